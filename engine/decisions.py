@@ -1,0 +1,252 @@
+"""What the rules ask a player, and the exact answers that they take.
+
+An answer names counters and hexes one by one, so feeding it back needs no route or policy.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.forces import Side
+from engine.hexes import Hex, Hexside
+
+OFF_MAP = "offmap"
+"""The source of command points that is no HQ (5.11)."""
+
+
+class Topic(StrEnum):
+    """The kinds of decision. Each but MISSION is named for the order word that answers it."""
+
+    BLOW = "blow"
+    PLACE = "place"
+    DIG = "dig"
+    MARCH = "march"
+    """The march before play that some scenarios give."""
+    PLAN = "plan"
+    ACTIVATE = "activate"
+    MISSION = "mission"
+    """What the active formation does next: a mission, set charges, or `end`."""
+    MOVE = "move"
+    DIVERT = "divert"
+    LEAD = "lead"
+    PAY = "pay"
+    RAZE = "raze"
+    TOP = "top"
+    SHOOT = "shoot"
+    REACT = "react"
+    SUPPORT = "support"
+    GUNS = "guns"
+    DEFEND = "defend"
+    FIRE = "fire"
+    RETREAT = "retreat"
+    KILL = "kill"
+    ADVANCE = "advance"
+    REDEPLOY = "redeploy"
+    RESTORE = "restore"
+
+
+class Activity(StrEnum):
+    """The rows of the activity summary (4.7)."""
+
+    MARCH = "march"
+    HASTY = "hasty"
+    ASSAULT = "assault"
+    RESERVE = "reserve"
+    REACTION = "reaction"
+
+    @property
+    def attack(self) -> bool:
+        return self in (Activity.HASTY, Activity.ASSAULT)
+
+
+class FireKind(StrEnum):
+    OFFENSIVE = "offensive"
+    DEFENSIVE = "defensive"
+    INFILTRATION = "infiltration"
+    RETREAT = "retreat"
+
+
+@dataclass(frozen=True)
+class Target:
+    """A unit under fire, with the defense of each of its steps there (11.53)."""
+
+    unit: str
+    steps: int
+    defense: int
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A choice that one side must make. It holds only what that side may know."""
+
+    topic: Topic
+    side: Side
+    hex: Hex | None = None
+    """Where: the objective, the hex under fire, the stack or the position."""
+    units: tuple[str, ...] = ()
+    """SHOOT: the enemy units to be fired on. LEAD: the units that may lead. RAZE: who leaves."""
+    hexes: tuple[Hex, ...] = ()
+    """DIVERT: the entry hexes to choose from."""
+    fire: FireKind | None = None
+    """SHOOT, KILL."""
+    hits: int = 0
+    """RETREAT, KILL: those to be absorbed."""
+    targets: tuple[Target, ...] = ()
+    """RETREAT, KILL."""
+    ways: tuple[tuple[str, ...], ...] = ()
+    """PAY: each way to pay, as one source per point; the thriftiest first."""
+
+
+@dataclass(frozen=True)
+class Done:
+    """Nothing, or nothing more: a pass, the end of an activation, `none`."""
+
+    kind: Literal["done"] = "done"
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A counter put on the map: at set-up (no steps for a dummy), or an HQ returning."""
+
+    unit: str
+    hex: Hex
+    steps: int
+    kind: Literal["placement"] = "placement"
+
+
+@dataclass(frozen=True)
+class Forming:
+    """Arriving steps put on a counter, still off the map (19.25)."""
+
+    unit: str
+    steps: int
+    kind: Literal["forming"] = "forming"
+
+
+@dataclass(frozen=True)
+class Demolition:
+    bridges: tuple[Hexside, ...]
+    kind: Literal["demolition"] = "demolition"
+
+
+@dataclass(frozen=True)
+class Plot:
+    regiments: tuple[str, ...]
+    activity: Activity | None
+    kind: Literal["plot"] = "plot"
+
+
+@dataclass(frozen=True)
+class Activation:
+    formation: str
+    kind: Literal["activation"] = "activation"
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The start of a hasty attack or an assault."""
+
+    activity: Activity
+    units: tuple[str, ...]
+    objective: Hex | None = None
+    bridge: Hexside | None = None
+    kind: Literal["opening"] = "opening"
+
+
+@dataclass(frozen=True)
+class Approach:
+    """Reinforcements announce that they are about to go round a blocked entry (19.28)."""
+
+    contingent: int
+    kind: Literal["approach"] = "approach"
+
+
+@dataclass(frozen=True)
+class Travel:
+    """One stack's move. `path` is the hexes entered, so it may be empty."""
+
+    units: tuple[str, ...]
+    path: tuple[Hex, ...]
+    exits: bool = False
+    pickups: tuple[str, ...] = ()
+    """Each joins when the stack enters its hex."""
+    dropoffs: tuple[tuple[str, Hex], ...] = ()
+    kind: Literal["travel"] = "travel"
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Units that lead, go on top, fire or advance; or for losses, a unit for each step."""
+
+    units: tuple[str, ...]
+    kind: Literal["pick"] = "pick"
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A hex to retreat to, to enter by, to dig or to raze."""
+
+    hex: Hex
+    kind: Literal["spot"] = "spot"
+
+
+@dataclass(frozen=True)
+class Payment:
+    sources: tuple[str, ...]
+    kind: Literal["payment"] = "payment"
+
+
+@dataclass(frozen=True)
+class Aim:
+    """One unit's steps turned on a hex: defensive fire or, with an HQ, indirect fire."""
+
+    unit: str
+    target: Hex
+    steps: int | None = None
+    """None for all."""
+    hq: str | None = None
+    kind: Literal["aim"] = "aim"
+
+
+@dataclass(frozen=True)
+class Shift:
+    """Steps pass from one counter to another, which may be new to the map (6.2).
+
+    With no steps the new counter is a dummy; with `leaves_dummy` the old one is (6.41).
+    """
+
+    source: str
+    receiver: str
+    steps: int
+    leaves_dummy: bool = False
+    kind: Literal["shift"] = "shift"
+
+
+@dataclass(frozen=True)
+class Lift:
+    """A dummy is taken off by its owner (6.42)."""
+
+    unit: str
+    kind: Literal["lift"] = "lift"
+
+
+Answer = Annotated[
+    Done
+    | Placement
+    | Forming
+    | Demolition
+    | Plot
+    | Activation
+    | Opening
+    | Approach
+    | Travel
+    | Pick
+    | Spot
+    | Payment
+    | Aim
+    | Shift
+    | Lift,
+    Field(discriminator="kind"),
+]

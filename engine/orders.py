@@ -1,0 +1,440 @@
+"""Orders as a player writes them, one to a line. The examples show each one's wording.
+
+Names of counters and formations are lower case and known to the scenario; places are hexes.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.decisions import Activity, Topic
+from engine.hexes import Hex, Hexside
+
+ALL = "all"
+"""In a group: the whole active formation, or everyone eligible."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """`55 60-1 except 55-3`: counters, formations or ALL."""
+
+    names: tuple[str, ...]
+    without: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Area:
+    """`4019`, `Würzburg` or `within 2 of Werneck`."""
+
+    hexes: tuple[Hex, ...]
+    name: str | None = None
+    """The place's name, if it covers several hexes."""
+    radius: int = 0
+
+
+class Approaching(StrEnum):
+    TO = "to"
+    """One hex, which must be reached."""
+    TOWARD = "toward"
+    """As near as each stack can get."""
+    INTO = "into"
+    """Anywhere in an area, which must be reached: `into Würzburg`, `within 2 of 4019`."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """`from 2516 to 3919 via 3819 along A7 pickup 55-2 at 3819 dropoff 55-3 at 3819 exit`."""
+
+    entry: Hex | None = None
+    how: Approaching = Approaching.TO
+    goal: Area | None = None
+    via: tuple[Hex, ...] = ()
+    along: str | None = None
+    """A road's name, as the board has it."""
+    pickups: tuple[tuple[str, Hex], ...] = ()
+    dropoffs: tuple[tuple[str, Hex], ...] = ()
+    exit: bool = False
+    """Leave the map: from the goal or, with no goal, by the nearest way out."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """`steps 2` or `steps 2 as 35-5`: only these go, on a spare counter."""
+
+    steps: int
+    counter: str | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    """`march 35-1 to 4120`, and likewise `move`, `react` and `redeploy`."""
+
+    verb: Literal[Topic.MARCH, Topic.MOVE, Topic.REACT, Topic.REDEPLOY]
+    group: Group
+    route: Route = Route()
+    share: Share | None = None
+    kind: Literal["move"] = "move"
+
+
+@dataclass(frozen=True)
+class Place:
+    """`place 35-1 at 4718 steps 2`, `place 35-6 at 4421 dummy`, `place 35 near Werneck`.
+
+    `place rest` has no group and no area. `at` always has one hex.
+    """
+
+    group: Group | None = None
+    area: Area | None = None
+    near: bool = False
+    steps: int | None = None
+    dummy: bool = False
+    kind: Literal["place"] = "place"
+
+
+@dataclass(frozen=True)
+class Blow:
+    """`blow Volkach 5413/5412`, `blow Haßfurt to Bergrheinfeld`, or with neither `blow all`."""
+
+    bridges: tuple[Hexside, ...] = ()
+    stretches: tuple[tuple[Hexside, Hexside], ...] = ()
+    kind: Literal["blow"] = "blow"
+
+
+@dataclass(frozen=True)
+class AtHex:
+    """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone."""
+
+    verb: Literal[Topic.DIG, Topic.RAZE, Topic.DIVERT, Topic.RETREAT]
+    hex: Hex | None = None
+    kind: Literal["at_hex"] = "at_hex"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`plan 55 60 assault`, `plan all march`, `plan 57 none`."""
+
+    group: Group
+    activity: Activity | None
+    kind: Literal["plan"] = "plan"
+
+
+@dataclass(frozen=True)
+class Activate:
+    """`activate 35`."""
+
+    formation: str
+    kind: Literal["activate"] = "activate"
+
+
+@dataclass(frozen=True)
+class Form:
+    """`form 57-2 steps 3`."""
+
+    unit: str
+    steps: int
+    kind: Literal["form"] = "form"
+
+
+@dataclass(frozen=True)
+class Attack:
+    """`assault 4019 with 55 60`, `hasty 5413/5412 with 35-1`, `hasty with 57`."""
+
+    activity: Activity
+    group: Group
+    objective: Hex | None = None
+    bridge: Hexside | None = None
+    kind: Literal["attack"] = "attack"
+
+
+@dataclass(frozen=True)
+class Choose:
+    """`lead 55-1`, `top 55-1`, `shoot with 35-1`, `fire with all`, `advance 55-1 steps 4`."""
+
+    verb: Literal[Topic.LEAD, Topic.TOP, Topic.SHOOT, Topic.FIRE, Topic.ADVANCE]
+    group: Group
+    share: Share | None = None
+    """Only with `advance`."""
+    kind: Literal["choose"] = "choose"
+
+
+@dataclass(frozen=True)
+class Pay:
+    """`pay 35-hq offmap`: HQs, or OFF_MAP."""
+
+    sources: tuple[str, ...]
+    kind: Literal["pay"] = "pay"
+
+
+@dataclass(frozen=True)
+class Direct:
+    """`support 20g-a1 hq 20g-hq`, `guns 35-a1 on 3919`, `defend 35-1 on 3919 steps 1`."""
+
+    verb: Literal[Topic.SUPPORT, Topic.GUNS, Topic.DEFEND]
+    group: Group
+    target: Hex | None = None
+    """Not with `support`."""
+    steps: int | None = None
+    """Not with `support`."""
+    hq: str | None = None
+    """Not with `defend`."""
+    kind: Literal["direct"] = "direct"
+
+
+KILL_CLASSES = ("armor", "infantry", "artillery", "hq")
+
+
+@dataclass(frozen=True)
+class Kill:
+    """`kill 35-3 35-1 35-1`, a counter for each step; or a preference, `kill armor first`.
+
+    With `first`, a name is a counter or one of KILL_CLASSES.
+    """
+
+    names: tuple[str, ...]
+    first: bool = False
+    kind: Literal["kill"] = "kill"
+
+
+@dataclass(frozen=True)
+class Restore:
+    """`restore 35-hq at 4418`."""
+
+    unit: str
+    hex: Hex
+    kind: Literal["restore"] = "restore"
+
+
+@dataclass(frozen=True)
+class Reorganise:
+    """`split 35-3 into 35-5 steps 1`, `merge 35-5 into 35-3`, `transfer 35-1 into 35-2 steps 1`.
+
+    A split may end in `dummy` or `leaving dummy` in place of its steps.
+    """
+
+    verb: Literal["split", "merge", "transfer"]
+    source: str
+    receiver: str
+    steps: int | None = None
+    dummy: Literal["new", "old"] | None = None
+    kind: Literal["reorganise"] = "reorganise"
+
+
+@dataclass(frozen=True)
+class RemoveDummy:
+    """`remove dummy 35-6`."""
+
+    unit: str
+    kind: Literal["remove_dummy"] = "remove_dummy"
+
+
+@dataclass(frozen=True)
+class Decline:
+    """`react none`, and likewise for every topic but MISSION and ACTIVATE."""
+
+    topic: Topic
+    kind: Literal["decline"] = "decline"
+
+
+class Mode(StrEnum):
+    ASK = "ask"
+    AUTO = "auto"
+    NEVER = "never"
+
+
+@dataclass(frozen=True)
+class Defer:
+    """`advance ask`, `guns auto`: for this one time. The topic is one of STANDING_TOPICS."""
+
+    topic: Topic
+    mode: Literal[Mode.ASK, Mode.AUTO]
+    kind: Literal["defer"] = "defer"
+
+
+@dataclass(frozen=True)
+class Word:
+    """An order of one word. `look` stops the mail; `continue` takes up the lines a stop held."""
+
+    word: Literal["pass", "end", "look", "continue"]
+    kind: Literal["word"] = "word"
+
+
+class Measure(StrEnum):
+    ATTACKERS = "attackers"
+    STEPS = "steps"
+    HITS = "hits"
+    SAVES = "saves"
+    LOSSES = "losses"
+    ENEMY_GUNS = "enemy guns"
+
+
+@dataclass(frozen=True)
+class Compare:
+    """`attackers >= 6`."""
+
+    measure: Measure
+    sign: Literal["<", "<=", "=", ">=", ">"]
+    value: int
+    kind: Literal["compare"] = "compare"
+
+
+@dataclass(frozen=True)
+class EnemyWithin:
+    """`enemy within 3`, `enemy within 3 of 4019`."""
+
+    hexes: int
+    of: Hex | None = None
+    kind: Literal["enemy_within"] = "enemy_within"
+
+
+@dataclass(frozen=True)
+class Unactivated:
+    """`unactivated 20g`."""
+
+    formation: str
+    kind: Literal["unactivated"] = "unactivated"
+
+
+@dataclass(frozen=True)
+class During:
+    """`assault` or `hasty`."""
+
+    activity: Activity
+    kind: Literal["during"] = "during"
+
+
+Condition = Annotated[Compare | EnemyWithin | Unactivated | During, Field(discriminator="kind")]
+
+_Play = (
+    Move
+    | Place
+    | Blow
+    | AtHex
+    | Plan
+    | Activate
+    | Form
+    | Attack
+    | Choose
+    | Pay
+    | Direct
+    | Kill
+    | Restore
+    | Reorganise
+    | RemoveDummy
+    | Decline
+    | Defer
+    | Word
+)
+PlayOrder = Annotated[_Play, Field(discriminator="kind")]
+"""The orders that answer a decision."""
+
+STANDING_TOPICS = (
+    Topic.REACT,
+    Topic.GUNS,
+    Topic.DEFEND,
+    Topic.SHOOT,
+    Topic.RETREAT,
+    Topic.KILL,
+    Topic.DIVERT,
+    Topic.RAZE,
+    Topic.TOP,
+    Topic.PAY,
+    Topic.LEAD,
+    Topic.SUPPORT,
+    Topic.FIRE,
+    Topic.ADVANCE,
+    Topic.REDEPLOY,
+    Topic.RESTORE,
+)
+"""The topics that can be set to `ask`, `auto` or `never`."""
+
+
+@dataclass(frozen=True)
+class Conditional:
+    """`retreat if saves >= 2`. If a condition fails, the answer is `none`."""
+
+    order: PlayOrder
+    conditions: tuple[Condition, ...]
+    kind: Literal["conditional"] = "conditional"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`standing ORDER [for SCOPE] [if ...]` or `standing TOPIC MODE [for SCOPE] [if ...]`.
+
+    `ask everything` and `auto everything` have a mode and no topic.
+    """
+
+    order: PlayOrder | None = None
+    topic: Topic | None = None
+    mode: Mode | None = None
+    for_name: str | None = None
+    """A counter or a formation."""
+    for_hex: Hex | None = None
+    conditions: tuple[Condition, ...] = ()
+    kind: Literal["standing"] = "standing"
+
+
+class Moment(StrEnum):
+    """When a sealed block runs, in the order of a game turn."""
+
+    SETUP = "setup"
+    PLAN = "plan"
+    ACTIVATION = "activation"
+    RESERVE = "reserve"
+
+
+@dataclass(frozen=True)
+class Next:
+    """`next activation`: the lines below are sealed until then."""
+
+    moment: Moment
+    kind: Literal["next"] = "next"
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """`cancel 3`, a standing order by its number, or `cancel next plan`."""
+
+    number: int | None = None
+    moment: Moment | None = None
+    kind: Literal["cancel"] = "cancel"
+
+
+@dataclass(frozen=True)
+class Stop:
+    """`stop if losses >= 4`; or with no conditions, `stop never`."""
+
+    conditions: tuple[Condition, ...] = ()
+    kind: Literal["stop"] = "stop"
+
+
+Order = Annotated[
+    _Play | Conditional | Standing | Next | Cancel | Stop, Field(discriminator="kind")
+]
+
+
+@dataclass(frozen=True)
+class Line:
+    """An order and its line number in the mail that brought it; 0 if no one typed it."""
+
+    order: Order
+    number: int = field(default=0, compare=False)
+
+
+class IllegalOrder(Exception):
+    """The rules do not allow this.
+
+    `reason` is a sentence without its full stop. `advice` is a whole sentence or, where there
+    are corrected orders in `fix`, the words that lead up to them.
+    """
+
+    def __init__(
+        self, rule: str | None, reason: str, advice: str = "", fix: tuple[Order, ...] = ()
+    ) -> None:
+        super().__init__(f"{reason} (rule {rule})" if rule else reason)
+        self.rule = rule
+        self.reason = reason
+        self.advice = advice
+        self.fix = fix

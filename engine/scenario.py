@@ -1,0 +1,168 @@
+"""A scenario as the rules use it: every zone already worked out as hexes (19, 20)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from engine.board import Board
+from engine.forces import Forces, Side
+from engine.hexes import Hex, Hexside, neighbours
+
+
+@dataclass(frozen=True)
+class Zone:
+    text: str
+    """For players: "south of the upper autobahn"."""
+    hexes: frozenset[Hex]
+
+
+@dataclass(frozen=True)
+class GameTurn:
+    day: int
+    time: str
+    night: bool
+    off_map_points: Mapping[Side, int]
+    initiative: Side | None = None
+    """Who has the Initiative Phase without a roll."""
+    reserve_initiative: Side | None = None
+
+
+@dataclass(frozen=True)
+class Contingent:
+    """Steps that set up together (19.12) or arrive together (19.2)."""
+
+    id: int
+    """Its place in `Scenario.contingents`."""
+    side: Side
+    steps: Mapping[str, int]
+    """By pool id."""
+    zones: tuple[Zone, ...]
+    """Where it sets up, all in one of these; or the one stretch of map edge where it enters."""
+    stage: int | None = None
+    """The set-up stage that deploys it or marches it on; None for a reinforcement."""
+    turn: int = 0
+    """The turn from which it may enter; 1 for a pre-game march; 0 if it sets up on the map."""
+    own_zone: bool = False
+    """No two contingents of a stage that have this may choose the same zone."""
+    clear_of_enemy: bool = False
+    """It may not set up next to an enemy unit."""
+
+
+class StageKind(StrEnum):
+    BLOW = "blow"
+    DEPLOY = "deploy"
+    DIG = "dig"
+    PLAN = "plan"
+    MARCH = "march"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One player's part of the set-up."""
+
+    side: Side
+    kind: StageKind
+    bridges: tuple[Hexside, ...] = ()
+    """BLOW: those that may be blown, in the board's order."""
+    positions: int = 0
+    """DIG: how many improved positions, each in a hex that holds a friendly counter."""
+
+
+@dataclass(frozen=True)
+class Exit:
+    side: Side
+    zone: Zone
+
+
+class Counted(StrEnum):
+    LOSSES = "losses"
+    """Steps of the side that were eliminated."""
+    EXITED = "exited"
+    """Steps of the side that left the map."""
+    SHATTERED = "shattered"
+    UNSHATTERED = "unshattered"
+    """Brigades or regiments of the side, of those that can shatter."""
+    CITY_HEXES = "city_hexes"
+    """City hexes that the side controls."""
+    CROSSINGS = "crossings"
+    """Hexsides that a real unit of the side has ever crossed."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Something to count for victory."""
+
+    what: Counted
+    of: Side
+    hexes: frozenset[Hex] | None = None
+    """CITY_HEXES: only these."""
+    line_to: frozenset[Hex] | None = None
+    """CITY_HEXES: only those with a line of communication to one of these (19.34)."""
+    hexsides: frozenset[Hexside] = frozenset()
+    """CROSSINGS: which."""
+
+
+class Test(StrEnum):
+    EACH = "each"
+    ANY = "any"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Award:
+    """Points for each thing counted, or once if there is any, or once if there is none."""
+
+    side: Side
+    text: str
+    """For players, without the points: "each enemy step eliminated"."""
+    points: int
+    test: Test
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class DecisiveWin:
+    side: Side
+    text: str
+    test: Test
+    """ANY or NONE, judged when the game ends."""
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Victory:
+    awards: tuple[Award, ...]
+    decisive: tuple[DecisiveWin, ...]
+    scale: tuple[tuple[int, str], ...]
+    """(least margin, name of the victory), rising. A smaller margin is a draw."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    id: str
+    title: str
+    summary: str
+    notes: Mapping[Side, tuple[str, ...]]
+    """Special rules and warnings for each side's first mail."""
+    board: Board
+    forces: Forces
+    """Only the formations and pools that take part, under the commands that they have here."""
+    area: frozenset[Hex]
+    turns: tuple[GameTurn, ...]
+    blown: frozenset[Hexside]
+    """Bridges that are down before the set-up."""
+    stages: tuple[Stage, ...]
+    contingents: tuple[Contingent, ...]
+    exits: tuple[Exit, ...]
+    victory: Victory
+
+    @cached_property
+    def edge(self) -> frozenset[Hex]:
+        """The hexes in play that have a side on the edge of the play area."""
+        return frozenset(hex_ for hex_ in self.area if not self.area.issuperset(neighbours(hex_)))
+
+    @cached_property
+    def bridges(self) -> tuple[Hexside, ...]:
+        """Those with both ends in play, in the board's order."""
+        return tuple(bridge for bridge in self.board.bridges if self.area.issuperset(bridge))
