@@ -3,6 +3,7 @@
 A scenario and its counters are written as their ids, so reading needs the scenario at hand.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -31,9 +32,7 @@ SortedSet = Annotated[set[T], PlainSerializer(lambda members: sorted(members))]
 """A set whose JSON does not depend on the order in which it was filled."""
 
 
-@cache
-def _adapter(type_: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(type_)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def to_json(thing: object) -> str:
