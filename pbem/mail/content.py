@@ -1,0 +1,20 @@
+"""What a mail shows, before it is given addresses and headers."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Attachment:
+    filename: str
+    mime_type: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Rendered:
+    subject: str
+    text: str
+    html: str
+    inline: tuple[Attachment, ...] = ()
+    """Pictures that the HTML shows as `cid:FILENAME`."""
+    attachments: tuple[Attachment, ...] = ()
