@@ -1,0 +1,108 @@
+"""What a mail from the referee says, before it is worded or drawn.
+
+An outbox row holds one Letter, written by `engine.stored.to_json`.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.briefing import Briefing, DryRun, Reach, Verdict
+from engine.hexes import Hex
+from engine.view import View
+from pbem.language.reading import Written
+
+
+@dataclass(frozen=True)
+class Echo:
+    """The sender's lines, with the errors and warnings that they drew."""
+
+    written: tuple[Written, ...]
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Report:
+    """A side's report: its question, the news and the position."""
+
+    briefing: Briefing
+    first: bool
+    """The side's first mail, which also explains the scenario and how to play."""
+    whole_map: bool
+    seed_hash: str
+    seed: str | None
+    """Only once the game is over."""
+    guessable: bool
+    """The host chose the seed."""
+    echo: Echo | None
+    """The mail that this report answers, if it was this side's."""
+    against_computer: bool
+    kind: Literal["report"] = "report"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Nothing ran. It repeats the present question, and leaves out the briefing's events."""
+
+    echo: Echo
+    briefing: Briefing
+    kind: Literal["refusal"] = "refusal"
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """The answer to `check`."""
+
+    echo: Echo
+    dry_run: DryRun
+    kind: Literal["check"] = "check"
+
+
+@dataclass(frozen=True)
+class MapReply:
+    """The answer to `map`: the whole play area, or the ground around one hex."""
+
+    view: View
+    hex: Hex | None
+    kind: Literal["map"] = "map"
+
+
+@dataclass(frozen=True)
+class ReachReply:
+    """The answer to `reach`."""
+
+    reach: Reach
+    kind: Literal["reach"] = "reach"
+
+
+@dataclass(frozen=True)
+class HelpReply:
+    """The answer to `help`: on one order word, or the crib of them all."""
+
+    word: str | None
+    kind: Literal["help"] = "help"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Why a mail had no effect."""
+
+    kind: Literal["no_orders", "nothing_to_confirm", "game_over", "game_held"]
+    echo: Echo | None = None
+
+
+Body = Annotated[
+    Report | Refusal | CheckResult | MapReply | ReachReply | HelpReply | Notice,
+    Field(discriminator="kind"),
+]
+
+
+@dataclass(frozen=True)
+class Letter:
+    game: str
+    reply_to: str
+    """The address for `mailto:` links."""
+    subject_tag: str | None
+    """Goes in the subject of the mail and of its links, if the provider has no plus addresses."""
+    body: Body
