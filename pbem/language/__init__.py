@@ -1,0 +1,1 @@
+"""Order text to typed orders and back, with suggestions and help."""

@@ -1,0 +1,54 @@
+"""What a player says to the referee rather than to the game. None of it reaches the engine."""
+
+from dataclasses import dataclass
+
+from engine.hexes import Hex
+
+
+@dataclass(frozen=True)
+class Check:
+    """`check`, above all other orders: try them without running them."""
+
+
+@dataclass(frozen=True)
+class Confirm:
+    """`confirm`: send the orders that `check` last tried."""
+
+
+@dataclass(frozen=True)
+class Auto:
+    """`auto`: let the computer answer the present question."""
+
+
+@dataclass(frozen=True)
+class Status:
+    """`status`: the position, and whom the game awaits."""
+
+
+@dataclass(frozen=True)
+class Resend:
+    """`resend`: the last report again."""
+
+
+@dataclass(frozen=True)
+class ShowMap:
+    """`map` for the whole play area, `map 4019` for a close-up."""
+
+    hex: Hex | None = None
+
+
+@dataclass(frozen=True)
+class ShowReach:
+    """`reach 35-1`: where a counter can go."""
+
+    unit: str
+
+
+@dataclass(frozen=True)
+class Help:
+    """`help`, or `help march`. The word is always one that the help has an entry for."""
+
+    word: str | None = None
+
+
+Request = Check | Confirm | Auto | Status | Resend | ShowMap | ShowReach | Help

@@ -1,0 +1,169 @@
+"""Typed orders as the lines that a player would write. Reading a line gives its order back."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from engine import orders as o
+from engine.board import Board
+from engine.decisions import Topic
+from engine.hexes import Hexside
+from pbem.language.cleaning import words_of
+from pbem.language.gazetteer import gazetteer
+
+
+def write_orders(orders: Iterable[o.Order], board: Board) -> str:
+    """One order to a line, with no line break after the last."""
+    return "\n".join(write_order(order, board) for order in orders)
+
+
+def write_order(order: o.Order, board: Board) -> str:
+    match order:
+        case o.Conditional():
+            return _join(write_order(order.order, board), _conditions(order.conditions))
+        case o.Standing():
+            return _standing(order, board)
+        case o.Next():
+            return f"next {order.moment}"
+        case o.Cancel():
+            return _join("cancel", order.number, _clause("next", order.moment))
+        case o.Stop():
+            return _join("stop", _conditions(order.conditions) or "never")
+        case _:
+            return _play(order, board)
+
+
+def _play(order: o.PlayOrder, board: Board) -> str:
+    match order:
+        case o.Move():
+            return _join(order.verb, _group(order.group), _route(order.route), _share(order.share))
+        case o.Place():
+            return _place(order)
+        case o.Blow():
+            return _blow(order, board)
+        case o.AtHex():
+            going = order.verb in (Topic.DIVERT, Topic.RETREAT)
+            return _join(order.verb, _clause("to", order.hex) if going else order.hex)
+        case o.Plan():
+            return _join("plan", _group(order.group), order.activity or "none")
+        case o.Activate():
+            return f"activate {order.formation}"
+        case o.Form():
+            return f"form {order.unit} steps {order.steps}"
+        case o.Attack():
+            bridge = order.bridge and f"bridge {_bridge(order.bridge, board)}"
+            return _join(order.activity, order.objective, bridge, "with", _group(order.group))
+        case o.Choose():
+            firing = "with" if order.verb in (Topic.SHOOT, Topic.FIRE) else None
+            return _join(order.verb, firing, _group(order.group), _share(order.share))
+        case o.Pay():
+            return _join("pay", *order.sources)
+        case o.Direct():
+            aim = _clause("on", order.target), _clause("steps", order.steps)
+            return _join(order.verb, _group(order.group), *aim, _clause("hq", order.hq))
+        case o.Kill():
+            return _join("kill", *order.names, "first" if order.first else None)
+        case o.Restore():
+            return f"restore {order.unit} at {order.hex}"
+        case o.Reorganise():
+            dummy = {"new": "dummy", "old": "leaving dummy", None: None}[order.dummy]
+            steps = _clause("steps", order.steps)
+            return _join(order.verb, order.source, "into", order.receiver, steps, dummy)
+        case o.RemoveDummy():
+            return f"remove dummy {order.unit}"
+        case o.Decline():
+            return f"{order.topic} none"
+        case o.Defer():
+            return f"{order.topic} {order.mode}"
+        case o.Word():
+            return order.word
+        case _:
+            assert_never(order)
+
+
+def _join(*parts: str | int | None) -> str:
+    return " ".join(str(part) for part in parts if part not in (None, ""))
+
+
+def _clause(word: str, value: str | int | None) -> str:
+    return "" if value in (None, "") else f"{word} {value}"
+
+
+def _group(group: o.Group) -> str:
+    return _join(*group.names, _clause("except", _join(*group.without)))
+
+
+def _share(share: o.Share | None) -> str:
+    return _join("steps", share.steps, _clause("as", share.counter)) if share else ""
+
+
+def _area(word: str, area: o.Area | None) -> str:
+    if area is None:
+        return ""
+    return _join(f"within {area.radius} of" if area.radius else word, area.name or area.hexes[0])
+
+
+def _route(route: o.Route) -> str:
+    return _join(
+        _clause("from", route.entry),
+        _area(route.how, route.goal),
+        _clause("via", _join(*route.via)),
+        _clause("along", route.along),
+        *(f"pickup {unit} at {hex_}" for unit, hex_ in route.pickups),
+        *(f"dropoff {unit} at {hex_}" for unit, hex_ in route.dropoffs),
+        "exit" if route.exit else None,
+    )
+
+
+def _place(order: o.Place) -> str:
+    return _join(
+        "place",
+        _group(order.group) if order.group else "rest",
+        _area("near" if order.near else "at", order.area),
+        _clause("steps", order.steps),
+        "dummy" if order.dummy else None,
+    )
+
+
+def _blow(order: o.Blow, board: Board) -> str:
+    parts = [_bridge(bridge, board) for bridge in order.bridges]
+    parts += [f"{_bridge(one, board)} to {_bridge(other, board)}" for one, other in order.stretches]
+    return "blow " + (", ".join(parts) or "all")
+
+
+def _bridge(hexside: Hexside, board: Board) -> str:
+    """Its name if that is only words and no other bridge has it, else its hexes."""
+    bridge = board.bridges.get(hexside)
+    if bridge and bridge.name:
+        words = words_of(bridge.name)
+        if all(map(str.isalpha, words)) and len(gazetteer(board).bridges.called(words)) == 1:
+            return bridge.name
+    return str(hexside)
+
+
+def _standing(order: o.Standing, board: Board) -> str:
+    if order.order:
+        what = f"standing {write_order(order.order, board)}"
+    elif order.topic:
+        what = f"standing {order.topic} {order.mode}"
+    else:
+        what = f"{order.mode} everything"
+    scope = _clause("for", order.for_name or order.for_hex)
+    return _join(what, scope, _conditions(order.conditions))
+
+
+def _conditions(conditions: Iterable[o.Condition]) -> str:
+    return _clause("if", " and ".join(map(_condition, conditions)))
+
+
+def _condition(condition: o.Condition) -> str:
+    match condition:
+        case o.Compare():
+            return _join(condition.measure, condition.sign, condition.value)
+        case o.EnemyWithin():
+            return _join("enemy within", condition.hexes, _clause("of", condition.of))
+        case o.Unactivated():
+            return f"unactivated {condition.formation}"
+        case o.During():
+            return condition.activity
+        case _:
+            assert_never(condition)
