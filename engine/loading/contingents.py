@@ -1,0 +1,119 @@
+"""Who sets up where, and who arrives when (19.12, 19.2)."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from engine.forces import Forces, Side
+from engine.loading.files import Key
+from engine.loading.forces import counters_needed
+from engine.loading.muster import Detachment, Muster
+from engine.loading.scenario_file import GroupTable, ScenarioFile
+from engine.loading.turns import check_turn
+from engine.loading.zones import Zones
+from engine.scenario import Contingent, StageKind, Zone
+
+_STEPS_IN_A_HEX = 10
+
+
+def load_contingents(
+    data: ScenarioFile, muster: Muster, zones: Zones, key: Key
+) -> tuple[Contingent, ...]:
+    """Each formation that deploys is one contingent, and so is each group that enters."""
+    found: list[Contingent] = []
+    for stage, table in enumerate(data.setup):
+        for index, group in enumerate(table.group):
+            here = key / "setup" / stage / "group" / index
+            called = muster.call_up(group.forces, table.side, here / "forces")
+            if table.stage is StageKind.DEPLOY:
+                found += _deployed(len(found), called, group, stage, zones, here)
+            else:
+                assert group.zone is not None
+                zone = zones.entry_zone(group.zone, here / "zone")
+                found.append(_entering(len(found), called, zone, turn=1, stage=stage))
+    for index, arrival in enumerate(data.reinforcement):
+        here = key / "reinforcement" / index
+        check_turn(arrival.turn, data, here / "turn")
+        called = muster.call_up(arrival.forces, None, here / "forces")
+        zone = zones.entry_zone(arrival.zone, here / "zone")
+        found.append(_entering(len(found), called, zone, turn=arrival.turn, stage=None))
+    _check_sides(found, key)
+    _check_counters(found, muster.forces(), key)
+    return tuple(found)
+
+
+def _entering(
+    id_: int, called: Sequence[Detachment], zone: Zone, *, turn: int, stage: int | None
+) -> Contingent:
+    steps: Counter[str] = Counter()
+    for detachment in called:
+        steps.update(detachment.steps)
+    return Contingent(id_, called[0].side, dict(steps), (zone,), stage=stage, turn=turn)
+
+
+def _deployed(
+    first_id: int,
+    called: Sequence[Detachment],
+    group: GroupTable,
+    stage: int,
+    zones: Zones,
+    key: Key,
+) -> list[Contingent]:
+    choices = _choices(group, zones, key)
+    _check_room(called, group, choices, key)
+    return [
+        Contingent(
+            id=id_,
+            side=detachment.side,
+            steps=detachment.steps,
+            zones=choices,
+            stage=stage,
+            own_zone=group.own_zone,
+            clear_of_enemy=group.clear_of_enemy,
+        )
+        for id_, detachment in enumerate(called, start=first_id)
+    ]
+
+
+def _choices(group: GroupTable, zones: Zones, key: Key) -> tuple[Zone, ...]:
+    if group.zone is not None:
+        return (zones.zone(group.zone, key / "zone"),)
+    listed = (zones.zone(ref, key / "zones" / index) for index, ref in enumerate(group.zones or ()))
+    return tuple(dict.fromkeys(listed))
+
+
+def _check_room(
+    called: Sequence[Detachment], group: GroupTable, choices: Sequence[Zone], key: Key
+) -> None:
+    if group.own_zone and len(choices) < len(called):
+        raise (key / "zones").error(
+            f"{len(called)} formations need a zone each, and there are {len(choices)}. "
+            "Add zones, or remove `own_zone`."
+        )
+    sizes = [sum(detachment.steps.values()) for detachment in called]
+    steps = sum(sizes) if len(choices) == 1 else max(sizes)
+    room = _STEPS_IN_A_HEX * min(len(zone.hexes) for zone in choices)
+    if steps > room:
+        raise key.error(f"{steps} steps set up in a zone that holds {room} (rule 19.12). Widen it.")
+
+
+def _check_sides(contingents: Sequence[Contingent], key: Key) -> None:
+    for side in Side:
+        if not any(contingent.side is side for contingent in contingents):
+            raise (key / "setup").error(
+                f"Side {side} has no forces. Add a deploy stage or a [[reinforcement]] for it."
+            )
+
+
+def _check_counters(contingents: Sequence[Contingent], forces: Forces, key: Key) -> None:
+    """Reinforcements can wait for a counter (19.25); HQs and units that set up cannot."""
+    for pool in forces.pools.values():
+        needed = sum(
+            counters_needed(pool.kind, contingent.steps.get(pool.id, 0))
+            for contingent in contingents
+            if contingent.turn == 0 or pool.kind.hq
+        )
+        if needed > len(pool.counters):
+            raise (key / "setup").error(
+                f"The force lists need {needed} counters of {pool.id} at once, and it has "
+                f"{len(pool.counters)}. Name it in fewer lists."
+            )

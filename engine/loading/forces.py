@@ -1,0 +1,166 @@
+"""Reads forces.toml."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.forces import MAX_STEPS, Formation, Kind, Pool, Role, Side, UnitType
+from engine.loading.files import DataFile, Key, quoted
+from engine.loading.forces_file import ForcesFile, FormationTable, KindTable, TrackTurn
+from engine.loading.tables import read
+
+_SIDE_WITH = {Role.BRIGADE: Side.NATO, Role.DIVISION: Side.PACT, Role.REGIMENT: Side.PACT}
+
+
+@dataclass(frozen=True, eq=False)
+class CounterMix:
+    """All that a scenario can draw on."""
+
+    formations: Mapping[str, Formation]
+    pools: Mapping[str, Mapping[str, Pool]]
+    """By formation id, then by kind id."""
+    advanced_kinds: frozenset[str]
+    """Engineers and airmobile units, which the Standard Game leaves out (19.13, 30)."""
+    dummy_markers: int
+    track: tuple[TrackTurn, ...]
+
+
+@lru_cache(maxsize=8)
+def load_counter_mix(file: DataFile) -> CounterMix:
+    """Raises DataError."""
+    data = read(file, ForcesFile)
+    key = Key(file.name)
+    _check_ids(data, key)
+    _check_track(data.track.turns, key / "track" / "turns")
+    _check_air_calls(data, key / "air_call")
+    kinds = {id_: _kind(id_, table, key / "kinds" / id_) for id_, table in data.kinds.items()}
+    tables = {table.id: table for table in data.formation}
+    formations, pools = {}, {}
+    for id_, table in tables.items():
+        here = (key / "formation").item(id_)
+        formations[id_] = _formation(table, tables, here)
+        pools[id_] = _pools(table, formations[id_], kinds, here / "pools")
+    advanced = (
+        id_
+        for id_, table in data.kinds.items()
+        if table.airmobile or table.type is UnitType.ENGINEER
+    )
+    return CounterMix(
+        formations, pools, frozenset(advanced), data.common.dummy_markers, tuple(data.track.turns)
+    )
+
+
+def counters_needed(kind: Kind, steps: int) -> int:
+    """A counter carries up to nine steps, and an HQ's just one (6.14, 6.16)."""
+    return steps if kind.hq else -(-steps // MAX_STEPS)
+
+
+def check_fit(pool: Pool, steps: int, key: Key) -> None:
+    needed = counters_needed(pool.kind, steps)
+    if needed > len(pool.counters):
+        raise key.error(
+            f"{steps} steps of {pool.id} need {needed} counters (rules 6.14, 6.16), and it has "
+            f"{len(pool.counters)}. Give it fewer steps or more counters."
+        )
+
+
+def _ids(data: ForcesFile, key: Key) -> Iterator[tuple[str, Key]]:
+    for index, formation in enumerate(data.formation):
+        yield formation.id, key / "formation" / index / "id"
+        for number, pool in enumerate(formation.pools):
+            here = (key / "formation").item(formation.id) / "pools" / number / "counters"
+            yield from ((counter, here) for counter in pool.counters)
+    for name, helicopter in data.helicopters.items():
+        here = key / "helicopters" / name / "counters"
+        yield from ((counter, here) for counter in helicopter.counters)
+
+
+def _check_ids(data: ForcesFile, key: Key) -> None:
+    seen: dict[str, Key] = {}
+    for id_, here in _ids(data, key):
+        if id_ in seen:
+            raise here.error(f"{quoted(id_)} is already an id, at {seen[id_].path}. Change one.")
+        seen[id_] = here
+
+
+def _check_track(turns: list[TrackTurn], key: Key) -> None:
+    for index, turn in enumerate(turns):
+        if turn.turn != index + 1:
+            raise (key / index / "turn").error(f"Turns count up from 1. Write {index + 1}.")
+
+
+def _check_air_calls(data: ForcesFile, key: Key) -> None:
+    for nation, call in data.air_call.items():
+        for aircraft in call.aircraft:
+            (key / nation / "aircraft").look_up(aircraft, data.aircraft, "aircraft")
+
+
+def _kind(id_: str, table: KindTable, key: Key) -> Kind:
+    kind = Kind(
+        id=id_,
+        name=table.name,
+        type=table.type,
+        fire=table.fire,
+        defense=table.defense,
+        range=table.range,
+        points=table.points,
+        divisional=table.level == "division",
+    )
+    printed = {
+        "fire": not kind.hq,
+        "range": kind.hq or kind.artillery,
+        "points": kind.hq,
+        "level": kind.hq,
+    }
+    for name, needed in printed.items():
+        if needed and not getattr(table, name):
+            raise (key / name).error(f"A counter of type {kind.type} needs this. Give it a value.")
+        if getattr(table, name) and not needed:
+            raise (key / name).error(f"A counter of type {kind.type} has none. Remove it.")
+    return kind
+
+
+def _formation(table: FormationTable, tables: Mapping[str, FormationTable], key: Key) -> Formation:
+    if _SIDE_WITH.get(table.role, table.side) is not table.side:
+        roles = (role for role in Role if _SIDE_WITH.get(role, table.side) is table.side)
+        raise (key / "role").error(f"For side {table.side}, use one of: {', '.join(roles)}.")
+    return Formation(
+        id=table.id,
+        name=table.name,
+        side=table.side,
+        nation=table.nation,
+        role=table.role,
+        division=_division(table, tables, key / "parent"),
+        shatter=table.shatter,
+        dtb=table.dtb,
+        may_activate=table.may_activate,
+    )
+
+
+def _division(table: FormationTable, tables: Mapping[str, FormationTable], key: Key) -> str | None:
+    parent = None if table.parent is None else key.look_up(table.parent, tables, "formation")
+    if parent and parent.side is not table.side:
+        raise key.error(f"{parent.id} is on the other side. Name a formation of {table.side}.")
+    if table.role is Role.DIVISION:
+        return table.id
+    if table.role is not Role.REGIMENT:
+        return None
+    if parent and parent.role is Role.DIVISION:
+        return parent.id
+    if table.air_assault:  # it goes along with any division (30.32)
+        return None
+    raise key.error("A regiment is activated with its division (rule 4.43). Name that division.")
+
+
+def _pools(
+    table: FormationTable, formation: Formation, kinds: Mapping[str, Kind], key: Key
+) -> dict[str, Pool]:
+    pools: dict[str, Pool] = {}
+    for index, each in enumerate(table.pools):
+        kind = (key / index / "kind").look_up(each.kind, kinds, "kind")
+        if kind.id in pools:
+            raise (key / index).error(f"{table.id} already has a pool of {kind.id}. Merge the two.")
+        pool = Pool(f"{table.id}:{kind.id}", formation, kind, each.steps, tuple(each.counters))
+        check_fit(pool, pool.steps, key / index / "steps")
+        pools[kind.id] = pool
+    return pools

@@ -1,0 +1,139 @@
+"""The tables of forces.toml, with those that only the Advanced Game uses."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, StrictBool, model_validator
+
+from engine.forces import Role, Side, UnitType
+from engine.loading.files import quoted
+from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Table, Text
+
+_LEAST_NUMERIC_ID = 35
+
+
+def _fit_for_orders(id_: str) -> str:
+    if not re.fullmatch("[a-z0-9]+([/-][a-z0-9]+)*", id_):
+        raise ValueError(
+            f"Orders cannot name {quoted(id_)}. Use small letters and digits, joined by - or /."
+        )
+    if re.fullmatch("[0-9]{4}([/-][0-9]{4})?", id_):
+        raise ValueError(f"In orders {quoted(id_)} would be taken for a place. Add a letter.")
+    if id_.isdigit() and int(id_) < _LEAST_NUMERIC_ID:
+        raise ValueError(f"In orders {quoted(id_)} would be taken for a number. Add a letter.")
+    return id_
+
+
+def _time_of_day(time: str) -> str:
+    if not re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", time):
+        raise ValueError(f'Write a time such as "06:00", not {quoted(time)}.')
+    return time
+
+
+Id = Annotated[str, AfterValidator(_fit_for_orders)]
+Counters = Annotated[list[Id], Field(min_length=1)]
+Altitude = Literal["high", "low"]
+
+
+class Sourced(Table):
+    src: Annotated[Annotated[str, AS_TEXT] | Annotated[dict[str, str], AS_TABLE], TEXT_OR_TABLE] = (
+        ""
+    )
+    """Where the values come from: one mark for them all, or one for each."""
+
+
+class CommonTable(Sourced):
+    dummy_markers: Count
+    steps_per_flak_point: dict[Side, Positive] = Field(default_factory=dict)
+
+
+class TrackTurn(Sourced):
+    turn: Positive
+    day: Positive
+    time: Annotated[str, AfterValidator(_time_of_day)]
+    night: StrictBool
+
+
+class TrackTable(Table):
+    turns: Annotated[list[TrackTurn], Field(min_length=1)]
+
+
+class KindTable(Sourced):
+    name: Text
+    type: UnitType
+    fire: Count = 0
+    defense: Positive
+    range: Count = 0
+    points: Count = 0
+    level: Literal["brigade", "division"] | None = None
+    flak: Count = 0
+    airmobile: StrictBool = False
+    foot: StrictBool = False
+    adm: StrictBool = False
+    decontaminates: StrictBool = False
+
+
+class PoolTable(Sourced):
+    kind: str
+    steps: Positive
+    counters: Counters
+
+
+class FormationTable(Table):
+    id: Id
+    name: Text
+    side: Side
+    nation: Text
+    role: Role
+    parent: str | None = None
+    shatter: Count = 0
+    dtb: StrictBool = False
+    may_activate: StrictBool = False
+    air_assault: StrictBool = False
+    single_regiment: StrictBool = False
+    pools: Annotated[list[PoolTable], Field(min_length=1)]
+
+
+class HelicopterAttack(Table):
+    fire: Positive
+    range: Count
+
+
+class HelicopterTable(Sourced):
+    name: Text
+    nation: Text
+    gunnery: HelicopterAttack
+    standoff: HelicopterAttack
+    defense: Positive
+    night_halved: StrictBool
+    counters: Counters
+
+
+class AircraftTable(Sourced):
+    name: Text
+    nation: Text
+    bombing: dict[Altitude, Positive]
+    standoff: dict[Altitude, Positive]
+    range: dict[Altitude, Positive]
+    defense: dict[Altitude, Positive]
+
+
+class AirCallTable(Sourced):
+    aircraft: list[str]
+    steps: list[Positive]
+
+    @model_validator(mode="after")
+    def _steps_for_each_aircraft(self) -> Self:
+        if len(self.aircraft) != len(self.steps):
+            raise ValueError("Make `aircraft` and `steps` the same length.")
+        return self
+
+
+class ForcesFile(Table):
+    common: CommonTable
+    track: TrackTable
+    kinds: dict[str, KindTable]
+    formation: list[FormationTable]
+    helicopters: dict[str, HelicopterTable] = Field(default_factory=dict)
+    aircraft: dict[str, AircraftTable] = Field(default_factory=dict)
+    air_call: dict[str, AirCallTable] = Field(default_factory=dict)

@@ -1,0 +1,90 @@
+"""Builds a scenario from its three files."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from engine.board import Board
+from engine.forces import Side
+from engine.hexes import Hexside
+from engine.loading import geography
+from engine.loading.board import load_board
+from engine.loading.contingents import load_contingents
+from engine.loading.files import Key, ScenarioFiles
+from engine.loading.forces import load_counter_mix
+from engine.loading.muster import Muster
+from engine.loading.scenario_file import ScenarioFile, StageTable, StretchTable
+from engine.loading.tables import read
+from engine.loading.turns import load_turns
+from engine.loading.victory import load_victory
+from engine.loading.zones import Zones
+from engine.scenario import Exit, Scenario, Stage, StageKind
+
+
+@lru_cache(maxsize=32)
+def load_scenario(files: ScenarioFiles) -> Scenario:
+    """The same Scenario for the same files. Raises DataError for the first fault found."""
+    board = load_board(files.map)
+    mix = load_counter_mix(files.forces)
+    data = read(files.scenario, ScenarioFile)
+    key = Key(files.scenario.name)
+    zones = _zones(data, board, key)
+    blown = frozenset(zones.bridges(data.blown, key / "blown") if data.blown else ())
+    stages = _stages(data.setup, zones, blown, key / "setup")
+    muster = Muster(mix)
+    contingents = load_contingents(data, muster, zones, key)
+    exits = tuple(
+        Exit(table.side, zones.edge_zone(table.zone, key / "exit" / index / "zone"))
+        for index, table in enumerate(data.exit)
+    )
+    notes = data.notes
+    return Scenario(
+        id=data.id,
+        title=data.title,
+        summary=data.summary,
+        notes={Side.NATO: notes.both + notes.nato, Side.PACT: notes.both + notes.pact},
+        board=board,
+        forces=muster.forces(),
+        area=zones.area,
+        turns=load_turns(data, mix.track, key),
+        blown=blown,
+        stages=stages,
+        contingents=contingents,
+        exits=exits,
+        victory=load_victory(data.victory, zones, exits, key / "victory"),
+    )
+
+
+def _zones(data: ScenarioFile, board: Board, key: Key) -> Zones:
+    return Zones(
+        board, geography.in_rows(board, data.rows, key / "rows"), data.zones, key / "zones"
+    )
+
+
+def _stages(
+    tables: Sequence[StageTable], zones: Zones, blown: Collection[Hexside], key: Key
+) -> tuple[Stage, ...]:
+    stages = []
+    for index, table in enumerate(tables):
+        _check_order(table, tables[:index], key / index)
+        blows = table.stage is StageKind.BLOW
+        bridges = _standing(table, zones, blown, key / index / "bridges") if blows else ()
+        stages.append(Stage(table.side, table.stage, bridges, table.positions))
+    return tuple(stages)
+
+
+def _check_order(table: StageTable, earlier: Sequence[StageTable], key: Key) -> None:
+    done = {each.stage for each in earlier if each.side is table.side}
+    if StageKind.PLAN in done:
+        raise key.error("The Pact has already planned turn 1. Make `plan` its last stage.")
+    if table.stage is StageKind.DIG and done.isdisjoint((StageKind.DEPLOY, StageKind.MARCH)):
+        raise key.error("Positions are dug where units stand. Put this after the side deploys.")
+
+
+def _standing(
+    table: StageTable, zones: Zones, blown: Collection[Hexside], key: Key
+) -> tuple[Hexside, ...]:
+    bridges = zones.bridges(table.bridges or [StretchTable()], key)
+    standing = tuple(bridge for bridge in bridges if bridge not in blown)
+    if not standing:
+        raise key.error("All of these are in `blown` already. Name others, or remove the stage.")
+    return standing

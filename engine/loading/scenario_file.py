@@ -1,0 +1,245 @@
+"""The tables of a scenario file, format 1. A later version may add keys, and change none."""
+
+import re
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validator
+
+from engine.forces import Side
+from engine.hexes import Hex
+from engine.loading.files import quoted
+from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Table, Text
+from engine.scenario import Counted, StageKind
+
+
+def _scenario_id(id_: str) -> str:
+    if not re.fullmatch("[a-z0-9]+([.-][a-z0-9]+)*", id_):
+        raise ValueError(f"Use small letters and digits, joined by . or -, not {quoted(id_)}.")
+    return id_
+
+
+_TWO = Field(min_length=2, max_length=2)
+_SOME = Field(min_length=1)
+
+Ends = Annotated[list[Hex], _TWO]
+Rows = Annotated[list[StrictInt], _TWO]
+Compass = Literal["north", "south", "east", "west"]
+ZoneRef: TypeAlias = Annotated[
+    Annotated[str, AS_TEXT] | Annotated["ZoneTable", AS_TABLE], TEXT_OR_TABLE
+]
+"""The name of one of the file's zones, or a zone written in place."""
+
+
+def _needs(table: Table, key: str, other: str) -> None:
+    if key in table.model_fields_set and other not in table.model_fields_set:
+        raise ValueError(f"`{key}` goes with `{other}`. Add that, or remove `{key}`.")
+
+
+def _one_of(table: Table, *keys: str) -> None:
+    if len(table.model_fields_set.intersection(keys)) != 1:
+        raise ValueError(f"Give exactly one of: {', '.join(keys)}.")
+
+
+def _only_for(table: Table, key: str, applies: bool, what: str) -> None:
+    if key in table.model_fields_set and not applies:
+        name = type(table).model_fields[key].alias or key
+        raise ValueError(f"`{name}` is only for {what}. Remove it.")
+
+
+class ZoneTable(Table):
+    """The hexes that fit every key given."""
+
+    text: Text | None = None
+    hexes: list[Hex] | None = None
+    rows: Rows | None = None
+    city: str | None = None
+    edge: Compass | None = None
+    edge_between: Ends | None = None
+    right_bank: str | None = None
+    left_bank: str | None = None
+    road: str | None = None
+    between: Ends | None = None
+    side_of: ZoneRef | None = None
+    containing: Hex | None = None
+    within: Count | None = None
+    of: ZoneRef | None = None
+    any_of: list[ZoneRef] | None = None
+    all_of: list[ZoneRef] = Field(default_factory=list)
+    except_: list[ZoneRef] = Field(default_factory=list, alias="except")
+
+    @model_validator(mode="after")
+    def _keys_come_in_pairs(self) -> Self:
+        _needs(self, "between", "road")
+        for one, other in (("side_of", "containing"), ("within", "of")):
+            _needs(self, one, other)
+            _needs(self, other, one)
+        return self
+
+
+class StretchTable(Table):
+    """The river hexsides, or the bridges on them, that fit every key given."""
+
+    river: str | None = None
+    between: Ends | None = None
+    in_: ZoneRef | None = Field(default=None, alias="in")
+    except_: list["StretchTable"] = Field(default_factory=list, alias="except")
+
+    @model_validator(mode="after")
+    def _ends_are_on_a_river(self) -> Self:
+        _needs(self, "between", "river")
+        return self
+
+
+Stretches = Annotated[list[StretchTable], _SOME]
+
+
+class ForceTable(Table):
+    formation: str
+    change: dict[str, StrictInt] = Field(default_factory=dict)
+    only: dict[str, Positive] | None = None
+    under: str | None = None
+
+    @model_validator(mode="after")
+    def _whole_or_part(self) -> Self:
+        _only_for(self, "change", self.only is None, "a formation without `only`")
+        return self
+
+
+ForceRef = Annotated[Annotated[str, AS_TEXT] | Annotated[ForceTable, AS_TABLE], TEXT_OR_TABLE]
+"""The id of a formation at full strength, or a table that says how it differs."""
+ForceList = Annotated[list[ForceRef], _SOME]
+
+
+class GroupTable(Table):
+    forces: ForceList
+    zone: ZoneRef | None = None
+    zones: Annotated[list[ZoneRef], _SOME] | None = None
+    own_zone: StrictBool = False
+    clear_of_enemy: StrictBool = False
+
+    @model_validator(mode="after")
+    def _has_a_place(self) -> Self:
+        _one_of(self, "zone", "zones")
+        _needs(self, "own_zone", "zones")
+        return self
+
+
+class StageTable(Table):
+    side: Side
+    stage: StageKind
+    group: list[GroupTable] = Field(default_factory=list)
+    bridges: Stretches | None = None
+    positions: Count = 0
+
+    @model_validator(mode="after")
+    def _keys_suit_the_stage(self) -> Self:
+        brings_units = self.stage in (StageKind.DEPLOY, StageKind.MARCH)
+        _only_for(self, "group", brings_units, "a deploy or march stage")
+        _only_for(self, "bridges", self.stage is StageKind.BLOW, "a blow stage")
+        _only_for(self, "positions", self.stage is StageKind.DIG, "a dig stage")
+        if brings_units and not self.group:
+            raise ValueError(f"A {self.stage} stage needs forces. Add a [[setup.group]] below it.")
+        if self.stage is StageKind.DIG and not self.positions:
+            raise ValueError("A dig stage needs `positions`. Say how many may be dug.")
+        if self.stage is StageKind.PLAN and self.side is not Side.PACT:
+            raise ValueError('Only the Pact plans (rule 4.43). Write side = "pact".')
+        if self.stage is StageKind.BLOW and self.side is not Side.NATO:
+            raise ValueError('Only NATO blows bridges (rule 16.1). Write side = "nato".')
+        for group in self.group:
+            for key in ("zones", "clear_of_enemy"):
+                _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
+        return self
+
+
+class ReinforcementTable(Table):
+    turn: Positive
+    forces: ForceList
+    zone: ZoneRef
+
+
+class SupportTable(Table):
+    side: Side
+    turn: Positive = 1
+    off_map_points: Count
+
+
+class InitiativeTable(Table):
+    side: Side
+    turns: Annotated[list[Positive], _SOME]
+    rolls: Literal["first", "all"]
+
+
+class ExitTable(Table):
+    side: Side
+    zone: ZoneRef
+
+
+class TallyTable(Table):
+    count: Counted
+    of: Side
+    in_: ZoneRef | None = Field(default=None, alias="in")
+    line_to: ZoneRef | None = None
+    over: Stretches | None = None
+
+    @model_validator(mode="after")
+    def _keys_suit_the_count(self) -> Self:
+        for key in ("in_", "line_to"):
+            _only_for(self, key, self.count is Counted.CITY_HEXES, 'count = "city_hexes"')
+        _only_for(self, "over", self.count is Counted.CROSSINGS, 'count = "crossings"')
+        if self.count is Counted.CROSSINGS and not self.over:
+            raise ValueError("Add `over`, to say which stretch of river is meant.")
+        return self
+
+
+class ConditionTable(Table):
+    side: Side
+    text: Text
+    if_any: TallyTable | None = None
+    if_none: TallyTable | None = None
+
+
+class DecisiveTable(ConditionTable):
+    @model_validator(mode="after")
+    def _has_one_test(self) -> Self:
+        _one_of(self, "if_any", "if_none")
+        return self
+
+
+class AwardTable(ConditionTable):
+    points: Positive
+    each: TallyTable | None = None
+
+    @model_validator(mode="after")
+    def _has_one_test(self) -> Self:
+        _one_of(self, "each", "if_any", "if_none")
+        return self
+
+
+class VictoryTable(Table):
+    scale: dict[Text, Positive]
+    award: list[AwardTable] = Field(default_factory=list)
+    decisive: list[DecisiveTable] = Field(default_factory=list)
+
+
+class NotesTable(Table):
+    both: tuple[Text, ...] = ()
+    nato: tuple[Text, ...] = ()
+    pact: tuple[Text, ...] = ()
+
+
+class ScenarioFile(Table):
+    id: Annotated[str, AfterValidator(_scenario_id)]
+    title: Text
+    summary: Text
+    rows: Rows
+    first_turn: Positive = 1
+    turns: Positive
+    blown: Stretches | None = None
+    notes: NotesTable = Field(default_factory=NotesTable)
+    zones: dict[str, ZoneTable] = Field(default_factory=dict)
+    support: list[SupportTable] = Field(default_factory=list)
+    initiative: list[InitiativeTable] = Field(default_factory=list)
+    setup: list[StageTable] = Field(default_factory=list)
+    reinforcement: list[ReinforcementTable] = Field(default_factory=list)
+    exit: list[ExitTable] = Field(default_factory=list)
+    victory: VictoryTable

@@ -1,0 +1,71 @@
+"""A scenario's victory conditions (19.3)."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.loading.files import Key
+from engine.loading.geography import Hexes
+from engine.loading.scenario_file import (
+    AwardTable,
+    ConditionTable,
+    TallyTable,
+    VictoryTable,
+    ZoneRef,
+)
+from engine.loading.zones import Zones
+from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Victory
+
+
+def load_victory(table: VictoryTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Victory:
+    awards = tuple(
+        Award(each.side, each.text, each.points, *_test(each, zones, exits, key / "award" / index))
+        for index, each in enumerate(table.award)
+    )
+    decisive = tuple(
+        DecisiveWin(each.side, each.text, *_test(each, zones, exits, key / "decisive" / index))
+        for index, each in enumerate(table.decisive)
+    )
+    return Victory(awards, decisive, _scale(table.scale, key / "scale"))
+
+
+def _scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], ...]:
+    if not margins or len(set(margins.values())) < len(margins):
+        raise key.error("Give each level of victory its own least margin: { marginal = 6, ... }.")
+    return tuple(sorted((margin, name) for name, margin in margins.items()))
+
+
+def _test(
+    table: ConditionTable, zones: Zones, exits: Sequence[Exit], key: Key
+) -> tuple[Test, Tally]:
+    tests = (
+        (Test.EACH, "each", table.each if isinstance(table, AwardTable) else None),
+        (Test.ANY, "if_any", table.if_any),
+        (Test.NONE, "if_none", table.if_none),
+    )
+    return next(
+        (test, _tally(tally, zones, exits, key / name)) for test, name, tally in tests if tally
+    )
+
+
+def _tally(table: TallyTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Tally:
+    if table.count is Counted.EXITED and not any(exit_.side is table.of for exit_ in exits):
+        raise key.error(f"Side {table.of} has nowhere to leave the map. Add an [[exit]] for it.")
+    return Tally(
+        what=table.count,
+        of=table.of,
+        hexes=None if table.in_ is None else _city_hexes(table.in_, zones, key / "in"),
+        line_to=None if table.line_to is None else _ends(table.line_to, zones, key / "line_to"),
+        hexsides=zones.hexsides(table.over, key / "over") if table.over else frozenset(),
+    )
+
+
+def _city_hexes(ref: ZoneRef, zones: Zones, key: Key) -> Hexes:
+    hexes = zones.hexes(ref, key) & zones.board.city_hexes
+    if not hexes:
+        raise key.error("There is no city hex in this zone. Name a city that is in play.")
+    return hexes
+
+
+def _ends(ref: ZoneRef, zones: Zones, key: Key) -> Hexes:
+    hexes = zones.hexes(ref, key)
+    zones.check_road(hexes, "19.34", key)
+    return hexes

@@ -1,0 +1,134 @@
+"""Finds the data files: in the host's own folders first, then in the package."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from importlib import resources
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
+from engine.loading.scenario import load_scenario
+from engine.scenario import Scenario
+
+_MAP, _FORCES = "map", "forces"
+_DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")
+"""Not the hidden and lock files of editors. Notepad adds `.txt` unseen."""
+_ENCODINGS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+_Listing = Mapping[str, Traversable]
+"""Files by name, in lower case and without `.toml`."""
+
+
+class Catalog:
+    """The scenarios on offer. Of files with one name, that in the earliest folder wins.
+
+    Files are read at each call, so a correction needs no restart. Every method raises DataError.
+    """
+
+    def __init__(self, folders: Sequence[Path] = ()) -> None:
+        self._folders = tuple(folders)
+
+    def ids(self) -> list[str]:
+        """In the order of their numbers. No file is opened, so a broken one is listed too."""
+        return list(_scenarios(_listing(self._folders)))
+
+    def files(self, id_: str) -> ScenarioFiles:
+        """The files of a scenario that is known to load, for a game to keep."""
+        listing = _listing(self._folders)
+        file = Key("").look_up(id_.lower(), _scenarios(listing), "scenario")
+        return _checked(file, listing)
+
+    def scenario(self, id_: str) -> Scenario:
+        return load_scenario(self.files(id_))
+
+
+def check_file(path: Path) -> Scenario:
+    """Load a scenario file, with the map and forces beside it or else the packaged ones.
+
+    A map or forces file is tried with every scenario, and the first is returned. Raises DataError.
+    """
+    _read(path)
+    if _stem(path) in (_MAP, _FORCES):
+        listing = _listing([path.parent])
+        checked = [_checked(file, listing) for file in _scenarios(_listing([])).values()]
+        return load_scenario(checked[0])
+    return load_scenario(_checked(path, _listing([path.parent])))
+
+
+def _stem(file: Traversable) -> str | None:
+    found = _DATA_FILE.fullmatch(file.name.lower())
+    return found[1] if found else None
+
+
+def _listing(folders: Sequence[Path]) -> _Listing:
+    listing: dict[str, Traversable] = {}
+    for folder in (*folders, resources.files("pbem") / "scenarios"):
+        try:
+            files = sorted(folder.iterdir(), key=lambda file: (len(file.name), file.name))
+        except OSError as error:
+            problem = f"{error.strerror}. Name a folder of scenario files that can be read."
+            raise DataError(str(folder), "", problem) from None
+        for file in files:
+            if stem := _stem(file):
+                listing.setdefault(stem, file)
+    return listing
+
+
+def _scenarios(listing: _Listing) -> _Listing:
+    def by_number(id_: str) -> str:
+        return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), id_)
+
+    return {id_: listing[id_] for id_ in sorted(listing.keys() - {_MAP, _FORCES}, key=by_number)}
+
+
+def _checked(file: Traversable, listing: _Listing) -> ScenarioFiles:
+    """The files keep their bare names, as players may see them; an error gives the whole path."""
+    sources = (file, listing[_MAP], listing[_FORCES])
+    files = ScenarioFiles(*(_read(source) for source in sources))
+    try:
+        id_ = load_scenario(files).id
+    except DataError as error:
+        paths = {source.name: str(source) for source in sources}
+        raise DataError(paths[error.file], error.key, error.problem) from None
+    if id_ != _stem(file):
+        problem = f"The id is {quoted(id_)}, so the file must be named {id_}.toml. Change either."
+        raise DataError(str(file), "id", problem)
+    return files
+
+
+def _read(file: Traversable) -> DataFile:
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise DataError(str(file), "", f"{error.strerror}. Name a file that can be read.") from None
+    text = re.sub("\r\n?", "\n", _decode(data, str(file)))
+    return DataFile(file.name, unicodedata.normalize("NFC", text))
+
+
+def _decode(data: bytes, path: str) -> str:
+    if data.startswith(_DOCUMENTS):
+        raise DataError(path, "", "This is a word processor's file. Save it as plain text.")
+    encoding = _encoding(data)
+    try:
+        return data.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        problem = f"This is not {encoding.upper()} text. Save the file with the encoding UTF-8."
+        raise DataError(path, f"line {line}", problem) from None
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _ENCODINGS:
+        if data.startswith(mark):
+            return encoding
+    if data[:1] == b"\0":
+        return "utf-16-be"
+    return "utf-16-le" if data[1:2] == b"\0" else "utf-8"
