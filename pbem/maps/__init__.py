@@ -1,0 +1,1 @@
+"""Pictures of the game, drawn from one side's view."""

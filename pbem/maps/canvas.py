@@ -1,0 +1,76 @@
+"""A window on the map while it is being drawn on."""
+
+from collections.abc import Iterable
+
+from PIL import Image, ImageDraw
+
+from engine.hexes import Hex
+from pbem.maps.geometry import Box, Point, Scale
+from pbem.maps.numbers import number_box, raised_number
+from pbem.maps.sprites import Sprite
+
+KEY_SCALE = Scale(64)
+"""That of the samples in the legend."""
+
+
+class Canvas:
+    """It remembers which places are taken, so that labels can keep clear of them."""
+
+    def __init__(self, image: Image.Image, scale: Scale, window: Box, area: frozenset[Hex]) -> None:
+        self.image = image
+        self.scale = scale
+        self.window = window
+        self.area = area
+        near = window.grown(scale.size)
+        self.hexes = {hex_: at for hex_ in sorted(area) if near.holds(at := scale.centre(hex_))}
+        """Those that are in the window, or nearly, with their centres."""
+        self.key: dict[str, Sprite] = {}
+        """The legend's entry for each kind of thing that was drawn."""
+        self._busy: set[Hex] = set()
+        self._labels: list[Sprite] = []
+        self._taken = Image.new("1", window.size)
+        self._taking = ImageDraw.Draw(self._taken)
+        strip = number_box(scale)
+        for centre in self.hexes.values():
+            self.take(strip.moved(centre))
+
+    def shows(self, hex_: Hex) -> bool:
+        return self.window.holds(self.scale.centre(hex_))
+
+    def stamp(self, sprite: Sprite, at: Point) -> None:
+        if sprite.box.moved(at).overlaps(self.window):
+            sprite.paste(self.image, at - self.window.origin)
+
+    def put(self, sprite: Sprite, at: Point) -> None:
+        """Stamp something that no label may cover."""
+        self.stamp(sprite, at)
+        self.take(sprite.box.moved(at))
+
+    def label(self, sprite: Sprite, at: Point) -> None:
+        """Keep a place for something that `finish` will stamp over every line."""
+        self._labels.append(sprite.moved(at))
+        self.take(sprite.box.moved(at))
+
+    def take(self, box: Box) -> None:
+        left, top, right, bottom = box.moved(-self.window.origin)
+        self._taking.rectangle((left, top, right - 1, bottom - 1), 1)
+
+    def room_for(self, sprite: Sprite, places: Iterable[Point]) -> Point | None:
+        """The first of these places where the whole sprite is in sight and covers nothing."""
+        for at in places:
+            box = sprite.box.moved(at)
+            if self.window.encloses(box):
+                under = self._taken.crop(box.moved(-self.window.origin))
+                if under.getbbox() is None:
+                    return at
+        return None
+
+    def highlight(self, hexes: Iterable[Hex]) -> None:
+        """Have `finish` print these hexes' numbers again."""
+        self._busy.update(hexes)
+
+    def finish(self) -> None:
+        for label in self._labels:
+            self.stamp(label, 0)
+        for hex_ in sorted(self._busy & self.hexes.keys()):
+            self.stamp(raised_number(self.scale, hex_), self.hexes[hex_])

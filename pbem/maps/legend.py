@@ -1,0 +1,68 @@
+"""The legend's samples of terrain, drawn by the same hand as the map."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+from engine.board import Board, River, Road, RoadKind, Terrain
+from engine.hexes import Hex, neighbours
+from pbem.maps.basemap import draw_terrain
+from pbem.maps.geometry import Box, Scale
+from pbem.maps.lettering import Face, text
+from pbem.maps.sprites import Sprite, layered
+
+_SCALE = Scale(40)
+_HEX = Hex(2020)
+_WEST, _EAST = Hex(2021), Hex(2019)
+
+
+@lru_cache(maxsize=4)
+def terrain_key(board: Board) -> Sprite:
+    """One row of samples, each over its name."""
+    main = ", ".join(river.name for river in board.rivers if river.main)
+    samples = {
+        **{str(terrain): _sample(terrain) for terrain in Terrain},
+        "hill": _sample(hill=True),
+        "wooded hill": _sample(Terrain.LIGHT_WOODS, hill=True),
+        **{str(kind): _sample(road=kind) for kind in reversed(RoadKind)},
+        "river": _sample(main=False),
+        **({main: _sample(main=True)} if main else {}),
+    }
+    columns = (
+        layered(sample, text(name, 14, face=Face.REGULAR, width=90).moved(34j))
+        for name, sample in samples.items()
+    )
+    return layered(*_spaced(columns))
+
+
+def _spaced(columns: Iterable[Sprite]) -> Iterator[Sprite]:
+    left = 0
+    for column in columns:
+        yield column.moved(left - column.box.left)
+        left += column.box.width + 9
+
+
+@cache
+def _sample(
+    terrain: Terrain = Terrain.CLEAR,
+    *,
+    hill: bool = False,
+    road: RoadKind | None = None,
+    main: bool | None = None,
+) -> Sprite:
+    """One hex; or, for a river, the hexside between two."""
+    around = neighbours(_HEX)
+    banks = ((Hex(1920), Hex(1919)), (_HEX, Hex(1919)), (_HEX, _EAST), (_HEX, Hex(2119)))
+    board = Board(
+        terrain={**dict.fromkeys(around, Terrain.CLEAR), _HEX: terrain},
+        hills=frozenset([_HEX] if hill else []),
+        cities={},
+        towns={},
+        rivers=() if main is None else (River("", main, banks),),
+        roads=(Road("", road, (_WEST, _HEX, _EAST)),) if road else (),
+        bridges={},
+        credit="",
+    )
+    hexes = [_HEX] if main is None else [_HEX, *around]
+    at = _SCALE.centre(_HEX) if main is None else _SCALE.middle((_HEX, _EAST)) - 4
+    box = Box(-22, -25, 22, 25) if main is None else Box(-18, -20, 18, 20)
+    return Sprite(draw_terrain(board, hexes, hexes, _SCALE, box.moved(at)).convert("RGBA"), box)

@@ -1,0 +1,63 @@
+"""Text as sprites."""
+
+from enum import StrEnum
+from functools import lru_cache
+
+from font_source_sans_pro import font_files_ttf
+from PIL import Image, ImageDraw, ImageFont
+
+from pbem.maps.geometry import Box
+from pbem.maps.palette import INK, WHITE, Colour
+from pbem.maps.sprites import Sketch, Sprite, layered
+
+_CAPITAL_HEIGHT = 0.66
+_SMALLEST = 7
+
+
+class Face(StrEnum):
+    REGULAR = "SourceSansPro"
+    SEMIBOLD = "SourceSansProSemibold"
+    BOLD = "SourceSansProBold"
+    ITALIC = "SourceSansProSemiboldIt"
+
+
+@lru_cache(maxsize=128)
+def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is the one that every installation of Pillow has.
+    return ImageFont.truetype(font_files_ttf[face], size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=2048)
+def text(
+    words: str,
+    size: float,
+    colour: Colour = INK,
+    face: Face = Face.SEMIBOLD,
+    *,
+    halo: int = 0,
+    width: float | None = None,
+) -> Sprite:
+    """One line, centred on the middle of its capitals; in smaller type if wider than `width`."""
+    words = " ".join(words.split())
+    points = round(size)
+    while width is not None and points > _SMALLEST and _font(face, points).getlength(words) > width:
+        points -= 1
+    font = _font(face, points)
+    box = Box(*map(int, font.getbbox(words, anchor="ms", stroke_width=halo)))
+    image = Image.new("RGBA", box.size, (*(WHITE if halo else colour), 0))
+    ImageDraw.Draw(image).text(
+        (-box.left, -box.top), words, colour, font, "ms", stroke_width=halo, stroke_fill=WHITE
+    )
+    return Sprite(image, box.moved(points * _CAPITAL_HEIGHT / 2 * 1j))
+
+
+@lru_cache(maxsize=256)
+def tag(words: str, size: float, colour: Colour, ground: Colour, edge: Colour) -> Sprite:
+    """A line of text on a rounded plate."""
+    line = text(words, size, colour, Face.BOLD)
+    half = complex(max(line.box.width / 2 + 0.3 * size, 0.6 * size), 0.6 * size)
+    plate = Box.around([-half, half])
+    sketch = Sketch(plate)
+    sketch.block(plate, edge, 0.35 * size)
+    sketch.block(plate.grown(-max(1, round(size / 14))), ground, 0.28 * size)
+    return layered(sketch.sprite(), line)

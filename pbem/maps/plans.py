@@ -1,0 +1,69 @@
+"""What a dry run adds to the present position: objectives, and who ends up where."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.events import AttackOpened, BridgeAttacked, Event, Placed, PositionChanged
+from engine.hexes import Hex
+from pbem.maps import palette
+from pbem.maps.canvas import Canvas
+from pbem.maps.lettering import tag
+from pbem.maps.markers import ring_hexes
+from pbem.maps.routes import Route, Way, routes
+from pbem.maps.tags import pin
+
+_QUARTERS = ("", "¼", "½", "¾")
+_IDS_IN_A_LABEL = 2
+
+
+def objectives(events: Iterable[Event]) -> list[tuple[str, tuple[Hex, ...]]]:
+    """What is to be done to each hex, or to the bridge between two."""
+    found: list[tuple[str, tuple[Hex, ...]]] = []
+    for event in events:
+        match event:
+            case AttackOpened(bridge=bridge) if bridge:
+                found.append((event.activity, bridge))
+            case AttackOpened(objective=hex_) if hex_:
+                found.append((event.activity, (hex_,)))
+            case BridgeAttacked(by="setup" | "charges"):
+                found.append(("blow", event.bridge))
+            case PositionChanged():
+                found.append(("dig" if event.dug else "raze", (event.hex,)))
+    return found
+
+
+def planned_hexes(events: Sequence[Event]) -> set[Hex]:
+    return {
+        *(hex_ for _, hexes in objectives(events) for hex_ in hexes),
+        *(hex_ for route in routes(events) for hex_ in route.hexes),
+        *(event.hex for event in events if isinstance(event, Placed)),
+    }
+
+
+def draw_objectives(canvas: Canvas, events: Sequence[Event]) -> None:
+    for _, hexes in objectives(events):
+        if len(hexes) == 1:
+            ring_hexes(canvas, hexes, palette.ORANGE, "planned objective")
+
+
+def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
+    scale = canvas.scale
+    size = 6 + 0.125 * scale.size
+    for words, hexes in objectives(events):
+        at = sum(map(scale.centre, hexes)) / len(hexes)
+        pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
+    ends = [(_arrival(route), route.hexes[-1]) for route in routes(events) if route.way is Way.MOVE]
+    ends += [(event.unit, event.hex) for event in events if isinstance(event, Placed)]
+    for words, hex_ in ends:
+        pin(canvas, tag(words, size, palette.INK, palette.WHITE, palette.INK), scale.centre(hex_))
+        canvas.key["ends here (MP: movement points spent)"] = tag(
+            "id", 18, palette.INK, palette.WHITE, palette.INK
+        )
+
+
+def _arrival(route: Route) -> str:
+    units = route.units
+    who = " ".join(units) if len(units) <= _IDS_IN_A_LABEL else f"{units[0]} +{len(units) - 1}"
+    if route.exits:
+        return f"{who}: exit"
+    whole, part = divmod(route.quarters, 4)
+    return f"{who}: {whole if whole or not part else ''}{_QUARTERS[part]} MP"

@@ -1,0 +1,64 @@
+"""The moves in a run of events, as lines from hex to hex."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from engine.events import Advanced, Event, Exited, Moved, Retreated
+from engine.forces import Side
+from engine.hexes import Hex
+
+
+class Way(StrEnum):
+    MOVE = "move"
+    RETREAT = "retreat"
+    ADVANCE = "advance"
+
+
+@dataclass(frozen=True)
+class Route:
+    side: Side
+    way: Way
+    units: tuple[str, ...]
+    hexes: tuple[Hex, ...]
+    quarters: int = 0
+    enters: bool = False
+    """From off the map."""
+    exits: bool = False
+
+
+def routes(events: Iterable[Event]) -> list[Route]:
+    """In order. The parts of a move that was interrupted make one route."""
+    found: list[Route] = []
+    for event in events:
+        match event:
+            case Moved(side=side, units=units, start=start, path=path) if path:
+                hexes = path if start is None else (start, *path)
+                _add(found, Route(side, Way.MOVE, units, hexes, event.quarters, start is None))
+            case Exited(side=side, units=units, hex=hex_):
+                _add(found, Route(side, Way.MOVE, units, (hex_,), exits=True))
+            case Retreated() | Advanced():
+                way = Way.RETREAT if isinstance(event, Retreated) else Way.ADVANCE
+                found.append(Route(event.side, way, event.units, (event.start, event.hex)))
+    return found
+
+
+def _add(found: list[Route], route: Route) -> None:
+    if found and _continues(found[-1], route):
+        last = found.pop()
+        route = replace(
+            route,
+            hexes=last.hexes + route.hexes[1:],
+            quarters=max(last.quarters, route.quarters),
+            enters=last.enters,
+        )
+    found.append(route)
+
+
+def _continues(last: Route, route: Route) -> bool:
+    return (
+        last.way is Way.MOVE
+        and last.hexes[-1] == route.hexes[0]
+        and not set(last.units).isdisjoint(route.units)
+        and (route.exits or route.quarters > last.quarters)
+    )

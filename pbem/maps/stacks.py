@@ -1,0 +1,122 @@
+"""The counters in each hex, laid out so that every one can be read."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from engine.forces import UnitType
+from engine.hexes import Hex
+from engine.view import View
+from pbem.maps import palette
+from pbem.maps.canvas import KEY_SCALE, Canvas
+from pbem.maps.counters import (
+    Known,
+    Print,
+    blank,
+    counter,
+    counter_box,
+    fired_flag,
+    masked_flag,
+    print_of,
+    strip,
+)
+from pbem.maps.geometry import Box, Scale
+from pbem.maps.lettering import Face, tag, text
+from pbem.maps.liveries import PLAIN, SIDE_NAMES
+from pbem.maps.sprites import Sprite, in_a_row, layered
+
+_LEAST_STRIP = 15
+"""In pixels: a lower strip could not be read."""
+_LEAST_WIDTH = 60
+_SPREAD_SCALE = Scale(74)
+_PER_SPREAD = 8
+
+
+def stacks_of(view: View) -> dict[Hex, list[Print]]:
+    """Each stack from the top."""
+    stacks: dict[Hex, list[Print]] = {}
+    for unit in view.units:
+        if unit.hex is not None:
+            stacks.setdefault(unit.hex, []).append(print_of(unit, view.scenario.forces))
+    return stacks
+
+
+def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
+    """Returns the stacks that are too tall for their hexes, spread out to print under the map."""
+    spreads = []
+    for hex_, stack in stacks_of(view).items():
+        if hex_ not in canvas.hexes:
+            continue
+        scale = canvas.scale
+        if len(stack) == 1:
+            sprite = counter(stack[0], scale, counter_box(scale))
+        elif len(stack) <= _most_strips(scale):
+            sprite = _strips(stack, scale)
+        else:
+            sprite = _pile(stack, scale)
+            spreads += _spread(hex_, stack) if canvas.shows(hex_) else []
+        canvas.put(sprite, canvas.hexes[hex_])
+        canvas.highlight([hex_])
+        for shown in stack:
+            canvas.key.update(_explained(shown))
+    return spreads
+
+
+def _strips_box(scale: Scale) -> Box:
+    return counter_box(scale, 0.44)
+
+
+def _most_strips(scale: Scale) -> int:
+    box = _strips_box(scale)
+    return box.height // _LEAST_STRIP if box.width >= _LEAST_WIDTH else 1
+
+
+def _strips(stack: list[Print], scale: Scale) -> Sprite:
+    box = _strips_box(scale)
+    rules = [box.top + (box.height - 1) * index // len(stack) for index in range(len(stack) + 1)]
+    boxes = (Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules))
+    return layered(*(strip(shown, scale, its) for shown, its in zip(stack, boxes, strict=True)))
+
+
+def _pile(stack: list[Print], scale: Scale) -> Sprite:
+    """The top counter, the edges of the next two, and how many lie under it."""
+    box = counter_box(scale)
+    shift = round(0.05 * scale.size)
+    edges = [
+        blank(shown, scale, box).moved((depth - 1) * shift) for depth, shown in enumerate(stack[:3])
+    ]
+    top = counter(stack[0], scale, box).moved(-shift)
+    more = tag(f"+{len(stack) - 1}", 0.19 * scale.size, palette.INK, palette.WHITE, palette.INK)
+    return layered(*reversed(edges), top, more.moved(complex(0, box.bottom - more.box.top - 1)))
+
+
+def _spread(hex_: Hex, stack: list[Print]) -> list[Sprite]:
+    counters = [counter(shown, _SPREAD_SCALE, counter_box(_SPREAD_SCALE)) for shown in stack]
+    heading = text(f"{hex_}", 21, face=Face.BOLD)
+    return [
+        in_a_row([heading, *counters[first : first + _PER_SPREAD]], 4)
+        for first in range(0, len(counters), _PER_SPREAD)
+    ]
+
+
+def _explained(shown: Print) -> dict[str, Sprite]:
+    """The legend's entries for what this counter shows."""
+    side = shown.livery.side
+    plain = Print(PLAIN[side], "id", UnitType.ARMOR, "", Known.STEPS, 3)
+    box = counter_box(KEY_SCALE)
+    key = {f"{SIDE_NAMES[side]}, 3 steps": counter(plain, KEY_SCALE, box)}
+    if shown.used:
+        used = replace(plain, used=True)
+        key[f"{SIDE_NAMES[side]}, used"] = counter(used, KEY_SCALE, box)
+    if shown.fired:
+        key["has fired"] = fired_flag(KEY_SCALE)
+    if shown.masked:
+        key["masked"] = masked_flag(KEY_SCALE)
+    meanings = {
+        Known.DUMMY: "your dummy",
+        Known.LAST_SEEN: "steps when last seen",
+        Known.NOTHING: "steps unknown",
+    }
+    if shown.known in meanings:
+        sample = replace(plain, known=shown.known).strength
+        key[meanings[shown.known]] = text(sample, 26, face=Face.BOLD)
+    return key

@@ -1,0 +1,45 @@
+"""Labels that must appear, each put in the nearest clear place and tied to what it names."""
+
+from functools import cache
+
+from pbem.maps import palette
+from pbem.maps.canvas import Canvas
+from pbem.maps.counters import counter_box
+from pbem.maps.geometry import Box, Point, Scale, unit
+from pbem.maps.sprites import Sketch, Sprite
+
+_ROWS = 4
+"""How far from its subject a label may stray."""
+
+
+def pin(canvas: Canvas, label: Sprite, subject: Point) -> None:
+    """Where the map is too crowded for a clear place, the label goes just below its subject."""
+    scale = canvas.scale
+    at = canvas.room_for(label, (subject + offset for offset in _offsets(scale)))
+    if at is None:
+        at = subject + 0.5j * scale.size
+    if abs(at - subject) > 0.56 * scale.size:
+        canvas.stamp(_leader(scale, at - subject), subject)
+    canvas.label(label, at)
+
+
+@cache
+def _offsets(scale: Scale) -> list[Point]:
+    """Nearest first, but the subject's own hex and the tip below it before any other."""
+    middle = counter_box(scale).middle
+    places = [
+        middle + complex(across * scale.size / 8, down * scale.pitch / 12)
+        for down in range(-12 * _ROWS, 12 * _ROWS + 1)
+        for across in range(-8 * _ROWS, 8 * _ROWS + 1)
+    ]
+    return [middle, *sorted(places, key=lambda place: abs(place - 0.3j * scale.size))]
+
+
+def _leader(scale: Scale, to: Point) -> Sprite:
+    """From just inside the subject's hex."""
+    start = 0.42 * scale.size * unit(to)
+    sketch = Sketch(Box.around([start, to], 0.1 * scale.size))
+    sketch.line([start, to], 0.07 * scale.size, palette.WHITE)
+    sketch.line([start, to], 0.03 * scale.size, palette.INK)
+    sketch.disc(start, 0.045 * scale.size, palette.INK)
+    return sketch.sprite()
