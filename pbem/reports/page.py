@@ -1,0 +1,182 @@
+"""A mail as a list of blocks of plain text.
+
+The wording templates fill one Page, and the text and HTML layouts both show it. So the two
+carry the same facts, and only the HTML layout ever makes markup.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, TypeVar
+
+Tone = Literal["plain", "strong", "small", "alert"]
+Caller = Callable[[], str]
+"""The body of a template's `call` block."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar[str] = "heading"
+    text: str
+    level: int
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    text: str
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class Item:
+    lead: str
+    text: str
+    details: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Bullets:
+    kind: ClassVar[str] = "bullets"
+    items: list[Item] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Table:
+    """It has no column heads: each cell explains itself, so a row can be read as a line."""
+
+    kind: ClassVar[str] = "table"
+    rows: list[list[str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Orders:
+    """Lines to copy. They are never wrapped."""
+
+    kind: ClassVar[str] = "orders"
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What is said under an echoed line: a sentence, then advice that may lead up to orders."""
+
+    text: str
+    error: bool
+    advice: str
+    fix: list[str]
+
+
+@dataclass(frozen=True)
+class Quoted:
+    text: str | None
+    """None where the remarks are about the mail as a whole."""
+    remarks: list[Remark] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    kind: ClassVar[str] = "quotation"
+    lines: list[Quoted] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Replies:
+    """Answers of one line, each of which is also a link that sends it."""
+
+    kind: ClassVar[str] = "replies"
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A link that opens a reply holding lines shown elsewhere. The text part needs none."""
+
+    kind: ClassVar[str] = "draft"
+    label: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Picture:
+    kind: ClassVar[str] = "picture"
+    filename: str
+    description: str
+
+
+Block = Heading | Paragraph | Bullets | Table | Orders | Quotation | Replies | Draft | Picture
+_Growing = TypeVar("_Growing", Bullets, Table, Quotation)
+
+
+def tidy(text: object) -> str:
+    """One line, so that a template may break and indent its sentences anywhere."""
+    line = " ".join(str(text).split())
+    return re.sub(r"(?<=\() | (?=\)|[,.;:](?: |$))", "", line)
+
+
+class Page:
+    """Templates call these methods. Each returns "", which is what a template then prints."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+
+    def heading(self, text: str, level: int = 2) -> str:
+        return self._add(Heading(tidy(text), level))
+
+    def paragraph(self, tone: Tone = "plain", *, caller: Caller) -> str:
+        text = tidy(caller())
+        return self._add(Paragraph(text, tone)) if text else ""
+
+    def item(self, lead: str = "", *, caller: Caller) -> str:
+        """A bullet, which joins the list just above it."""
+        text = tidy(caller())
+        self._last(Bullets).items.append(Item(tidy(lead), text))
+        return ""
+
+    def detail(self, *, caller: Caller) -> str:
+        """Small print under the last bullet."""
+        text = tidy(caller())
+        self._last(Bullets).items[-1].details.append(text)
+        return ""
+
+    def row(self, *cells: object) -> str:
+        """A row, which joins the table just above it."""
+        self._last(Table).rows.append([tidy(cell) for cell in cells])
+        return ""
+
+    def orders(self, lines: Iterable[str]) -> str:
+        return self._add(Orders(list(lines)))
+
+    def quote(self, text: str | None) -> str:
+        """A player's own line, exactly as given."""
+        self._last(Quotation).lines.append(Quoted(text))
+        return ""
+
+    def remark(
+        self, error: bool = False, advice: str = "", fix: Iterable[str] = (), *, caller: Caller
+    ) -> str:
+        """Words under the last quoted line."""
+        remark = Remark(" ".join(caller().split()), error, advice, list(fix))
+        self._last(Quotation).lines[-1].remarks.append(remark)
+        return ""
+
+    def replies(self, lines: Iterable[str]) -> str:
+        return self._add(Replies(list(lines)))
+
+    def draft(self, label: str, lines: Iterable[str]) -> str:
+        return self._add(Draft(label, list(lines)))
+
+    def picture(self, filename: str, *, caller: Caller) -> str:
+        return self._add(Picture(filename, tidy(caller())))
+
+    def _add(self, block: Block) -> str:
+        self.blocks.append(block)
+        return ""
+
+    def _last(self, type_: type[_Growing]) -> _Growing:
+        """The last block if it is of this type, else a new one."""
+        if self.blocks and isinstance(last := self.blocks[-1], type_):
+            return last
+        block = type_()
+        self.blocks.append(block)
+        return block

@@ -1,0 +1,90 @@
+"""Sorts what a view holds into the lists that a report shows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from engine.board import Board, River
+from engine.decisions import Topic
+from engine.forces import Counter, Formation, Side
+from engine.hexes import Hex, Hexside
+from engine.orders import STANDING_TOPICS, Standing
+from engine.view import SeenUnit, View, Waiting
+
+
+@dataclass(frozen=True)
+class Muster:
+    """What is known of one formation. Only the viewer's own have waiting steps and spares."""
+
+    formation: Formation
+    units: list[SeenUnit]
+    waiting: list[Waiting]
+    spare: list[Counter]
+
+
+@dataclass(frozen=True)
+class Crossings:
+    """One river's bridges, each list in downstream order."""
+
+    river: River
+    down: list[Hexside]
+    charged: list[Hexside]
+    """Standing, and set charges may still destroy them (16.1)."""
+    uncharged: list[Hexside]
+
+
+def musters(view: View, side: Side) -> list[Muster]:
+    """The side's formations that have a counter in play or steps waiting."""
+    forces = view.scenario.forces
+    in_play = {unit.id: unit for unit in view.units}
+    out_of_play = view.tracks.gone | view.tracks.lost_hqs.keys()
+    found = []
+    for formation in forces.formations.values():
+        counters = [each for each in forces.counters.values() if each.formation == formation]
+        units = [in_play[each.id] for each in counters if each.id in in_play]
+        waiting = [each for each in view.waiting if forces.pools[each.pool].formation == formation]
+        spare = [each for each in counters if each.id not in in_play and each.id not in out_of_play]
+        if formation.side is side and (units or waiting):
+            found.append(Muster(formation, units, waiting, spare if side is view.side else []))
+    return found
+
+
+def crossings(view: View) -> list[Crossings]:
+    """The bridges in play, river by river, the main rivers first."""
+    board, markers = view.scenario.board, view.markers
+    rivers: dict[str, Crossings] = {}
+    for bridge in view.scenario.bridges:
+        river = board.river_at[bridge]
+        lists = rivers.setdefault(river.name, Crossings(river, [], [], []))
+        if bridge in markers.blown:
+            lists.down.append(bridge)
+        elif bridge in markers.no_charges:
+            lists.uncharged.append(bridge)
+        else:
+            lists.charged.append(bridge)
+    return sorted(rivers.values(), key=lambda each: not each.river.main)
+
+
+def named_bridges(bridges: Iterable[Hexside], board: Board) -> list[tuple[str, list[Hexside]]]:
+    """Bridges gathered by name, in the order given. Those with no name go under ""."""
+    named: dict[str, list[Hexside]] = {}
+    for bridge in bridges:
+        named.setdefault(board.bridges[bridge].name or "", []).append(bridge)
+    return list(named.items())
+
+
+def spans(hexes: Iterable[Hex]) -> list[tuple[Hex, Hex]]:
+    """The first and last of each run of consecutive hexes."""
+    runs = groupby(enumerate(sorted(hexes)), lambda pair: pair[1] - pair[0])
+    members = ([hex_ for _, hex_ in run] for _, run in runs)
+    return [(run[0], run[-1]) for run in members]
+
+
+def open_topics(standing: Iterable[tuple[int, Standing]]) -> list[Topic]:
+    """The topics whose default still counts: no standing order sets their mode for every case."""
+    settled = {
+        order.topic
+        for _, order in standing
+        if order.mode and not (order.for_name or order.for_hex or order.conditions)
+    }
+    return [] if None in settled else [topic for topic in STANDING_TOPICS if topic not in settled]

@@ -1,0 +1,70 @@
+"""Turns a letter into the parts of a mail."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, TemplateRuntimeError
+
+from engine.stored import to_json
+from pbem.mail.content import Attachment, Rendered
+from pbem.maps.painter import Painter
+from pbem.reports.layout import Layout, ReplyLinks
+from pbem.reports.letters import Body, CheckResult, Letter, MapReply, ReachReply, Report
+from pbem.reports.page import Picture
+from pbem.reports.wording import Wording
+
+
+class Renderer:
+    """A file in one of `template_dirs` replaces the built-in template of the same name."""
+
+    def __init__(self, painter: Painter, template_dirs: Sequence[Path] = ()) -> None:
+        loader = ChoiceLoader([FileSystemLoader(template_dirs), FunctionLoader(_built_in)])
+        self._painter = painter
+        self._wording = Wording(loader)
+        self._layout = Layout(loader)
+
+    def render(self, letter: Letter) -> Rendered:
+        """Raises jinja2.TemplateError if a host's template is faulty."""
+        subject = self._wording.subject(letter)
+        page = self._wording.page(letter)
+        return Rendered(
+            subject=subject,
+            text=self._layout.text(page),
+            html=self._layout.html(page, ReplyLinks(letter.reply_to, subject)),
+            inline=tuple(
+                Attachment(block.filename, "image/png", self._picture(letter.body))
+                for block in page.blocks
+                if isinstance(block, Picture)
+            ),
+            attachments=self._attachments(letter.body),
+        )
+
+    def _picture(self, body: Body) -> bytes:
+        match body:
+            case Report(briefing=briefing):
+                return self._painter.action(briefing.view, briefing.events)
+            case CheckResult(dry_run=dry_run):
+                return self._painter.plan(dry_run)
+            case MapReply(view=view, hex=centre):
+                if centre is None:
+                    return self._painter.whole(view, ())
+                return self._painter.around(view, centre)
+            case ReachReply(reach=reach):
+                return self._painter.reach(reach)
+        raise TemplateRuntimeError(f"A letter of the kind {body.kind} has no picture to show.")
+
+    def _attachments(self, body: Body) -> tuple[Attachment, ...]:
+        if not isinstance(body, Report):
+            return ()
+        briefing = body.briefing
+        data = Attachment("view.json", "application/json", to_json(briefing).encode())
+        if not body.whole_map:
+            return (data,)
+        whole = self._painter.whole(briefing.view, briefing.events)
+        return (Attachment("map.png", "image/png", whole), data)
+
+
+def _built_in(name: str) -> str | None:
+    template = files("pbem").joinpath("templates", *name.split("/"))
+    return template.read_text(encoding="utf-8") if template.is_file() else None

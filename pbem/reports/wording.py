@@ -1,0 +1,106 @@
+"""Runs the wording templates, which turn a letter into a subject and a Page."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateRuntimeError, pass_context
+from jinja2.runtime import Context
+
+from engine.briefing import Outcome
+from engine.decisions import OFF_MAP
+from engine.hexes import hexside, neighbours
+from engine.orders import Order
+from engine.view import View
+from pbem.language import help as order_help
+from pbem.language.writer import write_order
+from pbem.reports import position, story
+from pbem.reports.letters import (
+    Body,
+    CheckResult,
+    Letter,
+    MapReply,
+    ReachReply,
+    Refusal,
+    Report,
+)
+from pbem.reports.page import Page
+
+
+class Wording:
+    def __init__(self, loader: BaseLoader) -> None:
+        # These templates make plain text. The HTML layout escapes all of it.
+        self._environment = Environment(loader=loader, undefined=StrictUndefined)
+        self._environment.filters.update(written=_written, opening=_opening, mean=_mean)
+        self._environment.globals.update(
+            OFF_MAP=OFF_MAP,
+            hexside=hexside,
+            neighbours=neighbours,
+            order_help=order_help,
+            passages=story.passages,
+            choices=story.choices,
+            musters=position.musters,
+            crossings=position.crossings,
+            named_bridges=position.named_bridges,
+            open_topics=position.open_topics,
+            spans=position.spans,
+        )
+
+    def subject(self, letter: Letter) -> str:
+        """One line, the same for every mail of a game, with the tag whatever the template says."""
+        subject = self._environment.get_template("subject.j2").render(game=letter.game)
+        return " ".join(f"{subject} {letter.subject_tag or ''}".split())
+
+    def page(self, letter: Letter) -> Page:
+        page = Page()
+        name = f"letters/{type(letter.body).__name__.lower()}.j2"
+        stray = self._environment.get_template(name).render(
+            page=page, game=letter.game, body=letter.body, **_shorthand(_view(letter.body))
+        )
+        if stray.strip():
+            raise TemplateRuntimeError(
+                f"{name} or one of its parts has text outside any block of the page: "
+                f"{stray.strip()[:40]!r}. Put it inside a `call page.paragraph()` block."
+            )
+        return page
+
+
+def _view(body: Body) -> View | None:
+    match body:
+        case Report() | Refusal():
+            return body.briefing.view
+        case CheckResult():
+            return body.dry_run.view
+        case MapReply():
+            return body.view
+        case ReachReply():
+            return body.reach.view
+    return None
+
+
+def _shorthand(view: View | None) -> Mapping[str, Any]:
+    if view is None:
+        return {}
+    scenario = view.scenario
+    return {
+        "view": view,
+        "scenario": scenario,
+        "board": scenario.board,
+        "forces": scenario.forces,
+        "seen": {unit.id: unit for unit in view.units},
+    }
+
+
+@pass_context
+def _written(context: Context, order: Order) -> str:
+    return write_order(order, context["board"])
+
+
+def _opening(text: str) -> str:
+    """As the start of a sentence. Jinja's `capitalize` would turn NATO into Nato."""
+    text = text.strip()
+    return text[:1].upper() + text[1:]
+
+
+def _mean(outcomes: Iterable[Outcome], what: str) -> float:
+    """The mean of one field of an attack's outcomes, weighted by their chances."""
+    return sum(outcome.chance * float(getattr(outcome, what)) for outcome in outcomes)

@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+from engine.decisions import Topic
+from engine.orders import STANDING_TOPICS
+from engine.view import Markers, Tracks
+from pbem.reports.position import crossings, musters, open_topics, spans
+from tests.pbem.reports.samples import BRIDGE, NATO, PACT, SCENARIO, VIEW, orders
+
+
+def test_spare_counters_are_those_that_could_take_steps():
+    view = replace(VIEW, tracks=Tracks(gone={"35-2"}, lost_hqs={"35-hq": 2}))
+    (brigade,) = musters(view, NATO)
+    assert [counter.id for counter in brigade.spare] == ["35-4", "35-5", "35-7", "35-a2"]
+
+
+def test_the_enemy_has_no_spares_and_no_formation_off_the_map():
+    assert [(each.formation.id, each.spare) for each in musters(VIEW, PACT)] == [
+        ("20g", []),
+        ("55", []),
+        ("60", []),
+    ]
+
+
+def test_every_bridge_is_in_one_list_and_a_blown_one_is_only_down():
+    rivers = crossings(replace(VIEW, markers=Markers(blown={BRIDGE}, no_charges={BRIDGE})))
+    assert (rivers[0].river.name, rivers[0].down) == ("Main", [BRIDGE])
+    listed = [bridge for each in rivers for bridge in each.down + each.charged + each.uncharged]
+    assert sorted(listed) == sorted(SCENARIO.bridges)
+
+
+def test_spans():
+    assert spans([4020, 4018, 4019, 4022, 4119]) == [(4018, 4020), (4022, 4022), (4119, 4119)]
+
+
+def test_only_a_standing_order_for_every_case_replaces_a_default():
+    some = orders("standing react never\nstanding guns ask for 4019\nstanding retreat if hasty")
+    assert set(STANDING_TOPICS) - set(open_topics(enumerate(some))) == {Topic.REACT}
+    assert open_topics(enumerate(orders("ask everything"))) == []
