@@ -8,7 +8,7 @@ from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
+from engine.loading.files import DataError, DataFile, ScenarioFiles, quoted
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
 
@@ -43,8 +43,11 @@ class Catalog:
     def files(self, id_: str) -> ScenarioFiles:
         """The files of a scenario that is known to load, for a game to keep."""
         listing = _listing(self._folders)
-        file = Key("").look_up(id_.lower(), _scenarios(listing), "scenario")
-        return _checked(file, listing)
+        scenarios = _scenarios(listing)
+        if id_.lower() not in scenarios:
+            problem = f"There is no scenario {quoted(id_)}. Use one of: {', '.join(scenarios)}."
+            raise DataError("", "", problem)
+        return _checked(scenarios[id_.lower()], listing)
 
     def scenario(self, id_: str) -> Scenario:
         return load_scenario(self.files(id_))
@@ -53,14 +56,16 @@ class Catalog:
 def check_file(path: Path) -> Scenario:
     """Load a scenario file, with the map and forces beside it or else the packaged ones.
 
-    A map or forces file is tried with every scenario, and the first is returned. Raises DataError.
+    A map or forces file is tried with every packaged scenario, and the first of them is returned.
+    Raises DataError.
     """
-    _read(path)
-    if _stem(path) in (_MAP, _FORCES):
-        listing = _listing([path.parent])
-        checked = [_checked(file, listing) for file in _scenarios(_listing([])).values()]
-        return load_scenario(checked[0])
-    return load_scenario(_checked(path, _listing([path.parent])))
+    _read(path)  # so that a mistyped path is told as such, not as a missing folder
+    listing = _listing([path.parent])
+    if (stem := _stem(path)) not in (_MAP, _FORCES):
+        return load_scenario(_checked(path, listing))
+    packaged = _scenarios(_listing([])).values()
+    checked = [_checked(file, {**listing, stem: path}) for file in packaged]
+    return load_scenario(checked[0])
 
 
 def _stem(file: Traversable) -> str | None:

@@ -53,6 +53,9 @@ def load_board(file: DataFile) -> Board:
     key = Key(file.name)
     letters = dict(_letters(data, key))
     terrain = {hex_: letter.terrain for hex_, letter in sorted(letters.items())}
+    for name in data.towns:
+        if name in data.cities:
+            raise (key / "towns" / name).error("A city has this name too. Rename one.")
     rivers = _rivers(data.rivers, terrain, key / "rivers")
     roads = _roads(data.paths, terrain, key / "paths")
     return Board(

@@ -30,6 +30,14 @@ def _time_of_day(time: str) -> str:
     return time
 
 
+def _nation(nation: str) -> str:
+    """Command goes by nationality (5.31), so "US" must not pass for a nation other than "us"."""
+    if not re.fullmatch("[a-z]+", nation):
+        raise ValueError(f'Write small letters such as "us", not {quoted(nation)}.')
+    return nation
+
+
+Nation = Annotated[str, AfterValidator(_nation)]
 Id = Annotated[str, AfterValidator(_fit_for_orders)]
 Counters = Annotated[list[Id], Field(min_length=1)]
 Altitude = Literal["high", "low"]
@@ -83,7 +91,7 @@ class FormationTable(Table):
     id: Id
     name: Text
     side: Side
-    nation: Text
+    nation: Nation
     role: Role
     parent: str | None = None
     shatter: Count = 0
@@ -101,7 +109,7 @@ class HelicopterAttack(Table):
 
 class HelicopterTable(Sourced):
     name: Text
-    nation: Text
+    nation: Nation
     gunnery: HelicopterAttack
     standoff: HelicopterAttack
     defense: Positive
@@ -111,7 +119,7 @@ class HelicopterTable(Sourced):
 
 class AircraftTable(Sourced):
     name: Text
-    nation: Text
+    nation: Nation
     bombing: dict[Altitude, Positive]
     standoff: dict[Altitude, Positive]
     range: dict[Altitude, Positive]

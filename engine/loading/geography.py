@@ -34,7 +34,8 @@ def edge_between(area: Hexes, ends: Sequence[Hex], key: Key) -> Hexes:
     """The edge hexes from one end to the other, the short way round."""
     ring = list(dict.fromkeys(hex_ for edge in edges(area).values() for hex_ in edge))
     first, last = _span(ring, ends, "the edge of the play area", key)
-    return frozenset(min(ring[first : last + 1], ring[last:] + ring[: first + 1], key=len))
+    one_way, other_way = ring[first : last + 1], ring[last:] + ring[: first + 1]
+    return frozenset(one_way if len(one_way) <= len(other_way) else other_way)
 
 
 def road_between(road: Road, ends: Sequence[Hex] | None, key: Key) -> Hexes:

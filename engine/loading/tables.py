@@ -112,6 +112,8 @@ def _syntax_error(file: DataFile, message: str) -> DataError:
     line = file.text.split("\n")[int(found[1]) - 1].strip(" \t\r")
     if mark := _WORD_PROCESSOR_MARKS.search(line):
         cure = f"Retype the character U+{ord(mark[0]):04X} as a plain quote, hyphen or space"
+    elif line.startswith("```"):
+        cure = "Remove the Markdown fences around the text"
     elif cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         cure = "Give this key only once"
     else:
@@ -122,8 +124,10 @@ def _syntax_error(file: DataFile, message: str) -> DataError:
 def _check_format(version: object, key: Key) -> None:
     if type(version) is int and version > FORMAT:
         raise key.error(f"Format {version} is newer than this program reads. Upgrade pbem.")
+    if version is None:
+        raise key.error(f"This is missing. Write `format = {FORMAT}` at the top of the file.")
     if type(version) is not int or version != FORMAT:
-        raise key.error(f"Write `format = {FORMAT}` at the top of the file.")
+        raise key.error(f"Write the number {FORMAT}, not {_as_written(version)}.")
 
 
 def _key_of(fault: ErrorDetails, data: Any, key: Key) -> Key:
@@ -132,7 +136,8 @@ def _key_of(fault: ErrorDetails, data: Any, key: Key) -> Key:
             continue
         data = _inside(data, part)
         name = data.get("id", data.get("name")) if isinstance(data, dict) else None
-        key = key.item(name) if isinstance(part, int) and isinstance(name, str) else key / part
+        named = isinstance(part, int) and isinstance(name, str) and name.strip()
+        key = key.item(str(name)) if named else key / part
     return key / fault["ctx"]["key"] if fault["type"] == "unknown_key" else key
 
 
