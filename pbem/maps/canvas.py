@@ -1,8 +1,9 @@
 """A window on the map while it is being drawn on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from engine.hexes import Hex
 from pbem.maps.geometry import Box, Point, Scale
@@ -21,18 +22,13 @@ class Canvas:
         self.scale = scale
         self.window = window
         self.area = area
-        near = window.grown(scale.size)
-        self.hexes = {hex_: at for hex_ in sorted(area) if near.holds(at := scale.centre(hex_))}
+        self.hexes, numbers = _printed(scale, window, area)
         """Those that are in the window, or nearly, with their centres."""
         self.key: dict[str, Sprite] = {}
         """The legend's entry for each kind of thing that was drawn."""
         self._busy: set[Hex] = set()
         self._labels: list[Sprite] = []
-        self._taken = Image.new("1", window.size)
-        self._taking = ImageDraw.Draw(self._taken)
-        strip = number_box(scale)
-        for centre in self.hexes.values():
-            self.take(strip.moved(centre))
+        self._taken = numbers.copy()
 
     def shows(self, hex_: Hex) -> bool:
         return self.window.holds(self.scale.centre(hex_))
@@ -52,8 +48,7 @@ class Canvas:
         self.take(sprite.box.moved(at))
 
     def take(self, box: Box) -> None:
-        left, top, right, bottom = box.moved(-self.window.origin)
-        self._taking.rectangle((left, top, right - 1, bottom - 1), 1)
+        self._taken.paste(1, box.moved(-self.window.origin))
 
     def room_for(self, sprite: Sprite, places: Iterable[Point]) -> Point | None:
         """The first of these places where the whole sprite is in sight and covers nothing."""
@@ -74,3 +69,17 @@ class Canvas:
             self.stamp(label, 0)
         for hex_ in sorted(self._busy & self.hexes.keys()):
             self.stamp(raised_number(self.scale, hex_), self.hexes[hex_])
+
+
+@lru_cache(maxsize=4)
+def _printed(
+    scale: Scale, window: Box, area: frozenset[Hex]
+) -> tuple[Mapping[Hex, Point], Image.Image]:
+    """The hexes in and around a window, and a mask of the places that their numbers take."""
+    near = window.grown(scale.size)
+    hexes = {hex_: at for hex_ in sorted(area) if near.holds(at := scale.centre(hex_))}
+    numbers = Image.new("1", window.size)
+    strip = number_box(scale).moved(-window.origin)
+    for centre in hexes.values():
+        numbers.paste(1, strip.moved(centre))
+    return hexes, numbers

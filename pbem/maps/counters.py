@@ -94,31 +94,35 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     ]
     if detailed:
         parts.append(text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85)))
-    return layered(*parts, *_flags(shown, scale, at(0, 0.5), at(1, 0.36)))
+    return layered(*parts, *_flags(shown, scale, at(0.07, 0.45), at(0.98, 0.36)))
 
 
 @lru_cache(maxsize=512)
 def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
-    """The symbol, the id and the steps in one line."""
-    colour = shown.livery.type_colour
-    line = min(box.height - 2, 0.27 * scale.size)
+    """The symbol, the id and, on a white field of their own, the steps."""
+    line = min(box.height - 2, 0.25 * scale.size)
     west = complex(box.left, box.middle.imag)
-    frame = symbol(shown.type, round(0.25 * box.width), round(0.7 * line), shown.livery.symbol)
-    strength = text(shown.strength, line, colour, Face.BOLD, width=0.22 * box.width)
-    room = 0.66 * box.width - strength.box.width
-    name = text(shown.id, 0.76 * line, colour, width=room)
+    frame = symbol(shown.type, round(0.23 * box.width), round(0.7 * line), shown.livery.symbol)
+    cell = (0.25 if shown.known is Known.LAST_SEEN else 0.17) * box.width
+    face = box.grown(-_edge(scale))
+    field = face._replace(left=round(face.right - cell))
+    sketch = Sketch(field)
+    sketch.block(field, palette.WHITE, 0.03 * scale.size)
+    room = 0.69 * box.width - cell
+    name = text(shown.id, 0.74 * line, shown.livery.type_colour, width=room)
     return layered(
         blank(shown, scale, box),
-        frame.centred().moved(west + 0.165 * box.width),
-        name.moved(west + 0.3 * box.width + room / 2),
-        strength.centred().moved(west + 0.965 * box.width - strength.box.width / 2),
-        *_flags(shown, scale, west - 0.02 * scale.size, west + box.width + 0.06 * scale.size),
+        frame.centred().moved(west + 0.145 * box.width),
+        name.moved(west + 0.275 * box.width + room / 2),
+        sketch.sprite(),
+        text(shown.strength, line, face=Face.BOLD, width=cell).moved(field.middle),
+        *_flags(shown, scale, west + 0.02 * scale.size, west + box.width + 0.06 * scale.size),
     )
 
 
 def blank(shown: Print, scale: Scale, box: Box) -> Sprite:
     """The cardboard. A used counter is grey but for one corner."""
-    edge = max(1, scale.size // 60)
+    edge = _edge(scale)
     radius = 0.07 * scale.size if shown.livery.side is Side.NATO else 0
     face = box.grown(-edge)
     sketch = Sketch(box)
@@ -129,6 +133,10 @@ def blank(shown: Print, scale: Scale, box: Box) -> Sprite:
         foot = Box(face.left, face.bottom - round(0.035 * scale.size), face.right, face.bottom)
         sketch.block(foot, shown.livery.face, max(0, radius - edge))
     return sketch.sprite()
+
+
+def _edge(scale: Scale) -> int:
+    return max(1, scale.size // 60)
 
 
 def _flags(shown: Print, scale: Scale, west: complex, east: complex) -> list[Sprite]:
@@ -143,9 +151,11 @@ def _flags(shown: Print, scale: Scale, west: complex, east: complex) -> list[Spr
 @cache
 def fired_flag(scale: Scale) -> Sprite:
     sketch = Sketch.within(0.13 * scale.size)
-    sketch.shape(star(0.09 * scale.size, 7, 0.55), palette.ORANGE, palette.INK, scale.size / 90)
+    sketch.shape(
+        star(1.5 + 0.06 * scale.size, 7, 0.55), palette.ORANGE, palette.INK, scale.size / 90
+    )
     return sketch.sprite()
 
 
 def masked_flag(scale: Scale) -> Sprite:
-    return tag("M", 0.13 * scale.size, palette.WHITE, palette.INK, palette.WHITE)
+    return tag("M", 4 + 0.08 * scale.size, palette.WHITE, palette.INK, palette.WHITE)

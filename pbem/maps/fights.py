@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from engine.events import Fired
-from engine.hexes import adjacent
+from engine.hexes import adjacent, hexside
 from pbem.maps import palette
 from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.geometry import Box, Point, Scale, unit
@@ -18,7 +18,7 @@ _PER_BADGE = 3
 
 
 def draw_targets(canvas: Canvas, fights: Sequence[Fight]) -> None:
-    """What goes under the counters: a ring round each target, and the flight of indirect fire."""
+    """A ring round each target, and the flight of indirect fire."""
     scale = canvas.scale
     for fight in fights:
         fired = fight.fired
@@ -31,16 +31,22 @@ def draw_targets(canvas: Canvas, fights: Sequence[Fight]) -> None:
 
 
 def draw_direct_fire(canvas: Canvas, fights: Sequence[Fight]) -> None:
-    """A dart across the hexside, set to one side so that an answering dart shows too."""
+    """A dart across each hexside that was fired over; two, back to back, for an exchange."""
     scale = canvas.scale
-    for fight in fights:
-        target = fight.fired.hex
-        for source in sorted({shot.hex for shot in fight.fired.shots if not shot.indirect}):
-            if target in canvas.hexes and adjacent(source, target):
-                heading = unit(scale.step(source, target))
-                at = scale.middle((source, target)) + _aside(heading) * scale.size
-                canvas.stamp(_dart(scale, heading), at)
-                canvas.key["direct fire"] = _dart(KEY_SCALE, 1)
+    lines = {
+        (shot.hex, fight.fired.hex)
+        for fight in fights
+        for shot in fight.fired.shots
+        if not shot.indirect and adjacent(shot.hex, fight.fired.hex)
+    }
+    for source, target in sorted(lines):
+        if target in canvas.hexes:
+            heading = unit(scale.step(source, target))
+            above_the_road = 0 if heading.imag else -0.17j * scale.size
+            forward = 0.05 * scale.size * heading if (target, source) in lines else 0
+            at = scale.bridge(hexside(source, target)) + above_the_road + forward
+            canvas.stamp(_dart(scale, heading), at)
+            canvas.key["direct fire"] = _dart(KEY_SCALE, 1)
 
 
 def number_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Fight]:
@@ -68,14 +74,6 @@ def _target(scale: Scale, fired: Fired) -> Point:
     return scale.bridge(fired.bridge) if fired.bridge else scale.centre(fired.hex)
 
 
-def _aside(heading: Point) -> Point:
-    """From the middle of a hexside, in hexes. Number and counter leave little room on a slant."""
-    if abs(heading.imag) < 0.1:
-        return 0.08j + 0.13j * heading.real
-    away_from_number = -1 if heading.real * heading.imag > 0 else 1
-    return away_from_number * (0.15 if heading.imag > 0 else 0.07) + 0.04j * (heading.imag > 0)
-
-
 def _dot(canvas: Canvas, start: Point, end: Point) -> None:
     dots = max(1, round(abs(end - start) / (0.2 * canvas.scale.size)))
     for index in range(dots):
@@ -98,6 +96,6 @@ def _dots_sample() -> Sprite:
 @lru_cache(maxsize=64)
 def _dart(scale: Scale, heading: Point) -> Sprite:
     sketch = Sketch(Box.around([0], 0.2 * scale.size))
-    outline = arrowhead(0.1 * scale.size * heading, heading, 0.19 * scale.size)
+    outline = arrowhead(0.09 * scale.size * heading, heading, 0.15 * scale.size)
     sketch.shape(outline, palette.ORANGE, palette.INK, 0.016 * scale.size)
     return sketch.sprite()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import ceil, floor, sqrt
 from typing import NamedTuple
@@ -84,12 +85,12 @@ class Scale:
     size: int
     """Across a hex, from side to side; even."""
 
-    @property
+    @cached_property
     def pitch(self) -> int:
         """From one row to the next."""
         return round(self.size * sqrt(3) / 2)
 
-    @property
+    @cached_property
     def hexagon(self) -> tuple[Point, ...]:
         """The corners of a hex about its centre, clockwise from the top."""
         x, y = self.size / 2, self.pitch / 3 * 1j

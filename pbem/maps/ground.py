@@ -14,6 +14,15 @@ from pbem.maps.sprites import FINE, Sketch
 _SOFTNESS = 0.13
 """How far, in hexes, the corners of woods and hills are rounded."""
 
+_GROUNDS = (
+    ((Terrain.LIGHT_WOODS, Terrain.HEAVY_WOODS), palette.LIGHT_WOODS, palette.LIGHT_WOODED_HILL),
+    ((Terrain.HEAVY_WOODS,), palette.HEAVY_WOODS, palette.HEAVY_WOODED_HILL),
+    ((Terrain.CITY,), palette.STREETS, palette.STREETS),
+)
+"""Terrain, with its colour on the plain and on a hill."""
+_STEPS = ((104, palette.CONTOUR), (120, palette.HILL), (244, palette.HILLTOP))
+"""A hill's colour above each height."""
+
 # Places within a hex, in hexes from its centre, north first. All keep clear of its number.
 _COPSE = (-0.27 - 0.06j, 0.24 - 0.02j, -0.08 + 0.2j, 0.17 + 0.3j)
 _FOREST = (-0.33 - 0.08j, -0.05j, 0.33 - 0.08j, -0.18 + 0.13j, 0.18 + 0.13j, -0.36 + 0.24j, 0.35j)
@@ -28,27 +37,22 @@ _BLOCKS = tuple(
 
 def draw_relief(sketch: Sketch, scale: Scale, board: Board, hexes: Sequence[Hex]) -> None:
     """Colour the ground. `hexes` must reach a hex and a half beyond the sketch."""
-
-    def cover(*kinds: Terrain) -> Image.Image:
-        covered = (hex_ for hex_ in hexes if board.terrain[hex_] in kinds)
-        return _above(_heights(sketch, scale, covered), 128)
-
-    woods, heavy = cover(Terrain.LIGHT_WOODS, Terrain.HEAVY_WOODS), cover(Terrain.HEAVY_WOODS)
-    hills = [hex_ for hex_ in hexes if hex_ in board.hills]
-    heights = _heights(sketch, scale, hills)
-    hill = _above(heights, 120)
-    shadow = _above(_heights(sketch, scale, hills, scale.size * (0.035 + 0.045j)), 120)
-    for colour, mask in (
-        (palette.LIGHT_WOODS, woods),
-        (palette.HEAVY_WOODS, heavy),
-        (palette.STREETS, cover(Terrain.CITY)),
-        (palette.CONTOUR, ImageChops.lighter(shadow, _above(heights, 104))),
-        (palette.HILL, hill),
-        (palette.HILLTOP, _above(heights, 244)),
-        (palette.LIGHT_WOODED_HILL, ImageChops.darker(_above(heights, 200), woods)),
-        (palette.HEAVY_WOODED_HILL, ImageChops.darker(_above(heights, 200), heavy)),
-    ):
-        sketch.image.paste(colour, mask=mask)
+    paint = sketch.image.paste
+    covers = []
+    for kinds, colour, on_a_hill in _GROUNDS:
+        if covered := [hex_ for hex_ in hexes if board.terrain[hex_] in kinds]:
+            mask = _above(_heights(sketch, scale, covered), 128)
+            paint(colour, mask=mask)
+            covers.append((mask, on_a_hill))
+    if hills := [hex_ for hex_ in hexes if hex_ in board.hills]:
+        heights = _heights(sketch, scale, hills)
+        shadow = _heights(sketch, scale, hills, complex(*pixel(scale.size * (0.035 + 0.045j))))
+        paint(palette.CONTOUR, mask=_above(shadow, 120))
+        for level, colour in _STEPS:
+            paint(colour, mask=_above(heights, level))
+        plateau = _above(heights, 200)
+        for mask, colour in covers:
+            paint(colour, mask=ImageChops.darker(plateau, mask))
 
 
 def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> None:

@@ -65,4 +65,4 @@ def _sample(
     hexes = [_HEX] if main is None else [_HEX, *around]
     at = _SCALE.centre(_HEX) if main is None else _SCALE.middle((_HEX, _EAST)) - 4
     box = Box(-22, -25, 22, 25) if main is None else Box(-18, -20, 18, 20)
-    return Sprite(draw_terrain(board, hexes, hexes, _SCALE, box.moved(at)).convert("RGBA"), box)
+    return Sprite(draw_terrain(board, hexes, _SCALE, box.moved(at)).convert("RGBA"), box)

@@ -40,7 +40,7 @@ def draw_cities(canvas: Canvas, view: View) -> None:
     scale = canvas.scale
     rule_hexsides(canvas, border(view.markers.pact_cities), palette.RED, 0.06)
     for hex_ in sorted(view.markers.pact_cities & canvas.hexes.keys()):
-        canvas.put(_red_star(scale), canvas.hexes[hex_] + 0.5j * scale.size)
+        canvas.label(_red_star(scale), canvas.hexes[hex_] + 0.53j * scale.size)
         canvas.key["Pact-held city hex"] = _red_star(KEY_SCALE)
 
 
@@ -106,7 +106,7 @@ def _halo(scale: Scale) -> Sprite:
 @cache
 def _red_star(scale: Scale) -> Sprite:
     sketch = Sketch.within(0.2 * scale.size)
-    sketch.shape(star(0.14 * scale.size, 5, 0.42), palette.RED, palette.WHITE, 0.025 * scale.size)
+    sketch.shape(star(0.125 * scale.size, 5, 0.42), palette.RED, palette.WHITE, 0.025 * scale.size)
     return sketch.sprite()
 
 

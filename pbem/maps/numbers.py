@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from engine.hexes import Hex
 from pbem.maps import palette
 from pbem.maps.geometry import Box, Scale
-from pbem.maps.lettering import Face, text
+from pbem.maps.lettering import text
 from pbem.maps.sprites import Sketch, Sprite, layered
 
 
@@ -17,18 +17,13 @@ def number_box(scale: Scale) -> Box:
     return Box(-half, top, half, top + round(0.88 * _type_size(scale)))
 
 
-def number(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> Sprite:
-    """Set digit by digit, which is many times quicker than setting each number afresh."""
-    strip = number_box(scale)
-    width = _digit_width(scale)
-    digits = [
-        (digit, strip.middle + (index - 1.5) * width) for index, digit in enumerate(f"{hex_:04}")
+def digits(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> list[Sprite]:
+    """Setting a number digit by digit is many times quicker than setting each afresh."""
+    middle, width = number_box(scale).middle, _digit_width(scale)
+    return [
+        text(digit, _type_size(scale), colour, halo=halo).moved(middle + (index - 1.5) * width)
+        for index, digit in enumerate(f"{hex_:04}")
     ]
-    size = _type_size(scale)
-    return layered(
-        *(text(digit, size, palette.WHITE, halo=halo).moved(at) for digit, at in digits if halo),
-        *(text(digit, size, colour, Face.SEMIBOLD).moved(at) for digit, at in digits),
-    )
 
 
 @lru_cache(maxsize=1024)
@@ -37,7 +32,7 @@ def raised_number(scale: Scale, hex_: Hex) -> Sprite:
     strip = number_box(scale)
     plate = Sketch(strip)
     plate.block(strip, palette.WHITE, 0.05 * scale.size)
-    return layered(plate.sprite(), number(scale, hex_, palette.INK))
+    return layered(plate.sprite(), *digits(scale, hex_, palette.INK))
 
 
 def _type_size(scale: Scale) -> float:

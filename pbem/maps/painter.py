@@ -47,7 +47,7 @@ class Painter:
             view,
             framing.frame_around(hex, view.scenario.area),
             subject=f"Around {hex}",
-            under=lambda canvas: markers.ring_hexes(canvas, (hex,), palette.PINE, f"hex {hex}"),
+            under=lambda canvas: markers.ring_hexes(canvas, (hex,), palette.VIOLET, f"hex {hex}"),
         )
 
     def reach(self, reach: Reach) -> bytes:
@@ -89,17 +89,17 @@ class Painter:
         fought = situation.fights(events)
 
         zones.draw_setup_zones(canvas, view)
+        markers.draw_cities(canvas, view)
         under(canvas)
         zones.draw_exits(canvas, view)
         zones.draw_entries(canvas, view)
         fights.draw_targets(canvas, fought)
         markers.draw_attention(canvas, view)
         markers.draw_positions(canvas, view)
-        markers.draw_cities(canvas, view)
+        fights.draw_direct_fire(canvas, fought)
         draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
         markers.draw_bridges(canvas, view)
         spreads = draw_stacks(canvas, view)
-        fights.draw_direct_fire(canvas, fought)
         elsewhere = fights.number_fights(canvas, fought)
         over(canvas)
         zones.label_setup_zones(canvas, view)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from engine.events import AttackOpened, BridgeAttacked, Event, Placed, PositionChanged
-from engine.hexes import Hex
+from engine.hexes import Hex, hexside
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.lettering import tag
@@ -47,9 +47,9 @@ def draw_objectives(canvas: Canvas, events: Sequence[Event]) -> None:
 
 def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
     scale = canvas.scale
-    size = 6 + 0.125 * scale.size
+    size = 7 + 0.1 * scale.size
     for words, hexes in objectives(events):
-        at = sum(map(scale.centre, hexes)) / len(hexes)
+        at = scale.bridge(hexside(*hexes)) if len(hexes) > 1 else scale.centre(hexes[0])
         pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
     ends = [(_arrival(route), route.hexes[-1]) for route in routes(events) if route.way is Way.MOVE]
     ends += [(event.unit, event.hex) for event in events if isinstance(event, Placed)]

@@ -28,6 +28,7 @@ _LEAST_STRIP = 15
 """In pixels: a lower strip could not be read."""
 _LEAST_WIDTH = 60
 _SPREAD_SCALE = Scale(74)
+_FLAG_SCALE = Scale(134)
 _PER_SPREAD = 8
 
 
@@ -108,9 +109,9 @@ def _explained(shown: Print) -> dict[str, Sprite]:
         used = replace(plain, used=True)
         key[f"{SIDE_NAMES[side]}, used"] = counter(used, KEY_SCALE, box)
     if shown.fired:
-        key["has fired"] = fired_flag(KEY_SCALE)
+        key["has fired"] = fired_flag(_FLAG_SCALE)
     if shown.masked:
-        key["masked"] = masked_flag(KEY_SCALE)
+        key["masked"] = masked_flag(_FLAG_SCALE)
     meanings = {
         Known.DUMMY: "your dummy",
         Known.LAST_SEEN: "steps when last seen",

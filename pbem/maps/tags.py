@@ -18,14 +18,14 @@ def pin(canvas: Canvas, label: Sprite, subject: Point) -> None:
     at = canvas.room_for(label, (subject + offset for offset in _offsets(scale)))
     if at is None:
         at = subject + 0.5j * scale.size
-    if abs(at - subject) > 0.56 * scale.size:
+    if abs(at - subject) > 0.6 * scale.size:
         canvas.stamp(_leader(scale, at - subject), subject)
     canvas.label(label, at)
 
 
 @cache
 def _offsets(scale: Scale) -> list[Point]:
-    """Nearest first, but the subject's own hex and the tip below it before any other."""
+    """The middle of the subject's hex, then outwards from the tip of that hex."""
     middle = counter_box(scale).middle
     places = [
         middle + complex(across * scale.size / 8, down * scale.pitch / 12)
@@ -36,8 +36,8 @@ def _offsets(scale: Scale) -> list[Point]:
 
 
 def _leader(scale: Scale, to: Point) -> Sprite:
-    """From just inside the subject's hex."""
-    start = 0.42 * scale.size * unit(to)
+    """From the edge of the subject's hex."""
+    start = 0.5 * scale.size * unit(to)
     sketch = Sketch(Box.around([start, to], 0.1 * scale.size))
     sketch.line([start, to], 0.07 * scale.size, palette.WHITE)
     sketch.line([start, to], 0.03 * scale.size, palette.INK)

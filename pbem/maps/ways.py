@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from engine.board import Board, River, RoadKind
-from engine.hexes import Hex, hexside, neighbours
+from engine.hexes import Hex, Hexside, hexside, neighbours
 from pbem.maps import palette
 from pbem.maps.geometry import WHOLE, Point, Scale, bends, curve, outward
 from pbem.maps.sprites import Sketch
@@ -53,19 +53,21 @@ def _course(scale: Scale, river: River) -> list[Point]:
         [scale.centre(right) + end for end in scale.ends(scale.step(right, left))]
         for right, left in river.banks
     ]
-    return [sides[0][1], *(downstream for downstream, _ in sides)]
+    return [sides[0][0], *(downstream for _, downstream in sides)]
 
 
 def _spokes(scale: Scale, board: Board, hex_: Hex) -> Iterator[tuple[RoadKind, list[Point]]]:
     """A curve from each side that a road crosses to one hub, where the best road bends."""
     exits = _exits(board).get(hex_, {})
-    centre = scale.centre(hex_)
-    steps = [scale.step(hex_, other) for other in exits]
-    hub = centre + sum(steps[:2]) / 8 if len(steps) > 1 else centre
-    for step, (other, kind) in zip(steps, exits.items(), strict=True):
-        side = hexside(hex_, other)
-        crossing = scale.bridge(side) if side in board.bridges else scale.middle(side)
-        yield kind, curve(crossing, crossing - step / 4, hub, 4)
+    crossings = [_crossing(scale, board, hexside(hex_, other)) for other in exits]
+    controls = [at - scale.step(hex_, to) / 4 for at, to in zip(crossings, exits, strict=True)]
+    hub = sum(controls[:2]) / 2 if len(controls) > 1 else scale.centre(hex_)
+    for kind, crossing, control in zip(exits.values(), crossings, controls, strict=True):
+        yield kind, curve(crossing, control, hub, 4)
+
+
+def _crossing(scale: Scale, board: Board, side: Hexside) -> Point:
+    return scale.bridge(side) if side in board.bridges else scale.middle(side)
 
 
 @lru_cache(maxsize=4)

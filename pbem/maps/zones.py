@@ -16,15 +16,17 @@ from pbem.maps.outlines import grey_outside, hex_ring, rule_hexsides
 from pbem.maps.situation import entry_hexes, setup_zones
 from pbem.maps.sprites import Sketch, Sprite, arrowhead
 
-_ZONE_COLOURS = (palette.VIOLET, palette.NAVY, palette.PINE, palette.MAROON, palette.RUST)
+_ZONE_COLOURS = (palette.VIOLET, palette.NAVY, palette.PINE, palette.MAROON, palette.ORANGE)
 
 
 def draw_setup_zones(canvas: Canvas, view: View) -> None:
     zones = setup_zones(view)
     if zones:
         grey_outside(canvas, {hex_ for zone in zones for hex_ in zone.hexes})
-    for index, zone in enumerate(zones):
-        rule_hexsides(canvas, border(zone.hexes), _zone_colour(index), 0.08)
+    # A large zone may be made up of smaller ones: its broader line shows from under theirs.
+    largest_first = sorted(enumerate(zones), key=lambda each: -len(each[1].hexes))
+    for rank, (index, zone) in enumerate(largest_first):
+        rule_hexsides(canvas, border(zone.hexes), _zone_colour(index), 0.07 if rank else 0.13)
 
 
 def label_setup_zones(canvas: Canvas, view: View) -> None:
