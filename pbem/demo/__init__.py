@@ -1,0 +1,1 @@
+"""A whole game between two computer players, by real mail on loopback."""

@@ -1,0 +1,65 @@
+"""Mail addresses, and the seat tokens that travel in them or in the subject."""
+
+import base64
+import re
+import secrets
+from dataclasses import dataclass
+
+_ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_LABEL = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
+_ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@{_LABEL}(?:\.{_LABEL})*")
+_LONGEST_ADDRESS = 254
+_LONGEST_LOCAL_PART = 64
+
+_TAG = r"([a-z2-7]{16})(?:\.([0-9]{1,6}))?"
+_LONGEST_TAG = 23
+_IN_ADDRESS = re.compile(rf"\+{_TAG}@")
+_IN_SUBJECT = re.compile(rf"\[{_TAG}\]")
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A seat's token, and the number of the question that a mail asks or answers."""
+
+    token: str
+    question: int | None = None
+
+    def __str__(self) -> str:
+        return self.token if self.question is None else f"{self.token}.{self.question}"
+
+    def in_address(self, address: str) -> str:
+        return address.replace("@", f"+{self}@")
+
+    def in_subject(self) -> str:
+        return f"[{self}]"
+
+
+def new_token() -> str:
+    """80 random bits, in one letter case because some mail programs change it."""
+    return base64.b32encode(secrets.token_bytes(10)).decode().lower()
+
+
+def find_tags(recipients: str, subject: str) -> tuple[Tag, ...]:
+    found = _IN_ADDRESS.findall(recipients.lower()) + _IN_SUBJECT.findall(subject.lower())
+    return tuple(Tag(token, int(number) if number else None) for token, number in found)
+
+
+def plain_address(text: str) -> str:
+    """The address in lower case. Raises ValueError unless `text` is one bare address."""
+    address = text.strip().lower()
+    if len(address) > _LONGEST_ADDRESS or not _ADDRESS.fullmatch(address) or "=?" in address:
+        raise ValueError(f"{text!r} is not a plain mail address, such as nato@example.org")
+    return address
+
+
+def referee_address(text: str) -> str:
+    """As `plain_address`, and it must leave room for a tag."""
+    address = plain_address(text)
+    room = _LONGEST_LOCAL_PART - _LONGEST_TAG - 1
+    if address.index("@") > room:
+        raise ValueError(f"the part before the @ may have {room} characters at most")
+    return address
+
+
+def domain_of(address: str) -> str:
+    return address.rpartition("@")[2]

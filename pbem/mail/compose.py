@@ -1,0 +1,84 @@
+"""Building the bytes of a mail."""
+
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime
+
+from pbem.mail.addresses import domain_of
+from pbem.mail.content import Rendered
+
+# At 78 columns a long Message-ID would be folded into encoded words, which breaks the thread.
+_WIRE = SMTP.clone(max_line_length=998)
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LONGEST_HEADER = 200
+
+
+@dataclass(frozen=True)
+class Heading:
+    sender: str
+    sender_name: str
+    recipient: str
+    reply_to: str
+    date: datetime
+    message_id: str
+    references: tuple[str, ...]
+    """The ids above this mail in its thread, its parent last."""
+    is_answer: bool
+    """It answers a mail from the recipient."""
+
+
+def new_message_id(address: str) -> str:
+    """Random throughout, so that it tells nothing of when or how often anyone else is mailed."""
+    return f"<{secrets.token_hex(12)}@{domain_of(address)}>"
+
+
+def compose(heading: Heading, content: Rendered) -> bytes:
+    message = EmailMessage()
+    message["From"] = Address(_header_text(heading.sender_name), addr_spec=heading.sender)
+    message["To"] = heading.recipient
+    message["Reply-To"] = heading.reply_to
+    message["Subject"] = _header_text(content.subject)
+    message["Date"] = format_datetime(heading.date)
+    message["Message-ID"] = heading.message_id
+    if heading.references:
+        message["In-Reply-To"] = heading.references[-1]
+        message["References"] = " ".join(heading.references)
+    message["Auto-Submitted"] = "auto-replied" if heading.is_answer else "auto-generated"
+    message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
+    message.set_content(content.text, cte="quoted-printable")
+    _add_html(message, content, heading.message_id.strip("<>"))
+    for file in content.attachments:
+        message.add_attachment(file.data, *file.mime_type.split("/"), filename=file.filename)
+    return wire_bytes(message)
+
+
+def wire_bytes(message: EmailMessage) -> bytes:
+    return message.as_bytes(policy=_WIRE)
+
+
+def _add_html(message: EmailMessage, content: Rendered, unique: str) -> None:
+    # Some programs show the wrong picture when two mails of a thread share a Content-ID.
+    ids = {picture.filename: f"{picture.filename}.{unique}" for picture in content.inline}
+    html = content.html
+    for name, content_id in ids.items():
+        html = html.replace(f'src="cid:{name}"', f'src="cid:{content_id}"')
+    message.add_alternative(html, subtype="html", cte="quoted-printable")
+    *_, html_part = message.iter_parts()
+    for picture in content.inline:
+        html_part.add_related(
+            picture.data,
+            *picture.mime_type.split("/"),
+            cid=f"<{ids[picture.filename]}>",
+            filename=picture.filename,
+            disposition="inline",
+        )
+
+
+def _header_text(text: str) -> str:
+    """One line, with nothing that would be decoded into a line break and so a new header."""
+    return " ".join(_CONTROLS.sub(" ", text).replace("=?", "= ?").split())[:_LONGEST_HEADER]

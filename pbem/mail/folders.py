@@ -1,0 +1,68 @@
+"""A mailbox that is two folders, for trying things with no server."""
+
+import re
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from threading import Event
+
+from pbem.mail.transport import Arrival, Keeper, MailTrouble
+
+_POLL_SECONDS = 0.3
+
+
+class FolderMailbox:
+    """Reads inbox/*.eml, moving each to inbox/read/, and writes sent/*.eml."""
+
+    def __init__(self, home: Path) -> None:
+        self.inbox = home / "inbox"
+        self.sent = home / "sent"
+        self.inbox.mkdir(exist_ok=True)
+        self.sent.mkdir(exist_ok=True)
+
+    def fetch(self, keeper: Keeper) -> None:
+        try:
+            for _, path, _ in self._waiting():
+                keeper.keep(Arrival(path.read_bytes(), datetime.now(UTC)))
+                self._mark_read(path)
+        except OSError as error:
+            raise MailTrouble(f"cannot read {error.filename}: {error.strerror}") from error
+
+    def wait(self, stop: Event) -> None:
+        """Wait for files that have stopped growing."""
+        before = None
+        while not stop.wait(_POLL_SECONDS):
+            now = self._waiting()
+            if now and now == before:
+                return
+            before = now
+
+    def close(self) -> None:
+        """There is no connection to close."""
+
+    def send(self, recipient: str, data: bytes) -> None:
+        try:
+            write_numbered(self.sent, f"to-{recipient}", data)
+        except OSError as error:
+            raise MailTrouble(f"cannot write in {self.sent}: {error.strerror}") from error
+
+    def _waiting(self) -> list[tuple[float, Path, int]]:
+        """Each mail with its time and size, oldest first."""
+        files = ((path, path.stat()) for path in self.inbox.glob("*.eml") if path.is_file())
+        return sorted((stat.st_mtime, path, stat.st_size) for path, stat in files if stat.st_size)
+
+    def _mark_read(self, path: Path) -> None:
+        folder = self.inbox / "read"
+        folder.mkdir(exist_ok=True)
+        names = (folder / (f"{path.stem}-{n}.eml" if n else path.name) for n in count())
+        path.rename(next(name for name in names if not name.exists()))
+
+
+def write_numbered(folder: Path, label: str, data: bytes) -> None:
+    """Add NNNN-LABEL.eml after the mails already there. No reader sees it half written."""
+    numbers = (re.match(r"[0-9]+(?=-)", path.name) for path in folder.glob("*.eml"))
+    number = max((int(found[0]) for found in numbers if found), default=0) + 1
+    path = folder / f"{number:04}-{re.sub(r'[^a-z0-9@.+-]', '_', label[:100])}.eml"
+    partial = path.with_suffix(".part")
+    partial.write_bytes(data)
+    partial.rename(path)

@@ -1,0 +1,65 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+from email import message_from_bytes, policy
+
+import pytest
+
+from pbem.mail.compose import Heading, compose
+from pbem.mail.content import Attachment, Rendered
+from pbem.mail.reading import read_mail
+
+LONG_ID = f"<{'A' * 90}@outlook.example.org>"
+HEADING = Heading(
+    sender="judge@example.org",
+    sender_name="Air & Armor, Würzburg",
+    recipient="nato@example.org",
+    reply_to="judge+token.1@example.org",
+    date=datetime(2026, 3, 7, tzinfo=UTC),
+    message_id="<2@example.org>",
+    references=("<1@example.org>", LONG_ID),
+    is_answer=True,
+)
+CONTENT = Rendered(
+    subject="[demo] Würzburg",
+    text="ü" * 2000,
+    html='<img src="cid:action.png">',
+    inline=(Attachment("action.png", "image/png", b"\x89PNG"),),
+    attachments=(Attachment("view.json", "application/json", b"{}"),),
+)
+
+
+def parse(data):
+    return message_from_bytes(data, policy=policy.default)
+
+
+def test_the_parts_come_back_whole():
+    mail = parse(compose(HEADING, CONTENT))
+    picture = next(part for part in mail.walk() if part.get_content_type() == "image/png")
+    assert mail["Subject"] == CONTENT.subject
+    assert mail["From"].addresses[0].display_name == HEADING.sender_name
+    assert mail.get_body(("plain",)).get_content().strip() == CONTENT.text
+    assert f'"cid:{picture["Content-ID"][1:-1]}"' in mail.get_body(("html",)).get_content()
+    assert picture.get_content() == b"\x89PNG"
+    assert [part.get_content() for part in mail.iter_attachments()] == [b"{}"]
+
+
+def test_any_server_can_carry_it():
+    data = compose(HEADING, CONTENT)
+    assert data.isascii()
+    assert max(map(len, data.split(b"\r\n"))) <= 998
+
+
+def test_a_long_id_keeps_the_thread():
+    data = compose(HEADING, CONTENT).decode()
+    assert f"\r\nIn-Reply-To: {LONG_ID}\r\nReferences: <1@example.org> {LONG_ID}\r\n" in data
+
+
+@pytest.mark.parametrize("text", ["a\r\nX: b", "a\n", "=?utf-8?q?a=0D=0AX:_b?=", "a\u2028X: b"])
+def test_names_and_subjects_cannot_write_a_header(text):
+    mail = parse(compose(replace(HEADING, sender_name=text), replace(CONTENT, subject=text)))
+    assert mail.keys() == parse(compose(HEADING, CONTENT)).keys()
+
+
+@pytest.mark.parametrize("is_answer", [True, False])
+def test_no_referee_would_answer_it(is_answer):
+    assert read_mail(compose(replace(HEADING, is_answer=is_answer), CONTENT)).kind == "auto-reply"

@@ -1,0 +1,120 @@
+from contextlib import closing
+from threading import Event, Timer
+
+import pytest
+from imapclient import SEEN, IMAPClient
+from pydantic import SecretStr
+
+from pbem.demo.servers import loopback_servers
+from pbem.mail import imap
+from pbem.mail.imap import ImapMailbox
+from pbem.mail.transport import MailTrouble
+from tests.pbem.mail.shelf import BrokenShelf, Shelf
+
+ADDRESS = "judge@example.org"
+ONE, TWO = b"Subject: one\r\n\r\nend\r\n", b"Subject: two\r\n\r\npass\r\n"
+
+
+@pytest.fixture(scope="module")
+def servers():
+    with loopback_servers({ADDRESS: "orders"}) as servers:
+        yield servers
+
+
+@pytest.fixture
+def client(servers):
+    """Someone else who reads the mailbox."""
+    with servers.log_in() as client:
+        renew(client)
+        yield client
+
+
+@pytest.fixture
+def mailbox(servers, client):
+    settings = servers.imap(ADDRESS).model_copy(update={"poll_seconds": 1500})
+    with closing(ImapMailbox(settings)) as mailbox:
+        yield mailbox
+
+
+def renew(client):
+    client.delete_folder("orders")
+    client.create_folder("orders")
+
+
+def unread(client):
+    client.select_folder("orders", readonly=True)
+    return client.search("UNSEEN")
+
+
+def test_each_mail_is_fetched_once_even_if_someone_has_read_it(client, mailbox):
+    shelf = Shelf()
+    client.append("orders", ONE, flags=[SEEN])
+    client.append("orders", TWO)
+    mailbox.fetch(shelf)
+    assert shelf.fill(mailbox, 2) == [ONE, TWO]
+    assert unread(client) == []
+
+
+def test_mail_is_not_marked_read_until_it_is_kept(client, mailbox):
+    client.append("orders", ONE)
+    with pytest.raises(RuntimeError):
+        mailbox.fetch(BrokenShelf())
+    assert len(unread(client)) == 1
+
+
+def test_idle_announces_new_mail(client, mailbox):
+    mailbox.fetch(Shelf())
+    stop = Event()
+    rescue, delivery = Timer(60, stop.set), Timer(0.3, client.append, ("orders", ONE))
+    rescue.start()
+    delivery.start()
+    mailbox.wait(stop)
+    rescue.cancel()
+    delivery.join()
+    assert not stop.is_set()
+
+
+def test_mail_that_comes_just_before_the_wait_ends_it(client, mailbox, monkeypatch):
+    mailbox.fetch(Shelf())
+    client.append("orders", ONE)
+    monkeypatch.delattr(IMAPClient, "idle")
+    mailbox.wait(Event())
+    assert Shelf().fill(mailbox, 1) == [ONE]
+
+
+def test_a_server_without_idle_is_polled(servers, client, monkeypatch):
+    monkeypatch.setattr(IMAPClient, "capabilities", lambda _: (b"IMAP4REV1",))
+    monkeypatch.delattr(IMAPClient, "idle")
+    delivery = Timer(0.3, client.append, ("orders", ONE))
+    delivery.start()
+    with closing(ImapMailbox(servers.imap(ADDRESS))) as mailbox:
+        assert Shelf().fill(mailbox, 1) == [ONE]
+    delivery.join()
+
+
+def test_a_renumbered_folder_is_read_from_its_start(client, mailbox):
+    shelf = Shelf()
+    client.append("orders", ONE)
+    mailbox.fetch(shelf)
+    mailbox.close()
+    renew(client)
+    client.append("orders", TWO)
+    mailbox.fetch(shelf)
+    first, second = (arrival.position for arrival in shelf.arrivals)
+    assert first.uid == second.uid
+    assert first.validity != second.validity
+
+
+def test_of_an_oversized_mail_only_the_headers_are_fetched(client, mailbox, monkeypatch):
+    monkeypatch.setattr(imap, "LARGEST_MAIL", len(ONE) - 1)
+    shelf = Shelf()
+    client.append("orders", ONE)
+    assert shelf.fill(mailbox, 1) == [b"Subject: one\r\n\r\n"]
+    assert shelf.arrivals[0].oversized
+
+
+def test_a_wrong_password_is_named_as_the_trouble(servers):
+    settings = servers.imap(ADDRESS).model_copy(update={"password": SecretStr("mistyped")})
+    with pytest.raises(MailTrouble, match="refused the login of demo") as raised:
+        ImapMailbox(settings).fetch(Shelf())
+    assert "mistyped" not in str(raised.value)

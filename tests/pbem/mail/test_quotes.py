@@ -1,0 +1,44 @@
+import pytest
+
+from pbem.mail.quotes import html_to_text, own_words
+
+WROTE = "On Sat, Mar 7, 2026 at 9:00 AM Referee <judge@example.org> wrote:"
+FIELDS = "From: Referee <judge@example.org>\nSent: Saturday\nTo: nato@example.org\nSubject: demo"
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        (f"Hello\n\n{WROTE}\n> pass\n\nend", "Hello\nend"),
+        (f"{WROTE}\npass", ""),
+        (f"{FIELDS}\n\npass", ""),
+        (f"end\n{FIELDS}\n\n> march 35-1 to 3012\npass", "end"),
+        ("end\nMarch 7, 2026, 09:00, the referee said:\n> pass", "end"),
+        ("end\nla 7.3.2026 judge@example.org kirjoitti:\npass", "end"),
+        ("end\nLähettäjä: judge@example.org\nLähetetty: la\nAihe: demo\npass", "end"),
+        ("end\n-- \nstatus", "end"),
+        ("activate 35\n--\nend", "activate 35\n--\nend"),
+        ("On second thoughts:\nend", "On second thoughts:\nend"),
+        ("Orders for 35:\nend", "Orders for 35:\nend"),
+        ("end # as at 4120:\n> pass", "end # as at 4120:"),
+    ],
+)
+def test_own_words(text, own):
+    assert own_words(text) == own
+
+
+def test_html_written_between_quotes():
+    html = (
+        '<?xml version="1.0" encoding="iso-8859-1"?>'
+        f"<div>{WROTE}</div><blockquote>pass<blockquote>look</blockquote></blockquote>"
+        "blow Haß<span>furt</span><blockquote><pre>pass</pre></blockquote><p>end</p>"
+    )
+    assert own_words(html_to_text(html)) == "blow Haßfurt\nend"
+
+
+def test_deeply_nested_html_is_read_to_its_end():
+    assert own_words(html_to_text("<div>look" * 300 + "<div>end")).endswith("look\nend")
+
+
+def test_long_mail_is_not_cut_short():
+    assert own_words("On and on\n\n\n" * 3000 + "end").endswith("\nend")
