@@ -1,0 +1,23 @@
+"""The data files that games started with, each kept once under its hash."""
+
+import hashlib
+
+from sqlmodel import Session
+
+from engine.loading.files import DataFile, ScenarioFiles
+from pbem.store.tables import DataFileRow, GameRow
+
+
+def keep_file(db: Session, file: DataFile) -> str:
+    """Returns the hash by which a game names it."""
+    digest = hashlib.sha256(file.text.encode()).hexdigest()
+    if db.get(DataFileRow, digest) is None:
+        db.add(DataFileRow(digest=digest, name=file.name, text=file.text))
+        db.flush()
+    return digest
+
+
+def files_of(db: Session, game: GameRow) -> ScenarioFiles:
+    digests = (game.scenario_file, game.map_file, game.forces_file)
+    rows = (db.get_one(DataFileRow, digest) for digest in digests)
+    return ScenarioFiles(*(DataFile(row.name, row.text) for row in rows))

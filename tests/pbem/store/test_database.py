@@ -1,0 +1,91 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import SQLModel
+
+from pbem.failure import Failure
+from pbem.store import database as database_module
+from pbem.store.database import Database, StoreTrouble
+from pbem.store.tables import FolderRow, Task
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "odd ?name%" / "pbem.db"
+
+
+@pytest.fixture
+def database(path):
+    with closing(Database(path)) as database:
+        yield database
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+def test_the_migrations_make_the_tables_of_the_models(database):
+    with database.reading() as db:
+        assert (
+            compare_metadata(MigrationContext.configure(db.connection()), SQLModel.metadata) == []
+        )
+
+
+def test_only_its_owner_can_read_the_file(database, path):
+    assert path.stat().st_mode & 0o077 == 0
+
+
+def test_a_newer_database_is_refused(database, path):
+    run_sql(path, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(Failure, match=r"newer pbem \(format 9999\): upgrade pbem"):
+        Database(path)
+
+
+def test_another_programs_database_is_refused(tmp_path):
+    run_sql(tmp_path / "other.db", "CREATE TABLE recipes (name)")
+    with pytest.raises(Failure, match="another program's"):
+        Database(tmp_path / "other.db")
+
+
+def test_a_file_that_is_no_database_is_refused(tmp_path):
+    (tmp_path / "notes").write_text("notes " * 100)
+    with pytest.raises(Failure, match="not a database"):
+        Database(tmp_path / "notes")
+
+
+def test_a_failed_transaction_leaves_nothing(database):
+    with pytest.raises(IntegrityError), database.transaction() as db:
+        db.add(FolderRow(name="INBOX", validity=1, uid=1))
+        db.flush()
+        db.add(Task(seat_id=99, question=1))
+    with database.reading() as db:
+        assert db.get(FolderRow, "INBOX") is None
+
+
+def test_writers_take_turns(database):
+    def increment(_):
+        with database.transaction() as db:
+            db.get_one(FolderRow, "INBOX").uid += 1
+
+    with database.transaction() as db:
+        db.add(FolderRow(name="INBOX", validity=2**32 - 1, uid=0))
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(increment, range(40)))
+    with database.reading() as db:
+        assert db.get_one(FolderRow, "INBOX").uid == 40
+
+
+def test_a_locked_database_is_trouble_for_writers_only(path, monkeypatch):
+    monkeypatch.setattr(database_module, "_BUSY_SECONDS", 0)
+    with closing(Database(path)) as database, closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with database.reading() as db:
+            assert db.get(FolderRow, "INBOX") is None
+        with pytest.raises(StoreTrouble, match="locked"), database.transaction() as db:
+            db.get(FolderRow, "INBOX")
