@@ -30,6 +30,7 @@ _WANTED = {
     "bool_type": "true or false, without quotes",
     "dict_type": "a table",
     "enum": "{expected}",
+    "finite_number": "a whole number",
     "greater_than_equal": "{ge} or more",
     "int_from_float": "a whole number",
     "int_parsing": "a whole number",

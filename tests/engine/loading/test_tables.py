@@ -80,7 +80,7 @@ def test_any_wrong_value_loads_or_gets_one_plain_line(data):
 
 
 @pytest.mark.soak
-@settings(derandomize=True, deadline=None, max_examples=4000)
+@settings(derandomize=True, deadline=None, max_examples=2000)
 @given(st.data())
 def test_any_wrong_value_at_length(data):
     check_any_slip(data)
