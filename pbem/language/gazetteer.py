@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from engine.board import Board
 from engine.hexes import Hex, Hexside
 from pbem.language.cleaning import words_of
+from pbem.language.spelling import nearest
 
 T = TypeVar("T")
 
@@ -52,6 +53,13 @@ class Index(Generic[T]):
         """How many words the longest name at the start of these has; 0 if there is none."""
         lengths = range(min(len(words), self._most_words), 0, -1)
         return next((length for length in lengths if self.called(words[:length])), 0)
+
+    def near(self, words: Sequence[str]) -> list[str]:
+        """The names that these words are a part of or, failing that, misspell."""
+        typed = plain(" ".join(words))
+        keys = [key for key in self.spellings if f" {typed} " in f" {key} " and typed != "-"]
+        keys = keys or nearest(typed, self.spellings)
+        return list(dict.fromkeys(named.name for key in keys for named in self.spellings[key]))
 
 
 def _key(name: str) -> str:

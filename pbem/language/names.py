@@ -1,0 +1,216 @@
+"""Looks up the names and hexes of a line in a scenario's forces and on its map."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from lark import Token
+
+from engine.board import Board
+from engine.forces import Forces
+from engine.hexes import Hex, Hexside, adjacent, distance, hexside
+from engine.orders import Area
+from pbem.language.gazetteer import Index, Named, gazetteer, plain
+from pbem.language.spelling import nearest
+from pbem.language.unreadable import Mend, Unreadable, listed, or_else, quoted
+
+T = TypeVar("T")
+
+_MOST_SUGGESTIONS = 12
+_LOOKALIKES = str.maketrans("oli", "011", "-/_.")
+
+
+class Names:
+    """Every lookup takes tokens of the line and raises Unreadable."""
+
+    def __init__(self, board: Board, forces: Forces) -> None:
+        self.board = board
+        self.forces = forces
+        self.gazetteer = gazetteer(board)
+
+    def is_unit(self, word: str) -> bool:
+        return word in self.forces.counters or word in self.forces.formations
+
+    def may_be_unit(self, word: str) -> bool:
+        """Whether a word is a counter or a formation, or nearly."""
+        if self.is_unit(word):
+            return True
+        shaped = re.fullmatch("[0-9]{3}|[0-9]+[-/a-z][-/a-z0-9]*", word)
+        return bool(shaped and self.units_near(word))
+
+    def may_be_hex(self, word: str) -> bool:
+        """Whether a word is a hex of the map, or starts like a pair of them."""
+        match = re.fullmatch("([0-9]{4})([-/][0-9]+)?", word)
+        return bool(match and int(match[1]) in self.board.terrain)
+
+    def may_be_place(self, word: str) -> bool:
+        """Whether a word is the name of a place or a bridge, a part of one, or nearly."""
+        indexes = (self.gazetteer.places, self.gazetteer.bridges)
+        return any(
+            index.called([word]) or (len(word) > 5 and index.near([word])) for index in indexes
+        )
+
+    def unit(self, token: Token) -> str:
+        """A counter or a formation."""
+        if self.is_unit(token):
+            return str(token)
+        near = self.units_near(token)
+        mend = _mend([token], near[0]) if len(near) == 1 and _same_unit(token, near[0]) else None
+        if self.gazetteer.places.called([token]):
+            reason = f"{quoted(token)} is a place, not a counter or formation"
+        elif token.isalpha():
+            reason = f"{quoted(token)} is not a counter, a formation or a word of this order"
+        else:
+            reason = f"This scenario has no counter or formation {quoted(token)}"
+        raise Unreadable(_at(token), or_else(reason, near), mend)
+
+    def counter(self, token: Token) -> str:
+        if self.unit(token) in self.forces.counters:
+            return str(token)
+        own = self._counters_of(token)
+        reason = f"{token} is a formation, and this needs one of its counters"
+        raise Unreadable(_at(token), f"{reason}: {listed(own)}" if own else reason)
+
+    def formation(self, token: Token) -> str:
+        if self.unit(token) in self.forces.formations:
+            return str(token)
+        formation = self.forces.counters[token].formation.id
+        reason = f"{token} is a counter, and this needs a formation"
+        raise Unreadable(_at(token), reason, _mend([token], formation))
+
+    def units_near(self, word: str) -> list[str]:
+        ids = [*self.forces.formations, *self.forces.counters]
+        squashed = word.translate(_LOOKALIKES)
+        if alike := [id_ for id_ in ids if id_.translate(_LOOKALIKES) == squashed]:
+            return alike
+        if "-" in word:
+            near = nearest(word, self.forces.counters)
+            own = self._counters_of(word.partition("-")[0])
+            return ([id_ for id_ in near if id_ in own] or own or near)[:_MOST_SUGGESTIONS]
+        numbered = [id_ for id_ in self.forces.formations if _number(id_) == _number(word) != ""]
+        return numbered or (nearest(word, ids)[:_MOST_SUGGESTIONS] if len(word) > 3 else [])
+
+    def _counters_of(self, formation: str) -> list[str]:
+        counters = self.forces.counters.values()
+        return [counter.id for counter in counters if counter.formation.id == formation]
+
+    def area(self, tokens: Sequence[Token]) -> Area:
+        """A hex, or a place of any size."""
+        if tokens[0].type == "HEX":
+            return Area((self._numbered(tokens[0], tokens[0]),))
+        if self.is_only_bridge(tokens):
+            bridge = self.gazetteer.bridges.called(tokens)[0]
+            reason = f"{bridge.name} is the bridge at {bridge.thing}, not a hex or a place"
+            raise Unreadable(_at(tokens[0]), reason)
+        place = _one(tokens, self.gazetteer.places, "place")
+        return Area(place.thing, place.name if len(place.thing) > 1 else None)
+
+    def hex(self, tokens: Sequence[Token]) -> Hex:
+        """A hex, or a place of one hex."""
+        area = self.area(tokens)
+        if area.name:
+            reason = f"{area.name} covers {listed(area.hexes, 'and')}, and this needs one hex"
+            raise Unreadable(_at(tokens[0]), reason, _mend(tokens, str(middle(area))))
+        return area.hexes[0]
+
+    def hexes(self, tokens: Sequence[Token]) -> tuple[Hex, ...]:
+        return tuple(self.hex(name) for name in _apart(tokens, self.gazetteer.places))
+
+    def _numbered(self, digits: str, token: Token) -> Hex:
+        if (hex_ := Hex(int(digits))) not in self.board.terrain:
+            raise Unreadable(_at(token), f"The map has no hex {digits}")
+        return hex_
+
+    def is_only_bridge(self, words: Sequence[str]) -> bool:
+        return not self.gazetteer.places.called(words) and bool(
+            self.gazetteer.bridges.called(words)
+        )
+
+    def bridge(self, tokens: Sequence[Token]) -> Hexside:
+        if tokens[0].type == "PAIR":
+            return self._paired(tokens[0])
+        bridges = self.gazetteer.bridges
+        if not bridges.called(tokens) and (places := self.gazetteer.places.called(tokens)):
+            reason = f"No bridge is called {places[0].name}"
+            raise self._no_bridge(tokens, reason, places[0].thing)
+        return _one(tokens, bridges, "bridge").thing
+
+    def bridges(self, tokens: Sequence[Token]) -> list[Hexside]:
+        return [self.bridge(name) for name in _apart(tokens, self.gazetteer.bridges)]
+
+    def _paired(self, token: Token) -> Hexside:
+        ends = [self._numbered(digits, token) for digits in token.split("/")]
+        if (side := hexside(*ends)) in self.board.bridges:
+            return side
+        apart = "" if adjacent(*ends) else ", which are not neighbours"
+        raise self._no_bridge([token], f"No bridge joins {ends[0]} and {ends[1]}{apart}", ends)
+
+    def _no_bridge(self, tokens: Sequence[Token], reason: str, hexes: Sequence[Hex]) -> Unreadable:
+        near = [str(side) for side in self.board.bridges if not set(side).isdisjoint(hexes)]
+        mend = _mend(tokens, near[0]) if len(near) == 1 else None
+        return Unreadable(_at(tokens[0]), or_else(reason, near), mend)
+
+    def road(self, tokens: Sequence[Token]) -> str:
+        return _one(tokens, self.gazetteer.roads, "road").thing
+
+
+def middle(area: Area) -> Hex:
+    return min(area.hexes, key=lambda one: sum(distance(one, other) for other in area.hexes))
+
+
+def _at(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _mend(tokens: Sequence[Token], text: str) -> Mend:
+    return Mend(_at(tokens[0]), _at(tokens[-1]) + 1, text)
+
+
+def _number(id_: str) -> str:
+    return re.split("[^0-9/]", id_, maxsplit=1)[0]
+
+
+def _same_unit(typed: str, near: str) -> bool:
+    """Whether it is safe to offer one for the other. It is not for 55hs and 55, or 57t and 57g."""
+    if typed.translate(_LOOKALIKES) == near.translate(_LOOKALIKES):
+        return True
+    one, other = typed.partition("-")[0], near.partition("-")[0]
+    return one == other or (min(len(one), len(other)) > 3 and bool(nearest(one, [other])))
+
+
+def _one(tokens: Sequence[Token], index: Index[T], kind: str) -> Named[T]:
+    """The one thing that all of these words name."""
+    found = index.called(tokens)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = listed(named.name for named in found)
+        raise Unreadable(_at(tokens[0]), f"{quoted(*tokens)} could be the {kind} {names}")
+    near = index.near(tokens)
+    if not near and (length := index.leading(tokens)):
+        name = _one(tokens[:length], index, kind).name
+        reason = f"{quoted(*tokens[length:])} does not belong after {name}"
+        raise Unreadable(_at(tokens[length]), reason)
+    reason = or_else(f"The map has no {kind} {quoted(*tokens)}", near[:_MOST_SUGGESTIONS])
+    raise Unreadable(_at(tokens[0]), reason, _mend(tokens, near[0]) if len(near) == 1 else None)
+
+
+def _apart(tokens: Sequence[Token], index: Index[T]) -> Iterator[Sequence[Token]]:
+    """A list cut into its names, each as long as can be, and its hexes or pairs of hexes."""
+    for type_, group in groupby(tokens, lambda token: token.type):
+        run = list(group)
+        while run and type_ != "AND":
+            length = _name_length(run, index) if type_ == "WORD" else 1
+            yield run[:length]
+            del run[:length]
+
+
+def _name_length(words: Sequence[Token], index: Index[T]) -> int:
+    """A misspelt name of two words counts as one, so that its error is about the whole."""
+    length = index.leading(words)
+    if length < 2 <= len(words) and not index.leading(words[1:]):
+        two = plain(" ".join(words[:2]))
+        if any(" " in key for key in nearest(two, index.spellings)):
+            return 2
+    return length or 1

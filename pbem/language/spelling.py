@@ -1,0 +1,39 @@
+"""Which known words a mistyped one may have been meant for."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+_KEYS = {
+    letter: (row, column + row / 2)
+    for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, letter in enumerate(letters)
+}
+
+
+def nearest(word: str, known: Iterable[str]) -> list[str]:
+    """Those that take the fewest edits: at most one, or two from a word of six letters up."""
+    reach = 1 if len(word) < 6 else 2
+    found = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=reach, limit=None)
+    return sorted(name for name, edits, _ in found if edits == found[0][1])
+
+
+def is_slip(word: str, meant: str) -> bool:
+    """Whether a finger slipped: letters swapped, dropped or doubled, or the next key was hit.
+
+    That is stricter than one edit, which would take "Max" for `map` and "Chuck" for `check`.
+    """
+    if len(word) < 3 or OSA.distance(word, meant) != 1:
+        return False
+    if len(word) < len(meant) or sorted(word) == sorted(meant):
+        return True
+    at = next((at for at, letter in enumerate(meant) if letter != word[at]), len(meant))
+    aimed_at = meant[at] if len(word) == len(meant) else meant[max(0, at - 1) : at + 1]
+    return any(_touching(word[at], letter) for letter in aimed_at)
+
+
+def _touching(one: str, other: str) -> bool:
+    if one not in _KEYS or other not in _KEYS:
+        return False
+    return all(abs(a - b) <= 1 for a, b in zip(_KEYS[one], _KEYS[other], strict=True))

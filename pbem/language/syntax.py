@@ -1,0 +1,100 @@
+"""The words of a line as a tree, by the grammar in orders.lark."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, ParseTree, Token, UnexpectedToken
+from lark.lexer import Lexer
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+from pbem.language.help import ALIASES, ENTRIES
+
+END = "$END"
+
+_SHAPES = re.compile(
+    r"(?P<HEX>[0-9]{4})|(?P<PAIR>[0-9]{4}/[0-9]{4})|(?P<NUMBER>[0-9]{1,3})"
+    r"|(?P<SIGN>[<>]=?|=)|(?P<MARK>[;?]|->|[<>=]+)|(?P<WORD>[^0-9]+)"
+)
+
+
+class Misworded(Exception):
+    """The grammar cannot take the word at this index, or needs more if there is none."""
+
+    def __init__(self, at: int) -> None:
+        super().__init__(at)
+        self.at = at
+
+
+class _Fed(Lexer):
+    """Stands in for lark's lexer, since tokens are fed to the parser one by one."""
+
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, *_: Any) -> Iterator[Token]:
+        return iter(())
+
+
+@cache
+def _grammar() -> Lark:
+    text = files("pbem.language").joinpath("orders.lark").read_text(encoding="utf-8")
+    return Lark(text, parser="lalr", lexer=_Fed, maybe_placeholders=False)
+
+
+@cache
+def keywords() -> dict[str, str]:
+    """Every word that the grammar quotes, with the type of its token."""
+    return {terminal.pattern.value: terminal.name for terminal in _grammar().terminals}
+
+
+@cache
+def order_words() -> frozenset[str]:
+    """The words that may start a line."""
+    return frozenset(expected(()))
+
+
+def shape(word: str) -> str:
+    """The type of a word's token."""
+    if word in keywords():
+        return keywords()[word]
+    match = _SHAPES.fullmatch(word)
+    return (match and match.lastgroup) or "ID"
+
+
+def parse(words: Sequence[str]) -> ParseTree:
+    """Each token's `start_pos` is its index in `words`. Raises Misworded."""
+    parser = _fed(words)
+    try:
+        tree: ParseTree = parser.feed_token(Token(END, ""))
+    except UnexpectedToken:
+        raise Misworded(len(words)) from None
+    return tree
+
+
+def follows_grammar(words: Sequence[str]) -> bool:
+    try:
+        parse(words)
+    except Misworded:
+        return False
+    return True
+
+
+def expected(words: Sequence[str]) -> set[str]:
+    """What may follow a sound start of a line: keywords, types of token, and END."""
+    spelt = {type_: word for word, type_ in keywords().items()}
+    types: set[str] = _fed(words).accepts()  # type: ignore[no-untyped-call]
+    return {spelt.get(type_, type_) for type_ in types}
+
+
+def _fed(words: Sequence[str]) -> InteractiveParser:
+    parser = _grammar().parse_interactive("")
+    for at, word in enumerate(words):
+        subject = at == 1 and words[0] == "help" and (word in ENTRIES or word in ALIASES)
+        try:
+            parser.feed_token(Token("SUBJECT" if subject else shape(word), word, at))
+        except UnexpectedToken:
+            raise Misworded(at) from None
+    return parser

@@ -1,0 +1,152 @@
+"""Tells a faulty order from prose, for a line that could not be read.
+
+A line that is wrongly ignored can lose a game, and one that is wrongly refused costs a mail.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Protocol
+
+from pbem.language import vocabulary as v
+from pbem.language.spelling import is_slip, nearest
+from pbem.language.syntax import follows_grammar, keywords, order_words, shape
+
+_MOST_WORDS = 40
+"""Of a line that are looked at."""
+_SHORT = 5
+_DAY = "(3[01]|[012]?[0-9])(st|nd|rd|th)?"
+_DATE = re.compile(
+    rf"({_DAY} )?(march|may)( {_DAY})? (19|20)[0-9]{{2}}( |$)|(march {_DAY}|{_DAY} march)$"
+)
+_YEAR = re.compile("(19|20)[0-9]{2}")
+_ENDING = re.compile("(e?s|e?d|ing)$")
+_FIRST_NAMES = frozenset({"Ned"})
+
+
+class Known(Protocol):
+    def may_be_unit(self, word: str) -> bool: ...
+
+    def may_be_hex(self, word: str) -> bool: ...
+
+    def may_be_place(self, word: str) -> bool: ...
+
+
+class Shapes:
+    """What can be told about names without a scenario."""
+
+    def may_be_unit(self, word: str) -> bool:
+        return bool(re.fullmatch(r"[0-9]{1,3}[a-z]*(/[0-9]+)?-[a-z]*[0-9]?|[0-9]{2,3}", word))
+
+    def may_be_hex(self, word: str) -> bool:
+        return bool(re.fullmatch(r"[1-9][0-9]{3}([-/][0-9]{4})?", word))
+
+    def may_be_place(self, word: str) -> bool:
+        return False
+
+
+def meant_as_order(text: str, words: Sequence[str], known: Known) -> bool:
+    """`words` are those of `text`, which is the line as typed."""
+    words = words[:_MOST_WORDS]
+    if not words or words[0] in ("say", ">") or _DATE.match(" ".join(words)):
+        return False
+    line = _Line(text, words, known)
+    if words[0] in order_words():
+        return line.goes_on_like_order()
+    return line.has_other_verb() or line.lacks_verb() or line.ends_in_order()
+
+
+def verbs_near(word: str) -> list[str]:
+    """The order words that a word may stand for, the likeliest first."""
+    if word in v.OTHER_VERBS:
+        return [v.OTHER_VERBS[word]]
+    near = nearest(word, order_words()) if len(word) > 2 else []
+    return _inflected(word) or sorted(near, key=lambda verb: not is_slip(word, verb))
+
+
+def _inflected(word: str) -> list[str]:
+    stem = _ENDING.sub("", word)
+    return [verb for verb in (stem, f"{stem}e") if verb in order_words() and verb != word]
+
+
+class _Line:
+    def __init__(self, text: str, words: Sequence[str], known: Known) -> None:
+        self.text = text
+        self.words = words
+        self.first, *self.rest = words
+        self.known = known
+
+    def goes_on_like_order(self) -> bool:
+        """For a line that starts with an order word."""
+        if self._names(self.rest) or self._all_of_the_game(self.rest):
+            return True
+        if any(map(self.known.may_be_place, self.rest[:3])):
+            return True
+        if self.first == "standing" and self.rest[0] in order_words() | v.ADVANCED:
+            return True
+        if self.text.istitle():  # "Support Engineer"
+            return False
+        if self.first in v.SELDOM_PROSE:
+            return len(self.words) <= 2 * _SHORT
+        telling = set(self.rest) & ({*keywords(), "engineering"} - v.SMALL - v.IDLE)
+        asks_help = self.first == "help" and len(self.rest) == 1
+        return asks_help or (bool(telling) and len(self.words) <= _SHORT)
+
+    def has_other_verb(self) -> bool:
+        """The first word is an order word mistyped, or says the same, or is an Advanced one."""
+        if self.first in v.ADVANCED:
+            return self._names(self.rest) or self.rest in (["none"], ["all"])
+        slips = [verb for verb in order_words() if is_slip(self.first, verb)]
+        if self.first in keywords() and self.first not in v.OTHER_VERBS:
+            return False
+        if all(word in v.IDLE for word in self.rest):
+            if self.text.strip(".,! ") in _FIRST_NAMES:
+                return False
+            verbs = slips + _inflected(self.first)
+            return any(len(verb) > 6 or follows_grammar([verb]) for verb in verbs)
+        if (slips or self.first in v.OTHER_VERBS) and self._names(self.rest):
+            return True
+        telling = any(word not in v.SMALL | v.IDLE for word in self.rest)
+        return bool(verbs_near(self.first)) and telling and self._all_of_the_game(self.rest)
+
+    def lacks_verb(self) -> bool:
+        """`35-1 to 4120`, or the end of an order that the mail program has wrapped."""
+        if self.known.may_be_unit(self.first) and "-" in self.first:
+            return True
+        if self._names(self.words):
+            linked = any(word in keywords() for word in self.rest[1:-1])  # "shift 55 to 4120"
+            unknown_verb = linked and self._all_of_the_game(self.rest, mistyped=False)
+            return unknown_verb or self._all_of_the_game(self.words)
+        telling = set(self.words) & (keywords().keys() - v.SMALL)
+        plain = v.IDLE.isdisjoint(self.words) or self.words == ["first"]
+        return bool(telling) and plain and self._all_of_the_game(self.words, mistyped=False)
+
+    def ends_in_order(self) -> bool:
+        """`I think I will march 35-1 to 4120`, `please check these`."""
+        bare = [word for word in self.words if word not in v.IDLE and word != "and"]
+        if follows_grammar(bare) and self._all_of_the_game(bare):
+            return True
+        tails = (bare[at:] for at, word in enumerate(bare) if word in order_words())
+        return any(self._names(tail) and follows_grammar(tail) for tail in tails)
+
+    def _names(self, words: Sequence[str]) -> bool:
+        """Whether there is a unit or a hex. A year counts only where a hex would stand."""
+        return any(
+            self.known.may_be_unit(word)
+            or (self.known.may_be_hex(word) and (before in v.SMALL or not _YEAR.fullmatch(word)))
+            for before, word in zip(["", *words], words, strict=False)
+        )
+
+    def _all_of_the_game(self, words: Sequence[str], *, mistyped: bool = True) -> bool:
+        return all(self._of_the_game(word) or (mistyped and _is_typo(word)) for word in words)
+
+    def _of_the_game(self, word: str) -> bool:
+        if word in keywords() or word in v.IDLE or word in v.OTHER_WORDS or word == "-":
+            return True
+        if shape(word) in ("HEX", "PAIR", "NUMBER", "SIGN"):
+            return not re.match("0[0-9]", word)
+        known = self.known
+        return known.may_be_unit(word) or known.may_be_hex(word) or known.may_be_place(word)
+
+
+def _is_typo(word: str) -> bool:
+    return any(is_slip(word, keyword) for keyword in nearest(word, keywords()))
