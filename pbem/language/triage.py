@@ -87,7 +87,7 @@ class _Line:
             return False
         if self.first in v.SELDOM_PROSE:
             return len(self.words) <= 2 * _SHORT
-        telling = set(self.rest) & ({*keywords(), "engineering"} - v.SMALL - v.IDLE)
+        telling = set(self.rest) & ({*keywords(), "engineering"} - v.SMALL)
         asks_help = self.first == "help" and len(self.rest) == 1
         return asks_help or (bool(telling) and len(self.words) <= _SHORT)
 

@@ -9,6 +9,7 @@ from engine.decisions import Topic
 from engine.hexes import Hexside
 from pbem.language.cleaning import words_of
 from pbem.language.gazetteer import gazetteer
+from pbem.language.syntax import shape
 
 
 def write_orders(orders: Iterable[o.Order], board: Board) -> str:
@@ -131,11 +132,12 @@ def _blow(order: o.Blow, board: Board) -> str:
 
 
 def _bridge(hexside: Hexside, board: Board) -> str:
-    """Its name if that is only words and no other bridge has it, else its hexes."""
+    """Its name if that has no number or order word and no other bridge has it, else its hexes."""
     bridge = board.bridges.get(hexside)
     if bridge and bridge.name:
         words = words_of(bridge.name)
-        if all(map(str.isalpha, words)) and len(gazetteer(board).bridges.called(words)) == 1:
+        unique = len(gazetteer(board).bridges.called(words)) == 1
+        if unique and all(shape(word) == "WORD" for word in words):
             return bridge.name
     return str(hexside)
 

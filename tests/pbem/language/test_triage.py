@@ -1,0 +1,114 @@
+"""Which unreadable lines are errors, and which are prose."""
+
+import pytest
+
+FAULTY = """
+mrach 35-1 to 4120
+35-1 to 4120
+55 to Werneck
+35-1 should hold the bridge
+35
+4019
+activate
+activate 36
+activate the Germans
+activte
+react nome
+raect none
+standing react sometimes
+Standing React Sometimes
+attack 4019 with 55
+shift 55 to 4120
+Moving 35-1 to 4120
+ned
+Edn
+psas
+pass?
+I pass
+end of turn
+none
+Chek
+checking
+check please
+Can you check these orders?
+activate 35 march 35-1 to 4120
+I think I will march 35-1 to 4120
+if attackers <= 9
+toward 3718
+dummy
+march 4120
+march 35-1 to 2026 quickly
+march segf to 4120
+blow the bridges
+Blow Karlstat
+dig Wernek
+retreat if needed
+kill their tanks first
+next turn
+help victory
+strike 4018
+flak none
+"""
+
+PROSE = """
+Ed
+Ned
+Max
+Marc
+Chuck,
+Hi all
+Here are my orders:
+Your move!
+Thanks for everything
+Thanks for the help!
+All the best
+Good luck with 55
+Nice shot on 35-1!
+March 2026
+March 7, 2026
+March 30
+7 March 2026
+May 2026
+2026
+Sent: Saturday, March 7, 2026 9:00 AM
+pass it on
+pass it on to anyone else. Example Freight Ltd is registered in England.
+Tel. +44 20 7946 0000
+020 7946 0000
+Support: +44 20 7946 0000
+Support Engineer
+React Developer
+Help Desk
+35 Main Street
+Room 4019
+97070 Würzburg
+Greetings from Würzburg
+Sent from my iPhone
+Map attached
+Dig deep
+End of message
+Next week I am away
+Standing by
+Look forward to your reply
+Check the sender before you click on links
+Air & Armor 20.1
+say I will march 35-1 to 4120
+> march 35-1 to 4120
+and
+--
+:)
+"""
+
+
+@pytest.mark.parametrize("line", FAULTY.strip().splitlines())
+def test_a_faulty_order_is_never_ignored(read, line):
+    reading = read(line)
+    assert [error.line for error in reading.errors] == [1]
+    assert (reading.written[0].ignored, reading.lines, reading.requests) == (False, (), ())
+
+
+@pytest.mark.parametrize("line", PROSE.strip().splitlines())
+def test_prose_around_the_orders_is_ignored(read, line):
+    reading = read(f"{line}\nreact 35-1\n{line}")
+    assert reading.errors == ()
+    assert [written.ignored for written in reading.written] == [True, False, True]
