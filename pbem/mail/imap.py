@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from select import select
 from threading import Event
 
 from imapclient import SEEN, IMAPClient
@@ -92,11 +93,14 @@ class ImapMailbox:
                 client.add_flags([uid], [SEEN], silent=True)
 
     def _idle(self, client: IMAPClient, stop: Event) -> None:
+        """Until the server stirs, for whatever reason; ending IDLE then reads it, or raises.
+
+        The library's `idle_check` fails on a line that arrives in pieces, and returns at once
+        and for ever on a closed connection.
+        """
         deadline = time.monotonic() + self._settings.poll_seconds
-        while not stop.is_set() and (start := time.monotonic()) < deadline:
-            news = client.idle_check(_IDLE_SLICE_SECONDS)
-            # On a closed connection the check returns nothing, at once; ending IDLE then raises.
-            if news or time.monotonic() - start < _IDLE_SLICE_SECONDS / 2:
+        while not stop.is_set() and time.monotonic() < deadline:
+            if select([client.socket()], [], [], _IDLE_SLICE_SECONDS)[0]:
                 return
 
 
