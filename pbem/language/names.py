@@ -46,10 +46,7 @@ class Names:
 
     def may_be_place(self, word: str) -> bool:
         """Whether a word is the name of a place or a bridge, a part of one, or nearly."""
-        indexes = (self.gazetteer.places, self.gazetteer.bridges)
-        return any(
-            index.called([word]) or (len(word) > 5 and index.near([word])) for index in indexes
-        )
+        return self.gazetteer.places.suggests(word) or self.gazetteer.bridges.suggests(word)
 
     def unit(self, token: Token) -> str:
         """A counter or a formation."""
@@ -82,7 +79,8 @@ class Names:
     def units_near(self, word: str) -> list[str]:
         ids = [*self.forces.formations, *self.forces.counters]
         squashed = word.translate(_LOOKALIKES)
-        if alike := [id_ for id_ in ids if id_.translate(_LOOKALIKES) == squashed]:
+        alike = [id_ for id_ in ids if id_.translate(_LOOKALIKES) == squashed]
+        if alike and not word.endswith("-"):
             return alike
         if "-" in word:
             near = nearest(word, self.forces.counters)

@@ -22,7 +22,7 @@ MOST_LINES = 1_000
 """Not counting blank lines and comments."""
 LONGEST_LINE = 2_000
 """A longer line is cut there. It may be prose, but not an order."""
-MOST_ERRORS = 50
+MOST_ERRORS = 30
 """Reading stops after this many."""
 
 _WRAPPED_FROM = 55

@@ -13,13 +13,13 @@ from pbem.language.names import Names
 from pbem.language.requests import Request
 from pbem.language.spelling import nearest
 from pbem.language.syntax import Misworded, keywords, order_words, shape
-from pbem.language.triage import verbs_near
+from pbem.language.triage import respaced, verbs_near
 from pbem.language.unreadable import Unreadable, quoted
 
 Words = Sequence[str]
 
-_MOST_TRIES = 300
-_MOST_WORDS = 60
+_MOST_TRIES = 150
+_MOST_WORDS = 40
 _LINKS = ("to", "toward", "at", "with", "on", "into", "steps", "next", "dummy", "if", "for", "of")
 """Words that may have been left out or mixed up, the likeliest first."""
 _OTHER_LINKS = frozenset({"-", "by", "in"})
@@ -117,6 +117,8 @@ class _Fault:
         if self.names.may_be_unit(first):
             yield from self._verbs_before_unit()
             return
+        for words in respaced(self.words):
+            yield Repair(f"`{words[0]}` needs to be one word, with a space after it", (words,))
         if first not in v.IDLE:
             for verb in verbs_near(first):
                 verb = self.mover if first in v.OTHER_VERBS and verb == "march" else verb
@@ -187,13 +189,15 @@ class _Fault:
                 reason = f"{quoted(word)} should be `{link}` here"
                 yield Repair(reason, ([*self.head, link, *after],), guessed=True)
         for link in _LINKS:
-            reason = f"`{link}` is missing before {quoted(word)}"
-            yield Repair(reason, ([*self.head, link, *self.tail],), guessed=True)
+            if link != "steps" or len(word) == 1:
+                reason = f"`{link}` is missing before {quoted(word)}"
+                yield Repair(reason, ([*self.head, link, *self.tail],), guessed=True)
 
     def _remark(self) -> Iterator[Repair]:
-        """Prose after a whole order. Not after a unit, where it may be the route."""
-        open_ended = self.names.is_unit(self.head[-1]) or self.head[-1] in ("help", "map")
-        if open_ended or not _QUALIFIERS.isdisjoint(self.tail):
+        """Prose after a hex or a place. After anything else it may be the order going on."""
+        last = self.head[-1]
+        closed = shape(last) in ("HEX", "PAIR") or self.names.may_be_place(last)
+        if not closed or any(w in _QUALIFIERS or self.names.may_be_place(w) for w in self.tail):
             return
         if all(shape(word) == "WORD" or word in v.SMALL for word in self.tail):
             reason = f"{quoted(*self.tail)} is not part of the order; put `#` before a remark"

@@ -12,11 +12,11 @@ _KEYS = {
 }
 
 
-def nearest(word: str, known: Iterable[str]) -> list[str]:
-    """Those that take the fewest edits: at most one, or two from a word of six letters up."""
-    reach = 1 if len(word) < 6 else 2
+def nearest(word: str, known: Iterable[str], edits: int = 2) -> list[str]:
+    """Those that take the fewest edits, up to this many; only one from a word under six letters."""
+    reach = 1 if len(word) < 6 else edits
     found = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=reach, limit=None)
-    return sorted(name for name, edits, _ in found if edits == found[0][1])
+    return sorted(name for name, taken, _ in found if taken == found[0][1])
 
 
 def is_slip(word: str, meant: str) -> bool:

@@ -4,10 +4,11 @@ A line that is wrongly ignored can lose a game, and one that is wrongly refused 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from pbem.language import vocabulary as v
+from pbem.language.help import ENTRIES
 from pbem.language.spelling import is_slip, nearest
 from pbem.language.syntax import follows_grammar, keywords, order_words, shape
 
@@ -20,6 +21,8 @@ _DATE = re.compile(
 )
 _YEAR = re.compile("(19|20)[0-9]{2}")
 _ENDING = re.compile("(e?s|e?d|ing)$")
+_OPENINGS = frozenset({("fire", "with"), ("shoot", "with"), ("stop", "if")})
+_BY_SPACE_BAR = tuple("xcvbnm")
 _FIRST_NAMES = frozenset({"Ned"})
 
 
@@ -50,17 +53,32 @@ def meant_as_order(text: str, words: Sequence[str], known: Known) -> bool:
     if not words or words[0] in ("say", ">") or _DATE.match(" ".join(words)):
         return False
     line = _Line(text, words, known)
+    if line.is_mostly_order():
+        return True
     if words[0] in order_words():
         return line.goes_on_like_order()
-    return line.has_other_verb() or line.lacks_verb() or line.ends_in_order()
+    tests = (line.has_other_verb, line.has_spaces_astray, line.lacks_verb, line.ends_in_order)
+    return any(test() for test in tests)
 
 
 def verbs_near(word: str) -> list[str]:
     """The order words that a word may stand for, the likeliest first."""
     if word in v.OTHER_VERBS:
         return [v.OTHER_VERBS[word]]
-    near = nearest(word, order_words()) if len(word) > 2 else []
+    near = nearest(word, order_words())
     return _inflected(word) or sorted(near, key=lambda verb: not is_slip(word, verb))
+
+
+def respaced(words: Sequence[str]) -> Iterator[list[str]]:
+    """`activate20g` or `lea d55-1` with the space after its order word put right."""
+    start, *rest = words
+    for joined, after in ((start, rest), ("".join(words[:2]), rest[1:])):
+        for verb in sorted(order_words()):
+            if joined.startswith(verb) and verb != start:
+                glued = joined.removeprefix(verb)
+                yield [verb, *glued.split(), *after]
+                if glued.startswith(_BY_SPACE_BAR):
+                    yield [verb, *glued[1:].split(), *after]
 
 
 def _inflected(word: str) -> list[str]:
@@ -75,9 +93,20 @@ class _Line:
         self.first, *self.rest = words
         self.known = known
 
+    def is_mostly_order(self) -> bool:
+        """Names and keywords, with one word in three at most that is something else."""
+        telling = sum(word in keywords() and word not in v.SMALL for word in self.words)
+        if not telling:
+            return False
+        names = sum(self._names([word]) or self.known.may_be_place(word) for word in self.words)
+        others = sum(not self._of_the_game(word) for word in self.words)
+        return names > 0 and names + telling > 2 and 3 * others <= len(self.words)
+
     def goes_on_like_order(self) -> bool:
         """For a line that starts with an order word."""
         if self._names(self.rest) or self._all_of_the_game(self.rest):
+            return True
+        if len(self.rest) <= 2 and re.fullmatch(r"\S?\S?[0-9]\S{0,4}", self.rest[-1]):  # "dig 401p"
             return True
         if any(map(self.known.may_be_place, self.rest[:3])):
             return True
@@ -87,9 +116,11 @@ class _Line:
             return False
         if self.first in v.SELDOM_PROSE:
             return len(self.words) <= 2 * _SHORT
+        if len(self.rest) == 1 and self.first == "help":
+            return True
         telling = set(self.rest) & ({*keywords(), "engineering"} - v.SMALL)
-        asks_help = self.first == "help" and len(self.rest) == 1
-        return asks_help or (bool(telling) and len(self.words) <= _SHORT)
+        linked = (self.first, self.rest[0]) in _OPENINGS
+        return linked or (bool(telling) and len(self.words) <= _SHORT)
 
     def has_other_verb(self) -> bool:
         """The first word is an order word mistyped, or says the same, or is an Advanced one."""
@@ -105,12 +136,19 @@ class _Line:
             return any(len(verb) > 6 or follows_grammar([verb]) for verb in verbs)
         if (slips or self.first in v.OTHER_VERBS) and self._names(self.rest):
             return True
-        telling = any(word not in v.SMALL | v.IDLE for word in self.rest)
-        return bool(verbs_near(self.first)) and telling and self._all_of_the_game(self.rest)
+        telling = _is_telling(self.rest) and self._all_of_the_game(self.rest)
+        return telling and bool(verbs_near(self.first))
+
+    def has_spaces_astray(self) -> bool:
+        return any(
+            _is_telling(rest) and self._all_of_the_game(rest, mistyped=False)
+            for _, *rest in respaced(self.words)
+        )
 
     def lacks_verb(self) -> bool:
         """`35-1 to 4120`, or the end of an order that the mail program has wrapped."""
-        if self.known.may_be_unit(self.first) and "-" in self.first:
+        going = bool(self.rest) and self.rest[0] in ("to", "toward", "into")
+        if self.known.may_be_unit(self.first) and ("-" in self.first or going):
             return True
         if self._names(self.words):
             linked = any(word in keywords() for word in self.rest[1:-1])  # "shift 55 to 4120"
@@ -140,7 +178,7 @@ class _Line:
         return all(self._of_the_game(word) or (mistyped and _is_typo(word)) for word in words)
 
     def _of_the_game(self, word: str) -> bool:
-        if word in keywords() or word in v.IDLE or word in v.OTHER_WORDS or word == "-":
+        if any(word in words for words in (keywords(), v.IDLE, v.OTHER_WORDS, ENTRIES, {"-"})):
             return True
         if shape(word) in ("HEX", "PAIR", "NUMBER", "SIGN"):
             return not re.match("0[0-9]", word)
@@ -149,4 +187,8 @@ class _Line:
 
 
 def _is_typo(word: str) -> bool:
-    return any(is_slip(word, keyword) for keyword in nearest(word, keywords()))
+    return len(word) > 1 and bool(nearest(word, keywords().keys() - v.SMALL, edits=1))
+
+
+def _is_telling(words: Sequence[str]) -> bool:
+    return any(word not in v.SMALL and word not in v.IDLE for word in words)

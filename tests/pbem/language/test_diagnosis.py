@@ -11,6 +11,7 @@ from pbem.language.reader import read_orders
     [
         ("mrach 35-1 to 4120", "`mrach` is not an order word", "march 35-1 to 4120"),
         ("attack 4019 with 55", "`attack` is not an order word", "assault 4019 with 55"),
+        ("guns35-a1 on 3919", "with a space after it", "guns 35-a1 on 3919"),
         ("ned", "`ned` is not an order word", "end"),
         ("35-1 to 4120", "no order word", "march 35-1 to 4120"),
         ("35-1 at 4718", "no order word", "place 35-1 at 4718"),
@@ -70,6 +71,9 @@ def test_errors_with_a_corrected_line(read, orders, line, cause, fix):
         ("march 35-1 to 9999", "no hex 9999"),
         ("march 35-1 to Frankfurt", "no place `frankfurt`"),
         ("march 35-1 north", "`north` is not a counter"),
+        ("march 35- to 4120", "the nearest are 35-1, 35-2"),
+        ("march all towardArnstein", "does not belong after `march all`"),
+        ("march 55 via 3920 411", "four digits"),
         ("march 35-9 to 4120", "the nearest are 35-1, 35-2"),
         ("march 35-1 to 4120 toward 4121", "both `to` and `toward`"),
         ("march 35-1 to 4120 steps 0", "from 1 up"),

@@ -13,6 +13,21 @@ activate
 activate 36
 activate the Germans
 activte
+marct 35 toward Würzburg along A7
+march all excep t35-hq toward Arnstein
+activaten35
+mp 4019
+advance al
+35 toward Würzburg along A7
+spl=it 35-3 into 35-5 steps 1
+activate20g
+advancenone
+lea d55-1
+fire with al
+stop naver
+dig 401p
+blo Kitzingen (north)
+hepl routes
 react nome
 raect none
 standing react sometimes
@@ -81,6 +96,9 @@ React Developer
 Help Desk
 35 Main Street
 Room 4019
+Your next move
+Topic 35
+Endon
 97070 Würzburg
 Greetings from Würzburg
 Sent from my iPhone
