@@ -27,6 +27,8 @@ _FIRST_NAMES = frozenset({"Ned"})
 
 
 class Known(Protocol):
+    """Whether a word is a name of the game, or nearly one."""
+
     def may_be_unit(self, word: str) -> bool: ...
 
     def may_be_hex(self, word: str) -> bool: ...
@@ -53,7 +55,7 @@ def meant_as_order(text: str, words: Sequence[str], known: Known) -> bool:
     if not words or words[0] in ("say", ">") or _DATE.match(" ".join(words)):
         return False
     line = _Line(text, words, known)
-    if line.is_mostly_order():
+    if line.is_mostly_order() or line.may_ask_for_check():
         return True
     if words[0] in order_words():
         return line.goes_on_like_order()
@@ -101,6 +103,12 @@ class _Line:
         names = sum(self._names([word]) or self.known.may_be_place(word) for word in self.words)
         others = sum(not self._of_the_game(word) for word in self.words)
         return names > 0 and names + telling > 2 and 3 * others <= len(self.words)
+
+    def may_ask_for_check(self) -> bool:
+        """To ignore `check it` would run orders that were only to be tried."""
+        bare = [word for word in self.words if word not in v.IDLE]
+        asks = any(word == "check" or is_slip(word, "check") for word in bare[:1])
+        return (asks and len(bare) <= 3) or bare == ["dry", "run"]
 
     def goes_on_like_order(self) -> bool:
         """For a line that starts with an order word."""

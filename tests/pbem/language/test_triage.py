@@ -44,6 +44,9 @@ end of turn
 none
 Chek
 checking
+Check It
+just chek them over
+Dry run
 check please
 Can you check these orders?
 activate 35 march 35-1 to 4120
@@ -103,6 +106,7 @@ Endon
 Greetings from Würzburg
 Sent from my iPhone
 Map attached
+Check out my blog about tanks
 Dig deep
 End of message
 Next week I am away
