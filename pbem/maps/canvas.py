@@ -27,7 +27,7 @@ class Canvas:
         self.key: dict[str, Sprite] = {}
         """The legend's entry for each kind of thing that was drawn."""
         self._busy: set[Hex] = set()
-        self._labels: list[Sprite] = []
+        self._on_top: list[Sprite] = []
         self._taken = numbers.copy()
 
     def shows(self, hex_: Hex) -> bool:
@@ -42,9 +42,9 @@ class Canvas:
         self.stamp(sprite, at)
         self.take(sprite.box.moved(at))
 
-    def label(self, sprite: Sprite, at: Point) -> None:
-        """Keep a place for something that `finish` will stamp over every line."""
-        self._labels.append(sprite.moved(at))
+    def put_on_top(self, sprite: Sprite, at: Point) -> None:
+        """Likewise, but `finish` stamps it, over every line that is drawn meanwhile."""
+        self._on_top.append(sprite.moved(at))
         self.take(sprite.box.moved(at))
 
     def take(self, box: Box) -> None:
@@ -65,8 +65,8 @@ class Canvas:
         self._busy.update(hexes)
 
     def finish(self) -> None:
-        for label in self._labels:
-            self.stamp(label, 0)
+        for sprite in self._on_top:
+            self.stamp(sprite, 0)
         for hex_ in sorted(self._busy & self.hexes.keys()):
             self.stamp(raised_number(self.scale, hex_), self.hexes[hex_])
 

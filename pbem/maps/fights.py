@@ -1,20 +1,21 @@
 """Fights: who fired on which hex, and the numbers that the report gives them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from engine.events import Fired
-from engine.hexes import adjacent, hexside
+from engine.hexes import Hex, Hexside, adjacent, hexside
 from pbem.maps import palette
 from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.geometry import Box, Point, Scale, unit
-from pbem.maps.lettering import tag
+from pbem.maps.lettering import Face, tag, text
 from pbem.maps.markers import ring_hexes
 from pbem.maps.situation import Fight
-from pbem.maps.sprites import Sketch, Sprite, arrowhead, layered
-from pbem.maps.tags import pin
+from pbem.maps.sprites import Sketch, Sprite, arrowhead, in_a_row, layered
+from pbem.maps.tags import fits_in_hex, pin
 
 _PER_BADGE = 3
+_LIST_SCALE = Scale(94)
 
 
 def draw_targets(canvas: Canvas, fights: Sequence[Fight]) -> None:
@@ -49,25 +50,44 @@ def draw_direct_fire(canvas: Canvas, fights: Sequence[Fight]) -> None:
             canvas.key["direct fire"] = _dart(KEY_SCALE, 1)
 
 
-def number_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Fight]:
-    """Returns those that are not in the picture."""
-    by_target: dict[Point, list[Fight]] = {}
+def number_fights(canvas: Canvas, fights: Sequence[Fight]) -> None:
+    """Targets with room for their numbers go first, lest a neighbour's numbers take it."""
+    scale = canvas.scale
+    badges = [
+        (_badge(numbers, scale), _target(scale, fired))
+        for fired, numbers in _by_target(fights)
+        if canvas.window.holds(_target(scale, fired))
+    ]
+    for badge, target in sorted(badges, key=lambda each: not fits_in_hex(canvas, *each)):
+        pin(canvas, badge, target)
+
+
+def list_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Sprite]:
+    """Each target with the numbers of its fights, to print under the map."""
+    listed = []
+    for fired, numbers in _by_target(fights):
+        where = f"on bridge {fired.bridge}" if fired.bridge else f"on {fired.hex}"
+        if not canvas.window.holds(_target(canvas.scale, fired)):
+            where += " (not in view)"
+        listed.append(
+            in_a_row([_badge(numbers, _LIST_SCALE), text(where, 18, face=Face.REGULAR)], 6)
+        )
+    return listed
+
+
+def _by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
+    """A fire at each target, and the numbers of all the fights there, a few at a time."""
+    targets: dict[Hex | Hexside, list[Fight]] = {}
     for fight in fights:
-        by_target.setdefault(_target(canvas.scale, fight.fired), []).append(fight)
-    elsewhere = []
-    for target, there in by_target.items():
-        if not canvas.window.holds(target):
-            elsewhere += there
-            continue
+        targets.setdefault(fight.fired.bridge or fight.fired.hex, []).append(fight)
+    for there in targets.values():
         for first in range(0, len(there), _PER_BADGE):
-            numbers = ",".join(f"{fight.number}" for fight in there[first : first + _PER_BADGE])
-            pin(canvas, badge(numbers, canvas.scale), target)
-        canvas.key["fight, as numbered in the report"] = badge("1", KEY_SCALE)
-    return sorted(elsewhere, key=lambda fight: fight.number)
+            some = there[first : first + _PER_BADGE]
+            yield some[0].fired, ",".join(f"{fight.number}" for fight in some)
 
 
-def badge(numbers: str, scale: Scale) -> Sprite:
-    return tag(numbers, max(14, 0.21 * scale.size), palette.INK, palette.YELLOW, palette.INK)
+def _badge(numbers: str, scale: Scale) -> Sprite:
+    return tag(numbers, max(14, 0.19 * scale.size), palette.INK, palette.YELLOW, palette.INK)
 
 
 def _target(scale: Scale, fired: Fired) -> Point:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.events import Event, Placed
+from engine.events import Event, Fired, Placed
 from engine.hexes import Hex, distance
 from engine.view import View
 from pbem.maps import situation
@@ -55,16 +55,22 @@ def frame_action(view: View, events: Sequence[Event]) -> Frame:
     scale = CLOSEST
     taken: set[Hex] = set()
     for subject in _subjects(view, events):
-        if not subject.hexes or taken.issuperset(subject.hexes):
+        if not subject.hexes:
             continue
         hexes = taken.union(subject.hexes)
         least = min(scale.size, subject.worth.size) if taken else WHOLE.size
         allowed = (each for each in SCALES if least <= each.size <= scale.size)
         if fitting := next((each for each in allowed if _fits(each, each.extent(hexes))), None):
-            scale, taken = fitting, hexes
+            scale, taken = fitting, _outermost(hexes)
     if not taken:
         return _frame(WHOLE, Box.around([WHOLE.extent(area).middle]), area)
     return _frame(scale, scale.extent(taken), area)
+
+
+def _outermost(hexes: set[Hex]) -> set[Hex]:
+    """The four that their extent depends on."""
+    west_to_east = sorted(hexes, key=lambda hex_: WHOLE.centre(hex_).real)
+    return {min(hexes), max(hexes), west_to_east[0], west_to_east[-1]}
 
 
 def _subjects(view: View, events: Sequence[Event]) -> Iterator[_Subject]:
@@ -94,12 +100,7 @@ def _setup(view: View) -> list[_Subject]:
     if not hexes:
         return []
     threat = situation.enemy_approaches(view) or sorted(hexes)
-    return [_Subject([hex_]) for hex_ in _nearest(_outline(hexes), [threat[len(threat) // 2]])]
-
-
-def _outline(hexes: set[Hex]) -> set[Hex]:
-    """The ends of each run of hexes in a row, which are all that a frame depends on."""
-    return {hex_ for hex_ in hexes if not hexes.issuperset((hex_ - 1, hex_ + 1)) or hex_ % 4 == 0}
+    return [_Subject([hex_]) for hex_ in _nearest(hexes, [threat[len(threat) // 2]])]
 
 
 def _news(events: Sequence[Event]) -> list[_Subject]:
@@ -107,11 +108,15 @@ def _news(events: Sequence[Event]) -> list[_Subject]:
     fires = [fight.fired for fight in reversed(situation.fights(events))]
     moves = routes(events)[::-1]
     return [
-        *(_Subject({f.hex, *(shot.hex for shot in f.shots if not shot.indirect)}) for f in fires),
+        *(_Subject(_front_line(fired)) for fired in fires),
         *(_Subject(route.hexes[-2:]) for route in moves),
         *(_Subject([event.hex]) for event in reversed(events) if isinstance(event, Placed)),
         *(_Subject(route.hexes, CLOSE if fires else WIDE) for route in moves),
     ]
+
+
+def _front_line(fired: Fired) -> set[Hex]:
+    return {fired.hex, *(shot.hex for shot in fired.shots if not shot.indirect)}
 
 
 def _forces(view: View, earlier: Sequence[_Subject], worth: Scale) -> Iterator[_Subject]:

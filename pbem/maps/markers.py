@@ -40,7 +40,7 @@ def draw_cities(canvas: Canvas, view: View) -> None:
     scale = canvas.scale
     rule_hexsides(canvas, border(view.markers.pact_cities), palette.RED, 0.06)
     for hex_ in sorted(view.markers.pact_cities & canvas.hexes.keys()):
-        canvas.label(_red_star(scale), canvas.hexes[hex_] + 0.53j * scale.size)
+        canvas.put_on_top(_red_star(scale), canvas.hexes[hex_] + 0.53j * scale.size)
         canvas.key["Pact-held city hex"] = _red_star(KEY_SCALE)
 
 

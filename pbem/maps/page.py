@@ -32,11 +32,11 @@ def title(view: View, subject: str = "") -> tuple[str, str]:
 def entries(key: Mapping[str, Sprite], width: int) -> list[Sprite]:
     """The tallest samples first, which are the counters, so that the rows pack closely."""
     tallest_first = sorted(key.items(), key=lambda item: -item[1].box.height)
-    return [entry(sample, meaning, width) for meaning, sample in tallest_first]
+    return [_entry(sample, meaning, width) for meaning, sample in tallest_first]
 
 
 @lru_cache(maxsize=256)
-def entry(sample: Sprite, meaning: str, page_width: int) -> Sprite:
+def _entry(sample: Sprite, meaning: str, page_width: int) -> Sprite:
     return in_a_row([sample, text(meaning, 18, face=Face.REGULAR, width=page_width - 260)], 6)
 
 

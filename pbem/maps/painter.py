@@ -9,7 +9,7 @@ from engine.hexes import Hex
 from engine.view import View
 from pbem.maps import fights, framing, markers, page, palette, plans, situation, zones
 from pbem.maps.arrows import draw_arrows
-from pbem.maps.canvas import KEY_SCALE, Canvas
+from pbem.maps.canvas import Canvas
 from pbem.maps.framing import Frame
 from pbem.maps.legend import terrain_key
 from pbem.maps.lettering import text
@@ -100,12 +100,12 @@ class Painter:
         draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
         markers.draw_bridges(canvas, view)
         spreads = draw_stacks(canvas, view)
-        elsewhere = fights.number_fights(canvas, fought)
+        fights.number_fights(canvas, fought)
         over(canvas)
         zones.label_setup_zones(canvas, view)
         draw_names(canvas, board)
         canvas.finish()
-        return _finish(canvas, view, frame, subject, spreads, elsewhere)
+        return _finish(canvas, view, frame, subject, spreads, fights.list_fights(canvas, fought))
 
 
 def _frame_of(hexes: set[Hex], view: View) -> Frame:
@@ -120,18 +120,14 @@ def _finish(
     frame: Frame,
     subject: str,
     spreads: Sequence[Sprite],
-    elsewhere: Sequence[situation.Fight],
+    fought: Sequence[Sprite],
 ) -> bytes:
     scenario, width = view.scenario, canvas.image.width
-    beyond = [
-        page.entry(fights.badge(f"{fight.number}", KEY_SCALE), f"at {fight.fired.hex}", width)
-        for fight in elsewhere
-    ]
     details = [
         [text(heading, 19), *items]
         for heading, items in (
+            ("Fights:", fought),
             ("Stacks, top counter first:", spreads),
-            ("Fights outside this picture:", beyond),
         )
         if items
     ]

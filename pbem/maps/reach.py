@@ -43,7 +43,7 @@ def letter_hexes(canvas: Canvas, reach: Reach) -> None:
         if activities := tuple(activity for activity in _PIPS if hex_ in ends[activity]):
             lower = 0.5j if hex_ in occupied else 0.02j
             sprite = _pips(scale, activities, small=hex_ in occupied)
-            canvas.put(sprite, canvas.hexes[hex_] + lower * scale.size)
+            canvas.put_on_top(sprite, canvas.hexes[hex_] + lower * scale.size)
     for activity, (_, meaning, _, _) in _PIPS.items():
         words = meaning if ends[activity] else f"{meaning}: nowhere"
         canvas.key[words] = _pips(KEY_SCALE, (activity,), small=False)

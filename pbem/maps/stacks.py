@@ -55,7 +55,7 @@ def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
         else:
             sprite = _pile(stack, scale)
             spreads += _spread(hex_, stack) if canvas.shows(hex_) else []
-        canvas.put(sprite, canvas.hexes[hex_])
+        canvas.put_on_top(sprite, canvas.hexes[hex_])
         canvas.highlight([hex_])
         for shown in stack:
             canvas.key.update(_explained(shown))

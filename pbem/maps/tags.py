@@ -20,7 +20,11 @@ def pin(canvas: Canvas, label: Sprite, subject: Point) -> None:
         at = subject + 0.5j * scale.size
     if abs(at - subject) > 0.6 * scale.size:
         canvas.stamp(_leader(scale, at - subject), subject)
-    canvas.label(label, at)
+    canvas.put_on_top(label, at)
+
+
+def fits_in_hex(canvas: Canvas, label: Sprite, centre: Point) -> bool:
+    return canvas.room_for(label, [centre + counter_box(canvas.scale).middle]) is not None
 
 
 @cache

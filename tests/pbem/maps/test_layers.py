@@ -9,7 +9,7 @@ from engine.forces import Side, UnitType
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter, counter_box, print_of
-from pbem.maps.fights import number_fights
+from pbem.maps.fights import list_fights, number_fights
 from pbem.maps.geometry import SCALES, WHOLE
 from pbem.maps.names import draw_names
 from pbem.maps.numbers import number_box
@@ -27,6 +27,9 @@ class Recorder(Canvas):
         window = scale.extent(corners)
         super().__init__(Image.new("RGB", window.size, BLANK), scale, window, scenario().area)
         self.taken = []
+
+    def put_on_top(self, sprite, at):
+        self.put(sprite, at)
 
     def take(self, box):
         self.taken.append(box)
@@ -67,9 +70,12 @@ def test_a_stack_too_tall_for_its_hex_is_spread_out_below(scale, height, spread)
     assert len(draw_stacks(Recorder(scale), view(*(unit(id_, 5522) for id_ in ids)))) == spread
 
 
-def test_fights_beyond_the_window_are_handed_back():
-    beyond = number_fights(Recorder(WHOLE), fights([fired(5522), fired(2602), fired(5522)]))
-    assert [fight.number for fight in beyond] == [2]
+def test_fights_on_one_hex_share_a_badge_and_those_out_of_view_are_only_listed():
+    canvas, fought = Recorder(WHOLE), fights([fired(5522), fired(2602), fired(5522)])
+    number_fights(canvas, fought)
+    (badge,) = canvas.taken
+    assert badge.holds(WHOLE.centre(5522))
+    assert len(list_fights(canvas, fought)) == 2
 
 
 def test_each_type_of_unit_has_its_own_symbol():
