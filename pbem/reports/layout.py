@@ -17,6 +17,7 @@ LONGEST_LINK = 2000
 
 _ORDER = re.compile(r"`([^`]+)`")
 _UNBROKEN = re.compile(rf"{_ORDER.pattern}|\brules? \d")
+_CODE = Markup('<code style="background:rgba(128,128,128,.18)">{}</code>')
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -38,8 +39,7 @@ def marked(text: str) -> Markup:
     """Escape for HTML, and show each `order` as code."""
     parts = _ORDER.split(text)
     return Markup().join(
-        Markup("<code>{}</code>").format(part) if index % 2 else part
-        for index, part in enumerate(parts)
+        _CODE.format(part) if index % 2 else part for index, part in enumerate(parts)
     )
 
 

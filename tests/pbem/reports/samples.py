@@ -83,7 +83,7 @@ TOLD = [
     (ev.Paid(("35-hq", "offmap")), "You spent 2 command points (35-hq, off-map)."),
     (
         ev.Moved(NATO, Activity.MARCH, ("35-1",), 4219, (4119, 4120), 5),
-        "Your 35-1 marched from 4219 to 4120. Route: 4119 4120; 1.25 movement points.",
+        "Your 35-1 marched from 4219 to 4120. Route: 4119 4120; 1¼ movement points.",
     ),
     (ev.Exited(PACT, ("55-1",), 4634, 9), "The Pact's 55-1 left the map from 4634"),
     (ev.Restacked(PACT, 3919, "55-1"), "The Pact put 55-1 on top at 3919."),

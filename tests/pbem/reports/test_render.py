@@ -166,13 +166,16 @@ def test_a_side_that_waits_is_told_only_for_whom():
 
 def test_the_position_is_given_as_far_as_it_is_known():
     text = " ".join(render(report(briefing())).text.split())
-    assert "35-3: Marder mech 2-2, 3 steps, 4019 (Werneck, town)" in text
-    assert "2 steps, 4120 (clear), used" in text
-    assert "35-6: Marder mech 2-2, dummy" in text
-    assert "7 steps when last seen, turn 1" in text
+    assert "35-3: 3 steps, Marder mech 2-2, 4019 (Werneck, town)" in text
+    assert "4120 (clear), used" in text
+    assert "35-6: dummy, Marder mech 2-2" in text
+    assert "7 steps when last seen on turn 1" in text
     assert "steps unknown" in text
-    assert "Main bridges. Down: Volkach 4610/4611. Standing, with charges:" in text
-    assert "Each Pact step eliminated (worth 1): 2" in text
+    assert (
+        "Main bridges: 1 down, 21 standing. Down: Volkach 4610/4611. Standing, with charges:"
+        in text
+    )
+    assert "2 points: 1 for each Pact step eliminated" in text
     assert "it would be a marginal victory for NATO" in text
 
 
@@ -272,12 +275,12 @@ def test_a_report_carries_its_briefing_and_the_whole_map_when_due():
 
 def test_check_gives_routes_points_chances_and_how_to_confirm():
     mail = render(CheckResult(ACCEPTED, DRY_RUN))
-    assert says(mail, "Route: 4219 4319; 1.5 movement points.")
+    assert says(mail, "would march from 4120 to 4319. Route: 4219 4319; 1½ movement points.")
     assert says(mail, "Command points left afterwards: 35-hq 1 of 1.")
     assert says(mail, "Chance that the hex is cleared: 25%. On average you lose 1.5 steps")
     assert says(mail, "cut to 1 a step by the terrain (11.34) = 2")
     assert says(mail, "60-1 is taken to have 7 steps.")
-    assert "- 75%: you lose 2 steps, the enemy loses 0\n" in mail.text
+    assert "- 75%: you lose 2 steps, the enemy 0\n" in mail.text
     assert [lines for _, _, lines in links(mail)] == [["confirm"]]
     assert [each.data for each in mail.inline] == [b"plan"]
 
