@@ -17,7 +17,6 @@ from pbem.language.syntax import parse
 from pbem.language.unreadable import Mend, Unreadable, listed, quoted
 
 _GOALS = ("to", "toward", "into", "within")
-_SITES = ("at", "near", "within")
 _PLAIN_REQUESTS: dict[str, r.Request] = {
     "check": r.Check(),
     "confirm": r.Confirm(),
@@ -149,13 +148,13 @@ def _changes(node: _Node, rule: str) -> tuple[tuple[str, Hex], ...]:
 
 
 def _place(node: _Node) -> o.Place:
-    group, site, steps = node.group(), node.find(*_SITES), node.steps()
+    group, site, steps = node.group(), node.find("at", "near"), node.steps()
     dummy = bool(node.every("dummy"))
     if site is None:
         raise Unreadable(0, "`place` needs `at` and a hex, or `near` and a place")
     if dummy and steps:
         raise Unreadable(0, "A dummy has no steps, so write `dummy` or `steps` but not both")
-    return o.Place(group, _one_hex_after(site, "at", "near"), site.rule != "at", steps, dummy)
+    return o.Place(group, _one_hex_after(site, "at", "near"), site.rule == "near", steps, dummy)
 
 
 def _blow(node: _Node) -> o.Blow:

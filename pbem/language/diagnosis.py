@@ -66,9 +66,9 @@ def _with_fix(number: int, reason: str, mended: Repair) -> Problem:
     form = _nearest_form(mended.lines[0]) if len(mended.lines) == 1 else ""
     orders = tuple(said for said in mended.said if not isinstance(said, Request))
     if len(orders) == len(mended.said):
-        return Problem(number, reason, advice=f"{form}You may mean", fix=orders)
+        return Problem(number, reason, advice=f"{form}Perhaps:", fix=orders)
     lines = ", then ".join(f"`{' '.join(line)}`" for line in mended.lines)
-    return Problem(number, reason, advice=f"{form}You may mean {lines}.")
+    return Problem(number, reason, advice=f"{form}Perhaps {lines}.")
 
 
 def _nearest_form(words: Sequence[str]) -> str:

@@ -146,7 +146,7 @@ class _Reader:
             return None
         self.errors = [error for error in self.errors if error.line != above.number]
         reason = "This seems to be the rest of the line above, and an order must stay on one line"
-        return Problem(number, reason, advice="In place of both lines", fix=(whole,))
+        return Problem(number, reason, advice="In place of both lines:", fix=(whole,))
 
     def _mover(self) -> str:
         """The order word that a move would have at this point of the mail."""

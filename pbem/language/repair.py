@@ -36,6 +36,7 @@ _HABITS = (
     (r"(?<![-/\w])([0-9]) steps\b", r"steps \1", "The number goes after `steps`"),
     (r"^(assault|hasty) (.+) bridge with", r"\1 bridge \2 with", "`bridge` goes before its name"),
     (r"^(place .+) in ", r"\1 at ", "`in` should be `at`"),
+    (r"^(place .+) within [0-9]+ of ", r"\1 near ", "`place` takes `near`, not `within`"),
     (r"^dry run$", "check", "The word for a dry run is `check`"),
     (r"^activate none$", "pass", "To activate nothing, the order is `pass`"),
     (r"^plan (march|hasty|assault|reserve) (.+)", r"plan \2 \1", "The mission goes last"),

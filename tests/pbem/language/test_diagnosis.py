@@ -37,6 +37,7 @@ from pbem.language.reader import read_orders
         ("place 35 at Kitzingen", "covers 5711 and 5811", "place 35 near Kitzingen"),
         ("assault Kitzingen with 55", "covers 5711 and 5811", "assault 5711 with 55"),
         ("march 55 via Bad Kisingen", "no place `bad kisingen`", "march 55 via 2324"),
+        ("place 35 within 2 of Werneck", "takes `near`", "place 35 near 4019"),
         ("place 35-1 in Werneck", "`in` should be `at`", "place 35-1 at 4019"),
         ("assault 4019 55", "`with` is missing", "assault 4019 with 55"),
         ("assault Schwarzenau with 55", "is a bridge", "assault 5211/5210 with 55"),
@@ -132,7 +133,7 @@ def test_an_error_gives_the_form(read, line, form):
 
 def test_a_corrected_request_is_in_the_advice(read):
     [error] = read("chek").errors
-    assert (error.advice, error.fix) == ("You may mean `check`.", ())
+    assert (error.advice, error.fix) == ("Perhaps `check`.", ())
 
 
 def test_a_move_without_its_word_gets_that_of_its_mission(read, orders):

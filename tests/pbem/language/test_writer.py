@@ -67,7 +67,7 @@ ANSWERS = {
     "move": st.builds(o.Move, verb("march", "move", "react", "redeploy"), GROUP, ROUTE, SHARE),
     "place": st.just(o.Place())
     | st.builds(o.Place, GROUP, SPOT, steps=maybe(NUMBER))
-    | st.builds(o.Place, GROUP, AREA, st.just(True), dummy=st.booleans()),
+    | st.builds(o.Place, GROUP, PLACE, st.just(True), dummy=st.booleans()),
     "blow": st.builds(o.Blow, some(BRIDGE, 0), some(st.tuples(BRIDGE, BRIDGE), 0)),
     "at_hex": st.builds(o.AtHex, verb("dig", "divert"), HEX)
     | st.builds(o.AtHex, verb("raze", "retreat"), maybe(HEX)),
