@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from engine.board import Board, River
+from engine.board import River
 from engine.decisions import Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
@@ -37,13 +37,13 @@ def musters(view: View, side: Side) -> list[Muster]:
     """The side's formations that have a counter in play or steps waiting."""
     forces = view.scenario.forces
     in_play = {unit.id: unit for unit in view.units}
-    out_of_play = view.tracks.gone | view.tracks.lost_hqs.keys()
+    lost = view.tracks.lost_hqs
     found = []
     for formation in forces.formations.values():
         counters = [each for each in forces.counters.values() if each.formation == formation]
         units = [in_play[each.id] for each in counters if each.id in in_play]
         waiting = [each for each in view.waiting if forces.pools[each.pool].formation == formation]
-        spare = [each for each in counters if each.id not in in_play and each.id not in out_of_play]
+        spare = [each for each in counters if each.id not in in_play and each.id not in lost]
         if formation.side is side and (units or waiting):
             found.append(Muster(formation, units, waiting, spare if side is view.side else []))
     return found
@@ -63,14 +63,6 @@ def crossings(view: View) -> list[Crossings]:
         else:
             lists.charged.append(bridge)
     return sorted(rivers.values(), key=lambda each: not each.river.main)
-
-
-def named_bridges(bridges: Iterable[Hexside], board: Board) -> list[tuple[str, list[Hexside]]]:
-    """Bridges gathered by name, in the order given. Those with no name go under ""."""
-    named: dict[str, list[Hexside]] = {}
-    for bridge in bridges:
-        named.setdefault(board.bridges[bridge].name or "", []).append(bridge)
-    return list(named.items())
 
 
 def spans(hexes: Iterable[Hex]) -> list[tuple[Hex, Hex]]:

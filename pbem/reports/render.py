@@ -65,6 +65,8 @@ class Renderer:
         return (Attachment("map.png", "image/png", whole), data)
 
 
-def _built_in(name: str) -> str | None:
+def _built_in(name: str) -> tuple[str, str, None] | None:
     template = files("pbem").joinpath("templates", *name.split("/"))
-    return template.read_text(encoding="utf-8") if template.is_file() else None
+    if not template.is_file():
+        return None
+    return template.read_text(encoding="utf-8"), str(template), None

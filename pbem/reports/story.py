@@ -9,9 +9,8 @@ from engine.decisions import Topic
 from engine.events import Event
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
-_OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.CityTaken)
-_ASIDES = (ev.Sighted, ev.DummyRemoved, ev.ChargesLifted, ev.Restacked, ev.LeftBehind)
-_HEADINGS = (ev.TurnBegan, ev.Activated)
+_OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced)
+_ASIDES = (ev.Sighted, ev.DummyRemoved, ev.CityTaken, ev.ChargesLifted, ev.Restacked, ev.LeftBehind)
 _LISTED = (ev.Placed, ev.BridgeAttacked, ev.PositionChanged, ev.ShatterChanged, ev.Reorganised)
 
 
@@ -24,6 +23,11 @@ class Passage:
     """The fight's number, as on the picture."""
     resumed: bool = False
     """It begins with the rest of a move that was interrupted."""
+
+    @property
+    def heads(self) -> bool:
+        """Whether it opens a part of the story. It then has one event."""
+        return _heads(self.events[0])
 
     @property
     def runs(self) -> list[list[Event]]:
@@ -46,7 +50,7 @@ def passages(events: Iterable[Event]) -> list[Passage]:
             story.append(Passage([event], fight, _resumes(event, last_move)))
         if isinstance(event, ev.Moved):
             last_move = event
-        elif isinstance(event, (*_HEADINGS, ev.AttackOpened)):
+        elif _heads(event) or isinstance(event, ev.AttackOpened):
             last_move = None
     return story
 
@@ -60,9 +64,15 @@ def choices(events: Iterable[Event]) -> list[list[ev.AnsweredFor]]:
     return list(gathered.values())
 
 
+def _heads(event: Event) -> bool:
+    if isinstance(event, ev.InitiativeWon):
+        return event.reserve_phase
+    return isinstance(event, ev.TurnBegan | ev.Activated)
+
+
 def _belongs(event: Event, passage: list[Event]) -> bool:
     subject = passage[0]
-    if isinstance(subject, _HEADINGS):
+    if _heads(subject):
         return False
     if isinstance(event, _ASIDES):
         return True

@@ -40,7 +40,6 @@ class Wording:
             choices=story.choices,
             musters=position.musters,
             crossings=position.crossings,
-            named_bridges=position.named_bridges,
             open_topics=position.open_topics,
             spans=position.spans,
         )

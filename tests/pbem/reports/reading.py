@@ -49,9 +49,13 @@ def says(mail, words):
     return in_text
 
 
-def facts(words):
-    """Every word and number, in order, without the punctuation in which the layouts differ."""
-    return re.findall(r"\w+", words)
+def facts(mail):
+    """Each part's words and numbers, in order, less what only stands for a picture or a link."""
+    text, html = text_words(mail), html_words(mail)
+    for image in tree(mail).iter("img"):
+        text = text.replace(f"Picture, {image.get('src')[4:]}: {image.get('alt')}", "")
+    html = re.sub(r"(Open these lines|Edit these orders) in a reply", "", html)
+    return re.findall(r"\w+", text), re.findall(r"\w+", html)
 
 
 def links(mail):

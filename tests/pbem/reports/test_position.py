@@ -8,9 +8,9 @@ from tests.pbem.reports.samples import BRIDGE, NATO, PACT, SCENARIO, VIEW, order
 
 
 def test_spare_counters_are_those_that_could_take_steps():
-    view = replace(VIEW, tracks=Tracks(gone={"35-2"}, lost_hqs={"35-hq": 2}))
+    view = replace(VIEW, tracks=Tracks(lost_hqs={"35-hq": 2}))
     (brigade,) = musters(view, NATO)
-    assert [counter.id for counter in brigade.spare] == ["35-4", "35-5", "35-7", "35-a2"]
+    assert [counter.id for counter in brigade.spare] == ["35-2", "35-4", "35-5", "35-7", "35-a2"]
 
 
 def test_the_enemy_has_no_spares_and_no_formation_off_the_map():

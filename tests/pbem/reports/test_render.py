@@ -14,12 +14,14 @@ from engine.briefing import (
     SealedBlock,
     Verdict,
 )
-from engine.decisions import Activity, Topic
+from engine.decisions import Activity, Decision, Topic
 from engine.events import Modifier, Moved, Shot
 from engine.orders import STANDING_TOPICS, Moment
+from engine.policies.defaults import asks_by_default
 from engine.stored import from_json, to_json
 from engine.view import Phase, Tracks
 from pbem.language import help as order_help
+from pbem.language.reader import read_orders
 from pbem.language.reading import Written
 from pbem.reports.letters import (
     CheckResult,
@@ -32,7 +34,7 @@ from pbem.reports.letters import (
     Refusal,
 )
 from pbem.reports.render import Renderer
-from tests.pbem.reports.reading import Sketcher, facts, html_words, links, render, says, tree
+from tests.pbem.reports.reading import Sketcher, facts, links, render, says, tree
 from tests.pbem.reports.samples import (
     NATO,
     PACT,
@@ -98,15 +100,8 @@ def test_a_stored_letter_makes_the_same_mail(body):
 
 @every_body
 def test_text_and_html_have_the_same_words_in_the_same_order(body):
-    mail = render(body)
-    text, html = " ".join(facts(mail.text)), " ".join(facts(html_words(mail)))
-    for image in tree(mail).iter("img"):
-        text = text.replace(
-            " ".join(facts(f"Picture {image.get('src')[4:]} {image.get('alt')}")), ""
-        )
-    for label in ("Open these lines in a reply", "Edit these orders in a reply"):
-        html = html.replace(label, "")
-    assert text.split() == html.split()
+    text, html = facts(render(body))
+    assert text == html
 
 
 @every_body
@@ -189,8 +184,8 @@ def test_waiting_orders_are_listed():
     mail = render(report(waiting))
     assert says(mail, "4. standing react never")
     assert says(mail, "By default you are asked about redeploy.")
-    assert says(mail, "Sealed for your next reserve moves redeploy none")
-    assert says(mail, "present question is answered: march 35-3 to 4118")
+    assert says(mail, "Sealed for your next Reserve Phase redeploy none")
+    assert says(mail, "when their time comes: march 35-3 to 4118")
     assert says(mail, "any other answer drops them: march 35-1 to 4219")
 
 
@@ -218,6 +213,13 @@ def test_several_corrected_lines_stand_one_to_a_line():
     problem = replace(TOO_FAR, advice="Write:", fix=orders("march 35-1\nblow all"))
     mail = render(Refusal(Echo(WRITTEN, Verdict((problem,))), briefing()))
     assert "  Write:\n    march 35-1\n    blow all\n" in mail.text
+
+
+def test_a_flood_of_prose_is_cut_short():
+    prose = tuple(Written(number, "Dear all", ignored=True) for number in range(500))
+    mail = render(Notice("no_orders", Echo(prose, Verdict())))
+    assert mail.text.count("> Dear all") == 40
+    assert says(mail, "And 460 more lines.")
 
 
 def test_a_long_order_is_never_wrapped():
@@ -313,3 +315,22 @@ def test_a_host_s_slip_is_an_error_and_not_a_gap(tmp_path, source, cause):
     (tmp_path / "parts" / "crib.j2").write_text(source)
     with pytest.raises(TemplateError, match=cause):
         Renderer(Sketcher(), [tmp_path]).render(letter(HelpReply(None)))
+
+
+@pytest.mark.parametrize("side", [NATO, PACT])
+def test_the_defaults_that_ask_are_the_engine_s(side):
+    mail = render(report(briefing(view=replace(VIEW, side=side))))
+    asked = [topic for topic in STANDING_TOPICS if asks_by_default(Decision(topic, side))]
+    assert says(mail, f"By default you are asked about {' and '.join(asked)}.")
+
+
+@pytest.mark.parametrize("topic", Topic)
+def test_every_order_that_a_question_shows_can_be_read(topic):
+    blanks = {"GROUP": "35-1", "UNIT": "35-1", "HEX": "4019", "PLACE": "Werneck"}
+    blanks |= {"BRIDGE": "Volkach", "FORMATION": "35", "REGIMENT": "55", "DIVISION": "20g"}
+    mail = render(report(briefing(question=question(topic))))
+    for shown in tree(mail).xpath("//code/text()"):
+        if " " in shown and shown.split()[0] not in ("steps", "via", "hq"):
+            line = " ".join(blanks.get(word, word) for word in shown.split())
+            reading = read_orders(line, SCENARIO.board, SCENARIO.forces)
+            assert reading.lines or reading.requests, shown
