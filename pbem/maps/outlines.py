@@ -5,13 +5,14 @@ from functools import cache
 
 from PIL import Image, ImageDraw
 
-from engine.hexes import Hex
+from engine.hexes import Hex, row_of
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.geometry import Point, Scale, pixel
 from pbem.maps.sprites import Sketch, Sprite
 
-_FADED = [round(70 + 0.72 * level) for level in range(256)]
+_FADED = [round(min(10 + 1.3 * level, 140 + 0.45 * level)) for level in range(256)]
+"""Pale for the ground, but still dark for the hex numbers."""
 
 
 def rule_hexsides(
@@ -23,6 +24,8 @@ def rule_hexsides(
         if hex_ in canvas.hexes:
             sprite = hexside_line(scale, scale.step(hex_, other), colour, width)
             canvas.stamp(sprite, canvas.hexes[hex_])
+            if row_of(hex_) != row_of(other):  # the line passes the lower hex's number
+                canvas.highlight([max(hex_, other)])
 
 
 @cache

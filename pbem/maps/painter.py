@@ -64,7 +64,7 @@ class Painter:
         """The routes and objectives of a dry run, over the position as it is now."""
         events = dry_run.events
         return self._paint(
-            dry_run.view,
+            plans.deployed(dry_run.view, events),
             _frame_of(plans.planned_hexes(events), dry_run.view),
             events,
             subject="Plan only",

@@ -1,9 +1,11 @@
 """What a dry run adds to the present position: objectives, and who ends up where."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from engine.events import AttackOpened, BridgeAttacked, Event, Placed, PositionChanged
 from engine.hexes import Hex, hexside
+from engine.view import SeenUnit, View
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.lettering import tag
@@ -39,6 +41,18 @@ def planned_hexes(events: Sequence[Event]) -> set[Hex]:
     }
 
 
+def deployed(view: View, events: Iterable[Event]) -> View:
+    """The position with the counters that the plan would set up."""
+    counters = view.scenario.forces.counters
+    placed = {
+        event.unit: SeenUnit(counters[event.unit], event.hex, event.steps)
+        for event in events
+        if isinstance(event, Placed)
+    }
+    others = (unit for unit in view.units if unit.id not in placed)
+    return replace(view, units=(*others, *placed.values()))
+
+
 def draw_objectives(canvas: Canvas, events: Sequence[Event]) -> None:
     for _, hexes in objectives(events):
         if len(hexes) == 1:
@@ -52,18 +66,15 @@ def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
         at = scale.bridge(hexside(*hexes)) if len(hexes) > 1 else scale.centre(hexes[0])
         pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
     ends = [(_arrival(route), route.hexes[-1]) for route in routes(events) if route.way is Way.MOVE]
-    ends += [(event.unit, event.hex) for event in events if isinstance(event, Placed)]
     for words, hex_ in ends:
         pin(canvas, tag(words, size, palette.INK, palette.WHITE, palette.INK), scale.centre(hex_))
-        canvas.key["ends here (MP: movement points spent)"] = tag(
-            "id", 18, palette.INK, palette.WHITE, palette.INK
-        )
+        canvas.key["movement points spent"] = tag("MP", 16, palette.INK, palette.WHITE, palette.INK)
 
 
 def _arrival(route: Route) -> str:
     units = route.units
     who = " ".join(units) if len(units) <= _IDS_IN_A_LABEL else f"{units[0]} +{len(units) - 1}"
     if route.exits:
-        return f"{who}: exit"
+        return f"{who} exits"
     whole, part = divmod(route.quarters, 4)
-    return f"{who}: {whole if whole or not part else ''}{_QUARTERS[part]} MP"
+    return f"{who} to {route.hexes[-1]}: {whole if whole or not part else ''}{_QUARTERS[part]} MP"

@@ -27,6 +27,7 @@ from pbem.maps.sprites import Sprite, in_a_row, layered
 _LEAST_STRIP = 15
 """In pixels: a lower strip could not be read."""
 _LEAST_WIDTH = 60
+_MOST_STRIPS = 4
 _SPREAD_SCALE = Scale(74)
 _FLAG_SCALE = Scale(134)
 _PER_SPREAD = 8
@@ -68,7 +69,7 @@ def _strips_box(scale: Scale) -> Box:
 
 def _most_strips(scale: Scale) -> int:
     box = _strips_box(scale)
-    return box.height // _LEAST_STRIP if box.width >= _LEAST_WIDTH else 1
+    return min(box.height // _LEAST_STRIP, _MOST_STRIPS) if box.width >= _LEAST_WIDTH else 1
 
 
 def _strips(stack: list[Print], scale: Scale) -> Sprite:
