@@ -11,7 +11,7 @@ from pbem.maps.canvas import Canvas
 from pbem.maps.geometry import Point, Scale, pixel
 from pbem.maps.sprites import Sketch, Sprite
 
-_FADED = [round(min(10 + 1.3 * level, 140 + 0.45 * level)) for level in range(256)]
+_FADED = [round(min(10 + 1.3 * level, 140 + 0.41 * level)) for level in range(256)]
 """Pale for the ground, but still dark for the hex numbers."""
 
 
