@@ -1,0 +1,1 @@
+"""The referee: games and seats, and what each mail does to them."""

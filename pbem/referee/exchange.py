@@ -1,0 +1,156 @@
+"""One mail from a player, and the referee's answer to it."""
+
+from engine.briefing import Problem, Verdict
+from engine.stored import to_json
+from pbem.language.reading import Reading
+from pbem.language.requests import Auto, Check, Confirm, Resend, Status
+from pbem.referee.post import Prompt
+from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of, only
+from pbem.referee.seats import Author
+from pbem.referee.sitting import Sitting
+from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
+from pbem.store.tables import Task
+
+
+def overtaken_problem(line: int | None) -> Problem:
+    return Problem(
+        line,
+        "Play has moved on since the mail that you replied to",
+        advice="Read this report, and reply to it.",
+    )
+
+
+class Exchange:
+    def __init__(self, sitting: Sitting, author: Author, text: str, prompt: Prompt) -> None:
+        self._sitting = sitting
+        self._game = sitting.game
+        self._seat = author.seat
+        self._overtaken = author.question != author.seat.question
+        self._text = text
+        self._reading = sitting.read(text)
+        self._prompt = prompt
+
+    def answer(self) -> None:
+        reading = self._reading
+        only_asks = bool(reading.requests) and not gives_orders(reading)
+        if line_of(reading, Check):
+            self._seat.checked = None
+        if self._game.awaited is None and not only_asks:
+            self._send(Notice("game_over", self._echo(Verdict())))
+        elif errors := self._errors():
+            self._refuse(self._echo(Verdict(errors)))
+        elif only_asks:
+            self._inform()
+        elif line_of(reading, Confirm):
+            self._confirm()
+        elif not reading.lines and not line_of(reading, Auto):
+            self._send(Notice("no_orders", self._echo(Verdict())))
+        elif line_of(reading, Check):
+            self._check()
+        else:
+            self._run(reading)
+
+    def _errors(self) -> tuple[Problem, ...]:
+        """What keeps the mail from reaching the engine."""
+        if self._reading.errors:
+            return (*self._errors_above(self._reading.errors), *self._reading.errors)
+        if found := tuple(conflicts(self._reading)):
+            return found
+        auto = line_of(self._reading, Auto)
+        if self._overtaken and (line := auto or line_of(self._reading, Confirm)):
+            return (overtaken_problem(line),)
+        if auto and self._game.awaited is not self._seat.side:
+            return (Problem(auto, "It is not your move, so the computer has nothing to answer"),)
+        return ()
+
+    def _errors_above(self, unread: tuple[Problem, ...]) -> list[Problem]:
+        """Checking the lines above the first unreadable one may save the player a mail."""
+        first = min(problem.line or 0 for problem in unread)
+        lines = [line for line in self._reading.lines if line.number < first]
+        if not lines:
+            return []
+        verdict = self._game.check(self._seat.side, lines, overtaken=self._overtaken)
+        return [problem for problem in verdict.errors if problem.line]
+
+    def _inform(self) -> None:
+        answers, problems = self._queries()
+        if problems:
+            self._refuse(self._echo(Verdict(problems)))
+        else:
+            self._send_information(answers, with_status=True)
+
+    def _check(self) -> None:
+        side, lines = self._seat.side, self._reading.lines
+        dry_run = self._game.dry_run(side, lines, overtaken=self._overtaken)
+        if dry_run.verdict.errors and self._overtaken:
+            self._refuse(self._echo(dry_run.verdict))
+            return
+        if not dry_run.verdict.errors:
+            self._seat.checked = self._text
+        answers, problems = self._queries()
+        verdict = Verdict(dry_run.verdict.errors, dry_run.verdict.warnings + problems)
+        self._send(CheckResult(self._echo(verdict), dry_run))
+        self._send_information(answers, with_status=True)
+
+    def _confirm(self) -> None:
+        text, self._seat.checked = self._seat.checked, None
+        if text is None:
+            self._send(Notice("nothing_to_confirm", self._echo(Verdict())))
+            return
+        tried = self._sitting.read(text)
+        self._run(only(tried, tried.lines))
+
+    def _run(self, orders: Reading) -> None:
+        verdict = Verdict()
+        if orders.lines:
+            verdict = self._sitting.submit(self._seat, orders, overtaken=self._overtaken)
+        if verdict.errors:
+            self._refuse(Echo(orders.written, verdict))
+            return
+        answers, problems = self._queries()
+        warnings = verdict.warnings + problems
+        auto = line_of(orders, Auto)
+        delegating = auto is not None and self._game.awaited is self._seat.side
+        if auto and not delegating:
+            warnings += (Problem(auto, "Your own lines left nothing for the computer to answer"),)
+        echo = Echo(orders.written, Verdict(warnings=warnings))
+        # First, so that `resend` means the report before this one and the newest mail asks.
+        self._send_information(answers, with_status=False)
+        if delegating:
+            self._delegate(echo)
+        else:
+            self._sitting.call(self._seat, echo, self._prompt)
+
+    def _delegate(self, echo: Echo) -> None:
+        """The report waits for the computer's lines."""
+        self._sitting.db.add(
+            Task(
+                seat_id=self._seat.id,
+                question=self._seat.question,
+                echo=to_json(echo),
+                in_reply_to=self._prompt.message_id,
+            )
+        )
+
+    def _queries(self) -> tuple[list[Body], tuple[Problem, ...]]:
+        return answer_queries(self._reading, self._game.view(self._seat.side))
+
+    def _send_information(self, answers: list[Body], *, with_status: bool) -> None:
+        if line_of(self._reading, Resend):
+            self._sitting.resend(self._seat, self._prompt)
+        for answer in answers:
+            self._send(answer)
+        if with_status and line_of(self._reading, Status):
+            self._send(self._sitting.position(self._seat))
+
+    def _refuse(self, echo: Echo) -> None:
+        if self._overtaken and gives_orders(self._reading):
+            self._send(self._sitting.position(self._seat, echo))
+        else:
+            self._send(Refusal(echo, self._game.briefing(self._seat.side)))
+
+    def _echo(self, verdict: Verdict) -> Echo:
+        return Echo(self._reading.written, verdict)
+
+    def _send(self, body: Body) -> None:
+        self._sitting.post.send(self._seat, body, self._prompt)

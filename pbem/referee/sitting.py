@@ -1,0 +1,139 @@
+"""A game taken up for the length of one transaction."""
+
+from dataclasses import replace
+from typing import Self
+
+from sqlmodel import Session, select
+
+from engine.briefing import Verdict
+from engine.dice import commitment
+from engine.game import RULES_VERSION, CannotResume, Game
+from engine.loading.files import DataError
+from engine.loading.scenario import load_scenario
+from engine.scenario import Scenario
+from engine.stored import from_json, to_json
+from pbem.language.reader import read_orders
+from pbem.language.reading import Reading
+from pbem.referee.history import keep_history
+from pbem.referee.post import Post, Prompt
+from pbem.reports.letters import Echo, Report
+from pbem.store.data_files import files_of
+from pbem.store.tables import GameRow, Seat, Submission, Task
+
+DRAW = "draw"
+
+
+def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
+    """Raises CannotResume if this version cannot go on with the game."""
+    try:
+        scenario = load_scenario(files_of(db, row))
+    except DataError as error:
+        raise CannotResume(f"its data files no longer load: {error}") from error
+    return scenario, Game.load(scenario, row.seed, row.saved)
+
+
+class Sitting:
+    """Nothing that it does to the game lasts until `close`."""
+
+    def __init__(self, post: Post, row: GameRow, scenario: Scenario, game: Game) -> None:
+        self.db = post.db
+        self.post = post
+        self.row = row
+        self.scenario = scenario
+        self.game = game
+        seats = self.db.exec(select(Seat).where(Seat.game_id == row.id))
+        self.seats = {seat.side: seat for seat in seats}
+        self._handed_to: Seat | None = None
+
+    @classmethod
+    def open(cls, post: Post, row: GameRow) -> Self | None:
+        """None if the game is held, as it is from now on if it cannot be resumed."""
+        if row.held is None:
+            try:
+                return cls(post, row, *resume(post.db, row))
+            except CannotResume as error:
+                row.held = str(error)
+        return None
+
+    def read(self, text: str) -> Reading:
+        return read_orders(text, self.scenario.board, self.scenario.forces)
+
+    def begin(self) -> None:
+        """Record the start of play, and send both sides their first reports."""
+        self._record(None, "", by_computer=False)
+        for seat in self.seats.values():
+            self.call(seat)
+
+    def submit(
+        self, seat: Seat, reading: Reading, *, overtaken: bool = False, by_computer: bool = False
+    ) -> Verdict:
+        """Run the lines unless any is wrong. The opponent hears of a hand-over on `close`."""
+        receipt = self.game.submit(seat.side, reading.lines, overtaken=overtaken)
+        if receipt.verdict.errors:
+            return receipt.verdict
+        text = "\n".join(line.text for line in reading.written if not line.ignored)
+        self._record(seat, text, by_computer=by_computer)
+        if receipt.played:
+            _move_on(seat)
+            if self.game.awaited is not seat.side:
+                self._handed_to = self.seats[seat.side.enemy]
+                _move_on(self._handed_to)
+        return receipt.verdict
+
+    def call(self, seat: Seat, echo: Echo | None = None, prompt: Prompt | None = None) -> None:
+        """Send a player his next report, or set the computer to work if it is awaited."""
+        if seat.address is None:
+            if self.game.awaited is seat.side:
+                self.db.add(Task(seat_id=seat.id, question=seat.question))
+            return
+        report = replace(
+            self.position(seat, echo),
+            first=seat.last_report is None,
+            whole_map=seat.mapped_turn != self.game.turn,
+        )
+        self.game.mark_reported(seat.side)
+        seat.mapped_turn = self.game.turn
+        seat.last_report, seat.last_report_question = to_json(report), seat.question
+        self.post.send(seat, report, prompt)
+
+    def position(self, seat: Seat, echo: Echo | None = None) -> Report:
+        """A report of how things stand, which takes no news out of the next one."""
+        return Report(
+            briefing=self.game.briefing(seat.side),
+            first=False,
+            whole_map=False,
+            seed_hash=commitment(self.row.seed),
+            seed=self.row.seed.hex() if self.game.awaited is None else None,
+            guessable=self.row.guessable,
+            echo=echo,
+            against_computer=self.seats[seat.side.enemy].address is None,
+        )
+
+    def resend(self, seat: Seat, prompt: Prompt) -> None:
+        assert seat.last_report is not None
+        report = from_json(Report, seat.last_report, self.scenario)
+        self.post.send(seat, report, prompt, seat.last_report_question)
+
+    def close(self) -> None:
+        """Save the game. The opponent's report goes last, so that it delays no one's answer."""
+        if self._handed_to:
+            self.call(self._handed_to)
+        row, game = self.row, self.game
+        row.saved, row.turn, row.awaited = game.save(), game.turn, game.awaited
+        if game.awaited is None:
+            row.result = game.briefing(next(iter(self.seats))).score.winner or DRAW
+
+    def _record(self, seat: Seat | None, text: str, *, by_computer: bool) -> None:
+        submission = Submission(
+            game_id=self.row.id,
+            side=seat.side if seat else None,
+            by_computer=by_computer,
+            text=text,
+            rules_version=RULES_VERSION,
+        )
+        keep_history(self.db, submission, self.game.take_record())
+
+
+def _move_on(seat: Seat) -> None:
+    seat.question += 1
+    seat.checked = None

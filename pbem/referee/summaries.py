@@ -1,0 +1,73 @@
+"""What the host is shown of a game. He may be playing in it, so there is nothing secret."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlmodel import Session, col, select
+
+from engine.dice import commitment
+from engine.forces import Side
+from pbem.failure import Failure
+from pbem.referee.games import COMPUTER, find_game
+from pbem.store.database import Database
+from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    scenario: str
+    nato: str
+    pact: str
+    status: Literal["playing", "held", "over"]
+    turn: int
+    awaited: Side | None
+    result: str | None
+    seed_hash: str
+    guessable: bool
+    problems: tuple[str, ...]
+    """Why it is held, and why any mail has not reached a player."""
+
+
+def summarise(database: Database, name: str) -> Summary:
+    with database.reading() as db:
+        row = find_game(db, name)
+        if row is None:
+            raise Failure(f"there is no game called {name!r}: `pbem game list` shows them all")
+        return _summary(db, row)
+
+
+def summarise_all(database: Database) -> list[Summary]:
+    with database.reading() as db:
+        return [_summary(db, row) for row in db.exec(select(GameRow).order_by(col(GameRow.id)))]
+
+
+def _summary(db: Session, row: GameRow) -> Summary:
+    seats = {seat.side: seat for seat in db.exec(select(Seat).where(Seat.game_id == row.id))}
+    problems = [row.held, *(_delivery_problem(db, seat) for seat in seats.values())]
+    return Summary(
+        name=row.name,
+        scenario=row.scenario_id,
+        nato=seats[Side.NATO].address or COMPUTER,
+        pact=seats[Side.PACT].address or COMPUTER,
+        status="held" if row.held is not None else "playing" if row.awaited else "over",
+        turn=row.turn,
+        awaited=row.awaited,
+        result=row.result,
+        seed_hash=commitment(row.seed),
+        guessable=row.guessable,
+        problems=tuple(filter(None, problems)),
+    )
+
+
+def _delivery_problem(db: Session, seat: Seat) -> str | None:
+    """What became of the latest mail that was tried."""
+    latest = db.exec(
+        select(OutboxRow.state, OutboxRow.error)
+        .where(OutboxRow.seat_id == seat.id, OutboxRow.attempts > 0)
+        .order_by(col(OutboxRow.id).desc())
+    ).first()
+    if latest is None or latest[0] is OutboxState.SENT:
+        return None
+    fate = "was refused" if latest[0] is OutboxState.FAILED else "is still waiting"
+    return f"mail to {seat.address} {fate}: {latest[1]}"

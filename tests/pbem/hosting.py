@@ -1,0 +1,134 @@
+"""A referee with a local mailbox, and players who write to it."""
+
+from contextlib import closing
+from functools import cache
+from threading import Event
+from types import SimpleNamespace
+
+from sqlmodel import select
+
+from engine.forces import Side
+from pbem.catalog import Catalog
+from pbem.config import load_config, write_config
+from pbem.daemon import Daemon
+from pbem.demo.correspondent import attached_briefing, parse, plain_text, reply
+from pbem.mail.folders import FolderMailbox, write_numbered
+from pbem.maps.painter import Painter
+from pbem.referee.games import start_game
+from pbem.referee.summaries import summarise
+from pbem.reports.render import Renderer
+from pbem.store.database import Database
+from pbem.store.tables import GameRow
+
+NATO, PACT = "nato@example.org", "pact@example.org"
+SCENARIO = Catalog().scenario("20.1")
+
+
+@cache
+def renderer(template_dirs):
+    """One for all tests, so that the templates are compiled once."""
+    return Renderer(Painter(None), template_dirs)
+
+
+class Mail:
+    """A mail from the referee, with the letter that it was made from."""
+
+    def __init__(self, raw, letter):
+        self.raw = raw
+        self.message = parse(raw)
+        self.to = self.message["To"]
+        self.text = plain_text(self.message)
+        self.body = letter.body
+        self.kind = letter.body.kind
+
+    @property
+    def briefing(self):
+        return attached_briefing(self.message, SCENARIO)
+
+    @property
+    def errors(self):
+        return self.body.echo.verdict.errors
+
+    @property
+    def echoed(self):
+        return [line.text for line in self.body.echo.written]
+
+    def reply(self, words, **headers):
+        """Its recipient's reply. A header given as None is left out."""
+        answer = parse(reply(self.message, self.to, words))
+        for name, value in headers.items():
+            del answer[name.replace("_", "-")]
+            if value is not None:
+                answer[name.replace("_", "-")] = value
+        return answer.as_bytes()
+
+
+class Host:
+    """Each `serve` is a new daemon, so nothing lasts that is not in the database."""
+
+    def __init__(self, home, monkeypatch):
+        self.home = home
+        self.config = load_config(write_config(home, local=True))
+        self.database = Database(self.config.database)
+        self.mailbox = FolderMailbox(home)
+        self.mails = []
+        self._letters = []
+        self._watch_rendering(monkeypatch)
+
+    def _watch_rendering(self, monkeypatch):
+        def render(letter):
+            content = renderer(self.config.template_dirs).render(letter)
+            self._letters.append(letter)
+            return content
+
+        monkeypatch.setattr("pbem.daemon.Renderer", lambda *_: SimpleNamespace(render=render))
+        # Drawing takes most of a report's time, and the whole games draw for real.
+        for picture in ("whole", "action", "around", "reach", "plan"):
+            monkeypatch.setattr(Painter, picture, lambda *_: b"picture")
+
+    def close(self):
+        self.database.close()
+
+    def start(self, name="trial", nato=NATO, pact=PACT, seed=1):
+        players = {Side.NATO: nato, Side.PACT: pact}
+        start_game(self.database, self.config, name, Catalog().files("20.1"), players, seed)
+
+    def daemon(self, sender=None):
+        return Daemon(self.database, self.config, self.mailbox, sender or self)
+
+    def send(self, recipient, data):
+        self.mailbox.send(recipient, data)
+        self.mails.append(Mail(data, self._letters[-1]))
+
+    def serve(self, *raw_mails):
+        """Deliver these, and return the mails that the referee then sends."""
+        before = len(self.mails)
+        for raw in raw_mails:
+            write_numbered(self.mailbox.inbox, "mail", raw)
+        self.daemon().run_once(Event())
+        return self.mails[before:]
+
+    def latest(self, address):
+        return next(mail for mail in reversed(self.mails) if mail.to == address)
+
+    def write(self, address, words, **headers):
+        """A player replies to the latest mail that he has."""
+        return self.serve(self.latest(address).reply(words, **headers))
+
+    def summary(self, name="trial"):
+        return summarise(self.database, name)
+
+    def rows(self, table):
+        with self.database.reading() as db:
+            return db.exec(select(table)).all()
+
+    def saved(self):
+        return [game.saved for game in self.rows(GameRow)]
+
+
+def open_host(home, monkeypatch):
+    return closing(Host(home, monkeypatch))
+
+
+def who_got_what(mails):
+    return [(mail.to, mail.kind) for mail in mails]

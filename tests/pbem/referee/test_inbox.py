@@ -1,0 +1,144 @@
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from pbem.mail.transport import Arrival, Position
+from pbem.referee.inbox import Inbox
+from pbem.referee.sitting import Sitting
+from pbem.store.database import StoreTrouble
+from pbem.store.tables import InboxRow, InboxState, OutboxRow, Submission, now
+from tests.pbem.hosting import NATO, PACT, who_got_what
+
+SAMPLES = Path(__file__).parents[2] / "mail-samples"
+HAND_OVER = [(NATO, "report"), (PACT, "report")]
+
+
+def without_number(mail):
+    return re.sub(r"\.\d+@", "@", mail.message["Reply-To"])
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"From": "stranger@example.org"},
+        {"From": PACT},
+        {"From": None},
+        {"To": "judge@example.org"},
+        {"To": f"judge+{'a' * 16}.1@example.org"},
+        {"Auto_Submitted": "auto-replied"},
+    ],
+)
+def test_strangers_and_robots_change_nothing_and_learn_nothing(game, headers):
+    saved = game.saved()
+    assert game.write(NATO, "blow none", **headers) == []
+    assert game.saved() == saved
+    (row,) = game.rows(InboxRow)
+    assert (row.state, row.text, row.raw) == (InboxState.IGNORED, "", None)
+
+
+def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
+    host.start(nato="anna@example.org")
+    address = without_number(host.serve()[0]).encode()
+    samples = (path.read_bytes() for path in SAMPLES.glob("*.eml"))
+    mails = host.serve(*(raw.replace(b"judge+TOKEN@example.org", address) for raw in samples))
+    assert who_got_what(mails) == [("anna@example.org", "refusal")] * 24
+
+
+def test_the_answer_goes_to_the_seat_and_not_to_reply_to(game):
+    mails = game.write(NATO, "status", Reply_To="stranger@example.org", Cc=PACT)
+    assert who_got_what(mails) == [(NATO, "report")]
+
+
+def test_one_address_may_hold_both_seats(host):
+    host.start(pact=NATO)
+    nato, _ = host.serve()
+    _, pact = host.serve(nato.reply("blow none"))
+    assert pact.briefing.view.side == "pact"
+
+
+@pytest.mark.parametrize("headers", [{}, {"Message_ID": None}])
+def test_a_mail_delivered_again_takes_effect_once(game, headers):
+    raw = game.latest(PACT).reply("standing react never", **headers)
+    assert len(game.serve(raw, raw, b"Received: by another way\n" + raw)) == 1
+    assert game.serve(raw) == []
+    assert [row.text for row in game.rows(Submission)] == ["", "standing react never"]
+
+
+def test_a_message_id_used_twice_is_not_a_copy(game):
+    game.write(NATO, "status", Message_ID="<same@example.org>")
+    assert who_got_what(game.write(NATO, "blow none", Message_ID="<same@example.org>")) == HAND_OVER
+
+
+def test_without_a_number_the_mail_replied_to_tells_the_question(game):
+    old = game.latest(NATO)
+    game.write(NATO, "blow none")
+    game.write(PACT, "plan 55 60 march")
+    (refused,) = game.serve(old.reply("place rest\nend", To=without_number(old)))
+    assert refused.errors
+    assert who_got_what(game.write(NATO, "place rest\nend", To=without_number(old))) == HAND_OVER
+
+
+def test_failing_that_it_answers_the_last_question_sent_before_it_arrived(game):
+    old, before = game.latest(NATO), now()
+    game.write(NATO, "blow none")
+    game.write(PACT, "plan 55 60 march")
+    bare = {"To": without_number(old), "In_Reply_To": None}
+    Inbox(game.database, game.config).keep(Arrival(old.reply("place rest\nend", **bare), before))
+    (refused,) = game.serve()
+    assert refused.errors
+    assert who_got_what(game.serve(old.reply("place rest\nend", **bare))) == HAND_OVER
+
+
+def test_without_plus_addresses_the_token_travels_in_a_steady_subject(host):
+    host.config.plus_addresses = False
+    host.start()
+    first, _ = host.serve()
+    assert first.message["Reply-To"] == "judge@example.org"
+    second, _ = host.write(NATO, "blow none")
+    assert second.message["Subject"] == first.message["Subject"]
+    host.write(PACT, "plan 55 60 march")
+    assert host.serve(first.reply("place rest\nend"))[0].errors
+    assert who_got_what(host.write(NATO, "place rest\nend")) == HAND_OVER
+
+
+def test_a_mail_that_cannot_be_parsed_is_set_aside_and_the_next_goes_on(game):
+    nested = b"".join(
+        b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(1200)
+    )
+    assert who_got_what(game.serve(nested, game.latest(NATO).reply("blow none"))) == HAND_OVER
+    aside, handled = game.rows(InboxRow)
+    assert (aside.state, aside.raw) == (InboxState.SET_ASIDE, nested)
+    assert (handled.state, handled.raw, handled.text) == (InboxState.HANDLED, None, "blow none")
+
+
+def test_a_crash_at_the_last_moment_leaves_nothing_half_done(game, monkeypatch, caplog):
+    def crash(_):
+        raise KeyError("a secret")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Sitting, "close", crash)
+        assert game.write(NATO, "blow all") == []
+    assert (len(game.rows(OutboxRow)), len(game.rows(Submission))) == (2, 1)
+    assert "set aside" in caplog.text
+    assert "a secret" not in caplog.text
+    assert who_got_what(game.write(NATO, "blow none")) == HAND_OVER
+
+
+def test_a_mail_is_not_blamed_for_the_databases_trouble(game, monkeypatch):
+    def full(_):
+        raise StoreTrouble("the disk is full")
+
+    with monkeypatch.context() as patch, pytest.raises(StoreTrouble):
+        patch.setattr(Sitting, "close", full)
+        game.write(NATO, "blow none")
+    assert who_got_what(game.serve()) == HAND_OVER
+
+
+def test_a_renumbered_mailbox_is_rescanned_without_repeating_a_mail(game):
+    inbox, raw = Inbox(game.database, game.config), game.latest(NATO).reply("status")
+    inbox.keep(Arrival(raw, now(), Position("INBOX", 1, 7)))
+    assert (inbox.last_uid("INBOX", 1), inbox.last_uid("INBOX", 2)) == (7, 0)
+    inbox.keep(Arrival(raw, now() + timedelta(days=1), Position("INBOX", 2, 1)))
+    assert (inbox.last_uid("INBOX", 2), len(game.serve())) == (1, 1)

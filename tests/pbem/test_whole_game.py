@@ -1,0 +1,87 @@
+import json
+import random
+from contextlib import ExitStack, closing
+
+import pytest
+
+from engine.forces import Side
+from engine.view import Step
+from pbem.demo.correspondent import Correspondent
+from pbem.mail.imap import ImapMailbox
+from pbem.mail.smtp import SmtpSender
+from tests.pbem.hosting import SCENARIO
+from tests.pbem.processes import pbem, serving, wait_until
+
+USERS = {Side.NATO: "anna", Side.PACT: "bruno"}
+
+
+class Player(Correspondent):
+    """Has every choice put to him until he is asked one in the middle of a combat."""
+
+    def __init__(self, side, servers):
+        address, user = f"{USERS[side]}@example.org", USERS[side]
+        mailbox, sender = ImapMailbox(servers.imap(user)), SmtpSender(servers.smtp(user), address)
+        super().__init__(address, SCENARIO, random.Random(side), mailbox, sender)
+        self.setting = "ask everything"
+        self.on_combat = None
+        self.mails = []
+
+    def orders_for(self, mail):
+        self.mails.append(mail)
+        orders = super().orders_for(mail)
+        mission = self.latest.view.mission
+        if orders and mission and mission.step in (Step.GUNS, Step.DEFENSIVE_FIRE, Step.RETREAT):
+            self.on_combat()
+        if orders and self.setting:
+            orders, self.setting = f"{self.setting}\n{orders}", None
+        return orders
+
+
+def write_config(home, servers):
+    tables = {
+        "imap": servers.settings("IMAP", "judge", "tls") | {"poll_seconds": 2},
+        "smtp": servers.settings("SMTP", "judge", "starttls"),
+    }
+    lines = [f"{t}.{key} = {json.dumps(v)}" for t in tables for key, v in tables[t].items()]
+    (home / "config.toml").write_text("\n".join(['address = "judge@example.org"', *lines]))
+
+
+@pytest.mark.mailserver
+def test_a_whole_game_over_tls_with_a_restart_in_the_middle_of_a_combat(real_servers, tmp_path):
+    write_config(tmp_path, real_servers)
+    players = [Player(side, real_servers) for side in Side]
+    seats = ("--nato", players[0].address, "--pact", players[1].address)
+    pbem("game", "new", "real", "--scenario", "20.1", *seats, "--seed", 1, cwd=tmp_path)
+    daemons = []
+
+    def restart():
+        if len(daemons) == 1:
+            daemons[0].terminate()
+            assert daemons[0].wait() == 0
+            daemons.append(stack.enter_context(serving(tmp_path)))
+            for player in players:
+                player.setting = "auto everything"
+
+    def read_mail():
+        before = sum(len(player.mails) for player in players)
+        for player in players:
+            player.mailbox.fetch(player)
+        return sum(len(player.mails) for player in players) > before
+
+    with ExitStack() as stack:
+        daemons.append(stack.enter_context(serving(tmp_path)))
+        for player in players:
+            player.on_combat = restart
+            stack.enter_context(closing(player.mailbox))
+        while not all(player.finished for player in players):
+            wait_until(read_mail)
+            assert len(players[0].mails) < 300
+
+    assert [daemon.returncode for daemon in daemons] == [0, 0]
+    game = json.loads(pbem("game", "show", "real", "--json", cwd=tmp_path).stdout)
+    assert (game["status"], game["problems"]) == ("over", [])
+    for player in players:
+        assert game["result"] == (player.latest.score.winner or "draw")
+        ids = [mail["Message-ID"] for mail in player.mails]
+        assert len(set(ids)) == len(ids)
+    assert "set aside" not in (tmp_path / "serve.log").read_text()
