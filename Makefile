@@ -1,0 +1,33 @@
+# Each target makes .venv if it is missing or out of date. None needs root.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint soak
+
+demo: .venv/made
+	$(BIN)/pbem demo
+
+test: .venv/made-dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/made-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+soak: .venv/made-dev
+	$(BIN)/pytest -n auto -m soak
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	  { echo "pbem needs Python 3.11 or later. Name one: make PYTHON=python3.12 ..."; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/made: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/made-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/made

@@ -1,0 +1,28 @@
+"""The `pbem` command. Each command imports what it needs when it runs, so that all start fast."""
+
+import sys
+
+import typer
+
+from engine.loading.files import DataError
+from pbem.cli.app import app
+from pbem.failure import Failure
+
+
+def main() -> None:
+    """Whatever goes wrong, say so in one line and exit with a status other than 0."""
+    try:
+        sys.exit(app(prog_name="pbem", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} (--help shows the usage)", error.exit_code)
+    except (Failure, DataError) as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        _fail(f"a fault in pbem itself, please report it: {type(error).__name__}: {error}")
+
+
+def _fail(message: str, status: int = 1) -> None:
+    print("pbem:", *message.split(), file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,32 @@
+"""The list of commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbem.cli import demo, game, hosting, reading, scenarios
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(demo.demo)
+app.command()(hosting.init)
+app.command()(hosting.serve)
+app.command()(reading.read)
+app.add_typer(game.app, name="game")
+app.add_typer(scenarios.app, name="scenarios")
+
+
+@app.callback(invoke_without_command=True)
+def pbem(
+    context: typer.Context,
+    config: Annotated[
+        Path | None,
+        typer.Option(
+            "--config", "-c", metavar="CONFIG", help="The config file.", show_default="config.toml"
+        ),
+    ] = None,
+) -> None:
+    """An unofficial play-by-email referee for the wargame Air & Armor."""
+    context.obj = config
+    if context.invoked_subcommand is None:
+        print(context.get_help())

@@ -1,0 +1,48 @@
+"""`demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from pbem.cli.common import AsJson, Seed, catalog_of, print_json
+from pbem.cli.game import result_in_words
+
+
+def demo(
+    context: typer.Context,
+    scenario: Annotated[
+        str | None, typer.Option(metavar="ID", show_default="the first of `pbem scenarios`")
+    ] = None,
+    seed: Seed = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to leave the mails.")] = Path(
+        "demo"
+    ),
+    as_json: AsJson = False,
+) -> None:
+    """Let two computer players play a whole game by mail, on servers of its own."""
+    from pbem.demo.match import play_demo
+    from pbem.demo.pages import write_pages
+
+    catalog = catalog_of(context)
+    scenario = scenario or catalog.ids()[0]
+    files, played = catalog.files(scenario), catalog.scenario(scenario)
+    turns = len(played.turns)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True)) as progress:
+        bar = progress.add_task("Starting the mail servers", total=turns)
+
+        def show(turn: int, mails: int) -> None:
+            words = f"{played.title}: turn {turn} of {turns}, {mails} mails"
+            progress.update(bar, completed=turn - 1, description=words)
+
+        game = play_demo(files, seed, out / "mail", show)
+        progress.update(bar, completed=turns)
+    assert game.result is not None
+    index = write_pages(out, played.title, result_in_words(game.result))
+    if as_json:
+        print_json({"scenario": played.id, "result": game.result, "index": str(index)})
+    else:
+        print(f"The game is over: {result_in_words(game.result)}. To read its mails, open {index}")

@@ -1,0 +1,99 @@
+"""`game new`, `game list` and `game show`."""
+
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.forces import Side
+from pbem.catalog import Catalog
+from pbem.cli.common import AsJson, Seed, config_of, print_json, print_table
+
+if TYPE_CHECKING:
+    from pbem.referee.summaries import Summary
+
+app = typer.Typer(help="Start games, and see how they stand.")
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+Player = Annotated[str, typer.Option(metavar="ADDRESS", help="Or `bot`, for the computer.")]
+
+
+@app.command()
+def new(
+    context: typer.Context,
+    name: Name,
+    scenario: Annotated[str, typer.Option(metavar="ID", help="See `pbem scenarios`.")],
+    nato: Player,
+    pact: Player,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a game. Both sides get a first report."""
+    from pbem.referee.games import start_game
+    from pbem.referee.summaries import summarise
+    from pbem.store.database import Database
+
+    config = config_of(context)
+    files = Catalog(config.scenario_dirs).files(scenario)
+    with closing(Database(config.database)) as database:
+        start_game(database, config, name, files, {Side.NATO: nato, Side.PACT: pact}, seed)
+        summary = summarise(database, name)
+    if as_json:
+        print_json(asdict(summary))
+    else:
+        print(f"Started {name}. `pbem serve` sends the first reports.")
+        if summary.guessable:
+            print("Its dice can be guessed from --seed, and the players are told so.")
+
+
+@app.command("list")
+def list_(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the games."""
+    from pbem.referee.summaries import summarise_all
+    from pbem.store.database import Database
+
+    with closing(Database(config_of(context).database)) as database:
+        games = summarise_all(database)
+    if as_json:
+        print_json([asdict(game) for game in games])
+    elif games:
+        rows = ((g.name, g.scenario, g.nato, g.pact, g.turn, _state(g)) for g in games)
+        print_table(("Game", "Scenario", "NATO", "Pact", "Turn", "State"), rows)
+    else:
+        print("There are no games yet: `pbem game new` starts one.")
+
+
+@app.command()
+def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
+    """Show how a game stands, without its secrets."""
+    from pbem.referee.summaries import summarise
+    from pbem.store.database import Database
+
+    with closing(Database(config_of(context).database)) as database:
+        game = summarise(database, name)
+    if as_json:
+        print_json(asdict(game))
+        return
+    facts = [
+        ("Game", game.name),
+        ("Scenario", game.scenario),
+        ("NATO", game.nato),
+        ("Pact", game.pact),
+        ("Turn", game.turn),
+        ("State", _state(game)),
+        ("Seed hash", game.seed_hash + (" (guessable)" if game.guessable else "")),
+    ]
+    print_table((), facts)
+    for problem in game.problems:
+        print(f"Problem: {problem}")
+
+
+def _state(game: "Summary") -> str:
+    if game.status == "playing":
+        return f"awaits {game.awaited}"
+    return f"over: {result_in_words(game.result)}" if game.result else game.status
+
+
+def result_in_words(result: str) -> str:
+    return f"{result} won" if result in tuple(Side) else "a draw"

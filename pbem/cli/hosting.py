@@ -1,0 +1,76 @@
+"""`init` and `serve`."""
+
+import logging
+import shlex
+import signal
+from pathlib import Path
+from threading import Event, Thread
+from typing import Annotated
+
+import typer
+
+from pbem.cli.common import config_of, config_path
+from pbem.config import write_config
+from pbem.mail.folders import FolderMailbox
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    local: Annotated[
+        bool, typer.Option("--local", help="Use two folders as the mailbox, and no server.")
+    ] = False,
+) -> None:
+    """Write DIR/config.toml."""
+    path = write_config(folder, local=local)
+    if local:
+        mailbox = FolderMailbox(folder)
+        print(f"Wrote {path}. The referee reads {mailbox.inbox}/*.eml and writes {mailbox.sent}/.")
+    else:
+        print(f"Wrote {path}. Fill in address, [imap] and [smtp].")
+    command = f"pbem -c {shlex.quote(str(path))}"
+    print(f"Then run: {command} game new NAME --scenario ID --nato ADDRESS --pact ADDRESS")
+    print(f"and:      {command} serve")
+
+
+def serve(
+    context: typer.Context,
+    once: Annotated[
+        bool, typer.Option("--once", help="Handle what waits, send the answers and exit.")
+    ] = False,
+) -> None:
+    """Fetch orders, referee them and send the reports, until stopped."""
+    stop = _stop_on_signals()
+    config = config_of(context)
+    from pbem.daemon import open_daemon
+
+    log = _log()
+    with open_daemon(config, config_path(context).parent) as daemon:
+        if once:
+            daemon.run_once(stop)
+        else:
+            log.info("serving %s", config.address)
+            daemon.run(stop)
+            log.info("stopped")
+
+
+def _stop_on_signals() -> Event:
+    """The first signal stops the daemon after the step in hand, and a second one at once."""
+    stop = Event()
+
+    def handle(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        Thread(target=stop.set).start()  # The interrupted code may be holding the event's lock.
+
+    signal.signal(signal.SIGTERM, handle)
+    signal.signal(signal.SIGINT, handle)
+    return stop
+
+
+def _log() -> logging.Logger:
+    """Ours alone: the mail libraries' logs hold whole mails, tokens included."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    log = logging.getLogger("pbem")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    return log

@@ -1,0 +1,43 @@
+"""`scenarios` and `scenarios check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.scenario import Scenario
+from pbem.catalog import check_file
+from pbem.cli.common import AsJson, catalog_of, print_json, print_table
+
+app = typer.Typer()
+
+
+@app.callback(invoke_without_command=True)
+def scenarios(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the scenarios."""
+    if context.invoked_subcommand:
+        return
+    catalog = catalog_of(context)
+    listed = [_facts(catalog.scenario(id_)) for id_ in catalog.ids()]
+    if as_json:
+        print_json(listed)
+    else:
+        print_table(("Id", "Title", "Turns"), (list(facts.values()) for facts in listed))
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    as_json: AsJson = False,
+) -> None:
+    """Check a scenario, map or forces file."""
+    scenario = check_file(file)
+    if as_json or (context.parent and context.parent.params["as_json"]):
+        print_json([_facts(scenario)])
+    else:
+        print(f"{file} is sound: {scenario.id}, {scenario.title}, loads with it.")
+
+
+def _facts(scenario: Scenario) -> dict[str, object]:
+    return {"id": scenario.id, "title": scenario.title, "turns": len(scenario.turns)}

@@ -1,0 +1,81 @@
+"""Pages to leaf through the demo's mails in a browser."""
+
+from dataclasses import dataclass
+from email.message import EmailMessage
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from pbem.demo.correspondent import parse
+from pbem.mail.reading import read_mail
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """One mail. Paths are relative to the index."""
+
+    sender: str
+    recipient: str
+    subject: str
+    source: str
+    page: str | None
+    """The referee's HTML."""
+    orders: str
+    """A player's words, without his quote."""
+    attachments: dict[str, str]
+
+
+def write_pages(out: Path, title: str, result: str) -> Path:
+    """Unpack out/mail/*.eml into out/pages/, and return the index to them."""
+    (out / "pages").mkdir(exist_ok=True)
+    for stale in (out / "pages").glob("[0-9][0-9][0-9][0-9]-to-*"):
+        stale.unlink()
+    leaves = [_unpack(out, path) for path in sorted((out / "mail").glob("*.eml"))]
+    source = files("pbem").joinpath("templates", "demo", "index.html").read_text(encoding="utf-8")
+    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(source)
+    index = out / "index.html"
+    index.write_text(template.render(title=title, result=result, leaves=leaves), encoding="utf-8")
+    return index
+
+
+def _unpack(out: Path, path: Path) -> Leaf:
+    raw = path.read_bytes()
+    mail, stem = parse(raw), f"pages/{path.stem}"
+    page = _write_html(out, stem, mail)
+    return Leaf(
+        sender=_role(mail["From"].addresses[0].username),
+        recipient=_role(mail["To"].addresses[0].username),
+        subject=mail["Subject"],
+        source=f"mail/{path.name}",
+        page=page,
+        orders="" if page else read_mail(raw).text,
+        attachments={
+            str(part.get_filename()): _write_part(out, stem, part)
+            for part in mail.iter_attachments()
+        },
+    )
+
+
+def _write_html(out: Path, stem: str, mail: EmailMessage) -> str | None:
+    body = mail.get_body(("html",))
+    if body is None:
+        return None
+    html = body.get_content()
+    for part in mail.walk():
+        if content_id := part["Content-ID"]:
+            name = Path(_write_part(out, stem, part)).name
+            html = html.replace(f"cid:{content_id.strip('<>')}", name)
+    # The byte-order mark stands in for the mail's charset header.
+    (out / f"{stem}.html").write_text(html, encoding="utf-8-sig")
+    return f"{stem}.html"
+
+
+def _write_part(out: Path, stem: str, part: EmailMessage) -> str:
+    name = f"{stem}-{part.get_filename()}"
+    (out / name).write_bytes(part.get_content())
+    return name
+
+
+def _role(local_part: str) -> str:
+    return {"nato": "NATO", "pact": "Pact"}.get(local_part, "Referee")

@@ -1,0 +1,93 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from pbem.cli import main
+
+ROOT = Path(__file__).parents[3]
+SAMPLES = ROOT / "tests" / "mail-samples"
+NEW = "game new trial --scenario 20.1 --nato nato@example.org --pact bot"
+
+
+@pytest.fixture
+def pbem(tmp_path, monkeypatch, capsys):
+    def run(command, *more, status=0):
+        monkeypatch.setattr(sys, "argv", ["pbem", *command.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        assert (ended.value.code or 0) == status, err
+        return err if status else out
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+def test_a_game_is_started_listed_and_shown(pbem):
+    pbem("init home --local")
+    assert json.loads(pbem("-c home/config.toml game list --json")) == []
+    started = json.loads(pbem(f"-c home/config.toml {NEW} --seed 3 --json"))
+    assert started == {
+        "name": "trial",
+        "scenario": "20.1",
+        "nato": "nato@example.org",
+        "pact": "bot",
+        "status": "playing",
+        "turn": 1,
+        "awaited": "nato",
+        "result": None,
+        "seed_hash": started["seed_hash"],
+        "guessable": True,
+        "problems": [],
+    }
+    assert json.loads(pbem("-c home/config.toml game list --json")) == [started]
+    assert json.loads(pbem("-c home/config.toml game show trial --json")) == started
+    assert "awaits nato" in pbem("-c home/config.toml game list")
+    assert f"{started['seed_hash']} (guessable)" in pbem("-c home/config.toml game show TRIAL")
+
+
+def test_read_needs_no_config(pbem):
+    assert json.loads(pbem("read --json", SAMPLES / "ios-mail.eml")) == {
+        "kind": "orders",
+        "orders": ["activate 35", "march 35-1 to 4120", "end"],
+    }
+    assert pbem("read", SAMPLES / "away-gmail.eml") == "Kind: auto-reply\nNo orders.\n"
+
+
+def test_scenarios_need_no_config(pbem):
+    first = json.loads(pbem("scenarios --json"))[0]
+    assert first == {"id": "20.1", "title": "Race for the Bridges", "turns": 5}
+    assert first["title"] in pbem("scenarios")
+    assert json.loads(pbem("scenarios check --json", ROOT / "scenarios" / "20.1.toml")) == [first]
+
+
+def test_a_hosts_own_scenario_is_offered(pbem, tmp_path):
+    text = (ROOT / "scenarios" / "20.1.toml").read_text(encoding="utf-8")
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "club.toml").write_text(text.replace('"20.1"', '"club"'), encoding="utf-8")
+    (tmp_path / "config.toml").write_text('address = "judge@example.org"\nscenario_dirs = ["own"]')
+    assert "club" in [scenario["id"] for scenario in json.loads(pbem("scenarios --json"))]
+    assert "Started" in pbem(NEW.replace("20.1", "club"))
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "words"),
+    [
+        ("-c gone.toml game list", 1, "gone.toml does not exist"),
+        ("init .", 1, "exists already"),
+        ("game show trial", 1, "no game called 'trial'"),
+        (NEW.replace("20.1", "99"), 1, "20.1"),
+        ("game new trial", 2, "Missing option '--scenario'"),
+        (f"{NEW} --seed many", 2, "--seed"),
+        ("gmae", 2, "No such command"),
+        ("read gone.eml", 1, "gone.eml: No such file"),
+        ("scenarios check config.toml", 1, "config.toml"),
+    ],
+)
+def test_failure_is_one_clear_line(pbem, command, status, words):
+    pbem("init . --local")
+    (line,) = pbem(command, status=status).splitlines()
+    assert line.startswith("pbem: ")
+    assert words in line

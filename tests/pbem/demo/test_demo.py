@@ -1,0 +1,34 @@
+import json
+import re
+
+from pbem.demo.correspondent import attached_briefing, parse
+from tests.pbem.hosting import SCENARIO
+from tests.pbem.processes import pbem
+
+
+def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path):
+    out = tmp_path / "demo"
+    (out / "mail").mkdir(parents=True)
+    (out / "mail" / "0999-to-nato.eml").write_text("from an earlier demo")
+    done = pbem("demo", "--seed", 2, "--json", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    paths = sorted((out / "mail").glob("*.eml"))
+    assert paths[-1].name.startswith(f"{len(paths):04}-")
+    for side in ("nato", "pact"):
+        last = [path for path in paths if side in path.name][-1]
+        briefing = attached_briefing(parse(last.read_bytes()), SCENARIO)
+        assert briefing.view.awaited is None
+        assert json.loads(done.stdout)["result"] == (briefing.score.winner or "draw")
+    assert (out / "index.html").read_text(encoding="utf-8").count("<article") == len(paths)
+    for page in (out / "index.html", *(out / "pages").glob("*.html")):
+        links = re.findall(r'(?:src|href)="(?!#|mailto:)([^"]*)"', page.read_text(encoding="utf-8"))
+        assert links
+        assert all((page.parent / link).is_file() for link in links)
+
+
+def test_the_demo_deletes_no_mail_but_its_own(tmp_path):
+    (tmp_path / "mail").mkdir()
+    (tmp_path / "mail" / "keep.eml").write_text("someone's mail")
+    done = pbem("demo", "--out", tmp_path, cwd=tmp_path)
+    assert (done.returncode, "name another --out" in done.stderr) == (1, True)
+    assert (tmp_path / "mail" / "keep.eml").exists()
