@@ -98,7 +98,11 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Odds:
-    """The chances of one planned attack, if the enemy does not react, retreat or call guns."""
+    """The chances of one planned attack, from where its moves end.
+
+    The enemy is taken to fire and call guns as the default policies would, and neither to react
+    nor to retreat.
+    """
 
     activity: Activity
     objective: Hex | None
@@ -107,7 +111,7 @@ class Odds:
     """The attack at full strength, with each unit's modifiers."""
     targets: tuple[Target, ...]
     defensive: tuple[Shot, ...]
-    """The direct fire that the attackers are taken to meet first."""
+    """The fire that the attackers are taken to meet first."""
     guessed: tuple[tuple[str, int], ...]
     """Enemy units whose steps are not in sight, and the steps taken for each."""
     outcomes: tuple[Outcome, ...]

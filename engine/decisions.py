@@ -150,6 +150,8 @@ class Opening:
 
     activity: Activity
     units: tuple[str, ...]
+    regiments: tuple[str, ...] = ()
+    """Pact regiments that take part with whatever is near their lead units, beside `units`."""
     objective: Hex | None = None
     bridge: Hexside | None = None
     kind: Literal["opening"] = "opening"

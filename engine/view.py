@@ -53,8 +53,6 @@ class Tracks:
     """Steps eliminated, by pool."""
     exited: dict[str, int] = field(default_factory=dict)
     """Steps that left the map, by pool."""
-    gone: SortedSet[str] = field(default_factory=set)
-    """Counters that left the map and may not come back (19.33)."""
     diverted: dict[int, Hex] = field(default_factory=dict)
     """By contingent: the entry hex that the enemy chose, for this activation (19.28)."""
     crossings: SortedSet[tuple[Side, Hexside]] = field(default_factory=set)
@@ -99,8 +97,8 @@ class Mission:
     """Those of the group whose move is over."""
     leads: dict[str, Hex | None] = field(default_factory=dict)
     """Each Pact regiment in it, and where its lead unit stood."""
-    paid: list[tuple[Hex, str]] = field(default_factory=list)
-    """NATO's command points spent on it, as hex and source."""
+    paid: list[tuple[Hex | None, str]] = field(default_factory=list)
+    """NATO's command points spent on it, as hex (None off the map) and source."""
     travel: Travel | None = None
     """The move in progress. Only its owner's view has it."""
     defenders: list[str] = field(default_factory=list)

@@ -1,0 +1,208 @@
+"""The deployment that a set-up report offers, and reading `place` lines."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from engine.advice import groups
+from engine.advice.reading import Reading
+from engine.advice.routes import costs_to
+from engine.board import Terrain
+from engine.decisions import Activity, Placement
+from engine.forces import MAX_STEPS, Pool, Role, Side
+from engine.hexes import Hex, distance
+from engine.orders import ALL, Group, IllegalOrder, Place
+from engine.rules import setup, stacking
+from engine.rules.ground import Ground
+from engine.rules.movement import exit_hexes
+from engine.rules.procedure import allowed
+from engine.rules.steps import spare_counters
+from engine.rules.terrain import cover
+from engine.scenario import Contingent
+from engine.state import State, Unit
+from engine.view import Waiting
+
+_BEHIND_THE_LINE = 5
+"""Hexes between the fighting units and their guns and HQs."""
+_LINE_DEPTH = 6
+"""Hexes between the enemy's nearest way in and a defender's line, where the zone leaves room."""
+
+
+def read_place(state: State, side: Side, order: Place, *, begun: bool) -> Reading | None:
+    group = order.group or Group((ALL,))
+    groups.check_own(state, side, group.names)
+    counters = [name for name in group.names if groups.is_counter(state, name)]
+    if (order.steps is not None or order.dummy) and len(counters) != len(group.names):
+        raise IllegalOrder(None, "`steps` and `dummy` go with counters, not with a formation")
+    if counters:
+        names = tuple(name for name in group.names if name != counters[0])
+        rest = replace(order, group=replace(group, names=names)) if names else None
+        return Reading(_place_counter(state, side, order, counters[0]), rest)
+    for waiting in _in_order(state):
+        spare = [i for i in spare_counters(state, waiting.pool) if groups.in_group(state, group, i)]
+        if spare:
+            return Reading(_place_pool(state, order, waiting, spare), order)
+    if order.group is None and (left := setup.undeployed(state)):
+        return Reading(_top_up(state, left[0]), order)
+    if begun or order.group is None:
+        return None
+    raise IllegalOrder("19.12", f"Nothing of {' '.join(group.names)} is left to place")
+
+
+def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placement:
+    assert order.area is not None
+    error = None
+    for hex_ in _outward(state, order):
+        try:
+            left = max(
+                setup.steps_left(state, c, id_) for c in setup.suppliers(state, side, id_, hex_)
+            )
+            steps = 0 if order.dummy else order.steps or min(left, MAX_STEPS)
+            if not steps and not order.dummy:
+                raise IllegalOrder(
+                    "6.15",
+                    f"No steps are left for {id_}: earlier counters of its kind have them all",
+                    "Give those fewer with `steps N`.",
+                )
+            placement = Placement(id_, hex_, steps)
+            setup.check_placement(state, side, placement)
+        except IllegalOrder as refusal:
+            error = error or refusal
+        else:
+            return placement
+    assert error is not None
+    raise error
+
+
+def _outward(state: State, order: Place) -> list[Hex]:
+    """The hex named with `at`; or with `near`, every hex from there outward."""
+    assert order.area is not None
+    centres = order.area.hexes
+    if not order.near:
+        return list(centres)
+    return sorted(state.scenario.area, key=lambda h: (min(distance(h, c) for c in centres), h))
+
+
+def _in_order(state: State) -> list[Waiting]:
+    """Fighting units first, since guns and HQs go behind them."""
+    pools = state.scenario.forces.pools
+    return sorted(
+        setup.undeployed(state),
+        key=lambda w: (pools[w.pool].formation.independent, _rear(pools[w.pool]), w.contingent),
+    )
+
+
+def _rear(pool: Pool) -> bool:
+    return pool.kind.hq or pool.kind.artillery
+
+
+def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) -> Placement:
+    pool = state.scenario.forces.pools[waiting.pool]
+    contingent = state.scenario.contingents[waiting.contingent]
+    steps = min(waiting.steps, MAX_STEPS)
+    shared = sum(w.pool == waiting.pool for w in state.waiting) > 1
+    if order.area is None and pool.formation.role is Role.BRIGADE and not _rear(pool):
+        counters = 1 if shared else min(len(spare), max(1, steps // 2), 2)
+        steps = -(-steps // counters) if steps > 3 else steps
+    zones = next(setup.zone_choices(state, setup.placements_so_far(state)))
+    legal = set().union(*(setup.open_hexes(state, contingent, zone) for zone in contingent.zones))
+    if order.area is None:
+        hexes = _by_merit(
+            state, contingent, pool, setup.open_hexes(state, contingent, zones[contingent.id])
+        )
+    else:
+        hexes = [hex_ for hex_ in _outward(state, order) if hex_ in legal or not order.near]
+    for hex_ in hexes:
+        placement = Placement(spare[0], hex_, steps)
+        if order.area and not order.near:
+            return placement
+        stack = [*state.stack(hex_), Unit(state.scenario.forces.counters[spare[0]], hex_, steps)]
+        if not stacking.masked_by_designation(stack) and allowed(
+            setup.check_placement, state, contingent.side, placement
+        ):
+            return placement
+    raise IllegalOrder("19.12", f"The set-up area has no room for {spare[0]}")
+
+
+def _top_up(state: State, waiting: Waiting) -> Placement:
+    """With no counter to spare, the steps that are left join one that is placed."""
+    for unit in state.units.values():
+        if unit.counter.pool == waiting.pool and unit.contingent == waiting.contingent:
+            for steps in range(unit.steps + waiting.steps, unit.steps, -1):
+                placement = Placement(unit.id, unit.at, steps)
+                if allowed(setup.check_placement, state, unit.side, placement):
+                    return placement
+    name = state.scenario.forces.pools[waiting.pool].kind.name
+    raise IllegalOrder("6.15", f"No counter has room for the {name} steps that are left")
+
+
+def _threats(state: State, side: Side) -> set[Hex]:
+    """Where the enemy is, or else where he will first appear."""
+    if units := state.on_map(side.enemy):
+        return {unit.at for unit in units}
+    coming = [c for c in state.scenario.contingents if c.side is not side]
+    turn = min((contingent.turn for contingent in coming), default=0)
+    zones = (zone.hexes for c in coming if c.turn == turn for zone in c.zones)
+    return set().union(*zones) & state.board.road_in.keys()
+
+
+def _stakes(state: State) -> frozenset[Hex]:
+    """What the scenario is fought for: city hexes that score, and ways off the map."""
+    victory = state.scenario.victory
+    tallies = [award.tally for award in victory.awards] + [win.tally for win in victory.decisive]
+    hexes = frozenset().union(*(tally.hexes for tally in tallies if tally.hexes))
+    return hexes.union(*(exit_hexes(state, side) for side in Side))
+
+
+def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[Hex]) -> list[Hex]:
+    """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
+    board, side = state.board, contingent.side
+    nothing: frozenset[Hex] = frozenset()
+    ground = Ground(state.scenario, Activity.MARCH, frozenset(state.markers.blown), *[nothing] * 5)
+    threats = frozenset(_threats(state, side)) or frozenset(hexes)
+    stakes = _stakes(state) or threats
+    from_enemy, to_stakes = costs_to(ground, threats), costs_to(ground, stakes)
+    friends = state.on_map(side)
+    line = [unit for unit in friends if not (unit.kind.hq or unit.kind.artillery)]
+    own = [unit for unit in line if unit.contingent == contingent.id] or line
+    taken = {unit.at for unit in friends}
+
+    def fighting(hex_: Hex) -> float:
+        shelter = cover(
+            pool.kind, board.terrain[hex_], hill=hex_ in board.hills, position=False, offensive=True
+        )
+        open_field = board.terrain[hex_] in (Terrain.CLEAR, Terrain.LIGHT_WOODS)
+        apart = min((distance(hex_, u.at) for u in line), default=2)
+        from_own = min(
+            (distance(hex_, u.at) for u in own if u.contingent == contingent.id), default=0
+        )
+        return (
+            from_enemy[hex_] + to_stakes[hex_]
+            + abs(from_enemy[hex_] - 4 * _LINE_DEPTH) / 2
+            - 1.5 * shelter - 4 * (open_field and not pool.kind.infantry)
+            - 12 * (hex_ in stakes and hex_ in board.city_hexes and side is Side.NATO)
+            + 40 * (hex_ in taken) + 5 * (apart < 2) + 2 * max(0, from_own - 4)
+        )  # fmt: skip
+
+    def supporting(hex_: Hex) -> float:
+        spread = [distance(hex_, unit.at) for unit in own] or [_BEHIND_THE_LINE]
+        front = min((from_enemy[unit.at] for unit in own), default=0)
+        return (
+            2 * abs(max(spread) - _BEHIND_THE_LINE)
+            + max(0, front + 10 - from_enemy[hex_])
+            + to_stakes[hex_] / 8
+            + 2 * (hex_ not in board.road_in)
+            + 20 * (min((distance(hex_, threat) for threat in threats), default=9) < 3)
+        )
+
+    merit: Callable[[Hex], float] = supporting if _rear(pool) else fighting
+    return sorted(hexes, key=lambda hex_: (merit(hex_), hex_))
+
+
+def offered_placements(state: State, side: Side) -> list[Placement]:
+    """What `place rest` would do."""
+    trial, placements = state.copy(), []
+    while reading := read_place(trial, side, Place(), begun=True):
+        assert isinstance(reading.answer, Placement)
+        setup.place(trial, side, reading.answer)
+        placements.append(reading.answer)
+    return placements

@@ -1,0 +1,137 @@
+"""Which counters the names in an order stand for."""
+
+from collections.abc import Callable, Iterable
+
+from engine.decisions import Forming, Shift
+from engine.forces import MAX_STEPS, Side
+from engine.hexes import Hex, distance
+from engine.orders import ALL, Area, Group, IllegalOrder, Share
+from engine.rules.phrases import SIDE, counted
+from engine.rules.reinforcements import arriving
+from engine.rules.steps import own_counter, own_unit, spare_counters
+from engine.state import State, Unit
+
+
+def is_counter(state: State, name: str) -> bool:
+    return name in state.scenario.forces.counters
+
+
+def covers(state: State, name: str, id_: str) -> bool:
+    """Whether a name, of a counter or a formation, takes in a counter."""
+    return name in (ALL, id_, state.scenario.forces.counters[id_].formation.id)
+
+
+def in_group(state: State, group: Group, id_: str) -> bool:
+    return any(covers(state, name, id_) for name in group.names) and not excepted(state, group, id_)
+
+
+def excepted(state: State, group: Group, id_: str) -> bool:
+    return any(covers(state, name, id_) for name in group.without)
+
+
+def check_own(state: State, side: Side, names: Iterable[str]) -> None:
+    for name in names:
+        if is_counter(state, name):
+            own_counter(state, side, name)
+        elif name != ALL and (owner := state.formation(name).side) is not side:
+            raise IllegalOrder(None, f"{name} belongs to {SIDE[owner]}")
+
+
+def members(
+    state: State, side: Side, group: Group, name: str, check: Callable[[Unit], object]
+) -> list[Unit]:
+    """The units behind one of a group's names.
+
+    A counter is taken at its word, for the rules to judge. Of a formation, or of ALL, only the
+    units that pass `check` are meant.
+    """
+    if is_counter(state, name):
+        return [] if excepted(state, group, name) else [own_unit(state, side, name)]
+    found = []
+    for unit in _candidates(state, side, group, name):
+        try:
+            check(unit)
+        except IllegalOrder:
+            continue
+        found.append(unit)
+    return found
+
+
+def _candidates(state: State, side: Side, group: Group, name: str) -> list[Unit]:
+    return [
+        state.units[id_]
+        for id_, counter in state.scenario.forces.counters.items()
+        if id_ in state.units and counter.side is side
+        if covers(state, name, id_) and not excepted(state, group, id_)
+    ]
+
+
+def all_members(
+    state: State, side: Side, group: Group, check: Callable[[Unit], object]
+) -> list[Unit]:
+    """The units behind every name, each once. Raises IllegalOrder if a name stands for none."""
+    check_own(state, side, group.names)
+    found: list[Unit] = []
+    for name in group.names:
+        units = members(state, side, group, name, check)
+        if not units and name not in group.without:
+            raise why_none(state, side, group, name, check)
+        found += [unit for unit in units if unit not in found]
+    return found
+
+
+def why_none(
+    state: State, side: Side, group: Group, name: str, check: Callable[[Unit], object]
+) -> IllegalOrder:
+    """The reason why a name stands for no unit: what is wrong with its first."""
+    if name == ALL:
+        return IllegalOrder(None, "None of your units can do that now")
+    for unit in _candidates(state, side, group, name):
+        try:
+            check(unit)
+        except IllegalOrder as error:
+            return error
+    return IllegalOrder(None, f"{name} has no unit in play that can do that now")
+
+
+def next_forming(state: State, side: Side, group: Group, name: str) -> Forming | None:
+    """Arriving steps that a name calls for: what is left of a pool, on one counter (19.25)."""
+    forces = state.scenario.forces
+    for pool in forces.pools.values():
+        if pool.formation.side is not side or not (waiting := arriving(state, pool.id)):
+            continue
+        for id_ in spare_counters(state, pool.id):
+            if covers(state, name, id_) and not excepted(state, group, id_):
+                return Forming(id_, min(waiting[0].steps, MAX_STEPS))
+    return None
+
+
+def split_off(state: State, unit: Unit, share: Share) -> Shift | None:
+    """The split that `steps N` calls for; None if that is the whole unit."""
+    if share.steps == unit.steps and share.counter is None:
+        return None
+    if not 0 < share.steps <= unit.steps:
+        raise IllegalOrder("6.24", f"{unit.id} has {counted(unit.steps, 'step')}")
+    spare = spare_counters(state, unit.counter.pool)
+    if share.counter is not None and share.counter not in spare:
+        raise IllegalOrder("6.24", f"{share.counter} is not a spare counter like {unit.id}")
+    if not spare:
+        raise IllegalOrder("6.24", f"There is no spare counter for splitting {unit.id}")
+    return Shift(unit.id, share.counter or spare[0], share.steps)
+
+
+def only_counter(state: State, group: Group) -> str:
+    if len(group.names) != 1 or not is_counter(state, group.names[0]):
+        raise IllegalOrder(None, "`steps` goes with a single counter")
+    return group.names[0]
+
+
+def hexes_of(state: State, area: Area) -> frozenset[Hex]:
+    """Those in play. Raises IllegalOrder if there is none."""
+    play = state.scenario.area
+    hexes = play.intersection(area.hexes)
+    if area.radius:
+        hexes = frozenset(h for h in play if any(distance(h, c) <= area.radius for c in area.hexes))
+    if not hexes:
+        raise IllegalOrder("19.11", f"{area.name or area.hexes[0]} is outside this scenario's area")
+    return hexes

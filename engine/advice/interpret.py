@@ -1,0 +1,269 @@
+"""From an order as written to the exact answer that the rules take."""
+
+from dataclasses import replace
+
+from engine.advice import groups, tactics
+from engine.advice.deployment import read_place
+from engine.advice.moves import read_move
+from engine.advice.reading import Reading
+from engine.decisions import (
+    Activation,
+    Aim,
+    Answer,
+    Decision,
+    Demolition,
+    Done,
+    Forming,
+    Lift,
+    Opening,
+    Payment,
+    Pick,
+    Placement,
+    Plot,
+    Shift,
+    Spot,
+    Topic,
+)
+from engine.forces import Role, Side
+from engine.hexes import Hexside
+from engine.orders import (
+    ALL,
+    Activate,
+    AtHex,
+    Attack,
+    Blow,
+    Choose,
+    Direct,
+    Form,
+    Group,
+    IllegalOrder,
+    Kill,
+    Move,
+    Pay,
+    Place,
+    Plan,
+    PlayOrder,
+    RemoveDummy,
+    Reorganise,
+    Restore,
+)
+from engine.rules import artillery, attacks, bridges, fire, legality, missions, planning, setup
+from engine.rules import retreat as retreats
+from engine.rules.phrases import listed
+from engine.rules.steps import own_counter, own_unit, unit_on_map
+from engine.state import State, Unit, ids
+
+
+def interpret(
+    state: State, decision: Decision, order: PlayOrder, *, begun: bool = False
+) -> Reading | None:
+    """The next legal answer that an order gives. Raises IllegalOrder if it gives none.
+
+    A line may hold several answers. `begun` says that this is the rest of such a line, which
+    may turn out to have nothing left in it; the result is then None.
+    """
+    reading = _read(state, decision, order, begun=begun)
+    if reading is not None:
+        legality.check(state, decision, reading.answer)
+    return reading
+
+
+def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) -> Reading | None:
+    match order:
+        case Move():
+            return read_move(state, decision, order, begun=begun)
+        case Place():
+            return read_place(state, decision.side, order, begun=begun)
+        case Attack():
+            return _attack(state, decision.side, order)
+        case Direct():
+            return _direct(state, decision, order, begun=begun)
+        case Choose(verb=Topic.ADVANCE, share=share) if share:
+            unit = unit_on_map(state, decision.side, groups.only_counter(state, order.group))
+            shift = groups.split_off(state, unit, share)
+            rest = Choose(Topic.ADVANCE, Group((shift.receiver if shift else unit.id,)))
+            return Reading(shift, rest) if shift else _read(state, decision, rest, begun=begun)
+        case Reorganise():
+            return _reorganise(state, decision, order)
+    return Reading(_answer(state, decision, order))
+
+
+def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
+    match order:
+        case Blow():
+            return Demolition(_bridges(state, decision, order))
+        case AtHex(hex=None, verb=Topic.RETREAT):
+            return Spot(tactics.best_retreat(state, decision)[0])
+        case AtHex():
+            hex_ = order.hex or decision.hex
+            assert hex_ is not None
+            return Spot(hex_)
+        case Plan():
+            return _plot(state, order)
+        case Activate():
+            return Activation(order.formation)
+        case Form():
+            return Forming(order.unit, order.steps)
+        case Choose():
+            return _choose(state, decision, order)
+        case Pay():
+            return _payment(decision, order)
+        case Kill(first=True):
+            losses = tactics.best_losses(state, decision.targets, decision.hits, order.names)
+            return Pick(tuple(id_ for id_, steps in losses.items() for _ in range(steps)))
+        case Kill():
+            return Pick(order.names)
+        case Restore():
+            return Placement(order.unit, order.hex, 1)
+        case RemoveDummy():
+            return Lift(order.unit)
+    return Done()
+
+
+def _bridges(state: State, decision: Decision, order: Blow) -> tuple[Hexside, ...]:
+    """`all` and a stretch of river mean those bridges that can be blown."""
+    possible = setup.blowable(state) if decision.topic is Topic.BLOW else bridges.charged(state)
+    board = state.board.bridges
+    chosen = list(order.bridges) if order.bridges or order.stretches else possible
+    for ends in order.stretches:
+        if not all(end in board for end in ends) or board[ends[0]].river != board[ends[1]].river:
+            raise IllegalOrder("16.1", f"{listed(ends)} are not bridges over one river")
+        first, last = sorted(list(board).index(end) for end in ends)
+        chosen += [bridge for bridge in list(board)[first : last + 1] if bridge in possible]
+    if not chosen:
+        raise IllegalOrder("16.1", "None of those bridges can be blown")
+    return tuple(dict.fromkeys(chosen))
+
+
+def _plot(state: State, order: Plan) -> Plot:
+    """`all`, or a division, means its regiments that have no mission yet."""
+    regiments: list[str] = []
+    for name in order.group.names:
+        if groups.is_counter(state, name):
+            formation = state.scenario.forces.counters[name].formation.id
+            fix = replace(order, group=Group((formation,)))
+            raise IllegalOrder("4.43", "A plan is for whole regiments", "Perhaps:", (fix,))
+        if name == ALL or state.formation(name).role is Role.DIVISION:
+            regiments += [
+                id_
+                for id_ in planning.regiments(state)
+                if id_ not in state.plan and name in (ALL, state.formation(id_).division)
+            ]
+        else:
+            regiments.append(name)
+    wanted = (id_ for id_ in regiments if id_ not in order.group.without)
+    return Plot(tuple(dict.fromkeys(wanted)), order.activity)
+
+
+def _attack(state: State, side: Side, order: Attack) -> Reading:
+    """A Pact regiment goes in whole (4.48), and `all` is each one plotted for this."""
+    active, group = state.tracks.active, order.group
+    assert active is not None
+    groups.check_own(state, side, group.names)
+    everyone = [active]
+    if side is Side.PACT:
+        everyone = [
+            id_
+            for id_, plotted in state.plan.items()
+            if plotted is order.activity and state.formation(id_).division == active
+            if id_ not in state.tracks.regiments_run and id_ not in group.without
+        ]
+    names = [each for name in group.names for each in (everyone if name == ALL else [name])]
+    for name in names:
+        if forming := groups.next_forming(state, side, group, name):
+            return Reading(forming, order)
+    regiments = tuple(
+        name
+        for name in names
+        if not groups.is_counter(state, name) and state.formation(name).role is Role.REGIMENT
+    )
+    others = Group(tuple(name for name in names if name not in regiments), group.without)
+    units = groups.all_members(
+        state, side, others, lambda unit: missions.check_member(state, unit, order.activity)
+    )
+    return Reading(Opening(order.activity, ids(units), regiments, order.objective, order.bridge))
+
+
+def _choose(state: State, decision: Decision, order: Choose) -> Pick:
+    """A formation or `all` means those of its units that could be chosen."""
+
+    def check(unit: Unit) -> None:
+        if order.verb is Topic.ADVANCE and decision.hex and unit.hex:
+            retreats.check_advancer(state, unit, decision.hex)
+        else:
+            legality.check(state, decision, Pick((unit.id,)))
+
+    units = groups.all_members(state, decision.side, order.group, check)
+    return Pick(ids(units[:1] if order.verb is Topic.LEAD else units))
+
+
+def _payment(decision: Decision, order: Pay) -> Payment:
+    """The way that is just those points, or else the thriftiest that keeps closest to them."""
+    named, ways = set(order.sources), decision.ways
+    fitting = [way for way in ways if sorted(way) == sorted(order.sources)]
+    fitting += [way for way in ways if set(way) == named]
+    fitting += [way for way in ways if set(way) < named or set(way) > named]
+    return Payment(fitting[0] if fitting else order.sources)
+
+
+def _direct(state: State, decision: Decision, order: Direct, *, begun: bool) -> Reading | None:
+    """`support`, `guns` and `defend`, a unit at a time."""
+    side, group = decision.side, order.group
+    if order.steps is not None:
+        groups.only_counter(state, group)
+    named = [unit for unit in state.on_map(side) if groups.in_group(state, group, unit.id)]
+
+    def aim_of(unit: Unit) -> Aim:
+        return _aim(state, decision, order, unit_on_map(state, side, unit.id), named)
+
+    def check(unit: Unit) -> None:
+        legality.check(state, decision, aim_of(unit))
+
+    if begun:
+        units = [u for name in group.names for u in groups.members(state, side, group, name, check)]
+    else:
+        units = groups.all_members(state, side, group, check)
+    if not units:
+        return None
+    unit = units[0]
+    names = tuple(name for name in group.names if name != unit.id)
+    rest = replace(order, group=Group(names, (*group.without, unit.id))) if names else None
+    return Reading(aim_of(unit), rest)
+
+
+def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: list[Unit]) -> Aim:
+    """Where the order leaves them open, the best target and the best HQ."""
+    target = decision.hex if order.verb is Topic.SUPPORT else order.target
+    targets = [target] if target else attacks.exposed_hexes(state)
+    if not targets:
+        raise IllegalOrder("11.82", "No attacking unit is open to defensive fire")
+    if order.verb is Topic.DEFEND:
+        fire.check_can_fire(state, unit)
+        best = [] if target else tactics.aim_defence(state, [unit])
+        free = attacks.unaimed_steps(state, unit)
+        steps = order.steps or (free if 0 < free < unit.steps else None)
+        return Aim(unit.id, best[0].target if best else targets[0], steps)
+    hq = order.hq or tactics.best_hq(state, unit, targets, named)
+    aimed = None if target else tactics.aim_gun(state, unit, hq)
+    target = aimed[0].target if aimed else targets[0]
+    if hq is None:
+        raise artillery.why_uncoordinated(state, unit, target)
+    return Aim(unit.id, target, order.steps, hq)
+
+
+def _reorganise(state: State, decision: Decision, order: Reorganise) -> Reading:
+    side = decision.side
+    own_counter(state, side, order.receiver)
+    if forming := groups.next_forming(state, side, Group((order.source,)), order.source):
+        return Reading(forming, order)
+    source = own_unit(state, side, order.source)
+    if order.verb == "split" and order.receiver in state.units:
+        raise IllegalOrder(
+            "6.24", f"{order.receiver} is in play, and a split needs a spare counter"
+        )
+    if order.dummy:
+        leaves = order.dummy == "old"
+        return Reading(Shift(source.id, order.receiver, source.steps * leaves, leaves))
+    if order.verb == "split" and order.steps is None:
+        raise IllegalOrder("6.24", "A split must say how many steps the new counter takes")
+    return Reading(Shift(source.id, order.receiver, order.steps or source.steps))

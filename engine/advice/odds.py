@@ -1,0 +1,96 @@
+"""The chances of an attack, by running every face of every die through the rules of fire."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+
+from engine.advice import tactics
+from engine.briefing import Odds, Outcome
+from engine.decisions import FireKind, Target
+from engine.events import Shot
+from engine.rules import attacks, bridges, cities, fire
+from engine.rules.fire import HIT_MODIFIER, Losses
+from engine.state import State
+
+
+def declare_defence(state: State, spared: Sequence[str] = ()) -> None:
+    """Have the defender aim his guns and units as the default policies would."""
+    mission = state.current
+    mission.guns += tactics.aim_guns(state, spared)
+    mission.defence += tactics.aim_defence(state, attacks.defensive_firers(state))
+
+
+def _results(
+    state: State, targets: tuple[Target, ...], shots: Sequence[Shot]
+) -> list[tuple[Losses, float]]:
+    """The different losses that one fire can cause, each with its chance."""
+    total = fire.total_strength(shots)
+    faces: dict[tuple[tuple[str, int], ...], int] = defaultdict(int)
+    for roll in HIT_MODIFIER:
+        faces[tuple(tactics.best_losses(state, targets, fire.hits_for(total, roll)).items())] += 1
+    return [(dict(losses), number / 10) for losses, number in faces.items()]
+
+
+def _after_defensive_fire(state: State) -> Iterator[tuple[State, int, float]]:
+    """Each position that the defensive fire can leave, the steps lost, and its chance."""
+    exposed = tactics.exposed_targets(state)
+    fires = [
+        _results(state, exposed[hex_], shots)
+        for hex_, shots in attacks.defensive_shots(state).items()
+    ]
+    for results in product(*fires):
+        after = state.copy()
+        for losses, _ in results:
+            fire.eliminate(after, losses)
+        lost = sum(sum(losses.values()) for losses, _ in results)
+        yield after, lost, prod(chance for _, chance in results)
+
+
+def defenders(state: State) -> tuple[Target, ...]:
+    mission = state.current
+    units = state.stack(mission.objective, mission.side.enemy) if mission.objective else []
+    return fire.targets_of(state, units, FireKind.OFFENSIVE)
+
+
+def outcomes(state: State) -> tuple[Outcome, ...]:
+    """How the attack can end, once both sides' fire and firers are declared."""
+    mission, targets = state.current, defenders(state)
+    steps = sum(target.steps for target in targets)
+    city = mission.objective in cities.closed_to(state, mission.side)
+    chances: dict[tuple[int, int, bool], float] = defaultdict(float)
+    for after, lost, chance in _after_defensive_fire(state):
+        total = fire.total_strength(attacks.offensive_shots(after))
+        for roll in HIT_MODIFIER:
+            hits = fire.hits_for(total, roll)
+            kills = tactics.most_kills(targets, hits)
+            if mission.bridge:
+                cleared = hits >= bridges.HITS_TO_DESTROY
+            else:
+                cleared = (
+                    mission.objective is not None and kills == steps and bool(hits or not city)
+                )
+            chances[lost, kills, cleared] += chance / 10
+    found = [Outcome(round(chance, 9), *result) for result, chance in chances.items()]
+    return tuple(sorted(found, key=lambda o: (-o.chance, o.own_losses, -o.enemy_losses)))
+
+
+def attack_odds(state: State, firers: Sequence[str], guesses: Mapping[str, int]) -> Odds:
+    """For an attack whose moves and support are in, and at which the enemy has not fired yet."""
+    trial = state.copy()
+    mission = trial.current
+    mission.firers = list(firers)
+    declare_defence(trial)
+    defensive = tuple(shot for shots in attacks.defensive_shots(trial).values() for shot in shots)
+    targets = defenders(trial)
+    involved = {shot.unit for shot in defensive} | {target.unit for target in targets}
+    return Odds(
+        mission.activity,
+        mission.objective,
+        mission.bridge,
+        shots=tuple(attacks.offensive_shots(trial)),
+        targets=targets,
+        defensive=defensive,
+        guessed=tuple((id_, guesses[id_]) for id_ in sorted(involved & guesses.keys())),
+        outcomes=outcomes(trial),
+    )

@@ -1,0 +1,133 @@
+"""What there is to choose from at each decision."""
+
+from engine.advice.moves import may_move
+from engine.briefing import CommandPoints, Entry, Question
+from engine.decisions import Decision, Topic
+from engine.forces import Side
+from engine.rules import (
+    artillery,
+    attacks,
+    bridges,
+    fire,
+    headquarters,
+    missions,
+    planning,
+    reaction,
+    reconstitution,
+    reinforcements,
+    retreat,
+    setup,
+)
+from engine.rules.procedure import allowed
+from engine.rules.steps import spare_counters
+from engine.state import State, Unit, ids
+from engine.view import Phase
+
+
+def candidates(state: State, decision: Decision) -> list[Unit]:
+    """The side's units that a decision is about, as far as its enemy can tell."""
+    side, hex_ = decision.side, decision.hex
+    match decision.topic:
+        case Topic.REACT:
+            return reaction.apparent_reactors(state)
+        case Topic.GUNS:
+            return artillery.available_guns(state, side, attacks.exposed_hexes(state))
+        case Topic.SUPPORT if hex_:
+            return artillery.available_guns(state, side, [hex_])
+        case Topic.DEFEND:
+            return attacks.defensive_firers(state)
+        case Topic.FIRE:
+            return attacks.offensive_firers(state)
+        case Topic.SHOOT if hex_:
+            return fire.zone_firers(state, side, hex_)
+        case Topic.ADVANCE if hex_:
+            firers = state.surviving(state.current.firers)
+            return [unit for unit in firers if allowed(retreat.check_advancer, state, unit, hex_)]
+        case Topic.RETREAT | Topic.TOP if hex_:
+            return state.stack(hex_)
+        case Topic.RAZE | Topic.LEAD:
+            return state.surviving(decision.units)
+        case Topic.KILL if state.mission and state.mission.side is side:
+            return state.surviving(state.mission.units)
+        case Topic.MARCH | Topic.MISSION | Topic.MOVE | Topic.REDEPLOY:
+            mine = [unit for unit in state.units.values() if unit.side is side]
+            return [unit for unit in mine if _has_a_move(state, decision, unit)]
+    return []
+
+
+def _has_a_move(state: State, decision: Decision, unit: Unit) -> bool:
+    if decision.topic is not Topic.MISSION:
+        return may_move(state, decision, unit)
+    plotted = state.plan.get(unit.formation.id)
+    if plotted and plotted.attack:
+        return allowed(missions.check_member, state, unit, plotted)
+    return may_move(state, decision, unit)
+
+
+def has_choice(state: State, decision: Decision) -> bool:
+    """False for a step of the side's own attack in which nothing can be done."""
+    own_step = decision.topic in (Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE)
+    return not own_step or bool(candidates(state, decision))
+
+
+def options(state: State, decision: Decision) -> Question:
+    """A question with its choices, but no suggested answers."""
+    side = decision.side
+    match decision.topic:
+        case Topic.BLOW:
+            return Question(decision, bridges=tuple(setup.blowable(state)))
+        case Topic.PLACE:
+            pools = dict.fromkeys(waiting.pool for waiting in setup.undeployed(state))
+            return Question(decision, tuple(id_ for p in pools for id_ in spare_counters(state, p)))
+        case Topic.DIG:
+            hexes = {unit.at for unit in state.on_map(side)} - state.markers.positions
+            return Question(decision, hexes=tuple(sorted(hexes)))
+        case Topic.PLAN:
+            return Question(decision, tuple(planning.regiments(state)))
+        case Topic.ACTIVATE:
+            return Question(decision, tuple(missions.ready_formations(state, side)))
+        case Topic.DIVERT:
+            return Question(decision, hexes=decision.hexes)
+        case Topic.KILL:
+            return Question(decision, tuple(target.unit for target in decision.targets))
+        case Topic.PAY:
+            return Question(decision, tuple(dict.fromkeys(s for w in decision.ways for s in w)))
+        case Topic.RESTORE:
+            due = reconstitution.due(state, side)
+            places = {hex_ for id_ in due for hex_ in reconstitution.subordinate_hexes(state, id_)}
+            return Question(decision, tuple(due), tuple(sorted(places)))
+    units = candidates(state, decision)
+    if decision.topic is Topic.REACT:
+        units = [unit for unit in units if may_move(state, decision, unit)]
+    names = tuple(sorted(ids(units)))
+    match decision.topic:
+        case Topic.GUNS | Topic.DEFEND:
+            return Question(decision, names, tuple(attacks.exposed_hexes(state)))
+        case Topic.RETREAT if decision.hex:
+            return Question(decision, names, tuple(retreat.retreat_hexes(state, decision.hex)))
+        case Topic.MISSION if side is Side.NATO:
+            return Question(decision, names, bridges=tuple(bridges.charged(state)))
+    return Question(decision, names)
+
+
+def command_points(state: State, side: Side, *, planning_now: bool) -> tuple[CommandPoints, ...]:
+    """What each source has left. The Pact's are of no use once it has planned (5.22)."""
+    left = headquarters.unspent(state, side)
+    if side is Side.PACT:
+        charges = planning.charges(state, state.plan)
+        for _, source in next(headquarters.settlements(state, side, charges), ()):
+            left[source] -= 1
+        if not planning_now and (state.plan or state.tracks.phase is not Phase.SETUP):
+            left = dict.fromkeys(left, 0)
+    allowances = headquarters.allowances(state, side)
+    return tuple(CommandPoints(source, left[source], all_) for source, all_ in allowances.items())
+
+
+def entries(state: State, side: Side) -> tuple[Entry, ...]:
+    due = {waiting.contingent for waiting in state.waiting}
+    due |= {u.contingent for u in state.units.values() if not u.hex and u.contingent is not None}
+    return tuple(
+        Entry(contingent.id, tuple(reinforcements.entry_hexes(state, contingent.id)))
+        for contingent in state.scenario.contingents
+        if contingent.id in due and contingent.side is side and contingent.turn
+    )

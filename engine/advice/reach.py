@@ -1,0 +1,28 @@
+"""Where a unit could go."""
+
+from engine.advice.groups import next_forming
+from engine.advice.travel import search_for
+from engine.briefing import Reach
+from engine.decisions import Activity
+from engine.orders import Group, Route
+from engine.rules import reinforcements, stacking
+from engine.rules.steps import own_unit
+from engine.sight import assume
+from engine.view import View
+
+
+def reach(view: View, unit_id: str) -> Reach:
+    """By each kind of mission, whether or not it is free to go now. Raises IllegalOrder."""
+    state = assume(view)
+    if forming := next_forming(state, view.side, Group((unit_id,)), unit_id):
+        reinforcements.form(state, view.side, forming)
+    unit = own_unit(state, view.side, unit_id)
+    hexes = {}
+    for activity in (Activity.MARCH, Activity.HASTY, Activity.ASSAULT):
+        ends = {
+            w.path[-1] for w in search_for(state, activity, [unit], Route()).in_reach() if w.path
+        }
+        hexes[activity] = tuple(
+            hex_ for hex_ in sorted(ends) if stacking.may_stack([*state.stack(hex_), unit])
+        )
+    return Reach(view, unit_id, hexes)

@@ -1,0 +1,100 @@
+"""Finding routes: fewest hexes that draw infiltration fire, then lowest cost."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+from engine.hexes import Hex
+from engine.rules.ground import Ground
+from engine.rules.terrain import POINT
+
+UNLIMITED = 10**6
+_DETOUR = 6 * POINT
+"""How far out of its way a stack heading somewhere will go to get round one barred hex."""
+
+
+class Way(NamedTuple):
+    """A legal path, but perhaps too long. Ways sort best first."""
+
+    strays: int
+    """Hexes off the road that it was told to follow."""
+    fires: int
+    cost: int
+    path: tuple[Hex, ...]
+
+
+class Search(NamedTuple):
+    ground: Ground
+    start: Hex | None
+    entries: tuple[Hex, ...] = ()
+    """Where a stack with no start may come on."""
+    via: tuple[Hex, ...] = ()
+    road: frozenset[Hex] | None = None
+
+    def ways(self, limit: int) -> Iterator[Way]:
+        """Ways that have passed `via`, cheapest first, leaving out any that another beats.
+
+        One step is always within the limit (8.13).
+        """
+        ground = self.ground
+        queue = [(0, 0, 0, 0, self.start or Hex(0), Way(0, 0, 0, ()).path)]
+        found: dict[tuple[Hex, int], list[tuple[int, int]]] = {}
+        while queue:
+            cost, fires, strays, passed, here, path = heappop(queue)
+            while passed < len(self.via) and self.via[passed] == here:
+                passed += 1
+            rivals = found.setdefault((here, passed if path else -1), [])
+            if any(f <= fires and s <= strays for f, s in rivals):
+                continue
+            rivals.append((fires, strays))
+            if here and passed == len(self.via):
+                yield Way(strays, fires, cost, path)
+            if path and here in ground.halts:
+                continue
+            for end, step in self._steps(here):
+                if end in ground.barred or (path and cost + step > limit):
+                    continue
+                if end == self.start and not self.via:
+                    continue
+                fire = ground.draws_fire(here, end, first=not path)
+                stray = self.road is not None and end not in self.road
+                more = (0, 0) if limit == UNLIMITED else (fires + fire, strays + stray)
+                heappush(queue, (cost + step, *more, passed, end, (*path, end)))
+
+    def _steps(self, here: Hex) -> Iterable[tuple[Hex, int]]:
+        ground = self.ground
+        if not here:
+            return [(entry, ground.edge_cost(entry)) for entry in self.entries]
+        return [(end, ground.cost(link, end)) for end, link in ground.links[here].items()]
+
+    def end_of(self, way: Way) -> Hex:
+        end = way.path[-1] if way.path else self.start
+        assert end is not None
+        return end
+
+    def in_reach(self) -> list[Way]:
+        return list(self.ways(self.ground.allowance))
+
+    def cheapest(self, goals: Collection[Hex]) -> Way | None:
+        """The cheapest way to any of some hexes, however long it is."""
+        return next((way for way in self.ways(UNLIMITED) if self.end_of(way) in goals), None)
+
+
+@lru_cache(maxsize=64)
+def costs_to(ground: Ground, goals: frozenset[Hex]) -> Mapping[Hex, int]:
+    """How far every hex is from the nearest goal, for a stack that is heading there."""
+    to_go: dict[Hex, int] = {}
+    queue = [(0, goal) for goal in goals if goal in ground.links]
+    heapify(queue)
+    links, barred = ground.links, ground.barred
+    while queue:
+        cost, end = heappop(queue)
+        if end in to_go:
+            continue
+        to_go[end] = cost
+        cost += _DETOUR * (end in barred)
+        for start in links[end]:
+            if start not in to_go:
+                heappush(queue, (cost + ground.cost(links[start][end], end), start))
+    return to_go

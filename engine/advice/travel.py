@@ -1,0 +1,176 @@
+"""From a route as written to the hexes that one stack will enter."""
+
+from dataclasses import replace
+
+from engine.advice.groups import hexes_of
+from engine.advice.routes import Search, Way, costs_to
+from engine.decisions import Activity, Travel
+from engine.hexes import Hex, distance
+from engine.orders import Approaching, Area, Group, IllegalOrder, Move, Route
+from engine.rules import movement, reinforcements, stacking
+from engine.rules.ground import survey
+from engine.rules.phrases import listed
+from engine.rules.steps import unit_on_map
+from engine.state import State, Unit, ids
+
+
+def search_for(state: State, activity: Activity, stack: list[Unit], route: Route) -> Search:
+    first = stack[0]
+    ground = survey(state, first.side, activity, ids(stack))
+    entries: tuple[Hex, ...] = ()
+    if first.hex is None and first.contingent is not None:
+        if route.entry:
+            reinforcements.check_entry(state, first, route.entry)
+            movement.check_enterable(state, ground, route.entry)
+        open_ = reinforcements.entry_hexes(state, first.contingent)
+        entries = (route.entry,) if route.entry else tuple(open_)
+    for id_, hex_ in route.pickups:
+        if unit_on_map(state, first.side, id_).hex != hex_:
+            raise IllegalOrder("8.14", f"{id_} is not in {hex_}")
+    stops = [hex_ for _, hex_ in route.pickups + route.dropoffs if hex_ not in route.via]
+    via = route.via + tuple(dict.fromkeys(stops))
+    if stops and first.hex:
+        via = tuple(sorted(via, key=lambda hex_: distance(first.at, hex_)))
+    for hex_ in via:
+        movement.check_enterable(state, ground, hex_)
+    roads = [road.hexes for road in state.board.roads if road.name == route.along]
+    return Search(ground, first.hex, entries, via, frozenset().union(*roads) if roads else None)
+
+
+def plan_travel(state: State, activity: Activity, stack: list[Unit], order: Move) -> Travel:
+    """The best way to do what the order says. Raises IllegalOrder, with the nearest it can get."""
+    route = order.route
+    if route.entry and stack[0].hex not in (None, route.entry) and _named(order, stack):
+        raise IllegalOrder("19.27", f"{stack[0].id} is on the map already, so it needs no `from`")
+    search = search_for(state, activity, stack, route)
+    goal = route.goal
+    if goal is None and activity is Activity.REACTION:
+        goal = Area(tuple(search.ground.halts))
+    if goal is None and not route.exit:
+        last = search.via[-1:] or ((route.entry,) if route.entry and not search.start else ())
+        if not last:
+            return Travel(ids(stack), ())
+        goal = Area(last)
+    planner = _Planner(state, stack, order, search)
+    if route.exit:
+        return planner.off_the_map(goal)
+    assert goal is not None
+    if route.how is Approaching.TOWARD:
+        return planner.toward(hexes_of(state, goal))
+    return planner.to(hexes_of(state, goal), goal.name or listed(goal.hexes))
+
+
+def _named(order: Move, stack: list[Unit]) -> bool:
+    return stack[0].id in order.group.names
+
+
+class _Planner:
+    def __init__(self, state: State, stack: list[Unit], order: Move, search: Search) -> None:
+        self.state, self.stack, self.order, self.search = state, stack, order, search
+        self.ground = search.ground
+        self.ways = search.in_reach()
+
+    def travel(self, way: Way, *, exits: bool = False) -> Travel:
+        route = self.order.route
+        pickups = tuple(id_ for id_, _ in route.pickups)
+        return Travel(ids(self.stack), way.path, exits, pickups, route.dropoffs)
+
+    def fits(self, way: Way) -> bool:
+        """Whether the stack can end there without overstacking or masking anyone."""
+        there = [u for u in self.state.stack(self.search.end_of(way)) if u not in self.stack]
+        together = there + self.stack
+        masked_anyway = len(stacking.masked_by_designation(there)) + len(
+            stacking.masked_by_designation(self.stack)
+        )
+        return not way.path or (
+            stacking.may_stack(together)
+            and len(stacking.masked_by_designation(together)) <= masked_anyway
+        )
+
+    def nearest(self, goals: frozenset[Hex]) -> Way | None:
+        to_go = costs_to(self.ground, goals)
+        return min(
+            (
+                way
+                for way in sorted(self.ways, key=lambda w: (to_go[self.search.end_of(w)], w))
+                if self.search.road is None or self._on_course(way)
+                if self.fits(way)
+            ),
+            key=lambda way: to_go[self.search.end_of(way)],
+            default=None,
+        )
+
+    def _on_course(self, way: Way) -> bool:
+        """With `along`: it ends on the road, by a way that leaves it no more than need be."""
+        road = self.search.road or frozenset()
+        strays = [way.strays for way in self.ways if self.search.end_of(way) in road]
+        return not strays or (self.search.end_of(way) in road and way.strays == min(strays))
+
+    def toward(self, goals: frozenset[Hex]) -> Travel:
+        way = self.nearest(goals)
+        if way is None:
+            via = self.search.via
+            raise self.unreachable(frozenset(via[-1:]) or goals, f"pass {listed(via)}")
+        return self.travel(way)
+
+    def to(self, goals: frozenset[Hex], name: str) -> Travel:
+        ways = sorted(way for way in self.ways if self.search.end_of(way) in goals)
+        if len(goals) > 1:
+            if roomy := [way for way in ways if self.fits(way)]:
+                return self.travel(roomy[0])
+            if ways:
+                reason = f"{listed(ids(self.stack))} can reach no hex there that has room"
+                raise self.with_hint(IllegalOrder("9.1", reason), goals)
+            raise self.unreachable(goals, "get there")
+        if not ways:
+            raise self.unreachable(goals, f"reach {name}")
+        return self.travel(ways[0])
+
+    def off_the_map(self, goal: Area | None) -> Travel:
+        """Exit (19.33). With `toward`, a stack that cannot get off yet goes as far as it can."""
+        state, side = self.state, self.stack[0].side
+        movement.check_exit(state, side, None)
+        exits = movement.exit_hexes(state, side)
+        toward = goal is not None and self.order.route.how is Approaching.TOWARD
+        if goal is not None and not toward:
+            hexes = hexes_of(state, goal)
+            if not (exits := exits & hexes):
+                movement.check_exit(state, side, min(hexes))
+        ways = [
+            way._replace(cost=way.cost + self.ground.edge_cost(end))
+            for way in self.ways
+            if (end := self.search.end_of(way)) in exits
+            if not (way.path and end in self.ground.halts)
+        ]
+        if ways := [way for way in ways if way.cost <= self.ground.allowance or not way.path]:
+            return self.travel(min(ways), exits=True)
+        if goal is not None and toward:
+            return self.toward(hexes_of(state, goal))
+        raise self.unreachable(exits, "leave the map", exiting=True)
+
+    def unreachable(
+        self, goals: frozenset[Hex], aim: str, *, exiting: bool = False
+    ) -> IllegalOrder:
+        units = ids(self.stack)
+        if len(goals) == 1:
+            try:
+                movement.check_enterable(self.state, self.ground, min(goals))
+            except IllegalOrder as error:
+                return self.with_hint(error, goals)
+        if way := self.search.cheapest(goals):
+            cost = way.cost + exiting * self.ground.edge_cost(self.search.end_of(way))
+            return self.with_hint(movement.too_far(self.ground, units, cost, aim), goals)
+        rule = {Activity.REACTION: "12.23"}.get(self.ground.activity, "8.22")
+        reason = f"The enemy leaves {listed(units)} no way to {aim}"
+        return self.with_hint(
+            IllegalOrder("8.16" if self.ground.activity.attack else rule, reason), goals
+        )
+
+    def with_hint(self, error: IllegalOrder, goals: frozenset[Hex]) -> IllegalOrder:
+        way = None if self.ground.activity is Activity.REACTION else self.nearest(goals)
+        if way and way.path:
+            order = self.order
+            route = replace(order.route, how=Approaching.TO, goal=Area(way.path[-1:]), exit=False)
+            fix = Move(order.verb, Group(ids(self.stack)), route)
+            error.advice, error.fix = "Nearest it can get:", (fix,)
+        return error

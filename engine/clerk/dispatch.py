@@ -1,0 +1,73 @@
+"""A side's answer in real play: from its sealed blocks, its lines or its standing orders."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.clerk import kinds, mail, stops
+from engine.clerk.desk import Block, Desk
+from engine.clerk.reader import Halted, LineFailed, Reader, lapse
+from engine.clerk.rehearsal import rehearse
+from engine.clerk.watch import what_changed
+from engine.decisions import Answer, Decision
+from engine.events import Event, Lapsed, Stopped, Unsealed
+from engine.forces import Side
+from engine.policies.topics import MAIN_TOPICS
+from engine.sight import assume
+from engine.state import State
+from engine.view import View
+
+Log = Callable[[Event], None]
+
+
+def tidy(desk: Desk, side: Side, state: State, pending: Decision, log: Log) -> None:
+    """Between missions, tell a side of the lines whose time has passed."""
+    if pending.topic not in MAIN_TOPICS:
+        return
+    orders = tuple(entry.order for entry in lapse(desk, keep_named=pending.side is side))
+    for block in mail.expire(desk, state):
+        orders += block.orders
+    if orders:
+        log(Lapsed(side, orders))
+
+
+def answer(desk: Desk, view: View, log: Log) -> Answer | None:
+    """The awaited side's next answer; None if the player must be asked."""
+    decision, state = view.decision, assume(view)
+    assert decision is not None
+    if block := mail.take_due(desk, state, decision):
+        _open(desk, view, state, block, log)
+    reader = Reader(desk, state, decision, log)
+    while True:
+        try:
+            return reader.next_answer()
+        except Halted as halt:
+            log(Stopped(view.side, str(halt), None, stops.hold(desk)))
+            return None
+        except LineFailed as failure:
+            if failure.entry.auto:
+                raise
+            own_move, error = kinds.in_own_move(state, decision), failure.error
+            rest = stops.hold(desk) if own_move else ()
+            log(Stopped(view.side, error.reason, error.rule, (failure.entry.order, *rest)))
+            if own_move:
+                return None
+
+
+def _open(desk: Desk, view: View, state: State, block: Block, log: Log) -> None:
+    """Start a sealed block, unless things have changed or any of it has become illegal."""
+    reason, rule = what_changed(state, view.side, block), None
+    if reason is None:
+        trial = desk.copy()
+        trial.sealed = []
+        entries = tuple(replace(e, number=number) for number, e in enumerate(block.entries, 1))
+        mail.unseal(trial, state, view.side, replace(block, entries=entries))
+        if errors := rehearse(view, trial).errors:
+            reason, rule = errors[0].reason, errors[0].rule
+    if reason is None:
+        mail.unseal(desk, state, view.side, block)
+        log(Unsealed(view.side, block.moment))
+        return
+    later = [other for other in desk.sealed if other.turn == block.turn]
+    desk.sealed = [other for other in desk.sealed if other not in later]
+    orders = tuple(order for cancelled in (block, *later) for order in cancelled.orders)
+    log(Stopped(view.side, reason, rule, orders, sealed=block.moment))

@@ -1,0 +1,213 @@
+"""Sorting a mail's lines into the present answer and sealed blocks, and catching slips of form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.briefing import Problem
+from engine.clerk import kinds
+from engine.clerk.desk import Entry
+from engine.decisions import Decision, Topic
+from engine.forces import Side
+from engine.orders import (
+    Attack,
+    Cancel,
+    Conditional,
+    Decline,
+    Defer,
+    IllegalOrder,
+    Moment,
+    Move,
+    Next,
+    Order,
+    Standing,
+    Stop,
+    Word,
+)
+from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS, reorganises, topic_of
+from engine.state import State
+from engine.view import Phase
+
+MOMENTS = dict.fromkeys(SETUP_TOPICS, Moment.SETUP) | {
+    Topic.PLAN: Moment.PLAN,
+    Topic.ACTIVATE: Moment.ACTIVATION,
+    Topic.REDEPLOY: Moment.RESERVE,
+}
+
+
+@dataclass
+class Part:
+    """The present answer, or one sealed block."""
+
+    topic: Topic | None
+    """What opens it; None while that is unknown, and for answers inside the enemy's move."""
+    announced: Entry | None = None
+    """Its `next` line."""
+    entries: list[Entry] = field(default_factory=list)
+    stops: list[Stop] = field(default_factory=list)
+    active: bool = False
+    """An activation is open."""
+    closed: bool = False
+    attack: Attack | None = None
+    """The latest, as long as it owns the lines."""
+    in_attack: bool = False
+
+
+def problem(entry: Entry, error: IllegalOrder) -> Problem:
+    return Problem(entry.number, error.reason, error.rule, error.advice, error.fix)
+
+
+def sort_out(
+    state: State, side: Side, decision: Decision | None, entries: Sequence[Entry]
+) -> tuple[list[Part], list[Problem]]:
+    """The parts of a mail, of which the first is the present answer, and its errors."""
+    parts, errors = [_present_part(state, side, decision)], []
+    for entry in entries:
+        try:
+            _add(parts, state, entry)
+        except IllegalOrder as error:
+            errors.append(problem(entry, error))
+    errors += [
+        Problem(part.announced.number, "No orders follow this line")
+        for part in parts
+        if part.announced and not part.entries and not errors
+    ]
+    return parts, errors
+
+
+def _present_part(state: State, side: Side, decision: Decision | None) -> Part:
+    if decision is None or not kinds.in_own_move(state, decision):
+        return Part(None)
+    if decision.topic in MAIN_TOPICS - {Topic.MISSION}:
+        return Part(decision.topic)
+    if state.tracks.phase is Phase.MISSION:
+        return Part(Topic.ACTIVATE, active=True, in_attack=kinds.in_own_attack(state, side))
+    return Part(Topic.REDEPLOY if state.tracks.phase is Phase.RESERVE else Topic.MARCH)
+
+
+def _opens(order: Order, part: Part, state: State) -> Topic | None:
+    """The kind of block that a line can begin. In an activation `march` and `blow` begin none."""
+    topic = topic_of(order)
+    in_setup = state.tracks.phase is Phase.SETUP and part.topic is not Topic.ACTIVATE
+    if topic in (Topic.MARCH, Topic.BLOW) and not in_setup:
+        return None
+    return topic if topic in MOMENTS else None
+
+
+def _add(parts: list[Part], state: State, entry: Entry) -> None:
+    order, part = entry.order, parts[-1]
+    if isinstance(order, Stop):
+        part.stops.append(order)
+        return
+    if isinstance(order, Next):
+        parts.append(Part(None, announced=entry))
+        return
+    opens = _opens(order, part, state)
+    if part.announced and part.topic is None:
+        _check_announced(part, opens, order)
+        part.topic = opens
+    elif opens and (part.closed or opens is not part.topic or part.active):
+        _open_part(parts, opens, entry)
+    elif order == kinds.END and (part.closed or (part.topic is None and part.entries)):
+        return  # written from habit
+    elif part.closed and not reorganises(order):
+        raise IllegalOrder(
+            None,
+            "This line comes after the end of your move",
+            "Put it before `end`, or start a later move with `activate`, `redeploy` or `plan`.",
+        )
+    _extend(parts[-1], entry)
+
+
+def _check_announced(part: Part, opens: Topic | None, order: Order) -> None:
+    assert part.announced and isinstance(part.announced.order, Next)
+    moment = part.announced.order.moment
+    if not reorganises(order) and (opens is None or MOMENTS[opens] is not moment):
+        part.topic = next(topic for topic in MOMENTS if MOMENTS[topic] is moment)
+        part.active = moment is Moment.ACTIVATION
+        first = {Moment.SETUP: "`place` or `blow`", Moment.ACTIVATION: "`activate` or `pass`"}
+        word = first.get(moment, f"`{part.topic}`")
+        raise IllegalOrder(None, f"The lines after `next {moment}` begin with {word}")
+
+
+def _open_part(parts: list[Part], opens: Topic, entry: Entry) -> None:
+    part = parts[-1]
+    parts.append(Part(opens))
+    if part.active and not part.closed:
+        _extend(parts[-1], entry)
+        raise IllegalOrder(
+            "4.15",
+            "The activation before this line has no `end`",
+            "Finish it first:",
+            (kinds.END, entry.order),
+        )
+    if len(parts) == 2 and all(reorganises(earlier.order) for earlier in part.entries):
+        _extend(parts[-1], entry)
+        raise IllegalOrder(
+            None,
+            "That is not what you are asked now" if part.topic else "It is not your move",
+            "To have it wait, sealed, until its time comes:",
+            (Next(MOMENTS[opens]), entry.order),
+        )
+
+
+def _extend(part: Part, entry: Entry) -> None:
+    order, topic = kinds.bare(entry.order), topic_of(entry.order)
+    if part.topic is not None:
+        _check_in_own_move(part, entry.order)
+    elif kinds.is_main(order):
+        raise IllegalOrder(None, "It is not your activation")
+    part.entries.append(entry)
+    if kinds.is_main(order):
+        part.attack = order if isinstance(order, Attack) else None
+        part.in_attack = part.attack is not None
+    part.active |= topic is Topic.ACTIVATE
+    part.closed |= order in (kinds.END, Word("pass")) or (
+        isinstance(order, Decline) and order.topic is part.topic
+    )
+
+
+def _check_in_own_move(part: Part, written: Order) -> None:
+    order, topic = kinds.bare(written), topic_of(written)
+    if topic in kinds.INTERRUPTS or topic is Topic.RESTORE:
+        conditions = written.conditions if isinstance(written, Conditional) else ()
+        assert not isinstance(order, Conditional | Standing | Next | Stop | Cancel)
+        fix = (
+            Standing(topic=topic, mode=order.mode) if isinstance(order, Defer) else Standing(order)
+        )
+        raise IllegalOrder(
+            None,
+            f"`{topic}` answers a question that is not being asked",
+            "To have it ready for when it is:",
+            (replace(fix, conditions=conditions),),
+        )
+    if part.topic is Topic.ACTIVATE and not part.active and kinds.is_main(order):
+        if topic is not Topic.ACTIVATE:
+            part.active = True  # one error is enough
+            raise IllegalOrder(
+                "4.13", "No formation is active", "Begin with `activate`, or `pass`."
+            )
+    elif topic in kinds.ATTACK_STEPS and not part.in_attack:
+        reason = f"`{topic}` belongs to an attack, after its `hasty` or `assault` line"
+        if isinstance(order, Move):
+            fixed = replace(order, verb=Topic.MARCH)
+            if part.topic is Topic.REDEPLOY:
+                fixed = replace(order, verb=Topic.REDEPLOY)
+            raise IllegalOrder("4.22", reason, "Outside one:", (fixed,))
+        raise IllegalOrder("10.1", reason)
+    if part.attack:
+        _check_in_attack(part.attack, order)
+
+
+def _check_in_attack(attack: Attack, order: Order) -> None:
+    topic = topic_of(order)
+    if topic in kinds.ATTACK_STEPS - {Topic.MOVE} and not (attack.objective or attack.bridge):
+        raise IllegalOrder("10.22", f"An attack with no objective has no `{topic}`")
+    if topic is Topic.ADVANCE and attack.bridge:
+        raise IllegalOrder("16.2", "There is no advance after fire at a bridge")
+    if isinstance(order, Move) and order.verb is Topic.MARCH and order.group == attack.group:
+        raise IllegalOrder(
+            "4.23",
+            "These units are in the attack above, so they cannot also march",
+            "To move them in the attack:",
+            (replace(order, verb=Topic.MOVE),),
+        )

@@ -1,0 +1,256 @@
+"""The true game: its dice, and the loop that feeds each side's answers to the rules."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from pydantic import ValidationError
+
+from engine import dice, sight
+from engine.advice.options import command_points, entries
+from engine.briefing import Briefing, DryRun, Problem, SealedBlock, Verdict
+from engine.clerk import dispatch, mail
+from engine.clerk.desk import Desk
+from engine.clerk.rehearsal import Findings, rehearse
+from engine.decisions import Answer, Decision, Topic
+from engine.events import Event
+from engine.forces import Side
+from engine.orders import IllegalOrder, Line
+from engine.policies.questions import question
+from engine.record import Answered, Happened, Record, Rolled, Snapshot
+from engine.rules import legality
+from engine.rules.intelligence import free_dummies
+from engine.rules.procedure import Play
+from engine.rules.sequence import new_state
+from engine.rules.victory import score
+from engine.scenario import Scenario
+from engine.state import State
+from engine.stored import from_json, to_json
+from engine.table import Table
+from engine.view import View
+
+RULES_VERSION = 1
+"""Goes up whenever a correction changes how some game would play out."""
+
+_FORMAT = 1
+
+
+class CannotResume(Exception):
+    """A saved game does not come back to the position and the question at which it was left."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    verdict: Verdict
+    played: bool = False
+    """Play moved on, so whoever is awaited now has a new question."""
+
+
+@dataclass
+class _Saved:
+    """A game at rest: the last point between missions, and every answer and roll since."""
+
+    snapshot: State
+    answers: list[Answer] = field(default_factory=list)
+    rolls: list[int] = field(default_factory=list)
+    answers_given: int = 0
+    dice_used: dict[str, int] = field(default_factory=dict)
+    """By stream. These never go back."""
+    desks: dict[Side, Desk] = field(default_factory=lambda: {side: Desk() for side in Side})
+    unreported: dict[Side, list[Event]] = field(default_factory=lambda: {s: [] for s in Side})
+    pending: Decision | None = None
+    position: str = ""
+    """A digest of where the answers and rolls led."""
+    format: int = _FORMAT
+
+
+class Game:
+    """Make one with `start` or `load`."""
+
+    def __init__(self, seed: bytes, saved: _Saved, *, resuming: bool) -> None:
+        self._seed, self._saved = seed, saved
+        self._record = Record()
+        self._recorded: tuple[object, ...] = ()
+        self.state = saved.snapshot.copy()
+        """The true position. Nothing that is shown to a side may be taken from it."""
+        self._replay = iter(saved.rolls) if resuming else None
+        self._table = Table(Play(self.state, self._roll, self._log), self._at_quiet_point)
+
+    @classmethod
+    def start(cls, scenario: Scenario, seed: bytes) -> "Game":
+        """A new game, at its first question."""
+        return cls.from_position(new_state(scenario), seed)
+
+    @classmethod
+    def from_position(cls, state: State, seed: bytes) -> "Game":
+        """A game that starts at a point between missions."""
+        game = cls(seed, _Saved(state), resuming=False)
+        game._run()
+        return game
+
+    @classmethod
+    def load(cls, scenario: Scenario, seed: bytes, text: str) -> "Game":
+        """Feed the saved answers and rolls back. It runs no policy, route or die."""
+        try:
+            saved = from_json(_Saved, text, scenario)
+            if saved.format > _FORMAT:
+                raise CannotResume(f"it was saved in format {saved.format}, by a newer version")
+            game = cls(seed, saved, resuming=True)
+            for answer in saved.answers:
+                game._feed(answer)
+        except (ValidationError, KeyError, IllegalOrder) as error:
+            raise CannotResume(
+                f"its saved record no longer fits: {type(error).__name__}"
+            ) from error
+        if game.pending != saved.pending or game._digest() != saved.position:
+            raise CannotResume("its answers and rolls now lead to a different position")
+        game._replay = None
+        return game
+
+    def save(self) -> str:
+        """As JSON. The seed is not in it."""
+        return to_json(replace(self._saved, pending=self.pending, position=self._digest()))
+
+    @property
+    def pending(self) -> Decision | None:
+        return self._table.pending
+
+    @property
+    def awaited(self) -> Side | None:
+        """None once the game is over."""
+        return self.pending.side if self.pending else None
+
+    @property
+    def turn(self) -> int:
+        return self.state.tracks.turn
+
+    def view(self, side: Side) -> View:
+        return sight.view(self.state, side, self.pending)
+
+    def briefing(self, side: Side) -> Briefing:
+        """From the side's view alone, until the game is over and the true score may be told."""
+        view, desk = self.view(side), self._saved.desks[side]
+        state, decision = sight.assume(view), view.decision
+        planning = decision is not None and decision.topic is Topic.PLAN
+        return Briefing(
+            view=view,
+            events=tuple(self._saved.unreported[side]),
+            question=question(state, decision) if decision else None,
+            score=score(state if self.pending else self.state),
+            points=command_points(state, side, planning_now=planning),
+            entries=entries(state, side),
+            dummies=free_dummies(state, side),
+            standing=tuple(desk.standing),
+            sealed=tuple(SealedBlock(b.moment, b.turn, b.orders) for b in desk.sealed),
+            queued=tuple(entry.order for entry in desk.riders + desk.lines if not entry.auto),
+            held=tuple(entry.order for entry in desk.held),
+        )
+
+    def mark_reported(self, side: Side) -> None:
+        """The events in the side's briefing have been sent; the next one starts after them."""
+        self._saved.unreported[side] = []
+
+    def take_record(self) -> Record:
+        """What has happened since the last call, or since loading."""
+        record, self._record = self._record, Record()
+        return record
+
+    def check(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Verdict:
+        return _verdict(self._try(side, lines, overtaken=overtaken)[1])
+
+    def dry_run(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> DryRun:
+        _, found = self._try(side, lines, overtaken=overtaken, with_odds=True)
+        events, odds = tuple(found.events), tuple(found.odds)
+        return DryRun(_verdict(found), self.view(side), events, found.points, odds)
+
+    def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:
+        """Check a whole mail and, if it has no error, play on until someone must be asked.
+
+        `overtaken` says that the mail replies to an earlier question than the present one.
+        """
+        desk, found = self._try(side, lines, overtaken=overtaken)
+        if found.errors:
+            return Receipt(_verdict(found))
+        desk.sealed = [replace(b, watch=found.watches.get(b, b.watch)) for b in desk.sealed]
+        self._saved.desks[side] = desk
+        before = self._saved.answers_given
+        if self.awaited is side:
+            self._run()
+        return Receipt(_verdict(found), played=self._saved.answers_given > before)
+
+    def _try(
+        self, side: Side, lines: Sequence[Line], *, overtaken: bool, with_odds: bool = False
+    ) -> tuple[Desk, Findings]:
+        view, desk = self.view(side), self._saved.desks[side].copy()
+        if self.pending is None:
+            return desk, Findings([Problem(None, "The game is over")])
+        slips = mail.receive(
+            desk, sight.assume(view), side, view.decision, lines, overtaken=overtaken
+        )
+        found = rehearse(view, desk, with_odds=with_odds)
+        if slips:  # later lines may fail only because of a slip
+            first = min(slip.line or 0 for slip in slips)
+            found.errors = slips + [e for e in found.errors if e.line and e.line < first]
+            found.warnings = []
+        return desk, found
+
+    def _run(self) -> None:
+        desks = self._saved.desks
+        while decision := self.pending:
+            for side in Side:
+                dispatch.tidy(desks[side], side, self.state, decision, self._log)
+            answer = dispatch.answer(desks[decision.side], self.view(decision.side), self._log)
+            if answer is None:
+                return
+            self._saved.answers.append(answer)
+            self._saved.answers_given += 1
+            self._record.answers.append(Answered(decision.side, decision.topic, answer))
+            self._feed(answer)
+
+    def _feed(self, answer: Answer) -> None:
+        if self.pending is None:
+            raise CannotResume("it has more answers than the game has questions")
+        legality.check(self.state, self.pending, answer)
+        self._table.answer(answer)
+
+    def _roll(self) -> int:
+        if self._replay is not None:
+            if (value := next(self._replay, None)) is None:
+                raise CannotResume("it needs more rolls than were saved")
+            return value
+        number = self._saved.dice_used.get(dice.PUBLIC, 0)
+        value = dice.roll(self._seed, dice.PUBLIC, number)
+        self._saved.dice_used[dice.PUBLIC] = number + 1
+        self._saved.rolls.append(value)
+        self._record.rolls.append(Rolled(dice.PUBLIC, number, value))
+        return value
+
+    def _log(self, event: Event) -> None:
+        if self._replay is not None:
+            return
+        seen = {side: sight.witness(self.state, event, side) for side in Side}
+        self._record.events.append(Happened(event, seen[Side.NATO], seen[Side.PACT]))
+        for side, copy in seen.items():
+            if copy is not None:
+                self._saved.unreported[side].append(copy)
+
+    def _at_quiet_point(self) -> None:
+        if self._replay is not None:
+            return
+        saved, tracks = self._saved, self.state.tracks
+        saved.snapshot, saved.answers, saved.rolls = self.state.copy(), [], []
+        moment = (tracks.turn, tracks.phase, tracks.stage, len(tracks.activated))
+        if tracks.active is None and moment != self._recorded:
+            self._recorded = moment
+            self._record.snapshots.append(Snapshot(saved.answers_given, saved.snapshot))
+
+    def _digest(self) -> str:
+        tracks = self.state.tracks
+        units = [(unit.id, unit.hex, unit.steps, unit.used) for unit in self.state.units.values()]
+        facts = (tracks.turn, str(tracks.phase), units, sorted(map(str, self.state.markers.blown)))
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _verdict(found: Findings) -> Verdict:
+    errors = sorted(found.errors, key=lambda problem: (problem.line is None, problem.line))
+    return Verdict(tuple(errors), tuple(found.warnings))

@@ -1,0 +1,1 @@
+"""What answers for a player who is not asked: his standing orders, then the defaults."""

@@ -1,0 +1,148 @@
+"""What `auto` answers on each topic, as orders that the player could have typed."""
+
+from collections.abc import Collection
+
+from engine.advice import tactics
+from engine.advice.options import candidates
+from engine.decisions import Decision, Placement, Topic
+from engine.forces import Side
+from engine.hexes import Hex, distance
+from engine.orders import (
+    AtHex,
+    Choose,
+    Decline,
+    Direct,
+    Group,
+    Kill,
+    Pay,
+    PlayOrder,
+    Restore,
+    Share,
+)
+from engine.policies.reaction import react
+from engine.policies.retreat import should_retreat
+from engine.rules import leads, reconstitution, stacking
+from engine.rules.headquarters import superior
+from engine.rules.procedure import allowed
+from engine.rules.steps import spare_counters
+from engine.rules.zones import controlled_by
+from engine.state import State, Unit, ids, total_steps
+
+_RAZE_RANGE = 3
+
+
+def asks_by_default(decision: Decision) -> bool:
+    """Only the weighty choices wait for a mail. The Pact has plotted its reaction already."""
+    if decision.topic is Topic.REACT:
+        return decision.side is Side.NATO
+    return decision.topic is Topic.REDEPLOY
+
+
+def default_orders(
+    state: State, decision: Decision, spared: Collection[str] = ()
+) -> list[PlayOrder]:
+    """A legal answer on any of STANDING_TOPICS, which leaves the `spared` units out of it."""
+    return _orders(state, decision, spared) or [Decline(decision.topic)]
+
+
+def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[PlayOrder]:
+    topic, hex_ = decision.topic, decision.hex
+    match topic:
+        case Topic.REACT:
+            return [*react(state, decision, spared)]
+        case Topic.GUNS:
+            aims = tactics.aim_guns(state, spared)
+            return [Direct(Topic.GUNS, Group((a.unit,)), a.target, hq=a.hq) for a in aims]
+        case Topic.RETREAT if should_retreat(state, decision):
+            return [AtHex(Topic.RETREAT, tactics.best_retreat(state, decision)[0])]
+        case Topic.KILL:
+            losses = tactics.best_losses(state, decision.targets, decision.hits)
+            return [Kill(tuple(id_ for id_, steps in losses.items() for _ in range(steps)))]
+        case Topic.DIVERT:
+            return [AtHex(Topic.DIVERT, _farthest(state, decision))]
+        case Topic.RAZE if hex_ and _should_raze(state, decision, hex_):
+            return [AtHex(Topic.RAZE, hex_)]
+        case Topic.TOP if hex_:
+            return [Choose(Topic.TOP, Group(_strongest_order(state.stack(hex_))))]
+        case Topic.PAY:
+            return [Pay(decision.ways[0])]
+        case Topic.LEAD:
+            return [Choose(Topic.LEAD, Group((_best_lead(state, decision),)))]
+        case Topic.RESTORE:
+            return [*_restorations(state, decision.side)]
+        case Topic.SHOOT | Topic.FIRE | Topic.DEFEND | Topic.ADVANCE:
+            units = [unit for unit in candidates(state, decision) if unit.id not in spared]
+            return _by_units(state, decision, sorted(units, key=lambda unit: unit.id))
+    return []
+
+
+def _by_units(state: State, decision: Decision, units: list[Unit]) -> list[PlayOrder]:
+    match decision.topic:
+        case Topic.SHOOT | Topic.FIRE if units:
+            return [Choose(decision.topic, Group(ids(units)))]
+        case Topic.DEFEND:
+            aims = tactics.aim_defence(state, units)
+            return [Direct(Topic.DEFEND, Group((aim.unit,)), aim.target) for aim in aims]
+        case Topic.ADVANCE:
+            for unit in sorted(units, key=lambda unit: -unit.kind.fire * unit.steps):
+                steps = stacking.unmasked_steps(state, unit)
+                share = Share(steps) if steps < unit.steps else None
+                room = decision.hex and stacking.may_stack([*state.stack(decision.hex), unit])
+                if room and steps and (not share or spare_counters(state, unit.counter.pool)):
+                    return [Choose(Topic.ADVANCE, Group((unit.id,)), share)]
+    return []
+
+
+def _farthest(state: State, decision: Decision) -> Hex:
+    return max(
+        decision.hexes, key=lambda h: tactics.enemy_distance(state, decision.side.enemy, h) or 0
+    )
+
+
+def _should_raze(state: State, decision: Decision, hex_: Hex) -> bool:
+    away = tactics.enemy_distance(state, decision.side, hex_)
+    last = all(unit.id in decision.units for unit in state.stack(hex_))
+    return last and away is not None and away <= _RAZE_RANGE
+
+
+def _strongest_order(stack: list[Unit]) -> tuple[str, ...]:
+    """The order from the top that leaves the most fire strength unmasked; as it lies if equal."""
+    by_fire = sorted(stack, key=lambda unit: -unit.kind.fire)
+    orders = [stack, *([top] + [u for u in by_fire if u is not top] for top in by_fire)]
+
+    def strength(order: list[Unit]) -> int:
+        unmasked = stacking.unmasked_in(order)
+        return sum(unit.kind.fire * unmasked.get(unit.id, 0) for unit in order)
+
+    return ids(max(orders, key=strength))
+
+
+def _best_lead(state: State, decision: Decision) -> str:
+    def kept(lead: Unit) -> int:
+        regiment = leads.unused(state, lead.formation.id)
+        return total_steps([unit for unit in regiment if leads.near_lead(lead.hex, unit)])
+
+    return max(state.surviving(decision.units), key=kept).id
+
+
+def _restorations(state: State, side: Side) -> list[Restore]:
+    """At once, outside enemy zones if possible, where each commands the most steps."""
+    trial, orders = state.copy(), []
+    zones = controlled_by(state, side.enemy)
+    for id_ in reconstitution.due(state, side):
+        hq = state.scenario.forces.counters[id_]
+        under = [unit for unit in state.on_map(side) if superior(hq, unit.formation)]
+        ranked = [
+            (
+                hex_ in zones,
+                -total_steps([u for u in under if distance(hex_, u.at) <= hq.kind.range]),
+                hex_,
+            )
+            for hex_ in reconstitution.subordinate_hexes(trial, id_)
+            if allowed(reconstitution.check_return, trial, side, Placement(id_, hex_, 1))
+        ]
+        if ranked:
+            hex_ = min(ranked)[-1]
+            trial.units[id_] = Unit(hq, hex_, 1)
+            orders.append(Restore(id_, hex_))
+    return orders

@@ -1,0 +1,137 @@
+"""The default for reaction: send help when it pays and holds the hex."""
+
+from collections.abc import Collection
+from statistics import fmean
+
+from engine.advice import odds, tactics
+from engine.advice.moves import may_move
+from engine.advice.options import candidates
+from engine.advice.travel import search_for
+from engine.decisions import Activity, Aim, Decision, Topic
+from engine.forces import Side
+from engine.hexes import Hex
+from engine.orders import Group, Move, Route, Share
+from engine.policies.retreat import should_retreat
+from engine.rules import artillery, attacks, fire, headquarters, reaction, retreat
+from engine.rules.fire import HIT_MODIFIER
+from engine.rules.procedure import allowed
+from engine.rules.stacking import STACKING_LIMIT, may_stack
+from engine.rules.steps import spare_counters
+from engine.state import State, Unit, total_steps
+
+_WORTH_REACTING = 1.0
+"""Steps."""
+_MIDDLE_ROLL = 5
+
+
+def react(state: State, decision: Decision, spared: Collection[str]) -> list[Move]:
+    """The best reaction if it holds the hex on a middle roll and gains a step, or holds a city."""
+    objective = decision.hex
+    assert objective is not None
+    options = _options(state, decision, objective, spared)
+    if not options:
+        return []
+    idle, safe = _prospects(state.copy(), decision, may_retreat=True)
+    city = objective in state.board.city_hexes
+    best: list[Move] = []
+    to_beat = float("-inf") if city and not safe else idle + _WORTH_REACTING - 1e-9
+    for orders, position in options:
+        score, holds = _prospects(position, decision, may_retreat=False)
+        if holds and score > to_beat:
+            best, to_beat = orders, score
+    return best
+
+
+def _options(
+    state: State, decision: Decision, objective: Hex, spared: Collection[str]
+) -> list[tuple[list[Move], State]]:
+    """Each stack by itself against a hasty attack; more and more of them against an assault."""
+    stacks: dict[Hex, list[Unit]] = {}
+    for unit in candidates(state, decision):
+        if unit.steps and not unit.kind.hq and unit.id not in spared:
+            stacks.setdefault(unit.at, []).extend([unit] * may_move(state, decision, unit))
+    options: list[tuple[list[Move], State]] = []
+    for _, start in sorted(
+        (_route_cost(state, stack, objective), start) for start, stack in stacks.items() if stack
+    ):
+        more = options and state.current.activity is Activity.ASSAULT
+        orders, position = options[-1] if more else ([], state)
+        position = position.copy()
+        units = position.surviving([unit.id for unit in stacks[start]])
+        if allowed(reaction.check_reactors, position, units) and (
+            sent := _send(position, units, objective)
+        ):
+            options.append(([*orders, *sent], position))
+    return options
+
+
+def _route_cost(state: State, stack: list[Unit], objective: Hex) -> int:
+    way = search_for(state, Activity.REACTION, stack, Route()).cheapest({objective})
+    return way.cost if way else 0
+
+
+def _send(position: State, units: list[Unit], objective: Hex) -> list[Move]:
+    """Put as much of a stack as fits into the objective, strongest first, and pay for it."""
+    if units[0].side is Side.NATO:
+        charges = headquarters.nato_charges(position, units, Activity.REACTION)
+        for _, source in next(headquarters.settlements(position, Side.NATO, charges)):
+            position.tracks.spent[source] = position.tracks.spent.get(source, 0) + 1
+    orders = []
+    for unit in sorted(units, key=lambda unit: (-unit.kind.fire, unit.id)):
+        there = position.stack(objective)
+        room = STACKING_LIMIT - total_steps(there)
+        share = Share(room) if room < unit.steps else None
+        if room <= 0 or (share and not spare_counters(position, unit.counter.pool)):
+            continue
+        unit.steps = min(unit.steps, room)
+        if may_stack([*there, unit]):
+            unit.hex = objective
+            orders.append(Move(Topic.REACT, Group((unit.id,)), share=share))
+    return orders
+
+
+def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[float, bool]:
+    """Enemy kills less own, and whether the hex holds on a middle roll. It uses the state up."""
+    mission = state.current
+    assert decision.hex is not None
+    mission.firers = [unit.id for unit in attacks.offensive_firers(state)]
+    _assume_support(state, decision.hex)
+    odds.declare_defence(state)
+    exposed, kills = tactics.exposed_targets(state), 0.0
+    for hex_, shots in attacks.defensive_shots(state).items():
+        kills += tactics.mean_kills(exposed[hex_], shots)
+        hits = fire.hits_for(fire.total_strength(shots), _MIDDLE_ROLL)
+        fire.eliminate(state, tactics.best_losses(state, exposed[hex_], hits))
+    total = fire.total_strength(attacks.offensive_shots(state))
+    results = {
+        roll: _result(state, decision, fire.hits_for(total, roll), may_retreat=may_retreat)
+        for roll in HIT_MODIFIER
+    }
+    return kills - fmean(lost for lost, _ in results.values()), results[_MIDDLE_ROLL][1]
+
+
+def _assume_support(state: State, objective: Hex) -> None:
+    """Every enemy gun that looks able to fire does."""
+    mission = state.current
+    guns = artillery.available_guns(state, mission.side, [objective])
+    for gun in guns:
+        if hq := tactics.best_hq(state, gun, [objective], guns):
+            mission.support.append(Aim(gun.id, objective, hq=hq))
+            watchers = artillery.observers(state, state.units[hq], objective)
+            mission.observers += [(hq, unit.id) for unit in watchers]
+
+
+def _result(
+    state: State, decision: Decision, hits: int, *, may_retreat: bool
+) -> tuple[float, bool]:
+    """The steps lost to so many hits, and whether the hex is still held."""
+    targets = odds.defenders(state)
+    assert decision.hex is not None
+    if not targets:
+        return 0, not hits
+    lost = tactics.most_kills(targets, hits)
+    if may_retreat and hits and retreat.priorities(state, decision.hex):
+        question = Decision(Topic.RETREAT, decision.side, decision.hex, hits=hits, targets=targets)
+        if should_retreat(state, question):
+            return lost - tactics.best_retreat(state, question)[1], False
+    return lost, lost < sum(target.steps for target in targets)

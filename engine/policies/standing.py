@@ -1,0 +1,205 @@
+"""Standing orders: which one speaks at a decision, and what it says.
+
+The narrowest scope wins (counter, hex, formation, side), then the newest. An order that is
+illegal, or whose condition fails, falls to the next. If it failed on something that the enemy
+cannot see, it never falls to `ask`, since the pause would give that away.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from engine.advice import groups
+from engine.advice.interpret import interpret
+from engine.advice.options import candidates
+from engine.decisions import Decision, Demolition, Topic
+from engine.hexes import Hex
+from engine.orders import (
+    ALL,
+    STANDING_TOPICS,
+    AtHex,
+    Blow,
+    Choose,
+    Decline,
+    Direct,
+    Group,
+    IllegalOrder,
+    Mode,
+    Move,
+    PlayOrder,
+    Standing,
+)
+from engine.policies.conditions import Situation, reads_a_secret
+from engine.policies.defaults import asks_by_default, default_orders
+from engine.policies.topics import names_in, topic_of
+from engine.rules import bridges
+from engine.state import State, Unit
+
+Numbered = tuple[int, Standing]
+
+_BY_UNIT = frozenset(
+    {Topic.REACT, Topic.GUNS, Topic.SUPPORT, Topic.DEFEND, Topic.FIRE, Topic.SHOOT}
+    | {Topic.ADVANCE, Topic.REDEPLOY}
+)
+"""Topics on which each unit follows the standing order that is narrowest for it."""
+_SECRET_RULES = frozenset({"6.15", "6.24", "6.42", "9.1", "9.23", "11.83", "11.92", "12.51"})
+"""Those that turn on steps, dummies or the Pact's plan."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Orders given for a player, and the standing order behind them; None for the default."""
+
+    orders: tuple[PlayOrder, ...]
+    source: Numbered | None
+
+
+def subject_of(standing: Standing) -> Topic | None:
+    return standing.topic or (topic_of(standing.order) if standing.order else None)
+
+
+def speak(
+    state: State, decision: Decision, book: Sequence[Numbered], reserved: Collection[str] = ()
+) -> list[Ruling] | None:
+    """What is answered for the player, in order; None if he is to be asked.
+
+    The default policy leaves the `reserved` guns alone.
+    """
+    topic = decision.topic
+    general = topic in STANDING_TOPICS
+    relevant = [
+        (number, standing)
+        for number, standing in reversed(book)
+        if subject_of(standing) is topic or (general and subject_of(standing) is None)
+    ]
+    units = candidates(state, decision) if relevant else []
+    judge = _Judge(state, decision, relevant)
+    winners = (
+        {unit.id: judge.winner([unit]) for unit in units}
+        if topic in _BY_UNIT and units
+        else {"": judge.winner(units)}
+    )
+    fallback = Mode.ASK if asks_by_default(decision) or not general else Mode.AUTO
+    modes = {id_: won[1].mode if won else fallback for id_, won in winners.items()}
+    explicit = [won for won in dict.fromkeys(winners.values()) if won and won[1].order]
+    asked = any(  # an order that speaks takes the place of the default question
+        mode is Mode.ASK and (winners[id_] or not explicit) for id_, mode in modes.items()
+    )
+    if asked and not (general and judge.failed_in_secret):
+        return None
+    rulings = [Ruling((_narrowed(won, winners),), won) for won in explicit]
+    left = [id_ for id_, mode in modes.items() if mode is Mode.AUTO or (asked and mode is Mode.ASK)]
+    if left:
+        spared = {*reserved, *(id_ for id_ in winners if id_ not in left)}
+        rulings.append(Ruling(tuple(default_orders(state, decision, spared)), winners[left[0]]))
+    spoken = [r for r in rulings if not all(isinstance(order, Decline) for order in r.orders)]
+    source = next((won for won in winners.values() if won), None)
+    return _as_one(topic, spoken) or [Ruling((Decline(topic),), source)]
+
+
+def _narrowed(won: Numbered, winners: dict[str, Numbered | None]) -> PlayOrder:
+    """A standing order, less the units that a narrower one speaks for."""
+    order = won[1].order
+    assert order is not None
+    others = tuple(id_ for id_, winner in winners.items() if id_ and winner != won)
+    if isinstance(order, Move | Choose | Direct) and others:
+        names = tuple(name for name in order.group.names if name not in others)
+        wide = set(names) - winners.keys()
+        return replace(order, group=Group(names, order.group.without + others * bool(wide)))
+    return order
+
+
+def _as_one(topic: Topic, rulings: list[Ruling]) -> list[Ruling]:
+    """A fire is one answer, so several orders for it become one."""
+    chosen = [order for r in rulings for order in r.orders if isinstance(order, Choose)]
+    if topic not in (Topic.SHOOT, Topic.FIRE) or len(chosen) < 2:
+        return rulings
+    names = tuple(dict.fromkeys(name for order in chosen for name in order.group.names))
+    excluded = [set(order.group.without) for order in chosen if order.group.without]
+    without = set.intersection(*excluded) if excluded else set()
+    group = Group(names, tuple(sorted(without - set(names))))
+    return [Ruling((replace(chosen[0], group=group),), rulings[0].source)]
+
+
+class _Judge:
+    def __init__(self, state: State, decision: Decision, newest_first: list[Numbered]) -> None:
+        self.state, self.decision, self.book = state, decision, newest_first
+        self.failed_in_secret = False
+
+    def winner(self, units: list[Unit]) -> Numbered | None:
+        ranked = [
+            (rank, index, entry)
+            for index, entry in enumerate(self.book)
+            if (rank := self._rank(entry[1], units)) is not None
+        ]
+        return next((e for _, _, e in sorted(ranked) if self._applies(e[1], units)), None)
+
+    def _rank(self, standing: Standing, units: list[Unit]) -> int | None:
+        """0 for a counter, 1 a hex, 2 a formation, 3 the side; None if it is not about these."""
+        state, hex_ = self.state, standing.for_hex
+        by_unit = self.decision.topic in _BY_UNIT
+        named = names_in(standing.order) if standing.order and by_unit else ()
+        ranks = [3]
+        for names in (named, (standing.for_name,) if standing.for_name else ()):
+            matching = [name for name in names if any(self._names(name, u) for u in units)]
+            if names and not matching:
+                return None
+            ranks += [0 if groups.is_counter(state, n) else 2 for n in matching if n != ALL]
+        if hex_ and hex_ != self.decision.hex and not any(unit.hex == hex_ for unit in units):
+            return None
+        return min(ranks + [1] * bool(hex_))
+
+    def _names(self, name: str, unit: Unit) -> bool:
+        return groups.covers(self.state, name, unit.id) or name == unit.formation.division
+
+    def _applies(self, standing: Standing, units: list[Unit]) -> bool:
+        hexes: list[Hex] = [standing.for_hex] if standing.for_hex else []
+        about_units = standing.for_name or (standing.order and names_in(standing.order))
+        own = units if about_units or not self.decision.hex else []
+        situation = Situation(self.state, self.decision, own, hexes)
+        failed = [condition for condition in standing.conditions if not situation.holds(condition)]
+        if failed:
+            self.failed_in_secret |= all(map(reads_a_secret, failed))
+            return False
+        order = standing.order
+        if order is None:
+            return True
+        if self._elsewhere(order):
+            return False
+        try:
+            interpret(self.state, self.decision, order)
+        except IllegalOrder as error:
+            self.failed_in_secret |= error.rule in _SECRET_RULES
+            return False
+        return True
+
+    def _elsewhere(self, order: PlayOrder) -> bool:
+        """Whether the order is plainly for some other hex, and so costs no route to rule out."""
+        here = self.decision.hex
+        if isinstance(order, Move) and order.verb is Topic.REACT and order.route.goal:
+            return here not in order.route.goal.hexes and not order.route.goal.radius
+        return (
+            isinstance(order, AtHex) and order.verb is Topic.RAZE and order.hex not in (here, None)
+        )
+
+
+def charges_due(state: State, decision: Decision, book: Sequence[Numbered]) -> Ruling | None:
+    """A `standing blow` that is due, now that a mission is over. Each bridge is judged alone."""
+    for number, standing in book:
+        if not isinstance(standing.order, Blow):
+            continue
+        live = tuple(b for b in standing.order.bridges if b in bridges.charged(state))
+        if standing.order.bridges and not (live or standing.order.stretches):
+            continue
+        try:
+            reading = interpret(state, decision, replace(standing.order, bridges=live))
+        except IllegalOrder:
+            continue
+        assert reading and isinstance(reading.answer, Demolition)
+        due = tuple(
+            bridge
+            for bridge in reading.answer.bridges
+            if Situation(state, decision, hexes=bridge).satisfies(standing.conditions)
+        )
+        if due:
+            return Ruling((Blow(due),), (number, standing))
+    return None

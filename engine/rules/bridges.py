@@ -1,0 +1,78 @@
+"""Chapter 16: destroying bridges."""
+
+from engine.decisions import Demolition
+from engine.events import BridgeAttacked, ChargesLifted, Event
+from engine.forces import Side
+from engine.hexes import Hex, Hexside, hexside, neighbours
+from engine.orders import IllegalOrder
+from engine.rules.procedure import Play
+from engine.state import State
+
+HITS_TO_DESTROY = 6
+_MISFIRE = 1
+
+
+def intact(state: State, side: Hexside) -> bool:
+    return side in state.board.bridges and side not in state.markers.blown
+
+
+def unbridged_river(state: State, one: Hex, other: Hex) -> bool:
+    side = hexside(one, other)
+    return side in state.board.river_at and not intact(state, side)
+
+
+def charged(state: State) -> list[Hexside]:
+    """The bridges that set charges could still destroy."""
+    spent = state.markers.blown | state.markers.no_charges
+    return [bridge for bridge in state.scenario.bridges if bridge not in spent]
+
+
+def check_standing(state: State, bridge: Hexside) -> None:
+    if bridge not in state.scenario.bridges:
+        raise IllegalOrder("8.17", f"There is no bridge at {bridge} in this scenario's area")
+    if not intact(state, bridge):
+        raise IllegalOrder("16.3", f"The bridge at {bridge} is already down")
+
+
+def check_charges(state: State, demolition: Demolition) -> None:
+    if state.tracks.to_act[0] is not Side.NATO:
+        raise IllegalOrder(
+            "16.1", "Only NATO has set charges", "The Pact can make a bridge an attack's objective."
+        )
+    if not state.tracks.missions_run:
+        raise IllegalOrder(
+            "16.1",
+            "Charges are set off at the end of a mission, and this activation has had none yet",
+            "Put a mission first. A march with no destination will do.",
+        )
+    for bridge in demolition.bridges:
+        check_standing(state, bridge)
+        if bridge in state.markers.no_charges:
+            raise IllegalOrder(
+                "16.1", f"The charges at {bridge} have failed, or the Pact has reached them"
+            )
+
+
+def set_off_charges(play: Play, demolition: Demolition) -> None:
+    """One roll for each bridge, and only one try (16.1)."""
+    markers = play.state.markers
+    for bridge in demolition.bridges:
+        roll = play.roll()
+        destroyed = roll != _MISFIRE
+        (markers.blown if destroyed else markers.no_charges).add(bridge)
+        play.log(BridgeAttacked(Side.NATO, bridge, "charges", destroyed, roll))
+
+
+def lift_charges(state: State, hex_: Hex) -> list[Event]:
+    """A Pact unit is in this hex, so its bridges are safe from set charges for good (16.1)."""
+    sides = (hexside(hex_, other) for other in neighbours(hex_))
+    reached = [s for s in sides if intact(state, s) and s not in state.markers.no_charges]
+    state.markers.no_charges.update(reached)
+    return [ChargesLifted(bridge) for bridge in reached]
+
+
+def take_hits(play: Play, side: Side, bridge: Hexside, hits: int) -> None:
+    """Hits on a bridge do not add up from one attack to the next (16.2)."""
+    if destroyed := hits >= HITS_TO_DESTROY:
+        play.state.markers.blown.add(bridge)
+    play.log(BridgeAttacked(side, bridge, "fire", destroyed))

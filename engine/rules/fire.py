@@ -1,0 +1,201 @@
+"""Chapter 11: fire strengths, hits and losses; infiltration fire and retreat fire."""
+
+from collections import Counter as Multiset
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+
+from engine.decisions import Decision, FireKind, Pick, Target, Topic
+from engine.events import Fired, Loss, LossesTaken, Modifier, Shot
+from engine.forces import Side
+from engine.hexes import Hex, Hexside, hexside
+from engine.orders import IllegalOrder
+from engine.rules import positions, reconstitution
+from engine.rules.intelligence import take_off
+from engine.rules.phrases import counted
+from engine.rules.procedure import Play, Procedure, offer, require
+from engine.rules.stacking import unmasked_steps
+from engine.rules.steps import unit_on_map
+from engine.rules.terrain import CLOSE_TERRAIN, cover
+from engine.rules.zones import controllers
+from engine.state import State, Unit, ids
+from engine.view import Sighting
+
+HIT_MODIFIER = {1: -3, 2: -2, 3: -1, 4: -1, 5: 0, 6: 0, 7: 1, 8: 1, 9: 2, 10: 3}
+"""The Combat Results Table (11.91)."""
+
+Losses = Mapping[str, int]
+"""Steps eliminated, by unit."""
+
+
+def can_fire(state: State, unit: Unit) -> bool:
+    """Used units may fire; HQs and masked units may not (11.25)."""
+    return not unit.kind.hq and unmasked_steps(state, unit) > 0
+
+
+def check_can_fire(state: State, unit: Unit) -> None:
+    if not can_fire(state, unit):
+        why = "is an HQ" if unit.kind.hq else "is a dummy" if unit.dummy else "is masked"
+        raise IllegalOrder("6.42" if unit.dummy else "11.25", f"{unit.id} {why} and cannot fire")
+
+
+def direct_shot(state: State, unit: Unit, target: Hex | None, steps: int | None = None) -> Shot:
+    """A unit's fire into an adjacent hex (11.32 to 11.35), or with None at a bridge (16.2)."""
+    board = state.board
+    steps = unmasked_steps(state, unit) if steps is None else steps
+    hexes = [unit.at] if target is None else [unit.at, target]
+    if not unit.kind.infantry and any(board.terrain[hex_] in CLOSE_TERRAIN for hex_ in hexes):
+        return Shot(unit.id, unit.at, steps, float(steps), modifiers=(Modifier.CLOSE_TERRAIN,))
+    strength = float(unit.kind.fire * steps)
+    if target is not None and hexside(unit.at, target) in board.river_at:
+        return Shot(unit.id, unit.at, steps, halved(strength, steps), modifiers=(Modifier.RIVER,))
+    return Shot(unit.id, unit.at, steps, strength)
+
+
+def halved(strength: float, steps: int) -> float:
+    """Fractions are kept, and a unit never fires at less than its steps (11.34)."""
+    return max(strength / 2, float(steps))
+
+
+def total_strength(shots: Sequence[Shot]) -> int:
+    return int(sum(shot.strength or 0 for shot in shots))  # 11.37
+
+
+def hits_for(total: int, roll: int) -> int:
+    return max(0, total // 2 + HIT_MODIFIER[roll]) if total else 0  # 11.42
+
+
+def targets_of(state: State, units: Sequence[Unit], fire: FireKind) -> tuple[Target, ...]:
+    """The units under a fire, each with its defense where it stands (11.52, 11.53)."""
+    board = state.board
+    return tuple(
+        Target(
+            unit.id,
+            unit.steps,
+            unit.kind.defense
+            + cover(
+                unit.kind,
+                board.terrain[unit.at],
+                hill=unit.at in board.hills,
+                position=unit.at in state.markers.positions,
+                offensive=fire is FireKind.OFFENSIVE,
+            ),
+        )
+        for unit in sorted(units, key=lambda unit: unit.id)
+    )
+
+
+def roll_for_hits(
+    play: Play,
+    side: Side,
+    fire: FireKind,
+    hex_: Hex,
+    shots: Sequence[Shot],
+    targets: tuple[Target, ...],
+    bridge: Hexside | None = None,
+) -> int:
+    """Resolve one fire at one hex (11.21, 11.4). No strength, no roll."""
+    total = total_strength(shots)
+    if not total:
+        return 0
+    for unit in play.state.surviving([shot.unit for shot in shots]):
+        unit.fired_from = unit.hex
+    roll = play.roll()
+    hits = hits_for(total, roll)
+    play.log(
+        Fired(
+            side, fire, hex_, bridge, tuple(shots), targets, total, roll, HIT_MODIFIER[roll], hits
+        )
+    )
+    return hits
+
+
+def legal_losses(targets: Sequence[Target], hits: int) -> Iterator[Losses]:
+    """Each set of steps that the hits can eliminate and that leaves room for no more (11.55)."""
+    for counts in product(*(range(min(t.steps, hits // t.defense) + 1) for t in targets)):
+        taken = list(zip(targets, counts, strict=True))
+        left = hits - sum(target.defense * count for target, count in taken)
+        if left >= 0 and all(count == t.steps or t.defense > left for t, count in taken):
+            yield {target.unit: count for target, count in taken if count}
+
+
+def check_kill(decision: Decision, pick: Pick) -> None:
+    losses = Multiset(pick.units)
+    targets = {target.unit: target for target in decision.targets}
+    for id_, count in losses.items():
+        if id_ not in targets:
+            raise IllegalOrder("11.55", f"{id_} is not under this fire")
+        if count > targets[id_].steps:
+            raise IllegalOrder("11.55", f"{id_} has only {counted(targets[id_].steps, 'step')}")
+    absorbed = sum(targets[id_].defense for id_ in pick.units)
+    if absorbed > decision.hits:
+        raise IllegalOrder("11.55", f"Those steps need {absorbed} hits; you have {decision.hits}")
+    if dict(losses) not in legal_losses(decision.targets, decision.hits):
+        left = counted(decision.hits - absorbed, "hit")
+        raise IllegalOrder("11.55", f"That leaves {left}, enough for another step, which must go")
+
+
+def absorb(
+    play: Play, fire: FireKind, targets: tuple[Target, ...], hits: int, by_retreat: int = 0
+) -> Procedure[None]:
+    """The firer chooses which steps the hits eliminate (11.5)."""
+    state = play.state
+    first = state.units[targets[0].unit]
+    side, hex_ = first.side, first.at
+    hits = max(0, hits - by_retreat)
+    losses, *others = legal_losses(targets, hits)
+    if others:
+        decision = Decision(Topic.KILL, side.enemy, hex_, fire=fire, hits=hits, targets=targets)
+        losses = Multiset((yield from require(decision, Pick)).units)
+    play.log(LossesTaken(side, hex_, eliminate(state, losses), by_retreat))
+    if not state.stack(hex_):
+        positions.remove(play, side, hex_)  # 17.4
+
+
+def eliminate(state: State, losses: Losses) -> tuple[Loss, ...]:
+    taken = []
+    for id_, steps in sorted(losses.items()):
+        unit, lost = state.units[id_], state.tracks.losses
+        unit.steps -= steps
+        lost[unit.counter.pool] = lost.get(unit.counter.pool, 0) + steps
+        state.seen[id_] = Sighting(unit.steps, state.tracks.turn)
+        taken.append(Loss(id_, steps, unit.steps))
+        if unit.steps == 0:
+            take_off(state, unit)
+            if unit.kind.hq:
+                reconstitution.lose(state, unit)
+    return tuple(taken)
+
+
+def fire_on(
+    play: Play, fire: FireKind, shots: Sequence[Shot], units: list[Unit]
+) -> Procedure[None]:
+    """A fire that only losses can absorb: any but offensive fire (11.61)."""
+    if total_strength(shots):
+        targets = targets_of(play.state, units, fire)
+        hits = roll_for_hits(play, units[0].side.enemy, fire, units[0].at, shots, targets)
+        yield from absorb(play, fire, targets, hits)
+
+
+def zone_firers(state: State, side: Side, hex_: Hex) -> list[Unit]:
+    return [unit for unit in controllers(state, side, hex_) if can_fire(state, unit)]
+
+
+def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[None]:
+    """Infiltration or retreat fire, at these units alone and without artillery (11.84, 11.85)."""
+    state = play.state
+    side, hex_ = units[0].side.enemy, units[0].at
+    if not zone_firers(state, side, hex_):
+        return
+    if pick := (yield from offer(Decision(Topic.SHOOT, side, hex_, ids(units), fire=fire), Pick)):
+        shots = [direct_shot(state, unit, hex_) for unit in state.surviving(pick.units)]
+        yield from fire_on(play, fire, shots, units)
+
+
+def check_shoot(state: State, decision: Decision, pick: Pick) -> None:
+    assert decision.hex is not None
+    for id_ in pick.units:
+        unit = unit_on_map(state, decision.side, id_)
+        check_can_fire(state, unit)
+        if unit not in controllers(state, decision.side, decision.hex):
+            rule = "11.85" if decision.fire is FireKind.RETREAT else "11.84"
+            raise IllegalOrder(rule, f"{id_} has no zone of control in {decision.hex}")

@@ -1,0 +1,89 @@
+"""The lead unit that holds a Pact regiment together (4.48, 4.55, 8.52)."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from engine.decisions import Decision, Pick, Topic
+from engine.events import LeftBehind
+from engine.forces import Side
+from engine.hexes import Hex, distance
+from engine.orders import IllegalOrder
+from engine.rules.phrases import listed
+from engine.rules.procedure import Play, Procedure, require
+from engine.state import State, Unit, ids
+
+LEAD_RANGE = 3
+
+
+def unused(state: State, regiment: str) -> list[Unit]:
+    return [
+        unit for unit in state.units.values() if unit.formation.id == regiment and not unit.used
+    ]
+
+
+def near_lead(lead: Hex | None, unit: Unit) -> bool:
+    """Units off the map are always near enough; a lead off the map is near nothing on it."""
+    return unit.hex is None or (lead is not None and distance(lead, unit.hex) <= LEAD_RANGE)
+
+
+def _candidates(state: State, regiment: str) -> list[Unit]:
+    units = sorted(unused(state, regiment), key=lambda unit: unit.id)
+    return [unit for unit in units if unit.hex] or units[:1]
+
+
+def choices(
+    state: State, regiments: Sequence[str], named: Sequence[Unit]
+) -> list[tuple[Unit, ...]]:
+    """Each choice of a lead for every regiment that keeps the named units in the mission."""
+    return [
+        leads
+        for leads in product(*(_candidates(state, regiment) for regiment in regiments))
+        if all(
+            any(
+                near_lead(lead.hex, unit)
+                for lead in leads
+                if unit.formation.independent or unit.formation == lead.formation
+            )
+            for unit in named
+        )
+    ]
+
+
+def check_leadable(state: State, regiments: Sequence[str], named: Sequence[Unit]) -> None:
+    for regiment in regiments:
+        if not unused(state, regiment):
+            raise IllegalOrder("4.64", f"{regiment} has no unused unit")
+    if not choices(state, regiments, named):
+        own = [unit for unit in named if not unit.formation.independent]
+        rule = "4.55" if choices(state, regiments, own) else "4.48"
+        raise IllegalOrder(
+            rule,
+            f"No lead unit of {listed(regiments, 'or')} has {listed(ids(list(named)))} "
+            f"within {LEAD_RANGE} hexes",
+        )
+
+
+def bring_in(play: Play, regiments: Sequence[str], named: Sequence[Unit]) -> Procedure[None]:
+    """Add regiments to the mission. Their units far from the lead become used instead."""
+    state, mission = play.state, play.state.current
+    remaining = choices(state, regiments, named)
+    for index, regiment in enumerate(regiments):
+        options = list(dict.fromkeys(leads[index] for leads in remaining))
+        lead = options[0]
+        if len({unit.hex for unit in options}) > 1:
+            pick = yield from require(Decision(Topic.LEAD, Side.PACT, units=ids(options)), Pick)
+            lead = state.units[pick.units[0]]
+        remaining = [leads for leads in remaining if leads[index] is lead]
+        far = [unit for unit in unused(state, regiment) if not near_lead(lead.hex, unit)]
+        for unit in far:
+            unit.used = True
+        if far:
+            play.log(LeftBehind(lead.id, tuple(sorted(ids(far)))))
+        mission.leads[regiment] = lead.hex
+        mission.units += sorted(ids(unused(state, regiment)))
+        state.tracks.regiments_run.add(regiment)
+
+
+def check_lead(decision: Decision, pick: Pick) -> None:
+    if len(pick.units) != 1 or pick.units[0] not in decision.units:
+        raise IllegalOrder("4.48", f"The lead unit must be one of {listed(decision.units, 'or')}")

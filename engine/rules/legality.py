@@ -1,0 +1,127 @@
+"""The one test that every answer passes before it reaches a procedure, whoever gave it."""
+
+from engine.decisions import (
+    Activation,
+    Aim,
+    Answer,
+    Approach,
+    Decision,
+    Demolition,
+    Done,
+    Forming,
+    Lift,
+    Opening,
+    Payment,
+    Pick,
+    Placement,
+    Plot,
+    Shift,
+    Spot,
+    Topic,
+    Travel,
+)
+from engine.orders import IllegalOrder
+from engine.rules import (
+    attacks,
+    bridges,
+    fire,
+    headquarters,
+    leads,
+    missions,
+    planning,
+    positions,
+    reaction,
+    reconstitution,
+    reinforcements,
+    reserves,
+    retreat,
+    setup,
+    stacking,
+    steps,
+)
+from engine.state import State
+
+COMPULSORY = {Topic.LEAD: "4.48", Topic.PAY: "5.34", Topic.KILL: "11.55", Topic.DIVERT: "19.28"}
+
+
+def check(state: State, decision: Decision, answer: Answer) -> None:
+    """Raise IllegalOrder unless the rules allow this answer. It changes nothing."""
+    side, topic = decision.side, decision.topic
+    if isinstance(answer, Pick) and topic is not Topic.KILL:
+        _check_distinct(answer)
+    match topic, answer:
+        case Topic.PLACE, Done():
+            setup.check_deployed(state)
+        case _, Done() if topic in COMPULSORY:
+            raise IllegalOrder(COMPULSORY[topic], "This choice has to be made")
+        case _, Done():
+            pass
+        case _, Shift() as shift if topic in steps.REORGANISING:
+            steps.check_shift(state, side, shift)
+        case _, Lift() as lift if topic in steps.REORGANISING:
+            steps.check_lift(state, side, lift)
+        case _, Shift() | Lift():
+            raise IllegalOrder("6.2", "Units cannot be reorganised at this very moment")
+        case Topic.MARCH | Topic.MISSION | Topic.MOVE, Forming() as forming:
+            reinforcements.check_forming(state, side, forming)
+        case Topic.MARCH | Topic.MISSION | Topic.MOVE, Approach() as approach:
+            reinforcements.check_approach(state, side, approach)
+        case Topic.BLOW, Demolition() as demolition:
+            setup.check_demolition(state, demolition)
+        case Topic.PLACE, Placement() as placement:
+            setup.check_placement(state, side, placement)
+        case Topic.DIG, Spot() as spot:
+            positions.check_dig(state, side, spot)
+        case Topic.MARCH, Travel() as travel:
+            setup.check_early_march(state, side, travel)
+        case Topic.PLAN, Plot() as plot:
+            planning.check_plot(state, plot)
+        case Topic.ACTIVATE, Activation() as activation:
+            missions.check_activation(state, side, activation)
+        case Topic.MISSION, Travel() as travel:
+            missions.check_march(state, side, travel)
+        case Topic.MISSION, Opening() as opening:
+            missions.check_opening(state, side, opening)
+        case Topic.MISSION, Demolition() as demolition:
+            bridges.check_charges(state, demolition)
+        case Topic.MOVE, Travel() as travel:
+            attacks.check_move(state, side, travel)
+        case Topic.DIVERT, Spot() as spot:
+            reinforcements.check_diversion(decision, spot)
+        case Topic.LEAD, Pick() as pick:
+            leads.check_lead(decision, pick)
+        case Topic.PAY, Payment() as payment:
+            headquarters.check_payment(decision, payment)
+        case Topic.RAZE, Spot() as spot:
+            positions.check_raze(decision, spot)
+        case Topic.TOP, Pick() as pick:
+            stacking.check_top(state, decision, pick)
+        case Topic.SHOOT, Pick() as pick:
+            fire.check_shoot(state, decision, pick)
+        case Topic.REACT, Travel() as travel:
+            reaction.check_reaction(state, side, travel)
+        case Topic.SUPPORT, Aim() as aim:
+            attacks.check_support(state, side, aim)
+        case Topic.GUNS, Aim() as aim:
+            attacks.check_guns(state, side, aim)
+        case Topic.DEFEND, Aim() as aim:
+            attacks.check_defence(state, side, aim)
+        case Topic.FIRE, Pick() as pick:
+            attacks.check_firers(state, side, pick)
+        case Topic.RETREAT, Spot() as spot:
+            retreat.check_retreat(state, decision, spot)
+        case Topic.KILL, Pick() as pick:
+            fire.check_kill(decision, pick)
+        case Topic.ADVANCE, Pick() as pick:
+            retreat.check_advance(state, side, pick)
+        case Topic.REDEPLOY, Travel() as travel:
+            reserves.check_redeployment(state, side, travel)
+        case Topic.RESTORE, Placement() as placement:
+            reconstitution.check_return(state, side, placement)
+        case _:
+            raise IllegalOrder(None, "That does not answer the present question")
+
+
+def _check_distinct(pick: Pick) -> None:
+    if not pick.units or len(set(pick.units)) < len(pick.units):
+        raise IllegalOrder(None, "Name at least one unit, and each only once")

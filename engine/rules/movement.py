@@ -1,0 +1,223 @@
+"""Chapter 8: one stack's move, hex by hex."""
+
+from engine.decisions import Activity, FireKind, Travel
+from engine.events import Event, Exited, Moved
+from engine.forces import Side
+from engine.hexes import Hex
+from engine.orders import IllegalOrder
+from engine.rules import positions, stacking
+from engine.rules.entering import enter
+from engine.rules.fire import fire_from_zones
+from engine.rules.ground import ALLOWANCE_RULE, Ground, survey
+from engine.rules.intelligence import remove_dummy, take_off
+from engine.rules.phrases import listed, points
+from engine.rules.procedure import Play, Procedure
+from engine.rules.reinforcements import check_entry
+from engine.rules.steps import own_unit
+from engine.rules.zones import controllers
+from engine.state import State, Unit, ids, total_steps
+
+
+def travellers(state: State, side: Side, travel: Travel) -> list[Unit]:
+    """Everyone in a move: the stack, and those that it picks up."""
+    names = travel.units + travel.pickups
+    if not travel.units or len(set(names)) < len(names):
+        raise IllegalOrder("8.14", "A move must name each of its units once")
+    return [own_unit(state, side, id_) for id_ in names]
+
+
+def exit_hexes(state: State, side: Side) -> frozenset[Hex]:
+    zones = [exit_.zone.hexes for exit_ in state.scenario.exits if exit_.side is side]
+    return frozenset().union(*zones)
+
+
+def path_cost(ground: Ground, start: Hex | None, travel: Travel) -> int:
+    hexes = (start, *travel.path)
+    cost = sum(
+        ground.step_cost(before, hex_) for before, hex_ in zip(hexes, travel.path, strict=False)
+    )
+    end = hexes[-1]
+    return cost + (ground.edge_cost(end) if travel.exits and end else 0)
+
+
+def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -> None:
+    """Check the move itself. Who may take part is for the mission to say."""
+    stack = travellers(state, side, travel)[: len(travel.units)]
+    start = stack[0].hex
+    if any(unit.hex != start for unit in stack):
+        raise IllegalOrder("8.14", f"{listed(travel.units)} do not start in the same hex")
+    if start is None:
+        if not travel.path:
+            raise IllegalOrder("19.27", f"{stack[0].id} is off the map and needs a hex to go to")
+        for unit in stack:
+            check_entry(state, unit, travel.path[0])
+    ground = survey(state, side, activity, travel.units)
+    _check_path(state, ground, start, travel)
+    end = travel.path[-1] if travel.path else stack[0].at
+    if travel.exits:
+        check_exit(state, side, end)
+    cost = path_cost(ground, start, travel)
+    if cost > ground.allowance and len(travel.path) + travel.exits > 1:  # 8.13
+        raise too_far(
+            ground, travel.units, cost, "leave the map" if travel.exits else f"reach {end}"
+        )
+    _check_stops(state, travel, end)
+
+
+def too_far(ground: Ground, units: tuple[str, ...], cost: int, aim: str) -> IllegalOrder:
+    needs, has = ("needs", "has") if len(units) == 1 else ("need", "have")
+    return IllegalOrder(
+        ALLOWANCE_RULE[ground.activity],
+        f"{listed(units)} {needs} {points(cost)} movement points to {aim} "
+        f"and {has} {points(ground.allowance)}",
+    )
+
+
+def check_exit(state: State, side: Side, hex_: Hex | None) -> None:
+    if not exit_hexes(state, side):
+        raise IllegalOrder("19.33", "Your units may not leave the map in this scenario")
+    if hex_ is not None and hex_ not in exit_hexes(state, side):
+        ways = listed((e.zone.text for e in state.scenario.exits if e.side is side), "or")
+        raise IllegalOrder("19.33", f"{hex_} is no way off the map; yours is {ways}")
+
+
+def check_enterable(state: State, ground: Ground, hex_: Hex) -> None:
+    if hex_ not in state.scenario.area:
+        raise IllegalOrder("19.11", f"{hex_} is outside this scenario's area")
+    if hex_ not in ground.barred:
+        return
+    if hex_ in ground.enemies:
+        raise IllegalOrder("8.16", f"{hex_} holds an enemy unit")
+    if hex_ in ground.closed:
+        raise IllegalOrder("15.2", f"{hex_} is a city hex under NATO control, taken only by attack")
+    if ground.activity is Activity.REACTION:
+        raise IllegalOrder("12.23", f"{hex_} is in an enemy zone of control")
+    raise IllegalOrder(
+        "8.22", f"{hex_} is next to the enemy, and only an attack may go there before a friend has"
+    )
+
+
+def _check_path(state: State, ground: Ground, start: Hex | None, travel: Travel) -> None:
+    before = start
+    for index, hex_ in enumerate(travel.path, 1):
+        check_enterable(state, ground, hex_)
+        if before is not None and hex_ not in ground.links[before]:
+            raise IllegalOrder("8.11", f"{hex_} is not next to {before}")
+        if hex_ in ground.halts and (index < len(travel.path) or travel.exits):
+            rule = "12.22" if ground.activity is Activity.REACTION else "8.22"
+            raise IllegalOrder(rule, f"The move must stop in {hex_}")
+        before = hex_
+
+
+def _check_stops(state: State, travel: Travel, end: Hex) -> None:
+    """Pick-ups and drop-offs (8.14), and stacking wherever a unit stops (9.12)."""
+    boards = dict.fromkeys(travel.units, -1)
+    for unit in state.surviving(travel.pickups):
+        if unit.hex not in travel.path:
+            raise IllegalOrder("8.14", f"The route does not pass {unit.id}")
+        boards[unit.id] = travel.path.index(unit.at)
+    stops: dict[str, Hex | None] = dict.fromkeys(boards, None if travel.exits else end)
+    for id_, hex_ in travel.dropoffs:
+        if id_ not in boards or hex_ not in travel.path[boards[id_] + 1 :]:
+            raise IllegalOrder("8.14", f"The stack does not carry {id_} into {hex_}")
+        stops[id_] = hex_
+    if not travel.path:
+        return
+    for stop in dict.fromkeys(hex_ for hex_ in stops.values() if hex_):
+        staying = [unit for unit in state.stack(stop) if unit.id not in stops]
+        arriving = state.surviving([id_ for id_, hex_ in stops.items() if hex_ == stop])
+        stacking.check_stack(stop, staying + arriving)
+
+
+class _Journal:
+    """Tells a move in as few pieces as it can: a new one when the stack changes or is shot at."""
+
+    def __init__(self, play: Play, activity: Activity, stack: list[Unit]) -> None:
+        self._play, self._activity, self._side = play, activity, stack[0].side
+        self._start = stack[0].hex
+        self._units = ids(stack)
+        self._path: list[Hex] = []
+        self._results: list[Event] = []
+        self._spent = 0
+
+    def step(self, stack: list[Unit], hex_: Hex, cost: int) -> None:
+        if ids(stack) != self._units:
+            self.flush()
+            self._units = ids(stack)
+        self._path.append(hex_)
+        self._spent += cost
+        self._results += enter(self._play.state, stack, hex_)
+
+    def flush(self, *, even_if_still: bool = False) -> None:
+        if self._path or even_if_still:
+            path = tuple(self._path)
+            self._play.log(
+                Moved(self._side, self._activity, self._units, self._start, path, self._spent)
+            )
+            self._play.log_all(self._results)
+            self._start = path[-1] if path else self._start
+            self._path, self._results = [], []
+
+
+def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]]:
+    """Carry out a checked move to its end (8.15). Returns those of its units still on the map."""
+    state = play.state
+    stack = state.surviving(travel.units)
+    ground = survey(state, stack[0].side, activity, travel.units)
+    journal = _Journal(play, activity, stack)
+    state.current.travel = travel
+    aboard, to_collect = list(travel.units), list(travel.pickups)
+    stops: list[Hex | None] = [*travel.path, *[None] * travel.exits]
+    for index, hex_ in enumerate(stops):
+        stack = yield from _leave(play, journal, stack, hex_, first=index == 0)
+        if not stack:
+            break
+        if hex_ is None:
+            journal.flush()
+            _exit(play, stack)
+            break
+        journal.step(stack, hex_, ground.step_cost(stack[0].hex, hex_))
+        collected = [unit for unit in state.surviving(to_collect) if unit.hex == hex_]
+        to_collect = [id_ for id_ in to_collect if id_ not in ids(collected)]
+        aboard += ids(collected)
+        staying_on = [u for u in state.surviving(ids(stack)) if (u.id, hex_) not in travel.dropoffs]
+        if not (stack := staying_on + collected):
+            break
+    journal.flush(even_if_still=not stops)
+    state.current.travel = None
+    moved = state.surviving(aboard)
+    for stop in dict.fromkeys(unit.at for unit in moved):
+        yield from stacking.restack(play, stop)
+    return moved
+
+
+def _leave(
+    play: Play, journal: _Journal, stack: list[Unit], to: Hex | None, *, first: bool
+) -> Procedure[list[Unit]]:
+    """Infiltration fire (7.2, 11.84), then the chance to raze (17.3). Returns the survivors."""
+    state, enemy, hex_ = play.state, stack[0].side.enemy, stack[0].hex
+    if hex_ is None:
+        return stack
+    if controllers(state, enemy, hex_) and (not first or (to and controllers(state, enemy, to))):
+        journal.flush()
+        yield from fire_from_zones(play, FireKind.INFILTRATION, stack)
+        stack = state.surviving(ids(stack))
+    if stack and hex_ in state.markers.positions:
+        journal.flush()
+        yield from positions.leave(play, stack)
+    return stack
+
+
+def _exit(play: Play, stack: list[Unit]) -> None:
+    """Steps that leave never come back (19.33). Dummies are shown up and score nothing."""
+    state = play.state
+    real = [unit for unit in stack if not unit.dummy]
+    for unit in stack:
+        if unit.dummy:
+            play.log_all(remove_dummy(state, unit))
+            continue
+        pool = unit.counter.pool
+        state.tracks.exited[pool] = state.tracks.exited.get(pool, 0) + unit.steps
+        take_off(state, unit)
+    if real:
+        play.log(Exited(real[0].side, ids(real), real[0].at, total_steps(real)))

@@ -1,0 +1,30 @@
+"""Small pieces of English for the reasons why an order is illegal."""
+
+from collections.abc import Iterable
+
+from engine.decisions import Activity
+from engine.forces import Side
+
+SIDE = {Side.NATO: "NATO", Side.PACT: "the Pact"}
+ACTIVITY = {
+    Activity.MARCH: "a march",
+    Activity.HASTY: "a hasty attack",
+    Activity.ASSAULT: "an assault",
+    Activity.RESERVE: "reserve",
+    Activity.REACTION: "a reaction",
+}
+
+
+def listed(things: Iterable[object], joint: str = "and") -> str:
+    """ "a", "a and b", "a, b and c"."""
+    *first, last = [str(thing) for thing in things] or ["none"]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def points(quarters: int) -> str:
+    """Movement points, from quarters: "9", "6.25"."""
+    return f"{quarters / 4:g}"

@@ -1,0 +1,55 @@
+"""What every rule procedure works with.
+
+A procedure is a generator: it yields a Decision and is sent an answer that has already passed
+`legality.check`. Whether a decision arises never depends on a secret.
+"""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from typing import ParamSpec, TypeAlias, TypeVar
+
+from engine.decisions import Answer, Decision, Done
+from engine.events import Event
+from engine.orders import IllegalOrder
+from engine.state import State
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Procedure: TypeAlias = Generator[Decision, Answer, T]
+
+
+@dataclass(frozen=True)
+class Play:
+    state: State
+    roll: Callable[[], int]
+    log: Callable[[Event], None]
+
+    def log_all(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self.log(event)
+
+
+def require(decision: Decision, expected: type[T]) -> Procedure[T]:
+    """Ask something that must be answered."""
+    answer = yield decision
+    assert isinstance(answer, expected), answer
+    return answer
+
+
+def offer(decision: Decision, expected: type[T]) -> Procedure[T | None]:
+    """Ask something that may be declined."""
+    answer = yield decision
+    if isinstance(answer, Done):
+        return None
+    assert isinstance(answer, expected), answer
+    return answer
+
+
+def allowed(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
+    """Whether one of the rules' checks lets something pass."""
+    try:
+        check(*args, **kwargs)
+    except IllegalOrder:
+        return False
+    return True

@@ -1,0 +1,146 @@
+"""Steps that are due but not on the map, and where they enter (19.2)."""
+
+from dataclasses import replace
+
+from engine.decisions import Approach, Decision, Forming, Spot, Topic
+from engine.events import Diverted
+from engine.forces import Side
+from engine.hexes import Hex, distance
+from engine.orders import IllegalOrder
+from engine.rules import cities
+from engine.rules.phrases import counted, listed
+from engine.rules.procedure import Play, Procedure, require
+from engine.rules.steps import check_load, own_counter
+from engine.rules.zones import controlled_by
+from engine.scenario import Contingent
+from engine.state import State, Unit
+from engine.view import Phase, Waiting
+
+
+def call_up(state: State, contingent: Contingent) -> None:
+    """Make a contingent's steps available. Reinforcing HQs go straight onto their counters."""
+    forces = state.scenario.forces
+    for pool, steps in contingent.steps.items():
+        if contingent.turn and forces.pools[pool].kind.hq:
+            id_ = forces.pools[pool].counters[0]
+            state.units[id_] = Unit(forces.counters[id_], None, 1, contingent=contingent.id)
+        else:
+            add_waiting(state, contingent.id, pool, steps)
+
+
+def add_waiting(state: State, contingent: int, pool: str, change: int) -> None:
+    for index, waiting in enumerate(state.waiting):
+        if (waiting.contingent, waiting.pool) == (contingent, pool):
+            state.waiting[index] = replace(waiting, steps=waiting.steps + change)
+            break
+    else:
+        state.waiting.append(Waiting(contingent, pool, change))
+    state.waiting = [waiting for waiting in state.waiting if waiting.steps]
+
+
+def may_enter_now(state: State, contingent: int) -> bool:
+    """Before play, only those that the scenario marches on in this stage."""
+    arrival = state.scenario.contingents[contingent]
+    setup = state.tracks.phase is Phase.SETUP
+    return arrival.turn > 0 and (not setup or arrival.stage == state.tracks.stage)
+
+
+def arriving(state: State, pool: str) -> list[Waiting]:
+    return [w for w in state.waiting if w.pool == pool and may_enter_now(state, w.contingent)]
+
+
+def _supply(state: State, side: Side, forming: Forming) -> tuple[int, int]:
+    """The contingent that a counter would draw on, and how many steps it could have."""
+    counter = own_counter(state, side, forming.unit)
+    supplies = arriving(state, counter.pool)
+    if unit := state.units.get(counter.id):
+        if unit.hex is not None or unit.contingent is None:
+            raise IllegalOrder("19.25", f"{unit.id} is already on the map")
+        more = sum(waiting.steps for waiting in supplies if waiting.contingent == unit.contingent)
+        return unit.contingent, unit.steps + more
+    if not supplies:
+        raise IllegalOrder("19.25", f"No steps for {counter.id} are waiting to enter")
+    best = next((w for w in supplies if w.steps >= forming.steps), supplies[0])
+    return best.contingent, best.steps
+
+
+def check_forming(state: State, side: Side, forming: Forming) -> None:
+    _, available = _supply(state, side, forming)
+    if not 0 < forming.steps <= available:
+        have = counted(available, "step")
+        raise IllegalOrder("19.25", f"{forming.unit} can enter with at least 1 and at most {have}")
+    check_load(state.scenario.forces.counters[forming.unit], forming.steps)
+
+
+def form(state: State, side: Side, forming: Forming) -> None:
+    """Put arriving steps on a counter (19.25). The enemy sees nothing until it enters."""
+    contingent, _ = _supply(state, side, forming)
+    counter = state.scenario.forces.counters[forming.unit]
+    unit = state.units.setdefault(counter.id, Unit(counter, None, 0, contingent=contingent))
+    add_waiting(state, contingent, counter.pool, unit.steps - forming.steps)
+    unit.steps = forming.steps
+    if state.mission and counter.formation.id in state.mission.leads:
+        state.mission.units += [unit.id] * (unit.id not in state.mission.units)
+
+
+def entry_hexes(state: State, contingent: int) -> list[Hex]:
+    """The open road hexes of its stretch (19.27) or, if all are blocked, the nearest (19.28)."""
+    if contingent in state.tracks.diverted:
+        return [state.tracks.diverted[contingent]]
+    return _entry_choices(state, contingent)[0]
+
+
+def awaits_diversion(state: State, contingent: int) -> bool:
+    """Whether the enemy has yet to choose among equally near ways round a block (19.28)."""
+    hexes, blocked = _entry_choices(state, contingent)
+    return blocked and len(hexes) > 1 and contingent not in state.tracks.diverted
+
+
+def _entry_choices(state: State, contingent: int) -> tuple[list[Hex], bool]:
+    arrival = state.scenario.contingents[contingent]
+    enemy = arrival.side.enemy
+    blocked = controlled_by(state, enemy) | {unit.at for unit in state.on_map(enemy)}
+    roads = state.scenario.edge.intersection(state.board.road_in)
+    given = roads & arrival.zones[0].hexes
+    if given - blocked:
+        return sorted(given - blocked), False
+    away = {
+        hex_: min(distance(hex_, entry) for entry in given)
+        for hex_ in roads - blocked - cities.closed_to(state, arrival.side)
+    }
+    nearest = min(away.values(), default=0)
+    return sorted(hex_ for hex_ in away if away[hex_] == nearest), True
+
+
+def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
+    assert unit.contingent is not None
+    if not may_enter_now(state, unit.contingent):
+        raise IllegalOrder("19.2", f"{unit.id} cannot enter before play begins")
+    if awaits_diversion(state, unit.contingent):
+        raise IllegalOrder("19.28", f"The enemy has yet to choose where {unit.id} enters")
+    hexes = entry_hexes(state, unit.contingent)
+    if hex_ not in hexes:
+        zone = state.scenario.contingents[unit.contingent].zones[0]
+        blocked = hex_ in zone.hexes and hex_ in state.board.road_in
+        why = "is blocked by the enemy" if blocked else f"is not an entry hex of {unit.id}"
+        raise IllegalOrder(
+            "19.28" if blocked else "19.27", f"{hex_} {why}; it may enter at {listed(hexes, 'or')}"
+        )
+
+
+def check_approach(state: State, side: Side, approach: Approach) -> None:
+    mine = state.scenario.contingents[approach.contingent].side is side
+    if not (mine and awaits_diversion(state, approach.contingent)):
+        raise IllegalOrder("19.28", "The enemy has no say in where those units enter")
+
+
+def divert(play: Play, side: Side, approach: Approach) -> Procedure[None]:
+    hexes = tuple(entry_hexes(play.state, approach.contingent))
+    spot = yield from require(Decision(Topic.DIVERT, side.enemy, hexes=hexes), Spot)
+    play.state.tracks.diverted[approach.contingent] = spot.hex
+    play.log(Diverted(side.enemy, spot.hex))
+
+
+def check_diversion(decision: Decision, spot: Spot) -> None:
+    if spot.hex not in decision.hexes:
+        raise IllegalOrder("19.28", f"The choice is between {listed(decision.hexes)}")

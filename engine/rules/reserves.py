@@ -1,0 +1,81 @@
+"""The Reserve Phase (8.5)."""
+
+from engine.decisions import Activity, Decision, Topic, Travel
+from engine.forces import Side
+from engine.orders import IllegalOrder
+from engine.rules import headquarters, leads, missions, movement
+from engine.rules.planning import check_plotted
+from engine.rules.procedure import Play, Procedure, allowed
+from engine.rules.shattering import check_fit_for
+from engine.rules.steps import ask_for
+from engine.state import State, Unit
+from engine.view import Mission
+
+
+def reserve_moves(play: Play, side: Side) -> Procedure[None]:
+    """One side makes all the reserve moves that it wants (8.51)."""
+    state = play.state
+    if state.mission is None and not movable(state, side):
+        return
+    mission = state.mission = state.mission or Mission(side, Activity.RESERVE)
+    while travel := (yield from ask_for(play, Decision(Topic.REDEPLOY, side), Travel)):
+        units = movement.travellers(state, side, travel)
+        if side is Side.NATO:
+            charges = headquarters.nato_charges(state, units, Activity.RESERVE)
+            mission.paid += yield from headquarters.pay(play, charges)
+        else:
+            yield from leads.bring_in(play, *_leads_needed(state, units))
+        yield from missions.travel_once(play, travel)
+    missions.finish_mission(state)
+
+
+def movable(state: State, side: Side) -> list[Unit]:
+    return [unit for unit in state.on_map(side) if allowed(check_reserves, state, [unit])]
+
+
+def check_redeployment(state: State, side: Side, travel: Travel) -> None:
+    check_reserves(state, movement.travellers(state, side, travel))
+    movement.check_travel(state, side, Activity.RESERVE, travel)
+
+
+def check_reserves(state: State, units: list[Unit]) -> None:
+    for unit in units:
+        if unit.hex is None:
+            raise IllegalOrder("19.2", f"{unit.id} can enter the map only on a mission")
+        if unit.used:
+            raise IllegalOrder("8.5", f"{unit.id} is used")
+        if unit.kind.artillery:
+            raise IllegalOrder("13.7", f"{unit.id} is artillery, which makes no reserve moves")
+        check_fit_for(state, unit.formation, Activity.RESERVE)
+    if units[0].side is Side.NATO:
+        charges = headquarters.nato_charges(state, units, Activity.RESERVE)
+        headquarters.check_affordable(state, Side.NATO, charges, "This reserve move", "8.53")
+        return
+    for regiment in missions.regiments_of(units):
+        check_plotted(state, regiment, Activity.RESERVE)
+    leads.check_leadable(state, *_leads_needed(state, units))
+
+
+def _leads_needed(state: State, units: list[Unit]) -> tuple[list[str], list[Unit]]:
+    """The regiments that must name a lead for these units to move, and whom each must reach."""
+    led = state.mission.leads if state.mission else {}
+    regiments = missions.newcomers(state, units)
+    named = [unit for unit in units if unit.formation.id in regiments]
+    for unit in units:
+        if not unit.formation.independent:
+            continue
+        kin = [
+            regiment
+            for regiment, activity in state.plan.items()
+            if activity is Activity.RESERVE
+            and unit.formation.division in (state.formation(regiment).division, None)
+        ]
+        if any(leads.near_lead(led[regiment], unit) for regiment in kin if regiment in led):
+            continue
+        near = [id_ for id_ in kin if id_ not in led and leads.choices(state, [id_], [unit])]
+        if not near:
+            raise IllegalOrder("8.52", f"{unit.id} is not near the lead of a regiment in reserve")
+        if not set(near) & set(regiments):
+            regiments.append(near[0])
+        named.append(unit)
+    return regiments, named

@@ -1,0 +1,121 @@
+"""Chapter 3: the sequence of play."""
+
+from engine.events import GameEnded, InitiativeWon, Planned, ReinforcementsDue, TurnBegan
+from engine.forces import Side
+from engine.rules import missions, planning, reconstitution, reinforcements, reserves, setup
+from engine.rules.intelligence import make_contact, remove_dummy
+from engine.rules.procedure import Play, Procedure
+from engine.rules.shattering import check_for_shatter
+from engine.scenario import Scenario, StageKind
+from engine.state import State
+from engine.view import Markers, Phase
+
+
+def new_state(scenario: Scenario) -> State:
+    """The table before the first set-up stage. The Pact plans turn 1 knowing its arrivals."""
+    state = State(scenario, markers=Markers(blown=set(scenario.blown)))
+    _call_up_arrivals(state)
+    if scenario.stages:
+        setup.begin_stage(state)
+    return state
+
+
+def play_on(play: Play) -> Procedure[None]:
+    """Play up to the next point between missions or phases.
+
+    The state says where play stands, so this can also start again from the decision that opens
+    any step.
+    """
+    state, tracks = play.state, play.state.tracks
+    match tracks.phase:
+        case Phase.SETUP:
+            yield from _set_up(play)
+        case Phase.PLANNING:
+            yield from planning.plan_turn(play)
+            tracks.phase = Phase.INITIATIVE
+        case Phase.INITIATIVE:
+            _roll_initiative(play, Phase.MISSION, state.game_turn.initiative)
+        case Phase.MISSION if state.mission and state.mission.activity.attack:
+            yield from missions.resolve_attack(play)
+        case Phase.MISSION if tracks.active:
+            yield from missions.next_mission(play)
+        case Phase.MISSION if tracks.passes < len(Side):
+            yield from missions.activate_or_pass(play)
+        case Phase.MISSION:
+            _roll_initiative(play, Phase.RESERVE, state.game_turn.reserve_initiative)
+        case Phase.RESERVE if tracks.to_act:
+            yield from reserves.reserve_moves(play, tracks.to_act[0])
+            del tracks.to_act[0]
+        case Phase.RESERVE:
+            _begin_bookkeeping(play)
+        case Phase.BOOKKEEPING if tracks.to_act:
+            yield from reconstitution.return_hqs(play, tracks.to_act[0])
+            del tracks.to_act[0]
+        case Phase.BOOKKEEPING:
+            _end_turn(play)
+
+
+def _set_up(play: Play) -> Procedure[None]:
+    state, stages = play.state, play.state.scenario.stages
+    if stages:
+        yield from setup.run_stage(play)
+        state.tracks.stage += 1
+    if state.tracks.stage < len(stages):
+        setup.begin_stage(state)
+        return
+    _begin_turn(play)
+    if any(stage.kind is StageKind.PLAN for stage in stages):
+        state.tracks.phase = Phase.INITIATIVE
+
+
+def _call_up_arrivals(state: State) -> None:
+    for contingent in state.scenario.contingents:
+        if contingent.turn == state.tracks.turn:
+            reinforcements.call_up(state, contingent)
+
+
+def _begin_turn(play: Play) -> None:
+    state, tracks = play.state, play.state.tracks
+    tracks.phase, tracks.to_act = Phase.PLANNING, [Side.PACT]
+    play.log(TurnBegan(tracks.turn))
+    for contingent in state.scenario.contingents:
+        if contingent.turn == tracks.turn and contingent.stage is None:
+            play.log(ReinforcementsDue(contingent.side, contingent.id))
+    make_contact(state)  # dates the sightings of units that stay in contact
+
+
+def _roll_initiative(play: Play, phase: Phase, fixed: Side | None) -> None:
+    """An odd roll is the Pact's (3.1, 8.51)."""
+    roll = None if fixed else play.roll()
+    side = fixed or (Side.PACT if roll and roll % 2 else Side.NATO)
+    tracks = play.state.tracks
+    tracks.phase, tracks.to_act, tracks.passes = phase, [side, side.enemy], 0
+    play.log(InitiativeWon(side, phase is Phase.RESERVE, roll))
+
+
+def _begin_bookkeeping(play: Play) -> None:
+    """Clear the turn's markers (4.61, 5.36, 6.43, 13.21) and check for shatter (14.1)."""
+    tracks = play.state.tracks
+    for unit in play.state.units.values():
+        unit.used = unit.fired = False
+        unit.fired_from = None
+    tracks.activated, tracks.regiments_run = set(), set()
+    tracks.spent, tracks.resting_dummies = {}, {}
+    check_for_shatter(play)
+    tracks.phase, tracks.to_act = Phase.BOOKKEEPING, list(Side)
+
+
+def _end_turn(play: Play) -> None:
+    state, tracks = play.state, play.state.tracks
+    if state.plan:
+        play.log(Planned(tuple(state.plan.items()), shown=True))  # 4.43
+    state.plan = {}
+    if tracks.turn < len(state.scenario.turns):
+        tracks.turn += 1
+        _call_up_arrivals(state)
+        _begin_turn(play)
+        return
+    for unit in [unit for unit in state.units.values() if unit.dummy]:
+        play.log_all(remove_dummy(state, unit))
+    tracks.phase = Phase.OVER
+    play.log(GameEnded())

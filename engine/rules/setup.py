@@ -1,0 +1,242 @@
+"""Setting up a scenario, stage by stage (19.1)."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from engine.decisions import (
+    Activity,
+    Approach,
+    Decision,
+    Demolition,
+    Done,
+    Forming,
+    Placement,
+    Spot,
+    Topic,
+    Travel,
+)
+from engine.events import BridgeAttacked, Placed
+from engine.forces import Side
+from engine.hexes import Hex, Hexside
+from engine.orders import IllegalOrder, Place
+from engine.rules import bridges, missions, movement, positions, reinforcements, stacking
+from engine.rules.entering import claim
+from engine.rules.intelligence import check_dummy_free, make_contact
+from engine.rules.phrases import counted, listed
+from engine.rules.planning import plan_turn
+from engine.rules.procedure import Play, Procedure, offer
+from engine.rules.steps import ask, ask_for, check_load, own_counter
+from engine.rules.zones import hexes_beside
+from engine.scenario import Contingent, Stage, StageKind, Zone
+from engine.state import State, Unit
+from engine.view import Mission, Waiting
+
+
+def present_stage(state: State) -> Stage:
+    return state.scenario.stages[state.tracks.stage]
+
+
+def deploying(state: State) -> list[Contingent]:
+    """The contingents that the present stage puts on the map."""
+    return [c for c in state.scenario.contingents if c.stage == state.tracks.stage and not c.turn]
+
+
+def undeployed(state: State) -> list[Waiting]:
+    contingents = {contingent.id for contingent in deploying(state)}
+    return [waiting for waiting in state.waiting if waiting.contingent in contingents]
+
+
+def begin_stage(state: State) -> None:
+    stage = present_stage(state)
+    state.tracks.to_act, state.tracks.dug = [stage.side], 0
+    for contingent in deploying(state):
+        reinforcements.call_up(state, contingent)
+        if stage.side is Side.PACT:  # 15.1
+            for zone in contingent.zones:
+                hexes = open_hexes(state, contingent, zone)
+                state.markers.pact_cities |= hexes & state.board.city_hexes
+
+
+def run_stage(play: Play) -> Procedure[None]:
+    stage = present_stage(play.state)
+    match stage.kind:
+        case StageKind.BLOW:
+            yield from _blow(play, stage.side)
+        case StageKind.DEPLOY:
+            yield from _deploy(play, stage.side)
+        case StageKind.DIG:
+            while spot := (yield from ask_for(play, Decision(Topic.DIG, stage.side), Spot)):
+                positions.dig(play, stage.side, spot.hex)
+        case StageKind.PLAN:
+            yield from plan_turn(play)
+        case StageKind.MARCH:
+            yield from _march_on(play, stage.side)
+
+
+def blowable(state: State) -> list[Hexside]:
+    return [bridge for bridge in present_stage(state).bridges if bridges.intact(state, bridge)]
+
+
+def check_demolition(state: State, demolition: Demolition) -> None:
+    for bridge in demolition.bridges:
+        bridges.check_standing(state, bridge)
+        if bridge not in present_stage(state).bridges:
+            raise IllegalOrder(
+                state.scenario.id,
+                f"The bridge at {bridge} is not one that may be blown before play",
+            )
+
+
+def _blow(play: Play, side: Side) -> Procedure[None]:
+    while demolition := (yield from ask_for(play, Decision(Topic.BLOW, side), Demolition)):
+        for bridge in demolition.bridges:
+            play.state.markers.blown.add(bridge)
+            play.log(BridgeAttacked(side, bridge, "setup", destroyed=True))
+
+
+def open_hexes(state: State, contingent: Contingent, zone: Zone) -> frozenset[Hex]:
+    """The hexes of a zone that the enemy's presence leaves free."""
+    enemy = contingent.side.enemy
+    taken = {unit.at for unit in state.on_map(enemy)}
+    return zone.hexes - taken - (hexes_beside(state, enemy) if contingent.clear_of_enemy else set())
+
+
+def zone_choices(state: State, placed: list[tuple[int, Hex]]) -> Iterator[dict[int, Zone]]:
+    """Each way to give every deploying contingent one of its zones, given these placements."""
+    contingents = deploying(state)
+    options = [
+        [z for z in c.zones if all(hex_ in z.hexes for id_, hex_ in placed if id_ == c.id)]
+        for c in contingents
+    ]
+    for zones in product(*options):
+        own = [zone for zone, c in zip(zones, contingents, strict=True) if c.own_zone]
+        if len(set(own)) == len(own):
+            yield {contingent.id: zone for contingent, zone in zip(contingents, zones, strict=True)}
+
+
+def placements_so_far(state: State, but: str | None = None) -> list[tuple[int, Hex]]:
+    return [
+        (unit.contingent, unit.hex)
+        for unit in state.units.values()
+        if unit.hex and unit.contingent is not None and unit.id != but
+    ]
+
+
+def steps_left(state: State, contingent: Contingent, id_: str) -> int:
+    """What a counter could take from a contingent, counting what it has already."""
+    pool, unit = state.scenario.forces.counters[id_].pool, state.units.get(id_)
+    left = sum(w.steps for w in state.waiting if (w.contingent, w.pool) == (contingent.id, pool))
+    return left + (unit.steps if unit and unit.contingent == contingent.id else 0)
+
+
+def suppliers(state: State, side: Side, id_: str, hex_: Hex) -> list[Contingent]:
+    """The deploying contingents that could put this counter in this hex."""
+    counter = own_counter(state, side, id_)
+    mine = [contingent for contingent in deploying(state) if counter.pool in contingent.steps]
+    if not mine or (id_ in state.units and state.units[id_].contingent is None):
+        raise IllegalOrder("19.12", f"{id_} does not set up now")
+    there = [c for c in mine if any(hex_ in zone.hexes for zone in c.zones)]
+    if not there:
+        where = listed((zone.text for contingent in mine for zone in contingent.zones), "or")
+        raise IllegalOrder("19.12", f"{hex_} is outside the set-up area of {id_}: {where}")
+    return there
+
+
+def _supplier(state: State, side: Side, placement: Placement) -> Contingent:
+    id_, hex_ = placement.unit, placement.hex
+    there = suppliers(state, side, id_, hex_)
+    left = max(steps_left(state, contingent, id_) for contingent in there)
+    enough = [c for c in there if steps_left(state, c, id_) >= placement.steps]
+    if not enough:
+        raise IllegalOrder("6.15", f"Only {counted(left, 'step')} can go on {id_} there")
+    contingent = enough[0]
+    if not any(hex_ in open_hexes(state, contingent, zone) for zone in contingent.zones):
+        where = "holds" if state.stack(hex_, side.enemy) else "is next to"
+        raise IllegalOrder("19.12", f"{hex_} {where} an enemy unit")
+    if not any(zone_choices(state, [*placements_so_far(state, id_), (contingent.id, hex_)])):
+        raise IllegalOrder(
+            "19.12", f"Each formation sets up whole in an area of its own, and {hex_} upsets that"
+        )
+    return contingent
+
+
+def check_placement(state: State, side: Side, placement: Placement) -> None:
+    _supplier(state, side, placement)
+    counter = state.scenario.forces.counters[placement.unit]
+    check_load(counter, placement.steps)
+    before = state.units.get(counter.id)
+    if placement.steps == 0 and not (before and before.dummy):
+        check_dummy_free(state, side)
+    others = [unit for unit in state.stack(placement.hex) if unit is not before]
+    stacking.check_stack(placement.hex, [*others, Unit(counter, placement.hex, placement.steps)])
+
+
+def place(state: State, side: Side, placement: Placement) -> None:
+    """Put a counter down, or move one that this stage has already placed."""
+    contingent = _supplier(state, side, placement)
+    counter = state.scenario.forces.counters[placement.unit]
+    if (before := state.units.pop(counter.id, None)) and before.contingent is not None:
+        reinforcements.add_waiting(state, before.contingent, counter.pool, before.steps)
+    reinforcements.add_waiting(state, contingent.id, counter.pool, -placement.steps)
+    state.units[counter.id] = Unit(
+        counter, placement.hex, placement.steps, contingent=contingent.id
+    )
+
+
+def check_deployed(state: State) -> None:
+    pools = state.scenario.forces.pools
+    if left := undeployed(state):
+        what = listed(
+            f"{w.steps} {pools[w.pool].kind.name} of {pools[w.pool].formation.id}" for w in left
+        )
+        raise IllegalOrder(
+            "19.12",
+            f"These steps are still to be placed: {what}",
+            "To leave them to the referee, put before this line:",
+            (Place(),),
+        )
+
+
+def _deploy(play: Play, side: Side) -> Procedure[None]:
+    """Nothing is seen until the deployment is final, so moving a counter about scouts nothing."""
+    state = play.state
+    while placement := (yield from offer(Decision(Topic.PLACE, side), Placement)):
+        place(state, side, placement)
+    placed = [unit for unit in state.on_map(side) if unit.contingent is not None]
+    for unit in sorted(placed, key=lambda unit: unit.id):
+        unit.contingent = None
+        play.log(Placed(side, unit.id, unit.at, unit.steps))
+    for hex_ in sorted({unit.at for unit in placed}):
+        play.log_all(claim(state, side, hex_))
+    play.log_all(make_contact(state))
+
+
+def check_early_marchers(state: State, units: list[Unit]) -> None:
+    for unit in units:
+        if unit.contingent is None or not reinforcements.may_enter_now(state, unit.contingent):
+            raise IllegalOrder(state.scenario.id, f"{unit.id} has no march before play")
+        if unit.used:
+            raise IllegalOrder("8.15", f"{unit.id} has already marched")
+
+
+def check_early_march(state: State, side: Side, travel: Travel) -> None:
+    check_early_marchers(state, movement.travellers(state, side, travel))
+    movement.check_travel(state, side, Activity.MARCH, travel)
+
+
+def _march_on(play: Play, side: Side) -> Procedure[None]:
+    """A march before play costs nothing, and leaves its units unused."""
+    state = play.state
+    state.mission = state.mission or Mission(side, Activity.MARCH)
+    while not isinstance(answer := (yield from ask(play, Decision(Topic.MARCH, side))), Done):
+        match answer:
+            case Forming():
+                reinforcements.form(state, side, answer)
+            case Approach():
+                yield from reinforcements.divert(play, side, answer)
+            case Travel():
+                yield from missions.travel_once(play, answer)
+    missions.finish_mission(state)
+    state.tracks.diverted = {}
+    for unit in state.units.values():
+        unit.used = False

@@ -1,0 +1,112 @@
+"""Chapter 9: the stacking limit, masking, and the order of a stack."""
+
+from collections.abc import Sequence
+
+from engine.decisions import Decision, Pick, Topic
+from engine.events import Restacked
+from engine.forces import Formation, Side
+from engine.hexes import Hex
+from engine.orders import IllegalOrder
+from engine.rules.phrases import listed
+from engine.rules.procedure import Play, Procedure, offer
+from engine.state import State, Unit, total_steps
+
+STACKING_LIMIT = 10
+
+
+def divisions(units: Sequence[Unit]) -> list[str]:
+    """The Pact divisions among some units, from the top. Army units belong to none."""
+    return list(dict.fromkeys(u.formation.division for u in units if u.formation.division))
+
+
+def may_stack(units: list[Unit]) -> bool:
+    return total_steps(units) <= STACKING_LIMIT and len(divisions(units)) <= 1
+
+
+def check_stack(hex_: Hex, units: list[Unit]) -> None:
+    """Refuse to leave these units together in a hex by choice (9.1, 9.21)."""
+    if (steps := total_steps(units)) > STACKING_LIMIT:
+        raise IllegalOrder("9.1", f"{hex_} would hold {steps} steps; the limit is {STACKING_LIMIT}")
+    if len(mixed := divisions(units)) > 1:
+        raise IllegalOrder("9.21", f"{hex_} would hold units of two divisions, {listed(mixed)}")
+
+
+def check_joining(state: State, hex_: Hex, units: list[Unit]) -> None:
+    check_stack(hex_, [unit for unit in state.stack(hex_) if unit not in units] + units)
+
+
+def _is_regiment(formation: Formation) -> bool:
+    return not formation.independent and not formation.dtb
+
+
+def masked_by_designation(stack: Sequence[Unit]) -> list[Unit]:
+    """Those of a stack, given from the top, that lie under another regiment or nation (9.2)."""
+    if len(stack) < 2:
+        return []
+    if stack[0].side is Side.NATO:
+        return [unit for unit in stack if unit.formation.nation != stack[0].formation.nation]
+    division = next(iter(divisions(stack)), None)
+    own = [unit for unit in stack if unit.formation.division in (division, None)]
+    regiment = next((unit.formation for unit in own if _is_regiment(unit.formation)), None)
+    return [
+        unit
+        for unit in stack
+        if unit not in own or (_is_regiment(unit.formation) and unit.formation != regiment)
+    ]
+
+
+def unmasked_in(stack: Sequence[Unit]) -> dict[str, int]:
+    """The unmasked steps of each unit that has any, or that is an unmasked dummy (9.24)."""
+    masked = masked_by_designation(stack)
+    room = STACKING_LIMIT
+    steps = {}
+    for unit in stack:
+        if unit not in masked and (room > 0 or unit.dummy):
+            steps[unit.id] = min(unit.steps, room)
+            room -= steps[unit.id]
+    return steps
+
+
+def unmasked_steps(state: State, unit: Unit) -> int:
+    return unmasked_in(state.stack(unit.at)).get(unit.id, 0)
+
+
+def looks_masked(state: State, unit: Unit) -> bool:
+    """Masked in a way that the enemy can see without knowing any steps."""
+    return unit in masked_by_designation(state.stack(unit.at))
+
+
+def put_on_top(state: State, units: Sequence[Unit]) -> None:
+    state.units = {unit.id: unit for unit in units} | state.units
+
+
+def put_at_bottom(state: State, units: Sequence[Unit]) -> None:
+    for unit in units:
+        state.units[unit.id] = state.units.pop(unit.id)
+
+
+def order_fixed(state: State, hex_: Hex) -> bool:
+    """Units that fired from a hex stay on top of it for the turn (9.24)."""
+    return any(unit.fired_from == hex_ for unit in state.stack(hex_))
+
+
+def restack(play: Play, hex_: Hex, *, forced_in: bool = False) -> Procedure[None]:
+    """Let the owner change a stack's order, where it may decide who is masked (9.24).
+
+    After a retreat it always may, for all the enemy knows.
+    """
+    stack = play.state.stack(hex_)
+    if len(stack) < 2 or order_fixed(play.state, hex_):
+        return
+    if not (forced_in or masked_by_designation(stack)):
+        return
+    pick = yield from offer(Decision(Topic.TOP, stack[0].side, hex_), Pick)
+    if pick and list(pick.units) != [unit.id for unit in stack[: len(pick.units)]]:
+        put_on_top(play.state, play.state.surviving(pick.units))
+        play.log(Restacked(stack[0].side, hex_, pick.units[0]))
+
+
+def check_top(state: State, decision: Decision, pick: Pick) -> None:
+    for id_ in pick.units:
+        if id_ not in state.units or state.units[id_].hex != decision.hex:
+            raise IllegalOrder("9.24", f"{id_} is not in {decision.hex}")

@@ -1,0 +1,32 @@
+"""Chapter 7: zones of control. A dummy has one until it is removed (6.42)."""
+
+from engine.forces import Side
+from engine.hexes import Hex, adjacent, neighbours
+from engine.rules.terrain import projects_zone
+from engine.state import State, Unit
+
+
+def controlled_by(state: State, side: Side) -> set[Hex]:
+    """Every hex in the zone of one of this side's units (7.1)."""
+    terrain = state.board.terrain
+    return {
+        hex_
+        for unit in state.on_map(side)
+        for hex_ in neighbours(unit.at)
+        if hex_ in terrain and projects_zone(unit.kind, terrain[hex_])
+    }
+
+
+def controllers(state: State, side: Side, hex_: Hex) -> list[Unit]:
+    """This side's units that have the hex in their zones."""
+    terrain = state.board.terrain[hex_]
+    return [unit for unit in beside(state, side, hex_) if projects_zone(unit.kind, terrain)]
+
+
+def beside(state: State, side: Side, hex_: Hex) -> list[Unit]:
+    """This side's units next to a hex, zone or no zone."""
+    return [unit for unit in state.on_map(side) if adjacent(hex_, unit.at)]
+
+
+def hexes_beside(state: State, side: Side) -> set[Hex]:
+    return {hex_ for unit in state.on_map(side) for hex_ in neighbours(unit.at)}

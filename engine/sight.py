@@ -1,0 +1,185 @@
+"""The only way out of the true state, and the way back to a state that holds no secret."""
+
+from collections import Counter as Multiset
+from dataclasses import replace
+
+from engine.decisions import Decision
+from engine.events import (
+    AnsweredFor,
+    AttackOpened,
+    Event,
+    Fired,
+    Lapsed,
+    Placed,
+    Planned,
+    Reorganised,
+    Sighted,
+    Stopped,
+    Unsealed,
+)
+from engine.forces import MAX_STEPS, Side
+from engine.rules import stacking
+from engine.rules.zones import hexes_beside
+from engine.state import State, Unit, duplicate
+from engine.view import Mission, Phase, SeenUnit, Sighting, View
+
+
+def view(state: State, side: Side, pending: Decision | None) -> View:
+    """What one side may know, with the game waiting on `pending`."""
+    contingents = state.scenario.contingents
+    return View(
+        scenario=state.scenario,
+        side=side,
+        tracks=duplicate(state.tracks),
+        markers=duplicate(state.markers),
+        mission=state.mission and _mission_as_seen(state, state.mission, side),
+        units=_units_as_seen(state, side),
+        waiting=tuple(w for w in state.waiting if contingents[w.contingent].side is side),
+        plan=dict(state.plan) if side is Side.PACT else {},
+        real_crossings=tuple(sorted(hexside for by, hexside in state.real_crossings if by is side)),
+        awaited=pending.side if pending else None,
+        decision=pending if pending and pending.side is side else None,
+    )
+
+
+def _units_as_seen(state: State, side: Side) -> tuple[SeenUnit, ...]:
+    stacks: dict[int, list[Unit]] = {}
+    for unit in state.units.values():
+        if unit.hex or unit.side is side:
+            stacks.setdefault(unit.hex or 0, []).append(unit)
+    watched = hexes_beside(state, side)
+    seen: list[SeenUnit] = []
+    for hex_, stack in sorted(stacks.items()):
+        if stack[0].side is side:
+            unmasked = stacking.unmasked_in(stack)
+            seen += [_own(unit, masked=bool(hex_) and unit.id not in unmasked) for unit in stack]
+        else:
+            masked = stacking.masked_by_designation(stack)
+            seen += [
+                _enemy(
+                    unit, state.seen.get(unit.id), adjacent=hex_ in watched, masked=unit in masked
+                )
+                for unit in stack
+            ]
+    return tuple(seen)
+
+
+def _own(unit: Unit, *, masked: bool) -> SeenUnit:
+    return SeenUnit(
+        unit.counter,
+        unit.hex,
+        unit.steps,
+        used=unit.used,
+        fired=unit.fired,
+        masked=masked,
+        fired_from=unit.fired_from,
+        contingent=unit.contingent,
+    )
+
+
+def _enemy(unit: Unit, sighting: Sighting | None, *, adjacent: bool, masked: bool) -> SeenUnit:
+    """An enemy's steps come from sightings alone, never from under its counter (6.32)."""
+    return SeenUnit(
+        unit.counter,
+        unit.hex,
+        sighting.steps if sighting and adjacent else None,
+        last_seen=None if adjacent else sighting,
+        used=unit.used,
+        fired=unit.fired,
+        masked=masked,
+        fired_from=unit.fired_from,
+    )
+
+
+def _mission_as_seen(state: State, mission: Mission, side: Side) -> Mission:
+    seen = duplicate(mission)
+    if mission.side is not side:
+        seen.units = sorted(unit.id for unit in state.surviving(mission.units) if unit.hex)
+    else:  # how the defender's guns share out their steps is his secret
+        seen.guns = list(dict.fromkeys(replace(aim, steps=None) for aim in mission.guns))
+    if mission.travel and not any(u.side is side for u in state.surviving(mission.travel.units)):
+        seen.travel = None
+    return seen
+
+
+def witness(state: State, event: Event, side: Side) -> Event | None:
+    """An event, as it happens, as one side sees it; None if it sees nothing."""
+    match event:
+        case Sighted() | AnsweredFor() | Lapsed() | Stopped() | Unsealed():
+            return event if event.side is side else None
+        case Planned():
+            return event if event.shown == (side is Side.NATO) else None
+        case Placed() if event.side is not side:
+            return replace(event, steps=None)
+        case Reorganised() if event.side is not side and event.hex not in hexes_beside(state, side):
+            return replace(event, steps=None)
+        case AttackOpened() if event.side is not side:
+            shown = sorted(unit.id for unit in state.surviving(event.units) if unit.hex)
+            return replace(event, units=tuple(shown))
+        case Fired() if event.side is not side:
+            shots = (
+                replace(s, steps=None, strength=None) if s.indirect else s for s in event.shots
+            )
+            return replace(event, shots=tuple(dict.fromkeys(shots)))
+    return event
+
+
+def assume(seen: View) -> State:
+    """A state that agrees with a view, for trying the real rules on.
+
+    Every enemy counter is taken to be real, with the steps given by `guessed_steps`. The enemy
+    has no plan and nothing waiting to enter.
+    """
+    guesses, turn = guessed_steps(seen), seen.tracks.turn
+    enemy = [unit for unit in seen.units if unit.side is not seen.side]
+    return State(
+        seen.scenario,
+        duplicate(seen.tracks),
+        duplicate(seen.markers),
+        seen.mission and duplicate(seen.mission),
+        units={
+            unit.id: Unit(
+                unit.counter,
+                unit.hex,
+                guesses[unit.id] if unit.steps is None else unit.steps,
+                unit.used,
+                unit.fired,
+                unit.fired_from,
+                unit.contingent,
+            )
+            for unit in seen.units
+        },
+        waiting=list(seen.waiting),
+        plan=dict(seen.plan),
+        real_crossings={(seen.side, hexside) for hexside in seen.real_crossings}
+        | {crossing for crossing in seen.tracks.crossings if crossing[0] is not seen.side},
+        seen={unit.id: unit.last_seen for unit in enemy if unit.last_seen}
+        | {unit.id: Sighting(unit.steps, turn) for unit in enemy if unit.steps is not None},
+    )
+
+
+def guessed_steps(seen: View) -> dict[str, int]:
+    """For each enemy unit out of sight: as last seen, or else an even share of what is left."""
+    tracks = seen.tracks
+    left: Multiset[str] = Multiset()
+    for contingent in seen.scenario.contingents:
+        later_stage = tracks.phase is Phase.SETUP and (contingent.stage or 0) > tracks.stage
+        if contingent.turn <= tracks.turn and not later_stage:
+            left.update(contingent.steps)
+    left.subtract(tracks.losses)
+    left.subtract(tracks.exited)
+    guesses: dict[str, int] = {}
+    never_seen: dict[str, list[str]] = {}
+    for unit in sorted(seen.units, key=lambda unit: unit.id):
+        if unit.steps is not None:
+            left[unit.counter.pool] -= unit.steps
+        elif unit.last_seen:
+            guesses[unit.id] = unit.last_seen.steps
+            left[unit.counter.pool] -= unit.last_seen.steps
+        else:
+            never_seen.setdefault(unit.counter.pool, []).append(unit.id)
+    for pool, counters in never_seen.items():
+        share, extra = divmod(max(left[pool], len(counters)), len(counters))
+        for index, id_ in enumerate(counters):
+            guesses[id_] = min(MAX_STEPS, share + (index < extra))
+    return guesses

@@ -1,0 +1,142 @@
+"""The whole position, secrets included. Only `sight.view` may show it to a side."""
+
+from copy import copy
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from engine.board import Board
+from engine.decisions import Activity
+from engine.forces import Formation, Kind, Side
+from engine.hexes import Hex, Hexside
+from engine.scenario import GameTurn
+from engine.stored import CounterRef, ScenarioRef, SortedSet
+from engine.view import Markers, Mission, Sighting, Tracks, Waiting
+
+T = TypeVar("T", Tracks, Markers, Mission)
+
+
+@dataclass(eq=False)
+class Unit:
+    """A counter in play, with the marker under it. A unit equals only itself."""
+
+    counter: CounterRef
+    hex: Hex | None
+    """None for a reinforcement that has yet to enter."""
+    steps: int
+    used: bool = False
+    fired: bool = False
+    fired_from: Hex | None = None
+    contingent: int | None = None
+    """Kept until the stage that sets it up, or the mission that brings it on, is over."""
+
+    @property
+    def id(self) -> str:
+        return self.counter.id
+
+    @property
+    def side(self) -> Side:
+        return self.counter.formation.side
+
+    @property
+    def kind(self) -> Kind:
+        return self.counter.kind
+
+    @property
+    def formation(self) -> Formation:
+        return self.counter.formation
+
+    @property
+    def dummy(self) -> bool:
+        return self.steps == 0
+
+    @property
+    def at(self) -> Hex:
+        """The hex of a unit that is known to be on the map."""
+        assert self.hex is not None, self.id
+        return self.hex
+
+
+@dataclass
+class State:
+    scenario: ScenarioRef
+    tracks: Tracks = field(default_factory=Tracks)
+    markers: Markers = field(default_factory=Markers)
+    mission: Mission | None = None
+    units: dict[str, Unit] = field(default_factory=dict)
+    """Within a hex, an earlier unit lies on top of a later one."""
+    waiting: list[Waiting] = field(default_factory=list)
+    plan: dict[str, Activity | None] = field(default_factory=dict)
+    real_crossings: SortedSet[tuple[Side, Hexside]] = field(default_factory=set)
+    seen: dict[str, Sighting] = field(default_factory=dict)
+    """What each unit's enemy last saw of it."""
+
+    @property
+    def board(self) -> Board:
+        return self.scenario.board
+
+    @property
+    def game_turn(self) -> GameTurn:
+        return self.scenario.turns[self.tracks.turn - 1]
+
+    @property
+    def night(self) -> bool:
+        return self.game_turn.night
+
+    @property
+    def current(self) -> Mission:
+        """The mission, where one is known to be in progress."""
+        assert self.mission is not None
+        return self.mission
+
+    def formation(self, id_: str) -> Formation:
+        return self.scenario.forces.formations[id_]
+
+    def arrived(self) -> set[str]:
+        """The formations of which anything has set up or become due, wiped out or not."""
+        pools = self.scenario.forces.pools
+        return {
+            pools[pool].formation.id
+            for contingent in self.scenario.contingents
+            if contingent.turn <= self.tracks.turn
+            for pool in contingent.steps
+        }
+
+    def on_map(self, side: Side) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.hex and unit.side is side]
+
+    def stack(self, hex_: Hex, side: Side | None = None) -> list[Unit]:
+        """The units in a hex, from the top; only one side's, if it is given."""
+        return [
+            unit
+            for unit in self.units.values()
+            if unit.hex == hex_ and (side is None or unit.side is side)
+        ]
+
+    def surviving(self, ids: list[str] | tuple[str, ...]) -> list[Unit]:
+        return [self.units[id_] for id_ in ids if id_ in self.units]
+
+    def copy(self) -> "State":
+        return State(
+            self.scenario,
+            duplicate(self.tracks),
+            duplicate(self.markers),
+            self.mission and duplicate(self.mission),
+            {id_: Unit(**vars(unit)) for id_, unit in self.units.items()},
+            list(self.waiting),
+            dict(self.plan),
+            set(self.real_crossings),
+            dict(self.seen),
+        )
+
+
+def duplicate(record: T) -> T:
+    """An independent copy. These records hold only values, and containers of values."""
+    return type(record)(**{name: copy(value) for name, value in vars(record).items()})
+
+
+def ids(units: list[Unit]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)
+
+
+def total_steps(units: list[Unit]) -> int:
+    return sum(unit.steps for unit in units)
