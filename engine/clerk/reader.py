@@ -139,7 +139,8 @@ class Reader:
                 and not entry.auto
                 and topic_of(entry.order) not in (Topic.MARCH, Topic.BLOW)
             )
-            if between and (due := standing.charges_due(self.state, decision, desk.standing)):
+            book, lost = desk.standing, desk.lost_before
+            if between and (due := standing.charges_due(self.state, decision, book, lost)):
                 self._adopt([due])
                 entry = desk.lines[0]
         if entry is None or (
@@ -263,7 +264,9 @@ class Reader:
             if unit.kind.artillery and topic is Topic.GUNS
             if any(groups.in_group(self.state, group, unit.id) for group in planned)
         ]
-        rulings = standing.speak(self.state, self.decision, desk.standing, reserved)
+        rulings = standing.speak(
+            self.state, self.decision, desk.standing, desk.lost_before, reserved
+        )
         if rulings is not None:
             self._adopt(rulings)
         return rulings is not None

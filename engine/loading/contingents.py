@@ -10,9 +10,8 @@ from engine.loading.muster import Detachment, Muster
 from engine.loading.scenario_file import GroupTable, ScenarioFile
 from engine.loading.turns import check_turn
 from engine.loading.zones import Zones
+from engine.rules.stacking import STACKING_LIMIT
 from engine.scenario import Contingent, StageKind, Zone
-
-_STEPS_IN_A_HEX = 10
 
 
 def load_contingents(
@@ -91,7 +90,7 @@ def _check_room(
         )
     sizes = [sum(detachment.steps.values()) for detachment in called]
     steps = sum(sizes) if len(choices) == 1 else max(sizes)
-    room = _STEPS_IN_A_HEX * min(len(zone.hexes) for zone in choices)
+    room = STACKING_LIMIT * min(len(zone.hexes) for zone in choices)
     if steps > room:
         raise key.error(f"{steps} steps set up in a zone that holds {room} (rule 19.12). Widen it.")
 

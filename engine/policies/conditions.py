@@ -6,10 +6,13 @@ from dataclasses import dataclass
 
 from engine.advice import tactics
 from engine.decisions import Decision, Topic
+from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import Compare, Condition, During, EnemyWithin, Measure, Unactivated
+from engine.rules import artillery, attacks
 from engine.rules.victory import steps_lost
 from engine.state import State, Unit, total_steps
+from engine.view import Step
 
 _SIGNS = {
     "<": operator.lt,
@@ -73,9 +76,19 @@ class Situation:
             case Measure.LOSSES:
                 return steps_lost(state, side) - self.lost_before
             case Measure.ENEMY_GUNS if mission:
-                aims = mission.guns if mission.side is side else mission.support
-                return len({aim.unit for aim in aims})
+                return _enemy_guns(state, side.enemy)
         return None
+
+
+def _enemy_guns(state: State, enemy: Side) -> int:
+    """Those that he has declared or, before he has, those that look able to fire (13.31)."""
+    mission, steps = state.current, list(Step)
+    attacking = mission.side is enemy
+    if steps.index(mission.step) > steps.index(Step.SUPPORT if attacking else Step.GUNS):
+        return len({aim.unit for aim in artillery.declared(state, enemy)})
+    target = attacks.aim_point(state)
+    targets = [target] if attacking and target else attacks.exposed_hexes(state) * (not attacking)
+    return len(artillery.available_guns(state, enemy, targets))
 
 
 def reads_a_secret(condition: Condition) -> bool:

@@ -58,11 +58,16 @@ def subject_of(standing: Standing) -> Topic | None:
 
 
 def speak(
-    state: State, decision: Decision, book: Sequence[Numbered], reserved: Collection[str] = ()
+    state: State,
+    decision: Decision,
+    book: Sequence[Numbered],
+    lost_before: int,
+    reserved: Collection[str],
 ) -> list[Ruling] | None:
     """What is answered for the player, in order; None if he is to be asked.
 
-    The default policy leaves the `reserved` guns alone.
+    `lost_before` is where the `losses` condition counts from. The default policy leaves
+    the `reserved` guns alone.
     """
     topic = decision.topic
     general = topic in STANDING_TOPICS
@@ -72,7 +77,7 @@ def speak(
         if subject_of(standing) is topic or (general and subject_of(standing) is None)
     ]
     units = candidates(state, decision) if relevant else []
-    judge = _Judge(state, decision, relevant)
+    judge = _Judge(state, decision, relevant, lost_before)
     winners = (
         {unit.id: judge.winner([unit]) for unit in units}
         if topic in _BY_UNIT and units
@@ -121,8 +126,11 @@ def _as_one(topic: Topic, rulings: list[Ruling]) -> list[Ruling]:
 
 
 class _Judge:
-    def __init__(self, state: State, decision: Decision, newest_first: list[Numbered]) -> None:
+    def __init__(
+        self, state: State, decision: Decision, newest_first: list[Numbered], lost_before: int
+    ) -> None:
         self.state, self.decision, self.book = state, decision, newest_first
+        self.lost_before = lost_before
         self.failed_in_secret = False
 
     def winner(self, units: list[Unit]) -> Numbered | None:
@@ -155,7 +163,7 @@ class _Judge:
         hexes: list[Hex] = [standing.for_hex] if standing.for_hex else []
         about_units = standing.for_name or (standing.order and names_in(standing.order))
         own = units if about_units or not self.decision.hex else []
-        situation = Situation(self.state, self.decision, own, hexes)
+        situation = Situation(self.state, self.decision, own, hexes, self.lost_before)
         failed = [condition for condition in standing.conditions if not situation.holds(condition)]
         if failed:
             self.failed_in_secret |= all(map(reads_a_secret, failed))
@@ -182,7 +190,9 @@ class _Judge:
         )
 
 
-def charges_due(state: State, decision: Decision, book: Sequence[Numbered]) -> Ruling | None:
+def charges_due(
+    state: State, decision: Decision, book: Sequence[Numbered], lost_before: int
+) -> Ruling | None:
     """A `standing blow` that is due, now that a mission is over. Each bridge is judged alone."""
     for number, standing in book:
         if not isinstance(standing.order, Blow):
@@ -198,7 +208,7 @@ def charges_due(state: State, decision: Decision, book: Sequence[Numbered]) -> R
         due = tuple(
             bridge
             for bridge in reading.answer.bridges
-            if Situation(state, decision, hexes=bridge).satisfies(standing.conditions)
+            if Situation(state, decision, (), bridge, lost_before).satisfies(standing.conditions)
         )
         if due:
             return Ruling((Blow(due),), (number, standing))

@@ -1,0 +1,90 @@
+"""The chances that a dry run gives, against the same attack really fought."""
+
+from collections import Counter
+from math import sqrt
+
+import pytest
+
+from engine.game import Game
+from engine.hexes import hexside
+from engine.rules.victory import steps_lost
+from tests.engine.harness import NATO, PACT, War, position
+
+ASSAULT = {"plan": {"55": "assault", "60": "assault"}, "active": "20g", "also": ["60"]}
+ATTACKS = {
+    "a town, with guns on both sides": (
+        ["35-3 4019 3", "35-1 4019 2", "35-a1 4519 3", "35-hq 4519 1"],
+        ["55-1 3919 6", "20g-a1 3519 3", "20g-hq 3519 1"],
+        ASSAULT | {"terrain": {4019: "town"}},
+        "assault 4019 with 55; support 20g-a1",
+    ),
+    "from two hexes, one over a river": (
+        ["35-1 4019 3", "35-3 4020 4"],
+        ["55-1 3919 3", "60-1 3918 4"],
+        ASSAULT | {"rivers": [(3918, 4019)], "terrain": {4019: "light woods"}},
+        "assault 4019 with 55 60",
+    ),
+    "an observer who may not live": (
+        ["35-3 4019 1", "35-a1 4519 3", "35-hq 4519 1"],
+        ["55-1 3919 2"],
+        {"active": "35", "points": (1, 0)},
+        "hasty 3919 with 35-3; support 35-a1",
+    ),
+    "a bridge, under fire": (
+        ["35-3 4119 3"],
+        ["55-1 4019 5"],
+        ASSAULT | {"main": [(4019, 4018)], "roads": [(4019, 4018)]},
+        "assault 4019/4018 with 55",
+    ),
+}
+
+
+def fight(state, side, lines, seed):
+    """One real game's attack, with the defender standing."""
+    game = Game.from_position(state.copy(), seed)
+    for each, orders in lines:
+        assert not game.submit(each, orders).verdict.errors
+    end, mission = game.state, lines[-1][1][0].order
+    cleared = (
+        hexside(4018, 4019) in end.markers.blown
+        if mission.bridge
+        else not end.stack(mission.objective, side.enemy)
+    )
+    return steps_lost(end, side), steps_lost(end, side.enemy), cleared
+
+
+def agree(name, trials):
+    nato, pact, how, text = ATTACKS[name]
+    state = position(*nato, *pact, **how)
+    war, side = War(state.copy()), state.tracks.to_act[0]
+    stand = war.lines("standing react never; standing retreat never")
+    lines = [(side.enemy, stand), (side, war.lines(text))]
+    (odds,) = war.game.dry_run(side, war.lines(text)).odds
+    chances = {(o.own_losses, o.enemy_losses, o.cleared): o.chance for o in odds.outcomes}
+    assert sum(chances.values()) == pytest.approx(1)
+    assert len(chances) > 2
+    results = Counter(fight(state, side, lines, str(n).encode()) for n in range(trials))
+    assert set(results) <= set(chances)
+    for result, chance in chances.items():
+        error = sqrt(chance * (1 - chance) / trials)
+        assert results[result] / trials == pytest.approx(chance, abs=4 * error + 1 / trials)
+
+
+@pytest.mark.parametrize("name", ATTACKS)
+def test_the_chances_agree_with_a_few_real_attacks(name):
+    agree(name, 150)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("name", ATTACKS)
+def test_the_chances_agree_with_20000_real_attacks(name):
+    agree(name, 20_000)
+
+
+def test_a_dry_run_gives_routes_points_and_its_guesses():
+    war = War(position("35-1 4219 4", "35-hq 4519 1", "55-1 3919 2", active="35", points=(1, 0)))
+    run = war.game.dry_run(NATO, war.lines("hasty 3919 with 35-1; move 35-1 to 4019; end"))
+    assert [(e.path[-1], e.quarters) for e in run.events if e.kind == "moved"] == [(4019, 8)]
+    assert [(p.source, p.left) for p in run.points] == [("35-hq", 0), ("offmap", 1)]
+    assert run.odds[0].guessed == (("55-1", 9),)
+    assert war.game.view(PACT).tracks.spent == {}

@@ -1,0 +1,116 @@
+import pytest
+
+from engine.events import Lapsed, Stopped, Unsealed
+from tests.engine.harness import NATO, PACT, field
+
+MARCH = "next activation; activate 35; march 35-1 to 4422; end"
+
+
+def front(*more, plan=None):
+    units = ("35-1 4419 2", "35-hq 5019 1", "55-1 3819 9", *more)
+    return field(*units, plan=plan or {"55": "march"}, active="20g", points=(0, 1))
+
+
+def test_a_sealed_activation_runs_when_its_time_comes_and_stays_secret():
+    war = front()
+    before = war.game.briefing(PACT)
+    assert not war.send(NATO, MARCH).played
+    assert war.game.briefing(PACT) == before
+    (block,) = war.game.briefing(NATO).sealed
+    assert (block.moment, block.turn) == ("activation", 1)
+    war.send(PACT, "end")
+    assert war["35-1"].hex == 4422
+    assert (len(war.events(Unsealed, NATO)), war.events(Unsealed, PACT)) == (1, [])
+
+
+def test_sealed_lines_are_checked_when_they_are_sent():
+    assert front().refused(NATO, MARCH.replace("4422", "4429")).rule == "8.2"
+
+
+def test_a_sealed_line_that_needs_the_enemy_to_move_first_is_only_warned_of():
+    war = front()
+    text = "next activation; activate 35; hasty 4319 with 35-1; end"
+    assert [warning.rule for warning in war.send(NATO, text).verdict.warnings] == ["10.1"]
+
+
+def test_it_cancels_itself_when_an_enemy_nears_its_route():
+    war = front()
+    war.send(NATO, MARCH)
+    war.send(PACT, "march 55 to 4221; end")
+    (stop,) = war.events(Stopped, NATO)
+    assert (stop.sealed, war.asked) == ("activation", (NATO, "activate"))
+    assert "55-1 has come to 4221" in stop.reason
+    assert war.text(stop.orders) == "activate 35; march 35-1 to 4422; end"
+
+
+def test_stop_never_runs_it_anyway_unless_it_is_illegal():
+    for pact_goes_to, ends_in in ((4221, 4422), (4322, 4419)):
+        war = front()
+        war.send(NATO, MARCH + "; stop never")
+        war.send(PACT, f"march 55 to {pact_goes_to}; end")
+        assert war["35-1"].hex == ends_in
+    assert war.events(Stopped)[0].rule == "8.22"
+    assert "35" not in war.state.tracks.activated
+
+
+def test_its_owner_can_add_a_condition():
+    war = front()
+    war.send(NATO, MARCH + "; stop if enemy within 4 of 4419")
+    war.send(PACT, "march 55 to 4019; end")
+    assert war.asked == (NATO, "activate")
+    assert "`stop if`" in war.events(Stopped)[0].reason
+
+
+@pytest.mark.parametrize(
+    ("answer", "steps", "reason"), [("never", 9, "has lost steps"), ("", 2, "is in 4418")]
+)
+def test_it_cancels_itself_when_a_named_unit_has_suffered(answer, steps, reason):
+    units = ("35-1 4419 9", f"55-1 4319 {steps}")
+    war = field(*units, plan={"55": "hasty"}, active="20g")
+    war.send(NATO, f"standing retreat {answer}; standing defend never")
+    war.send(NATO, "next activation; activate 35; march 35-1 to 4719; end")
+    war.send(PACT, "hasty 4419 with 55; advance none; end")
+    assert reason in war.events(Stopped, NATO)[0].reason
+
+
+def test_it_cancels_itself_when_the_objective_changes():
+    war = front("60-1 4319 3", plan={"55": "march", "60": "march"})
+    war.send(NATO, "next activation; activate 35; hasty 4319 with 35-1; end")
+    war.send(PACT, "split 60-1 into 60-2 steps 1; end")
+    assert "objective, 4319" in war.events(Stopped, NATO)[0].reason
+
+
+def test_one_mail_can_carry_a_side_through_a_whole_turn():
+    war = front()
+    war.send(NATO, "auto everything; standing pass")
+    war.send(PACT, "end; plan 55 reserve; pass; redeploy 55-1 to 3820")
+    assert (war.game.turn, war.asked, war["55-1"].hex) == (3, (PACT, "plan"), 3820)
+
+
+def test_a_second_activation_of_one_formation_waits_for_the_next_turn():
+    war = front()
+    war.send(NATO, MARCH + "; activate 35; march 35-1 to 4423; end")
+    assert [block.turn for block in war.game.briefing(NATO).sealed] == [1, 2]
+
+
+def test_a_block_whose_moment_passes_lapses():
+    war = front()
+    war.send(NATO, "next activation; activate 35; march 35; end; pass; redeploy none")
+    war.send(PACT, "end")
+    assert (war.game.turn, war.game.briefing(NATO).sealed) == (2, ())
+    assert war.text(war.events(Lapsed, NATO)[0].orders) == "pass; redeploy none"
+
+
+def test_a_new_block_replaces_the_old_and_cancel_withdraws_it():
+    war = front()
+    war.send(NATO, MARCH)
+    war.send(NATO, "next activation; pass")
+    assert [war.text(block.orders) for block in war.game.briefing(NATO).sealed] == ["pass"]
+    war.send(NATO, "cancel next activation")
+    assert war.game.briefing(NATO).sealed == ()
+    assert "nothing sealed" in war.refused(NATO, "cancel next activation").reason
+
+
+def test_nothing_can_be_sealed_for_after_the_end():
+    text = "next activation" + "; activate 35; end" * 4
+    assert "after the game has ended" in front().refused(NATO, text).reason

@@ -1,0 +1,81 @@
+"""Change only what a side may not know, and nothing that it gets may change."""
+
+import pytest
+
+from engine.sight import assume, guessed_steps, view
+from engine.stored import to_json
+from tests.engine.harness import NATO, PACT, field
+
+NATO_UNITS = ("35-1 4019 2", "35-3 4219 3", "35-a1 4619 3", "35-hq 4619 1")
+PACT_UNITS = ("55-1 3819 9", "20g-hq 3419 1")
+
+
+def all_that_reaches(war, side, tries):
+    game = war.game
+    runs = [to_json(game.dry_run(side, war.lines(text))) for text in tries]
+    return game.awaited, to_json(game.briefing(side)), runs
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        ("35-1 4019 2", "35-3 4219 8", "35-a1 4619 3", "35-hq 4619 1"),
+        ("35-1 4019 2", "35-3 4219 0", "35-a1 4619 3", "35-hq 4619 1"),
+        ("35-1 4019 2", "35-3 4219 3", "35-a1 4619 0", "35-hq 4619 1"),
+    ],
+)
+def test_distant_steps_and_dummies_show_in_no_report_check_or_pause(hidden):
+    tries = ["hasty 4219 with 55; move 55 to 4119; end", "march 20g-hq to 4219", "end"]
+    told = []
+    for units in (NATO_UNITS, hidden):
+        war = field(*units, *PACT_UNITS, plan={"55": "hasty"}, active="20g")
+        war.send(NATO, "ask everything")
+        seen = [all_that_reaches(war, PACT, tries)]
+        war.send(PACT, "hasty 4019 with 55; move 55 to 3919; end")
+        for answer in ("react none", "guns none", "defend none", "retreat none"):
+            seen.append(all_that_reaches(war, PACT, ["next plan; plan all march"]))
+            war.send(NATO, answer)
+        told.append([*seen, all_that_reaches(war, PACT, [])])
+    assert told[0] == told[1]
+
+
+@pytest.mark.parametrize(
+    "standing", ["", "ask everything", "standing react 60-1; standing react ask"]
+)
+def test_whether_a_regiment_is_in_reserve_shows_only_when_it_reacts(standing):
+    told = []
+    for plot in ("reserve", "march"):
+        units = ("35-1 4019 4", "60-1 3719 1", "60-2 3919 9")
+        war = field(*units, plan={"60": plot}, active="35", points=(1, 0), also=["20g"])
+        war.send(PACT, standing.replace("60-1", "60-1 if hasty") or "standing react never")
+        war.send(NATO, "assault 3919 with 35-1; end")
+        told.append(all_that_reaches(war, NATO, ["next activation; pass"]))
+    assert told[0] == told[1]
+
+
+def test_a_crossing_by_a_dummy_does_not_show_in_the_enemys_view():
+    told = []
+    for steps in (0, 3):
+        units = ("35-1 6019 2", f"55-1 4019 {steps}", "55-2 4019 6")
+        crossing = {"main": [(4019, 4018)], "roads": [(4019, 4018)]}
+        war = field(*units, plan={"55": "march"}, active="20g", **crossing)
+        war.send(PACT, "march 55-1 to 4018; end")
+        assert bool(war.game.view(PACT).real_crossings) == bool(steps)
+        told.append(all_that_reaches(war, NATO, ["pass"]))
+    assert told[0] == told[1]
+
+
+def test_unseen_steps_are_guessed_as_last_seen_or_as_an_even_share():
+    units = ("35-1 4019 2", "55-1 3919 2", "55-2 3719 6", "55-3 3619 1")
+    war = field(*units, plan={"55": "march"}, active="20g")
+    assert guessed_steps(war.game.view(NATO)) == {"55-2": 4, "55-3": 3}
+    war.send(PACT, "march 55-1 to 3819")
+    assert guessed_steps(war.game.view(NATO)) == {"55-1": 2, "55-2": 4, "55-3": 3}
+
+
+def test_a_view_survives_being_assumed():
+    war = field(*NATO_UNITS, "55-1 3919 9", plan={"55": "hasty"}, active="20g")
+    war.send(PACT, "hasty 4019 with 55; end")
+    for side in (NATO, PACT):
+        seen = war.game.view(side)
+        assert view(assume(seen), side, war.game.pending) == seen
