@@ -5,6 +5,7 @@ war.send(PACT, "assault 4019 with 55", dice=[5, 7])
 assert war.events(Fired)[-1].hits == 13
 """
 
+import re
 from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
@@ -43,7 +44,7 @@ class War:
 
     def lines(self, text):
         """Orders, one to a line or with semicolons between them."""
-        text = text.replace(";", "\n")
+        text = re.sub("#.*", "", text).replace(";", "\n")
         reading = read_orders(text, self.scenario.board, self.scenario.forces)
         assert not reading.errors, reading.errors
         assert not [line.text for line in reading.written if line.ignored]

@@ -1,55 +1,18 @@
 """The set-up and two turns of 20.1 that docs/playing.md shows. Every roll is a 5."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from engine.events import AnsweredFor, Fired, Lapsed, Moved, Paid
 from engine.hexes import hexside
 from tests.engine.harness import NATO, PACT, scenario_war
 
-SET_UP = """
-blow Haßfurt to Bergrheinfeld
-next setup
-place 35-1 at 4718 steps 2
-place 35-2 at 4728
-place 35-3 at Werneck steps 3
-place 35-4 at Arnstein
-place 35-7 35-a1 35-hq at 4418
-end
-"""
-PLAN = "plan 55 60 march"
-ENTRY = """
-activate 20g
-march 55 60 20g from 2516 toward 3718    # 3718, 3619, 3519
-end
-"""
-SCREEN = """
-activate 35
-march 35-1 to 4120
-blow Karlstadt Zellingen
-end
-redeploy none
-"""
-STANDING = """
-standing react 35-1 to 4019 if attackers <= 9
-standing react never                     # otherwise, do not ask
-"""
-ATTACK = """
-plan 55 assault
-plan 60 hasty                            # the rest march
-activate 20g
-hasty with 60                            # no objective: slip past
-move 60 to 4222 via 3920 4021 4121
-assault 4019 with 55
-move 55 to 3919
-support 20g-a1 20g-a4
-advance 55-1 steps 5                     # if the town falls
-march 57 20t 20dtb from 2516 toward 3718 # 3718, 3619, 3419
-end
-"""
-ANSWER = """
-react 35-1 to 4019
-guns 35-a1 on 3919
-"""
+GUIDE = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+SET_UP, PLAN, ENTRY, SCREEN, ATTACK, ANSWER = re.findall(
+    r"```text\n(.*?)```", GUIDE.partition("## A sample")[2], re.DOTALL
+)
 
 
 def play(*, standing):
@@ -60,7 +23,7 @@ def play(*, standing):
     war.send(PACT, PLAN)
     war.send(PACT, ENTRY)
     assert [war[id_].hex for id_ in ("55-1", "60-1", "20g-hq")] == [3718, 3619, 3519]
-    war.send(NATO, SCREEN + STANDING * standing)
+    war.send(NATO, SCREEN if standing else SCREEN.partition("standing")[0])
     assert {hexside(4732, 4733), hexside(5128, 5229)} <= war.state.markers.blown
     assert (war.game.turn, war.asked) == (2, (PACT, "plan"))
     war.send(PACT, ATTACK)
