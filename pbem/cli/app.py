@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli import demo, game, hosting, reading, scenarios
+from pbem.cli import demo, game, hosting, reading, scenarios, selfplay
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
 app.command()(hosting.init)
 app.command()(hosting.serve)
 app.command()(reading.read)
+app.command()(selfplay.selfplay)
 app.add_typer(game.app, name="game")
 app.add_typer(scenarios.app, name="scenarios")
 

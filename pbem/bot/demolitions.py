@@ -1,0 +1,28 @@
+"""Which bridges are worth blowing."""
+
+from collections.abc import Collection
+from itertools import pairwise
+
+from engine.forces import Side
+from engine.hexes import Hexside, hexside
+from engine.state import State
+from pbem.bot.objectives import objective_of, threats
+
+_DETOURS = 3
+"""How many times the enemy is taken to look for another way round."""
+
+
+def bridges_to_blow(state: State, side: Side, possible: Collection[Hexside]) -> tuple[Hexside, ...]:
+    """Those on the enemy's best ways to his objective. A side that must get out blows none."""
+    own, theirs = objective_of(state, side), objective_of(state, side.enemy)
+    if theirs is None or (own and own.exits):
+        return ()
+    starts = threats(state, side, theirs)
+    chosen: set[Hexside] = set()
+    for _ in range(_DETOURS):
+        routes = map(theirs.without(chosen).route, starts)
+        crossed = {hexside(*step) for route in routes for step in pairwise(route)}
+        if not (more := crossed.intersection(possible) - chosen):
+            break
+        chosen |= more
+    return tuple(sorted(chosen))

@@ -1,0 +1,96 @@
+"""A mail being written, with the position that its lines would lead to.
+
+The lines are played through the real rules on a state assumed from the view. The enemy does
+nothing and no fire is resolved, so no later line comes to rely on a fight going well.
+"""
+
+from engine.clerk import hope
+from engine.clerk.desk import Desk, Entry
+from engine.clerk.reader import LineFailed, Reader, lapse
+from engine.clerk.script import MOMENTS
+from engine.decisions import Answer, Decision, Done, Topic
+from engine.orders import Decline, Mode, Next, Order, Standing
+from engine.policies.topics import MAIN_TOPICS, topic_of
+from engine.rules.procedure import Play
+from engine.sight import assume
+from engine.state import State
+from engine.table import Table
+from engine.view import View
+
+DRAFTED = MAIN_TOPICS | {Topic.MOVE}
+"""The decisions at which a draft can start."""
+
+
+class Draft:
+    def __init__(self, view: View) -> None:
+        self.side = view.side
+        self.state = assume(view)
+        self.decision = view.decision
+        """The one that the next line would answer."""
+        self.orders: list[Order] = []
+
+    def asks(self, topic: Topic) -> bool:
+        decision = self.decision
+        return decision is not None and (decision.side, decision.topic) == (self.side, topic)
+
+    def attempt(self, *orders: Order) -> bool:
+        """Add a line, or a mission's lines, if all of them can be played."""
+        state, desk = self.state.copy(), Desk(standing=[(1, Standing(mode=Mode.AUTO))])
+        entries = [Entry(order) for order in orders]
+        if self.asks(Topic.MOVE):
+            desk.riders, desk.answering = entries, [Topic.MOVE]
+        else:
+            desk.lines = entries
+        table = _table(state)
+        while decision := table.pending:
+            if decision.topic in MAIN_TOPICS:
+                lapse(desk, keep_named=True)
+                if decision.side is not self.side or not desk.lines:
+                    break
+            try:
+                table.answer(self._answer(desk, state, decision))
+            except LineFailed:
+                return False
+        if desk.lines:
+            return False
+        self.state, self.decision = state, table.pending
+        self.orders += orders
+        return True
+
+    def _answer(self, desk: Desk, state: State, decision: Decision) -> Answer:
+        if decision.side is not self.side:
+            return hope.enemy_answer(state, decision)
+        answer = Reader(desk, state, decision, lambda _: None, checking=True).next_answer()
+        if decision.topic is Topic.FIRE:
+            state.current.support = []
+            return Done()
+        return answer or Done()
+
+    def finish(self, topic: Topic) -> None:
+        """Close a decision that takes any number of lines: with `none`, if it has had none."""
+        moments = [i for i, order in enumerate(self.orders) if isinstance(order, Next)]
+        written = self.orders[max(moments, default=0) :]
+        if self.asks(topic) and self.attempt(Decline(topic)) and topic in map(topic_of, written):
+            self.orders.pop()
+
+    def wait(self) -> Topic | None:
+        """Play on to the side's next move. None if the game ends or the enemy sets up first."""
+        table = _table(self.state)
+        while (decision := table.pending) and not self._opens_a_block(decision):
+            if decision.topic is Topic.PLACE:
+                return None
+            table.answer(hope.enemy_answer(self.state, decision))
+        self.decision = decision
+        return decision.topic if decision else None
+
+    def _opens_a_block(self, decision: Decision) -> bool:
+        return decision.side is self.side and decision.topic in MOMENTS
+
+    def seal(self) -> None:
+        """The lines from here on are for the move that `wait` has reached."""
+        assert self.decision is not None
+        self.orders.append(Next(MOMENTS[self.decision.topic]))
+
+
+def _table(state: State) -> Table:
+    return Table(Play(state, lambda: hope.BEST_ROLL, lambda _: None))

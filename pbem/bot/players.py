@@ -1,0 +1,31 @@
+"""The computer players, by name."""
+
+from collections.abc import Callable, Mapping
+from random import Random
+
+from engine.briefing import Briefing
+from engine.orders import Order
+from pbem.bot import commander, gambler
+from pbem.bot.proofs import corrected
+from pbem.language.writer import write_orders
+
+Player = Callable[[Briefing, Random], str]
+"""From a briefing that has a question, the text of a mail that answers it."""
+
+
+def _player(think: Callable[[Briefing, Random], list[Order]], tries: int = 1) -> Player:
+    def write(briefing: Briefing, rng: Random) -> str:
+        assert briefing.question is not None
+        mails = (corrected(briefing, think(briefing, rng)) for _ in range(tries))
+        orders = next(filter(None, mails), briefing.question.offered)
+        return write_orders(orders, briefing.view.scenario.board)
+
+    return write
+
+
+PLAYERS: Mapping[str, Player] = {
+    "bot": _player(commander.whole_mail),
+    "auto": _player(commander.present_answer),
+    "random": _player(gambler.any_mail, tries=4),
+}
+"""`auto` stands in for a person: it answers the present question, and seals nothing."""

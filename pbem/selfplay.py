@@ -1,0 +1,163 @@
+"""Whole games between computer players, with no mail: for finding faults and counting waits."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import Literal
+
+from engine.decisions import FireKind, Topic
+from engine.events import AttackOpened, Fired
+from engine.forces import Side
+from engine.game import Game
+from engine.loading.files import ScenarioFiles
+from engine.loading.scenario import load_scenario
+from engine.record import Record
+from engine.scenario import Scenario
+from pbem.bot.players import PLAYERS
+from pbem.language.reader import read_orders
+
+Interrupts = Literal["default", "ask", "auto"]
+
+_MOST_MAILS_A_TURN = 1000
+_GAMES_WORTH_A_PROCESS = 4
+
+
+class Refused(Exception):
+    """The referee would not take a computer player's mail, or the game does not move on."""
+
+
+@dataclass
+class Played:
+    """One game, as far as it got."""
+
+    seed: int
+    error: str | None = None
+    winner: Side | None = None
+    margin: int = 0
+    """NATO's victory points less the Pact's."""
+    game_turns: int = 0
+    combats: int = 0
+    """Attacks in which there was offensive or defensive fire."""
+    handovers: Counter[Topic] = field(default_factory=Counter)
+    """Each time that the game waited for a mail, by what it asked."""
+    decisions: Counter[Topic] = field(default_factory=Counter)
+    """Each answer that the rules took, whether typed or automatic."""
+
+
+@dataclass(frozen=True)
+class Series:
+    games: tuple[Played, ...]
+    seconds: float
+
+    @property
+    def failed(self) -> list[Played]:
+        return [game for game in self.games if game.error]
+
+    @property
+    def decisions(self) -> Counter[Topic]:
+        return sum((game.decisions for game in self.games), Counter())
+
+    @property
+    def handovers(self) -> Counter[Topic]:
+        return sum((game.handovers for game in self.games), Counter())
+
+    def totals(self) -> dict[str, object]:
+        """What `pbem selfplay --json` prints."""
+        finished = [game for game in self.games if not game.error]
+        wins = Counter(str(game.winner or "draw") for game in finished)
+        return {
+            "games": len(self.games),
+            "finished": len(finished),
+            "errors": len(self.failed),
+            "wins": {result: wins[result] for result in (*map(str, Side), "draw")},
+            "margin": sum(game.margin for game in finished),
+            "game_turns": sum(game.game_turns for game in self.games),
+            "handovers": self.handovers.total(),
+            "decisions": self.decisions.total(),
+            "combats": sum(game.combats for game in self.games),
+            "seconds": round(self.seconds, 2),
+        }
+
+
+def play_games(
+    files: ScenarioFiles,
+    seeds: range,
+    players: Mapping[Side, str],
+    standing: Interrupts = "default",
+    on_game: Callable[[Played], None] = lambda _: None,
+) -> Series:
+    """One game for each seed, on every core if there are enough. `players` are keys of PLAYERS."""
+    started, games = time.monotonic(), []
+    for game in _each(partial(_try_game, files, players, standing), seeds):
+        games.append(game)
+        on_game(game)
+    return Series(tuple(games), time.monotonic() - started)
+
+
+def _each(play: Callable[[int], Played], seeds: range) -> Iterator[Played]:
+    workers = min(os.cpu_count() or 1, len(seeds) // _GAMES_WORTH_A_PROCESS)
+    if workers < 2:
+        yield from map(play, seeds)
+        return
+    with ProcessPoolExecutor(workers) as pool:
+        yield from pool.map(play, seeds)
+
+
+def _try_game(
+    files: ScenarioFiles, players: Mapping[Side, str], standing: Interrupts, seed: int
+) -> Played:
+    played, scenario = Played(seed), load_scenario(files)
+    try:
+        play_game(scenario, played, players, standing)
+    except Exception as error:  # finding these is what self-play is for
+        played.error = f"{type(error).__name__}: {error}"
+    return played
+
+
+def play_game(
+    scenario: Scenario, played: Played, players: Mapping[Side, str], standing: Interrupts
+) -> None:
+    """Play the game of `played.seed` to its end, counting as it goes."""
+    game = Game.start(scenario, str(played.seed).encode())
+    chances = {side: Random(f"{side} {played.seed}") for side in Side}
+    if standing != "default":
+        for each in Side:
+            _send(game, each, f"{standing} everything")
+    records = []
+    while side := game.awaited:
+        briefing = game.briefing(side)
+        assert briefing.question is not None
+        game.mark_reported(side)
+        played.game_turns = game.turn
+        played.handovers[briefing.question.decision.topic] += 1
+        if played.handovers.total() > _MOST_MAILS_A_TURN * game.turn:
+            raise Refused(f"turn {game.turn} does not end")
+        _send(game, side, PLAYERS[players[side]](briefing, chances[side]))
+        records.append(game.take_record())
+        played.decisions.update(answer.topic for answer in records[-1].answers)
+    score = game.briefing(Side.NATO).score
+    played.game_turns, played.combats, played.winner = game.turn, _combats(records), score.winner
+    played.margin = score.totals[Side.NATO] - score.totals[Side.PACT]
+
+
+def _send(game: Game, side: Side, text: str) -> None:
+    scenario = game.state.scenario
+    reading = read_orders(text, scenario.board, scenario.forces)
+    if errors := reading.errors or game.submit(side, reading.lines).verdict.errors:
+        number = errors[0].line
+        line = text.splitlines()[number - 1] if number else "; ".join(text.splitlines())
+        raise Refused(f"turn {game.turn}, {side}, `{line}`: {errors[0].reason}")
+
+
+def _combats(records: Iterable[Record]) -> int:
+    attack, fought = 0, set()
+    for event in (happened.full for record in records for happened in record.events):
+        attack += isinstance(event, AttackOpened)
+        if isinstance(event, Fired) and event.fire in (FireKind.OFFENSIVE, FireKind.DEFENSIVE):
+            fought.add(attack)
+    return len(fought)
