@@ -67,6 +67,8 @@ class _Rehearsal:
         self.unanswered = view.decision is not None and _any_new(desk.lines + desk.riders)
         self.own_line: Entry | None = None
         """The line, new in this mail, that gave the side's last answer."""
+        self.left_open = False
+        """That answer did not finish the part of the move that it belongs to."""
         self.attack_line: int | None = None
         self.fought = False
         self.muddled = False
@@ -139,7 +141,7 @@ class _Rehearsal:
                 self.found.warnings.append(Problem(entry.number, "This step would never come"))
         self.muddled &= decision.topic is Topic.PLACE
         mail.expire(desk, self.state)
-        going_on = own and (desk.lines or decision.topic in desk.answering or self.own_line)
+        going_on = own and (desk.lines or decision.topic in desk.answering or self.left_open)
         if not going_on and (self.found.errors or not self._anything_new()):
             return False
         if own and (block := mail.take_due(desk, self.state, decision)):
@@ -164,7 +166,10 @@ class _Rehearsal:
             self.unanswered = False
             if reader.source and not reader.source.auto:
                 self.own_line = reader.source if reader.source.number else None
-            return answer or self._without_orders(decision)
+            answer = answer or self._without_orders(decision)
+            finished = decision.topic in MAIN_TOPICS and isinstance(answer, Done)
+            self.left_open = self.own_line is not None and not finished
+            return answer
 
     def _carry_on(self, reader: Reader) -> bool:
         """Where the player would be asked inside a mission, take the default and go on."""
@@ -183,7 +188,7 @@ class _Rehearsal:
         """The mail has no more to say here. Later blocks are reached by doing nothing."""
         if decision.topic is Topic.MOVE:
             return Done()
-        if self.own_line and self.own_line.order != kinds.END and not self.found.errors:
+        if self.left_open and not self.found.errors:
             self._warn_if_open(decision)
         self.own_line, self.desk.stopped, self.desk.lines = None, False, []
         if self.found.errors or not self._anything_new():

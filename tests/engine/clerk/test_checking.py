@@ -128,7 +128,7 @@ def test_a_mail_that_does_not_answer_the_question_is_refused():
 
 def test_a_deployment_with_steps_left_over_says_how_to_finish():
     war = scenario_war("20.1")
-    war.send(NATO, "blow none")
+    assert not war.send(NATO, "blow all").verdict.warnings
     war.send(PACT, "plan all march")
     error = war.refused(NATO, "place 35-1 at Werneck steps 2; end")
     assert (error.line, war.text(error.fix)) == (2, "place rest")
