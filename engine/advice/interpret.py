@@ -47,7 +47,17 @@ from engine.orders import (
     Reorganise,
     Restore,
 )
-from engine.rules import artillery, attacks, bridges, fire, legality, missions, planning, setup
+from engine.rules import (
+    artillery,
+    attacks,
+    bridges,
+    fire,
+    legality,
+    missions,
+    planning,
+    setup,
+    stacking,
+)
 from engine.rules import retreat as retreats
 from engine.rules.phrases import listed
 from engine.rules.steps import own_counter, own_unit, unit_on_map
@@ -81,7 +91,11 @@ def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) ->
         case Choose(verb=Topic.ADVANCE, share=share) if share:
             unit = unit_on_map(state, decision.side, groups.only_counter(state, order.group))
             shift = groups.split_off(state, unit, share)
-            rest = Choose(Topic.ADVANCE, Group((shift.receiver if shift else unit.id,)))
+            mover = shift.receiver if shift else unit.id
+            if shift and not share.counter and stacking.unmasked_steps(state, unit) < unit.steps:
+                # A new counter lies beneath the old, so it takes the masked steps and stays.
+                shift, mover = replace(shift, steps=unit.steps - share.steps), unit.id
+            rest = Choose(Topic.ADVANCE, Group((mover,)))
             return Reading(shift, rest) if shift else _read(state, decision, rest, begun=begun)
         case Reorganise():
             return _reorganise(state, decision, order)
@@ -237,18 +251,18 @@ def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: lis
     targets = [target] if target else attacks.exposed_hexes(state)
     if not targets:
         raise IllegalOrder("11.82", "No attacking unit is open to defensive fire")
+    free = fire.unaimed_steps(state, unit)
+    steps = order.steps or (free if 0 < free < stacking.unmasked_steps(state, unit) else None)
     if order.verb is Topic.DEFEND:
         fire.check_can_fire(state, unit)
         best = [] if target else tactics.aim_defence(state, [unit])
-        free = attacks.unaimed_steps(state, unit)
-        steps = order.steps or (free if 0 < free < unit.steps else None)
         return Aim(unit.id, best[0].target if best else targets[0], steps)
     hq = order.hq or tactics.best_hq(state, unit, targets, named)
-    aimed = None if target else tactics.aim_gun(state, unit, hq)
+    aimed = None if target else tactics.aim_gun(state, unit, hq, steps)
     target = aimed[0].target if aimed else targets[0]
     if hq is None:
         raise artillery.why_uncoordinated(state, unit, target)
-    return Aim(unit.id, target, order.steps, hq)
+    return Aim(unit.id, target, steps, hq)
 
 
 def _reorganise(state: State, decision: Decision, order: Reorganise) -> Reading:

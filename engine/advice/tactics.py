@@ -97,7 +97,7 @@ class _Firing:
     def aim_directly(self, state: State, units: Sequence[Unit]) -> list[Aim]:
         aims = []
         for unit in sorted(units, key=lambda unit: (-unit.kind.fire * unit.steps, unit.id)):
-            steps = attacks.unaimed_steps(state, unit)
+            steps = fire.unaimed_steps(state, unit)
             options = {
                 hex_: fire.direct_shot(state, unit, hex_, steps)
                 for hex_ in self.targets
@@ -132,11 +132,13 @@ def best_hq(state: State, gun: Unit, targets: Sequence[Hex], wanted: Sequence[Un
     return max(able, key=lambda hq: (served(hq, wanted), served(hq, guns))).id
 
 
-def aim_gun(state: State, gun: Unit, hq: str | None) -> tuple[Aim, float] | None:
-    """A defensive gun's best target once every unit fires directly, and the kills that it adds."""
+def aim_gun(
+    state: State, gun: Unit, hq: str | None, steps: int | None = None
+) -> tuple[Aim, float] | None:
+    """A defensive gun's best target once the others fire directly, and the kills that it adds."""
     firing = _Firing(state)
-    firing.aim_directly(state, attacks.defensive_firers(state))
-    aims = {hex_: Aim(gun.id, hex_, hq=hq) for hex_ in firing.targets}
+    firing.aim_directly(state, [u for u in attacks.defensive_firers(state) if u is not gun])
+    aims = {hex_: Aim(gun.id, hex_, steps, hq) for hex_ in firing.targets}
     options = {
         hex_: artillery.indirect_shot(state, aim)
         for hex_, aim in aims.items()

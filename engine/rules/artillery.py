@@ -5,9 +5,8 @@ from engine.events import Modifier, Shot
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
-from engine.rules.fire import halved
+from engine.rules.fire import check_unaimed, halved
 from engine.rules.headquarters import hqs, in_range, superior
-from engine.rules.phrases import counted
 from engine.rules.procedure import allowed
 from engine.rules.stacking import looks_masked, unmasked_steps
 from engine.rules.steps import unit_on_map
@@ -62,14 +61,6 @@ def available_guns(state: State, side: Side, targets: list[Hex]) -> list[Unit]:
     ]
 
 
-def free_steps(state: State, gun: Unit) -> int:
-    """Its unmasked steps that have no target yet (11.83)."""
-    steps = unmasked_steps(state, gun)
-    return steps - sum(
-        aim.steps or steps for aim in declared(state, gun.side) if aim.unit == gun.id
-    )
-
-
 def check_aim(state: State, side: Side, aim: Aim) -> None:
     gun = unit_on_map(state, side, aim.unit)
     check_gun(state, gun, aim.target)
@@ -80,9 +71,7 @@ def check_aim(state: State, side: Side, aim: Aim) -> None:
         raise IllegalOrder("6.42", f"{gun.id} is a dummy and cannot fire")
     if not unmasked_steps(state, gun):
         raise IllegalOrder("9.23", f"{gun.id} is masked and cannot fire")
-    free = free_steps(state, gun)
-    if not 0 < (unmasked_steps(state, gun) if aim.steps is None else aim.steps) <= free:
-        raise IllegalOrder("11.83", f"{gun.id} has {counted(free, 'step')} left to aim")
+    check_unaimed(state, gun, aim.steps)
 
 
 def check_gun(state: State, gun: Unit, target: Hex) -> None:

@@ -1,6 +1,7 @@
 """Chapter 10: the steps of a hasty attack or an assault, once its group is chosen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from engine.decisions import Aim, Approach, Decision, Done, FireKind, Forming, Pick, Topic, Travel
 from engine.events import GunsDeclared, Shot
@@ -8,11 +9,10 @@ from engine.forces import Side
 from engine.hexes import Hex, adjacent
 from engine.orders import IllegalOrder
 from engine.rules import artillery, bridges, cities, fire, movement, reinforcements
-from engine.rules.phrases import counted, listed
+from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reaction import reaction_step
 from engine.rules.retreat import advance_step, retreat_step
-from engine.rules.stacking import unmasked_steps
 from engine.rules.steps import ask, ask_for, unit_on_map
 from engine.rules.zones import beside
 from engine.state import State, Unit
@@ -132,32 +132,35 @@ def defensive_firers(state: State) -> list[Unit]:
     ]
 
 
-def unaimed_steps(state: State, unit: Unit) -> int:
-    steps = unmasked_steps(state, unit)
-    return steps - sum(aim.steps or steps for aim in state.current.defence if aim.unit == unit.id)
-
-
 def check_defence(state: State, side: Side, aim: Aim) -> None:
     unit = unit_on_map(state, side, aim.unit)
     fire.check_can_fire(state, unit)
     _check_exposed(state, aim.target)
     if not adjacent(unit.at, aim.target):
         raise IllegalOrder("11.22", f"{unit.id} is not next to {aim.target}")
-    free = unaimed_steps(state, unit)
-    if not 0 < (unmasked_steps(state, unit) if aim.steps is None else aim.steps) <= free:
-        raise IllegalOrder("11.83", f"{unit.id} has {counted(free, 'step')} left to aim")
+    fire.check_unaimed(state, unit, aim.steps)
 
 
 def defensive_shots(state: State) -> dict[Hex, list[Shot]]:
     """The defender's declared fire, as one fire for each hex, in the order first named."""
     mission = state.current
     shots: dict[Hex, list[Shot]] = {}
-    for aim in mission.defence:
+    for aim in _joined(mission.defence):
         shot = fire.direct_shot(state, state.units[aim.unit], aim.target, aim.steps)
         shots.setdefault(aim.target, []).append(shot)
-    for aim in mission.guns:
+    for aim in _joined(mission.guns):
         shots.setdefault(aim.target, []).append(artillery.indirect_shot(state, aim))
     return shots
+
+
+def _joined(aims: list[Aim]) -> list[Aim]:
+    """One aim for each unit and target, however many lines sent its steps there."""
+    joined: dict[tuple[str, Hex], Aim] = {}
+    for aim in aims:
+        earlier = joined.get((aim.unit, aim.target))
+        steps = earlier.steps + aim.steps if earlier and earlier.steps and aim.steps else aim.steps
+        joined[aim.unit, aim.target] = replace(aim, steps=steps)
+    return list(joined.values())
 
 
 def _defensive_fire_step(play: Play) -> Procedure[None]:

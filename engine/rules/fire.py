@@ -38,6 +38,20 @@ def check_can_fire(state: State, unit: Unit) -> None:
         raise IllegalOrder("6.42" if unit.dummy else "11.25", f"{unit.id} {why} and cannot fire")
 
 
+def unaimed_steps(state: State, unit: Unit) -> int:
+    """Its unmasked steps that have no target yet, direct or indirect, in this attack (11.83)."""
+    mission, steps = state.current, unmasked_steps(state, unit)
+    aims = mission.support + mission.guns + mission.defence
+    return max(0, steps - sum(aim.steps or steps for aim in aims if aim.unit == unit.id))
+
+
+def check_unaimed(state: State, unit: Unit, steps: int | None) -> None:
+    """That so many of its steps, or with None all of them, can still be given a target."""
+    free = unaimed_steps(state, unit)
+    if not 0 < (unmasked_steps(state, unit) if steps is None else steps) <= free:
+        raise IllegalOrder("11.83", f"{unit.id} has {counted(free, 'step')} left to aim")
+
+
 def direct_shot(state: State, unit: Unit, target: Hex | None, steps: int | None = None) -> Shot:
     """A unit's fire into an adjacent hex (11.32 to 11.35), or with None at a bridge (16.2)."""
     board = state.board

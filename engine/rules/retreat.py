@@ -15,7 +15,7 @@ from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer
 from engine.rules.steps import ask_for, unit_on_map
 from engine.rules.zones import beside
-from engine.state import State, Unit, ids
+from engine.state import State, Unit, ids, total_steps
 
 
 def priorities(state: State, start: Hex) -> dict[Hex, int]:
@@ -110,6 +110,7 @@ def advance_step(play: Play) -> Procedure[None]:
         advanced = True
         for start in dict.fromkeys(unit.at for unit in state.surviving(pick.units)):
             stack = [unit for unit in state.surviving(pick.units) if unit.hex == start]
+            yield from positions.leave(play, stack)
             play.log(Advanced(side, ids(stack), start, objective))
             play.log_all(enter(state, stack, objective))
     if advanced:
@@ -124,6 +125,12 @@ def check_advance(state: State, side: Side, pick: Pick) -> None:
         check_advancer(state, unit, objective)
         if (steps := stacking.unmasked_steps(state, unit)) < unit.steps:
             raise IllegalOrder("11.72", f"Only {steps} of the steps of {unit.id} are unmasked")
+    if (steps := total_steps(state.stack(objective) + units)) > stacking.STACKING_LIMIT:
+        raise IllegalOrder(
+            "11.72",
+            f"{objective} would hold {steps} steps; the limit is {stacking.STACKING_LIMIT}",
+            "Name fewer units, or send part of one with `steps`.",
+        )
     stacking.check_joining(state, objective, units)
 
 

@@ -12,8 +12,9 @@ from engine.rules.intelligence import check_dummy_free, make_contact, remove_dum
 from engine.rules.night import point_cost
 from engine.rules.phrases import SIDE, counted
 from engine.rules.procedure import Play, Procedure
+from engine.rules.stacking import STACKING_LIMIT
 from engine.rules.zones import beside
-from engine.state import State, Unit
+from engine.state import State, Unit, total_steps
 
 T = TypeVar("T")
 
@@ -122,8 +123,13 @@ def check_shift(state: State, side: Side, shift: Shift) -> None:
             _check_not_aimed(state, unit.id)
             if unit.dummy:
                 raise IllegalOrder("6.42", f"{unit.id} is a dummy, which can only be removed")
+    if source.hex and total_steps(stack := state.stack(source.hex)) > STACKING_LIMIT:
+        for unit in stack:  # the shift could unmask steps in place of some that have a target
+            _check_not_aimed(state, unit.id)
     if receiver and _place(receiver) != _place(source):
         raise IllegalOrder("6.21", f"{source.id} and {receiver.id} are not in the same hex")
+    if receiver:
+        _check_same_part(state, source, receiver)
     if shift.steps > source.steps:
         raise IllegalOrder("6.23", f"{source.id} has only {counted(source.steps, 'step')}")
     check_load(counter, shift.steps + (receiver.steps if receiver else 0))
@@ -162,6 +168,23 @@ def _check_not_aimed(state: State, id_: str) -> None:
         raise IllegalOrder(
             "6.2", f"{id_} has declared its fire, and must wait for the attack to end"
         )
+
+
+def _check_same_part(state: State, source: Unit, receiver: Unit) -> None:
+    """Steps cannot slip into or out of an attack, nor in among those that may advance."""
+    mission = state.mission
+    if mission is None or not mission.activity.attack:
+        return
+    for rule, part, what in (
+        ("11.81", mission.units, "is in this attack"),
+        ("11.72", mission.firers, "fired on the objective"),
+    ):
+        if (source.id in part) != (receiver.id in part):
+            raise IllegalOrder(
+                rule,
+                f"Only one of {source.id} and {receiver.id} {what}",
+                "They may exchange steps before the attack or after it.",
+            )
 
 
 def _check_new_dummy(state: State, source: Unit, counter: Counter, shift: Shift) -> None:
