@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from engine.board import River
-from engine.decisions import Topic
+from engine.decisions import Target, Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
 from engine.orders import STANDING_TOPICS, Standing
+from engine.scenario import Contingent
 from engine.view import SeenUnit, View, Waiting
 
 
@@ -63,6 +64,20 @@ def crossings(view: View) -> list[Crossings]:
         else:
             lists.charged.append(bridge)
     return sorted(rivers.values(), key=lambda each: not each.river.main)
+
+
+def by_zone(contingents: Iterable[Contingent]) -> list[list[Contingent]]:
+    """Those that set up on the same terms, together."""
+    groups: dict[object, list[Contingent]] = {}
+    for each in contingents:
+        groups.setdefault((each.zones, each.own_zone, each.clear_of_enemy), []).append(each)
+    return list(groups.values())
+
+
+def steps_at_risk(targets: Iterable[Target], hits: int) -> int:
+    """The most steps that the hits could eliminate, which is by taking the weakest (11.55)."""
+    defenses = sorted(target.defense for target in targets for _ in range(target.steps))
+    return sum(total <= hits for total in accumulate(defenses))
 
 
 def spans(hexes: Iterable[Hex]) -> list[tuple[Hex, Hex]]:

@@ -1,12 +1,13 @@
 """Groups a side's events into the passages that its report tells."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, groupby
 
 from engine import events as ev
 from engine.decisions import Topic
 from engine.events import Event
+from engine.forces import Side
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced)
@@ -43,7 +44,9 @@ def passages(events: Iterable[Event]) -> list[Passage]:
     for event in events:
         if isinstance(event, _TOLD_APART):
             continue
-        if story and _belongs(event, story[-1].events):
+        if story and (joint := _as_one_move(story[-1].events[0], event)):
+            story[-1].events[0] = joint
+        elif story and _belongs(event, story[-1].events):
             story[-1].events.append(event)
         else:
             fight = next(fights) if isinstance(event, ev.Fired) else None
@@ -55,13 +58,27 @@ def passages(events: Iterable[Event]) -> list[Passage]:
     return story
 
 
+def steps_lost(events: Iterable[Event], side: Side) -> int:
+    taken = (event for event in events if isinstance(event, ev.LossesTaken) and event.side is side)
+    return sum(loss.steps for event in taken for loss in event.losses)
+
+
 def choices(events: Iterable[Event]) -> list[list[ev.AnsweredFor]]:
     """The choices made for the side, gathered by the standing order or default that made them."""
     gathered: dict[tuple[Topic, int | None], list[ev.AnsweredFor]] = {}
     for event in events:
         if isinstance(event, ev.AnsweredFor):
             gathered.setdefault((event.topic, event.number), []).append(event)
-    return list(gathered.values())
+    return [list(dict.fromkeys(run)) for run in gathered.values()]
+
+
+def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
+    """Units that took the same route, one after the other, are told together."""
+    if isinstance(first, ev.Moved) and isinstance(second, ev.Moved):
+        same_way = replace(second, units=first.units) == first
+        if same_way and set(first.units).isdisjoint(second.units):
+            return replace(first, units=first.units + second.units)
+    return None
 
 
 def _heads(event: Event) -> bool:

@@ -37,10 +37,13 @@ class Wording:
             neighbours=neighbours,
             order_help=order_help,
             passages=story.passages,
+            steps_lost=story.steps_lost,
             choices=story.choices,
             musters=position.musters,
             crossings=position.crossings,
             open_topics=position.open_topics,
+            by_zone=position.by_zone,
+            steps_at_risk=position.steps_at_risk,
             spans=position.spans,
         )
 

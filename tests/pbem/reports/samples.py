@@ -115,7 +115,7 @@ TOLD = [
             3,
             *orders("standing react 35-1 if hasty"),
         ),
-        "By your standing order 3, standing react 35-1 if hasty: react 35-1 at 4019.",
+        "By your standing order 3, standing react 35-1 if hasty: At 4019: react 35-1.",
     ),
     (ev.Lapsed(NATO, orders("advance 35-1")), "never came: advance 35-1"),
     (

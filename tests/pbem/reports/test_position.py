@@ -1,9 +1,10 @@
 from dataclasses import replace
 
-from engine.decisions import Topic
+from engine.decisions import Target, Topic
 from engine.orders import STANDING_TOPICS
 from engine.view import Markers, Tracks
-from pbem.reports.position import crossings, musters, open_topics, spans
+from pbem.catalog import Catalog
+from pbem.reports.position import by_zone, crossings, musters, open_topics, spans, steps_at_risk
 from tests.pbem.reports.samples import BRIDGE, NATO, PACT, SCENARIO, VIEW, orders
 
 
@@ -26,6 +27,16 @@ def test_every_bridge_is_in_one_list_and_a_blown_one_is_only_down():
     assert (rivers[0].river.name, rivers[0].down) == ("Main", [BRIDGE])
     listed = [bridge for each in rivers for bridge in each.down + each.charged + each.uncharged]
     assert sorted(listed) == sorted(SCENARIO.bridges)
+
+
+def test_contingents_with_the_same_terms_are_listed_together():
+    first_stage = [each for each in Catalog().scenario("20.3").contingents if each.stage == 0]
+    assert [len(group) for group in by_zone(first_stage)] == [4, 2]
+
+
+def test_the_steps_at_risk_are_those_of_the_rulebook_s_example():  # 11.56
+    targets = (Target("tanks", 1, 6), Target("infantry", 3, 4))
+    assert [steps_at_risk(targets, hits) for hits in (3, 7, 13, 99)] == [0, 1, 3, 4]
 
 
 def test_spans():

@@ -136,7 +136,7 @@ def test_a_report_runs_in_the_order_that_a_player_needs():
     assert headings == [
         "Your move",
         "Orders that did not run",
-        "Your mail, as read",
+        "Your orders, as read",
         "Since your last report",
         "Your forces",
         "The Pact's forces",
@@ -146,6 +146,12 @@ def test_a_report_runs_in_the_order_that_a_player_needs():
         "Standing orders",
         "Orders ready to edit",
     ]
+
+
+def test_the_retreat_question_weighs_both_choices():
+    mail = render(report(briefing(question=question(Topic.RETREAT))))
+    assert says(mail, "If you stand, you lose at most 2 steps.")
+    assert says(mail, "absorbs 6 hits first (rule 11.54), so you lose at most 1 step.")
 
 
 def test_links_send_the_quick_answers_the_requests_and_the_offer():
@@ -246,7 +252,7 @@ def test_the_first_mail_is_enough_to_play_by():
         SCENARIO.summary,
         *SCENARIO.notes[NATO],
         *(award.text for award in SCENARIO.victory.awards),
-        *(contingent.zones[0].text for contingent in SCENARIO.contingents[::3]),
+        *(contingent.zones[0].text[1:] for contingent in SCENARIO.contingents[::3]),
         *(line.form for line in order_help.CRIB),
         "unofficial referee",
         "reconstructions",

@@ -55,7 +55,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         ),
         (
             ev.AnsweredFor(NATO, Topic.SHOOT, None, orders("shoot with 35-1")),
-            "By default (all fire",
+            "By the default for shoot (all fire",
         ),
     ],
 )
@@ -84,7 +84,19 @@ def test_a_move_goes_on_after_fire_but_not_after_a_new_activation():
     assert [passage.resumed for passage in passages(events)] == [False, False, True, False, False]
 
 
+def test_units_that_take_the_same_route_are_told_together():
+    first, second = move(3920, 4021), move(3920, 4021, units=("60-2",))
+    mail = told(first, second, move(3920, 4020, units=("60-3",)))
+    assert says(mail, "The Pact's 60-1 and 60-2 moved from 3920 to 4021.")
+    assert says(mail, "The Pact's 60-3 moved from 3920 to 4020")
+
+
+def test_several_fights_are_summed_up():
+    theirs = ev.LossesTaken(PACT, 4021, (ev.Loss("60-1", 1, 8),), 0)
+    assert says(told(SLIP, theirs, FIRED, LOSS), "In 2 fights you lost 3 steps, and the Pact 1.")
+
+
 def test_choices_are_gathered_by_what_made_them():
     default = ev.AnsweredFor(NATO, Topic.SHOOT, 4021, orders("shoot with 35-1"))
     again, standing = replace(default, hex=4121), replace(default, number=2)
-    assert choices([default, FIRED, standing, again]) == [[default, again], [standing]]
+    assert choices([default, FIRED, standing, again, again]) == [[default, again], [standing]]

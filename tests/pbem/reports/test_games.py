@@ -1,0 +1,77 @@
+"""Every report of real games."""
+
+import random
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from engine.forces import Side
+from pbem.bot.players import PLAYERS
+from pbem.maps.painter import Painter
+from pbem.reports.layout import WIDTH
+from pbem.reports.letters import CheckResult, Echo, MapReply
+from pbem.reports.render import Renderer
+from tests.pbem.reports.playing import Table
+from tests.pbem.reports.reading import facts, links, render, says
+from tests.pbem.reports.samples import letter, report
+
+GMAIL_CLIPS = 100_000
+
+
+def played(scenario_id, player, seed, *, standing="", mails=10_000):
+    table, chance = Table(scenario_id, str(seed).encode()), random.Random(seed)
+    for side in Side if standing else ():
+        table.game.submit(side, table.read(standing).lines)
+    for _ in range(mails):
+        if not (side := table.game.awaited):
+            break
+        table.send(PLAYERS[player](table.game.briefing(side), chance))
+    return table
+
+
+def assert_tidy(table, body):
+    mail = render(body)
+    text, html = facts(mail)
+    assert text == html
+    assert len(mail.html.encode()) < GMAIL_CLIPS
+    orders = {line for _, _, lines in links(mail) for line in lines}
+    for line in mail.text.splitlines():
+        assert len(line) <= WIDTH or line.startswith((">", "    ")) or '"' in line, line
+        assert not any(slip in line for slip in ("None,", "None.", " None", "..", " ,", "()")), line
+    for order in orders:
+        table.read(order)
+
+
+@pytest.mark.parametrize(("player", "standing"), [("bot", ""), ("random", "ask everything")])
+def test_every_report_of_a_game_is_tidy(player, standing):
+    table = played("20.1", player, 1, standing=standing, mails=30)
+    for body in table.reports:
+        assert_tidy(table, body)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("scenario_id", ["20.1", "20.2", "20.3", "20.4"])
+@pytest.mark.parametrize(("player", "standing"), [("bot", ""), ("random", "ask everything")])
+def test_every_report_of_every_scenario_is_tidy(scenario_id, player, standing):
+    table = played(scenario_id, player, 2, standing=standing)
+    for body in table.reports:
+        assert_tidy(table, body)
+    assert says(render(table.reports[-1]), "Final score")
+
+
+def test_the_real_pictures_go_with_their_mails(tmp_path):
+    table = Table("20.1")
+    for mail in ("blow none", "plan all march", "place rest\nend"):
+        table.send(mail)
+    game, side = table.game, table.game.awaited
+    reading = table.read("activate 20g\nmarch 55 from 2516 toward 3718\nend")
+    dry_run = game.dry_run(side, reading.lines)
+    renderer = Renderer(Painter(tmp_path))
+    for body in (
+        report(game.briefing(side)),
+        CheckResult(Echo(reading.written, dry_run.verdict), dry_run),
+        MapReply(game.view(side), 4019),
+    ):
+        (picture,) = renderer.render(letter(body)).inline
+        assert Image.open(BytesIO(picture.data)).format == "PNG"
