@@ -154,6 +154,8 @@ class Opening:
     """Pact regiments that take part with whatever is near their lead units, beside `units`."""
     objective: Hex | None = None
     bridge: Hexside | None = None
+    without: tuple[str, ...] = ()
+    """Units of those regiments that the choice of lead units must leave behind."""
     kind: Literal["opening"] = "opening"
 
 

@@ -52,6 +52,7 @@ from engine.rules import (
     attacks,
     bridges,
     fire,
+    leads,
     legality,
     missions,
     planning,
@@ -59,7 +60,7 @@ from engine.rules import (
     stacking,
 )
 from engine.rules import retreat as retreats
-from engine.rules.phrases import listed
+from engine.rules.phrases import ACTIVITY, listed
 from engine.rules.steps import own_counter, own_unit, unit_on_map
 from engine.state import State, Unit, ids
 
@@ -176,12 +177,12 @@ def _attack(state: State, side: Side, order: Attack) -> Reading:
     groups.check_own(state, side, group.names)
     everyone = [active]
     if side is Side.PACT:
-        everyone = [
-            id_
-            for id_, plotted in state.plan.items()
-            if plotted is order.activity and state.formation(id_).division == active
-            if id_ not in state.tracks.regiments_run and id_ not in group.without
-        ]
+        everyone = _ready_regiments(state, order)
+        if ALL in group.names and not everyone:
+            raise IllegalOrder(
+                "4.46",
+                f"{active} has no regiment left that is plotted for {ACTIVITY[order.activity]}",
+            )
     names = [each for name in group.names for each in (everyone if name == ALL else [name])]
     for name in names:
         if forming := groups.next_forming(state, side, group, name):
@@ -195,7 +196,26 @@ def _attack(state: State, side: Side, order: Attack) -> Reading:
     units = groups.all_members(
         state, side, others, lambda unit: missions.check_member(state, unit, order.activity)
     )
-    return Reading(Opening(order.activity, ids(units), regiments, order.objective, order.bridge))
+    without = tuple(
+        unit.id
+        for regiment in dict.fromkeys([*regiments, *missions.regiments_of(units)])
+        for unit in leads.unused(state, regiment)
+        if groups.excepted(state, group, unit.id)
+    )
+    return Reading(
+        Opening(order.activity, ids(units), regiments, order.objective, order.bridge, without)
+    )
+
+
+def _ready_regiments(state: State, order: Attack) -> list[str]:
+    """Those of the active division that can still make the attack that they were plotted for."""
+    return [
+        id_
+        for id_, plotted in state.plan.items()
+        if plotted is order.activity and state.formation(id_).division == state.tracks.active
+        if id_ not in state.tracks.regiments_run and id_ not in order.group.without
+        if leads.unused(state, id_) or groups.next_forming(state, Side.PACT, order.group, id_)
+    ]
 
 
 def _choose(state: State, decision: Decision, order: Choose) -> Pick:
@@ -251,6 +271,8 @@ def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: lis
     targets = [target] if target else attacks.exposed_hexes(state)
     if not targets:
         raise IllegalOrder("11.82", "No attacking unit is open to defensive fire")
+    if target and order.verb is Topic.GUNS:
+        attacks.check_exposed(state, target)
     free = fire.unaimed_steps(state, unit)
     steps = order.steps or (free if 0 < free < stacking.unmasked_steps(state, unit) else None)
     if order.verb is Topic.DEFEND:

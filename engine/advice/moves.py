@@ -10,7 +10,16 @@ from engine.decisions import Activity, Approach, Decision, Forming, Topic
 from engine.forces import Role, Side
 from engine.hexes import distance
 from engine.orders import ALL, Approaching, Group, IllegalOrder, Move
-from engine.rules import attacks, missions, reaction, reinforcements, reserves, setup, stacking
+from engine.rules import (
+    attacks,
+    leads,
+    missions,
+    reaction,
+    reinforcements,
+    reserves,
+    setup,
+    stacking,
+)
 from engine.rules.procedure import allowed
 from engine.rules.steps import own_unit
 from engine.state import State, Unit, ids
@@ -71,6 +80,18 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     return Reading(travel, rest if group.names else None)
 
 
+def led_by(state: State, order: Move, chosen: list[Unit]) -> Move:
+    """The line without those of a regiment that its chosen lead unit will leave behind (4.48)."""
+    far = tuple(
+        unit.id
+        for lead in chosen
+        if lead.formation.role is Role.REGIMENT and missions.newcomers(state, [lead])
+        for unit in leads.unused(state, lead.formation.id)
+        if not leads.near_lead(lead.hex, unit) and unit.id not in order.group.names
+    )
+    return replace(order, group=replace(order.group, without=order.group.without + far))
+
+
 def _share_out(state: State, decision: Decision, order: Move) -> Reading | None:
     """`steps N`: put that many on a counter of their own, which then moves."""
     assert order.share is not None
@@ -126,7 +147,7 @@ def _next_stack(
     goal = order.route.goal
     first = units[0]
     if first.formation.role is Role.REGIMENT and missions.newcomers(state, units):
-        first = max(units, key=lambda unit: unit.steps)  # so that it can lead
+        first = max(units, key=lambda u: (leads.steps_kept(state, u), u.steps))  # so it can lead
     elif goal:
         first = min(
             units, key=lambda u: (u.hex is None, distance(u.hex or goal.hexes[0], goal.hexes[0]))

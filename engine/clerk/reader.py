@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.advice import groups
 from engine.advice.interpret import interpret
+from engine.advice.moves import led_by
 from engine.advice.options import candidates, has_choice
 from engine.clerk import kinds, stops
 from engine.clerk.desk import Desk, Entry
@@ -22,8 +23,10 @@ from engine.orders import (
     Form,
     IllegalOrder,
     Mode,
+    Move,
     Next,
     PlayOrder,
+    Reorganise,
     Standing,
     Stop,
 )
@@ -33,7 +36,7 @@ from engine.policies.defaults import default_orders
 from engine.policies.standing import Ruling
 from engine.policies.topics import MAIN_TOPICS, REPEATING, names_in, reorganises, topic_of
 from engine.rules.steps import REORGANISING
-from engine.state import State
+from engine.state import State, Unit
 
 _ROUTINE = frozenset({Topic.PAY, Topic.TOP, Topic.LEAD, Topic.FIRE, Topic.SUPPORT, Topic.REDEPLOY})
 """Where the default's choice is not worth a line in the report."""
@@ -157,10 +160,24 @@ class Reader:
             later_step = answer is None and topic_of(entry.order) in kinds.ATTACK_STEPS
             if entry is answer or later_step:
                 break
+            if answer is None and self._follows_the_attack(entry):
+                break
             misplaced = isinstance(entry.order, Form) and topic is not Topic.MOVE
             if not kinds.is_rider(entry.order) and not misplaced:
                 return entry
         return answer
+
+    def _follows_the_attack(self, entry: Entry) -> bool:
+        """A merge with a unit outside the attack waits for its end, if written below its steps."""
+        order, riders = entry.order, self.desk.riders
+        later = {topic_of(rider.order) for rider in riders[riders.index(entry) :]}
+        if not (
+            isinstance(order, Reorganise) and kinds.in_own_attack(self.state, self.decision.side)
+        ):
+            return False
+        pair = self.state.surviving((order.source, order.receiver))
+        inside = {unit.id in self.state.current.units for unit in pair}
+        return len(inside) > 1 and later.isdisjoint(kinds.ATTACK_STEPS)
 
     def _answers(self, entry: Entry) -> bool:
         order, decision = kinds.bare(entry.order), self.decision
@@ -190,6 +207,8 @@ class Reader:
             raise Halted("You asked to look")
         try:
             order = self._in_force(entry)
+            if isinstance(order, Move) and decision.topic in MAIN_TOPICS:
+                order = led_by(self.state, order, self._leads())
             reading = order and interpret(self.state, decision, order, begun=entry.begun)
         except IllegalOrder as error:
             if entry.auto and decision.topic in REPEATING:  # an earlier order took its place
@@ -205,6 +224,11 @@ class Reader:
             self._open(Topic.MOVE)
             stops.note_attack(desk, self.state, reading.answer)
         return self._done() if isinstance(reading.answer, Done) else reading.answer
+
+    def _leads(self) -> list[Unit]:
+        """The units named by the `lead` lines that go with this move."""
+        orders = [entry.order for entry in self.desk.riders if topic_of(entry.order) is Topic.LEAD]
+        return self.state.surviving([name for order in orders for name in names_in(order)])
 
     def _take(self, queue: list[Entry], entry: Entry) -> int:
         """Remove a line. One of the player's own move brings out the riders that go with it."""

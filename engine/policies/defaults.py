@@ -118,11 +118,7 @@ def _strongest_order(stack: list[Unit]) -> tuple[str, ...]:
 
 
 def _best_lead(state: State, decision: Decision) -> str:
-    def kept(lead: Unit) -> int:
-        regiment = leads.unused(state, lead.formation.id)
-        return total_steps([unit for unit in regiment if leads.near_lead(lead.hex, unit)])
-
-    return max(state.surviving(decision.units), key=kept).id
+    return max(state.surviving(decision.units), key=lambda u: leads.steps_kept(state, u)).id
 
 
 def _restorations(state: State, side: Side) -> list[Restore]:

@@ -96,12 +96,17 @@ def nato_charges(state: State, units: Sequence[Unit], activity: Activity) -> lis
             sources = sources_for(state, unit.formation, [hex_])
             shattered = unit.formation.id in state.tracks.shattered
             due = lots * activity_cost(state, activity, shattered=shattered)
-            due -= sum(where == hex_ and source in sources for where, source in paid)
+            due -= sum(where == hex_ and _counts_for(state, by, unit) for where, by in paid)
             if due > 0:
                 needs.add((due, sources))
         if needs:
             charges.append(Charge(hex_, frozenset(needs)))
     return charges
+
+
+def _counts_for(state: State, source: str, unit: Unit) -> bool:
+    """Whether a point already spent on a unit's hex covers it, wherever the HQ has gone since."""
+    return source == OFF_MAP or superior(state.scenario.forces.counters[source], unit.formation)
 
 
 def settlements(state: State, side: Side, charges: Sequence[Charge]) -> Iterator[Receipts]:

@@ -10,7 +10,7 @@ from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, require
-from engine.state import State, Unit, ids
+from engine.state import State, Unit, ids, total_steps
 
 LEAD_RANGE = 3
 
@@ -26,30 +26,39 @@ def near_lead(lead: Hex | None, unit: Unit) -> bool:
     return unit.hex is None or (lead is not None and distance(lead, unit.hex) <= LEAD_RANGE)
 
 
+def steps_kept(state: State, lead: Unit) -> int:
+    """Those of its regiment that would take part with this unit as the lead."""
+    return total_steps([u for u in unused(state, lead.formation.id) if near_lead(lead.hex, u)])
+
+
 def _candidates(state: State, regiment: str) -> list[Unit]:
     units = sorted(unused(state, regiment), key=lambda unit: unit.id)
     return [unit for unit in units if unit.hex] or units[:1]
 
 
 def choices(
-    state: State, regiments: Sequence[str], named: Sequence[Unit]
+    state: State, regiments: Sequence[str], named: Sequence[Unit], without: Sequence[Unit] = ()
 ) -> list[tuple[Unit, ...]]:
-    """Each choice of a lead for every regiment that keeps the named units in the mission."""
+    """Each choice of a lead for every regiment that keeps `named` in and leaves `without` out."""
     return [
         leads
         for leads in product(*(_candidates(state, regiment) for regiment in regiments))
-        if all(
-            any(
-                near_lead(lead.hex, unit)
-                for lead in leads
-                if unit.formation.independent or unit.formation == lead.formation
-            )
-            for unit in named
-        )
+        if all(_led(leads, unit) for unit in named)
+        if not any(_led(leads, unit) for unit in without)
     ]
 
 
-def check_leadable(state: State, regiments: Sequence[str], named: Sequence[Unit]) -> None:
+def _led(leads: Sequence[Unit], unit: Unit) -> bool:
+    return any(
+        near_lead(lead.hex, unit)
+        for lead in leads
+        if unit.formation.independent or unit.formation == lead.formation
+    )
+
+
+def check_leadable(
+    state: State, regiments: Sequence[str], named: Sequence[Unit], without: Sequence[Unit] = ()
+) -> None:
     for regiment in regiments:
         if not unused(state, regiment):
             raise IllegalOrder("4.64", f"{regiment} has no unused unit")
@@ -61,16 +70,25 @@ def check_leadable(state: State, regiments: Sequence[str], named: Sequence[Unit]
             f"No lead unit of {listed(regiments, 'or')} has {listed(ids(list(named)))} "
             f"within {LEAD_RANGE} hexes",
         )
+    if not choices(state, regiments, named, without):
+        raise IllegalOrder(
+            "4.48",
+            f"{listed(ids(list(without)))} cannot be left out: every unused unit of a regiment "
+            f"within {LEAD_RANGE} hexes of its lead takes part",
+            "A unit that you do not `move` stays where it is.",
+        )
 
 
-def bring_in(play: Play, regiments: Sequence[str], named: Sequence[Unit]) -> Procedure[None]:
+def bring_in(
+    play: Play, regiments: Sequence[str], named: Sequence[Unit], without: Sequence[Unit] = ()
+) -> Procedure[None]:
     """Add regiments to the mission. Their units far from the lead become used instead."""
     state, mission = play.state, play.state.current
-    remaining = choices(state, regiments, named)
+    remaining = choices(state, regiments, named, without)
     for index, regiment in enumerate(regiments):
         options = list(dict.fromkeys(leads[index] for leads in remaining))
         lead = options[0]
-        if len({unit.hex for unit in options}) > 1:
+        if len({unit.hex for unit in _candidates(state, regiment)}) > 1:
             pick = yield from require(Decision(Topic.LEAD, Side.PACT, units=ids(options)), Pick)
             lead = state.units[pick.units[0]]
         remaining = [leads for leads in remaining if leads[index] is lead]
@@ -86,4 +104,8 @@ def bring_in(play: Play, regiments: Sequence[str], named: Sequence[Unit]) -> Pro
 
 def check_lead(decision: Decision, pick: Pick) -> None:
     if len(pick.units) != 1 or pick.units[0] not in decision.units:
-        raise IllegalOrder("4.48", f"The lead unit must be one of {listed(decision.units, 'or')}")
+        raise IllegalOrder(
+            "4.48",
+            f"The lead unit must be {listed(decision.units, 'or')}",
+            f"It has to be unused, and within {LEAD_RANGE} hexes of the units that you name.",
+        )

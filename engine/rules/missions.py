@@ -135,6 +135,8 @@ def check_member(state: State, unit: Unit, activity: Activity) -> None:
     assert state.tracks.active is not None
     if not serves(state.formation(state.tracks.active), unit.formation, activity):
         rule = "4.31" if unit.side is Side.NATO else "4.45"
+        if unit.formation.independent:
+            rule = "4.51" if unit.side is Side.NATO else "4.53"
         raise IllegalOrder(rule, f"{unit.id} is not under {state.tracks.active}, which is active")
     if unit.used:
         raise IllegalOrder("4.63", f"{unit.id} is used: it has had its turn")
@@ -266,7 +268,7 @@ def _check_pact_group(state: State, units: list[Unit], opening: Opening) -> None
         if state.formation(regiment).division != state.tracks.active:
             raise IllegalOrder("4.45", f"{regiment} is not a regiment of {state.tracks.active}")
         _check_regiment(state, regiment, opening.activity)
-    leads.check_leadable(state, regiments, units)
+    leads.check_leadable(state, regiments, units, state.surviving(opening.without))
 
 
 def _open_attack(play: Play, side: Side, opening: Opening) -> Procedure[None]:
@@ -276,7 +278,8 @@ def _open_attack(play: Play, side: Side, opening: Opening) -> Procedure[None]:
     mission = state.mission = Mission(side, opening.activity, opening.objective, opening.bridge)
     state.tracks.missions_run += 1
     if side is Side.PACT:
-        yield from leads.bring_in(play, _attacking_regiments(state, opening), units)
+        without = state.surviving(opening.without)
+        yield from leads.bring_in(play, _attacking_regiments(state, opening), units, without)
     mission.units += [id_ for id_ in opening.units if id_ not in mission.units]
     play.log(
         AttackOpened(

@@ -110,6 +110,7 @@ def _end_turn(play: Play) -> None:
     if state.plan:
         play.log(Planned(tuple(state.plan.items()), shown=True))  # 4.43
     state.plan = {}
+    tracks.resting_dummies = {}  # those removed during Bookkeeping itself (6.43)
     if tracks.turn < len(state.scenario.turns):
         tracks.turn += 1
         _call_up_arrivals(state)
