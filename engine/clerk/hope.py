@@ -37,7 +37,7 @@ def clear_objective(state: State) -> None:
         take_off(state, unit)
 
 
-def finish_step(state: State, side: Side) -> None:
+def finish_step(state: State, side: Side, *, objective_holds: bool) -> None:
     """Close the move or fire that is under way, so that play can start again from a step."""
     if (mission := state.mission) is None:
         return
@@ -56,7 +56,7 @@ def finish_step(state: State, side: Side) -> None:
         mission.guns, mission.defence = [], []
     if mission.step is Step.RETREAT:
         mission.step = Step.ADVANCE
-        if mission.side is side:
+        if mission.side is side and not objective_holds:
             clear_objective(state)
     elif mission.step is Step.DEFENSIVE_FIRE:
         mission.step = Step.OFFENSIVE_FIRE

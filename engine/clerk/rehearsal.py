@@ -29,7 +29,7 @@ from engine.events import (
 )
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.orders import STANDING_TOPICS, Decline
+from engine.orders import STANDING_TOPICS, Attack, Decline
 from engine.policies.topics import MAIN_TOPICS, topic_of
 from engine.rules.legality import COMPULSORY
 from engine.rules.procedure import Play
@@ -39,6 +39,7 @@ from engine.table import Table
 from engine.view import View
 
 _SHOWN = (Activated, Advanced, AttackOpened, Exited, LeftBehind, Moved, Paid, Placed, Planned)
+_AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
 _CURED_BY_LOSSES = frozenset({"9.1"})
 _CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28"})
 """Rules that a sealed line may satisfy once the enemy has moved."""
@@ -116,7 +117,7 @@ class _Rehearsal:
                     reason = "The lines after your answer can be checked only as they run"
                     self.found.warnings.append(Problem(None, reason))
                 return False
-        hope.finish_step(self.state, self.side)
+        hope.finish_step(self.state, self.side, objective_holds=self._attacked_again())
         return True
 
     def _answer(self, decision: Decision) -> Answer | None:
@@ -132,7 +133,21 @@ class _Rehearsal:
             self.attack_line = self.own_line.number if self.own_line else None
         if answer and decision.topic is Topic.FIRE:
             self._fight(answer.units if isinstance(answer, Pick) else ())
+            if self._attacked_again():
+                self.state.current.support = []
+                self.desk.riders = [
+                    e for e in self.desk.riders if topic_of(e.order) not in _AFTER_FIRE
+                ]
+                return Done()
         return answer
+
+    def _attacked_again(self) -> bool:
+        """A later line attacks the present objective, so it counts on the enemy holding out."""
+        objective = self.state.mission and self.state.mission.objective
+        orders = (kinds.bare(entry.order) for entry in self.desk.lines)
+        return objective is not None and any(
+            isinstance(order, Attack) and order.objective == objective for order in orders
+        )
 
     def _between_missions(self, decision: Decision) -> bool:
         desk, own = self.desk, decision.side is self.side
@@ -234,7 +249,8 @@ class _Rehearsal:
             return
         if self.with_odds and self.own_line:
             self.found.odds.append(attack_odds(self.state, firers, guessed_steps(self.view)))
-        hope.clear_objective(self.state)
+        if not self._attacked_again():
+            hope.clear_objective(self.state)
         self.fought = True
 
 

@@ -101,7 +101,7 @@ def check_support(state: State, side: Side, aim: Aim) -> None:
 
 
 def check_guns(state: State, side: Side, aim: Aim) -> None:
-    _check_exposed(state, aim.target)
+    check_exposed(state, aim.target)
     artillery.check_aim(state, side, aim)
 
 
@@ -116,7 +116,7 @@ def exposed_hexes(state: State) -> list[Hex]:
     return sorted({unit.at for unit in exposed(state)})
 
 
-def _check_exposed(state: State, hex_: Hex) -> None:
+def check_exposed(state: State, hex_: Hex) -> None:
     if hex_ not in (hexes := exposed_hexes(state)):
         raise IllegalOrder(
             "11.82", f"Defensive fire can be aimed at {listed(hexes)}, not at {hex_}"
@@ -135,7 +135,7 @@ def defensive_firers(state: State) -> list[Unit]:
 def check_defence(state: State, side: Side, aim: Aim) -> None:
     unit = unit_on_map(state, side, aim.unit)
     fire.check_can_fire(state, unit)
-    _check_exposed(state, aim.target)
+    check_exposed(state, aim.target)
     if not adjacent(unit.at, aim.target):
         raise IllegalOrder("11.22", f"{unit.id} is not next to {aim.target}")
     fire.check_unaimed(state, unit, aim.steps)
