@@ -45,7 +45,7 @@ class Search(NamedTuple):
             while passed < len(self.via) and self.via[passed] == here:
                 passed += 1
             rivals = found.setdefault((here, passed if path else -1), [])
-            if any(f <= fires and s <= strays for f, s in rivals):
+            if rivals and any(f <= fires and s <= strays for f, s in rivals):
                 continue
             rivals.append((fires, strays))
             if here and passed == len(self.via):
@@ -53,9 +53,9 @@ class Search(NamedTuple):
             if path and here in ground.halts:
                 continue
             for end, step in self._steps(here):
-                if end in ground.barred or (path and cost + step > limit):
+                if (path and cost + step > limit) or end in ground.barred:
                     continue
-                if end == self.start and not self.via:
+                if (end == self.start and not self.via) or (0, 0) in found.get((end, passed), ()):
                     continue
                 fire = ground.draws_fire(here, end, first=not path)
                 stray = self.road is not None and end not in self.road
@@ -73,12 +73,18 @@ class Search(NamedTuple):
         assert end is not None
         return end
 
-    def in_reach(self) -> list[Way]:
-        return list(self.ways(self.ground.allowance))
+    def in_reach(self) -> tuple[Way, ...]:
+        return _in_reach(self)
 
     def cheapest(self, goals: Collection[Hex]) -> Way | None:
         """The cheapest way to any of some hexes, however long it is."""
         return next((way for way in self.ways(UNLIMITED) if self.end_of(way) in goals), None)
+
+
+@lru_cache(maxsize=128)
+def _in_reach(search: Search) -> tuple[Way, ...]:
+    """Remembered, because a line is planned when its mail is checked and again when it runs."""
+    return tuple(search.ways(search.ground.allowance))
 
 
 @lru_cache(maxsize=64)

@@ -88,17 +88,15 @@ class _Planner:
         )
 
     def nearest(self, goals: frozenset[Hex]) -> Way | None:
+        end_of = self.search.end_of
+        if way := self._first_to_fit(sorted(w for w in self.ways if end_of(w) in goals)):
+            return way
         to_go = costs_to(self.ground, goals)
-        return min(
-            (
-                way
-                for way in sorted(self.ways, key=lambda w: (to_go[self.search.end_of(w)], w))
-                if self.search.road is None or self._on_course(way)
-                if self.fits(way)
-            ),
-            key=lambda way: to_go[self.search.end_of(way)],
-            default=None,
-        )
+        return self._first_to_fit(sorted(self.ways, key=lambda w: (to_go[end_of(w)], w)))
+
+    def _first_to_fit(self, ways: list[Way]) -> Way | None:
+        on_course = (way for way in ways if self.search.road is None or self._on_course(way))
+        return next(filter(self.fits, on_course), None)
 
     def _on_course(self, way: Way) -> bool:
         """With `along`: it ends on the road, by a way that leaves it no more than need be."""
