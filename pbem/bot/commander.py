@@ -79,5 +79,4 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.MOVE:
             activations.finish_attack(draft, rng)
             activations.carry_on(draft, rng)
-    if decision.topic in (Topic.BLOW, Topic.DIG, Topic.MARCH, Topic.REDEPLOY):
-        draft.finish(decision.topic)
+    draft.finish(decision.topic)

@@ -4,13 +4,15 @@ The lines are played through the real rules on a state assumed from the view. Th
 nothing and no fire is resolved, so no later line comes to rely on a fight going well.
 """
 
+from collections.abc import Sequence
+
 from engine.clerk import hope
 from engine.clerk.desk import Desk, Entry
 from engine.clerk.reader import LineFailed, Reader, lapse
 from engine.clerk.script import MOMENTS
 from engine.decisions import Answer, Decision, Done, Topic
 from engine.orders import Decline, Mode, Next, Order, Standing
-from engine.policies.topics import MAIN_TOPICS, topic_of
+from engine.policies.topics import MAIN_TOPICS, REPEATING, topic_of
 from engine.rules.procedure import Play
 from engine.sight import assume
 from engine.state import State
@@ -35,6 +37,15 @@ class Draft:
 
     def attempt(self, *orders: Order) -> bool:
         """Add a line, or a mission's lines, if all of them can be played."""
+        if played := self._play(orders):
+            self.state, self.decision = played
+            self.orders += orders
+        return played is not None
+
+    def allows(self, *orders: Order) -> bool:
+        return self._play(orders) is not None
+
+    def _play(self, orders: Sequence[Order]) -> tuple[State, Decision | None] | None:
         state, desk = self.state.copy(), Desk(standing=[(1, Standing(mode=Mode.AUTO))])
         entries = [Entry(order) for order in orders]
         if self.asks(Topic.MOVE):
@@ -50,12 +61,8 @@ class Draft:
             try:
                 table.answer(self._answer(desk, state, decision))
             except LineFailed:
-                return False
-        if desk.lines:
-            return False
-        self.state, self.decision = state, table.pending
-        self.orders += orders
-        return True
+                return None
+        return None if desk.lines else (state, table.pending)
 
     def _answer(self, desk: Desk, state: State, decision: Decision) -> Answer:
         if decision.side is not self.side:
@@ -68,6 +75,8 @@ class Draft:
 
     def finish(self, topic: Topic) -> None:
         """Close a decision that takes any number of lines: with `none`, if it has had none."""
+        if topic not in REPEATING:
+            return
         moments = [i for i, order in enumerate(self.orders) if isinstance(order, Next)]
         written = self.orders[max(moments, default=0) :]
         if self.asks(topic) and self.attempt(Decline(topic)) and topic in map(topic_of, written):

@@ -4,7 +4,6 @@ from random import Random
 from typing import Literal
 
 from engine.advice.routes import Way
-from engine.advice.tactics import enemy_distance
 from engine.advice.travel import search_for
 from engine.decisions import Activity, FireKind, Topic
 from engine.forces import Side
@@ -117,12 +116,13 @@ def _follow(
     """HQs and guns stay close behind their own formation's line, out of the enemy's way."""
     formation = unit.formation
     own = [u.at for u in line if formation.id in (u.formation.id, u.formation.division)]
-    front = own or [friend.at for friend in line]
+    front = set(own) or {friend.at for friend in line}
     to_go = objective.to_go if objective else None
+    enemies = {enemy.at for enemy in state.on_map(unit.side.enemy)}
 
     def badness(hex_: Hex) -> float:
         gaps = [max(_BEHIND, distance(hex_, place)) for place in front]
-        danger = max(0, _SAFE_DISTANCE - (enemy_distance(state, unit.side, hex_) or _SAFE_DISTANCE))
+        danger = max([0, *(_SAFE_DISTANCE - distance(hex_, enemy) for enemy in enemies)])
         progress = to_go[hex_] / (4 * POINT) if to_go else 0
         return sum(gaps) / len(gaps) + 3 * danger + progress + (hex_ != unit.hex) / 2
 

@@ -1,6 +1,6 @@
 """The Pact's roster for a turn."""
 
-from engine.decisions import Activity, Topic
+from engine.decisions import Activity
 from engine.orders import Group, Plan
 from engine.rules import leads, planning
 from pbem.bot.draft import Draft
@@ -24,4 +24,3 @@ def plan(draft: Draft) -> None:
     for id_ in waiting:
         if id_ not in draft.state.plan:
             draft.attempt(Plan(Group((id_,)), Activity.MARCH))
-    draft.finish(Topic.PLAN)

@@ -5,7 +5,8 @@ from random import Random
 
 from engine.briefing import Briefing
 from engine.orders import Order
-from pbem.bot import commander, gambler
+from pbem.bot import commander
+from pbem.bot.gambler.mails import any_mail
 from pbem.bot.proofs import corrected
 from pbem.language.writer import write_orders
 
@@ -26,6 +27,6 @@ def _player(think: Callable[[Briefing, Random], list[Order]], tries: int = 1) ->
 PLAYERS: Mapping[str, Player] = {
     "bot": _player(commander.whole_mail),
     "auto": _player(commander.present_answer),
-    "random": _player(gambler.any_mail, tries=4),
+    "random": _player(any_mail, tries=4),
 }
 """`auto` stands in for a person: it answers the present question, and seals nothing."""

@@ -1,0 +1,163 @@
+"""A random activation."""
+
+from collections.abc import Sequence
+from random import Random
+
+from engine.advice.groups import next_forming
+from engine.advice.options import options
+from engine.clerk.kinds import END, LOOK
+from engine.decisions import OFF_MAP, Activity, Topic
+from engine.forces import Role, Side
+from engine.hexes import Hex, Hexside, distance
+from engine.orders import (
+    ALL,
+    Attack,
+    Blow,
+    Choose,
+    Decline,
+    Defer,
+    Direct,
+    Form,
+    Group,
+    Mode,
+    Order,
+    Pay,
+)
+from engine.rules import bridges, cities, leads
+from engine.state import State, Unit, ids
+from pbem.bot.draft import Draft
+from pbem.bot.gambler import picks
+from pbem.bot.gambler.picks import Verb, one_in, some
+
+_MOST_MISSIONS = 9
+_IN_REACH = {Activity.HASTY: 6, Activity.ASSAULT: 4}
+"""Hexes to an objective."""
+
+
+def activation(draft: Draft, rng: Random) -> None:
+    """The active formation's missions; now and then it is left open."""
+    form_arrivals(draft, rng)
+    for _ in range(rng.randint(2, _MOST_MISSIONS)):
+        if one_in(rng, 5):
+            draft.attempt(*picks.reorganisation(rng, draft.state, draft.side))
+        if not (units := free_units(draft)):
+            break
+        _mission(draft, rng, rng.choice(units))
+    if draft.side is Side.NATO and one_in(rng, 3):
+        draft.attempt(Blow(tuple(some(rng, bridges.charged(draft.state)))))
+    if draft.orders and one_in(rng, 15):
+        draft.attempt(LOOK)
+    if not (draft.orders and one_in(rng, 15)):
+        draft.attempt(END)
+
+
+def free_units(draft: Draft) -> list[Unit]:
+    assert draft.decision is not None
+    return draft.state.surviving(options(draft.state, draft.decision).names)
+
+
+def form_arrivals(draft: Draft, rng: Random) -> None:
+    """Some of the waiting steps, on counters of any size."""
+    for formation in draft.state.scenario.forces.formations:
+        while forming := next_forming(draft.state, draft.side, Group(()), formation):
+            steps = rng.choice([forming.steps, rng.randint(1, forming.steps)])
+            if one_in(rng, 10) or not draft.attempt(Form(forming.unit, steps)):
+                break
+
+
+def travels(draft: Draft, rng: Random, verb: Verb, activity: Activity, most: int) -> None:
+    for _ in range(rng.randint(1, most)):
+        for unit in some(rng, free_units(draft), 1):
+            _travel(draft, rng, verb, activity, unit)
+
+
+def _travel(draft: Draft, rng: Random, verb: Verb, activity: Activity, unit: Unit) -> None:
+    order = picks.move(rng, draft.state, verb, activity, unit)
+    if draft.attempt(order):
+        draft.orders[-1] = picks.perhaps_if(rng, draft.state, order)
+
+
+def _mission(draft: Draft, rng: Random, unit: Unit) -> None:
+    state = draft.state
+    if draft.side is Side.PACT:
+        activity = state.plan.get(unit.formation.id) or Activity.MARCH
+    else:
+        activity = rng.choice([Activity.HASTY, Activity.ASSAULT, Activity.MARCH])
+    if not (activity.attack and _attack(draft, rng, unit, activity)):
+        _travel(draft, rng, Topic.MARCH, Activity.MARCH, unit)
+
+
+def _attack(draft: Draft, rng: Random, unit: Unit, activity: Activity) -> bool:
+    state = draft.state
+    near = [
+        other
+        for other in free_units(draft)
+        if other is not unit and other.hex and unit.hex and distance(other.hex, unit.hex) <= 3
+    ]
+    team = [unit, *(some(rng, near, 2) if one_in(rng, 2) else [])]
+    objective, bridge = _objective(rng, state, unit, activity)
+    for units in (team, [unit]):
+        names = [u.formation.id if u.formation.role is Role.REGIMENT else u.id for u in units]
+        attack = Attack(activity, Group(tuple(dict.fromkeys(names))), objective, bridge)
+        if draft.allows(attack):
+            members = [m for u in units for m in _with_its_regiment(state, u)]
+            return go_in(draft, rng, [attack], activity, members, objective, bridge)
+    return False
+
+
+def _with_its_regiment(state: State, unit: Unit) -> list[Unit]:
+    regiment = unit.formation.role is Role.REGIMENT
+    return leads.unused(state, unit.formation.id) if regiment else [unit]
+
+
+def _objective(
+    rng: Random, state: State, unit: Unit, activity: Activity
+) -> tuple[Hex | None, Hexside | None]:
+    def in_reach(hex_: Hex) -> bool:
+        return unit.hex is not None and distance(unit.hex, hex_) <= _IN_REACH[activity]
+
+    enemies = [enemy for enemy in state.on_map(unit.side.enemy) if in_reach(enemy.at)]
+    hexes = [enemy.at for enemy in enemies for _ in range(6 if enemy.kind.hq else 2)]
+    hexes += some(rng, sorted(filter(in_reach, cities.closed_to(state, unit.side))), 1)
+    spans = [b for b in state.scenario.bridges if in_reach(b.low) and bridges.intact(state, b)]
+    if spans and one_in(rng, 8 if hexes else 2):
+        return None, rng.choice(spans)
+    return (rng.choice(hexes) if hexes and not one_in(rng, 8) else None), None
+
+
+def go_in(
+    draft: Draft,
+    rng: Random,
+    opening: Sequence[Order],
+    activity: Activity,
+    units: Sequence[Unit],
+    objective: Hex | None,
+    bridge: Hexside | None,
+) -> bool:
+    """After an attack's opening line, if it needs one: its moves, and lines for later steps."""
+    lines, near = list(opening), rng.choice(bridge) if bridge else objective
+    for unit in dict.fromkeys(units):
+        order = picks.move(rng, draft.state, Topic.MOVE, activity, unit, near)
+        if draft.allows(*lines, order):
+            lines.append(order)
+    lines = lines or [Decline(Topic.MOVE)]
+    if near and units and one_in(rng, 2):
+        riders = some(rng, _riders(rng, draft.state, units, advancing=bridge is None))
+        if draft.attempt(*lines, *riders):
+            return True
+    return draft.attempt(*lines)
+
+
+def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool) -> list[Order]:
+    unit, everyone = rng.choice(units), Group((ALL,))
+    one = Group((unit.id,))
+    riders: list[Order] = [
+        rng.choice([Direct(Topic.SUPPORT, everyone), Defer(Topic.SUPPORT, Mode.ASK)]),
+        Choose(Topic.FIRE, picks.group(rng, ids(list(units)))),
+        Choose(Topic.TOP, one),
+        Choose(Topic.LEAD, one) if unit.side is Side.PACT else Pay((OFF_MAP,)),
+    ]
+    if advancing:
+        advance = Choose(Topic.ADVANCE, one, picks.share(rng, state, unit))
+        riders.append(rng.choice([advance, Defer(Topic.ADVANCE, Mode.ASK)]))
+    return riders
