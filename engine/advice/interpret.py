@@ -227,6 +227,8 @@ def _choose(state: State, decision: Decision, order: Choose) -> Pick:
         else:
             legality.check(state, decision, Pick((unit.id,)))
 
+    if order.verb is Topic.LEAD and len(order.group.names) > 1:
+        raise IllegalOrder("4.48", "A `lead` line names one unit", "Write one for each regiment.")
     units = groups.all_members(state, decision.side, order.group, check)
     return Pick(ids(units[:1] if order.verb is Topic.LEAD else units))
 

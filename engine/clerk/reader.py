@@ -60,7 +60,7 @@ def lapse(desk: Desk, *, keep_named: bool) -> list[Entry]:
         return []
     riders, desk.riders = desk.riders, []
     desk.lines[:0] = [entry for entry in riders if not kinds.is_rider(entry.order)]
-    if not any(kinds.is_main(entry.order) for entry in desk.lines):
+    if not any(kinds.is_main(entry.order) or reorganises(entry.order) for entry in desk.lines):
         riders += [entry for entry in desk.lines if kinds.is_rider(entry.order)]
         desk.lines = [entry for entry in desk.lines if not kinds.is_rider(entry.order)]
     elif keep_named:
@@ -129,6 +129,8 @@ class Reader:
             return desk.lines, desk.lines[0]
         if entry := self._next_rider():
             return desk.riders, entry
+        if self.decision.topic is Topic.PAY and desk.lines and self._answers(desk.lines[0]):
+            return desk.lines, desk.lines[0]  # written beside a transfer
         if self.decision.topic in kinds.BY_SUBJECT:
             return next(((desk.lines, e) for e in desk.lines if self._answers(e)), None)
         return None

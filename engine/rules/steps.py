@@ -128,8 +128,8 @@ def check_shift(state: State, side: Side, shift: Shift) -> None:
             _check_not_aimed(state, unit.id)
     if receiver and _place(receiver) != _place(source):
         raise IllegalOrder("6.21", f"{source.id} and {receiver.id} are not in the same hex")
-    if receiver:
-        _check_same_part(state, source, receiver)
+    if receiver or counter.formation != source.formation:
+        _check_same_part(state, source, counter)
     if shift.steps > source.steps:
         raise IllegalOrder("6.23", f"{source.id} has only {counted(source.steps, 'step')}")
     check_load(counter, shift.steps + (receiver.steps if receiver else 0))
@@ -170,7 +170,7 @@ def _check_not_aimed(state: State, id_: str) -> None:
         )
 
 
-def _check_same_part(state: State, source: Unit, receiver: Unit) -> None:
+def _check_same_part(state: State, source: Unit, receiver: Counter) -> None:
     """Steps cannot slip into or out of an attack, nor in among those that may advance."""
     mission = state.mission
     if mission is None or not mission.activity.attack:

@@ -228,6 +228,15 @@ def test_units_that_no_lead_can_hold_together_are_refused():
 
 
 @pytest.mark.rule("4.48")
+def test_each_regiment_of_an_assault_has_its_own_lead():
+    units = ("55-1 4010 4", "55-2 4020 3", "60-1 4510 4", "60-2 4520 2")
+    war = pact(*units, plan={"55": "assault", "60": "assault"})
+    assert war.refused(PACT, "assault with 55 60; lead 55-2 60-2").rule == "4.48"
+    war.send(PACT, "assault with 55 60; lead 60-2; lead 55-2")
+    assert group(war) == {"55-2", "60-2"}
+
+
+@pytest.mark.rule("4.48")
 def test_a_regiment_attacks_whole():
     war = pact("55-1 4010 4", "55-2 4011 3", plan={"55": "hasty"})
     assert war.refused(PACT, "hasty with 55 except 55-2").rule == "4.48"

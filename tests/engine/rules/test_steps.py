@@ -214,6 +214,7 @@ def test_an_attacker_may_merge_with_an_outsider_once_the_attack_is_over():
 def test_a_merge_written_below_an_attack_adds_nothing_to_its_fire():
     war = nato("35-1 4009 1", "35-2 4010 3 used", "55-1 4011 9", points=(1, 0))
     war.send(PACT, "standing defend never; standing retreat never")
+    war.send(NATO, "standing advance never")
     war.send(NATO, "hasty 4011 with 35-1; move 35-1 to 4010; merge 35-2 into 35-1; end")
     assert (war.events(Fired)[-1].total, steps(war)) == (4, {"35-1": 4})
 
@@ -269,3 +270,18 @@ def test_a_transfer_between_brigades_needs_a_point_one_nation_and_like_values():
     war = nato(*units, points=(2, 0))
     assert war.refused(NATO, "merge 35-3 into 4cmbg-3").rule == "6.26"
     assert war.refused(NATO, "merge 35-1 into 36-1").rule == "6.21"
+
+
+@pytest.mark.rule("6.26", "5.34")
+@pytest.mark.parametrize("orders", ["{}; pay offmap", "pay offmap; {}", "{}; pay offmap; end"])
+def test_the_player_chooses_who_pays_for_a_transfer(orders):
+    war = nato("35-3 4010 2", "36-hq 4011 1", points=(1, 0))
+    war.send(NATO, orders.format("transfer 35-3 into 36-5 steps 1"))
+    assert war.events(Paid) == [Paid(("offmap",))]
+
+
+@pytest.mark.rule("6.26", "4.31")
+def test_a_split_brings_no_other_brigade_into_an_attack():
+    war = nato("35-3 4010 4", also=["36"], points=(2, 0))
+    error = war.refused(NATO, "hasty with 35; split 35-3 into 36-5 steps 2; move 36-5 to 4011")
+    assert (error.rule, error.line) == ("11.81", 2)
