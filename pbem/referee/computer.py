@@ -18,7 +18,6 @@ from pbem.config import Config
 from pbem.language.writer import write_orders
 from pbem.referee.exchange import overtaken_problem
 from pbem.referee.post import Post, Prompt
-from pbem.referee.requests import only, play_lines
 from pbem.referee.sitting import Sitting, resume
 from pbem.reports.letters import Echo, Notice
 from pbem.store.database import Database, StoreTrouble
@@ -102,9 +101,6 @@ def take_computers_orders(sitting: Sitting, task: Task, text: str) -> str:
     # Blank lines make the computer's line numbers follow on from the player's.
     above = max((line.number for line in _players_echo(sitting, task).written), default=0)
     reading = sitting.read("\n" * above + text)
-    if seat.address is not None:
-        # `auto` answers one question: a player's standing and sealed orders stay his own.
-        reading = only(reading, play_lines(reading))
     if reading.errors or not reading.lines:
         return _reasons(reading.errors)
     verdict = sitting.submit(seat, reading, by_computer=True)
@@ -150,8 +146,9 @@ def _next_task(db: Session) -> tuple[Task, Seat, GameRow] | None:
 
 def _players(seat: Seat) -> list[Player]:
     """Who writes each attempt. Random orders are a last resort, and never for a player's side."""
-    sensible = [PLAYERS["bot"], PLAYERS["bot"], _as_offered]
-    return sensible if seat.address else sensible + [PLAYERS["random"]] * 5
+    if seat.address:
+        return [PLAYERS["auto"], PLAYERS["auto"], _as_offered]
+    return [PLAYERS["bot"], PLAYERS["bot"], _as_offered, *[PLAYERS["random"]] * 5]
 
 
 def _as_offered(briefing: Briefing, _: random.Random) -> str:

@@ -5,7 +5,7 @@ from engine.stored import to_json
 from pbem.language.reading import Reading
 from pbem.language.requests import Auto, Check, Confirm, Resend, Status
 from pbem.referee.post import Prompt
-from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of, only
+from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of
 from pbem.referee.seats import Author
 from pbem.referee.sitting import Sitting
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
@@ -98,7 +98,8 @@ class Exchange:
             self._send(Notice("nothing_to_confirm", self._echo(Verdict())))
             return
         tried = self._sitting.read(text)
-        self._run(only(tried, tried.lines))
+        numbers = {line.number for line in tried.lines}
+        self._run(Reading(tuple(w for w in tried.written if w.number in numbers), tried.lines))
 
     def _run(self, orders: Reading) -> None:
         verdict = Verdict()

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from engine.advice.reach import reach
 from engine.briefing import Problem
-from engine.orders import Cancel, IllegalOrder, Line, Next, Standing
+from engine.orders import Cancel, IllegalOrder, Next, Standing
 from engine.view import View
 from pbem.language.reading import Reading
 from pbem.language.requests import Auto, Check, Confirm, Help, Request, ShowMap, ShowReach
@@ -25,19 +25,6 @@ def gives_orders(reading: Reading) -> bool:
     return bool(reading.lines) or any(line_of(reading, kind) for kind in (Check, Confirm, Auto))
 
 
-def play_lines(reading: Reading) -> tuple[Line, ...]:
-    """Those that are neither standing orders nor under a `next`."""
-    unsealed = takewhile(lambda line: not isinstance(line.order, Next), reading.lines)
-    return tuple(line for line in unsealed if not isinstance(line.order, Standing | Cancel))
-
-
-def only(reading: Reading, lines: tuple[Line, ...]) -> Reading:
-    """As if nothing but these lines had been written."""
-    numbers = {line.number for line in lines}
-    written = tuple(line for line in reading.written if line.number in numbers)
-    return Reading(written, lines, errors=reading.errors)
-
-
 def conflicts(reading: Reading) -> Iterator[Problem]:
     """Requests that cannot be met in one mail without a guess at what is meant."""
     check, confirm, auto = (line_of(reading, kind) for kind in (Check, Confirm, Auto))
@@ -53,7 +40,7 @@ def conflicts(reading: Reading) -> Iterator[Problem]:
             "`check` cannot try what the computer would write",
             advice="Leave out `auto` or `check`.",
         )
-    elif auto and any(line.number > auto for line in play_lines(reading)):
+    elif auto and _plays_after(reading, auto):
         yield Problem(
             auto,
             "The computer answers once your own lines have run, so none can wait for its answer",
@@ -100,3 +87,11 @@ def _answer(query: ShowMap | ShowReach | Help, view: View) -> Body:
             return ReachReply(reach(view, unit))
         case Help(word=word):
             return HelpReply(word)
+
+
+def _plays_after(reading: Reading, number: int) -> bool:
+    """Standing and sealed orders mean the same before the computer's answer as after it."""
+    unsealed = takewhile(lambda line: not isinstance(line.order, Next), reading.lines)
+    return any(
+        line.number > number and not isinstance(line.order, Standing | Cancel) for line in unsealed
+    )

@@ -19,7 +19,7 @@ def dawdle(*_):
 
 
 def replace_players(monkeypatch, player, *, offer_too):
-    monkeypatch.setattr(computer, "PLAYERS", {"bot": player, "random": player})
+    monkeypatch.setattr(computer, "PLAYERS", dict.fromkeys(computer.PLAYERS, player))
     if offer_too:
         monkeypatch.setattr(computer, "_as_offered", player)
 
@@ -47,15 +47,6 @@ def test_auto_finishes_what_the_player_began(game):
     game.write(PACT, "plan 55 60 march")
     game.write(NATO, "place 35-4 at Arnstein\nauto")
     assert game.latest(PACT).briefing.question is not None
-
-
-def test_auto_leaves_the_players_standing_and_sealed_orders_to_him(game, monkeypatch):
-    eager = "standing react never\nblow none\nnext setup\nplace rest\nend"
-    replace_players(monkeypatch, lambda *_: eager, offer_too=False)
-    game.write(NATO, "auto")
-    report = game.latest(NATO)
-    assert report.echoed == ["auto", "blow none"]
-    assert (report.briefing.standing, report.briefing.sealed) == ((), ())
 
 
 def test_auto_with_no_question_to_answer(game):

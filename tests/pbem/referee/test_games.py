@@ -96,6 +96,7 @@ def test_a_whole_game_against_the_computer(host):
         assert len(host.mails) < 300
     *during, last = (mail.body for mail in host.mails)
     assert {mail.to for mail in host.mails} == {NATO}
+    assert not any(report.briefing.standing or report.briefing.sealed for report in during)
     assert {report.seed for report in during} == {None}
     assert commitment(bytes.fromhex(last.seed)) == during[0].seed_hash
     turns = [report.briefing.view.tracks.turn for report in (*during, last)]
