@@ -52,7 +52,7 @@ class Search(NamedTuple):
                 yield Way(strays, fires, cost, path)
             if path and here in ground.halts:
                 continue
-            for end, step in self._steps(here):
+            for end, step in self._steps(here, passed):
                 if (path and cost + step > limit) or end in ground.barred:
                     continue
                 if (end == self.start and not self.via) or (0, 0) in found.get((end, passed), ()):
@@ -62,11 +62,15 @@ class Search(NamedTuple):
                 more = (0, 0) if limit == UNLIMITED else (fires + fire, strays + stray)
                 heappush(queue, (cost + step, *more, passed, end, (*path, end)))
 
-    def _steps(self, here: Hex) -> Iterable[tuple[Hex, int]]:
+    def _steps(self, here: Hex, passed: int) -> Iterable[tuple[Hex, int]]:
+        """Between neighbours in `via` there is only the direct step, so any path can be forced."""
         ground = self.ground
         if not here:
             return [(entry, ground.edge_cost(entry)) for entry in self.entries]
-        return [(end, ground.cost(link, end)) for end, link in ground.links[here].items()]
+        links = ground.links[here]
+        at_waypoint = passed < len(self.via) and here == (self.start, *self.via)[passed]
+        ends = self.via[passed : passed + 1] if at_waypoint and self.via[passed] in links else links
+        return [(end, ground.cost(links[end], end)) for end in ends]
 
     def end_of(self, way: Way) -> Hex:
         end = way.path[-1] if way.path else self.start

@@ -9,7 +9,18 @@ from engine.clerk.desk import Block, Desk, Entry
 from engine.clerk.script import MOMENTS, Part, problem, sort_out
 from engine.decisions import Decision, Topic
 from engine.forces import Side
-from engine.orders import Activate, Cancel, IllegalOrder, Line, Moment, Next, Standing, Stop
+from engine.orders import (
+    Activate,
+    Cancel,
+    IllegalOrder,
+    Kill,
+    Line,
+    Moment,
+    Next,
+    Pay,
+    Standing,
+    Stop,
+)
 from engine.policies.topics import MAIN_TOPICS, reorganises, topic_of
 from engine.rules.victory import steps_lost
 from engine.scenario import StageKind
@@ -81,6 +92,14 @@ def _take_in(desk: Desk, state: State, side: Side, entry: Entry) -> list[Entry]:
             book.enter(desk, state, side, entry.order)
         case Cancel():
             book.cancel(desk, entry.order)
+        case Pay() if side is Side.PACT:
+            raise IllegalOrder(
+                "5.22", "The Pact need not choose: any plan that its points can pay for is taken"
+            )
+        case Kill() if own := [name for name in entry.order.names if _is_own(state, side, name)]:
+            raise IllegalOrder(
+                "11.55", f"{own[0]} is yours, and the firer picks the enemy's losses"
+            )
         case kinds.CONTINUE:
             if not desk.stopped:
                 raise IllegalOrder(None, "No lines of yours are being held")
@@ -89,6 +108,11 @@ def _take_in(desk: Desk, state: State, side: Side, entry: Entry) -> list[Entry]:
         case _:
             return [entry]
     return []
+
+
+def _is_own(state: State, side: Side, name: str) -> bool:
+    counter = state.scenario.forces.counters.get(name)
+    return counter is not None and counter.side is side
 
 
 def _out_of_turn(entry: Entry) -> Problem:

@@ -97,3 +97,13 @@ def test_reach_is_just_where_an_order_would_be_accepted():
     assert 3819 in set(hexes["assault"]) - set(hexes["march"])
     with pytest.raises(IllegalOrder):
         reach(war.game.view(NATO), "55-1")
+
+
+def test_neighbouring_hexes_in_via_force_the_direct_step():
+    def path(route):
+        war = field("55-1 3019 9", "35-1 3119 2", plan={"55": "hasty"}, active="20g")
+        war.send(PACT, f"hasty with 55; move 55 {route}")
+        return [hex_ for moved in war.events(Moved) for hex_ in moved.path]
+
+    assert path("to 3020") == [2919, 3020]
+    assert path("to 3020 via 3020") == [3020]

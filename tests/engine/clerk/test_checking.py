@@ -89,6 +89,7 @@ def test_an_attack_that_would_not_fire_draws_a_warning():
         ("pass; next plan", 2, "No orders follow", ""),
         ("pass; next plan; plan 55 march", 2, "Only the Pact", ""),
         ("pass; next reserve; march 35-1", 3, "begin with `redeploy`", ""),
+        ("activate 35; hasty with 35-1; kill 35-3", 3, "is yours", ""),
         ("continue", 1, "being held", ""),
     ],
 )
@@ -134,3 +135,7 @@ def test_a_deployment_with_steps_left_over_says_how_to_finish():
     assert (error.line, war.text(error.fix)) == (2, "place rest")
     war.send(NATO, "place 35-1 at Werneck steps 2; place 35-3 near Arnstein; place rest; end")
     assert (war["35-1"].hex, war["35-3"].hex, war["35-2"].steps) == (4019, 4225, 2)
+
+
+def test_the_pact_is_told_that_it_need_not_choose_who_pays():
+    assert pact_move().refused(PACT, "end; plan 55 hasty; pay 20g-hq").rule == "5.22"
