@@ -50,6 +50,13 @@ def musters(view: View, side: Side) -> list[Muster]:
     return found
 
 
+def off_map(view: View, contingent: int) -> list[tuple[str, int]]:
+    """The pools and steps of the viewer's contingent that have yet to enter."""
+    formed = [unit for unit in view.units if unit.hex is None and unit.contingent == contingent]
+    waiting = [(each.pool, each.steps) for each in view.waiting if each.contingent == contingent]
+    return [(unit.counter.pool, unit.steps or 0) for unit in formed] + waiting
+
+
 def crossings(view: View) -> list[Crossings]:
     """The bridges in play, river by river, the main rivers first."""
     board, markers = view.scenario.board, view.markers

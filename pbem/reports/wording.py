@@ -44,6 +44,7 @@ class Wording:
             open_topics=position.open_topics,
             by_zone=position.by_zone,
             steps_at_risk=position.steps_at_risk,
+            off_map=position.off_map,
             spans=position.spans,
         )
 

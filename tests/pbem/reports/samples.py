@@ -120,7 +120,7 @@ TOLD = [
     (ev.Lapsed(NATO, orders("advance 35-1")), "never came: advance 35-1"),
     (
         ev.Stopped(NATO, "35-1 is gone", "4.63", orders("march 35-1 to 4120")),
-        "Your orders stopped: 35-1 is gone (rule 4.63).",
+        "Your orders stopped. 35-1 is gone (rule 4.63).",
     ),
     (ev.Unsealed(NATO, Moment.ACTIVATION), "Your sealed activation orders began to run."),
 ]

@@ -30,6 +30,13 @@ def played(scenario_id, player, seed, *, standing="", mails=10_000):
     return table
 
 
+def set_up():
+    table = Table("20.1")
+    for mail in ("blow none", "plan all march", "place rest\nend"):
+        table.send(mail)
+    return table
+
+
 def assert_tidy(table, body):
     mail = render(body)
     text, html = facts(mail)
@@ -60,10 +67,18 @@ def test_every_report_of_every_scenario_is_tidy(scenario_id, player, standing):
     assert says(render(table.reports[-1]), "Final score")
 
 
+def test_only_the_steps_still_off_the_map_are_said_to_be_due():
+    table = set_up()
+    table.send("activate 20g\nmarch 55 20g-hq from 2516 to 2616")
+    assert says(
+        render(table.reports[-1]),
+        "Ready to enter: 20th Guards Motor Rifle Division (20g, 5 steps), "
+        "60th Motor Rifle Regiment (60, 9 steps). Entry hexes: 2502,",
+    )
+
+
 def test_the_real_pictures_go_with_their_mails(tmp_path):
-    table = Table("20.1")
-    for mail in ("blow none", "plan all march", "place rest\nend"):
-        table.send(mail)
+    table = set_up()
     game, side = table.game, table.game.awaited
     reading = table.read("activate 20g\nmarch 55 from 2516 toward 3718\nend")
     dry_run = game.dry_run(side, reading.lines)

@@ -15,7 +15,7 @@ from engine.briefing import (
     Verdict,
 )
 from engine.decisions import Activity, Decision, Topic
-from engine.events import Modifier, Moved, Shot
+from engine.events import Modifier, Moved, Shot, Stopped
 from engine.orders import STANDING_TOPICS, Moment
 from engine.policies.defaults import asks_by_default
 from engine.stored import from_json, to_json
@@ -193,6 +193,14 @@ def test_waiting_orders_are_listed():
     assert says(mail, "Sealed for your next Reserve Phase redeploy none")
     assert says(mail, "when their time comes: march 35-3 to 4118")
     assert says(mail, "any other answer drops them: march 35-1 to 4219")
+
+
+def test_held_lines_come_with_a_link_that_runs_them():
+    held = orders("march 35-1 to 4219")
+    mail = render(
+        report(briefing(events=(Stopped(NATO, "You wrote look", None, held),), held=held))
+    )
+    assert ["continue"] in [lines for _, _, lines in links(mail)]
 
 
 def test_every_default_is_named():
