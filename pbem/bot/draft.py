@@ -59,19 +59,23 @@ class Draft:
                 if decision.side is not self.side or not desk.lines:
                     break
             try:
-                table.answer(self._answer(desk, state, decision))
+                answer = self._answer(desk, state, decision)
             except LineFailed:
                 return None
+            if answer is None:
+                break
+            table.answer(answer)
         return None if desk.lines else (state, table.pending)
 
-    def _answer(self, desk: Desk, state: State, decision: Decision) -> Answer:
+    def _answer(self, desk: Desk, state: State, decision: Decision) -> Answer | None:
+        """None once the lines have no more to say."""
         if decision.side is not self.side:
             return hope.enemy_answer(state, decision)
         answer = Reader(desk, state, decision, lambda _: None, checking=True).next_answer()
         if decision.topic is Topic.FIRE:
             state.current.support = []
             return Done()
-        return answer or Done()
+        return answer
 
     def finish(self, topic: Topic) -> None:
         """Close a decision that takes any number of lines: with `none`, if it has had none."""

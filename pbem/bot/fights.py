@@ -57,7 +57,8 @@ def fights_for(
 def _has_better_to_do(state: State, unit: Unit, objective: Objective | None) -> bool:
     """It can leave the map for points, or it holds a city hex that the enemy wants."""
     if objective and objective.exits:
-        return exit_hex(objective, reachable(state, unit, Activity.MARCH)) is not None
+        near = unit.hex is not None and objective.to_go[unit.hex] < objective.ground.allowance
+        return near and exit_hex(objective, reachable(state, unit, Activity.MARCH)) is not None
     theirs = objective_of(state, unit.side.enemy) if unit.hex in state.board.city_hexes else None
     return theirs is not None and unit.hex in theirs.hexes and unit.side is Side.NATO
 

@@ -152,12 +152,12 @@ def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool
     unit, everyone = rng.choice(units), Group((ALL,))
     one = Group((unit.id,))
     riders: list[Order] = [
-        rng.choice([Direct(Topic.SUPPORT, everyone), Defer(Topic.SUPPORT, Mode.ASK)]),
+        Defer(Topic.SUPPORT, Mode.ASK) if one_in(rng, 2) else Direct(Topic.SUPPORT, everyone),
         Choose(Topic.FIRE, picks.group(rng, ids(list(units)))),
         Choose(Topic.TOP, one),
         Choose(Topic.LEAD, one) if unit.side is Side.PACT else Pay((OFF_MAP,)),
     ]
     if advancing:
         advance = Choose(Topic.ADVANCE, one, picks.share(rng, state, unit))
-        riders.append(rng.choice([advance, Defer(Topic.ADVANCE, Mode.ASK)]))
+        riders.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)
     return riders
