@@ -96,4 +96,4 @@ def _state(game: "Summary") -> str:
 
 
 def result_in_words(result: str) -> str:
-    return f"{result} won" if result in tuple(Side) else "a draw"
+    return {"nato": "NATO won", "pact": "the Pact won"}.get(result, "a draw")
