@@ -45,7 +45,7 @@ def view(state: State, side: Side, pending: Decision | None) -> View:
 def _units_as_seen(state: State, side: Side) -> tuple[SeenUnit, ...]:
     stacks: dict[int, list[Unit]] = {}
     for unit in state.units.values():
-        if unit.hex or unit.side is side:
+        if unit.side is side or (unit.hex and not _provisional(state, unit)):
             stacks.setdefault(unit.hex or 0, []).append(unit)
     watched = hexes_beside(state, side)
     seen: list[SeenUnit] = []
@@ -62,6 +62,11 @@ def _units_as_seen(state: State, side: Side) -> tuple[SeenUnit, ...]:
                 for unit in stack
             ]
     return tuple(seen)
+
+
+def _provisional(state: State, unit: Unit) -> bool:
+    """Placed in a deployment that its owner has yet to `end`."""
+    return unit.contingent is not None and not state.scenario.contingents[unit.contingent].turn
 
 
 def _own(unit: Unit, *, masked: bool) -> SeenUnit:

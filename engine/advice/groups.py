@@ -8,7 +8,7 @@ from engine.hexes import Hex, distance
 from engine.orders import ALL, Area, Group, IllegalOrder, Share
 from engine.rules.phrases import SIDE, counted
 from engine.rules.reinforcements import arriving
-from engine.rules.steps import own_counter, own_unit, spare_counters
+from engine.rules.steps import own_counter, own_unit, spare_counters, still_to_come
 from engine.state import State, Unit
 
 
@@ -91,7 +91,10 @@ def why_none(
             check(unit)
         except IllegalOrder as error:
             return error
-    return IllegalOrder(None, f"{name} has no unit in play that can do that now")
+    pools = [pool.id for pool in state.scenario.forces.pools.values() if pool.formation.id == name]
+    return still_to_come(state, name, pools) or IllegalOrder(
+        None, f"{name} has no unit in play that can do that now"
+    )
 
 
 def next_forming(state: State, side: Side, group: Group, name: str) -> Forming | None:

@@ -54,8 +54,10 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     names = _spelt_out(state, decision, order.group)
     if forming := _forming(state, decision, order, names):
         return Reading(forming, order)
+    collected = tuple(id_ for id_, _ in order.route.pickups)
+    starters = replace(order.group, without=order.group.without + collected)
     by_name = [
-        groups.members(state, side, order.group, name, lambda unit: check(state, [unit]))
+        groups.members(state, side, starters, name, lambda unit: check(state, [unit]))
         for name in names
     ]
     if not begun:

@@ -1,6 +1,7 @@
 """From a route as written to the hexes that one stack will enter."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.advice.groups import hexes_of
 from engine.advice.routes import Search, Way, costs_to
@@ -27,14 +28,31 @@ def search_for(state: State, activity: Activity, stack: list[Unit], route: Route
     for id_, hex_ in route.pickups:
         if unit_on_map(state, first.side, id_).hex != hex_:
             raise IllegalOrder("8.14", f"{id_} is not in {hex_}")
-    stops = [hex_ for _, hex_ in route.pickups + route.dropoffs if hex_ not in route.via]
-    via = route.via + tuple(dict.fromkeys(stops))
-    if stops and first.hex:
-        via = tuple(sorted(via, key=lambda hex_: distance(first.at, hex_)))
+    via = _with_stops(route, first.hex or next(iter(entries), None))
     for hex_ in via:
         movement.check_enterable(state, ground, hex_)
     roads = [road.hexes for road in state.board.roads if road.name == route.along]
     return Search(ground, first.hex, entries, via, frozenset().union(*roads) if roads else None)
+
+
+def _with_stops(route: Route, start: Hex | None) -> tuple[Hex, ...]:
+    """The `via` hexes in their order, with each pick-up and drop-off where it adds the least.
+
+    A unit is never dropped off before it is picked up.
+    """
+    via, boards = list(route.via), dict(route.pickups)
+    end = list(route.goal.hexes[:1]) if route.goal else []
+
+    def length(hexes: list[Hex]) -> int:
+        return sum(distance(*pair) for pair in pairwise([start or hexes[0], *hexes, *end]))
+
+    for id_, hex_ in route.pickups + route.dropoffs:
+        boarding = boards.get(id_, hex_)
+        earliest = 0 if boarding == hex_ else via.index(boarding) + 1
+        if hex_ not in via[earliest:]:
+            tries = ([*via[:at], hex_, *via[at:]] for at in range(earliest, len(via) + 1))
+            via = min(tries, key=length)
+    return tuple(via)
 
 
 def plan_travel(state: State, activity: Activity, stack: list[Unit], order: Move) -> Travel:
@@ -106,10 +124,12 @@ class _Planner:
 
     def toward(self, goals: frozenset[Hex]) -> Travel:
         way = self.nearest(goals)
-        if way is None:
-            via = self.search.via
-            raise self.unreachable(frozenset(via[-1:]) or goals, f"pass {listed(via)}")
-        return self.travel(way)
+        if way:
+            return self.travel(way)
+        if self.ways:
+            raise IllegalOrder("9.1", f"{listed(ids(self.stack))} can reach no hex that has room")
+        via = self.search.via
+        raise self.unreachable(frozenset(via[-1:]) or goals, f"pass {listed(via or goals)}")
 
     def to(self, goals: frozenset[Hex], name: str) -> Travel:
         ways = sorted(way for way in self.ways if self.search.end_of(way) in goals)
@@ -150,9 +170,10 @@ class _Planner:
         self, goals: frozenset[Hex], aim: str, *, exiting: bool = False
     ) -> IllegalOrder:
         units = ids(self.stack)
-        if len(goals) == 1:
+        for hexes in (frozenset(self.search.entries), goals):
             try:
-                movement.check_enterable(self.state, self.ground, min(goals))
+                if hexes and (len(hexes) == 1 or hexes <= self.ground.barred):
+                    movement.check_enterable(self.state, self.ground, min(hexes))
             except IllegalOrder as error:
                 return self.with_hint(error, goals)
         if way := self.search.cheapest(goals):

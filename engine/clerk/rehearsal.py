@@ -19,6 +19,7 @@ from engine.events import (
     Activated,
     Advanced,
     AttackOpened,
+    BridgeAttacked,
     Event,
     Exited,
     LeftBehind,
@@ -98,6 +99,8 @@ class _Rehearsal:
         roster_shown = isinstance(event, Planned) and event.shown
         if isinstance(event, _SHOWN) and self.own_line and not roster_shown:
             self.found.events.append(event)
+        if isinstance(event, BridgeAttacked) and event.by == "fire":
+            self.state.markers.blown.discard(event.bridge)  # a later line may have another try
         if isinstance(event, Moved) and self.blocks:
             self.blocks[-1][2].extend(event.path)
 

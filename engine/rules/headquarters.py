@@ -157,9 +157,9 @@ def check_affordable(
     reason = f"{what} costs {counted(cost, 'command point')}, and you have {have}"
     if sum(left.values()) >= cost:
         reason += ", but an HQ pays only for its own subordinates within its range"
-        rule = (
-            "19.24" if any(hq.hex is None and hq.id in left for hq in hqs(state, side)) else "5.13"
-        )
+        rule, idle = "5.13", [hq for hq in hqs(state, side) if hq.id in left]
+        if any((hq.hex is None) != (charge.hex is None) for hq in idle for charge in charges):
+            rule, reason = "19.24", f"{reason}, and never across the edge of the map"
     raise IllegalOrder(rule, reason)
 
 

@@ -114,19 +114,32 @@ def _check_stops(state: State, travel: Travel, end: Hex) -> None:
     boards = dict.fromkeys(travel.units, -1)
     for unit in state.surviving(travel.pickups):
         if unit.hex not in travel.path:
-            raise IllegalOrder("8.14", f"The route does not pass {unit.id}")
+            advice = "A unit that starts with the stack is named with it."
+            raise IllegalOrder("8.14", f"The route does not enter the hex of {unit.id}", advice)
         boards[unit.id] = travel.path.index(unit.at)
     stops: dict[str, Hex | None] = dict.fromkeys(boards, None if travel.exits else end)
+    if len(dict(travel.dropoffs)) < len(travel.dropoffs):
+        raise IllegalOrder("8.14", "A unit is dropped off only once, and goes no farther")
     for id_, hex_ in travel.dropoffs:
         if id_ not in boards or hex_ not in travel.path[boards[id_] + 1 :]:
             raise IllegalOrder("8.14", f"The stack does not carry {id_} into {hex_}")
         stops[id_] = hex_
     if not travel.path:
         return
+    _check_carried(travel, boards)
     for stop in dict.fromkeys(hex_ for hex_ in stops.values() if hex_):
         staying = [unit for unit in state.stack(stop) if unit.id not in stops]
         arriving = state.surviving([id_ for id_, hex_ in stops.items() if hex_ == stop])
         stacking.check_stack(stop, staying + arriving)
+
+
+def _check_carried(travel: Travel, boards: dict[str, int]) -> None:
+    """A stack that has dropped off its last unit goes no farther, so it picks nobody up."""
+    leaves = {id_: travel.path.index(hex_, boards[id_] + 1) for id_, hex_ in travel.dropoffs}
+    for id_ in travel.pickups:
+        carriers = [other for other in boards if boards[other] < boards[id_]]
+        if all(leaves.get(other, len(travel.path)) < boards[id_] for other in carriers):
+            raise IllegalOrder("8.14", f"Every unit is dropped off before the stack reaches {id_}")
 
 
 class _Journal:
@@ -167,6 +180,7 @@ def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]
     journal = _Journal(play, activity, stack)
     state.current.travel = travel
     aboard, to_collect = list(travel.units), list(travel.pickups)
+    starts = [unit.hex for unit in state.surviving(aboard + to_collect) if unit.hex]
     stops: list[Hex | None] = [*travel.path, *[None] * travel.exits]
     for index, hex_ in enumerate(stops):
         stack = yield from _leave(play, journal, stack, hex_, first=index == 0)
@@ -186,7 +200,8 @@ def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]
     journal.flush(even_if_still=not stops)
     state.current.travel = None
     moved = state.surviving(aboard)
-    for stop in dict.fromkeys(unit.at for unit in moved):
+    left = starts if activity is Activity.MARCH else []  # an attack's were offered as it opened
+    for stop in dict.fromkeys([*(unit.at for unit in moved), *left]):
         yield from stacking.restack(play, stop)
     return moved
 

@@ -39,7 +39,7 @@ def charges(state: State, plan: Mapping[str, Activity | None]) -> list[Charge]:
                 unit.hex for unit in state.on_map(Side.PACT) if unit.formation.id == regiment
             ]
             sources = headquarters.sources_for(state, state.formation(regiment), hexes or [None])
-            found.append(Charge(None, frozenset({(due, sources)})))
+            found.append(Charge(next(iter(hexes), None), frozenset({(due, sources)})))
     return found
 
 

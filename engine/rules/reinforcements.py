@@ -70,6 +70,20 @@ def check_forming(state: State, side: Side, forming: Forming) -> None:
         have = counted(available, "step")
         raise IllegalOrder("19.25", f"{forming.unit} can enter with at least 1 and at most {have}")
     check_load(state.scenario.forces.counters[forming.unit], forming.steps)
+    if (unit := state.units.get(forming.unit)) and forming.steps > unit.steps:
+        _check_not_paid_for(state, unit)
+
+
+def _check_not_paid_for(state: State, unit: Unit) -> None:
+    """NATO's arrivals pay for an attack by their steps, so they take on no more once it opens."""
+    mission = state.mission
+    attacking = mission is not None and mission.activity.attack and unit.id in mission.units
+    if attacking and unit.side is Side.NATO and unit.hex is None:
+        raise IllegalOrder(
+            "19.23",
+            f"{unit.id} was paid for with {counted(unit.steps, 'step')} when the attack opened",
+            "Give it its steps before the attack.",
+        )
 
 
 def form(state: State, side: Side, forming: Forming) -> None:

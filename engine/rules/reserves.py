@@ -42,6 +42,7 @@ def check_reserves(state: State, units: list[Unit]) -> None:
     for unit in units:
         if unit.hex is None:
             raise IllegalOrder("19.2", f"{unit.id} can enter the map only on a mission")
+        _check_near_lead(state, unit)
         if unit.used:
             raise IllegalOrder("8.5", f"{unit.id} is used")
         if unit.kind.artillery:
@@ -54,6 +55,15 @@ def check_reserves(state: State, units: list[Unit]) -> None:
     for regiment in missions.regiments_of(units):
         check_plotted(state, regiment, Activity.RESERVE)
     leads.check_leadable(state, *_leads_needed(state, units))
+
+
+def _check_near_lead(state: State, unit: Unit) -> None:
+    mission, regiment = state.mission, unit.formation.id
+    if mission and regiment in mission.leads and unit.id not in mission.moved:
+        lead = mission.leads[regiment]
+        if not leads.near_lead(lead, unit):
+            reason = f"{unit.id} is more than {leads.LEAD_RANGE} hexes from its lead unit's {lead}"
+            raise IllegalOrder("8.52", reason)
 
 
 def _leads_needed(state: State, units: list[Unit]) -> tuple[list[str], list[Unit]]:

@@ -208,6 +208,7 @@ def _deploy(play: Play, side: Side) -> Procedure[None]:
         play.log(Placed(side, unit.id, unit.at, unit.steps))
     for hex_ in sorted({unit.at for unit in placed}):
         play.log_all(claim(state, side, hex_))
+        yield from stacking.restack(play, hex_)
     play.log_all(make_contact(state))
 
 

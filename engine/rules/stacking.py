@@ -93,12 +93,13 @@ def order_fixed(state: State, hex_: Hex) -> bool:
 def restack(play: Play, hex_: Hex, *, forced_in: bool = False) -> Procedure[None]:
     """Let the owner change a stack's order, where it may decide who is masked (9.24).
 
-    After a retreat it always may, for all the enemy knows.
+    After a retreat it always may, for all the enemy knows. Any other overfull stack is met only in
+    its owner's own move, where the question keeps the enemy waiting no longer.
     """
     stack = play.state.stack(hex_)
     if len(stack) < 2 or order_fixed(play.state, hex_):
         return
-    if not (forced_in or masked_by_designation(stack)):
+    if not (forced_in or masked_by_designation(stack) or total_steps(stack) > STACKING_LIMIT):
         return
     pick = yield from offer(Decision(Topic.TOP, stack[0].side, hex_), Pick)
     if pick and list(pick.units) != [unit.id for unit in stack[: len(pick.units)]]:

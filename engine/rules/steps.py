@@ -80,10 +80,23 @@ def own_counter(state: State, side: Side, id_: str) -> Counter:
 
 def own_unit(state: State, side: Side, id_: str) -> Unit:
     """One of a side's units in play, perhaps still off the map."""
-    own_counter(state, side, id_)
+    pool = own_counter(state, side, id_).pool
     if id_ not in state.units:
+        if error := still_to_come(state, id_, [pool]):
+            raise error
         raise IllegalOrder("6.15", f"{id_} is not in play: it carries no steps")
     return state.units[id_]
+
+
+def still_to_come(state: State, name: str, pools: list[str]) -> IllegalOrder | None:
+    """The reason why a name has no unit, if it is that these pools' steps have yet to enter."""
+    waiting = {waiting.contingent for waiting in state.waiting if waiting.pool in pools}
+    for contingent in state.scenario.contingents:
+        if contingent.turn and contingent.id in waiting:
+            return IllegalOrder("19.2", f"{name} has not entered the map, which takes a mission")
+        if contingent.turn > state.tracks.turn and not contingent.steps.keys().isdisjoint(pools):
+            return IllegalOrder("19.2", f"{name} does not arrive until turn {contingent.turn}")
+    return None
 
 
 def unit_on_map(state: State, side: Side, id_: str) -> Unit:
