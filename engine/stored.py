@@ -37,7 +37,7 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 def to_json(thing: object) -> str:
     """Any of the engine's dataclasses as JSON."""
-    return _adapter(type(thing)).dump_json(thing).decode()
+    return _adapter(type(thing)).dump_json(thing, warnings="error").decode()
 
 
 def from_json(type_: type[T], text: str, scenario: Scenario) -> T:

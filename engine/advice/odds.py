@@ -75,12 +75,16 @@ def outcomes(state: State) -> tuple[Outcome, ...]:
     return tuple(sorted(found, key=lambda o: (-o.chance, o.own_losses, -o.enemy_losses)))
 
 
-def attack_odds(state: State, firers: Sequence[str], guesses: Mapping[str, int]) -> Odds:
-    """For an attack whose moves and support are in, and at which the enemy has not fired yet."""
+def attack_odds(
+    state: State, firers: Sequence[str], guesses: Mapping[str, int], *, fired_on: bool
+) -> Odds:
+    """For an attack whose moves and support are in; `fired_on` if defensive fire is over too."""
     trial = state.copy()
     mission = trial.current
     mission.firers = list(firers)
-    declare_defence(trial)
+    mission.guns, mission.defence = [], []
+    if not fired_on:
+        declare_defence(trial)
     defensive = tuple(shot for shots in attacks.defensive_shots(trial).values() for shot in shots)
     targets = defenders(trial)
     involved = {shot.unit for shot in defensive} | {target.unit for target in targets}

@@ -37,7 +37,7 @@ from engine.rules.procedure import Play
 from engine.sight import assume, guessed_steps
 from engine.state import State
 from engine.table import Table
-from engine.view import View
+from engine.view import Step, View
 
 _SHOWN = (Activated, Advanced, AttackOpened, Exited, LeftBehind, Moved, Paid, Placed, Planned)
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
@@ -251,7 +251,9 @@ class _Rehearsal:
                 self.found.warnings.append(Problem(self.attack_line, reason, "11.22"))
             return
         if self.with_odds and self.own_line:
-            self.found.odds.append(attack_odds(self.state, firers, guessed_steps(self.view)))
+            seen, guesses = self.view.mission, guessed_steps(self.view)
+            fired_on = self.attack_line is None and bool(seen and seen.step is Step.OFFENSIVE_FIRE)
+            self.found.odds.append(attack_odds(self.state, firers, guesses, fired_on=fired_on))
         if not self._attacked_again():
             hope.clear_objective(self.state)
         self.fought = True

@@ -50,7 +50,7 @@ def _offered(state: State, decision: Decision, quick: list[PlayOrder]) -> list[P
                 Word("end"),
             ]
         case Topic.ACTIVATE:
-            return [quick[1], Word("end")]
+            return [quick[1]]
         case topic if topic in STANDING_TOPICS:
             return default_orders(state, decision)
     return quick[:1]

@@ -88,3 +88,11 @@ def test_a_dry_run_gives_routes_points_and_its_guesses():
     assert [(p.source, p.left) for p in run.points] == [("35-hq", 0), ("offmap", 1)]
     assert run.odds[0].guessed == (("55-1", 9),)
     assert war.game.view(PACT).tracks.spent == {}
+
+
+def test_defensive_fire_that_is_over_is_not_counted_again():
+    war = War(position("35-3 4019 4", "55-1 3919 9", **ASSAULT))
+    war.send(PACT, "assault 4019 with 55; fire ask")
+    (odds,) = war.game.dry_run(PACT, war.lines("fire with all")).odds
+    assert (odds.defensive, odds.shots[0].steps) == ((), 8)
+    assert {outcome.own_losses for outcome in odds.outcomes} == {0}
