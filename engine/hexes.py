@@ -40,6 +40,15 @@ def neighbours(hex_: Hex) -> tuple[Hex, ...]:
     return tuple(Hex(hex_ + offset) for offset in offsets)
 
 
+@cache
+def within(hex_: Hex, hexes: int) -> frozenset[Hex]:
+    """A hex and those no farther from it than this, whether or not a map has them."""
+    if hexes == 0:
+        return frozenset({hex_})
+    inner = within(hex_, hexes - 1)
+    return inner.union(*map(neighbours, inner))
+
+
 def adjacent(one: Hex, other: Hex) -> bool:
     return other in neighbours(one)
 

@@ -102,7 +102,7 @@ class State:
         }
 
     def on_map(self, side: Side) -> list[Unit]:
-        return [unit for unit in self.units.values() if unit.hex and unit.side is side]
+        return [u for u in self.units.values() if u.hex and u.counter.formation.side is side]
 
     def stack(self, hex_: Hex, side: Side | None = None) -> list[Unit]:
         """The units in a hex, from the top; only one side's, if it is given."""

@@ -9,7 +9,7 @@ from engine.advice.routes import costs_to
 from engine.board import Terrain
 from engine.decisions import Activity, Placement
 from engine.forces import MAX_STEPS, Pool, Role, Side
-from engine.hexes import Hex, distance
+from engine.hexes import Hex, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
 from engine.rules import setup, stacking
 from engine.rules.ground import Ground
@@ -165,6 +165,8 @@ def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[
     line = [unit for unit in friends if not (unit.kind.hq or unit.kind.artillery)]
     own = [unit for unit in line if unit.contingent == contingent.id] or line
     taken = {unit.at for unit in friends}
+    front = min((from_enemy[unit.at] for unit in own), default=0)
+    exposed = frozenset().union(*(within(threat, 2) for threat in threats))
 
     def fighting(hex_: Hex) -> float:
         shelter = cover(
@@ -185,13 +187,12 @@ def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[
 
     def supporting(hex_: Hex) -> float:
         spread = [distance(hex_, unit.at) for unit in own] or [_BEHIND_THE_LINE]
-        front = min((from_enemy[unit.at] for unit in own), default=0)
         return (
             2 * abs(max(spread) - _BEHIND_THE_LINE)
             + max(0, front + 10 - from_enemy[hex_])
             + to_stakes[hex_] / 8
             + 2 * (hex_ not in board.road_in)
-            + 20 * (min((distance(hex_, threat) for threat in threats), default=9) < 3)
+            + 20 * (hex_ in exposed)
         )
 
     merit: Callable[[Hex], float] = supporting if _rear(pool) else fighting

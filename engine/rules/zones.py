@@ -1,6 +1,9 @@
 """Chapter 7: zones of control. A dummy has one until it is removed (6.42)."""
 
-from engine.forces import Side
+from functools import lru_cache
+
+from engine.board import Board
+from engine.forces import Kind, Side
 from engine.hexes import Hex, adjacent, neighbours
 from engine.rules.terrain import projects_zone
 from engine.state import State, Unit
@@ -8,13 +11,14 @@ from engine.state import State, Unit
 
 def controlled_by(state: State, side: Side) -> set[Hex]:
     """Every hex in the zone of one of this side's units (7.1)."""
-    terrain = state.board.terrain
-    return {
-        hex_
-        for unit in state.on_map(side)
-        for hex_ in neighbours(unit.at)
-        if hex_ in terrain and projects_zone(unit.kind, terrain[hex_])
-    }
+    zones: set[Hex] = set()
+    return zones.union(*(_zone(state.board, unit.kind, unit.at) for unit in state.on_map(side)))
+
+
+@lru_cache(maxsize=4096)
+def _zone(board: Board, kind: Kind, at: Hex) -> tuple[Hex, ...]:
+    terrain = board.terrain
+    return tuple(h for h in neighbours(at) if h in terrain and projects_zone(kind, terrain[h]))
 
 
 def controllers(state: State, side: Side, hex_: Hex) -> list[Unit]:

@@ -7,7 +7,7 @@ from engine.advice.routes import Way
 from engine.advice.travel import search_for
 from engine.decisions import Activity, FireKind, Topic
 from engine.forces import Side
-from engine.hexes import Hex, distance
+from engine.hexes import Hex, distance, within
 from engine.orders import Approaching, Area, Group, Move, Route
 from engine.rules import fire, stacking
 from engine.rules.terrain import POINT
@@ -119,11 +119,16 @@ def _follow(
     front = set(own) or {friend.at for friend in line}
     to_go = objective.to_go if objective else None
     enemies = {enemy.at for enemy in state.on_map(unit.side.enemy)}
+    danger = {
+        h: _SAFE_DISTANCE - r
+        for r in reversed(range(_SAFE_DISTANCE))
+        for e in enemies
+        for h in within(e, r)
+    }
 
     def badness(hex_: Hex) -> float:
         gaps = [max(_BEHIND, distance(hex_, place)) for place in front]
-        danger = max([0, *(_SAFE_DISTANCE - distance(hex_, enemy) for enemy in enemies)])
         progress = to_go[hex_] / (4 * POINT) if to_go else 0
-        return sum(gaps) / len(gaps) + 3 * danger + progress + (hex_ != unit.hex) / 2
+        return sum(gaps) / len(gaps) + 3 * danger.get(hex_, 0) + progress + (hex_ != unit.hex) / 2
 
     return min(ways, key=badness)

@@ -8,7 +8,7 @@ from engine.decisions import Activity
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
 from engine.rules import cities
-from engine.rules.ground import Ground, survey
+from engine.rules.ground import Ground
 from engine.rules.movement import exit_hexes
 from engine.scenario import Counted, Tally
 from engine.state import State, Unit
@@ -60,8 +60,8 @@ def hunt(state: State, side: Side) -> Objective | None:
 
 def _objective(state: State, side: Side, hexes: frozenset[Hex], *, exits: bool) -> Objective:
     none: frozenset[Hex] = frozenset()
-    ground = survey(state, side, Activity.MARCH)
-    bare = replace(ground, enemies=none, zones=none, halts=none, barred=ground.closed - hexes)
+    blown, closed = frozenset(state.markers.blown), cities.closed_to(state, side)
+    bare = Ground(state.scenario, Activity.MARCH, blown, none, closed, none, closed - hexes, none)
     return Objective(hexes, exits, bare)
 
 
