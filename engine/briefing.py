@@ -116,6 +116,8 @@ class Odds:
     """Enemy units whose steps are not in sight, and the steps taken for each."""
     outcomes: tuple[Outcome, ...]
     """Likeliest first. The chances add up to 1."""
+    defending: bool = False
+    """The attack is the enemy's, and `defensive` is the viewer's own fire."""
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from engine import dice, sight
 from engine.advice.options import command_points, entries
-from engine.briefing import Briefing, DryRun, Problem, SealedBlock, Verdict
+from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
 from engine.clerk import dispatch, mail
 from engine.clerk.desk import Desk
+from engine.clerk.kinds import CONTINUE
 from engine.clerk.rehearsal import Findings, rehearse
 from engine.decisions import Answer, Decision, Topic
 from engine.events import Event
@@ -135,7 +136,7 @@ class Game:
         return Briefing(
             view=view,
             events=tuple(self._saved.unreported[side]),
-            question=question(state, decision) if decision else None,
+            question=self._question(state, decision) if decision else None,
             score=score(state if self.pending else self.state),
             points=command_points(state, side, planning_now=planning),
             entries=entries(state, side),
@@ -145,6 +146,15 @@ class Game:
             queued=tuple(entry.order for entry in desk.riders + desk.lines if not entry.auto),
             held=tuple(entry.order for entry in desk.held),
         )
+
+    def _question(self, state: State, decision: Decision) -> Question:
+        """After a stop, the answer on offer is the lines that were held, if they can still run."""
+        asked = question(state, decision)
+        if self._saved.desks[decision.side].held and not (
+            self.check(decision.side, [Line(CONTINUE)]).errors
+        ):
+            return replace(asked, offered=(CONTINUE,), quick=(CONTINUE, *asked.quick))
+        return asked
 
     def mark_reported(self, side: Side) -> None:
         """The events in the side's briefing have been sent; the next one starts after them."""

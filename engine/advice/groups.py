@@ -11,6 +11,9 @@ from engine.rules.reinforcements import arriving
 from engine.rules.steps import own_counter, own_unit, spare_counters, still_to_come
 from engine.state import State, Unit
 
+_NEVER_MEANT = frozenset({"4.31", "4.45", "10.1", "11.81", "13.11", "19.2"})
+"""Rules that refuse a unit for being of another command, mission or type altogether."""
+
 
 def is_counter(state: State, name: str) -> bool:
     return name in state.scenario.forces.counters
@@ -83,14 +86,20 @@ def all_members(
 def why_none(
     state: State, side: Side, group: Group, name: str, check: Callable[[Unit], object]
 ) -> IllegalOrder:
-    """The reason why a name stands for no unit: what is wrong with its first."""
-    if name == ALL:
-        return IllegalOrder(None, "None of your units can do that now")
+    """The reason why a name stands for no unit: what is wrong with the likeliest of them."""
+    errors = []
     for unit in _candidates(state, side, group, name):
         try:
             check(unit)
         except IllegalOrder as error:
-            return error
+            errors.append(error)
+    errors.sort(key=lambda error: error.rule in _NEVER_MEANT)
+    if name == ALL:
+        if not errors or errors[0].rule in _NEVER_MEANT:
+            return IllegalOrder(None, "None of your units can do that now")
+        return IllegalOrder(errors[0].rule, f"No unit can do that now: {errors[0].reason}")
+    if errors:
+        return errors[0]
     pools = [pool.id for pool in state.scenario.forces.pools.values() if pool.formation.id == name]
     return still_to_come(state, name, pools) or IllegalOrder(
         None, f"{name} has no unit in play that can do that now"

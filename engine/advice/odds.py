@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from math import prod
 
 from engine.advice import tactics
 from engine.briefing import Odds, Outcome
-from engine.decisions import FireKind, Target
+from engine.decisions import Aim, FireKind, Target
 from engine.events import Shot
-from engine.rules import attacks, bridges, cities, fire
+from engine.hexes import Hex
+from engine.rules import artillery, attacks, bridges, cities, fire
 from engine.rules.fire import HIT_MODIFIER, Losses
 from engine.state import State
 
@@ -19,6 +21,17 @@ def declare_defence(state: State, spared: Sequence[str] = ()) -> None:
     mission = state.current
     mission.guns += tactics.aim_guns(state, spared)
     mission.defence += tactics.aim_defence(state, attacks.defensive_firers(state))
+
+
+def assume_support(state: State, objective: Hex) -> None:
+    """Every enemy gun that looks able to fire does."""
+    mission = state.current
+    guns = artillery.available_guns(state, mission.side, [objective])
+    for gun in guns:
+        if hq := tactics.best_hq(state, gun, [objective], guns):
+            mission.support.append(Aim(gun.id, objective, hq=hq))
+            watchers = artillery.observers(state, state.units[hq], objective)
+            mission.observers += [(hq, unit.id) for unit in watchers]
 
 
 def _results(
@@ -85,16 +98,34 @@ def attack_odds(
     mission.guns, mission.defence = [], []
     if not fired_on:
         declare_defence(trial)
-    defensive = tuple(shot for shots in attacks.defensive_shots(trial).values() for shot in shots)
-    targets = defenders(trial)
-    involved = {shot.unit for shot in defensive} | {target.unit for target in targets}
+    return _odds(trial, guesses)
+
+
+def defence_odds(state: State, guesses: Mapping[str, int], *, guns_called: bool) -> Odds:
+    """For the defender, once he has aimed his fire. It uses the state up.
+
+    Every attacker is taken to fire and, until they are called, every gun that looks able to.
+    """
+    mission = state.current
+    mission.firers = [unit.id for unit in attacks.offensive_firers(state)]
+    if not guns_called and mission.objective:
+        assume_support(state, mission.objective)
+    odds = _odds(state, guesses)
+    turned = (Outcome(o.chance, o.enemy_losses, o.own_losses, o.cleared) for o in odds.outcomes)
+    return replace(odds, outcomes=tuple(turned), defending=True)
+
+
+def _odds(state: State, guesses: Mapping[str, int]) -> Odds:
+    mission, targets, shots = state.current, defenders(state), attacks.offensive_shots(state)
+    defensive = [shot for fire_ in attacks.defensive_shots(state).values() for shot in fire_]
+    involved = {shot.unit for shot in shots + defensive} | {target.unit for target in targets}
     return Odds(
         mission.activity,
         mission.objective,
         mission.bridge,
-        shots=tuple(attacks.offensive_shots(trial)),
+        shots=tuple(shots),
         targets=targets,
-        defensive=defensive,
+        defensive=tuple(defensive),
         guessed=tuple((id_, guesses[id_]) for id_ in sorted(involved & guesses.keys())),
-        outcomes=outcomes(trial),
+        outcomes=outcomes(state),
     )

@@ -142,7 +142,20 @@ class _Planner:
             raise self.unreachable(goals, "get there")
         if not ways:
             raise self.unreachable(goals, f"reach {name}")
+        self._check_room(ways[0])
         return self.travel(ways[0])
+
+    def _check_room(self, way: Way) -> None:
+        """The rules would refuse an overstack anyway; here it can be given a cure."""
+        route = self.order.route
+        if not way.path or route.dropoffs or self.ground.activity is Activity.REACTION:
+            return
+        try:
+            stacking.check_joining(self.state, way.path[-1], self.stack)
+        except IllegalOrder as error:
+            spread = replace(self.order, route=replace(route, how=Approaching.TOWARD))
+            error.advice, error.fix = "To stop where there is room:", (spread,)
+            raise
 
     def off_the_map(self, goal: Area | None) -> Travel:
         """Exit (19.33). With `toward`, a stack that cannot get off yet goes as far as it can."""

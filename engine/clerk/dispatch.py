@@ -11,6 +11,7 @@ from engine.clerk.watch import what_changed
 from engine.decisions import Answer, Decision
 from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
+from engine.orders import Decline, Word
 from engine.policies.topics import MAIN_TOPICS
 from engine.sight import assume
 from engine.state import State
@@ -26,7 +27,7 @@ def tidy(desk: Desk, side: Side, state: State, pending: Decision, log: Log) -> N
     orders = tuple(entry.order for entry in lapse(desk, keep_named=pending.side is side))
     for block in mail.expire(desk, state):
         orders += block.orders
-    if orders:
+    if not all(isinstance(order, Decline) or order == Word("pass") for order in orders):
         log(Lapsed(side, orders))
 
 
@@ -54,7 +55,7 @@ def answer(desk: Desk, view: View, log: Log) -> Answer | None:
 
 
 def _open(desk: Desk, view: View, state: State, block: Block, log: Log) -> None:
-    """Start a sealed block, unless things have changed or any of it has become illegal."""
+    """Start a sealed block, or hold it if things have changed or any of it has become illegal."""
     reason, rule = what_changed(state, view.side, block), None
     if reason is None:
         trial = desk.copy()
@@ -67,7 +68,5 @@ def _open(desk: Desk, view: View, state: State, block: Block, log: Log) -> None:
         mail.unseal(desk, state, view.side, block)
         log(Unsealed(view.side, block.moment))
         return
-    later = [other for other in desk.sealed if other.turn == block.turn]
-    desk.sealed = [other for other in desk.sealed if other not in later]
-    orders = tuple(order for cancelled in (block, *later) for order in cancelled.orders)
-    log(Stopped(view.side, reason, rule, orders, sealed=block.moment))
+    desk.lines += block.entries
+    log(Stopped(view.side, reason, rule, stops.hold(desk), sealed=block.moment))

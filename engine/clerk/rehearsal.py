@@ -6,8 +6,9 @@ check finds can depend on a secret.
 
 from dataclasses import dataclass, field
 
-from engine.advice.odds import attack_odds
-from engine.advice.options import command_points
+from engine.advice.groups import covers
+from engine.advice.odds import attack_odds, defence_odds
+from engine.advice.options import command_points, has_choice
 from engine.briefing import CommandPoints, Odds, Problem
 from engine.clerk import hope, kinds, mail
 from engine.clerk.desk import Block, Desk, Entry, Watch
@@ -30,9 +31,11 @@ from engine.events import (
 )
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.orders import STANDING_TOPICS, Attack, Decline
-from engine.policies.topics import MAIN_TOPICS, topic_of
+from engine.orders import ALL, STANDING_TOPICS, Attack, Decline, Move, Order
+from engine.policies.topics import MAIN_TOPICS, names_in, topic_of
+from engine.rules import attacks, setup
 from engine.rules.legality import COMPULSORY
+from engine.rules.phrases import listed
 from engine.rules.procedure import Play
 from engine.sight import assume, guessed_steps
 from engine.state import State
@@ -41,6 +44,7 @@ from engine.view import Step, View
 
 _SHOWN = (Activated, Advanced, AttackOpened, Exited, LeftBehind, Moved, Paid, Placed, Planned)
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
+_DEFENCE = (Topic.REACT, Topic.GUNS, Topic.DEFEND)
 _CURED_BY_LOSSES = frozenset({"9.1"})
 _CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28"})
 """Rules that a sealed line may satisfy once the enemy has moved."""
@@ -72,7 +76,10 @@ class _Rehearsal:
         self.left_open = False
         """That answer did not finish the part of the move that it belongs to."""
         self.attack_line: int | None = None
-        self.fought = False
+        self.fighters: set[str] = set()
+        """The side's units that have been in a fight, and so may be weaker than they look."""
+        self.defence: State | None = None
+        """The enemy's present attack, once the side has said all that it will before the fire."""
         self.muddled = False
         """A line of this attack or deployment has failed, so later failures may only follow."""
         self.guessed_plan = False
@@ -87,6 +94,10 @@ class _Rehearsal:
                 table.answer(answer)
                 if self.own_line and not isinstance(answer, Done):
                     self._count_points(planning=topic_of(self.own_line.order) is Topic.PLAN)
+        if self.with_odds and self.defence and (seen := self.view.mission) and seen.objective:
+            called = seen.step is not Step.REACTION
+            odds = defence_odds(self.defence, guessed_steps(self.view), guns_called=called)
+            self.found.odds.insert(0, odds)
         for block, state, routes in self.blocks:
             self.found.watches[block] = watch_for(state, self.side, block, routes)
         return self.found
@@ -132,6 +143,8 @@ class _Rehearsal:
                 self.own_line = None
             return hope.enemy_answer(self.state, decision)
         answer = self._own_answer(decision)
+        if isinstance(answer, Done) and decision.topic in _DEFENCE and self.own_line:
+            self.defence = self.state.copy()
         if isinstance(answer, Opening):
             self.attack_line = self.own_line.number if self.own_line else None
         if answer and decision.topic is Topic.FIRE:
@@ -208,6 +221,8 @@ class _Rehearsal:
             return Done()
         if self.left_open and not self.found.errors:
             self._warn_if_open(decision)
+            if decision.topic is Topic.PLACE:
+                self.found.events += setup.placed_events(self.state, self.side)
         self.own_line, self.desk.stopped, self.desk.lines = None, False, []
         if self.found.errors or not self._anything_new():
             return None
@@ -226,8 +241,10 @@ class _Rehearsal:
         follows = self.muddled and (
             decision.topic not in (Topic.MOVE, Topic.PLACE) or entry.order == kinds.END
         )
+        order = kinds.bare(entry.order)
         unsure = (
-            (self.fought and rule in _CURED_BY_LOSSES)
+            (rule in _CURED_BY_LOSSES and self._may_be_weaker(order))
+            or (ALL in names_in(order) and not has_choice(self.state, decision))
             or (self.blocks and rule in _CURED_BY_TIME)
             or (self.guessed_plan and rule in ("4.46", "8.52"))
         )
@@ -244,19 +261,41 @@ class _Rehearsal:
             self.desk.riders = []
             self.muddled = decision.topic is Topic.PLACE
 
+    def _may_be_weaker(self, order: Order) -> bool:
+        """Whether a line moves units that have fought, or moves onto them."""
+        goal = order.route.goal.hexes if isinstance(order, Move) and order.route.goal else ()
+        return any(
+            unit.hex in goal or any(covers(self.state, name, unit.id) for name in names_in(order))
+            for unit in self.state.surviving(sorted(self.fighters))
+        )
+
+    def _warn_of_idlers(self) -> None:
+        idle = [
+            unit.id
+            for unit in self.state.surviving(self.state.current.units)
+            if unit.steps and not (unit.kind.hq or unit.kind.artillery)
+            if not attacks.placed_to_fire(self.state, unit)
+        ]
+        if idle and self.attack_line:
+            reason = f"{listed(idle)} would not be at the objective, and so would not fire"
+            advice = "A `move` line below this one brings units next to it."
+            self.found.warnings.append(Problem(self.attack_line, reason, "11.22", advice))
+
     def _fight(self, firers: tuple[str, ...]) -> None:
+        if not self.muddled:
+            self._warn_of_idlers()
+        self.fighters.update(self.state.current.units)
         if not firers and not self.state.current.support:
-            if self.attack_line and not self.muddled:
-                reason = "No unit of this attack would fire at its objective"
-                self.found.warnings.append(Problem(self.attack_line, reason, "11.22"))
             return
         if self.with_odds and self.own_line:
             seen, guesses = self.view.mission, guessed_steps(self.view)
             fired_on = self.attack_line is None and bool(seen and seen.step is Step.OFFENSIVE_FIRE)
-            self.found.odds.append(attack_odds(self.state, firers, guesses, fired_on=fired_on))
+            odds = attack_odds(self.state, firers, guesses, fired_on=fired_on)
+            self.found.odds.append(odds)
+            for gun in self.state.surviving([s.unit for s in odds.defensive if s.indirect]):
+                gun.fired = True  # so that a later attack is not charged with it too (13.21)
         if not self._attacked_again():
             hope.clear_objective(self.state)
-        self.fought = True
 
 
 def _any_new(entries: list[Entry]) -> bool:

@@ -107,6 +107,9 @@ def _add(parts: list[Part], state: State, entry: Entry) -> None:
         part.topic = opens
     elif opens and (part.closed or opens is not part.topic or part.active):
         _open_part(parts, opens, entry)
+    elif order == kinds.END and (deployment := _open_deployment(parts)):
+        _extend(deployment, entry)
+        return
     elif order == kinds.END and (part.closed or (part.topic is None and part.entries)):
         return  # written from habit
     elif part.closed and not reorganises(order):
@@ -116,6 +119,13 @@ def _add(parts: list[Part], state: State, entry: Entry) -> None:
             "Put it before `end`, or start a later move with `activate`, `redeploy` or `plan`.",
         )
     _extend(parts[-1], entry)
+
+
+def _open_deployment(parts: list[Part]) -> Part | None:
+    """The `place` lines that an `end` is meant for, if `blow` or `dig` lines came between."""
+    if parts[-1].topic not in (Topic.BLOW, Topic.DIG) or parts[-1].announced:
+        return None
+    return next((part for part in parts if part.topic is Topic.PLACE and not part.closed), None)
 
 
 def _check_announced(part: Part, opens: Topic | None, order: Order) -> None:

@@ -7,12 +7,12 @@ from engine.advice import odds, tactics
 from engine.advice.moves import may_move
 from engine.advice.options import candidates
 from engine.advice.travel import search_for
-from engine.decisions import Activity, Aim, Decision, Topic
+from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import Group, Move, Route, Share
 from engine.policies.retreat import should_retreat
-from engine.rules import artillery, attacks, fire, headquarters, reaction, retreat
+from engine.rules import attacks, fire, headquarters, reaction, retreat
 from engine.rules.fire import HIT_MODIFIER
 from engine.rules.procedure import allowed
 from engine.rules.stacking import STACKING_LIMIT, may_stack
@@ -95,7 +95,7 @@ def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[
     mission = state.current
     assert decision.hex is not None
     mission.firers = [unit.id for unit in attacks.offensive_firers(state)]
-    _assume_support(state, decision.hex)
+    odds.assume_support(state, decision.hex)
     odds.declare_defence(state)
     exposed, kills = tactics.exposed_targets(state), 0.0
     for hex_, shots in attacks.defensive_shots(state).items():
@@ -108,17 +108,6 @@ def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[
         for roll in HIT_MODIFIER
     }
     return kills - fmean(lost for lost, _ in results.values()), results[_MIDDLE_ROLL][1]
-
-
-def _assume_support(state: State, objective: Hex) -> None:
-    """Every enemy gun that looks able to fire does."""
-    mission = state.current
-    guns = artillery.available_guns(state, mission.side, [objective])
-    for gun in guns:
-        if hq := tactics.best_hq(state, gun, [objective], guns):
-            mission.support.append(Aim(gun.id, objective, hq=hq))
-            watchers = artillery.observers(state, state.units[hq], objective)
-            mission.observers += [(hq, unit.id) for unit in watchers]
 
 
 def _result(

@@ -174,7 +174,7 @@ def _defensive_fire_step(play: Play) -> Procedure[None]:
         yield from fire.fire_on(play, FireKind.DEFENSIVE, shots, units)
 
 
-def _placed_to_fire(state: State, unit: Unit) -> bool:
+def placed_to_fire(state: State, unit: Unit) -> bool:
     mission = state.current
     if mission.bridge:
         return unit.hex in mission.bridge
@@ -183,7 +183,7 @@ def _placed_to_fire(state: State, unit: Unit) -> bool:
 
 def offensive_firers(state: State) -> list[Unit]:
     group = state.surviving(state.current.units)
-    return [unit for unit in group if _placed_to_fire(state, unit) and fire.can_fire(state, unit)]
+    return [unit for unit in group if placed_to_fire(state, unit) and fire.can_fire(state, unit)]
 
 
 def check_firers(state: State, side: Side, pick: Pick) -> None:
@@ -192,7 +192,7 @@ def check_firers(state: State, side: Side, pick: Pick) -> None:
         unit = unit_on_map(state, side, id_)
         _check_in_group(state, unit, "11.81")
         fire.check_can_fire(state, unit)
-        if not _placed_to_fire(state, unit):
+        if not placed_to_fire(state, unit):
             if mission.bridge:
                 raise IllegalOrder("16.2", f"{id_} is at neither end of {mission.bridge}")
             raise IllegalOrder("11.22", f"{id_} is not next to {mission.objective}")

@@ -58,7 +58,7 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             pass
         case _, Shift() as shift if topic in steps.REORGANISING:
             steps.check_shift(state, side, shift)
-        case _, Lift() as lift if topic in steps.REORGANISING:
+        case _, Lift() as lift if topic in steps.REORGANISING or topic is Topic.PLACE:
             steps.check_lift(state, side, lift)
         case _, Shift() | Lift():
             raise IllegalOrder("6.2", "Units cannot be reorganised at this very moment")

@@ -61,7 +61,7 @@ def _set_up(play: Play) -> Procedure[None]:
         yield from setup.run_stage(play)
         state.tracks.stage += 1
     if state.tracks.stage < len(stages):
-        setup.begin_stage(state)
+        play.log_all(setup.begin_stage(state))
         return
     _begin_turn(play)
     if any(stage.kind is StageKind.PLAN for stage in stages):

@@ -10,21 +10,22 @@ from engine.decisions import (
     Demolition,
     Done,
     Forming,
+    Lift,
     Placement,
     Spot,
     Topic,
     Travel,
 )
-from engine.events import BridgeAttacked, Placed
+from engine.events import BridgeAttacked, CityTaken, Placed
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
 from engine.orders import IllegalOrder, Place
 from engine.rules import bridges, missions, movement, positions, reinforcements, stacking
 from engine.rules.entering import claim
-from engine.rules.intelligence import check_dummy_free, make_contact
+from engine.rules.intelligence import check_dummy_free, make_contact, remove_dummy
 from engine.rules.phrases import counted, listed
 from engine.rules.planning import plan_turn
-from engine.rules.procedure import Play, Procedure, offer
+from engine.rules.procedure import Play, Procedure
 from engine.rules.steps import ask, ask_for, check_load, own_counter
 from engine.rules.zones import hexes_beside
 from engine.scenario import Contingent, Stage, StageKind, Zone
@@ -46,15 +47,17 @@ def undeployed(state: State) -> list[Waiting]:
     return [waiting for waiting in state.waiting if waiting.contingent in contingents]
 
 
-def begin_stage(state: State) -> None:
-    stage = present_stage(state)
+def begin_stage(state: State) -> list[CityTaken]:
+    """Returns the city hexes that start as the Pact's because it may set up in them (15.1)."""
+    stage, held = present_stage(state), set(state.markers.pact_cities)
     state.tracks.to_act, state.tracks.dug = [stage.side], 0
     for contingent in deploying(state):
         reinforcements.call_up(state, contingent)
-        if stage.side is Side.PACT:  # 15.1
+        if stage.side is Side.PACT:
             for zone in contingent.zones:
                 hexes = open_hexes(state, contingent, zone)
                 state.markers.pact_cities |= hexes & state.board.city_hexes
+    return [CityTaken(Side.PACT, hex_) for hex_ in sorted(state.markers.pact_cities - held)]
 
 
 def run_stage(play: Play) -> Procedure[None]:
@@ -197,16 +200,28 @@ def check_deployed(state: State) -> None:
         )
 
 
+def placed_events(state: State, side: Side) -> list[Placed]:
+    """What this stage has put down so far."""
+    units = sorted(state.on_map(side), key=lambda unit: unit.id)
+    return [Placed(side, u.id, u.at, u.steps) for u in units if u.contingent is not None]
+
+
 def _deploy(play: Play, side: Side) -> Procedure[None]:
     """Nothing is seen until the deployment is final, so moving a counter about scouts nothing."""
     state = play.state
-    while placement := (yield from offer(Decision(Topic.PLACE, side), Placement)):
-        place(state, side, placement)
-    placed = [unit for unit in state.on_map(side) if unit.contingent is not None]
-    for unit in sorted(placed, key=lambda unit: unit.id):
-        unit.contingent = None
-        play.log(Placed(side, unit.id, unit.at, unit.steps))
-    for hex_ in sorted({unit.at for unit in placed}):
+    while not isinstance(answer := (yield Decision(Topic.PLACE, side)), Done):
+        match answer:
+            case Placement():
+                place(state, side, answer)
+            case Lift() if state.units[answer.unit].contingent is not None:
+                del state.units[answer.unit]  # the enemy has not seen it
+            case Lift():
+                play.log_all(remove_dummy(state, state.units[answer.unit]))
+    placed = placed_events(state, side)
+    for event in placed:
+        state.units[event.unit].contingent = None
+        play.log(event)
+    for hex_ in sorted({event.hex for event in placed}):
         play.log_all(claim(state, side, hex_))
         yield from stacking.restack(play, hex_)
     play.log_all(make_contact(state))

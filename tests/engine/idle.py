@@ -1,4 +1,4 @@
-"""Playing a real scenario on with both sides doing as little as they may."""
+"""Playing a game on with both sides doing as little as they may."""
 
 from tests.engine.harness import War
 
@@ -34,3 +34,11 @@ def rearranged(war, **changes):
     for name, value in changes.items():
         setattr(state.markers if hasattr(state.markers, name) else state.tracks, name, value)
     return War(state)
+
+
+def idle_out_turn(war):
+    """Decline everything until the game turn is over, or an HQ's return is asked about."""
+    turn = war.game.turn
+    while war.asked and war.game.turn == turn and war.asked[1] != "restore":
+        side, topic = war.asked
+        war.send(side, _NOTHING[topic])

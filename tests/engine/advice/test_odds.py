@@ -96,3 +96,26 @@ def test_defensive_fire_that_is_over_is_not_counted_again():
     (odds,) = war.game.dry_run(PACT, war.lines("fire with all")).odds
     assert (odds.defensive, odds.shots[0].steps) == ((), 8)
     assert {outcome.own_losses for outcome in odds.outcomes} == {0}
+
+
+def test_a_gun_is_charged_to_only_one_of_two_attacks():
+    units = ("35-3 4019 2", "35-4 4023 2", "35-a1 4521 3", "35-hq 4521 1")
+    war = War(position(*units, "55-1 3919 9", "60-1 3923 9", **ASSAULT))
+    lines = war.lines("assault 4019 with 55; assault 4023 with 60; end")
+    fires = [[shot.unit for shot in odds.defensive] for odds in war.game.dry_run(PACT, lines).odds]
+    assert fires == [["35-3", "35-a1"], ["35-4"]]
+
+
+def test_the_defender_can_weigh_a_reaction_and_gets_the_attackers_chances_turned_round():
+    def war_with(*units):
+        return War(position("35-3 4019 2", "35-hq 4519 1", "55-1 3919 6", *units, **ASSAULT))
+
+    war, attack = war_with("35-1 4219 4"), "assault 4019 with 55; end"
+    war.send(PACT, attack)
+    (mine,) = war.game.dry_run(NATO, war.lines("react 35-1")).odds
+    there = war_with("35-1 4019 4")
+    (his,) = there.game.dry_run(PACT, there.lines(attack)).odds
+    assert mine.defending
+    assert {(o.chance, o.own_losses, o.enemy_losses) for o in mine.outcomes} == {
+        (o.chance, o.enemy_losses, o.own_losses) for o in his.outcomes
+    }

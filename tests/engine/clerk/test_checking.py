@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.events import Moved
+from engine.events import CityTaken, Moved
 from tests.engine.harness import NATO, PACT, field, scenario_war
 
 
@@ -139,3 +139,45 @@ def test_a_deployment_with_steps_left_over_says_how_to_finish():
 
 def test_the_pact_is_told_that_it_need_not_choose_who_pays():
     assert pact_move().refused(PACT, "end; plan 55 hasty; pay 20g-hq").rule == "5.22"
+
+
+def test_support_all_with_no_gun_able_is_a_warning_that_gives_the_cause():
+    units = ("35-1 4019 2", "55-1 3919 9", "20g-a1 3519 3 fired", "20g-hq 3519 1")
+    war = field(*units, plan={"55": "assault"}, active="20g")
+    (warning,) = war.send(PACT, "assault 4019 with 55; support all; end").verdict.warnings
+    assert (warning.rule, "20g-a1 has a Fired marker" in warning.reason) == ("13.21", True)
+
+
+def test_each_attacker_that_would_miss_the_fight_is_named():
+    units = ("35-1 4019 2", "55-1 3919 9", "60-1 3719 9")
+    war = field(*units, plan={"55": "assault", "60": "assault"}, active="20g")
+    lines = war.lines("assault 4019 with 55 60; move 60 to 3819; end")
+    (warning,) = war.game.check(PACT, lines).warnings
+    assert warning.reason.startswith("60-1 would not be at the objective")
+
+
+def test_an_overstack_far_from_any_fight_is_an_error_with_a_cure():
+    war = pact_move()
+    error = war.refused(PACT, "assault 4019 with 55; move 55 to 3919; march 60 to 3519; end")
+    assert (error.rule, war.text(error.fix)) == ("9.1", "march 60 toward 3519")
+
+
+def test_bridges_may_be_written_before_the_end_of_a_deployment():
+    war = scenario_war("20.2")
+    receipt = war.send(NATO, "place 1/3 near 6022; place rest; blow Zell; end")
+    assert (receipt.verdict.warnings, war.asked) == ((), (PACT, "place"))
+    taken = [event.hex for event in war.events(CityTaken, NATO)]
+    assert taken == sorted(war.state.markers.pact_cities) != []
+
+
+def test_a_dry_run_shows_a_deployment_that_has_no_end_yet():
+    war = scenario_war("20.2")
+    run = war.game.dry_run(NATO, war.lines("place 1/3-1 at 5622 steps 2"))
+    assert [(event.unit, event.hex) for event in run.events] == [("1/3-1", 5622)]
+
+
+def test_a_dummy_can_be_taken_back_until_the_deployment_ends():
+    war = scenario_war("20.2")
+    war.send(NATO, "place 1/3-2 at 5622 dummy")
+    war.send(NATO, "remove dummy 1/3-2")
+    assert ("1/3-2" in war, war.game.briefing(NATO).dummies) == (False, 2)

@@ -93,12 +93,25 @@ def test_a_second_activation_of_one_formation_waits_for_the_next_turn():
     assert [block.turn for block in war.game.briefing(NATO).sealed] == [1, 2]
 
 
-def test_a_block_whose_moment_passes_lapses():
-    war = front()
-    war.send(NATO, "next activation; activate 35; march 35; end; pass; redeploy none")
-    war.send(PACT, "end")
+@pytest.mark.parametrize(("reserves", "told"), [("35-1 to 4420", True), ("none", False)])
+def test_a_block_whose_moment_passes_lapses_and_is_reported_if_it_did_anything(reserves, told):
+    war = field("35-1 4419 9", "55-1 4319 2", plan={"55": "hasty"}, active="20g", points=(1, 1))
+    war.send(NATO, "standing retreat; standing defend never")
+    war.send(NATO, f"next activation; pass; redeploy {reserves}")
+    war.send(PACT, "hasty 4419 with 55; advance none; end")
     assert (war.game.turn, war.game.briefing(NATO).sealed) == (2, ())
-    assert war.text(war.events(Lapsed, NATO)[0].orders) == "pass; redeploy none"
+    assert bool(war.events(Lapsed, NATO)) == told
+
+
+def test_a_cancelled_block_can_be_run_after_all_and_later_ones_stay_sealed():
+    war = front()
+    war.send(NATO, MARCH + "; redeploy none")
+    war.send(PACT, "march 55 to 4221; end")
+    briefing = war.game.briefing(NATO)
+    assert [block.moment for block in briefing.sealed] == ["reserve"]
+    assert war.text(briefing.question.offered) == "continue"
+    war.send(NATO, "continue")
+    assert (war["35-1"].hex, war.game.turn) == (4422, 2)
 
 
 def test_a_new_block_replaces_the_old_and_cancel_withdraws_it():

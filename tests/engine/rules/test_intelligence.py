@@ -6,8 +6,8 @@ from engine.events import DummyRemoved, Fired, Reorganised, Sighted
 from engine.stored import to_json
 from engine.view import Sighting
 from tests.engine.harness import NATO, PACT, War, field, position
+from tests.engine.idle import idle_out_turn
 from tests.engine.loading.custom import custom
-from tests.engine.rules.idling import idle_out_turn
 
 
 def nato(*units, **how):

@@ -4,7 +4,7 @@ import pytest
 
 from engine.events import Planned
 from tests.engine.harness import NATO, PACT, field
-from tests.engine.rules.idling import idle_out_turn
+from tests.engine.idle import idle_out_turn
 
 REGIMENTS = ("55-1 4010 9", "57-1 4011 9", "60-1 4012 9", "20dtb-1 4013 5")
 

@@ -5,7 +5,7 @@ import pytest
 from engine.events import Activated, InitiativeWon, Passed, TurnBegan
 from engine.view import Phase
 from tests.engine.harness import NATO, PACT, field
-from tests.engine.rules.idling import idle_out_turn
+from tests.engine.idle import idle_out_turn
 
 FORCES = ("35-1 5010 4", "36-1 5020 4", "55-1 3010 9")
 

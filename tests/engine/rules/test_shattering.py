@@ -4,7 +4,7 @@ import pytest
 
 from engine.events import Paid, ShatterChanged
 from tests.engine.harness import NATO, PACT, War, field, position
-from tests.engine.rules.idling import idle_out_turn
+from tests.engine.idle import idle_out_turn
 
 
 def shattered_after_a_turn(war):

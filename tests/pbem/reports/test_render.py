@@ -134,8 +134,8 @@ def test_every_topic_is_asked_first_in_both_parts(topic, side):
 def test_a_report_runs_in_the_order_that_a_player_needs():
     headings = [each.text for each in tree(render(report(BUSY, echo=ACCEPTED))).iter("h2")]
     assert headings == [
-        "Your move",
         "Orders that did not run",
+        "Your move",
         "Your orders, as read",
         "Since your last report",
         "Your forces",
@@ -171,7 +171,7 @@ def test_the_position_is_given_as_far_as_it_is_known():
     assert "4120 (clear), used" in text
     assert "35-6: dummy, Marder mech 2-2" in text
     assert "7 steps when last seen on turn 1" in text
-    assert "steps unknown" in text
+    assert "20g-hq: 1 step, Main HQ" in text  # an HQ is never more, nor a dummy (6.16)
     assert (
         "Main bridges: 1 down, 21 standing. Down: Volkach 4610/4611. Standing, with charges:"
         in text

@@ -1,0 +1,66 @@
+"""Every numbered rule of the Standard Game, and every worked example, has a passing test."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+RULES = """
+    3.1 3.2
+    4.11 4.12 4.13 4.14 4.15 4.21 4.22 4.23 4.24 4.25 4.26 4.31 4.32 4.41 4.42 4.43 4.44 4.45
+    4.46 4.47 4.48 4.51 4.52 4.53 4.54 4.55 4.56 4.57 4.61 4.62 4.63 4.64 4.7
+    5.11 5.12 5.13 5.14 5.21 5.22 5.23 5.31 5.32 5.33 5.34 5.35 5.36 5.41 5.42 5.43
+    6.11 6.12 6.13 6.14 6.15 6.16 6.17 6.21 6.22 6.23 6.24 6.25 6.26 6.31 6.32 6.41 6.42 6.43
+    7.1 7.2 7.3
+    8.11 8.12 8.13 8.14 8.15 8.16 8.17 8.2 8.21 8.22 8.3 8.31 8.32 8.4 8.51 8.52 8.53 8.54 8.6
+    8.71 8.72 8.73 8.8
+    9.1 9.11 9.12 9.13 9.21 9.22 9.23 9.24
+    10.1 10.21 10.22 10.23 10.31 10.32 10.33 10.34 10.4
+    11.11 11.12 11.21 11.22 11.24 11.25 11.26 11.31 11.32 11.33 11.34 11.35 11.36 11.37 11.38
+    11.41 11.42 11.43 11.51 11.52 11.53 11.54 11.55 11.56 11.61 11.62 11.63 11.64 11.65 11.66
+    11.67 11.71 11.72 11.73 11.81 11.82 11.83 11.84 11.85 11.91 11.92
+    12.11 12.12 12.13 12.14 12.15 12.16 12.17 12.21 12.22 12.23 12.24 12.31 12.32 12.41 12.42
+    12.43 12.51 12.52 12.53
+    13.11 13.12 13.13 13.14 13.15 13.21 13.22 13.23 13.31 13.32 13.41 13.42 13.43 13.51 13.52
+    13.53 13.61 13.62 13.63 13.7
+    14.11 14.12 14.13 14.14 14.15 14.16 14.21 14.22 14.23 14.24 14.31 14.32
+    15.1 15.2 15.3
+    16.1 16.2 16.3
+    17.1 17.2 17.3 17.4 17.5
+    18.1 18.2 18.3 18.4 18.5
+    19.11 19.12 19.13 19.21 19.22 19.23 19.24 19.25 19.26 19.27 19.28 19.29 19.31 19.32 19.33
+    19.34
+"""
+
+EXAMPLES = """
+    passing-and-activation two-opening-passes command-cost-per-hex deploy-spread-out
+    deploy-massed steps-keep-their-type no-transfer-between-types no-transfer-between-values
+    no-transfer-between-regiments nato-changes-brigade masking-after-retreat base-fire-strength
+    armor-over-river armor-from-heavy-woods armor-from-heavy-woods-over-river
+    hits-from-strength-one hits-from-strength-23 retreat-absorbs-best-defense too-few-hits
+    losses-standing losses-retreating retreat-priorities hex-neighbours
+    lowest-priority-labels-a-hex entry-on-road-hexes
+"""
+
+NOT_FOR_A_REFEREE = {"18.5": "only points to rules of the Advanced Game"}
+
+
+@pytest.fixture(scope="module")
+def passed(tmp_path_factory):
+    """The marks of the tests that pass, from a run of their own."""
+    found = tmp_path_factory.mktemp("marks") / "passed.json"
+    here = Path(__file__).parent
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "tests.engine.passed_marks"]
+    command += ["-p", "no:cacheprovider", f"--passed-marks={found}"]
+    command += ["-m", "(rule or example) and not soak", str(here)]
+    subprocess.run(command, cwd=here.parents[1], capture_output=True, check=False)
+    return json.loads(found.read_text())
+
+
+def test_every_rule_and_example_is_marked_on_a_passing_test(passed):
+    rules = RULES.split()
+    assert set(NOT_FOR_A_REFEREE) <= set(rules) - set(passed["rule"])
+    assert [rule for rule in rules if rule not in [*passed["rule"], *NOT_FOR_A_REFEREE]] == []
+    assert sorted(passed["example"]) == sorted(EXAMPLES.split())
