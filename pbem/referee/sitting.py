@@ -6,6 +6,7 @@ from typing import Self
 from sqlmodel import Session, select
 
 from engine.briefing import Verdict
+from engine.decisions import Topic
 from engine.dice import commitment
 from engine.game import RULES_VERSION, CannotResume, Game
 from engine.loading.files import DataError
@@ -86,10 +87,24 @@ class Sitting:
             if self.game.awaited is seat.side:
                 self.db.add(Task(seat_id=seat.id, question=seat.question))
             return
+        computer = self._handed_to and self._handed_to.address is None
+        if computer and echo and self.game.awaited is seat.side.enemy:
+            # It moves at once, so one report can tell of both moves.
+            seat.owed_echo, seat.owed_reply_to = (
+                to_json(echo),
+                prompt.message_id if prompt else None,
+            )
+            return
+        if echo is None and seat.owed_echo:
+            echo = from_json(Echo, seat.owed_echo, self.scenario)
+            prompt = Prompt(seat.owed_reply_to)
+            seat.owed_echo = seat.owed_reply_to = None
+        decision = self.game.view(seat.side).decision
+        deploying = decision is not None and decision.topic is Topic.PLACE
         report = replace(
             self.position(seat, echo),
             first=seat.last_report is None,
-            whole_map=seat.mapped_turn != self.game.turn,
+            whole_map=deploying or seat.mapped_turn != self.game.turn,
         )
         self.game.mark_reported(seat.side)
         seat.mapped_turn = self.game.turn

@@ -83,6 +83,9 @@ class Seat(_Row, table=True):
     last_report_question: int = 0
     checked: str | None = None
     """The text that `check` last tried, if it had no errors and play has not moved on."""
+    owed_echo: str | None = None
+    """As JSON: his lines, while their report waits for the computer opponent to move."""
+    owed_reply_to: str | None = None
 
 
 class InboxState(StrEnum):

@@ -85,3 +85,12 @@ def test_a_failed_auto_hands_the_question_back(game, monkeypatch):
     (report,) = game.write(NATO, "auto")
     assert "The computer found no answer" in report.text
     assert len(game.write(NATO, "blow none")) == 2
+
+
+def test_one_report_tells_of_a_players_move_and_the_computers_answer(host):
+    host.start(pact="bot")
+    host.serve()
+    (report,) = host.write(NATO, "blow none", Message_ID="<mine@example.org>")
+    assert report.briefing.question.decision.topic is Topic.PLACE
+    assert (report.echoed, report.body.whole_map) == (["blow none"], True)
+    assert report.message["In-Reply-To"] == "<mine@example.org>"

@@ -101,7 +101,7 @@ def test_a_whole_game_against_the_computer(host):
     assert commitment(bytes.fromhex(last.seed)) == during[0].seed_hash
     turns = [report.briefing.view.tracks.turn for report in (*during, last)]
     mapped = [turn for turn, r in zip(turns, (*during, last), strict=True) if r.whole_map]
-    assert mapped == sorted(set(turns))
+    assert mapped == [1, *sorted(set(turns))]  # once more for the deployment
     assert host.summary().result == (last.briefing.score.winner or "draw")
     assert {entry.kind for entry in host.rows(HistoryEntry)} == set(EntryKind)
     assert who_got_what(host.write(NATO, "pass")) == [(NATO, "game_over")]

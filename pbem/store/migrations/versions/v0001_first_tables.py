@@ -59,6 +59,8 @@ def upgrade() -> None:
         sa.Column("last_report", sa.String(), nullable=True),
         sa.Column("last_report_question", sa.Integer(), nullable=False),
         sa.Column("checked", sa.String(), nullable=True),
+        sa.Column("owed_echo", sa.String(), nullable=True),
+        sa.Column("owed_reply_to", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name="fk_seat_game_id"),
         sa.PrimaryKeyConstraint("id", name="pk_seat"),
         sa.UniqueConstraint("game_id", "side", name="uq_seat_game_id"),
