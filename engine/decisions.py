@@ -197,6 +197,14 @@ class Spot:
 
 
 @dataclass(frozen=True)
+class Earmark:
+    """With the reserve moves: a hex for a free position, or with None, no more than those named."""
+
+    hex: Hex | None
+    kind: Literal["earmark"] = "earmark"
+
+
+@dataclass(frozen=True)
 class Payment:
     sources: tuple[str, ...]
     kind: Literal["payment"] = "payment"
@@ -248,6 +256,7 @@ Answer = Annotated[
     | Travel
     | Pick
     | Spot
+    | Earmark
     | Payment
     | Aim
     | Shift

@@ -1,7 +1,7 @@
 """A scenario as the rules use it: every zone already worked out as hexes (19, 20)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -26,6 +26,16 @@ class GameTurn:
     initiative: Side | None = None
     """Who has the Initiative Phase without a roll."""
     reserve_initiative: Side | None = None
+    free_positions: Mapping[Side, int] = field(default_factory=dict)
+    """Improved positions that a side may dig in the Bookkeeping Phase."""
+
+
+@dataclass(frozen=True)
+class Tether:
+    """Keeps a set-up within some hexes of one of these counters, wherever they are placed."""
+
+    counters: tuple[str, ...]
+    within: int
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,7 @@ class Contingent:
     """No two contingents of a stage that have this may choose the same zone."""
     clear_of_enemy: bool = False
     """It may not set up next to an enemy unit."""
+    near: Tether | None = None
 
 
 class StageKind(StrEnum):
@@ -67,6 +78,8 @@ class Stage:
     """BLOW: those that may be blown, in the board's order."""
     positions: int = 0
     """DIG: how many improved positions, each in a hex that holds a friendly counter."""
+    formations: tuple[str, ...] = ()
+    """DIG: if any are given, the counter must be of one of these."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +114,8 @@ class Tally:
     """CITY_HEXES: only those with a line of communication to one of these (19.34)."""
     hexsides: frozenset[Hexside] = frozenset()
     """CROSSINGS: which."""
+    no_line_to: frozenset[Hex] | None = None
+    """CITY_HEXES: only those with no such line."""
 
 
 class Test(StrEnum):

@@ -39,6 +39,7 @@ def view(state: State, side: Side, pending: Decision | None) -> View:
         real_crossings=tuple(sorted(hexside for by, hexside in state.real_crossings if by is side)),
         awaited=pending.side if pending else None,
         decision=pending if pending and pending.side is side else None,
+        earmarks=state.earmarks.get(side),
     )
 
 
@@ -160,6 +161,7 @@ def assume(seen: View) -> State:
         | {crossing for crossing in seen.tracks.crossings if crossing[0] is not seen.side},
         seen={unit.id: unit.last_seen for unit in enemy if unit.last_seen}
         | {unit.id: Sighting(unit.steps, turn) for unit in enemy if unit.steps is not None},
+        earmarks={} if seen.earmarks is None else {seen.side: seen.earmarks},
     )
 
 

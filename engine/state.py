@@ -69,6 +69,8 @@ class State:
     real_crossings: SortedSet[tuple[Side, Hexside]] = field(default_factory=set)
     seen: dict[str, Sighting] = field(default_factory=dict)
     """What each unit's enemy last saw of it."""
+    earmarks: dict[Side, tuple[Hex, ...]] = field(default_factory=dict)
+    """Where each side that has said so will dig this turn's free positions."""
 
     @property
     def board(self) -> Board:
@@ -126,6 +128,7 @@ class State:
             dict(self.plan),
             set(self.real_crossings),
             dict(self.seen),
+            dict(self.earmarks),
         )
 
 

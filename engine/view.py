@@ -192,6 +192,8 @@ class View:
     """None when the game is over."""
     decision: Decision | None
     """Only if the viewer is awaited."""
+    earmarks: tuple[Hex, ...] | None = None
+    """Where the viewer will dig this turn's free positions; None if it has not said."""
 
     @property
     def game_turn(self) -> GameTurn:

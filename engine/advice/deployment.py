@@ -11,7 +11,7 @@ from engine.decisions import Activity, Placement
 from engine.forces import MAX_STEPS, Pool, Role, Side
 from engine.hexes import Hex, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
-from engine.rules import setup, stacking
+from engine.rules import positions, setup, stacking
 from engine.rules.ground import Ground
 from engine.rules.movement import exit_hexes
 from engine.rules.procedure import allowed
@@ -115,6 +115,8 @@ def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) 
         placement = Placement(spare[0], hex_, steps)
         if order.area and not order.near:
             return placement
+        if not setup.in_tether(state, contingent, hex_):
+            continue
         stack = [*state.stack(hex_), Unit(state.scenario.forces.counters[spare[0]], hex_, steps)]
         if not stacking.masked_by_designation(stack) and allowed(
             setup.check_placement, state, contingent.side, placement
@@ -197,6 +199,18 @@ def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[
 
     merit: Callable[[Hex], float] = supporting if _rear(pool) else fighting
     return sorted(hexes, key=lambda hex_: (merit(hex_), hex_))
+
+
+def offered_positions(state: State, side: Side) -> list[Hex]:
+    """Where to dig at set-up: under the fighting units first, and nearest the enemy."""
+    threats = _threats(state, side)
+
+    def merit(hex_: Hex) -> tuple[bool, int, Hex]:
+        rear = all(unit.kind.hq or unit.kind.artillery for unit in state.stack(hex_))
+        return rear, min((distance(hex_, threat) for threat in threats), default=0), hex_
+
+    left = setup.present_stage(state).positions - state.tracks.dug
+    return sorted(positions.sites(state, side), key=merit)[:left]
 
 
 def offered_placements(state: State, side: Side) -> list[Placement]:

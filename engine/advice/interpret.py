@@ -13,6 +13,7 @@ from engine.decisions import (
     Decision,
     Demolition,
     Done,
+    Earmark,
     Forming,
     Lift,
     Opening,
@@ -33,6 +34,7 @@ from engine.orders import (
     Attack,
     Blow,
     Choose,
+    Decline,
     Direct,
     Form,
     Group,
@@ -107,6 +109,10 @@ def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
     match order:
         case Blow():
             return Demolition(_bridges(state, decision, order))
+        case AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:
+            return Earmark(order.hex)
+        case Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
+            return Earmark(None)
         case AtHex(hex=None, verb=Topic.RETREAT):
             return Spot(tactics.best_retreat(state, decision)[0])
         case AtHex():

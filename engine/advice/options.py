@@ -12,6 +12,7 @@ from engine.rules import (
     headquarters,
     missions,
     planning,
+    positions,
     reaction,
     reconstitution,
     reinforcements,
@@ -80,8 +81,7 @@ def options(state: State, decision: Decision) -> Question:
             pools = dict.fromkeys(waiting.pool for waiting in setup.undeployed(state))
             return Question(decision, tuple(id_ for p in pools for id_ in spare_counters(state, p)))
         case Topic.DIG:
-            hexes = {unit.at for unit in state.on_map(side)} - state.markers.positions
-            return Question(decision, hexes=tuple(sorted(hexes)))
+            return Question(decision, hexes=tuple(positions.sites(state, side)))
         case Topic.PLAN:
             return Question(decision, tuple(planning.regiments(state)))
         case Topic.ACTIVATE:
@@ -105,6 +105,8 @@ def options(state: State, decision: Decision) -> Question:
             return Question(decision, names, tuple(attacks.exposed_hexes(state)))
         case Topic.RETREAT if decision.hex:
             return Question(decision, names, tuple(retreat.retreat_hexes(state, decision.hex)))
+        case Topic.REDEPLOY:
+            return Question(decision, names, tuple(positions.free_sites(state, side)))
         case Topic.MISSION if side is Side.NATO:
             return Question(decision, names, bridges=tuple(bridges.charged(state)))
     return Question(decision, names)

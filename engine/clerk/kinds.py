@@ -49,7 +49,12 @@ def fits(order: Order, decision: Decision) -> bool:
         return topic in (Topic.MARCH, Topic.MISSION)
     if topic is Topic.MISSION:
         return topic_of(order) in (topic, Topic.MARCH, Topic.BLOW)
-    return topic_of(order) is topic
+    return belongs_to(order, topic)
+
+
+def belongs_to(order: Order, topic: Topic) -> bool:
+    """Whether a line is part of the answer on a topic. Free positions go with the reserve moves."""
+    return topic_of(order) is topic or (topic is Topic.REDEPLOY and topic_of(order) is Topic.DIG)
 
 
 def says_nothing(order: Order, decision: Decision) -> bool:

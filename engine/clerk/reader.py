@@ -216,7 +216,7 @@ class Reader:
             if entry.auto and decision.topic in REPEATING:  # an earlier order took its place
                 return None
             raise LineFailed(entry, error) from error
-        if topic_of(entry.order) is decision.topic:
+        if kinds.belongs_to(entry.order, decision.topic):
             self._open(decision.topic)
         if not reading:
             return None

@@ -90,6 +90,8 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
     in_setup = state.tracks.phase is Phase.SETUP and part.topic is not Topic.ACTIVATE
     if topic in (Topic.MARCH, Topic.BLOW) and not in_setup:
         return None
+    if topic is Topic.DIG and not (in_setup and part.topic is not Topic.REDEPLOY):
+        return Topic.REDEPLOY
     return topic if topic in MOMENTS else None
 
 
@@ -102,6 +104,10 @@ def _add(parts: list[Part], state: State, entry: Entry) -> None:
         parts.append(Part(None, announced=entry))
         return
     opens = _opens(order, part, state)
+    if part.topic is Topic.REDEPLOY and topic_of(order) is Topic.DIG:
+        digs = sum(topic_of(earlier.order) is Topic.DIG for earlier in part.entries)
+        part.entries.insert(digs, entry)  # ahead of any `redeploy none`, which ends the answer
+        return
     if part.announced and part.topic is None:
         _check_announced(part, opens, order)
         part.topic = opens

@@ -11,7 +11,7 @@ from engine.loading.scenario_file import GroupTable, ScenarioFile
 from engine.loading.turns import check_turn
 from engine.loading.zones import Zones
 from engine.rules.stacking import STACKING_LIMIT
-from engine.scenario import Contingent, StageKind, Zone
+from engine.scenario import Contingent, StageKind, Tether, Zone
 
 
 def load_contingents(
@@ -24,6 +24,7 @@ def load_contingents(
             here = key / "setup" / stage / "group" / index
             called = muster.call_up(group.forces, table.side, here / "forces")
             if table.stage is StageKind.DEPLOY:
+                _check_near(group, table.side, found, muster.forces(), here / "near" / "counters")
                 found += _deployed(len(found), called, group, stage, zones, here)
             else:
                 assert group.zone is not None
@@ -68,6 +69,7 @@ def _deployed(
             stage=stage,
             own_zone=group.own_zone,
             clear_of_enemy=group.clear_of_enemy,
+            near=Tether(tuple(group.near.counters), group.near.within) if group.near else None,
         )
         for id_, detachment in enumerate(called, start=first_id)
     ]
@@ -78,6 +80,17 @@ def _choices(group: GroupTable, zones: Zones, key: Key) -> tuple[Zone, ...]:
         return (zones.zone(group.zone, key / "zone"),)
     listed = (zones.zone(ref, key / "zones" / index) for index, ref in enumerate(group.zones or ()))
     return tuple(dict.fromkeys(listed))
+
+
+def _check_near(
+    group: GroupTable, side: Side, earlier: Sequence[Contingent], forces: Forces, key: Key
+) -> None:
+    """Only an HQ is sure to be on the map, and on a known counter."""
+    pools = [forces.pools[p] for c in earlier if c.side is side and not c.turn for p in c.steps]
+    hqs = {pool.counters[0]: pool for pool in pools if pool.kind.hq}
+    for id_ in group.near.counters if group.near else ():
+        if id_ not in hqs:
+            raise key.error(f"{id_} is not an HQ that side {side} sets up earlier. Name one.")
 
 
 def _check_room(

@@ -97,6 +97,14 @@ class Muster:
         return command
 
 
+def own_formations(
+    ids: Sequence[str] | None, side: Side, forces: Forces, key: Key
+) -> tuple[str, ...]:
+    """A list of formations, each of which must take part on this side."""
+    own = {id_: each for id_, each in forces.formations.items() if each.side is side}
+    return tuple(key.look_up(id_, own, f"{side} formation in play").id for id_ in ids or ())
+
+
 def _steps_by_kind(table: ForceTable, pools: Mapping[str, Pool], key: Key) -> dict[str, int]:
     what = f"pool in {table.formation} of the kind"
     if table.only is not None:

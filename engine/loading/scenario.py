@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from engine.board import Board
-from engine.forces import Side
+from engine.forces import Forces, Side
 from engine.hexes import Hexside
 from engine.loading import geography
 from engine.loading.board import load_board
 from engine.loading.contingents import load_contingents
 from engine.loading.files import Key, ScenarioFiles
 from engine.loading.forces import load_counter_mix
-from engine.loading.muster import Muster
+from engine.loading.muster import Muster, own_formations
 from engine.loading.scenario_file import ScenarioFile, StageTable, StretchTable
 from engine.loading.tables import read
 from engine.loading.turns import load_turns
@@ -29,9 +29,10 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
     key = Key(files.scenario.name)
     zones = _zones(data, board, key)
     blown = frozenset(zones.bridges(data.blown, key / "blown") if data.blown else ())
-    stages = _stages(data.setup, zones, blown, key / "setup")
     muster = Muster(mix)
     contingents = load_contingents(data, muster, zones, key)
+    forces = muster.forces()
+    stages = _stages(data.setup, zones, forces, blown, key / "setup")
     exits = tuple(
         Exit(table.side, zones.edge_zone(table.zone, key / "exit" / index / "zone"))
         for index, table in enumerate(data.exit)
@@ -43,7 +44,7 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
         summary=data.summary,
         notes={Side.NATO: notes.both + notes.nato, Side.PACT: notes.both + notes.pact},
         board=board,
-        forces=muster.forces(),
+        forces=forces,
         area=zones.area,
         turns=load_turns(data, mix.track, key),
         blown=blown,
@@ -61,14 +62,15 @@ def _zones(data: ScenarioFile, board: Board, key: Key) -> Zones:
 
 
 def _stages(
-    tables: Sequence[StageTable], zones: Zones, blown: Collection[Hexside], key: Key
+    tables: Sequence[StageTable], zones: Zones, forces: Forces, blown: Collection[Hexside], key: Key
 ) -> tuple[Stage, ...]:
     stages = []
     for index, table in enumerate(tables):
         _check_order(table, tables[:index], key / index)
         blows = table.stage is StageKind.BLOW
         bridges = _standing(table, zones, blown, key / index / "bridges") if blows else ()
-        stages.append(Stage(table.side, table.stage, bridges, table.positions))
+        diggers = own_formations(table.formations, table.side, forces, key / index / "formations")
+        stages.append(Stage(table.side, table.stage, bridges, table.positions, diggers))
     return tuple(stages)
 
 

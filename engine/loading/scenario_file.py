@@ -110,12 +110,21 @@ ForceRef = Annotated[Annotated[str, AS_TEXT] | Annotated[ForceTable, AS_TABLE], 
 ForceList = Annotated[list[ForceRef], _SOME]
 
 
+Names = Annotated[list[str], _SOME]
+
+
+class NearTable(Table):
+    counters: Names
+    within: Count
+
+
 class GroupTable(Table):
     forces: ForceList
     zone: ZoneRef | None = None
     zones: Annotated[list[ZoneRef], _SOME] | None = None
     own_zone: StrictBool = False
     clear_of_enemy: StrictBool = False
+    near: NearTable | None = None
 
     @model_validator(mode="after")
     def _has_a_place(self) -> Self:
@@ -130,13 +139,15 @@ class StageTable(Table):
     group: list[GroupTable] = Field(default_factory=list)
     bridges: Stretches | None = None
     positions: Count = 0
+    formations: Names | None = None
 
     @model_validator(mode="after")
     def _keys_suit_the_stage(self) -> Self:
         brings_units = self.stage in (StageKind.DEPLOY, StageKind.MARCH)
         _only_for(self, "group", brings_units, "a deploy or march stage")
         _only_for(self, "bridges", self.stage is StageKind.BLOW, "a blow stage")
-        _only_for(self, "positions", self.stage is StageKind.DIG, "a dig stage")
+        for key in ("positions", "formations"):
+            _only_for(self, key, self.stage is StageKind.DIG, "a dig stage")
         if brings_units and not self.group:
             raise ValueError(f"A {self.stage} stage needs forces. Add a [[setup.group]] below it.")
         if self.stage is StageKind.DIG and not self.positions:
@@ -146,7 +157,7 @@ class StageTable(Table):
         if self.stage is StageKind.BLOW and self.side is not Side.NATO:
             raise ValueError('Only NATO blows bridges (rule 16.1). Write side = "nato".')
         for group in self.group:
-            for key in ("zones", "clear_of_enemy"):
+            for key in ("zones", "clear_of_enemy", "near"):
                 _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
         return self
 
@@ -160,7 +171,14 @@ class ReinforcementTable(Table):
 class SupportTable(Table):
     side: Side
     turn: Positive = 1
-    off_map_points: Count
+    off_map_points: Count | None = None
+    positions: Count | None = None
+
+    @model_validator(mode="after")
+    def _gives_something(self) -> Self:
+        if self.off_map_points is None and self.positions is None:
+            raise ValueError("This gives nothing. Add `off_map_points` or `positions`.")
+        return self
 
 
 class InitiativeTable(Table):
@@ -179,11 +197,12 @@ class TallyTable(Table):
     of: Side
     in_: ZoneRef | None = Field(default=None, alias="in")
     line_to: ZoneRef | None = None
+    no_line_to: ZoneRef | None = None
     over: Stretches | None = None
 
     @model_validator(mode="after")
     def _keys_suit_the_count(self) -> Self:
-        for key in ("in_", "line_to"):
+        for key in ("in_", "line_to", "no_line_to"):
             _only_for(self, key, self.count is Counted.CITY_HEXES, 'count = "city_hexes"')
         _only_for(self, "over", self.count is Counted.CROSSINGS, 'count = "crossings"')
         if self.count is Counted.CROSSINGS and not self.over:

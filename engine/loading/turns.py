@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.forces import Side
 from engine.loading.files import Key
 from engine.loading.forces_file import TrackTurn
-from engine.loading.scenario_file import InitiativeTable, ScenarioFile
+from engine.loading.scenario_file import InitiativeTable, ScenarioFile, SupportTable
 from engine.scenario import GameTurn
 
 
@@ -18,10 +18,12 @@ def load_turns(data: ScenarioFile, track: Sequence[TrackTurn], key: Key) -> tupl
         )
     changes = _support(data, key / "support")
     initiative = _initiative(data, key / "initiative")
-    points = dict.fromkeys(Side, 0)
+    points, positions = dict.fromkeys(Side, 0), dict.fromkeys(Side, 0)
     turns = []
     for turn, time in enumerate(track[data.first_turn - 1 : last], start=1):
-        points = {side: changes.get((side, turn), points[side]) for side in Side}
+        now = [table for table in changes if table.turn == turn]
+        points = points | {t.side: t.off_map_points for t in now if t.off_map_points is not None}
+        positions = positions | {t.side: t.positions for t in now if t.positions is not None}
         fixed = initiative.get(turn)
         turns.append(
             GameTurn(
@@ -31,6 +33,7 @@ def load_turns(data: ScenarioFile, track: Sequence[TrackTurn], key: Key) -> tupl
                 off_map_points=points,
                 initiative=fixed.side if fixed else None,
                 reserve_initiative=fixed.side if fixed and fixed.rolls == "all" else None,
+                free_positions=positions,
             )
         )
     return tuple(turns)
@@ -44,16 +47,16 @@ def check_turn(turn: int, data: ScenarioFile, key: Key) -> None:
         )
 
 
-def _support(data: ScenarioFile, key: Key) -> dict[tuple[Side, int], int]:
-    changes: dict[tuple[Side, int], int] = {}
+def _support(data: ScenarioFile, key: Key) -> list[SupportTable]:
+    changes: dict[tuple[Side, int], SupportTable] = {}
     for index, table in enumerate(data.support):
         check_turn(table.turn, data, key / index / "turn")
         if (table.side, table.turn) in changes:
             raise (key / index).error(
                 f"Side {table.side} already has support for turn {table.turn}. Keep one table."
             )
-        changes[table.side, table.turn] = table.off_map_points
-    return changes
+        changes[table.side, table.turn] = table
+    return list(changes.values())
 
 
 def _initiative(data: ScenarioFile, key: Key) -> dict[int, InitiativeTable]:

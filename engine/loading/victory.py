@@ -53,8 +53,9 @@ def _tally(table: TallyTable, zones: Zones, exits: Sequence[Exit], key: Key) -> 
         what=table.count,
         of=table.of,
         hexes=None if table.in_ is None else _city_hexes(table.in_, zones, key / "in"),
-        line_to=None if table.line_to is None else _ends(table.line_to, zones, key / "line_to"),
+        line_to=_ends(table.line_to, zones, key / "line_to"),
         hexsides=zones.hexsides(table.over, key / "over") if table.over else frozenset(),
+        no_line_to=_ends(table.no_line_to, zones, key / "no_line_to"),
     )
 
 
@@ -65,7 +66,9 @@ def _city_hexes(ref: ZoneRef, zones: Zones, key: Key) -> Hexes:
     return hexes
 
 
-def _ends(ref: ZoneRef, zones: Zones, key: Key) -> Hexes:
+def _ends(ref: ZoneRef | None, zones: Zones, key: Key) -> Hexes | None:
+    if ref is None:
+        return None
     hexes = zones.hexes(ref, key)
     zones.check_road(hexes, "19.34", key)
     return hexes

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.advice.deployment import offered_placements
+from engine.advice.deployment import offered_placements, offered_positions
 from engine.advice.interpret import interpret
 from engine.advice.options import options
 from engine.briefing import Question
@@ -49,6 +49,8 @@ def _offered(state: State, decision: Decision, quick: list[PlayOrder]) -> list[P
                 *(Place(Group((p.unit,)), Area((p.hex,)), steps=p.steps) for p in placements),
                 Word("end"),
             ]
+        case Topic.DIG if hexes := offered_positions(state, decision.side):
+            return [AtHex(Topic.DIG, hex_) for hex_ in hexes]
         case Topic.ACTIVATE:
             return [quick[1]]
         case topic if topic in STANDING_TOPICS:

@@ -8,6 +8,7 @@ from engine.decisions import (
     Decision,
     Demolition,
     Done,
+    Earmark,
     Forming,
     Lift,
     Opening,
@@ -116,6 +117,8 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             retreat.check_advance(state, side, pick)
         case Topic.REDEPLOY, Travel() as travel:
             reserves.check_redeployment(state, side, travel)
+        case Topic.REDEPLOY, Earmark() as earmark:
+            positions.check_earmark(state, side, earmark)
         case Topic.RESTORE, Placement() as placement:
             reconstitution.check_return(state, side, placement)
         case _:

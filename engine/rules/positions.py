@@ -1,22 +1,92 @@
 """Chapter 17: improved positions. Their effect on defense is in `terrain.cover`."""
 
-from engine.decisions import Decision, Spot, Topic
+from engine.decisions import Decision, Earmark, Spot, Topic
 from engine.events import PositionChanged
 from engine.forces import Side
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
-from engine.rules.procedure import Play, Procedure, offer
+from engine.rules.phrases import listed
+from engine.rules.procedure import Play, Procedure, allowed, offer
 from engine.state import State, Unit, ids
+from engine.view import Phase
 
 
 def check_dig(state: State, side: Side, spot: Spot) -> None:
-    allowed = state.scenario.stages[state.tracks.stage].positions
-    if state.tracks.dug >= allowed:
-        raise IllegalOrder("17.1", f"You have dug all {allowed} of your positions")
-    if spot.hex in state.markers.positions:
-        raise IllegalOrder("17.1", f"{spot.hex} already has an improved position")
-    if not state.stack(spot.hex, side):
-        raise IllegalOrder("17.1", f"A position goes under your units, and {spot.hex} has none")
+    most = state.scenario.stages[state.tracks.stage].positions
+    if state.tracks.dug >= most:
+        raise IllegalOrder("17.1", f"You have dug all {most} of your positions")
+    _check_site(state, side, spot.hex)
+
+
+def _check_site(state: State, side: Side, hex_: Hex) -> None:
+    """A dummy serves as well as any unit, so digging gives nothing away."""
+    if hex_ in state.markers.positions:
+        raise IllegalOrder("17.1", f"{hex_} already has an improved position")
+    if not (stack := state.stack(hex_, side)):
+        raise IllegalOrder("17.1", f"A position goes under your units, and {hex_} has none")
+    if state.tracks.phase is Phase.SETUP:
+        diggers = state.scenario.stages[state.tracks.stage].formations
+        if diggers and not any(unit.formation.id in diggers for unit in stack):
+            raise IllegalOrder("17.1", f"{hex_} holds no unit of {listed(diggers, 'or')}")
+    elif all(unit.used for unit in stack):
+        raise IllegalOrder("17.1", f"A position needs an unused unit, and {hex_} has none")
+
+
+def sites(state: State, side: Side) -> list[Hex]:
+    held = {unit.at for unit in state.on_map(side)}
+    return sorted(hex_ for hex_ in held if allowed(_check_site, state, side, hex_))
+
+
+def free_sites(state: State, side: Side) -> list[Hex]:
+    """Where this turn's free positions could go, if the scenario gives the side any."""
+    return sites(state, side) if state.game_turn.free_positions.get(side) else []
+
+
+def check_earmark(state: State, side: Side, earmark: Earmark) -> None:
+    most, named = state.game_turn.free_positions.get(side), state.earmarks.get(side, ())
+    if not most:
+        raise IllegalOrder("17.1", "The scenario gives you no positions to dig this turn")
+    if earmark.hex is None:
+        return
+    if earmark.hex in named:
+        raise IllegalOrder("17.1", f"You have already chosen to dig at {earmark.hex}")
+    if len(named) >= most:
+        raise IllegalOrder("17.1", f"You may dig only {most} this turn: {listed(named)}")
+    _check_site(state, side, earmark.hex)
+
+
+def mark(state: State, side: Side, earmark: Earmark) -> None:
+    more = () if earmark.hex is None else (earmark.hex,)
+    state.earmarks[side] = state.earmarks.get(side, ()) + more
+
+
+def check_diggers_stay(state: State, movers: list[Unit]) -> None:
+    side = movers[0].side
+    for hex_ in state.earmarks.get(side, ()):
+        if all(unit.used or unit in movers for unit in state.stack(hex_, side)):
+            raise IllegalOrder(
+                "17.1",
+                f"This move leaves no unused unit to dig at {hex_}",
+                "Leave out the move, or dig elsewhere.",
+            )
+
+
+def default_sites(state: State, side: Side) -> list[Hex]:
+    """For a side that names none: those nearest the enemy."""
+    enemies = {unit.at for unit in state.on_map(side.enemy)}
+    ranked = sorted(
+        free_sites(state, side), key=lambda h: min((distance(h, e) for e in enemies), default=0)
+    )
+    return ranked[: state.game_turn.free_positions.get(side, 0)]
+
+
+def dig_free_positions(play: Play) -> None:
+    """As Bookkeeping begins, while units still show as used (31.37, 31.68)."""
+    state = play.state
+    for side in Side:
+        for hex_ in state.earmarks.pop(side, default_sites(state, side)):
+            if allowed(_check_site, state, side, hex_):
+                dig(play, side, hex_)
 
 
 def dig(play: Play, side: Side, hex_: Hex) -> None:

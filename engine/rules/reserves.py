@@ -1,24 +1,24 @@
 """The Reserve Phase (8.5)."""
 
-from engine.decisions import Activity, Decision, Topic, Travel
+from engine.decisions import Activity, Decision, Earmark, Topic, Travel
 from engine.forces import Side
 from engine.orders import IllegalOrder
-from engine.rules import headquarters, leads, missions, movement
+from engine.rules import headquarters, leads, missions, movement, positions
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure, allowed
 from engine.rules.shattering import check_fit_for
-from engine.rules.steps import ask_for
+from engine.rules.steps import ask
 from engine.state import State, Unit
 from engine.view import Mission
 
 
 def reserve_moves(play: Play, side: Side) -> Procedure[None]:
-    """One side makes all the reserve moves that it wants (8.51)."""
+    """One side makes all the reserve moves that it wants (8.51), and says where it will dig."""
     state = play.state
-    if state.mission is None and not movable(state, side):
+    if state.mission is None and not (movable(state, side) or positions.free_sites(state, side)):
         return
     mission = state.mission = state.mission or Mission(side, Activity.RESERVE)
-    while travel := (yield from ask_for(play, Decision(Topic.REDEPLOY, side), Travel)):
+    while travel := (yield from _next_move(play, side)):
         units = movement.travellers(state, side, travel)
         if side is Side.NATO:
             charges = headquarters.nato_charges(state, units, Activity.RESERVE)
@@ -29,6 +29,12 @@ def reserve_moves(play: Play, side: Side) -> Procedure[None]:
     missions.finish_mission(state)
 
 
+def _next_move(play: Play, side: Side) -> Procedure[Travel | None]:
+    while isinstance(answer := (yield from ask(play, Decision(Topic.REDEPLOY, side))), Earmark):
+        positions.mark(play.state, side, answer)
+    return answer if isinstance(answer, Travel) else None
+
+
 def movable(state: State, side: Side) -> list[Unit]:
     return [unit for unit in state.on_map(side) if allowed(check_reserves, state, [unit])]
 
@@ -36,6 +42,7 @@ def movable(state: State, side: Side) -> list[Unit]:
 def check_redeployment(state: State, side: Side, travel: Travel) -> None:
     check_reserves(state, movement.travellers(state, side, travel))
     movement.check_travel(state, side, Activity.RESERVE, travel)
+    positions.check_diggers_stay(state, movement.travellers(state, side, travel))
 
 
 def check_reserves(state: State, units: list[Unit]) -> None:

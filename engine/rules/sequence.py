@@ -2,7 +2,15 @@
 
 from engine.events import GameEnded, InitiativeWon, Planned, ReinforcementsDue, TurnBegan
 from engine.forces import Side
-from engine.rules import missions, planning, reconstitution, reinforcements, reserves, setup
+from engine.rules import (
+    missions,
+    planning,
+    positions,
+    reconstitution,
+    reinforcements,
+    reserves,
+    setup,
+)
 from engine.rules.intelligence import make_contact, remove_dummy
 from engine.rules.procedure import Play, Procedure
 from engine.rules.shattering import check_for_shatter
@@ -96,6 +104,7 @@ def _roll_initiative(play: Play, phase: Phase, fixed: Side | None) -> None:
 def _begin_bookkeeping(play: Play) -> None:
     """Clear the turn's markers (4.61, 5.36, 6.43, 13.21) and check for shatter (14.1)."""
     tracks = play.state.tracks
+    positions.dig_free_positions(play)
     for unit in play.state.units.values():
         unit.used = unit.fired = False
         unit.fired_from = None

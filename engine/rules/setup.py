@@ -18,7 +18,7 @@ from engine.decisions import (
 )
 from engine.events import BridgeAttacked, CityTaken, Placed
 from engine.forces import Side
-from engine.hexes import Hex, Hexside
+from engine.hexes import Hex, Hexside, distance
 from engine.orders import IllegalOrder, Place
 from engine.rules import bridges, missions, movement, positions, reinforcements, stacking
 from engine.rules.entering import claim
@@ -104,6 +104,29 @@ def open_hexes(state: State, contingent: Contingent, zone: Zone) -> frozenset[He
     return zone.hexes - taken - (hexes_beside(state, enemy) if contingent.clear_of_enemy else set())
 
 
+def in_tether(state: State, contingent: Contingent, hex_: Hex) -> bool:
+    """Whether a hex is near enough to the counters that a contingent must set up near.
+
+    Until they are all placed, any hex may turn out to be.
+    """
+    if (near := contingent.near) is None:
+        return True
+    anchors = state.surviving(near.counters)
+    return len(anchors) < len(near.counters) or any(
+        distance(hex_, anchor.at) <= near.within for anchor in anchors
+    )
+
+
+def _check_tether(state: State, contingent: Contingent, id_: str, hex_: Hex) -> None:
+    if contingent.near and not in_tether(state, contingent, hex_):
+        anchors = listed(
+            (f"{u.id} at {u.hex}" for u in state.surviving(contingent.near.counters)), "or"
+        )
+        raise IllegalOrder(
+            "19.12", f"{id_} at {hex_} is not within {contingent.near.within} hexes of {anchors}"
+        )
+
+
 def zone_choices(state: State, placed: list[tuple[int, Hex]]) -> Iterator[dict[int, Zone]]:
     """Each way to give every deploying contingent one of its zones, given these placements."""
     contingents = deploying(state)
@@ -156,6 +179,7 @@ def _supplier(state: State, side: Side, placement: Placement) -> Contingent:
     if not any(hex_ in open_hexes(state, contingent, zone) for zone in contingent.zones):
         where = "holds" if state.stack(hex_, side.enemy) else "is next to"
         raise IllegalOrder("19.12", f"{hex_} {where} an enemy unit")
+    _check_tether(state, contingent, id_, hex_)
     if not any(zone_choices(state, [*placements_so_far(state, id_), (contingent.id, hex_)])):
         raise IllegalOrder(
             "19.12", f"Each formation sets up whole in an area of its own, and {hex_} upsets that"
@@ -198,6 +222,9 @@ def check_deployed(state: State) -> None:
             "To leave them to the referee, put before this line:",
             (Place(),),
         )
+    for unit in state.on_map(present_stage(state).side):
+        if unit.contingent is not None:
+            _check_tether(state, state.scenario.contingents[unit.contingent], unit.id, unit.at)
 
 
 def placed_events(state: State, side: Side) -> list[Placed]:

@@ -51,6 +51,8 @@ def count(state: State, tally: Tally) -> int:
                 hexes &= tally.hexes
             if tally.line_to is not None:
                 hexes &= in_communication(state, tally.of, tally.line_to)
+            if tally.no_line_to is not None:
+                hexes -= in_communication(state, tally.of, tally.no_line_to)
             return len(hexes)
         case Counted.CROSSINGS:
             return sum((tally.of, side) in state.real_crossings for side in tally.hexsides)

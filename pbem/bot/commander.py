@@ -2,6 +2,7 @@
 
 from random import Random
 
+from engine.advice.deployment import offered_positions
 from engine.advice.options import options
 from engine.briefing import Briefing
 from engine.decisions import Topic
@@ -64,9 +65,8 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.PLACE:
             draft.attempt(*question(state, decision).offered)
         case Topic.DIG:
-            for hex_ in options(state, decision).hexes:
-                if draft.asks(Topic.DIG):
-                    draft.attempt(AtHex(Topic.DIG, hex_))
+            for hex_ in offered_positions(state, draft.side):
+                draft.attempt(AtHex(Topic.DIG, hex_))
         case Topic.MARCH:
             activations.form_arrivals(draft)
             activations.march_everyone(draft, rng)

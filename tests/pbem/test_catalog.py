@@ -7,7 +7,7 @@ from engine.loading.scenario import load_scenario
 from pbem.catalog import Catalog, check_file
 from tests.engine.loading.custom import packaged, refusal
 
-PACKAGED = ["20.1", "20.2", "20.3", "20.4"]
+PACKAGED = ["20.1", "20.2", "20.3", "20.4", "31.3-standard"]
 
 
 def save(path, text):
@@ -118,7 +118,7 @@ def test_a_broken_scenario_is_refused_and_spoils_no_other(tmp_path):
 @pytest.mark.parametrize("id_", ["20.9", "map", "../scenarios/20.1", ""])
 def test_an_unknown_id_lists_the_known_ones(id_):
     assert refusal(Catalog().files, id_) == (
-        f'There is no scenario "{id_}". Use one of: 20.1, 20.2, 20.3, 20.4.'
+        f'There is no scenario "{id_}". Use one of: {", ".join(PACKAGED)}.'
     )
 
 

@@ -67,6 +67,8 @@ def _write_move(draft: Draft, rng: Random) -> None:
             missions.travels(draft, rng, topic, Activity.MARCH, 9)
         case Topic.REDEPLOY:
             missions.travels(draft, rng, topic, Activity.RESERVE, 3)
+            for hex_ in some(rng, asked.hexes) if asked.hexes and one_in(rng, 2) else ():
+                draft.attempt(AtHex(Topic.DIG, hex_))
         case Topic.ACTIVATE if one_in(rng, 12):
             draft.attempt(Word("pass"))
         case Topic.ACTIVATE:
