@@ -28,6 +28,8 @@ class GameTurn:
     reserve_initiative: Side | None = None
     free_positions: Mapping[Side, int] = field(default_factory=dict)
     """Improved positions that a side may dig in the Bookkeeping Phase."""
+    charges: bool = True
+    """Whether set charges may be fired (16.1)."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Contingent:
     clear_of_enemy: bool = False
     """It may not set up next to an enemy unit."""
     near: Tether | None = None
+    exact_steps: Mapping[str, int] = field(default_factory=dict)
+    """By pool id: what each of its counters must set up with."""
 
 
 class StageKind(StrEnum):
@@ -109,13 +113,20 @@ class Tally:
     what: Counted
     of: Side
     hexes: frozenset[Hex] | None = None
-    """CITY_HEXES: only these."""
+    """CITY_HEXES: only these. UNSHATTERED: only those with every step in these, or `exited`."""
     line_to: frozenset[Hex] | None = None
     """CITY_HEXES: only those with a line of communication to one of these (19.34)."""
     hexsides: frozenset[Hexside] = frozenset()
     """CROSSINGS: which."""
     no_line_to: frozenset[Hex] | None = None
     """CITY_HEXES: only those with no such line."""
+    exited: bool = False
+    """UNSHATTERED: steps that have left the map are where they should be."""
+
+    @property
+    def secret(self) -> bool:
+        """Whether it depends on where steps are, which only their owner knows (6.31)."""
+        return self.what is Counted.UNSHATTERED and self.hexes is not None
 
 
 class Test(StrEnum):
@@ -133,7 +144,10 @@ class Award:
     """For players, without the points: "each enemy step eliminated"."""
     points: int
     test: Test
-    tally: Tally
+    tally: Tally | None
+    """None for points that the side always has."""
+    best_of: str | None = None
+    """Of the awards that share this name, only the one worth most scores."""
 
 
 @dataclass(frozen=True)
@@ -151,6 +165,11 @@ class Victory:
     decisive: tuple[DecisiveWin, ...]
     scale: tuple[tuple[int, str], ...]
     """(least margin, name of the victory), rising. A smaller margin is a draw."""
+
+    @property
+    def tallies(self) -> list[Tally]:
+        scored = [award.tally for award in self.awards if award.tally]
+        return scored + [win.tally for win in self.decisive]
 
 
 @dataclass(frozen=True, eq=False)

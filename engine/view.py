@@ -163,14 +163,19 @@ class Waiting:
 class Score:
     """Victory points as they would stand if the game ended now, as far as the viewer knows."""
 
-    awards: tuple[int, ...]
-    """The points from each of the scenario's `victory.awards`, in order."""
+    awards: tuple[int | None, ...]
+    """The points from each of the scenario's `victory.awards`; None while that is secret."""
     totals: dict[Side, int]
-    decisive: tuple[bool, ...]
-    """Whether each of the scenario's `victory.decisive` conditions holds."""
+    decisive: tuple[bool | None, ...]
+    """Whether each of the scenario's `victory.decisive` conditions holds; None while secret."""
     winner: Side | None
     level: str | None
     """The name of the victory; None for a draw."""
+
+    @property
+    def complete(self) -> bool:
+        """If not, the totals leave out what is secret, and no winner is named."""
+        return None not in (*self.awards, *self.decisive)
 
 
 @dataclass(frozen=True)

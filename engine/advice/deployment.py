@@ -17,7 +17,7 @@ from engine.rules.movement import exit_hexes
 from engine.rules.procedure import allowed
 from engine.rules.steps import spare_counters
 from engine.rules.terrain import cover
-from engine.scenario import Contingent
+from engine.scenario import Contingent, Counted
 from engine.state import State, Unit
 from engine.view import Waiting
 
@@ -53,10 +53,8 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
     error = None
     for hex_ in _outward(state, order):
         try:
-            left = max(
-                setup.steps_left(state, c, id_) for c in setup.suppliers(state, side, id_, hex_)
-            )
-            steps = 0 if order.dummy else order.steps or min(left, MAX_STEPS)
+            left = max(_load(state, c, id_) for c in setup.suppliers(state, side, id_, hex_))
+            steps = 0 if order.dummy else order.steps or left
             if not steps and not order.dummy:
                 raise IllegalOrder(
                     "6.15",
@@ -71,6 +69,12 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
             return placement
     assert error is not None
     raise error
+
+
+def _load(state: State, contingent: Contingent, id_: str) -> int:
+    """What a counter takes from a contingent when its line does not say."""
+    exact = contingent.exact_steps.get(state.scenario.forces.counters[id_].pool, MAX_STEPS)
+    return min(exact, setup.steps_left(state, contingent, id_))
 
 
 def _outward(state: State, order: Place) -> list[Hex]:
@@ -103,6 +107,7 @@ def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) 
     if order.area is None and pool.formation.role is Role.BRIGADE and not _rear(pool):
         counters = 1 if shared else min(len(spare), max(1, steps // 2), 2)
         steps = -(-steps // counters) if steps > 3 else steps
+    steps = contingent.exact_steps.get(pool.id, steps)
     zones = next(setup.zone_choices(state, setup.placements_so_far(state)))
     legal = set().union(*(setup.open_hexes(state, contingent, zone) for zone in contingent.zones))
     if order.area is None:
@@ -149,8 +154,7 @@ def _threats(state: State, side: Side) -> set[Hex]:
 
 def _stakes(state: State) -> frozenset[Hex]:
     """What the scenario is fought for: city hexes that score, and ways off the map."""
-    victory = state.scenario.victory
-    tallies = [award.tally for award in victory.awards] + [win.tally for win in victory.decisive]
+    tallies = [t for t in state.scenario.victory.tallies if t.what is Counted.CITY_HEXES]
     hexes = frozenset().union(*(tally.hexes for tally in tallies if tally.hexes))
     return hexes.union(*(exit_hexes(state, side) for side in Side))
 

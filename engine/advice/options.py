@@ -107,7 +107,7 @@ def options(state: State, decision: Decision) -> Question:
             return Question(decision, names, tuple(retreat.retreat_hexes(state, decision.hex)))
         case Topic.REDEPLOY:
             return Question(decision, names, tuple(positions.free_sites(state, side)))
-        case Topic.MISSION if side is Side.NATO:
+        case Topic.MISSION if side is Side.NATO and state.game_turn.charges:
             return Question(decision, names, bridges=tuple(bridges.charged(state)))
     return Question(decision, names)
 

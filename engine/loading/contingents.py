@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.forces import Forces, Side
+from engine.forces import MAX_STEPS, Forces, Side
 from engine.loading.files import Key
 from engine.loading.forces import counters_needed
 from engine.loading.muster import Detachment, Muster
@@ -25,7 +25,7 @@ def load_contingents(
             called = muster.call_up(group.forces, table.side, here / "forces")
             if table.stage is StageKind.DEPLOY:
                 _check_near(group, table.side, found, muster.forces(), here / "near" / "counters")
-                found += _deployed(len(found), called, group, stage, zones, here)
+                found += _deployed(len(found), called, group, stage, zones, muster.forces(), here)
             else:
                 assert group.zone is not None
                 zone = zones.entry_zone(group.zone, here / "zone")
@@ -56,8 +56,10 @@ def _deployed(
     group: GroupTable,
     stage: int,
     zones: Zones,
+    forces: Forces,
     key: Key,
 ) -> list[Contingent]:
+    exact = _exact_steps(called, group, forces, key / "steps_per_counter")
     choices = _choices(group, zones, key)
     _check_room(called, group, choices, key)
     return [
@@ -70,6 +72,7 @@ def _deployed(
             own_zone=group.own_zone,
             clear_of_enemy=group.clear_of_enemy,
             near=Tether(tuple(group.near.counters), group.near.within) if group.near else None,
+            exact_steps={pool: exact[pool] for pool in detachment.steps if pool in exact},
         )
         for id_, detachment in enumerate(called, start=first_id)
     ]
@@ -80,6 +83,25 @@ def _choices(group: GroupTable, zones: Zones, key: Key) -> tuple[Zone, ...]:
         return (zones.zone(group.zone, key / "zone"),)
     listed = (zones.zone(ref, key / "zones" / index) for index, ref in enumerate(group.zones or ()))
     return tuple(dict.fromkeys(listed))
+
+
+def _exact_steps(
+    called: Sequence[Detachment], group: GroupTable, forces: Forces, key: Key
+) -> dict[str, int]:
+    """By pool id. The steps must come out even, on the counters that there are."""
+    pools = [(forces.pools[id_], steps) for each in called for id_, steps in each.steps.items()]
+    for kind in group.steps_per_counter:
+        (key / kind).look_up(kind, {pool.kind.id: pool for pool, _ in pools}, "kind in this group")
+    exact = {}
+    for pool, steps in pools:
+        if size := group.steps_per_counter.get(pool.kind.id):
+            if steps % size or size > MAX_STEPS or steps > size * len(pool.counters):
+                raise (key / pool.kind.id).error(
+                    f"The {steps} steps of {pool.id} do not go on its {len(pool.counters)} "
+                    f"counters {size} at a time. Change one of the numbers."
+                )
+            exact[pool.id] = size
+    return exact
 
 
 def _check_near(

@@ -125,6 +125,7 @@ class GroupTable(Table):
     own_zone: StrictBool = False
     clear_of_enemy: StrictBool = False
     near: NearTable | None = None
+    steps_per_counter: dict[str, Positive] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _has_a_place(self) -> Self:
@@ -157,7 +158,7 @@ class StageTable(Table):
         if self.stage is StageKind.BLOW and self.side is not Side.NATO:
             raise ValueError('Only NATO blows bridges (rule 16.1). Write side = "nato".')
         for group in self.group:
-            for key in ("zones", "clear_of_enemy", "near"):
+            for key in ("zones", "clear_of_enemy", "near", "steps_per_counter"):
                 _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
         return self
 
@@ -199,11 +200,15 @@ class TallyTable(Table):
     line_to: ZoneRef | None = None
     no_line_to: ZoneRef | None = None
     over: Stretches | None = None
+    exited: StrictBool = False
 
     @model_validator(mode="after")
     def _keys_suit_the_count(self) -> Self:
-        for key in ("in_", "line_to", "no_line_to"):
+        for key in ("line_to", "no_line_to"):
             _only_for(self, key, self.count is Counted.CITY_HEXES, 'count = "city_hexes"')
+        placed = self.count in (Counted.CITY_HEXES, Counted.UNSHATTERED)
+        _only_for(self, "in_", placed, 'count = "city_hexes" or "unshattered"')
+        _only_for(self, "exited", self.count is Counted.UNSHATTERED, 'count = "unshattered"')
         _only_for(self, "over", self.count is Counted.CROSSINGS, 'count = "crossings"')
         if self.count is Counted.CROSSINGS and not self.over:
             raise ValueError("Add `over`, to say which stretch of river is meant.")
@@ -227,10 +232,12 @@ class DecisiveTable(ConditionTable):
 class AwardTable(ConditionTable):
     points: Positive
     each: TallyTable | None = None
+    always: Literal[True] | None = None
+    best_of: Text | None = None
 
     @model_validator(mode="after")
     def _has_one_test(self) -> Self:
-        _one_of(self, "each", "if_any", "if_none")
+        _one_of(self, "each", "if_any", "if_none", "always")
         return self
 
 
@@ -254,6 +261,7 @@ class ScenarioFile(Table):
     first_turn: Positive = 1
     turns: Positive
     blown: Stretches | None = None
+    no_charges: list[Positive] = Field(default_factory=list)
     notes: NotesTable = Field(default_factory=NotesTable)
     zones: dict[str, ZoneTable] = Field(default_factory=dict)
     support: list[SupportTable] = Field(default_factory=list)

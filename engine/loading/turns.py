@@ -18,6 +18,8 @@ def load_turns(data: ScenarioFile, track: Sequence[TrackTurn], key: Key) -> tupl
         )
     changes = _support(data, key / "support")
     initiative = _initiative(data, key / "initiative")
+    for turn in data.no_charges:
+        check_turn(turn, data, key / "no_charges")
     points, positions = dict.fromkeys(Side, 0), dict.fromkeys(Side, 0)
     turns = []
     for turn, time in enumerate(track[data.first_turn - 1 : last], start=1):
@@ -34,6 +36,7 @@ def load_turns(data: ScenarioFile, track: Sequence[TrackTurn], key: Key) -> tupl
                 initiative=fixed.side if fixed else None,
                 reserve_initiative=fixed.side if fixed and fixed.rolls == "all" else None,
                 free_positions=positions,
+                charges=turn not in data.no_charges,
             )
         )
     return tuple(turns)

@@ -17,14 +17,18 @@ from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Vict
 
 def load_victory(table: VictoryTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Victory:
     awards = tuple(
-        Award(each.side, each.text, each.points, *_test(each, zones, exits, key / "award" / index))
-        for index, each in enumerate(table.award)
+        _award(each, zones, exits, key / "award" / index) for index, each in enumerate(table.award)
     )
     decisive = tuple(
         DecisiveWin(each.side, each.text, *_test(each, zones, exits, key / "decisive" / index))
         for index, each in enumerate(table.decisive)
     )
     return Victory(awards, decisive, _scale(table.scale, key / "scale"))
+
+
+def _award(table: AwardTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Award:
+    test, tally = (Test.ANY, None) if table.always else _test(table, zones, exits, key)
+    return Award(table.side, table.text, table.points, test, tally, table.best_of)
 
 
 def _scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], ...]:
@@ -47,16 +51,26 @@ def _test(
 
 
 def _tally(table: TallyTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Tally:
-    if table.count is Counted.EXITED and not any(exit_.side is table.of for exit_ in exits):
+    leaves = table.count is Counted.EXITED or table.exited
+    if leaves and not any(exit_.side is table.of for exit_ in exits):
         raise key.error(f"Side {table.of} has nowhere to leave the map. Add an [[exit]] for it.")
     return Tally(
         what=table.count,
         of=table.of,
-        hexes=None if table.in_ is None else _city_hexes(table.in_, zones, key / "in"),
+        hexes=_where(table, zones, key / "in"),
         line_to=_ends(table.line_to, zones, key / "line_to"),
         hexsides=zones.hexsides(table.over, key / "over") if table.over else frozenset(),
         no_line_to=_ends(table.no_line_to, zones, key / "no_line_to"),
+        exited=table.exited,
     )
+
+
+def _where(table: TallyTable, zones: Zones, key: Key) -> Hexes | None:
+    if table.in_ is None:
+        return frozenset() if table.exited else None
+    if table.count is Counted.CITY_HEXES:
+        return _city_hexes(table.in_, zones, key)
+    return zones.hexes(table.in_, key)
 
 
 def _city_hexes(ref: ZoneRef, zones: Zones, key: Key) -> Hexes:

@@ -39,6 +39,10 @@ def check_charges(state: State, demolition: Demolition) -> None:
         raise IllegalOrder(
             "16.1", "Only NATO has set charges", "The Pact can make a bridge an attack's objective."
         )
+    if not state.game_turn.charges:
+        raise IllegalOrder(
+            "16.1", f"This scenario allows no set charges on turn {state.tracks.turn}"
+        )
     if not state.tracks.missions_run:
         raise IllegalOrder(
             "16.1",

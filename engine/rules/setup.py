@@ -188,8 +188,12 @@ def _supplier(state: State, side: Side, placement: Placement) -> Contingent:
 
 
 def check_placement(state: State, side: Side, placement: Placement) -> None:
-    _supplier(state, side, placement)
+    contingent = _supplier(state, side, placement)
     counter = state.scenario.forces.counters[placement.unit]
+    if (exact := contingent.exact_steps.get(counter.pool, placement.steps)) != placement.steps:
+        raise IllegalOrder(
+            "19.12", f"{counter.id} must set up with exactly {counted(exact, 'step')}"
+        )
     check_load(counter, placement.steps)
     before = state.units.get(counter.id)
     if placement.steps == 0 and not (before and before.dummy):

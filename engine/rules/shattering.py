@@ -8,19 +8,23 @@ from engine.rules.procedure import Play
 from engine.state import State
 
 
-def fighting_steps(state: State, formation: Formation) -> int:
-    """Its surviving steps wherever they are, without HQs and artillery (14.12)."""
-    scenario = state.scenario
+def surviving_steps(state: State) -> list[tuple[str, int]]:
+    """Pools and steps, wherever they are: on the map, gone from it or yet to come."""
     by_pool = [(unit.counter.pool, unit.steps) for unit in state.units.values()]
     by_pool += [(waiting.pool, waiting.steps) for waiting in state.waiting]
     by_pool += state.tracks.exited.items()
-    for contingent in scenario.contingents:
+    for contingent in state.scenario.contingents:
         if contingent.turn > state.tracks.turn:
             by_pool += contingent.steps.items()
-    pools = scenario.forces.pools
+    return by_pool
+
+
+def fighting_steps(state: State, formation: Formation) -> int:
+    """Its surviving steps, without HQs and artillery (14.12)."""
+    pools = state.scenario.forces.pools
     return sum(
         steps
-        for pool, steps in by_pool
+        for pool, steps in surviving_steps(state)
         if pools[pool].formation == formation
         and not (pools[pool].kind.hq or pools[pool].kind.artillery)
     )

@@ -1,23 +1,28 @@
 """Victory points and decisive conditions (19.3)."""
 
-from engine.forces import Side
+from engine.forces import Formation, Side
 from engine.hexes import Hex
 from engine.rules import cities
+from engine.rules.shattering import surviving_steps
 from engine.rules.terrain import links
 from engine.rules.zones import controlled_by
-from engine.scenario import Counted, Tally, Test
-from engine.state import State
-from engine.view import Score
+from engine.scenario import Counted, DecisiveWin, Tally, Test
+from engine.state import State, total_steps
+from engine.view import Phase, Score
 
 
 def score(state: State) -> Score:
     """The result if the game ended now. Decisive conditions met by both sides cancel (19.31)."""
     victory = state.scenario.victory
-    awards = tuple(a.points * _times(a.test, count(state, a.tally)) for a in victory.awards)
+    awards = _awards(state)
     totals = dict.fromkeys(Side, 0)
     for award, points in zip(victory.awards, awards, strict=True):
-        totals[award.side] += points
-    met = tuple(bool(_times(win.test, count(state, win.tally))) for win in victory.decisive)
+        totals[award.side] += points or 0
+    met = tuple(
+        None if _hidden(state, win.tally) else _holds(state, win) for win in victory.decisive
+    )
+    if None in (*awards, *met):
+        return Score(awards, totals, met, None, None)
     claimants = {win.side for win, holds in zip(victory.decisive, met, strict=True) if holds}
     if len(claimants) == 1:
         return Score(awards, totals, met, claimants.pop(), "decisive")
@@ -26,6 +31,29 @@ def score(state: State) -> Score:
     if not levels:
         return Score(awards, totals, met, None, None)
     return Score(awards, totals, met, Side.NATO if margin > 0 else Side.PACT, levels[-1])
+
+
+def _hidden(state: State, tally: Tally | None) -> bool:
+    """What counts steps on the map is told to neither side until the end."""
+    return tally is not None and tally.secret and state.tracks.phase is not Phase.OVER
+
+
+def _holds(state: State, win: DecisiveWin) -> bool:
+    return bool(_times(win.test, count(state, win.tally)))
+
+
+def _awards(state: State) -> tuple[int | None, ...]:
+    awards = state.scenario.victory.awards
+    worth = [a.points * (_times(a.test, count(state, a.tally)) if a.tally else 1) for a in awards]
+    found: list[int | None] = []
+    for index, award in enumerate(awards):
+        rivals = [i for i, a in enumerate(awards) if a.best_of and a.best_of == award.best_of]
+        rivals = rivals or [index]
+        if any(_hidden(state, awards[rival].tally) for rival in rivals):
+            found.append(None)
+        else:
+            found.append(worth[index] if index == max(rivals, key=worth.__getitem__) else 0)
+    return tuple(found)
 
 
 def _times(test: Test, number: int) -> int:
@@ -44,6 +72,7 @@ def count(state: State, tally: Tally) -> int:
                 (formation.id in tracks.shattered) == (tally.what is Counted.SHATTERED)
                 for formation in forces.formations.values()
                 if formation.side is tally.of and formation.shatter
+                if _wholly_there(state, formation, tally)
             )
         case Counted.CITY_HEXES:
             hexes = cities.held_by(state, tally.of)
@@ -56,6 +85,19 @@ def count(state: State, tally: Tally) -> int:
             return len(hexes)
         case Counted.CROSSINGS:
             return sum((tally.of, side) in state.real_crossings for side in tally.hexsides)
+
+
+def _wholly_there(state: State, formation: Formation, tally: Tally) -> bool:
+    """Whether all of its surviving steps are where a tally wants them. Dummies are not steps."""
+    if tally.hexes is None:
+        return True
+    pools = state.scenario.forces.pools
+    units = [unit for unit in state.units.values() if unit.formation == formation]
+    there = total_steps([unit for unit in units if unit.hex in tally.hexes])
+    if tally.exited:
+        there += sum(n for p, n in state.tracks.exited.items() if pools[p].formation == formation)
+    alive = sum(n for p, n in surviving_steps(state) if pools[p].formation == formation)
+    return 0 < there == alive
 
 
 def steps_lost(state: State, side: Side) -> int:

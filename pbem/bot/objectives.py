@@ -43,8 +43,10 @@ class Objective:
 
 def objective_of(state: State, side: Side) -> Objective | None:
     """A way off the map, else city hexes to take, else a river to cross. None for a defender."""
-    victory = state.scenario.victory
-    tallies = [award.tally for award in victory.awards] + [win.tally for win in victory.decisive]
+    tallies = [
+        Tally(Counted.EXITED, tally.of) if tally.exited else tally
+        for tally in state.scenario.victory.tallies
+    ]
     for what in (Counted.EXITED, Counted.CITY_HEXES, Counted.CROSSINGS):
         counted = [tally for tally in tallies if (tally.what, tally.of) == (what, side)]
         if hexes := frozenset(h for tally in counted for h in _wanted(state, tally)):

@@ -77,7 +77,8 @@ def by_zone(contingents: Iterable[Contingent]) -> list[list[Contingent]]:
     """Those that set up on the same terms, together."""
     groups: dict[object, list[Contingent]] = {}
     for each in contingents:
-        groups.setdefault((each.zones, each.own_zone, each.clear_of_enemy), []).append(each)
+        terms = (each.zones, each.own_zone, each.clear_of_enemy, each.near)
+        groups.setdefault(terms, []).append(each)
     return list(groups.values())
 
 
