@@ -62,6 +62,8 @@ class Contingent:
     near: Tether | None = None
     exact_steps: Mapping[str, int] = field(default_factory=dict)
     """By pool id: what each of its counters must set up with."""
+    fewer: int = 0
+    """So many of its steps never set up. Its player chooses which, in secret."""
 
 
 class StageKind(StrEnum):
@@ -95,6 +97,8 @@ class Exit:
 class Counted(StrEnum):
     LOSSES = "losses"
     """Steps of the side that were eliminated."""
+    STEPS = "steps"
+    """Steps of the side that are on the map."""
     EXITED = "exited"
     """Steps of the side that left the map."""
     SHATTERED = "shattered"
@@ -113,7 +117,7 @@ class Tally:
     what: Counted
     of: Side
     hexes: frozenset[Hex] | None = None
-    """CITY_HEXES: only these. UNSHATTERED: only those with every step in these, or `exited`."""
+    """CITY_HEXES, STEPS: only these. UNSHATTERED: those with every step in these, or `exited`."""
     line_to: frozenset[Hex] | None = None
     """CITY_HEXES: only those with a line of communication to one of these (19.34)."""
     hexsides: frozenset[Hexside] = frozenset()
@@ -122,11 +126,14 @@ class Tally:
     """CITY_HEXES: only those with no such line."""
     exited: bool = False
     """UNSHATTERED: steps that have left the map are where they should be."""
+    formations: tuple[str, ...] = ()
+    """STEPS: if any are given, only theirs."""
 
     @property
     def secret(self) -> bool:
         """Whether it depends on where steps are, which only their owner knows (6.31)."""
-        return self.what is Counted.UNSHATTERED and self.hexes is not None
+        placed = self.what is Counted.UNSHATTERED and self.hexes is not None
+        return placed or self.what is Counted.STEPS
 
 
 class Test(StrEnum):
@@ -157,6 +164,8 @@ class DecisiveWin:
     test: Test
     """ANY or NONE, judged when the game ends."""
     tally: Tally
+    at_once: bool = False
+    """The game ends as soon as it holds."""
 
 
 @dataclass(frozen=True)

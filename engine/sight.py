@@ -2,6 +2,7 @@
 
 from collections import Counter as Multiset
 from dataclasses import replace
+from itertools import cycle, islice
 
 from engine.decisions import Decision
 from engine.events import (
@@ -173,6 +174,7 @@ def guessed_steps(seen: View) -> dict[str, int]:
         later_stage = tracks.phase is Phase.SETUP and (contingent.stage or 0) > tracks.stage
         if contingent.turn <= tracks.turn and not later_stage:
             left.update(contingent.steps)
+            left.subtract(islice(cycle(contingent.steps), contingent.fewer))
     left.subtract(tracks.losses)
     left.subtract(tracks.exited)
     guesses: dict[str, int] = {}

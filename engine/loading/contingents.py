@@ -44,10 +44,24 @@ def load_contingents(
 def _entering(
     id_: int, called: Sequence[Detachment], zone: Zone, *, turn: int, stage: int | None
 ) -> Contingent:
+    return Contingent(id_, called[0].side, _pooled(called), (zone,), stage=stage, turn=turn)
+
+
+def _pooled(called: Sequence[Detachment]) -> dict[str, int]:
     steps: Counter[str] = Counter()
     for detachment in called:
         steps.update(detachment.steps)
-    return Contingent(id_, called[0].side, dict(steps), (zone,), stage=stage, turn=turn)
+    return dict(steps)
+
+
+def _sharing(called: Sequence[Detachment], fewer: int, forces: Forces, key: Key) -> Detachment:
+    """Formations that share a deletion set up as one."""
+    steps = _pooled(called)
+    if any(forces.pools[pool].kind.hq for pool in steps):
+        raise key.error("An HQ cannot be left out by choice. Put it in a group of its own.")
+    if fewer >= sum(steps.values()):
+        raise key.error(f"The group has only {sum(steps.values())} steps. Take away fewer.")
+    return Detachment(called[0].side, steps)
 
 
 def _deployed(
@@ -59,6 +73,8 @@ def _deployed(
     forces: Forces,
     key: Key,
 ) -> list[Contingent]:
+    if group.fewer:
+        called = [_sharing(called, group.fewer, forces, key / "fewer")]
     exact = _exact_steps(called, group, forces, key / "steps_per_counter")
     choices = _choices(group, zones, key)
     _check_room(called, group, choices, key)
@@ -70,6 +86,7 @@ def _deployed(
             zones=choices,
             stage=stage,
             own_zone=group.own_zone,
+            fewer=group.fewer,
             clear_of_enemy=group.clear_of_enemy,
             near=Tether(tuple(group.near.counters), group.near.within) if group.near else None,
             exact_steps={pool: exact[pool] for pool in detachment.steps if pool in exact},

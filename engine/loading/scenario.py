@@ -15,7 +15,7 @@ from engine.loading.muster import Muster, own_formations
 from engine.loading.scenario_file import ScenarioFile, StageTable, StretchTable
 from engine.loading.tables import read
 from engine.loading.turns import load_turns
-from engine.loading.victory import load_victory
+from engine.loading.victory import Setting, load_victory
 from engine.loading.zones import Zones
 from engine.scenario import Exit, Scenario, Stage, StageKind
 
@@ -51,7 +51,7 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
         stages=stages,
         contingents=contingents,
         exits=exits,
-        victory=load_victory(data.victory, zones, exits, key / "victory"),
+        victory=load_victory(data.victory, Setting(zones, exits, forces), key / "victory"),
     )
 
 

@@ -125,12 +125,14 @@ class GroupTable(Table):
     own_zone: StrictBool = False
     clear_of_enemy: StrictBool = False
     near: NearTable | None = None
+    fewer: Count = 0
     steps_per_counter: dict[str, Positive] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _has_a_place(self) -> Self:
         _one_of(self, "zone", "zones")
         _needs(self, "own_zone", "zones")
+        _only_for(self, "fewer", not self.steps_per_counter, "a group without `steps_per_counter`")
         return self
 
 
@@ -158,7 +160,7 @@ class StageTable(Table):
         if self.stage is StageKind.BLOW and self.side is not Side.NATO:
             raise ValueError('Only NATO blows bridges (rule 16.1). Write side = "nato".')
         for group in self.group:
-            for key in ("zones", "clear_of_enemy", "near", "steps_per_counter"):
+            for key in ("zones", "clear_of_enemy", "near", "steps_per_counter", "fewer"):
                 _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
         return self
 
@@ -201,13 +203,15 @@ class TallyTable(Table):
     no_line_to: ZoneRef | None = None
     over: Stretches | None = None
     exited: StrictBool = False
+    formations: Names | None = None
 
     @model_validator(mode="after")
     def _keys_suit_the_count(self) -> Self:
         for key in ("line_to", "no_line_to"):
             _only_for(self, key, self.count is Counted.CITY_HEXES, 'count = "city_hexes"')
-        placed = self.count in (Counted.CITY_HEXES, Counted.UNSHATTERED)
-        _only_for(self, "in_", placed, 'count = "city_hexes" or "unshattered"')
+        placed = self.count in (Counted.CITY_HEXES, Counted.STEPS, Counted.UNSHATTERED)
+        _only_for(self, "in_", placed, 'count = "city_hexes", "steps" or "unshattered"')
+        _only_for(self, "formations", self.count is Counted.STEPS, 'count = "steps"')
         _only_for(self, "exited", self.count is Counted.UNSHATTERED, 'count = "unshattered"')
         _only_for(self, "over", self.count is Counted.CROSSINGS, 'count = "crossings"')
         if self.count is Counted.CROSSINGS and not self.over:
@@ -223,9 +227,13 @@ class ConditionTable(Table):
 
 
 class DecisiveTable(ConditionTable):
+    at_once: StrictBool = False
+
     @model_validator(mode="after")
     def _has_one_test(self) -> Self:
         _one_of(self, "if_any", "if_none")
+        exits = self.if_any is not None and self.if_any.count is Counted.EXITED
+        _only_for(self, "at_once", exits, 'an `if_any` with count = "exited"')
         return self
 
 

@@ -1,9 +1,12 @@
 """A scenario's victory conditions (19.3)."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
+from engine.forces import Forces
 from engine.loading.files import Key
 from engine.loading.geography import Hexes
+from engine.loading.muster import own_formations
 from engine.loading.scenario_file import (
     AwardTable,
     ConditionTable,
@@ -15,19 +18,30 @@ from engine.loading.zones import Zones
 from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Victory
 
 
-def load_victory(table: VictoryTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Victory:
+@dataclass(frozen=True)
+class Setting:
+    """What the conditions may refer to."""
+
+    zones: Zones
+    exits: Sequence[Exit]
+    forces: Forces
+
+
+def load_victory(table: VictoryTable, setting: Setting, key: Key) -> Victory:
     awards = tuple(
-        _award(each, zones, exits, key / "award" / index) for index, each in enumerate(table.award)
+        _award(each, setting, key / "award" / index) for index, each in enumerate(table.award)
     )
     decisive = tuple(
-        DecisiveWin(each.side, each.text, *_test(each, zones, exits, key / "decisive" / index))
+        DecisiveWin(
+            each.side, each.text, *_test(each, setting, key / "decisive" / index), each.at_once
+        )
         for index, each in enumerate(table.decisive)
     )
     return Victory(awards, decisive, _scale(table.scale, key / "scale"))
 
 
-def _award(table: AwardTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Award:
-    test, tally = (Test.ANY, None) if table.always else _test(table, zones, exits, key)
+def _award(table: AwardTable, setting: Setting, key: Key) -> Award:
+    test, tally = (Test.ANY, None) if table.always else _test(table, setting, key)
     return Award(table.side, table.text, table.points, test, tally, table.best_of)
 
 
@@ -37,22 +51,19 @@ def _scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], ...]:
     return tuple(sorted((margin, name) for name, margin in margins.items()))
 
 
-def _test(
-    table: ConditionTable, zones: Zones, exits: Sequence[Exit], key: Key
-) -> tuple[Test, Tally]:
+def _test(table: ConditionTable, setting: Setting, key: Key) -> tuple[Test, Tally]:
     tests = (
         (Test.EACH, "each", table.each if isinstance(table, AwardTable) else None),
         (Test.ANY, "if_any", table.if_any),
         (Test.NONE, "if_none", table.if_none),
     )
-    return next(
-        (test, _tally(tally, zones, exits, key / name)) for test, name, tally in tests if tally
-    )
+    return next((test, _tally(tally, setting, key / name)) for test, name, tally in tests if tally)
 
 
-def _tally(table: TallyTable, zones: Zones, exits: Sequence[Exit], key: Key) -> Tally:
+def _tally(table: TallyTable, setting: Setting, key: Key) -> Tally:
+    zones = setting.zones
     leaves = table.count is Counted.EXITED or table.exited
-    if leaves and not any(exit_.side is table.of for exit_ in exits):
+    if leaves and not any(exit_.side is table.of for exit_ in setting.exits):
         raise key.error(f"Side {table.of} has nowhere to leave the map. Add an [[exit]] for it.")
     return Tally(
         what=table.count,
@@ -62,6 +73,7 @@ def _tally(table: TallyTable, zones: Zones, exits: Sequence[Exit], key: Key) -> 
         hexsides=zones.hexsides(table.over, key / "over") if table.over else frozenset(),
         no_line_to=_ends(table.no_line_to, zones, key / "no_line_to"),
         exited=table.exited,
+        formations=own_formations(table.formations, table.of, setting.forces, key / "formations"),
     )
 
 

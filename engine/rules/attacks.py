@@ -14,6 +14,7 @@ from engine.rules.procedure import Play, Procedure
 from engine.rules.reaction import reaction_step
 from engine.rules.retreat import advance_step, retreat_step
 from engine.rules.steps import ask, ask_for, unit_on_map
+from engine.rules.victory import sudden_winner
 from engine.rules.zones import beside
 from engine.state import State, Unit
 from engine.view import Step
@@ -26,6 +27,8 @@ def conduct(play: Play) -> Procedure[None]:
     for step in steps[steps.index(mission.step) :]:
         mission.step = step
         yield from _STEPS[step](play)
+        if sudden_winner(play.state):
+            return
 
 
 def aim_point(state: State) -> Hex | None:
@@ -46,6 +49,8 @@ def _movement_step(play: Play) -> Procedure[None]:
             case Travel():
                 moved = yield from movement.move(play, mission.activity, answer)
                 mission.moved += [unit.id for unit in moved if answer.path]
+                if sudden_winner(state):
+                    return
 
 
 def check_move(state: State, side: Side, travel: Travel) -> None:

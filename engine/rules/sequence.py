@@ -14,6 +14,7 @@ from engine.rules import (
 from engine.rules.intelligence import make_contact, remove_dummy
 from engine.rules.procedure import Play, Procedure
 from engine.rules.shattering import check_for_shatter
+from engine.rules.victory import sudden_winner
 from engine.scenario import Scenario, StageKind
 from engine.state import State
 from engine.view import Markers, Phase
@@ -36,6 +37,10 @@ def play_on(play: Play) -> Procedure[None]:
     """
     state, tracks = play.state, play.state.tracks
     match tracks.phase:
+        case _ if sudden_winner(state):
+            missions.finish_mission(state)
+            tracks.active = None
+            _end_game(play)
         case Phase.SETUP:
             yield from _set_up(play)
         case Phase.PLANNING:
@@ -124,8 +129,13 @@ def _end_turn(play: Play) -> None:
         tracks.turn += 1
         _call_up_arrivals(state)
         _begin_turn(play)
-        return
+    else:
+        _end_game(play)
+
+
+def _end_game(play: Play) -> None:
+    state = play.state
     for unit in [unit for unit in state.units.values() if unit.dummy]:
         play.log_all(remove_dummy(state, unit))
-    tracks.phase = Phase.OVER
+    state.tracks.phase = Phase.OVER
     play.log(GameEnded())

@@ -1,6 +1,7 @@
 """Setting up a scenario, stage by stage (19.1)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from engine.decisions import (
@@ -43,8 +44,20 @@ def deploying(state: State) -> list[Contingent]:
 
 
 def undeployed(state: State) -> list[Waiting]:
-    contingents = {contingent.id for contingent in deploying(state)}
-    return [waiting for waiting in state.waiting if waiting.contingent in contingents]
+    """The steps still to be placed, with any deletion spread as evenly as it still can be."""
+    return [waiting for each in deploying(state) for waiting in _still_due(state, each)]
+
+
+def _still_due(state: State, contingent: Contingent) -> list[Waiting]:
+    left = {w.pool: w for w in state.waiting if w.contingent == contingent.id}
+    strength = dict(contingent.steps)
+    for _ in range(contingent.fewer):
+        pool = max((pool for pool in strength if pool in left), key=strength.__getitem__)
+        strength[pool] -= 1
+        left[pool] = replace(left[pool], steps=left[pool].steps - 1)
+        if not left[pool].steps:
+            del left[pool]
+    return list(left.values())
 
 
 def begin_stage(state: State) -> list[CityTaken]:
@@ -152,6 +165,7 @@ def steps_left(state: State, contingent: Contingent, id_: str) -> int:
     """What a counter could take from a contingent, counting what it has already."""
     pool, unit = state.scenario.forces.counters[id_].pool, state.units.get(id_)
     left = sum(w.steps for w in state.waiting if (w.contingent, w.pool) == (contingent.id, pool))
+    left = min(left, sum(waiting.steps for waiting in _still_due(state, contingent)))
     return left + (unit.steps if unit and unit.contingent == contingent.id else 0)
 
 
@@ -248,6 +262,8 @@ def _deploy(play: Play, side: Side) -> Procedure[None]:
                 del state.units[answer.unit]  # the enemy has not seen it
             case Lift():
                 play.log_all(remove_dummy(state, state.units[answer.unit]))
+    done = {contingent.id for contingent in deploying(state)}  # deleted steps never existed
+    state.waiting = [waiting for waiting in state.waiting if waiting.contingent not in done]
     placed = placed_events(state, side)
     for event in placed:
         state.units[event.unit].contingent = None

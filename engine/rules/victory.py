@@ -21,6 +21,8 @@ def score(state: State) -> Score:
     met = tuple(
         None if _hidden(state, win.tally) else _holds(state, win) for win in victory.decisive
     )
+    if winner := sudden_winner(state):
+        return Score(awards, totals, met, winner, "decisive")
     if None in (*awards, *met):
         return Score(awards, totals, met, None, None)
     claimants = {win.side for win, holds in zip(victory.decisive, met, strict=True) if holds}
@@ -31,6 +33,12 @@ def score(state: State) -> Score:
     if not levels:
         return Score(awards, totals, met, None, None)
     return Score(awards, totals, met, Side.NATO if margin > 0 else Side.PACT, levels[-1])
+
+
+def sudden_winner(state: State) -> Side | None:
+    """The side that has met a condition which ends the game at once. Nothing cancels that."""
+    wins = state.scenario.victory.decisive
+    return next((win.side for win in wins if win.at_once and _holds(state, win)), None)
 
 
 def _hidden(state: State, tally: Tally | None) -> bool:
@@ -65,6 +73,13 @@ def count(state: State, tally: Tally) -> int:
     match tally.what:
         case Counted.LOSSES:
             return steps_lost(state, tally.of)
+        case Counted.STEPS:
+            return sum(
+                unit.steps
+                for unit in state.on_map(tally.of)
+                if tally.hexes is None or unit.hex in tally.hexes
+                if not tally.formations or unit.formation.id in tally.formations
+            )
         case Counted.EXITED:
             return _steps_of(state, tally.of, tracks.exited)
         case Counted.SHATTERED | Counted.UNSHATTERED:
