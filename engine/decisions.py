@@ -20,6 +20,7 @@ class Topic(StrEnum):
     """The kinds of decision. Each but MISSION is named for the order word that answers it."""
 
     BLOW = "blow"
+    BUILD = "build"
     PLACE = "place"
     DIG = "dig"
     MARCH = "march"
@@ -129,6 +130,12 @@ class Forming:
 class Demolition:
     bridges: tuple[Hexside, ...]
     kind: Literal["demolition"] = "demolition"
+
+
+@dataclass(frozen=True)
+class Construction:
+    bridge: Hexside
+    kind: Literal["construction"] = "construction"
 
 
 @dataclass(frozen=True)
@@ -249,6 +256,7 @@ Answer = Annotated[
     | Placement
     | Forming
     | Demolition
+    | Construction
     | Plot
     | Activation
     | Opening

@@ -311,6 +311,14 @@ class BridgeAttacked:
 
 
 @dataclass(frozen=True)
+class BridgeBuilt:
+    rule: ClassVar[str] = "28.2"
+    side: Side
+    bridge: Hexside
+    kind: Literal["bridge_built"] = "bridge_built"
+
+
+@dataclass(frozen=True)
 class ChargesLifted:
     """The Pact reached an intact bridge, so set charges can no longer destroy it."""
 
@@ -427,6 +435,7 @@ Event = Annotated[
     | Advanced
     | CityTaken
     | BridgeAttacked
+    | BridgeBuilt
     | ChargesLifted
     | PositionChanged
     | ShatterChanged

@@ -103,6 +103,14 @@ class Blow:
 
 
 @dataclass(frozen=True)
+class Build:
+    """`build 3214/3314`, or to mend a blown bridge `build Haßfurt`."""
+
+    bridge: Hexside
+    kind: Literal["build"] = "build"
+
+
+@dataclass(frozen=True)
 class AtHex:
     """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone."""
 
@@ -310,6 +318,7 @@ _Play = (
     Move
     | Place
     | Blow
+    | Build
     | AtHex
     | Plan
     | Activate

@@ -64,10 +64,15 @@ class Contingent:
     """By pool id: what each of its counters must set up with."""
     fewer: int = 0
     """So many of its steps never set up. Its player chooses which, in secret."""
+    moves_from: int = 1
+    """Before this turn the counters of its pools may only fire and retreat."""
+    trigger: "Trigger | None" = None
+    """What brings it on. Its `turn` is then past the scenario's last; see `Tracks.due`."""
 
 
 class StageKind(StrEnum):
     BLOW = "blow"
+    BUILD = "build"
     DEPLOY = "deploy"
     DIG = "dig"
     PLAN = "plan"
@@ -81,11 +86,13 @@ class Stage:
     side: Side
     kind: StageKind
     bridges: tuple[Hexside, ...] = ()
-    """BLOW: those that may be blown, in the board's order."""
+    """BLOW: those that may be blown, in the board's order. BUILD: the hexsides to choose from."""
     positions: int = 0
     """DIG: how many improved positions, each in a hex that holds a friendly counter."""
     formations: tuple[str, ...] = ()
     """DIG: if any are given, the counter must be of one of these."""
+    count: int = 0
+    """BUILD: how many bridges."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +147,17 @@ class Test(StrEnum):
     EACH = "each"
     ANY = "any"
     NONE = "none"
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """Reinforcements come so many turns after the first turn at whose end a test holds."""
+
+    text: str
+    """For players: "the Pact controls all of Schweinfurt"."""
+    turns: int
+    test: Test
+    tally: Tally
 
 
 @dataclass(frozen=True)
@@ -199,6 +217,8 @@ class Scenario:
     contingents: tuple[Contingent, ...]
     exits: tuple[Exit, ...]
     victory: Victory
+    liaisons: frozenset[tuple[str, str]] = frozenset()
+    """HQs, each with another nation whose guns it may coordinate in its side's own attacks."""
 
     @cached_property
     def edge(self) -> frozenset[Hex]:

@@ -172,7 +172,7 @@ def guessed_steps(seen: View) -> dict[str, int]:
     left: Multiset[str] = Multiset()
     for contingent in seen.scenario.contingents:
         later_stage = tracks.phase is Phase.SETUP and (contingent.stage or 0) > tracks.stage
-        if contingent.turn <= tracks.turn and not later_stage:
+        if tracks.due(contingent) <= tracks.turn and not later_stage:
             left.update(contingent.steps)
             left.subtract(islice(cycle(contingent.steps), contingent.fewer))
     left.subtract(tracks.losses)

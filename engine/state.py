@@ -99,7 +99,7 @@ class State:
         return {
             pools[pool].formation.id
             for contingent in self.scenario.contingents
-            if contingent.turn <= self.tracks.turn
+            if self.tracks.due(contingent) <= self.tracks.turn
             for pool in contingent.steps
         }
 

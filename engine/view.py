@@ -6,7 +6,7 @@ from enum import StrEnum
 from engine.decisions import Activity, Aim, Decision, Travel
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
-from engine.scenario import GameTurn
+from engine.scenario import Contingent, GameTurn
 from engine.stored import CounterRef, ScenarioRef, SortedSet
 
 
@@ -41,7 +41,7 @@ class Tracks:
     """Pact regiments that have had their mission this turn."""
     passes: int = 0
     dug: int = 0
-    """Positions dug in this set-up stage."""
+    """Positions dug, or bridges built, in this set-up stage."""
     spent: dict[str, int] = field(default_factory=dict)
     """NATO's command points spent this turn, by source (5.36)."""
     shattered: SortedSet[str] = field(default_factory=set)
@@ -57,6 +57,12 @@ class Tracks:
     """By contingent: the entry hex that the enemy chose, for this activation (19.28)."""
     crossings: SortedSet[tuple[Side, Hexside]] = field(default_factory=set)
     """River hexsides that any counter has crossed, dummy or not."""
+    triggered: dict[int, int] = field(default_factory=dict)
+    """By contingent, once its trigger has held: the turn from which it may enter."""
+
+    def due(self, contingent: Contingent) -> int:
+        """The turn from which a contingent may enter; 0 if it sets up on the map."""
+        return self.triggered.get(contingent.id, contingent.turn)
 
 
 @dataclass
@@ -67,6 +73,8 @@ class Markers:
     pact_cities: SortedSet[Hex] = field(default_factory=set)
     """Every other city hex is NATO's (15)."""
     positions: SortedSet[Hex] = field(default_factory=set)
+    built: SortedSet[Hexside] = field(default_factory=set)
+    """Military bridges (28.23)."""
 
 
 class Step(StrEnum):

@@ -9,7 +9,7 @@ from engine.advice.routes import costs_to
 from engine.board import Terrain
 from engine.decisions import Activity, Placement
 from engine.forces import MAX_STEPS, Pool, Role, Side
-from engine.hexes import Hex, distance, within
+from engine.hexes import Hex, Hexside, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
 from engine.rules import positions, setup, stacking
 from engine.rules.ground import Ground
@@ -17,6 +17,7 @@ from engine.rules.movement import exit_hexes
 from engine.rules.procedure import allowed
 from engine.rules.steps import spare_counters
 from engine.rules.terrain import cover
+from engine.rules.zones import hexes_beside
 from engine.scenario import Contingent, Counted
 from engine.state import State, Unit
 from engine.view import Waiting
@@ -215,6 +216,19 @@ def offered_positions(state: State, side: Side) -> list[Hex]:
 
     left = setup.present_stage(state).positions - state.tracks.dug
     return sorted(positions.sites(state, side), key=merit)[:left]
+
+
+def offered_bridges(state: State, side: Side) -> list[Hexside]:
+    """Where to build at set-up: clear of the enemy, mending roads first, near the side's units."""
+    watched = hexes_beside(state, side.enemy) | {unit.at for unit in state.on_map(side.enemy)}
+    friends = state.on_map(side)
+
+    def merit(bridge: Hexside) -> tuple[bool, bool, int]:
+        away = sum(distance(bridge.low, unit.at) for unit in friends)
+        return not watched.isdisjoint(bridge), bridge not in state.markers.blown, away
+
+    left = setup.present_stage(state).count - state.tracks.dug
+    return sorted(setup.buildable(state), key=merit)[:left]
 
 
 def offered_placements(state: State, side: Side) -> list[Placement]:

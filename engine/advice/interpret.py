@@ -10,6 +10,7 @@ from engine.decisions import (
     Activation,
     Aim,
     Answer,
+    Construction,
     Decision,
     Demolition,
     Done,
@@ -33,6 +34,7 @@ from engine.orders import (
     AtHex,
     Attack,
     Blow,
+    Build,
     Choose,
     Decline,
     Direct,
@@ -107,6 +109,8 @@ def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) ->
 
 def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
     match order:
+        case Build():
+            return Construction(order.bridge)
         case Blow():
             return Demolition(_bridges(state, decision, order))
         case AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:

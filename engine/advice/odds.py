@@ -78,7 +78,7 @@ def outcomes(state: State) -> tuple[Outcome, ...]:
             hits = fire.hits_for(total, roll)
             kills = tactics.most_kills(targets, hits)
             if mission.bridge:
-                cleared = hits >= bridges.HITS_TO_DESTROY
+                cleared = hits >= bridges.hits_to_destroy(state, mission.bridge)
             else:
                 cleared = (
                     mission.objective is not None and kills == steps and bool(hits or not city)

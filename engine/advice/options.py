@@ -77,6 +77,8 @@ def options(state: State, decision: Decision) -> Question:
     match decision.topic:
         case Topic.BLOW:
             return Question(decision, bridges=tuple(setup.blowable(state)))
+        case Topic.BUILD:
+            return Question(decision, bridges=tuple(setup.buildable(state)))
         case Topic.PLACE:
             pools = dict.fromkeys(waiting.pool for waiting in setup.undeployed(state))
             return Question(decision, tuple(id_ for p in pools for id_ in spare_counters(state, p)))

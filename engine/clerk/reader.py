@@ -313,6 +313,7 @@ class Reader:
 
 _ASKED = {
     Topic.BLOW: "which is what bridges to blow before play",
+    Topic.BUILD: "which is where to build bridges before play",
     Topic.PLACE: "which is where to set up",
     Topic.DIG: "which is where to dig positions",
     Topic.MARCH: "which is how to march on before play",

@@ -21,6 +21,7 @@ from engine.events import (
     Advanced,
     AttackOpened,
     BridgeAttacked,
+    BridgeBuilt,
     Event,
     Exited,
     LeftBehind,
@@ -42,7 +43,18 @@ from engine.state import State
 from engine.table import Table
 from engine.view import Step, View
 
-_SHOWN = (Activated, Advanced, AttackOpened, Exited, LeftBehind, Moved, Paid, Placed, Planned)
+_SHOWN = (
+    Activated,
+    Advanced,
+    AttackOpened,
+    BridgeBuilt,
+    Exited,
+    LeftBehind,
+    Moved,
+    Paid,
+    Placed,
+    Planned,
+)
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
 _DEFENCE = (Topic.REACT, Topic.GUNS, Topic.DEFEND)
 _CURED_BY_LOSSES = frozenset({"9.1"})

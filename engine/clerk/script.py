@@ -100,6 +100,8 @@ def _add(parts: list[Part], state: State, entry: Entry) -> None:
     if isinstance(order, Stop):
         part.stops.append(order)
         return
+    if topic_of(order) is Topic.BUILD and state.tracks.phase is not Phase.SETUP:
+        raise IllegalOrder("28.2", "The Standard rules allow bridges to be built only at set-up")
     if isinstance(order, Next):
         parts.append(Part(None, announced=entry))
         return

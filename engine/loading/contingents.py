@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.forces import MAX_STEPS, Forces, Side
 from engine.loading.files import Key
@@ -9,13 +10,14 @@ from engine.loading.forces import counters_needed
 from engine.loading.muster import Detachment, Muster
 from engine.loading.scenario_file import GroupTable, ScenarioFile
 from engine.loading.turns import check_turn
+from engine.loading.victory import Setting, load_trigger
 from engine.loading.zones import Zones
 from engine.rules.stacking import STACKING_LIMIT
-from engine.scenario import Contingent, StageKind, Tether, Zone
+from engine.scenario import Contingent, Exit, StageKind, Tether, Zone
 
 
 def load_contingents(
-    data: ScenarioFile, muster: Muster, zones: Zones, key: Key
+    data: ScenarioFile, muster: Muster, zones: Zones, exits: Sequence[Exit], key: Key
 ) -> tuple[Contingent, ...]:
     """Each formation that deploys is one contingent, and so is each group that enters."""
     found: list[Contingent] = []
@@ -32,10 +34,18 @@ def load_contingents(
                 found.append(_entering(len(found), called, zone, turn=1, stage=stage))
     for index, arrival in enumerate(data.reinforcement):
         here = key / "reinforcement" / index
-        check_turn(arrival.turn, data, here / "turn")
+        if arrival.turn:
+            check_turn(arrival.turn, data, here / "turn")
         called = muster.call_up(arrival.forces, None, here / "forces")
         zone = zones.entry_zone(arrival.zone, here / "zone")
-        found.append(_entering(len(found), called, zone, turn=arrival.turn, stage=None))
+        turn = arrival.turn or data.turns + 1
+        contingent = _entering(len(found), called, zone, turn=turn, stage=None)
+        if arrival.after:
+            trigger = load_trigger(
+                arrival.after, Setting(zones, exits, muster.forces()), here / "after"
+            )
+            contingent = replace(contingent, trigger=trigger)
+        found.append(contingent)
     _check_sides(found, key)
     _check_counters(found, muster.forces(), key)
     return tuple(found)
@@ -87,6 +97,7 @@ def _deployed(
             stage=stage,
             own_zone=group.own_zone,
             fewer=group.fewer,
+            moves_from=group.moves_from,
             clear_of_enemy=group.clear_of_enemy,
             near=Tether(tuple(group.near.counters), group.near.within) if group.near else None,
             exact_steps={pool: exact[pool] for pool in detachment.steps if pool in exact},

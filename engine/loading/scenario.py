@@ -12,7 +12,7 @@ from engine.loading.contingents import load_contingents
 from engine.loading.files import Key, ScenarioFiles
 from engine.loading.forces import load_counter_mix
 from engine.loading.muster import Muster, own_formations
-from engine.loading.scenario_file import ScenarioFile, StageTable, StretchTable
+from engine.loading.scenario_file import LiaisonTable, ScenarioFile, StageTable, StretchTable
 from engine.loading.tables import read
 from engine.loading.turns import load_turns
 from engine.loading.victory import Setting, load_victory
@@ -29,14 +29,14 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
     key = Key(files.scenario.name)
     zones = _zones(data, board, key)
     blown = frozenset(zones.bridges(data.blown, key / "blown") if data.blown else ())
-    muster = Muster(mix)
-    contingents = load_contingents(data, muster, zones, key)
-    forces = muster.forces()
-    stages = _stages(data.setup, zones, forces, blown, key / "setup")
     exits = tuple(
         Exit(table.side, zones.edge_zone(table.zone, key / "exit" / index / "zone"))
         for index, table in enumerate(data.exit)
     )
+    muster = Muster(mix)
+    contingents = load_contingents(data, muster, zones, exits, key)
+    forces = muster.forces()
+    stages = _stages(data.setup, zones, forces, blown, key / "setup")
     notes = data.notes
     return Scenario(
         id=data.id,
@@ -52,6 +52,10 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
         contingents=contingents,
         exits=exits,
         victory=load_victory(data.victory, Setting(zones, exits, forces), key / "victory"),
+        liaisons=frozenset(
+            _liaison(table, forces, key / "liaison" / index)
+            for index, table in enumerate(data.liaison)
+        ),
     )
 
 
@@ -61,16 +65,25 @@ def _zones(data: ScenarioFile, board: Board, key: Key) -> Zones:
     )
 
 
+def _liaison(table: LiaisonTable, forces: Forces, key: Key) -> tuple[str, str]:
+    nato = [counter for counter in forces.counters.values() if counter.side is Side.NATO]
+    (key / "hq").look_up(table.hq, {c.id: c for c in nato if c.kind.hq}, "NATO HQ in play")
+    nations = {c.formation.nation: c for c in nato if c.kind.artillery}
+    (key / "nation").look_up(table.nation, nations, "NATO nation with guns in play")
+    return table.hq, table.nation
+
+
 def _stages(
     tables: Sequence[StageTable], zones: Zones, forces: Forces, blown: Collection[Hexside], key: Key
 ) -> tuple[Stage, ...]:
     stages = []
     for index, table in enumerate(tables):
         _check_order(table, tables[:index], key / index)
-        blows = table.stage is StageKind.BLOW
-        bridges = _standing(table, zones, blown, key / index / "bridges") if blows else ()
+        bridges = _hexsides(table, zones, blown, key / index / "bridges")
         diggers = own_formations(table.formations, table.side, forces, key / index / "formations")
-        stages.append(Stage(table.side, table.stage, bridges, table.positions, diggers))
+        stages.append(
+            Stage(table.side, table.stage, bridges, table.positions, diggers, table.count)
+        )
     return tuple(stages)
 
 
@@ -80,6 +93,15 @@ def _check_order(table: StageTable, earlier: Sequence[StageTable], key: Key) -> 
         raise key.error("The Pact has already planned turn 1. Make `plan` its last stage.")
     if table.stage is StageKind.DIG and done.isdisjoint((StageKind.DEPLOY, StageKind.MARCH)):
         raise key.error("Positions are dug where units stand. Put this after the side deploys.")
+
+
+def _hexsides(
+    table: StageTable, zones: Zones, blown: Collection[Hexside], key: Key
+) -> tuple[Hexside, ...]:
+    if table.stage is StageKind.BUILD:
+        found = zones.hexsides(table.bridges or [StretchTable()], key)
+        return tuple(side for side in zones.board.river_at if side in found)
+    return _standing(table, zones, blown, key) if table.stage is StageKind.BLOW else ()
 
 
 def _standing(

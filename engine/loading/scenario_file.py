@@ -126,6 +126,7 @@ class GroupTable(Table):
     clear_of_enemy: StrictBool = False
     near: NearTable | None = None
     fewer: Count = 0
+    moves_from: Positive = 1
     steps_per_counter: dict[str, Positive] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -141,6 +142,7 @@ class StageTable(Table):
     stage: StageKind
     group: list[GroupTable] = Field(default_factory=list)
     bridges: Stretches | None = None
+    count: Count = 0
     positions: Count = 0
     formations: Names | None = None
 
@@ -148,7 +150,11 @@ class StageTable(Table):
     def _keys_suit_the_stage(self) -> Self:
         brings_units = self.stage in (StageKind.DEPLOY, StageKind.MARCH)
         _only_for(self, "group", brings_units, "a deploy or march stage")
-        _only_for(self, "bridges", self.stage is StageKind.BLOW, "a blow stage")
+        builds = self.stage is StageKind.BUILD
+        _only_for(self, "bridges", builds or self.stage is StageKind.BLOW, "a blow or build stage")
+        _only_for(self, "count", builds, "a build stage")
+        if builds and not self.count:
+            raise ValueError("A build stage needs `count`. Say how many bridges may be built.")
         for key in ("positions", "formations"):
             _only_for(self, key, self.stage is StageKind.DIG, "a dig stage")
         if brings_units and not self.group:
@@ -160,15 +166,21 @@ class StageTable(Table):
         if self.stage is StageKind.BLOW and self.side is not Side.NATO:
             raise ValueError('Only NATO blows bridges (rule 16.1). Write side = "nato".')
         for group in self.group:
-            for key in ("zones", "clear_of_enemy", "near", "steps_per_counter", "fewer"):
+            for key in (
+                "zones",
+                "clear_of_enemy",
+                "near",
+                "steps_per_counter",
+                "fewer",
+                "moves_from",
+            ):
                 _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
         return self
 
 
-class ReinforcementTable(Table):
-    turn: Positive
-    forces: ForceList
-    zone: ZoneRef
+class LiaisonTable(Table):
+    hq: str
+    nation: str
 
 
 class SupportTable(Table):
@@ -219,11 +231,35 @@ class TallyTable(Table):
         return self
 
 
-class ConditionTable(Table):
-    side: Side
+class TestTable(Table):
     text: Text
     if_any: TallyTable | None = None
     if_none: TallyTable | None = None
+
+
+class TriggerTable(TestTable):
+    turns: Positive
+
+    @model_validator(mode="after")
+    def _has_one_test(self) -> Self:
+        _one_of(self, "if_any", "if_none")
+        return self
+
+
+class ReinforcementTable(Table):
+    turn: Positive | None = None
+    after: TriggerTable | None = None
+    forces: ForceList
+    zone: ZoneRef
+
+    @model_validator(mode="after")
+    def _has_a_time(self) -> Self:
+        _one_of(self, "turn", "after")
+        return self
+
+
+class ConditionTable(TestTable):
+    side: Side
 
 
 class DecisiveTable(ConditionTable):
@@ -277,4 +313,5 @@ class ScenarioFile(Table):
     setup: list[StageTable] = Field(default_factory=list)
     reinforcement: list[ReinforcementTable] = Field(default_factory=list)
     exit: list[ExitTable] = Field(default_factory=list)
+    liaison: list[LiaisonTable] = Field(default_factory=list)
     victory: VictoryTable

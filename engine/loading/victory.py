@@ -9,13 +9,14 @@ from engine.loading.geography import Hexes
 from engine.loading.muster import own_formations
 from engine.loading.scenario_file import (
     AwardTable,
-    ConditionTable,
     TallyTable,
+    TestTable,
+    TriggerTable,
     VictoryTable,
     ZoneRef,
 )
 from engine.loading.zones import Zones
-from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Victory
+from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Trigger, Victory
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,13 @@ def load_victory(table: VictoryTable, setting: Setting, key: Key) -> Victory:
     return Victory(awards, decisive, _scale(table.scale, key / "scale"))
 
 
+def load_trigger(table: TriggerTable, setting: Setting, key: Key) -> Trigger:
+    test, tally = _test(table, setting, key)
+    if tally.secret or tally.what is Counted.CROSSINGS:
+        raise key.error("Only one side can know this count. Use one that both can see.")
+    return Trigger(table.text, table.turns, test, tally)
+
+
 def _award(table: AwardTable, setting: Setting, key: Key) -> Award:
     test, tally = (Test.ANY, None) if table.always else _test(table, setting, key)
     return Award(table.side, table.text, table.points, test, tally, table.best_of)
@@ -51,7 +59,7 @@ def _scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], ...]:
     return tuple(sorted((margin, name) for name, margin in margins.items()))
 
 
-def _test(table: ConditionTable, setting: Setting, key: Key) -> tuple[Test, Tally]:
+def _test(table: TestTable, setting: Setting, key: Key) -> tuple[Test, Tally]:
     tests = (
         (Test.EACH, "each", table.each if isinstance(table, AwardTable) else None),
         (Test.ANY, "if_any", table.if_any),

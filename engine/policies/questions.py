@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.advice.deployment import offered_placements, offered_positions
+from engine.advice.deployment import offered_bridges, offered_placements, offered_positions
 from engine.advice.interpret import interpret
 from engine.advice.options import options
 from engine.briefing import Question
@@ -14,6 +14,7 @@ from engine.orders import (
     Area,
     AtHex,
     Blow,
+    Build,
     Choose,
     Decline,
     Direct,
@@ -49,6 +50,8 @@ def _offered(state: State, decision: Decision, quick: list[PlayOrder]) -> list[P
                 *(Place(Group((p.unit,)), Area((p.hex,)), steps=p.steps) for p in placements),
                 Word("end"),
             ]
+        case Topic.BUILD if bridges := offered_bridges(state, decision.side):
+            return [Build(bridge) for bridge in bridges]
         case Topic.DIG if hexes := offered_positions(state, decision.side):
             return [AtHex(Topic.DIG, hex_) for hex_ in hexes]
         case Topic.ACTIVATE:

@@ -6,6 +6,7 @@ from engine.orders import (
     AtHex,
     Attack,
     Blow,
+    Build,
     Choose,
     Conditional,
     Decline,
@@ -24,7 +25,7 @@ from engine.orders import (
     Word,
 )
 
-SETUP_TOPICS = frozenset({Topic.BLOW, Topic.PLACE, Topic.DIG, Topic.MARCH})
+SETUP_TOPICS = frozenset({Topic.BLOW, Topic.BUILD, Topic.PLACE, Topic.DIG, Topic.MARCH})
 MAIN_TOPICS = SETUP_TOPICS | {Topic.PLAN, Topic.ACTIVATE, Topic.MISSION, Topic.REDEPLOY}
 """The decisions that make up a player's own move. Their lines run in the order written."""
 
@@ -45,6 +46,7 @@ _BY_TYPE = {
     Activate: Topic.ACTIVATE,
     Attack: Topic.MISSION,
     Blow: Topic.BLOW,
+    Build: Topic.BUILD,
     Kill: Topic.KILL,
     Pay: Topic.PAY,
     Place: Topic.PLACE,

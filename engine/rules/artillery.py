@@ -113,7 +113,8 @@ def _check_hq(state: State, gun: Unit, target: Hex, hq: Unit) -> None:
             rule = "13.52" if gun.side is Side.NATO else "13.61"
             raise IllegalOrder(rule, f"{other.id} already coordinates this mission's fire")
     if gun.side is Side.NATO:
-        if hq.formation.nation != gun.formation.nation:
+        lent = gun.side is mission.side and (hq.id, gun.formation.nation) in state.scenario.liaisons
+        if hq.formation.nation != gun.formation.nation and not lent:
             raise IllegalOrder("13.51", f"{hq.id} and {gun.id} are of different nationalities")
         own_assault = gun.side is mission.side and mission.activity is Activity.ASSAULT
         if hq.kind.divisional and not own_assault:

@@ -61,6 +61,7 @@ def check_move(state: State, side: Side, travel: Travel) -> None:
 def check_movers(state: State, units: list[Unit]) -> None:
     for unit in units:
         _check_in_group(state, unit, "10.1")
+        reinforcements.check_free_to_move(state, unit)
         if unit.id in state.current.moved:
             raise IllegalOrder("8.15", f"{unit.id} has already moved in this mission")
 

@@ -1,19 +1,37 @@
-"""Chapter 16: destroying bridges."""
+"""Chapter 16: destroying bridges. Also the military bridges of some set-ups (28.2)."""
 
 from engine.decisions import Demolition
-from engine.events import BridgeAttacked, ChargesLifted, Event
+from engine.events import BridgeAttacked, BridgeBuilt, ChargesLifted, Event
 from engine.forces import Side
 from engine.hexes import Hex, Hexside, hexside, neighbours
 from engine.orders import IllegalOrder
 from engine.rules.procedure import Play
 from engine.state import State
 
-HITS_TO_DESTROY = 6
+_HITS_TO_DESTROY = 6
+_HITS_TO_DESTROY_MILITARY = 3
 _MISFIRE = 1
 
 
 def intact(state: State, side: Hexside) -> bool:
-    return side in state.board.bridges and side not in state.markers.blown
+    markers = state.markers
+    return side in markers.built or (side in state.board.bridges and side not in markers.blown)
+
+
+def hits_to_destroy(state: State, bridge: Hexside) -> int:
+    """16.2, 28.23."""
+    return _HITS_TO_DESTROY_MILITARY if bridge in state.markers.built else _HITS_TO_DESTROY
+
+
+def build(play: Play, side: Side, bridge: Hexside) -> None:
+    """A blown bridge is as good as new (28.22); any other is military. Neither has charges."""
+    markers = play.state.markers
+    if bridge in markers.blown:
+        markers.blown.remove(bridge)
+    else:
+        markers.built.add(bridge)
+    markers.no_charges.add(bridge)
+    play.log(BridgeBuilt(side, bridge))
 
 
 def unbridged_river(state: State, one: Hex, other: Hex) -> bool:
@@ -28,7 +46,7 @@ def charged(state: State) -> list[Hexside]:
 
 
 def check_standing(state: State, bridge: Hexside) -> None:
-    if bridge not in state.scenario.bridges:
+    if bridge not in state.scenario.bridges and bridge not in state.markers.built:
         raise IllegalOrder("8.17", f"There is no bridge at {bridge} in this scenario's area")
     if not intact(state, bridge):
         raise IllegalOrder("16.3", f"The bridge at {bridge} is already down")
@@ -77,6 +95,9 @@ def lift_charges(state: State, hex_: Hex) -> list[Event]:
 
 def take_hits(play: Play, side: Side, bridge: Hexside, hits: int) -> None:
     """Hits on a bridge do not add up from one attack to the next (16.2)."""
-    if destroyed := hits >= HITS_TO_DESTROY:
-        play.state.markers.blown.add(bridge)
+    markers, destroyed = play.state.markers, hits >= hits_to_destroy(play.state, bridge)
+    if destroyed and bridge in markers.built:
+        markers.built.remove(bridge)
+    elif destroyed:
+        markers.blown.add(bridge)
     play.log(BridgeAttacked(side, bridge, "fire", destroyed))

@@ -42,6 +42,8 @@ class Ground:
     barred: frozenset[Hex]
     halts: frozenset[Hex]
     """Hexes that end the move."""
+    built: frozenset[Hexside] = frozenset()
+    """Military bridges (28.23)."""
 
     @property
     def allowance(self) -> int:
@@ -54,6 +56,8 @@ class Ground:
     def cost(self, link: Link, end: Hex) -> int:
         """Of one step (8.12, 8.17, 8.71 to 8.73). A blown bridge cuts its road."""
         if link.river and (link.bridge is None or link.bridge in self.blown):
+            if link.crossing in self.built:
+                return link.terrain + BRIDGE_COST * (end in self.zones or self.activity.attack)
             return link.terrain + link.river
         if link.road and end not in self.zones and not self.activity.attack:
             return link.road
@@ -91,5 +95,5 @@ def survey(state: State, side: Side, activity: Activity, movers: Iterable[str] =
         contact = hexes_beside(state, side.enemy)
         halts = frozenset(contact & {u.at for u in state.on_map(side) if u.id not in moving})
         barred |= contact - halts
-    blown = frozenset(state.markers.blown)
-    return Ground(state.scenario, activity, blown, enemies, closed, zones, barred, halts)
+    blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
+    return Ground(state.scenario, activity, blown, enemies, closed, zones, barred, halts, built)

@@ -5,6 +5,7 @@ from engine.decisions import (
     Aim,
     Answer,
     Approach,
+    Construction,
     Decision,
     Demolition,
     Done,
@@ -69,6 +70,8 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             reinforcements.check_approach(state, side, approach)
         case Topic.BLOW, Demolition() as demolition:
             setup.check_demolition(state, demolition)
+        case Topic.BUILD, Construction() as construction:
+            setup.check_construction(state, construction)
         case Topic.PLACE, Placement() as placement:
             setup.check_placement(state, side, placement)
         case Topic.DIG, Spot() as spot:

@@ -172,6 +172,7 @@ def newcomers(state: State, units: list[Unit]) -> list[str]:
 def check_marchers(state: State, units: list[Unit]) -> None:
     for unit in units:
         check_member(state, unit, Activity.MARCH)
+        reinforcements.check_free_to_move(state, unit)
     if units[0].side is Side.NATO:
         charges = headquarters.nato_charges(state, units, Activity.MARCH)
         rule = "18.3" if state.night else "14.23"

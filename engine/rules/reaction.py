@@ -8,6 +8,7 @@ from engine.orders import IllegalOrder
 from engine.rules import cities, headquarters, movement
 from engine.rules.ground import Ground, survey
 from engine.rules.procedure import Play, Procedure, allowed
+from engine.rules.reinforcements import check_free_to_move
 from engine.rules.shattering import check_fit_for
 from engine.rules.steps import ask_for
 from engine.rules.zones import beside, controllers
@@ -105,6 +106,7 @@ def _check_free(state: State, unit: Unit) -> None:
     if unit.hex == state.current.objective:
         raise IllegalOrder("12.16", f"{unit.id} is in the objective already")
     check_fit_for(state, unit.formation, Activity.REACTION)
+    check_free_to_move(state, unit)
     if unit.used:
         raise IllegalOrder("12.12", f"{unit.id} is used")
     if unit.kind.artillery:

@@ -11,6 +11,7 @@ from engine.rules import cities
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.rules.steps import check_load, own_counter
+from engine.rules.victory import holds
 from engine.rules.zones import controlled_by
 from engine.scenario import Contingent
 from engine.state import State, Unit
@@ -26,6 +27,24 @@ def call_up(state: State, contingent: Contingent) -> None:
             state.units[id_] = Unit(forces.counters[id_], None, 1, contingent=contingent.id)
         else:
             add_waiting(state, contingent.id, pool, steps)
+
+
+def pull_triggers(state: State) -> None:
+    """As a turn ends. Once called for, reinforcements come whatever happens next (31.55)."""
+    tracks = state.tracks
+    for contingent in state.scenario.contingents:
+        trigger = contingent.trigger
+        if trigger and contingent.id not in tracks.triggered and holds(state, trigger):
+            tracks.triggered[contingent.id] = tracks.turn + trigger.turns
+
+
+def check_free_to_move(state: State, unit: Unit) -> None:
+    """Some scenarios keep newly placed units still. They may fire and retreat (31.55)."""
+    for contingent in state.scenario.contingents:
+        if state.tracks.turn < contingent.moves_from and unit.counter.pool in contingent.steps:
+            raise IllegalOrder(
+                "19.12", f"{unit.id} may not move before turn {contingent.moves_from}"
+            )
 
 
 def add_waiting(state: State, contingent: int, pool: str, change: int) -> None:

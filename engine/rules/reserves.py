@@ -6,6 +6,7 @@ from engine.orders import IllegalOrder
 from engine.rules import headquarters, leads, missions, movement, positions
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure, allowed
+from engine.rules.reinforcements import check_free_to_move
 from engine.rules.shattering import check_fit_for
 from engine.rules.steps import ask
 from engine.state import State, Unit
@@ -55,6 +56,7 @@ def check_reserves(state: State, units: list[Unit]) -> None:
         if unit.kind.artillery:
             raise IllegalOrder("13.7", f"{unit.id} is artillery, which makes no reserve moves")
         check_fit_for(state, unit.formation, Activity.RESERVE)
+        check_free_to_move(state, unit)
     if units[0].side is Side.NATO:
         charges = headquarters.nato_charges(state, units, Activity.RESERVE)
         headquarters.check_affordable(state, Side.NATO, charges, "This reserve move", "8.53")

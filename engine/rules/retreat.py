@@ -13,6 +13,7 @@ from engine.rules.entering import enter
 from engine.rules.headquarters import nearest_superior
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer
+from engine.rules.reinforcements import check_free_to_move
 from engine.rules.steps import ask_for, unit_on_map
 from engine.rules.zones import beside
 from engine.state import State, Unit, ids, total_steps
@@ -137,5 +138,6 @@ def check_advance(state: State, side: Side, pick: Pick) -> None:
 def check_advancer(state: State, unit: Unit, objective: Hex) -> None:
     if unit.id not in state.current.firers or not adjacent(unit.at, objective):
         raise IllegalOrder("11.72", f"{unit.id} is not a unit beside {objective} that fired on it")
+    check_free_to_move(state, unit)
     if unbridged_river(state, unit.at, objective):
         raise IllegalOrder("11.73", f"{unit.id} has an unbridged river between it and {objective}")

@@ -83,7 +83,7 @@ def _set_up(play: Play) -> Procedure[None]:
 
 def _call_up_arrivals(state: State) -> None:
     for contingent in state.scenario.contingents:
-        if contingent.turn == state.tracks.turn:
+        if state.tracks.due(contingent) == state.tracks.turn:
             reinforcements.call_up(state, contingent)
 
 
@@ -92,7 +92,7 @@ def _begin_turn(play: Play) -> None:
     tracks.phase, tracks.to_act = Phase.PLANNING, [Side.PACT]
     play.log(TurnBegan(tracks.turn))
     for contingent in state.scenario.contingents:
-        if contingent.turn == tracks.turn and contingent.stage is None:
+        if tracks.due(contingent) == tracks.turn and contingent.stage is None:
             play.log(ReinforcementsDue(contingent.side, contingent.id))
     make_contact(state)  # dates the sightings of units that stay in contact
 
@@ -126,6 +126,7 @@ def _end_turn(play: Play) -> None:
     state.plan = {}
     tracks.resting_dummies = {}  # those removed during Bookkeeping itself (6.43)
     if tracks.turn < len(state.scenario.turns):
+        reinforcements.pull_triggers(state)
         tracks.turn += 1
         _call_up_arrivals(state)
         _begin_turn(play)

@@ -7,6 +7,7 @@ from itertools import product
 from engine.decisions import (
     Activity,
     Approach,
+    Construction,
     Decision,
     Demolition,
     Done,
@@ -78,6 +79,8 @@ def run_stage(play: Play) -> Procedure[None]:
     match stage.kind:
         case StageKind.BLOW:
             yield from _blow(play, stage.side)
+        case StageKind.BUILD:
+            yield from _build(play, stage.side)
         case StageKind.DEPLOY:
             yield from _deploy(play, stage.side)
         case StageKind.DIG:
@@ -108,6 +111,28 @@ def _blow(play: Play, side: Side) -> Procedure[None]:
         for bridge in demolition.bridges:
             play.state.markers.blown.add(bridge)
             play.log(BridgeAttacked(side, bridge, "setup", destroyed=True))
+
+
+def buildable(state: State) -> list[Hexside]:
+    return [side for side in present_stage(state).bridges if not bridges.intact(state, side)]
+
+
+def check_construction(state: State, construction: Construction) -> None:
+    stage, bridge = present_stage(state), construction.bridge
+    if state.tracks.dug >= stage.count:
+        raise IllegalOrder("28.2", f"You have built all {stage.count} of your bridges")
+    if bridges.intact(state, bridge):
+        raise IllegalOrder("28.2", f"A bridge already stands at {bridge}")
+    if bridge not in stage.bridges:
+        near = sorted(buildable(state), key=lambda side: distance(side.low, bridge.low))[:1]
+        advice = "".join(f"The nearest that you may bridge is {side}." for side in near)
+        raise IllegalOrder("28.2", f"{bridge} is not a hexside that you may bridge", advice)
+
+
+def _build(play: Play, side: Side) -> Procedure[None]:
+    while work := (yield from ask_for(play, Decision(Topic.BUILD, side), Construction)):
+        bridges.build(play, side, work.bridge)
+        play.state.tracks.dug += 1
 
 
 def open_hexes(state: State, contingent: Contingent, zone: Zone) -> frozenset[Hex]:

@@ -14,7 +14,7 @@ def surviving_steps(state: State) -> list[tuple[str, int]]:
     by_pool += [(waiting.pool, waiting.steps) for waiting in state.waiting]
     by_pool += state.tracks.exited.items()
     for contingent in state.scenario.contingents:
-        if contingent.turn > state.tracks.turn:
+        if state.tracks.due(contingent) > state.tracks.turn:
             by_pool += contingent.steps.items()
     return by_pool
 

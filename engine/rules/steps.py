@@ -21,6 +21,7 @@ T = TypeVar("T")
 REORGANISING = frozenset(
     {
         Topic.BLOW,
+        Topic.BUILD,
         Topic.DIG,
         Topic.MARCH,
         Topic.PLAN,

@@ -31,6 +31,8 @@ class Link(NamedTuple):
     river: int
     road: int | None
     bridge: Hexside | None
+    crossing: Hexside | None = None
+    """The river hexside, with a printed bridge or without."""
 
 
 def hex_cost(board: Board, hex_: Hex) -> int:
@@ -60,6 +62,7 @@ def _link(board: Board, start: Hex, end: Hex) -> Link:
         river=0 if river is None else (5 if river.main else 3) * POINT,
         road=None if road is None else ROAD_COST[road],
         bridge=side if side in board.bridges else None,
+        crossing=side if river else None,
     )
 
 

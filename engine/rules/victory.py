@@ -6,7 +6,7 @@ from engine.rules import cities
 from engine.rules.shattering import surviving_steps
 from engine.rules.terrain import links
 from engine.rules.zones import controlled_by
-from engine.scenario import Counted, DecisiveWin, Tally, Test
+from engine.scenario import Counted, DecisiveWin, Tally, Test, Trigger
 from engine.state import State, total_steps
 from engine.view import Phase, Score
 
@@ -19,7 +19,7 @@ def score(state: State) -> Score:
     for award, points in zip(victory.awards, awards, strict=True):
         totals[award.side] += points or 0
     met = tuple(
-        None if _hidden(state, win.tally) else _holds(state, win) for win in victory.decisive
+        None if _hidden(state, win.tally) else holds(state, win) for win in victory.decisive
     )
     if winner := sudden_winner(state):
         return Score(awards, totals, met, winner, "decisive")
@@ -38,7 +38,7 @@ def score(state: State) -> Score:
 def sudden_winner(state: State) -> Side | None:
     """The side that has met a condition which ends the game at once. Nothing cancels that."""
     wins = state.scenario.victory.decisive
-    return next((win.side for win in wins if win.at_once and _holds(state, win)), None)
+    return next((win.side for win in wins if win.at_once and holds(state, win)), None)
 
 
 def _hidden(state: State, tally: Tally | None) -> bool:
@@ -46,8 +46,8 @@ def _hidden(state: State, tally: Tally | None) -> bool:
     return tally is not None and tally.secret and state.tracks.phase is not Phase.OVER
 
 
-def _holds(state: State, win: DecisiveWin) -> bool:
-    return bool(_times(win.test, count(state, win.tally)))
+def holds(state: State, condition: DecisiveWin | Trigger) -> bool:
+    return bool(_times(condition.test, count(state, condition.tally)))
 
 
 def _awards(state: State) -> tuple[int | None, ...]:

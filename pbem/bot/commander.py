@@ -2,11 +2,11 @@
 
 from random import Random
 
-from engine.advice.deployment import offered_positions
+from engine.advice.deployment import offered_bridges, offered_positions
 from engine.advice.options import options
 from engine.briefing import Briefing
 from engine.decisions import Topic
-from engine.orders import AtHex, Blow, Order
+from engine.orders import AtHex, Blow, Build, Order
 from engine.policies.questions import question
 from engine.rules.missions import ready_formations
 from engine.view import Phase
@@ -64,6 +64,8 @@ def _write_move(draft: Draft, rng: Random) -> None:
                 draft.attempt(Blow(chosen))
         case Topic.PLACE:
             draft.attempt(*question(state, decision).offered)
+        case Topic.BUILD:
+            draft.attempt(*map(Build, offered_bridges(state, draft.side)))
         case Topic.DIG:
             for hex_ in offered_positions(state, draft.side):
                 draft.attempt(AtHex(Topic.DIG, hex_))

@@ -63,7 +63,10 @@ def hunt(state: State, side: Side) -> Objective | None:
 def _objective(state: State, side: Side, hexes: frozenset[Hex], *, exits: bool) -> Objective:
     none: frozenset[Hex] = frozenset()
     blown, closed = frozenset(state.markers.blown), cities.closed_to(state, side)
-    bare = Ground(state.scenario, Activity.MARCH, blown, none, closed, none, closed - hexes, none)
+    built = frozenset(state.markers.built)
+    bare = Ground(
+        state.scenario, Activity.MARCH, blown, none, closed, none, closed - hexes, none, built
+    )
     return Objective(hexes, exits, bare)
 
 

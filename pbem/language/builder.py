@@ -175,7 +175,7 @@ def _attack(node: _Node) -> o.Attack:
     if spot and names.is_only_bridge(spot.tokens):
         reason = f"{quoted(*spot.tokens)} is a bridge, so it needs `bridge` before it"
         raise Unreadable(spot.at, reason, Mend(spot.at, spot.at, "bridge"))
-    objective, target = node.hex("spot"), names.bridge(bridge.tokens) if bridge else None
+    objective, target = node.hex("spot"), names.crossing(bridge.tokens) if bridge else None
     return o.Attack(Activity(node.word), node.group(), objective, target)
 
 
@@ -281,6 +281,7 @@ _BUILDERS: dict[str, Callable[[_Node], o.Order | o.Condition | r.Request]] = {
     "place": _place,
     "place_rest": lambda _: o.Place(),
     "blow": _blow,
+    "build": lambda node: o.Build(node.names.crossing(node.tokens)),
     "blow_all": lambda _: o.Blow(),
     "at_hex": lambda node: o.AtHex(node.verb(), node.hex("spot")),
     "plan": _plan,

@@ -134,6 +134,14 @@ class Names:
             raise self._no_bridge(tokens, reason, places[0].thing)
         return _one(tokens, bridges, "bridge").thing
 
+    def crossing(self, tokens: Sequence[Token]) -> Hexside:
+        """A bridge, or any river hexside, since a military bridge may stand there (28.23)."""
+        if tokens[0].type == "PAIR":
+            side = hexside(*(self._numbered(digits, tokens[0]) for digits in tokens[0].split("/")))
+            if side in self.board.river_at:
+                return side
+        return self.bridge(tokens)
+
     def bridges(self, tokens: Sequence[Token]) -> list[Hexside]:
         return [self.bridge(name) for name in _apart(tokens, self.gazetteer.bridges)]
 
@@ -142,7 +150,8 @@ class Names:
         if (side := hexside(*ends)) in self.board.bridges:
             return side
         apart = "" if adjacent(*ends) else ", which are not neighbours"
-        raise self._no_bridge([token], f"No bridge joins {ends[0]} and {ends[1]}{apart}", ends)
+        what = "printed bridge" if side in self.board.river_at else "bridge"
+        raise self._no_bridge([token], f"No {what} joins {ends[0]} and {ends[1]}{apart}", ends)
 
     def _no_bridge(self, tokens: Sequence[Token], reason: str, hexes: Sequence[Hex]) -> Unreadable:
         near = [str(side) for side in self.board.bridges if not set(side).isdisjoint(hexes)]

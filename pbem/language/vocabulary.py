@@ -2,7 +2,7 @@
 
 ADVANCED = frozenset(
     {
-        *("abort", "air", "build", "cover", "decontaminate", "demolish", "disrupt", "flak", "fly"),
+        *("abort", "air", "cover", "decontaminate", "demolish", "disrupt", "flak", "fly"),
         *("gas", "heli", "interdict", "jam", "lay", "lose", "obstruct", "scatter", "spotter"),
         *("strike", "sweep", "unblock"),
     }

@@ -41,6 +41,8 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             return _place(order)
         case o.Blow():
             return _blow(order, board)
+        case o.Build():
+            return f"build {_bridge(order.bridge, board)}"
         case o.AtHex():
             going = order.verb in (Topic.DIVERT, Topic.RETREAT)
             return _join(order.verb, _clause("to", order.hex) if going else order.hex)

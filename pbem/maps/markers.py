@@ -9,13 +9,33 @@ from pbem.maps import palette
 from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.geometry import Point, Scale, border, unit
 from pbem.maps.outlines import hex_ring, rule_hexsides
-from pbem.maps.situation import asked_about, bridges_on_offer, objective
+from pbem.maps.situation import asked_about, bridges_on_offer, objective, sites_on_offer
 from pbem.maps.sprites import Sketch, Sprite, star
 
 _SAMPLE_HEX = Scale(30)
 
 
 def draw_bridges(canvas: Canvas, view: View) -> None:
+    _draw_bridging(canvas, view)
+    _draw_printed_bridges(canvas, view)
+
+
+def _draw_bridging(canvas: Canvas, view: View) -> None:
+    """Military bridges (28.23), and where the viewer may build them."""
+    scale = canvas.scale
+    for side in sites_on_offer(view):
+        if canvas.window.holds(at := scale.middle(side)):
+            canvas.put(_site(scale), at)
+            canvas.highlight(side)
+            canvas.key["where you may build a bridge"] = _site(KEY_SCALE)
+    for side in sorted(view.markers.built):
+        if canvas.window.holds(at := scale.bridge(side)):
+            heading = unit(scale.step(*side))
+            canvas.put(_bridge(scale, heading, True, palette.ORANGE), at)
+            canvas.key["military bridge"] = _bridge(KEY_SCALE, 1, True, palette.ORANGE)
+
+
+def _draw_printed_bridges(canvas: Canvas, view: View) -> None:
     scale = canvas.scale
     on_offer = bridges_on_offer(view)
     for bridge in view.scenario.bridges:
@@ -70,13 +90,15 @@ def ring_hexes(
 
 
 @cache
-def _bridge(scale: Scale, heading: Point, main: bool) -> Sprite:
-    """A white deck between two flared parapets."""
+def _bridge(
+    scale: Scale, heading: Point, main: bool, colour: palette.Colour = palette.WHITE
+) -> Sprite:
+    """A deck between two flared parapets."""
     span = 0.13 if main else 0.09
     east = heading * scale.size
     sketch = Sketch.within(0.3 * scale.size)
     deck = (span + 0.06j, -span + 0.06j, -span - 0.06j, span - 0.06j)
-    sketch.polygon([east * corner for corner in deck], palette.WHITE)
+    sketch.polygon([east * corner for corner in deck], colour)
     for side in (1j, -1j):
         parapet = (-span - 0.04 + 0.115 * side, -span + 0.068 * side)
         corners = (*parapet, *(-corner.conjugate() for corner in reversed(parapet)))
@@ -100,6 +122,14 @@ def _halo(scale: Scale) -> Sprite:
     sketch = Sketch.within(0.27 * scale.size)
     sketch.disc(0, 0.27 * scale.size, palette.VIOLET)
     sketch.disc(0, 0.22 * scale.size, palette.YELLOW)
+    return sketch.sprite()
+
+
+@cache
+def _site(scale: Scale) -> Sprite:
+    sketch = Sketch.within(0.12 * scale.size)
+    sketch.disc(0, 0.12 * scale.size, palette.VIOLET)
+    sketch.disc(0, 0.08 * scale.size, palette.YELLOW)
     return sketch.sprite()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.events import AttackOpened, BridgeAttacked, Event, Placed, PositionChanged
+from engine.events import AttackOpened, BridgeAttacked, BridgeBuilt, Event, Placed, PositionChanged
 from engine.hexes import Hex, hexside
 from engine.view import SeenUnit, View
 from pbem.maps import palette
@@ -28,6 +28,8 @@ def objectives(events: Iterable[Event]) -> list[tuple[str, tuple[Hex, ...]]]:
                 found.append((event.activity, (hex_,)))
             case BridgeAttacked(by="setup" | "charges"):
                 found.append(("blow", event.bridge))
+            case BridgeBuilt():
+                found.append(("build", event.bridge))
             case PositionChanged():
                 found.append(("dig" if event.dug else "raze", (event.hex,)))
     return found

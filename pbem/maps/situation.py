@@ -60,6 +60,13 @@ def bridges_on_offer(view: View) -> list[Hexside]:
     return [bridge for bridge in offered if bridge not in view.markers.blown]
 
 
+def sites_on_offer(view: View) -> list[Hexside]:
+    """The hexsides that the viewer may bridge in this stage of the set-up."""
+    stage, markers = _own_stage(view, StageKind.BUILD), view.markers
+    standing = (view.scenario.board.bridges.keys() - markers.blown) | markers.built
+    return [side for side in stage.bridges if side not in standing] if stage else []
+
+
 def entry_hexes(view: View) -> list[Hex]:
     """Where the viewer's reinforcements that are due may enter (19.27, 19.28)."""
     due = {waiting.contingent for waiting in view.waiting}

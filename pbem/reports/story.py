@@ -12,7 +12,14 @@ from engine.forces import Side
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced)
 _ASIDES = (ev.Sighted, ev.DummyRemoved, ev.CityTaken, ev.ChargesLifted, ev.Restacked, ev.LeftBehind)
-_LISTED = (ev.Placed, ev.BridgeAttacked, ev.PositionChanged, ev.ShatterChanged, ev.Reorganised)
+_LISTED = (
+    ev.Placed,
+    ev.BridgeAttacked,
+    ev.BridgeBuilt,
+    ev.PositionChanged,
+    ev.ShatterChanged,
+    ev.Reorganised,
+)
 
 
 @dataclass(frozen=True)

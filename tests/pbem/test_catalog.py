@@ -7,7 +7,16 @@ from engine.loading.scenario import load_scenario
 from pbem.catalog import Catalog, check_file
 from tests.engine.loading.custom import packaged, refusal
 
-PACKAGED = ["20.1", "20.2", "20.3", "20.4", "31.1-standard", "31.3-standard", "31.6-standard"]
+PACKAGED = [
+    "20.1",
+    "20.2",
+    "20.3",
+    "20.4",
+    "31.1-standard",
+    "31.3-standard",
+    "31.5-standard",
+    "31.6-standard",
+]
 
 
 def save(path, text):

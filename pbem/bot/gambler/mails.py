@@ -13,6 +13,7 @@ from engine.orders import (
     Area,
     AtHex,
     Blow,
+    Build,
     Cancel,
     Group,
     Order,
@@ -57,6 +58,9 @@ def _write_move(draft: Draft, rng: Random) -> None:
             _blow(draft, rng, asked)
         case Topic.PLACE:
             _deploy(draft, rng)
+        case Topic.BUILD:
+            for bridge in some(rng, asked.bridges):
+                draft.attempt(Build(bridge))
         case Topic.DIG:
             for hex_ in some(rng, asked.hexes, 9):
                 draft.attempt(AtHex(topic, hex_))

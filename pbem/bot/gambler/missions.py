@@ -119,7 +119,8 @@ def _objective(
     enemies = [enemy for enemy in state.on_map(unit.side.enemy) if in_reach(enemy.at)]
     hexes = [enemy.at for enemy in enemies for _ in range(6 if enemy.kind.hq else 2)]
     hexes += some(rng, sorted(filter(in_reach, cities.closed_to(state, unit.side))), 1)
-    spans = [b for b in state.scenario.bridges if in_reach(b.low) and bridges.intact(state, b)]
+    spans = [*state.scenario.bridges, *sorted(state.markers.built)]
+    spans = [b for b in spans if in_reach(b.low) and bridges.intact(state, b)]
     if spans and one_in(rng, 8 if hexes else 2):
         return None, rng.choice(spans)
     return (rng.choice(hexes) if hexes and not one_in(rng, 8) else None), None

@@ -69,6 +69,7 @@ ANSWERS = {
     | st.builds(o.Place, GROUP, SPOT, steps=maybe(NUMBER))
     | st.builds(o.Place, GROUP, PLACE, st.just(True), dummy=st.booleans()),
     "blow": st.builds(o.Blow, some(BRIDGE, 0), some(st.tuples(BRIDGE, BRIDGE), 0)),
+    "build": st.builds(o.Build, BRIDGE | one_of(*BOARD.river_at)),
     "at_hex": st.builds(o.AtHex, verb("dig", "divert"), HEX)
     | st.builds(o.AtHex, verb("raze", "retreat"), maybe(HEX)),
     "plan": st.builds(o.Plan, GROUP, ATTACK | one_of(None, Activity.MARCH, Activity.RESERVE)),

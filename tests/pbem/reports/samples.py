@@ -101,6 +101,7 @@ TOLD = [
     (ev.Advanced(PACT, ("55-1",), 3919, 4019), "55-1 advanced from 3919 into 4019 (Werneck)."),
     (ev.CityTaken(PACT, 3516), "The Pact took control of 3516"),
     (ev.BridgeAttacked(NATO, BRIDGE, "charges", False, 1), "4610/4611 failed on a roll of 1"),
+    (ev.BridgeBuilt(PACT, BRIDGE), "The Pact rebuilt the Volkach bridge 4610/4611."),
     (ev.ChargesLifted(BRIDGE), "4610/4611 can no longer be blown by set charges."),
     (ev.PositionChanged(NATO, 4019, True), "You dug an improved position at 4019 (Werneck)."),
     (ev.ShatterChanged(PACT, "55", True), "The Pact's 55th Motor Rifle Regiment (55) shattered"),
