@@ -14,6 +14,7 @@ from engine.decisions import Answer, Decision, Done, Topic
 from engine.orders import Decline, Mode, Next, Order, Standing
 from engine.policies.topics import MAIN_TOPICS, REPEATING, topic_of
 from engine.rules.procedure import Play
+from engine.rules.victory import sudden_winner
 from engine.sight import assume
 from engine.state import State
 from engine.table import Table
@@ -30,6 +31,8 @@ class Draft:
         self.decision = view.decision
         """The one that the next line would answer."""
         self.orders: list[Order] = []
+        self._won = False
+        """The last line would win the game at once, so none may follow it."""
 
     def asks(self, topic: Topic) -> bool:
         decision = self.decision
@@ -38,7 +41,9 @@ class Draft:
     def attempt(self, *orders: Order) -> bool:
         """Add a line, or a mission's lines, if all of them can be played."""
         if played := self._play(orders):
-            self.state, self.decision = played
+            self._won = sudden_winner(played[0]) is not None
+            if not self._won:
+                self.state, self.decision = played
             self.orders += orders
         return played is not None
 
@@ -46,6 +51,8 @@ class Draft:
         return self._play(orders) is not None
 
     def _play(self, orders: Sequence[Order]) -> tuple[State, Decision | None] | None:
+        if self._won:
+            return None
         state, desk = self.state.copy(), Desk(standing=[(1, Standing(mode=Mode.AUTO))])
         entries = [Entry(order) for order in orders]
         if self.asks(Topic.MOVE):
@@ -88,6 +95,8 @@ class Draft:
 
     def wait(self) -> Topic | None:
         """Play on to the side's next move. None if the game ends or the enemy sets up first."""
+        if self._won:
+            return None
         table = _table(self.state)
         while (decision := table.pending) and not self._opens_a_block(decision):
             if decision.topic is Topic.PLACE:

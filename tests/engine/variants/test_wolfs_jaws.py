@@ -1,7 +1,10 @@
+from random import Random
+
 import pytest
 
 from engine.decisions import Activity
 from engine.rules.shattering import fighting_steps
+from pbem.bot.players import PLAYERS
 from tests.engine.harness import NATO, PACT, scenario_war
 from tests.engine.loading.custom import edited, refusal
 from tests.engine.variants.table import final_score, war_in
@@ -117,3 +120,10 @@ def test_they_are_not_counted_before_the_end():
 )
 def test_faults_in_the_file_are_named(old, new, said):
     assert said in refusal(edited, "scenario", old, new, ID)
+
+
+@pytest.mark.parametrize("activity", ["march", "hasty"])
+def test_the_computer_takes_the_win(activity):
+    war = at_the_edge(activity)
+    war.send(PACT, PLAYERS["bot"](war.game.briefing(PACT), Random(1)))
+    assert war.asked is None
