@@ -164,7 +164,10 @@ def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[
     """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
     board, side = state.board, contingent.side
     nothing: frozenset[Hex] = frozenset()
-    ground = Ground(state.scenario, Activity.MARCH, frozenset(state.markers.blown), *[nothing] * 5)
+    blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
+    ground = Ground(
+        state.scenario, Activity.MARCH, blown, nothing, nothing, nothing, nothing, nothing, built
+    )
     threats = frozenset(_threats(state, side)) or frozenset(hexes)
     stakes = _stakes(state) or threats
     from_enemy, to_stakes = costs_to(ground, threats), costs_to(ground, stakes)
