@@ -90,7 +90,8 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
     in_setup = state.tracks.phase is Phase.SETUP and part.topic is not Topic.ACTIVATE
     if topic in (Topic.MARCH, Topic.BLOW) and not in_setup:
         return None
-    if topic is Topic.DIG and not (in_setup and part.topic is not Topic.REDEPLOY):
+    for_reserve = part.announced is not None and part.announced.order == Next(Moment.RESERVE)
+    if topic is Topic.DIG and (for_reserve or part.topic is Topic.REDEPLOY or not in_setup):
         return Topic.REDEPLOY
     return topic if topic in MOMENTS else None
 

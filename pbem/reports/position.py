@@ -9,7 +9,7 @@ from engine.decisions import Target, Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
 from engine.orders import STANDING_TOPICS, Standing
-from engine.scenario import Contingent
+from engine.scenario import Contingent, Scenario
 from engine.view import SeenUnit, View, Waiting
 
 
@@ -80,6 +80,16 @@ def by_zone(contingents: Iterable[Contingent]) -> list[list[Contingent]]:
         terms = (each.zones, each.own_zone, each.clear_of_enemy, each.near)
         groups.setdefault(terms, []).append(each)
     return list(groups.values())
+
+
+def is_detachment(scenario: Scenario, contingent: Contingent) -> bool:
+    """Whether another part of its formation sets up elsewhere, so that its name is not enough."""
+
+    def formations(each: Contingent) -> set[str]:
+        return {scenario.forces.pools[pool].formation.id for pool in each.steps}
+
+    others = (each for each in scenario.contingents if not each.turn and each is not contingent)
+    return not contingent.turn and any(formations(each) & formations(contingent) for each in others)
 
 
 def steps_at_risk(targets: Iterable[Target], hits: int) -> int:

@@ -43,6 +43,7 @@ class Wording:
             crossings=position.crossings,
             open_topics=position.open_topics,
             by_zone=position.by_zone,
+            is_detachment=position.is_detachment,
             steps_at_risk=position.steps_at_risk,
             off_map=position.off_map,
             spans=position.spans,

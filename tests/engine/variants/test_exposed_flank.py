@@ -119,3 +119,10 @@ def around(hexes):
 )
 def test_faults_in_the_file_are_named(old, new, said):
     assert said in refusal(edited, "scenario", old, new, ID)
+
+
+def test_the_whole_set_up_and_the_first_turns_digging_fit_in_one_mail():
+    war = scenario_war(ID)
+    war.send(NATO, f"{HQS}; place rest; end; dig 3214; blow none; next reserve; dig 2424")
+    assert (war.asked, war.state.markers.positions) == ((PACT, "march"), {3214})
+    assert [str(block.moment) for block in war.game.briefing(NATO).sealed] == ["reserve"]

@@ -8,6 +8,7 @@ from PIL import Image
 
 from engine.forces import Side
 from pbem.bot.players import PLAYERS
+from pbem.catalog import Catalog
 from pbem.maps.painter import Painter
 from pbem.reports.layout import WIDTH
 from pbem.reports.letters import CheckResult, Echo, MapReply
@@ -58,7 +59,7 @@ def test_every_report_of_a_game_is_tidy(player, standing):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("scenario_id", ["20.1", "20.2", "20.3", "20.4"])
+@pytest.mark.parametrize("scenario_id", Catalog().ids())
 @pytest.mark.parametrize(("player", "standing"), [("bot", ""), ("random", "ask everything")])
 def test_every_report_of_every_scenario_is_tidy(scenario_id, player, standing):
     table = played(scenario_id, player, 2, standing=standing)
