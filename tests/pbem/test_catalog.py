@@ -34,7 +34,7 @@ def save_forces(folder, name="forces.toml", dummies="5"):
     return save(folder / name, text)
 
 
-def test_the_package_has_the_four_standard_scenarios():
+def test_the_package_has_the_standard_scenarios():
     catalog = Catalog()
     assert catalog.ids() == PACKAGED
     assert [catalog.scenario(id_).title for id_ in PACKAGED] == [
@@ -42,6 +42,10 @@ def test_the_package_has_the_four_standard_scenarios():
         "Bear Trap",
         "Counterattack to the Flank",
         "The Battle of Würzburg",
+        "The Wolf's Jaws",
+        "Attack on an Exposed Flank",
+        "Attack to Relieve a Pocket",
+        "Hammer & Anvil",
     ]
 
 
@@ -60,7 +64,7 @@ def test_a_host_adds_scenarios_which_are_listed_by_number(tmp_path):
     for other in ("notes.txt", "._duel.toml", ".#duel.toml", "duel.toml~", "duel.toml.bak"):
         save(tmp_path / other, "")
     catalog = Catalog([tmp_path])
-    assert catalog.ids() == ["3.1", *PACKAGED, "20.10", "duel"]
+    assert catalog.ids() == ["3.1", *PACKAGED[:4], "20.10", *PACKAGED[4:], "duel"]
     assert catalog.scenario("Duel").id == "duel"
 
 
