@@ -11,6 +11,7 @@ from engine.advice.options import command_points, entries
 from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
 from engine.clerk import dispatch, mail
 from engine.clerk.desk import Desk
+from engine.clerk.forecast import Forecast
 from engine.clerk.kinds import CONTINUE
 from engine.clerk.rehearsal import Findings, rehearse
 from engine.decisions import Answer, Decision, Topic
@@ -169,9 +170,11 @@ class Game:
         return _verdict(self._try(side, lines, overtaken=overtaken)[1])
 
     def dry_run(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> DryRun:
-        _, found = self._try(side, lines, overtaken=overtaken, with_odds=True)
-        events, odds = tuple(found.events), tuple(found.odds)
-        return DryRun(_verdict(found), self.view(side), events, found.points, odds)
+        view = self.view(side)
+        forecast = Forecast(view)
+        _, found = self._try(side, lines, forecast, overtaken=overtaken)
+        events, odds = tuple(forecast.events), tuple(forecast.odds)
+        return DryRun(_verdict(found), view, events, forecast.points, odds)
 
     def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:
         """Check a whole mail and, if it has no error, play on until someone must be asked.
@@ -189,7 +192,12 @@ class Game:
         return Receipt(_verdict(found), played=self._saved.answers_given > before)
 
     def _try(
-        self, side: Side, lines: Sequence[Line], *, overtaken: bool, with_odds: bool = False
+        self,
+        side: Side,
+        lines: Sequence[Line],
+        forecast: Forecast | None = None,
+        *,
+        overtaken: bool,
     ) -> tuple[Desk, Findings]:
         view, desk = self.view(side), self._saved.desks[side].copy()
         if self.pending is None:
@@ -197,7 +205,7 @@ class Game:
         slips = mail.receive(
             desk, sight.assume(view), side, view.decision, lines, overtaken=overtaken
         )
-        found = rehearse(view, desk, with_odds=with_odds)
+        found = rehearse(view, desk, forecast)
         if slips:  # later lines may fail only because of a slip
             first = min(slip.line or 0 for slip in slips)
             found.errors = slips + [e for e in found.errors if e.line and e.line < first]

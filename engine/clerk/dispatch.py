@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from engine.clerk import kinds, mail, stops
 from engine.clerk.desk import Block, Desk
-from engine.clerk.reader import Halted, LineFailed, Reader, lapse
+from engine.clerk.queue import lapse
+from engine.clerk.reader import Halted, LineFailed, Reader
 from engine.clerk.rehearsal import rehearse
 from engine.clerk.watch import what_changed
 from engine.decisions import Answer, Decision

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from engine.clerk import hope
 from engine.clerk.desk import Desk, Entry
-from engine.clerk.reader import LineFailed, Reader, lapse
+from engine.clerk.queue import lapse
+from engine.clerk.reader import LineFailed, Reader
 from engine.clerk.script import MOMENTS
 from engine.decisions import Answer, Decision, Done, Topic
 from engine.orders import Decline, Mode, Next, Order, Standing

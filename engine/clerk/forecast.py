@@ -1,0 +1,63 @@
+"""What a dry run tells beyond a check: the moves, the points left and the chances."""
+
+from engine import events as ev
+from engine.advice.odds import attack_odds, defence_odds
+from engine.advice.options import command_points
+from engine.briefing import Odds
+from engine.decisions import Topic
+from engine.forces import Side
+from engine.sight import assume, guessed_steps
+from engine.state import State
+from engine.view import Step, View
+
+_SHOWN = (
+    ev.Activated,
+    ev.Advanced,
+    ev.AttackOpened,
+    ev.BridgeBuilt,
+    ev.Exited,
+    ev.LeftBehind,
+    ev.Moved,
+    ev.Paid,
+    ev.Placed,
+    ev.Planned,
+)
+
+
+class Forecast:
+    """Filled in by a rehearsal, with what the sender's new lines bring about."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.events: list[ev.Event] = []
+        planning = view.decision is not None and view.decision.topic is Topic.PLAN
+        self.points = command_points(assume(view), view.side, planning_now=planning)
+        self._attacks: list[Odds] = []
+        self._defence: list[Odds] = []
+
+    @property
+    def odds(self) -> list[Odds]:
+        return self._defence + self._attacks
+
+    def note(self, event: ev.Event) -> None:
+        if isinstance(event, _SHOWN) and not (isinstance(event, ev.Planned) and event.shown):
+            self.events.append(event)
+
+    def count_points(self, state: State, *, planning: bool) -> None:
+        if planning or self._view.side is Side.NATO:
+            self.points = command_points(state, self._view.side, planning_now=planning)
+
+    def weigh_attack(self, state: State, firers: tuple[str, ...], *, under_way: bool) -> None:
+        """`under_way` if the attack was opened before this mail."""
+        seen = self._view.mission
+        fired_on = under_way and seen is not None and seen.step is Step.OFFENSIVE_FIRE
+        odds = attack_odds(state, firers, guessed_steps(self._view), fired_on=fired_on)
+        self._attacks.append(odds)
+        for gun in state.surviving([shot.unit for shot in odds.defensive if shot.indirect]):
+            gun.fired = True  # so that a later attack is not charged with it too (13.21)
+
+    def weigh_defence(self, state: State) -> None:
+        """The enemy's present attack. Each of the defender's steps replaces the last estimate."""
+        if (seen := self._view.mission) and seen.objective:
+            called, guesses = seen.step is not Step.REACTION, guessed_steps(self._view)
+            self._defence = [defence_odds(state.copy(), guesses, guns_called=called)]
