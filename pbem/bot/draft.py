@@ -79,7 +79,10 @@ class Draft:
         """None once the lines have no more to say."""
         if decision.side is not self.side:
             return hope.enemy_answer(state, decision)
-        answer = Reader(desk, state, decision, lambda _: None, checking=True).next_answer()
+        reader = Reader(desk, state, decision, lambda _: None, checking=True)
+        answer = reader.next_answer()
+        if decision.topic in MAIN_TOPICS and reader.source is None:
+            return None  # the lines ran out, but the draft may yet add more
         if decision.topic is Topic.FIRE:
             state.current.support = []
             return Done()
