@@ -72,6 +72,8 @@ class Briefing:
     """Lines of its mail that will run by themselves once the present question is answered."""
     held: tuple[Order, ...]
     """Lines that a stop held back. `continue` runs them; any other answer drops them."""
+    lost_before: int = 0
+    """The steps that the side had lost when its latest move began: `losses` counts from here."""
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,7 @@ class Game:
             sealed=tuple(SealedBlock(b.moment, b.turn, b.orders) for b in desk.sealed),
             queued=tuple(entry.order for entry in desk.riders + desk.lines if not entry.auto),
             held=tuple(entry.order for entry in desk.held),
+            lost_before=desk.lost_before,
         )
 
     def _question(self, state: State, decision: Decision) -> Question:

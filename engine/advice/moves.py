@@ -56,12 +56,16 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
         return Reading(forming, order)
     collected = tuple(id_ for id_, _ in order.route.pickups)
     starters = replace(order.group, without=order.group.without + collected)
-    by_name = [
-        groups.members(state, side, starters, name, lambda unit: check(state, [unit]))
-        for name in names
-    ]
+
+    def meant(unit: Unit) -> None:
+        """A formation reacts with those of its units that can get there (12.16)."""
+        check(state, [unit])
+        if decision.topic is Topic.REACT and unit not in reaction.apparent_reactors(state):
+            raise IllegalOrder("12.16", f"{unit.id} cannot reach the objective")
+
+    by_name = [groups.members(state, side, starters, name, meant) for name in names]
     if not begun:
-        groups.all_members(state, side, order.group, lambda unit: check(state, [unit]))
+        groups.all_members(state, side, order.group, meant)
     if not any(by_name):
         if begun:
             return None

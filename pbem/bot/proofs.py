@@ -57,6 +57,7 @@ def _desk(briefing: Briefing) -> Desk:
         lines=queued[main:],
         held=_entries(briefing.held),
         stopped=bool(briefing.held),
+        lost_before=briefing.lost_before,
     )
 
 

@@ -107,3 +107,12 @@ def test_neighbouring_hexes_in_via_force_the_direct_step():
 
     assert path("to 3020") == [2919, 3020]
     assert path("to 3020 via 3020") == [3020]
+
+
+def test_a_formation_reacts_with_the_units_that_can_get_there():
+    units = ("35-3 4019 2", "35-1 4219 2", "35-2 5019 2", "35-hq 4919 1", "55-1 3919 9")
+    war = field(*units, plan={"55": "assault"}, active="20g", points=(2, 0))
+    war.send(PACT, "assault 4019 with 55; end")
+    assert war.refused(NATO, "react 35-2").rule == "12.21"
+    war.send(NATO, "react 35")
+    assert [moved.units for moved in war.events(Moved)] == [("35-1",)]
