@@ -39,12 +39,11 @@ ATTACKS = {
 }
 
 
-def fight(state, side, lines, seed):
-    """One real game's attack, with the defender standing."""
-    game = Game.from_position(state.copy(), seed)
-    for each, orders in lines:
-        assert not game.submit(each, orders).verdict.errors
-    end, mission = game.state, lines[-1][1][0].order
+def fight(scenario, saved, side, lines, seed):
+    """One real game's attack."""
+    game = Game.load(scenario, seed, saved)
+    assert not game.submit(side, lines).verdict.errors
+    end, mission = game.state, lines[0].order
     cleared = (
         hexside(4018, 4019) in end.markers.blown
         if mission.bridge
@@ -57,16 +56,17 @@ def agree(name, trials):
     nato, pact, how, text = ATTACKS[name]
     state = position(*nato, *pact, **how)
     war, side = War(state.copy()), state.tracks.to_act[0]
-    stand = war.lines("standing react never; standing retreat never")
-    lines = [(side.enemy, stand), (side, war.lines(text))]
-    (odds,) = war.game.dry_run(side, war.lines(text)).odds
+    war.send(side.enemy, "standing react never; standing retreat never")
+    saved, lines = war.game.save(), war.lines(text)
+    (odds,) = war.game.dry_run(side, lines).odds
     chances = {(o.own_losses, o.enemy_losses, o.cleared): o.chance for o in odds.outcomes}
     assert sum(chances.values()) == pytest.approx(1)
     assert len(chances) > 2
-    results = Counter(fight(state, side, lines, str(n).encode()) for n in range(trials))
+    results = Counter(fight(war.scenario, saved, side, lines, b"%d" % n) for n in range(trials))
     assert set(results) <= set(chances)
     for result, chance in chances.items():
         error = sqrt(chance * (1 - chance) / trials)
+        print(f"{name}: {result} given {chance:.4f}, met {results[result] / trials:.4f}")
         assert results[result] / trials == pytest.approx(chance, abs=4 * error + 1 / trials)
 
 
