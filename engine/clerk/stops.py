@@ -9,6 +9,7 @@ from engine.decisions import Decision, Opening, Topic
 from engine.orders import Compare, Measure, Order
 from engine.policies.conditions import Situation
 from engine.policies.topics import names_in, topic_of
+from engine.rules.phrases import counted
 from engine.rules.victory import steps_lost
 from engine.state import State, total_steps
 
@@ -36,7 +37,7 @@ def keep_watch(desk: Desk, state: State, decision: Decision) -> None:
         steps, lost_before = desk.attack
         if 3 * (lost - lost_before) >= steps > 0:
             desk.attack = None
-            desk.alarm = f"The attack has lost {lost - lost_before} of its {steps} steps"
+            desk.alarm = f"The attack has lost {lost - lost_before} of its {counted(steps, 'step')}"
 
 
 def reason_to_halt(desk: Desk, state: State, decision: Decision, entry: Entry) -> str | None:
