@@ -19,11 +19,21 @@ class Question:
     hexes: tuple[Hex, ...] = ()
     """The hexes that it may name: targets, retreats, entries, places for an HQ."""
     bridges: tuple[Hexside, ...] = ()
-    """Those that may be blown."""
+    """Those that may be blown, or built."""
     offered: tuple[Order, ...] = ()
     """A legal answer to edit: the offered deployment, or what the default policy would say."""
     quick: tuple[Order, ...] = ()
     """Legal answers of one line each."""
+    engineers: tuple[str, ...] = ()
+    """REDEPLOY: those that could act in the Engineering Phase, whose orders go in the same mail."""
+    helicopters: tuple[str, ...] = ()
+    """MISSION: those that could fly. REACT: those that could give `cover` in this attack."""
+    guns: tuple[str, ...] = ()
+    """MISSION: those that could still strike, interdict or scatter in this activation."""
+    jammers: tuple[str, ...] = ()
+    """JAM: the HQs that can try. `names` and `hexes` are then the regiments and hexes to jam."""
+    flak: tuple[int, ...] = ()
+    """FLAK: the most that can be turned on each of the decision's units."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +113,7 @@ class Odds:
     """The chances of one planned attack, from where its moves end.
 
     The enemy is taken to fire and call guns as the default policies would, and neither to react
-    nor to retreat.
+    nor to retreat. No jamming takes effect, no helicopter is hit, and none comes to his help.
     """
 
     activity: Activity
@@ -123,6 +133,20 @@ class Odds:
 
 
 @dataclass(frozen=True)
+class StrikeOdds:
+    """What a planned fire strike does on average, with no anti-aircraft fire and no disruption."""
+
+    hex: Hex
+    acquisition: float
+    """Its chance, between 0 and 1."""
+    strength: float
+    hits: float
+    kills: float
+    guessed: tuple[tuple[str, int], ...]
+    """Enemy units whose steps are not in sight, and the steps taken for each."""
+
+
+@dataclass(frozen=True)
 class Verdict:
     """What checking a mail found. If there is any error, nothing runs."""
 
@@ -138,10 +162,11 @@ class DryRun:
     view: View
     """The position as it is now."""
     events: tuple[Event, ...]
-    """The sender's own activations, attacks, moves with their costs, advances and payments."""
+    """The sender's own activations, strikes, attacks, moves, advances, works and payments."""
     points: tuple[CommandPoints, ...]
     """Afterwards."""
     odds: tuple[Odds, ...]
+    strikes: tuple[StrikeOdds, ...] = ()
 
 
 @dataclass(frozen=True)

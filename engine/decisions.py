@@ -9,11 +9,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.forces import Side
+from engine.forces import Altitude, FlightMode, Side
 from engine.hexes import Hex, Hexside
 
 OFF_MAP = "offmap"
 """The source of command points that is no HQ (5.11)."""
+AIR_UNIT = "air"
+"""What the air unit of a strike goes by, since it has no counter of its own (25.38)."""
 
 
 class Topic(StrEnum):
@@ -28,7 +30,7 @@ class Topic(StrEnum):
     PLAN = "plan"
     ACTIVATE = "activate"
     MISSION = "mission"
-    """What the active formation does next: a mission, set charges, or `end`."""
+    """What the active formation does next: a strike, a mission, set charges, or `end`."""
     MOVE = "move"
     DIVERT = "divert"
     LEAD = "lead"
@@ -46,6 +48,22 @@ class Topic(StrEnum):
     ADVANCE = "advance"
     REDEPLOY = "redeploy"
     RESTORE = "restore"
+    LAY = "lay"
+    STRIKE = "strike"
+    """The mines and the air strikes before play that some scenarios give."""
+    JAM = "jam"
+    """Combat jamming during a mission, and otherwise maneuver jamming."""
+    COVER = "cover"
+    HELI = "heli"
+    AIR = "air"
+    FLAK = "flak"
+    ABORT = "abort"
+    SPOTTER = "spotter"
+    DISRUPT = "disrupt"
+    LOSE = "lose"
+    ENGINEER = "engineer"
+    """Answered by `build`, `demolish`, `lay`, `sweep`, `obstruct`, `unblock` and `dig`."""
+    DECONTAMINATE = "decontaminate"
 
 
 class Activity(StrEnum):
@@ -67,6 +85,21 @@ class FireKind(StrEnum):
     DEFENSIVE = "defensive"
     INFILTRATION = "infiltration"
     RETREAT = "retreat"
+    STRIKE = "strike"
+
+
+class Task(StrEnum):
+    """What an engineer does (28), or last, an HQ (27.43). The values are the order words."""
+
+    BUILD = "build"
+    DEMOLISH = "demolish"
+    LAY = "lay mines"
+    LAY_DUMMY = "lay dummy mines"
+    SWEEP = "sweep"
+    OBSTRUCT = "obstruct"
+    UNBLOCK = "unblock"
+    DIG = "dig"
+    DECONTAMINATE = "decontaminate"
 
 
 @dataclass(frozen=True)
@@ -87,15 +120,18 @@ class Decision:
     hex: Hex | None = None
     """Where: the objective, the hex under fire, the stack or the position."""
     units: tuple[str, ...] = ()
-    """SHOOT: the enemy units to be fired on. LEAD: the units that may lead. RAZE: who leaves."""
+    """SHOOT, FLAK: the enemy units to be fired on. LEAD, SPOTTER: those to choose from.
+
+    RAZE: who leaves. ABORT: who was hit. HELI, in a strike: the helicopter that was named.
+    """
     hexes: tuple[Hex, ...] = ()
-    """DIVERT: the entry hexes to choose from."""
+    """DIVERT: the entry hexes to choose from. FLAK: where each of the units is."""
     fire: FireKind | None = None
     """SHOOT, KILL."""
     hits: int = 0
-    """RETREAT, KILL: those to be absorbed."""
+    """RETREAT, KILL, DISRUPT, LOSE: those to be absorbed. ABORT: the steps aborted."""
     targets: tuple[Target, ...] = ()
-    """RETREAT, KILL."""
+    """RETREAT, KILL, DISRUPT, LOSE."""
     ways: tuple[tuple[str, ...], ...] = ()
     """PAY: each way to pay, as one source per point; the thriftiest first."""
 
@@ -148,6 +184,8 @@ class Plot:
 @dataclass(frozen=True)
 class Activation:
     formation: str
+    attached: str | None = None
+    """An airmobile regiment that is activated along with it (30.32)."""
     kind: Literal["activation"] = "activation"
 
 
@@ -184,12 +222,14 @@ class Travel:
     pickups: tuple[str, ...] = ()
     """Each joins when the stack enters its hex."""
     dropoffs: tuple[tuple[str, Hex], ...] = ()
+    by_air: bool = False
+    """`path` is then the one hex where it lands (30.15)."""
     kind: Literal["travel"] = "travel"
 
 
 @dataclass(frozen=True)
 class Pick:
-    """Units that lead, go on top, fire or advance; or for losses, a unit for each step."""
+    """Units that lead, go on top, spot, fire or advance; or for losses, a unit for each step."""
 
     units: tuple[str, ...]
     kind: Literal["pick"] = "pick"
@@ -197,7 +237,7 @@ class Pick:
 
 @dataclass(frozen=True)
 class Spot:
-    """A hex to retreat to, to enter by, to dig or to raze."""
+    """A hex to retreat to, to enter by, to dig, to raze or to disrupt."""
 
     hex: Hex
     kind: Literal["spot"] = "spot"
@@ -251,6 +291,101 @@ class Lift:
     kind: Literal["lift"] = "lift"
 
 
+@dataclass(frozen=True)
+class Regrouping:
+    """A helicopter counter takes or gives up steps within its box, to end with these (23.14)."""
+
+    unit: str
+    steps: int
+    kind: Literal["regrouping"] = "regrouping"
+
+
+@dataclass(frozen=True)
+class Jamming:
+    """An attempt on a hex or a regiment (22.2) or, with neither, combat jamming (22.3)."""
+
+    hq: str
+    hex: Hex | None = None
+    regiment: str | None = None
+    kind: Literal["jamming"] = "jamming"
+
+
+@dataclass(frozen=True)
+class Bombardment:
+    """A fire strike (25.1)."""
+
+    hex: Hex
+    guns: tuple[str, ...] = ()
+    helicopter: str | None = None
+    air_points: int = 0
+    kind: Literal["bombardment"] = "bombardment"
+
+
+@dataclass(frozen=True)
+class Barrage:
+    """An interdiction strike (26)."""
+
+    hex: Hex
+    guns: tuple[str, ...]
+    kind: Literal["barrage"] = "barrage"
+
+
+@dataclass(frozen=True)
+class Gassing:
+    hex: Hex
+    persistent: bool
+    kind: Literal["gassing"] = "gassing"
+
+
+@dataclass(frozen=True)
+class Mining:
+    """A minefield fired by a gun (29.3) or, with none, laid at set-up."""
+
+    hex: Hex
+    dummy: bool
+    gun: str | None = None
+    kind: Literal["mining"] = "mining"
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A helicopter counter, or AIR_UNIT, is put on the map (23.25, 25.36)."""
+
+    unit: str
+    hex: Hex
+    mode: FlightMode
+    altitude: Altitude = Altitude.LOW
+    kind: Literal["launch"] = "launch"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """So much flak strength turned on one enemy unit (24.13, 24.15)."""
+
+    target: str
+    strength: int
+    kind: Literal["claim"] = "claim"
+
+
+@dataclass(frozen=True)
+class Recall:
+    """With no counter for its aborted steps, the whole unit turns back or they are lost (24.22)."""
+
+    whole: bool
+    kind: Literal["recall"] = "recall"
+
+
+@dataclass(frozen=True)
+class Action:
+    """BUILD and DEMOLISH have a bridge; every other task has a hex."""
+
+    task: Task
+    unit: str
+    hex: Hex | None = None
+    bridge: Hexside | None = None
+    kind: Literal["action"] = "action"
+
+
 Answer = Annotated[
     Done
     | Placement
@@ -268,6 +403,16 @@ Answer = Annotated[
     | Payment
     | Aim
     | Shift
-    | Lift,
+    | Lift
+    | Regrouping
+    | Jamming
+    | Bombardment
+    | Barrage
+    | Gassing
+    | Mining
+    | Launch
+    | Claim
+    | Recall
+    | Action,
     Field(discriminator="kind"),
 ]

@@ -12,7 +12,9 @@ from pydantic import Field
 from engine.decisions import Activity, FireKind, Target, Topic
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
+from engine.markers import Silence, Sortie
 from engine.orders import Moment, Order
+from engine.scenario import Supply
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class TurnBegan:
 class InitiativeWon:
     rule: ClassVar[str] = "3.1"
     side: Side
-    reserve_phase: bool
+    phase: Literal["mission", "reserve", "engineering"]
     roll: int | None
     """None where the scenario fixes it."""
     kind: Literal["initiative_won"] = "initiative_won"
@@ -76,6 +78,7 @@ class Activated:
     rule: ClassVar[str] = "4.13"
     side: Side
     formation: str
+    attached: str | None = None
     kind: Literal["activated"] = "activated"
 
 
@@ -217,6 +220,16 @@ class Modifier(StrEnum):
     """Halved (11.35)."""
     NO_OBSERVER = "no observer"
     """Halved (13.42)."""
+    GAS = "gas"
+    """Halved, by a gas zone or contamination (27.31, 27.42)."""
+    MINES = "mines"
+    """Halved (29.23)."""
+    DISRUPTED = "disrupted"
+    """Halved (25.63)."""
+    HIDDEN_TARGET = "hidden target"
+    """From the air, halved by the target's terrain (23.32)."""
+    NIGHT = "night"
+    """From the air, halved (23.33, 25.37)."""
 
 
 @dataclass(frozen=True)
@@ -229,11 +242,13 @@ class Shot:
     strength: float | None
     indirect: bool = False
     modifiers: tuple[Modifier, ...] = ()
+    airframe: str | None = None
+    """Set for a helicopter or the air unit, neither of which is among the forces' counters."""
 
 
 @dataclass(frozen=True)
 class Fired:
-    """hits = max(0, total // 2 + modifier)."""
+    """hits = max(0, total // 2 + modifier), with 4 in place of 2 if not `acquired` (25.52)."""
 
     rule: ClassVar[str] = "11.4"
     side: Side
@@ -247,6 +262,8 @@ class Fired:
     roll: int
     modifier: int
     hits: int
+    acquired: bool = True
+    """If not, the firer's copy has no targets."""
     kind: Literal["fired"] = "fired"
 
 
@@ -254,7 +271,7 @@ class Fired:
 class Loss:
     unit: str
     steps: int
-    left: int
+    left: int | None
 
 
 @dataclass(frozen=True)
@@ -265,8 +282,10 @@ class LossesTaken:
     side: Side
     hex: Hex
     losses: tuple[Loss, ...]
-    absorbed: int
-    """Hits absorbed by retreating (11.54)."""
+    absorbed: int | None
+    """Hits absorbed by retreating (11.54) or by disruption (25.61)."""
+    acquired: bool = True
+    """If not, the firer is told neither what was absorbed nor what is left."""
     kind: Literal["losses_taken"] = "losses_taken"
 
 
@@ -303,10 +322,11 @@ class BridgeAttacked:
     rule: ClassVar[str] = "16"
     side: Side
     bridge: Hexside
-    by: Literal["setup", "charges", "fire"]
+    by: Literal["setup", "charges", "fire", "engineers"]
     destroyed: bool
     roll: int | None = None
-    """For set charges."""
+    """For set charges and engineers."""
+    engineer: str | None = None
     kind: Literal["bridge_attacked"] = "bridge_attacked"
 
 
@@ -315,6 +335,7 @@ class BridgeBuilt:
     rule: ClassVar[str] = "28.2"
     side: Side
     bridge: Hexside
+    engineer: str | None = None
     kind: Literal["bridge_built"] = "bridge_built"
 
 
@@ -334,6 +355,7 @@ class PositionChanged:
     hex: Hex
     dug: bool
     """False if it was removed."""
+    engineer: str | None = None
     kind: Literal["position_changed"] = "position_changed"
 
 
@@ -361,6 +383,337 @@ class GameEnded:
 
     rule: ClassVar[str] = "19.31"
     kind: Literal["game_ended"] = "game_ended"
+
+
+@dataclass(frozen=True)
+class Resupplied:
+    rule: ClassVar[str] = "31"
+    side: Side
+    supplies: tuple[Supply, ...]
+    helicopters: tuple[tuple[str, int], ...]
+    """Each type with its steps."""
+    kind: Literal["resupplied"] = "resupplied"
+
+
+@dataclass(frozen=True)
+class Regrouped:
+    """To `side` alone: a helicopter counter now has these steps."""
+
+    rule: ClassVar[str] = "23.14"
+    side: Side
+    unit: str
+    steps: int
+    kind: Literal["regrouped"] = "regrouped"
+
+
+class Factor(StrEnum):
+    """What changes a roll for jamming (22.43) or acquisition (25.73)."""
+
+    OUT_OF_COMMAND = "out of command"
+    POSITION = "improved position"
+    DISTANCE = "distance"
+    TOWN = "town"
+    CITY = "city"
+    INTELLIGENCE = "intelligence"
+    NIGHT = "night"
+
+
+Factors = tuple[tuple[Factor, int], ...]
+
+
+@dataclass(frozen=True)
+class ManeuverJammed:
+    """An attempt by `side` on a hex or a regiment, whatever came of it."""
+
+    rule: ClassVar[str] = "22.2"
+    side: Side
+    hq: str
+    hex: Hex | None
+    regiment: str | None
+    units: tuple[str, ...]
+    roll: int
+    factors: Factors
+    thirds: int
+    """Taken off their movement; with 3 they became used."""
+    asset_lost: bool
+    kind: Literal["maneuver_jammed"] = "maneuver_jammed"
+
+
+@dataclass(frozen=True)
+class CombatJammed:
+    """An attempt by `side`, whatever came of it."""
+
+    rule: ClassVar[str] = "22.3"
+    side: Side
+    hq: str
+    hex: Hex
+    roll: int
+    factors: Factors
+    silence: Silence
+    asset_lost: bool
+    kind: Literal["combat_jammed"] = "combat_jammed"
+
+
+@dataclass(frozen=True)
+class StrikeOpened:
+    rule: ClassVar[str] = "25.2"
+    side: Side
+    hex: Hex
+    guns: tuple[str, ...]
+    helicopter: str | None
+    air_points: int
+    kind: Literal["strike_opened"] = "strike_opened"
+
+
+@dataclass(frozen=True)
+class AirCalled:
+    """The table is read at the roll less the air hits."""
+
+    rule: ClassVar[str] = "25.33"
+    side: Side
+    nation: str
+    overdrawn: int
+    """Victory points paid."""
+    roll: int
+    air_hits: int
+    aircraft: str
+    steps: int
+    kind: Literal["air_called"] = "air_called"
+
+
+@dataclass(frozen=True)
+class Launched:
+    rule: ClassVar[str] = "23.25"
+    side: Side
+    sortie: Sortie
+    kind: Literal["launched"] = "launched"
+
+
+@dataclass(frozen=True)
+class AntiAircraftFired:
+    """By `side`. The table is read at roll + strength, less 1 at night."""
+
+    rule: ClassVar[str] = "24.2"
+    side: Side
+    sam: bool
+    target: str
+    """A ground counter, a helicopter counter or AIR_UNIT."""
+    airframe: str | None
+    hex: Hex
+    strength: int
+    night: bool
+    roll: int
+    aborted: int
+    """As the table has it. A smaller unit aborts all that it has."""
+    hit_check: tuple[int, int] | None
+    """Its roll, and the defense that the roll had to beat."""
+    killed: bool
+    """One of the aborted steps."""
+    kind: Literal["anti_aircraft_fired"] = "anti_aircraft_fired"
+
+
+@dataclass(frozen=True)
+class TurnedBack:
+    """Airmobile units, or a helicopter that had no counter to spare, went back where they began."""
+
+    rule: ClassVar[str] = "24.22"
+    side: Side
+    units: tuple[str, ...]
+    hex: Hex | None
+    """None for a helicopter, and for units that came from off the map."""
+    why: Literal["flak", "unacquired"]
+    kind: Literal["turned_back"] = "turned_back"
+
+
+@dataclass(frozen=True)
+class WrittenOff:
+    """Aborted steps were eliminated for want of a counter, so that the rest could go on."""
+
+    rule: ClassVar[str] = "24.22"
+    side: Side
+    unit: str
+    steps: int
+    kind: Literal["written_off"] = "written_off"
+
+
+@dataclass(frozen=True)
+class Flew:
+    rule: ClassVar[str] = "30.1"
+    side: Side
+    activity: Activity
+    units: tuple[str, ...]
+    start: Hex | None
+    """None for units that came from off the map."""
+    hex: Hex
+    kind: Literal["flew"] = "flew"
+
+
+@dataclass(frozen=True)
+class Spotted:
+    """An attempt by `side` to acquire a hex.
+
+    There is no roll from next to the hex, nor before play, nor with no spotter, when it fails.
+    """
+
+    rule: ClassVar[str] = "25.4"
+    side: Side
+    hex: Hex
+    spotter: str | None
+    roll: int | None
+    factors: Factors
+    needed: int
+    acquired: bool
+    units: tuple[tuple[str, int], ...]
+    """What it showed: each with its steps, 0 for a dummy."""
+    kind: Literal["spotted"] = "spotted"
+
+
+@dataclass(frozen=True)
+class Disrupted:
+    rule: ClassVar[str] = "25.61"
+    side: Side
+    hex: Hex
+    units: tuple[str, ...]
+    kind: Literal["disrupted"] = "disrupted"
+
+
+@dataclass(frozen=True)
+class Interdicted:
+    rule: ClassVar[str] = "26.2"
+    side: Side
+    hex: Hex
+    guns: tuple[str, ...]
+    value: int | None
+    kind: Literal["interdicted"] = "interdicted"
+
+
+@dataclass(frozen=True)
+class InterdictionLifted:
+    """A unit of the side that was firing on the hex entered it."""
+
+    rule: ClassVar[str] = "26.5"
+    side: Side
+    hex: Hex
+    kind: Literal["interdiction_lifted"] = "interdiction_lifted"
+
+
+@dataclass(frozen=True)
+class Delayed:
+    """To leave an interdicted hex costs these units max(0, value + modifier) more points."""
+
+    rule: ClassVar[str] = "26.3"
+    side: Side
+    units: tuple[str, ...]
+    hex: Hex
+    value: int
+    roll: int
+    modifier: int
+    points: int
+    kind: Literal["delayed"] = "delayed"
+
+
+@dataclass(frozen=True)
+class HeldUp:
+    """A move ended in this hex, short of its goal."""
+
+    rule: ClassVar[str] = "26.4"
+    side: Side
+    units: tuple[str, ...]
+    hex: Hex
+    why: Literal["mines", "interdiction"]
+    kind: Literal["held_up"] = "held_up"
+
+
+@dataclass(frozen=True)
+class GasReleased:
+    rule: ClassVar[str] = "27.13"
+    side: Side
+    hex: Hex
+    persistent: bool
+    kind: Literal["gas_released"] = "gas_released"
+
+
+@dataclass(frozen=True)
+class Gassed:
+    """What a gas strike did to one acquired unit of `side`."""
+
+    rule: ClassVar[str] = "27.22"
+    side: Side
+    unit: str
+    hex: Hex
+    roll: int
+    modifier: int
+    step_rolls: tuple[int, ...] | None
+    """One for each step, if it was subject to loss."""
+    loss: Loss | None
+    contaminated: bool
+    kind: Literal["gassed"] = "gassed"
+
+
+@dataclass(frozen=True)
+class Contaminated:
+    """These units entered persistent gas."""
+
+    rule: ClassVar[str] = "27.34"
+    side: Side
+    units: tuple[str, ...]
+    hex: Hex
+    kind: Literal["contaminated"] = "contaminated"
+
+
+@dataclass(frozen=True)
+class Decontaminated:
+    rule: ClassVar[str] = "27.43"
+    side: Side
+    hq: str
+    units: tuple[str, ...]
+    hex: Hex
+    kind: Literal["decontaminated"] = "decontaminated"
+
+
+@dataclass(frozen=True)
+class ObstaclesChanged:
+    rule: ClassVar[str] = "28.6"
+    side: Side
+    hex: Hex
+    engineer: str
+    placed: bool
+    kind: Literal["obstacles_changed"] = "obstacles_changed"
+
+
+@dataclass(frozen=True)
+class MinesLaid:
+    rule: ClassVar[str] = "29.11"
+    side: Side
+    hex: Hex
+    unit: str | None
+    """The engineer or the gun; None at set-up."""
+    dummy: bool | None
+    kind: Literal["mines_laid"] = "mines_laid"
+
+
+@dataclass(frozen=True)
+class MinesRemoved:
+    rule: ClassVar[str] = "29.12"
+    side: Side
+    hex: Hex
+    engineer: str | None
+    """None if the units of `side` found the minefield to be a dummy (29.13)."""
+    kind: Literal["mines_removed"] = "mines_removed"
+
+
+@dataclass(frozen=True)
+class MineAttack:
+    """On units of `side`. Each step is lost on a roll of `fatal` or less."""
+
+    rule: ClassVar[str] = "29.24"
+    side: Side
+    units: tuple[str, ...]
+    hex: Hex
+    fatal: int | None
+    rolls: tuple[int, ...] | None
+    losses: tuple[Loss, ...]
+    kind: Literal["mine_attack"] = "mine_attack"
 
 
 @dataclass(frozen=True)
@@ -441,6 +794,31 @@ Event = Annotated[
     | ShatterChanged
     | HqRestored
     | GameEnded
+    | Resupplied
+    | Regrouped
+    | ManeuverJammed
+    | CombatJammed
+    | StrikeOpened
+    | AirCalled
+    | Launched
+    | AntiAircraftFired
+    | TurnedBack
+    | WrittenOff
+    | Flew
+    | Spotted
+    | Disrupted
+    | Interdicted
+    | InterdictionLifted
+    | Delayed
+    | HeldUp
+    | GasReleased
+    | Gassed
+    | Contaminated
+    | Decontaminated
+    | ObstaclesChanged
+    | MinesLaid
+    | MinesRemoved
+    | MineAttack
     | AnsweredFor
     | Lapsed
     | Stopped

@@ -1,8 +1,9 @@
 """The counters and the tables of organisation (6.1). Nothing here changes in play."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 MAX_STEPS = 9
 """On one counter (6.14)."""
@@ -52,6 +53,14 @@ class Kind:
     """An HQ's command points each turn."""
     divisional: bool = False
     """A division's HQ, not a brigade's."""
+    flak: int = 0
+    """An HQ's (24.13)."""
+    airmobile: bool = False
+    foot: bool = False
+    """On the ground it moves one hex at a time (30.22, 30.34)."""
+    adm: bool = False
+    """It can deliver mines (29.36, 29.37)."""
+    decontaminates: bool = False
 
     @property
     def hq(self) -> bool:
@@ -60,6 +69,10 @@ class Kind:
     @property
     def infantry(self) -> bool:
         return self.type in (UnitType.INFANTRY, UnitType.MECH)
+
+    @property
+    def engineer(self) -> bool:
+        return self.type is UnitType.ENGINEER
 
     @property
     def artillery(self) -> bool:
@@ -80,6 +93,20 @@ class Formation:
     dtb: bool = False
     may_activate: bool = False
     """An independent formation that may be activated like a brigade."""
+    air_assault: bool = False
+    """It has the four freedoms of 30.33."""
+    single_regiment: bool = False
+    """Activated as a division, but plotted as one regiment (30.31)."""
+
+    @property
+    def regiment(self) -> bool:
+        """Whether the Pact plots a mission for it (4.43)."""
+        return self.role is Role.REGIMENT or self.single_regiment
+
+    @property
+    def attachable(self) -> bool:
+        """A regiment of no division, which is activated along with any (30.32)."""
+        return self.role is Role.REGIMENT and self.division is None
 
     @property
     def major(self) -> bool:
@@ -89,7 +116,7 @@ class Formation:
     @property
     def independent(self) -> bool:
         """Whether its own units have white symbols (4.5)."""
-        return self.role in (Role.DIVISION, Role.INDEPENDENT)
+        return self.role in (Role.DIVISION, Role.INDEPENDENT) and not self.single_regiment
 
 
 @dataclass(frozen=True)
@@ -117,6 +144,45 @@ class Counter:
         return self.formation.side
 
 
+class FlightMode(StrEnum):
+    """Helicopters have gunnery and standoff (23.26); aircraft, bombing and standoff (25.34)."""
+
+    GUNNERY = "gunnery"
+    BOMBING = "bombing"
+    STANDOFF = "standoff"
+
+
+class Altitude(StrEnum):
+    HIGH = "high"
+    LOW = "low"
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One way for a helicopter or an aircraft to attack. Range 0 is from the target's own hex."""
+
+    mode: FlightMode
+    altitude: Altitude
+    """Helicopters are always low."""
+    fire: int
+    range: int
+    defense: int
+
+
+@dataclass(frozen=True)
+class Airframe:
+    """A type of helicopter (23) or aircraft (25.3)."""
+
+    id: str
+    name: str
+    side: Side
+    nation: str
+    profiles: tuple[Profile, ...]
+    night_halved: bool = True
+    counters: tuple[str, ...] = ()
+    """Only helicopters have any."""
+
+
 @dataclass(frozen=True, eq=False)
 class Forces:
     """Each mapping is by id, in the order of the data file."""
@@ -126,3 +192,16 @@ class Forces:
     counters: Mapping[str, Counter]
     dummy_markers: int
     """For each side (6.41)."""
+    helicopters: Mapping[str, Airframe] = field(default_factory=dict)
+    aircraft: Mapping[str, Airframe] = field(default_factory=dict)
+    air_calls: Mapping[str, tuple[tuple[str, int], ...]] = field(default_factory=dict)
+    """By nation: the aircraft and its steps for each modified roll, from 1 up (25.72)."""
+    steps_per_flak_point: Mapping[Side, int] = field(default_factory=dict)
+
+    @cached_property
+    def helicopter_counters(self) -> Mapping[str, Airframe]:
+        return {id_: type_ for type_ in self.helicopters.values() for id_ in type_.counters}
+
+    @cached_property
+    def nations(self) -> Mapping[str, Side]:
+        return {formation.nation: formation.side for formation in self.formations.values()}

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.decisions import Activity, Topic
+from engine.decisions import Activity, Task, Topic
+from engine.forces import Altitude, FlightMode
 from engine.hexes import Hex, Hexside
 
 ALL = "all"
@@ -57,6 +58,8 @@ class Route:
     dropoffs: tuple[tuple[str, Hex], ...] = ()
     exit: bool = False
     """Leave the map: from the goal or, with no goal, by the nearest way out."""
+    by_air: bool = False
+    """`by air`, which goes with no clause but the goal (30.1)."""
 
 
 @dataclass(frozen=True)
@@ -112,9 +115,12 @@ class Build:
 
 @dataclass(frozen=True)
 class AtHex:
-    """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone."""
+    """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone.
 
-    verb: Literal[Topic.DIG, Topic.RAZE, Topic.DIVERT, Topic.RETREAT]
+    `disrupt` always stands alone.
+    """
+
+    verb: Literal[Topic.DIG, Topic.RAZE, Topic.DIVERT, Topic.RETREAT, Topic.DISRUPT]
     hex: Hex | None = None
     kind: Literal["at_hex"] = "at_hex"
 
@@ -130,9 +136,10 @@ class Plan:
 
 @dataclass(frozen=True)
 class Activate:
-    """`activate 35`."""
+    """`activate 35`, `activate 39g with 207`."""
 
     formation: str
+    attached: str | None = None
     kind: Literal["activate"] = "activate"
 
 
@@ -158,10 +165,14 @@ class Attack:
 
 @dataclass(frozen=True)
 class Choose:
-    """`lead 55-1`, `top 55-1`, `shoot with 35-1`, `fire with all`, `advance 55-1 steps 4`."""
+    """`lead 55-1`, `top 55-1`, `shoot with 35-1`, `fire with all`, `advance 55-1 steps 4`.
 
-    verb: Literal[Topic.LEAD, Topic.TOP, Topic.SHOOT, Topic.FIRE, Topic.ADVANCE]
+    Also `spotter 55-1`.
+    """
+
+    verb: Literal[Topic.LEAD, Topic.TOP, Topic.SHOOT, Topic.FIRE, Topic.ADVANCE, Topic.SPOTTER]
     group: Group
+    """With `shoot` it may name a helicopter counter."""
     share: Share | None = None
     """Only with `advance`."""
     kind: Literal["choose"] = "choose"
@@ -181,6 +192,7 @@ class Direct:
 
     verb: Literal[Topic.SUPPORT, Topic.GUNS, Topic.DEFEND]
     group: Group
+    """With `defend` it may name a helicopter counter."""
     target: Hex | None = None
     """Not with `support`."""
     steps: int | None = None
@@ -197,11 +209,12 @@ KILL_CLASSES = ("armor", "infantry", "artillery", "hq")
 class Kill:
     """`kill 35-3 35-1 35-1`, a counter for each step; or a preference, `kill armor first`.
 
-    With `first`, a name is a counter or one of KILL_CLASSES.
+    With `first`, a name is a counter or one of KILL_CLASSES. `lose` is the same for one's own.
     """
 
     names: tuple[str, ...]
     first: bool = False
+    verb: Literal[Topic.KILL, Topic.LOSE] = Topic.KILL
     kind: Literal["kill"] = "kill"
 
 
@@ -235,6 +248,141 @@ class RemoveDummy:
 
     unit: str
     kind: Literal["remove_dummy"] = "remove_dummy"
+
+
+@dataclass(frozen=True)
+class Regroup:
+    """`form ah64-1 steps 4`, of a helicopter counter. With `steps 0` it becomes spare."""
+
+    unit: str
+    steps: int
+    kind: Literal["regroup"] = "regroup"
+
+
+@dataclass(frozen=True)
+class Jam:
+    """`jam 55 with 3m-hq`, `jam 4018`; or in an attack `jam with 39g-hq`, `jam`."""
+
+    hq: str | None = None
+    hex: Hex | None = None
+    regiment: str | None = None
+    kind: Literal["jam"] = "jam"
+
+
+@dataclass(frozen=True)
+class Strike:
+    """`strike 4018 with 8ga-a1 mi24-1`, `strike 4018 air`, `strike 4018 air 2 overdraw`."""
+
+    hex: Hex
+    guns: Group | None = None
+    helicopter: str | None = None
+    air: bool = False
+    points: int | None = None
+    """Of air support; None for as few as a call costs."""
+    overdraw: bool = False
+    """Victory points may be paid for them (25.31)."""
+    kind: Literal["strike"] = "strike"
+
+
+@dataclass(frozen=True)
+class Interdict:
+    """`interdict 4118 with 39g-a1 39g-a2`."""
+
+    hex: Hex
+    guns: Group
+    kind: Literal["interdict"] = "interdict"
+
+
+@dataclass(frozen=True)
+class Gas:
+    """`gas 4018 persistent`, `gas 4018 nonpersistent`."""
+
+    hex: Hex
+    persistent: bool
+    kind: Literal["gas"] = "gas"
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """`scatter 4118 with 39g-a4`, `scatter dummy 4118 with 39g-a4`."""
+
+    hex: Hex
+    gun: str
+    dummy: bool = False
+    kind: Literal["scatter"] = "scatter"
+
+
+@dataclass(frozen=True)
+class Send:
+    """`heli mi24-1 gunnery at 4019 steps 3`, `cover ah64-1 standoff`, `air low bombing at 4018`.
+
+    What is left out is chosen for the most fire after flak.
+    """
+
+    verb: Literal[Topic.HELI, Topic.COVER, Topic.AIR]
+    unit: str | None = None
+    """Never with `air`."""
+    mode: FlightMode | None = None
+    altitude: Altitude | None = None
+    """Only with `air`."""
+    hex: Hex | None = None
+    steps: int | None = None
+    """Never with `air`."""
+    kind: Literal["send"] = "send"
+
+
+@dataclass(frozen=True)
+class Flak:
+    """`flak 2 on mi24-1`, `flak 1 on air`, `flak 2`; or `flak max 2`, for up to that much."""
+
+    strength: int
+    target: str | None = None
+    """An enemy counter, helicopter counter or AIR_UNIT."""
+    at_most: bool = False
+    kind: Literal["flak"] = "flak"
+
+
+@dataclass(frozen=True)
+class Abort:
+    """`abort all` or `abort lose`."""
+
+    whole: bool
+    kind: Literal["abort"] = "abort"
+
+
+@dataclass(frozen=True)
+class Fly:
+    """`fly 207-1 to 5520`: `march`, `move`, `react` or `redeploy` by air, as its place decides."""
+
+    group: Group
+    route: Route
+    """Only its `how` and `goal` are set."""
+    share: Share | None = None
+    kind: Literal["fly"] = "fly"
+
+
+@dataclass(frozen=True)
+class Lay:
+    """`lay mines at 4018`, `lay dummy mines at 4018`."""
+
+    hex: Hex
+    dummy: bool = False
+    kind: Literal["lay"] = "lay"
+
+
+@dataclass(frozen=True)
+class Work:
+    """`demolish 5413/5412 with 3m-e1`, `sweep 4018`, `decontaminate 4018 with 3m-hq`.
+
+    Without `with`, `build`, `dig` and `lay` are read as Build, AtHex and Lay. After the set-up of
+    an Advanced game those mean the same as this.
+    """
+
+    task: Task
+    hex: Hex | None = None
+    bridge: Hexside | None = None
+    unit: str | None = None
+    kind: Literal["work"] = "work"
 
 
 @dataclass(frozen=True)
@@ -331,6 +479,18 @@ _Play = (
     | Restore
     | Reorganise
     | RemoveDummy
+    | Regroup
+    | Jam
+    | Strike
+    | Interdict
+    | Gas
+    | Scatter
+    | Send
+    | Flak
+    | Abort
+    | Fly
+    | Lay
+    | Work
     | Decline
     | Defer
     | Word
@@ -355,6 +515,17 @@ STANDING_TOPICS = (
     Topic.ADVANCE,
     Topic.REDEPLOY,
     Topic.RESTORE,
+    Topic.JAM,
+    Topic.COVER,
+    Topic.HELI,
+    Topic.AIR,
+    Topic.FLAK,
+    Topic.ABORT,
+    Topic.SPOTTER,
+    Topic.DISRUPT,
+    Topic.LOSE,
+    Topic.ENGINEER,
+    Topic.DECONTAMINATE,
 )
 """The topics that can be set to `ask`, `auto` or `never`."""
 
@@ -392,6 +563,7 @@ class Moment(StrEnum):
     PLAN = "plan"
     ACTIVATION = "activation"
     RESERVE = "reserve"
+    ENGINEERING = "engineering"
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,33 @@ class Zone:
     hexes: frozenset[Hex]
 
 
+class Stock(StrEnum):
+    """The points that a nation spends (25.31, 27.11, 28.41, 29.31)."""
+
+    AIR = "air"
+    MINES = "mines"
+    ADM = "adm"
+    PERSISTENT_GAS = "persistent_gas"
+    GAS = "gas"
+    """Non-persistent."""
+
+
+@dataclass(frozen=True)
+class Supply:
+    stock: Stock
+    nation: str
+    points: int
+
+
+@dataclass(frozen=True)
+class Surprise:
+    """The side has no EW or engineering. Its units start used and have no infiltration fire."""
+
+    side: Side
+    alert: tuple[str, ...] = ()
+    """Formations whose units are spared."""
+
+
 @dataclass(frozen=True)
 class GameTurn:
     day: int
@@ -26,10 +53,19 @@ class GameTurn:
     initiative: Side | None = None
     """Who has the Initiative Phase without a roll."""
     reserve_initiative: Side | None = None
+    """And the Reserve and Engineering Phases."""
     free_positions: Mapping[Side, int] = field(default_factory=dict)
     """Improved positions that a side may dig in the Bookkeeping Phase."""
     charges: bool = True
     """Whether set charges may be fired (16.1)."""
+    intelligence: Mapping[Side, int] = field(default_factory=dict)
+    sam: Mapping[Side, int] = field(default_factory=dict)
+    transport: Mapping[Side, int] = field(default_factory=dict)
+    """The levels in force (25.43, 24.12, 30.13); 0 for a side that is left out."""
+    supplies: tuple[Supply, ...] = ()
+    helicopters: Mapping[str, int] = field(default_factory=dict)
+    """Points, and steps by type, that are added as the turn starts; turn 1's, before the set-up."""
+    surprise: Surprise | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +104,10 @@ class Contingent:
     """Before this turn the counters of its pools may only fire and retreat."""
     trigger: "Trigger | None" = None
     """What brings it on. Its `turn` is then past the scenario's last; see `Tracks.due`."""
+    by_air: bool = False
+    """It enters by airmobile movement (30.15). Its one zone has no hexes."""
+    rest_by_air: int | None = None
+    """Any part may stay out of the set-up, and joins this contingent: of turn 1, with no steps."""
 
 
 class StageKind(StrEnum):
@@ -77,6 +117,8 @@ class StageKind(StrEnum):
     DIG = "dig"
     PLAN = "plan"
     MARCH = "march"
+    LAY = "lay"
+    STRIKE = "strike"
 
 
 @dataclass(frozen=True)
@@ -90,9 +132,16 @@ class Stage:
     positions: int = 0
     """DIG: how many improved positions, each in a hex that holds a friendly counter."""
     formations: tuple[str, ...] = ()
-    """DIG: if any are given, the counter must be of one of these."""
+    """DIG: if any are given, the counter must be of one of these.
+
+    STRIKE: those whose units gain defense from terrain.
+    """
     count: int = 0
-    """BUILD: how many bridges."""
+    """BUILD: how many bridges. LAY: how many real minefields. STRIKE: how many air points."""
+    dummies: int = 0
+    """LAY: how many dummy minefields."""
+    zone: Zone | None = None
+    """LAY: where."""
 
 
 @dataclass(frozen=True)
@@ -219,6 +268,12 @@ class Scenario:
     victory: Victory
     liaisons: frozenset[tuple[str, str]] = frozenset()
     """HQs, each with another nation whose guns it may coordinate in its side's own attacks."""
+    advanced: bool = False
+    """Whether chapters 21 to 30 are in play."""
+    jammers: frozenset[str] = frozenset()
+    """The HQs that start with an EW asset (22.11)."""
+    shared_guns: frozenset[frozenset[str]] = frozenset()
+    """Sets of Pact divisions that count as one for artillery (31.46)."""
 
     @cached_property
     def edge(self) -> frozenset[Hex]:

@@ -1,13 +1,14 @@
 """The whole position, secrets included. Only `sight.view` may show it to a side."""
 
 from copy import copy
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from engine.board import Board
 from engine.decisions import Activity
 from engine.forces import Formation, Kind, Side
 from engine.hexes import Hex, Hexside
+from engine.markers import UNMARKED, Flight, Marks
 from engine.scenario import GameTurn
 from engine.stored import CounterRef, ScenarioRef, SortedSet
 from engine.view import Markers, Mission, Sighting, Tracks, Waiting
@@ -28,6 +29,10 @@ class Unit:
     fired_from: Hex | None = None
     contingent: int | None = None
     """Kept until the stage that sets it up, or the mission that brings it on, is over."""
+    marks: Marks = UNMARKED
+
+    def mark(self, **changes: Any) -> None:
+        self.marks = replace(self.marks, **changes)
 
     @property
     def id(self) -> str:
@@ -71,6 +76,10 @@ class State:
     """What each unit's enemy last saw of it."""
     earmarks: dict[Side, tuple[Hex, ...]] = field(default_factory=dict)
     """Where each side that has said so will dig this turn's free positions."""
+    flights: dict[str, Flight] = field(default_factory=dict)
+    """The helicopter counters that carry steps."""
+    lifted: dict[Side, int] = field(default_factory=dict)
+    """Steps that have moved by air this turn (30.13)."""
 
     @property
     def board(self) -> Board:
@@ -129,6 +138,8 @@ class State:
             set(self.real_crossings),
             dict(self.seen),
             dict(self.earmarks),
+            dict(self.flights),
+            dict(self.lifted),
         )
 
 

@@ -3,21 +3,36 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from engine.decisions import Activity, Aim, Decision, Travel
+from engine.decisions import Activity, Aim, Decision, Jamming, Travel
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
-from engine.scenario import Contingent, GameTurn
+from engine.markers import (
+    UNMARKED,
+    FireStrike,
+    Flight,
+    GasZone,
+    Interdiction,
+    Marks,
+    Minefield,
+    Silence,
+    Sortie,
+    Volley,
+)
+from engine.scenario import Contingent, GameTurn, Stock
 from engine.stored import CounterRef, ScenarioRef, SortedSet
 
 
 class Phase(StrEnum):
-    """In the order of play (3.1)."""
+    """In the order of play (3.1, 21.2)."""
 
     SETUP = "setup"
     PLANNING = "planning"
     INITIATIVE = "initiative"
     MISSION = "mission"
     RESERVE = "reserve"
+    ENGINEERING = "engineering"
+    DECONTAMINATION = "decontamination"
+    """The start of the Bookkeeping Phase, before any marker is cleared."""
     BOOKKEEPING = "bookkeeping"
     OVER = "over"
 
@@ -41,7 +56,7 @@ class Tracks:
     """Pact regiments that have had their mission this turn."""
     passes: int = 0
     dug: int = 0
-    """Positions dug, or bridges built, in this set-up stage."""
+    """Positions dug, bridges built or air points spent in this set-up stage."""
     spent: dict[str, int] = field(default_factory=dict)
     """NATO's command points spent this turn, by source (5.36)."""
     shattered: SortedSet[str] = field(default_factory=set)
@@ -59,6 +74,44 @@ class Tracks:
     """River hexsides that any counter has crossed, dummy or not."""
     triggered: dict[int, int] = field(default_factory=dict)
     """By contingent, once its trigger has held: the turn from which it may enter."""
+    chemical: bool = False
+    """Whether the game was made with the optional chapter 27."""
+    attached: str | None = None
+    """The airmobile regiment that was activated along with the active formation (30.32)."""
+    jams: list[Jamming] | None = None
+    """The attempts declared, while the Maneuver Jamming Segment lasts."""
+    jammed: SortedSet[str] = field(default_factory=set)
+    """The units that jamming has slowed or used up in this activation."""
+    ew_used: SortedSet[str] = field(default_factory=set)
+    ew_lost: SortedSet[str] = field(default_factory=set)
+    """Of the scenario's `jammers` (22.11, 22.13)."""
+    strike: FireStrike | None = None
+    struck: SortedSet[Hex] = field(default_factory=set)
+    """The targets of this segment's fire strikes (25.11)."""
+    volleys: list[Volley] = field(default_factory=list)
+    """The flak fired at units that are in the air together (24.15)."""
+    stocks: dict[str, int] = field(default_factory=dict)
+    """Points left. Read them with `stock`."""
+    air_spent: dict[str, int] = field(default_factory=dict)
+    """By nation, this turn (25.32)."""
+    overdrawn: dict[Side, int] = field(default_factory=dict)
+    """Air points paid for with victory points (25.31)."""
+    air_hits: dict[Side, int] = field(default_factory=dict)
+    helicopters_lost: dict[str, int] = field(default_factory=dict)
+    """Steps, by type."""
+    transport_lost: dict[Side, int] = field(default_factory=dict)
+    flown_in: SortedSet[str] = field(default_factory=set)
+    """Formations of which a counter has come onto the map by air, or has tried to."""
+
+    def stock(self, stock: Stock, nation: str) -> int:
+        return self.stocks.get(f"{stock}:{nation}", 0)
+
+    def add_stock(self, stock: Stock, nation: str, points: int) -> None:
+        self.stocks[f"{stock}:{nation}"] = self.stock(stock, nation) + points
+
+    def transport(self, turn: GameTurn, side: Side) -> int:
+        """The airmobile steps that a side can fly in a turn (30.13)."""
+        return max(0, turn.transport.get(side, 0) - self.transport_lost.get(side, 0))
 
     def due(self, contingent: Contingent) -> int:
         """The turn from which a contingent may enter; 0 if it sets up on the map."""
@@ -75,16 +128,26 @@ class Markers:
     positions: SortedSet[Hex] = field(default_factory=set)
     built: SortedSet[Hexside] = field(default_factory=set)
     """Military bridges (28.23)."""
+    obstacles: SortedSet[Hex] = field(default_factory=set)
+    mines: dict[Hex, Minefield] = field(default_factory=dict)
+    interdictions: list[Interdiction] = field(default_factory=list)
+    gas: list[GasZone] = field(default_factory=list)
+    sorties: list[Sortie] = field(default_factory=list)
 
 
 class Step(StrEnum):
-    """The steps of an attack, in order (10.1). A march or reserve move has only the first."""
+    """The steps of an attack, in order (10.1, 21.3). A march or reserve move has only the first."""
 
     MOVEMENT = "movement"
+    LANDING = "landing"
+    """Units that came by air must find their objective (30.17)."""
+    JAMMING = "jamming"
     REACTION = "reaction"
+    COVER = "cover"
     SUPPORT = "support"
     GUNS = "guns"
     DEFENSIVE_FIRE = "defensive fire"
+    HELICOPTER = "helicopter"
     OFFENSIVE_FIRE = "offensive fire"
     RETREAT = "retreat"
     ADVANCE = "advance"
@@ -123,6 +186,9 @@ class Mission:
     firers: list[str] = field(default_factory=list)
     hits: int = 0
     """Scored by offensive fire."""
+    flown: dict[str, Hex | None] = field(default_factory=dict)
+    """Those of the group that moved by air, and from where."""
+    silence: Silence = Silence.NONE
 
 
 @dataclass(frozen=True)
@@ -139,7 +205,7 @@ class SeenUnit:
     steps: int | None
     """0 for the viewer's own dummy; None for an enemy that is not adjacent (6.32)."""
     last_seen: Sighting | None = None
-    """Only where `steps` is None."""
+    """Only where `steps` is None. With no steps, acquisition showed it to be a dummy."""
     used: bool = False
     fired: bool = False
     """Has a Fired marker (13.21)."""
@@ -148,6 +214,7 @@ class SeenUnit:
     """Where it last fired this turn, which fixes the order of that stack (9.24)."""
     contingent: int | None = None
     """For the viewer's own units, while off the map or being set up."""
+    marks: Marks = UNMARKED
 
     @property
     def id(self) -> str:
@@ -207,6 +274,10 @@ class View:
     """Only if the viewer is awaited."""
     earmarks: tuple[Hex, ...] | None = None
     """Where the viewer will dig this turn's free positions; None if it has not said."""
+    flights: tuple[Flight, ...] = ()
+    """Both sides' helicopter counters that carry steps, by id."""
+    lifted: int = 0
+    """The viewer's steps that have moved by air this turn (30.13)."""
 
     @property
     def game_turn(self) -> GameTurn:

@@ -103,7 +103,7 @@ def _roll_initiative(play: Play, phase: Phase, fixed: Side | None) -> None:
     side = fixed or (Side.PACT if roll and roll % 2 else Side.NATO)
     tracks = play.state.tracks
     tracks.phase, tracks.to_act, tracks.passes = phase, [side, side.enemy], 0
-    play.log(InitiativeWon(side, phase is Phase.RESERVE, roll))
+    play.log(InitiativeWon(side, "reserve" if phase is Phase.RESERVE else "mission", roll))
 
 
 def _begin_bookkeeping(play: Play) -> None:
