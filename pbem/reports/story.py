@@ -90,7 +90,7 @@ def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
 
 def _heads(event: Event) -> bool:
     if isinstance(event, ev.InitiativeWon):
-        return event.reserve_phase
+        return event.phase != "mission"
     return isinstance(event, ev.TurnBegan | ev.Activated)
 
 

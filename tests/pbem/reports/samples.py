@@ -65,7 +65,7 @@ FIRED = ev.Fired(
 
 TOLD = [
     (ev.TurnBegan(2), "Turn 2 of 5 (day 1, 08:00)"),
-    (ev.InitiativeWon(PACT, False, 3), "The Pact won the initiative on a roll of 3."),
+    (ev.InitiativeWon(PACT, "mission", 3), "The Pact won the initiative on a roll of 3."),
     (ev.Placed(NATO, "35-6", 4421, 0), "You set up 35-6 (a dummy) at 4421"),
     (ev.ReinforcementsDue(NATO, 3), "Reinforcements became due for you: 4th Canadian"),
     (

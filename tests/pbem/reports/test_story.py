@@ -34,7 +34,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
 @pytest.mark.parametrize(
     ("event", "words"),
     [
-        (ev.InitiativeWon(NATO, True, None), "Reserve Phase: you had the initiative by"),
+        (ev.InitiativeWon(NATO, "reserve", None), "Reserve Phase: you had the initiative by"),
         (move(None, 2516, 2616), "entered the map and moved to 2616"),
         (move(3619), "The Pact's 60-1 stayed at 3619"),
         (
