@@ -22,8 +22,8 @@ _PADDING = re.compile('[,:()*`"\u201c\u201d\u201e\u00ab\u00bb]')
 _SENTENCE_END = re.compile(r"(?:(?<=[0-9])|(?<=\w{3}))\.\s")
 _SLASH = re.compile(r"(?<=[0-9])\s*/\s*(?=[0-9])")
 _APART = re.compile(r"->|[<>=]+|[;&?]")
-_TWO_WORDS = re.compile(r"\b(pick|drop|off|set)[ -](up|off|map)\b")
-_JOINED = frozenset({"pickup", "dropoff", "offmap", "setup"})
+_TWO_WORDS = re.compile(r"\b(pick|drop|off|set|stand|non)[ -](up|off|map|persistent)\b")
+_JOINED = frozenset({"pickup", "dropoff", "offmap", "setup", "standoff", "nonpersistent"})
 _SPELLINGS = {"&": "and", "==": "=", "armour": "armor", "step": "steps", "towards": "toward"}
 
 

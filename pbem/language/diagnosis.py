@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from engine.briefing import Problem
-from pbem.language import vocabulary as v
 from pbem.language.builder import build
 from pbem.language.help import ENTRIES
 from pbem.language.names import Names
@@ -32,9 +31,6 @@ def diagnose(
     number: int, words: Sequence[str], error: Misworded | Unreadable, names: Names, mover: str
 ) -> Problem:
     """`mover` is the order word to offer for a move that lacks one."""
-    if advanced := _advanced(words):
-        reason = f"This scenario has no such order: {advanced} belongs to the Advanced Game"
-        return Problem(number, reason, advice="`help` lists the orders that you can give.")
     cause = _cause(words, error, names)
     if mended := repair(words, names, mover):
         return _with_fix(number, mended.reason or cause, mended)
@@ -53,13 +49,6 @@ def _cause(words: Sequence[str], error: Misworded | Unreadable, names: Names) ->
     except Misworded:
         pass
     return _misworded(words, error.at)
-
-
-def _advanced(words: Sequence[str]) -> str | None:
-    if "engineering" in words and words[0] in ("next", "cancel"):
-        return "`next engineering`"
-    verb = words[1] if words[0] == "standing" and len(words) > 1 else words[0]
-    return quoted(verb) if verb in v.ADVANCED else None
 
 
 def _with_fix(number: int, reason: str, mended: Repair) -> Problem:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from lark import Token
 
 from engine.board import Board
-from engine.forces import Forces
+from engine.forces import Airframe, Forces
 from engine.hexes import Hex, Hexside, adjacent, distance, hexside
 from engine.orders import Area
 from pbem.language.gazetteer import Index, Named, gazetteer, plain
@@ -30,11 +30,14 @@ class Names:
         self.gazetteer = gazetteer(board)
 
     def is_unit(self, word: str) -> bool:
-        return word in self.forces.counters or word in self.forces.formations
+        """Whether a word is a counter, on the ground or of helicopters, or a formation."""
+        forces = self.forces
+        ids = (forces.counters, forces.formations, forces.helicopter_counters)
+        return any(word in each for each in ids)
 
     def may_be_unit(self, word: str) -> bool:
         """Whether a word is a counter or a formation, or nearly."""
-        if self.is_unit(word):
+        if self.is_unit(word) or self._airframe(word):
             return True
         shaped = re.fullmatch("[0-9]{3}|[0-9]+[-/a-z][-/a-z0-9]*", word)
         return bool(shaped and self.units_near(word))
@@ -49,9 +52,12 @@ class Names:
         return self.gazetteer.places.suggests(word) or self.gazetteer.bridges.suggests(word)
 
     def unit(self, token: Token) -> str:
-        """A counter or a formation."""
-        if self.is_unit(token):
+        """A counter on the ground, or a formation."""
+        if token in self.forces.counters or token in self.forces.formations:
             return str(token)
+        if self._airframe(token):
+            reason = f"{quoted(token)} is a helicopter, which takes no part in this order"
+            raise Unreadable(_at(token), f"{reason}; use it with `heli`, `cover` or `strike`")
         near = self.units_near(token)
         mend = _mend([token], near[0]) if len(near) == 1 and _same_unit(token, near[0]) else None
         if self.gazetteer.places.called([token]):
@@ -76,14 +82,49 @@ class Names:
         reason = f"{token} is a counter, and this needs a formation"
         raise Unreadable(_at(token), reason, _mend([token], formation))
 
+    def helicopter(self, token: Token) -> str:
+        """A helicopter counter."""
+        if token in self.forces.helicopter_counters:
+            return str(token)
+        if airframe := self._airframe(token):
+            own = airframe.counters
+            reason = (
+                f"{quoted(token)} is not a counter; the {airframe.name} has {listed(own, 'and')}"
+            )
+            alike = [id_ for id_ in own if _squashed(id_) == _squashed(token)]
+            raise Unreadable(_at(token), reason, _mend([token], (alike or own)[0]))
+        reason = f"{quoted(token)} is not a helicopter counter"
+        if self.is_unit(token):
+            raise Unreadable(_at(token), reason)
+        near = nearest(token, self.forces.helicopter_counters)
+        mend = _mend([token], near[0]) if len(near) == 1 else None
+        raise Unreadable(_at(token), or_else(reason, near), mend)
+
+    def unit_or_helicopter(self, token: Token) -> str:
+        return self.helicopter(token) if self._airframe(token) else self.unit(token)
+
+    def counter_or_helicopter(self, token: Token) -> str:
+        return self.helicopter(token) if self._airframe(token) else self.counter(token)
+
+    def _airframe(self, word: str) -> Airframe | None:
+        """The type of helicopter that a word stands for: `ah64`, `AH-64` or `ah64-1`."""
+        if word in self.forces.counters or word in self.forces.formations:
+            return None
+        if word in self.forces.helicopter_counters:
+            return self.forces.helicopter_counters[word]
+        stems = (_squashed(word), _squashed(word[:-1]))
+        types = self.forces.helicopters.values()
+        return next((each for each in types if each.counters and _squashed(each.id) in stems), None)
+
     def units_near(self, word: str) -> list[str]:
-        ids = [*self.forces.formations, *self.forces.counters]
-        squashed = word.translate(_LOOKALIKES)
-        alike = [id_ for id_ in ids if id_.translate(_LOOKALIKES) == squashed]
+        counters = [*self.forces.counters, *self.forces.helicopter_counters]
+        ids = [*self.forces.formations, *counters]
+        squashed = _squashed(word)
+        alike = [id_ for id_ in ids if _squashed(id_) == squashed]
         if alike and not word.endswith("-"):
             return alike
         if "-" in word:
-            near = nearest(word, self.forces.counters)
+            near = nearest(word, counters)
             own = self._counters_of(word.partition("-")[0])
             return ([id_ for id_ in near if id_ in own] or own or near)[:_MOST_SUGGESTIONS]
         numbered = [id_ for id_ in self.forces.formations if _number(id_) == _number(word) != ""]
@@ -174,13 +215,17 @@ def _mend(tokens: Sequence[Token], text: str) -> Mend:
     return Mend(_at(tokens[0]), _at(tokens[-1]) + 1, text)
 
 
+def _squashed(id_: str) -> str:
+    return id_.translate(_LOOKALIKES)
+
+
 def _number(id_: str) -> str:
     return re.split("[^0-9/]", id_, maxsplit=1)[0]
 
 
 def _same_unit(typed: str, near: str) -> bool:
     """Whether it is safe to offer one for the other. It is not for 55hs and 55, or 57t and 57g."""
-    if typed.translate(_LOOKALIKES) == near.translate(_LOOKALIKES):
+    if _squashed(typed) == _squashed(near):
         return True
     one, other = typed.partition("-")[0], near.partition("-")[0]
     return one == other or (min(len(one), len(other)) > 3 and bool(nearest(one, [other])))

@@ -23,10 +23,10 @@ _MOST_WORDS = 40
 _LINKS = ("to", "toward", "at", "with", "on", "into", "steps", "next", "dummy", "if", "for", "of")
 """Words that may have been left out or mixed up, the likeliest first."""
 _OTHER_LINKS = frozenset({"-", "by", "in"})
-_LISTS = frozenset({"cancel", "dig", "raze"})
+_LISTS = frozenset({"cancel", "decontaminate", "dig", "obstruct", "raze", "sweep", "unblock"})
 """Orders that take one thing, and may be given a list."""
 _REPEATABLE = frozenset(
-    {"defend", "form", "guns", "march", "move", "place", "plan", "react", "redeploy"}
+    {"defend", "fly", "form", "guns", "march", "move", "place", "plan", "react", "redeploy"}
 )
 """Orders that may go on to another unit without a second order word."""
 _QUALIFIERS = frozenset({"but", "if", "not", "only", "or", "unless", "until", "when"})
@@ -41,6 +41,16 @@ _HABITS = (
     (r"^activate none$", "pass", "To activate nothing, the order is `pass`"),
     (r"^plan (march|hasty|assault|reserve) (.+)", r"plan \2 \1", "The mission goes last"),
     (r"^(.+) (for \S+) (ask|auto|never)\b", r"\1 \3 \2", "`for` goes after the rest"),
+    (r"^(strike .+) (?:with|by) air\b", r"\1 air", "`air` needs no word before it"),
+    (r"^air ?strike (?:at |on )?([0-9]{4}|[^0-9]+$)", r"strike \1 air", "`air` goes after the hex"),
+    (r"^((?:march|move|react|redeploy) .+)(?<! by) air\b", r"\1 by air", "`air` needs `by`"),
+    (r"^(lay(?: dummy)?) (at |[0-9])", r"\1 mines \2", "`lay` needs `mines`"),
+    (r"^(scatter(?: dummy)?|sweep) mines(?: at)? ", r"\1 ", "`mines` is not part of the order"),
+    (
+        r"^(standing )?(?:demolish|sweep|obstruct|unblock) (none|ask|auto|never)\b",
+        r"\1engineer \2",
+        "The word for all the work of engineers is `engineer`",
+    ),
 )
 """Pattern, replacement and reason."""
 
@@ -164,7 +174,9 @@ class _Fault:
     def _idle_words(self) -> Iterator[Repair]:
         idle = {word for word in self.words if word in v.IDLE and word not in keywords()}
         idle |= {"attack"} & set(self.words)
-        idle |= {"activation", "and", "bridge", "first", "of"} & set(self.tail[:1])
+        idle |= {"activation", "and", "bridge", "first", "of", "point", "points"} & set(
+            self.tail[:1]
+        )
         if first := next((word for word in self.words if word in idle), None):
             kept = [word for word in self.words if word not in idle]
             yield Repair(f"{quoted(first)} is not part of the order", (kept,))
@@ -177,7 +189,7 @@ class _Fault:
         if not self.head or not self.tail:
             return
         verb, word = self.words[0], self.tail[0]
-        if word in order_words():
+        if word in order_words() and (word not in v.EVERYDAY or self.tail[1:]):
             yield _two_lines(self.head, self.tail)
         elif word == "and" and not order_words().isdisjoint(self.tail[1:2]):
             yield _two_lines(self.head, self.tail[1:])
@@ -201,7 +213,7 @@ class _Fault:
         closed = shape(last) in ("HEX", "PAIR") or self.names.may_be_place(last)
         if not closed or any(w in _QUALIFIERS or self.names.may_be_place(w) for w in self.tail):
             return
-        if all(shape(word) == "WORD" or word in v.SMALL for word in self.tail):
+        if all(shape(word) == "WORD" or word in v.SMALL | v.EVERYDAY for word in self.tail):
             reason = f"{quoted(*self.tail)} is not part of the order; put `#` before a remark"
             yield Repair(reason, (self.head,), guessed=True)
 

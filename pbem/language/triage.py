@@ -10,20 +10,27 @@ from typing import Protocol
 from pbem.language import vocabulary as v
 from pbem.language.help import ENTRIES
 from pbem.language.spelling import is_slip, nearest
-from pbem.language.syntax import follows_grammar, keywords, order_words, shape
+from pbem.language.syntax import expected, follows_grammar, keywords, order_words, shape
 
 _MOST_WORDS = 40
 """Of a line that are looked at."""
 _SHORT = 5
 _DAY = "(3[01]|[012]?[0-9])(st|nd|rd|th)?"
 _DATE = re.compile(
-    rf"({_DAY} )?(march|may)( {_DAY})? (19|20)[0-9]{{2}}( |$)|(march {_DAY}|{_DAY} march)$"
+    rf"({_DAY} )?(jan|march|may)( {_DAY})? (19|20)[0-9]{{2}}( |$)|(march {_DAY}|{_DAY} march)$"
 )
 _YEAR = re.compile("(19|20)[0-9]{2}")
 _ENDING = re.compile("(e?s|e?d|ing)$")
-_OPENINGS = frozenset({("fire", "with"), ("shoot", "with"), ("stop", "if")})
+_OPENINGS = frozenset(
+    {
+        *(("air", "strike"), ("cancel", "engineering"), ("fire", "with"), ("jam", "with")),
+        *(("shoot", "with"), ("stop", "if"), ("strike", "air")),
+    }
+)
 _BY_SPACE_BAR = tuple("xcvbnm")
-_FIRST_NAMES = frozenset({"Ned"})
+_SIGNATURES = frozenset({"Eli", "Engineer", "Ned", "Potter"})
+_NO_SLIPS = frozenset({"has", "jan", "over"})
+"""Words in their own right, though one key from an order word."""
 
 
 class Known(Protocol):
@@ -53,6 +60,8 @@ def meant_as_order(text: str, words: Sequence[str], known: Known) -> bool:
     """`words` are those of `text`, which is the line as typed."""
     words = words[:_MOST_WORDS]
     if not words or words[0] in ("say", ">") or _DATE.match(" ".join(words)):
+        return False
+    if text.strip(".,! ") in _SIGNATURES:
         return False
     line = _Line(text, words, known)
     if line.is_mostly_order() or line.may_ask_for_check():
@@ -94,10 +103,12 @@ class _Line:
         self.words = words
         self.first, *self.rest = words
         self.known = known
+        self.everyday = frozenset() if self._names(words) else v.EVERYDAY
+        self.telling = keywords().keys() - v.SMALL - self.everyday
 
     def is_mostly_order(self) -> bool:
         """Names and keywords, with one word in three at most that is something else."""
-        telling = sum(word in keywords() and word not in v.SMALL for word in self.words)
+        telling = sum(word in self.telling for word in self.words)
         if not telling:
             return False
         names = sum(self._names([word]) or self.known.may_be_place(word) for word in self.words)
@@ -112,13 +123,18 @@ class _Line:
 
     def goes_on_like_order(self) -> bool:
         """For a line that starts with an order word."""
+        if self.first in self.everyday and self.rest[:1] in (["me"], ["you"]):  # "cover me"
+            return False
         if self._names(self.rest) or self._all_of_the_game(self.rest):
+            return True
+        seconds = expected([self.first]) & v.EVERYDAY  # "air hihg", "flak max"
+        if any(self.rest[0] == word or is_slip(self.rest[0], word) for word in seconds):
             return True
         if len(self.rest) <= 2 and re.fullmatch(r"\S?\S?[0-9]\S{0,4}", self.rest[-1]):  # "dig 401p"
             return True
         if any(map(self.known.may_be_place, self.rest[:3])):
             return True
-        if self.first == "standing" and self.rest[0] in order_words() | v.ADVANCED:
+        if self.first == "standing" and self.rest[0] in order_words():
             return True
         if self.text.istitle():  # "Support Engineer"
             return False
@@ -126,26 +142,25 @@ class _Line:
             return len(self.words) <= 2 * _SHORT
         if len(self.rest) == 1 and self.first == "help":
             return True
-        telling = set(self.rest) & ({*keywords(), "engineering"} - v.SMALL)
+        telling = set(self.rest) & self.telling
         linked = (self.first, self.rest[0]) in _OPENINGS
         return linked or (bool(telling) and len(self.words) <= _SHORT)
 
     def has_other_verb(self) -> bool:
-        """The first word is an order word mistyped, or says the same, or is an Advanced one."""
-        if self.first in v.ADVANCED:
-            return self._names(self.rest) or self.rest in (["none"], ["all"])
+        """The first word is an order word mistyped, or says the same."""
         slips = [verb for verb in order_words() if is_slip(self.first, verb)]
-        if self.first in keywords() and self.first not in v.OTHER_VERBS:
+        if self.first in _NO_SLIPS or (
+            self.first in keywords() and self.first not in v.OTHER_VERBS
+        ):
             return False
         if all(word in v.IDLE for word in self.rest):
-            if self.text.strip(".,! ") in _FIRST_NAMES:
-                return False
-            verbs = slips + _inflected(self.first)
+            verbs = {*slips, *_inflected(self.first)} - v.EVERYDAY
             return any(len(verb) > 6 or follows_grammar([verb]) for verb in verbs)
         if (slips or self.first in v.OTHER_VERBS) and self._names(self.rest):
             return True
         telling = _is_telling(self.rest) and self._all_of_the_game(self.rest)
-        return telling and bool(verbs_near(self.first))
+        near = set(verbs_near(self.first)) - self.everyday
+        return telling and bool(near or slips)
 
     def has_spaces_astray(self) -> bool:
         return any(
@@ -162,7 +177,9 @@ class _Line:
             linked = any(word in keywords() for word in self.rest[1:-1])  # "shift 55 to 4120"
             unknown_verb = linked and self._all_of_the_game(self.rest, mistyped=False)
             return unknown_verb or self._all_of_the_game(self.words)
-        telling = set(self.words) & (keywords().keys() - v.SMALL)
+        if self.words == ["by", "air"]:
+            return True
+        telling = set(self.words) & self.telling
         plain = v.IDLE.isdisjoint(self.words) or self.words == ["first"]
         return bool(telling) and plain and self._all_of_the_game(self.words, mistyped=False)
 
@@ -186,6 +203,8 @@ class _Line:
         return all(self._of_the_game(word) or (mistyped and _is_typo(word)) for word in words)
 
     def _of_the_game(self, word: str) -> bool:
+        if word in self.everyday:
+            return False
         if any(word in words for words in (keywords(), v.IDLE, v.OTHER_WORDS, ENTRIES, {"-"})):
             return True
         if shape(word) in ("HEX", "PAIR", "NUMBER", "SIGN"):
@@ -195,7 +214,7 @@ class _Line:
 
 
 def _is_typo(word: str) -> bool:
-    return len(word) > 1 and bool(nearest(word, keywords().keys() - v.SMALL, edits=1))
+    return len(word) > 1 and bool(nearest(word, keywords().keys() - v.SMALL - v.EVERYDAY, edits=1))
 
 
 def _is_telling(words: Sequence[str]) -> bool:

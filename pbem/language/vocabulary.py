@@ -1,16 +1,9 @@
 """Words that are not in the grammar, but that tell what a line was meant to be."""
 
-ADVANCED = frozenset(
-    {
-        *("abort", "air", "cover", "decontaminate", "demolish", "disrupt", "flak", "fly"),
-        *("gas", "heli", "interdict", "jam", "lay", "lose", "obstruct", "scatter", "spotter"),
-        *("strike", "sweep", "unblock"),
-    }
-)
-"""The order words of the Advanced Game."""
-
 OTHER_VERBS = {
+    "airlift": "fly",
     "attack": "assault",
+    "bomb": "strike",
     "bombard": "support",
     "deploy": "place",
     "destroy": "blow",
@@ -18,6 +11,7 @@ OTHER_VERBS = {
     "enter": "march",
     "entrench": "dig",
     "go": "march",
+    "helicopter": "heli",
     "join": "merge",
     "lift": "remove",
     "plot": "plan",
@@ -35,6 +29,7 @@ OTHER_WORDS = {
     "=<": "<=",
     "=>": ">=",
     "around": "near",
+    "minefield": "mines",
     "no": "none",
     "nothing": "none",
     "tanks": "armor",
@@ -58,8 +53,16 @@ IDLE = frozenset(
 SMALL = frozenset({"and", "as", "at", "for", "from", "if", "into", "of", "on", "to", "with"})
 """Words of the grammar that are just as common in prose."""
 
+EVERYDAY = frozenset(
+    {
+        *("air", "by", "cover", "engineer", "engineering", "fly", "gas", "high", "jam", "lay"),
+        *("lose", "low", "max", "strike", "sweep"),
+    }
+)
+"""Words of the grammar that suggest an order only in a line that names a unit or a hex."""
+
 SELDOM_PROSE = frozenset(
     {"activate", "assault", "blow", "defend", "divert", "hasty", "raze", "react", "redeploy"}
-    | {"retreat"}
+    | {"decontaminate", "heli", "interdict", "retreat"}
 )
 """Order words that hardly ever start a greeting or a signature."""

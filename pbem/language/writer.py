@@ -5,7 +5,7 @@ from typing import assert_never
 
 from engine import orders as o
 from engine.board import Board
-from engine.decisions import Topic
+from engine.decisions import Task, Topic
 from engine.hexes import Hexside
 from pbem.language.cleaning import words_of
 from pbem.language.gazetteer import gazetteer
@@ -49,8 +49,8 @@ def _play(order: o.PlayOrder, board: Board) -> str:
         case o.Plan():
             return _join("plan", _group(order.group), order.activity or "none")
         case o.Activate():
-            return f"activate {order.formation}"
-        case o.Form():
+            return _join("activate", order.formation, _clause("with", order.attached))
+        case o.Form() | o.Regroup():
             return f"form {order.unit} steps {order.steps}"
         case o.Attack():
             bridge = order.bridge and f"bridge {_bridge(order.bridge, board)}"
@@ -64,7 +64,7 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             aim = _clause("on", order.target), _clause("steps", order.steps)
             return _join(order.verb, _group(order.group), *aim, _clause("hq", order.hq))
         case o.Kill():
-            return _join("kill", *order.names, "first" if order.first else None)
+            return _join(order.verb, *order.names, "first" if order.first else None)
         case o.Restore():
             return f"restore {order.unit} at {order.hex}"
         case o.Reorganise():
@@ -73,6 +73,31 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             return _join(order.verb, order.source, "into", order.receiver, steps, dummy)
         case o.RemoveDummy():
             return f"remove dummy {order.unit}"
+        case o.Jam():
+            return _join("jam", order.hex, order.regiment, _clause("with", order.hq))
+        case o.Strike():
+            return _strike(order)
+        case o.Interdict():
+            return f"interdict {order.hex} with {_group(order.guns)}"
+        case o.Gas():
+            return f"gas {order.hex} {'persistent' if order.persistent else 'nonpersistent'}"
+        case o.Scatter():
+            return _join("scatter", "dummy" if order.dummy else None, order.hex, "with", order.gun)
+        case o.Send():
+            where = _clause("at", order.hex), _clause("steps", order.steps)
+            return _join(order.verb, order.unit, order.altitude, order.mode, *where)
+        case o.Flak():
+            most = "max" if order.at_most else None
+            return _join("flak", most, order.strength, _clause("on", order.target))
+        case o.Abort():
+            return "abort all" if order.whole else "abort lose"
+        case o.Fly():
+            goal = _area(order.route.how, order.route.goal)
+            return _join("fly", _group(order.group), goal, _share(order.share))
+        case o.Lay():
+            return f"{Task.LAY_DUMMY if order.dummy else Task.LAY} at {order.hex}"
+        case o.Work():
+            return _work(order, board)
         case o.Decline():
             return f"{order.topic} none"
         case o.Defer():
@@ -114,6 +139,7 @@ def _route(route: o.Route) -> str:
         *(f"pickup {unit} at {hex_}" for unit, hex_ in route.pickups),
         *(f"dropoff {unit} at {hex_}" for unit, hex_ in route.dropoffs),
         "exit" if route.exit else None,
+        "by air" if route.by_air else None,
     )
 
 
@@ -131,6 +157,24 @@ def _blow(order: o.Blow, board: Board) -> str:
     parts = [_bridge(bridge, board) for bridge in order.bridges]
     parts += [f"{_bridge(one, board)} to {_bridge(other, board)}" for one, other in order.stretches]
     return "blow " + (", ".join(parts) or "all")
+
+
+def _strike(order: o.Strike) -> str:
+    guns = order.guns or o.Group(())
+    return _join(
+        "strike",
+        order.hex,
+        _join("air", order.points) if order.air else None,
+        "overdraw" if order.overdraw else None,
+        _clause("with", _join(*guns.names, order.helicopter)),
+        _clause("except", _join(*guns.without)),
+    )
+
+
+def _work(order: o.Work, board: Board) -> str:
+    at = "at" if order.task in (Task.LAY, Task.LAY_DUMMY) else None
+    site = _bridge(order.bridge, board) if order.bridge else order.hex
+    return _join(order.task, at, site, _clause("with", order.unit))
 
 
 def _bridge(hexside: Hexside, board: Board) -> str:

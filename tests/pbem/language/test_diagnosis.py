@@ -92,9 +92,6 @@ def test_errors_with_a_corrected_line(read, orders, line, cause, fix):
         ("retreat for 35-1", "belongs in a standing order"),
         ("place ask", "cannot be set to `ask`"),
         ("help victory", "no help on `victory`"),
-        ("strike 4018 with 20g-a1", "no such order: `strike`"),
-        ("standing jam 55", "no such order: `jam`"),
-        ("next engineering", "no such order"),
     ],
 )
 def test_errors_that_do_not_guess(read, line, cause):

@@ -10,7 +10,7 @@ from pbem.language.reader import normalised_orders
 from pbem.language.reading import Written
 from pbem.language.requests import Check
 from pbem.language.syntax import keywords
-from pbem.language.vocabulary import ADVANCED, IDLE, OTHER_VERBS, OTHER_WORDS
+from pbem.language.vocabulary import IDLE, OTHER_VERBS, OTHER_WORDS
 from pbem.language.writer import write_orders
 
 SAMPLE_GAME = """
@@ -124,7 +124,7 @@ def test_reading_stops_after_many_errors(read):
     assert "were not read" in last.reason
 
 
-_WORDS = [*keywords(), *ADVANCED, *IDLE, *OTHER_VERBS, *OTHER_WORDS]
+_WORDS = [*keywords(), *IDLE, *OTHER_VERBS, *OTHER_WORDS]
 _NAMES = "35 35-1 351 55 20g 2 0 4019 9999 5413/5412 Werneck Würzburg north Bad A7 >= - ; # ?"
 _LINES = st.lists(
     st.sampled_from(sorted(_WORDS)) | st.sampled_from(_NAMES.split()) | st.text(max_size=3),

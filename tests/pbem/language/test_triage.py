@@ -65,7 +65,24 @@ kill their tanks first
 next turn
 help victory
 strike 4018
-flak none
+flak
+flak max
+gas 4018
+strik 4018 air
+air strike
+air hihg
+air low bombng
+by air
+heli gunery
+cover nome
+jam please
+jam with
+lay mines
+lose their tanks first
+next enginering
+standing jam sometimes
+sweep none
+fly 35-1
 """
 
 PROSE = """
@@ -111,6 +128,31 @@ Dig deep
 End of message
 Next week I am away
 Standing by
+air is thin here
+cover me
+Cover me, I'm going in
+lose some sleep
+fly safe
+Fly high
+lay off
+lay low
+Strike while the iron is hot
+Gas prices are high
+Jam tomorrow
+Air Force veteran
+Sent by air mail
+Engineer
+Engineering
+Senior Engineer
+Jan
+Jan 5, 2026
+James
+Sir,
+Eli
+Over
+Over to you
+Day 2
+Has 35-1 fired yet?
 Look forward to your reply
 Check the sender before you click on links
 Air & Armor 20.1

@@ -5,14 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import orders as o
-from engine.decisions import OFF_MAP, Activity, Topic
+from engine.decisions import AIR_UNIT, OFF_MAP, Activity, Task, Topic
+from engine.forces import Altitude, FlightMode
 from engine.hexes import hexside
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
 from pbem.language.writer import write_order
+from tests.pbem.language.helicopters import with_helicopters
 
 SCENARIO = Catalog().scenario("20.2")
-BOARD, FORCES = SCENARIO.board, SCENARIO.forces
+BOARD, FORCES = SCENARIO.board, with_helicopters(SCENARIO.forces)
 
 
 def one_of(*things):
@@ -35,6 +37,9 @@ NONE = st.none()
 HEX = one_of(*BOARD.terrain)
 BRIDGE = one_of(*BOARD.bridges)
 COUNTER = one_of(*FORCES.counters)
+HELICOPTER = one_of(*FORCES.helicopter_counters)
+CROSSING = BRIDGE | one_of(*BOARD.river_at)
+FLAG = st.booleans()
 FORMATION = one_of(*FORCES.formations)
 NUMBER = st.integers(1, 9)
 ATTACK = one_of(Activity.HASTY, Activity.ASSAULT)
@@ -63,33 +68,80 @@ ROUTE = st.one_of(
     )
     for how, goal in zip(o.Approaching, (maybe(SPOT), PLACE, AREA), strict=True)
 )
+FLIGHT = st.one_of(
+    st.builds(o.Route, how=st.just(how), goal=goal)
+    for how, goal in zip(o.Approaching, (SPOT, PLACE, AREA), strict=True)
+)
+FIRERS = st.builds(o.Group, some(COUNTER | HELICOPTER), some(HELICOPTER, 0))
+MOVER = verb("march", "move", "react", "redeploy")
+BRIDGE_TASKS = (Task.BUILD, Task.DEMOLISH)
 ANSWERS = {
-    "move": st.builds(o.Move, verb("march", "move", "react", "redeploy"), GROUP, ROUTE, SHARE),
+    "move": st.builds(o.Move, MOVER, GROUP, ROUTE, SHARE)
+    | st.builds(o.Move, MOVER, GROUP, st.builds(replace, FLIGHT, by_air=st.just(True)), SHARE)
+    | st.builds(o.Move, verb("react"), GROUP, st.just(o.Route(by_air=True))),
     "place": st.just(o.Place())
     | st.builds(o.Place, GROUP, SPOT, steps=maybe(NUMBER))
     | st.builds(o.Place, GROUP, PLACE, st.just(True), dummy=st.booleans()),
     "blow": st.builds(o.Blow, some(BRIDGE, 0), some(st.tuples(BRIDGE, BRIDGE), 0)),
-    "build": st.builds(o.Build, BRIDGE | one_of(*BOARD.river_at)),
+    "build": st.builds(o.Build, CROSSING),
     "at_hex": st.builds(o.AtHex, verb("dig", "divert"), HEX)
-    | st.builds(o.AtHex, verb("raze", "retreat"), maybe(HEX)),
+    | st.builds(o.AtHex, verb("raze", "retreat"), maybe(HEX))
+    | st.builds(o.AtHex, verb("disrupt")),
     "plan": st.builds(o.Plan, GROUP, ATTACK | one_of(None, Activity.MARCH, Activity.RESERVE)),
-    "activate": st.builds(o.Activate, FORMATION),
+    "activate": st.builds(o.Activate, FORMATION, maybe(FORMATION)),
     "form": st.builds(o.Form, COUNTER, NUMBER),
     "attack": st.builds(o.Attack, ATTACK, GROUP, maybe(HEX))
     | st.builds(o.Attack, ATTACK, GROUP, NONE, BRIDGE),
-    "choose": st.builds(o.Choose, verb("lead", "top", "shoot", "fire"), GROUP)
+    "choose": st.builds(o.Choose, verb("lead", "top", "shoot", "fire", "spotter"), GROUP)
+    | st.builds(o.Choose, verb("shoot"), FIRERS)
     | st.builds(o.Choose, verb("advance"), GROUP, SHARE),
     "pay": st.builds(o.Pay, some(COUNTER | st.just(OFF_MAP))),
     "direct": st.builds(o.Direct, verb("support"), GROUP, hq=maybe(COUNTER))
     | st.builds(o.Direct, verb("guns"), GROUP, maybe(HEX), maybe(NUMBER), maybe(COUNTER))
-    | st.builds(o.Direct, verb("defend"), GROUP, maybe(HEX), maybe(NUMBER)),
-    "kill": st.builds(o.Kill, some(COUNTER))
-    | st.builds(o.Kill, some(COUNTER | one_of(*o.KILL_CLASSES)), st.just(True)),
+    | st.builds(o.Direct, verb("defend"), GROUP | FIRERS, maybe(HEX), maybe(NUMBER)),
+    "kill": st.builds(o.Kill, some(COUNTER), verb=verb("kill", "lose"))
+    | st.builds(
+        o.Kill, some(COUNTER | one_of(*o.KILL_CLASSES)), st.just(True), verb("kill", "lose")
+    ),
     "restore": st.builds(o.Restore, COUNTER, HEX),
     "reorganise": st.builds(o.Reorganise, one_of("split", "transfer"), COUNTER, COUNTER, NUMBER)
     | st.builds(o.Reorganise, st.just("split"), COUNTER, COUNTER, NONE, one_of("new", "old"))
     | st.builds(o.Reorganise, st.just("merge"), COUNTER, COUNTER),
     "remove_dummy": st.builds(o.RemoveDummy, COUNTER),
+    "regroup": st.builds(o.Regroup, HELICOPTER, st.integers(0, 9)),
+    "jam": st.builds(o.Jam, maybe(COUNTER), maybe(HEX))
+    | st.builds(o.Jam, maybe(COUNTER), NONE, FORMATION),
+    "strike": st.builds(o.Strike, HEX, GROUP, maybe(HELICOPTER))
+    | st.builds(o.Strike, HEX, NONE, HELICOPTER)
+    | st.builds(o.Strike, HEX, maybe(GROUP), maybe(HELICOPTER), st.just(True), maybe(NUMBER), FLAG),
+    "interdict": st.builds(o.Interdict, HEX, GROUP),
+    "gas": st.builds(o.Gas, HEX, FLAG),
+    "scatter": st.builds(o.Scatter, HEX, COUNTER, FLAG),
+    "send": st.builds(
+        o.Send,
+        verb("heli", "cover"),
+        maybe(HELICOPTER),
+        one_of(None, FlightMode.GUNNERY, FlightMode.STANDOFF),
+        hex=maybe(HEX),
+        steps=maybe(NUMBER),
+    )
+    | st.builds(
+        o.Send,
+        verb("air"),
+        mode=one_of(None, FlightMode.BOMBING, FlightMode.STANDOFF),
+        altitude=one_of(None, *Altitude),
+        hex=maybe(HEX),
+    ),
+    "flak": st.builds(
+        o.Flak, st.integers(0, 12), COUNTER | HELICOPTER | one_of(None, AIR_UNIT), FLAG
+    ),
+    "abort": st.builds(o.Abort, FLAG),
+    "fly": st.builds(o.Fly, GROUP, FLIGHT, SHARE),
+    "lay": st.builds(o.Lay, HEX, FLAG),
+    "work": st.builds(o.Work, one_of(*BRIDGE_TASKS), NONE, CROSSING, COUNTER)
+    | st.builds(o.Work, one_of(*(t for t in Task if t not in BRIDGE_TASKS)), HEX, NONE, COUNTER)
+    | st.builds(o.Work, st.just(Task.DEMOLISH), NONE, CROSSING)
+    | st.builds(o.Work, one_of(Task.SWEEP, Task.OBSTRUCT, Task.UNBLOCK, Task.DECONTAMINATE), HEX),
     "decline": st.builds(
         o.Decline, one_of(*(t for t in Topic if t not in (Topic.MISSION, Topic.ACTIVATE)))
     ),

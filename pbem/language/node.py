@@ -1,0 +1,105 @@
+"""The parts of a parsed line, and the clauses that many orders share."""
+
+from dataclasses import replace
+from typing import Any
+
+from lark import ParseTree, Token, Tree
+
+from engine import orders as o
+from engine.decisions import Topic
+from engine.hexes import Hex
+from pbem.language.names import Names
+from pbem.language.unreadable import Unreadable
+
+
+class Node:
+    """A rule of the grammar as it was matched, with ways to read its parts."""
+
+    def __init__(self, tree: ParseTree, names: Names) -> None:
+        self.rule = str(tree.data)
+        self.names = names
+        self.parts = [Node(part, names) for part in tree.children if isinstance(part, Tree)]
+        self._tree = tree
+
+    @property
+    def tokens(self) -> list[Token]:
+        return list(self._tree.scan_values(lambda value: isinstance(value, Token)))
+
+    @property
+    def word(self) -> Token:
+        return self.tokens[0]
+
+    @property
+    def at(self) -> int:
+        return next((token.start_pos or 0 for token in self.tokens), 0)
+
+    @property
+    def keyword(self) -> str:
+        """The word that a player knows this clause by."""
+        if self.rule in ("flight", "altitude"):
+            return self.word
+        return "with" if self.rule == "strikers" else self.rule
+
+    @property
+    def excepted(self) -> list[Token]:
+        return [token for part in self.every("except") for token in part.tokens]
+
+    def every(self, *rules: str) -> list["Node"]:
+        return [part for part in self.parts if part.rule in rules]
+
+    def find(self, *rules: str) -> "Node | None":
+        """The part that has one of these rules. A line may have only one."""
+        first, second, *_ = [*self.every(*rules), None, None]
+        if first and second:
+            reason = (
+                f"The line has both `{first.keyword}` and `{second.keyword}`; it takes only one"
+            )
+            twice = f"The line has `{first.keyword}` twice; it takes only one"
+            same = first.keyword == second.keyword
+            raise Unreadable(max(second.at - 1, 0), twice if same else reason)
+        return first
+
+    def hex(self, rule: str) -> Hex | None:
+        part = self.find(rule)
+        return self.names.hex(part.tokens) if part else None
+
+    def counter(self, rule: str) -> str | None:
+        part = self.find(rule)
+        return self.names.counter(part.word) if part else None
+
+    def names_unit(self) -> bool:
+        """Of a clause that takes either a unit or a hex."""
+        alone = len(self.tokens) == 1
+        return self.word.type in ("ID", "NUMBER") or (alone and self.names.is_unit(self.word))
+
+    def steps(self) -> int | None:
+        part = self.find("steps")
+        return part.count() if part else None
+
+    def count(self) -> int:
+        """Of a `steps` clause."""
+        if int(self.word) == 0:
+            raise Unreadable(self.at, "`steps` takes a number from 1 up")
+        return int(self.word)
+
+    def group(self, *, helicopters: bool = False) -> o.Group:
+        look_up = self.names.unit_or_helicopter if helicopters else self.names.unit
+        named = self.every("group")[0].tokens
+        names = (o.ALL,) if named[0] == o.ALL else tuple(map(look_up, named))
+        return o.Group(names, tuple(map(look_up, self.excepted)))
+
+    def share(self) -> o.Share | None:
+        steps, counter = self.steps(), self.counter("as")
+        if counter and not steps:
+            reason = f"`as` needs `steps`, to say how many go on {counter}"
+            raise Unreadable(self.every("as")[0].at, reason)
+        return o.Share(steps, counter) if steps else None
+
+    def area(self) -> o.Area:
+        """Of a clause that names a hex, a place, or a radius around one."""
+        area = self.names.area(self.parts[0].tokens)
+        return replace(area, radius=int(self.word)) if self.rule == "within" else area
+
+    def verb(self) -> Any:
+        """The topic of the first word, which the grammar keeps among those of the order's type."""
+        return Topic(self.word)
