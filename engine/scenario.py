@@ -152,7 +152,7 @@ class Exit:
 
 class Counted(StrEnum):
     LOSSES = "losses"
-    """Steps of the side that were eliminated."""
+    """Steps of the side that were eliminated, helicopters and aircraft too (19.32)."""
     STEPS = "steps"
     """Steps of the side that are on the map."""
     EXITED = "exited"
@@ -164,6 +164,10 @@ class Counted(StrEnum):
     """City hexes that the side controls."""
     CROSSINGS = "crossings"
     """Hexsides that a real unit of the side has ever crossed."""
+    FLOWN_IN = "flown_in"
+    """Formations of the side of which anything has ever entered by air, or tried to."""
+    OVERDRAWN = "overdrawn"
+    """Air points that the side spent without having them (25.31)."""
 
 
 @dataclass(frozen=True)
@@ -183,7 +187,11 @@ class Tally:
     exited: bool = False
     """UNSHATTERED: steps that have left the map are where they should be."""
     formations: tuple[str, ...] = ()
-    """STEPS: if any are given, only theirs."""
+    """STEPS, SHATTERED, UNSHATTERED, FLOWN_IN: if any are given, only these."""
+    airmobile: bool | None = None
+    """STEPS, EXITED: if it is given, only the steps that are airmobile, or that are not."""
+    due: bool = False
+    """STEPS: also those that could have entered by road, and have not."""
 
     @property
     def secret(self) -> bool:

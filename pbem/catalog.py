@@ -4,12 +4,14 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.loading.files import DataError, DataFile, ScenarioFiles, quoted
-from engine.loading.scenario import load_scenario
+from engine.loading.scenario import has_variant, load_scenario, variant_name
+from engine.loading.standard import VARIANT_SUFFIX
 from engine.scenario import Scenario
 
 _MAP, _FORCES = "map", "forces"
@@ -37,17 +39,23 @@ class Catalog:
         self._folders = tuple(folders)
 
     def ids(self) -> list[str]:
-        """In the order of their numbers. No file is opened, so a broken one is listed too."""
-        return list(_scenarios(_listing(self._folders)))
+        """In the order of their numbers. A broken scenario is listed too."""
+        scenarios = _scenarios(_listing(self._folders))
+        variants = [id_ + VARIANT_SUFFIX for id_, file in scenarios.items() if _has_variant(file)]
+        return sorted({*scenarios, *variants}, key=_by_number)
 
     def files(self, id_: str) -> ScenarioFiles:
         """The files of a scenario that is known to load, for a game to keep."""
         listing = _listing(self._folders)
         scenarios = _scenarios(listing)
-        if id_.lower() not in scenarios:
-            problem = f"There is no scenario {quoted(id_)}. Use one of: {', '.join(scenarios)}."
-            raise DataError("", "", problem)
-        return _checked(scenarios[id_.lower()], listing)
+        if id_.lower() in scenarios:
+            return _checked(scenarios[id_.lower()], listing)
+        if (base := id_.lower().removesuffix(VARIANT_SUFFIX)) in scenarios:
+            files = _checked(scenarios[base], listing)
+            if has_variant(files.scenario):
+                return replace(files, scenario=replace(files.scenario, name=variant_name(base)))
+        problem = f"There is no scenario {quoted(id_)}. Use one of: {', '.join(self.ids())}."
+        raise DataError("", "", problem)
 
     def scenario(self, id_: str) -> Scenario:
         return load_scenario(self.files(id_))
@@ -88,10 +96,18 @@ def _listing(folders: Sequence[Path]) -> _Listing:
 
 
 def _scenarios(listing: _Listing) -> _Listing:
-    def by_number(id_: str) -> str:
-        return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), id_)
+    return {id_: listing[id_] for id_ in sorted(listing.keys() - {_MAP, _FORCES}, key=_by_number)}
 
-    return {id_: listing[id_] for id_ in sorted(listing.keys() - {_MAP, _FORCES}, key=by_number)}
+
+def _by_number(id_: str) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), id_)
+
+
+def _has_variant(file: Traversable) -> bool:
+    try:
+        return has_variant(_read(file))
+    except DataError:
+        return False
 
 
 def _checked(file: Traversable, listing: _Listing) -> ScenarioFiles:

@@ -8,12 +8,14 @@ from engine.forces import MAX_STEPS, Forces, Side
 from engine.loading.files import Key
 from engine.loading.forces import counters_needed
 from engine.loading.muster import Detachment, Muster
-from engine.loading.scenario_file import GroupTable, ScenarioFile
+from engine.loading.scenario_file import GroupTable, ScenarioFile, ZoneRef
 from engine.loading.turns import check_turn
 from engine.loading.victory import Setting, load_trigger
 from engine.loading.zones import Zones
 from engine.rules.stacking import STACKING_LIMIT
 from engine.scenario import Contingent, Exit, StageKind, Tether, Zone
+
+_BY_AIR = Zone("by air", frozenset())
 
 
 def load_contingents(
@@ -28,16 +30,22 @@ def load_contingents(
             if table.stage is StageKind.DEPLOY:
                 _check_near(group, table.side, found, muster.forces(), here / "near" / "counters")
                 found += _deployed(len(found), called, group, stage, zones, muster.forces(), here)
+                if group.rest_by_air:
+                    _check_flight(called, 1, data, muster.forces(), here / "rest_by_air")
+                    _hold_back(found, len(called))
             else:
-                assert group.zone is not None
-                zone = zones.entry_zone(group.zone, here / "zone")
+                if group.by_air:
+                    _check_flight(called, 1, data, muster.forces(), here / "by_air")
+                zone = _way_in(group.zone, zones, here / "zone")
                 found.append(_entering(len(found), called, zone, turn=1, stage=stage))
     for index, arrival in enumerate(data.reinforcement):
         here = key / "reinforcement" / index
         if arrival.turn:
             check_turn(arrival.turn, data, here / "turn")
         called = muster.call_up(arrival.forces, None, here / "forces")
-        zone = zones.entry_zone(arrival.zone, here / "zone")
+        if arrival.by_air:
+            _check_flight(called, arrival.turn or 1, data, muster.forces(), here / "by_air")
+        zone = _way_in(arrival.zone, zones, here / "zone")
         turn = arrival.turn or data.turns + 1
         contingent = _entering(len(found), called, zone, turn=turn, stage=None)
         if arrival.after:
@@ -46,7 +54,7 @@ def load_contingents(
             )
             contingent = replace(contingent, trigger=trigger)
         found.append(contingent)
-    _check_sides(found, key)
+    check_sides(found, key / "setup")
     _check_counters(found, muster.forces(), key)
     return tuple(found)
 
@@ -54,7 +62,38 @@ def load_contingents(
 def _entering(
     id_: int, called: Sequence[Detachment], zone: Zone, *, turn: int, stage: int | None
 ) -> Contingent:
-    return Contingent(id_, called[0].side, _pooled(called), (zone,), stage=stage, turn=turn)
+    return Contingent(
+        id_, called[0].side, _pooled(called), (zone,), stage, turn, by_air=zone is _BY_AIR
+    )
+
+
+def _way_in(ref: ZoneRef | None, zones: Zones, key: Key) -> Zone:
+    return _BY_AIR if ref is None else zones.entry_zone(ref, key)
+
+
+def _hold_back(found: list[Contingent], last: int) -> None:
+    """Give each of the last contingents another, for the steps that do not set up (31.43)."""
+    for each in found[-last:]:
+        found[each.id] = replace(each, rest_by_air=len(found))
+        found.append(Contingent(len(found), each.side, {}, (_BY_AIR,), turn=1, by_air=True))
+
+
+def _check_flight(
+    called: Sequence[Detachment], turn: int, data: ScenarioFile, forces: Forces, key: Key
+) -> None:
+    for pool in _pooled(called):
+        if not forces.pools[pool].kind.airmobile:
+            raise key.error(f"{pool} is not airmobile (rule 30.1). Bring it in by another list.")
+    side = called[0].side
+    levels = {
+        t.turn: t.transport for t in data.support if t.side is side and t.transport is not None
+    }
+    in_force = max((since for since in levels if since <= turn), default=turn)
+    if not any(level for since, level in levels.items() if since >= in_force):
+        raise key.error(
+            f"Side {side} has no helicopter transport from turn {turn} on (rule 30.13). "
+            "Give it `transport` in a [[support]]."
+        )
 
 
 def _pooled(called: Sequence[Detachment]) -> dict[str, int]:
@@ -158,10 +197,10 @@ def _check_room(
         raise key.error(f"{steps} steps set up in a zone that holds {room} (rule 19.12). Widen it.")
 
 
-def _check_sides(contingents: Sequence[Contingent], key: Key) -> None:
+def check_sides(contingents: Sequence[Contingent], key: Key) -> None:
     for side in Side:
         if not any(contingent.side is side for contingent in contingents):
-            raise (key / "setup").error(
+            raise key.error(
                 f"Side {side} has no forces. Add a deploy stage or a [[reinforcement]] for it."
             )
 

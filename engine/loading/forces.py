@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.forces import MAX_STEPS, Formation, Kind, Pool, Role, Side, UnitType
+from engine.forces import MAX_STEPS, Airframe, Formation, Kind, Pool, Role, Side
+from engine.loading.airframes import load_air_calls, load_aircraft, load_helicopters
 from engine.loading.files import DataFile, Key, quoted
 from engine.loading.forces_file import ForcesFile, FormationTable, KindTable, TrackTurn
 from engine.loading.tables import read
@@ -19,10 +20,12 @@ class CounterMix:
     formations: Mapping[str, Formation]
     pools: Mapping[str, Mapping[str, Pool]]
     """By formation id, then by kind id."""
-    advanced_kinds: frozenset[str]
-    """Engineers and airmobile units, which the Standard Game leaves out (19.13, 30)."""
     dummy_markers: int
     track: tuple[TrackTurn, ...]
+    helicopters: Mapping[str, Airframe]
+    aircraft: Mapping[str, Airframe]
+    air_calls: Mapping[str, tuple[tuple[str, int], ...]]
+    steps_per_flak_point: Mapping[Side, int]
 
 
 @lru_cache(maxsize=8)
@@ -32,7 +35,6 @@ def load_counter_mix(file: DataFile) -> CounterMix:
     key = Key(file.name)
     _check_ids(data, key)
     _check_track(data.track.turns, key / "track" / "turns")
-    _check_air_calls(data, key / "air_call")
     kinds = {id_: _kind(id_, table, key / "kinds" / id_) for id_, table in data.kinds.items()}
     tables = {table.id: table for table in data.formation}
     formations, pools = {}, {}
@@ -40,14 +42,23 @@ def load_counter_mix(file: DataFile) -> CounterMix:
         here = (key / "formation").item(id_)
         formations[id_] = _formation(table, tables, here)
         pools[id_] = _pools(table, formations[id_], kinds, here / "pools")
-    advanced = (
-        id_
-        for id_, table in data.kinds.items()
-        if table.airmobile or table.type is UnitType.ENGINEER
-    )
+    nations = _nations(data.formation, key / "formation")
+    aircraft = load_aircraft(data.aircraft, nations, key / "aircraft")
     return CounterMix(
-        formations, pools, frozenset(advanced), data.common.dummy_markers, tuple(data.track.turns)
+        formations,
+        pools,
+        data.common.dummy_markers,
+        tuple(data.track.turns),
+        load_helicopters(data.helicopters, nations, key / "helicopters"),
+        aircraft,
+        load_air_calls(data.air_call, aircraft, key / "air_call"),
+        _flak_rates(data.common.steps_per_flak_point, key / "common" / "steps_per_flak_point"),
     )
+
+
+def advanced_only(kind: Kind) -> bool:
+    """The Standard Game leaves out engineers and airmobile units (19.13, 30)."""
+    return kind.engineer or kind.airmobile
 
 
 def counters_needed(kind: Kind, steps: int) -> int:
@@ -89,10 +100,21 @@ def _check_track(turns: list[TrackTurn], key: Key) -> None:
             raise (key / index / "turn").error(f"Turns count up from 1. Write {index + 1}.")
 
 
-def _check_air_calls(data: ForcesFile, key: Key) -> None:
-    for nation, call in data.air_call.items():
-        for aircraft in call.aircraft:
-            (key / nation / "aircraft").look_up(aircraft, data.aircraft, "aircraft")
+def _nations(tables: list[FormationTable], key: Key) -> dict[str, Side]:
+    nations: dict[str, Side] = {}
+    for table in tables:
+        if nations.setdefault(table.nation, table.side) is not table.side:
+            raise (key.item(table.id) / "nation").error(
+                f"{table.nation} is on the other side already. Name a nation of {table.side}."
+            )
+    return nations
+
+
+def _flak_rates(rates: Mapping[Side, int], key: Key) -> Mapping[Side, int]:
+    for side in Side:
+        if side not in rates:
+            raise (key / side).error("This is missing. Add it.")
+    return rates
 
 
 def _kind(id_: str, table: KindTable, key: Key) -> Kind:
@@ -105,6 +127,11 @@ def _kind(id_: str, table: KindTable, key: Key) -> Kind:
         range=table.range,
         points=table.points,
         divisional=table.level == "division",
+        flak=table.flak,
+        airmobile=table.airmobile,
+        foot=table.foot,
+        adm=table.adm,
+        decontaminates=table.decontaminates,
     )
     printed = {
         "fire": not kind.hq,
@@ -134,6 +161,8 @@ def _formation(table: FormationTable, tables: Mapping[str, FormationTable], key:
         shatter=table.shatter,
         dtb=table.dtb,
         may_activate=table.may_activate,
+        air_assault=table.air_assault,
+        single_regiment=table.single_regiment,
     )
 
 

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StrictBool, model_validator
 
-from engine.forces import Role, Side, UnitType
+from engine.forces import Altitude, Role, Side, UnitType
 from engine.loading.files import quoted
 from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Table, Text
 
 _LEAST_NUMERIC_ID = 35
+_EACH_ROLL = Field(min_length=10, max_length=10)
 
 
 def _fit_for_orders(id_: str) -> str:
@@ -40,7 +41,6 @@ def _nation(nation: str) -> str:
 Nation = Annotated[str, AfterValidator(_nation)]
 Id = Annotated[str, AfterValidator(_fit_for_orders)]
 Counters = Annotated[list[Id], Field(min_length=1)]
-Altitude = Literal["high", "low"]
 
 
 class Sourced(Table):
@@ -52,7 +52,7 @@ class Sourced(Table):
 
 class CommonTable(Sourced):
     dummy_markers: Count
-    steps_per_flak_point: dict[Side, Positive] = Field(default_factory=dict)
+    steps_per_flak_point: dict[Side, Positive]
 
 
 class TrackTurn(Sourced):
@@ -125,16 +125,22 @@ class AircraftTable(Sourced):
     range: dict[Altitude, Positive]
     defense: dict[Altitude, Positive]
 
+    @model_validator(mode="after")
+    def _each_attack_is_whole(self) -> Self:
+        if not self.bombing and not self.standoff:
+            raise ValueError("This has no attack. Give it `bombing` or `standoff`.")
+        for name, needed in (("defense", self.bombing | self.standoff), ("range", self.standoff)):
+            for altitude in needed:
+                if altitude not in getattr(self, name):
+                    raise ValueError(
+                        f"It can attack at {altitude} altitude. Add `{name}.{altitude}`."
+                    )
+        return self
+
 
 class AirCallTable(Sourced):
-    aircraft: list[str]
-    steps: list[Positive]
-
-    @model_validator(mode="after")
-    def _steps_for_each_aircraft(self) -> Self:
-        if len(self.aircraft) != len(self.steps):
-            raise ValueError("Make `aircraft` and `steps` the same length.")
-        return self
+    aircraft: Annotated[list[str], _EACH_ROLL]
+    steps: Annotated[list[Positive], _EACH_ROLL]
 
 
 class ForcesFile(Table):

@@ -1,11 +1,11 @@
 """Turns a scenario's force lists into steps, and keeps count of what takes part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engine.forces import Counter, Forces, Formation, Pool, Role, Side
 from engine.loading.files import Key
-from engine.loading.forces import CounterMix, check_fit
+from engine.loading.forces import CounterMix, advanced_only, check_fit
 from engine.loading.scenario_file import ForceRef, ForceTable
 
 
@@ -19,8 +19,10 @@ class Detachment:
 
 
 class Muster:
-    def __init__(self, mix: CounterMix) -> None:
+    def __init__(self, mix: CounterMix, *, advanced: bool) -> None:
         self._mix = mix
+        self._advanced = advanced
+        self._formations: dict[str, Formation] = {}
         self._pools: dict[str, Pool] = {}
         self._whole: dict[str, Key] = {}
 
@@ -37,6 +39,8 @@ class Muster:
                 )
             if steps := self._enlist(table, formation, key / index):
                 found.append(Detachment(side, steps))
+        if not found and self._advanced:
+            raise key.error("This brings no steps. Add other forces, or remove it.")
         if not found:
             raise key.error(
                 "This brings no steps; the Standard Game leaves out engineers and airmobile units "
@@ -47,18 +51,10 @@ class Muster:
     def forces(self) -> Forces:
         """All that has been called up, in the order of the counter mix."""
         listed = (pool.id for pools in self._mix.pools.values() for pool in pools.values())
-        pools = {id_: self._pools[id_] for id_ in listed if id_ in self._pools}
-        commands = {pool.formation for pool in pools.values()}
-        present = {each.id for each in commands} | {each.division for each in commands}
-        return Forces(
-            formations={id_: each for id_, each in self._mix.formations.items() if id_ in present},
-            pools=pools,
-            counters={
-                id_: Counter(id_, pool.id, pool.formation, pool.kind)
-                for pool in pools.values()
-                for id_ in pool.counters
-            },
-            dummy_markers=self._mix.dummy_markers,
+        return ground_forces(
+            (self._pools[id_] for id_ in listed if id_ in self._pools),
+            {**self._mix.formations, **self._formations},
+            self._mix.dummy_markers,
         )
 
     def _enlist(self, table: ForceTable, formation: Formation, key: Key) -> dict[str, int]:
@@ -68,10 +64,14 @@ class Muster:
                 "List it once, or name the part that comes here with `only`."
             )
         command = self._command(table, formation, key / "under")
+        if table.independent:
+            command = _broken_up(formation, key / "independent")
+        if self._formations.setdefault(command.id, command) != command:
+            raise key.error(f"Give {command.id} the same `independent` each time that it is named.")
         pools = self._mix.pools[formation.id]
         found = {}
         for kind, steps in _steps_by_kind(table, pools, key).items():
-            if steps and kind not in self._mix.advanced_kinds:
+            if steps and (self._advanced or not advanced_only(pools[kind].kind)):
                 pool = replace(pools[kind], formation=command)
                 check_fit(pool, steps, key)
                 if self._pools.setdefault(pool.id, pool) != pool:
@@ -95,6 +95,33 @@ class Muster:
                 f"Name a brigade or division of side {formation.side}, not {command.id}."
             )
         return command
+
+
+def _broken_up(brigade: Formation, key: Key) -> Formation:
+    if brigade.role is not Role.BRIGADE:
+        raise key.error(
+            f"Only a brigade's units become independent; {brigade.id} is none. Remove it."
+        )
+    return replace(brigade, role=Role.INDEPENDENT, shatter=0)
+
+
+def ground_forces(
+    pools: Iterable[Pool], formations: Mapping[str, Formation], dummy_markers: int
+) -> Forces:
+    """These pools, with their counters and those of the formations that command them."""
+    by_id = {pool.id: pool for pool in pools}
+    commands = {pool.formation for pool in by_id.values()}
+    present = {each.id for each in commands} | {each.division for each in commands}
+    return Forces(
+        formations={id_: each for id_, each in formations.items() if id_ in present},
+        pools=by_id,
+        counters={
+            id_: Counter(id_, pool.id, pool.formation, pool.kind)
+            for pool in by_id.values()
+            for id_ in pool.counters
+        },
+        dummy_markers=dummy_markers,
+    )
 
 
 def own_formations(

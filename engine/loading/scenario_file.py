@@ -1,15 +1,16 @@
 """The tables of a scenario file, format 1. A later version may add keys, and change none."""
 
 import re
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validator
 
+from engine.board import Terrain
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.loading.files import quoted
 from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Table, Text
-from engine.scenario import Counted, StageKind
+from engine.scenario import Counted, StageKind, Stock
 
 
 def _scenario_id(id_: str) -> str:
@@ -53,6 +54,7 @@ class ZoneTable(Table):
     hexes: list[Hex] | None = None
     rows: Rows | None = None
     city: str | None = None
+    terrain: list[Terrain] | None = None
     edge: Compass | None = None
     edge_between: Ends | None = None
     right_bank: str | None = None
@@ -98,10 +100,12 @@ class ForceTable(Table):
     change: dict[str, StrictInt] = Field(default_factory=dict)
     only: dict[str, Positive] | None = None
     under: str | None = None
+    independent: StrictBool = False
 
     @model_validator(mode="after")
     def _whole_or_part(self) -> Self:
         _only_for(self, "change", self.only is None, "a formation without `only`")
+        _only_for(self, "independent", self.under is None, "a formation without `under`")
         return self
 
 
@@ -119,6 +123,8 @@ class NearTable(Table):
 
 
 class GroupTable(Table):
+    advanced_keys: ClassVar = ("by_air", "rest_by_air")
+
     forces: ForceList
     zone: ZoneRef | None = None
     zones: Annotated[list[ZoneRef], _SOME] | None = None
@@ -128,13 +134,28 @@ class GroupTable(Table):
     fewer: Count = 0
     moves_from: Positive = 1
     steps_per_counter: dict[str, Positive] = Field(default_factory=dict)
+    by_air: Literal[True] | None = None
+    rest_by_air: StrictBool = False
 
     @model_validator(mode="after")
     def _has_a_place(self) -> Self:
-        _one_of(self, "zone", "zones")
+        _one_of(self, "zone", "zones", "by_air")
+        whole = not (self.fewer or self.steps_per_counter)
+        _only_for(self, "rest_by_air", whole, "a group without `fewer` or `steps_per_counter`")
         _needs(self, "own_zone", "zones")
         _only_for(self, "fewer", not self.steps_per_counter, "a group without `steps_per_counter`")
         return self
+
+
+_KEYS_TO_DEPLOY = (
+    "zones",
+    "clear_of_enemy",
+    "near",
+    "steps_per_counter",
+    "fewer",
+    "moves_from",
+    "rest_by_air",
+)
 
 
 class StageTable(Table):
@@ -145,6 +166,8 @@ class StageTable(Table):
     count: Count = 0
     positions: Count = 0
     formations: Names | None = None
+    dummies: Count = 0
+    zone: ZoneRef | None = None
 
     @model_validator(mode="after")
     def _keys_suit_the_stage(self) -> Self:
@@ -152,12 +175,30 @@ class StageTable(Table):
         _only_for(self, "group", brings_units, "a deploy or march stage")
         builds = self.stage is StageKind.BUILD
         _only_for(self, "bridges", builds or self.stage is StageKind.BLOW, "a blow or build stage")
-        _only_for(self, "count", builds, "a build stage")
-        if builds and not self.count:
+        lays, strikes = self.stage is StageKind.LAY, self.stage is StageKind.STRIKE
+        _only_for(self, "count", builds or lays or strikes, "a build, lay or strike stage")
+        for key in ("dummies", "zone"):
+            _only_for(self, key, lays, "a lay stage")
+        digs = self.stage is StageKind.DIG
+        _only_for(self, "positions", digs, "a dig stage")
+        _only_for(self, "formations", digs or strikes, "a dig or strike stage")
+        for group in self.group:
+            _only_for(group, "by_air", self.stage is StageKind.MARCH, "a march stage")
+            for key in _KEYS_TO_DEPLOY:
+                _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
+        return self
+
+    @model_validator(mode="after")
+    def _has_what_the_stage_needs(self) -> Self:
+        if self.stage is StageKind.LAY and not (self.count or self.dummies):
+            raise ValueError("A lay stage needs `count` or `dummies`. Say how many may be laid.")
+        if self.stage is StageKind.LAY and self.zone is None:
+            raise ValueError("A lay stage needs a `zone`. Say where mines may be laid.")
+        if self.stage is StageKind.STRIKE and not self.count:
+            raise ValueError("A strike stage needs `count`. Say how many air points may be spent.")
+        if self.stage is StageKind.BUILD and not self.count:
             raise ValueError("A build stage needs `count`. Say how many bridges may be built.")
-        for key in ("positions", "formations"):
-            _only_for(self, key, self.stage is StageKind.DIG, "a dig stage")
-        if brings_units and not self.group:
+        if self.stage in (StageKind.DEPLOY, StageKind.MARCH) and not self.group:
             raise ValueError(f"A {self.stage} stage needs forces. Add a [[setup.group]] below it.")
         if self.stage is StageKind.DIG and not self.positions:
             raise ValueError("A dig stage needs `positions`. Say how many may be dug.")
@@ -165,16 +206,6 @@ class StageTable(Table):
             raise ValueError('Only the Pact plans (rule 4.43). Write side = "pact".')
         if self.stage is StageKind.BLOW and self.side is not Side.NATO:
             raise ValueError('Only NATO blows bridges (rule 16.1). Write side = "nato".')
-        for group in self.group:
-            for key in (
-                "zones",
-                "clear_of_enemy",
-                "near",
-                "steps_per_counter",
-                "fewer",
-                "moves_from",
-            ):
-                _only_for(group, key, self.stage is StageKind.DEPLOY, "a deploy stage")
         return self
 
 
@@ -183,7 +214,7 @@ class LiaisonTable(Table):
     nation: str
 
 
-class SupportTable(Table):
+class StandardSupportTable(Table):
     side: Side
     turn: Positive = 1
     off_map_points: Count | None = None
@@ -191,9 +222,29 @@ class SupportTable(Table):
 
     @model_validator(mode="after")
     def _gives_something(self) -> Self:
-        if self.off_map_points is None and self.positions is None:
-            raise ValueError("This gives nothing. Add `off_map_points` or `positions`.")
+        if self.model_fields_set <= {"side", "turn"}:
+            raise ValueError("This gives nothing. Add `off_map_points` or other support.")
         return self
+
+
+class SupportTable(StandardSupportTable):
+    advanced_keys: ClassVar = ("intelligence", "sam", "transport", "helicopters", *Stock)
+
+    intelligence: Count | None = None
+    sam: Count | None = None
+    transport: Count | None = None
+    helicopters: dict[str, Positive] = Field(default_factory=dict)
+    air: dict[str, Positive] = Field(default_factory=dict)
+    mines: dict[str, Positive] = Field(default_factory=dict)
+    adm: dict[str, Positive] = Field(default_factory=dict)
+    persistent_gas: dict[str, Positive] = Field(default_factory=dict)
+    gas: dict[str, Positive] = Field(default_factory=dict)
+
+
+class SurpriseTable(Table):
+    side: Side
+    turns: Annotated[list[Positive], _SOME]
+    alert: Names | None = None
 
 
 class InitiativeTable(Table):
@@ -208,6 +259,8 @@ class ExitTable(Table):
 
 
 class TallyTable(Table):
+    advanced_keys: ClassVar = ("airmobile",)
+
     count: Counted
     of: Side
     in_: ZoneRef | None = Field(default=None, alias="in")
@@ -215,6 +268,8 @@ class TallyTable(Table):
     no_line_to: ZoneRef | None = None
     over: Stretches | None = None
     exited: StrictBool = False
+    airmobile: StrictBool | None = None
+    due: StrictBool = False
     formations: Names | None = None
 
     @model_validator(mode="after")
@@ -223,7 +278,12 @@ class TallyTable(Table):
             _only_for(self, key, self.count is Counted.CITY_HEXES, 'count = "city_hexes"')
         placed = self.count in (Counted.CITY_HEXES, Counted.STEPS, Counted.UNSHATTERED)
         _only_for(self, "in_", placed, 'count = "city_hexes", "steps" or "unshattered"')
-        _only_for(self, "formations", self.count is Counted.STEPS, 'count = "steps"')
+        named = (Counted.STEPS, Counted.SHATTERED, Counted.UNSHATTERED, Counted.FLOWN_IN)
+        counts = 'count = "steps", "shattered", "unshattered" or "flown_in"'
+        _only_for(self, "formations", self.count in named, counts)
+        of_steps = self.count in (Counted.STEPS, Counted.EXITED)
+        _only_for(self, "airmobile", of_steps, 'count = "steps" or "exited"')
+        _only_for(self, "due", self.count is Counted.STEPS, 'count = "steps"')
         _only_for(self, "exited", self.count is Counted.UNSHATTERED, 'count = "unshattered"')
         _only_for(self, "over", self.count is Counted.CROSSINGS, 'count = "crossings"')
         if self.count is Counted.CROSSINGS and not self.over:
@@ -247,14 +307,18 @@ class TriggerTable(TestTable):
 
 
 class ReinforcementTable(Table):
+    advanced_keys: ClassVar = ("by_air",)
+
     turn: Positive | None = None
     after: TriggerTable | None = None
     forces: ForceList
-    zone: ZoneRef
+    zone: ZoneRef | None = None
+    by_air: Literal[True] | None = None
 
     @model_validator(mode="after")
-    def _has_a_time(self) -> Self:
+    def _has_a_time_and_a_place(self) -> Self:
         _one_of(self, "turn", "after")
+        _one_of(self, "zone", "by_air")
         return self
 
 
@@ -297,16 +361,37 @@ class NotesTable(Table):
     pact: tuple[Text, ...] = ()
 
 
+class AllNotesTable(NotesTable):
+    advanced_keys: ClassVar = ("advanced",)
+
+    advanced: NotesTable = Field(default_factory=NotesTable)
+
+    def told(self, side: Side, more: NotesTable) -> tuple[str, ...]:
+        own = self.nato + more.nato if side is Side.NATO else self.pact + more.pact
+        return self.both + more.both + own
+
+
+class VariantTable(Table):
+    """How an Advanced scenario differs when it is played by the Standard rules (20.5)."""
+
+    notes: NotesTable = Field(default_factory=NotesTable)
+    support: list[StandardSupportTable] = Field(default_factory=list)
+    scale: dict[Text, Positive] | None = None
+
+
 class ScenarioFile(Table):
+    advanced_keys: ClassVar = ("ew", "shared_guns", "surprise", "standard")
+
     id: Annotated[str, AfterValidator(_scenario_id)]
     title: Text
     summary: Text
+    rules: Literal["standard", "advanced"] = "standard"
     rows: Rows
     first_turn: Positive = 1
     turns: Positive
     blown: Stretches | None = None
     no_charges: list[Positive] = Field(default_factory=list)
-    notes: NotesTable = Field(default_factory=NotesTable)
+    notes: AllNotesTable = Field(default_factory=AllNotesTable)
     zones: dict[str, ZoneTable] = Field(default_factory=dict)
     support: list[SupportTable] = Field(default_factory=list)
     initiative: list[InitiativeTable] = Field(default_factory=list)
@@ -314,4 +399,12 @@ class ScenarioFile(Table):
     reinforcement: list[ReinforcementTable] = Field(default_factory=list)
     exit: list[ExitTable] = Field(default_factory=list)
     liaison: list[LiaisonTable] = Field(default_factory=list)
+    ew: list[str] = Field(default_factory=list)
+    shared_guns: list[Annotated[list[str], Field(min_length=2)]] = Field(default_factory=list)
+    surprise: SurpriseTable | None = None
     victory: VictoryTable
+    standard: VariantTable | None = None
+
+    @property
+    def advanced(self) -> bool:
+        return self.rules == "advanced"

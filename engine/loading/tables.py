@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -66,6 +66,8 @@ class Table(BaseModel):
     """A TOML table that has no keys but its fields."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
+    advanced_keys: ClassVar[tuple[str, ...]] = ()
+    """Those of its keys that only an Advanced scenario may have."""
 
     @model_validator(mode="before")
     @classmethod
@@ -85,7 +87,7 @@ Model = TypeVar("Model", bound=Table)
 
 def read(file: DataFile, model: type[Model]) -> Model:
     """The file's content, less its `format` key. Raises DataError."""
-    data = _parse(file)
+    data = parse(file)
     _check_format(data.pop("format", None), Key(file.name) / "format")
     try:
         return model.model_validate(data)
@@ -94,7 +96,7 @@ def read(file: DataFile, model: type[Model]) -> Model:
         raise _key_of(fault, data, Key(file.name)).error(_problem(fault)) from None
 
 
-def _parse(file: DataFile) -> dict[str, Any]:
+def parse(file: DataFile) -> dict[str, Any]:
     try:
         data = tomllib.loads(file.text)
     except tomllib.TOMLDecodeError as error:

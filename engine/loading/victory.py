@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from engine.forces import Forces
+from engine.forces import Forces, Side
 from engine.loading.files import Key
 from engine.loading.geography import Hexes
 from engine.loading.muster import own_formations
@@ -28,7 +28,14 @@ class Setting:
     forces: Forces
 
 
-def load_victory(table: VictoryTable, setting: Setting, key: Key) -> Victory:
+_OVERDRAFTS = tuple(
+    Award(side, "each air point overdrawn", -1, Test.EACH, Tally(Counted.OVERDRAWN, side))
+    for side in Side
+)
+"""Part of every Advanced scenario (25.31)."""
+
+
+def load_victory(table: VictoryTable, setting: Setting, key: Key, *, advanced: bool) -> Victory:
     awards = tuple(
         _award(each, setting, key / "award" / index) for index, each in enumerate(table.award)
     )
@@ -38,7 +45,8 @@ def load_victory(table: VictoryTable, setting: Setting, key: Key) -> Victory:
         )
         for index, each in enumerate(table.decisive)
     )
-    return Victory(awards, decisive, _scale(table.scale, key / "scale"))
+    scale = load_scale(table.scale, key / "scale")
+    return Victory(awards + _OVERDRAFTS if advanced else awards, decisive, scale)
 
 
 def load_trigger(table: TriggerTable, setting: Setting, key: Key) -> Trigger:
@@ -53,7 +61,7 @@ def _award(table: AwardTable, setting: Setting, key: Key) -> Award:
     return Award(table.side, table.text, table.points, test, tally, table.best_of)
 
 
-def _scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], ...]:
+def load_scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], ...]:
     if not margins or len(set(margins.values())) < len(margins):
         raise key.error("Give each level of victory its own least margin: { marginal = 6, ... }.")
     return tuple(sorted((margin, name) for name, margin in margins.items()))
@@ -82,6 +90,8 @@ def _tally(table: TallyTable, setting: Setting, key: Key) -> Tally:
         no_line_to=_ends(table.no_line_to, zones, key / "no_line_to"),
         exited=table.exited,
         formations=own_formations(table.formations, table.of, setting.forces, key / "formations"),
+        airmobile=table.airmobile,
+        due=table.due,
     )
 
 

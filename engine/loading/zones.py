@@ -104,6 +104,8 @@ class Zones:
             yield geography.in_rows(board, table.rows, key / "rows")
         if table.city is not None:
             yield frozenset((key / "city").look_up(table.city, board.cities, "city"))
+        if table.terrain is not None:
+            yield frozenset(hex_ for hex_, kind in board.terrain.items() if kind in table.terrain)
         if table.edge is not None:
             yield frozenset(self._edges[table.edge])
         if table.edge_between is not None:

@@ -1,6 +1,6 @@
 """Victory points and decisive conditions (19.3)."""
 
-from engine.forces import Formation, Side
+from engine.forces import Formation, Pool, Side
 from engine.hexes import Hex
 from engine.rules import cities
 from engine.rules.shattering import surviving_steps
@@ -72,21 +72,22 @@ def count(state: State, tally: Tally) -> int:
     forces, tracks = state.scenario.forces, state.tracks
     match tally.what:
         case Counted.LOSSES:
-            return steps_lost(state, tally.of)
+            return steps_lost(state, tally.of) + _shot_down(state, tally.of)
         case Counted.STEPS:
-            return sum(
-                unit.steps
+            steps = [
+                (unit.counter.pool, unit.steps)
                 for unit in state.on_map(tally.of)
                 if tally.hexes is None or unit.hex in tally.hexes
-                if not tally.formations or unit.formation.id in tally.formations
-            )
+            ]
+            steps += _overdue(state) if tally.due else []
+            return sum(n for pool, n in steps if _counts(forces.pools[pool], tally))
         case Counted.EXITED:
-            return _steps_of(state, tally.of, tracks.exited)
+            return sum(n for pool, n in tracks.exited.items() if _counts(forces.pools[pool], tally))
         case Counted.SHATTERED | Counted.UNSHATTERED:
             return sum(
                 (formation.id in tracks.shattered) == (tally.what is Counted.SHATTERED)
                 for formation in forces.formations.values()
-                if formation.side is tally.of and formation.shatter
+                if _named(formation, tally) and formation.shatter
                 if _wholly_there(state, formation, tally)
             )
         case Counted.CITY_HEXES:
@@ -100,6 +101,33 @@ def count(state: State, tally: Tally) -> int:
             return len(hexes)
         case Counted.CROSSINGS:
             return sum((tally.of, side) in state.real_crossings for side in tally.hexsides)
+        case Counted.FLOWN_IN:
+            return sum(_named(forces.formations[id_], tally) for id_ in tracks.flown_in)
+        case Counted.OVERDRAWN:
+            return tracks.overdrawn.get(tally.of, 0)
+
+
+def _named(formation: Formation, tally: Tally) -> bool:
+    return formation.side is tally.of and (not tally.formations or formation.id in tally.formations)
+
+
+def _counts(pool: Pool, tally: Tally) -> bool:
+    return _named(pool.formation, tally) and tally.airmobile in (None, pool.kind.airmobile)
+
+
+def _overdue(state: State) -> list[tuple[str, int]]:
+    """Pools and steps that could have entered by road, and are still off the map."""
+    by_road = {each.id for each in state.scenario.contingents if not each.by_air}
+    formed = [u for u in state.units.values() if u.hex is None and u.contingent in by_road]
+    waiting = [(each.pool, each.steps) for each in state.waiting if each.contingent in by_road]
+    return [(unit.counter.pool, unit.steps) for unit in formed] + waiting
+
+
+def _shot_down(state: State, side: Side) -> int:
+    """Steps of aircraft and helicopters (19.32)."""
+    types, tracks = state.scenario.forces.helicopters, state.tracks
+    helicopters = sum(n for id_, n in tracks.helicopters_lost.items() if types[id_].side is side)
+    return helicopters + tracks.air_hits.get(side, 0)
 
 
 def _wholly_there(state: State, formation: Formation, tally: Tally) -> bool:
@@ -116,13 +144,9 @@ def _wholly_there(state: State, formation: Formation, tally: Tally) -> bool:
 
 
 def steps_lost(state: State, side: Side) -> int:
-    """HQs count each time that they are eliminated (19.32)."""
-    return _steps_of(state, side, state.tracks.losses)
-
-
-def _steps_of(state: State, side: Side, by_pool: dict[str, int]) -> int:
-    pools = state.scenario.forces.pools
-    return sum(steps for pool, steps in by_pool.items() if pools[pool].formation.side is side)
+    """On the ground. HQs count each time that they are eliminated (19.32)."""
+    pools, losses = state.scenario.forces.pools, state.tracks.losses
+    return sum(steps for pool, steps in losses.items() if pools[pool].formation.side is side)
 
 
 def in_communication(state: State, side: Side, edge: frozenset[Hex]) -> set[Hex]:

@@ -12,9 +12,15 @@ PACKAGED = [
     "20.2",
     "20.3",
     "20.4",
+    "31.1",
     "31.1-standard",
+    "31.2",
+    "31.3",
     "31.3-standard",
+    "31.4",
+    "31.5",
     "31.5-standard",
+    "31.6",
     "31.6-standard",
 ]
 
@@ -34,7 +40,7 @@ def save_forces(folder, name="forces.toml", dummies="5"):
     return save(folder / name, text)
 
 
-def test_the_package_has_the_standard_scenarios():
+def test_the_package_has_every_scenario():
     catalog = Catalog()
     assert catalog.ids() == PACKAGED
     assert [catalog.scenario(id_).title for id_ in PACKAGED] == [
@@ -42,10 +48,12 @@ def test_the_package_has_the_standard_scenarios():
         "Bear Trap",
         "Counterattack to the Flank",
         "The Battle of Würzburg",
-        "The Wolf's Jaws",
-        "Attack on an Exposed Flank",
-        "Attack to Relieve a Pocket",
-        "Hammer & Anvil",
+        *["The Wolf's Jaws"] * 2,
+        "Hasty Attack on a River Line",
+        *["Attack on an Exposed Flank"] * 2,
+        "Operational Maneuver Group",
+        *["Attack to Relieve a Pocket"] * 2,
+        *["Hammer & Anvil"] * 2,
     ]
 
 

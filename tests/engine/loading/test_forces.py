@@ -23,7 +23,9 @@ def test_the_us_3rd_brigade_is_as_printed(mix):
     assert [pool.kind for pool in pools] == [
         Kind("m1", "M1 Abrams", UnitType.ARMOR, fire=6, defense=5),
         Kind("m2", "M2 Bradley", UnitType.MECH, fire=3, defense=2),
-        Kind("brigade-hq", "Brigade HQ", UnitType.HQ, fire=0, defense=1, range=10, points=1),
+        Kind(
+            "brigade-hq", "Brigade HQ", UnitType.HQ, fire=0, defense=1, range=10, points=1, flak=1
+        ),
     ]
 
 
@@ -110,7 +112,7 @@ def test_a_corrected_strength_carries_through_to_the_scenario():
         ("turn = 2, ", "turn = 3, ", "track.turns[2].turn: Turns count up from 1. Write 2."),
         ('time = "06:00"', 'time = "6 am"', 'track.turns[1].time: Write a time such as "06:00"'),
         ('["su17", ', '["su-17", ', 'air_call.su.aircraft: There is no aircraft "su-17". Did you'),
-        ('["su17", ', "[", "air_call.su: Make `aircraft` and `steps` the same length."),
+        ('["su17", ', "[", "air_call.su.aircraft: Write a list of at least 10, not a list of 9."),
     ],
 )
 def test_a_fault_in_the_forces_is_named(old, new, message):
