@@ -1,7 +1,7 @@
-"""Arrows for moves, retreats and advances. They pass under the counters."""
+"""Arrows for moves, retreats, advances and flights. They pass under the counters."""
 
 from collections.abc import Collection, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 
 from engine.forces import Side
 from engine.hexes import Hex
@@ -10,6 +10,7 @@ from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.counters import counter_box
 from pbem.maps.geometry import Box, Point, Scale, bends, curve, outward, pixel, unit
 from pbem.maps.liveries import SIDE_NAMES
+from pbem.maps.numbers import number_box
 from pbem.maps.routes import Route, Way
 from pbem.maps.sprites import Sketch, Sprite, arrowhead, layered
 
@@ -18,6 +19,9 @@ _WIDTHS = (0.15, 0.085)
 """Of the casing and the core, in hexes."""
 _COLOURS = {Side.NATO: (palette.NAVY, palette.WHITE), Side.PACT: (palette.WHITE, palette.MAROON)}
 """Likewise. NATO's arrows are hollow and the Pact's solid."""
+_DASH = 0.17
+_HOMEWARD = {Side.NATO: -1.3 + 0.9j, Side.PACT: 1.3 - 0.9j}
+"""Where a flight from off the map is drawn from, in hexes."""
 
 
 def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[Hex]) -> None:
@@ -26,12 +30,14 @@ def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[He
         if not any(hex_ in canvas.hexes for hex_ in route.hexes):
             continue
         points = _points(canvas, route, occupied)
-        *shaft, head = _arrow(canvas.scale, points, route.side, route.way)
+        draw = _flight if route.way.by_air else _arrow
+        *shaft, head = draw(canvas.scale, points, route.side, route.way)
         for piece in shaft:
             canvas.stamp(piece, 0)
         heads.append(head)
-        canvas.highlight(route.hexes)
-        canvas.key[f"{SIDE_NAMES[route.side]} {route.way}"] = _sample(route.side, route.way)
+        canvas.highlight(_overflown(canvas, shaft) if route.way.by_air else route.hexes)
+        meaning = f"{SIDE_NAMES[route.side]} {route.way}"
+        canvas.explain(route.hexes, meaning, _sample(route.side, route.way))
     for head in heads:
         canvas.put(head, 0)
 
@@ -41,10 +47,15 @@ def _points(canvas: Canvas, route: Route, occupied: Collection[Hex]) -> list[Poi
     scale = canvas.scale
     box = counter_box(scale)
     points = [scale.centre(hex_) + box.middle for hex_ in route.hexes]
+
+    def beyond(hex_: Hex) -> Point:
+        way = _HOMEWARD[route.side] if route.way.by_air else outward(hex_, canvas.area)
+        return scale.size * way
+
     if route.enters:
-        points.insert(0, points[0] + scale.size * outward(route.hexes[0], canvas.area))
+        points.insert(0, points[0] + beyond(route.hexes[0]))
     if route.exits:
-        points.append(points[-1] + scale.size * outward(route.hexes[-1], canvas.area))
+        points.append(points[-1] + beyond(route.hexes[-1]))
     elif route.hexes[-1] in occupied:
         points[-1] += _doorstep(box, points[-1] - points[-2]) - box.middle
     return points
@@ -72,6 +83,29 @@ def _arrow(scale: Scale, points: Sequence[Point], side: Side, way: Way) -> list[
     return [*pieces, _head(scale, heading, side, way).moved(tip)]
 
 
+def _flight(scale: Scale, points: Sequence[Point], side: Side, way: Way) -> list[Sprite]:
+    """Likewise, but a dashed arc. The way back bends the other way."""
+    tail, tip = points
+    bow = min(0.2 * abs(tip - tail), 1.2 * scale.size) * 1j * unit(tip - tail)
+    control = (tail + tip) / 2 + bow
+    dashes = max(2, round(abs(tip - tail) / (2 * _DASH * scale.size)))
+    arc = curve(tail, control, tip, 2 * dashes)
+    pieces = [
+        _shaft(scale, 0, _whole(0.7 * (end - start)), 0.8 * width, colour, False).moved(start)
+        for start, end in zip(arc[:-1:2], arc[1::2], strict=True)
+        for width, colour in zip(_WIDTHS, _COLOURS[side], strict=True)
+    ]
+    return [*pieces, _head(scale, unit(tip - control), side, way).moved(tip)]
+
+
+def _overflown(canvas: Canvas, pieces: Sequence[Sprite]) -> list[Hex]:
+    """The hexes whose numbers a flight crosses."""
+    number = number_box(canvas.scale)
+    span = reduce(Box.joined, (piece.box for piece in pieces)).grown(canvas.scale.size)
+    strips = {hex_: number.moved(at) for hex_, at in canvas.hexes.items() if span.holds(at)}
+    return [hex_ for hex_, box in strips.items() if any(each.box.overlaps(box) for each in pieces)]
+
+
 def _whole(point: Point) -> Point:
     return complex(*pixel(point))
 
@@ -97,10 +131,13 @@ def _head(scale: Scale, heading: Point, side: Side, way: Way) -> Sprite:
     for back in (0.17, 0) if way is Way.ADVANCE else (0,):
         tip = -heading * (edge + back * scale.size)
         outline = arrowhead(tip, heading, _HEAD * scale.size - edge)
-        sketch.shape(outline, palette.YELLOW if way is Way.RETREAT else core, casing, edge)
+        fill = palette.YELLOW if way in (Way.RETREAT, Way.RETURN) else core
+        sketch.shape(outline, fill, casing, edge)
     return sketch.sprite()
 
 
 @cache
 def _sample(side: Side, way: Way) -> Sprite:
+    if way.by_air:
+        return layered(*_flight(KEY_SCALE, [0, 76], side, way))
     return layered(*_arrow(KEY_SCALE, [0, 52], side, way))

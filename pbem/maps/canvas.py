@@ -8,10 +8,12 @@ from PIL import Image
 from engine.hexes import Hex
 from pbem.maps.geometry import Box, Point, Scale
 from pbem.maps.numbers import number_box, raised_number
-from pbem.maps.sprites import Sprite
+from pbem.maps.sprites import Sprite, in_a_row
 
 KEY_SCALE = Scale(64)
 """That of the samples in the legend."""
+SAMPLE_HEX = Scale(34)
+"""And of those that are a whole hex."""
 
 
 class Canvas:
@@ -28,10 +30,17 @@ class Canvas:
         """The legend's entry for each kind of thing that was drawn."""
         self._busy: set[Hex] = set()
         self._on_top: list[Sprite] = []
+        self._feet: dict[Hex, list[Sprite]] = {}
         self._taken = numbers.copy()
 
     def shows(self, hex_: Hex) -> bool:
         return self.window.holds(self.scale.centre(hex_))
+
+    def explain(self, hexes: Iterable[Hex], meaning: str, sample: Sprite) -> None:
+        """Add to the legend something drawn in these hexes, if any of it can be seen."""
+        in_sight = self.window.grown(self.scale.size // 3)
+        if any(in_sight.holds(self.scale.centre(hex_)) for hex_ in hexes):
+            self.key[meaning] = sample
 
     def stamp(self, sprite: Sprite, at: Point) -> None:
         if sprite.box.moved(at).overlaps(self.window):
@@ -46,6 +55,18 @@ class Canvas:
         """Likewise, but `finish` stamps it, over every line that is drawn meanwhile."""
         self._on_top.append(sprite.moved(at))
         self.take(sprite.box.moved(at))
+
+    def add_to_foot(self, hex_: Hex, sprite: Sprite) -> None:
+        """For `set_feet` to put below the hex's counters."""
+        self._feet.setdefault(hex_, []).append(sprite)
+
+    def set_feet(self) -> None:
+        """Each hex's small signs in a row, between the numbers of the two hexes below it."""
+        scale, number = self.scale, number_box(self.scale)
+        below = scale.pitch + number.bottom
+        for hex_, signs in self._feet.items():
+            row = in_a_row(signs, 0).within(scale.size - number.width, scale.size)
+            self.put_on_top(row, self.hexes[hex_] + (below - row.box.bottom) * 1j)
 
     def take(self, box: Box) -> None:
         self._taken.paste(1, box.moved(-self.window.origin))

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from engine.forces import Forces, Side, UnitType
-from engine.view import SeenUnit
+from engine.forces import Side, UnitType
+from engine.view import SeenUnit, View
 from pbem.maps import palette
-from pbem.maps.geometry import Box, Scale
-from pbem.maps.lettering import Face, tag, text
+from pbem.maps.flags import Flag, flag_size, flag_sprite, flags_of
+from pbem.maps.geometry import Box, Point, Scale
+from pbem.maps.lettering import Face, text
 from pbem.maps.liveries import Livery, livery
 from pbem.maps.numbers import number_box
-from pbem.maps.sprites import Sketch, Sprite, layered, star
+from pbem.maps.sprites import Sketch, Sprite, layered
 from pbem.maps.symbols import printed_values, symbol
 
 _VALUES_FROM = 100
@@ -22,6 +23,7 @@ class Known(Enum):
     STEPS = auto()
     DUMMY = auto()
     LAST_SEEN = auto()
+    SEEN_DUMMY = auto()
     NOTHING = auto()
 
 
@@ -36,8 +38,8 @@ class Print:
     known: Known
     steps: int
     used: bool = False
-    fired: bool = False
-    masked: bool = False
+    flags: tuple[Flag, ...] = ()
+    airmobile: bool = False
 
     @property
     def strength(self) -> str:
@@ -45,22 +47,32 @@ class Print:
             Known.STEPS: f"{self.steps}",
             Known.DUMMY: "D",
             Known.LAST_SEEN: f"({self.steps})",
+            Known.SEEN_DUMMY: "(D)",
             Known.NOTHING: "?",
         }[self.known]
 
 
-def print_of(unit: SeenUnit, forces: Forces) -> Print:
+def print_of(unit: SeenUnit, view: View) -> Print:
     if unit.steps is not None:
         known, steps = Known.STEPS if unit.steps else Known.DUMMY, unit.steps
     elif unit.last_seen:
-        known, steps = Known.LAST_SEEN, unit.last_seen.steps
+        steps = unit.last_seen.steps
+        known = Known.LAST_SEEN if steps else Known.SEEN_DUMMY
     else:
         known, steps = Known.NOTHING, 0
     kind = unit.counter.kind
-    colours = livery(unit.counter.formation, forces)
+    colours = livery(unit.counter.formation, view.scenario.forces)
     values = printed_values(kind)
     return Print(
-        colours, unit.id, kind.type, values, known, steps, unit.used, unit.fired, unit.masked
+        colours,
+        unit.id,
+        kind.type,
+        values,
+        known,
+        steps,
+        unit.used,
+        flags_of(unit, view),
+        kind.airmobile,
     )
 
 
@@ -89,12 +101,14 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     parts = [
         blank(shown, scale, box),
         name.moved(at(0.5, 0.18 if detailed else 0.22)),
-        symbol(shown.type, *frame, shown.livery.symbol).moved(corner),
+        symbol(shown.type, *frame, shown.livery.symbol, airmobile=shown.airmobile).moved(corner),
         strength.moved(at(0.78, 0.63 if detailed else 0.66)),
     ]
     if detailed:
         parts.append(text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85)))
-    return layered(*parts, *_flags(shown, scale, at(0.07, 0.45), at(0.98, 0.36)))
+    west = at(0.07, 0.45) if Flag.FIRED in shown.flags else at(0, 0.45)
+    east = box.right + 0.32 * flag_size(scale)
+    return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))
 
 
 @lru_cache(maxsize=512)
@@ -102,8 +116,14 @@ def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
     """The symbol, the id and, on a white field of their own, the steps."""
     line = min(box.height - 2, 0.25 * scale.size)
     west = complex(box.left, box.middle.imag)
-    frame = symbol(shown.type, round(0.23 * box.width), round(0.7 * line), shown.livery.symbol)
-    cell = (0.25 if shown.known is Known.LAST_SEEN else 0.17) * box.width
+    frame = symbol(
+        shown.type,
+        round(0.23 * box.width),
+        round(0.7 * line),
+        shown.livery.symbol,
+        airmobile=shown.airmobile,
+    )
+    cell = (0.25 if shown.known in (Known.LAST_SEEN, Known.SEEN_DUMMY) else 0.17) * box.width
     face = box.grown(-_edge(scale))
     field = face._replace(left=round(face.right - cell))
     sketch = Sketch(field)
@@ -116,7 +136,9 @@ def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
         name.moved(west + 0.275 * box.width + room / 2),
         sketch.sprite(),
         text(shown.strength, line, face=Face.BOLD, width=cell).moved(field.middle),
-        *_flags(shown, scale, west + 0.02 * scale.size, west + box.width + 0.06 * scale.size),
+        *_flags(
+            flags_shown(shown, scale, box), scale, box, west, box.right + 0.4 * flag_size(scale)
+        ),
     )
 
 
@@ -139,23 +161,30 @@ def _edge(scale: Scale) -> int:
     return max(1, scale.size // 60)
 
 
-def _flags(shown: Print, scale: Scale, west: complex, east: complex) -> list[Sprite]:
-    flags = []
-    if shown.fired:
-        flags.append(fired_flag(scale).moved(west))
-    if shown.masked:
-        flags.append(masked_flag(scale).moved(east))
-    return flags
+def flags_shown(shown: Print, scale: Scale, box: Box) -> tuple[Flag, ...]:
+    """As many as there is room for: one on the west edge, and a column on the east."""
+    room = 1 + _column(scale, box)
+    return shown.flags if len(shown.flags) <= room else (*shown.flags[: room - 1], Flag.MORE)
 
 
-@cache
-def fired_flag(scale: Scale) -> Sprite:
-    sketch = Sketch.within(0.13 * scale.size)
-    sketch.shape(
-        star(1.5 + 0.06 * scale.size, 7, 0.55), palette.ORANGE, palette.INK, scale.size / 90
-    )
-    return sketch.sprite()
+def _column(scale: Scale, box: Box) -> int:
+    return max(1, round(box.height / flag_size(scale)))
 
 
-def masked_flag(scale: Scale) -> Sprite:
-    return tag("M", 4 + 0.08 * scale.size, palette.WHITE, palette.INK, palette.WHITE)
+def _flags(
+    flags: tuple[Flag, ...], scale: Scale, box: Box, west: Point, east: float
+) -> list[Sprite]:
+    """The west edge takes a Fired marker, or else a flag that the east has no room for."""
+    sprites = [flag_sprite(flag, scale) for flag in flags]
+    placed = []
+    if Flag.FIRED in flags or len(flags) > _column(scale, box):
+        placed.append(sprites.pop(0).moved(west))
+    pitch = box.height / _column(scale, box)
+    for index, sprite in enumerate(sprites):
+        placed.append(sprite.moved(complex(east, box.top + (index + 0.5) * pitch)))
+    return [_between(sprite, box.top, box.bottom) for sprite in placed]
+
+
+def _between(sprite: Sprite, top: int, bottom: int) -> Sprite:
+    """Nudged clear of the hex numbers above and below."""
+    return sprite.moved((max(0, top - sprite.box.top) - max(0, sprite.box.bottom - bottom)) * 1j)

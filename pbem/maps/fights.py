@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
-from engine.events import Fired
+from engine.decisions import FireKind
+from engine.events import Event, Fired
 from engine.hexes import Hex, Hexside, adjacent, hexside
 from pbem.maps import palette
 from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.geometry import Box, Point, Scale, unit
 from pbem.maps.lettering import Face, tag, text
 from pbem.maps.markers import ring_hexes
-from pbem.maps.situation import Fight
+from pbem.maps.situation import Fight, struck
 from pbem.maps.sprites import Sketch, Sprite, arrowhead, in_a_row, layered
 from pbem.maps.tags import fits_in_hex, pin
 
@@ -19,16 +20,32 @@ _LIST_SCALE = Scale(94)
 
 
 def draw_targets(canvas: Canvas, fights: Sequence[Fight]) -> None:
-    """A ring round each target, and the flight of indirect fire."""
-    scale = canvas.scale
+    """A ring round each target, and the flight of fire from afar."""
     for fight in fights:
         fired = fight.fired
-        if fired.bridge is None:
+        if fired.bridge is None and fired.fire is not FireKind.STRIKE:
             ring_hexes(canvas, (fired.hex,), palette.ORANGE, "came under fire")
-        for gun in sorted({shot.hex for shot in fired.shots if shot.indirect}):
-            if gun in canvas.hexes or fired.hex in canvas.hexes:
-                _dot(canvas, scale.centre(gun), _target(scale, fired))
-                canvas.key["indirect fire"] = _dots_sample()
+        for shot in fired.shots:
+            if shot.indirect or shot.airframe:
+                trace_fire(canvas, shot.hex, fired.bridge or fired.hex, air=bool(shot.airframe))
+
+
+def ring_strikes(canvas: Canvas, events: Sequence[Event]) -> None:
+    ring_hexes(canvas, struck(events), palette.RED, "fire strike")
+
+
+def trace_fire(canvas: Canvas, source: Hex, target: Hex | Hexside, *, air: bool = False) -> None:
+    """A dotted line. There is none for an attack from overhead."""
+    scale = canvas.scale
+    ends = (source, *target) if isinstance(target, Hexside) else (source, target)
+    start, end = scale.centre(source), _place(scale, target)
+    if source == target or not any(hex_ in canvas.hexes for hex_ in ends):
+        return
+    colour = palette.WHITE if air else palette.ORANGE
+    dots = max(1, round(abs(end - start) / (0.2 * scale.size)))
+    for index in range(dots):
+        canvas.stamp(_shell(scale, colour), start + (end - start) * index / dots)
+    canvas.explain(ends, "fire from the air" if air else "indirect fire", _dots_sample(colour))
 
 
 def draw_direct_fire(canvas: Canvas, fights: Sequence[Fight]) -> None:
@@ -38,7 +55,7 @@ def draw_direct_fire(canvas: Canvas, fights: Sequence[Fight]) -> None:
         (shot.hex, fight.fired.hex)
         for fight in fights
         for shot in fight.fired.shots
-        if not shot.indirect and adjacent(shot.hex, fight.fired.hex)
+        if not (shot.indirect or shot.airframe) and adjacent(shot.hex, fight.fired.hex)
     }
     for source, target in sorted(lines):
         if target in canvas.hexes:
@@ -91,26 +108,24 @@ def _badge(numbers: str, scale: Scale) -> Sprite:
 
 
 def _target(scale: Scale, fired: Fired) -> Point:
-    return scale.bridge(fired.bridge) if fired.bridge else scale.centre(fired.hex)
+    return _place(scale, fired.bridge or fired.hex)
 
 
-def _dot(canvas: Canvas, start: Point, end: Point) -> None:
-    dots = max(1, round(abs(end - start) / (0.2 * canvas.scale.size)))
-    for index in range(dots):
-        canvas.stamp(_shell(canvas.scale), start + (end - start) * index / dots)
+def _place(scale: Scale, target: Hex | Hexside) -> Point:
+    return scale.bridge(target) if isinstance(target, Hexside) else scale.centre(target)
 
 
 @cache
-def _shell(scale: Scale) -> Sprite:
+def _shell(scale: Scale, colour: palette.Colour) -> Sprite:
     sketch = Sketch.within(0.05 * scale.size)
     sketch.disc(0, 0.048 * scale.size, palette.INK)
-    sketch.disc(0, 0.032 * scale.size, palette.ORANGE)
+    sketch.disc(0, 0.032 * scale.size, colour)
     return sketch.sprite()
 
 
 @cache
-def _dots_sample() -> Sprite:
-    return layered(*(_shell(KEY_SCALE).moved(14 * index) for index in range(4)))
+def _dots_sample(colour: palette.Colour) -> Sprite:
+    return layered(*(_shell(KEY_SCALE, colour).moved(14 * index) for index in range(4)))
 
 
 @lru_cache(maxsize=64)

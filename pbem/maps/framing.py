@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.events import Event, Fired, Placed
+from engine.events import Event, Fired
 from engine.hexes import Hex, distance
 from engine.view import View
 from pbem.maps import situation
@@ -78,12 +78,16 @@ def _subjects(view: View, events: Sequence[Event]) -> Iterator[_Subject]:
     pressing = [*situation.asked_about(view), *situation.objective(view)]
     yield from (_Subject([hex_]) for hex_ in pressing)
     yield from (_Subject([hex_], WIDE) for hex_ in _nearest(_mission_hexes(view), pressing))
+    yield from (_Subject([sortie.hex], WIDE) for sortie in view.markers.sorties)
+    concerned = situation.concerned(view)
+    worth = CLOSE if pressing else WHOLE
+    yield from (_Subject([hex_], worth) for hex_ in _nearest(concerned, pressing or concerned[:1]))
     if pressing:
-        yield from (_Subject(subject.hexes, CLOSE) for subject in _news(events))
+        yield from (_Subject(subject.hexes, CLOSE) for subject in _news(view, events))
         return
     setting_up = _setup(view)
     yield from setting_up
-    news = _news(events)
+    news = _news(view, events)
     yield from news
     yield from _forces(view, setting_up + news, CLOSE if situation.fights(events) else WIDE)
 
@@ -96,6 +100,8 @@ def _mission_hexes(view: View) -> list[Hex]:
 def _setup(view: View) -> list[_Subject]:
     """Of a zone or a river too long for one picture, the part towards the enemy."""
     zones = {hex_ for zone in situation.setup_zones(view) for hex_ in zone.hexes}
+    if mines := situation.mine_zone(view):
+        zones |= mines.hexes
     hexes = zones.union(*situation.bridges_on_offer(view))
     if not hexes:
         return []
@@ -103,14 +109,14 @@ def _setup(view: View) -> list[_Subject]:
     return [_Subject([hex_]) for hex_ in _nearest(hexes, [threat[len(threat) // 2]])]
 
 
-def _news(events: Sequence[Event]) -> list[_Subject]:
-    """Fights, then where moves ended, then the ways they came; each the latest first."""
+def _news(view: View, events: Sequence[Event]) -> list[_Subject]:
+    """Fights, where moves ended, other happenings, then the ways taken; each the latest first."""
     fires = [fight.fired for fight in reversed(situation.fights(events))]
     moves = routes(events)[::-1]
     return [
         *(_Subject(_front_line(fired)) for fired in fires),
-        *(_Subject(route.hexes[-2:]) for route in moves),
-        *(_Subject([event.hex]) for event in reversed(events) if isinstance(event, Placed)),
+        *(_Subject(route.hexes[-1 if route.way.by_air else -2 :]) for route in moves),
+        *(_Subject(situation.scene(event) & view.scenario.area) for event in reversed(events)),
         *(_Subject(route.hexes, CLOSE if fires else WIDE) for route in moves),
     ]
 

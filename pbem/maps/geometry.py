@@ -90,6 +90,11 @@ class Scale:
         """From one row to the next."""
         return round(self.size * sqrt(3) / 2)
 
+    @property
+    def foot(self) -> int:
+        """The height of a small sign at the foot of a hex, below its counters."""
+        return round(4 + 0.135 * self.size)
+
     @cached_property
     def hexagon(self) -> tuple[Point, ...]:
         """The corners of a hex about its centre, clockwise from the top."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import chain
 
 from engine.board import Board, River, Road, RoadKind, Terrain
 from engine.hexes import Hex, neighbours
@@ -13,23 +14,33 @@ from pbem.maps.sprites import Sprite, layered
 _SCALE = Scale(40)
 _HEX = Hex(2020)
 _WEST, _EAST = Hex(2021), Hex(2019)
+_WOODS = (Terrain.LIGHT_WOODS, Terrain.HEAVY_WOODS)
 
 
-@lru_cache(maxsize=4)
-def terrain_key(board: Board) -> Sprite:
-    """One row of samples, each over its name."""
-    main = ", ".join(river.name for river in board.rivers if river.main)
+def terrain_key(board: Board, hexes: Iterable[Hex]) -> Sprite:
+    """One row of samples, each over its name, of what is in these hexes."""
+    shown = set(hexes)
+    terrains = {board.terrain[hex_] for hex_ in shown}
+    hills = {board.terrain[hex_] in _WOODS for hex_ in shown & board.hills}
+    roads = {road.kind for road in board.roads if not shown.isdisjoint(road.hexes)}
+    rivers = [each for each in board.rivers if not shown.isdisjoint(chain(*each.banks))]
+    main = ", ".join(river.name for river in rivers if river.main)
     samples = {
-        **{str(terrain): _sample(terrain) for terrain in Terrain},
-        "hill": _sample(hill=True),
-        "wooded hill": _sample(Terrain.LIGHT_WOODS, hill=True),
-        **{str(kind): _sample(road=kind) for kind in reversed(RoadKind)},
-        "river": _sample(main=False),
+        **{str(terrain): _sample(terrain) for terrain in Terrain if terrain in terrains},
+        **({"hill": _sample(hill=True)} if False in hills else {}),
+        **({"wooded hill": _sample(Terrain.LIGHT_WOODS, hill=True)} if True in hills else {}),
+        **{str(kind): _sample(road=kind) for kind in reversed(RoadKind) if kind in roads},
+        **({"river": _sample(main=False)} if any(not each.main for each in rivers) else {}),
         **({main: _sample(main=True)} if main else {}),
     }
+    return _row(tuple(samples.items()))
+
+
+@lru_cache(maxsize=64)
+def _row(samples: tuple[tuple[str, Sprite], ...]) -> Sprite:
     columns = (
         layered(sample, text(name, 14, face=Face.REGULAR, width=90).moved(34j))
-        for name, sample in samples.items()
+        for name, sample in samples
     )
     return layered(*_spaced(columns))
 

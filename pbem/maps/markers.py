@@ -6,13 +6,11 @@ from itertools import pairwise
 from engine.hexes import Hex
 from engine.view import View
 from pbem.maps import palette
-from pbem.maps.canvas import KEY_SCALE, Canvas
+from pbem.maps.canvas import KEY_SCALE, SAMPLE_HEX, Canvas
 from pbem.maps.geometry import Point, Scale, border, unit
 from pbem.maps.outlines import hex_ring, rule_hexsides
 from pbem.maps.situation import asked_about, bridges_on_offer, objective, sites_on_offer
 from pbem.maps.sprites import Sketch, Sprite, star
-
-_SAMPLE_HEX = Scale(30)
 
 
 def draw_bridges(canvas: Canvas, view: View) -> None:
@@ -60,23 +58,24 @@ def draw_cities(canvas: Canvas, view: View) -> None:
     scale = canvas.scale
     rule_hexsides(canvas, border(view.markers.pact_cities), palette.RED, 0.06)
     for hex_ in sorted(view.markers.pact_cities & canvas.hexes.keys()):
-        canvas.put_on_top(_red_star(scale), canvas.hexes[hex_] + 0.53j * scale.size)
-        canvas.key["Pact-held city hex"] = _red_star(KEY_SCALE)
+        canvas.add_to_foot(hex_, _red_star(scale))
+        canvas.explain([hex_], "Pact-held city hex", _red_star(KEY_SCALE))
 
 
 def draw_positions(canvas: Canvas, view: View) -> None:
     for hex_ in sorted(view.markers.positions & canvas.hexes.keys()):
         canvas.stamp(_earthworks(canvas.scale), canvas.hexes[hex_])
         canvas.highlight([hex_])
-        canvas.key["improved position"] = _earthworks(_SAMPLE_HEX)
+        canvas.explain([hex_], "improved position", _earthworks(SAMPLE_HEX))
 
 
 def draw_attention(canvas: Canvas, view: View) -> None:
-    """Ring the mission's objective and the hexes that the viewer is asked about."""
+    """Ring the objective of the mission or strike, and the hexes that the viewer is asked about."""
     aim = objective(view)
     asked = tuple(hex_ for hex_ in asked_about(view) if hex_ not in aim)
     ring_hexes(canvas, asked, palette.VIOLET, "hex in question")
-    ring_hexes(canvas, aim, palette.INK, "objective of this attack")
+    meaning = "target of this strike" if view.tracks.strike else "objective of this attack"
+    ring_hexes(canvas, aim, palette.INK, meaning)
 
 
 def ring_hexes(
@@ -86,7 +85,7 @@ def ring_hexes(
         if hex_ in canvas.hexes:
             canvas.stamp(hex_ring(canvas.scale, colour), canvas.hexes[hex_])
             canvas.highlight([hex_])
-            canvas.key[meaning] = hex_ring(_SAMPLE_HEX, colour)
+            canvas.explain([hex_], meaning, hex_ring(SAMPLE_HEX, colour))
 
 
 @cache

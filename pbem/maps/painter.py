@@ -1,25 +1,27 @@
 """The pictures that the referee mails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from engine.briefing import DryRun, Reach
 from engine.events import Event
 from engine.hexes import Hex
 from engine.view import View
-from pbem.maps import fights, framing, markers, page, palette, plans, situation, zones
+from pbem.maps import air, fights, framing, markers, page, palette, plans, situation, zones
 from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas
 from pbem.maps.framing import Frame
+from pbem.maps.gas import draw_gas
 from pbem.maps.legend import terrain_key
 from pbem.maps.lettering import text
 from pbem.maps.locator import locator
 from pbem.maps.names import draw_names
-from pbem.maps.reach import draw_reach, letter_hexes, reached
+from pbem.maps.reach import draw_reach, reached
 from pbem.maps.routes import routes
 from pbem.maps.sprites import Sprite
 from pbem.maps.stacks import draw_stacks
 from pbem.maps.tiles import Tiles
+from pbem.maps.tokens import draw_tokens
 
 Layer = Callable[[Canvas], None]
 
@@ -57,7 +59,6 @@ class Painter:
             _frame_of(reached(reach), reach.view),
             subject=f"Reach of {reach.unit}",
             under=lambda canvas: draw_reach(canvas, reach),
-            over=lambda canvas: letter_hexes(canvas, reach),
         )
 
     def plan(self, dry_run: DryRun) -> bytes:
@@ -68,7 +69,7 @@ class Painter:
             _frame_of(plans.planned_hexes(events), dry_run.view),
             events,
             subject="Plan only",
-            under=lambda canvas: plans.draw_objectives(canvas, events),
+            under=lambda canvas: plans.draw_objectives(canvas, dry_run.view, events),
             over=lambda canvas: plans.label_plan(canvas, events),
         )
 
@@ -89,23 +90,36 @@ class Painter:
         fought = situation.fights(events)
 
         zones.draw_setup_zones(canvas, view)
+        zones.draw_mine_zone(canvas, view)
+        draw_gas(canvas, view)
         markers.draw_cities(canvas, view)
         under(canvas)
         zones.draw_exits(canvas, view)
         zones.draw_entries(canvas, view)
         fights.draw_targets(canvas, fought)
+        fights.ring_strikes(canvas, events)
         markers.draw_attention(canvas, view)
         markers.draw_positions(canvas, view)
         fights.draw_direct_fire(canvas, fought)
         draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
         markers.draw_bridges(canvas, view)
         spreads = draw_stacks(canvas, view)
+        crowded = draw_tokens(canvas, view, events)
+        canvas.set_feet()
         fights.number_fights(canvas, fought)
+        air.label_sorties(canvas, view)
         over(canvas)
         zones.label_setup_zones(canvas, view)
         draw_names(canvas, board)
         canvas.finish()
-        return _finish(canvas, view, frame, subject, spreads, fights.list_fights(canvas, fought))
+        details = {
+            "Fights:": fights.list_fights(canvas, fought),
+            "In the air:": air.list_sorties(view),
+            "Waiting to fly in:": air.list_arrivals(view),
+            "Stacks, top counter first:": spreads,
+            "Markers:": crowded,
+        }
+        return _finish(canvas, view, frame, subject, details)
 
 
 def _frame_of(hexes: set[Hex], view: View) -> Frame:
@@ -119,19 +133,14 @@ def _finish(
     view: View,
     frame: Frame,
     subject: str,
-    spreads: Sequence[Sprite],
-    fought: Sequence[Sprite],
+    details: Mapping[str, Sequence[Sprite]],
 ) -> bytes:
     scenario, width = view.scenario, canvas.image.width
-    details = [
-        [text(heading, 19), *items]
-        for heading, items in (
-            ("Fights:", fought),
-            ("Stacks, top counter first:", spreads),
-        )
-        if items
-    ]
-    legend = page.entries(canvas.key, width), terrain_key(scenario.board)
+    lists = [[text(heading, 19), *items] for heading, items in details.items() if items]
+    legend = (
+        page.entries(canvas.key, width),
+        terrain_key(scenario.board, filter(canvas.shows, canvas.hexes)),
+    )
     inset = None if frame == framing.whole_frame(scenario.area) else locator(view, frame)
     heading = page.title(view, subject)
-    return page.compose(canvas.image, heading, details, *legend, inset, scenario.board.credit)
+    return page.compose(canvas.image, heading, lists, *legend, inset, scenario.board.credit)

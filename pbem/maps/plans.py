@@ -1,16 +1,20 @@
 """What a dry run adds to the present position: objectives, and who ends up where."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from engine.events import AttackOpened, BridgeAttacked, BridgeBuilt, Event, Placed, PositionChanged
+from engine import events as ev
+from engine.events import Event
 from engine.hexes import Hex, hexside
+from engine.markers import GasZone, Minefield
 from engine.view import SeenUnit, View
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
+from pbem.maps.fights import trace_fire
 from pbem.maps.lettering import tag
 from pbem.maps.markers import ring_hexes
 from pbem.maps.routes import Route, Way, routes
+from pbem.maps.situation import scene
 from pbem.maps.tags import pin
 
 _QUARTERS = ("", "¼", "½", "¾")
@@ -22,43 +26,87 @@ def objectives(events: Iterable[Event]) -> list[tuple[str, tuple[Hex, ...]]]:
     found: list[tuple[str, tuple[Hex, ...]]] = []
     for event in events:
         match event:
-            case AttackOpened(bridge=bridge) if bridge:
+            case ev.AttackOpened(bridge=bridge) if bridge:
                 found.append((event.activity, bridge))
-            case AttackOpened(objective=hex_) if hex_:
+            case ev.AttackOpened(objective=hex_) if hex_:
                 found.append((event.activity, (hex_,)))
-            case BridgeAttacked(by="setup" | "charges"):
-                found.append(("blow", event.bridge))
-            case BridgeBuilt():
+            case ev.BridgeAttacked(by=by) if by != "fire":
+                found.append(("demolish" if by == "engineers" else "blow", event.bridge))
+            case ev.BridgeBuilt():
                 found.append(("build", event.bridge))
-            case PositionChanged():
-                found.append(("dig" if event.dug else "raze", (event.hex,)))
+            case _ if work := _work(event):
+                found.append((work[0], (work[1],)))
     return found
+
+
+def _work(event: Event) -> tuple[str, Hex] | None:
+    """The order word for a strike or a task, and its hex."""
+    match event:
+        case ev.PositionChanged():
+            word = "dig" if event.dug else "raze"
+        case ev.StrikeOpened():
+            word = "air strike" if event.air_points else "strike"
+        case ev.Interdicted():
+            word = "interdict" if event.value is None else f"interdict: {event.value}"
+        case ev.GasReleased():
+            word = "gas"
+        case ev.MinesLaid(unit=str()):
+            word = "dummy mines" if event.dummy else "mines"
+        case ev.MinesRemoved(engineer=str()):
+            word = "sweep"
+        case ev.ObstaclesChanged():
+            word = "obstruct" if event.placed else "unblock"
+        case ev.Decontaminated():
+            word = "decontaminate"
+        case ev.ManeuverJammed(hex=hex_) if hex_:
+            return "jam", hex_
+        case _:
+            return None
+    return word, event.hex
 
 
 def planned_hexes(events: Sequence[Event]) -> set[Hex]:
     return {
         *(hex_ for _, hexes in objectives(events) for hex_ in hexes),
         *(hex_ for route in routes(events) for hex_ in route.hexes),
-        *(event.hex for event in events if isinstance(event, Placed)),
+        *(hex_ for event in events for hex_ in scene(event)),
     }
 
 
 def deployed(view: View, events: Iterable[Event]) -> View:
-    """The position with the counters that the plan would set up."""
+    """The position with the counters and mines that the plan would set up, and its gas."""
     counters = view.scenario.forces.counters
-    placed = {
-        event.unit: SeenUnit(counters[event.unit], event.hex, event.steps)
-        for event in events
-        if isinstance(event, Placed)
-    }
+    placed, mines, gas = {}, dict(view.markers.mines), list(view.markers.gas)
+    for event in events:
+        match event:
+            case ev.Placed():
+                placed[event.unit] = SeenUnit(counters[event.unit], event.hex, event.steps)
+            case ev.MinesLaid(unit=None):
+                mines[event.hex] = Minefield(event.hex, event.side, event.dummy)
+            case ev.GasReleased():
+                gas.append(GasZone(event.hex, event.persistent))
     others = (unit for unit in view.units if unit.id not in placed)
-    return replace(view, units=(*others, *placed.values()))
+    markers = replace(view.markers, mines=mines, gas=gas)
+    return replace(view, units=(*others, *placed.values()), markers=markers)
 
 
-def draw_objectives(canvas: Canvas, events: Sequence[Event]) -> None:
+def draw_objectives(canvas: Canvas, view: View, events: Sequence[Event]) -> None:
     for _, hexes in objectives(events):
         if len(hexes) == 1:
             ring_hexes(canvas, hexes, palette.ORANGE, "planned objective")
+    places = {unit.id: unit.hex for unit in view.units}
+    for gun, target in _gunfire(events):
+        if source := places.get(gun):
+            trace_fire(canvas, source, target)
+
+
+def _gunfire(events: Iterable[Event]) -> Iterator[tuple[str, Hex]]:
+    for event in events:
+        match event:
+            case ev.StrikeOpened() | ev.Interdicted():
+                yield from ((gun, event.hex) for gun in event.guns)
+            case ev.MinesLaid(unit=str(gun)):
+                yield gun, event.hex
 
 
 def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
@@ -67,10 +115,13 @@ def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
     for words, hexes in objectives(events):
         at = scale.bridge(hexside(*hexes)) if len(hexes) > 1 else scale.centre(hexes[0])
         pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
-    ends = [(_arrival(route), route.hexes[-1]) for route in routes(events) if route.way is Way.MOVE]
-    for words, hex_ in ends:
-        pin(canvas, tag(words, size, palette.INK, palette.WHITE, palette.INK), scale.centre(hex_))
-        canvas.key["movement points spent"] = tag("MP", 16, palette.INK, palette.WHITE, palette.INK)
+    for route in routes(events):
+        if route.way in (Way.MOVE, Way.FLIGHT):
+            label = tag(_arrival(route), size, palette.INK, palette.WHITE, palette.INK)
+            pin(canvas, label, scale.centre(route.hexes[-1]))
+        if route.way is Way.MOVE:
+            sample = tag("MP", 16, palette.INK, palette.WHITE, palette.INK)
+            canvas.key["movement points spent"] = sample
 
 
 def _arrival(route: Route) -> str:
@@ -78,5 +129,7 @@ def _arrival(route: Route) -> str:
     who = " ".join(units) if len(units) <= _IDS_IN_A_LABEL else f"{units[0]} +{len(units) - 1}"
     if route.exits:
         return f"{who} exits"
+    if route.way is Way.FLIGHT:
+        return f"{who} to {route.hexes[-1]} by air"
     whole, part = divmod(route.quarters, 4)
     return f"{who} to {route.hexes[-1]}: {whole if whole or not part else ''}{_QUARTERS[part]} MP"

@@ -12,6 +12,7 @@ from pbem.maps.lettering import tag
 from pbem.maps.markers import ring_hexes
 from pbem.maps.outlines import grey_outside, rule_hexsides
 from pbem.maps.sprites import Sprite, in_a_row
+from pbem.maps.tokens import tokens
 
 _PIPS = {
     Activity.MARCH: ("M", "by march", palette.NAVY, palette.WHITE),
@@ -27,23 +28,26 @@ def reached(reach: Reach) -> set[Hex]:
 
 
 def draw_reach(canvas: Canvas, reach: Reach) -> None:
-    """What goes under the counters. Whatever is out of reach is grey."""
+    """Whatever is out of reach is grey."""
     hexes = reached(reach)
     grey_outside(canvas, hexes)
     rule_hexsides(canvas, border(hexes), palette.NAVY, 0.06)
     ring_hexes(canvas, _home(reach), palette.VIOLET, f"{reach.unit} is here")
+    _letter_hexes(canvas, reach)
 
 
-def letter_hexes(canvas: Canvas, reach: Reach) -> None:
-    """In each hex, a letter for each mission that can end there; below any counter."""
+def _letter_hexes(canvas: Canvas, reach: Reach) -> None:
+    """In each hex, a letter for each mission that can end there; below any counter or token."""
     scale = canvas.scale
-    occupied = {unit.hex for unit in reach.view.units}
+    occupied = {*(unit.hex for unit in reach.view.units), *tokens(reach.view, ())}
     ends = {activity: set(reach.hexes.get(activity, ())) for activity in _PIPS}
     for hex_ in sorted(reached(reach) & canvas.hexes.keys()):
         if activities := tuple(activity for activity in _PIPS if hex_ in ends[activity]):
-            lower = 0.5j if hex_ in occupied else 0.02j
             sprite = _pips(scale, activities, small=hex_ in occupied)
-            canvas.put_on_top(sprite, canvas.hexes[hex_] + lower * scale.size)
+            if hex_ in occupied:
+                canvas.add_to_foot(hex_, sprite)
+            else:
+                canvas.put_on_top(sprite, canvas.hexes[hex_] + 0.02j * scale.size)
     for activity, (_, meaning, _, _) in _PIPS.items():
         words = meaning if ends[activity] else f"{meaning}: nowhere"
         canvas.key[words] = _pips(KEY_SCALE, (activity,), small=False)

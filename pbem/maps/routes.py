@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from engine.events import Advanced, Event, Exited, Moved, Retreated
+from engine.events import Advanced, Event, Exited, Flew, Moved, Retreated, TurnedBack
 from engine.forces import Side
 from engine.hexes import Hex
 
@@ -13,6 +13,12 @@ class Way(StrEnum):
     MOVE = "move"
     RETREAT = "retreat"
     ADVANCE = "advance"
+    FLIGHT = "flight"
+    RETURN = "flight turned back"
+
+    @property
+    def by_air(self) -> bool:
+        return self in (Way.FLIGHT, Way.RETURN)
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,22 @@ def routes(events: Iterable[Event]) -> list[Route]:
             case Retreated() | Advanced():
                 way = Way.RETREAT if isinstance(event, Retreated) else Way.ADVANCE
                 found.append(Route(event.side, way, event.units, (event.start, event.hex)))
+            case Flew(side=side, units=units, start=start, hex=hex_):
+                hexes = (hex_,) if start is None else (start, hex_)
+                found.append(Route(side, Way.FLIGHT, units, hexes, enters=start is None))
+            case TurnedBack():
+                found += _way_back(found, event)
     return found
+
+
+def _way_back(found: list[Route], event: TurnedBack) -> list[Route]:
+    """None for units that flak turned back before they left."""
+    theirs = [route for route in found if not set(route.units).isdisjoint(event.units)]
+    if not theirs or (out := theirs[-1]).way is not Way.FLIGHT:
+        return []
+    if event.hex != (None if out.enters else out.hexes[0]):
+        return []
+    return [Route(event.side, Way.RETURN, event.units, out.hexes[::-1], exits=out.enters)]
 
 
 def _add(found: list[Route], route: Route) -> None:

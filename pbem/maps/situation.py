@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from engine import events as ev
+from engine.decisions import FireKind, Topic
 from engine.events import Event, Fired
-from engine.forces import Side
-from engine.hexes import Hex, Hexside
+from engine.forces import Formation, Side
+from engine.hexes import Hex, Hexside, within
 from engine.scenario import Contingent, Stage, StageKind, Zone
-from engine.view import Phase, View
+from engine.view import Phase, SeenUnit, View
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,50 @@ def fights(events: Iterable[Event]) -> list[Fight]:
     return [Fight(number, fired) for number, fired in enumerate(fires, 1)]
 
 
+def struck(events: Iterable[Event]) -> tuple[Hex, ...]:
+    """The targets of fire strikes, even of those that were beaten off before they fired."""
+    hexes = []
+    for event in events:
+        match event:
+            case ev.StrikeOpened() | Fired(fire=FireKind.STRIKE):
+                hexes.append(event.hex)
+    return tuple(dict.fromkeys(hexes))
+
+
+def scene(event: Event) -> frozenset[Hex]:
+    """Where something happened that is neither a fight nor a move; nowhere for other events."""
+    match event:
+        case ev.GasReleased():
+            return within(event.hex, 1)
+        case ev.Launched():
+            return frozenset({event.sortie.hex})
+        case ev.BridgeBuilt() | ev.BridgeAttacked(by="engineers"):
+            return frozenset(event.bridge)
+        case (
+            ev.Placed(hex=hex_)
+            | ev.StrikeOpened(hex=hex_)
+            | ev.Interdicted(hex=hex_)
+            | ev.MinesLaid(hex=hex_)
+            | ev.MinesRemoved(hex=hex_)
+            | ev.MineAttack(hex=hex_)
+            | ev.ObstaclesChanged(hex=hex_)
+            | ev.Decontaminated(hex=hex_)
+            | ev.PositionChanged(hex=hex_, engineer=str())
+            | ev.ManeuverJammed(hex=hex_)
+            | ev.TurnedBack(hex=hex_)
+        ) if hex_:
+            return frozenset({hex_})
+    return frozenset()
+
+
 def held_by(view: View, side: Side) -> list[Hex]:
     return sorted({unit.hex for unit in view.units if unit.side is side and unit.hex is not None})
 
 
 def objective(view: View) -> tuple[Hex, ...]:
-    """Of the mission in progress: a hex, or both ends of a bridge."""
+    """Of the strike or mission in progress: a hex, or both ends of a bridge."""
+    if view.tracks.strike:
+        return (view.tracks.strike.hex,)
     mission = view.mission
     if mission is None:
         return ()
@@ -42,12 +82,40 @@ def asked_about(view: View) -> tuple[Hex, ...]:
     return decision.hexes if decision.hex is None else (decision.hex, *decision.hexes)
 
 
+def concerned(view: View) -> list[Hex]:
+    """Where the units are that the viewer's question is about."""
+    return sorted({unit.hex for unit in view.units if unit.hex and _concerns(view, unit)})
+
+
+def _concerns(view: View, unit: SeenUnit) -> bool:
+    if view.decision is None:
+        return False
+    own, formation = unit.side is view.side, unit.counter.formation
+    match view.decision.topic:
+        case Topic.ENGINEER:
+            return own and unit.counter.kind.engineer and not (unit.used or unit.marks.worked)
+        case Topic.DECONTAMINATE:
+            return own and unit.marks.contaminated
+        case Topic.STRIKE:
+            return not own
+        case Topic.JAM if view.mission is None:
+            active = {view.tracks.active, view.tracks.attached} - {None}
+            return not active.isdisjoint((formation.id, formation.division))
+    return unit.id in view.decision.units
+
+
+def mine_zone(view: View) -> Zone | None:
+    """Where the viewer may lay mines in this stage of the set-up."""
+    stage = _own_stage(view, StageKind.LAY)
+    return stage.zone if stage else None
+
+
 def setup_zones(view: View) -> dict[Zone, list[Contingent]]:
     """While the viewer is deploying: each zone, with who may set up there."""
     zones: dict[Zone, list[Contingent]] = {}
     if _own_stage(view, StageKind.DEPLOY):
         for contingent in view.scenario.contingents:
-            if contingent.stage == view.tracks.stage:
+            if contingent.stage == view.tracks.stage and not contingent.by_air:
                 for zone in contingent.zones:
                     zones.setdefault(zone, []).append(contingent)
     return zones
@@ -85,10 +153,20 @@ def entry_hexes(view: View) -> list[Hex]:
     return sorted({*chosen, *_entry_roads(view, arriving)})
 
 
+def due_by_air(view: View) -> list[Formation]:
+    """The viewer's formations of which steps are waiting to fly in (30.15)."""
+    flying = {each.id for each in view.scenario.contingents if each.by_air}
+    pools = [each.pool for each in view.waiting if each.contingent in flying and each.steps]
+    pools += [
+        each.counter.pool for each in view.units if not each.hex and each.contingent in flying
+    ]
+    return list(dict.fromkeys(view.scenario.forces.pools[pool].formation for pool in pools))
+
+
 def enemy_approaches(view: View) -> list[Hex]:
     """Where the enemy is or, with none on the map, where the scenario first brings him on."""
     enemy = view.side.enemy
-    theirs = [each for each in view.scenario.contingents if each.side is enemy]
+    theirs = [each for each in view.scenario.contingents if each.side is enemy and not each.by_air]
     first = [each for each in theirs if each.turn == min(other.turn for other in theirs)]
     return held_by(view, enemy) or _entry_roads(view, first)
 

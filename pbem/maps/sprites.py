@@ -28,6 +28,12 @@ class Sprite:
     def centred(self) -> "Sprite":
         return self.moved(-self.box.middle)
 
+    def within(self, width: float, height: float) -> "Sprite":
+        """Centred, and shrunk if it is larger than this."""
+        share = min(1, width / self.box.width, height / self.box.height)
+        size = int(share * self.box.width), int(share * self.box.height)
+        return Sprite(self.image.resize(size, Image.Resampling.LANCZOS), Box(0, 0, *size)).centred()
+
     def paste(self, onto: Image.Image, at: Point) -> None:
         onto.paste(self.image, self.box.moved(at)[:2], self.image)
 

@@ -1,7 +1,7 @@
 """The counters in each hex, laid out so that every one can be read."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from engine.forces import UnitType
 from engine.hexes import Hex
@@ -14,15 +14,16 @@ from pbem.maps.counters import (
     blank,
     counter,
     counter_box,
-    fired_flag,
-    masked_flag,
+    flags_shown,
     print_of,
     strip,
 )
+from pbem.maps.flags import Flag, flag_sprite
 from pbem.maps.geometry import Box, Scale
 from pbem.maps.lettering import Face, tag, text
 from pbem.maps.liveries import PLAIN, SIDE_NAMES
 from pbem.maps.sprites import Sprite, in_a_row, layered
+from pbem.maps.symbols import symbol
 
 _LEAST_STRIP = 15
 """In pixels: a lower strip could not be read."""
@@ -38,28 +39,37 @@ def stacks_of(view: View) -> dict[Hex, list[Print]]:
     stacks: dict[Hex, list[Print]] = {}
     for unit in view.units:
         if unit.hex is not None:
-            stacks.setdefault(unit.hex, []).append(print_of(unit, view.scenario.forces))
+            stacks.setdefault(unit.hex, []).append(print_of(unit, view))
     return stacks
 
 
 def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
-    """Returns the stacks that are too tall for their hexes, spread out to print under the map."""
+    """Returns the stacks that their hexes cannot show in full, spread out to print below."""
     spreads = []
+    scale = canvas.scale
     for hex_, stack in stacks_of(view).items():
         if hex_ not in canvas.hexes:
             continue
-        scale = canvas.scale
-        if len(stack) == 1:
-            sprite = counter(stack[0], scale, counter_box(scale))
-        elif len(stack) <= _most_strips(scale):
-            sprite = _strips(stack, scale)
+        piled = len(stack) > _most_strips(scale)
+        if piled:
+            sprite, boxes = _pile(stack, scale), []
+            canvas.add_to_foot(hex_, _buried(len(stack) - 1, scale))
+        elif len(stack) == 1:
+            boxes = [counter_box(scale)]
+            sprite = counter(stack[0], scale, boxes[0])
         else:
-            sprite = _pile(stack, scale)
-            spreads += _spread(hex_, stack) if canvas.shows(hex_) else []
+            boxes = _strip_boxes(len(stack), scale)
+            sprite = layered(*map(strip, stack, repeat(scale), boxes))
+        cut = any(Flag.MORE in flags for flags in map(flags_shown, stack, repeat(scale), boxes))
+        if (piled or cut) and canvas.shows(hex_):
+            spreads += _spread(hex_, stack)
+        if cut:
+            canvas.explain([hex_], Flag.MORE, flag_sprite(Flag.MORE, _FLAG_SCALE))
         canvas.put_on_top(sprite, canvas.hexes[hex_])
         canvas.highlight([hex_])
         for shown in stack:
-            canvas.key.update(_explained(shown))
+            for meaning, sample in _explained(shown).items():
+                canvas.explain([hex_], meaning, sample)
     return spreads
 
 
@@ -72,23 +82,25 @@ def _most_strips(scale: Scale) -> int:
     return min(box.height // _LEAST_STRIP, _MOST_STRIPS) if box.width >= _LEAST_WIDTH else 1
 
 
-def _strips(stack: list[Print], scale: Scale) -> Sprite:
+def _strip_boxes(count: int, scale: Scale) -> list[Box]:
     box = _strips_box(scale)
-    rules = [box.top + (box.height - 1) * index // len(stack) for index in range(len(stack) + 1)]
-    boxes = (Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules))
-    return layered(*(strip(shown, scale, its) for shown, its in zip(stack, boxes, strict=True)))
+    rules = [box.top + (box.height - 1) * index // count for index in range(count + 1)]
+    return [Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules)]
 
 
 def _pile(stack: list[Print], scale: Scale) -> Sprite:
-    """The top counter, the edges of the next two, and how many lie under it."""
+    """The top counter, and the edges of the next two."""
     box = counter_box(scale)
     shift = round(0.05 * scale.size)
     edges = [
         blank(shown, scale, box).moved((depth - 1) * shift) for depth, shown in enumerate(stack[:3])
     ]
     top = counter(stack[0], scale, box).moved(-shift)
-    more = tag(f"+{len(stack) - 1}", 0.19 * scale.size, palette.INK, palette.WHITE, palette.INK)
-    return layered(*reversed(edges), top, more.moved(complex(0, box.bottom - more.box.top - 1)))
+    return layered(*reversed(edges), top)
+
+
+def _buried(count: int, scale: Scale) -> Sprite:
+    return tag(f"+{count}", 0.19 * scale.size, palette.INK, palette.WHITE, palette.INK)
 
 
 def _spread(hex_: Hex, stack: list[Print]) -> list[Sprite]:
@@ -109,13 +121,17 @@ def _explained(shown: Print) -> dict[str, Sprite]:
     if shown.used:
         used = replace(plain, used=True)
         key[f"{SIDE_NAMES[side]}, used"] = counter(used, KEY_SCALE, box)
-    if shown.fired:
-        key["has fired"] = fired_flag(_FLAG_SCALE)
-    if shown.masked:
-        key["masked"] = masked_flag(_FLAG_SCALE)
+    key.update({flag: flag_sprite(flag, _FLAG_SCALE) for flag in shown.flags})
+    if shown.type is UnitType.ENGINEER:
+        key["engineers"] = symbol(shown.type, 33, 23, palette.WHITE)
+    if shown.airmobile:
+        key["airmobile: a V at the top"] = symbol(
+            UnitType.INFANTRY, 33, 23, palette.WHITE, airmobile=True
+        )
     meanings = {
         Known.DUMMY: "your dummy",
         Known.LAST_SEEN: "steps when last seen",
+        Known.SEEN_DUMMY: "a dummy when last seen",
         Known.NOTHING: "steps unknown",
     }
     if shown.known in meanings:

@@ -26,6 +26,7 @@ _LINES: dict[UnitType, tuple[tuple[Point, ...], ...]] = {
     UnitType.ROCKET: ((-0.4 - 0.25j, -0.7j, 0.4 - 0.25j), (-0.4 + 0.1j, -0.35j, 0.4 + 0.1j)),
     UnitType.ENGINEER: ((-0.55 + 0.4j, -0.55 - 0.35j, 0.55 - 0.35j, 0.55 + 0.4j), (-0.35j, 0.4j)),
 }
+_AIRMOBILE = (-0.27 - 1j, -0.48j, 0.27 - 1j)
 _SHELLS = {
     UnitType.TOWED: (0.0, 0.38),
     UnitType.SELF_PROPELLED: (0.0, 0.26),
@@ -35,7 +36,9 @@ _SHELLS = {
 
 
 @lru_cache(maxsize=256)
-def symbol(type_: UnitType, width: int, height: int, fill: palette.Colour) -> Sprite:
+def symbol(
+    type_: UnitType, width: int, height: int, fill: palette.Colour, *, airmobile: bool = False
+) -> Sprite:
     """The framed symbol, with its top left corner at the origin."""
     frame = Box(0, 0, width, height)
     weight = max(1, round(height / 15))
@@ -49,17 +52,23 @@ def symbol(type_: UnitType, width: int, height: int, fill: palette.Colour) -> Sp
 
     for line in _LINES.get(type_, ()):
         sketch.line(map(placed, line), max(1, height / 15), palette.INK)
+    if airmobile:
+        sketch.line(map(placed, _AIRMOBILE), max(1, height / 12), palette.INK)
     if type_ in _SHELLS:
         below, radius = _SHELLS[type_]
         sketch.disc(placed(below * 1j), radius * inner.height / 2, palette.INK)
     if type_ is UnitType.HQ:
-        letters = text("HQ", 0.85 * height, face=Face.BOLD, width=inner.width)
-        return layered(sketch.sprite(), letters.moved(inner.middle))
+        size, lower = (0.7, 0.28j) if airmobile else (0.85, 0)
+        letters = text("HQ", size * height, face=Face.BOLD, width=inner.width)
+        return layered(sketch.sprite(), letters.moved(placed(lower)))
     return sketch.sprite()
 
 
 def printed_values(kind: Kind) -> str:
-    """Fire and defense, with the range between for artillery; an HQ has points for fire (2.3)."""
+    """Fire and defense, with the range between for artillery; an HQ has points for fire (2.3).
+
+    A bullet marks an airmobile unit (30).
+    """
     first = kind.points if kind.hq else kind.fire
     values = (first, kind.range, kind.defense) if kind.range else (first, kind.defense)
-    return "-".join(map(str, values))
+    return "-".join(map(str, values)) + ("•" if kind.airmobile else "")

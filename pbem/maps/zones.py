@@ -1,4 +1,4 @@
-"""Where the viewer may set up and enter, and where either side may leave the map."""
+"""Where the viewer may set up, lay mines and enter, and where either side may leave the map."""
 
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -8,12 +8,12 @@ from engine.hexes import Hex
 from engine.scenario import Contingent, Zone
 from engine.view import View
 from pbem.maps import palette
-from pbem.maps.canvas import KEY_SCALE, Canvas
+from pbem.maps.canvas import KEY_SCALE, SAMPLE_HEX, Canvas
 from pbem.maps.geometry import Point, Scale, border, outward
 from pbem.maps.lettering import tag
 from pbem.maps.liveries import SIDE_COLOURS, SIDE_NAMES
 from pbem.maps.outlines import grey_outside, hex_ring, rule_hexsides
-from pbem.maps.situation import entry_hexes, setup_zones
+from pbem.maps.situation import entry_hexes, mine_zone, setup_zones
 from pbem.maps.sprites import Sketch, Sprite, arrowhead
 
 _ZONE_COLOURS = (palette.VIOLET, palette.NAVY, palette.PINE, palette.MAROON, palette.ORANGE)
@@ -27,6 +27,14 @@ def draw_setup_zones(canvas: Canvas, view: View) -> None:
     largest_first = sorted(enumerate(zones), key=lambda each: -len(each[1].hexes))
     for rank, (index, zone) in enumerate(largest_first):
         rule_hexsides(canvas, border(zone.hexes), _zone_colour(index), 0.07 if rank else 0.13)
+
+
+def draw_mine_zone(canvas: Canvas, view: View) -> None:
+    if zone := mine_zone(view):
+        grey_outside(canvas, zone.hexes)
+        rule_hexsides(canvas, border(zone.hexes), palette.VIOLET, 0.1)
+        sample = hex_ring(SAMPLE_HEX, palette.VIOLET)
+        canvas.explain(zone.hexes, f"lay mines {zone.text}", sample)
 
 
 def label_setup_zones(canvas: Canvas, view: View) -> None:

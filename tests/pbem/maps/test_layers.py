@@ -89,7 +89,7 @@ def test_the_sides_differ_in_shade_as_well_as_hue(of):
     shades = {Side.NATO: [], Side.PACT: []}
     for id_, printed in forces.counters.items():
         for used in (False, True):
-            shown = print_of(unit(id_, 5522, of=of, used=used), forces)
+            shown = print_of(unit(id_, 5522, of=of, used=used), view(of=of))
             grey = counter(shown, WHOLE, counter_box(WHOLE)).image.convert("L")
             shades[printed.side].append(ImageStat.Stat(grey).median[0])
     assert max(shades[Side.PACT]) + 40 < min(shades[Side.NATO])

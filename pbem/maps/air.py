@@ -1,0 +1,54 @@
+"""Words about what is in the air, or waiting to come by air."""
+
+from engine.markers import Sortie
+from engine.view import View
+from pbem.maps import signs
+from pbem.maps.canvas import Canvas
+from pbem.maps.lettering import Face, tag, text
+from pbem.maps.liveries import PLAIN
+from pbem.maps.situation import due_by_air
+from pbem.maps.sprites import Sprite, in_a_row
+from pbem.maps.tags import pin
+
+
+def label_sorties(canvas: Canvas, view: View) -> None:
+    for sortie in view.markers.sorties:
+        if canvas.shows(sortie.hex):
+            livery = PLAIN[sortie.side]
+            words = f"{_name(view, sortie)}: {sortie.steps}"
+            size = 7 + 0.1 * canvas.scale.size
+            label = tag(words, size, livery.type_colour, livery.face, livery.type_colour)
+            pin(canvas, label, canvas.scale.centre(sortie.hex))
+
+
+def list_sorties(view: View) -> list[Sprite]:
+    """To print under the map."""
+    return [
+        in_a_row(
+            [
+                signs.flier(30, sortie.side, helicopter=sortie.helicopter),
+                text(_described(view, sortie), 18, face=Face.REGULAR),
+            ],
+            6,
+        )
+        for sortie in view.markers.sorties
+    ]
+
+
+def list_arrivals(view: View) -> list[Sprite]:
+    """The viewer's formations that have no entry hex, since they fly in (30.15)."""
+    return [text(formation.name, 18, face=Face.REGULAR) for formation in due_by_air(view)]
+
+
+def _name(view: View, sortie: Sortie) -> str:
+    """A helicopter goes by its counter, as in orders."""
+    if sortie.helicopter:
+        return sortie.unit
+    return view.scenario.forces.aircraft[sortie.airframe].name
+
+
+def _described(view: View, sortie: Sortie) -> str:
+    profile = sortie.profile
+    how = profile.mode if sortie.helicopter else f"{profile.altitude} {profile.mode}"
+    steps = f"{sortie.steps} step{'' if sortie.steps == 1 else 's'}"
+    return f"{_name(view, sortie)} over {sortie.hex}, {steps}, {how}"
