@@ -1,7 +1,7 @@
 """Arrows for moves, retreats, advances and flights. They pass under the counters."""
 
 from collections.abc import Collection, Sequence
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache
 
 from engine.forces import Side
 from engine.hexes import Hex
@@ -10,7 +10,6 @@ from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.counters import counter_box
 from pbem.maps.geometry import Box, Point, Scale, bends, curve, outward, pixel, unit
 from pbem.maps.liveries import SIDE_NAMES
-from pbem.maps.numbers import number_box
 from pbem.maps.routes import Route, Way
 from pbem.maps.sprites import Sketch, Sprite, arrowhead, layered
 
@@ -33,9 +32,9 @@ def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[He
         draw = _flight if route.way.by_air else _arrow
         *shaft, head = draw(canvas.scale, points, route.side, route.way)
         for piece in shaft:
-            canvas.stamp(piece, 0)
+            canvas.stamp_under_numbers(piece, 0)
         heads.append(head)
-        canvas.highlight(_overflown(canvas, shaft) if route.way.by_air else route.hexes)
+        canvas.highlight(route.hexes)
         meaning = f"{SIDE_NAMES[route.side]} {route.way}"
         canvas.explain(route.hexes, meaning, _sample(route.side, route.way))
     for head in heads:
@@ -96,14 +95,6 @@ def _flight(scale: Scale, points: Sequence[Point], side: Side, way: Way) -> list
         for width, colour in zip(_WIDTHS, _COLOURS[side], strict=True)
     ]
     return [*pieces, _head(scale, unit(tip - control), side, way).moved(tip)]
-
-
-def _overflown(canvas: Canvas, pieces: Sequence[Sprite]) -> list[Hex]:
-    """The hexes whose numbers a flight crosses."""
-    number = number_box(canvas.scale)
-    span = reduce(Box.joined, (piece.box for piece in pieces)).grown(canvas.scale.size)
-    strips = {hex_: number.moved(at) for hex_, at in canvas.hexes.items() if span.holds(at)}
-    return [hex_ for hex_, box in strips.items() if any(each.box.overlaps(box) for each in pieces)]
 
 
 def _whole(point: Point) -> Point:

@@ -85,6 +85,14 @@ class Canvas:
         """Have `finish` print these hexes' numbers again."""
         self._busy.update(hexes)
 
+    def stamp_under_numbers(self, sprite: Sprite, at: Point) -> None:
+        """Stamp a small piece of a line that runs across country."""
+        self.stamp(sprite, at)
+        box, number = sprite.box.moved(at), number_box(self.scale)
+        hex_ = self.scale.hex_near(box.middle - number.middle)
+        if box.overlaps(number.moved(self.scale.centre(hex_))):
+            self._busy.add(hex_)
+
     def finish(self) -> None:
         for sprite in self._on_top:
             self.stamp(sprite, 0)

@@ -44,7 +44,7 @@ def trace_fire(canvas: Canvas, source: Hex, target: Hex | Hexside, *, air: bool 
     colour = palette.WHITE if air else palette.ORANGE
     dots = max(1, round(abs(end - start) / (0.2 * scale.size)))
     for index in range(dots):
-        canvas.stamp(_shell(scale, colour), start + (end - start) * index / dots)
+        canvas.stamp_under_numbers(_shell(scale, colour), start + (end - start) * index / dots)
     canvas.explain(ends, "fire from the air" if air else "indirect fire", _dots_sample(colour))
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
-from engine.hexes import Hex, Hexside, column_of, neighbours, row_of
+from engine.hexes import Hex, Hexside, column_of, hex_at, neighbours, row_of
 
 Point = complex
 
@@ -104,6 +104,11 @@ class Scale:
     def centre(self, hex_: Hex) -> Point:
         row = row_of(hex_)
         return complex((100 - column_of(hex_) - row % 2 / 2) * self.size, row * self.pitch)
+
+    def hex_near(self, point: Point) -> Hex:
+        """In the nearest row, the nearest hex."""
+        row = round(point.imag / self.pitch)
+        return hex_at(row, round(100 - row % 2 / 2 - point.real / self.size))
 
     def corners(self, hex_: Hex) -> list[Point]:
         centre = self.centre(hex_)

@@ -14,7 +14,7 @@ SIDE_NAMES = {Side.NATO: "NATO", Side.PACT: "Pact"}
 SIDE_COLOURS = {Side.NATO: palette.NAVY, Side.PACT: palette.RED}
 
 _NATIONS = {"us": palette.OLIVE, "ca": palette.HILL}
-_DIVISIONS = (palette.RED, palette.PLUM, palette.RUST, palette.MAROON)
+_DIVISIONS = (palette.RED, palette.PLUM, palette.RUST, palette.MAROON, palette.VIOLET)
 _SYMBOLS = (palette.YELLOW, palette.MINT, palette.PINK, palette.WATER, palette.ORANGE)
 
 

@@ -16,6 +16,7 @@ from engine.view import Markers, Sighting, Tracks, Waiting
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter_box
+from pbem.maps.fights import trace_fire
 from pbem.maps.flags import Flag, flags_of
 from pbem.maps.framing import CLOSEST, frame_action, frame_around
 from pbem.maps.gas import draw_gas
@@ -197,6 +198,16 @@ def test_every_kind_of_news_shows(painter):
         [ev.TurnedBack(PACT, ("55-1",), 4020, "flak")],
     ]
     assert all_differ([painter.action(asked, events) for events in news])
+
+
+def test_numbers_are_printed_again_over_a_line_of_fire():
+    canvas = blank()
+    trace_fire(canvas, 4419, 3619)
+    canvas.finish()
+    for hex_ in (3819, 4019, 4219):
+        strip = number_box(CLOSEST).moved(canvas.hexes[hex_] - canvas.window.origin)
+        colours = {colour for _, colour in canvas.image.crop(strip).getcolors(10_000)}
+        assert palette.WHITE in colours and palette.ORANGE not in colours
 
 
 def test_strikes_are_numbered_among_the_fights():

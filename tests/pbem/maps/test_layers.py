@@ -11,6 +11,7 @@ from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter, counter_box, print_of
 from pbem.maps.fights import list_fights, number_fights
 from pbem.maps.geometry import SCALES, WHOLE
+from pbem.maps.liveries import livery
 from pbem.maps.names import draw_names
 from pbem.maps.numbers import number_box
 from pbem.maps.situation import fights
@@ -83,7 +84,7 @@ def test_each_type_of_unit_has_its_own_symbol():
     assert len(symbols) == len(UnitType)
 
 
-@pytest.mark.parametrize("of", ["20.1", "20.2", "20.4"])
+@pytest.mark.parametrize("of", ["20.1", "20.2", "20.4", "31.6"])
 def test_the_sides_differ_in_shade_as_well_as_hue(of):
     forces = scenario(of).forces
     shades = {Side.NATO: [], Side.PACT: []}
@@ -93,3 +94,9 @@ def test_the_sides_differ_in_shade_as_well_as_hue(of):
             grey = counter(shown, WHOLE, counter_box(WHOLE)).image.convert("L")
             shades[printed.side].append(ImageStat.Stat(grey).median[0])
     assert max(shades[Side.PACT]) + 40 < min(shades[Side.NATO])
+
+
+def test_each_pact_division_of_the_largest_scenario_has_its_own_colour():
+    forces = scenario("31.6").forces
+    pact = [each for each in forces.formations.values() if each.side is Side.PACT]
+    assert len({livery(each, forces).face for each in pact}) == len({e.division for e in pact}) == 5
