@@ -169,6 +169,9 @@ def _standing(node: Node) -> o.Standing:
 def _scoped(standing: o.Standing, scope: Node | None) -> o.Standing:
     if scope is None:
         return standing
+    if scope.word in scope.names.forces.helicopter_counters:
+        reason = "`for` takes a counter on the ground, a formation or a hex, but no helicopter"
+        raise Unreadable(scope.at, reason)
     if scope.names_unit():
         return replace(standing, for_name=scope.names.unit(scope.word))
     return replace(standing, for_hex=scope.names.hex(scope.tokens))

@@ -97,7 +97,7 @@ def _misworded(words: Sequence[str], at: int) -> str:
         return "The line does not start with an order word"
     wanted, before = expected(words[:at]), quoted(*words[max(0, at - 3) : at])
     if at == len(words):
-        return f"The line stops short: {before} needs {_choices(wanted, words[-1])} after it"
+        return f"The line stops short: {before} needs {_choices(wanted, words)} after it"
     word = words[at]
     if "SUBJECT" in wanted:
         return or_else(f"There is no help on {quoted(word)}", nearest(word, ENTRIES))
@@ -111,18 +111,20 @@ def _misworded(words: Sequence[str], at: int) -> str:
         return f"{word} is a hex, and a bridge is its name or two hexes with `/` between"
     if END in wanted:
         return f"{quoted(word)} does not belong after {before}"
-    return f"After {before} comes {_choices(wanted, words[at - 1])}, not {quoted(word)}"
+    return f"After {before} comes {_choices(wanted, words[:at])}, not {quoted(word)}"
 
 
-def _choices(wanted: set[str], last: str) -> str:
-    """What the grammar would take after the word `last`, in a player's words."""
+def _choices(wanted: set[str], words: Sequence[str]) -> str:
+    """What the grammar would take after these, in a player's words."""
     if {"retreat", "pass"} <= wanted:
         return "an order"
     if "unactivated" in wanted:
         return "a condition"
+    last = words[-1]
+    formation = last in _BEFORE_FORMATION or words[0] == "activate"
     unit = "a counter or formation" if "all" in wanted or last in _BEFORE_GROUP else "a counter"
     kinds = {
-        "a formation" if last in _BEFORE_FORMATION else unit: "ID" in wanted and last != "along",
+        "a formation" if formation else unit: "ID" in wanted and last != "along",
         "a hex": {"HEX", "WORD"} <= wanted and last != "along",
         "a road": last == "along",
         "a bridge": "PAIR" in wanted,
@@ -130,5 +132,5 @@ def _choices(wanted: set[str], last: str) -> str:
         "a sign such as `>=`": "SIGN" in wanted,
     }
     blanks = [kind for kind, fits in kinds.items() if fits]
-    words = sorted(f"`{word}`" for word in wanted - {"and"} if word.islower())
-    return listed((blanks or words) if last in keywords() else (words or blanks))
+    spelt = sorted(f"`{word}`" for word in wanted - {"and"} if word.islower())
+    return listed((blanks or spelt) if last in keywords() else (spelt or blanks))

@@ -1,6 +1,7 @@
-"""The help on each order word and topic, and the crib. The wording is in help.toml.
+"""The help on each order word and topic, and the crib.
 
-Text may quote order words between backticks. Forms have their blanks in capitals.
+The wording is in help.toml and help_advanced.toml. Text may quote order words between backticks.
+Forms have their blanks in capitals.
 """
 
 import tomllib
@@ -39,16 +40,34 @@ def _entry(word: str, table: dict[str, Any]) -> Entry:
     return Entry(word, tuple(table.get("forms", ())), paragraphs, tuple(table["examples"]))
 
 
-_DATA = tomllib.loads(files("pbem.language").joinpath("help.toml").read_text(encoding="utf-8"))
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("pbem.language").joinpath(name).read_text(encoding="utf-8"))
 
-SECTIONS = tuple(
-    Section(title, tuple(_entry(word, table) for word, table in tables.items()))
-    for title, tables in _DATA["sections"].items()
-)
+
+_STANDARD, _ADVANCED = _load("help.toml"), _load("help_advanced.toml")
+
+
+def _games(advanced: bool) -> tuple[dict[str, Any], ...]:
+    return (_STANDARD, _ADVANCED) if advanced else (_STANDARD,)
+
+
+def sections(advanced: bool = False) -> tuple[Section, ...]:
+    """What plain `help` lists in a game with these rules."""
+    return tuple(
+        Section(title, tuple(_entry(word, table) for word, table in tables.items()))
+        for game in _games(advanced)
+        for title, tables in game["sections"].items()
+    )
+
+
+def crib(advanced: bool = False) -> tuple[CribLine, ...]:
+    """Enough to start playing."""
+    return tuple(CribLine(*line) for game in _games(advanced) for line in game["crib"].items())
+
+
+SECTIONS, CRIB = sections(), crib()
 ENTRIES: Mapping[str, Entry] = {
-    entry.word: entry for section in SECTIONS for entry in section.entries
+    entry.word: entry for section in sections(advanced=True) for entry in section.entries
 }
-ALIASES: Mapping[str, str] = _DATA["aliases"]
+ALIASES: Mapping[str, str] = _STANDARD["aliases"] | _ADVANCED["aliases"]
 """Other words that `help` takes, each with the word of its entry."""
-CRIB = tuple(CribLine(form, meaning) for form, meaning in _DATA["crib"].items())
-"""Enough to start playing."""

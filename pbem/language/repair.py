@@ -20,7 +20,7 @@ Words = Sequence[str]
 
 _MOST_TRIES = 150
 _MOST_WORDS = 40
-_LINKS = ("to", "toward", "at", "with", "on", "into", "steps", "next", "dummy", "if", "for", "of")
+_LINKS = ("to", "toward", "at", "with", "on", "into", "steps", "next", "dummy", "if", "for")
 """Words that may have been left out or mixed up, the likeliest first."""
 _OTHER_LINKS = frozenset({"-", "by", "in"})
 _LISTS = frozenset({"cancel", "decontaminate", "dig", "obstruct", "raze", "sweep", "unblock"})
@@ -44,6 +44,7 @@ _HABITS = (
     (r"^(strike .+) (?:with|by) air\b", r"\1 air", "`air` needs no word before it"),
     (r"^air ?strike (?:at |on )?([0-9]{4}|[^0-9]+$)", r"strike \1 air", "`air` goes after the hex"),
     (r"^((?:march|move|react|redeploy) .+)(?<! by) air\b", r"\1 by air", "`air` needs `by`"),
+    (r"^(lay|scatter) (.+) dummy\b", r"\1 dummy \2", "`dummy` goes after the order word"),
     (r"^(lay(?: dummy)?) (at |[0-9])", r"\1 mines \2", "`lay` needs `mines`"),
     (r"^(scatter(?: dummy)?|sweep) mines(?: at)? ", r"\1 ", "`mines` is not part of the order"),
     (
@@ -145,6 +146,9 @@ class _Fault:
             if word in order_words():
                 moved = [word, *self.words[:at], *self.words[at + 1 :]]
                 yield Repair("The order word goes first", (moved,))
+                if self.words[at + 1 :]:
+                    last = [*self.words[at:], "with", *self.words[:at]]
+                    yield Repair("The order word goes first", (last,))
         if any(word in keywords() or word in v.OTHER_WORDS for word in self.words):
             verb = "place" if "at" in self.words[:2] or "near" in self.words else self.mover
             for each in (verb, "plan"):
@@ -198,24 +202,27 @@ class _Fault:
 
     def _links(self) -> Iterator[Repair]:
         word, *after = self.tail
+        links = (*_LINKS, "of") if "within" in self.head else _LINKS
         if after and (word in keywords() or word in _OTHER_LINKS):
-            for link in ("toward", *_LINKS) if word == "near" else _LINKS:
+            for link in ("toward", *links) if word == "near" else links:
                 reason = f"{quoted(word)} should be `{link}` here"
                 yield Repair(reason, ([*self.head, link, *after],), guessed=True)
-        for link in _LINKS:
+        for link in links:
             if link != "steps" or len(word) == 1:
                 reason = f"`{link}` is missing before {quoted(word)}"
                 yield Repair(reason, ([*self.head, link, *self.tail],), guessed=True)
 
     def _remark(self) -> Iterator[Repair]:
         """Prose after a hex or a place. After anything else it may be the order going on."""
-        last = self.head[-1]
+        cut = len(self.head) - (self.head[-1] in v.SMALL)  # "to 4120 to cover the flank"
+        head, tail = self.words[:cut], self.words[cut:]
+        last = head[-1]
         closed = shape(last) in ("HEX", "PAIR") or self.names.may_be_place(last)
-        if not closed or any(w in _QUALIFIERS or self.names.may_be_place(w) for w in self.tail):
+        if not closed or any(w in _QUALIFIERS or self.names.may_be_place(w) for w in tail):
             return
-        if all(shape(word) == "WORD" or word in v.SMALL | v.EVERYDAY for word in self.tail):
-            reason = f"{quoted(*self.tail)} is not part of the order; put `#` before a remark"
-            yield Repair(reason, (self.head,), guessed=True)
+        if all(shape(word) == "WORD" or word in v.SMALL | v.EVERYDAY for word in tail):
+            reason = f"{quoted(*tail)} is not part of the order; put `#` before a remark"
+            yield Repair(reason, (head,), guessed=True)
 
 
 def _two_lines(first: Words, second: Words) -> Repair:

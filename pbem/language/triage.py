@@ -159,8 +159,7 @@ class _Line:
         if (slips or self.first in v.OTHER_VERBS) and self._names(self.rest):
             return True
         telling = _is_telling(self.rest) and self._all_of_the_game(self.rest)
-        near = set(verbs_near(self.first)) - self.everyday
-        return telling and bool(near or slips)
+        return telling and bool(slips or set(verbs_near(self.first)) - self.everyday)
 
     def has_spaces_astray(self) -> bool:
         return any(
@@ -214,7 +213,8 @@ class _Line:
 
 
 def _is_typo(word: str) -> bool:
-    return len(word) > 1 and bool(nearest(word, keywords().keys() - v.SMALL - v.EVERYDAY, edits=1))
+    meant = keywords().keys() - v.SMALL - v.EVERYDAY
+    return len(word) > 1 and word not in v.EVERYDAY and bool(nearest(word, meant, edits=1))
 
 
 def _is_telling(words: Sequence[str]) -> bool:

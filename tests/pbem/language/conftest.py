@@ -15,6 +15,12 @@ def read(scenario):
 
 
 @pytest.fixture(scope="session")
+def read_advanced():
+    scenario = Catalog().scenario("31.6")
+    return lambda text: read_orders(text, scenario.board, scenario.forces)
+
+
+@pytest.fixture(scope="session")
 def orders(read):
     """The orders of a text that must have no errors and no prose."""
 

@@ -4,14 +4,15 @@ import textwrap
 from pathlib import Path
 
 from pbem.language import reader
-from pbem.language.help import CRIB, SECTIONS, Entry
+from pbem.language.help import Entry, crib, sections
 
 PATH = Path(__file__).parents[3] / "docs" / "orders.md"
 
 INTRODUCTION = """\
 Every order that the referee takes. `help WORD` by mail sends the entry of that name. In the forms,
 capitals are blanks to fill, `[brackets]` may be left out, `...` repeats and `|` offers a choice.
-Numbers in parentheses are rules. The examples are from scenario 20.1."""
+Numbers in parentheses are rules. The examples are from scenario 20.1, and those of the
+Advanced Game from 31.6."""
 
 LIMITS = f"""\
 A mail may have {reader.MOST_CHARACTERS:,} characters of text and {reader.MOST_LINES:,} lines, not
@@ -20,14 +21,14 @@ stops after {reader.MOST_ERRORS} errors."""
 
 
 def manual():
-    crib = ["| Order | Does |", "|---|---|", *(f"| `{c.form}` | {c.meaning} |" for c in CRIB)]
+    rows = (f"| `{line.form}` | {line.meaning} |" for line in crib())
     blocks = [
-        "<!-- Made from pbem/language/help.toml by `python -m tests.pbem.language.manual`. -->",
+        "<!-- Made from pbem/language/help*.toml by `python -m tests.pbem.language.manual`. -->",
         "# Orders",
         _filled(INTRODUCTION),
-        "\n".join(crib),
+        "\n".join(["| Order | Does |", "|---|---|", *rows]),
     ]
-    for section in SECTIONS:
+    for section in sections(advanced=True):
         index = ", ".join(f"[{entry.word}](#{entry.word})" for entry in section.entries)
         blocks += [f"## {section.title}", _filled(index)]
         blocks += [block for entry in section.entries for block in _entry(entry)]

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from engine.orders import STANDING_TOPICS
-from pbem.language.help import ALIASES, CRIB, ENTRIES
+from pbem.language.help import ALIASES, CRIB, ENTRIES, SECTIONS, crib, sections
 from pbem.language.requests import Help
 from pbem.language.syntax import order_words
 from tests.pbem.language import manual
@@ -18,6 +18,7 @@ BLANKS = {
     "FORMATION": "35",
     "REGIMENT": "55",
     "GUNS": "35-a1",
+    "HELICOPTER": "ah64-1",
     "HQ": "35-hq",
     "SCOPE": "35",
     "MISSION": "hasty",
@@ -26,6 +27,7 @@ BLANKS = {
     "ORDER": "retreat",
     "WORD": "retreat",
 }
+STANDARD = {entry.word for section in SECTIONS for entry in section.entries}
 ORDER_FORMS = [form for word in sorted(order_words()) for form in ENTRIES[word].forms]
 
 
@@ -34,18 +36,18 @@ def test_every_order_word_has_its_forms():
 
 
 @pytest.mark.parametrize("entry", ENTRIES.values(), ids=list(ENTRIES))
-def test_every_example_is_read(read, entry):
-    reading = read("\n".join(entry.examples))
+def test_every_example_is_read(read, read_advanced, entry):
+    reading = (read if entry.word in STANDARD else read_advanced)("\n".join(entry.examples))
     assert reading.errors == ()
     assert len(reading.lines) + len(reading.requests) == len(entry.examples) > 0
 
 
-@pytest.mark.parametrize("form", ORDER_FORMS + [line.form for line in CRIB])
-def test_every_form_is_read_once_its_blanks_are_filled(read, form):
+@pytest.mark.parametrize("form", ORDER_FORMS + [line.form for line in crib(advanced=True)])
+def test_every_form_is_read_once_its_blanks_are_filled(read_advanced, form):
     for optional in (r"\1", ""):
         line = re.sub(r"\[(.*?)\]", optional, form)
         line = re.sub(r" \.\.\.|\|[a-z]+", "", line)
-        reading = read(re.sub("[A-Z]+", lambda blank: BLANKS[blank[0]], line))
+        reading = read_advanced(re.sub("[A-Z]+", lambda blank: BLANKS[blank[0]], line))
         assert (reading.errors, len(reading.lines) + len(reading.requests)) == ((), 1)
 
 
@@ -58,6 +60,13 @@ def test_help_takes_every_entry_and_alias(read):
 def test_the_help_lists_the_topics_of_standing_orders():
     text = " ".join(ENTRIES["standing"].text)
     assert [topic for topic in STANDING_TOPICS if f"`{topic}`" not in text] == []
+
+
+def test_only_an_advanced_game_lists_the_advanced_orders():
+    listed = {entry.word for section in sections(advanced=True) for entry in section.entries}
+    assert order_words() <= listed
+    assert STANDARD.isdisjoint({"strike", "heli", "jam", "fly", "engineer"})
+    assert {line.form.split()[0] for line in CRIB} <= STANDARD
 
 
 def test_the_manual_is_current():

@@ -151,7 +151,6 @@ Sir,
 Eli
 Over
 Over to you
-Day 2
 Has 35-1 fired yet?
 Look forward to your reply
 Check the sender before you click on links

@@ -11,10 +11,9 @@ from engine.hexes import hexside
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
 from pbem.language.writer import write_order
-from tests.pbem.language.helicopters import with_helicopters
 
-SCENARIO = Catalog().scenario("20.2")
-BOARD, FORCES = SCENARIO.board, with_helicopters(SCENARIO.forces)
+SCENARIO = Catalog().scenario("31.6")
+BOARD, FORCES = SCENARIO.board, SCENARIO.forces
 
 
 def one_of(*things):
