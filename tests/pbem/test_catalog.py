@@ -136,7 +136,7 @@ def test_a_broken_scenario_is_refused_and_spoils_no_other(tmp_path):
     assert catalog.scenario("20.1").id == "20.1"
 
 
-@pytest.mark.parametrize("id_", ["20.9", "map", "../scenarios/20.1", ""])
+@pytest.mark.parametrize("id_", ["20.9", "31.2-standard", "map", "../scenarios/20.1", ""])
 def test_an_unknown_id_lists_the_known_ones(id_):
     assert refusal(Catalog().files, id_) == (
         f'There is no scenario "{id_}". Use one of: {", ".join(PACKAGED)}.'
@@ -169,3 +169,26 @@ def test_a_corrected_forces_file_is_checked_with_every_packaged_scenario(tmp_pat
     assert '20.2.toml: setup[1].group[1].forces[3]: There is no formation "72fa"' in refusal(
         check_file, path
     )
+
+
+def test_a_variant_is_the_same_text_under_another_name_and_loads_alone():
+    whole, variant = Catalog().files("31.1"), Catalog().files("31.1-Standard")
+    assert variant.scenario.text == whole.scenario.text
+    loaded = [load_scenario(files) for files in (whole, variant)]
+    assert [(each.id, each.advanced) for each in loaded] == [
+        ("31.1", True),
+        ("31.1-standard", False),
+    ]
+
+
+def test_a_file_of_the_variants_name_replaces_it(tmp_path):
+    save_scenario(tmp_path, "31.1-standard")
+    catalog = Catalog([tmp_path])
+    assert (catalog.ids(), catalog.scenario("31.1-standard").title) == (PACKAGED, "Mine")
+
+
+def test_a_fault_in_a_variant_names_the_real_file(tmp_path):
+    text = packaged("31.5").scenario.text.replace("marginal = 3", "marginal = 6")
+    path = save(tmp_path / "31.5.toml", text)
+    assert refusal(check_file, path).startswith(f"{path}: standard.scale: Give each level")
+    assert refusal(Catalog([tmp_path]).files, "31.5-standard") == refusal(check_file, path)

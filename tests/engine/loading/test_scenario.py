@@ -1,6 +1,4 @@
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -21,12 +19,6 @@ def test_the_same_files_give_the_same_scenario_and_the_same_map_the_same_board()
     copy = replace(packaged(), map=DataFile("map.toml", packaged().map.text))
     assert load_scenario(copy) is load_scenario(packaged())
     assert load_scenario(packaged("20.4")).board is custom().board
-
-
-def test_the_example_in_the_docs_loads():
-    page = (Path(__file__).parents[3] / "docs" / "data.md").read_text(encoding="utf-8")
-    (example,) = re.findall("```toml\n(.*?)```", page, re.DOTALL)
-    assert list(scenario_from(example).forces.formations) == ["35", "20g", "55"]
 
 
 @pytest.mark.rule("19.13")

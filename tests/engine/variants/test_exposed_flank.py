@@ -17,6 +17,7 @@ def reserve_phase():
     return war_in(ID, *LINE, phase="reserve")
 
 
+@pytest.mark.rule("31.33")
 def test_the_guns_set_up_near_a_brigade_hq_as_placed():
     war = scenario_war(ID)
     assert war.accepts(NATO, f"{HQS}; place 3m-hq at 4214")
@@ -31,6 +32,7 @@ def test_an_hq_placed_later_or_moved_must_still_be_near_them():
     assert "3m-hq at 4314 is not within 10" in error.reason
 
 
+@pytest.mark.rule("31.34")
 def test_twelve_positions_go_under_us_counters():
     war = scenario_war(ID)
     war.send(NATO, "place rest; end")
@@ -43,6 +45,7 @@ def test_twelve_positions_go_under_us_counters():
     assert war.asked == (PACT, "march")
 
 
+@pytest.mark.rule("31.37")
 @pytest.mark.parametrize(
     ("orders", "dug"),
     [
@@ -98,6 +101,7 @@ def test_other_scenarios_give_no_free_positions():
     assert "gives you no positions" in war.refused(NATO, "dig 4019").reason
 
 
+@pytest.mark.rule("31.36")
 def test_the_pact_scores_city_hexes_taken_and_cut_off():
     assert final_score(ID).totals[PACT] == 0
     assert final_score(ID, pact_cities=[5711, 5811]).awards[2:] == (2, 0)
@@ -114,7 +118,7 @@ def around(hexes):
     [
         ('["1/3-hq", "2/3-hq"]', '["1/3-1"]', "near.counters: 1/3-1 is not an HQ"),
         ('formations = ["1/3"', 'formations = ["112"', "setup[2].formations: There is no"),
-        ("off_map_points = 2\npositions = 2", "", "This gives nothing"),
+        ("positions = 2", "", "standard.support[1]: This gives nothing"),
     ],
 )
 def test_faults_in_the_file_are_named(old, new, said):

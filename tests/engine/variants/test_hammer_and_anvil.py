@@ -15,6 +15,7 @@ def deploying():
     return war
 
 
+@pytest.mark.rule("31.63")
 @pytest.mark.parametrize("size", ["steps 3", "steps 8", "dummy"])
 def test_counters_set_up_with_exact_steps(size):
     assert "exactly 4 steps" in deploying().refused(NATO, f"place 1/3-1 at 3214 {size}").reason
@@ -32,6 +33,7 @@ def test_the_offer_and_a_line_without_steps_keep_to_them():
     assert war.asked == (PACT, "activate")
 
 
+@pytest.mark.rule("31.66")
 @pytest.mark.parametrize(("turn", "blown"), [(1, 0), (2, 1)])
 def test_there_are_no_set_charges_on_turn_1(turn, blown):
     war = war_in(ID, "1/3-1 4019 4", turn=turn, active="1/3")
@@ -42,6 +44,7 @@ def test_there_are_no_set_charges_on_turn_1(turn, blown):
     assert len(war.state.markers.blown) == blown
 
 
+@pytest.mark.rule("31.68")
 @pytest.mark.parametrize(("turn", "dug"), [(8, 2), (9, 3)])
 def test_nato_digs_more_on_the_second_day(turn, dug):
     units = [f"1/3-{n} {4010 + n} 2" for n in (1, 2, 3, 4)]
@@ -57,6 +60,7 @@ def ending(*units, exited=0, waiting=0, shattered=()):
     return score(state)
 
 
+@pytest.mark.rule("31.67")
 @pytest.mark.parametrize(
     ("units", "how", "points"),
     [
@@ -97,7 +101,7 @@ def test_where_the_regiments_stand_is_not_scored_until_the_end():
         ("marder = 4", "marder = 3", "The 8 steps of 35:marder do not go"),
         ("leopard1 = 4", "t80 = 4", "steps_per_counter.t80: There is no kind"),
         ("no_charges = [1]", "no_charges = [15]", "no_charges: The game is over before"),
-        ("always = true", "", "Give exactly one of"),
+        ('if_none = { count = "flown_in"', "#", "Give exactly one of"),
     ],
 )
 def test_faults_in_the_file_are_named(old, new, said):

@@ -30,6 +30,7 @@ def building():
     return war
 
 
+@pytest.mark.rule("31.56")
 def test_the_pact_mends_and_builds_bridges_that_have_no_charges():
     war = building()
     war.send(PACT, f"build {PRINTED[0]}; build {OPEN[0]}; plan all march")
@@ -91,6 +92,7 @@ def canadian(kind):
 INFANTRY, TANKS = canadian("ca-m113"), canadian("leopard-c1")
 
 
+@pytest.mark.rule("31.55")
 @pytest.mark.parametrize(
     ("orders", "how"),
     [
@@ -111,6 +113,7 @@ GUNS = SCENARIO.forces.pools["72fa:m110"].counters[0]
 FRONT = (f"{TANKS} 4019 3", "4cmbg-hq 4419 1", f"{GUNS} 4519 3", "112-1 3919 5")
 
 
+@pytest.mark.rule("31.56")
 def test_the_canadian_hq_coordinates_us_guns_in_an_attack():
     war = war_in(ID, *FRONT, active="4cmbg")
     war.send(NATO, f"hasty 3919 with {TANKS}; support {GUNS}; end", dice=[1])
@@ -130,6 +133,7 @@ def end_turn(war):
     return War(state)
 
 
+@pytest.mark.rule("31.55")
 def test_the_tank_division_comes_in_the_two_turns_after_the_city_falls():
     war = end_turn(war_in(ID, "36-1 6019 4", "112-1 2010 5", turn=2, pact_cities=CITY[1:]))
     assert "79g" not in ready_formations(war.state, PACT)
@@ -143,6 +147,7 @@ def test_the_tank_division_comes_in_the_two_turns_after_the_city_falls():
     assert not war.state.tracks.shattered & {"216", "227"}
 
 
+@pytest.mark.rule("31.57")
 def test_the_city_scores_by_hexes_and_by_its_road():
     assert final_score(ID, pact_cities=CITY[:3]).totals == {NATO: 10, PACT: 3}
     assert final_score(ID, pact_cities=CITY[:3]).level == "tactical"

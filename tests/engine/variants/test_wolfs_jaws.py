@@ -23,6 +23,7 @@ def strengths(war):
     return [fighting_steps(state, state.formation(id_)) for id_ in ("112", "117", "39t", "39dtb")]
 
 
+@pytest.mark.rule("31.13")
 @pytest.mark.parametrize(
     ("orders", "steps"),
     [
@@ -58,6 +59,7 @@ def at_the_edge(activity):
     return war_in(ID, *units, first=PACT, active="39g", plan={"112": Activity(activity)})
 
 
+@pytest.mark.rule("31.17")
 @pytest.mark.parametrize(
     ("activity", "orders"),
     [
@@ -85,6 +87,7 @@ def test_a_dummy_that_leaves_wins_nothing():
     assert war.asked == (PACT, "mission")
 
 
+@pytest.mark.rule("31.17")
 @pytest.mark.parametrize(
     ("unit", "points", "nato_wins"),
     [
