@@ -134,9 +134,9 @@ class Page:
         return ""
 
     def detail(self, *, caller: Caller) -> str:
-        """Small print under the last bullet."""
-        text = tidy(caller())
-        self._last(Bullets).items[-1].details.append(text)
+        """Small print under the last bullet, if there is any to print."""
+        if text := tidy(caller()):
+            self._last(Bullets).items[-1].details.append(text)
         return ""
 
     def row(self, *cells: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from engine.board import River
-from engine.decisions import Target, Topic
+from engine.decisions import Decision, Target, Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
 from engine.orders import STANDING_TOPICS, Standing
@@ -96,6 +96,13 @@ def steps_at_risk(targets: Iterable[Target], hits: int) -> int:
     """The most steps that the hits could eliminate, which is by taking the weakest (11.55)."""
     defenses = sorted(target.defense for target in targets for _ in range(target.steps))
     return sum(total <= hits for total in accumulate(defenses))
+
+
+def hits_absorbed(decision: Decision, view: View) -> int:
+    """By a retreat (11.54), or by disrupting the targets that are not so already (25.65)."""
+    spent = {unit.id for unit in view.units if unit.marks.disrupted}
+    able = (t for t in decision.targets if decision.topic is Topic.RETREAT or t.unit not in spent)
+    return min(decision.hits, max((target.defense for target in able), default=0))
 
 
 def spans(hexes: Iterable[Hex]) -> list[tuple[Hex, Hex]]:

@@ -1,17 +1,31 @@
 """Groups a side's events into the passages that its report tells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby
 
 from engine import events as ev
-from engine.decisions import Topic
+from engine.decisions import Activity, FireKind, Topic
 from engine.events import Event
-from engine.forces import Side
+from engine.forces import Forces, Side
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
-_OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced)
-_ASIDES = (ev.Sighted, ev.DummyRemoved, ev.CityTaken, ev.ChargesLifted, ev.Restacked, ev.LeftBehind)
+_OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
+_ASIDES = (
+    ev.Sighted,
+    ev.DummyRemoved,
+    ev.CityTaken,
+    ev.ChargesLifted,
+    ev.Restacked,
+    ev.LeftBehind,
+    ev.TurnedBack,
+    ev.WrittenOff,
+    ev.InterdictionLifted,
+    ev.HeldUp,
+    ev.Gassed,
+    ev.Contaminated,
+    ev.MineAttack,
+)
 _LISTED = (
     ev.Placed,
     ev.BridgeAttacked,
@@ -19,16 +33,19 @@ _LISTED = (
     ev.PositionChanged,
     ev.ShatterChanged,
     ev.Reorganised,
+    ev.Regrouped,
+    ev.ObstaclesChanged,
+    ev.Decontaminated,
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Passage:
     """Events that are told in one breath. The first is its subject."""
 
     events: list[Event] = field(default_factory=list)
     fight: int | None = None
-    """The fight's number, as on the picture."""
+    """The number of the fight in it, as on the picture."""
     resumed: bool = False
     """It begins with the rest of a move that was interrupted."""
 
@@ -36,6 +53,10 @@ class Passage:
     def heads(self) -> bool:
         """Whether it opens a part of the story. It then has one event."""
         return _heads(self.events[0])
+
+    @property
+    def kinds(self) -> set[str]:
+        return {event.kind for event in self.events}
 
     @property
     def runs(self) -> list[list[Event]]:
@@ -56,18 +77,56 @@ def passages(events: Iterable[Event]) -> list[Passage]:
         elif story and _belongs(event, story[-1].events):
             story[-1].events.append(event)
         else:
-            fight = next(fights) if isinstance(event, ev.Fired) else None
-            story.append(Passage([event], fight, _resumes(event, last_move)))
-        if isinstance(event, ev.Moved):
+            story.append(Passage([event], resumed=_resumes(event, last_move)))
+        if isinstance(event, ev.Fired):
+            story[-1].fight = next(fights)
+        elif isinstance(event, ev.Moved):
             last_move = event
         elif _heads(event) or isinstance(event, ev.AttackOpened):
             last_move = None
     return story
 
 
+def in_columns(story: Iterable[Passage], forces: Forces) -> list[Passage]:
+    """The same story, with the marches that one formation made in a row as one passage."""
+
+    def column(passage: Passage) -> str | None:
+        subject = passage.events[0]
+        if isinstance(subject, ev.Moved) and subject.activity in (Activity.MARCH, Activity.RESERVE):
+            return forces.counters[subject.units[0]].formation.id
+        return None
+
+    joined: list[Passage] = []
+    for formation, run in groupby(story, column):
+        first, *rest = run
+        if formation:
+            joined.append(replace(first, events=[e for p in (first, *rest) for e in p.events]))
+        else:
+            joined += [first, *rest]
+    return joined
+
+
 def steps_lost(events: Iterable[Event], side: Side) -> int:
+    """In fights."""
     taken = (event for event in events if isinstance(event, ev.LossesTaken) and event.side is side)
     return sum(loss.steps for event in taken for loss in event.losses)
+
+
+def steps_lost_otherwise(events: Iterable[Event], side: Side) -> int:
+    """To mines, gas and anti-aircraft fire."""
+
+    def lost(event: Event) -> Iterator[int]:
+        match event:
+            case ev.MineAttack() if event.side is side:
+                yield from (loss.steps for loss in event.losses)
+            case ev.Gassed(loss=ev.Loss(steps=steps)) | ev.WrittenOff(steps=steps) if (
+                event.side is side
+            ):
+                yield steps
+            case ev.AntiAircraftFired(killed=True) if event.side is not side:
+                yield 1
+
+    return sum(steps for event in events for steps in lost(event))
 
 
 def choices(events: Iterable[Event]) -> list[list[ev.AnsweredFor]]:
@@ -98,16 +157,22 @@ def _belongs(event: Event, passage: list[Event]) -> bool:
     subject = passage[0]
     if _heads(subject):
         return False
-    if isinstance(event, _ASIDES):
+    if isinstance(event, _ASIDES) or _finds_dummy_mines(event):
         return True
-    if isinstance(subject, (ev.Fired, *_OUTCOMES)):
+    if _goes_on_striking(event, passage) or _goes_on_flying(event, passage):
+        return True
+    if any(isinstance(each, (ev.Fired, *_OUTCOMES)) for each in passage):
         return _follows_fire(event)
+    if isinstance(subject, ev.GasReleased | ev.MinesLaid) and isinstance(event, ev.Spotted):
+        return True
     if isinstance(subject, ev.AttackOpened):
         return isinstance(event, ev.Paid)
     if isinstance(subject, (ev.Passed, ev.InitiativeWon)):
         return isinstance(event, ev.Passed)
     if isinstance(subject, (ev.GunsDeclared, ev.Declined)):
         return isinstance(event, ev.GunsDeclared) or _follows_fire(event)
+    if isinstance(subject, ev.MinesLaid) and isinstance(event, ev.MinesLaid):
+        return subject.unit is None and event.unit is None and event.side is subject.side
     return (
         isinstance(event, _LISTED)
         and isinstance(subject, _LISTED)
@@ -115,9 +180,47 @@ def _belongs(event: Event, passage: list[Event]) -> bool:
     )
 
 
+def _finds_dummy_mines(event: Event) -> bool:
+    return isinstance(event, ev.MinesRemoved) and event.engineer is None
+
+
+def _is_airborne(event: Event) -> bool:
+    """Whether it is about a helicopter or an air unit."""
+    if isinstance(event, ev.AntiAircraftFired):
+        return event.airframe is not None
+    return isinstance(event, ev.AirCalled | ev.Launched)
+
+
+def _goes_on_striking(event: Event, passage: list[Event]) -> bool:
+    """A strike runs up to its fire (25.2), and a sortie in an attack up to its flak (23.29).
+
+    A report may begin anywhere in either.
+    """
+    subject = passage[0]
+    begun = isinstance(subject, ev.StrikeOpened | ev.Spotted) or _is_airborne(subject)
+    if not begun or any(isinstance(each, ev.Fired) for each in passage):
+        return False
+    if isinstance(event, ev.Fired):
+        return event.fire is FireKind.STRIKE
+    return isinstance(event, ev.Spotted) or _is_airborne(event)
+
+
+def _goes_on_flying(event: Event, passage: list[Event]) -> bool:
+    """A stack's flight has its flak at both ends, and its search for the objective (30.12)."""
+    flown = {unit for each in passage if isinstance(each, ev.Flew) for unit in each.units}
+    subject = passage[0]
+    taking_off = isinstance(subject, ev.AntiAircraftFired) and not (subject.airframe or flown)
+    match event:
+        case ev.Flew():
+            return taking_off
+        case ev.AntiAircraftFired(airframe=None):
+            return taking_off or event.target in flown
+    return isinstance(event, ev.Spotted) and bool(flown)
+
+
 def _follows_fire(event: Event) -> bool:
     match event:
-        case ev.Declined(topic=Topic.RETREAT) | ev.BridgeAttacked(by="fire"):
+        case ev.Declined(topic=Topic.RETREAT | Topic.DISRUPT) | ev.BridgeAttacked(by="fire"):
             return True
         case ev.PositionChanged(dug=False):
             return True

@@ -7,13 +7,13 @@ from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateRuntimeErro
 from jinja2.runtime import Context
 
 from engine.briefing import Outcome
-from engine.decisions import OFF_MAP
+from engine.decisions import AIR_UNIT, OFF_MAP
 from engine.hexes import hexside, neighbours
 from engine.orders import Order
 from engine.view import View
 from pbem.language import help as order_help
 from pbem.language.writer import write_order
-from pbem.reports import position, story
+from pbem.reports import position, story, support
 from pbem.reports.letters import (
     Body,
     CheckResult,
@@ -32,12 +32,15 @@ class Wording:
         self._environment = Environment(loader=loader, undefined=StrictUndefined)
         self._environment.filters.update(written=_written, opening=_opening, mean=_mean)
         self._environment.globals.update(
+            AIR_UNIT=AIR_UNIT,
             OFF_MAP=OFF_MAP,
             hexside=hexside,
             neighbours=neighbours,
             order_help=order_help,
             passages=story.passages,
+            in_columns=story.in_columns,
             steps_lost=story.steps_lost,
+            steps_lost_otherwise=story.steps_lost_otherwise,
             choices=story.choices,
             musters=position.musters,
             crossings=position.crossings,
@@ -47,6 +50,11 @@ class Wording:
             steps_at_risk=position.steps_at_risk,
             off_map=position.off_map,
             spans=position.spans,
+            hits_absorbed=position.hits_absorbed,
+            stocks=support.stocks,
+            assets=support.assets,
+            sides_with=support.sides_with,
+            deliveries=support.deliveries,
         )
 
     def subject(self, letter: Letter) -> str:

@@ -82,8 +82,8 @@ TOLD = [
     (ev.LeftBehind("55-1", ("55-2",)), "55-2 stood too far from the lead unit, 55-1"),
     (ev.Paid(("35-hq", "offmap")), "You spent 2 command points (35-hq, off-map)."),
     (
-        ev.Moved(NATO, Activity.MARCH, ("35-1",), 4219, (4119, 4120), 5),
-        "Your 35-1 marched from 4219 to 4120. Route: 4119 4120; 1¼ movement points.",
+        ev.Moved(NATO, Activity.REACTION, ("35-1",), 4219, (4119, 4120), 5),
+        "Your 35-1 reacted from 4219 to 4120. Route: 4119 4120; 1¼ movement points.",
     ),
     (ev.Exited(PACT, ("55-1",), 4634, 9), "The Pact's 55-1 left the map from 4634"),
     (ev.Restacked(PACT, 3919, "55-1"), "The Pact put 55-1 on top at 3919."),
@@ -95,7 +95,7 @@ TOLD = [
         ev.GunsDeclared(PACT, (("20g-a1", 4019),), ("20g-hq",)),
         "20g-a1 against 4019, directed by 20g-hq.",
     ),
-    (FIRED, "Total 27, halved to 13, +2 for a roll of 9: 15 hits (rule 11.4)."),
+    (FIRED, "Total 27, halved to 13, +2 for a roll of 9: 15 hits."),
     (ev.LossesTaken(NATO, 4019, (ev.Loss("35-3", 2, 1),), 0), "Your 35-3 lost 2 steps (1 left)."),
     (ev.Retreated(NATO, ("35-3",), 4019, 4118), "Your 35-3 fell back from 4019 to 4118"),
     (ev.Advanced(PACT, ("55-1",), 3919, 4019), "55-1 advanced from 3919 into 4019 (Werneck)."),
@@ -125,7 +125,7 @@ TOLD = [
     ),
     (ev.Unsealed(NATO, Moment.ACTIVATION), "Your sealed activation orders began to run."),
 ]
-"""An event of each kind, with words that must tell it."""
+"""An event of each kind in the Standard Game, with words that must tell it."""
 
 
 def question(topic):

@@ -34,6 +34,7 @@ from pbem.reports.letters import (
     Refusal,
 )
 from pbem.reports.render import Renderer
+from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import Sketcher, facts, links, render, says, tree
 from tests.pbem.reports.samples import (
     NATO,
@@ -119,11 +120,17 @@ def test_the_html_shows_its_inline_pictures_and_fetches_nothing(body):
     assert not tree(mail).xpath("//style | //link | //script")
 
 
+def asking(topic, side=NATO):
+    if topic in advanced.TOPICS:
+        return render(report(advanced.asking(topic, side)))
+    view = replace(VIEW, side=side, awaited=side)
+    return render(report(briefing(view=view, question=question(topic))))
+
+
 @pytest.mark.parametrize("topic", Topic)
 @pytest.mark.parametrize("side", [NATO, PACT])
 def test_every_topic_is_asked_first_in_both_parts(topic, side):
-    view = replace(VIEW, side=side, awaited=side)
-    mail = render(report(briefing(view=view, question=question(topic))))
+    mail = asking(topic, side)
     asked = tree(mail).xpath("//h2[1]/following-sibling::p[1]")[0].text_content()
     assert asked.endswith("?")
     assert says(mail, asked)
@@ -204,8 +211,13 @@ def test_held_lines_come_with_a_link_that_runs_them():
 
 
 def test_every_default_is_named():
-    section = render(report(briefing())).text.partition("\nStanding orders")[2]
-    assert [topic for topic in STANDING_TOPICS if f'"{topic}"' not in section] == [Topic.LEAD]
+    def unnamed(body):
+        section = render(body).text.partition("\nStanding orders")[2]
+        return {topic for topic in STANDING_TOPICS if f'"{topic}"' not in section}
+
+    for first in (False, True):
+        assert unnamed(report(advanced.briefing(), first=first)) == {Topic.LEAD}
+    assert unnamed(report(briefing())) == {Topic.LEAD, *advanced.TOPICS} & set(STANDING_TOPICS)
 
 
 def test_an_error_reads_as_designed():
@@ -334,7 +346,8 @@ def test_a_host_s_slip_is_an_error_and_not_a_gap(tmp_path, source, cause):
 @pytest.mark.parametrize("side", [NATO, PACT])
 def test_the_defaults_that_ask_are_the_engine_s(side):
     mail = render(report(briefing(view=replace(VIEW, side=side))))
-    asked = [topic for topic in STANDING_TOPICS if asks_by_default(Decision(topic, side))]
+    topics = [topic for topic in STANDING_TOPICS if topic not in advanced.TOPICS]
+    asked = [topic for topic in topics if asks_by_default(Decision(topic, side))]
     assert says(mail, f"By default you are asked about {' and '.join(asked)}.")
 
 
@@ -342,9 +355,13 @@ def test_the_defaults_that_ask_are_the_engine_s(side):
 def test_every_order_that_a_question_shows_can_be_read(topic):
     blanks = {"GROUP": "35-1", "UNIT": "35-1", "HEX": "4019", "PLACE": "Werneck"}
     blanks |= {"BRIDGE": "Volkach", "FORMATION": "35", "REGIMENT": "55", "DIVISION": "20g"}
-    mail = render(report(briefing(question=question(topic))))
-    for shown in tree(mail).xpath("//code/text()"):
-        if " " in shown and shown.split()[0] not in ("steps", "via", "hq"):
+    blanks |= {"GUNS": "35-a1", "GUN": "35-a1", "HQ": "3m-hq", "ENGINEER": "35-e1"}
+    blanks |= {"HELICOPTER": "ah64-1", "WORD": "strike"}
+    scenario = advanced.SCENARIO
+    page = tree(render(report(advanced.asking(topic, NATO), first=topic is Topic.PLACE)))
+    crib = {line.form for line in order_help.CRIB}
+    for shown in page.xpath("//code/text()"):
+        if " " in shown and shown not in crib and shown.split()[0] not in ("steps", "via", "hq"):
             line = " ".join(blanks.get(word, word) for word in shown.split())
-            reading = read_orders(line, SCENARIO.board, SCENARIO.forces)
+            reading = read_orders(line, scenario.board, scenario.forces)
             assert reading.lines or reading.requests, shown

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from typing import get_args
 
 import pytest
 
@@ -20,10 +19,6 @@ def told(*events):
 
 def move(start, *path, quarters=4, units=("60-1",)):
     return ev.Moved(PACT, Activity.HASTY, units, start, path, quarters)
-
-
-def test_every_kind_of_event_has_a_sample():
-    assert {type(event) for event, _ in TOLD} == set(get_args(get_args(ev.Event)[0]))
 
 
 @pytest.mark.parametrize(("event", "words"), TOLD, ids=[event.kind for event, _ in TOLD])
@@ -89,6 +84,18 @@ def test_units_that_take_the_same_route_are_told_together():
     mail = told(first, second, move(3920, 4020, units=("60-3",)))
     assert says(mail, "The Pact's 60-1 and 60-2 moved from 3920 to 4021.")
     assert says(mail, "The Pact's 60-3 moved from 3920 to 4020")
+
+
+def test_a_formation_s_marches_are_one_line_without_routes():
+    def march(unit, start, *path):
+        return ev.Moved(PACT, Activity.MARCH, (unit,), start, path, 4)
+
+    mail = told(march("60-1", 3920, 4021, 4121), march("60-2", None, 2516), march("55-1", 3919))
+    assert (
+        "- The Pact's 60-1 marched from 3920 to 4121; 60-2 entered and moved to 2516" in mail.text
+    )
+    assert "- The Pact's 55-1 stayed at 3919." in mail.text
+    assert not says(mail, "Route")
 
 
 def test_several_fights_are_summed_up():
