@@ -18,6 +18,8 @@ class Muster:
     """What is known of one formation. Only the viewer's own have waiting steps and spares."""
 
     formation: Formation
+    regiments: list[Formation]
+    """Those of a Pact division that are in play, whose counters are listed with its own."""
     units: list[SeenUnit]
     waiting: list[Waiting]
     spare: list[Counter]
@@ -39,15 +41,20 @@ def musters(view: View, side: Side) -> list[Muster]:
     forces = view.scenario.forces
     in_play = {unit.id: unit for unit in view.units}
     lost = view.tracks.lost_hqs
-    found = []
+    found: dict[Formation, Muster] = {}
     for formation in forces.formations.values():
         counters = [each for each in forces.counters.values() if each.formation == formation]
         units = [in_play[each.id] for each in counters if each.id in in_play]
         waiting = [each for each in view.waiting if forces.pools[each.pool].formation == formation]
         spare = [each for each in counters if each.id not in in_play and each.id not in lost]
         if formation.side is side and (units or waiting):
-            found.append(Muster(formation, units, waiting, spare if side is view.side else []))
-    return found
+            head = forces.formations.get(formation.division or "", formation)
+            muster = found.setdefault(head, Muster(head, [], [], [], []))
+            muster.regiments.extend([] if head is formation else [formation])
+            muster.units.extend(units)
+            muster.waiting.extend(waiting)
+            muster.spare.extend(spare if side is view.side else [])
+    return list(found.values())
 
 
 def off_map(view: View, contingent: int) -> list[tuple[str, int]]:

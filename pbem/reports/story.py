@@ -7,7 +7,7 @@ from itertools import count, groupby
 from engine import events as ev
 from engine.decisions import Activity, FireKind, Topic
 from engine.events import Event
-from engine.forces import Forces, Side
+from engine.forces import Side
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
@@ -87,19 +87,19 @@ def passages(events: Iterable[Event]) -> list[Passage]:
     return story
 
 
-def in_columns(story: Iterable[Passage], forces: Forces) -> list[Passage]:
-    """The same story, with the marches that one formation made in a row as one passage."""
+def in_columns(story: Iterable[Passage]) -> list[Passage]:
+    """The same story, with the marches that one side made in a row as one passage."""
 
-    def column(passage: Passage) -> str | None:
+    def column(passage: Passage) -> Side | None:
         subject = passage.events[0]
         if isinstance(subject, ev.Moved) and subject.activity in (Activity.MARCH, Activity.RESERVE):
-            return forces.counters[subject.units[0]].formation.id
+            return subject.side
         return None
 
     joined: list[Passage] = []
-    for formation, run in groupby(story, column):
+    for side, run in groupby(story, column):
         first, *rest = run
-        if formation:
+        if side:
             joined.append(replace(first, events=[e for p in (first, *rest) for e in p.events]))
         else:
             joined += [first, *rest]

@@ -72,7 +72,7 @@ TOLD = [
         ev.Diverted(NATO, 2508),
         "the Pact's reinforcements was blocked, and you sent them in by 2508",
     ),
-    (ev.Planned((("55", Activity.HASTY), ("60", None)), True), "55 hasty attack, 60 no mission."),
+    (ev.Planned((("55", Activity.HASTY), ("60", None)), True), "55 hasty attack; 60 no mission."),
     (ev.Activated(PACT, "20g"), "The Pact activated 20th Guards Motor Rifle Division (20g)."),
     (ev.Passed(NATO, True), "You had no formation left, and passed."),
     (

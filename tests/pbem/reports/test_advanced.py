@@ -63,7 +63,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         (ev.Activated(PACT, "20g", "207"), "(20g), with 207th"),
         (replace(JAMMED, roll=2, thirds=0, asset_lost=True), "(55), and lost its EW asset."),
         (replace(SILENCED, silence=Silence.NONE), "to jam the defense of 4019 (Werneck), in vain."),
-        (replace(SAMS, killed=False), "drove off 2 steps of the Su-24 aircraft."),
+        (replace(SAMS, killed=False), "drove off up to 2 steps of the Su-24 aircraft."),
         (
             replace(SPOTTED, acquired=True, units=(("35-3", 3), ("35-6", 0))),
             "acquired 4019, and saw 3 steps on 35-3, that 35-6 is a dummy.",

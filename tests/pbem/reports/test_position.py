@@ -15,11 +15,10 @@ def test_spare_counters_are_those_that_could_take_steps():
 
 
 def test_the_enemy_has_no_spares_and_no_formation_off_the_map():
-    assert [(each.formation.id, each.spare) for each in musters(VIEW, PACT)] == [
-        ("20g", []),
-        ("55", []),
-        ("60", []),
-    ]
+    (division,) = musters(VIEW, PACT)
+    assert (division.formation.id, division.spare) == ("20g", [])
+    assert [regiment.id for regiment in division.regiments] == ["55", "60"]
+    assert [unit.id for unit in division.units] == ["20g-hq", "55-1", "60-1"]
 
 
 def test_every_bridge_is_in_one_list_and_a_blown_one_is_only_down():

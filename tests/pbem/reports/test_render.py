@@ -359,7 +359,7 @@ def test_every_order_that_a_question_shows_can_be_read(topic):
     blanks |= {"HELICOPTER": "ah64-1", "WORD": "strike"}
     scenario = advanced.SCENARIO
     page = tree(render(report(advanced.asking(topic, NATO), first=topic is Topic.PLACE)))
-    crib = {line.form for line in order_help.CRIB}
+    crib = {line.form for line in order_help.crib(advanced=True)}
     for shown in page.xpath("//code/text()"):
         if " " in shown and shown not in crib and shown.split()[0] not in ("steps", "via", "hq"):
             line = " ".join(blanks.get(word, word) for word in shown.split())

@@ -90,11 +90,8 @@ def test_a_formation_s_marches_are_one_line_without_routes():
     def march(unit, start, *path):
         return ev.Moved(PACT, Activity.MARCH, (unit,), start, path, 4)
 
-    mail = told(march("60-1", 3920, 4021, 4121), march("60-2", None, 2516), march("55-1", 3919))
-    assert (
-        "- The Pact's 60-1 marched from 3920 to 4121; 60-2 entered and moved to 2516" in mail.text
-    )
-    assert "- The Pact's 55-1 stayed at 3919." in mail.text
+    mail = told(march("60-1", 3920, 4021, 4121), march("55-1", 3919), march("60-2", None, 2516))
+    assert says(mail, "60-1 marched from 3920 to 4121; 55-1 stayed at 3919; 60-2 entered and moved")
     assert not says(mail, "Route")
 
 
