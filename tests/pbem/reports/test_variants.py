@@ -20,7 +20,7 @@ SPAN = hexside(3009, 3109)
     ("id_", "words"),
     [
         ("31.1", "less 5 steps between them, shared out in secret"),
-        ("31.1", "at the end: 2 for each Pact step south of the E5"),
+        ("31.1", "at the end: 2 for each step of 39g, 57g or their regiments south of the E5"),
         ("31.3", "each in a hex that holds a unit of 1/3, 2/3, 3m or 72fa"),
         ("31.5", "which may not move before turn 2"),
         ("31.5", "2 turns after the first turn that ends with this: the Pact controls every hex"),
