@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from engine.board import River
+from engine.briefing import Entry
 from engine.decisions import Decision, Target, Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
@@ -23,6 +24,14 @@ class Muster:
     units: list[SeenUnit]
     waiting: list[Waiting]
     spare: list[Counter]
+
+
+@dataclass(frozen=True)
+class Arrival:
+    steps: list[tuple[str, int]]
+    """Each with its pool."""
+    hexes: tuple[Hex, ...]
+    by_air: bool
 
 
 @dataclass(frozen=True)
@@ -57,11 +66,17 @@ def musters(view: View, side: Side) -> list[Muster]:
     return list(found.values())
 
 
-def off_map(view: View, contingent: int) -> list[tuple[str, int]]:
-    """The pools and steps of the viewer's contingent that have yet to enter."""
-    formed = [unit for unit in view.units if unit.hex is None and unit.contingent == contingent]
-    waiting = [(each.pool, each.steps) for each in view.waiting if each.contingent == contingent]
-    return [(unit.counter.pool, unit.steps or 0) for unit in formed] + waiting
+def arrivals(view: View, entries: Iterable[Entry]) -> list[Arrival]:
+    """The viewer's steps that are due and have yet to enter, together where they enter alike."""
+    found: dict[object, Arrival] = {}
+    for entry in entries:
+        by_air = view.scenario.contingents[entry.contingent].by_air
+        hexes = () if by_air else entry.hexes
+        steps = found.setdefault((hexes, by_air), Arrival([], hexes, by_air)).steps
+        formed = (u for u in view.units if u.hex is None and u.contingent == entry.contingent)
+        steps += [(unit.counter.pool, unit.steps or 0) for unit in formed]
+        steps += [(w.pool, w.steps) for w in view.waiting if w.contingent == entry.contingent]
+    return list(found.values())
 
 
 def crossings(view: View) -> list[Crossings]:

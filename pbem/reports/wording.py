@@ -48,7 +48,7 @@ class Wording:
             by_zone=position.by_zone,
             is_detachment=position.is_detachment,
             steps_at_risk=position.steps_at_risk,
-            off_map=position.off_map,
+            arrivals=position.arrivals,
             spans=position.spans,
             hits_absorbed=position.hits_absorbed,
             stocks=support.stocks,
