@@ -125,7 +125,10 @@ class Decision:
     RAZE: who leaves. ABORT: who was hit. HELI, in a strike: the helicopter that was named.
     """
     hexes: tuple[Hex, ...] = ()
-    """DIVERT: the entry hexes to choose from. FLAK: where each of the units is."""
+    """DIVERT: the entry hexes to choose from. FLAK: where each of the units is.
+
+    COVER, HELI, AIR: those of which one must be in range.
+    """
     fire: FireKind | None = None
     """SHOOT, KILL."""
     hits: int = 0
@@ -134,6 +137,8 @@ class Decision:
     """RETREAT, KILL, DISRUPT, LOSE."""
     ways: tuple[tuple[str, ...], ...] = ()
     """PAY: each way to pay, as one source per point; the thriftiest first."""
+    landing: bool = False
+    """FLAK: at an airmobile move's destination."""
 
 
 @dataclass(frozen=True)

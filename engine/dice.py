@@ -5,7 +5,7 @@ import hmac
 from itertools import count
 
 PUBLIC = "public"
-"""The stream of rolls that both sides see."""
+"""The stream of rolls that both sides see. Secret rolls are in the streams `nato` and `pact`."""
 
 _FACES = 10
 _FAIR_BELOW = 250  # the bytes above would favour the low faces

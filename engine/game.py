@@ -79,9 +79,9 @@ class Game:
         self._table = Table(Play(self.state, self._roll, self._log), self._at_quiet_point)
 
     @classmethod
-    def start(cls, scenario: Scenario, seed: bytes) -> "Game":
-        """A new game, at its first question."""
-        return cls.from_position(new_state(scenario), seed)
+    def start(cls, scenario: Scenario, seed: bytes, *, chemical: bool = False) -> "Game":
+        """A new game, at its first question. `chemical` brings in the optional chapter 27."""
+        return cls.from_position(new_state(scenario, chemical=chemical), seed)
 
     @classmethod
     def from_position(cls, state: State, seed: bytes) -> "Game":
@@ -175,7 +175,7 @@ class Game:
         forecast = Forecast(view)
         _, found = self._try(side, lines, forecast, overtaken=overtaken)
         events, odds = tuple(forecast.events), tuple(forecast.odds)
-        return DryRun(_verdict(found), view, events, forecast.points, odds)
+        return DryRun(_verdict(found), view, events, forecast.points, odds, tuple(forecast.strikes))
 
     def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:
         """Check a whole mail and, if it has no error, play on until someone must be asked.
@@ -232,16 +232,17 @@ class Game:
         legality.check(self.state, self.pending, answer)
         self._table.answer(answer)
 
-    def _roll(self) -> int:
+    def _roll(self, *, hazard: bool = False, secret: Side | None = None) -> int:
         if self._replay is not None:
             if (value := next(self._replay, None)) is None:
                 raise CannotResume("it needs more rolls than were saved")
             return value
-        number = self._saved.dice_used.get(dice.PUBLIC, 0)
-        value = dice.roll(self._seed, dice.PUBLIC, number)
-        self._saved.dice_used[dice.PUBLIC] = number + 1
+        stream = str(secret or dice.PUBLIC)
+        number = self._saved.dice_used.get(stream, 0)
+        value = dice.roll(self._seed, stream, number)
+        self._saved.dice_used[stream] = number + 1
         self._saved.rolls.append(value)
-        self._record.rolls.append(Rolled(dice.PUBLIC, number, value))
+        self._record.rolls.append(Rolled(stream, number, value))
         return value
 
     def _log(self, event: Event) -> None:

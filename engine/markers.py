@@ -95,6 +95,8 @@ class FireStrike:
     aircraft: str | None = None
     air_steps: int = 0
     """What the air call brought."""
+    acquired: bool | None = None
+    """None until it has been tried."""
 
 
 @dataclass(frozen=True)

@@ -10,19 +10,27 @@ from engine.events import (
     AttackOpened,
     Event,
     Fired,
+    Gassed,
+    Interdicted,
     Lapsed,
+    Loss,
+    LossesTaken,
+    MineAttack,
+    MinesLaid,
     Placed,
     Planned,
+    Regrouped,
     Reorganised,
     Sighted,
     Stopped,
     Unsealed,
 )
 from engine.forces import MAX_STEPS, Side
+from engine.markers import Flight, Marks
 from engine.rules import stacking
 from engine.rules.zones import hexes_beside
 from engine.state import State, Unit, duplicate
-from engine.view import Mission, Phase, SeenUnit, Sighting, View
+from engine.view import Markers, Mission, Phase, SeenUnit, Sighting, View
 
 
 def view(state: State, side: Side, pending: Decision | None) -> View:
@@ -32,7 +40,7 @@ def view(state: State, side: Side, pending: Decision | None) -> View:
         scenario=state.scenario,
         side=side,
         tracks=duplicate(state.tracks),
-        markers=duplicate(state.markers),
+        markers=_markers_as_seen(state, side),
         mission=state.mission and _mission_as_seen(state, state.mission, side),
         units=_units_as_seen(state, side),
         waiting=tuple(w for w in state.waiting if contingents[w.contingent].side is side),
@@ -41,7 +49,31 @@ def view(state: State, side: Side, pending: Decision | None) -> View:
         awaited=pending.side if pending else None,
         decision=pending if pending and pending.side is side else None,
         earmarks=state.earmarks.get(side),
+        flights=tuple(
+            flight if flight.side is side else replace(flight, steps=None)
+            for _, flight in sorted(state.flights.items())
+        ),
+        lifted=state.lifted.get(side, 0),
     )
+
+
+def _markers_as_seen(state: State, side: Side) -> Markers:
+    """Which mines are real (29.13), and how heavy interdiction is (26.2), show only when met."""
+    seen = duplicate(state.markers)
+    seen.mines = {
+        hex_: field if field.shown or field.side is side else replace(field, dummy=None)
+        for hex_, field in sorted(seen.mines.items())
+    }
+    seen.interdictions = [
+        each if each.shown or each.side is side else replace(each, value=None)
+        for each in seen.interdictions
+    ]
+    return seen
+
+
+def _marks(unit: Unit) -> Marks:
+    """A jamming marker goes when its unit is used (22.29)."""
+    return replace(unit.marks, jammed=0) if unit.used and unit.marks.jammed else unit.marks
 
 
 def _units_as_seen(state: State, side: Side) -> tuple[SeenUnit, ...]:
@@ -81,6 +113,7 @@ def _own(unit: Unit, *, masked: bool) -> SeenUnit:
         masked=masked,
         fired_from=unit.fired_from,
         contingent=unit.contingent,
+        marks=_marks(unit),
     )
 
 
@@ -95,6 +128,7 @@ def _enemy(unit: Unit, sighting: Sighting | None, *, adjacent: bool, masked: boo
         fired=unit.fired,
         masked=masked,
         fired_from=unit.fired_from,
+        marks=_marks(unit),
     )
 
 
@@ -102,6 +136,7 @@ def _mission_as_seen(state: State, mission: Mission, side: Side) -> Mission:
     seen = duplicate(mission)
     if mission.side is not side:
         seen.units = sorted(unit.id for unit in state.surviving(mission.units) if unit.hex)
+        seen.moved = [unit.id for unit in state.surviving(mission.moved) if unit.hex]
     else:  # how the defender's guns share out their steps is his secret
         seen.guns = list(dict.fromkeys(replace(aim, steps=None) for aim in mission.guns))
     if mission.travel and not any(u.side is side for u in state.surviving(mission.travel.units)):
@@ -112,7 +147,7 @@ def _mission_as_seen(state: State, mission: Mission, side: Side) -> Mission:
 def witness(state: State, event: Event, side: Side) -> Event | None:
     """An event, as it happens, as one side sees it; None if it sees nothing."""
     match event:
-        case Sighted() | AnsweredFor() | Lapsed() | Stopped() | Unsealed():
+        case Sighted() | Regrouped() | AnsweredFor() | Lapsed() | Stopped() | Unsealed():
             return event if event.side is side else None
         case Planned():
             return event if event.shown == (side is Side.NATO) else None
@@ -128,14 +163,31 @@ def witness(state: State, event: Event, side: Side) -> Event | None:
                 replace(s, steps=None, strength=None) if s.indirect else s for s in event.shots
             )
             return replace(event, shots=tuple(dict.fromkeys(shots)))
+        case Fired(acquired=False):
+            return replace(event, targets=())
+        case LossesTaken(acquired=False) if event.side is not side:
+            return replace(event, losses=_unseen(event.losses), absorbed=None)
+        case MineAttack() if event.side is not side:
+            return replace(event, fatal=None, rolls=None, losses=_unseen(event.losses))
+        case Gassed() if event.side is not side:
+            return replace(event, step_rolls=None)
+        case MinesLaid() if event.side is not side:
+            return replace(event, dummy=None)
+        case Interdicted() if event.side is not side:
+            return replace(event, value=None)
     return event
+
+
+def _unseen(losses: tuple[Loss, ...]) -> tuple[Loss, ...]:
+    """Losses are told, since they score; what is left is not, unless the counter has gone."""
+    return tuple(replace(loss, left=None) if loss.left else loss for loss in losses)
 
 
 def assume(seen: View) -> State:
     """A state that agrees with a view, for trying the real rules on.
 
-    Every enemy counter is taken to be real, with the steps given by `guessed_steps`. The enemy
-    has no plan and nothing waiting to enter.
+    Every enemy counter has the steps given by `guessed_steps`. The enemy has no plan and nothing
+    waiting to enter. Mines and interdiction that are not known do no harm.
     """
     guesses, turn = guessed_steps(seen), seen.tracks.turn
     enemy = [unit for unit in seen.units if unit.side is not seen.side]
@@ -153,6 +205,7 @@ def assume(seen: View) -> State:
                 unit.fired,
                 unit.fired_from,
                 unit.contingent,
+                unit.marks,
             )
             for unit in seen.units
         },
@@ -163,7 +216,20 @@ def assume(seen: View) -> State:
         seen={unit.id: unit.last_seen for unit in enemy if unit.last_seen}
         | {unit.id: Sighting(unit.steps, turn) for unit in enemy if unit.steps is not None},
         earmarks={} if seen.earmarks is None else {seen.side: seen.earmarks},
+        flights={flight.unit: _guessed_flight(seen, flight) for flight in seen.flights},
+        lifted={seen.side: seen.lifted},
     )
+
+
+def _guessed_flight(seen: View, flight: Flight) -> Flight:
+    """The enemy's helicopter steps are taken to be shared evenly."""
+    if flight.steps is not None:
+        return flight
+    type_ = seen.scenario.forces.helicopter_counters[flight.unit]
+    sent = sum(t.helicopters.get(type_.id, 0) for t in seen.scenario.turns[: seen.tracks.turn])
+    left = sent - seen.tracks.helicopters_lost.get(type_.id, 0)
+    counters = sum(other.unit in type_.counters for other in seen.flights)
+    return replace(flight, steps=max(1, left // counters))
 
 
 def guessed_steps(seen: View) -> dict[str, int]:

@@ -8,12 +8,13 @@ from engine.board import Board
 from engine.decisions import Activity
 from engine.forces import Formation, Kind, Side
 from engine.hexes import Hex, Hexside
-from engine.markers import UNMARKED, Flight, Marks
-from engine.scenario import GameTurn
+from engine.markers import UNMARKED, FireStrike, Flight, Marks
+from engine.scenario import GameTurn, Stage
 from engine.stored import CounterRef, ScenarioRef, SortedSet
 from engine.view import Markers, Mission, Sighting, Tracks, Waiting
 
 T = TypeVar("T", Tracks, Markers, Mission)
+K = TypeVar("K")
 
 
 @dataclass(eq=False)
@@ -99,6 +100,28 @@ class State:
         assert self.mission is not None
         return self.mission
 
+    @property
+    def active(self) -> Formation:
+        """The formation, where an activation is known to be under way."""
+        assert self.tracks.active is not None
+        return self.formation(self.tracks.active)
+
+    @property
+    def strike(self) -> FireStrike:
+        """The fire strike, where one is known to be in progress."""
+        assert self.tracks.strike is not None
+        return self.tracks.strike
+
+    @property
+    def stage(self) -> Stage:
+        """The set-up stage, where one is known to be under way."""
+        return self.scenario.stages[self.tracks.stage]
+
+    def enters_by_air(self, unit: Unit) -> bool:
+        """Whether it is off the map, and can come on only by air."""
+        waiting = unit.contingent if unit.hex is None else None
+        return waiting is not None and self.scenario.contingents[waiting].by_air
+
     def formation(self, id_: str) -> Formation:
         return self.scenario.forces.formations[id_]
 
@@ -154,3 +177,7 @@ def ids(units: list[Unit]) -> tuple[str, ...]:
 
 def total_steps(units: list[Unit]) -> int:
     return sum(unit.steps for unit in units)
+
+
+def add_to(counts: dict[K, int], key: K, amount: int) -> None:
+    counts[key] = counts.get(key, 0) + amount

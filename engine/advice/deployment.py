@@ -1,17 +1,18 @@
 """The deployment that a set-up report offers, and reading `place` lines."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from engine.advice import groups
 from engine.advice.reading import Reading
 from engine.advice.routes import costs_to
 from engine.board import Terrain
-from engine.decisions import Activity, Placement
+from engine.decisions import Activity, Mining, Placement
 from engine.forces import MAX_STEPS, Pool, Role, Side
 from engine.hexes import Hex, Hexside, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
 from engine.rules import positions, setup, stacking
+from engine.rules.advanced import mines
 from engine.rules.ground import Ground
 from engine.rules.movement import exit_hexes
 from engine.rules.procedure import allowed
@@ -160,17 +161,22 @@ def _stakes(state: State) -> frozenset[Hex]:
     return hexes.union(*(exit_hexes(state, side) for side in Side))
 
 
-def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[Hex]) -> list[Hex]:
-    """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
-    board, side = state.board, contingent.side
+def _marches_to(state: State, goals: frozenset[Hex]) -> Mapping[Hex, int]:
+    """Across an empty map."""
     nothing: frozenset[Hex] = frozenset()
     blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
     ground = Ground(
         state.scenario, Activity.MARCH, blown, nothing, nothing, nothing, nothing, nothing, built
     )
+    return costs_to(ground, goals)
+
+
+def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[Hex]) -> list[Hex]:
+    """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
+    board, side = state.board, contingent.side
     threats = frozenset(_threats(state, side)) or frozenset(hexes)
     stakes = _stakes(state) or threats
-    from_enemy, to_stakes = costs_to(ground, threats), costs_to(ground, stakes)
+    from_enemy, to_stakes = _marches_to(state, threats), _marches_to(state, stakes)
     friends = state.on_map(side)
     line = [unit for unit in friends if not (unit.kind.hq or unit.kind.artillery)]
     own = [unit for unit in line if unit.contingent == contingent.id] or line
@@ -217,7 +223,7 @@ def offered_positions(state: State, side: Side) -> list[Hex]:
         rear = all(unit.kind.hq or unit.kind.artillery for unit in state.stack(hex_))
         return rear, min((distance(hex_, threat) for threat in threats), default=0), hex_
 
-    left = setup.present_stage(state).positions - state.tracks.dug
+    left = state.stage.positions - state.tracks.dug
     return sorted(positions.sites(state, side), key=merit)[:left]
 
 
@@ -230,8 +236,36 @@ def offered_bridges(state: State, side: Side) -> list[Hexside]:
         away = sum(distance(bridge.low, unit.at) for unit in friends)
         return not watched.isdisjoint(bridge), bridge not in state.markers.blown, away
 
-    left = setup.present_stage(state).count - state.tracks.dug
+    left = state.stage.count - state.tracks.dug
     return sorted(setup.buildable(state), key=merit)[:left]
+
+
+def offered_minefields(state: State, side: Side) -> list[Mining]:
+    """On the roads just in front of the side's units, real and dummy by turns."""
+    zone, friends = state.stage.zone, [unit.at for unit in state.on_map(side)]
+    assert zone is not None
+    threats = frozenset(_threats(state, side)) or zone.hexes
+    from_enemy, to_stakes = (
+        _marches_to(state, threats),
+        _marches_to(state, _stakes(state) or threats),
+    )
+    left = {dummy: mines.left_to_lay(state, side, dummy=dummy) for dummy in (False, True)}
+    free = zone.hexes - {unit.hex for unit in state.units.values()} - state.markers.mines.keys()
+    chosen: list[Mining] = []
+
+    def merit(hex_: Hex) -> tuple[int, Hex]:
+        nearest = min(friends, key=lambda at: distance(at, hex_), default=hex_)
+        return (
+            from_enemy[hex_] + to_stakes[hex_] + 4 * distance(nearest, hex_)
+            + 40 * (hex_ not in state.board.road_in) + 20 * (from_enemy[hex_] > from_enemy[nearest])
+            + 12 * any(distance(hex_, mining.hex) < 2 for mining in chosen)
+        ), hex_  # fmt: skip
+
+    while free and any(left.values()):
+        dummy = left[True] > left[False]
+        chosen.append(Mining(min(free, key=merit), dummy))
+        free, left[dummy] = free - {chosen[-1].hex}, left[dummy] - 1
+    return chosen
 
 
 def offered_placements(state: State, side: Side) -> list[Placement]:

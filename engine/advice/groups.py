@@ -6,6 +6,7 @@ from engine.decisions import Forming, Shift
 from engine.forces import MAX_STEPS, Side
 from engine.hexes import Hex, distance
 from engine.orders import ALL, Area, Group, IllegalOrder, Share
+from engine.rules.advanced.hangars import own_helicopter
 from engine.rules.phrases import SIDE, counted
 from engine.rules.reinforcements import arriving
 from engine.rules.steps import own_counter, own_unit, spare_counters, still_to_come
@@ -36,6 +37,8 @@ def check_own(state: State, side: Side, names: Iterable[str]) -> None:
     for name in names:
         if is_counter(state, name):
             own_counter(state, side, name)
+        elif name in state.scenario.forces.helicopter_counters:
+            own_helicopter(state, side, name)
         elif name != ALL and (owner := state.formation(name).side) is not side:
             raise IllegalOrder(None, f"{name} belongs to {SIDE[owner]}")
 
@@ -114,8 +117,24 @@ def next_forming(state: State, side: Side, group: Group, name: str) -> Forming |
             continue
         for id_ in spare_counters(state, pool.id):
             if covers(state, name, id_) and not excepted(state, group, id_):
-                return Forming(id_, min(waiting[0].steps, MAX_STEPS))
+                return Forming(id_, min(waiting[0].steps, _load(state, waiting[0].contingent)))
     return None
+
+
+def _load(state: State, contingent: int) -> int:
+    """The most on one counter; for those that come by air, no more than can fly at once."""
+    arrival = state.scenario.contingents[contingent]
+    transport = state.tracks.transport(state.game_turn, arrival.side) if arrival.by_air else 0
+    return min(transport or MAX_STEPS, MAX_STEPS)
+
+
+def with_helicopters(state: State, group: Group, aloft: Iterable[str]) -> tuple[list[str], Group]:
+    """The helicopters that a group names, with `all` for those aloft; and the rest of the group."""
+    counters = state.scenario.forces.helicopter_counters
+    named = [name for name in group.names if name in counters]
+    named += [id_ for id_ in aloft if ALL in group.names and id_ not in named]
+    rest = Group(tuple(name for name in group.names if name not in counters), group.without)
+    return [id_ for id_ in named if id_ not in group.without], rest
 
 
 def split_off(state: State, unit: Unit, share: Share) -> Shift | None:

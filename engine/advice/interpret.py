@@ -6,6 +6,7 @@ from engine.advice import groups, tactics
 from engine.advice.deployment import read_place
 from engine.advice.moves import read_move
 from engine.advice.reading import Reading
+from engine.advice.support import SupportOrder, read_support
 from engine.decisions import (
     Activation,
     Aim,
@@ -38,6 +39,7 @@ from engine.orders import (
     Choose,
     Decline,
     Direct,
+    Fly,
     Form,
     Group,
     IllegalOrder,
@@ -64,6 +66,7 @@ from engine.rules import (
     stacking,
 )
 from engine.rules import retreat as retreats
+from engine.rules.advanced import sorties
 from engine.rules.phrases import ACTIVITY, listed
 from engine.rules.steps import own_counter, own_unit, unit_on_map
 from engine.state import State, Unit, ids
@@ -104,6 +107,13 @@ def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) ->
             return Reading(shift, rest) if shift else _read(state, decision, rest, begun=begun)
         case Reorganise():
             return _reorganise(state, decision, order)
+        case Fly():
+            raise IllegalOrder(
+                "30.11",
+                "Say what move this is: `march`, `move`, `react` or `redeploy`, with `by air`",
+            )
+    if isinstance(order, SupportOrder):
+        return read_support(state, decision, order)
     return Reading(_answer(state, decision, order))
 
 
@@ -126,7 +136,7 @@ def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
         case Plan():
             return _plot(state, order)
         case Activate():
-            return Activation(order.formation)
+            return Activation(order.formation, order.attached)
         case Form():
             return Forming(order.unit, order.steps)
         case Choose():
@@ -134,8 +144,9 @@ def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
         case Pay():
             return _payment(decision, order)
         case Kill(first=True):
-            losses = tactics.best_losses(state, decision.targets, decision.hits, order.names)
-            return Pick(tuple(id_ for id_, steps in losses.items() for _ in range(steps)))
+            choose = tactics.best_losses if order.verb is Topic.KILL else tactics.lightest_losses
+            losses = choose(state, decision.targets, decision.hits, order.names)
+            return Pick(tactics.step_by_step(losses))
         case Kill():
             return Pick(order.names)
         case Restore():
@@ -198,9 +209,7 @@ def _attack(state: State, side: Side, order: Attack) -> Reading:
         if forming := groups.next_forming(state, side, group, name):
             return Reading(forming, order)
     regiments = tuple(
-        name
-        for name in names
-        if not groups.is_counter(state, name) and state.formation(name).role is Role.REGIMENT
+        name for name in names if not groups.is_counter(state, name) and _goes_whole(state, name)
     )
     others = Group(tuple(name for name in names if name not in regiments), group.without)
     units = groups.all_members(
@@ -210,11 +219,16 @@ def _attack(state: State, side: Side, order: Attack) -> Reading:
         unit.id
         for regiment in dict.fromkeys([*regiments, *missions.regiments_of(units)])
         for unit in leads.unused(state, regiment)
-        if groups.excepted(state, group, unit.id)
+        if _goes_whole(state, regiment) and groups.excepted(state, group, unit.id)
     )
     return Reading(
         Opening(order.activity, ids(units), regiments, order.objective, order.bridge, without)
     )
+
+
+def _goes_whole(state: State, formation: str) -> bool:
+    """An air assault formation may withhold units (30.33)."""
+    return state.formation(formation).regiment and not state.formation(formation).air_assault
 
 
 def _ready_regiments(state: State, order: Attack) -> list[str]:
@@ -239,8 +253,17 @@ def _choose(state: State, decision: Decision, order: Choose) -> Pick:
 
     if order.verb is Topic.LEAD and len(order.group.names) > 1:
         raise IllegalOrder("4.48", "A `lead` line names one unit", "Write one for each regiment.")
-    units = groups.all_members(state, decision.side, order.group, check)
-    return Pick(ids(units[:1] if order.verb is Topic.LEAD else units))
+    side, hex_ = decision.side, decision.hex
+    aloft = sorties.controlling(state, side, hex_) if hex_ and order.verb is Topic.SHOOT else []
+    flying, group = groups.with_helicopters(state, order.group, (each.unit for each in aloft))
+    if flying and group.names == (ALL,):
+        units = groups.members(state, side, group, ALL, check)
+    else:
+        units = groups.all_members(state, side, group, check)
+    if order.verb is Topic.SPOTTER:
+        units.sort(key=lambda unit: (*decision.units, unit.id).index(unit.id))
+    only_one = order.verb in (Topic.LEAD, Topic.SPOTTER)
+    return Pick((*ids(units[:1] if only_one else units), *flying))
 
 
 def _payment(decision: Decision, order: Pay) -> Payment:
@@ -255,6 +278,15 @@ def _payment(decision: Decision, order: Pay) -> Payment:
 def _direct(state: State, decision: Decision, order: Direct, *, begun: bool) -> Reading | None:
     """`support`, `guns` and `defend`, a unit at a time."""
     side, group = decision.side, order.group
+    flying, others = groups.with_helicopters(state, group, ())
+    if flying:
+        return _aim_helicopter(state, decision, replace(order, group=others), flying[0])
+    if (
+        group.names == (ALL,)
+        and decision.topic is Topic.DEFEND
+        and not attacks.defensive_firers(state)
+    ):
+        return Reading(Done())  # a helicopter alone, which needs no order to fire
     if order.steps is not None:
         groups.only_counter(state, group)
     named = [unit for unit in state.on_map(side) if groups.in_group(state, group, unit.id)]
@@ -275,6 +307,15 @@ def _direct(state: State, decision: Decision, order: Direct, *, begun: bool) -> 
     names = tuple(name for name in group.names if name != unit.id)
     rest = replace(order, group=Group(names, (*group.without, unit.id))) if names else None
     return Reading(aim_of(unit), rest)
+
+
+def _aim_helicopter(state: State, decision: Decision, rest: Direct, id_: str) -> Reading:
+    sortie = sorties.named(state, decision.side, id_)
+    steps = rest.steps or sorties.unaimed_steps(state, sortie)
+    hexes = (hex_ for hex_ in attacks.exposed_hexes(state) if sorties.in_range(sortie, hex_))
+    shots = {hex_: sorties.shot(state, sortie, hex_, steps) for hex_ in hexes}
+    target = rest.target or tactics.best_addition(state, shots)[0]
+    return Reading(Aim(id_, target, steps), rest if rest.group.names else None)
 
 
 def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: list[Unit]) -> Aim:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.advice import groups
+from engine.advice.flights import plan_flight
 from engine.advice.reading import Reading
 from engine.advice.travel import plan_travel
 from engine.decisions import Activity, Approach, Decision, Forming, Topic
-from engine.forces import Role, Side
+from engine.forces import Side
 from engine.hexes import distance
 from engine.orders import ALL, Approaching, Group, IllegalOrder, Move
 from engine.rules import (
@@ -20,6 +21,7 @@ from engine.rules import (
     setup,
     stacking,
 )
+from engine.rules.advanced import airmobile, handicaps
 from engine.rules.procedure import allowed
 from engine.rules.steps import own_unit
 from engine.state import State, Unit, ids
@@ -51,7 +53,7 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     groups.check_own(state, side, order.group.names)
     if order.share:
         return _share_out(state, decision, order)
-    names = _spelt_out(state, decision, order.group)
+    names, by_air = _spelt_out(state, decision, order.group), order.route.by_air
     if forming := _forming(state, decision, order, names):
         return Reading(forming, order)
     collected = tuple(id_ for id_, _ in order.route.pickups)
@@ -60,7 +62,13 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     def meant(unit: Unit) -> None:
         """A formation reacts with those of its units that can get there (12.16)."""
         check(state, [unit])
-        if decision.topic is Topic.REACT and unit not in reaction.apparent_reactors(state):
+        if by_air:
+            airmobile.check_fliers(state, [unit])
+        else:
+            reinforcements.check_grounded(state, unit)
+        if decision.topic is Topic.REACT and unit not in reaction.apparent_reactors(
+            state, or_by_air=by_air
+        ):
             raise IllegalOrder("12.16", f"{unit.id} cannot reach the objective")
 
     by_name = [groups.members(state, side, starters, name, meant) for name in names]
@@ -76,7 +84,8 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     entering = stack[0].hex is None
     if entering and contingent is not None and reinforcements.awaits_diversion(state, contingent):
         return Reading(Approach(contingent), order)
-    travel = plan_travel(state, activity_at(state, decision), stack, order)
+    plan = plan_flight if by_air else plan_travel
+    travel = plan(state, activity_at(state, decision), stack, order)
     done = travel.units + travel.pickups
     group = Group(
         tuple(name for name in order.group.names if name not in done),
@@ -91,7 +100,7 @@ def led_by(state: State, order: Move, chosen: list[Unit]) -> Move:
     far = tuple(
         unit.id
         for lead in chosen
-        if lead.formation.role is Role.REGIMENT and missions.newcomers(state, [lead])
+        if lead.formation.regiment and missions.newcomers(state, [lead])
         for unit in leads.unused(state, lead.formation.id)
         if not leads.near_lead(lead.hex, unit) and unit.id not in order.group.names
     )
@@ -152,7 +161,7 @@ def _next_stack(
     units = next(units for units in by_name if units)
     goal = order.route.goal
     first = units[0]
-    if first.formation.role is Role.REGIMENT and missions.newcomers(state, units):
+    if first.formation.regiment and missions.newcomers(state, units):
         first = max(units, key=lambda u: (leads.steps_kept(state, u), u.steps))  # so it can lead
     elif goal:
         first = min(
@@ -163,13 +172,19 @@ def _next_stack(
     stack = [first]
     for unit in dict.fromkeys(units):
         together = unit.hex == first.hex and (unit.hex or unit.contingent == first.contingent)
-        if unit is not first and together and _may_join(decision, order, stack, unit):
+        if unit is not first and together and _may_join(state, decision, order, stack, unit):
             stack.append(unit)
     return state.surviving(sorted(ids(stack)))
 
 
-def _may_join(decision: Decision, order: Move, stack: list[Unit], unit: Unit) -> bool:
+def _may_join(state: State, decision: Decision, order: Move, stack: list[Unit], unit: Unit) -> bool:
+    """A slower unit goes by itself, so as not to hold the others back."""
     joined = [*stack, unit]
+    if order.route.by_air:
+        if not allowed(airmobile.check_fliers, state, joined):
+            return False
+    elif handicaps.pace(state, [unit]) != handicaps.pace(state, stack):
+        return False
     one_mission = decision.side is Side.PACT and decision.topic is Topic.MISSION
     if one_mission and len(missions.regiments_of(joined)) > 1:
         return False

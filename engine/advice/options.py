@@ -1,6 +1,7 @@
 """What there is to choose from at each decision."""
 
 from engine.advice.moves import may_move
+from engine.advice.support import able_helicopters, flak_for
 from engine.briefing import CommandPoints, Entry, Question
 from engine.decisions import Decision, Topic
 from engine.forces import Side
@@ -18,6 +19,16 @@ from engine.rules import (
     reinforcements,
     retreat,
     setup,
+)
+from engine.rules.advanced import (
+    anti_aircraft,
+    batteries,
+    engineers,
+    gas,
+    helicopters,
+    jamming,
+    sorties,
+    strikes,
 )
 from engine.rules.procedure import allowed
 from engine.rules.steps import spare_counters
@@ -44,11 +55,20 @@ def candidates(state: State, decision: Decision) -> list[Unit]:
         case Topic.ADVANCE if hex_:
             firers = state.surviving(state.current.firers)
             return [unit for unit in firers if allowed(retreat.check_advancer, state, unit, hex_)]
-        case Topic.RETREAT | Topic.TOP if hex_:
-            return state.stack(hex_)
-        case Topic.RAZE | Topic.LEAD:
+        case Topic.RETREAT | Topic.TOP | Topic.COVER | Topic.DISRUPT | Topic.LOSE if hex_:
+            return state.stack(hex_, side)
+        case Topic.JAM:
+            return jamming.combat_assets(state) if state.mission else jamming.assets(state, side)
+        case Topic.FLAK:
+            near = (anti_aircraft.gunners(state, side, each) for each in decision.hexes)
+            return list(dict.fromkeys(unit for units in near for unit in units))
+        case Topic.ENGINEER:
+            return engineers.eligible(state, side)
+        case Topic.DECONTAMINATE:
+            return state.surviving(sorted({action.unit for action in gas.cleanings(state, side)}))
+        case Topic.RAZE | Topic.LEAD | Topic.SPOTTER | Topic.ABORT:
             return state.surviving(decision.units)
-        case Topic.KILL if state.mission and state.mission.side is side:
+        case Topic.KILL | Topic.HELI if state.mission and state.mission.side is side:
             return state.surviving(state.mission.units)
         case Topic.MARCH | Topic.MISSION | Topic.MOVE | Topic.REDEPLOY:
             mine = [unit for unit in state.units.values() if unit.side is side]
@@ -67,7 +87,9 @@ def _has_a_move(state: State, decision: Decision, unit: Unit) -> bool:
 
 def has_choice(state: State, decision: Decision) -> bool:
     """False for a step of the side's own attack in which nothing can be done."""
-    own_step = decision.topic in (Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE)
+    if decision.topic is Topic.HELI:
+        return bool(able_helicopters(state, decision))
+    own_step = decision.topic in (Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE, Topic.JAM)
     return not own_step or bool(candidates(state, decision))
 
 
@@ -98,6 +120,18 @@ def options(state: State, decision: Decision) -> Question:
             due = reconstitution.due(state, side)
             places = {hex_ for id_ in due for hex_ in reconstitution.subordinate_hexes(state, id_)}
             return Question(decision, tuple(due), tuple(sorted(places)))
+        case Topic.COVER | Topic.HELI:
+            return Question(decision, tuple(able_helicopters(state, decision)), decision.hexes)
+        case Topic.SPOTTER | Topic.ABORT:
+            return Question(decision, decision.units)
+        case Topic.FLAK:
+            flak = tuple(flak_for(state, decision, target) for target in decision.units)
+            return Question(decision, decision.units, flak=flak)
+        case Topic.JAM:
+            targets = [] if state.mission else jamming.targets(state)
+            regiments = tuple(id_ for _, id_ in targets if id_)
+            hexes, assets = tuple(h for h, _ in targets if h), ids(candidates(state, decision))
+            return Question(decision, regiments, hexes, jammers=assets)
     units = candidates(state, decision)
     if decision.topic is Topic.REACT:
         units = [unit for unit in units if may_move(state, decision, unit)]
@@ -108,9 +142,25 @@ def options(state: State, decision: Decision) -> Question:
         case Topic.RETREAT if decision.hex:
             return Question(decision, names, tuple(retreat.retreat_hexes(state, decision.hex)))
         case Topic.REDEPLOY:
-            return Question(decision, names, tuple(positions.free_sites(state, side)))
-        case Topic.MISSION if side is Side.NATO and state.game_turn.charges:
-            return Question(decision, names, bridges=tuple(bridges.charged(state)))
+            sites, idle = positions.free_sites(state, side), engineers.eligible(state, side)
+            return Question(decision, names, tuple(sites), engineers=ids(idle))
+        case Topic.REACT:
+            return Question(decision, names, helicopters=tuple(helicopters.defenders(state, side)))
+        case Topic.SHOOT if decision.hex:
+            aloft = sorties.controlling(state, side, decision.hex)
+            return Question(decision, (*names, *(sortie.unit for sortie in aloft)))
+        case Topic.DECONTAMINATE:
+            dirty = {action.hex for action in gas.cleanings(state, side) if action.hex}
+            return Question(decision, names, tuple(sorted(dirty)))
+        case Topic.MISSION:
+            charges = side is Side.NATO and state.game_turn.charges
+            return Question(
+                decision,
+                names,
+                bridges=tuple(bridges.charged(state)) if charges else (),
+                helicopters=tuple(helicopters.attackers(state, side)),
+                guns=ids(batteries.available(state)) if strikes.segment_open(state) else (),
+            )
     return Question(decision, names)
 
 

@@ -1,4 +1,4 @@
-"""Finding routes: fewest hexes that draw infiltration fire, then lowest cost."""
+"""Finding routes: fewest mines and least gas, then fewest fires, then lowest cost."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -10,8 +10,10 @@ from engine.rules.ground import Ground
 from engine.rules.terrain import POINT
 
 UNLIMITED = 10**6
+_PERIL = 100
+"""What a minefield or persistent gas counts for, against 1 for a fire."""
 _DETOUR = 6 * POINT
-"""How far out of its way a stack heading somewhere will go to get round one barred hex."""
+"""How far out of its way a stack heading somewhere will go to get round one bad hex."""
 
 
 class Way(NamedTuple):
@@ -20,6 +22,7 @@ class Way(NamedTuple):
     strays: int
     """Hexes off the road that it was told to follow."""
     fires: int
+    """Infiltration fires and interdicted hexes, and much more for each peril."""
     cost: int
     path: tuple[Hex, ...]
 
@@ -37,7 +40,8 @@ class Search(NamedTuple):
 
         One step is always within the limit (8.13).
         """
-        ground = self.ground
+        ground, risks = self.ground, self.ground.hazards
+        perils = self.perils
         queue = [(0, 0, 0, 0, self.start or Hex(0), Way(0, 0, 0, ()).path)]
         found: dict[tuple[Hex, int], list[tuple[int, int]]] = {}
         while queue:
@@ -52,17 +56,23 @@ class Search(NamedTuple):
                 yield Way(strays, fires, cost, path)
             if path and here in ground.halts:
                 continue
-            for end, step in self._steps(here, passed):
+            fouled = bool(risks.persistent_gas) and not risks.persistent_gas.isdisjoint(path)
+            for end, step in self._steps(here, passed, fouled=fouled):
                 if (path and cost + step > limit) or end in ground.barred:
                     continue
                 if (end == self.start and not self.via) or (0, 0) in found.get((end, passed), ()):
                     continue
-                fire = ground.draws_fire(here, end, first=not path)
+                fire: int = ground.draws_fire(here, end, first=not path)
+                fire += (here in risks.interdicted) + _PERIL * (end in perils)
                 stray = self.road is not None and end not in self.road
                 more = (0, 0) if limit == UNLIMITED else (fires + fire, strays + stray)
                 heappush(queue, (cost + step, *more, passed, end, (*path, end)))
 
-    def _steps(self, here: Hex, passed: int) -> Iterable[tuple[Hex, int]]:
+    @property
+    def perils(self) -> frozenset[Hex]:
+        return _perils(self.ground, self.start)
+
+    def _steps(self, here: Hex, passed: int, *, fouled: bool) -> Iterable[tuple[Hex, int]]:
         """Between neighbours in `via` there is only the direct step, so any path can be forced."""
         ground = self.ground
         if not here:
@@ -70,7 +80,7 @@ class Search(NamedTuple):
         links = ground.links[here]
         at_waypoint = passed < len(self.via) and here == (self.start, *self.via)[passed]
         ends = self.via[passed : passed + 1] if at_waypoint and self.via[passed] in links else links
-        return [(end, ground.cost(links[end], end)) for end in ends]
+        return [(end, ground.cost(links[end], end, fouled=fouled)) for end in ends]
 
     def end_of(self, way: Way) -> Hex:
         end = way.path[-1] if way.path else self.start
@@ -85,6 +95,12 @@ class Search(NamedTuple):
         return next((way for way in self.ways(UNLIMITED) if self.end_of(way) in goals), None)
 
 
+def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
+    """Minefields, real or not; and persistent gas, for a stack that can still keep clean."""
+    mines, gas = ground.hazards.minefields, ground.hazards.persistent_gas
+    return mines if ground.pace.contaminated or start in gas else mines | gas
+
+
 @lru_cache(maxsize=128)
 def _in_reach(search: Search) -> tuple[Way, ...]:
     """Remembered, because a line is planned when its mail is checked and again when it runs."""
@@ -97,7 +113,7 @@ def costs_to(ground: Ground, goals: frozenset[Hex]) -> Mapping[Hex, int]:
     to_go: dict[Hex, int] = {}
     queue = [(0, goal) for goal in goals if goal in ground.links]
     heapify(queue)
-    links, barred = ground.links, ground.barred
+    links, barred = ground.links, ground.barred | _perils(ground)
     while queue:
         cost, end = heappop(queue)
         if end in to_go:

@@ -1,5 +1,6 @@
 """Weighing up fires: which steps to kill, where to aim, and whether to fall back."""
 
+from collections import Counter as Multiset
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -9,10 +10,11 @@ from engine.forces import Counter, Side, UnitType
 from engine.hexes import Hex, adjacent, distance
 from engine.orders import KILL_CLASSES
 from engine.rules import artillery, attacks, fire, retreat
+from engine.rules.advanced import disruption, mines, sorties
 from engine.rules.fire import HIT_MODIFIER, Losses
 from engine.rules.headquarters import nearest_superior
 from engine.rules.procedure import allowed
-from engine.state import State, Unit
+from engine.state import State, Unit, total_steps
 
 
 def most_kills(targets: Sequence[Target], hits: int) -> int:
@@ -58,6 +60,39 @@ def best_losses(
         )
 
     return max(fire.legal_losses(targets, hits), key=worth)
+
+
+def lightest_losses(
+    state: State, targets: Sequence[Target], hits: int, first: Sequence[str] = ()
+) -> Losses:
+    """One's own, to an unacquired strike: most of `first`; then spare HQs, guns, and steps."""
+    counters = state.scenario.forces.counters
+
+    def harm(losses: Losses) -> tuple[int, ...]:
+        taken = [(counters[id_], steps) for id_, steps in losses.items()]
+        return (
+            *(-sum(steps for c, steps in taken if _in_class(c, name)) for name in first),
+            sum(counter.kind.hq for counter, _ in taken),
+            sum(steps for counter, steps in taken if counter.kind.artillery),
+            sum(losses.values()),
+            sum(counter.kind.fire * steps for counter, steps in taken),
+        )
+
+    return min(disruption.heaviest_losses(targets, hits), key=harm)
+
+
+def step_by_step(losses: Losses) -> tuple[str, ...]:
+    return tuple(Multiset(losses).elements())
+
+
+def saved_by_disruption(state: State, decision: Decision) -> Losses:
+    """By unit, with each side choosing losses as its default would. Some may be below zero."""
+    targets, choose = decision.targets, best_losses if state.strike.acquired else lightest_losses
+    saved = Multiset(choose(state, targets, decision.hits))
+    saved.subtract(
+        choose(state, targets, max(0, decision.hits - disruption.absorbed(state, targets)))
+    )
+    return saved
 
 
 def exposed_targets(state: State) -> dict[Hex, tuple[Target, ...]]:
@@ -113,6 +148,14 @@ class _Firing:
 def aim_defence(state: State, units: Sequence[Unit]) -> list[Aim]:
     """Whole units, strongest first, each where it adds the most kills."""
     return _Firing(state).aim_directly(state, units)
+
+
+def best_addition(state: State, shots: dict[Hex, Shot]) -> tuple[Hex, float]:
+    """Where one more shot adds most to the defenders' direct fire, and the kills that it adds."""
+    firing = _Firing(state)
+    firing.aim_directly(state, attacks.defensive_firers(state))
+    hex_ = firing.best(shots)
+    return hex_, firing.gain(hex_, shots[hex_])
 
 
 def best_hq(state: State, gun: Unit, targets: Sequence[Hex], wanted: Sequence[Unit]) -> str | None:
@@ -174,14 +217,15 @@ def aim_guns(state: State, spared: Collection[str] = ()) -> list[Aim]:
 
 def _retreat_fire(state: State, stack: list[Unit], hex_: Hex, losses: Losses) -> float:
     moved = [Unit(u.counter, hex_, u.steps - losses.get(u.id, 0)) for u in stack]
-    shots = [
-        fire.direct_shot(state, u, hex_) for u in fire.zone_firers(state, stack[0].side.enemy, hex_)
-    ]
-    return mean_kills(fire.targets_of(state, moved, FireKind.RETREAT), shots)
+    enemy = stack[0].side.enemy
+    shots = [fire.direct_shot(state, unit, hex_) for unit in fire.zone_firers(state, enemy, hex_)]
+    shots += [sorties.shot(state, s, hex_) for s in sorties.controlling(state, enemy, hex_)]
+    to_mines = total_steps(moved) * mines.fatal_roll(moved) / 10 * (hex_ in state.markers.mines)
+    return to_mines + mean_kills(fire.targets_of(state, moved, FireKind.RETREAT), shots)
 
 
 def best_retreat(state: State, decision: Decision) -> tuple[Hex, float]:
-    """Where to retreat, and the steps that it saves once retreat fire is allowed for.
+    """Where to retreat, and the steps that it saves once retreat fire and mines are allowed for.
 
     Among the legal hexes: least retreat fire, then best defense, then nearest a superior HQ.
     """

@@ -17,7 +17,8 @@ from engine.state import State, Unit, ids
 
 def search_for(state: State, activity: Activity, stack: list[Unit], route: Route) -> Search:
     first = stack[0]
-    ground = survey(state, first.side, activity, ids(stack))
+    reinforcements.check_grounded(state, first)
+    ground = survey(state, first.side, activity, ids(stack), tuple(id_ for id_, _ in route.pickups))
     entries: tuple[Hex, ...] = ()
     if first.hex is None and first.contingent is not None:
         if route.entry:
@@ -106,11 +107,14 @@ class _Planner:
         )
 
     def nearest(self, goals: frozenset[Hex]) -> Way | None:
-        end_of = self.search.end_of
-        if way := self._first_to_fit(sorted(w for w in self.ways if end_of(w) in goals)):
+        """It keeps out of mines and gas, but for any hex that the order names."""
+        end_of, named = self.search.end_of, {*self.search.via, *(goals if len(goals) == 1 else ())}
+        perils = self.search.perils - named
+        ways = [way for way in self.ways if perils.isdisjoint(way.path)] or self.ways
+        if way := self._first_to_fit(sorted(w for w in ways if end_of(w) in goals)):
             return way
         to_go = costs_to(self.ground, goals)
-        return self._first_to_fit(sorted(self.ways, key=lambda w: (to_go[end_of(w)], w)))
+        return self._first_to_fit(sorted(ways, key=lambda w: (to_go[end_of(w)], w)))
 
     def _first_to_fit(self, ways: list[Way]) -> Way | None:
         on_course = (way for way in ways if self.search.road is None or self._on_course(way))
@@ -168,7 +172,7 @@ class _Planner:
             if not (exits := exits & hexes):
                 movement.check_exit(state, side, min(hexes))
         ways = [
-            way._replace(cost=way.cost + self.ground.edge_cost(end))
+            way._replace(cost=sum(self.ground.costs(self.search.start, way.path, exits=True)))
             for way in self.ways
             if (end := self.search.end_of(way)) in exits
             if not (way.path and end in self.ground.halts)

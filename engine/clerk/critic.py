@@ -1,5 +1,6 @@
 """What a rehearsal finds wrong with a mail, and how sure it is."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.advice.groups import covers
@@ -10,6 +11,8 @@ from engine.clerk.desk import Entry
 from engine.clerk.reader import LineFailed
 from engine.clerk.script import problem
 from engine.decisions import Decision, Topic
+from engine.hexes import Hex
+from engine.markers import Minefield
 from engine.orders import ALL, Decline, Move, Order
 from engine.policies.topics import MAIN_TOPICS, names_in, topic_of
 from engine.rules import attacks
@@ -19,7 +22,7 @@ from engine.state import State
 
 _CURED_BY_LOSSES = frozenset({"9.1"})
 _CURED_BY_A_PLAN = frozenset({"4.46", "8.52"})
-_CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28"})
+_CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28", "25.11", "27.16", "28.12"})
 """Rules that a sealed line may satisfy once the enemy has moved."""
 
 
@@ -35,6 +38,8 @@ class Critic:
     sealed: bool = False
     """The lines now being tried will run after the enemy has had his say."""
     guessed_plan: bool = False
+    hoped_aircraft: bool = False
+    """An air call has been played, and may bring another type than the one hoped for."""
     fighters: set[str] = field(default_factory=set)
     """The side's units that have been in a fight, and so may be weaker than they look."""
 
@@ -57,6 +62,7 @@ class Critic:
             or (ALL in names_in(order) and not has_choice(self.state, decision))
             or (self.sealed and rule in _CURED_BY_TIME)
             or (self.guessed_plan and rule in _CURED_BY_A_PLAN)
+            or (self.hoped_aircraft and decision.topic is Topic.AIR)
         )
 
     def _may_be_weaker(self, order: Order) -> bool:
@@ -72,6 +78,12 @@ class Critic:
             if entry.number and topic_of(entry.order) in kinds.ATTACK_STEPS and not self.muddled:
                 self.warnings.append(Problem(entry.number, "This step would never come"))
         self.muddled &= decision.topic is Topic.PLACE
+
+    def on_route(self, line: int, path: Sequence[Hex], mines: Mapping[Hex, Minefield]) -> None:
+        for hex_ in path:
+            warning = Problem(line, f"The route enters the minefield at {hex_}", "29.24")
+            if hex_ in mines and not mines[hex_].dummy and warning not in self.warnings:
+                self.warnings.append(warning)
 
     def unanswered(self, topic: Topic) -> None:
         if not self.errors:

@@ -71,6 +71,10 @@ class Desk:
     """That attack's objective held enemy counters, and has not proved empty."""
     alarm: str | None = None
     """A reason to stop before the next move or mission."""
+    activating: bool = False
+    """It has activated a formation, and has yet to see what jamming does to it."""
+    reserves_answered: int = 0
+    """The last turn in which the player wrote about his reserve moves."""
 
     def copy(self) -> "Desk":
         return Desk(**{name: copy(value) for name, value in vars(self).items()})

@@ -2,19 +2,49 @@
 
 from engine.decisions import Decision, Topic
 from engine.forces import Side
-from engine.orders import Attack, Conditional, Decline, Form, Move, Order, Word
+from engine.orders import (
+    Attack,
+    Conditional,
+    Decline,
+    Form,
+    Gas,
+    Interdict,
+    Move,
+    Order,
+    Scatter,
+    Strike,
+    Word,
+)
 from engine.policies.topics import MAIN_TOPICS, reorganises, topic_of
 from engine.state import State
 
 END = Word("end")
+PASS = Word("pass")
 LOOK = Word("look")
 CONTINUE = Word("continue")
 
 BY_SUBJECT = frozenset({Topic.LEAD, Topic.TOP, Topic.RAZE})
 """These name what they are about, so they may stand anywhere in an activation."""
-ATTACK_STEPS = frozenset({Topic.MOVE, Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE})
-INTERRUPTS = frozenset({Topic.REACT, Topic.GUNS, Topic.DEFEND, Topic.RETREAT, Topic.DIVERT})
-"""These arise only in the enemy's move."""
+ATTACK_STEPS = frozenset(
+    {Topic.MOVE, Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE, Topic.JAM, Topic.HELI}
+)
+INTERRUPTS = frozenset(
+    {
+        Topic.REACT,
+        Topic.GUNS,
+        Topic.DEFEND,
+        Topic.RETREAT,
+        Topic.DIVERT,
+        Topic.COVER,
+        Topic.DISRUPT,
+        Topic.LOSE,
+        Topic.RESTORE,
+        Topic.DECONTAMINATE,
+    }
+)
+"""These never arise in the player's own move."""
+ALSO_IN_MISSIONS = (Topic.MARCH, Topic.BLOW, Topic.STRIKE)
+"""Topics of the set-up whose orders also belong in an activation."""
 
 
 def bare(order: Order) -> Order:
@@ -38,6 +68,10 @@ def moves_units(order: Order) -> bool:
     return isinstance(bare(order), Move | Attack)
 
 
+def strikes(order: Order) -> bool:
+    return isinstance(bare(order), Strike | Interdict | Gas | Scatter)
+
+
 def fits(order: Order, decision: Decision) -> bool:
     """Whether a line that is no rider can be read at one of the MAIN_TOPICS."""
     topic, order = decision.topic, bare(order)
@@ -48,7 +82,7 @@ def fits(order: Order, decision: Decision) -> bool:
     if isinstance(order, Form):
         return topic in (Topic.MARCH, Topic.MISSION)
     if topic is Topic.MISSION:
-        return topic_of(order) in (topic, Topic.MARCH, Topic.BLOW)
+        return topic_of(order) in (topic, *ALSO_IN_MISSIONS)
     return belongs_to(order, topic)
 
 
@@ -68,5 +102,7 @@ def in_own_attack(state: State, side: Side) -> bool:
 
 
 def in_own_move(state: State, decision: Decision) -> bool:
-    mission = state.mission
-    return decision.topic in MAIN_TOPICS or (mission is not None and mission.side is decision.side)
+    if decision.topic in MAIN_TOPICS or decision.topic is Topic.SPOTTER:
+        return True
+    under_way = state.mission or state.tracks.strike
+    return under_way is not None and under_way.side is decision.side

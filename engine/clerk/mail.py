@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.briefing import Problem
-from engine.clerk import book, kinds
+from engine.clerk import book, context, kinds
 from engine.clerk.desk import Block, Desk, Entry
 from engine.clerk.script import MOMENTS, Part, problem, sort_out
 from engine.decisions import Decision, Topic
@@ -34,6 +34,7 @@ _PHASE_RANK = {
     Phase.INITIATIVE: _RANK[Moment.ACTIVATION],
     Phase.MISSION: _RANK[Moment.ACTIVATION],
     Phase.RESERVE: _RANK[Moment.RESERVE],
+    Phase.ENGINEERING: _RANK[Moment.ENGINEERING],
 }
 
 
@@ -87,7 +88,10 @@ def _forget_numbers(desk: Desk) -> None:
 
 def _take_in(desk: Desk, state: State, side: Side, entry: Entry) -> list[Entry]:
     """Standing orders take effect at once. Returns the lines that are left to sort out."""
+    context.check_rules(state, entry.order)
     match entry.order:
+        case Standing(order=inner) if inner and state.scenario.advanced:
+            book.enter(desk, state, side, replace(entry.order, order=context.as_work(inner)))
         case Standing():
             book.enter(desk, state, side, entry.order)
         case Cancel():
@@ -96,7 +100,9 @@ def _take_in(desk: Desk, state: State, side: Side, entry: Entry) -> list[Entry]:
             raise IllegalOrder(
                 "5.22", "The Pact need not choose: any plan that its points can pay for is taken"
             )
-        case Kill() if own := [name for name in entry.order.names if _is_own(state, side, name)]:
+        case Kill(verb=Topic.KILL) if own := [
+            name for name in entry.order.names if _is_own(state, side, name)
+        ]:
             raise IllegalOrder(
                 "11.55", f"{own[0]} is yours, and the firer picks the enemy's losses"
             )
@@ -178,7 +184,7 @@ class _Calendar:
         self.state, self.side, self.turn = state, side, tracks.turn
         self.activated = set(tracks.activated)
         self.rank = _PHASE_RANK.get(tracks.phase, len(_RANK))
-        if tracks.phase is Phase.RESERVE and side not in tracks.to_act:
+        if tracks.phase in (Phase.RESERVE, Phase.ENGINEERING) and side not in tracks.to_act:
             self.rank += 1
         if (
             tracks.phase is Phase.SETUP

@@ -10,7 +10,7 @@ from engine.advice.options import has_choice
 from engine.clerk import kinds, stops
 from engine.clerk.desk import Desk, Entry
 from engine.clerk.queue import Queue
-from engine.decisions import Answer, Decision, Done, Opening, Topic
+from engine.decisions import Activation, Answer, Decision, Done, Opening, Topic
 from engine.events import AnsweredFor, Event, Lapsed
 from engine.forces import Side
 from engine.orders import (
@@ -35,8 +35,12 @@ from engine.policies.standing import Ruling
 from engine.policies.topics import MAIN_TOPICS, REPEATING, names_in, topic_of
 from engine.state import State, Unit
 
-_ROUTINE = frozenset({Topic.PAY, Topic.TOP, Topic.LEAD, Topic.FIRE, Topic.SUPPORT, Topic.REDEPLOY})
+_ROUTINE = frozenset(
+    {Topic.PAY, Topic.TOP, Topic.LEAD, Topic.FIRE, Topic.SUPPORT, Topic.REDEPLOY, Topic.SPOTTER}
+)
 """Where the default's choice is not worth a line in the report."""
+_RARELY_USED = frozenset({Topic.JAM, Topic.COVER, Topic.HELI, Topic.LOSE, Topic.ENGINEER})
+"""Where it is not if it chooses nothing."""
 
 
 class LineFailed(Exception):
@@ -144,10 +148,13 @@ class Reader:
             raise LineFailed(entry, error) from error
         if kinds.belongs_to(entry.order, decision.topic):
             self._open(decision.topic)
+        if decision.topic is Topic.REDEPLOY and not entry.auto:
+            desk.reserves_answered = self.state.tracks.turn
         if not reading:
             return None
         if reading.rest:
             queue.insert(index, replace(entry, order=reading.rest, begun=True))
+        desk.activating |= isinstance(reading.answer, Activation)
         if isinstance(reading.answer, Opening):
             self._open(Topic.MOVE)
             stops.note_attack(desk, self.state, reading.answer)
@@ -200,7 +207,12 @@ class Reader:
             if any(groups.in_group(self.state, group, unit.id) for group in planned)
         ]
         rulings = standing.speak(
-            self.state, self.decision, desk.standing, desk.lost_before, reserved
+            self.state,
+            self.decision,
+            desk.standing,
+            desk.lost_before,
+            reserved,
+            reserves_answered=desk.reserves_answered == self.state.tracks.turn,
         )
         if rulings is not None:
             self._adopt(rulings)
@@ -213,7 +225,10 @@ class Reader:
         self._open(decision.topic)
         for ruling in rulings:
             number, order = ruling.source or (None, None)
-            if decision.topic not in _ROUTINE or (order and order.mode is not Mode.AUTO):
+            declined = decision.topic in _RARELY_USED and isinstance(ruling.orders[0], Decline)
+            if not (declined or decision.topic in _ROUTINE) or (
+                order and order.mode is not Mode.AUTO
+            ):
                 topic = topic_of(ruling.orders[0]) or decision.topic
                 self.log(
                     AnsweredFor(decision.side, topic, decision.hex, ruling.orders, number, order)
@@ -230,4 +245,7 @@ _ASKED = {
     Topic.ACTIVATE: "which is whether to `activate` a formation or `pass`",
     Topic.MISSION: "which is the next mission of the active formation, or `end`",
     Topic.REDEPLOY: "which is what reserves to `redeploy`",
+    Topic.LAY: "which is where to lay mines before play",
+    Topic.STRIKE: "which is what to strike before play",
+    Topic.ENGINEER: "which is what your engineers do",
 }

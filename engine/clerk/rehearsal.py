@@ -13,21 +13,21 @@ from engine.clerk.desk import Block, Desk, Entry, Watch
 from engine.clerk.forecast import Forecast
 from engine.clerk.queue import lapse
 from engine.clerk.reader import LineFailed, Reader
-from engine.clerk.watch import watch_for
-from engine.decisions import Answer, Decision, Done, Opening, Pick, Topic
-from engine.events import BridgeAttacked, Event, Moved
+from engine.clerk.watch import objective_of, watch_for
+from engine.decisions import Answer, Bombardment, Claim, Decision, Done, Opening, Pick, Topic
+from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved
 from engine.hexes import Hex
 from engine.orders import STANDING_TOPICS, Attack
 from engine.policies.topics import MAIN_TOPICS, topic_of
 from engine.rules import setup
-from engine.rules.procedure import Play
+from engine.rules.advanced import anti_aircraft
 from engine.sight import assume
 from engine.state import State
 from engine.table import Table
 from engine.view import View
 
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
-_DEFENCE = (Topic.REACT, Topic.GUNS, Topic.DEFEND)
+_DEFENCE = (Topic.REACT, Topic.COVER, Topic.GUNS, Topic.DEFEND)
 
 
 @dataclass
@@ -58,7 +58,7 @@ class _Rehearsal:
 
     def run(self) -> Findings:
         if self._anything_new() and self._reach_a_step(self.view.decision):
-            table = Table(Play(self.state, lambda: hope.BEST_ROLL, self._log))
+            table = Table(hope.play(self.state, self._log, self._aimed_at_later))
             while table.pending and (answer := self._answer(table.pending)):
                 table.answer(answer)
                 if self.forecast and self.own_line and not isinstance(answer, Done):
@@ -77,6 +77,14 @@ class _Rehearsal:
             self.state.markers.blown.discard(event.bridge)  # a later line may have another try
         if isinstance(event, Moved) and self.blocks:
             self.blocks[-1][2].extend(event.path)
+        if isinstance(event, Moved | Flew) and self.own_line:
+            path = event.path if isinstance(event, Moved) else (event.hex,)
+            self.critic.on_route(self.own_line.number, path, self.view.markers.mines)
+        self.critic.hoped_aircraft |= isinstance(event, AirCalled)
+
+    def _aimed_at_later(self, hex_: Hex) -> bool:
+        entries = self.desk.lines + [entry for b in self.desk.sealed for entry in b.entries]
+        return any(objective_of(entry.order) == hex_ for entry in entries)
 
     def _anything_new(self) -> bool:
         desk = self.desk
@@ -84,10 +92,11 @@ class _Rehearsal:
 
     def _reach_a_step(self, decision: Decision | None) -> bool:
         """Get past a decision that play cannot start from. False if the check must end there."""
-        if decision and decision.topic not in hope.INSIDE_A_STEP:
+        if decision and not hope.inside_a_step(self.state, decision):
             return True
         if decision:
-            self._own_answer(decision)
+            while isinstance(answer := self._own_answer(decision), Claim):
+                anti_aircraft.take_aim(self.state, decision, answer)
             opening = decision.topic in (Topic.PAY, Topic.LEAD)
             if opening and kinds.in_own_move(self.state, decision):
                 if self._anything_new():
@@ -108,6 +117,8 @@ class _Rehearsal:
         defended = isinstance(answer, Done) and decision.topic in _DEFENCE
         if defended and self.forecast and self.own_line:
             self.forecast.weigh_defence(self.state)
+        if isinstance(answer, Bombardment) and self.forecast and self.own_line:
+            self.forecast.weigh_strike(self.state, answer)
         if isinstance(answer, Opening):
             self.attack_line = self.own_line.number if self.own_line else None
         return self._fight(answer) if answer and decision.topic is Topic.FIRE else answer
@@ -116,11 +127,11 @@ class _Rehearsal:
         """The objective falls, unless a later line counts on its holding out."""
         mission, firers = self.state.current, answer.units if isinstance(answer, Pick) else ()
         self.critic.at_offensive_fire(self.attack_line)
-        fires = bool(firers or mission.support)
+        fires = bool(firers or mission.support or self.state.markers.sorties)
         if fires and self.forecast and self.own_line:
             self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)
         if self._attacked_again():
-            mission.support = []
+            hope.hold_fire(self.state)
             self.desk.riders = [e for e in self.desk.riders if topic_of(e.order) not in _AFTER_FIRE]
             return Done()
         if fires:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.briefing import Problem
 from engine.clerk import kinds
+from engine.clerk.context import in_context
 from engine.clerk.desk import Entry
 from engine.decisions import Decision, Topic
 from engine.forces import Side
@@ -15,13 +16,14 @@ from engine.orders import (
     Decline,
     Defer,
     IllegalOrder,
+    Jam,
     Moment,
     Move,
     Next,
     Order,
     Standing,
     Stop,
-    Word,
+    Strike,
 )
 from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS, reorganises, topic_of
 from engine.state import State
@@ -31,6 +33,7 @@ MOMENTS = dict.fromkeys(SETUP_TOPICS, Moment.SETUP) | {
     Topic.PLAN: Moment.PLAN,
     Topic.ACTIVATE: Moment.ACTIVATION,
     Topic.REDEPLOY: Moment.RESERVE,
+    Topic.ENGINEER: Moment.ENGINEERING,
 }
 
 
@@ -50,6 +53,7 @@ class Part:
     attack: Attack | None = None
     """The latest, as long as it owns the lines."""
     in_attack: bool = False
+    in_strike: bool = False
 
 
 def problem(entry: Entry, error: IllegalOrder) -> Problem:
@@ -61,7 +65,7 @@ def sort_out(
 ) -> tuple[list[Part], list[Problem]]:
     """The parts of a mail, of which the first is the present answer, and its errors."""
     parts, errors = [_present_part(state, side, decision)], []
-    for entry in entries:
+    for entry in in_context(state, decision, entries):
         try:
             _add(parts, state, entry)
         except IllegalOrder as error:
@@ -79,16 +83,20 @@ def _present_part(state: State, side: Side, decision: Decision | None) -> Part:
         return Part(None)
     if decision.topic in MAIN_TOPICS - {Topic.MISSION}:
         return Part(decision.topic)
+    striking = state.tracks.strike is not None
     if state.tracks.phase is Phase.MISSION:
-        return Part(Topic.ACTIVATE, active=True, in_attack=kinds.in_own_attack(state, side))
+        attacking = kinds.in_own_attack(state, side)
+        return Part(Topic.ACTIVATE, active=True, in_attack=attacking, in_strike=striking)
+    if striking:
+        return Part(Topic.STRIKE, in_strike=True)
     return Part(Topic.REDEPLOY if state.tracks.phase is Phase.RESERVE else Topic.MARCH)
 
 
 def _opens(order: Order, part: Part, state: State) -> Topic | None:
-    """The kind of block that a line can begin. In an activation `march` and `blow` begin none."""
+    """The kind of block that a line can begin. In an activation some of them begin none."""
     topic = topic_of(order)
     in_setup = state.tracks.phase is Phase.SETUP and part.topic is not Topic.ACTIVATE
-    if topic in (Topic.MARCH, Topic.BLOW) and not in_setup:
+    if topic in kinds.ALSO_IN_MISSIONS and not in_setup:
         return None
     for_reserve = part.announced is not None and part.announced.order == Next(Moment.RESERVE)
     if topic is Topic.DIG and (for_reserve or part.topic is Topic.REDEPLOY or not in_setup):
@@ -131,8 +139,8 @@ def _add(parts: list[Part], state: State, entry: Entry) -> None:
 
 
 def _open_deployment(parts: list[Part]) -> Part | None:
-    """The `place` lines that an `end` is meant for, if `blow` or `dig` lines came between."""
-    if parts[-1].topic not in (Topic.BLOW, Topic.DIG) or parts[-1].announced:
+    """The `place` lines that an `end` is meant for, if other set-up lines came between."""
+    if parts[-1].topic not in (Topic.BLOW, Topic.DIG, Topic.LAY) or parts[-1].announced:
         return None
     return next((part for part in parts if part.topic is Topic.PLACE and not part.closed), None)
 
@@ -143,7 +151,11 @@ def _check_announced(part: Part, opens: Topic | None, order: Order) -> None:
     if not reorganises(order) and (opens is None or MOMENTS[opens] is not moment):
         part.topic = next(topic for topic in MOMENTS if MOMENTS[topic] is moment)
         part.active = moment is Moment.ACTIVATION
-        first = {Moment.SETUP: "`place` or `blow`", Moment.ACTIVATION: "`activate` or `pass`"}
+        first = {
+            Moment.SETUP: "`place` or `blow`",
+            Moment.ACTIVATION: "`activate` or `pass`",
+            Moment.ENGINEERING: "an engineer's order, such as `dig` or `build`",
+        }
         word = first.get(moment, f"`{part.topic}`")
         raise IllegalOrder(None, f"The lines after `next {moment}` begin with {word}")
 
@@ -178,16 +190,16 @@ def _extend(part: Part, entry: Entry) -> None:
     part.entries.append(entry)
     if kinds.is_main(order):
         part.attack = order if isinstance(order, Attack) else None
-        part.in_attack = part.attack is not None
+        part.in_attack, part.in_strike = part.attack is not None, isinstance(order, Strike)
     part.active |= topic is Topic.ACTIVATE
-    part.closed |= order in (kinds.END, Word("pass")) or (
+    part.closed |= order in (kinds.END, kinds.PASS) or (
         isinstance(order, Decline) and order.topic is part.topic
     )
 
 
 def _check_in_own_move(part: Part, written: Order) -> None:
     order, topic = kinds.bare(written), topic_of(written)
-    if topic in kinds.INTERRUPTS or topic is Topic.RESTORE:
+    if topic in kinds.INTERRUPTS or (isinstance(order, Jam) and (order.hex or order.regiment)):
         conditions = written.conditions if isinstance(written, Conditional) else ()
         assert not isinstance(order, Conditional | Standing | Next | Stop | Cancel)
         fix = (
@@ -205,7 +217,9 @@ def _check_in_own_move(part: Part, written: Order) -> None:
             raise IllegalOrder(
                 "4.13", "No formation is active", "Begin with `activate`, or `pass`."
             )
-    elif topic in kinds.ATTACK_STEPS and not part.in_attack:
+    elif topic in kinds.ATTACK_STEPS and not (
+        part.in_attack or (part.in_strike and topic is Topic.HELI)
+    ):
         reason = f"`{topic}` belongs to an attack, after its `hasty` or `assault` line"
         if isinstance(order, Move):
             fixed = replace(order, verb=Topic.MARCH)

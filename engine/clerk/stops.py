@@ -9,7 +9,7 @@ from engine.decisions import Decision, Opening, Topic
 from engine.orders import Compare, Measure, Order
 from engine.policies.conditions import Situation
 from engine.policies.topics import names_in, topic_of
-from engine.rules.phrases import counted
+from engine.rules.phrases import counted, listed
 from engine.rules.victory import steps_lost
 from engine.state import State, total_steps
 
@@ -20,9 +20,13 @@ def note_attack(desk: Desk, state: State, opening: Opening) -> None:
 
 
 def keep_watch(desk: Desk, state: State, decision: Decision) -> None:
-    """Raise the alarm if an objective proves a dummy, or an attack loses a third of its steps."""
+    """Raise the alarm at jamming, a dummy objective, or an attack that has lost a third."""
     side, mission = decision.side, state.mission
     lost = steps_lost(state, side)
+    if desk.activating and decision.topic is Topic.MISSION:
+        desk.activating = False
+        if jammed := _jammed_movers(desk, state):
+            desk.alarm = f"Jamming has hit {listed(jammed)}"
     if decision.topic is Topic.MOVE and mission:
         desk.attack = desk.attack or (total_steps(state.surviving(mission.units)), lost)
         if desk.objective_manned and decision.hex and not state.stack(decision.hex, side.enemy):
@@ -40,10 +44,17 @@ def keep_watch(desk: Desk, state: State, decision: Decision) -> None:
             desk.alarm = f"The attack has lost {lost - lost_before} of its {counted(steps, 'step')}"
 
 
+def _jammed_movers(desk: Desk, state: State) -> list[str]:
+    names = {name for e in desk.lines if kinds.moves_units(e.order) for name in names_in(e.order)}
+    jammed = sorted(state.tracks.jammed)
+    return [id_ for id_ in jammed if any(groups.covers(state, name, id_) for name in names)]
+
+
 def reason_to_halt(desk: Desk, state: State, decision: Decision, entry: Entry) -> str | None:
     """Why this line should wait for the player's word. Only lines that commit units do."""
     order = entry.order
-    commits = kinds.moves_units(order) or topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
+    commits = kinds.moves_units(order) or kinds.strikes(order)
+    commits |= topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
     if not commits or entry.begun or entry.auto or not kinds.in_own_move(state, decision):
         return None
     named = [

@@ -7,7 +7,7 @@ from engine.clerk import kinds
 from engine.clerk.desk import Block, Watch
 from engine.forces import Side
 from engine.hexes import Hex, distance
-from engine.orders import ALL, Activate, Attack
+from engine.orders import ALL, Activate, Attack, Order, Strike
 from engine.policies.topics import names_in
 from engine.state import State, ids
 
@@ -30,13 +30,18 @@ def watch_for(state: State, side: Side, block: Block, routes: Iterable[Hex]) -> 
             if any(groups.covers(state, name, unit.id) for name in names)
         ),
         objectives=tuple(
-            (order.objective, _counters(state, side, order.objective))
-            for order in orders
-            if isinstance(order, Attack) and order.objective
+            (hex_, _counters(state, side, hex_)) for hex_ in map(objective_of, orders) if hex_
         ),
         routes=hexes,
         enemies=tuple(_near(state, side, hexes)),
     )
+
+
+def objective_of(order: Order) -> Hex | None:
+    """The hex that a line attacks or strikes."""
+    if isinstance(order := kinds.bare(order), Strike):
+        return order.hex
+    return order.objective if isinstance(order, Attack) else None
 
 
 def _counters(state: State, side: Side, hex_: Hex) -> tuple[str, ...]:

@@ -69,8 +69,10 @@ class Situation:
             case Measure.STEPS:
                 here = state.stack(decision.hex, side) if decision.hex else []
                 return total_steps(list(self.units) or here)
-            case Measure.HITS if decision.topic in (Topic.RETREAT, Topic.KILL):
+            case Measure.HITS if decision.targets:
                 return decision.hits
+            case Measure.SAVES if decision.topic is Topic.DISRUPT:
+                return sum(tactics.saved_by_disruption(state, decision).values())
             case Measure.SAVES if decision.topic is Topic.RETREAT:
                 return tactics.best_retreat(state, decision)[1]
             case Measure.LOSSES:

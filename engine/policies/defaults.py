@@ -21,7 +21,9 @@ from engine.orders import (
 )
 from engine.policies.reaction import react
 from engine.policies.retreat import should_retreat
+from engine.policies.support import support_orders
 from engine.rules import leads, reconstitution, stacking
+from engine.rules.advanced import sorties
 from engine.rules.headquarters import superior
 from engine.rules.procedure import allowed
 from engine.rules.steps import spare_counters
@@ -31,8 +33,13 @@ from engine.state import State, Unit, ids, total_steps
 _RAZE_RANGE = 3
 
 
-def asks_by_default(decision: Decision) -> bool:
-    """Only the weighty choices wait for a mail. The Pact has plotted its reaction already."""
+def asks_by_default(decision: Decision, *, reserves_answered: bool) -> bool:
+    """Only the weighty choices wait for a mail. The Pact has plotted its reaction already.
+
+    Engineers get their orders with the reserve moves, so they are asked about only without those.
+    """
+    if decision.topic is Topic.ENGINEER:
+        return not reserves_answered
     if decision.topic is Topic.REACT:
         return decision.side is Side.NATO
     return decision.topic is Topic.REDEPLOY
@@ -57,7 +64,7 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
             return [AtHex(Topic.RETREAT, tactics.best_retreat(state, decision)[0])]
         case Topic.KILL:
             losses = tactics.best_losses(state, decision.targets, decision.hits)
-            return [Kill(tuple(id_ for id_, steps in losses.items() for _ in range(steps)))]
+            return [Kill(tactics.step_by_step(losses))]
         case Topic.DIVERT:
             return [AtHex(Topic.DIVERT, _farthest(state, decision))]
         case Topic.RAZE if hex_ and _should_raze(state, decision, hex_):
@@ -73,17 +80,21 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
         case Topic.SHOOT | Topic.FIRE | Topic.DEFEND | Topic.ADVANCE:
             units = [unit for unit in candidates(state, decision) if unit.id not in spared]
             return _by_units(state, decision, sorted(units, key=lambda unit: unit.id))
-    return []
+    return support_orders(state, decision, spared)
 
 
 def _by_units(state: State, decision: Decision, units: list[Unit]) -> list[PlayOrder]:
     match decision.topic:
-        case Topic.SHOOT | Topic.FIRE if units:
-            return [Choose(decision.topic, Group(ids(units)))]
+        case Topic.SHOOT if decision.hex:
+            aloft = sorties.controlling(state, decision.side, decision.hex)
+            names = (*ids(units), *(sortie.unit for sortie in aloft))
+            return [Choose(Topic.SHOOT, Group(names))] if names else []
+        case Topic.FIRE if units:
+            return [Choose(Topic.FIRE, Group(ids(units)))]
         case Topic.DEFEND:
             aims = tactics.aim_defence(state, units)
             return [Direct(Topic.DEFEND, Group((aim.unit,)), aim.target) for aim in aims]
-        case Topic.ADVANCE:
+        case Topic.ADVANCE if decision.hex not in state.markers.mines:
             for unit in sorted(units, key=lambda unit: -unit.kind.fire * unit.steps):
                 steps = stacking.unmasked_steps(state, unit)
                 share = Share(steps) if steps < unit.steps else None

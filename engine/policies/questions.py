@@ -2,14 +2,22 @@
 
 from dataclasses import replace
 
-from engine.advice.deployment import offered_bridges, offered_placements, offered_positions
+from engine.advice.deployment import (
+    offered_bridges,
+    offered_minefields,
+    offered_placements,
+    offered_positions,
+)
 from engine.advice.interpret import interpret
 from engine.advice.options import options
+from engine.advice.sky import strike_odds
 from engine.briefing import Question
-from engine.decisions import Activity, Decision, Topic
+from engine.decisions import Activity, Bombardment, Decision, Task, Topic
+from engine.forces import Altitude, FlightMode
 from engine.orders import (
     ALL,
     STANDING_TOPICS,
+    Abort,
     Activate,
     Area,
     AtHex,
@@ -19,15 +27,23 @@ from engine.orders import (
     Decline,
     Direct,
     Group,
+    Jam,
+    Lay,
     Move,
     Pay,
     Place,
     Plan,
     PlayOrder,
+    Send,
+    Strike,
     Word,
+    Work,
 )
 from engine.policies.defaults import default_orders
+from engine.rules.advanced import aircraft
+from engine.rules.night import point_cost
 from engine.rules.procedure import allowed
+from engine.scenario import Stock
 from engine.state import State
 
 _MOST_QUICK_ANSWERS = 8
@@ -54,11 +70,28 @@ def _offered(state: State, decision: Decision, quick: list[PlayOrder]) -> list[P
             return [Build(bridge) for bridge in bridges]
         case Topic.DIG if hexes := offered_positions(state, decision.side):
             return [AtHex(Topic.DIG, hex_) for hex_ in hexes]
+        case Topic.LAY if minefields := offered_minefields(state, decision.side):
+            return [Lay(mining.hex, mining.dummy) for mining in minefields]
+        case Topic.STRIKE if strikes := _opening_strikes(state, decision):
+            return strikes
         case Topic.ACTIVATE:
             return [quick[1]]
         case topic if topic in STANDING_TOPICS:
             return default_orders(state, decision)
     return quick[:1]
+
+
+def _opening_strikes(state: State, decision: Decision) -> list[PlayOrder]:
+    """As many as the points allow, on the hexes where each would kill the most."""
+    side, cost, tracks = decision.side, point_cost(state), state.tracks
+    points = min(
+        state.stage.count - tracks.dug, tracks.stock(Stock.AIR, aircraft.caller(state, side))
+    )
+    hexes = sorted({unit.at for unit in state.on_map(side.enemy)} - tracks.struck) * (
+        points >= cost
+    )
+    hexes.sort(key=lambda h: -strike_odds(state, side, Bombardment(h, air_points=cost), {}).kills)
+    return [Strike(hex_, air=True) for hex_ in hexes[: points // cost]]
 
 
 def _one_liners(asked: Question) -> list[PlayOrder]:
@@ -86,8 +119,31 @@ def _one_liners(asked: Question) -> list[PlayOrder]:
             return [none, Direct(topic, everyone)]
         case Topic.SHOOT | Topic.FIRE:
             return [none, Choose(topic, everyone)]
-        case Topic.LEAD | Topic.TOP | Topic.ADVANCE:
-            return [none, *(Choose(topic, Group((id_,))) for id_ in asked.names)]
+        case Topic.LEAD | Topic.TOP | Topic.ADVANCE | Topic.SPOTTER:
+            return [
+                none,
+                *(Choose(topic, Group((id_,))) for id_ in asked.names[:_MOST_QUICK_ANSWERS]),
+            ]
+        case Topic.JAM if decision.hex:
+            return [none, *map(Jam, asked.jammers)]
+        case Topic.JAM:
+            return [
+                none,
+                *(Jam(regiment=id_) for id_ in asked.names),
+                *(Jam(hex=h) for h in asked.hexes),
+            ]
+        case Topic.COVER | Topic.HELI:
+            modes = (FlightMode.STANDOFF, FlightMode.GUNNERY)
+            return [none, *(Send(topic, id_, mode) for id_ in asked.names for mode in modes)]
+        case Topic.AIR:
+            modes = (FlightMode.BOMBING, FlightMode.STANDOFF)
+            return [Send(topic, None, mode, altitude) for mode in modes for altitude in Altitude]
+        case Topic.ABORT:
+            return [Abort(whole=True), Abort(whole=False)]
+        case Topic.DISRUPT:
+            return [none, AtHex(topic)]
+        case Topic.DECONTAMINATE:
+            return [none, *(Work(Task.DECONTAMINATE, hex_) for hex_ in asked.hexes)]
         case Topic.PAY:
             return [*map(Pay, decision.ways)]
     return [none]

@@ -5,7 +5,6 @@ from statistics import fmean
 
 from engine.advice import odds, tactics
 from engine.advice.moves import may_move
-from engine.advice.options import candidates
 from engine.advice.travel import search_for
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
@@ -47,7 +46,7 @@ def _options(
 ) -> list[tuple[list[Move], State]]:
     """Each stack by itself against a hasty attack; more and more of them against an assault."""
     stacks: dict[Hex, list[Unit]] = {}
-    for unit in candidates(state, decision):
+    for unit in reaction.apparent_reactors(state, or_by_air=False):
         if unit.steps and not unit.kind.hq and unit.id not in spared:
             stacks.setdefault(unit.at, []).extend([unit] * may_move(state, decision, unit))
     options: list[tuple[list[Move], State]] = []

@@ -38,10 +38,13 @@ Numbered = tuple[int, Standing]
 
 _BY_UNIT = frozenset(
     {Topic.REACT, Topic.GUNS, Topic.SUPPORT, Topic.DEFEND, Topic.FIRE, Topic.SHOOT}
-    | {Topic.ADVANCE, Topic.REDEPLOY}
+    | {Topic.ADVANCE, Topic.REDEPLOY, Topic.JAM, Topic.ENGINEER, Topic.DECONTAMINATE}
 )
 """Topics on which each unit follows the standing order that is narrowest for it."""
-_SECRET_RULES = frozenset({"6.15", "6.24", "6.42", "9.1", "9.23", "11.83", "11.92", "12.51"})
+_SECRET_RULES = frozenset(
+    {"6.15", "6.24", "6.42", "9.1", "9.23", "11.83", "11.92", "12.51"}
+    | {"23.14", "24.13", "24.15", "25.62", "30.13"}
+)
 """Those that turn on steps, dummies or the Pact's plan."""
 
 
@@ -63,6 +66,8 @@ def speak(
     book: Sequence[Numbered],
     lost_before: int,
     reserved: Collection[str],
+    *,
+    reserves_answered: bool = False,
 ) -> list[Ruling] | None:
     """What is answered for the player, in order; None if he is to be asked.
 
@@ -83,7 +88,8 @@ def speak(
         if topic in _BY_UNIT and units
         else {"": judge.winner(units)}
     )
-    fallback = Mode.ASK if asks_by_default(decision) or not general else Mode.AUTO
+    weighty = asks_by_default(decision, reserves_answered=reserves_answered)
+    fallback = Mode.ASK if weighty or not general else Mode.AUTO
     modes = {id_: won[1].mode if won else fallback for id_, won in winners.items()}
     explicit = [won for won in dict.fromkeys(winners.values()) if won and won[1].order]
     asked = any(  # an order that speaks takes the place of the default question
@@ -162,7 +168,8 @@ class _Judge:
     def _applies(self, standing: Standing, units: list[Unit]) -> bool:
         hexes: list[Hex] = [standing.for_hex] if standing.for_hex else []
         about_units = standing.for_name or (standing.order and names_in(standing.order))
-        own = units if about_units or not self.decision.hex else []
+        nowhere = not self.decision.hex and self.decision.topic is not Topic.JAM
+        own = units if about_units or nowhere else []
         situation = Situation(self.state, self.decision, own, hexes, self.lost_before)
         failed = [condition for condition in standing.conditions if not situation.holds(condition)]
         if failed:

@@ -2,14 +2,17 @@
 
 from engine.decisions import Activity, Aim
 from engine.events import Modifier, Shot
-from engine.forces import Side
+from engine.forces import Formation, Side
 from engine.hexes import Hex, distance
+from engine.markers import Silence
 from engine.orders import IllegalOrder
-from engine.rules.fire import check_unaimed, halved
+from engine.rules.advanced import handicaps
+from engine.rules.fire import check_unaimed
 from engine.rules.headquarters import hqs, in_range, superior
 from engine.rules.procedure import allowed
 from engine.rules.stacking import looks_masked, unmasked_steps
 from engine.rules.steps import unit_on_map
+from engine.rules.terrain import weakened
 from engine.rules.zones import beside, controllers
 from engine.state import State, Unit
 
@@ -17,6 +20,21 @@ from engine.state import State, Unit
 def declared(state: State, side: Side) -> list[Aim]:
     """The side's indirect fire so far in this mission."""
     return state.current.support if side is state.current.side else state.current.guns
+
+
+def pooled(state: State, one: Formation, other: Formation) -> bool:
+    """Whether two Pact formations are of one division, as far as artillery goes (31.46)."""
+    divisions = {one.division, other.division}
+    return None not in divisions and (
+        len(divisions) == 1 or any(divisions <= shared for shared in state.scenario.shared_guns)
+    )
+
+
+def _observes_for(state: State, unit: Unit, hq: Unit) -> bool:
+    """30.32."""
+    attached = unit.formation.id == state.tracks.attached
+    formation = state.active if attached else unit.formation
+    return superior(hq.counter, formation) or pooled(state, hq.formation, formation)
 
 
 def observers(state: State, hq: Unit, target: Hex) -> list[Unit]:
@@ -28,9 +46,7 @@ def observers(state: State, hq: Unit, target: Hex) -> list[Unit]:
         near = [unit for unit in state.surviving(mission.units) if unit.hex in mission.bridge]
     else:
         near = [unit for unit in beside(state, hq.side, target) if unit.id in mission.units]
-    return [
-        unit for unit in near if superior(hq.counter, unit.formation) and in_range(hq, unit.hex)
-    ]
+    return [unit for unit in near if _observes_for(state, unit, hq) and in_range(hq, unit.hex)]
 
 
 def coordinators(state: State, gun: Unit, target: Hex) -> list[Unit]:
@@ -67,39 +83,56 @@ def check_aim(state: State, side: Side, aim: Aim) -> None:
     if aim.hq is None:
         raise IllegalOrder("13.43", f"The fire of {gun.id} needs an HQ to coordinate it")
     _check_hq(state, gun, aim.target, unit_on_map(state, side, aim.hq))
+    check_manned(state, gun)
+    check_unaimed(state, gun, aim.steps)
+
+
+def check_manned(state: State, gun: Unit) -> None:
+    """What only its owner can see of whether a gun may fire."""
     if gun.dummy:
         raise IllegalOrder("6.42", f"{gun.id} is a dummy and cannot fire")
     if not unmasked_steps(state, gun):
         raise IllegalOrder("9.23", f"{gun.id} is masked and cannot fire")
-    check_unaimed(state, gun, aim.steps)
+
+
+def check_free_to_fire(state: State, gun: Unit) -> None:
+    if not gun.kind.artillery:
+        raise IllegalOrder("13.11", f"{gun.id} is not artillery")
+    if gun.fired:
+        raise IllegalOrder("13.21", f"{gun.id} has a Fired marker")
+    if state.mission and gun.id in state.mission.units:
+        raise IllegalOrder("13.23", f"{gun.id} is in the attack itself, so it fires only directly")
+    if controllers(state, gun.side.enemy, gun.at):
+        raise IllegalOrder("13.32", f"{gun.id} is in an enemy zone of control")
+    if looks_masked(state, gun):
+        raise IllegalOrder("11.25", f"{gun.id} is masked and cannot fire")
+
+
+def check_range(gun: Unit, target: Hex, ranges: list[int]) -> None:
+    """A bridge has a range to each of its ends."""
+    if min(ranges) > gun.kind.range:
+        reason = f"{target} is {min(ranges)} hexes from {gun.id}, whose range is {gun.kind.range}"
+        raise IllegalOrder("13.41", reason)
+    if max(ranges) < 2:
+        raise IllegalOrder("13.11", f"{gun.id} is too close to {target} for indirect fire")
 
 
 def check_gun(state: State, gun: Unit, target: Hex) -> None:
     """What both sides can see of whether a gun may fire at a hex, HQs apart."""
     mission = state.current
     offensive = gun.side is mission.side
-    if not gun.kind.artillery:
-        raise IllegalOrder("13.11", f"{gun.id} is not artillery")
-    if gun.fired:
-        raise IllegalOrder("13.21", f"{gun.id} has a Fired marker")
-    if gun.id in mission.units:
-        raise IllegalOrder("13.23", f"{gun.id} is in the attack itself, so it fires only directly")
-    if controllers(state, gun.side.enemy, gun.at):
-        raise IllegalOrder("13.32", f"{gun.id} is in an enemy zone of control")
-    if looks_masked(state, gun):
-        raise IllegalOrder("11.25", f"{gun.id} is masked and cannot fire")
+    check_free_to_fire(state, gun)
     ends = mission.bridge if offensive and mission.bridge else (target,)
-    ranges = [distance(gun.at, end) for end in ends]
-    if min(ranges) > gun.kind.range:
-        reason = f"{target} is {min(ranges)} hexes from {gun.id}, whose range is {gun.kind.range}"
-        raise IllegalOrder("13.41", reason)
-    if max(ranges) < 2:
-        raise IllegalOrder("13.11", f"{gun.id} is too close to {target} for indirect fire")
+    check_range(gun, target, [distance(gun.at, end) for end in ends])
+    second = not offensive and any(aim.unit != gun.id for aim in mission.guns)
+    if not offensive and mission.silence >= (Silence.ONE_GUN if second else Silence.NO_GUNS):
+        guns = "all but one of your guns" if mission.silence is Silence.ONE_GUN else "your guns"
+        raise IllegalOrder("22.36", f"Jamming keeps {guns} out of this attack")
     if gun.side is Side.NATO:
         return
     if gun.formation.division is None and not (offensive and mission.activity is Activity.ASSAULT):
         raise IllegalOrder("13.62", f"{gun.id} is army artillery, which supports only assaults")
-    if not offensive and any(aim.unit != gun.id for aim in mission.guns):
+    if second:
         raise IllegalOrder("13.63", "Only one Pact artillery unit may support defensive fire")
 
 
@@ -119,7 +152,7 @@ def _check_hq(state: State, gun: Unit, target: Hex, hq: Unit) -> None:
         own_assault = gun.side is mission.side and mission.activity is Activity.ASSAULT
         if hq.kind.divisional and not own_assault:
             raise IllegalOrder("13.53", f"{hq.id} is a division HQ: it coordinates only assaults")
-    elif gun.formation.division and not superior(hq.counter, gun.formation):
+    elif gun.formation.division and not pooled(state, hq.formation, gun.formation):
         raise IllegalOrder("13.61", f"{hq.id} is not an HQ of the division of {gun.id}")
     if not in_range(hq, gun.hex):
         raise IllegalOrder("13.43", f"{gun.id} is out of the command range of {hq.id}")
@@ -129,11 +162,15 @@ def _check_hq(state: State, gun: Unit, target: Hex, hq: Unit) -> None:
         )
 
 
+def gun_shot(state: State, gun: Unit, steps: int) -> Shot:
+    """Terrain never changes indirect fire (13.12)."""
+    full = Shot(gun.id, gun.at, steps, float(gun.kind.fire * steps), indirect=True)
+    return weakened(full, handicaps.halvings(state, gun, None))
+
+
 def indirect_shot(state: State, aim: Aim) -> Shot:
-    """Terrain never changes it (13.12); losing every observer halves it (13.42)."""
+    """In an attack, losing every observer halves it (13.42)."""
     gun, mission = state.units[aim.unit], state.current
-    steps = aim.steps or unmasked_steps(state, gun)
-    strength = float(gun.kind.fire * steps)
-    if gun.side is mission.side and not any(hq == aim.hq for hq, _ in mission.observers):
-        return Shot(gun.id, gun.at, steps, halved(strength, steps), True, (Modifier.NO_OBSERVER,))
-    return Shot(gun.id, gun.at, steps, strength, indirect=True)
+    blind = gun.side is mission.side and not any(hq == aim.hq for hq, _ in mission.observers)
+    shot = gun_shot(state, gun, aim.steps or unmasked_steps(state, gun))
+    return weakened(shot, [Modifier.NO_OBSERVER] * blind)

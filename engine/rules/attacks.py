@@ -9,6 +9,7 @@ from engine.forces import Side
 from engine.hexes import Hex, adjacent
 from engine.orders import IllegalOrder
 from engine.rules import artillery, bridges, cities, fire, movement, reinforcements
+from engine.rules.advanced import airmobile, helicopters, jamming, sorties
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reaction import reaction_step
@@ -21,12 +22,13 @@ from engine.view import Step
 
 
 def conduct(play: Play) -> Procedure[None]:
-    """Run the attack in progress, from the step that it has reached to its end (10.1)."""
+    """Run the attack in progress, from the step that it has reached to its end (10.1, 21.3)."""
     mission = play.state.current
     steps = list(_STEPS)
     for step in steps[steps.index(mission.step) :]:
         mission.step = step
         yield from _STEPS[step](play)
+        play.state.tracks.volleys = []
         if sudden_winner(play.state):
             return
 
@@ -70,6 +72,10 @@ def _check_in_group(state: State, unit: Unit, rule: str) -> None:
     if unit.id not in state.current.units:
         group = listed(state.current.units)
         raise IllegalOrder(rule, f"{unit.id} is not in this attack, whose units are {group}")
+
+
+def _cover_step(play: Play) -> Procedure[None]:
+    return helicopters.defensive_step(play, exposed_hexes(play.state))
 
 
 def _support_step(play: Play) -> Procedure[None]:
@@ -139,6 +145,10 @@ def defensive_firers(state: State) -> list[Unit]:
 
 
 def check_defence(state: State, side: Side, aim: Aim) -> None:
+    if aim.unit in state.scenario.forces.helicopter_counters:
+        check_exposed(state, aim.target)
+        helicopters.check_aim(state, side, aim)
+        return
     unit = unit_on_map(state, side, aim.unit)
     fire.check_can_fire(state, unit)
     check_exposed(state, aim.target)
@@ -151,11 +161,14 @@ def defensive_shots(state: State) -> dict[Hex, list[Shot]]:
     """The defender's declared fire, as one fire for each hex, in the order first named."""
     mission = state.current
     shots: dict[Hex, list[Shot]] = {}
-    for aim in _joined(mission.defence):
+    for aim in _joined([aim for aim in mission.defence if aim.unit in state.units]):
         shot = fire.direct_shot(state, state.units[aim.unit], aim.target, aim.steps)
         shots.setdefault(aim.target, []).append(shot)
     for aim in _joined(mission.guns):
         shots.setdefault(aim.target, []).append(artillery.indirect_shot(state, aim))
+    if state.markers.sorties:
+        for hex_, shot in list(sorties.covering_shots(state, exposed_hexes(state), shots)):
+            shots.setdefault(hex_, []).append(shot)
     return shots
 
 
@@ -171,13 +184,15 @@ def _joined(aims: list[Aim]) -> list[Aim]:
 
 def _defensive_fire_step(play: Play) -> Procedure[None]:
     state, mission = play.state, play.state.current
-    if mission.defence or defensive_firers(state):
-        decision = Decision(Topic.DEFEND, mission.side.enemy, mission.objective)
+    side = mission.side.enemy
+    if mission.defence or defensive_firers(state) or sorties.aloft(state, side):
+        decision = Decision(Topic.DEFEND, side, mission.objective)
         while aim := (yield from ask_for(play, decision, Aim)):
             mission.defence.append(aim)
     for hex_, shots in defensive_shots(state).items():
         units = [unit for unit in exposed(state) if unit.hex == hex_]
         yield from fire.fire_on(play, FireKind.DEFENSIVE, shots, units)
+    sorties.bring_home(state)
 
 
 def placed_to_fire(state: State, unit: Unit) -> bool:
@@ -209,7 +224,8 @@ def offensive_shots(state: State) -> list[Shot]:
     direct = [
         fire.direct_shot(state, u, mission.objective) for u in state.surviving(mission.firers)
     ]
-    return direct + [artillery.indirect_shot(state, aim) for aim in mission.support]
+    indirect = [artillery.indirect_shot(state, aim) for aim in mission.support]
+    return direct + indirect + sorties.shots(state, mission.side, mission.objective)
 
 
 def _offensive_fire_step(play: Play) -> Procedure[None]:
@@ -233,10 +249,14 @@ def _offensive_fire_step(play: Play) -> Procedure[None]:
 
 _STEPS: dict[Step, Callable[[Play], Procedure[None]]] = {
     Step.MOVEMENT: _movement_step,
+    Step.LANDING: airmobile.landing_step,
+    Step.JAMMING: jamming.combat_step,
     Step.REACTION: reaction_step,
+    Step.COVER: _cover_step,
     Step.SUPPORT: _support_step,
     Step.GUNS: _guns_step,
     Step.DEFENSIVE_FIRE: _defensive_fire_step,
+    Step.HELICOPTER: helicopters.offensive_step,
     Step.OFFENSIVE_FIRE: _offensive_fire_step,
     Step.RETREAT: retreat_step,
     Step.ADVANCE: advance_step,

@@ -1,4 +1,4 @@
-"""Chapter 16: destroying bridges. Also the military bridges of some set-ups (28.2)."""
+"""Chapter 16: destroying bridges. Also building them (28.2)."""
 
 from engine.decisions import Demolition
 from engine.events import BridgeAttacked, BridgeBuilt, ChargesLifted, Event
@@ -23,7 +23,7 @@ def hits_to_destroy(state: State, bridge: Hexside) -> int:
     return _HITS_TO_DESTROY_MILITARY if bridge in state.markers.built else _HITS_TO_DESTROY
 
 
-def build(play: Play, side: Side, bridge: Hexside) -> None:
+def build(play: Play, side: Side, bridge: Hexside, engineer: str | None = None) -> None:
     """A blown bridge is as good as new (28.22); any other is military. Neither has charges."""
     markers = play.state.markers
     if bridge in markers.blown:
@@ -31,7 +31,7 @@ def build(play: Play, side: Side, bridge: Hexside) -> None:
     else:
         markers.built.add(bridge)
     markers.no_charges.add(bridge)
-    play.log(BridgeBuilt(side, bridge))
+    play.log(BridgeBuilt(side, bridge, engineer))
 
 
 def unbridged_river(state: State, one: Hex, other: Hex) -> bool:
@@ -69,6 +69,8 @@ def check_charges(state: State, demolition: Demolition) -> None:
         )
     for bridge in demolition.bridges:
         check_standing(state, bridge)
+        if bridge in state.markers.built:
+            raise IllegalOrder("16.1", f"{bridge} is a military bridge, which has no set charges")
         if bridge in state.markers.no_charges:
             raise IllegalOrder(
                 "16.1", f"The charges at {bridge} have failed, or the Pact has reached them"
@@ -95,9 +97,13 @@ def lift_charges(state: State, hex_: Hex) -> list[Event]:
 
 def take_hits(play: Play, side: Side, bridge: Hexside, hits: int) -> None:
     """Hits on a bridge do not add up from one attack to the next (16.2)."""
-    markers, destroyed = play.state.markers, hits >= hits_to_destroy(play.state, bridge)
-    if destroyed and bridge in markers.built:
-        markers.built.remove(bridge)
-    elif destroyed:
-        markers.blown.add(bridge)
+    if destroyed := hits >= hits_to_destroy(play.state, bridge):
+        destroy(play.state, bridge)
     play.log(BridgeAttacked(side, bridge, "fire", destroyed))
+
+
+def destroy(state: State, bridge: Hexside) -> None:
+    if bridge in state.markers.built:
+        state.markers.built.remove(bridge)
+    else:
+        state.markers.blown.add(bridge)

@@ -21,6 +21,8 @@ def enter(state: State, units: list[Unit], hex_: Hex) -> list[Event]:
             state.real_crossings.add((side, crossed))
     for unit in units:
         unit.hex = hex_
+        if unit.marks.immune:
+            unit.mark(immune=False)  # 28.44
     put_at_bottom(state, units)
     return claim(state, side, hex_) + make_contact(state)
 

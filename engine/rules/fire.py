@@ -10,14 +10,15 @@ from engine.forces import Side
 from engine.hexes import Hex, Hexside, hexside
 from engine.orders import IllegalOrder
 from engine.rules import positions, reconstitution
+from engine.rules.advanced import handicaps, sorties
 from engine.rules.intelligence import take_off
 from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, offer, require
 from engine.rules.stacking import unmasked_steps
 from engine.rules.steps import unit_on_map
-from engine.rules.terrain import CLOSE_TERRAIN, cover
+from engine.rules.terrain import CLOSE_TERRAIN, cover, weakened
 from engine.rules.zones import controllers
-from engine.state import State, Unit, ids
+from engine.state import State, Unit, add_to, ids
 from engine.view import Sighting
 
 HIT_MODIFIER = {1: -3, 2: -2, 3: -1, 4: -1, 5: 0, 6: 0, 7: 1, 8: 1, 9: 2, 10: 3}
@@ -59,23 +60,18 @@ def direct_shot(state: State, unit: Unit, target: Hex | None, steps: int | None 
     hexes = [unit.at] if target is None else [unit.at, target]
     if not unit.kind.infantry and any(board.terrain[hex_] in CLOSE_TERRAIN for hex_ in hexes):
         return Shot(unit.id, unit.at, steps, float(steps), modifiers=(Modifier.CLOSE_TERRAIN,))
-    strength = float(unit.kind.fire * steps)
-    if target is not None and hexside(unit.at, target) in board.river_at:
-        return Shot(unit.id, unit.at, steps, halved(strength, steps), modifiers=(Modifier.RIVER,))
-    return Shot(unit.id, unit.at, steps, strength)
-
-
-def halved(strength: float, steps: int) -> float:
-    """Fractions are kept, and a unit never fires at less than its steps (11.34)."""
-    return max(strength / 2, float(steps))
+    river = [Modifier.RIVER] * (target is not None and hexside(unit.at, target) in board.river_at)
+    full = Shot(unit.id, unit.at, steps, float(unit.kind.fire * steps))
+    return weakened(full, river + handicaps.halvings(state, unit, target))
 
 
 def total_strength(shots: Sequence[Shot]) -> int:
     return int(sum(shot.strength or 0 for shot in shots))  # 11.37
 
 
-def hits_for(total: int, roll: int) -> int:
-    return max(0, total // 2 + HIT_MODIFIER[roll]) if total else 0  # 11.42
+def hits_for(total: int, roll: int, *, acquired: bool = True) -> int:
+    """11.42, 25.52."""
+    return max(0, total // (2 if acquired else 4) + HIT_MODIFIER[roll]) if total else 0
 
 
 def targets_of(state: State, units: Sequence[Unit], fire: FireKind) -> tuple[Target, ...]:
@@ -106,6 +102,8 @@ def roll_for_hits(
     shots: Sequence[Shot],
     targets: tuple[Target, ...],
     bridge: Hexside | None = None,
+    *,
+    acquired: bool = True,
 ) -> int:
     """Resolve one fire at one hex (11.21, 11.4). No strength, no roll."""
     total = total_strength(shots)
@@ -114,12 +112,9 @@ def roll_for_hits(
     for unit in play.state.surviving([shot.unit for shot in shots]):
         unit.fired_from = unit.hex
     roll = play.roll()
-    hits = hits_for(total, roll)
-    play.log(
-        Fired(
-            side, fire, hex_, bridge, tuple(shots), targets, total, roll, HIT_MODIFIER[roll], hits
-        )
-    )
+    hits = hits_for(total, roll, acquired=acquired)
+    dice = (total, roll, HIT_MODIFIER[roll], hits)
+    play.log(Fired(side, fire, hex_, bridge, tuple(shots), targets, *dice, acquired))
     return hits
 
 
@@ -149,29 +144,30 @@ def check_kill(decision: Decision, pick: Pick) -> None:
 
 
 def absorb(
-    play: Play, fire: FireKind, targets: tuple[Target, ...], hits: int, by_retreat: int = 0
+    play: Play, fire: FireKind, targets: tuple[Target, ...], hits: int, absorbed: int = 0
 ) -> Procedure[None]:
     """The firer chooses which steps the hits eliminate (11.5)."""
     state = play.state
     first = state.units[targets[0].unit]
     side, hex_ = first.side, first.at
-    hits = max(0, hits - by_retreat)
+    hits = max(0, hits - absorbed)
     losses, *others = legal_losses(targets, hits)
     if others:
         decision = Decision(Topic.KILL, side.enemy, hex_, fire=fire, hits=hits, targets=targets)
         losses = Multiset((yield from require(decision, Pick)).units)
-    play.log(LossesTaken(side, hex_, eliminate(state, losses), by_retreat))
-    if not state.stack(hex_):
-        positions.remove(play, side, hex_)  # 17.4
+    play.log(LossesTaken(side, hex_, eliminate(state, losses), absorbed))
+    positions.remove_if_empty(play, side, hex_)
 
 
-def eliminate(state: State, losses: Losses) -> tuple[Loss, ...]:
+def eliminate(state: State, losses: Losses, *, in_sight: bool = True) -> tuple[Loss, ...]:
+    """`in_sight` if the enemy sees what is left."""
     taken = []
     for id_, steps in sorted(losses.items()):
-        unit, lost = state.units[id_], state.tracks.losses
+        unit = state.units[id_]
         unit.steps -= steps
-        lost[unit.counter.pool] = lost.get(unit.counter.pool, 0) + steps
-        state.seen[id_] = Sighting(unit.steps, state.tracks.turn)
+        add_to(state.tracks.losses, unit.counter.pool, steps)
+        if in_sight:
+            state.seen[id_] = Sighting(unit.steps, state.tracks.turn)
         taken.append(Loss(id_, steps, unit.steps))
         if unit.steps == 0:
             take_off(state, unit)
@@ -191,25 +187,41 @@ def fire_on(
 
 
 def zone_firers(state: State, side: Side, hex_: Hex) -> list[Unit]:
-    return [unit for unit in controllers(state, side, hex_) if can_fire(state, unit)]
+    units = controllers(state, side, hex_)
+    return [unit for unit in units if can_fire(state, unit) and not _asleep(state, unit)]
+
+
+def _asleep(state: State, unit: Unit) -> bool:
+    """A unit that is surprised has no fire at those who slip past it."""
+    slipping_past = state.mission is not None and state.mission.side is not unit.side
+    return slipping_past and handicaps.caught_napping(state, unit)
 
 
 def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[None]:
     """Infiltration or retreat fire, at these units alone and without artillery (11.84, 11.85)."""
     state = play.state
     side, hex_ = units[0].side.enemy, units[0].at
-    if not zone_firers(state, side, hex_):
+    overhead = sorties.controlling(state, side, hex_)
+    if not (overhead or zone_firers(state, side, hex_)):
         return
     if pick := (yield from offer(Decision(Topic.SHOOT, side, hex_, ids(units), fire=fire), Pick)):
         shots = [direct_shot(state, unit, hex_) for unit in state.surviving(pick.units)]
+        shots += [sorties.shot(state, each, hex_) for each in overhead if each.unit in pick.units]
         yield from fire_on(play, fire, shots, units)
 
 
 def check_shoot(state: State, decision: Decision, pick: Pick) -> None:
     assert decision.hex is not None
     for id_ in pick.units:
+        if id_ in state.scenario.forces.helicopter_counters:
+            sortie = sorties.named(state, decision.side, id_)
+            if sortie not in sorties.controlling(state, decision.side, decision.hex):
+                raise IllegalOrder("23.42", f"{id_} has no zone of control in {decision.hex}")
+            continue
         unit = unit_on_map(state, decision.side, id_)
         check_can_fire(state, unit)
+        if _asleep(state, unit):
+            raise IllegalOrder("11.84", f"{id_} is surprised, and has no such fire this turn")
         if unit not in controllers(state, decision.side, decision.hex):
             rule = "11.85" if decision.fire is FireKind.RETREAT else "11.84"
             raise IllegalOrder(rule, f"{id_} has no zone of control in {decision.hex}")

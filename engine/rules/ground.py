@@ -1,12 +1,15 @@
 """What each step of a move costs, and where it is allowed (8.1 to 8.7, 12.23)."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from engine.decisions import Activity
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
 from engine.rules import cities
+from engine.rules.advanced import handicaps
+from engine.rules.advanced.handicaps import Hazards, Pace
 from engine.rules.terrain import BRIDGE_COST, POINT, ROAD_COST, Link, hex_cost, links
 from engine.rules.zones import controlled_by, hexes_beside
 from engine.scenario import Scenario
@@ -44,42 +47,76 @@ class Ground:
     """Hexes that end the move."""
     built: frozenset[Hexside] = frozenset()
     """Military bridges (28.23)."""
+    hazards: Hazards = field(default_factory=Hazards)
+    pace: Pace = field(default_factory=Pace)
 
     @property
     def allowance(self) -> int:
-        return ALLOWANCE[self.activity]
+        """With none, a stack may still move one hex (8.13)."""
+        if self.pace.mined or self.pace.foot:
+            return 0
+        return ALLOWANCE[self.activity] * (3 - self.pace.jammed) // 3
+
+    @cached_property
+    def _no_road_rate(self) -> frozenset[Hex]:
+        """8.71, 8.73, 28.62."""
+        return self.scenario.area if self.activity.attack else self.zones | self.hazards.obstacles
 
     @property
     def links(self) -> Mapping[Hex, Mapping[Hex, Link]]:
         return links(self.scenario)
 
-    def cost(self, link: Link, end: Hex) -> int:
-        """Of one step (8.12, 8.17, 8.71 to 8.73). A blown bridge cuts its road."""
-        if link.river and (link.bridge is None or link.bridge in self.blown):
-            if link.crossing in self.built:
-                return link.terrain + BRIDGE_COST * (end in self.zones or self.activity.attack)
-            return link.terrain + link.river
-        if link.road and end not in self.zones and not self.activity.attack:
-            return link.road
-        return link.terrain + (BRIDGE_COST if link.river else 0)
+    def cost(self, link: Link, end: Hex, *, fouled: bool = False) -> int:
+        """Of one step (8.12, 8.17, 8.71 to 8.73). A blown bridge cuts its road.
 
-    def edge_cost(self, hex_: Hex) -> int:
+        `fouled` if the stack has been contaminated on its way (27.34).
+        """
+        if link.river and (link.bridge is None or link.bridge in self.blown):
+            bridged = link.crossing in self.built
+            cost = link.terrain + (
+                BRIDGE_COST * (end in self._no_road_rate) if bridged else link.river
+            )
+        elif link.road and end not in self._no_road_rate:
+            cost = link.road
+        else:
+            cost = link.terrain + (BRIDGE_COST if link.river else 0)
+        if fouled or self.pace.contaminated or end in self.hazards.gas:  # 27.33, 27.42
+            cost *= 2
+        return cost + POINT if end in self.hazards.obstacles else cost  # 28.63
+
+    def edge_cost(self, hex_: Hex, *, fouled: bool = False) -> int:
         """Of entering the map in this hex (19.29), or leaving from it (19.33)."""
         board = self.scenario.board
         road = board.road_in.get(hex_)
-        return self.cost(
-            Link(hex_cost(board, hex_), 0, ROAD_COST[road] if road else None, None), hex_
-        )
+        link = Link(hex_cost(board, hex_), 0, ROAD_COST[road] if road else None, None)
+        return self.cost(link, hex_, fouled=fouled)
 
-    def step_cost(self, start: Hex | None, end: Hex) -> int:
-        return self.edge_cost(end) if start is None else self.cost(self.links[start][end], end)
+    def step_cost(self, start: Hex | None, end: Hex, *, fouled: bool = False) -> int:
+        if start is None:
+            return self.edge_cost(end)
+        return self.cost(self.links[start][end], end, fouled=fouled)
+
+    def costs(self, start: Hex | None, path: Sequence[Hex], *, exits: bool = False) -> list[int]:
+        """Of each step of a move, and last of leaving the map."""
+        costs, fouled = [], False
+        for hex_ in path:
+            costs.append(self.step_cost(start, hex_, fouled=fouled))
+            start, fouled = hex_, fouled or hex_ in self.hazards.persistent_gas
+        return [*costs, self.edge_cost(start, fouled=fouled)] if exits and start else costs
 
     def draws_fire(self, start: Hex | None, end: Hex | None, *, first: bool) -> bool:
         """Whether a step may meet infiltration fire (7.2)."""
         return start in self.zones and (not first or end in self.zones)
 
 
-def survey(state: State, side: Side, activity: Activity, movers: Iterable[str] = ()) -> Ground:
+def survey(
+    state: State,
+    side: Side,
+    activity: Activity,
+    movers: tuple[str, ...] = (),
+    pickups: tuple[str, ...] = (),
+) -> Ground:
+    hazards = handicaps.hazards(state, side)
     enemies = frozenset(unit.at for unit in state.on_map(side.enemy))
     zones = frozenset(controlled_by(state, side.enemy))
     closed = cities.closed_to(state, side)
@@ -89,11 +126,16 @@ def survey(state: State, side: Side, activity: Activity, movers: Iterable[str] =
         objective = state.current.objective
         assert objective is not None
         halts = frozenset({objective})
-        barred |= zones - halts
+        barred |= (zones | hazards.minefields) - halts
     elif not activity.attack:  # 8.22: next to the enemy only where a friend is, and no farther
         moving = set(movers)
         contact = hexes_beside(state, side.enemy)
         halts = frozenset(contact & {u.at for u in state.on_map(side) if u.id not in moving})
         barred |= contact - halts
+    if activity is not Activity.REACTION:
+        halts |= hazards.real_minefields  # 29.21
     blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
-    return Ground(state.scenario, activity, blown, enemies, closed, zones, barred, halts, built)
+    pace = handicaps.pace(state, state.surviving(movers + pickups))
+    return Ground(
+        state.scenario, activity, blown, enemies, closed, zones, barred, halts, built, hazards, pace
+    )

@@ -67,13 +67,15 @@ def sources_for(state: State, formation: Formation, hexes: Sequence[Hex | None])
 
 def allowances(state: State, side: Side) -> dict[str, int]:
     """Each source's points for the turn, in the order in which it is thrifty to spend them."""
-    from_hqs = {hq.id: hq.kind.points for hq in hqs(state, side)}
+    from_hqs = {
+        hq.id: hq.kind.points * (not hq.marks.disrupted) for hq in hqs(state, side)
+    }  # 25.63
     return from_hqs | {OFF_MAP: state.game_turn.off_map_points[side]}
 
 
 def unspent(state: State, side: Side) -> dict[str, int]:
     spent = state.tracks.spent if side is Side.NATO else {}
-    return {source: all_ - spent.get(source, 0) for source, all_ in allowances(state, side).items()}
+    return {by: max(0, all_ - spent.get(by, 0)) for by, all_ in allowances(state, side).items()}
 
 
 def nato_charges(state: State, units: Sequence[Unit], activity: Activity) -> list[Charge]:

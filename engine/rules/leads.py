@@ -22,8 +22,13 @@ def unused(state: State, regiment: str) -> list[Unit]:
 
 
 def near_lead(lead: Hex | None, unit: Unit) -> bool:
-    """Units off the map are always near enough; a lead off the map is near nothing on it."""
-    return unit.hex is None or (lead is not None and distance(lead, unit.hex) <= LEAD_RANGE)
+    """Units off the map are always near enough; a lead off the map is near nothing on it.
+
+    Air assault units need no lead (30.33).
+    """
+    if unit.hex is None or unit.formation.air_assault:
+        return True
+    return lead is not None and distance(lead, unit.hex) <= LEAD_RANGE
 
 
 def steps_kept(state: State, lead: Unit) -> int:
@@ -88,6 +93,10 @@ def bring_in(
     for index, regiment in enumerate(regiments):
         options = list(dict.fromkeys(leads[index] for leads in remaining))
         lead = options[0]
+        if lead.formation.air_assault:  # only those named take part, and the rest may march
+            mission.leads[regiment] = lead.hex
+            state.tracks.regiments_run |= {regiment} if mission.activity.attack else set()
+            continue
         if len({unit.hex for unit in _candidates(state, regiment)}) > 1:
             pick = yield from require(Decision(Topic.LEAD, Side.PACT, units=ids(options)), Pick)
             lead = state.units[pick.units[0]]

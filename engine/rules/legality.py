@@ -1,22 +1,30 @@
 """The one test that every answer passes before it reaches a procedure, whoever gave it."""
 
 from engine.decisions import (
+    Action,
     Activation,
     Aim,
     Answer,
     Approach,
+    Bombardment,
+    Claim,
     Construction,
     Decision,
     Demolition,
     Done,
     Earmark,
     Forming,
+    Jamming,
+    Launch,
     Lift,
+    Mining,
     Opening,
     Payment,
     Pick,
     Placement,
     Plot,
+    Recall,
+    Regrouping,
     Shift,
     Spot,
     Topic,
@@ -41,19 +49,43 @@ from engine.rules import (
     stacking,
     steps,
 )
+from engine.rules.advanced import (
+    acquisition,
+    aircraft,
+    anti_aircraft,
+    disruption,
+    engineers,
+    gas,
+    hangars,
+    helicopters,
+    jamming,
+    mines,
+    strikes,
+)
 from engine.state import State
 
-COMPULSORY = {Topic.LEAD: "4.48", Topic.PAY: "5.34", Topic.KILL: "11.55", Topic.DIVERT: "19.28"}
+COMPULSORY = {
+    Topic.LEAD: "4.48",
+    Topic.PAY: "5.34",
+    Topic.KILL: "11.55",
+    Topic.DIVERT: "19.28",
+    Topic.ABORT: "24.22",
+    Topic.AIR: "25.34",
+    Topic.SPOTTER: "25.41",
+    Topic.LOSE: "25.62",
+}
 
 
 def check(state: State, decision: Decision, answer: Answer) -> None:
     """Raise IllegalOrder unless the rules allow this answer. It changes nothing."""
     side, topic = decision.side, decision.topic
-    if isinstance(answer, Pick) and topic is not Topic.KILL:
+    if isinstance(answer, Pick) and topic not in (Topic.KILL, Topic.LOSE):
         _check_distinct(answer)
     match topic, answer:
         case Topic.PLACE, Done():
             setup.check_deployed(state)
+        case Topic.LOSE, Done():
+            disruption.check_losses(decision, ())
         case _, Done() if topic in COMPULSORY:
             raise IllegalOrder(COMPULSORY[topic], "This choice has to be made")
         case _, Done():
@@ -62,7 +94,9 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             steps.check_shift(state, side, shift)
         case _, Lift() as lift if topic in steps.REORGANISING or topic is Topic.PLACE:
             steps.check_lift(state, side, lift)
-        case _, Shift() | Lift():
+        case _, Regrouping() as regrouping if topic in steps.REORGANISING or topic is Topic.PLACE:
+            hangars.check_regrouping(state, side, regrouping)
+        case _, Shift() | Lift() | Regrouping():
             raise IllegalOrder("6.2", "Units cannot be reorganised at this very moment")
         case Topic.MARCH | Topic.MISSION | Topic.MOVE, Forming() as forming:
             reinforcements.check_forming(state, side, forming)
@@ -124,6 +158,39 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             positions.check_earmark(state, side, earmark)
         case Topic.RESTORE, Placement() as placement:
             reconstitution.check_return(state, side, placement)
+        case _:
+            _check_advanced(state, decision, answer)
+
+
+def _check_advanced(state: State, decision: Decision, answer: Answer) -> None:
+    side = decision.side
+    match decision.topic, answer:
+        case Topic.LAY, Mining() as mining:
+            mines.check_at_set_up(state, side, mining)
+        case Topic.STRIKE, Bombardment() as bombardment:
+            strikes.check_fire_strike(state, side, bombardment)
+        case Topic.MISSION, _ if isinstance(answer, strikes.AnyStrike):
+            strikes.check_strike(state, side, answer)
+        case Topic.JAM, Jamming() as attempt:
+            jamming.check_jamming(state, side, attempt)
+        case Topic.COVER | Topic.HELI, Launch() as launch:
+            helicopters.check_launch(state, decision, launch)
+        case Topic.AIR, Launch() as launch:
+            aircraft.check_launch(state, decision, launch)
+        case Topic.FLAK, Claim() as claim:
+            anti_aircraft.check_claim(state, decision, claim)
+        case Topic.ABORT, Recall():
+            pass
+        case Topic.SPOTTER, Pick() as pick:
+            acquisition.check_spotter(decision, pick)
+        case Topic.DISRUPT, Spot() as spot:
+            disruption.check_disruption(decision, spot)
+        case Topic.LOSE, Pick() as pick:
+            disruption.check_losses(decision, pick.units)
+        case Topic.ENGINEER, Action() as action:
+            engineers.check_action(state, side, action)
+        case Topic.DECONTAMINATE, Action() as action:
+            gas.check_cleaning(state, side, action)
         case _:
             raise IllegalOrder(None, "That does not answer the present question")
 

@@ -24,6 +24,7 @@ from engine.rules import (
     reinforcements,
     stacking,
 )
+from engine.rules.advanced import strikes
 from engine.rules.phrases import ACTIVITY, SIDE, listed
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure
@@ -48,7 +49,12 @@ def ready_formations(state: State, side: Side) -> list[str]:
 def check_activation(state: State, side: Side, activation: Activation) -> None:
     formation, ready = state.formation(activation.formation), ready_formations(state, side)
     if formation.id in ready:
+        if activation.attached:
+            _check_attachment(state, side, activation.attached)
         return
+    if formation.attachable and formation.side is side:
+        reason = f"{formation.id} is activated only along with a division"
+        raise IllegalOrder("30.32", reason, f"Write `activate DIVISION with {formation.id}`.")
     advice = f"You may activate {listed(ready, 'or')}."
     if formation.side is not side:
         raise IllegalOrder("4.13", f"{formation.id} belongs to {SIDE[formation.side]}", advice)
@@ -58,6 +64,16 @@ def check_activation(state: State, side: Side, activation: Activation) -> None:
     if formation.id in state.tracks.activated:
         raise IllegalOrder("4.14", f"{formation.id} has been activated this turn", advice)
     raise IllegalOrder("19.21", f"{formation.id} has not arrived yet", advice)
+
+
+def _check_attachment(state: State, side: Side, id_: str) -> None:
+    formation = state.formation(id_)
+    if formation.side is not side or not formation.attachable:
+        raise IllegalOrder("30.32", f"{id_} is not an airmobile regiment of your army")
+    if id_ in state.tracks.activated:
+        raise IllegalOrder("30.32", f"{id_} has been activated this turn")
+    if id_ not in state.arrived():
+        raise IllegalOrder("19.21", f"{id_} has not arrived yet")
 
 
 def activate_or_pass(play: Play) -> Procedure[None]:
@@ -74,9 +90,10 @@ def activate_or_pass(play: Play) -> Procedure[None]:
         play.log(Passed(side, forced))
         return
     tracks.passes = 0
-    tracks.active = activation.formation
-    tracks.activated.add(activation.formation)
-    play.log(Activated(side, activation.formation))
+    tracks.active, tracks.attached = activation.formation, activation.attached
+    tracks.activated.update(filter(None, (tracks.active, tracks.attached)))
+    tracks.jams = [] if play.state.scenario.jammers else None
+    play.log(Activated(side, activation.formation, activation.attached))
 
 
 def next_mission(play: Play) -> Procedure[None]:
@@ -96,9 +113,12 @@ def next_mission(play: Play) -> Procedure[None]:
         case Demolition():
             finish_mission(state)
             bridges.set_off_charges(play, answer)
+        case _ if isinstance(answer, strikes.AnyStrike):
+            yield from strikes.conduct(play, side, answer)
         case _:
             finish_mission(state)
-            tracks.active, tracks.missions_run, tracks.diverted = None, 0, {}
+            tracks.active, tracks.attached, tracks.missions_run = None, None, 0
+            tracks.diverted, tracks.struck, tracks.jammed = {}, set(), set()
             tracks.to_act.reverse()
 
 
@@ -116,7 +136,7 @@ def finish_mission(state: State) -> None:
         unit.fired |= unit.kind.artillery and mission.activity.attack
         if unit.hex:
             unit.contingent = None
-    state.mission = None
+    state.mission, state.tracks.volleys, state.markers.sorties = None, [], []
 
 
 def serves(active: Formation, formation: Formation, activity: Activity) -> bool:
@@ -132,8 +152,10 @@ def serves(active: Formation, formation: Formation, activity: Activity) -> bool:
 
 def check_member(state: State, unit: Unit, activity: Activity) -> None:
     """Whether one unit may be chosen for a mission of the active formation."""
-    assert state.tracks.active is not None
-    if not serves(state.formation(state.tracks.active), unit.formation, activity):
+    if unit.formation.attachable and unit.formation.id != state.tracks.attached:
+        advice = f"Write `activate {state.active.id} with {unit.formation.id}`."
+        raise IllegalOrder("30.32", f"{unit.formation.id} has not been activated", advice)
+    if not (unit.formation.attachable or serves(state.active, unit.formation, activity)):
         rule = "4.31" if unit.side is Side.NATO else "4.45"
         if unit.formation.independent:
             rule = "4.51" if unit.side is Side.NATO else "4.53"
@@ -143,13 +165,16 @@ def check_member(state: State, unit: Unit, activity: Activity) -> None:
     check_fit_for(state, unit.formation, activity)
     if unit.fired and activity.attack:
         raise IllegalOrder("13.22", f"{unit.id} has a Fired marker and may only march")
-    if unit.formation.role is Role.REGIMENT:
+    if unit.formation.regiment:
         _check_regiment(state, unit.formation.id, activity)
 
 
 def _check_regiment(state: State, regiment: str, activity: Activity) -> None:
+    withheld = activity is Activity.MARCH and state.formation(regiment).air_assault
+    if withheld and state.plan.get(regiment):  # 30.33
+        return
     check_plotted(state, regiment, activity)
-    marching = state.mission.leads if state.mission else {}
+    marching = state.mission.leads if state.mission and activity is Activity.MARCH else {}
     if regiment in state.tracks.regiments_run and regiment not in marching:
         raise IllegalOrder(
             "4.45",
@@ -159,7 +184,7 @@ def _check_regiment(state: State, regiment: str, activity: Activity) -> None:
 
 
 def regiments_of(units: list[Unit]) -> list[str]:
-    return list(dict.fromkeys(u.formation.id for u in units if u.formation.role is Role.REGIMENT))
+    return list(dict.fromkeys(u.formation.id for u in units if u.formation.regiment))
 
 
 def newcomers(state: State, units: list[Unit]) -> list[str]:
@@ -238,8 +263,7 @@ def _check_objective(state: State, side: Side, opening: Opening) -> None:
 
 
 def _check_nato_group(state: State, units: list[Unit], activity: Activity) -> None:
-    assert state.tracks.active is not None
-    active = state.formation(state.tracks.active)
+    active = state.active
     if not units:
         raise IllegalOrder("4.31", "An attack needs at least one unit")
     if not any(unit.formation == active for unit in units) and not all(
@@ -265,8 +289,11 @@ def _check_pact_group(state: State, units: list[Unit], opening: Opening) -> None
         raise IllegalOrder(
             "4.45", "A hasty attack is one regiment's; only an assault joins several"
         )
+    attached = state.tracks.attached
+    if len(regiments) > 1 and attached in regiments:
+        raise IllegalOrder("30.32", f"{attached} has missions of its own, with no other regiment")
     for regiment in regiments:
-        if state.formation(regiment).division != state.tracks.active:
+        if regiment != attached and state.formation(regiment).division != state.tracks.active:
             raise IllegalOrder("4.45", f"{regiment} is not a regiment of {state.tracks.active}")
         _check_regiment(state, regiment, opening.activity)
     leads.check_leadable(state, regiments, units, state.surviving(opening.without))

@@ -1,11 +1,12 @@
 """Chapter 8: one stack's move, hex by hex."""
 
 from engine.decisions import Activity, FireKind, Travel
-from engine.events import Event, Exited, Moved
+from engine.events import Event, Exited, HeldUp, Moved
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
 from engine.rules import positions, stacking
+from engine.rules.advanced import airmobile, hazards, interdiction
 from engine.rules.entering import enter
 from engine.rules.fire import fire_from_zones
 from engine.rules.ground import ALLOWANCE_RULE, Ground, survey
@@ -15,7 +16,7 @@ from engine.rules.procedure import Play, Procedure
 from engine.rules.reinforcements import check_entry
 from engine.rules.steps import own_unit
 from engine.rules.zones import controllers
-from engine.state import State, Unit, ids, total_steps
+from engine.state import State, Unit, add_to, ids, total_steps
 
 
 def travellers(state: State, side: Side, travel: Travel) -> list[Unit]:
@@ -32,12 +33,7 @@ def exit_hexes(state: State, side: Side) -> frozenset[Hex]:
 
 
 def path_cost(ground: Ground, start: Hex | None, travel: Travel) -> int:
-    hexes = (start, *travel.path)
-    cost = sum(
-        ground.step_cost(before, hex_) for before, hex_ in zip(hexes, travel.path, strict=False)
-    )
-    end = hexes[-1]
-    return cost + (ground.edge_cost(end) if travel.exits and end else 0)
+    return sum(ground.costs(start, travel.path, exits=travel.exits))
 
 
 def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -> None:
@@ -46,12 +42,15 @@ def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -
     start = stack[0].hex
     if any(unit.hex != start for unit in stack):
         raise IllegalOrder("8.14", f"{listed(travel.units)} do not start in the same hex")
+    if travel.by_air:
+        airmobile.check_flight(state, activity, stack, travel)
+        return
     if start is None:
         if not travel.path:
             raise IllegalOrder("19.27", f"{stack[0].id} is off the map and needs a hex to go to")
         for unit in stack:
             check_entry(state, unit, travel.path[0])
-    ground = survey(state, side, activity, travel.units)
+    ground = survey(state, side, activity, travel.units, travel.pickups)
     _check_path(state, ground, start, travel)
     end = travel.path[-1] if travel.path else stack[0].at
     if travel.exits:
@@ -66,10 +65,15 @@ def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -
 
 def too_far(ground: Ground, units: tuple[str, ...], cost: int, aim: str) -> IllegalOrder:
     needs, has = ("needs", "has") if len(units) == 1 else ("need", "have")
+    if ground.pace.mined:
+        return IllegalOrder("29.21", f"From a minefield {listed(units)} can move only one hex")
+    if ground.pace.foot:
+        rule = "30.22" if ground.scenario.forces.counters[units[0]].side is Side.NATO else "30.34"
+        return IllegalOrder(rule, f"On foot {listed(units)} can move only one hex")
     return IllegalOrder(
-        ALLOWANCE_RULE[ground.activity],
+        "22.28" if ground.pace.jammed else ALLOWANCE_RULE[ground.activity],
         f"{listed(units)} {needs} {points(cost)} movement points to {aim} "
-        f"and {has} {points(ground.allowance)}",
+        f"and {has} {points(ground.allowance)}{', being jammed' * bool(ground.pace.jammed)}",
     )
 
 
@@ -90,6 +94,8 @@ def check_enterable(state: State, ground: Ground, hex_: Hex) -> None:
         raise IllegalOrder("8.16", f"{hex_} holds an enemy unit")
     if hex_ in ground.closed:
         raise IllegalOrder("15.2", f"{hex_} is a city hex under NATO control, taken only by attack")
+    if ground.activity is Activity.REACTION and hex_ in ground.hazards.minefields:
+        raise IllegalOrder("29.21", f"{hex_} has a minefield marker, which a reaction cannot pass")
     if ground.activity is Activity.REACTION:
         raise IllegalOrder("12.23", f"{hex_} is in an enemy zone of control")
     raise IllegalOrder(
@@ -105,6 +111,7 @@ def _check_path(state: State, ground: Ground, start: Hex | None, travel: Travel)
             raise IllegalOrder("8.11", f"{hex_} is not next to {before}")
         if hex_ in ground.halts and (index < len(travel.path) or travel.exits):
             rule = "12.22" if ground.activity is Activity.REACTION else "8.22"
+            rule = "29.21" if hex_ in ground.hazards.real_minefields else rule
             raise IllegalOrder(rule, f"The move must stop in {hex_}")
         before = hex_
 
@@ -151,21 +158,21 @@ class _Journal:
         self._units = ids(stack)
         self._path: list[Hex] = []
         self._results: list[Event] = []
-        self._spent = 0
+        self.spent = 0
 
     def step(self, stack: list[Unit], hex_: Hex, cost: int) -> None:
         if ids(stack) != self._units:
             self.flush()
             self._units = ids(stack)
         self._path.append(hex_)
-        self._spent += cost
+        self.spent += cost
         self._results += enter(self._play.state, stack, hex_)
 
     def flush(self, *, even_if_still: bool = False) -> None:
         if self._path or even_if_still:
             path = tuple(self._path)
             self._play.log(
-                Moved(self._side, self._activity, self._units, self._start, path, self._spent)
+                Moved(self._side, self._activity, self._units, self._start, path, self.spent)
             )
             self._play.log_all(self._results)
             self._start = path[-1] if path else self._start
@@ -173,16 +180,41 @@ class _Journal:
 
 
 def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]]:
-    """Carry out a checked move to its end (8.15). Returns those of its units still on the map."""
+    """Carry out a checked move, as far as it gets (8.15). Returns those of its units in play."""
+    state = play.state
+    starts = [unit.hex for unit in state.surviving(travel.units + travel.pickups) if unit.hex]
+    state.current.travel = travel
+    if travel.by_air:
+        yield from airmobile.fly(play, activity, travel)
+        moved = state.surviving(travel.units)
+    else:
+        moved = state.surviving((yield from _drive(play, activity, travel)))
+    state.current.travel = None
+    left = starts if activity is Activity.MARCH else []  # an attack's were offered as it opened
+    for stop in dict.fromkeys([*(unit.hex for unit in moved if unit.hex), *left]):
+        yield from stacking.restack(play, stop)
+    return moved
+
+
+def _drive(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
+    """Returns those that were ever aboard."""
     state = play.state
     stack = state.surviving(travel.units)
-    ground = survey(state, stack[0].side, activity, travel.units)
+    ground = survey(state, stack[0].side, activity, travel.units, travel.pickups)
+    costs = ground.costs(stack[0].hex, travel.path, exits=travel.exits)
     journal = _Journal(play, activity, stack)
-    state.current.travel = travel
     aboard, to_collect = list(travel.units), list(travel.pickups)
-    starts = [unit.hex for unit in state.surviving(aboard + to_collect) if unit.hex]
+    if activity is Activity.REACTION and not _gets_through(play, ground, stack, travel):
+        return aboard
     stops: list[Hex | None] = [*travel.path, *[None] * travel.exits]
-    for index, hex_ in enumerate(stops):
+    for index, (hex_, cost) in enumerate(zip(stops, costs, strict=True)):
+        if activity is not Activity.REACTION and stack[0].hex in ground.hazards.interdicted:
+            journal.flush()
+            cost += interdiction.delay(play, stack, stack[0].at)
+        if index and journal.spent + cost > ground.allowance:  # 26.4
+            journal.flush()
+            play.log(HeldUp(stack[0].side, ids(stack), stack[0].at, "interdiction"))
+            break
         stack = yield from _leave(play, journal, stack, hex_, first=index == 0)
         if not stack:
             break
@@ -190,7 +222,13 @@ def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]
             journal.flush()
             _exit(play, stack)
             break
-        journal.step(stack, hex_, ground.step_cost(stack[0].hex, hex_))
+        journal.step(stack, hex_, cost)
+        if hazards.any_in(state, hex_):
+            journal.flush()
+            if hazards.meet(play, stack) and index + 1 < len(stops):  # 29.21
+                if survivors := state.surviving(ids(stack)):
+                    play.log(HeldUp(stack[0].side, ids(survivors), hex_, "mines"))
+                break
         collected = [unit for unit in state.surviving(to_collect) if unit.hex == hex_]
         to_collect = [id_ for id_ in to_collect if id_ not in ids(collected)]
         aboard += ids(collected)
@@ -198,12 +236,17 @@ def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]
         if not (stack := staying_on + collected):
             break
     journal.flush(even_if_still=not stops)
-    state.current.travel = None
-    moved = state.surviving(aboard)
-    left = starts if activity is Activity.MARCH else []  # an attack's were offered as it opened
-    for stop in dict.fromkeys([*(unit.at for unit in moved), *left]):
-        yield from stacking.restack(play, stop)
-    return moved
+    return aboard
+
+
+def _gets_through(play: Play, ground: Ground, stack: list[Unit], travel: Travel) -> bool:
+    """A reaction rolls for interdiction first, since it arrives or stays put (12.22, 26.4)."""
+    start = stack[0].at
+    delays = [interdiction.delay(play, stack, hex_) for hex_ in (start, *travel.path[:-1])]
+    if len(travel.path) == 1 or path_cost(ground, start, travel) + sum(delays) <= ground.allowance:
+        return True
+    play.log(HeldUp(stack[0].side, ids(stack), start, "interdiction"))
+    return False
 
 
 def _leave(
@@ -231,8 +274,7 @@ def _exit(play: Play, stack: list[Unit]) -> None:
         if unit.dummy:
             play.log_all(remove_dummy(state, unit))
             continue
-        pool = unit.counter.pool
-        state.tracks.exited[pool] = state.tracks.exited.get(pool, 0) + unit.steps
+        add_to(state.tracks.exited, unit.counter.pool, unit.steps)
         take_off(state, unit)
     if real:
         play.log(Exited(real[0].side, ids(real), real[0].at, total_steps(real)))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine.decisions import Activity, Decision, Plot, Topic
 from engine.events import Planned
-from engine.forces import Role, Side
+from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
 from engine.rules import headquarters
@@ -22,7 +22,7 @@ def regiments(state: State) -> list[str]:
     forces = state.scenario.forces
     present = {unit.formation.id for unit in state.units.values()}
     present |= {forces.pools[waiting.pool].formation.id for waiting in state.waiting}
-    return [f.id for f in forces.formations.values() if f.role is Role.REGIMENT and f.id in present]
+    return [f.id for f in forces.formations.values() if f.regiment and f.id in present]
 
 
 def cost(state: State, regiment: str, activity: Activity | None) -> int:
@@ -46,7 +46,7 @@ def charges(state: State, plan: Mapping[str, Activity | None]) -> list[Charge]:
 def check_plot(state: State, plot: Plot) -> None:
     for id_ in plot.regiments:
         formation = state.formation(id_)
-        if formation.role is not Role.REGIMENT:
+        if not formation.regiment:
             raise IllegalOrder("4.56", f"{id_} is not a Pact regiment; only those are plotted")
         if id_ not in regiments(state):
             raise IllegalOrder("4.43", f"{id_} has nothing on the map or due to enter this turn")

@@ -12,7 +12,7 @@ from engine.view import Phase
 
 
 def check_dig(state: State, side: Side, spot: Spot) -> None:
-    most = state.scenario.stages[state.tracks.stage].positions
+    most = state.stage.positions
     if state.tracks.dug >= most:
         raise IllegalOrder("17.1", f"You have dug all {most} of your positions")
     _check_site(state, side, spot.hex)
@@ -25,7 +25,7 @@ def _check_site(state: State, side: Side, hex_: Hex) -> None:
     if not (stack := state.stack(hex_, side)):
         raise IllegalOrder("17.1", f"A position goes under your units, and {hex_} has none")
     if state.tracks.phase is Phase.SETUP:
-        diggers = state.scenario.stages[state.tracks.stage].formations
+        diggers = state.stage.formations
         if diggers and not any(unit.formation.id in diggers for unit in stack):
             raise IllegalOrder("17.1", f"{hex_} holds no unit of {listed(diggers, 'or')}")
     elif all(unit.used for unit in stack):
@@ -89,16 +89,22 @@ def dig_free_positions(play: Play) -> None:
                 dig(play, side, hex_)
 
 
-def dig(play: Play, side: Side, hex_: Hex) -> None:
+def dig(play: Play, side: Side, hex_: Hex, engineer: str | None = None) -> None:
     play.state.markers.positions.add(hex_)
     play.state.tracks.dug += 1
-    play.log(PositionChanged(side, hex_, dug=True))
+    play.log(PositionChanged(side, hex_, True, engineer))
 
 
 def remove(play: Play, side: Side, hex_: Hex) -> None:
     if hex_ in play.state.markers.positions:
         play.state.markers.positions.remove(hex_)
         play.log(PositionChanged(side, hex_, dug=False))
+
+
+def remove_if_empty(play: Play, side: Side, hex_: Hex) -> None:
+    """After losses (17.4)."""
+    if not play.state.stack(hex_):
+        remove(play, side, hex_)
 
 
 def leave(play: Play, units: list[Unit]) -> Procedure[None]:

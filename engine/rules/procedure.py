@@ -6,10 +6,11 @@ A procedure is a generator: it yields a Decision and is sent an answer that has 
 
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
-from typing import ParamSpec, TypeAlias, TypeVar
+from typing import ParamSpec, Protocol, TypeAlias, TypeVar
 
 from engine.decisions import Answer, Decision, Done
 from engine.events import Event
+from engine.forces import Side
 from engine.orders import IllegalOrder
 from engine.state import State
 
@@ -19,10 +20,18 @@ T = TypeVar("T")
 Procedure: TypeAlias = Generator[Decision, Answer, T]
 
 
+class Die(Protocol):
+    def __call__(self, *, hazard: bool = False, secret: Side | None = None) -> int:
+        """A roll of 1 to 10, which both sides see unless it is one side's `secret`.
+
+        `hazard` marks a roll against the moving player, who would wish it low.
+        """
+
+
 @dataclass(frozen=True)
 class Play:
     state: State
-    roll: Callable[[], int]
+    roll: Die
     log: Callable[[Event], None]
 
     def log_all(self, events: Iterable[Event]) -> None:

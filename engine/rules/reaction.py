@@ -1,11 +1,16 @@
 """Chapter 12: reaction."""
 
+from dataclasses import replace
+from functools import cache
+
 from engine.decisions import Activity, Decision, Topic, Travel
 from engine.events import Declined
 from engine.forces import Formation, Side, UnitType
 from engine.hexes import Hex
+from engine.markers import Silence
 from engine.orders import IllegalOrder
 from engine.rules import cities, headquarters, movement
+from engine.rules.advanced import airmobile, handicaps
 from engine.rules.ground import Ground, survey
 from engine.rules.procedure import Play, Procedure, allowed
 from engine.rules.reinforcements import check_free_to_move
@@ -19,6 +24,8 @@ def reaction_step(play: Play) -> Procedure[None]:
     state, mission = play.state, play.state.current
     side, objective = mission.side.enemy, mission.objective
     if objective is None or state.stack(objective, mission.side):  # 12.11
+        return
+    if mission.silence >= Silence.NO_REACTION:  # 22.36
         return
     if not any(unit.id in mission.units for unit in beside(state, mission.side, objective)):
         return
@@ -37,21 +44,31 @@ def _react(play: Play, side: Side, objective: Hex, travel: Travel) -> Procedure[
     if side is Side.NATO:  # 12.41
         charges = headquarters.nato_charges(state, units, Activity.REACTION)
         mission.paid += yield from headquarters.pay(play, charges)
+    earlier = list(mission.reacted_from)
     mission.reacted_from += dict.fromkeys(unit.at for unit in units)
-    yield from movement.move(play, Activity.REACTION, travel)
+    moved = yield from movement.move(play, Activity.REACTION, travel)
+    stayed = [unit for unit in moved if unit.hex != objective]
+    for unit in stayed:
+        unit.used = True
+    if stayed and stayed == moved:  # interdiction or flak kept them out, so nobody has reacted
+        mission.reacted_from = earlier
+        return
     for unit in state.stack(objective):  # 12.24
         unit.used = True
 
 
-def apparent_reactors(state: State) -> list[Unit]:
+def apparent_reactors(state: State, *, or_by_air: bool = True) -> list[Unit]:
     """The units that may react for all the attacker knows: he sees no steps and no plan."""
     side = state.current.side.enemy
     ground = survey(state, side, Activity.REACTION)
-    in_reach = _within_reach(ground)
+    (objective,) = ground.halts
+    in_reach = cache(lambda pace: _within_reach(replace(ground, pace=pace)))
     return [
         unit
         for unit in state.on_map(side)
-        if unit.hex in in_reach and unit.formation.id not in state.tracks.regiments_run
+        if unit.hex in in_reach(handicaps.pace(state, [unit]))
+        or (or_by_air and airmobile.looks_able(state, Activity.REACTION, unit, objective))
+        if unit.formation.id not in state.tracks.regiments_run
         if allowed(_check_open_facts, state, [unit])
     ]
 
@@ -122,14 +139,14 @@ def _nato_cavalry(unit: Unit) -> bool:
 
 
 def _check_kinship(state: State, unit: Unit) -> None:
-    """Units come only to the help of their own (12.42, 12.43, 12.53)."""
+    """Units come only to the help of their own (12.42, 12.43, 12.53), or with 30.33 of any."""
     mission, own = state.current, unit.formation
     defenders = [state.scenario.forces.counters[id_] for id_ in mission.defenders]
     if own.independent:
         if not any(counter.kind.type is UnitType.CAVALRY for counter in defenders):
             raise IllegalOrder("12.43", f"{unit.id} may react only to help other cavalry")
     elif unit.side is Side.PACT:
-        if not any(_same_command(own, counter.formation) for counter in defenders):
+        if not any(own.air_assault or _same_command(own, c.formation) for c in defenders):
             raise IllegalOrder("12.53", f"The objective holds nothing that {own.id} may help")
     elif not any(_same_command(own, counter.formation) for counter in defenders) and (
         defenders or mission.objective not in cities.held_by(state, Side.NATO)

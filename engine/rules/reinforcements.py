@@ -19,14 +19,18 @@ from engine.view import Phase, Waiting
 
 
 def call_up(state: State, contingent: Contingent) -> None:
-    """Make a contingent's steps available. Reinforcing HQs go straight onto their counters."""
-    forces = state.scenario.forces
     for pool, steps in contingent.steps.items():
-        if contingent.turn and forces.pools[pool].kind.hq:
-            id_ = forces.pools[pool].counters[0]
-            state.units[id_] = Unit(forces.counters[id_], None, 1, contingent=contingent.id)
-        else:
-            add_waiting(state, contingent.id, pool, steps)
+        make_available(state, contingent, pool, steps)
+
+
+def make_available(state: State, contingent: Contingent, pool: str, steps: int) -> None:
+    """Reinforcing HQs go straight onto their counters."""
+    forces = state.scenario.forces
+    if contingent.turn and forces.pools[pool].kind.hq:
+        id_ = forces.pools[pool].counters[0]
+        state.units[id_] = Unit(forces.counters[id_], None, 1, contingent=contingent.id)
+    else:
+        add_waiting(state, contingent.id, pool, steps)
 
 
 def pull_triggers(state: State) -> None:
@@ -112,8 +116,9 @@ def form(state: State, side: Side, forming: Forming) -> None:
     unit = state.units.setdefault(counter.id, Unit(counter, None, 0, contingent=contingent))
     add_waiting(state, contingent, counter.pool, unit.steps - forming.steps)
     unit.steps = forming.steps
-    if state.mission and counter.formation.id in state.mission.leads:
-        state.mission.units += [unit.id] * (unit.id not in state.mission.units)
+    mission, formation = state.mission, counter.formation
+    if mission and formation.id in mission.leads and unit.id not in mission.units:
+        mission.units += [unit.id] * (mission.activity.attack or not formation.air_assault)
 
 
 def entry_hexes(state: State, contingent: int) -> list[Hex]:
@@ -131,6 +136,8 @@ def awaits_diversion(state: State, contingent: int) -> bool:
 
 def _entry_choices(state: State, contingent: int) -> tuple[list[Hex], bool]:
     arrival = state.scenario.contingents[contingent]
+    if arrival.by_air:
+        return [], False
     enemy = arrival.side.enemy
     blocked = controlled_by(state, enemy) | {unit.at for unit in state.on_map(enemy)}
     roads = state.scenario.edge.intersection(state.board.road_in)
@@ -145,8 +152,14 @@ def _entry_choices(state: State, contingent: int) -> tuple[list[Hex], bool]:
     return sorted(hex_ for hex_ in away if away[hex_] == nearest), True
 
 
+def check_grounded(state: State, unit: Unit) -> None:
+    if state.enters_by_air(unit):
+        raise IllegalOrder("30.15", f"{unit.id} can enter the map only by air", "Use `fly`.")
+
+
 def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
     assert unit.contingent is not None
+    check_grounded(state, unit)
     if not may_enter_now(state, unit.contingent):
         raise IllegalOrder("19.2", f"{unit.id} cannot enter before play begins")
     if awaits_diversion(state, unit.contingent):

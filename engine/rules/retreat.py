@@ -8,6 +8,8 @@ from engine.forces import Side
 from engine.hexes import Hex, adjacent, neighbours
 from engine.orders import IllegalOrder
 from engine.rules import cities, fire, positions, stacking
+from engine.rules.advanced import hazards, sorties
+from engine.rules.advanced.handicaps import in_minefield
 from engine.rules.bridges import unbridged_river
 from engine.rules.entering import enter
 from engine.rules.headquarters import nearest_superior
@@ -23,6 +25,8 @@ def priorities(state: State, start: Hex) -> dict[Hex, int]:
     """The priority of each hex that the stack in `start` could retreat to (11.63, 11.92)."""
     stack = state.stack(start)
     side = stack[0].side
+    if any(in_minefield(state, unit) for unit in stack):  # 29.22
+        return {}
     closed = cities.closed_to(state, side)
     return {
         hex_: _priority(state, stack, hex_)
@@ -36,7 +40,10 @@ def priorities(state: State, start: Hex) -> dict[Hex, int]:
 
 def _priority(state: State, stack: list[Unit], hex_: Hex) -> int:
     enemies, friends = beside(state, stack[0].side.enemy, hex_), state.stack(hex_)
-    if any(unit.id in state.current.firers for unit in enemies):
+    if hex_ in state.markers.mines:
+        return 1
+    overhead = any(sortie.hex == hex_ for sortie in state.markers.sorties)  # 23.42
+    if overhead or any(unit.id in state.current.firers for unit in enemies):
         return 2
     if enemies:
         return 3
@@ -94,7 +101,9 @@ def _retreat(play: Play, stack: list[Unit], hex_: Hex) -> Procedure[None]:
     play.log_all(enter(state, stack, hex_))
     for unit in stack:
         unit.used = True  # 11.67
-    yield from fire.fire_from_zones(play, FireKind.RETREAT, stack)
+    hazards.meet(play, stack)
+    if stack := state.surviving(ids(stack)):
+        yield from fire.fire_from_zones(play, FireKind.RETREAT, stack)
     if joins_friends and state.surviving(ids(stack)):
         yield from stacking.restack(play, hex_, forced_in=True)
 
@@ -102,6 +111,7 @@ def _retreat(play: Play, stack: list[Unit], hex_: Hex) -> Procedure[None]:
 def advance_step(play: Play) -> Procedure[None]:
     state, mission = play.state, play.state.current
     side, objective = mission.side, mission.objective
+    sorties.bring_home(state)
     if objective is None or state.stack(objective, side.enemy):  # 11.72
         return
     if objective in cities.closed_to(state, side) and not mission.hits:  # 15.2
@@ -114,6 +124,7 @@ def advance_step(play: Play) -> Procedure[None]:
             yield from positions.leave(play, stack)
             play.log(Advanced(side, ids(stack), start, objective))
             play.log_all(enter(state, stack, objective))
+            hazards.meet(play, stack)
     if advanced:
         yield from stacking.restack(play, objective)
 
@@ -139,5 +150,7 @@ def check_advancer(state: State, unit: Unit, objective: Hex) -> None:
     if unit.id not in state.current.firers or not adjacent(unit.at, objective):
         raise IllegalOrder("11.72", f"{unit.id} is not a unit beside {objective} that fired on it")
     check_free_to_move(state, unit)
+    if in_minefield(state, unit):
+        raise IllegalOrder("29.22", f"{unit.id} cannot advance out of a minefield")
     if unbridged_river(state, unit.at, objective):
         raise IllegalOrder("11.73", f"{unit.id} has an unbridged river between it and {objective}")

@@ -1,4 +1,6 @@
-"""Chapter 3: the sequence of play."""
+"""Chapter 3: the sequence of play, with the phases that the Advanced Game adds (21.2)."""
+
+from typing import Literal
 
 from engine.events import GameEnded, InitiativeWon, Planned, ReinforcementsDue, TurnBegan
 from engine.forces import Side
@@ -11,18 +13,27 @@ from engine.rules import (
     reserves,
     setup,
 )
+from engine.rules.advanced import engineers, gas, jamming, upkeep
 from engine.rules.intelligence import make_contact, remove_dummy
 from engine.rules.procedure import Play, Procedure
 from engine.rules.shattering import check_for_shatter
 from engine.rules.victory import sudden_winner
 from engine.scenario import Scenario, StageKind
 from engine.state import State
-from engine.view import Markers, Phase
+from engine.view import Markers, Phase, Tracks
+
+_ROLLED_FOR: dict[Phase, Literal["mission", "reserve", "engineering"]] = {
+    Phase.MISSION: "mission",
+    Phase.RESERVE: "reserve",
+    Phase.ENGINEERING: "engineering",
+}
 
 
-def new_state(scenario: Scenario) -> State:
+def new_state(scenario: Scenario, *, chemical: bool = False) -> State:
     """The table before the first set-up stage. The Pact plans turn 1 knowing its arrivals."""
-    state = State(scenario, markers=Markers(blown=set(scenario.blown)))
+    tracks = Tracks(chemical=chemical and scenario.advanced)
+    state = State(scenario, tracks, Markers(blown=set(scenario.blown)))
+    upkeep.take_delivery(state)
     _call_up_arrivals(state)
     if scenario.stages:
         setup.begin_stage(state)
@@ -50,6 +61,8 @@ def play_on(play: Play) -> Procedure[None]:
             _roll_initiative(play, Phase.MISSION, state.game_turn.initiative)
         case Phase.MISSION if state.mission and state.mission.activity.attack:
             yield from missions.resolve_attack(play)
+        case Phase.MISSION if tracks.jams is not None:
+            yield from jamming.maneuver_segment(play)
         case Phase.MISSION if tracks.active:
             yield from missions.next_mission(play)
         case Phase.MISSION if tracks.passes < len(Side):
@@ -59,7 +72,17 @@ def play_on(play: Play) -> Procedure[None]:
         case Phase.RESERVE if tracks.to_act:
             yield from reserves.reserve_moves(play, tracks.to_act[0])
             del tracks.to_act[0]
-        case Phase.RESERVE:
+        case Phase.RESERVE if state.scenario.advanced:
+            _roll_initiative(play, Phase.ENGINEERING, state.game_turn.reserve_initiative)
+        case Phase.ENGINEERING if tracks.to_act:
+            yield from engineers.work(play, tracks.to_act[0])
+            del tracks.to_act[0]
+        case Phase.ENGINEERING:
+            tracks.phase, tracks.to_act = Phase.DECONTAMINATION, list(Side)
+        case Phase.DECONTAMINATION if tracks.to_act:
+            yield from gas.decontaminate(play, tracks.to_act[0])
+            del tracks.to_act[0]
+        case Phase.RESERVE | Phase.DECONTAMINATION:
             _begin_bookkeeping(play)
         case Phase.BOOKKEEPING if tracks.to_act:
             yield from reconstitution.return_hqs(play, tracks.to_act[0])
@@ -92,18 +115,21 @@ def _begin_turn(play: Play) -> None:
     tracks.phase, tracks.to_act = Phase.PLANNING, [Side.PACT]
     play.log(TurnBegan(tracks.turn))
     for contingent in state.scenario.contingents:
-        if tracks.due(contingent) == tracks.turn and contingent.stage is None:
+        if tracks.due(contingent) == tracks.turn and contingent.stage is None and contingent.steps:
             play.log(ReinforcementsDue(contingent.side, contingent.id))
+    if tracks.turn > 1:
+        play.log_all(upkeep.take_delivery(state))
+    upkeep.spring_surprise(state)
     make_contact(state)  # dates the sightings of units that stay in contact
 
 
 def _roll_initiative(play: Play, phase: Phase, fixed: Side | None) -> None:
-    """An odd roll is the Pact's (3.1, 8.51)."""
+    """An odd roll is the Pact's (3.1, 8.51, 28.11)."""
     roll = None if fixed else play.roll()
     side = fixed or (Side.PACT if roll and roll % 2 else Side.NATO)
     tracks = play.state.tracks
     tracks.phase, tracks.to_act, tracks.passes = phase, [side, side.enemy], 0
-    play.log(InitiativeWon(side, "reserve" if phase is Phase.RESERVE else "mission", roll))
+    play.log(InitiativeWon(side, _ROLLED_FOR[phase], roll))
 
 
 def _begin_bookkeeping(play: Play) -> None:
@@ -115,6 +141,7 @@ def _begin_bookkeeping(play: Play) -> None:
         unit.fired_from = None
     tracks.activated, tracks.regiments_run = set(), set()
     tracks.spent, tracks.resting_dummies = {}, {}
+    upkeep.clear_markers(play.state)
     check_for_shatter(play)
     tracks.phase, tracks.to_act = Phase.BOOKKEEPING, list(Side)
 

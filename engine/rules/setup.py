@@ -14,6 +14,7 @@ from engine.decisions import (
     Forming,
     Lift,
     Placement,
+    Regrouping,
     Spot,
     Topic,
     Travel,
@@ -23,6 +24,7 @@ from engine.forces import Side
 from engine.hexes import Hex, Hexside, distance
 from engine.orders import IllegalOrder, Place
 from engine.rules import bridges, missions, movement, positions, reinforcements, stacking
+from engine.rules.advanced import hangars, mines, strikes
 from engine.rules.entering import claim
 from engine.rules.intelligence import check_dummy_free, make_contact, remove_dummy
 from engine.rules.phrases import counted, listed
@@ -30,13 +32,9 @@ from engine.rules.planning import plan_turn
 from engine.rules.procedure import Play, Procedure
 from engine.rules.steps import ask, ask_for, check_load, own_counter
 from engine.rules.zones import hexes_beside
-from engine.scenario import Contingent, Stage, StageKind, Zone
+from engine.scenario import Contingent, StageKind, Zone
 from engine.state import State, Unit
 from engine.view import Mission, Waiting
-
-
-def present_stage(state: State) -> Stage:
-    return state.scenario.stages[state.tracks.stage]
 
 
 def deploying(state: State) -> list[Contingent]:
@@ -63,7 +61,7 @@ def _still_due(state: State, contingent: Contingent) -> list[Waiting]:
 
 def begin_stage(state: State) -> list[CityTaken]:
     """Returns the city hexes that start as the Pact's because it may set up in them (15.1)."""
-    stage, held = present_stage(state), set(state.markers.pact_cities)
+    stage, held = state.stage, set(state.markers.pact_cities)
     state.tracks.to_act, state.tracks.dug = [stage.side], 0
     for contingent in deploying(state):
         reinforcements.call_up(state, contingent)
@@ -75,7 +73,7 @@ def begin_stage(state: State) -> list[CityTaken]:
 
 
 def run_stage(play: Play) -> Procedure[None]:
-    stage = present_stage(play.state)
+    stage = play.state.stage
     match stage.kind:
         case StageKind.BLOW:
             yield from _blow(play, stage.side)
@@ -90,16 +88,20 @@ def run_stage(play: Play) -> Procedure[None]:
             yield from plan_turn(play)
         case StageKind.MARCH:
             yield from _march_on(play, stage.side)
+        case StageKind.LAY:
+            yield from mines.before_play(play, stage.side)
+        case StageKind.STRIKE:
+            yield from strikes.before_play(play, stage.side)
 
 
 def blowable(state: State) -> list[Hexside]:
-    return [bridge for bridge in present_stage(state).bridges if bridges.intact(state, bridge)]
+    return [bridge for bridge in state.stage.bridges if bridges.intact(state, bridge)]
 
 
 def check_demolition(state: State, demolition: Demolition) -> None:
     for bridge in demolition.bridges:
         bridges.check_standing(state, bridge)
-        if bridge not in present_stage(state).bridges:
+        if bridge not in state.stage.bridges:
             raise IllegalOrder(
                 state.scenario.id,
                 f"The bridge at {bridge} is not one that may be blown before play",
@@ -114,11 +116,11 @@ def _blow(play: Play, side: Side) -> Procedure[None]:
 
 
 def buildable(state: State) -> list[Hexside]:
-    return [side for side in present_stage(state).bridges if not bridges.intact(state, side)]
+    return [side for side in state.stage.bridges if not bridges.intact(state, side)]
 
 
 def check_construction(state: State, construction: Construction) -> None:
-    stage, bridge = present_stage(state), construction.bridge
+    stage, bridge = state.stage, construction.bridge
     if state.tracks.dug >= stage.count:
         raise IllegalOrder("28.2", f"You have built all {stage.count} of your bridges")
     if bridges.intact(state, bridge):
@@ -254,8 +256,8 @@ def place(state: State, side: Side, placement: Placement) -> None:
 
 
 def check_deployed(state: State) -> None:
-    pools = state.scenario.forces.pools
-    if left := undeployed(state):
+    pools, contingents = state.scenario.forces.pools, state.scenario.contingents
+    if left := [w for w in undeployed(state) if contingents[w.contingent].rest_by_air is None]:
         what = listed(
             f"{w.steps} {pools[w.pool].kind.name} of {pools[w.pool].formation.id}" for w in left
         )
@@ -265,7 +267,7 @@ def check_deployed(state: State) -> None:
             "To leave them to the referee, put before this line:",
             (Place(),),
         )
-    for unit in state.on_map(present_stage(state).side):
+    for unit in state.on_map(state.stage.side):
         if unit.contingent is not None:
             _check_tether(state, state.scenario.contingents[unit.contingent], unit.id, unit.at)
 
@@ -283,10 +285,16 @@ def _deploy(play: Play, side: Side) -> Procedure[None]:
         match answer:
             case Placement():
                 place(state, side, answer)
+            case Regrouping():
+                hangars.regroup(play, side, answer)
             case Lift() if state.units[answer.unit].contingent is not None:
                 del state.units[answer.unit]  # the enemy has not seen it
             case Lift():
                 play.log_all(remove_dummy(state, state.units[answer.unit]))
+    for waiting in undeployed(state):
+        if (later := state.scenario.contingents[waiting.contingent].rest_by_air) is not None:
+            held_back = state.scenario.contingents[later]
+            reinforcements.make_available(state, held_back, waiting.pool, waiting.steps)
     done = {contingent.id for contingent in deploying(state)}  # deleted steps never existed
     state.waiting = [waiting for waiting in state.waiting if waiting.contingent not in done]
     placed = placed_events(state, side)
@@ -325,6 +333,6 @@ def _march_on(play: Play, side: Side) -> Procedure[None]:
             case Travel():
                 yield from missions.travel_once(play, answer)
     missions.finish_mission(state)
-    state.tracks.diverted = {}
+    state.tracks.diverted, state.lifted = {}, {}
     for unit in state.units.values():
         unit.used = False

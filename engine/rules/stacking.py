@@ -15,8 +15,13 @@ STACKING_LIMIT = 10
 
 
 def divisions(units: Sequence[Unit]) -> list[str]:
-    """The Pact divisions among some units, from the top. Army units belong to none."""
-    return list(dict.fromkeys(u.formation.division for u in units if u.formation.division))
+    """The Pact divisions among some units, from the top."""
+    return list(dict.fromkeys(filter(None, map(_division, units))))
+
+
+def _division(unit: Unit) -> str | None:
+    """Army units belong to none, and air assault units stack with any (30.33)."""
+    return None if unit.formation.air_assault else unit.formation.division
 
 
 def may_stack(units: list[Unit]) -> bool:
@@ -36,7 +41,7 @@ def check_joining(state: State, hex_: Hex, units: list[Unit]) -> None:
 
 
 def _is_regiment(formation: Formation) -> bool:
-    return not formation.independent and not formation.dtb
+    return not (formation.independent or formation.dtb or formation.air_assault)
 
 
 def masked_by_designation(stack: Sequence[Unit]) -> list[Unit]:
@@ -46,7 +51,7 @@ def masked_by_designation(stack: Sequence[Unit]) -> list[Unit]:
     if stack[0].side is Side.NATO:
         return [unit for unit in stack if unit.formation.nation != stack[0].formation.nation]
     division = next(iter(divisions(stack)), None)
-    own = [unit for unit in stack if unit.formation.division in (division, None)]
+    own = [unit for unit in stack if _division(unit) in (division, None)]
     regiment = next((unit.formation for unit in own if _is_regiment(unit.formation)), None)
     return [
         unit

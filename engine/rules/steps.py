@@ -2,11 +2,12 @@
 
 from typing import Literal, TypeVar
 
-from engine.decisions import Answer, Decision, Done, Lift, Shift, Topic
+from engine.decisions import Answer, Decision, Done, Lift, Regrouping, Shift, Topic
 from engine.events import Reorganised
 from engine.forces import MAX_STEPS, Counter, Side
 from engine.orders import IllegalOrder
 from engine.rules import headquarters
+from engine.rules.advanced import handicaps, hangars
 from engine.rules.headquarters import Charge
 from engine.rules.intelligence import check_dummy_free, make_contact, remove_dummy, take_off
 from engine.rules.night import point_cost
@@ -36,6 +37,13 @@ REORGANISING = frozenset(
         Topic.ADVANCE,
         Topic.REDEPLOY,
         Topic.RESTORE,
+        Topic.LAY,
+        Topic.STRIKE,
+        Topic.JAM,
+        Topic.COVER,
+        Topic.HELI,
+        Topic.ENGINEER,
+        Topic.DECONTAMINATE,
     }
 )
 """The decisions at which a player may reorganise: all but those inside a move or a fire."""
@@ -49,6 +57,8 @@ def ask(play: Play, decision: Decision) -> Procedure[Answer]:
                 yield from _shift(play, answer)
             case Lift():
                 play.log_all(remove_dummy(play.state, play.state.units[answer.unit]))
+            case Regrouping():
+                hangars.regroup(play, decision.side, answer)
             case _:
                 return answer
 
@@ -227,7 +237,8 @@ def _shift(play: Play, shift: Shift) -> Procedure[None]:
     how: Literal["split", "merge", "transfer"] = "transfer"
     if counter.id not in state.units:
         how = "split"
-        _lay_beneath(state, source, Unit(counter, source.hex, 0, contingent=source.contingent))
+        new = Unit(counter, source.hex, 0, contingent=source.contingent, marks=source.marks)
+        _lay_beneath(state, source, new)
     receiver = state.units[counter.id]
     source.steps -= shift.steps
     receiver.steps += shift.steps
@@ -254,8 +265,11 @@ def _share_status(state: State, source: Unit, receiver: Unit, *, new: bool) -> N
     source.fired_from = receiver.fired_from = next(
         (unit.fired_from for unit in pair if unit.fired_from == source.hex), None
     )
+    handicaps.share(source, receiver)
     if (mission := state.mission) is None:
         return
+    if source.id in mission.flown and (new or receiver.id in mission.units):
+        mission.flown.setdefault(receiver.id, mission.flown[source.id])
     if new:
         for group in (mission.units, mission.firers):
             if source.id in group:

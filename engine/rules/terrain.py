@@ -1,10 +1,12 @@
 """The Terrain Effects Chart (8.8). Movement costs are in quarters of a point."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine.board import Board, RoadKind, Terrain
+from engine.events import Modifier, Shot
 from engine.forces import Kind, UnitType
 from engine.hexes import Hex, Hexside, hexside, neighbours
 from engine.scenario import Scenario
@@ -66,9 +68,13 @@ def _link(board: Board, start: Hex, end: Hex) -> Link:
     )
 
 
+def zone_of_infantry_reaches(terrain: Terrain) -> bool:
+    return terrain is not Terrain.CITY
+
+
 def projects_zone(kind: Kind, terrain: Terrain) -> bool:
     """Whether such a unit's zone of control reaches into such terrain (7.1)."""
-    if kind.hq or terrain is Terrain.CITY:
+    if kind.hq or not zone_of_infantry_reaches(terrain):
         return False
     if terrain in (Terrain.HEAVY_WOODS, Terrain.TOWN):
         return kind.infantry or kind.type in (UnitType.CAVALRY, UnitType.ENGINEER)
@@ -84,3 +90,11 @@ def cover(kind: Kind, terrain: Terrain, *, hill: bool, position: bool, offensive
     if not offensive:
         return base
     return base + hill + position * (2 if kind.infantry else 1)
+
+
+def weakened(shot: Shot, halvings: Sequence[Modifier]) -> Shot:
+    """Halved for each cause. Fractions are kept, and it never falls below its steps (11.34)."""
+    if not halvings:
+        return shot
+    strength = max((shot.strength or 0) / 2 ** len(halvings), shot.steps or 0)
+    return replace(shot, strength=float(strength), modifiers=(*shot.modifiers, *halvings))

@@ -14,7 +14,6 @@ from engine.clerk.script import MOMENTS
 from engine.decisions import Answer, Decision, Done, Topic
 from engine.orders import Decline, Mode, Next, Order, Standing
 from engine.policies.topics import MAIN_TOPICS, REPEATING, topic_of
-from engine.rules.procedure import Play
 from engine.rules.victory import sudden_winner
 from engine.sight import assume
 from engine.state import State
@@ -84,7 +83,7 @@ class Draft:
         if decision.topic in MAIN_TOPICS and reader.source is None:
             return None  # the lines ran out, but the draft may yet add more
         if decision.topic is Topic.FIRE:
-            state.current.support = []
+            hope.hold_fire(state)
             return Done()
         return answer
 
@@ -119,4 +118,4 @@ class Draft:
 
 
 def _table(state: State) -> Table:
-    return Table(Play(state, lambda: hope.BEST_ROLL, lambda _: None))
+    return Table(hope.play(state))

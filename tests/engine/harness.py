@@ -3,6 +3,8 @@
 war = field("35-1 4019 2", "55-1 3919 9", plan={"55": "assault"}, active="20g")
 war.send(PACT, "assault 4019 with 55", dice=[5, 7])
 assert war.events(Fired)[-1].hits == 13
+
+`advanced(...)` is `field(...)` under the Advanced rules.
 """
 
 import re
@@ -15,8 +17,11 @@ from engine.decisions import Activity
 from engine.forces import Side
 from engine.game import Game
 from engine.hexes import hexside
+from engine.loading.forces import load_counter_mix
+from engine.markers import Flight, GasZone, Interdiction, Minefield
 from engine.rules.intelligence import make_contact
-from engine.scenario import Exit, Zone
+from engine.rules.sequence import new_state
+from engine.scenario import Exit, Stock, Zone
 from engine.state import State, Unit
 from engine.view import Phase
 from pbem.catalog import Catalog
@@ -31,11 +36,11 @@ SEED = b"test"
 class War:
     """A game that remembers everything that happened. Dice not given come up 5."""
 
-    def __init__(self, state=None, scenario=None, dice=()):
+    def __init__(self, state=None, scenario=None, dice=(), chemical=False):
         self.dice = list(dice)
         self.history = []
         with self._scripted():
-            self.game = Game.from_position(state, SEED) if state else Game.start(scenario, SEED)
+            self.game = Game.from_position(state or new_state(scenario, chemical=chemical), SEED)
         self.scenario = self.game.state.scenario
         self.history += self.game.take_record().events
 
@@ -97,15 +102,16 @@ class War:
         return id_ in self.state.units
 
 
-def scenario_war(id_, dice=()):
-    return War(scenario=Catalog().scenario(id_), dice=dice)
+def scenario_war(id_, dice=(), chemical=False):
+    return War(scenario=Catalog().scenario(id_), dice=dice, chemical=chemical)
 
 
 @cache
-def _scenario_with(formations):
+def _scenario_with(formations, rules):
     """Three turns in rows 25 to 70. Each formation counts as having arrived."""
     return scenario_from(
         FRAME
+        + f'rules = "{rules}"\n'
         + "".join(
             f'[[reinforcement]]\nturn = 1\nforces = ["{id_}"]\n'
             'zone = { text = "the north edge", edge = "north" }\n'
@@ -148,6 +154,7 @@ def position(
     pact_cities=(),
     exits=(),
     real_map=False,
+    rules="standard",
     **ground,
 ):
     """A state in turn 1 of 3, with units written "ID HEX STEPS [used] [fired]"; 0 is a dummy.
@@ -158,7 +165,7 @@ def position(
     """
     specs = [unit.split() for unit in units]
     formations = {spec[0].rsplit("-", 1)[0] for spec in specs} | {*also, *filter(None, [active])}
-    scenario = _scenario_with(tuple(sorted(formations | {"35", "55"})))
+    scenario = _scenario_with(tuple(sorted(formations | {"35", "55"})), rules)
     off_map = dict(zip(Side, points, strict=True))
     scenario = replace(
         scenario,
@@ -184,3 +191,60 @@ def position(
 def field(*units, dice=(), **how):
     """A war that starts from `position`. `35` and `55` always take part, perhaps with no units."""
     return War(position(*units, **how), dice=dice)
+
+
+def advanced_position(
+    *units,
+    ew=(),
+    flights=None,
+    stocks=None,
+    intelligence=(0, 0),
+    sam=(0, 0),
+    transport=(0, 0),
+    mines=(),
+    dummy_mines=(),
+    laid_by=NATO,
+    obstacles=(),
+    gas=(),
+    persistent_gas=(),
+    interdicted=None,
+    marks=None,
+    chemical=True,
+    **how,
+):
+    """`position` under the Advanced rules, with every type of helicopter and aircraft.
+
+    `ew` names HQs; `flights` is steps by helicopter counter; `stocks` is like {"air:su": 3};
+    levels are NATO's and the Pact's. Minefields and interdiction (values by hex) are `laid_by`
+    one side. `marks` is like {"55-1": {"contaminated": True}}.
+    """
+    state = position(*units, rules="advanced", **how)
+    mix, scenario = load_counter_mix(Catalog().files("31.6").forces), state.scenario
+    levels = {"intelligence": intelligence, "sam": sam, "transport": transport}
+    levels = {name: dict(zip(Side, pair, strict=True)) for name, pair in levels.items()}
+    state.scenario = replace(
+        scenario,
+        forces=replace(scenario.forces, helicopters=mix.helicopters),
+        jammers=frozenset(ew),
+        turns=tuple(replace(turn, **levels) for turn in scenario.turns),
+    )
+    for id_, steps in (flights or {}).items():
+        state.flights[id_] = Flight(id_, state.scenario.forces.helicopter_counters[id_].side, steps)
+    for key, points in (stocks or {}).items():
+        stock, nation = key.split(":")
+        state.tracks.add_stock(Stock(stock), nation, points)
+    markers, state.tracks.chemical = state.markers, chemical
+    markers.mines = {
+        hex_: Minefield(hex_, laid_by, hex_ in dummy_mines, shown=bool(state.stack(hex_)))
+        for hex_ in (*mines, *dummy_mines)
+    }
+    markers.obstacles = set(obstacles)
+    markers.gas = [GasZone(hex_, hex_ in persistent_gas) for hex_ in (*gas, *persistent_gas)]
+    markers.interdictions = [Interdiction(h, laid_by, n) for h, n in (interdicted or {}).items()]
+    for id_, changes in (marks or {}).items():
+        state.units[id_].mark(**changes)
+    return state
+
+
+def advanced(*units, dice=(), **how):
+    return War(advanced_position(*units, **how), dice=dice)

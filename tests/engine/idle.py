@@ -11,6 +11,9 @@ _NOTHING = {
     "activate": "pass",
     "mission": "end",
     "redeploy": "redeploy none",
+    "lay": "lay none",
+    "strike": "strike none",
+    "engineer": "engineer none",
 }
 
 

@@ -22,7 +22,7 @@ def test_a_roll_decides_who_moves_all_his_reserves_first(roll, first):
     war = field("55-1 3005 9", "35-1 4010 2", plan={"55": "reserve"}, points=(1, 0))
     war.send(PACT, "pass")
     war.send(NATO, "pass", dice=[roll])
-    assert war.events(InitiativeWon) == [InitiativeWon(first, True, roll)]
+    assert war.events(InitiativeWon) == [InitiativeWon(first, "reserve", roll)]
     assert war.asked == (first, "redeploy")
     war.send(first, "redeploy none")
     assert war.asked == (first.enemy, "redeploy")

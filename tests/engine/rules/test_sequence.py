@@ -49,7 +49,7 @@ def test_the_reserve_phase_has_its_own_roll_and_no_alternation():
     war = field(*FORCES, plan={"55": "reserve"}, points=(2, 0))
     war.send(PACT, "pass")
     war.send(NATO, "pass", dice=[4])
-    assert war.events(InitiativeWon) == [InitiativeWon(NATO, True, 4)]
+    assert war.events(InitiativeWon) == [InitiativeWon(NATO, "reserve", 4)]
     war.send(NATO, "redeploy 35-1 to 5011; redeploy 36-1 to 5021")
     assert (war["35-1"].hex, war["36-1"].hex) == (5011, 5021)
     assert war.asked == (PACT, "redeploy")

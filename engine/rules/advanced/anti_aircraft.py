@@ -1,0 +1,179 @@
+"""Chapter 24: SAM and flak."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from engine.decisions import Claim, Decision, Recall, Topic
+from engine.events import AntiAircraftFired, TurnedBack, WrittenOff
+from engine.forces import Altitude, Side
+from engine.hexes import Hex, distance
+from engine.markers import Sortie, Volley
+from engine.orders import IllegalOrder
+from engine.rules.advanced import hangars
+from engine.rules.phrases import listed
+from engine.rules.procedure import Play, Procedure, offer, require
+from engine.state import State, Unit, add_to
+
+FLAK_RANGE = 2
+_TABLE = ((16, 3, True), (12, 2, True), (11, 1, True), (10, 1, False))
+"""The least modified roll for so many steps aborted, and whether a hit check follows (24.4)."""
+
+
+class Quarry(NamedTuple):
+    """A unit in the air, as anti-aircraft fire finds it."""
+
+    unit: str
+    hex: Hex
+    steps: int
+    defense: int
+    airframe: str | None = None
+
+
+class Hit(NamedTuple):
+    aborted: int
+    """It may be more than the unit has."""
+    killed: bool
+    """One of the aborted steps."""
+
+
+def result(modified_roll: int) -> tuple[int, bool]:
+    """Steps aborted, and whether there is a hit check."""
+    return next(((n, check) for least, n, check in _TABLE if modified_roll >= least), (0, False))
+
+
+def gunners(state: State, side: Side, hex_: Hex) -> list[Unit]:
+    """24.13, 25.63."""
+    near = (unit for unit in state.on_map(side) if distance(unit.at, hex_) <= FLAK_RANGE)
+    return [unit for unit in near if not unit.marks.disrupted]
+
+
+def _per_step(state: State, side: Side) -> Fraction:
+    return Fraction(1, state.scenario.forces.steps_per_flak_point[side])
+
+
+def flak_left(state: State, side: Side, hex_: Hex, *, landing: bool = False) -> Fraction:
+    """The flak that can reach a hex, less what has been turned on other units (24.15)."""
+    step, near = _per_step(state, side), gunners(state, side, hex_)
+    left = {u: Fraction(u.kind.flak) if u.kind.hq else u.steps * step for u in state.on_map(side)}
+    for volley in state.tracks.volleys:
+        due = (volley.strength or step) if volley.landing is landing else 0
+        for unit in sorted(gunners(state, side, volley.hex), key=near.__contains__):
+            taken = min(due, left[unit])
+            left[unit], due = left[unit] - taken, due - taken
+    return sum((left[unit] for unit in near), Fraction())
+
+
+def claims(state: State, decision: Decision) -> dict[str, int]:
+    """The strength turned so far on each of this decision's targets."""
+    return {
+        volley.target: volley.strength
+        for volley in state.tracks.volleys
+        if volley.landing is decision.landing and volley.target in decision.units
+    }
+
+
+def hex_of(decision: Decision, target: str) -> Hex:
+    if target not in decision.units:
+        raise IllegalOrder("24.13", f"Your flak can fire on {listed(decision.units)}, not {target}")
+    return decision.hexes[decision.units.index(target)]
+
+
+def check_claim(state: State, decision: Decision, claim: Claim) -> None:
+    hex_, made = hex_of(decision, claim.target), claims(state, decision)
+    left = flak_left(state, decision.side, hex_, landing=decision.landing)
+    if claim.target in made:
+        raise IllegalOrder("24.15", f"Your flak is already turned on {claim.target}")
+    if made and not left:
+        raise IllegalOrder("24.15", f"No flak is left to turn on {claim.target}")
+    if claim.strength > left:
+        raise IllegalOrder("24.13", f"Your flak at {hex_} has a strength of only {int(left)}")
+
+
+def take_aim(state: State, decision: Decision, claim: Claim) -> None:
+    hex_ = hex_of(decision, claim.target)
+    state.tracks.volleys.append(Volley(claim.target, hex_, claim.strength, decision.landing))
+
+
+def flak(
+    play: Play, side: Side, quarries: list[Quarry], *, landing: bool = False
+) -> Procedure[dict[str, Hit]]:
+    """A side's flak at units that are in the air together. With no claim it fires at strength 0."""
+    state = play.state
+    targets = {quarry.unit: quarry for quarry in quarries if gunners(state, side, quarry.hex)}
+    if not targets:
+        return {}
+    hexes = tuple(quarry.hex for quarry in targets.values())
+    decision = Decision(Topic.FLAK, side, hexes[0], tuple(targets), hexes, landing=landing)
+    while claim := (yield from offer(decision, Claim)):
+        take_aim(state, decision, claim)
+    strengths = claims(state, decision) or {decision.units[0]: 0}
+    return {id_: _fire(play, side, targets[id_], strength) for id_, strength in strengths.items()}
+
+
+def _fire(play: Play, side: Side, quarry: Quarry, strength: int, *, sam: bool = False) -> Hit:
+    """Only a hit check above the defense kills (24.4)."""
+    roll, night = play.roll(hazard=True), play.state.night
+    aborted, checked = result(roll + strength - night)
+    check = (play.roll(hazard=True), quarry.defense) if checked else None
+    killed = check is not None and check[0] > quarry.defense and quarry.steps > 0
+    target = (quarry.unit, quarry.airframe, quarry.hex)
+    play.log(AntiAircraftFired(side, sam, *target, strength, night, roll, aborted, check, killed))
+    return Hit(aborted, killed)
+
+
+def engage(play: Play, side: Side) -> Procedure[None]:
+    """A side's SAMs and flak meet the helicopter and the air unit just placed (24.12, 24.13)."""
+    state = play.state
+    sorties = [sortie for sortie in state.markers.sorties if sortie.side is not side]
+    hits: dict[str, Hit] = {}
+    low = []
+    for sortie in sorted(sorties, key=lambda sortie: -sortie.steps):
+        defense = sortie.profile.defense
+        quarry = Quarry(sortie.unit, sortie.hex, sortie.steps, defense, sortie.airframe)
+        if sortie.profile.altitude is Altitude.HIGH:
+            strength = state.game_turn.sam.get(side, 0)
+            hits[sortie.unit] = _fire(play, side, quarry, strength, sam=True)
+        else:
+            low.append(quarry)
+    hits |= yield from flak(play, side, low)
+    state.tracks.volleys = []
+    for sortie in sorties:
+        if hit := hits.get(sortie.unit):
+            yield from _suffer(play, sortie, hit)
+
+
+def _suffer(play: Play, sortie: Sortie, hit: Hit) -> Procedure[None]:
+    """Aborted and eliminated steps do not fire (24.22 to 24.24, 24.32)."""
+    state, side = play.state, sortie.side
+    aborted = min(hit.aborted, sortie.steps)
+    going_on, going_home = sortie.steps - aborted, aborted - hit.killed
+    if hit.killed and sortie.helicopter:
+        _write_off(state, sortie, 1)
+    elif hit.killed:
+        add_to(state.tracks.air_hits, side, 1)
+    _leave_on_map(state, sortie, going_on)
+    if (
+        sortie.helicopter
+        and going_on
+        and going_home
+        and not hangars.takes_aborts(state, sortie.unit)
+    ):
+        decision = Decision(Topic.ABORT, side, sortie.hex, (sortie.unit,), hits=going_home)
+        if (yield from require(decision, Recall)).whole:
+            _leave_on_map(state, sortie, 0)
+            play.log(TurnedBack(side, (sortie.unit,), None, "flak"))
+        else:
+            _write_off(state, sortie, going_home)
+            play.log(WrittenOff(side, sortie.unit, going_home))
+
+
+def _leave_on_map(state: State, sortie: Sortie, steps: int) -> None:
+    others = [each for each in state.markers.sorties if each.unit != sortie.unit]
+    state.markers.sorties = others + [replace(sortie, steps=steps)] * (steps > 0)
+
+
+def _write_off(state: State, sortie: Sortie, steps: int) -> None:
+    left = hangars.steps_on(state, sortie.unit) - steps
+    hangars.set_steps(state, sortie.unit, left, is_ready=False)
+    add_to(state.tracks.helicopters_lost, sortie.airframe, steps)

@@ -1,0 +1,99 @@
+"""The Helicopter Display: which counters carry steps, and which are ready (23.1)."""
+
+from dataclasses import replace
+
+from engine.decisions import Regrouping
+from engine.events import Regrouped
+from engine.forces import MAX_STEPS, Airframe, Side
+from engine.markers import Flight
+from engine.orders import IllegalOrder
+from engine.rules.phrases import SIDE, counted
+from engine.rules.procedure import Play
+from engine.state import State
+
+
+def own_helicopter(state: State, side: Side, id_: str) -> Airframe:
+    type_ = state.scenario.forces.helicopter_counters.get(id_)
+    if type_ is None:
+        raise IllegalOrder("23.11", f"This scenario has no helicopter {id_}")
+    if type_.side is not side:
+        raise IllegalOrder(None, f"{id_} belongs to {SIDE[type_.side]}")
+    return type_
+
+
+def steps_on(state: State, id_: str) -> int:
+    flight = state.flights.get(id_)
+    return (flight.steps or 0) if flight else 0
+
+
+def ready(state: State, side: Side) -> list[str]:
+    return sorted(id_ for id_, f in state.flights.items() if f.side is side and f.ready)
+
+
+def set_steps(state: State, id_: str, steps: int, *, is_ready: bool) -> None:
+    """A counter with no steps is spare."""
+    state.flights.pop(id_, None)
+    if steps:
+        side = state.scenario.forces.helicopter_counters[id_].side
+        state.flights[id_] = Flight(id_, side, steps, is_ready)
+
+
+def deliver(state: State, type_: Airframe, steps: int) -> None:
+    """New steps are shared evenly, with one counter kept spare for aborts (23.11, 24.22)."""
+    for _ in range(steps):
+        roomy = [id_ for id_ in type_.counters[:-1] if steps_on(state, id_) < MAX_STEPS]
+        id_ = min(roomy or type_.counters[-1:], key=lambda id_: steps_on(state, id_))
+        set_steps(state, id_, steps_on(state, id_) + 1, is_ready=True)
+
+
+def rearm(state: State) -> None:
+    """23.13."""
+    state.flights = {id_: replace(flight, ready=True) for id_, flight in state.flights.items()}
+
+
+def takes_aborts(state: State, id_: str) -> bool:
+    """Whether a counter's aborted steps have another to go home on: spare, or rearming (24.22)."""
+    others = (o for o in state.scenario.forces.helicopter_counters[id_].counters if o != id_)
+    return any(other not in state.flights or not state.flights[other].ready for other in others)
+
+
+def _in_ready_box(state: State, id_: str) -> bool:
+    return id_ not in state.flights or state.flights[id_].ready
+
+
+def _regrouped(state: State, side: Side, regrouping: Regrouping) -> dict[str, int]:
+    """The steps on each counter that it touches, afterwards. Raises IllegalOrder."""
+    id_, steps = regrouping.unit, regrouping.steps
+    type_ = own_helicopter(state, side, id_)
+    aloft = {sortie.unit for sortie in state.markers.sorties}
+    if id_ in aloft:
+        raise IllegalOrder("23.14", f"{id_} is on the map, not on the display")
+    others = [other for other in type_.counters if other != id_ and other not in aloft]
+    box = _in_ready_box(state, id_)
+    mates = [o for o in others if o in state.flights and state.flights[o].ready is box]
+    most = min(MAX_STEPS, sum(steps_on(state, each) for each in (id_, *mates)))
+    if steps > most:
+        where = "ready" if box else "rearming"
+        reason = f"{id_} can take at most {counted(most, 'step')} of the {where} {type_.name}"
+        raise IllegalOrder("23.14", reason)
+    loads, surplus = {id_: steps}, steps_on(state, id_) - steps
+    for other in (*mates, *(o for o in others if o not in state.flights)):
+        had = steps_on(state, other)
+        loads[other] = min(MAX_STEPS, max(0, had + surplus))
+        surplus -= loads[other] - had
+    if surplus:
+        raise IllegalOrder("23.14", f"No counter is free for the other steps of {id_}")
+    return loads
+
+
+def check_regrouping(state: State, side: Side, regrouping: Regrouping) -> None:
+    _regrouped(state, side, regrouping)
+
+
+def regroup(play: Play, side: Side, regrouping: Regrouping) -> None:
+    state = play.state
+    box = _in_ready_box(state, regrouping.unit)
+    for id_, steps in _regrouped(state, side, regrouping).items():
+        if steps != steps_on(state, id_):
+            set_steps(state, id_, steps, is_ready=box)
+            play.log(Regrouped(side, id_, steps))

@@ -1,0 +1,140 @@
+"""Chapter 29: minefields."""
+
+from collections import Counter as Multiset
+from dataclasses import replace
+
+from engine.board import Terrain
+from engine.decisions import Decision, Mining, Topic
+from engine.events import MineAttack, MinesLaid, MinesRemoved
+from engine.forces import Side
+from engine.hexes import Hex
+from engine.markers import Minefield
+from engine.orders import IllegalOrder
+from engine.rules import fire, positions
+from engine.rules.advanced import acquisition, batteries
+from engine.rules.intelligence import make_contact
+from engine.rules.phrases import counted
+from engine.rules.procedure import Play, Procedure
+from engine.rules.steps import ask_for
+from engine.scenario import Stock
+from engine.state import State, Unit, ids
+
+FATAL, FATAL_WITH_ENGINEERS = 2, 1
+"""A step is lost on this roll or less (29.24)."""
+
+
+def check_unmined(state: State, hex_: Hex) -> None:
+    if hex_ in state.markers.mines:
+        raise IllegalOrder("29.14", f"{hex_} already has a minefield marker")
+
+
+def lay(play: Play, side: Side, mining: Mining, by: str | None) -> None:
+    """Units that are in the hex, and did not lay it, find out at once whether it is real."""
+    state, hex_ = play.state, mining.hex
+    state.markers.mines[hex_] = Minefield(hex_, side, mining.dummy)
+    play.log(MinesLaid(side, hex_, by, mining.dummy))
+    if exposed := [unit for unit in state.stack(hex_) if not unit.marks.immune]:
+        _proves_real(play, exposed[0].side, hex_)
+
+
+def remove(play: Play, side: Side, hex_: Hex, engineer: str | None = None) -> None:
+    del play.state.markers.mines[hex_]
+    for unit in play.state.stack(hex_):
+        unit.mark(immune=False)
+    play.log(MinesRemoved(side, hex_, engineer))
+
+
+def _proves_real(play: Play, side: Side, hex_: Hex) -> bool:
+    """A dummy is removed (29.13). So is one that is not known, in a position that is assumed."""
+    minefield = play.state.markers.mines[hex_]
+    if minefield.dummy is False:
+        play.state.markers.mines[hex_] = replace(minefield, shown=True)
+    else:
+        remove(play, side, hex_)
+    return minefield.dummy is False
+
+
+def run_into(play: Play, stack: list[Unit]) -> bool:
+    """A stack has entered a hex. True if it met a real minefield there (29.21, 29.24)."""
+    side, hex_ = stack[0].side, stack[0].at
+    if hex_ not in play.state.markers.mines or not _proves_real(play, side, hex_):
+        return False
+    _attack(play, stack, in_sight=False)
+    return True
+
+
+def fatal_roll(stack: list[Unit]) -> int:
+    return FATAL_WITH_ENGINEERS if any(u.kind.engineer and u.steps for u in stack) else FATAL
+
+
+def _attack(play: Play, stack: list[Unit], *, in_sight: bool) -> None:
+    """A secret roll for each step (29.24)."""
+    state, side, hex_, fatal = play.state, stack[0].side, stack[0].at, fatal_roll(stack)
+    units = sorted(stack, key=lambda unit: unit.id)
+    rolls = [(unit.id, play.roll(secret=side)) for unit in units for _ in range(unit.steps)]
+    lost = Multiset(id_ for id_, roll in rolls if roll <= fatal)
+    losses = fire.eliminate(state, lost, in_sight=in_sight)
+    play.log(MineAttack(side, ids(units), hex_, fatal, tuple(roll for _, roll in rolls), losses))
+    play.log_all(make_contact(state))
+    if lost:
+        positions.remove_if_empty(play, side, hex_)
+
+
+def check_strike(state: State, side: Side, mining: Mining) -> None:
+    """29.32 to 29.37."""
+    batteries.check_battery(state, side, [mining.gun] if mining.gun else [], mining.hex)
+    assert mining.gun is not None
+    gun = state.units[mining.gun]
+    if not gun.kind.adm:
+        rule = "29.36" if side is Side.PACT else "29.37"
+        raise IllegalOrder(rule, f"{gun.id} is not a gun that can deliver mines")
+    if not state.tracks.stock(Stock.ADM, gun.formation.nation):
+        raise IllegalOrder("29.33", f"The nation of {gun.id} has no ADM points")
+    if (terrain := state.board.terrain[mining.hex]) in (Terrain.TOWN, Terrain.CITY):
+        raise IllegalOrder("29.34", f"{mining.hex} is a {terrain} hex")
+    check_unmined(state, mining.hex)
+
+
+def strike(play: Play, side: Side, mining: Mining) -> Procedure[None]:
+    """An enemy who is acquired suffers a mine attack at once (29.35)."""
+    state, hex_ = play.state, mining.hex
+    assert mining.gun is not None
+    batteries.fire(state, [mining.gun])
+    state.tracks.add_stock(Stock.ADM, state.units[mining.gun].formation.nation, -1)
+    lay(play, side, mining, mining.gun)
+    stack = state.stack(hex_, side.enemy)
+    if stack and (yield from acquisition.attempt(play, hex_)) and not mining.dummy:
+        _attack(play, stack, in_sight=True)
+
+
+def left_to_lay(state: State, side: Side, *, dummy: bool) -> int:
+    """Of those that the set-up stages so far have given a side."""
+    stages = [
+        s for s in state.scenario.stages[: state.tracks.stage + 1] if s.zone and s.side is side
+    ]
+    given = sum(stage.dummies if dummy else stage.count for stage in stages)
+    return given - sum(m.side is side and m.dummy is dummy for m in state.markers.mines.values())
+
+
+def check_at_set_up(state: State, side: Side, mining: Mining) -> None:
+    zone, hex_ = state.stage.zone, mining.hex
+    assert zone is not None
+    if left_to_lay(state, side, dummy=mining.dummy) <= 0:
+        given = state.stage.dummies if mining.dummy else state.stage.count
+        what = counted(given, "dummy minefield" if mining.dummy else "real minefield")
+        raise IllegalOrder("29.11", f"You have {what} to lay, and no more")
+    if hex_ not in zone.hexes or mining.gun:
+        raise IllegalOrder("29.11", f"Your minefields go {zone.text}, and {hex_} is not there")
+    if state.stack(hex_):
+        raise IllegalOrder("29.11", f"{hex_} holds units, which the mines would pin down")
+    check_unmined(state, hex_)
+
+
+def before_play(play: Play, side: Side) -> Procedure[None]:
+    """They are told in the order of their hexes, since the order of laying could tell more."""
+    mines = play.state.markers.mines
+    earlier = set(mines)
+    while mining := (yield from ask_for(play, Decision(Topic.LAY, side), Mining)):
+        mines[mining.hex] = Minefield(mining.hex, side, mining.dummy)
+    for hex_ in sorted(mines.keys() - earlier):
+        play.log(MinesLaid(side, hex_, None, mines[hex_].dummy))
