@@ -62,7 +62,10 @@ class Kind:
     """It can deliver mines (29.36, 29.37)."""
     decontaminates: bool = False
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @cached_property
     def hq(self) -> bool:
         return self.type is UnitType.HQ
 
@@ -74,7 +77,7 @@ class Kind:
     def engineer(self) -> bool:
         return self.type is UnitType.ENGINEER
 
-    @property
+    @cached_property
     def artillery(self) -> bool:
         return self.type in (UnitType.TOWED, UnitType.SELF_PROPELLED, UnitType.ROCKET)
 
@@ -113,7 +116,7 @@ class Formation:
         """Whether it can be activated (4.11, 4.12)."""
         return self.role in (Role.BRIGADE, Role.DIVISION) or self.may_activate
 
-    @property
+    @cached_property
     def independent(self) -> bool:
         """Whether its own units have white symbols (4.5)."""
         return self.role in (Role.DIVISION, Role.INDEPENDENT) and not self.single_regiment
@@ -139,7 +142,7 @@ class Counter:
     formation: Formation
     kind: Kind
 
-    @property
+    @cached_property
     def side(self) -> Side:
         return self.formation.side
 

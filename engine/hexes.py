@@ -1,6 +1,6 @@
 """The hex grid. A hex is its printed number RRCC: rows run south, columns run west."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, NewType
 
 Hex = NewType("Hex", int)
@@ -53,6 +53,7 @@ def adjacent(one: Hex, other: Hex) -> bool:
     return other in neighbours(one)
 
 
+@lru_cache(maxsize=2**17)
 def distance(one: Hex, other: Hex) -> int:
     """Hexes from one to the other, counting the far end only (5.14)."""
     row, column = divmod(one, 100)

@@ -41,7 +41,7 @@ class Unit:
 
     @property
     def side(self) -> Side:
-        return self.counter.formation.side
+        return self.counter.side
 
     @property
     def kind(self) -> Kind:
@@ -136,7 +136,10 @@ class State:
         }
 
     def on_map(self, side: Side) -> list[Unit]:
-        return [u for u in self.units.values() if u.hex and u.counter.formation.side is side]
+        return [u for u in self.units.values() if u.hex and u.counter.side is side]
+
+    def hexes_held(self, side: Side) -> set[Hex]:
+        return {u.hex for u in self.units.values() if u.hex and u.counter.side is side}
 
     def stack(self, hex_: Hex, side: Side | None = None) -> list[Unit]:
         """The units in a hex, from the top; only one side's, if it is given."""

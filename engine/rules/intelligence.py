@@ -2,8 +2,8 @@
 
 from engine.events import DummyRemoved, Event, Sighted
 from engine.forces import Side
+from engine.hexes import neighbours
 from engine.orders import IllegalOrder
-from engine.rules.zones import hexes_beside
 from engine.state import State, Unit
 from engine.view import Sighting
 
@@ -45,8 +45,10 @@ def remove_dummy(state: State, unit: Unit) -> list[Event]:
 
 def in_contact(state: State) -> list[Unit]:
     """The units of both sides that are next to an enemy."""
-    watched = {side: hexes_beside(state, side.enemy) for side in Side}
-    return [unit for unit in state.units.values() if unit.hex in watched[unit.side]]
+    pact = state.hexes_held(Side.PACT)
+    facing = [hex_ for hex_ in state.hexes_held(Side.NATO) if not pact.isdisjoint(neighbours(hex_))]
+    hexes = {*facing, *(other for hex_ in facing for other in pact.intersection(neighbours(hex_)))}
+    return [unit for unit in state.units.values() if unit.hex in hexes] if hexes else []
 
 
 def make_contact(state: State) -> list[Event]:

@@ -4,15 +4,16 @@ from functools import lru_cache
 
 from engine.board import Board
 from engine.forces import Kind, Side
-from engine.hexes import Hex, adjacent, neighbours
+from engine.hexes import Hex, neighbours
 from engine.rules.terrain import projects_zone
 from engine.state import State, Unit
 
 
 def controlled_by(state: State, side: Side) -> set[Hex]:
     """Every hex in the zone of one of this side's units (7.1)."""
+    board = state.board
     zones: set[Hex] = set()
-    return zones.union(*(_zone(state.board, unit.kind, unit.at) for unit in state.on_map(side)))
+    return zones.union(*[_zone(board, unit.counter.kind, unit.hex) for unit in state.on_map(side)])
 
 
 @lru_cache(maxsize=4096)
@@ -29,8 +30,10 @@ def controllers(state: State, side: Side, hex_: Hex) -> list[Unit]:
 
 def beside(state: State, side: Side, hex_: Hex) -> list[Unit]:
     """This side's units next to a hex, zone or no zone."""
-    return [unit for unit in state.on_map(side) if adjacent(hex_, unit.at)]
+    around = neighbours(hex_)
+    return [unit for unit in state.units.values() if unit.hex in around and unit.side is side]
 
 
 def hexes_beside(state: State, side: Side) -> set[Hex]:
-    return {hex_ for unit in state.on_map(side) for hex_ in neighbours(unit.at)}
+    hexes: set[Hex] = set()
+    return hexes.union(*map(neighbours, state.hexes_held(side)))
