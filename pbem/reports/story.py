@@ -28,6 +28,7 @@ _ASIDES = (
 )
 _LISTED = (
     ev.Placed,
+    ev.ReinforcementsDue,
     ev.BridgeAttacked,
     ev.BridgeBuilt,
     ev.PositionChanged,
@@ -87,22 +88,23 @@ def passages(events: Iterable[Event]) -> list[Passage]:
     return story
 
 
-def in_columns(story: Iterable[Passage]) -> list[Passage]:
-    """The same story, with the marches that one side made in a row as one passage."""
+def in_columns(story: list[Passage]) -> list[Passage]:
+    """The same story, with the marches that one side made in a row as one passage.
 
-    def column(passage: Passage) -> Side | None:
-        subject = passage.events[0]
-        if isinstance(subject, ev.Moved) and subject.activity in (Activity.MARCH, Activity.RESERVE):
-            return subject.side
-        return None
-
+    What was paid for them comes last.
+    """
+    marchers = [_marcher(passage.events[0]) for passage in story]
+    for index, passage in enumerate(story[:-1]):
+        if passage.kinds == {"paid"}:
+            marchers[index] = marchers[index + 1]
     joined: list[Passage] = []
-    for side, run in groupby(story, column):
-        first, *rest = run
+    for side, pairs in groupby(zip(marchers, story, strict=True), lambda pair: pair[0]):
+        run = [passage for _, passage in pairs]
         if side:
-            joined.append(replace(first, events=[e for p in (first, *rest) for e in p.events]))
-        else:
-            joined += [first, *rest]
+            events = [event for passage in run for event in passage.events]
+            events.sort(key=lambda event: isinstance(event, ev.Paid))
+            run = [replace(run[0], events=events)]
+        joined += run
     return joined
 
 
@@ -144,6 +146,12 @@ def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
         same_way = replace(second, units=first.units) == first
         if same_way and set(first.units).isdisjoint(second.units):
             return replace(first, units=first.units + second.units)
+    return None
+
+
+def _marcher(event: Event) -> Side | None:
+    if isinstance(event, ev.Moved) and event.activity in (Activity.MARCH, Activity.RESERVE):
+        return event.side
     return None
 
 

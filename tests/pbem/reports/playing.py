@@ -9,9 +9,9 @@ from tests.pbem.reports.samples import report
 
 
 class Table:
-    def __init__(self, scenario_id, seed=b"reports"):
+    def __init__(self, scenario_id, seed=b"reports", *, chemical=False):
         self.scenario = Catalog().scenario(scenario_id)
-        self.game = Game.start(self.scenario, seed)
+        self.game = Game.start(self.scenario, seed, chemical=chemical)
         self.reports = [self.report(side, first=True) for side in Side]
 
     def read(self, text):

@@ -8,6 +8,8 @@ import lxml.html
 from pbem.reports.render import Renderer
 from tests.pbem.reports.samples import letter
 
+GMAIL_CLIPS = 100_000
+
 
 class Sketcher:
     """Stands in for the Painter where only the words matter: a picture is its method's name."""

@@ -10,6 +10,7 @@ from engine.briefing import DryRun, StrikeOdds, Verdict
 from engine.decisions import Activity, FireKind, Topic
 from engine.markers import Silence
 from engine.stored import from_json, to_json
+from engine.view import SeenUnit
 from pbem.reports.letters import CheckResult, Echo, Letter
 from pbem.reports.story import passages
 from tests.pbem.reports import samples
@@ -20,6 +21,7 @@ from tests.pbem.reports.advanced import (
     DISRUPTED,
     FLAK,
     FLEW,
+    FORCES,
     GASSED,
     GUNSHIP,
     JAMMED,
@@ -34,7 +36,7 @@ from tests.pbem.reports.advanced import (
     asking,
     briefing,
 )
-from tests.pbem.reports.reading import facts, render, says, text_words
+from tests.pbem.reports.reading import GMAIL_CLIPS, facts, render, says, text_words
 from tests.pbem.reports.samples import BRIDGE, FIRED, NATO, PACT, letter, report
 
 LOST = ev.LossesTaken(NATO, 4019, (), 4, acquired=False)
@@ -173,6 +175,13 @@ def test_the_support_and_the_markers_are_given_as_far_as_they_are_known():
         "a dummy when acquired on turn 8",
     ):
         assert says(mail, words), words
+
+
+def test_every_counter_of_the_largest_scenario_and_a_long_story_fit_in_gmail():
+    units = [SeenUnit(counter, 4019, 3, used=True) for counter in FORCES.counters.values()]
+    view = replace(VIEW, side=PACT, units=tuple(units))
+    events = (*AIR_STRIKE, samples.FIRED, samples.FIRED, JAMMED) * 12
+    assert len(render(report(briefing(view=view, events=events))).html.encode()) < GMAIL_CLIPS
 
 
 def test_what_a_game_does_not_have_is_left_out():

@@ -9,19 +9,19 @@ from PIL import Image
 from engine.forces import Side
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
+from pbem.language.writer import write_order
 from pbem.maps.painter import Painter
 from pbem.reports.layout import WIDTH
 from pbem.reports.letters import CheckResult, Echo, MapReply
 from pbem.reports.render import Renderer
 from tests.pbem.reports.playing import Table
-from tests.pbem.reports.reading import facts, links, render, says
+from tests.pbem.reports.reading import GMAIL_CLIPS, facts, links, render, says
 from tests.pbem.reports.samples import letter, report
-
-GMAIL_CLIPS = 100_000
 
 
 def played(scenario_id, player, seed, *, standing="", mails=10_000):
-    table, chance = Table(scenario_id, str(seed).encode()), random.Random(seed)
+    chemical = Catalog().scenario(scenario_id).advanced
+    table, chance = Table(scenario_id, str(seed).encode(), chemical=chemical), random.Random(seed)
     for side in Side if standing else ():
         table.game.submit(side, table.read(standing).lines)
     for _ in range(mails):
@@ -56,6 +56,16 @@ def test_every_report_of_a_game_is_tidy(player, standing):
     table = played("20.1", player, 1, standing=standing, mails=30)
     for body in table.reports:
         assert_tidy(table, body)
+
+
+def test_every_report_of_an_advanced_opening_is_tidy():
+    table = Table("31.6", chemical=True)
+    for _ in range(8):
+        offered = table.game.briefing(table.game.awaited).question.offered
+        table.send("\n".join(write_order(order, table.scenario.board) for order in offered))
+    for body in table.reports:
+        assert_tidy(table, body)
+    assert any(says(render(body), "Fight 3. The Pact struck at") for body in table.reports)
 
 
 @pytest.mark.soak

@@ -347,7 +347,9 @@ def test_a_host_s_slip_is_an_error_and_not_a_gap(tmp_path, source, cause):
 def test_the_defaults_that_ask_are_the_engine_s(side):
     mail = render(report(briefing(view=replace(VIEW, side=side))))
     topics = [topic for topic in STANDING_TOPICS if topic not in advanced.TOPICS]
-    asked = [topic for topic in topics if asks_by_default(Decision(topic, side), reserves_answered=True)]
+    asked = [
+        topic for topic in topics if asks_by_default(Decision(topic, side), reserves_answered=True)
+    ]
     assert says(mail, f"By default you are asked about {' and '.join(asked)}.")
 
 

@@ -95,6 +95,13 @@ def test_a_formation_s_marches_are_one_line_without_routes():
     assert not says(mail, "Route")
 
 
+def test_what_a_column_paid_is_told_after_it():
+    paid = ev.Paid(("offmap",))
+    first = ev.Moved(NATO, Activity.RESERVE, ("35-1",), 4219, (4120,), 4)
+    mail = told(paid, first, paid, replace(first, units=("35-3",), start=4119))
+    assert says(mail, "to 4120; 35-3 from 4119 to 4120. You spent 2 command points")
+
+
 def test_several_fights_are_summed_up():
     theirs = ev.LossesTaken(PACT, 4021, (ev.Loss("60-1", 1, 8),), 0)
     assert says(told(SLIP, theirs, FIRED, LOSS), "In 2 fights you lost 3 steps, and the Pact 1.")
