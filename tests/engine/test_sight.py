@@ -4,7 +4,7 @@ import pytest
 
 from engine.sight import assume, guessed_steps, view
 from engine.stored import to_json
-from tests.engine.harness import NATO, PACT, field
+from tests.engine.harness import NATO, PACT, advanced, field
 
 NATO_UNITS = ("35-1 4019 2", "35-3 4219 3", "35-a1 4619 3", "35-hq 4619 1")
 PACT_UNITS = ("55-1 3819 9", "20g-hq 3419 1")
@@ -79,3 +79,44 @@ def test_a_view_survives_being_assumed():
     for side in (NATO, PACT):
         seen = war.game.view(side)
         assert view(assume(seen), side, war.game.pending) == seen
+
+
+ADVANCED = {
+    "mines": [4121],
+    "dummy_mines": [4123],
+    "interdicted": {3921: 1},
+    "flights": {"pah1-1": 3, "pah1-2": 1, "mi24-1": 3},
+}
+
+
+@pytest.mark.parametrize(
+    ("steps", "hidden"),
+    [
+        (3, {"mines": [4123], "dummy_mines": [4121]}),
+        (3, {"interdicted": {3921: 5}}),
+        (3, {"flights": {"pah1-1": 1, "pah1-2": 3, "mi24-1": 3}}),
+        (2, {}),
+        (0, {}),
+    ],
+)
+def test_mines_barrages_helicopters_and_unacquired_targets_stay_hidden(steps, hidden):
+    tries = [
+        "march 55 to 4121; end",
+        "march 55 to 4123 via 3921; end",
+        "strike 4619 with 20g-a1 mi24-1; end",
+        "scatter 4619 with 20g-a4; end",
+    ]
+    told = []
+    for tanks, how in ((3, ADVANCED), (steps, ADVANCED | hidden)):
+        units = (f"35-1 4619 {tanks}", "55-1 3819 9", "20g-a1 3719 1", "20g-a4 3719 1")
+        war = advanced(
+            *units, "20g-hq 3719 1", plan={"55": "march"}, active="20g", stocks={"adm:su": 1}, **how
+        )
+        war.send(NATO, "ask everything")
+        seen = [all_that_reaches(war, PACT, tries)]
+        war.send(PACT, "strike 4619 with 20g-a1 mi24-1; heli gunnery; spotter auto", dice=[1, 1, 5])
+        for answer in ("flak none", "disrupt", "lose none"):
+            seen.append(all_that_reaches(war, PACT, []))
+            war.send(NATO, answer)
+        told.append([*seen, all_that_reaches(war, PACT, [])])
+    assert told[0] == told[1]

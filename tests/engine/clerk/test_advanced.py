@@ -1,0 +1,146 @@
+"""The Advanced Game's orders in a mail: checking them, stopping, sealing and bundling."""
+
+from statistics import fmean
+
+import pytest
+
+from engine.events import Fired, PositionChanged, Stopped, StrikeOpened, Unsealed
+from engine.game import Game
+from tests.engine.harness import NATO, PACT, War, advanced, advanced_position, field
+
+GUNS = ("20g-a1 3519 3", "20g-hq 3518 1")
+PLOT = {"plan": {"55": "assault"}, "points": (2, 2)}
+
+
+@pytest.mark.rule("21.1")
+@pytest.mark.parametrize(
+    "order",
+    [
+        "strike 4019 air",
+        "interdict 4019 with 20g-a1",
+        "gas 4019 persistent",
+        "scatter 4019 with 20g-a1",
+        "fly 55-1 to 3720",
+        "march 55-1 to 3720 by air",
+        "sweep 3719",
+        "lay mines at 3719",
+        "jam none",
+        "standing disrupt ask",
+        "standing flak max 2",
+        "next engineering",
+    ],
+)
+def test_a_standard_game_refuses_advanced_orders(order):
+    war = field("35-1 4019 4", "55-1 3719 9", *GUNS, active="20g", plan={"55": "march"})
+    assert "Advanced Game" in war.refused(PACT, order).reason
+
+
+def jammable():
+    units = ("35-1 4019 4", "12pz-hq 4420 1", "55-1 3819 9", "60-1 3005 9", *GUNS)
+    return advanced(*units, ew=["12pz-hq"], plan={"55": "assault", "60": "march"}, points=(2, 2))
+
+
+def test_jamming_of_a_named_unit_holds_the_mail_before_its_strikes():
+    war = jammable()
+    mail = "activate 20g; strike 4019 with 20g-a1; assault 4019 with 55; move 55 to 3919; end"
+    war.send(PACT, mail, dice=[6])
+    assert [stop.reason for stop in war.events(Stopped)] == ["Jamming has hit 55-1"]
+    assert not war.events(StrikeOpened)
+    war.send(PACT, "continue")
+    assert war.events(StrikeOpened)
+    assert war["55-1"].hex != 3819
+
+
+@pytest.mark.parametrize(
+    ("mail", "roll"),
+    [
+        ("activate 20g; march 60 to 3006; end", 6),
+        ("activate 20g; stop never; assault 4019 with 55; move 55 to 3919; end", 6),
+        ("activate 20g; assault 4019 with 55; move 55 to 3919; end", 5),
+    ],
+)
+def test_jamming_that_misses_the_named_units_or_is_braved_stops_nothing(mail, roll):
+    war = jammable()
+    war.send(PACT, mail, dice=[roll])
+    assert not war.events(Stopped)
+    assert war.asked == (NATO, "activate")
+
+
+def test_a_struck_hex_still_counts_as_an_objective_in_the_check():
+    war = advanced("35-a1 4019 1", "55-1 3919 9", *GUNS, active="20g", **PLOT)
+    mail = "strike 4019 with 20g-a1; assault 4019 with 55; end"
+    assert war.accepts(PACT, mail)
+    war.send(PACT, mail)
+    assert war.events(Stopped)[0].rule == "10.1"  # the strike left nothing to attack
+
+
+def test_a_march_may_count_on_a_strike_clearing_its_way():
+    war = advanced("35-a1 4019 1", "55-1 3719 9", *GUNS, active="20g", plan={"55": "march"})
+    assert war.refused(PACT, "march 55 to 4019; end").rule == "8.16"
+    war.send(PACT, "strike 4019 with 20g-a1; march 55 to 4019; end")
+    assert war["55-1"].hex == 4019
+
+
+def test_an_air_line_that_the_aircraft_may_not_suit_is_a_warning_and_then_a_question():
+    war = advanced("35-1 4019 4", "55-1 3719 9", *GUNS, active="20g", stocks={"air:su": 1}, **PLOT)
+    verdict = war.send(PACT, "strike 4019 air; air high standoff at 3419; end").verdict
+    assert [warning.rule for warning in verdict.warnings] == ["25.36"]
+    assert war.asked == (PACT, "air")
+    war.send(PACT, "air high bombing; continue")
+    assert war.events(Fired)
+    assert war.asked == (NATO, "activate")
+
+
+def test_a_route_into_a_minefield_is_warned_of():
+    war = advanced("35-1 5019 4", "55-1 3719 9", active="20g", plan={"55": "march"}, mines=[3720])
+    (warning,) = war.game.check(PACT, war.lines("march 55 to 3720; end")).warnings
+    assert (warning.line, warning.rule) == (1, "29.24")
+
+
+def test_a_sealed_strike_cancels_itself_if_its_target_has_changed():
+    war = advanced("35-1 4019 4", "35-2 4119 2", "55-1 3719 9", *GUNS, first=NATO, **PLOT)
+    war.send(PACT, "next activation; activate 20g; strike 4019 with 20g-a1; end")
+    war.send(NATO, "activate 35; march 35-2 to 4019; end")
+    assert "objective, 4019" in war.events(Stopped)[0].reason
+    assert not war.events(Unsealed)
+
+
+def after_the_missions():
+    units = ("35-1 4019 4", "35-e1 4219 1", "55-1 3005 9")
+    return advanced(*units, phase="reserve", first=NATO, points=(1, 0))
+
+
+def test_engineers_are_not_asked_about_again_after_the_reserves():
+    war = after_the_missions()
+    assert war.game.briefing(NATO).question.engineers == ("35-e1",)
+    war.send(NATO, "redeploy none")
+    assert war.asked == (PACT, "plan")
+
+
+@pytest.mark.parametrize("standing", ["standing engineer ask", "standing redeploy never"])
+def test_engineers_are_asked_about_if_wished_or_if_the_reserves_were_not(standing):
+    war = advanced("35-1 4019 4", "35-e1 4219 1", "55-1 3005 9", points=(1, 0))
+    war.send(NATO, standing)
+    war.send(PACT, "pass")
+    war.send(NATO, "pass" + "; redeploy none" * ("engineer" in standing))
+    assert war.asked == (NATO, "engineer")
+    war.send(NATO, "dig 4219")
+    assert war.events(PositionChanged)[0].engineer == "35-e1"
+
+
+def test_a_dry_run_gives_a_strikes_mean_result():
+    units = ("35-3 4019 6", "55-1 3719 9", "20g-a4 3419 1", *GUNS)
+    state = advanced_position(*units, active="20g", terrain={4019: "light woods"}, **PLOT)
+    state.seen["35-3"] = War(advanced_position("35-3 4019 6", "55-1 3919 9")).state.seen["35-3"]
+    war, mail = War(state), "strike 4019 with all"
+    (odds,) = war.game.dry_run(PACT, war.lines(mail)).strikes
+    war.send(NATO, "standing disrupt never")
+    saved, hits, kills = war.game.save(), [], []
+    for rolls in ([spot, fire] for spot in (6, 7) for fire in range(1, 11)):
+        war.game = Game.load(war.scenario, b"", saved)
+        war.send(PACT, mail, dice=rolls)
+        weight = 6 if rolls[0] == 6 else 4  # 7 or more acquires
+        hits += [war.events(Fired)[-1].hits] * weight
+        kills += [sum(war.state.tracks.losses.values())] * weight
+    assert (odds.acquisition, odds.strength, odds.guessed) == (0.4, 20, (("35-3", 6),))
+    assert (odds.hits, odds.kills) == pytest.approx((fmean(hits), fmean(kills)))
