@@ -90,10 +90,12 @@ def play_games(
     players: Mapping[Side, str],
     standing: Interrupts = "default",
     on_game: Callable[[Played], None] = lambda _: None,
+    *,
+    chemical: bool = False,
 ) -> Series:
     """One game for each seed, on every core if there are enough. `players` are keys of PLAYERS."""
     started, games = time.monotonic(), []
-    for game in _each(partial(_try_game, files, players, standing), seeds):
+    for game in _each(partial(_try_game, files, players, standing, chemical=chemical), seeds):
         games.append(game)
         on_game(game)
     return Series(tuple(games), time.monotonic() - started)
@@ -109,21 +111,31 @@ def _each(play: Callable[[int], Played], seeds: range) -> Iterator[Played]:
 
 
 def _try_game(
-    files: ScenarioFiles, players: Mapping[Side, str], standing: Interrupts, seed: int
+    files: ScenarioFiles,
+    players: Mapping[Side, str],
+    standing: Interrupts,
+    seed: int,
+    *,
+    chemical: bool,
 ) -> Played:
     played, scenario = Played(seed), load_scenario(files)
     try:
-        play_game(scenario, played, players, standing)
+        play_game(scenario, played, players, standing, chemical=chemical)
     except Exception as error:  # finding these is what self-play is for
         played.error = f"{type(error).__name__}: {error}"
     return played
 
 
 def play_game(
-    scenario: Scenario, played: Played, players: Mapping[Side, str], standing: Interrupts
+    scenario: Scenario,
+    played: Played,
+    players: Mapping[Side, str],
+    standing: Interrupts,
+    *,
+    chemical: bool = False,
 ) -> None:
     """Play the game of `played.seed` to its end, counting as it goes."""
-    game = Game.start(scenario, str(played.seed).encode())
+    game = Game.start(scenario, str(played.seed).encode(), chemical=chemical)
     chances = {side: Random(f"{side} {played.seed}") for side in Side}
     if standing != "default":
         for each in Side:

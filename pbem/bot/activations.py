@@ -7,7 +7,7 @@ from engine.advice.moves import may_move
 from engine.advice.tactics import enemy_distance
 from engine.clerk.kinds import END
 from engine.decisions import Activity, Decision, Topic
-from engine.forces import Role, Side
+from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import Activate, Attack, Blow, Decline, Form, Group, Move
 from engine.rules import bridges, leads, missions
@@ -114,7 +114,7 @@ def _plotted_attacks(draft: Draft, rng: Random) -> None:
 
 def _regiments(state: State, activity: Activity) -> list[str]:
     units = _ready(state, Side.PACT, activity)
-    return list(dict.fromkeys(u.formation.id for u in units if u.formation.role is Role.REGIMENT))
+    return list(dict.fromkeys(u.formation.id for u in units if u.formation.regiment))
 
 
 def _attack(draft: Draft, regiments: list[str], activity: Activity, attacked: set[Hex]) -> bool:

@@ -62,7 +62,7 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.BLOW:
             if chosen := bridges_to_blow(state, draft.side, options(state, decision).bridges):
                 draft.attempt(Blow(chosen))
-        case Topic.PLACE:
+        case Topic.PLACE | Topic.LAY | Topic.STRIKE:
             draft.attempt(*question(state, decision).offered)
         case Topic.BUILD:
             draft.attempt(*map(Build, offered_bridges(state, draft.side)))

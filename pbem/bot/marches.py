@@ -29,6 +29,8 @@ _BEHIND = 3
 
 def reachable(state: State, unit: Unit, activity: Activity) -> dict[Hex, Way]:
     """The best way to each hex where the unit could end without masking or overstacking."""
+    if state.enters_by_air(unit):
+        return {}
     search = search_for(state, activity, [unit], Route())
     ways = {search.end_of(way): way for way in sorted(search.in_reach(), reverse=True)}
     for hex_ in {friend.at for friend in state.on_map(unit.side)} - {unit.hex}:

@@ -28,6 +28,9 @@ def selfplay(
         Literal["default", "ask", "auto"],
         typer.Option(help="Start both sides with `ask everything` or `auto everything`."),
     ] = "default",
+    chemical: Annotated[
+        bool, typer.Option("--chemical", help="Play an Advanced scenario with chemical weapons.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Let computer players play games with no mail, and give the totals."""
@@ -39,7 +42,9 @@ def selfplay(
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
         bar = progress.add_task("Playing", total=games)
         seeds = range(seed, seed + games)
-        series = play_games(files, seeds, players, standing, lambda _: progress.advance(bar))
+        series = play_games(
+            files, seeds, players, standing, lambda _: progress.advance(bar), chemical=chemical
+        )
     totals = series.totals()
     if as_json:
         print_json(totals)

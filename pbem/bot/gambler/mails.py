@@ -105,7 +105,9 @@ def _plan(draft: Draft, rng: Random, asked: Question) -> None:
 def _deploy(draft: Draft, rng: Random) -> None:
     """Some counters by hand, close to where the enemy is or will come from; the rest as offered."""
     scenario = draft.state.scenario
-    theirs = [c.zones[0].hexes for c in scenario.contingents if c.side is not draft.side]
+    theirs = [
+        c.zones[0].hexes for c in scenario.contingents if c.side is not draft.side and not c.by_air
+    ]
     for waiting in some(rng, setup.undeployed(draft.state), 8):
         zone = sorted(rng.choice(scenario.contingents[waiting.contingent].zones).hexes)
         enemy = rng.choice(sorted(rng.choice(theirs or [scenario.area])))

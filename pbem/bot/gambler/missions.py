@@ -7,7 +7,7 @@ from engine.advice.groups import next_forming
 from engine.advice.options import options
 from engine.clerk.kinds import END, LOOK
 from engine.decisions import OFF_MAP, Activity, Topic
-from engine.forces import Role, Side
+from engine.forces import Side
 from engine.hexes import Hex, Hexside, distance
 from engine.orders import (
     ALL,
@@ -97,7 +97,7 @@ def _attack(draft: Draft, rng: Random, unit: Unit, activity: Activity) -> bool:
     team = [unit, *(some(rng, near, 2) if one_in(rng, 2) else [])]
     objective, bridge = _objective(rng, state, unit, activity)
     for units in (team, [unit]):
-        names = [u.formation.id if u.formation.role is Role.REGIMENT else u.id for u in units]
+        names = [u.formation.id if u.formation.regiment else u.id for u in units]
         attack = Attack(activity, Group(tuple(dict.fromkeys(names))), objective, bridge)
         if draft.allows(attack):
             members = [m for u in units for m in _with_its_regiment(state, u)]
@@ -106,8 +106,7 @@ def _attack(draft: Draft, rng: Random, unit: Unit, activity: Activity) -> bool:
 
 
 def _with_its_regiment(state: State, unit: Unit) -> list[Unit]:
-    regiment = unit.formation.role is Role.REGIMENT
-    return leads.unused(state, unit.formation.id) if regiment else [unit]
+    return leads.unused(state, unit.formation.id) if unit.formation.regiment else [unit]
 
 
 def _objective(

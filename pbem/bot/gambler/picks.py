@@ -30,6 +30,7 @@ from engine.orders import (
     Share,
     Unactivated,
 )
+from engine.rules.advanced.airmobile import lift_left
 from engine.rules.movement import exit_hexes
 from engine.rules.steps import spare_counters
 from engine.state import State, Unit, ids
@@ -104,6 +105,8 @@ def move(
     stack = [unit]
     if unit.hex and one_in(rng, 3):
         stack = state.stack(unit.hex)
+    if any(map(state.enters_by_air, stack)) or (unit.kind.airmobile and one_in(rng, 2)):
+        return _flight(rng, state, verb, unit, near)
     search = search_for(state, activity, stack, Route())
     order = Move(
         verb, Group(ids(stack)), share=share(rng, state, unit) if stack == [unit] else None
@@ -119,6 +122,17 @@ def move(
     if route.how is not Approaching.TO and not order.share and one_in(rng, 3):
         order = replace(order, group=Group((unit.formation.id,)))
     return replace(order, route=route)
+
+
+def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None) -> Move:
+    """With as many steps as there is transport for, or fewer."""
+    lift = lift_left(state, unit.side)
+    part = Share(rng.randint(1, lift)) if 0 < lift < unit.steps else share(rng, state, unit)
+    goal = Area((near or _lure(rng, state, unit),))
+    routes = [Route(how=Approaching.TOWARD, goal=goal)] * 2
+    routes.append(Route(how=Approaching.INTO, goal=replace(goal, radius=2)))
+    route = Route() if verb is Topic.REACT else rng.choice(routes)
+    return Move(verb, Group((unit.id,)), replace(route, by_air=True), part)
 
 
 def _lure(rng: Random, state: State, unit: Unit) -> Hex:
