@@ -16,10 +16,12 @@ WIDTH = 940
 HEIGHT = 760
 """Likewise its least height."""
 _MOST_HEIGHT = 1180
-_MOST_PIXELS = 1_350_000
+_MOST_PIXELS = 1_200_000
 """At the smallest scale, which may be of any shape; this keeps the file under 250 kB."""
 _NEAR = 8
 """An enemy within this many hexes of a unit belongs in its picture."""
+_BEHIND = 5
+"""And likewise the viewer's units this near a fight."""
 
 
 @dataclass(frozen=True)
@@ -110,11 +112,14 @@ def _setup(view: View) -> list[_Subject]:
 
 
 def _news(view: View, events: Sequence[Event]) -> list[_Subject]:
-    """Fights, where moves ended, other happenings, then the ways taken; each the latest first."""
+    """Fights and own units near, where moves ended, other deeds, the ways taken: latest first."""
     fires = [fight.fired for fight in reversed(situation.fights(events))]
     moves = routes(events)[::-1]
+    own = situation.held_by(view, view.side)
+    behind = [hex_ for hex_ in own if any(distance(hex_, each.hex) <= _BEHIND for each in fires)]
     return [
         *(_Subject(_front_line(fired)) for fired in fires),
+        *(_Subject([hex_], CLOSE) for hex_ in behind),
         *(_Subject(route.hexes[-1 if route.way.by_air else -2 :]) for route in moves),
         *(_Subject(situation.scene(event) & view.scenario.area) for event in reversed(events)),
         *(_Subject(route.hexes, CLOSE if fires else WIDE) for route in moves),

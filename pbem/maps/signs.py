@@ -79,6 +79,16 @@ def chemical(size: int) -> Sprite:
 
 
 @cache
+def cloud(size: int) -> Sprite:
+    sketch = Sketch.within(0.7 * size)
+    puffs = ((-0.3 + 0.1j, 0.24), (-0.04 - 0.1j, 0.3), (0.28 + 0.08j, 0.26), (0.12j, 0.22))
+    for colour, edge in ((palette.PLUM, max(1, size / 14)), (palette.MINT, 0)):
+        for centre, radius in puffs:
+            sketch.disc(centre * size, radius * size + edge, colour)
+    return sketch.sprite()
+
+
+@cache
 def warning(size: int) -> Sprite:
     sketch = Sketch.within(0.8 * size)
     corners = [corner + 0.12j * size for corner in ring(0.56 * size, 3)]

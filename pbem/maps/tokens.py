@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine.events import Event, Launched, MineAttack, TurnedBack
-from engine.hexes import Hex
+from engine.hexes import Hex, within
 from engine.markers import Sortie
-from engine.view import Markers, View
+from engine.view import View
 from pbem.maps import signs
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter_box
@@ -35,7 +35,7 @@ class Token:
 def tokens(view: View, events: Sequence[Event]) -> dict[Hex, list[Token]]:
     """One of each kind in a hex."""
     found: dict[Hex, dict[str, Token]] = {}
-    for token in (*_markers(view.markers), *_traces(events, view.markers.sorties)):
+    for token in (*_markers(view), *_traces(events, view.markers.sorties)):
         found.setdefault(token.hex, {})[token.meaning] = token
     return {hex_: list(found[hex_].values()) for hex_ in sorted(found)}
 
@@ -81,8 +81,9 @@ def _grouped(there: Sequence[Token], hex_size: int) -> Sprite:
     return above
 
 
-def _markers(markers: Markers) -> Iterator[Token]:
+def _markers(view: View) -> Iterator[Token]:
     """A minefield that the viewer does not know to be a dummy looks real."""
+    markers = view.markers
     for hex_, field in markers.mines.items():
         meaning = "your dummy minefield" if field.dummy else "minefield"
         yield Token(hex_, meaning, partial(signs.minefield, dummy=bool(field.dummy)))
@@ -93,8 +94,10 @@ def _markers(markers: Markers) -> Iterator[Token]:
         meaning = f"{SIDE_NAMES[each.side]} interdiction, {value}"
         sign = partial(signs.interdiction, side=each.side, value=each.value)
         yield Token(each.hex, meaning, sign, 1.2)
-    for zone in markers.gas:
-        yield Token(zone.hex, "centre of a gas zone", signs.chemical, 1.2)
+    occupied = {unit.hex for unit in view.units}
+    for zone in markers.gas:  # counters hide the zone's own pattern
+        for hex_ in {zone.hex} | (within(zone.hex, 1) & occupied):
+            yield Token(hex_, "in a gas zone", signs.cloud, 1.2)
     for sortie in markers.sorties:
         yield _flier(sortie, present=True)
 

@@ -27,7 +27,7 @@ from pbem.maps.routes import Way, routes
 from pbem.maps.situation import due_by_air, entry_hexes, fights
 from pbem.maps.stacks import draw_stacks
 from pbem.maps.symbols import symbol
-from pbem.maps.tokens import draw_tokens
+from pbem.maps.tokens import draw_tokens, tokens
 from tests.pbem.maps.advanced import (
     NATO,
     PACT,
@@ -164,6 +164,14 @@ def test_gas_covers_seven_hexes_and_lets_the_ground_show(persistent):
     under = canvas.image.crop(counter_box(CLOSEST).moved(canvas.hexes[4019] - canvas.window.origin))
     bare = next(count for count, colour in under.getcolors(100_000) if colour == BLANK)
     assert bare > 0.75 * under.width * under.height
+
+
+def test_each_stack_in_gas_is_marked():
+    gassed = Markers(gas=[GasZone(4019, False)])
+    assert set(tokens(view(unit("35-1", 4020), unit("35-2", 4021), markers=gassed), ())) == {
+        4019,
+        4020,
+    }
 
 
 def test_the_legend_leaves_out_what_lies_beyond_the_picture():

@@ -43,6 +43,12 @@ def test_of_fights_too_far_apart_the_latest_is_shown():
     assert shows(frame, 6930) and not shows(frame, 2602)
 
 
+def test_own_units_behind_a_fight_are_not_cut_off_for_the_sake_of_distant_moves():
+    marches = [moved("55-1", row * 100 + 19, row * 100 + 119) for row in range(68, 30, -1)]
+    frame = frame_action(view(unit("35-hq", 2619)), [*marches, fired(3019, 3119)])
+    assert shows(frame, 2619, 3019)
+
+
 def test_with_no_news_it_shows_own_units_and_the_nearest_enemy():
     units = unit("35-1", 4019), unit("35-2", 4420), unit("55-1", 3018), unit("55-2", 6902)
     frame = frame_action(view(*units), [])
@@ -75,7 +81,7 @@ def test_an_empty_map_still_has_a_frame():
 def test_the_action_is_always_small_and_holds_the_last_fight(targets):
     frame = frame_action(view(), [fired(target) for target in targets])
     assert shows(frame, targets[-1])
-    assert frame.window.width * frame.window.height <= 1_350_000
+    assert frame.window.width * frame.window.height <= 1_200_000
     assert frame.scale.extent(AREA).encloses(frame.window)
 
 

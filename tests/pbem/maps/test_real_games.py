@@ -10,8 +10,8 @@ from pbem.language.reader import read_orders
 from tests.pbem.maps.positions import opened, scenario
 
 
-def orders(text):
-    reading = read_orders(text, scenario().board, scenario().forces)
+def orders(text, of="20.1"):
+    reading = read_orders(text, scenario(of).board, scenario(of).forces)
     assert not reading.errors
     return reading.lines
 
@@ -45,6 +45,20 @@ def test_hidden_steps_and_dummies_leave_no_trace_in_the_enemys_pictures(painter)
     assert pictures(painter, one, Side.PACT) == pictures(painter, other, Side.PACT)
     own = zip(pictures(painter, one, Side.NATO), pictures(painter, other, Side.NATO), strict=True)
     assert all(mine != other for mine, other in own)
+
+
+def after_laying(real, dummy):
+    game = Game.start(scenario("31.3"), b"seed")
+    mail = f"place rest\nend\ndig none\nlay mines at {real}\nlay dummy mines at {dummy}\nlay none"
+    assert game.submit(Side.NATO, orders(mail, "31.3")).played
+    assert set(game.view(Side.PACT).markers.mines) == {real, dummy}
+    return game
+
+
+def test_which_minefield_is_the_dummy_leaves_no_trace_in_the_enemys_pictures(painter):
+    games = after_laying(3919, 3920), after_laying(3920, 3919)
+    for side, different in ((Side.PACT, 1), (Side.NATO, 2)):
+        assert len({painter.around(game.view(side), 4019) for game in games}) == different
 
 
 def test_reach_and_plan_draw_what_the_engine_works_out(painter):
