@@ -16,6 +16,11 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
+def private_seed(seed: bytes, owner: str) -> bytes:
+    """For choices made for one side that the other must not guess. It tells nothing of a die."""
+    return hmac.digest(seed, f"private {owner}".encode(), "sha256")
+
+
 def roll(seed: bytes, stream: str, number: int) -> int:
     """Roll `number` of a stream, counted from 0. The die reads 1 to 10 (2.5).
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 
 from pydantic import ValidationError
 
@@ -151,7 +152,7 @@ class Game:
 
     def _question(self, state: State, decision: Decision) -> Question:
         """After a stop, the answer on offer is the lines that were held, if they can still run."""
-        asked = question(state, decision)
+        asked = question(state, decision, Random(dice.private_seed(self._seed, decision.side)))
         if self._saved.desks[decision.side].held and not (
             self.check(decision.side, [Line(CONTINUE)]).errors
         ):

@@ -241,7 +241,7 @@ def offered_bridges(state: State, side: Side) -> list[Hexside]:
 
 
 def offered_minefields(state: State, side: Side) -> list[Mining]:
-    """On the roads just in front of the side's units, real and dummy by turns."""
+    """On the roads just in front of the side's units."""
     zone, friends = state.stage.zone, [unit.at for unit in state.on_map(side)]
     assert zone is not None
     threats = frozenset(_threats(state, side)) or zone.hexes

@@ -1,6 +1,7 @@
 """A decision as it is put to a player, with answers ready to send."""
 
 from dataclasses import replace
+from random import Random
 
 from engine.advice.deployment import (
     offered_bridges,
@@ -49,16 +50,19 @@ from engine.state import State
 _MOST_QUICK_ANSWERS = 8
 
 
-def question(state: State, decision: Decision) -> Question:
+def question(state: State, decision: Decision, rng: Random | None = None) -> Question:
+    """`rng` must be the side's secret. It decides which of the offered minefields are dummies."""
     asked = options(state, decision)
     quick = [o for o in _one_liners(asked) if allowed(interpret, state, decision, o)]
-    offered = _offered(state, decision, quick)
+    offered = _offered(state, decision, quick, rng or Random(0))
     if len(offered) == 1 and offered[0] not in quick:
         quick.insert(0, offered[0])
     return replace(asked, offered=tuple(offered), quick=tuple(quick[:_MOST_QUICK_ANSWERS]))
 
 
-def _offered(state: State, decision: Decision, quick: list[PlayOrder]) -> list[PlayOrder]:
+def _offered(
+    state: State, decision: Decision, quick: list[PlayOrder], rng: Random
+) -> list[PlayOrder]:
     match decision.topic:
         case Topic.PLACE:
             placements = offered_placements(state, decision.side)
@@ -71,7 +75,8 @@ def _offered(state: State, decision: Decision, quick: list[PlayOrder]) -> list[P
         case Topic.DIG if hexes := offered_positions(state, decision.side):
             return [AtHex(Topic.DIG, hex_) for hex_ in hexes]
         case Topic.LAY if minefields := offered_minefields(state, decision.side):
-            return [Lay(mining.hex, mining.dummy) for mining in minefields]
+            dummies = rng.sample([mining.dummy for mining in minefields], len(minefields))
+            return list(map(Lay, sorted(mining.hex for mining in minefields), dummies))
         case Topic.STRIKE if strikes := _opening_strikes(state, decision):
             return strikes
         case Topic.ACTIVATE:

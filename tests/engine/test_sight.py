@@ -2,9 +2,11 @@
 
 import pytest
 
+from engine.game import Game
 from engine.sight import assume, guessed_steps, view
 from engine.stored import to_json
-from tests.engine.harness import NATO, PACT, advanced, field
+from tests.engine.harness import NATO, PACT, advanced, field, scenario_war
+from tests.engine.idle import idle
 
 NATO_UNITS = ("35-1 4019 2", "35-3 4219 3", "35-a1 4619 3", "35-hq 4619 1")
 PACT_UNITS = ("55-1 3819 9", "20g-hq 3419 1")
@@ -120,3 +122,13 @@ def test_mines_barrages_helicopters_and_unacquired_targets_stay_hidden(steps, hi
             war.send(NATO, answer)
         told.append([*seen, all_that_reaches(war, PACT, [])])
     assert told[0] == told[1]
+
+
+def test_which_offered_minefields_are_dummies_cannot_be_worked_out():
+    war = idle(scenario_war("31.2"), topic="lay")
+    saved = war.game.save()
+    games = (Game.load(war.scenario, bytes([seed]), saved) for seed in range(4))
+    offers = {game.briefing(NATO).question.offered for game in games}
+    assert len(offers) > 1
+    assert len({tuple(order.hex for order in offer) for offer in offers}) == 1
+    assert {sum(order.dummy for order in offer) for offer in offers} == {4}
