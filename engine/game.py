@@ -15,14 +15,17 @@ from engine.clerk.desk import Desk
 from engine.clerk.forecast import Forecast
 from engine.clerk.kinds import CONTINUE
 from engine.clerk.rehearsal import Findings, rehearse
+from engine.corrections import Correction
 from engine.decisions import Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
 from engine.orders import IllegalOrder, Line
 from engine.policies.questions import question
+from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS
 from engine.record import Answered, Happened, Record, Rolled, Snapshot
 from engine.rules import legality
-from engine.rules.intelligence import free_dummies
+from engine.rules.correcting import correct
+from engine.rules.intelligence import free_dummies, make_contact
 from engine.rules.procedure import Play
 from engine.rules.sequence import new_state
 from engine.rules.victory import score
@@ -192,6 +195,43 @@ class Game:
         if self.awaited is side:
             self._run()
         return Receipt(_verdict(found), played=self._saved.answers_given > before)
+
+    def rewind(self, state: State) -> None:
+        """Go back to the state of an earlier Snapshot, and play on until someone must be asked.
+
+        The dice go on from where they are. Standing orders stay, and all other lines are dropped.
+        """
+        self._saved.unreported = {side: [] for side in Side}
+        self._start_again(state.copy())
+
+    def correct(self, corrections: Sequence[Correction]) -> None:
+        """Change the position between missions, or raise IllegalOrder and change nothing.
+
+        Lines that were waiting or sealed are dropped, since they were written for another.
+        """
+        if self.pending is None or self.pending.topic not in MAIN_TOPICS - SETUP_TOPICS:
+            raise IllegalOrder(
+                None,
+                "A position can be corrected only in play, between missions",
+                "Wait for the present question to be answered, or roll back first.",
+            )
+        state = self.state.copy()
+        for correction in corrections:
+            correct(state, correction)
+        contacts = make_contact(state)
+        self.state = state
+        for event in contacts:
+            self._log(event)
+        self._start_again(state)
+
+    def _start_again(self, state: State) -> None:
+        saved = self._saved
+        for side, desk in saved.desks.items():
+            saved.desks[side] = Desk(desk.standing, desk.standing_issued)
+        self.state, self._recorded = state, ()
+        self._at_quiet_point()
+        self._table = Table(Play(state, self._roll, self._log), self._at_quiet_point)
+        self._run()
 
     def _try(
         self,
