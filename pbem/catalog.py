@@ -1,27 +1,19 @@
 """Finds the data files: in the host's own folders first, then in the package."""
 
-import codecs
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.loading.files import DataError, DataFile, ScenarioFiles, quoted
+from engine.loading.saved import saved_toml
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
 
 _MAP, _FORCES = "map", "forces"
 _DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")
 """Not the hidden and lock files of editors. Notepad adds `.txt` unseen."""
-_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _Listing = Mapping[str, Traversable]
 """Files by name, in lower case and without `.toml`."""
@@ -114,26 +106,4 @@ def _read(file: Traversable) -> DataFile:
         data = file.read_bytes()
     except OSError as error:
         raise DataError(str(file), "", f"{error.strerror}. Name a file that can be read.") from None
-    text = re.sub("\r\n?", "\n", _decode(data, str(file)))
-    return DataFile(file.name, unicodedata.normalize("NFC", text))
-
-
-def _decode(data: bytes, path: str) -> str:
-    if data.startswith(_DOCUMENTS):
-        raise DataError(path, "", "This is a word processor's file. Save it as plain text.")
-    encoding = _encoding(data)
-    try:
-        return data.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        problem = f"This is not {encoding.upper()} text. Save the file with the encoding UTF-8."
-        raise DataError(path, f"line {line}", problem) from None
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _ENCODINGS:
-        if data.startswith(mark):
-            return encoding
-    if data[:1] == b"\0":
-        return "utf-16-be"
-    return "utf-16-le" if data[1:2] == b"\0" else "utf-8"
+    return DataFile(file.name, saved_toml(data, str(file)))

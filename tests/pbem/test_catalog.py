@@ -97,6 +97,7 @@ def test_a_correction_takes_effect_at_once_however_the_file_is_named(tmp_path, n
         lambda text: text.encode("utf-16-le"),
         lambda text: text.encode("utf-16-be"),
         lambda text: text.encode("utf-32"),
+        lambda text: text.encode("cp1252"),
     ],
 )
 def test_files_are_read_however_they_were_saved(tmp_path, encode):
@@ -109,7 +110,7 @@ def test_files_are_read_however_they_were_saved(tmp_path, encode):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("\n# Würzburg".encode("cp1252"), "line 2: This is not UTF-8 text. Save the file with the"),
+        ("# ü\n".encode() + b"# \xfc", "line 2: This is not UTF-8 text. Save the file with the"),
         ("format".encode("utf-16")[:-1], "line 1: This is not UTF-16 text."),
         (b"{\\rtf1\\ansi format = 1}", "This is a word processor's file. Save it as plain text."),
         (b"", "The file is empty."),
