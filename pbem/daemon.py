@@ -10,9 +10,8 @@ from threading import Event, Thread
 
 from pbem.config import Config
 from pbem.failure import Failure
+from pbem.mail.account import connect
 from pbem.mail.folders import FolderMailbox
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.smtp import SmtpSender
 from pbem.mail.transport import Mailbox, MailTrouble, Sender
 from pbem.maps.painter import Painter
 from pbem.referee.computer import Computer
@@ -148,12 +147,7 @@ def _transports(config: Config, home: Path) -> tuple[Mailbox, Sender]:
     if config.mailbox == "local":
         folders = FolderMailbox(home)
         return folders, folders
-    for key, value in (("imap.host", config.imap.host), ("smtp.host", config.smtp.host)):
-        if not value:
-            raise Failure(f'{key} is empty in the config: name a server, or set mailbox = "local"')
-    if not config.imap.password.get_secret_value():
-        raise Failure("imap.password is empty in the config: set it, or PBEM_IMAP_PASSWORD")
-    return ImapMailbox(config.imap), SmtpSender(config.smtp, config.address)
+    return connect(config.address, config.imap, config.smtp, config.oauth)
 
 
 @contextmanager

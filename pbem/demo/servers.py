@@ -18,8 +18,8 @@ from aiosmtpd.smtp import Envelope
 from imapclient import IMAPClient
 from pydantic import SecretStr
 
-from pbem.config import Imap, Smtp
 from pbem.failure import Failure
+from pbem.mail.settings import Imap, Smtp
 from pbem.mail.transport import TIMEOUT_SECONDS
 
 HOST = "127.0.0.1"

@@ -16,6 +16,8 @@ _LONGEST_TAG = 23
 _IN_ADDRESS = re.compile(rf"\+{_TAG}@")
 _IN_SUBJECT = re.compile(rf"\[{_TAG}\]")
 
+PROBE_SUBJECT = "pbem doctor"
+
 
 @dataclass(frozen=True)
 class Tag:
@@ -42,6 +44,24 @@ def new_token() -> str:
 def find_tags(recipients: str, subject: str) -> tuple[Tag, ...]:
     found = _IN_ADDRESS.findall(recipients.lower()) + _IN_SUBJECT.findall(subject.lower())
     return tuple(Tag(token, int(number) if number else None) for token, number in found)
+
+
+def without_tokens(text: str) -> str:
+    for pattern, blank in ((_IN_ADDRESS, "+...@"), (_IN_SUBJECT, "[...]")):
+        text = re.sub(pattern.pattern, blank, text, flags=re.IGNORECASE)
+    return text
+
+
+def is_probe(subject: str) -> bool:
+    """Whether a mail is one that `pbem doctor` sent, or a reply to one."""
+    return PROBE_SUBJECT in subject
+
+
+def is_own(sender: str | None, address: str) -> bool:
+    """Whether `sender` is the referee's address, or a plus form of it."""
+    local, _, domain = address.partition("@")
+    own = rf"{re.escape(local)}(\+[^@]*)?@{re.escape(domain)}"
+    return re.fullmatch(own, sender or "") is not None
 
 
 def plain_address(text: str) -> str:

@@ -1,11 +1,14 @@
 """A mailbox that is two folders, for trying things with no server."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from threading import Event
 
+from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
 from pbem.mail.transport import Arrival, Keeper, MailTrouble
 
 _POLL_SECONDS = 0.3
@@ -21,18 +24,23 @@ class FolderMailbox:
         self.sent.mkdir(exist_ok=True)
 
     def fetch(self, keeper: Keeper) -> None:
-        try:
-            for _, path, _ in self._waiting():
-                keeper.keep(Arrival(path.read_bytes(), datetime.now(UTC)))
+        with _reading():
+            for _, path, _ in _mails(self.inbox):
+                keeper.keep(_arrival(path, datetime.now(UTC), seen=False))
                 self._mark_read(path)
-        except OSError as error:
-            raise MailTrouble(f"cannot read {error.filename}: {error.strerror}") from error
+
+    def recover(self, keeper: Keeper) -> int:
+        with _reading():
+            for folder, seen in ((self.inbox / "read", True), (self.inbox, False)):
+                for time, path, _ in _mails(folder):
+                    keeper.keep(_arrival(path, datetime.fromtimestamp(time, UTC), seen=seen))
+        return 0
 
     def wait(self, stop: Event) -> None:
         """Wait for files that have stopped growing."""
         before = None
         while not stop.wait(_POLL_SECONDS):
-            now = self._waiting()
+            now = _mails(self.inbox)
             if now and now == before:
                 return
             before = now
@@ -46,16 +54,32 @@ class FolderMailbox:
         except OSError as error:
             raise MailTrouble(f"cannot write in {self.sent}: {error.strerror}") from error
 
-    def _waiting(self) -> list[tuple[float, Path, int]]:
-        """Each mail with its time and size, oldest first."""
-        files = ((path, path.stat()) for path in self.inbox.glob("*.eml") if path.is_file())
-        return sorted((stat.st_mtime, path, stat.st_size) for path, stat in files if stat.st_size)
-
     def _mark_read(self, path: Path) -> None:
         folder = self.inbox / "read"
         folder.mkdir(exist_ok=True)
         names = (folder / (f"{path.stem}-{n}.eml" if n else path.name) for n in count())
         path.rename(next(name for name in names if not name.exists()))
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MailTrouble(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def _mails(folder: Path) -> list[tuple[float, Path, int]]:
+    """Each mail with its time and size, oldest first."""
+    files = ((path, path.stat()) for path in folder.glob("*.eml") if path.is_file())
+    return sorted((stat.st_mtime, path, stat.st_size) for path, stat in files if stat.st_size)
+
+
+def _arrival(path: Path, time: datetime, *, seen: bool) -> Arrival:
+    oversized = path.stat().st_size > LARGEST_MAIL
+    with path.open("rb") as file:
+        raw = file.read(LARGEST_HEADERS if oversized else -1)
+    return Arrival(raw, time, oversized=oversized, seen=seen)
 
 
 def write_numbered(folder: Path, label: str, data: bytes) -> None:

@@ -1,45 +1,91 @@
 """Fetching from an IMAP mailbox. One thread at a time may use a connection."""
 
+import heapq
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from select import select
 from threading import Event
+from typing import Any
 
 from imapclient import SEEN, IMAPClient
-from imapclient.exceptions import IMAPClientError, LoginError
-from imapclient.imapclient import JUNK
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient.imapclient import JUNK, SENT
 
-from pbem.config import Imap
-from pbem.mail.transport import TIMEOUT_SECONDS, Arrival, Keeper, Position
-from pbem.mail.trouble import connection_trouble, login_trouble
+from pbem.mail.clearing import clear_old, delete
+from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
+from pbem.mail.login import Login
+from pbem.mail.oauth import Tokens
+from pbem.mail.settings import Imap
+from pbem.mail.transport import TIMEOUT_SECONDS, Arrival, Keeper, MailTrouble, Position
 
-LARGEST_MAIL = 50_000_000
+log = logging.getLogger(__name__)
+
 _IDLE_SLICE_SECONDS = 0.5
+_AT_A_TIME = 500
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    position: Position
+    time: datetime
+    size: int
 
 
 class ImapMailbox:
     """Connects when first used, and again after any fault."""
 
-    def __init__(self, settings: Imap) -> None:
+    def __init__(self, settings: Imap, tokens: Tokens | None = None) -> None:
         self._settings = settings
+        self._login = Login("imap", settings, tokens)
         self._client: IMAPClient | None = None
         self._folders: list[str] = []
-        self._known = 0
-        """How many mails the main folder held when it was last searched."""
+        self._sent: str | None = None
+        self._known: tuple[int, ...] = ()
+        """How the main folder stood when it was last searched."""
 
     def fetch(self, keeper: Keeper) -> None:
         with self._connection() as client:
-            for folder in self._folders:
-                self._fetch_folder(client, folder, keeper)
+            for at in self._hand_over(client, keeper):
+                client.add_flags([at.uid], [SEEN], silent=True)
+            if self._settings.keep_days is not None:
+                self._clear(client, keeper, self._settings.keep_days)
+
+    def recover(self, keeper: Keeper) -> int:
+        folder = self._settings.folder
+        with self._connection() as client:
+            status = client.select_folder(folder)
+            last, end = keeper.last_uid(folder, status[b"UIDVALIDITY"]), status.get(b"UIDNEXT", 0)
+            handed = list(self._hand_over(client, keeper))
+        found = sum(at.folder == folder and at.uid < end for at in handed)
+        return max(0, int(end) - 1 - last - found) if last else 0
+
+    def ends(self) -> list[Position]:
+        """Where each folder that is read now ends."""
+        with self._connection() as client:
+            return [
+                Position(
+                    folder,
+                    client.select_folder(folder)[b"UIDVALIDITY"],
+                    max(client.search("ALL"), default=0),
+                )
+                for folder in self._folders
+            ]
+
+    def delete(self, at: Position) -> None:
+        with self._connection() as client:
+            if client.select_folder(at.folder)[b"UIDVALIDITY"] == at.validity:
+                delete(client, [at.uid])
 
     def wait(self, stop: Event) -> None:
         with self._connection() as client:
             if not client.has_capability("IDLE"):
                 stop.wait(self._settings.poll_seconds)
             # Mail that came since the search is announced to other commands, and never to IDLE.
-            elif client.select_folder(self._settings.folder)[b"EXISTS"] == self._known:
+            elif _standing(client.select_folder(self._settings.folder)) == self._known:
                 client.idle()
                 self._idle(client, stop)
                 client.idle_done()
@@ -54,15 +100,15 @@ class ImapMailbox:
     def _connection(self) -> Iterator[IMAPClient]:
         try:
             yield self._client or self._connect()
-        except LoginError as error:
+        except MailTrouble:
             self.close()
-            raise login_trouble("imap", self._settings) from error
+            raise
         except (IMAPClientError, OSError, UnicodeError) as error:
             self.close()
-            raise connection_trouble("imap", self._settings, error) from error
+            raise self._login.failed(error) from None  # The cause may hold a secret.
 
     def _connect(self) -> IMAPClient:
-        settings = self._settings
+        settings, secret = self._settings, self._login.secret()
         context = None if settings.security == "none" else settings.tls_context()
         self._client = client = IMAPClient(
             settings.host,
@@ -74,23 +120,61 @@ class ImapMailbox:
         client.normalise_times = False
         if settings.security == "starttls":
             client.starttls(context)
-        password = settings.password.get_secret_value()
-        log_in = client.login if (settings.user + password).isascii() else client.plain_login
-        log_in(settings.user, password)
+        by_password = client.login if (settings.user + secret).isascii() else client.plain_login
+        try:
+            (client.oauth2_login if self._login.tokens else by_password)(settings.user, secret)
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError as error:
+            raise self._login.refused(error) from None
         junk = client.find_special_folder(JUNK)
         self._folders = [junk] if junk and junk != settings.folder else []
         self._folders.append(settings.folder)
+        self._sent = client.find_special_folder(SENT)
         return client
 
-    def _fetch_folder(self, client: IMAPClient, folder: str, keeper: Keeper) -> None:
+    def _hand_over(self, client: IMAPClient, keeper: Keeper) -> Iterator[Position]:
+        """In the order of arrival, whichever folder a mail went to."""
+        queues = [self._waiting(client, folder, keeper) for folder in self._folders]
+        selected = None
+        for mail in heapq.merge(*queues, key=lambda mail: mail.time):
+            at = mail.position
+            if selected != at.folder:
+                if client.select_folder(at.folder)[b"UIDVALIDITY"] != at.validity:
+                    return
+                selected = at.folder
+            if arrival := _download(client, mail):
+                keeper.keep(arrival)
+                yield at
+
+    def _waiting(self, client: IMAPClient, folder: str, keeper: Keeper) -> list[_Waiting]:
         status = client.select_folder(folder)
-        validity, self._known = status[b"UIDVALIDITY"], status[b"EXISTS"]
+        validity, self._known = status[b"UIDVALIDITY"], _standing(status)
         last = keeper.last_uid(folder, validity)
         # `n:*` includes the newest mail even if its UID is below n.
-        for uid in sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last):
-            if arrival := _download(client, Position(folder, validity, uid)):
-                keeper.keep(arrival)
-                client.add_flags([uid], [SEEN], silent=True)
+        uids = sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last)
+        facts: dict[int, dict[bytes, Any]] = {}
+        for start in range(0, len(uids), _AT_A_TIME):
+            facts |= client.fetch(uids[start : start + _AT_A_TIME], ["RFC822.SIZE", "INTERNALDATE"])
+        return [
+            _Waiting(Position(folder, validity, uid), _arrival_time(facts[uid]), size)
+            for uid in uids
+            if (size := facts.get(uid, {}).get(b"RFC822.SIZE")) is not None
+        ]
+
+    def _clear(self, client: IMAPClient, keeper: Keeper, keep_days: int) -> None:
+        """Only mail that is safe with the keeper, and sent mail that no person wrote."""
+        try:
+            for folder in self._folders:
+                if last := keeper.last_uid(folder, client.select_folder(folder)[b"UIDVALIDITY"]):
+                    clear_old(client, ["UID", f"1:{last}"], keep_days)
+            if self._sent and self._sent not in self._folders:
+                client.select_folder(self._sent)
+                clear_old(client, ["HEADER", "Auto-Submitted", "auto-"], keep_days)
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError as error:
+            log.warning("cannot clear the mailbox: %s", self._login.safe(error))
 
     def _idle(self, client: IMAPClient, stop: Event) -> None:
         """Until the server stirs, for whatever reason; ending IDLE then reads it, or raises.
@@ -104,19 +188,24 @@ class ImapMailbox:
                 return
 
 
-def _download(client: IMAPClient, position: Position) -> Arrival | None:
+def _standing(status: dict[bytes, int]) -> tuple[int, ...]:
+    """More than the count, which stays the same if someone deletes a mail as another comes."""
+    return tuple(status.get(key, 0) for key in (b"UIDVALIDITY", b"UIDNEXT", b"EXISTS"))
+
+
+def _arrival_time(facts: dict[bytes, datetime]) -> datetime:
+    # The server's time is rounded down, which could put a reply before the mail that it answers.
+    latest = (facts.get(b"INTERNALDATE") or datetime.now(UTC)) + timedelta(seconds=1)
+    return latest.astimezone(UTC)
+
+
+def _download(client: IMAPClient, mail: _Waiting) -> Arrival | None:
     """None if someone has deleted the mail meanwhile."""
-    uid = position.uid
-    facts = client.fetch([uid], ["RFC822.SIZE", "INTERNALDATE"]).get(uid, {})
-    if b"RFC822.SIZE" not in facts:
-        return None
-    oversized = facts[b"RFC822.SIZE"] > LARGEST_MAIL
-    section = "HEADER" if oversized else ""
-    fetched = client.fetch([uid], [f"BODY.PEEK[{section}]"]).get(uid, {})
-    raw = fetched.get(f"BODY[{section}]".encode())
+    uid, oversized = mail.position.uid, mail.size > LARGEST_MAIL
+    asked = f"BODY.PEEK[HEADER]<0.{LARGEST_HEADERS}>" if oversized else "BODY.PEEK[]"
+    fetched = client.fetch([uid], ["FLAGS", asked]).get(uid, {})
+    raw = next((value for key, value in fetched.items() if key.startswith(b"BODY[")), None)
     if raw is None:
         return None
-    # The server's time is rounded down, which could put a reply before the mail that it answers.
-    now = datetime.now(UTC)
-    latest = (facts.get(b"INTERNALDATE") or now) + timedelta(seconds=1)
-    return Arrival(raw, min(now, latest.astimezone(UTC)), position, oversized)
+    seen = SEEN in fetched.get(b"FLAGS", ())
+    return Arrival(raw, min(datetime.now(UTC), mail.time), mail.position, oversized, seen)

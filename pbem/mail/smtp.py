@@ -5,40 +5,48 @@ import re
 
 import aiosmtplib
 
-from pbem.config import Smtp
 from pbem.mail.addresses import domain_of
-from pbem.mail.transport import TIMEOUT_SECONDS, Deferred, Undeliverable
-from pbem.mail.trouble import connection_trouble, login_trouble
+from pbem.mail.login import Login
+from pbem.mail.oauth import Tokens
+from pbem.mail.settings import Smtp
+from pbem.mail.transport import TIMEOUT_SECONDS, Blocked, Deferred, Undeliverable
 
+_FIRST_LASTING = 500
 _TOO_BIG = 552
 _LOGIN_REQUIRED = 530
 _NO_SUCH_MAILBOX = (550, 551, 553)
 _STATUS = re.compile(r"\b5\.\d+\.\d+\b")
 _FINAL_STATUS = re.compile(r"5\.1\.(?:[0-36]|10)|5\.2\.[13]|5\.3\.4")
 """The statuses that blame the recipient's address or the mail's size (RFC 3463)."""
+_RELAYING = re.compile(r"relay(?:ing)? (?:access )?(?:not|denied)|to relay|authenticat", re.I)
+"""Exim refuses a sender who has not logged in with the code for an unknown recipient."""
 
 
 class SmtpSender:
-    def __init__(self, settings: Smtp, address: str) -> None:
+    def __init__(self, settings: Smtp, address: str, tokens: Tokens | None = None) -> None:
         self._settings = settings
         self._address = address
+        self._login = Login("smtp", settings, tokens)
         self._context = None if settings.security == "none" else settings.tls_context()
 
     def send(self, recipient: str, data: bytes) -> None:
+        # The library's own errors are left out of the chain, as they may hold a secret.
         try:
-            asyncio.run(self._send(recipient, data))
+            asyncio.run(self._send(recipient, data, self._login.secret()))
         except aiosmtplib.SMTPAuthenticationError as error:
-            raise login_trouble("smtp", self._settings) from error
+            raise self._login.refused(f"{error.code} {error.message}") from None
         except aiosmtplib.SMTPRecipientsRefused as error:
-            raise self._refusal(error.recipients[0]) from error
+            raise self._refusal(error.recipients[0]) from None
         except (aiosmtplib.SMTPSenderRefused, aiosmtplib.SMTPDataError) as error:
-            raise self._refusal(error) from error
-        except (aiosmtplib.SMTPException, OSError) as error:
-            raise connection_trouble("smtp", self._settings, error) from error
+            raise self._refusal(error) from None
+        except (aiosmtplib.SMTPException, OSError, UnicodeError) as error:
+            raise self._login.failed(error) from None
 
-    async def _send(self, recipient: str, data: bytes) -> None:
-        settings = self._settings
-        password = settings.password.get_secret_value()
+    async def _send(self, recipient: str, data: bytes, secret: str) -> None:
+        async def token() -> str:
+            return secret
+
+        settings, by_token = self._settings, self._login.tokens is not None
         await aiosmtplib.send(
             data,
             sender=self._address,
@@ -46,8 +54,9 @@ class SmtpSender:
             hostname=settings.host,
             port=settings.port,
             local_hostname=domain_of(self._address),
-            username=settings.user if password else None,
-            password=password or None,
+            username=settings.user if secret else None,
+            password=secret if secret and not by_token else None,
+            oauth_token_generator=token if by_token else None,
             use_tls=settings.security == "tls",
             # Left unset, the library logs in unencrypted where STARTTLS is not offered.
             start_tls=settings.security == "starttls",
@@ -57,13 +66,15 @@ class SmtpSender:
 
     def _refusal(self, reply: aiosmtplib.SMTPResponseException) -> Exception:
         """Final only if it is about this mail or address. A policy or a daily cap may pass."""
+        words = self._login.safe(f"{reply.code} {reply.message}")
         if reply.code == _LOGIN_REQUIRED:
-            return login_trouble("smtp", self._settings)
-        words = " ".join(f"{reply.code} {reply.message}".split())
+            return self._login.refused(words)
+        if reply.code < _FIRST_LASTING:
+            return Deferred(words)
         of_recipient = isinstance(reply, aiosmtplib.SMTPRecipientRefused)
         if status := _STATUS.search(reply.message):
             final = _FINAL_STATUS.fullmatch(status[0]) is not None
             final = final and (of_recipient or reply.code == _TOO_BIG)
         else:
             final = reply.code in _NO_SUCH_MAILBOX if of_recipient else reply.code == _TOO_BIG
-        return Undeliverable(words) if final and reply.code >= 500 else Deferred(words)
+        return Undeliverable(words) if final and not _RELAYING.search(words) else Blocked(words)

@@ -18,6 +18,10 @@ class Deferred(Exception):
     """This mail was not taken, and may be later."""
 
 
+class Blocked(Deferred):
+    """The server refuses for a reason that is the host's to put right: a policy, a daily cap."""
+
+
 class Undeliverable(Exception):
     """This mail will never be taken."""
 
@@ -38,7 +42,9 @@ class Arrival:
     """By the receiving server, not by the sender's Date header."""
     position: Position | None = None
     oversized: bool = False
-    """Then `raw` is only the headers."""
+    """Then `raw` is only its start, with the headers."""
+    seen: bool = False
+    """It had been marked as read before."""
 
 
 class Keeper(Protocol):
@@ -54,6 +60,9 @@ class Keeper(Protocol):
 class Mailbox(Protocol):
     def fetch(self, keeper: Keeper) -> None:
         """Hand over each new mail, and only then mark it as read. Raises MailTrouble."""
+
+    def recover(self, keeper: Keeper) -> int:
+        """As `fetch`, but it changes nothing. Returns how many new mails have been deleted."""
 
     def wait(self, stop: Event) -> None:
         """Return when there may be new mail, or soon after `stop` is set. Raises MailTrouble."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.config import Imap, Smtp
+from pbem.mail.settings import Imap, Smtp
 
 SCRIPT = Path(__file__).parents[1] / "mailserver.sh"
 PORTS = {"tls": "S_PORT", "starttls": "_PORT"}

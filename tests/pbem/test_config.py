@@ -3,8 +3,9 @@ import tomllib
 
 import pytest
 
-from pbem.config import Config, Imap, Smtp, load_config, write_config
+from pbem.config import Config, load_config, write_config
 from pbem.failure import Failure
+from pbem.mail.settings import Imap, OAuth, Smtp
 
 ADDRESS = 'address = "judge@example.org"\n'
 
@@ -16,10 +17,11 @@ def load(tmp_path, text, encoding="utf-8"):
 
 def test_the_example_shows_every_key_with_its_default(tmp_path):
     path = write_config(tmp_path, local=False)
-    keys = tomllib.loads(re.sub(r"(?m)^# (\w+ = )", r"\1", path.read_text()))
+    keys = tomllib.loads(re.sub(r"(?m)^# (\w+ = |\[\w+\]$)", r"\1", path.read_text()))
     assert set(keys) == set(Config.model_fields)
     assert set(keys["imap"]) == set(Imap.model_fields)
     assert set(keys["smtp"]) == set(Smtp.model_fields)
+    assert set(keys["oauth"]) == set(OAuth.model_fields)
     assert load_config(path) == load(tmp_path, ADDRESS)
 
 

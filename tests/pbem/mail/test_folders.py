@@ -28,3 +28,13 @@ def test_sent_mail_is_numbered_and_stays_in_its_folder(tmp_path):
         "0001-to-nato@example.org.eml",
         "0002-to-a_b@example.org.eml",
     ]
+
+
+def test_recovering_hands_over_what_was_read_too(tmp_path):
+    mailbox, shelf = FolderMailbox(tmp_path), Shelf()
+    (mailbox.inbox / "b.eml").write_bytes(b"one")
+    mailbox.fetch(Shelf())
+    (mailbox.inbox / "a.eml").write_bytes(b"two")
+    mailbox.recover(shelf)
+    assert [(each.raw, each.seen) for each in shelf.arrivals] == [(b"one", True), (b"two", False)]
+    assert (mailbox.inbox / "a.eml").exists()

@@ -1,8 +1,9 @@
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from threading import Event, Timer
 
 import pytest
-from imapclient import SEEN, IMAPClient
+from imapclient import DELETED, SEEN, IMAPClient
 from pydantic import SecretStr
 
 from pbem.demo.servers import loopback_servers
@@ -118,3 +119,36 @@ def test_a_wrong_password_is_named_as_the_trouble(servers):
     with pytest.raises(MailTrouble, match="refused the login of demo") as raised:
         ImapMailbox(settings).fetch(Shelf())
     assert "mistyped" not in str(raised.value)
+
+
+def test_the_arrival_time_is_the_servers(client, mailbox):
+    shelf, then = Shelf(), datetime(2026, 3, 7, 9, tzinfo=UTC)
+    client.append("orders", b"Date: 1 Jan 2001 00:00 +0000\r\n" + ONE, msg_time=then)
+    mailbox.fetch(shelf)
+    assert shelf.arrivals[0].time - then == timedelta(seconds=1)
+
+
+def test_mail_that_comes_as_another_is_deleted_ends_the_wait(client, mailbox, monkeypatch):
+    shelf = Shelf()
+    client.append("orders", ONE)
+    mailbox.fetch(shelf)
+    client.select_folder("orders")
+    client.delete_messages(client.search("ALL"))
+    client.close_folder()
+    client.append("orders", TWO)
+    monkeypatch.delattr(IMAPClient, "idle")
+    mailbox.wait(Event())
+    assert shelf.fill(mailbox, 2) == [ONE, TWO]
+
+
+def test_recovering_changes_nothing_and_counts_what_is_gone(client, mailbox):
+    shelf = Shelf()
+    client.append("orders", ONE)
+    mailbox.fetch(shelf)
+    for flags in ([SEEN], [DELETED], []):
+        client.append("orders", TWO, flags=flags)
+    client.select_folder("orders")
+    client.close_folder()
+    assert mailbox.recover(shelf) == 1
+    assert [arrival.seen for arrival in shelf.arrivals] == [False, True, False]
+    assert len(unread(client)) == 1

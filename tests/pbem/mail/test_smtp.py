@@ -3,9 +3,9 @@ import socket
 import pytest
 from aiosmtpd.controller import Controller
 
-from pbem.config import Smtp
+from pbem.mail.settings import Smtp
 from pbem.mail.smtp import SmtpSender
-from pbem.mail.transport import Deferred, MailTrouble, Undeliverable
+from pbem.mail.transport import Blocked, Deferred, MailTrouble, Undeliverable
 
 MAIL = b"Subject: demo\r\n\r\n.\r\nend\r\n"
 
@@ -58,18 +58,28 @@ def test_the_very_bytes_are_sent(server):
         ("RCPT", "450 4.2.0 Try later", Deferred),
         ("RCPT", "550 5.1.1 No such user", Undeliverable),
         ("RCPT", "550 No such user", Undeliverable),
-        ("RCPT", "554 5.7.1 Relay access denied", Deferred),
+        ("RCPT", "554 5.7.1 Relay access denied", Blocked),
+        ("RCPT", "550 relay not permitted", Blocked),
+        ("RCPT", "550 5.1.1 User unknown in relay recipient table", Undeliverable),
+        ("DATA", "451 4.3.0 Out of space", Deferred),
         ("MAIL", "552 5.3.4 Too big", Undeliverable),
-        ("MAIL", "550 5.1.0 Sender rejected", Deferred),
+        ("MAIL", "550 5.1.0 Sender rejected", Blocked),
         ("MAIL", "530 5.7.0 Authentication required", MailTrouble),
-        ("DATA", "550 5.4.5 Daily sending quota exceeded", Deferred),
+        ("DATA", "550 5.4.5 Daily sending quota exceeded", Blocked),
         ("DATA", "552 Too much mail data", Undeliverable),
         ("DATA", "hang up", MailTrouble),
     ],
 )
 def test_a_refusal_is_final_only_if_it_is_about_this_mail(server, command, reply, outcome):
     server.replies[command] = reply
-    with pytest.raises(outcome):
+    with pytest.raises(outcome) as raised:
+        send(server)
+    assert raised.type is outcome
+
+
+def test_a_refusal_does_not_repeat_a_token(server):
+    server.replies["DATA"] = "550 5.7.1 Bad Reply-To <judge+ABCDEFGH234567IJ.3@example.org>"
+    with pytest.raises(Blocked, match=r"Reply-To <judge\+\.\.\.@example.org>"):
         send(server)
 
 
