@@ -33,12 +33,16 @@ _TOML_PIECE = re.compile(
 _MENDED = {"long": '"""{}"""', "basic": '"{}"', "literal": "'{}'", "space": " ", "minus": "-"}
 
 
+def is_document(data: bytes) -> bool:
+    return data.startswith(_DOCUMENTS)
+
+
 def marked_encoding(data: bytes) -> str | None:
     """By the byte-order mark, or by the zero bytes of UTF-16 that has none."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if len(data) % 2 == 0 and data[:2].count(0) == 1:
+    if data[:4:2] == b"\0\0" or data[1:4:2] == b"\0\0":
         return "utf-16-le" if data[0] else "utf-16-be"
     return None
 
@@ -52,7 +56,7 @@ def likely_encoding(data: bytes) -> str:
 
 def saved_text(data: bytes, name: str) -> str:
     """With plain line ends and no byte-order mark. Raises DataError."""
-    if data.startswith(_DOCUMENTS):
+    if is_document(data):
         raise DataError(name, "", "This is a word processor's file. Save it as plain text.")
     encoding = likely_encoding(data)
     try:

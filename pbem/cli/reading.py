@@ -1,12 +1,12 @@
 """`read`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pbem.cli.common import AsJson, print_json
-from pbem.failure import Failure
 
 
 def read(
@@ -14,14 +14,20 @@ def read(
 ) -> None:
     """Show what the referee would take from a mail."""
     from pbem.language.reader import normalised_orders
+    from pbem.mail.limits import LARGEST_MAIL
     from pbem.mail.reading import read_mail
 
-    try:
-        mail = read_mail(file.read_bytes())
-    except RecursionError as error:
-        raise Failure(f"{file} is nested too deeply to read, and would be set aside") from error
-    orders = normalised_orders(mail.text)
+    with file.open("rb") as stream:
+        mail = read_mail(stream.read(LARGEST_MAIL + 1))
+    orders, doubt = normalised_orders(mail.text), mail.doubt
     if as_json:
-        print_json({"kind": mail.kind, "orders": orders})
+        print_json(
+            {"kind": mail.kind, "orders": orders} | ({"doubt": asdict(doubt)} if doubt else {})
+        )
+    elif doubt:
+        limit = f" (the limit is {doubt.most:,})" if doubt.most else ""
+        print(
+            f"Kind: {mail.kind}", f"Nothing would run: {doubt.kind}{limit}", *doubt.lines, sep="\n"
+        )
     else:
         print(f"Kind: {mail.kind}", *(orders or ["No orders."]), sep="\n")

@@ -1,6 +1,5 @@
 """Building the bytes of a mail."""
 
-import re
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,12 +8,12 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
 
-from pbem.mail.addresses import domain_of
+from pbem.mail.addresses import domain_of, plain_address
 from pbem.mail.content import Rendered
+from pbem.mail.decoding import message_ids, one_line
 
 # At 78 columns a long Message-ID would be folded into encoded words, which breaks the thread.
 _WIRE = SMTP.clone(max_line_length=998)
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LONGEST_HEADER = 200
 
 
@@ -38,16 +37,17 @@ def new_message_id(address: str) -> str:
 
 
 def compose(heading: Heading, content: Rendered) -> bytes:
+    """Raises ValueError if an address is not a plain one."""
     message = EmailMessage()
     message["From"] = Address(_header_text(heading.sender_name), addr_spec=heading.sender)
-    message["To"] = heading.recipient
-    message["Reply-To"] = heading.reply_to
+    message["To"] = plain_address(heading.recipient)
+    message["Reply-To"] = plain_address(heading.reply_to)
     message["Subject"] = _header_text(content.subject)
     message["Date"] = format_datetime(heading.date)
     message["Message-ID"] = heading.message_id
-    if heading.references:
-        message["In-Reply-To"] = heading.references[-1]
-        message["References"] = " ".join(heading.references)
+    if references := message_ids(" ".join(heading.references)):
+        message["In-Reply-To"] = references[-1]
+        message["References"] = " ".join(references)
     message["Auto-Submitted"] = "auto-replied" if heading.is_answer else "auto-generated"
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     message.set_content(content.text, cte="quoted-printable")
@@ -81,4 +81,4 @@ def _add_html(message: EmailMessage, content: Rendered, unique: str) -> None:
 
 def _header_text(text: str) -> str:
     """One line, with nothing that would be decoded into a line break and so a new header."""
-    return " ".join(_CONTROLS.sub(" ", text).replace("=?", "= ?").split())[:_LONGEST_HEADER]
+    return one_line(text).replace("=?", "= ?")[:_LONGEST_HEADER]

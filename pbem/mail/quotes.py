@@ -1,85 +1,134 @@
 """Telling a sender's own words from what his mail program quoted."""
 
 import re
+import unicodedata
+from dataclasses import dataclass, field
 from functools import cache
 
-import lxml.html
-from inscriptis.css_profiles import CSS_PROFILES
-from inscriptis.html_engine import Inscriptis
-from inscriptis.model.config import ParserConfig
-from lxml.etree import ParserError
 from mailparser_reply import EmailMessage
 from mailparser_reply.constants import MAIL_LANGUAGES
 
-_QUOTE_MARK = ">"
-_QUOTE_ELEMENTS = "//blockquote | //div[contains(@class, 'yahoo_quoted') or @name='quote']"
-_SIGNATURE_MARK = "-- "
+SIGNATURE_MARK = "-- "
+
+_QUOTE_MARKS = re.compile(r"(?:(?:[A-Za-z]{0,10}>|[|\uff1e\u00bb])\s*)+")
+"""Also with the writer's initials before the mark."""
+_UNSEEN = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_LINK = re.compile(r" ?<(?:https?|mailto|tel|sms|x-apple-[a-z-]+):[^<>\s]*>")
+"""What a phone took for a number or a date, as a plain part shows it."""
+_PGP_HEAD = re.compile(r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash: .*\n)*", re.MULTILINE)
+_PGP_TAIL = re.compile(
+    r"^-----BEGIN PGP SIGNATURE-----\n(?:(?!-).*\n)*-----END PGP SIGNATURE-----", re.MULTILINE
+)
+_WRAP_COLUMN = 72
 
 _HEADING_LINES = 3
-_LONGEST_HEADING_LINE = 300  # The library's patterns take cubic time.
+_LONGEST_HEADING_LINE = 300
+_LONGEST_KNOWN_HEADING = 200  # The library's patterns take cubic time.
 _FIELD = r"[^\s:#][^:#\n]{0,24}[:\uff1a].*"
-_FIELDS = re.compile(rf"(?=[^@]*@){_FIELD}\n{_FIELD}\n{_FIELD}")
+_FIELDS = re.compile(rf"(?=[^@]*@|(?s:.*)[0-9]:[0-9][0-9]){_FIELD}\n{_FIELD}\n{_FIELD}")
 """From, Sent and To in a language that the library lacks."""
-_ATTRIBUTION = re.compile(r"[^#]*[@0-9][^#]*[:\uff1a]")
+_ATTRIBUTION = re.compile(r"(?=[^@0-9]*[@0-9])[^#]*[:\uff1a]")
 """Likewise "On 7 March, judge@example.org wrote:"."""
+_DATED = re.compile(r"(?=.*\b20[0-9][0-9]\b).*\b[0-9]{1,2}[:.][0-9][0-9]")
+_BANNER = re.compile(
+    r"[-_]{2,} ?(?:(?=.*@).*|[^-_]*(?:messag|mensa[gj]e|nachricht|bericht|meddel|melding|viesti"
+    r"|wiadomo|zpráva|сообщение|邮件|郵件|メッセージ|메시지|original)[^-_]*)[-_]{2}[-_]*",
+    re.IGNORECASE,
+)
+"""Likewise "-----Original Message-----"."""
 
 
-def html_to_text(html: str) -> str:
-    """The text as a browser lays it out, with a line of `>` in place of each quote."""
-    # As bytes, because lxml refuses a str that declares an encoding.
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-    try:
-        tree = lxml.html.document_fromstring(html.encode(), parser=parser)
-    except ParserError:
-        return ""
-    for quote in tree.xpath(_QUOTE_ELEMENTS):
-        quote.clear(keep_tail=True)
-        quote.tag, quote.text = "div", _QUOTE_MARK
-    return str(Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"])).get_text())
+@dataclass
+class Split:
+    """The lines that are not blank."""
+
+    own: list[str] = field(default_factory=list)
+    signature: list[str] = field(default_factory=list)
+    quoted: list[str] = field(default_factory=list)
+    """Without their marks."""
+    wedged: list[str] = field(default_factory=list)
+    """Those of `own` that may be the end of a quoted line, wrapped and left with no mark."""
 
 
-def own_words(text: str) -> str:
-    """The text less its quotes, the lines that introduce them, and a marked signature.
+def split(text: str) -> Split:
+    """Words may stand above, between and below quotes that are marked.
 
-    Words may stand above, between and below quotes that are marked with `>`. Below the heading
-    of an unmarked quote, nothing counts.
+    Below the heading of an unmarked quote, all is quoted.
     """
-    lines = _significant_lines(text)
-    own: list[str] = []
-    index = 0
+    typed = _UNSEEN.sub("", _unsigned(text)).split("\n")
+    numbers = [number for number, line in enumerate(typed) if line.strip()]
+    lines = [typed[number].strip() for number in numbers]
+    parts = Split()
+    words, index = parts.own, 0
     while index < len(lines):
-        if heading := _heading_length(lines[index : index + _HEADING_LINES + 1]):
-            index += heading
-            if not _is_quoted(lines[index : index + 1]):
+        line = lines[index]
+        if is_quoted(line):
+            parts.quoted.append(unquoted(line))
+        elif typed[numbers[index]] == SIGNATURE_MARK:
+            words = parts.signature
+        elif heading := _heading_length(lines[index : index + _HEADING_LINES + 1]):
+            index += heading - 1
+            if not any(map(is_quoted, lines[index + 1 : index + 2])):
+                parts.quoted += map(unquoted, lines[index + 1 :])
                 break
-        elif not _is_quoted(lines[index : index + 1]):
-            own.append(lines[index])
+        else:
+            words.append(_LINK.sub("", line))
+            if words is parts.own and _is_wedged(typed, numbers[index]):
+                parts.wedged.append(line)
         index += 1
-    return "\n".join(own)
+    return parts
 
 
-def _significant_lines(text: str) -> list[str]:
-    above_signature = f"\n{text}".partition(f"\n{_SIGNATURE_MARK}\n")[0]
-    lines = (line.replace("\ufeff", "").strip() for line in above_signature.split("\n"))
-    return [line for line in lines if line]
+def is_quoted(line: str) -> bool:
+    return _QUOTE_MARKS.match(line) is not None
 
 
-def _is_quoted(lines: list[str]) -> bool:
-    return bool(lines) and lines[0].startswith(_QUOTE_MARK)
+def unquoted(line: str) -> str:
+    marks = _QUOTE_MARKS.match(line)
+    return _LINK.sub("", line[marks.end() if marks else 0 :])
+
+
+def _unsigned(text: str) -> str:
+    """Less the armour of a PGP signature in the text (RFC 4880)."""
+    if not _PGP_HEAD.search(text):
+        return text
+    return re.sub("(?m)^- ", "", _PGP_TAIL.sub("", _PGP_HEAD.sub("", text)))
+
+
+def _is_wedged(typed: list[str], number: int) -> bool:
+    if not 0 < number < len(typed) - 1:
+        return False
+    above, line, below = typed[number - 1 : number + 2]
+    return is_quoted(above) and is_quoted(below) and len(above + line.split()[0]) >= _WRAP_COLUMN
 
 
 def _heading_length(lines: list[str]) -> int:
     """How many of these lines, from the first, introduce a quote."""
-    unquoted: list[str] = []
+    plain: list[str] = []
     for line in lines[:_HEADING_LINES]:
-        if line.startswith(_QUOTE_MARK) or len(line) > _LONGEST_HEADING_LINE:
+        if is_quoted(line) or len(line) > _LONGEST_HEADING_LINE:
             break
-        unquoted.append(" ".join(line.split()))
-    text = "\n".join(unquoted)
-    if found := _known_headings().match(text) or _FIELDS.match(text):
+        plain.append(" ".join(line.split()))
+    if not plain:
+        return 0
+    text = "\n".join(plain)
+    if found := _known_heading(text) or _FIELDS.match(text):
         return found[0].count("\n") + 1
-    looks_like_one = bool(unquoted) and _ATTRIBUTION.fullmatch(unquoted[0]) is not None
-    return int(looks_like_one and ("@" in unquoted[0] or _is_quoted(lines[1:])))
+    above_quote = any(map(is_quoted, lines[1:2]))
+    if _ATTRIBUTION.fullmatch(plain[0]):
+        return int("@" in plain[0] or above_quote)
+    if _DATED.match(plain[0]):
+        return next((n for n in (1, 2) if _names_writer(" ".join(plain[:n]))), 0)
+    return int(_BANNER.fullmatch(plain[0]) is not None)
+
+
+def _names_writer(dated: str) -> bool:
+    return "@" in dated and "#" not in dated and dated.endswith((":", "\uff1a", ">"))
+
+
+def _known_heading(text: str) -> re.Match[str] | None:
+    start = text[:_LONGEST_KNOWN_HEADING]
+    return _known_headings().match(start) if re.search("[:\uff1a]", start) else None
 
 
 @cache
@@ -88,3 +137,8 @@ def _known_headings() -> re.Pattern[str]:
     # orders written below a marked quote. So only its patterns are used.
     pattern: re.Pattern[str] = EmailMessage(text="", languages=list(MAIL_LANGUAGES)).HEADER_REGEX
     return pattern
+
+
+def letters(text: str) -> str:
+    """What is left of a text whatever a mail program does to its spacing and its marks."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

@@ -115,8 +115,7 @@ def test_a_forwarded_mail_and_other_files_are_not_orders():
     message.set_content("end")
     message.add_attachment(report)
     message.add_attachment("pass", filename="view.json")
-    message.add_attachment(b"look", "application", "octet-stream", filename="more.txt")
-    assert read_mail(message.as_bytes()).text == "end\nlook"
+    assert read_mail(message.as_bytes()).text == "end"
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

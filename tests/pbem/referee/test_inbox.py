@@ -103,13 +103,13 @@ def test_without_plus_addresses_the_token_travels_in_a_steady_subject(host):
     assert who_got_what(host.write(NATO, "place rest\nend")) == HAND_OVER
 
 
-def test_a_mail_that_cannot_be_parsed_is_set_aside_and_the_next_goes_on(game):
+def test_a_mail_that_cannot_be_parsed_is_ignored_and_the_next_goes_on(game):
     nested = b"".join(
         b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(1200)
     )
     assert who_got_what(game.serve(nested, game.latest(NATO).reply("blow none"))) == HAND_OVER
     aside, handled = game.rows(InboxRow)
-    assert (aside.state, aside.raw) == (InboxState.SET_ASIDE, nested)
+    assert (aside.state, aside.raw) == (InboxState.IGNORED, None)
     assert (handled.state, handled.raw, handled.text) == (InboxState.HANDLED, None, "blow none")
 
 

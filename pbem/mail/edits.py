@@ -1,0 +1,63 @@
+"""Comparing a reply with the mail that it answers, to find orders that are not where they count."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pbem.mail.content import Rendered
+from pbem.mail.doubts import Doubt, about
+from pbem.mail.markup import read_html
+from pbem.mail.quotes import letters, unquoted
+from pbem.mail.reading import Incoming
+from pbem.mail.words import orders_in
+
+_BETWEEN_PARTS = "\f"
+_MOST_LINES = 5_000
+_PROSE = 40
+"""Letters in a line that nobody would write again by chance."""
+_COPIED_PROSE = 300
+_LINK = re.compile(r"[<\[(]?(?:mailto|cid):\S*|\[[0-9]+\]")
+
+
+def quotable(content: Rendered) -> str:
+    """All that a mail program could quote of this mail, for `compare`."""
+    return _BETWEEN_PARTS.join((content.text, read_html(content.html).text))
+
+
+def compare(mail: Incoming, sent: str) -> Doubt | None:
+    """`sent` is from `quotable`. A quote may be trimmed or wrapped anew."""
+    own = mail.text.split("\n")[:_MOST_LINES]
+    orders, whole = orders_in(own), letters(sent)
+    copied = [line for line in own if len(letters(line)) >= _PROSE and letters(line) in whole]
+    prose = sum(len(line) for line in copied if not orders_in([line]))
+    if prose >= _COPIED_PROSE:
+        return about("unmarked_quote", orders)
+    changed = orders_in(_changed(mail.quoted[:_MOST_LINES], sent))
+    if edited := [order for order in changed if order not in orders]:
+        return about("edited_quote", edited)
+    return None
+
+
+def _changed(quoted: Sequence[str], sent: str) -> Iterator[str]:
+    """The quoted lines that the mail did not have, or not so often."""
+    allowed: Counter[str] = Counter()
+    for part in sent.split(_BETWEEN_PARTS):
+        allowed |= Counter(_key(unquoted(line.strip())) for line in part.split("\n"))
+    quoted = [_LINK.sub("", line) for line in quoted]
+    whole, left = letters(sent), letters(" ".join(quoted))
+    commented = {line.lstrip("# ") for line in allowed if line.startswith("#")}
+    # A line that lost its end has not merely been wrapped.
+    lost = [line for line in allowed if letters(line) not in left and orders_in([line])]
+    seen: Counter[str] = Counter()
+    for line in quoted:
+        key = _key(line)
+        seen[key] += 1
+        if key in allowed or key in commented:
+            if seen[key] > allowed[key]:
+                yield line
+        elif letters(line) not in whole or any(each.startswith(f"{key} ") for each in lost):
+            yield line
+
+
+def _key(line: str) -> str:
+    return " ".join(line.casefold().split())
