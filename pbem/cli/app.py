@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli import demo, game, hosting, reading, scenarios, selfplay
+from pbem.cli import demo, doctor, game, hosting, reading, scenarios, selfplay
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
 app.command()(hosting.init)
+app.command("sign-in")(doctor.sign_in)
+app.command()(doctor.doctor)
 app.command()(hosting.serve)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)

@@ -1,5 +1,6 @@
 """What a bounce says failed. It holds a report and its token, so none of its text is kept."""
 
+import logging
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from flufl.bounce import all_failures
 from pbem.mail.addresses import Tag, find_tags, plain_address
 from pbem.mail.decoding import header, message_ids, part_text, raw_headers
 from pbem.mail.parsing import parse
+
+logging.getLogger("flufl.bounce").addHandler(logging.NullHandler())
 
 _LOOKED_AT = 50_000
 """Bytes or characters. A notice stands at the top, and the library is slow on long mail."""

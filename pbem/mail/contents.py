@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from engine.loading.saved import is_document
 from pbem.mail.decoding import decoded_words, part_bytes, part_text
 from pbem.mail.doubts import Doubt, Doubtful, about, hold_to
-from pbem.mail.limits import MOST_TEXT
+from pbem.mail.limits import MOST_TEXT, TAG_WEIGHT
 from pbem.mail.markup import Page, read_html
 
 _PLAIN, _HTML = "text/plain", "text/html"
@@ -34,7 +34,7 @@ class Contents:
 
 def contents_of(message: Message) -> Contents:
     """Raises Doubtful."""
-    contents, pages, room = Contents(), {}, MOST_TEXT
+    contents, pages, size = Contents(), {}, 0
     for part in _leaves(message):
         name = _file_name(part)
         if part.get_content_type() == "application/pgp-encrypted":
@@ -45,9 +45,10 @@ def contents_of(message: Message) -> Contents:
             if is_document(part_bytes(part)):
                 raise Doubtful(about("unreadable_file", [name]))
             text = part_text(part)
-            room -= len(text)
-            hold_to(MOST_TEXT, MOST_TEXT - room, "too_much_text")
-            page = read_html(text) if part.get_content_type() == _HTML else Page(text)
+            is_html = part.get_content_type() == _HTML
+            size += max(len(text), TAG_WEIGHT * text.count("<") if is_html else 0)
+            hold_to(MOST_TEXT, size, "too_much_text")
+            page = read_html(text) if is_html else Page(text)
             if name or part.get_content_disposition() == "attachment":
                 contents.files.append((name or part.get_content_type(), page))
             elif page.text.strip():

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from pbem.mail.content import Rendered
 from pbem.mail.doubts import Doubt, about
@@ -40,23 +41,28 @@ def compare(mail: Incoming, sent: str) -> Doubt | None:
 
 def _changed(quoted: Sequence[str], sent: str) -> Iterator[str]:
     """The quoted lines that the mail did not have, or not so often."""
-    allowed: Counter[str] = Counter()
-    for part in sent.split(_BETWEEN_PARTS):
-        allowed |= Counter(_key(unquoted(line.strip())) for line in part.split("\n"))
-    quoted = [_LINK.sub("", line) for line in quoted]
+    quoted = [line for line in (_LINK.sub("", each) for each in quoted) if letters(line)]
+    part = max(sent.split(_BETWEEN_PARTS), key=lambda part: _likeness(quoted, letters(part)))
+    allowed = Counter(_key(unquoted(line.strip())) for line in part.split("\n"))
     whole, left = letters(sent), letters(" ".join(quoted))
     commented = {line.lstrip("# ") for line in allowed if line.startswith("#")}
     # A line that lost its end has not merely been wrapped.
     lost = [line for line in allowed if letters(line) not in left and orders_in([line])]
     seen: Counter[str] = Counter()
-    for line in quoted:
+    for above, line, below in zip(["", *quoted], quoted, [*quoted[1:], ""], strict=False):
         key = _key(line)
         seen[key] += 1
         if key in allowed or key in commented:
             if seen[key] > allowed[key]:
                 yield line
-        elif letters(line) not in whole or any(each.startswith(f"{key} ") for each in lost):
+        elif any(each.startswith(f"{key} ") for each in lost) or not (
+            letters(above + line) in whole or letters(line + below) in whole
+        ):
             yield line
+
+
+def _likeness(quoted: Sequence[str], part: str) -> int:
+    return sum(letters(above + line) in part for above, line in pairwise(quoted))
 
 
 def _key(line: str) -> str:

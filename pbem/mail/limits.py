@@ -10,3 +10,5 @@ DEEPEST_PART = 12
 DEEPEST_HTML = 200
 MOST_TEXT = 1_000_000
 """Characters of text and HTML, quotes and order files included, pictures not."""
+TAG_WEIGHT = 20
+"""HTML counts as at least this many characters for each tag."""

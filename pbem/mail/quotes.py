@@ -8,6 +8,9 @@ from functools import cache
 from mailparser_reply import EmailMessage
 from mailparser_reply.constants import MAIL_LANGUAGES
 
+from pbem.language.cleaning import words_of
+from pbem.language.syntax import follows_grammar
+
 SIGNATURE_MARK = "-- "
 
 _QUOTE_MARKS = re.compile(r"(?:(?:[A-Za-z]{0,10}>|[|\uff1e\u00bb])\s*)+")
@@ -23,7 +26,10 @@ _WRAP_COLUMN = 72
 
 _HEADING_LINES = 3
 _LONGEST_HEADING_LINE = 300
-_LONGEST_KNOWN_HEADING = 200  # The library's patterns take cubic time.
+# The library's patterns take cubic time.
+_LONGEST_KNOWN_HEADING = 200
+_MOST_TRIES = 200
+_MAY_BE_KNOWN = re.compile(r"\A[^:\n]{1,25}:|[:\uff1a]$", re.MULTILINE)
 _FIELD = r"[^\s:#][^:#\n]{0,24}[:\uff1a].*"
 _FIELDS = re.compile(rf"(?=[^@]*@|(?s:.*)[0-9]:[0-9][0-9]){_FIELD}\n{_FIELD}\n{_FIELD}")
 """From, Sent and To in a language that the library lacks."""
@@ -31,8 +37,8 @@ _ATTRIBUTION = re.compile(r"(?=[^@0-9]*[@0-9])[^#]*[:\uff1a]")
 """Likewise "On 7 March, judge@example.org wrote:"."""
 _DATED = re.compile(r"(?=.*\b20[0-9][0-9]\b).*\b[0-9]{1,2}[:.][0-9][0-9]")
 _BANNER = re.compile(
-    r"[-_]{2,} ?(?:(?=.*@).*|[^-_]*(?:messag|mensa[gj]e|nachricht|bericht|meddel|melding|viesti"
-    r"|wiadomo|zpráva|сообщение|邮件|郵件|メッセージ|메시지|original)[^-_]*)[-_]{2}[-_]*",
+    r"-{4,}(?!-|BEGIN|END)(?:(?=.*@).*|[^-]*(?:messag|mensa[gj]e|nachricht|bericht|meddel|melding"
+    r"|viesti|wiadomo|zpráva|сообщение|邮件|郵件|メッセージ|메시지)[^-]*)---",
     re.IGNORECASE,
 )
 """Likewise "-----Original Message-----"."""
@@ -50,23 +56,24 @@ class Split:
     """Those of `own` that may be the end of a quoted line, wrapped and left with no mark."""
 
 
-def split(text: str) -> Split:
+def split(text: str, share: int = 1) -> Split:
     """Words may stand above, between and below quotes that are marked.
 
-    Below the heading of an unmarked quote, all is quoted.
+    Below the heading of an unmarked quote, all is quoted. A mail with several texts gives their
+    number as `share`, which bounds the time spent on them all.
     """
     typed = _UNSEEN.sub("", _unsigned(text)).split("\n")
     numbers = [number for number, line in enumerate(typed) if line.strip()]
     lines = [typed[number].strip() for number in numbers]
     parts = Split()
-    words, index = parts.own, 0
+    words, index, library = parts.own, 0, _Library(_MOST_TRIES // share)
     while index < len(lines):
         line = lines[index]
         if is_quoted(line):
             parts.quoted.append(unquoted(line))
         elif typed[numbers[index]] == SIGNATURE_MARK:
             words = parts.signature
-        elif heading := _heading_length(lines[index : index + _HEADING_LINES + 1]):
+        elif heading := _heading_length(lines[index : index + _HEADING_LINES + 1], library):
             index += heading - 1
             if not any(map(is_quoted, lines[index + 1 : index + 2])):
                 parts.quoted += map(unquoted, lines[index + 1 :])
@@ -102,7 +109,7 @@ def _is_wedged(typed: list[str], number: int) -> bool:
     return is_quoted(above) and is_quoted(below) and len(above + line.split()[0]) >= _WRAP_COLUMN
 
 
-def _heading_length(lines: list[str]) -> int:
+def _heading_length(lines: list[str], library: "_Library") -> int:
     """How many of these lines, from the first, introduce a quote."""
     plain: list[str] = []
     for line in lines[:_HEADING_LINES]:
@@ -112,23 +119,31 @@ def _heading_length(lines: list[str]) -> int:
     if not plain:
         return 0
     text = "\n".join(plain)
-    if found := _known_heading(text) or _FIELDS.match(text):
+    if found := library.match(text) or _FIELDS.match(text):
         return found[0].count("\n") + 1
-    above_quote = any(map(is_quoted, lines[1:2]))
+    if _BANNER.match(plain[0]):
+        return 1
     if _ATTRIBUTION.fullmatch(plain[0]):
-        return int("@" in plain[0] or above_quote)
+        above_quote = any(map(is_quoted, lines[1:2]))
+        return int("@" in plain[0] or (above_quote and not follows_grammar(words_of(plain[0]))))
     if _DATED.match(plain[0]):
         return next((n for n in (1, 2) if _names_writer(" ".join(plain[:n]))), 0)
-    return int(_BANNER.fullmatch(plain[0]) is not None)
+    return 0
 
 
 def _names_writer(dated: str) -> bool:
     return "@" in dated and "#" not in dated and dated.endswith((":", "\uff1a", ">"))
 
 
-def _known_heading(text: str) -> re.Match[str] | None:
-    start = text[:_LONGEST_KNOWN_HEADING]
-    return _known_headings().match(start) if re.search("[:\uff1a]", start) else None
+@dataclass
+class _Library:
+    tries: int
+
+    def match(self, text: str) -> re.Match[str] | None:
+        if not self.tries or not _MAY_BE_KNOWN.search(text):
+            return None
+        self.tries -= 1
+        return _known_headings().match(text[:_LONGEST_KNOWN_HEADING])
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable
 
 import aiosmtplib
 
@@ -10,6 +11,8 @@ from pbem.mail.login import Login
 from pbem.mail.oauth import Tokens
 from pbem.mail.settings import Smtp
 from pbem.mail.transport import TIMEOUT_SECONDS, Blocked, Deferred, Undeliverable
+
+_Errand = Callable[[aiosmtplib.SMTP], Awaitable[object]]
 
 _FIRST_LASTING = 500
 _TOO_BIG = 552
@@ -30,9 +33,16 @@ class SmtpSender:
         self._context = None if settings.security == "none" else settings.tls_context()
 
     def send(self, recipient: str, data: bytes) -> None:
+        self._run(lambda client: client.sendmail(self._address, [recipient], data))
+
+    def try_login(self) -> None:
+        """Raises MailTrouble."""
+        self._run(lambda client: client.noop())
+
+    def _run(self, errand: _Errand) -> None:
         # The library's own errors are left out of the chain, as they may hold a secret.
         try:
-            asyncio.run(self._send(recipient, data, self._login.secret()))
+            asyncio.run(self._connected(errand, self._login.secret()))
         except aiosmtplib.SMTPAuthenticationError as error:
             raise self._login.refused(f"{error.code} {error.message}") from None
         except aiosmtplib.SMTPRecipientsRefused as error:
@@ -42,15 +52,12 @@ class SmtpSender:
         except (aiosmtplib.SMTPException, OSError, UnicodeError) as error:
             raise self._login.failed(error) from None
 
-    async def _send(self, recipient: str, data: bytes, secret: str) -> None:
+    async def _connected(self, errand: _Errand, secret: str) -> None:
         async def token() -> str:
             return secret
 
         settings, by_token = self._settings, self._login.tokens is not None
-        await aiosmtplib.send(
-            data,
-            sender=self._address,
-            recipients=[recipient],
+        async with aiosmtplib.SMTP(
             hostname=settings.host,
             port=settings.port,
             local_hostname=domain_of(self._address),
@@ -62,7 +69,8 @@ class SmtpSender:
             start_tls=settings.security == "starttls",
             tls_context=self._context,
             timeout=TIMEOUT_SECONDS,
-        )
+        ) as client:
+            await errand(client)
 
     def _refusal(self, reply: aiosmtplib.SMTPResponseException) -> Exception:
         """Final only if it is about this mail or address. A policy or a daily cap may pass."""

@@ -23,7 +23,7 @@ class Words:
 def words_of(contents: Contents) -> Words:
     """Raises Doubtful."""
     body = split(_text(contents.body))
-    files = [(name, split(page.text)) for name, page in contents.files]
+    files = [(name, split(page.text, len(contents.files))) for name, page in contents.files]
     sources = [body, *(file for _, file in files)]
     if any(_ENCRYPTED in source.own for source in sources):
         raise Doubtful(Doubt("encrypted"))

@@ -63,3 +63,24 @@ def test_names_and_subjects_cannot_write_a_header(text):
 @pytest.mark.parametrize("is_answer", [True, False])
 def test_no_referee_would_answer_it(is_answer):
     assert read_mail(compose(replace(HEADING, is_answer=is_answer), CONTENT)).kind == "auto-reply"
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>a</script>", "{{ 7 * 7 }} {% raw %}", 'a" <b@example.org>, "c', "ü, \\ (é"]
+)
+def test_markup_and_addresses_in_a_name_or_subject_stay_text(text):
+    mail = parse(compose(replace(HEADING, sender_name=text), replace(CONTENT, subject=text)))
+    (sender,) = mail["From"].addresses
+    assert (sender.display_name, sender.addr_spec, mail["Subject"]) == (text, HEADING.sender, text)
+
+
+@pytest.mark.parametrize("field", ["recipient", "reply_to"])
+def test_an_address_cannot_add_a_recipient(field):
+    with pytest.raises(ValueError, match="not a plain mail address"):
+        compose(replace(HEADING, **{field: "nato@example.org, pact@example.org"}), CONTENT)
+
+
+def test_an_id_cannot_write_a_header():
+    references = ("<1@example.org>\r\nX: b", "<=?utf-8?q?a=0D=0AX:_b?=@example.org>")
+    mail = parse(compose(replace(HEADING, references=references), CONTENT))
+    assert (mail["References"], mail["X"]) == ("<1@example.org>", None)

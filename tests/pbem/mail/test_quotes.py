@@ -29,6 +29,8 @@ def html_to_text(html):
         ("activate 35\n--\nend", "activate 35\n--\nend"),
         ("On second thoughts:\nend", "On second thoughts:\nend"),
         ("Orders for 35:\nend", "Orders for 35:\nend"),
+        ("activate 35:\n> pass\nend", "activate 35:\nend"),
+        ("--- my original plan ---\nend", "--- my original plan ---\nend"),
         ("end # as at 4120:\n> pass", "end # as at 4120:"),
     ],
 )

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.language.reader import normalised_orders
-from pbem.mail.addresses import Tag
+from pbem.mail.addresses import Tag, is_own
+from pbem.mail.bounces import Bounce
 from pbem.mail.reading import read_mail
 
 SAMPLES = Path(__file__).parents[2] / "mail-samples"
@@ -27,7 +28,8 @@ def test_every_sample_is_expected():
 def test_sample(name):
     read = read_mail((SAMPLES / name).read_bytes().replace(b"+TOKEN@", f"+{TOKEN}@".encode()))
     assert read.kind == EXPECTED["files"][name]["kind"]
-    if read.kind != "orders":
+    assert (read.doubt and read.doubt.kind) == EXPECTED["files"][name].get("doubt")
+    if read.kind != "orders" or read.doubt:
         assert read.text == ""
         return
     assert normalised_orders(read.text) == EXPECTED["orders"]
@@ -124,3 +126,59 @@ def test_damaged_mail_reads_as_text_that_can_be_stored(name, at, noise):
     raw = (SAMPLES / name).read_bytes()
     read = read_mail(raw[:at] + noise + raw[at + len(noise) :])
     assert b"\0" not in (read.text + read.headers).encode()
+
+
+def sample(name):
+    return read_mail((SAMPLES / name).read_bytes().replace(b"+TOKEN@", f"+{TOKEN}@".encode()))
+
+
+@pytest.mark.parametrize(
+    ("name", "failed", "status"),
+    [
+        ("dsn", True, "5.1.1"),
+        ("plain-text", True, "5.2.2"),
+        ("qmail", True, "5.1.1"),
+        ("expired", True, "4.4.7"),
+        ("delayed", False, "4.4.1"),
+    ],
+)
+def test_a_bounce_names_the_mail_that_failed(name, failed, status):
+    recipients = ("anna@example.org",) if failed else ()
+    assert sample(f"bounce-{name}.eml").bounce == Bounce(
+        failed, ("<report-1.demo@example.org>",), (Tag(TOKEN),), recipients, status
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("two-files", ("new.txt", "old.txt")),
+        ("word-file", ("Turn 1.docx",)),
+        ("parts", ("march 35-1 to 4121",)),
+        ("wrapped-quote", ("pass",)),
+    ],
+)
+def test_a_doubt_shows_its_cause_and_whom_to_tell(name, lines):
+    read = sample(f"doubt-{name}.eml")
+    assert (read.doubt.lines, read.sender, read.tags) == (lines, "anna@example.org", (Tag(TOKEN),))
+
+
+def test_of_an_oversized_mail_the_sender_is_known_and_robots_still_get_no_answer():
+    def head(name):
+        return read_mail((SAMPLES / name).read_bytes(), oversized=True)
+
+    person, robot = head("gmail-web.eml"), head("away-gmail.eml")
+    assert (person.doubt.kind, person.sender, person.text) == ("too_large", "anna@example.org", "")
+    assert (robot.kind, robot.doubt) == ("auto-reply", None)
+
+
+def test_a_subject_is_one_line():
+    assert mail("Subject: =?utf-8?q?a=0D=0AX:_<b>=E2=80=A8=1B?=\r\n").subject == "a X: <b>"
+
+
+@pytest.mark.parametrize(
+    ("sender", "own"),
+    [("judge@example.org", True), ("judge+a@example.org", True), ("judges@example.org", False)],
+)
+def test_the_referee_knows_its_own_address(sender, own):
+    assert is_own(sender, "judge@example.org") is own

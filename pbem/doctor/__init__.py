@@ -1,0 +1,1 @@
+"""`pbem doctor`: trying a host's set-up before players depend on it."""
