@@ -58,6 +58,8 @@ class _Saved:
     answers_given: int = 0
     dice_used: dict[str, int] = field(default_factory=dict)
     """By stream. These never go back."""
+    dice_floor: int = 0
+    """No stream rolls a lower number."""
     desks: dict[Side, Desk] = field(default_factory=lambda: {side: Desk() for side in Side})
     unreported: dict[Side, list[Event]] = field(default_factory=lambda: {s: [] for s in Side})
     pending: Decision | None = None
@@ -112,6 +114,10 @@ class Game:
     def save(self) -> str:
         """As JSON. The seed is not in it."""
         return to_json(replace(self._saved, pending=self.pending, position=self._digest()))
+
+    def skip_dice(self, to: int) -> None:
+        """Move every stream on to this number at least, past rolls that a player may have seen."""
+        self._saved.dice_floor = max(self._saved.dice_floor, to)
 
     @property
     def pending(self) -> Decision | None:
@@ -237,7 +243,7 @@ class Game:
             if (value := next(self._replay, None)) is None:
                 raise CannotResume("it needs more rolls than were saved")
             return value
-        number = self._saved.dice_used.get(dice.PUBLIC, 0)
+        number = max(self._saved.dice_used.get(dice.PUBLIC, 0), self._saved.dice_floor)
         value = dice.roll(self._seed, dice.PUBLIC, number)
         self._saved.dice_used[dice.PUBLIC] = number + 1
         self._saved.rolls.append(value)

@@ -3,6 +3,7 @@ import hmac
 from collections import Counter
 
 from engine import dice
+from tests.engine.harness import NATO, PACT, field
 
 
 def test_a_roll_can_be_recomputed_from_its_description():
@@ -27,3 +28,12 @@ def test_streams_and_seeds_differ():
 
 def test_the_commitment_is_the_hash_of_the_seed():
     assert dice.commitment(b"seed") == hashlib.sha256(b"seed").hexdigest()
+
+
+def test_skipped_dice_are_never_rolled_even_after_saving():
+    war = field("55-1 3005 9", "35-1 4010 2", active="20g")
+    war.game.skip_dice(1000)
+    war.game.skip_dice(0)
+    war.send(PACT, "end")
+    war.game.submit(NATO, war.lines("pass"))
+    assert [rolled.number for rolled in war.game.take_record().rolls] == [1000]
