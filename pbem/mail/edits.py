@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from pbem.language.syntax import follows_grammar
 from pbem.mail.content import Rendered
 from pbem.mail.doubts import Doubt, about
 from pbem.mail.markup import read_html
@@ -48,16 +49,14 @@ def _changed(quoted: Sequence[str], sent: str) -> Iterator[str]:
     commented = {line.lstrip("# ") for line in allowed if line.startswith("#")}
     # A line that lost its end has not merely been wrapped.
     lost = [line for line in allowed if letters(line) not in left and orders_in([line])]
-    seen: Counter[str] = Counter()
+    extra = Counter(map(_key, quoted)) - allowed
     for above, line, below in zip(["", *quoted], quoted, [*quoted[1:], ""], strict=False):
         key = _key(line)
-        seen[key] += 1
-        if key in allowed or key in commented:
-            if seen[key] > allowed[key]:
-                yield line
-        elif any(each.startswith(f"{key} ") for each in lost) or not (
-            letters(above + line) in whole or letters(line + below) in whole
-        ):
+        if key not in extra:
+            continue
+        in_place = letters(above + line) in whole or letters(line + below) in whole
+        offered = key in commented or (key in allowed and follows_grammar(key.split()))
+        if offered or not in_place or any(each.startswith(f"{key} ") for each in lost):
             yield line
 
 

@@ -5,14 +5,19 @@ Needs the `fuzz` extra. FOLDER keeps the inputs worth trying again, and any that
 
 import sys
 from pathlib import Path
+from pkgutil import iter_modules
 
 import atheris
 
-WATCHED = ["pbem.mail", "pbem.language", "engine.loading.saved", "email", "inscriptis", "flufl"]
+PARSER = [f"pbem.language.{module.name}" for module in iter_modules(["pbem/language"])]
+WATCHED = {
+    "mail": {"include": ["pbem", "email"], "exclude": [*PARSER, "email._header_value_parser"]},
+    "orders": {"include": ["pbem"]},
+}
 
 
 def main(name, seconds, folder):
-    with atheris.instrument_imports(include=WATCHED):
+    with atheris.instrument_imports(**WATCHED[name]):
         from tests.fuzz.targets import TARGETS
     target, seeds, words = TARGETS[name]
     corpus, dictionary = Path(folder, "corpus"), Path(folder, "words")

@@ -43,6 +43,7 @@ def wrapped(text, width):
 STYLES = {
     "marked": lambda r: (marked(r.text), "plain"),
     "narrow": lambda r: (marked(wrapped(r.text, 41)), "plain"),
+    "wide": lambda r: (marked(wrapped(r.text, 66)), "plain"),
     "unmarked": lambda r: (f"{FIELDS}\n\n{r.text}\nDo not\npass it on to anyone.", "plain"),
     "text of the html": lambda r: (marked(wrapped(read_html(r.html).text, 72)), "plain"),
     "html": lambda r: (f"<p>{WROTE}</p><blockquote>{r.html}</blockquote>", "html"),
