@@ -35,7 +35,7 @@ def compare(mail: Incoming, sent: str) -> Doubt | None:
     if prose >= _COPIED_PROSE:
         return about("unmarked_quote", orders)
     changed = orders_in(_changed(mail.quoted[:_MOST_LINES], sent))
-    if edited := [order for order in changed if order not in orders]:
+    if edited := [order for order in dict.fromkeys(changed) if order not in orders]:
         return about("edited_quote", edited)
     return None
 
@@ -55,7 +55,9 @@ def _changed(quoted: Sequence[str], sent: str) -> Iterator[str]:
         if key not in extra:
             continue
         in_place = letters(above + line) in whole or letters(line + below) in whole
-        offered = key in commented or (key in allowed and follows_grammar(key.split()))
+        offered = key in commented or (
+            key in allowed and " " in key and follows_grammar(key.split())
+        )
         if offered or not in_place or any(each.startswith(f"{key} ") for each in lost):
             yield line
 

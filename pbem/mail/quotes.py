@@ -31,7 +31,9 @@ _LONGEST_KNOWN_HEADING = 200
 _MOST_TRIES = 200
 _MAY_BE_KNOWN = re.compile(r"\A[^:\n]{1,25}:|[:\uff1a]$", re.MULTILINE)
 _FIELD = r"[^\s:#][^:#\n]{0,24}[:\uff1a].*"
-_FIELDS = re.compile(rf"(?=[^@]*@|(?s:.*)[0-9]:[0-9][0-9]){_FIELD}\n{_FIELD}\n{_FIELD}")
+_FIELDS = re.compile(
+    rf"(?=[^@]*@|(?s:.*)20[0-9][0-9].*[0-9]:[0-9][0-9]){_FIELD}\n{_FIELD}\n{_FIELD}"
+)
 """From, Sent and To in a language that the library lacks."""
 _ATTRIBUTION = re.compile(r"(?=[^@0-9]*[@0-9])[^#]*[:\uff1a]")
 """Likewise "On 7 March, judge@example.org wrote:"."""
@@ -116,7 +118,7 @@ def _heading_length(lines: list[str], library: "_Library") -> int:
         if is_quoted(line) or len(line) > _LONGEST_HEADING_LINE:
             break
         plain.append(" ".join(line.split()))
-    if not plain:
+    if not plain or plain[0].lower().startswith("say "):
         return 0
     text = "\n".join(plain)
     if found := library.match(text) or _FIELDS.match(text):
@@ -125,7 +127,8 @@ def _heading_length(lines: list[str], library: "_Library") -> int:
         return 1
     if _ATTRIBUTION.fullmatch(plain[0]):
         above_quote = any(map(is_quoted, lines[1:2]))
-        return int("@" in plain[0] or (above_quote and not follows_grammar(words_of(plain[0]))))
+        sure = "@" in plain[0] or _DATED.match(plain[0]) is not None
+        return int(sure or (above_quote and not follows_grammar(words_of(plain[0]))))
     if _DATED.match(plain[0]):
         return next((n for n in (1, 2) if _names_writer(" ".join(plain[:n]))), 0)
     return 0

@@ -31,6 +31,9 @@ def html_to_text(html):
         ("Orders for 35:\nend", "Orders for 35:\nend"),
         ("activate 35:\n> pass\nend", "activate 35:\nend"),
         ("--- my original plan ---\nend", "--- my original plan ---\nend"),
+        ("end\n7.3.2026 9.00 Referee kirjoitti:\npass", "end"),
+        ("say write to nato@example.org:\nend", "say write to nato@example.org:\nend"),
+        ("Game: demo\nTime: 06:00\nSide: NATO\nend", "Game: demo\nTime: 06:00\nSide: NATO\nend"),
         ("end # as at 4120:\n> pass", "end # as at 4120:"),
     ],
 )
