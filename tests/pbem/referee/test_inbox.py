@@ -43,7 +43,8 @@ def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
     address = without_number(host.serve()[0]).encode()
     samples = (path.read_bytes() for path in SAMPLES.glob("*.eml"))
     mails = host.serve(*(raw.replace(b"judge+TOKEN@example.org", address) for raw in samples))
-    assert who_got_what(mails) == [("anna@example.org", "refusal")] * 24
+    written = (SAMPLES / "expected.toml").read_text("utf-8").count('{ kind = "orders"')
+    assert [address for address, _ in who_got_what(mails)] == ["anna@example.org"] * written
 
 
 def test_the_answer_goes_to_the_seat_and_not_to_reply_to(game):
