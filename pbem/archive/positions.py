@@ -1,0 +1,51 @@
+"""How things stand after a step: in truth, and as each side sees it."""
+
+import json
+from dataclasses import dataclass
+
+from engine import sight
+from engine.decisions import Decision
+from engine.forces import Side
+from engine.rules.victory import score
+from engine.state import State
+from engine.stored import to_json
+from engine.view import Score, View
+from pbem.archive.format import Json
+
+
+@dataclass(frozen=True)
+class Truth:
+    state: State
+    pending: Decision | None
+    score: Score
+
+
+@dataclass(frozen=True)
+class Seen:
+    view: View
+    score: Score
+
+
+@dataclass(frozen=True)
+class Position:
+    """One side's history has only that side's part."""
+
+    full: Truth | None = None
+    nato: Seen | None = None
+    pact: Seen | None = None
+
+    def seen_by(self, side: Side) -> Seen | None:
+        return self.nato if side is Side.NATO else self.pact
+
+
+def position_of(state: State, pending: Decision | None) -> Position:
+    truth = Truth(state, pending, score(state))
+    views = (sight.view(state, side, pending) for side in (Side.NATO, Side.PACT))
+    nato, pact = (Seen(v, score(sight.assume(v)) if pending else truth.score) for v in views)
+    return Position(truth, nato, pact)
+
+
+def plain(thing: object) -> Json:
+    """One of the engine's values as plain JSON."""
+    value: Json = json.loads(to_json(thing))
+    return value
