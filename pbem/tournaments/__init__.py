@@ -1,0 +1,1 @@
+"""Pairing, results, standings and ratings, with no database, mail or clock."""

@@ -1,0 +1,50 @@
+"""Entering, leaving and changing hands."""
+
+from pbem.failure import Failure
+from pbem.tournaments.event import MOST_ENTRANTS, Entrant, Event, Person
+from pbem.tournaments.ratings import NEWCOMER
+from pbem.tournaments.rounds import finished, with_forfeits
+
+
+def enter(event: Event, person: Person, rating: int = NEWCOMER) -> Event:
+    if event.rounds:
+        raise Failure(f"{event.name} has begun; ask its moderator for a place as a replacement")
+    if len(event.entrants) >= MOST_ENTRANTS:
+        raise Failure(f"{event.name} is full at {MOST_ENTRANTS}; try again if someone withdraws")
+    _check_new(event, person)
+    entrant = Entrant(number=len(event.entrants) + 1, person=person, rating=rating)
+    return event.but(entrants=(*event.entrants, entrant))
+
+
+def withdraw(event: Event, *keys: str) -> Event:
+    """Their unfinished games are forfeit. Before the first round, their entries just go."""
+    leaving = {_playing(event, key).number for key in keys}
+    if not event.rounds:
+        staying = [each for each in event.entrants if each.number not in leaving]
+        return event.but(entrants=[each.but(number=n) for n, each in enumerate(staying, 1)])
+    entrants = [e.but(withdrawn=True) if e.number in leaving else e for e in event.entrants]
+    return with_forfeits(event.but(entrants=entrants))
+
+
+def replace(event: Event, key: str, person: Person) -> Event:
+    """The newcomer takes over the place, with its results and its games under way."""
+    old = _playing(event, key)
+    _check_new(event, person)
+    before = (*old.predecessors, old.person) if event.rounds else ()
+    new = old.but(person=person, predecessors=before)
+    return event.but(entrants=[new if each is old else each for each in event.entrants])
+
+
+def _playing(event: Event, key: str) -> Entrant:
+    entrant = event.find(key)
+    if entrant.withdrawn:
+        raise Failure(f"{entrant.person.name} has already withdrawn from {event.name}")
+    if finished(event):
+        raise Failure(f"{event.name} is over, so its entries no longer change")
+    return entrant
+
+
+def _check_new(event: Event, person: Person) -> None:
+    for entrant in event.entrants:
+        if any(each.key == person.key for each in (entrant.person, *entrant.predecessors)):
+            raise Failure(f"{person.name} has already entered {event.name}; nobody enters twice")

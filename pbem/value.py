@@ -1,0 +1,17 @@
+"""The base of immutable values that are stored as JSON."""
+
+from datetime import UTC
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict
+
+Moment = Annotated[AwareDatetime, AfterValidator(lambda moment: moment.astimezone(UTC))]
+"""Kept in UTC, because Python subtracts two times of one zone by the wall clock."""
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: object) -> Self:
+        """A changed copy, checked like a new one."""
+        return self.model_validate({**dict(self), **changes})
