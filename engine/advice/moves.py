@@ -1,6 +1,6 @@
 """Reading `march`, `move`, `react` and `redeploy` lines, one stack at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from engine.advice import groups
@@ -62,10 +62,7 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     def meant(unit: Unit) -> None:
         """A formation reacts with those of its units that can get there (12.16)."""
         check(state, [unit])
-        if by_air:
-            airmobile.check_fliers(state, [unit])
-        else:
-            reinforcements.check_grounded(state, unit)
+        _check_means(state, order, unit)
         if decision.topic is Topic.REACT and unit not in reaction.apparent_reactors(
             state, or_by_air=by_air
         ):
@@ -139,15 +136,25 @@ def _forming(state: State, decision: Decision, order: Move, names: list[str]) ->
         return None
     for name in names:
         if forming := groups.next_forming(state, decision.side, order.group, name):
+            trial = state.copy()
+            reinforcements.form(trial, decision.side, forming)
+            unit = trial.units[forming.unit]
             if name in order.group.names and (
                 groups.is_counter(state, name) or not _on_the_map(state, name)
             ):
+                _check_means(trial, order, unit)
                 return forming
-            trial = state.copy()
-            reinforcements.form(trial, decision.side, forming)
-            if may_move(trial, decision, trial.units[forming.unit]):
+            if may_move(trial, decision, unit) and allowed(_check_means, trial, order, unit):
                 return forming
     return None
+
+
+def _check_means(state: State, order: Move, unit: Unit) -> None:
+    """Whether it can go as the line says: by air, or on the ground."""
+    if order.route.by_air:
+        airmobile.check_fliers(state, [unit])
+    else:
+        reinforcements.check_grounded(state, unit)
 
 
 def _on_the_map(state: State, formation: str) -> bool:
@@ -178,14 +185,24 @@ def _next_stack(
 
 
 def _may_join(state: State, decision: Decision, order: Move, stack: list[Unit], unit: Unit) -> bool:
-    """A slower unit goes by itself, so as not to hold the others back."""
+    """A slower unit goes by itself if it would hold the others back, or lead them astray."""
     joined = [*stack, unit]
     if order.route.by_air:
         if not allowed(airmobile.check_fliers, state, joined):
             return False
-    elif handicaps.pace(state, [unit]) != handicaps.pace(state, stack):
+    elif handicaps.pace(state, [unit]) != handicaps.pace(state, stack) and not (
+        order.route.dropoffs or _same_way(state, decision, order, (stack, [unit], joined))
+    ):
         return False
     one_mission = decision.side is Side.PACT and decision.topic is Topic.MISSION
     if one_mission and len(missions.regiments_of(joined)) > 1:
         return False
     return order.route.how is Approaching.TO or stacking.may_stack(joined)
+
+
+def _same_way(state: State, decision: Decision, order: Move, stacks: Iterable[list[Unit]]) -> bool:
+    activity = activity_at(state, decision)
+    try:
+        return len({plan_travel(state, activity, stack, order).path for stack in stacks}) == 1
+    except IllegalOrder:
+        return False

@@ -98,7 +98,8 @@ class Search(NamedTuple):
 def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
     """Minefields, real or not; and persistent gas, for a stack that can still keep clean."""
     mines, gas = ground.hazards.minefields, ground.hazards.persistent_gas
-    return mines if ground.pace.contaminated or start in gas else mines | gas
+    engulfed = start and start in gas and gas.union(ground.barred).issuperset(ground.links[start])
+    return mines if ground.pace.contaminated or engulfed else mines | gas
 
 
 @lru_cache(maxsize=128)

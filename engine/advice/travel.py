@@ -196,6 +196,11 @@ class _Planner:
         if way := self.search.cheapest(goals):
             cost = way.cost + exiting * self.ground.edge_cost(self.search.end_of(way))
             return self.with_hint(movement.too_far(self.ground, units, cost, aim), goals)
+        if mined := [
+            hex_ for hex_ in self.search.via if hex_ in self.ground.hazards.real_minefields
+        ]:
+            reason = f"The move must stop in the minefield at {mined[0]}"
+            return self.with_hint(IllegalOrder("29.21", reason), goals)
         rule = {Activity.REACTION: "12.23"}.get(self.ground.activity, "8.22")
         reason = f"The enemy leaves {listed(units)} no way to {aim}"
         return self.with_hint(

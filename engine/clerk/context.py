@@ -1,6 +1,6 @@
 """Orders whose meaning depends on where they stand in a mail, and on the scenario's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -137,10 +137,17 @@ def in_context(state: State, decision: Decision | None, entries: Sequence[Entry]
         together = list(run)
         answers_now = topic is Topic.ENGINEER and not ordered
         ordered += sorted(together, key=_is_work) if late and not answers_now else together
-    first = next((entry for entry in ordered if not reorganises(entry.order)), None)
-    if topic is Topic.REDEPLOY and first and _is_work(first):
-        ordered.insert(ordered.index(first), replace(first, order=Decline(Topic.REDEPLOY)))
-    return ordered
+    return list(_reserves_declined(ordered, due=topic is Topic.REDEPLOY))
+
+
+def _reserves_declined(entries: list[Entry], *, due: bool) -> Iterator[Entry]:
+    """Where reserve moves are due, engineers' orders alone say that there are none."""
+    for entry in entries:
+        if due and _is_work(entry):
+            yield replace(entry, order=Decline(Topic.REDEPLOY))
+        if not (reorganises(entry.order) or isinstance(entry.order, Stop)):
+            due = entry.order == Next(Moment.RESERVE)
+        yield entry
 
 
 def _is_work(entry: Entry) -> bool:
@@ -148,6 +155,7 @@ def _is_work(entry: Entry) -> bool:
 
 
 def _after_the_missions(entry: Entry) -> bool:
-    """Reserve moves and engineers' orders are written together, either way round."""
-    topic = topic_of(entry.order)
-    return topic in (Topic.REDEPLOY, Topic.ENGINEER) or reorganises(entry.order)
+    """Reserve moves, with their riders, and engineers' orders are written in any order."""
+    order = entry.order
+    beside = kinds.is_rider(order) or reorganises(order) or isinstance(order, Stop)
+    return beside or topic_of(order) in (Topic.REDEPLOY, Topic.ENGINEER)

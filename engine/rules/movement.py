@@ -1,22 +1,17 @@
-"""Chapter 8: one stack's move, hex by hex."""
+"""Chapter 8: one stack's move, and whether it is allowed."""
 
-from engine.decisions import Activity, FireKind, Travel
-from engine.events import Event, Exited, HeldUp, Moved
+from engine.decisions import Activity, Travel
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
-from engine.rules import positions, stacking
-from engine.rules.advanced import airmobile, hazards, interdiction
-from engine.rules.entering import enter
-from engine.rules.fire import fire_from_zones
+from engine.rules import driving, stacking
+from engine.rules.advanced import airmobile
 from engine.rules.ground import ALLOWANCE_RULE, Ground, survey
-from engine.rules.intelligence import remove_dummy, take_off
 from engine.rules.phrases import listed, points
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reinforcements import check_entry
 from engine.rules.steps import own_unit
-from engine.rules.zones import controllers
-from engine.state import State, Unit, add_to, ids, total_steps
+from engine.state import State, Unit
 
 
 def travellers(state: State, side: Side, travel: Travel) -> list[Unit]:
@@ -30,10 +25,6 @@ def travellers(state: State, side: Side, travel: Travel) -> list[Unit]:
 def exit_hexes(state: State, side: Side) -> frozenset[Hex]:
     zones = [exit_.zone.hexes for exit_ in state.scenario.exits if exit_.side is side]
     return frozenset().union(*zones)
-
-
-def path_cost(ground: Ground, start: Hex | None, travel: Travel) -> int:
-    return sum(ground.costs(start, travel.path, exits=travel.exits))
 
 
 def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -> None:
@@ -55,7 +46,7 @@ def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -
     end = travel.path[-1] if travel.path else stack[0].at
     if travel.exits:
         check_exit(state, side, end)
-    cost = path_cost(ground, start, travel)
+    cost = sum(ground.costs(start, travel.path, exits=travel.exits))
     if cost > ground.allowance and len(travel.path) + travel.exits > 1:  # 8.13
         raise too_far(
             ground, travel.units, cost, "leave the map" if travel.exits else f"reach {end}"
@@ -149,132 +140,15 @@ def _check_carried(travel: Travel, boards: dict[str, int]) -> None:
             raise IllegalOrder("8.14", f"Every unit is dropped off before the stack reaches {id_}")
 
 
-class _Journal:
-    """Tells a move in as few pieces as it can: a new one when the stack changes or is shot at."""
-
-    def __init__(self, play: Play, activity: Activity, stack: list[Unit]) -> None:
-        self._play, self._activity, self._side = play, activity, stack[0].side
-        self._start = stack[0].hex
-        self._units = ids(stack)
-        self._path: list[Hex] = []
-        self._results: list[Event] = []
-        self.spent = 0
-
-    def step(self, stack: list[Unit], hex_: Hex, cost: int) -> None:
-        if ids(stack) != self._units:
-            self.flush()
-            self._units = ids(stack)
-        self._path.append(hex_)
-        self.spent += cost
-        self._results += enter(self._play.state, stack, hex_)
-
-    def flush(self, *, even_if_still: bool = False) -> None:
-        if self._path or even_if_still:
-            path = tuple(self._path)
-            self._play.log(
-                Moved(self._side, self._activity, self._units, self._start, path, self.spent)
-            )
-            self._play.log_all(self._results)
-            self._start = path[-1] if path else self._start
-            self._path, self._results = [], []
-
-
 def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]]:
     """Carry out a checked move, as far as it gets (8.15). Returns those of its units in play."""
     state = play.state
     starts = [unit.hex for unit in state.surviving(travel.units + travel.pickups) if unit.hex]
     state.current.travel = travel
-    if travel.by_air:
-        yield from airmobile.fly(play, activity, travel)
-        moved = state.surviving(travel.units)
-    else:
-        moved = state.surviving((yield from _drive(play, activity, travel)))
+    go = airmobile.fly if travel.by_air else driving.drive
+    moved = state.surviving((yield from go(play, activity, travel)))
     state.current.travel = None
     left = starts if activity is Activity.MARCH else []  # an attack's were offered as it opened
     for stop in dict.fromkeys([*(unit.hex for unit in moved if unit.hex), *left]):
         yield from stacking.restack(play, stop)
     return moved
-
-
-def _drive(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
-    """Returns those that were ever aboard."""
-    state = play.state
-    stack = state.surviving(travel.units)
-    ground = survey(state, stack[0].side, activity, travel.units, travel.pickups)
-    costs = ground.costs(stack[0].hex, travel.path, exits=travel.exits)
-    journal = _Journal(play, activity, stack)
-    aboard, to_collect = list(travel.units), list(travel.pickups)
-    if activity is Activity.REACTION and not _gets_through(play, ground, stack, travel):
-        return aboard
-    stops: list[Hex | None] = [*travel.path, *[None] * travel.exits]
-    for index, (hex_, cost) in enumerate(zip(stops, costs, strict=True)):
-        if activity is not Activity.REACTION and stack[0].hex in ground.hazards.interdicted:
-            journal.flush()
-            cost += interdiction.delay(play, stack, stack[0].at)
-        if index and journal.spent + cost > ground.allowance:  # 26.4
-            journal.flush()
-            play.log(HeldUp(stack[0].side, ids(stack), stack[0].at, "interdiction"))
-            break
-        stack = yield from _leave(play, journal, stack, hex_, first=index == 0)
-        if not stack:
-            break
-        if hex_ is None:
-            journal.flush()
-            _exit(play, stack)
-            break
-        journal.step(stack, hex_, cost)
-        if hazards.any_in(state, hex_):
-            journal.flush()
-            if hazards.meet(play, stack) and index + 1 < len(stops):  # 29.21
-                if survivors := state.surviving(ids(stack)):
-                    play.log(HeldUp(stack[0].side, ids(survivors), hex_, "mines"))
-                break
-        collected = [unit for unit in state.surviving(to_collect) if unit.hex == hex_]
-        to_collect = [id_ for id_ in to_collect if id_ not in ids(collected)]
-        aboard += ids(collected)
-        staying_on = [u for u in state.surviving(ids(stack)) if (u.id, hex_) not in travel.dropoffs]
-        if not (stack := staying_on + collected):
-            break
-    journal.flush(even_if_still=not stops)
-    return aboard
-
-
-def _gets_through(play: Play, ground: Ground, stack: list[Unit], travel: Travel) -> bool:
-    """A reaction rolls for interdiction first, since it arrives or stays put (12.22, 26.4)."""
-    start = stack[0].at
-    delays = [interdiction.delay(play, stack, hex_) for hex_ in (start, *travel.path[:-1])]
-    if len(travel.path) == 1 or path_cost(ground, start, travel) + sum(delays) <= ground.allowance:
-        return True
-    play.log(HeldUp(stack[0].side, ids(stack), start, "interdiction"))
-    return False
-
-
-def _leave(
-    play: Play, journal: _Journal, stack: list[Unit], to: Hex | None, *, first: bool
-) -> Procedure[list[Unit]]:
-    """Infiltration fire (7.2, 11.84), then the chance to raze (17.3). Returns the survivors."""
-    state, enemy, hex_ = play.state, stack[0].side.enemy, stack[0].hex
-    if hex_ is None:
-        return stack
-    if controllers(state, enemy, hex_) and (not first or (to and controllers(state, enemy, to))):
-        journal.flush()
-        yield from fire_from_zones(play, FireKind.INFILTRATION, stack)
-        stack = state.surviving(ids(stack))
-    if stack and hex_ in state.markers.positions:
-        journal.flush()
-        yield from positions.leave(play, stack)
-    return stack
-
-
-def _exit(play: Play, stack: list[Unit]) -> None:
-    """Steps that leave never come back (19.33). Dummies are shown up and score nothing."""
-    state = play.state
-    real = [unit for unit in stack if not unit.dummy]
-    for unit in stack:
-        if unit.dummy:
-            play.log_all(remove_dummy(state, unit))
-            continue
-        add_to(state.tracks.exited, unit.counter.pool, unit.steps)
-        take_off(state, unit)
-    if real:
-        play.log(Exited(real[0].side, ids(real), real[0].at, total_steps(real)))

@@ -44,13 +44,11 @@ def _react(play: Play, side: Side, objective: Hex, travel: Travel) -> Procedure[
     if side is Side.NATO:  # 12.41
         charges = headquarters.nato_charges(state, units, Activity.REACTION)
         mission.paid += yield from headquarters.pay(play, charges)
-    earlier = list(mission.reacted_from)
-    mission.reacted_from += dict.fromkeys(unit.at for unit in units)
-    moved = yield from movement.move(play, Activity.REACTION, travel)
-    stayed = [unit for unit in moved if unit.hex != objective]
-    for unit in stayed:
+    earlier, starts = list(mission.reacted_from), [unit.at for unit in units]
+    mission.reacted_from += dict.fromkeys(starts)
+    for unit in (yield from movement.move(play, Activity.REACTION, travel)):
         unit.used = True
-    if stayed and stayed == moved:  # interdiction or flak kept them out, so nobody has reacted
+    if [unit.hex for unit in units] == starts:  # kept out by interdiction or flak
         mission.reacted_from = earlier
         return
     for unit in state.stack(objective):  # 12.24

@@ -94,8 +94,8 @@ def looks_able(state: State, activity: Activity, unit: Unit, hex_: Hex) -> bool:
     )
 
 
-def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[None]:
-    """Flak at both ends (30.14), and no infiltration fire (30.18)."""
+def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
+    """Flak at both ends (30.14), and no infiltration fire (30.18). Returns those that landed."""
     state, (hex_,) = play.state, travel.path
     stack = state.surviving(travel.units)
     side, start = stack[0].side, stack[0].hex
@@ -115,6 +115,7 @@ def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[None]:
         play.log_all(enter(state, stack, hex_))
         hazards.meet(play, stack)
     play.log_all(make_contact(state))
+    return [unit.id for unit in stack]
 
 
 def _run_the_flak(
@@ -142,20 +143,31 @@ def _weather(play: Play, unit: Unit, hit: Hit) -> Procedure[bool]:
         add_to(state.tracks.transport_lost, side, 1)
         add_to(state.lifted, side, -1)
     going_home, spare = aborted - hit.killed, spare_counters(state, unit.counter.pool)
-    if going_home and not (whole or spare):
+    if unit.id not in state.units:
+        return False
+    if hit.aborted > hit.killed and not spare:  # even if all must go home, which is a secret
         decision = Decision(Topic.ABORT, side, unit.hex, (unit.id,), hits=going_home)
-        if not (whole := (yield from require(decision, Recall)).whole):
-            fire.eliminate(state, {unit.id: going_home}, in_sight=False)
-            play.log(WrittenOff(side, unit.id, going_home))
-    elif going_home and not whole:
+        whole |= (yield from require(decision, Recall)).whole
+    if whole:
+        _drop_out(state, unit)
+        play.log(TurnedBack(side, (unit.id,), unit.hex, "flak"))
+    elif going_home and spare:
         unit.steps -= going_home
         counter = state.scenario.forces.counters[spare[0]]
         state.units[counter.id] = replace(unit, counter=counter, steps=going_home, used=True)
         play.log(TurnedBack(side, (spare[0],), unit.hex, "flak"))
-    if whole and unit.id in state.units:
-        unit.used = True
-        play.log(TurnedBack(side, (unit.id,), unit.hex, "flak"))
+    elif going_home:
+        fire.eliminate(state, {unit.id: going_home}, in_sight=False)
+        play.log(WrittenOff(side, unit.id, going_home))
     return not whole
+
+
+def _drop_out(state: State, unit: Unit) -> None:
+    """A unit that turns back is used, and has no further part in its mission (24.24, 30.17)."""
+    unit.used = True
+    for group in (state.current.units, state.current.moved):
+        if unit.id in group:
+            group.remove(unit.id)
 
 
 def landing_step(play: Play) -> Procedure[None]:
@@ -171,9 +183,8 @@ def landing_step(play: Play) -> Procedure[None]:
     for start in dict.fromkeys(mission.flown[unit.id] for unit in movers):
         stack = [unit for unit in movers if mission.flown[unit.id] == start]
         for unit in stack:
-            unit.hex, unit.used = start, True
-            mission.units.remove(unit.id)
-            mission.moved.remove(unit.id)
+            unit.hex = start
+            _drop_out(state, unit)
         stacking.put_at_bottom(state, stack)
         play.log(TurnedBack(mission.side, ids(stack), start, "unacquired"))
     play.log_all(make_contact(state))

@@ -35,10 +35,11 @@ def check_strike(state: State, side: Side, gassing: Gassing) -> None:
     active, zone = state.active, within(gassing.hex, 1)
     if not state.tracks.chemical:
         raise IllegalOrder("27.1", "This game is played without chemical weapons")
+    if side is Side.NATO and active.nation != "us":
+        raise IllegalOrder("27.15", f"Only a U.S. formation may use gas, and {active.id} is active")
     if not state.tracks.stock(stock_for(persistent=gassing.persistent), active.nation):
         kind = "persistent" if gassing.persistent else "non-persistent"
-        rule = "27.15" if side is Side.NATO else "27.12"
-        raise IllegalOrder(rule, f"The nation of {active.id} has no {kind} gas points")
+        raise IllegalOrder("27.12", f"You have no {kind} gas points")
     if own := next((unit for unit in state.on_map(side) if unit.at in zone), None):
         raise IllegalOrder("27.16", f"Your own {own.id} is in or next to {gassing.hex}")
     if side is Side.NATO and zone & state.board.city_hexes:
