@@ -83,7 +83,11 @@ def _check_flight(
 ) -> None:
     for pool in _pooled(called):
         if not forces.pools[pool].kind.airmobile:
-            raise key.error(f"{pool} is not airmobile (rule 30.1). Bring it in by another list.")
+            formation, _, kind = pool.partition(":")
+            raise key.error(
+                f"The {kind} steps of {formation} are not airmobile (rule 30.1). "
+                "Bring them in by another list."
+            )
     side = called[0].side
     levels = {
         t.turn: t.transport for t in data.support if t.side is side and t.transport is not None

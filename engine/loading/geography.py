@@ -33,7 +33,14 @@ def edges(area: Hexes) -> dict[Compass, list[Hex]]:
 def edge_between(area: Hexes, ends: Sequence[Hex], key: Key) -> Hexes:
     """The edge hexes from one end to the other, the short way round."""
     ring = list(dict.fromkeys(hex_ for edge in edges(area).values() for hex_ in edge))
-    first, last = _span(ring, ends, "the edge of the play area", key)
+    for end in ends:
+        if end not in ring:
+            corners = [edges(area)[edge][0] for edge in ("north", "west", "south", "east")]
+            raise key.error(
+                f"{end} is not on the edge of the play area. Name a hex that is; "
+                f"with these `rows`, its corners are {', '.join(map(str, sorted(corners)))}."
+            )
+    first, last = sorted(ring.index(end) for end in ends)
     one_way, other_way = ring[first : last + 1], ring[last:] + ring[: first + 1]
     return frozenset(one_way if len(one_way) <= len(other_way) else other_way)
 
@@ -41,7 +48,10 @@ def edge_between(area: Hexes, ends: Sequence[Hex], key: Key) -> Hexes:
 def road_between(road: Road, ends: Sequence[Hex] | None, key: Key) -> Hexes:
     if ends is None:
         return frozenset(road.hexes)
-    first, last = _span(road.hexes, ends, f"the road {road.name}", key)
+    for end in ends:
+        if end not in road.hexes:
+            raise key.error(f"{end} is not on the road {road.name}. Name a hex that is.")
+    first, last = sorted(road.hexes.index(end) for end in ends)
     return frozenset(road.hexes[first : last + 1])
 
 
@@ -85,13 +95,6 @@ def around(board: Board, centre: Iterable[Hex], radius: int) -> Hexes:
         found |= rim
         radius -= 1
     return frozenset(found)
-
-
-def _span(chain: Sequence[Hex], ends: Sequence[Hex], what: str, key: Key) -> list[int]:
-    for end in ends:
-        if end not in chain:
-            raise key.error(f"{end} is not on {what}. Name a hex that is.")
-    return sorted(chain.index(end) for end in ends)
 
 
 def _flood(start: Hex, open_hexes: Collection[Hex], walls: Collection[Hexside] = ()) -> Hexes:

@@ -10,7 +10,7 @@ from engine.loading import geography
 from engine.loading.board import load_board
 from engine.loading.contingents import load_contingents
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles
-from engine.loading.forces import load_counter_mix
+from engine.loading.forces import CounterMix, load_counter_mix
 from engine.loading.muster import Muster, own_formations
 from engine.loading.scenario_file import LiaisonTable, ScenarioFile, StageTable, StretchTable
 from engine.loading.standard import VARIANT_SUFFIX, refuse_advanced_keys, standard_variant
@@ -66,7 +66,7 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
             for index, table in enumerate(data.liaison)
         ),
         advanced=data.advanced,
-        jammers=_jammers(data.ew, forces, key / "ew"),
+        jammers=_jammers(data.ew, forces, mix, key / "ew"),
         shared_guns=frozenset(
             _divisions(ids, forces, key / "shared_guns" / index)
             for index, ids in enumerate(data.shared_guns)
@@ -106,7 +106,14 @@ def _liaison(table: LiaisonTable, forces: Forces, key: Key) -> tuple[str, str]:
     return table.hq, table.nation
 
 
-def _jammers(ids: Sequence[str], forces: Forces, key: Key) -> frozenset[str]:
+def _jammers(ids: Sequence[str], forces: Forces, mix: CounterMix, key: Key) -> frozenset[str]:
+    for formation, pools in mix.pools.items():
+        for kind, pool in pools.items():
+            if pool.kind.hq and pool.counters[0] in ids and pool.id not in forces.pools:
+                raise key.error(
+                    f"{pool.counters[0]} is in no force list. "
+                    f"Bring in the {kind} of {formation}, or name another HQ."
+                )
     hqs = {id_: counter for id_, counter in forces.counters.items() if counter.kind.hq}
     return frozenset(key.look_up(id_, hqs, "HQ in play").id for id_ in ids)
 

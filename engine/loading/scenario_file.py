@@ -9,7 +9,16 @@ from engine.board import Terrain
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.loading.files import quoted
-from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Table, Text
+from engine.loading.tables import (
+    AS_TABLE,
+    AS_TEXT,
+    TEXT_OR_TABLE,
+    Count,
+    Positive,
+    Table,
+    Text,
+    shaped_like,
+)
 from engine.scenario import Counted, StageKind, Stock
 
 
@@ -24,6 +33,9 @@ _SOME = Field(min_length=1)
 
 Ends = Annotated[list[Hex], _TWO]
 Rows = Annotated[list[StrictInt], _TWO]
+ByNation = Annotated[dict[str, Positive], shaped_like("{ us = 3 }")]
+ByKind = Annotated[dict[str, Positive], shaped_like("{ m1 = 4 }")]
+Scale = Annotated[dict[Text, Positive], shaped_like("{ marginal = 3, decisive = 9 }")]
 Compass = Literal["north", "south", "east", "west"]
 ZoneRef: TypeAlias = Annotated[
     Annotated[str, AS_TEXT] | Annotated["ZoneTable", AS_TABLE], TEXT_OR_TABLE
@@ -97,8 +109,10 @@ Stretches = Annotated[list[StretchTable], _SOME]
 
 class ForceTable(Table):
     formation: str
-    change: dict[str, StrictInt] = Field(default_factory=dict)
-    only: dict[str, Positive] | None = None
+    change: Annotated[dict[str, StrictInt], shaped_like("{ m1 = -2 }")] = Field(
+        default_factory=dict
+    )
+    only: ByKind | None = None
     under: str | None = None
     independent: StrictBool = False
 
@@ -133,7 +147,7 @@ class GroupTable(Table):
     near: NearTable | None = None
     fewer: Count = 0
     moves_from: Positive = 1
-    steps_per_counter: dict[str, Positive] = Field(default_factory=dict)
+    steps_per_counter: ByKind = Field(default_factory=dict)
     by_air: Literal[True] | None = None
     rest_by_air: StrictBool = False
 
@@ -233,12 +247,14 @@ class SupportTable(StandardSupportTable):
     intelligence: Count | None = None
     sam: Count | None = None
     transport: Count | None = None
-    helicopters: dict[str, Positive] = Field(default_factory=dict)
-    air: dict[str, Positive] = Field(default_factory=dict)
-    mines: dict[str, Positive] = Field(default_factory=dict)
-    adm: dict[str, Positive] = Field(default_factory=dict)
-    persistent_gas: dict[str, Positive] = Field(default_factory=dict)
-    gas: dict[str, Positive] = Field(default_factory=dict)
+    helicopters: Annotated[dict[str, Positive], shaped_like("{ ah64 = 4 }")] = Field(
+        default_factory=dict
+    )
+    air: ByNation = Field(default_factory=dict)
+    mines: ByNation = Field(default_factory=dict)
+    adm: ByNation = Field(default_factory=dict)
+    persistent_gas: ByNation = Field(default_factory=dict)
+    gas: ByNation = Field(default_factory=dict)
 
 
 class SurpriseTable(Table):
@@ -350,7 +366,7 @@ class AwardTable(ConditionTable):
 
 
 class VictoryTable(Table):
-    scale: dict[Text, Positive]
+    scale: Scale
     award: list[AwardTable] = Field(default_factory=list)
     decisive: list[DecisiveTable] = Field(default_factory=list)
 
@@ -376,7 +392,7 @@ class VariantTable(Table):
 
     notes: NotesTable = Field(default_factory=NotesTable)
     support: list[StandardSupportTable] = Field(default_factory=list)
-    scale: dict[Text, Positive] | None = None
+    scale: Scale | None = None
 
 
 class ScenarioFile(Table):
@@ -402,7 +418,7 @@ class ScenarioFile(Table):
     ew: list[str] = Field(default_factory=list)
     shared_guns: list[Annotated[list[str], Field(min_length=2)]] = Field(default_factory=list)
     surprise: SurpriseTable | None = None
-    victory: VictoryTable
+    victory: VictoryTable = Field(description="a [victory] table, with a `scale` and its awards")
     standard: VariantTable | None = None
 
     @property

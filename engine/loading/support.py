@@ -56,7 +56,12 @@ def with_air_arms(
         steps.update(table.helicopters)
         for id_ in table.helicopters:
             here = key / index / "helicopters" / id_
-            type_ = here.look_up(id_, own, f"helicopter of a {table.side} nation in play")
+            if id_ in mix.helicopters and id_ not in own:
+                raise here.error(
+                    f"Its nation, {mix.helicopters[id_].nation}, has no formation in play on "
+                    f"side {table.side}. Choose another type, or check `side` and the forces."
+                )
+            type_ = here.look_up(id_, own, f"{table.side} helicopter in play")
             if steps[id_] > (room := MAX_STEPS * len(type_.counters)):
                 raise here.error(
                     f"That makes {steps[id_]} steps, and its counters carry {room}. Give fewer."

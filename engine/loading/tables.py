@@ -2,11 +2,15 @@
 
 import re
 import tomllib
-from typing import Annotated, Any, ClassVar, TypeVar
+from difflib import get_close_matches
+from functools import reduce
+from operator import truediv
+from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
@@ -57,6 +61,18 @@ Text = Annotated[str, AfterValidator(_one_paragraph)]
 Count = Annotated[StrictInt, Field(ge=0)]
 Positive = Annotated[StrictInt, Field(ge=1)]
 
+
+def shaped_like(example: str) -> BeforeValidator:
+    """For a table whose keys are the author's own, which an error cannot list."""
+
+    def check(value: object) -> object:
+        if not isinstance(value, dict):
+            raise ValueError(f"Write a table such as {example}, not {_as_written(value)}.")
+        return value
+
+    return BeforeValidator(check)
+
+
 AS_TEXT, AS_TABLE = Tag(_TEXT), Tag(_TABLE)
 TEXT_OR_TABLE = Discriminator(lambda value: _TABLE if isinstance(value, dict) else _TEXT)
 """For a value with a short form and a long one, so that a fault is told once."""
@@ -75,11 +91,24 @@ class Table(BaseModel):
         keys = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data if isinstance(data, dict) else ():
             if key not in keys:
-                context = {"key": key, "cure": suggestion(key, keys)}
+                context = {"key": key, "cure": cls._lost_header(key) or suggestion(key, keys)}
                 raise PydanticCustomError(
                     "unknown_key", "No such key belongs here. {cure}", context
                 )
         return data
+
+    @classmethod
+    def _lost_header(cls, key: str) -> str | None:
+        """The cure for a key that only one of this table's lists of tables has."""
+        owners = [
+            field.alias or name
+            for name, field in cls.model_fields.items()
+            if get_origin(field.annotation) is list
+            and key in getattr(get_args(field.annotation)[0], "model_fields", ())
+        ]
+        if len(owners) != 1 or get_close_matches(key, cls.model_fields):
+            return None
+        return f"It is a key of `{owners[0]}`. Put that table's [[header]] above it."
 
 
 Model = TypeVar("Model", bound=Table)
@@ -93,7 +122,10 @@ def read(file: DataFile, model: type[Model]) -> Model:
         return model.model_validate(data)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise _key_of(fault, data, Key(file.name)).error(_problem(fault)) from None
+        key = Key(file.name)
+        raise _too_low(fault, data, model, key) or _key_of(fault, data, key).error(
+            _problem(fault, model)
+        ) from None
 
 
 def parse(file: DataFile) -> dict[str, Any]:
@@ -119,6 +151,8 @@ def _syntax_error(file: DataFile, message: str) -> DataError:
         cure = "Remove the Markdown fences around the text"
     elif cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         cure = "Give this key only once"
+    elif line.count("{") > line.count("}") and line.endswith((",", "{")):
+        cure = "Keep a table in braces on one line"
     else:
         cure = "Check the quotes, commas and brackets in or just before"
     return DataError(file.name, found[0], f"This is not TOML ({cause}). {cure}: {_short(line)}")
@@ -133,28 +167,65 @@ def _check_format(version: object, key: Key) -> None:
         raise key.error(f"Write the number {FORMAT}, not {_as_written(version)}.")
 
 
+def _too_low(fault: ErrorDetails, data: Any, model: type[Table], key: Key) -> DataError | None:
+    """TOML gives a key to the last header above it, though it may be meant for the whole file."""
+    path = _path(fault)
+    value = data
+    for depth, part in enumerate(path):
+        value = _inside(value, part)
+        free = part in model.model_fields and part not in data
+        stray = depth == len(path) - 1 or (depth == 1 and _is_by_name(model, str(path[0])))
+        if depth and free and stray and _fits(model, str(part), value):
+            return reduce(truediv, path[: depth + 1], key).error(
+                "This has fallen under a [header]. Move it to the top of the file, above them all."
+            )
+    return None
+
+
+def _is_by_name(model: type[Table], name: str) -> bool:
+    return get_origin(model.model_fields[name].annotation) is dict
+
+
+def _fits(model: type[Table], name: str, value: object) -> bool:
+    try:
+        model.model_validate({name: value})
+    except ValidationError as error:
+        return all(fault["loc"][:1] != (name,) for fault in error.errors())
+    return True
+
+
+def _path(fault: ErrorDetails) -> list[str | int]:
+    path = [part for part in fault["loc"] if part not in _NOT_IN_THE_FILE]
+    return [*path, fault["ctx"]["key"]] if fault["type"] == "unknown_key" else path
+
+
 def _key_of(fault: ErrorDetails, data: Any, key: Key) -> Key:
-    for part in fault["loc"]:
-        if part in _NOT_IN_THE_FILE:
-            continue
+    for part in _path(fault):
         data = _inside(data, part)
         name = data.get("id", data.get("name")) if isinstance(data, dict) else None
         named = isinstance(part, int) and isinstance(name, str) and name.strip()
         key = key.item(str(name)) if named else key / part
-    return key / fault["ctx"]["key"] if fault["type"] == "unknown_key" else key
+    return key
 
 
 def _inside(data: Any, part: str | int) -> Any:
     try:
         return data[part]
-    except LookupError:
+    except (LookupError, TypeError):
         return None
 
 
-def _problem(fault: ErrorDetails) -> str:
+def _problem(fault: ErrorDetails, model: type[Table]) -> str:
     context = fault.get("ctx", {})
     if fault["type"] == "missing":
-        return "This is missing. Add it."
+        field = model.model_fields.get(".".join(map(str, fault["loc"])))
+        return f"This is missing. Add {(field and field.description) or 'it'}."
+    if fault["type"] == "list_type" and isinstance(fault["input"], dict):
+        header = ".".join(part for part in _path(fault) if isinstance(part, str))
+        return (
+            "Write a list in square brackets, not a table. "
+            f"As a header, it takes two pairs: [[{header}]]."
+        )
     if fault["type"] == "value_error":
         return str(context["error"])
     if fault["type"] not in _WANTED:

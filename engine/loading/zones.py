@@ -103,7 +103,7 @@ class Zones:
         if table.rows is not None:
             yield geography.in_rows(board, table.rows, key / "rows")
         if table.city is not None:
-            yield frozenset((key / "city").look_up(table.city, board.cities, "city"))
+            yield self._city(table.city, key / "city")
         if table.terrain is not None:
             yield frozenset(hex_ for hex_, kind in board.terrain.items() if kind in table.terrain)
         if table.edge is not None:
@@ -133,6 +133,12 @@ class Zones:
         if hex_ not in self.board.terrain:
             raise key.error(f"{hex_} is off the map. Correct the number.")
         return hex_
+
+    def _city(self, name: str, key: Key) -> Hexes:
+        if name in self.board.towns:
+            hexes = list(self.board.towns[name])
+            raise key.error(f"{name} is a town, not a city. Write `hexes = {hexes}` instead.")
+        return frozenset(key.look_up(name, self.board.cities, "city"))
 
     def _river(self, name: str, key: Key) -> River:
         return key.look_up(name, {river.name: river for river in self.board.rivers}, "river")

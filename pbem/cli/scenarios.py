@@ -36,7 +36,7 @@ def check(
     if as_json or (context.parent and context.parent.params["as_json"]):
         print_json([_facts(scenario)])
     else:
-        print(f"{file} is sound: {scenario.id}, {scenario.title}, loads with it.")
+        print(f'{file} is sound: scenario {scenario.id}, "{scenario.title}", loads without fault.')
 
 
 def _facts(scenario: Scenario) -> dict[str, object]:

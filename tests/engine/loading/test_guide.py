@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from engine.loading import scenario_file
 from engine.loading.tables import Table
 from engine.scenario import Counted, StageKind
 from pbem.catalog import Catalog, check_file
+from pbem.cli import scenarios
 from tests.engine.loading.custom import refusal
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "authoring.md").read_text(encoding="utf-8")
@@ -35,6 +37,13 @@ def test_the_error_is_as_shown(folder):
     path = folder / "volkach.toml"
     path.write_text(path.read_text(encoding="utf-8").replace('"20g"', '"20G"'), encoding="utf-8")
     assert refusal(check_file, path).replace(str(folder), "mine") in GUIDE
+
+
+def test_check_says_plainly_that_an_example_is_sound(folder):
+    result = CliRunner().invoke(scenarios.app, ["check", str(folder / "volkach.toml")])
+    assert result.output.endswith(
+        'is sound: scenario volkach, "The Bridge at Volkach", loads without fault.\n'
+    )
 
 
 def test_every_key_stage_and_count_is_in_the_reference():

@@ -8,7 +8,15 @@ from hypothesis import strategies as st
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
-from tests.engine.loading.custom import edited, packaged, refusal, scenario_from
+from tests.engine.loading.custom import (
+    FORCES,
+    FRAME,
+    custom,
+    edited,
+    packaged,
+    refusal,
+    scenario_from,
+)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +47,7 @@ def test_a_wrong_key_or_value_is_named(old, new, message):
         ("format = 1\nid = \u201ctest\u201d", "line 2", "Retype the character U+201C"),
         ("format =\u00a01", "line 1", "Retype the character U+00A0"),
         ("format = 1\nformat = 1\n", "line 2", "Give this key only once: format = 1"),
+        ("a = { b = 1,\n  c = 2 }", "line 1", "Keep a table in braces on one line"),
         ("```toml\nformat = 1\n```", "line 1", "Remove the Markdown fences"),
         ('format = 1\nid = """test\n', "last line", "Close the quote or bracket"),
     ],
@@ -47,6 +56,35 @@ def test_text_that_is_not_toml_is_shown_with_its_line(text, place, cure):
     message = refusal(scenario_from, f"{text}\n")
     assert message.startswith(f"test.toml: {place}: This is not TOML (")
     assert cure in message
+
+
+TOO_LOW = "This has fallen under a [header]. Move it to the top of the file, above them all."
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"),
+    [
+        ("[zones]\nno_charges = [1]", f"zones.no_charges: {TOO_LOW}"),
+        ('[zones]\nsurprise = { side = "nato", turns = [1] }', f"zones.surprise: {TOO_LOW}"),
+        ('[[support]]\nside = "nato"\new = ["35-hq"]', f"support[1].ew: {TOO_LOW}"),
+        ('[[support]]\nside = "nato"\nturns = 2', 'belongs here. Did you mean "turn"?'),
+        ('[[setup]]\nside = "nato"\nstage = "lay"\nzones = []', 'Did you mean "zone"?'),
+        ('[standard]\nnotes.advanced.both = ["x"]', "Use one of: both, nato, pact."),
+        ('[zones]\nexit = { edge = "up" }', 'or "west", not "up".'),
+        (
+            '[[setup]]\nside = "nato"\nstage = "deploy"\nforces = ["36"]',
+            "It is a key of `group`. Put that table's [[header]] above it.",
+        ),
+        ('[[setup]]\nside = "nato"\nstage = "deploy"\n[setup.group]', "pairs: [[setup.group]]."),
+    ],
+)
+def test_a_key_under_the_wrong_header_is_sent_to_the_right_one(tables, message):
+    assert refusal(custom, tables).endswith(message)
+
+
+def test_missing_victory_conditions_are_described():
+    text = FRAME.replace("victory.scale", "#") + FORCES
+    assert "victory: This is missing. Add a [victory] table, with" in refusal(scenario_from, text)
 
 
 def test_an_empty_file_is_called_empty():

@@ -101,6 +101,12 @@ def test_stretches_combine():
         ("rows = [50, 40]", ".rows: Write two rows from 10 to 70, the northern one first."),
         ("rows = [50]", ".rows: Write a list of at least 2, not a list of 1."),
         ('city = "Wurzburg"', '.city: There is no city "Wurzburg". Did you mean "Würzburg"?'),
+        ('city = "Volkach"', ".city: Volkach is a town, not a city. Write `hexes = [4610]`"),
+        (
+            "edge_between = [2501, 2540]",
+            ".edge_between: 2540 is not on the edge of the play area. Name a hex that is; "
+            "with these `rows`, its corners are 2501, 2533, 7001, 7034.",
+        ),
         ('city = "Paris"', '.city: There is no city "Paris". Use one of: Würzburg, Schweinfurt,'),
         ('edge = "top"', '.edge: Write "north", "south", "east" or "west", not "top".'),
         ("edge_between = [1001, 2501]", ".edge_between: 1001 is not on the edge of the play area."),
