@@ -8,7 +8,7 @@ from engine.briefing import StrikeOdds
 from engine.decisions import AIR_UNIT, Bombardment, Launch
 from engine.events import Shot
 from engine.forces import Airframe, Altitude, FlightMode, Profile, Side
-from engine.hexes import Hex, distance, within
+from engine.hexes import Hex, adjacent, distance, within
 from engine.markers import Sortie
 from engine.orders import Send
 from engine.rules import fire
@@ -87,8 +87,9 @@ def acquisition_chance(state: State, hex_: Hex) -> float:
         return 1
     if not (spotters := acquisition.spotters(state, hex_)):
         return 0
-    if (factors := acquisition.factors(state, spotters[0], hex_)) is None:
+    if adjacent(spotters[0].at, hex_):
         return 1
+    factors = acquisition.factors(state, spotters[0], hex_)
     needed = acquisition.NEEDED[state.board.terrain[hex_]] - sum(amount for _, amount in factors)
     return fmean(roll >= needed for roll in HIT_MODIFIER)
 

@@ -143,11 +143,17 @@ def _send(state: State, decision: Decision, order: Send) -> Reading:
     targets = decision.hexes
     if decision.topic is Topic.AIR:
         type_, steps = aircraft.called(state), state.strike.air_steps
+        if state.strike.helicopter:
+            mode, altitude = aircraft.WITH_A_HELICOPTER
+            order = replace(order, mode=order.mode or mode, altitude=order.altitude or altitude)
         return Reading(sky.best_launch(state, type_, AIR_UNIT, steps, targets, order))
     id_ = order.unit or next(iter(decision.units), None) or _strongest(state, decision)
     type_, steps = hangars.own_helicopter(state, decision.side, id_), hangars.steps_on(state, id_)
     if order.steps not in (None, steps):
-        return Reading(Regrouping(id_, order.steps or 0), replace(order, unit=id_, steps=None))
+        regrouping, rest = Regrouping(id_, order.steps or 0), replace(order, unit=id_, steps=None)
+        hangars.move_steps(trial := state.copy(), decision.side, regrouping)
+        legality.check(trial, decision, _send(trial, decision, rest).answer)
+        return Reading(regrouping, rest)
     if decision.topic is Topic.COVER and order.hex is None:
         profile = type_.profiles[0]
         shots = {hex_: sky.shot_at(state, type_, profile, steps, hex_) for hex_ in targets}

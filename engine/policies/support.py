@@ -114,7 +114,8 @@ def _flak(state: State, decision: Decision) -> list[Flak]:
     orders: list[Flak] = []
     for target in flak_targets(state, decision):
         order = Flak(flak_for(trial, decision, target), target)
-        if order.strength or not orders:
+        hex_ = anti_aircraft.hex_of(decision, target)
+        if order.strength or anti_aircraft.unengaged(trial, decision, hex_):
             claim = read_support(trial, decision, order).answer
             assert isinstance(claim, Claim)
             anti_aircraft.take_aim(trial, decision, claim)

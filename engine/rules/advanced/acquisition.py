@@ -6,7 +6,7 @@ from engine.board import Terrain
 from engine.decisions import Decision, Pick, Topic
 from engine.events import Factor, Factors, Spotted
 from engine.forces import Side
-from engine.hexes import Hex, distance
+from engine.hexes import Hex, adjacent, distance
 from engine.orders import IllegalOrder
 from engine.rules.headquarters import hqs, in_range, superior
 from engine.rules.phrases import listed
@@ -37,15 +37,13 @@ def spotters(state: State, hex_: Hex) -> list[Unit]:
     return sorted(units, key=lambda unit: (distance(unit.at, hex_), unit.id))
 
 
-def factors(state: State, spotter: Unit, hex_: Hex) -> Factors | None:
-    """The modifiers to the roll; None from next to the hex, where there is none (25.41)."""
-    if (away := distance(spotter.at, hex_)) <= 1:
-        return None
+def factors(state: State, nearest: Unit, hex_: Hex) -> Factors:
+    """The modifiers to the roll. Distance is from the nearest unit that could spot (25.73)."""
     found = {
-        Factor.INTELLIGENCE: state.game_turn.intelligence.get(spotter.side, 0),
+        Factor.INTELLIGENCE: state.game_turn.intelligence.get(nearest.side, 0),
         Factor.POSITION: -(hex_ in state.markers.positions),
         Factor.NIGHT: -state.night,
-        Factor.DISTANCE: -2 * (away > _FAR),
+        Factor.DISTANCE: -2 * (distance(nearest.at, hex_) > _FAR),
     }
     return tuple((factor, amount) for factor, amount in found.items() if amount)
 
@@ -68,14 +66,14 @@ def attempt(play: Play, hex_: Hex, barred: Collection[str] = ()) -> Procedure[bo
         play.log(Spotted(side, hex_, None, None, (), needed, acquired=False, units=()))
         return False
     spotter = able[0]
-    if factors(state, spotter, hex_) != factors(state, able[-1], hex_):
+    if adjacent(spotter.at, hex_) and not adjacent(able[-1].at, hex_):
         pick = yield from require(Decision(Topic.SPOTTER, side, hex_, ids(able)), Pick)
         spotter = state.units[pick.units[0]]
-    modifiers = factors(state, spotter, hex_)
-    roll = None if modifiers is None else play.roll()
-    acquired = roll is None or roll + sum(amount for _, amount in modifiers or ()) >= needed
+    roll = None if adjacent(spotter.at, hex_) else play.roll()
+    modifiers = factors(state, able[0], hex_) if roll else ()
+    acquired = roll is None or roll + sum(amount for _, amount in modifiers) >= needed
     shown = _examine(state, side, hex_) if acquired else ()
-    play.log(Spotted(side, hex_, spotter.id, roll, modifiers or (), needed, acquired, shown))
+    play.log(Spotted(side, hex_, spotter.id, roll, modifiers, needed, acquired, shown))
     return acquired
 
 

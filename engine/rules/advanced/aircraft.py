@@ -15,6 +15,7 @@ from engine.state import State, add_to
 from engine.view import Phase
 
 MOST_POINTS_A_TURN = 3
+WITH_A_HELICOPTER = (FlightMode.BOMBING, Altitude.LOW)
 _EXTRA_STEPS = 2
 
 
@@ -76,11 +77,7 @@ def call(play: Play, side: Side, points: int) -> Procedure[None]:
     play.log(
         AirCalled(side, nation, overdrawn, roll, tracks.air_hits.get(side, 0), type_.id, steps)
     )
-    if strike.helicopter:  # 25.35
-        launch = Launch(AIR_UNIT, strike.hex, FlightMode.BOMBING, Altitude.LOW)
-    else:
-        decision = Decision(Topic.AIR, side, strike.hex, hexes=(strike.hex,))
-        launch = yield from require(decision, Launch)
+    launch = yield from require(Decision(Topic.AIR, side, strike.hex, hexes=(strike.hex,)), Launch)
     sorties.send_up(play, type_, launch, steps)
 
 
@@ -92,4 +89,6 @@ def called(state: State) -> Airframe:
 def check_launch(state: State, decision: Decision, launch: Launch) -> None:
     if launch.unit != AIR_UNIT:
         raise IllegalOrder("25.36", "It is the air unit that is to be placed")
+    if state.strike.helicopter and (launch.mode, launch.altitude) != WITH_A_HELICOPTER:
+        raise IllegalOrder("25.35", "Aircraft that strike with a helicopter bomb from low altitude")
     sorties.check_station(state, called(state), launch, decision.hexes)

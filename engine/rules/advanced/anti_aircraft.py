@@ -57,11 +57,37 @@ def flak_left(state: State, side: Side, hex_: Hex, *, landing: bool = False) -> 
     step, near = _per_step(state, side), gunners(state, side, hex_)
     left = {u: Fraction(u.kind.flak) if u.kind.hq else u.steps * step for u in state.on_map(side)}
     for volley in state.tracks.volleys:
-        due = (volley.strength or step) if volley.landing is landing else 0
-        for unit in sorted(gunners(state, side, volley.hex), key=near.__contains__):
-            taken = min(due, left[unit])
-            left[unit], due = left[unit] - taken, due - taken
+        if volley.landing is landing:
+            firers = gunners(state, side, volley.hex)
+            due = _draw(
+                left, [unit for unit in firers if unit not in near], volley.strength or step
+            )
+            _draw(left, [unit for unit in firers if unit in near], due)
     return sum((left[unit] for unit in near), Fraction())
+
+
+def _draw(left: dict[Unit, Fraction], units: list[Unit], due: Fraction | int) -> Fraction | int:
+    """Use up so much of these units' flak, and return what they could not supply.
+
+    An HQ is one step, so its flak goes whole or not at all (24.15).
+    """
+    units = sorted(units, key=lambda unit: (not unit.kind.hq, -left[unit]))
+    for index, unit in enumerate(units):
+        taken = min(due, left[unit])
+        if unit.kind.hq and due < left[unit]:
+            others = sum(left[other] for other in units[index + 1 :])
+            taken = left[unit] if others < due else 0
+        left[unit], due = left[unit] - taken, max(0, due - taken)
+    return due
+
+
+def unengaged(state: State, decision: Decision, hex_: Hex) -> bool:
+    """Whether a counter, dummy or not, can reach a hex and none of the targets chosen so far."""
+    taken = [hex_of(decision, target) for target in claims(state, decision)]
+    return any(
+        all(distance(unit.at, other) > FLAK_RANGE for other in taken)
+        for unit in gunners(state, decision.side, hex_)
+    )
 
 
 def claims(state: State, decision: Decision) -> dict[str, int]:
@@ -84,7 +110,7 @@ def check_claim(state: State, decision: Decision, claim: Claim) -> None:
     left = flak_left(state, decision.side, hex_, landing=decision.landing)
     if claim.target in made:
         raise IllegalOrder("24.15", f"Your flak is already turned on {claim.target}")
-    if made and not left:
+    if not (left or unengaged(state, decision, hex_)):
         raise IllegalOrder("24.15", f"No flak is left to turn on {claim.target}")
     if claim.strength > left:
         raise IllegalOrder("24.13", f"Your flak at {hex_} has a strength of only {int(left)}")

@@ -18,6 +18,7 @@ from engine.state import State, Unit
 def check_gun(state: State, gun: Unit, target: Hex | None) -> None:
     """Whether one gun could fire at a hex or, with None, at any."""
     active = state.active
+    unit_on_map(state, active.side, gun.id)
     artillery.check_free_to_fire(state, gun)
     artillery.check_manned(state, gun)
     if active.side is Side.NATO and gun.formation.nation != active.nation:

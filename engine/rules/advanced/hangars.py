@@ -40,9 +40,10 @@ def set_steps(state: State, id_: str, steps: int, *, is_ready: bool) -> None:
 
 def deliver(state: State, type_: Airframe, steps: int) -> None:
     """New steps are shared evenly, with one counter kept spare for aborts (23.11, 24.22)."""
+    spare = [id_ for id_ in type_.counters if id_ not in state.flights][-1:]
     for _ in range(steps):
-        roomy = [id_ for id_ in type_.counters[:-1] if steps_on(state, id_) < MAX_STEPS]
-        id_ = min(roomy or type_.counters[-1:], key=lambda id_: steps_on(state, id_))
+        roomy = [c for c in type_.counters if c not in spare and steps_on(state, c) < MAX_STEPS]
+        id_ = min(roomy or type_.counters, key=lambda id_: steps_on(state, id_))
         set_steps(state, id_, steps_on(state, id_) + 1, is_ready=True)
 
 
@@ -91,9 +92,13 @@ def check_regrouping(state: State, side: Side, regrouping: Regrouping) -> None:
 
 
 def regroup(play: Play, side: Side, regrouping: Regrouping) -> None:
-    state = play.state
-    box = _in_ready_box(state, regrouping.unit)
+    play.log_all(move_steps(play.state, side, regrouping))
+
+
+def move_steps(state: State, side: Side, regrouping: Regrouping) -> list[Regrouped]:
+    box, events = _in_ready_box(state, regrouping.unit), []
     for id_, steps in _regrouped(state, side, regrouping).items():
         if steps != steps_on(state, id_):
             set_steps(state, id_, steps, is_ready=box)
-            play.log(Regrouped(side, id_, steps))
+            events.append(Regrouped(side, id_, steps))
+    return events
