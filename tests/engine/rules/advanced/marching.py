@@ -23,7 +23,7 @@ def advanced(*units, dice=(), **position):
     """The harness's, but equal scenarios are one, so that their routes are surveyed only once."""
     state = advanced_position(*units, **position)
     scenario, ground = state.scenario, [position.get(feature) for feature in _GROUND]
-    key = repr((list(scenario.forces.formations), scenario.turns, scenario.exits, ground))
+    key = repr((list(scenario.forces.counters), scenario.turns, scenario.exits, ground))
     state.scenario = _SCENARIOS.setdefault(key, scenario)
     return War(state, dice=dice)
 
