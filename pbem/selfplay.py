@@ -16,6 +16,7 @@ from engine.forces import Side
 from engine.game import Game
 from engine.loading.files import ScenarioFiles
 from engine.loading.scenario import load_scenario
+from engine.orders import Order
 from engine.record import Record
 from engine.scenario import Scenario
 from pbem.bot.players import PLAYERS
@@ -133,6 +134,7 @@ def play_game(
     standing: Interrupts,
     *,
     chemical: bool = False,
+    on_mail: Callable[[list[Order], Record], None] = lambda *_: None,
 ) -> None:
     """Play the game of `played.seed` to its end, counting as it goes."""
     game = Game.start(scenario, str(played.seed).encode(), chemical=chemical)
@@ -149,21 +151,23 @@ def play_game(
         played.handovers[briefing.question.decision.topic] += 1
         if played.handovers.total() > _MOST_MAILS_A_TURN * game.turn:
             raise Refused(f"turn {game.turn} does not end")
-        _send(game, side, PLAYERS[players[side]](briefing, chances[side]))
+        orders = _send(game, side, PLAYERS[players[side]](briefing, chances[side]))
         records.append(game.take_record())
+        on_mail(orders, records[-1])
         played.decisions.update(answer.topic for answer in records[-1].answers)
     score = game.briefing(Side.NATO).score
     played.game_turns, played.combats, played.winner = game.turn, _combats(records), score.winner
     played.margin = score.totals[Side.NATO] - score.totals[Side.PACT]
 
 
-def _send(game: Game, side: Side, text: str) -> None:
+def _send(game: Game, side: Side, text: str) -> list[Order]:
     scenario = game.state.scenario
     reading = read_orders(text, scenario.board, scenario.forces)
     if errors := reading.errors or game.submit(side, reading.lines).verdict.errors:
         number = errors[0].line
         line = text.splitlines()[number - 1] if number else "; ".join(text.splitlines())
         raise Refused(f"turn {game.turn}, {side}, `{line}`: {errors[0].reason}")
+    return [line.order for line in reading.lines]
 
 
 def _combats(records: Iterable[Record]) -> int:

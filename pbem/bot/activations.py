@@ -1,4 +1,4 @@
-"""A formation's whole activation: its attacks, then its marches, then its charges."""
+"""A formation's whole activation: its strikes and attacks, then its marches, then its charges."""
 
 from random import Random
 
@@ -8,19 +8,23 @@ from engine.advice.tactics import enemy_distance
 from engine.clerk.kinds import END
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.orders import Activate, Attack, Blow, Decline, Form, Group, Move
-from engine.rules import bridges, leads, missions
+from engine.rules import bridges, leads, missions, planning
 from engine.rules.procedure import allowed
 from engine.state import State, Unit, ids
+from pbem.bot import works
 from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.draft import Draft
-from pbem.bot.fights import fights_for, moves_for, with_support, write_fight
+from pbem.bot.fights import Fight, fights_for, moves_for, with_support, write_fight
 from pbem.bot.marches import move_for
 from pbem.bot.objectives import fights
+from pbem.bot.sorties import flight_for
+from pbem.bot.strikes import strike_segment
 
 _FAR = 99
 _FIGHTS_TRIED = 3
+_STRIKING_DISTANCE = 5
 
 
 def activate(draft: Draft, rng: Random) -> None:
@@ -31,17 +35,31 @@ def activate(draft: Draft, rng: Random) -> None:
         units = [u for u in state.on_map(side) if id_ in (u.formation.id, u.formation.division)]
         return min((enemy_distance(state, side, u.at) or _FAR for u in units), default=_FAR)
 
-    draft.attempt(Activate(min(missions.ready_formations(state, side), key=nearness)))
+    formation = min(missions.ready_formations(state, side), key=nearness)
+    draft.attempt(Activate(formation, next(iter(attachable(state, side)), None)))
     carry_on(draft, rng)
+
+
+def attachable(state: State, side: Side) -> list[str]:
+    """The regiments that could be activated along with a division (30.32)."""
+    return [
+        id_
+        for id_ in planning.regiments(state)
+        if side is Side.PACT and state.formation(id_).attachable
+        if id_ not in state.tracks.activated
+    ]
 
 
 def carry_on(draft: Draft, rng: Random) -> None:
     """All that the active formation has left to do, up to `end`."""
     form_arrivals(draft)
     if draft.side is Side.PACT:
+        strike_segment(draft, _within_striking_distance(draft.state))
         _plotted_attacks(draft, rng)
     else:
-        _paid_attacks(draft)
+        options = _paid_options(draft.state)
+        strike_segment(draft, {fight.objective for fight in options})
+        _paid_attacks(draft, options)
     march_everyone(draft, rng)
     if draft.side is Side.NATO:
         _set_off_charges(draft)
@@ -52,7 +70,8 @@ def form_arrivals(draft: Draft) -> None:
     """Put on counters the waiting steps that could enter now."""
     active = draft.state.tracks.active
     for formation in draft.state.scenario.forces.formations.values():
-        if active and not missions.serves(draft.state.formation(active), formation, Activity.MARCH):
+        serves = not active or missions.serves(draft.state.active, formation, Activity.MARCH)
+        if not serves and formation.id != draft.state.tracks.attached:
             continue
         while forming := next_forming(draft.state, draft.side, Group(()), formation.id):
             if not draft.attempt(Form(forming.unit, forming.steps)):
@@ -69,8 +88,16 @@ def march_everyone(draft: Draft, rng: Random) -> None:
         unit = draft.state.units.get(id_)
         if unit is None or not may_move(draft.state, decision, unit):
             continue
-        if order := move_for(draft.state, unit, Topic.MARCH, Activity.MARCH, rng):
+        if (flight := flight_for(draft.state, unit)) and draft.attempt(flight):
+            continue
+        if order := _march(draft.state, unit, rng):
             draft.attempt(order)
+
+
+def _march(state: State, unit: Unit, rng: Random) -> Move | None:
+    if unit.kind.engineer and (site := works.site_for(state, unit)):
+        return works.march_to(unit, site)
+    return None if unit.kind.foot else move_for(state, unit, Topic.MARCH, Activity.MARCH, rng)
 
 
 def _ready(state: State, side: Side, activity: Activity) -> list[Unit]:
@@ -82,17 +109,31 @@ def _ready(state: State, side: Side, activity: Activity) -> list[Unit]:
     ]
 
 
-def _paid_attacks(draft: Draft) -> None:
-    """NATO attacks stack by stack, the best first, while its command points last."""
+def _within_striking_distance(state: State) -> set[Hex]:
+    """The enemy's hexes near the regiments that have an attack still to make."""
+    starts = {
+        unit.at
+        for unit in state.on_map(Side.PACT)
+        if (plotted := state.plan.get(unit.formation.id)) and plotted.attack and not unit.used
+    }
+    enemies = {unit.at for unit in state.on_map(Side.NATO)}
+    return {h for h in enemies if any(distance(h, start) <= _STRIKING_DISTANCE for start in starts)}
+
+
+def _paid_options(state: State) -> list[Fight]:
     stacks: dict[Hex, list[Unit]] = {}
-    for unit in _ready(draft.state, draft.side, Activity.HASTY):
+    for unit in _ready(state, Side.NATO, Activity.HASTY):
         if unit.hex:
             stacks.setdefault(unit.hex, []).append(unit)
-    options = [
+    return [
         fight
         for stack in stacks.values()
-        for fight in fights_for(draft.state, stack, Activity.HASTY)[:_FIGHTS_TRIED]
+        for fight in fights_for(state, stack, Activity.HASTY)[:_FIGHTS_TRIED]
     ]
+
+
+def _paid_attacks(draft: Draft, options: list[Fight]) -> None:
+    """NATO attacks stack by stack, the best first, while its command points last."""
     attacked: set[Hex] = set()
     for fight in sorted(options, key=lambda fight: -fight.worth):
         if fight.objective not in attacked and write_fight(draft, fight, Activity.HASTY):
@@ -144,8 +185,8 @@ def finish_attack(draft: Draft, rng: Random) -> None:
         moves = moves_for(state, options[0]) if options else []
     else:
         moves = _advances(state, units, activity, rng)
-    if not (moves and with_support(draft, *moves)):
-        with_support(draft, Decline(Topic.MOVE))
+    if not (moves and with_support(draft, target, *moves)):
+        with_support(draft, target, Decline(Topic.MOVE))
 
 
 def _set_off_charges(draft: Draft) -> None:

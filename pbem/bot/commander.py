@@ -10,7 +10,7 @@ from engine.orders import AtHex, Blow, Build, Order
 from engine.policies.questions import question
 from engine.rules.missions import ready_formations
 from engine.view import Phase
-from pbem.bot import activations
+from pbem.bot import activations, works
 from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.draft import DRAFTED, Draft
 from pbem.bot.fights import ALL_GUNS
@@ -18,7 +18,10 @@ from pbem.bot.plans import plan
 
 
 def present_answer(briefing: Briefing, rng: Random) -> list[Order]:
-    """The answer to the present question alone, up to the end of an activation."""
+    """The answer to the present question alone, up to the end of an activation.
+
+    Reserve moves bring the engineers' orders with them.
+    """
     return _orders(briefing, rng, sealing=False)
 
 
@@ -36,6 +39,9 @@ def _orders(briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
         return list(asked.offered)
     draft = Draft(briefing.view)
     _write_move(draft, rng)
+    if not sealing and topic is Topic.REDEPLOY and draft.wait() is Topic.ENGINEER:
+        draft.seal()
+        _write_move(draft, rng)
     while sealing and _worth_sealing(briefing, draft.wait(), draft):
         draft.seal()
         _write_move(draft, rng)
@@ -63,7 +69,7 @@ def _write_move(draft: Draft, rng: Random) -> None:
             if chosen := bridges_to_blow(state, draft.side, options(state, decision).bridges):
                 draft.attempt(Blow(chosen))
         case Topic.PLACE | Topic.LAY | Topic.STRIKE:
-            draft.attempt(*question(state, decision).offered)
+            draft.attempt(*question(state, decision, rng).offered)
         case Topic.BUILD:
             draft.attempt(*map(Build, offered_bridges(state, draft.side)))
         case Topic.DIG:
@@ -72,6 +78,8 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.MARCH:
             activations.form_arrivals(draft)
             activations.march_everyone(draft, rng)
+        case Topic.ENGINEER:
+            works.engineering(draft)
         case Topic.PLAN:
             plan(draft)
         case Topic.ACTIVATE:

@@ -2,20 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from engine.advice.tactics import mean_kills
 from engine.decisions import Activity, FireKind, Topic
 from engine.events import Shot
 from engine.forces import Side
 from engine.hexes import Hex, distance, neighbours
-from engine.orders import ALL, Area, Attack, Direct, Group, Move, Order, Route
+from engine.orders import ALL, Area, Attack, Direct, Group, Jam, Move, Order, Route
 from engine.rules import cities, fire
+from engine.rules.advanced import helicopters, jamming
 from engine.rules.terrain import POINT
 from engine.rules.zones import beside
 from engine.state import State, Unit
 from pbem.bot.draft import Draft
 from pbem.bot.marches import exit_hex, own_objective, reachable
 from pbem.bot.objectives import Objective, fights, objective_of
+from pbem.bot.sorties import helicopter_for
 
 ALL_GUNS = Direct(Topic.SUPPORT, Group((ALL,)))
 
@@ -116,7 +119,7 @@ def write_fight(draft: Draft, fight: Fight, activity: Activity, names: Sequence[
     """Add an attack. `names` are its regiments, if it has any."""
     group = Group(tuple(names) or tuple(id_ for id_, _ in fight.stations))
     attack = Attack(activity, group, fight.objective)
-    return with_support(draft, attack, *moves_for(draft.state, fight))
+    return with_support(draft, fight.objective, attack, *moves_for(draft.state, fight))
 
 
 def moves_for(state: State, fight: Fight) -> list[Move]:
@@ -127,6 +130,20 @@ def moves_for(state: State, fight: Fight) -> list[Move]:
     ]
 
 
-def with_support(draft: Draft, *lines: Order) -> bool:
-    """Add an attack's lines, with every gun that can help."""
-    return draft.attempt(*lines, ALL_GUNS) or draft.attempt(*lines)
+def with_support(draft: Draft, objective: Hex | None, *lines: Order) -> bool:
+    """Add an attack's lines, with every gun that can help, and jamming and a helicopter."""
+    riders = [ALL_GUNS, *_advanced_support(draft.state, objective)]
+    if draft.attempt(*lines, *riders):
+        return True
+    if not draft.allows(*lines):
+        return False
+    usable = [rider for rider in riders if len(riders) > 1 and draft.allows(*lines, rider)]
+    return draft.attempt(*lines, *usable)
+
+
+def _advanced_support(state: State, objective: Hex | None) -> list[Order]:
+    side = state.active.side
+    if objective is None or not state.stack(objective):
+        return []
+    sorties = (helicopter_for(state, id_, objective) for id_ in helicopters.attackers(state, side))
+    return [*[Jam()] * bool(jamming.assets(state, side)), *islice(filter(None, sorties), 1)]

@@ -1,5 +1,6 @@
 """Where each unit should go when it does not fight."""
 
+from collections.abc import Collection
 from random import Random
 from typing import Literal
 
@@ -12,7 +13,7 @@ from engine.orders import Approaching, Area, Group, Move, Route
 from engine.rules import fire, stacking
 from engine.rules.terrain import POINT
 from engine.state import State, Unit
-from pbem.bot.objectives import Objective, fights, hunt, objective_of, threats
+from pbem.bot.objectives import Objective, approaches, fights, hunt, objective_of
 
 Verb = Literal[Topic.MARCH, Topic.MOVE]
 
@@ -20,7 +21,7 @@ _FIRE_COST = 3 * POINT
 """What a hex of infiltration fire is reckoned to cost, as movement."""
 _AHEAD = slice(2, 9)
 """The part of an enemy's route on which he is met."""
-_THREATS_MET = 3
+_PLACES_WEIGHED = 5
 _SAFE_DISTANCE = 5
 """From the enemy, for HQs and guns."""
 _BEHIND = 3
@@ -69,6 +70,8 @@ def move_for(state: State, unit: Unit, verb: Verb, activity: Activity, rng: Rand
     if not ways:
         return None
     line = [friend for friend in state.on_map(unit.side) if fights(friend)]
+    if objective and unit.kind.airmobile and not objective.airmobile:
+        objective = hunt(state, unit.side) if fights(unit) else None
     leaving = exit_hex(objective, ways)
     if leaving:
         goal = leaving
@@ -94,22 +97,31 @@ def _press_on(
 def _block(state: State, unit: Unit, ways: dict[Hex, Way], rng: Random) -> Hex:
     """Take cover on the way of one of the leading enemies; infantry, in a city that they want."""
     theirs = objective_of(state, unit.side.enemy)
-    leaders = threats(state, unit.side, theirs)[:_THREATS_MET] if theirs else []
-    if theirs is None or not leaders:
+    if theirs is None or not (routes := approaches(state, unit.side)):
         return unit.hex or min(ways)
-    posts = {hex_ for start in leaders for hex_ in theirs.route(start)[_AHEAD]}
+    leaders = [route[0] for route in routes]
+    posts = {hex_ for route in routes for hex_ in route[_AHEAD]}
     city = theirs.hexes & state.board.city_hexes
     if city and unit.kind.infantry:
         posts = set(city)
     held = {friend.at for friend in state.on_map(unit.side) if fights(friend) and friend != unit}
     posts = posts - held or posts or set(theirs.hexes)
 
-    def badness(hex_: Hex) -> float:
-        away = min(distance(hex_, post) for post in posts)
-        nearness = min(distance(hex_, start) for start in leaders)
-        return 3 * away + nearness / 2 - defense_at(state, unit, hex_) + rng.random()
+    near = _nearest(posts, ways)
+    away = {hex_: min(distance(hex_, post) for post in near) for hex_ in ways}
+    nearest = min(away.values())
 
-    return min(ways, key=badness)
+    def badness(hex_: Hex) -> float:
+        nearness = min(distance(hex_, start) for start in leaders)
+        return 3 * away[hex_] + nearness / 2 - defense_at(state, unit, hex_) + rng.random()
+
+    return min((hex_ for hex_ in ways if away[hex_] <= nearest + 1), key=badness)
+
+
+def _nearest(places: Collection[Hex], ways: dict[Hex, Way]) -> list[Hex]:
+    """The few that are worth weighing, for a unit with these ways."""
+    start = min(ways, key=ways.__getitem__)
+    return sorted(places, key=lambda place: (distance(start, place), place))[:_PLACES_WEIGHED]
 
 
 def _follow(
@@ -118,9 +130,9 @@ def _follow(
     """HQs and guns stay close behind their own formation's line, out of the enemy's way."""
     formation = unit.formation
     own = [u.at for u in line if formation.id in (u.formation.id, u.formation.division)]
-    front = set(own) or {friend.at for friend in line}
+    front = _nearest(set(own) or {friend.at for friend in line}, ways)
     to_go = objective.to_go if objective else None
-    enemies = {enemy.at for enemy in state.on_map(unit.side.enemy)}
+    enemies = _nearest({enemy.at for enemy in state.on_map(unit.side.enemy)}, ways)
     danger = {
         h: _SAFE_DISTANCE - r
         for r in reversed(range(_SAFE_DISTANCE))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from engine.advice.routes import costs_to
 from engine.decisions import Activity
@@ -10,8 +11,10 @@ from engine.hexes import Hex, Hexside
 from engine.rules import cities
 from engine.rules.ground import Ground
 from engine.rules.movement import exit_hexes
-from engine.scenario import Counted, Tally
+from engine.scenario import Counted, Tally, Test
 from engine.state import State, Unit
+
+_ROUTES_WATCHED = 3
 
 
 @dataclass(frozen=True)
@@ -21,36 +24,53 @@ class Objective:
     """The points are for leaving the map from them."""
     ground: Ground
     """The map as it would be with no counters on it."""
+    airmobile: bool = True
+    """Whether airmobile units score there too."""
 
     @property
     def to_go(self) -> Mapping[Hex, int]:
         """The movement cost from every hex, in quarter points."""
         return costs_to(self.ground, self.hexes)
 
-    def route(self, start: Hex) -> list[Hex]:
+    def route(self, start: Hex) -> tuple[Hex, ...]:
         """The cheapest way there, with both of its ends."""
-        ground, to_go, route = self.ground, self.to_go, [start]
-        while (here := route[-1]) not in self.hexes:
-            route.append(
-                min(ground.links[here], key=lambda h: ground.step_cost(here, h) + to_go[h])
-            )
-        return route
+        return _route(self.ground, self.hexes, start)
 
     def without(self, bridges: set[Hexside]) -> "Objective":
         """The same, once these bridges are down."""
         return replace(self, ground=replace(self.ground, blown=self.ground.blown | bridges))
 
 
+@lru_cache(maxsize=256)
+def _route(ground: Ground, goals: frozenset[Hex], start: Hex) -> tuple[Hex, ...]:
+    to_go, route = costs_to(ground, goals), [start]
+    while route[-1] not in goals:
+        links = ground.links[route[-1]]
+        route.append(min((ground.cost(link, h) + to_go[h], h) for h, link in links.items())[1])
+    return tuple(route)
+
+
 def objective_of(state: State, side: Side) -> Objective | None:
-    """A way off the map, else city hexes to take, else a river to cross. None for a defender."""
+    """A way off the map, else cities to take, a river to cross or ground to reach.
+
+    None for a defender.
+    """
+    victory = state.scenario.victory
     tallies = [
-        Tally(Counted.EXITED, tally.of) if tally.exited else tally
-        for tally in state.scenario.victory.tallies
+        Tally(Counted.EXITED, tally.of) if tally.exited else tally for tally in victory.tallies
     ]
-    for what in (Counted.EXITED, Counted.CITY_HEXES, Counted.CROSSINGS):
-        counted = [tally for tally in tallies if (tally.what, tally.of) == (what, side)]
-        if hexes := frozenset(h for tally in counted for h in _wanted(state, tally)):
-            return _objective(state, side, hexes, exits=what is Counted.EXITED)
+    tallies += [  # a win for leaving the enemy none of some city
+        replace(win.tally, of=side)
+        for win in victory.decisive
+        if (win.side, win.test, win.tally.of) == (side, Test.NONE, side.enemy)
+        if win.tally.what is Counted.CITY_HEXES
+    ]
+    penalties = [award.tally for award in victory.awards if award.side is not side]
+    for what in (Counted.EXITED, Counted.CITY_HEXES, Counted.CROSSINGS, Counted.STEPS):
+        counted = [t for t in tallies if (t.what, t.of) == (what, side) and t not in penalties]
+        if hexes := frozenset().union(*(_wanted(state, tally) for tally in counted)):
+            found = _objective(state, side, hexes, exits=what is Counted.EXITED)
+            return replace(found, airmobile=any(t.airmobile is not False for t in counted))
     return None
 
 
@@ -76,6 +96,8 @@ def _wanted(state: State, tally: Tally) -> frozenset[Hex]:
         return exit_hexes(state, side) & area
     if tally.what is Counted.CITY_HEXES:
         return cities.held_by(state, side.enemy) & (tally.hexes or area)
+    if tally.what is Counted.STEPS:
+        return tally.hexes or frozenset()
     if any((side, crossed) in state.real_crossings for crossed in tally.hexsides):
         return frozenset()
     return area.intersection(hex_ for river in tally.hexsides for hex_ in river)
@@ -83,7 +105,7 @@ def _wanted(state: State, tally: Tally) -> frozenset[Hex]:
 
 def fights(unit: Unit) -> bool:
     """Whether its place is in the line."""
-    return not (unit.kind.hq or unit.kind.artillery or unit.dummy)
+    return not (unit.kind.hq or unit.kind.artillery or unit.kind.engineer or unit.dummy)
 
 
 def threats(state: State, side: Side, theirs: Objective) -> list[Hex]:
@@ -96,3 +118,20 @@ def threats(state: State, side: Side, theirs: Objective) -> list[Hex]:
         starts = (sorted(zone.hexes & roads) for zone in zones)
         hexes = {min(start, key=to_go.__getitem__) for start in starts if start}
     return sorted(hexes, key=lambda hex_: (to_go[hex_], hex_))
+
+
+def own_ways(state: State, side: Side) -> list[tuple[Hex, ...]]:
+    """The routes of the side's leading stacks on the ground. A defender has none."""
+    if (objective := objective_of(state, side)) is None:
+        return []
+    hexes = {unit.at for unit in state.on_map(side) if fights(unit) and not unit.kind.airmobile}
+    to_go = objective.to_go
+    starts = sorted(hexes - objective.hexes, key=lambda hex_: (to_go[hex_], hex_))
+    return [objective.route(start) for start in starts[:_ROUTES_WATCHED]]
+
+
+def approaches(state: State, side: Side) -> list[tuple[Hex, ...]]:
+    """The routes of the enemy's leading stacks, if he has somewhere to go."""
+    if (theirs := objective_of(state, side.enemy)) is None:
+        return []
+    return [theirs.route(start) for start in threats(state, side, theirs)[:_ROUTES_WATCHED]]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from engine.events import Retreated
+from engine.events import HeldUp, Retreated, TurnedBack
 from engine.forces import MAX_STEPS
 from engine.game import Game
 from engine.rules.stacking import may_stack
@@ -11,18 +11,19 @@ from engine.stored import to_json
 
 class AuditedGame(Game):
     def __init__(self, *arguments, **options):
-        self.retreated_into = set()
+        self.forced_into = set()
         super().__init__(*arguments, **options)
 
     def _log(self, event):
         super()._log(event)
-        if isinstance(event, Retreated):
-            self.retreated_into.add(event.hex)
+        if isinstance(event, Retreated | HeldUp | TurnedBack):
+            self.forced_into.add(event.hex)
 
     def _feed(self, answer):
         super()._feed(answer)
         check_steps(self.state)
-        check_stacks(self.state, self.retreated_into)
+        check_helicopters(self.state)
+        check_stacks(self.state, self.forced_into)
         saved = self.save()
         loaded = Game.load(self.state.scenario, self._seed, saved)
         assert loaded.save() == saved
@@ -34,7 +35,11 @@ def check_steps(state):
     tracks, pools = state.tracks, state.scenario.forces.pools
     due, found = Counter(), Counter()
     for contingent in state.scenario.contingents:
-        if contingent.turn <= tracks.turn if contingent.turn else contingent.stage <= tracks.stage:
+        if (
+            tracks.due(contingent) <= tracks.turn
+            if contingent.turn
+            else contingent.stage <= tracks.stage
+        ):
             due.update(contingent.steps)
     for unit in state.units.values():
         assert 0 <= unit.steps <= MAX_STEPS, unit
@@ -55,12 +60,27 @@ def check_steps(state):
     assert by_kind(found) == by_kind(due)
 
 
-def check_stacks(state, retreated_into):
-    """Only passing through or a retreat puts too much in a hex, and nothing mixes the sides."""
+def check_helicopters(state):
+    """Each step that has been sent is on a counter or lost, and no stock is overspent."""
+    tracks, types = state.tracks, state.scenario.forces.helicopter_counters
+    sent = sum((Counter(t.helicopters) for t in state.scenario.turns[: tracks.turn]), Counter())
+    found = Counter(tracks.helicopters_lost)
+    for id_, flight in state.flights.items():
+        assert 0 < flight.steps <= MAX_STEPS, flight
+        found[types[id_].id] += flight.steps
+    assert found == sent
+    assert min(tracks.stocks.values(), default=0) >= 0
+
+
+def check_stacks(state, forced_into):
+    """Nothing mixes the sides, and only a stack that had no choice puts too much in a hex.
+
+    It is passing through, has retreated, was held up by mines or interdiction, or was turned back.
+    """
     travel = state.mission and state.mission.travel
     passing = travel.units + travel.pickups if travel else ()
     for hex_ in {unit.hex for unit in state.units.values() if unit.hex}:
         stack = state.stack(hex_)
         assert hex_ in state.scenario.area
         assert len({unit.side for unit in stack}) == 1, stack
-        assert hex_ in retreated_into or may_stack([u for u in stack if u.id not in passing]), stack
+        assert hex_ in forced_into or may_stack([u for u in stack if u.id not in passing]), stack

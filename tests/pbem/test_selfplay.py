@@ -1,9 +1,12 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from engine.decisions import Topic
 from engine.forces import Side
+from engine.policies.topics import ADVANCED_TOPICS
+from engine.scenario import Stock
 from pbem import selfplay
 from pbem.catalog import Catalog
 from pbem.selfplay import Played, play_game, play_games
@@ -13,6 +16,7 @@ from tests.pbem.processes import pbem
 
 BOTS, RANDOM = dict.fromkeys(Side, "bot"), dict.fromkeys(Side, "random")
 SCENARIOS = ["20.1", "20.2", "20.3", "20.4"]
+ADVANCED = [f"31.{number}" for number in range(1, 7)]
 
 # NATO digs in on the Pact's only entry hex, from which 4001 and 4801 are equally far.
 BLOCKED_ENTRY = """
@@ -42,8 +46,9 @@ def games(id_, seeds, players, standing="default"):
 def audited(monkeypatch, scenario, seed, standing="ask"):
     monkeypatch.setattr(selfplay, "Game", AuditedGame)
     played = Played(seed)
-    play_game(scenario, played, RANDOM, standing)
-    assert played.game_turns == len(scenario.turns)
+    play_game(scenario, played, RANDOM, standing, chemical=True)
+    won_at_once = any(win.at_once for win in scenario.victory.decisive) and played.winner
+    assert played.game_turns == len(scenario.turns) or won_at_once
     return played
 
 
@@ -83,6 +88,22 @@ def test_a_random_game_keeps_the_invariants(monkeypatch):
     assert played.handovers.keys() >= {Topic.DEFEND, Topic.FIRE}
 
 
+def test_the_start_of_a_random_advanced_game_keeps_the_invariants(monkeypatch):
+    scenario = Catalog().scenario("31.2")
+    played = audited(monkeypatch, replace(scenario, turns=scenario.turns[:3]), 1)
+    assert played.decisions.keys() >= {Topic.LAY, Topic.FLAK, Topic.ENGINEER}
+
+
+@pytest.mark.parametrize("chemical", [False, True])
+def test_gas_comes_only_to_a_game_with_chemical_weapons(monkeypatch, chemical):
+    def gas_points(briefing, _):
+        raise LookupError(briefing.view.tracks.stock(Stock.GAS, "su"))
+
+    monkeypatch.setattr(selfplay, "PLAYERS", {"bot": gas_points})
+    (game,) = play_games(Catalog().files("31.3"), range(1), BOTS, chemical=chemical).games
+    assert game.error == f"LookupError: {4 * chemical}"
+
+
 def test_random_play_digs_razes_and_diverts(monkeypatch):
     scenario, met = scenario_from(FRAME + BLOCKED_ENTRY), set()
     for seed in range(20):
@@ -95,7 +116,7 @@ def test_random_play_digs_razes_and_diverts(monkeypatch):
 @pytest.mark.soak
 @pytest.mark.parametrize("standing", ["ask", "default"])
 @pytest.mark.parametrize("seed", range(2, 5))
-@pytest.mark.parametrize("id_", SCENARIOS)
+@pytest.mark.parametrize("id_", SCENARIOS + ADVANCED)
 def test_more_random_games_keep_the_invariants(monkeypatch, id_, seed, standing):
     audited(monkeypatch, Catalog().scenario(id_), seed, standing)
 
@@ -103,7 +124,8 @@ def test_more_random_games_keep_the_invariants(monkeypatch, id_, seed, standing)
 @pytest.mark.soak
 def test_random_games_raise_every_kind_of_decision():
     series = games("20.1", range(1, 201), RANDOM, "ask")
-    assert set(Topic) - series.decisions.keys() <= {
+    assert set(Topic) - ADVANCED_TOPICS - series.decisions.keys() <= {
+        Topic.BUILD,
         Topic.DIG,
         Topic.RAZE,
         Topic.MARCH,

@@ -1,5 +1,6 @@
 """A whole random mail: the present answer, and sometimes sealed blocks."""
 
+from itertools import takewhile
 from random import Random
 
 from engine.advice.options import options
@@ -16,38 +17,59 @@ from engine.orders import (
     Build,
     Cancel,
     Group,
+    Next,
     Order,
     Place,
     Plan,
     Stop,
     Word,
 )
+from engine.policies.topics import topic_of
 from engine.rules import setup
 from engine.rules.steps import spare_counters
 from engine.sight import assume
+from engine.state import State
+from pbem.bot.activations import attachable
 from pbem.bot.draft import DRAFTED, Draft
-from pbem.bot.gambler import missions, picks, steps
+from pbem.bot.gambler import habits, missions, picks, steps, strikes, works
 from pbem.bot.gambler.picks import one_in, some
 
 _PLOTS = (*[Activity.HASTY] * 3, *[Activity.ASSAULT] * 2, *[Activity.MARCH] * 2, Activity.RESERVE)
 
 
 def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
-    """It never changes standing orders, so that they go on deciding what is asked."""
+    state = assume(briefing.view)
+    orders = _play_orders(briefing, state, rng)
+    if not orders:
+        return []
+    present = list(takewhile(lambda order: not isinstance(order, Next), orders))
+    standing = habits.standing(rng, state, briefing, present)
+    return [*(habits.in_short(rng, order) for order in orders), *standing]
+
+
+def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
     asked = briefing.question
     assert asked is not None
     if briefing.held and one_in(rng, 2):
         return [CONTINUE]
     if asked.decision.topic not in DRAFTED:
-        return steps.answer(rng, assume(briefing.view), asked)
+        return steps.answer(rng, state, asked)
     draft = Draft(briefing.view)
     _write_move(draft, rng)
-    while draft.orders and not draft.asks(Topic.MISSION) and one_in(rng, 3) and draft.wait():
+    while draft.orders and not draft.asks(Topic.MISSION) and _goes_on(draft, rng):
         draft.seal()
         _write_move(draft, rng)
     if briefing.sealed and one_in(rng, 5):
         draft.orders.append(Cancel(moment=rng.choice(briefing.sealed).moment))
     return draft.orders
+
+
+def _goes_on(draft: Draft, rng: Random) -> bool:
+    """Engineers' orders go with the reserve moves, or they would seldom be given."""
+    reserves = any(topic_of(order) is Topic.REDEPLOY for order in draft.orders[-1:])
+    if one_in(rng, 3):
+        return draft.wait() is not None
+    return reserves and draft.wait() is Topic.ENGINEER
 
 
 def _write_move(draft: Draft, rng: Random) -> None:
@@ -64,6 +86,12 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.DIG:
             for hex_ in some(rng, asked.hexes, 9):
                 draft.attempt(AtHex(topic, hex_))
+        case Topic.LAY:
+            works.lay_mines(draft, rng)
+        case Topic.STRIKE:
+            strikes.before_play(draft, rng)
+        case Topic.ENGINEER:
+            works.engineering(draft, rng)
         case Topic.PLAN:
             _plan(draft, rng, asked)
         case Topic.MARCH:
@@ -73,10 +101,11 @@ def _write_move(draft: Draft, rng: Random) -> None:
             missions.travels(draft, rng, topic, Activity.RESERVE, 3)
             for hex_ in some(rng, asked.hexes) if asked.hexes and one_in(rng, 2) else ():
                 draft.attempt(AtHex(Topic.DIG, hex_))
-        case Topic.ACTIVATE if one_in(rng, 12):
+        case Topic.ACTIVATE if one_in(rng, max(2, 12 - 2 * len(draft.state.tracks.activated))):
             draft.attempt(Word("pass"))
         case Topic.ACTIVATE:
-            draft.attempt(Activate(rng.choice(asked.names)))
+            attached = rng.choice([None, *attachable(draft.state, draft.side) * 2])
+            draft.attempt(Activate(rng.choice(asked.names), attached))
             if one_in(rng, 6):
                 draft.orders.append(Stop((picks.condition(rng, draft.state),) * rng.randrange(2)))
             missions.activation(draft, rng)

@@ -1,10 +1,12 @@
 """A random activation."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 from engine.advice.groups import next_forming
-from engine.advice.options import options
+from engine.advice.options import candidates
+from engine.advice.tactics import enemy_distance
 from engine.clerk.kinds import END, LOOK
 from engine.decisions import OFF_MAP, Activity, Topic
 from engine.forces import Side
@@ -19,30 +21,34 @@ from engine.orders import (
     Direct,
     Form,
     Group,
+    Jam,
     Mode,
     Order,
     Pay,
 )
 from engine.rules import bridges, cities, leads
+from engine.rules.advanced import helicopters, jamming
 from engine.state import State, Unit, ids
 from pbem.bot.draft import Draft
-from pbem.bot.gambler import picks
+from pbem.bot.gambler import picks, strikes
 from pbem.bot.gambler.picks import Verb, one_in, some
 
 _MOST_MISSIONS = 9
+"""In a turn's first activation. Each later one has fewer, so that large scenarios stay quick."""
 _IN_REACH = {Activity.HASTY: 6, Activity.ASSAULT: 4}
 """Hexes to an objective."""
 
 
 def activation(draft: Draft, rng: Random) -> None:
     """The active formation's missions; now and then it is left open."""
+    strikes.strike_segment(draft, rng)
     form_arrivals(draft, rng)
-    for _ in range(rng.randint(2, _MOST_MISSIONS)):
+    for _ in range(rng.randint(2, max(2, _MOST_MISSIONS - len(draft.state.tracks.activated)))):
         if one_in(rng, 5):
             draft.attempt(*picks.reorganisation(rng, draft.state, draft.side))
         if not (units := free_units(draft)):
             break
-        _mission(draft, rng, rng.choice(units))
+        _mission(draft, rng, min(some(rng, units), key=partial(_from_the_enemy, draft.state)))
     if draft.side is Side.NATO and one_in(rng, 3):
         draft.attempt(Blow(tuple(some(rng, bridges.charged(draft.state)))))
     if draft.orders and one_in(rng, 15):
@@ -51,9 +57,14 @@ def activation(draft: Draft, rng: Random) -> None:
         draft.attempt(END)
 
 
+def _from_the_enemy(state: State, unit: Unit) -> int:
+    """Those near him act most, so that a large scenario has fights without moving everyone."""
+    return (unit.hex and enemy_distance(state, unit.side, unit.hex)) or 0
+
+
 def free_units(draft: Draft) -> list[Unit]:
     assert draft.decision is not None
-    return draft.state.surviving(options(draft.state, draft.decision).names)
+    return sorted(candidates(draft.state, draft.decision), key=lambda unit: unit.id)
 
 
 def form_arrivals(draft: Draft, rng: Random) -> None:
@@ -67,7 +78,9 @@ def form_arrivals(draft: Draft, rng: Random) -> None:
 
 def travels(draft: Draft, rng: Random, verb: Verb, activity: Activity, most: int) -> None:
     for _ in range(rng.randint(1, most)):
-        for unit in some(rng, free_units(draft), 1):
+        units = free_units(draft)
+        fliers = [unit for unit in units if unit.kind.airmobile]
+        for unit in some(rng, fliers if fliers and one_in(rng, 2) else units, 1):
             _travel(draft, rng, verb, activity, unit)
 
 
@@ -113,7 +126,8 @@ def _objective(
     rng: Random, state: State, unit: Unit, activity: Activity
 ) -> tuple[Hex | None, Hexside | None]:
     def in_reach(hex_: Hex) -> bool:
-        return unit.hex is not None and distance(unit.hex, hex_) <= _IN_REACH[activity]
+        near = unit.hex is not None and distance(unit.hex, hex_) <= _IN_REACH[activity]
+        return near or unit.kind.airmobile
 
     enemies = [enemy for enemy in state.on_map(unit.side.enemy) if in_reach(enemy.at)]
     hexes = [enemy.at for enemy in enemies for _ in range(6 if enemy.kind.hq else 2)]
@@ -157,6 +171,10 @@ def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool
         Choose(Topic.TOP, one),
         Choose(Topic.LEAD, one) if unit.side is Side.PACT else Pay((OFF_MAP,)),
     ]
+    if state.scenario.advanced:
+        assets, ready = jamming.assets(state, unit.side), helicopters.attackers(state, unit.side)
+        riders += [Jam(), Jam(rng.choice(assets).id)] if assets else []
+        riders += [picks.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
     if advancing:
         advance = Choose(Topic.ADVANCE, one, picks.share(rng, state, unit))
         riders.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from engine.advice.routes import Way
 from engine.advice.travel import search_for
 from engine.decisions import Activity, Topic
-from engine.forces import Side
+from engine.forces import Altitude, FlightMode, Side
 from engine.hexes import Hex, distance
 from engine.orders import (
     ALL,
@@ -24,9 +24,11 @@ from engine.orders import (
     Move,
     Order,
     PlayOrder,
+    Regroup,
     RemoveDummy,
     Reorganise,
     Route,
+    Send,
     Share,
     Unactivated,
 )
@@ -80,7 +82,10 @@ def perhaps_if(rng: Random, state: State, order: PlayOrder) -> Order:
 
 
 def reorganisation(rng: Random, state: State, side: Side) -> list[Order]:
-    """A split, a merger, a transfer, or a dummy made or lifted; nothing if there are no units."""
+    """A split, a merger, a transfer, a dummy made or lifted, or helicopters shared out anew."""
+    if state.flights and one_in(rng, 3):
+        own = [t for t in state.scenario.forces.helicopters.values() if t.side is side]
+        return [Regroup(rng.choice(t.counters), rng.randrange(4)) for t in some(rng, own, 1)]
     if not (units := [unit for unit in state.on_map(side) if not unit.kind.hq]):
         return []
     unit = rng.choice(units)
@@ -96,6 +101,22 @@ def reorganisation(rng: Random, state: State, side: Side) -> list[Order]:
         options += [Reorganise("split", unit.id, spare, steps)] * 2
         options += [Reorganise("split", unit.id, spare, dummy=rng.choice(["new", "old"]))]
     return some(rng, options, 1)
+
+
+def send(
+    rng: Random,
+    verb: Literal[Topic.HELI, Topic.COVER, Topic.AIR],
+    helicopters: Sequence[str],
+    targets: Sequence[Hex],
+) -> Send:
+    """Any of its parts may be left to the referee."""
+    hex_ = rng.choice(targets) if targets and one_in(rng, 3) else None
+    if verb is Topic.AIR:
+        mode = rng.choice([None, FlightMode.BOMBING, FlightMode.STANDOFF])
+        return Send(verb, None, mode, rng.choice([None, *Altitude]), hex_)
+    mode = rng.choice([None, FlightMode.GUNNERY, FlightMode.STANDOFF])
+    steps = rng.randint(1, 3) if one_in(rng, 4) else None
+    return Send(verb, rng.choice([None, *helicopters, *helicopters]), mode, None, hex_, steps)
 
 
 def move(
@@ -116,12 +137,21 @@ def move(
     exits = exit_hexes(state, unit.side)
     if near is None and one_in(rng, 3) and any(way.path[-1] in exits for way in ways):
         return replace(order, route=Route(exit=True))
+    if one_in(rng, 3) and (route := _through_a_marker(rng, state, ways)):
+        return replace(order, route=route)
     lure = near or _lure(rng, state, unit)
     way = min(ways, key=lambda way: distance(way.path[-1], lure) + rng.random() / 2)
     route = _route(rng, state, stack, way)
     if route.how is not Approaching.TO and not order.share and one_in(rng, 3):
         order = replace(order, group=Group((unit.formation.id,)))
     return replace(order, route=route)
+
+
+def _through_a_marker(rng: Random, state: State, ways: list[Way]) -> Route | None:
+    """Left to itself, a route goes round mines and interdiction."""
+    marked = {*state.markers.mines, *(each.hex for each in state.markers.interdictions)}
+    passes = [(hex_, way.path[-1]) for way in ways for hex_ in way.path[:-1] if hex_ in marked]
+    return next((Route(goal=Area((end,)), via=(via,)) for via, end in some(rng, passes, 1)), None)
 
 
 def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None) -> Move:
@@ -136,7 +166,16 @@ def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None)
 
 
 def _lure(rng: Random, state: State, unit: Unit) -> Hex:
-    """Soft targets draw most, so that HQs are lost; and friends, so that stacks get mixed."""
+    """Soft targets draw most, so that HQs are lost; and friends, so that stacks get mixed.
+
+    Markers draw too, and bridges draw engineers.
+    """
+    markers = state.markers
+    marked = [*markers.mines, *sorted(markers.obstacles)]
+    if unit.kind.engineer:
+        marked += [bridge.low for bridge in state.scenario.bridges]
+    if marked and unit.hex and one_in(rng, 2 if unit.kind.engineer else 6):
+        return min(marked, key=lambda hex_: distance(hex_, unit.at) + 3 * rng.random())
     enemies = state.on_map(unit.side.enemy)
     lures = [enemy.at for enemy in enemies for _ in range(4 if enemy.kind.hq else 2)]
     lures += [friend.at for friend in state.on_map(unit.side)]

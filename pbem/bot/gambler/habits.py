@@ -1,0 +1,67 @@
+"""Random standing orders, and the short ways to write other orders."""
+
+from collections.abc import Sequence
+from random import Random
+
+from engine.briefing import Briefing
+from engine.decisions import Task, Topic
+from engine.orders import (
+    STANDING_TOPICS,
+    AtHex,
+    Build,
+    Cancel,
+    Conditional,
+    Defer,
+    Fly,
+    Lay,
+    Mode,
+    Move,
+    Next,
+    Order,
+    Route,
+    Standing,
+    Stop,
+    Work,
+)
+from engine.policies.topics import ADVANCED_TOPICS, topic_of
+from engine.state import State
+from pbem.bot.gambler import picks
+from pbem.bot.gambler.picks import one_in, some
+
+
+def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order]) -> list[Order]:
+    """Each is soon cancelled, so that `ask everything` or the defaults decide most of a game."""
+    given = [number for number, order in briefing.standing if order.order or order.topic]
+    if given and one_in(rng, 4):
+        return [Cancel(rng.choice(given))]
+    if not one_in(rng, 8):
+        return []
+    topics = [t for t in STANDING_TOPICS if state.scenario.advanced or t not in ADVANCED_TOPICS]
+    answers = [
+        order
+        for order in mail
+        if not isinstance(order, Conditional | Defer | Standing | Next | Cancel | Stop)
+        if topic_of(order) in topics
+    ]
+    conditions = (picks.condition(rng, state),) if one_in(rng, 3) else ()
+    if answers:
+        return [Standing(rng.choice(answers), conditions=conditions)]
+    units = some(rng, state.on_map(briefing.view.side), 1)
+    names = [None, None, *(name for unit in units for name in (unit.id, unit.formation.id))]
+    name, topic, mode = rng.choice(names), rng.choice(topics), rng.choice(list(Mode))
+    hex_ = units[0].hex if units and not name and one_in(rng, 3) else None
+    return [Standing(None, topic, mode, name, hex_, conditions)]
+
+
+def in_short(rng: Random, order: Order) -> Order:
+    """Perhaps, the wording whose meaning depends on its place in the mail."""
+    match order:
+        case Move(route=route) if route.by_air and route.goal and one_in(rng, 2):
+            return Fly(order.group, Route(how=route.how, goal=route.goal), order.share)
+        case Work(Task.BUILD, bridge=bridge, unit=None) if bridge:
+            return Build(bridge)
+        case Work(Task.DIG, unit=None):
+            return AtHex(Topic.DIG, order.hex)
+        case Work(Task.LAY | Task.LAY_DUMMY, hex_, unit=None) if hex_:
+            return Lay(hex_, dummy=order.task is Task.LAY_DUMMY)
+    return order
