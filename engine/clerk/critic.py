@@ -7,7 +7,7 @@ from engine.advice.groups import covers
 from engine.advice.options import has_choice
 from engine.briefing import Problem
 from engine.clerk import kinds
-from engine.clerk.desk import Entry
+from engine.clerk.desk import Block, Entry
 from engine.clerk.reader import LineFailed
 from engine.clerk.script import problem
 from engine.decisions import Decision, Topic
@@ -22,6 +22,7 @@ from engine.state import State
 
 _CURED_BY_LOSSES = frozenset({"9.1"})
 _CURED_BY_A_PLAN = frozenset({"4.46", "8.52"})
+_CURED_BY_ANOTHER_AIRCRAFT = frozenset({"25.34", "25.36"})
 _CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28", "25.11", "27.16", "28.12"})
 """Rules that a sealed line may satisfy once the enemy has moved."""
 
@@ -62,7 +63,7 @@ class Critic:
             or (ALL in names_in(order) and not has_choice(self.state, decision))
             or (self.sealed and rule in _CURED_BY_TIME)
             or (self.guessed_plan and rule in _CURED_BY_A_PLAN)
-            or (self.hoped_aircraft and decision.topic is Topic.AIR)
+            or (self.hoped_aircraft and rule in _CURED_BY_ANOTHER_AIRCRAFT)
         )
 
     def _may_be_weaker(self, order: Order) -> bool:
@@ -78,6 +79,14 @@ class Critic:
             if entry.number and topic_of(entry.order) in kinds.ATTACK_STEPS and not self.muddled:
                 self.warnings.append(Problem(entry.number, "This step would never come"))
         self.muddled &= decision.topic is Topic.PLACE
+
+    def never_due(self, blocks: list[Block]) -> None:
+        """Sealed blocks whose moment went by with nothing that could be asked."""
+        for block in blocks:
+            acts = (e for e in block.entries if e.number and not isinstance(e.order, Decline))
+            if (entry := next(acts, None)) and entry.order not in (kinds.PASS, kinds.END):
+                reason = "No unit would be free to do this when its time came"
+                self.warnings.append(Problem(entry.number, reason))
 
     def on_route(self, line: int, path: Sequence[Hex], mines: Mapping[Hex, Minefield]) -> None:
         for hex_ in path:

@@ -148,7 +148,7 @@ class _Rehearsal:
     def _between_missions(self, decision: Decision) -> bool:
         desk, own, critic = self.desk, decision.side is self.side, self.critic
         critic.between_missions(lapse(desk, keep_named=own), decision)
-        mail.expire(desk, self.state)
+        critic.never_due(mail.expire(desk, self.state))
         going_on = own and (desk.lines or decision.topic in desk.answering or self.left_open)
         if not going_on and (critic.errors or not self._anything_new()):
             return False

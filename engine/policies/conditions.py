@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.advice import tactics
 from engine.decisions import Decision, Topic
 from engine.forces import Side
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.orders import Compare, Condition, During, EnemyWithin, Measure, Unactivated
 from engine.rules import artillery, attacks
 from engine.rules.victory import steps_lost
@@ -33,6 +33,8 @@ class Situation:
     """The places that it is about, if it names any."""
     lost_before: int = 0
     """The steps that the side had lost when its present orders began."""
+    victims: Sequence[Unit] = ()
+    """The enemy units that the order is aimed at, if it names any. Only they count as near."""
 
     def satisfies(self, conditions: Sequence[Condition]) -> bool:
         return all(self.holds(condition) for condition in conditions)
@@ -43,6 +45,10 @@ class Situation:
             case Compare():
                 value = self._measure(condition.measure)
                 return value is not None and bool(_SIGNS[condition.sign](value, condition.value))
+            case EnemyWithin() if self.victims:
+                places = [condition.of] if condition.of else state.hexes_held(self.decision.side)
+                gaps = (distance(unit.at, hex_) for unit in self.victims for hex_ in places)
+                return any(gap <= condition.hexes for gap in gaps)
             case EnemyWithin():
                 hexes = [condition.of] if condition.of else self._places()
                 away = (tactics.enemy_distance(state, self.decision.side, h) for h in hexes)

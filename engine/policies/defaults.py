@@ -79,15 +79,17 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
             return [*_restorations(state, decision.side)]
         case Topic.SHOOT | Topic.FIRE | Topic.DEFEND | Topic.ADVANCE:
             units = [unit for unit in candidates(state, decision) if unit.id not in spared]
-            return _by_units(state, decision, sorted(units, key=lambda unit: unit.id))
+            return _by_units(state, decision, sorted(units, key=lambda unit: unit.id), spared)
     return support_orders(state, decision, spared)
 
 
-def _by_units(state: State, decision: Decision, units: list[Unit]) -> list[PlayOrder]:
+def _by_units(
+    state: State, decision: Decision, units: list[Unit], spared: Collection[str]
+) -> list[PlayOrder]:
     match decision.topic:
         case Topic.SHOOT if decision.hex:
             aloft = sorties.controlling(state, decision.side, decision.hex)
-            names = (*ids(units), *(sortie.unit for sortie in aloft))
+            names = (*ids(units), *(sortie.unit for sortie in aloft if sortie.unit not in spared))
             return [Choose(Topic.SHOOT, Group(names))] if names else []
         case Topic.FIRE if units:
             return [Choose(Topic.FIRE, Group(ids(units)))]

@@ -23,6 +23,7 @@ from engine.orders import (
     Direct,
     Group,
     IllegalOrder,
+    Jam,
     Mode,
     Move,
     PlayOrder,
@@ -32,6 +33,8 @@ from engine.policies.conditions import Situation, reads_a_secret
 from engine.policies.defaults import asks_by_default, default_orders
 from engine.policies.topics import names_in, topic_of
 from engine.rules import bridges
+from engine.rules.advanced import jamming, sorties
+from engine.rules.procedure import allowed
 from engine.state import State, Unit
 
 Numbered = tuple[int, Standing]
@@ -80,14 +83,14 @@ def speak(
         (number, standing)
         for number, standing in reversed(book)
         if subject_of(standing) is topic or (general and subject_of(standing) is None)
+        if not _overruled(state, decision, standing)
     ]
     units = candidates(state, decision) if relevant else []
     judge = _Judge(state, decision, relevant, lost_before)
-    winners = (
-        {unit.id: judge.winner([unit]) for unit in units}
-        if topic in _BY_UNIT and units
-        else {"": judge.winner(units)}
-    )
+    winners = {unit.id: judge.winner([unit]) for unit in units if topic in _BY_UNIT}
+    if topic in (Topic.SHOOT, Topic.DEFEND) and relevant:
+        winners |= {s.unit: judge.winner([], s.unit) for s in sorties.aloft(state, decision.side)}
+    winners = winners or {"": judge.winner(units)}
     weighty = asks_by_default(decision, reserves_answered=reserves_answered)
     fallback = Mode.ASK if weighty or not general else Mode.AUTO
     modes = {id_: won[1].mode if won else fallback for id_, won in winners.items()}
@@ -105,6 +108,15 @@ def speak(
     spoken = [r for r in rulings if not all(isinstance(order, Decline) for order in r.orders)]
     source = next((won for won in winners.values() if won), None)
     return _as_one(topic, spoken) or [Ruling((Decline(topic),), source)]
+
+
+def _overruled(state: State, decision: Decision, standing: Standing) -> bool:
+    """A strike that names a helicopter flies it, and then its aircraft has no choice (25.35)."""
+    strike = state.tracks.strike
+    if strike is None or strike.helicopter is None:
+        return False
+    grounded = decision.topic is Topic.HELI and standing.mode is Mode.NEVER
+    return grounded or decision.topic is Topic.AIR
 
 
 def _narrowed(won: Numbered, winners: dict[str, Numbered | None]) -> PlayOrder:
@@ -139,15 +151,15 @@ class _Judge:
         self.lost_before = lost_before
         self.failed_in_secret = False
 
-    def winner(self, units: list[Unit]) -> Numbered | None:
+    def winner(self, units: list[Unit], helicopter: str | None = None) -> Numbered | None:
         ranked = [
             (rank, index, entry)
             for index, entry in enumerate(self.book)
-            if (rank := self._rank(entry[1], units)) is not None
+            if (rank := self._rank(entry[1], units, helicopter)) is not None
         ]
         return next((e for _, _, e in sorted(ranked) if self._applies(e[1], units)), None)
 
-    def _rank(self, standing: Standing, units: list[Unit]) -> int | None:
+    def _rank(self, standing: Standing, units: list[Unit], helicopter: str | None) -> int | None:
         """0 for a counter, 1 a hex, 2 a formation, 3 the side; None if it is not about these."""
         state, hex_ = self.state, standing.for_hex
         by_unit = self.decision.topic in _BY_UNIT
@@ -155,7 +167,9 @@ class _Judge:
         ranks = [3]
         for names in (named, (standing.for_name,) if standing.for_name else ()):
             matching = [name for name in names if any(self._names(name, u) for u in units)]
-            if names and not matching:
+            if helicopter in names:
+                ranks.append(0)
+            elif names and not (matching or (helicopter and ALL in names)):
                 return None
             ranks += [0 if groups.is_counter(state, n) else 2 for n in matching if n != ALL]
         if hex_ and hex_ != self.decision.hex and not any(unit.hex == hex_ for unit in units):
@@ -170,7 +184,8 @@ class _Judge:
         about_units = standing.for_name or (standing.order and names_in(standing.order))
         nowhere = not self.decision.hex and self.decision.topic is not Topic.JAM
         own = units if about_units or nowhere else []
-        situation = Situation(self.state, self.decision, own, hexes, self.lost_before)
+        victims = self._victims(standing.order)
+        situation = Situation(self.state, self.decision, own, hexes, self.lost_before, victims)
         failed = [condition for condition in standing.conditions if not situation.holds(condition)]
         if failed:
             self.failed_in_secret |= all(map(reads_a_secret, failed))
@@ -186,6 +201,13 @@ class _Judge:
             self.failed_in_secret |= error.rule in _SECRET_RULES
             return False
         return True
+
+    def _victims(self, order: PlayOrder | None) -> list[Unit]:
+        if isinstance(order, Jam) and allowed(
+            jamming.affected, self.state, order.hex, order.regiment
+        ):
+            return jamming.affected(self.state, order.hex, order.regiment)
+        return []
 
     def _elsewhere(self, order: PlayOrder) -> bool:
         """Whether the order is plainly for some other hex, and so costs no route to rule out."""

@@ -5,7 +5,7 @@ from engine.hexes import Hex
 from engine.rules import cities
 from engine.rules.shattering import surviving_steps
 from engine.rules.terrain import links
-from engine.rules.zones import controlled_by
+from engine.rules.zones import zones_of
 from engine.scenario import Counted, DecisiveWin, Tally, Test, Trigger
 from engine.state import State, total_steps
 from engine.view import Phase, Score
@@ -152,10 +152,11 @@ def steps_lost(state: State, side: Side) -> int:
 def in_communication(state: State, side: Side, edge: frozenset[Hex]) -> set[Hex]:
     """The hexes with a line along roads to this edge, clear of enemies and zones (19.34).
 
-    A blown bridge does not cut a line. A city's streets count as roads.
+    Neither airmobile units nor a blown bridge cut a line. A city's streets count as roads.
     """
     board, ways = state.board, links(state.scenario)
-    cut = controlled_by(state, side.enemy) | {unit.at for unit in state.on_map(side.enemy)}
+    blockers = [unit for unit in state.on_map(side.enemy) if not unit.kind.airmobile]
+    cut = zones_of(state, blockers) | {unit.at for unit in blockers}
     reached = {hex_ for hex_ in edge & state.scenario.area if hex_ in board.road_in} - cut
     frontier = list(reached)
     while frontier:

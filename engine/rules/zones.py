@@ -11,9 +11,13 @@ from engine.state import State, Unit
 
 def controlled_by(state: State, side: Side) -> set[Hex]:
     """Every hex in the zone of one of this side's units (7.1)."""
+    return zones_of(state, state.on_map(side))
+
+
+def zones_of(state: State, units: list[Unit]) -> set[Hex]:
     board = state.board
     zones: set[Hex] = set()
-    return zones.union(*[_zone(board, unit.counter.kind, unit.hex) for unit in state.on_map(side)])
+    return zones.union(*[_zone(board, unit.counter.kind, unit.hex) for unit in units])
 
 
 @lru_cache(maxsize=4096)

@@ -18,11 +18,12 @@ def scenarios(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
     catalog = catalog_of(context)
-    listed = [_facts(catalog.scenario(id_)) for id_ in catalog.ids()]
+    listed = [catalog.scenario(id_) for id_ in catalog.ids()]
     if as_json:
-        print_json(listed)
+        print_json([_facts(scenario) for scenario in listed])
     else:
-        print_table(("Id", "Title", "Turns"), (list(facts.values()) for facts in listed))
+        rows = ([*_facts(s).values(), "Advanced" if s.advanced else "Standard"] for s in listed)
+        print_table(("Id", "Title", "Turns", "Rules"), rows)
 
 
 @app.command()

@@ -181,6 +181,10 @@ class Names:
             side = hexside(*(self._numbered(digits, tokens[0]) for digits in tokens[0].split("/")))
             if side in self.board.river_at:
                 return side
+            if adjacent(*side):
+                raise Unreadable(
+                    _at(tokens[0]), f"No river runs between {side.low} and {side.high}"
+                )
         return self.bridge(tokens)
 
     def bridges(self, tokens: Sequence[Token]) -> list[Hexside]:

@@ -68,6 +68,12 @@ def assets(view: View, side: Side) -> Assets:
     )
 
 
+def turns_with(scenario: Scenario, **facts: object) -> list[int]:
+    """The numbers of the game turns whose fields have these values."""
+    numbered = enumerate(scenario.turns, 1)
+    return [number for number, turn in numbered if facts.items() <= vars(turn).items()]
+
+
 def sides_with(scenario: Scenario, level: str) -> set[Side]:
     """The sides that have any "sam", "intelligence" or "transport" in some turn."""
     return {side for turn in scenario.turns for side, n in _levels(turn)[level].items() if n}

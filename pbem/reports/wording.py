@@ -54,6 +54,7 @@ class Wording:
             stocks=support.stocks,
             assets=support.assets,
             sides_with=support.sides_with,
+            turns_with=support.turns_with,
             deliveries=support.deliveries,
         )
 

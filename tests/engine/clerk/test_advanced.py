@@ -144,3 +144,44 @@ def test_a_dry_run_gives_a_strikes_mean_result():
         kills += [sum(war.state.tracks.losses.values())] * weight
     assert (odds.acquisition, odds.strength, odds.guessed) == (0.4, 20, (("35-3", 6),))
     assert (odds.hits, odds.kills) == pytest.approx((fmean(hits), fmean(kills)))
+
+
+def test_work_for_an_engineer_who_will_have_moved_is_warned_of():
+    war = after_the_missions()
+    verdict = war.game.check(NATO, war.lines("redeploy 35-e1 to 4220; dig 4220"))
+    assert [warning.line for warning in verdict.warnings] == [2]
+
+
+def test_aircraft_with_a_helicopter_must_bomb_low_whatever_the_standing_orders():
+    units = ("35-1 4019 4", "35-hq 4119 1", "55-1 3919 9")
+    war = advanced(*units, active="35", flights={"pah1-1": 4}, stocks={"air:wg": 1})
+    assert war.refused(NATO, "strike 3919 air with pah1-1; air high").rule == "25.35"
+    war.send(NATO, "standing heli never; standing air ask; strike 3919 air with pah1-1; end")
+    assert sorted(shot.unit for shot in war.events(Fired)[0].shots) == ["air", "pah1-1"]
+
+
+@pytest.mark.parametrize(("hexes", "tried"), [(2, True), (1, False)])
+def test_a_jam_waits_until_its_own_target_is_near_any_of_ones_units(hexes, tried):
+    war = jammable()
+    war.send(NATO, f"standing jam never; standing jam 55 with 12pz-hq if enemy within {hexes}")
+    war.send(PACT, "activate 20g")
+    assert bool(war.state.tracks.ew_used) is tried
+
+
+@pytest.mark.parametrize(
+    ("standing", "firers"),
+    [
+        ("standing shoot never for 55-1", ["mi24-1"]),
+        ("standing shoot never; standing shoot with mi24-1", ["mi24-1"]),
+        ("standing shoot with all", ["55-1", "mi24-1"]),
+        ("standing shoot never", []),
+    ],
+)
+def test_a_helicopter_follows_its_own_standing_order_for_retreat_fire(standing, firers):
+    units = ("35-1 4019 9", "55-1 3919 9", "60-1 4119 1", "60-2 4118 1", "60-3 4018 1")
+    war = advanced(*units, active="20g", flights={"mi24-1": 3}, **PLOT)
+    war.send(NATO, "standing retreat; standing defend never")
+    mail = "standing shoot never for 60; assault 4019 with 55; heli gunnery; end"
+    war.send(PACT, f"{standing}; {mail}")
+    shots = [shot.unit for e in war.events(Fired) if e.fire == "retreat" for shot in e.shots]
+    assert shots == firers

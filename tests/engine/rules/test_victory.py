@@ -4,7 +4,7 @@ import pytest
 
 from engine.events import Exited, Retreated
 from engine.rules.victory import in_communication, steps_lost
-from tests.engine.harness import NATO, PACT, field, position, scenario_war
+from tests.engine.harness import NATO, PACT, advanced_position, field, position, scenario_war
 from tests.engine.idle import idle, rearranged
 
 rule = pytest.mark.rule
@@ -109,3 +109,10 @@ def test_no_exit_by_retreat():
 )
 def test_a_line_of_communication_is_a_road_free_of_enemies_and_zones(units, ground, open_):
     assert in_touch(*units, **ground) is open_
+
+
+@rule("19.34")
+@pytest.mark.parametrize(("unit", "open_"), [("207-1", True), ("55-1", False)])
+def test_airmobile_units_and_their_zones_cut_no_line(unit, open_):
+    state = advanced_position(f"{unit} 4005 1", roads=[ROAD])
+    assert (4010 in in_communication(state, NATO, frozenset({4001}))) is open_
