@@ -34,6 +34,8 @@ class Critic:
     state: State
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    failed: set[int] = field(default_factory=set)
+    """The lines whose fault has been told."""
     muddled: bool = False
     """A line of this attack or deployment has failed, so later failures may only follow."""
     sealed: bool = False
@@ -50,8 +52,8 @@ class Critic:
         follows = self.muddled and (
             topic not in (Topic.MOVE, Topic.PLACE) or entry.order == kinds.END
         )
-        told = {found.line for found in self.errors + self.warnings}
-        if entry.number and entry.number not in told and not follows:
+        if entry.number and entry.number not in self.failed and not follows:
+            self.failed.add(entry.number)
             found = self.warnings if self._unsure(failure, decision) else self.errors
             found.append(problem(entry, failure.error))
         self.muddled = topic is Topic.PLACE or topic not in MAIN_TOPICS

@@ -1,4 +1,4 @@
-"""Every numbered rule of the Standard Game, and every worked example, has a passing test."""
+"""Every numbered rule of chapters 3 to 19 and 21 to 31, and every worked example, has a passing test."""
 
 import json
 import subprocess
@@ -32,6 +32,27 @@ RULES = """
     18.1 18.2 18.3 18.4 18.5
     19.11 19.12 19.13 19.21 19.22 19.23 19.24 19.25 19.26 19.27 19.28 19.29 19.31 19.32 19.33
     19.34
+    21.1 21.2 21.3
+    22.11 22.12 22.13 22.21 22.22 22.23 22.24 22.25 22.26 22.27 22.28 22.29 22.31 22.32 22.33
+    22.34 22.35 22.36 22.41 22.42 22.43
+    23.11 23.12 23.13 23.14 23.21 23.22 23.23 23.24 23.25 23.26 23.27 23.28 23.29 23.31 23.32
+    23.33 23.34 23.41 23.42
+    24.11 24.12 24.13 24.14 24.15 24.21 24.22 24.23 24.24 24.31 24.32 24.33 24.4
+    25.11 25.12 25.13 25.14 25.15 25.16 25.2 25.31 25.32 25.33 25.34 25.35 25.36 25.37 25.38
+    25.41 25.42 25.43 25.44 25.45 25.51 25.52 25.53 25.61 25.62 25.63 25.64 25.65 25.71 25.72
+    25.73
+    26.1 26.2 26.3 26.4 26.5 26.6
+    27.11 27.12 27.13 27.14 27.15 27.16 27.21 27.22 27.23 27.31 27.32 27.33 27.34 27.35 27.41
+    27.42 27.43 27.5
+    28.11 28.12 28.13 28.21 28.22 28.23 28.3 28.41 28.42 28.43 28.44 28.5 28.61 28.62 28.63 28.7
+    28.8
+    29.11 29.12 29.13 29.14 29.21 29.22 29.23 29.24 29.25 29.31 29.32 29.33 29.34 29.35 29.36
+    29.37
+    30.11 30.12 30.13 30.14 30.15 30.16 30.17 30.18 30.19 30.21 30.22 30.31 30.32 30.33 30.34
+    31.11 31.12 31.13 31.14 31.15 31.16 31.17 31.18 31.19 31.21 31.22 31.23 31.24 31.25 31.26
+    31.27 31.28 31.29 31.31 31.32 31.33 31.34 31.35 31.36 31.37 31.38 31.41 31.42 31.43 31.44
+    31.45 31.46 31.47 31.48 31.49 31.51 31.52 31.53 31.54 31.55 31.56 31.57 31.58 31.59 31.61
+    31.62 31.63 31.64 31.65 31.66 31.67 31.68 31.69
 """
 
 EXAMPLES = """
@@ -41,10 +62,15 @@ EXAMPLES = """
     armor-over-river armor-from-heavy-woods armor-from-heavy-woods-over-river
     hits-from-strength-one hits-from-strength-23 retreat-absorbs-best-defense too-few-hits
     losses-standing losses-retreating retreat-priorities hex-neighbours
-    lowest-priority-labels-a-hex entry-on-road-hexes
+    lowest-priority-labels-a-hex entry-on-road-hexes jam-city-hex jam-clear-hex jammed-allowances
+    acquire-in-heavy-woods
 """
 
-NOT_FOR_A_REFEREE = {"18.5": "only points to rules of the Advanced Game"}
+NOT_FOR_A_REFEREE = {
+    "18.5": "only points to rules of the Advanced Game",
+    **dict.fromkeys([f"31.{n}1" for n in range(1, 7)], "a scenario's story"),
+    **dict.fromkeys(["31.19", "31.29", "31.38", "31.49", "31.59", "31.69"], "advice to players"),
+}
 
 
 @pytest.fixture(scope="module")

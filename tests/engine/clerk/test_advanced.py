@@ -185,3 +185,9 @@ def test_a_helicopter_follows_its_own_standing_order_for_retreat_fire(standing, 
     war.send(PACT, f"{standing}; {mail}")
     shots = [shot.unit for e in war.events(Fired) if e.fire == "retreat" for shot in e.shots]
     assert shots == firers
+
+
+def test_a_warning_does_not_hide_an_error_in_the_same_line():
+    units = ("35-1 5019 4", "55-1 3719 6", "55-2 3721 6")
+    war = advanced(*units, active="20g", plan={"55": "march"}, mines=[3720])
+    assert war.refused(PACT, "march 55-1 55-2 to 3720; end").rule == "9.1"
