@@ -7,7 +7,7 @@ from engine.advice.groups import covers
 from engine.advice.options import has_choice
 from engine.briefing import Problem
 from engine.clerk import kinds
-from engine.clerk.desk import Entry
+from engine.clerk.desk import Block, Entry
 from engine.clerk.reader import LineFailed
 from engine.clerk.script import problem
 from engine.decisions import Decision, Topic
@@ -22,6 +22,7 @@ from engine.state import State
 
 _CURED_BY_LOSSES = frozenset({"9.1"})
 _CURED_BY_A_PLAN = frozenset({"4.46", "8.52"})
+_CURED_BY_ANOTHER_AIRCRAFT = frozenset({"25.34", "25.36"})
 _CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28", "25.11", "27.16", "28.12"})
 """Rules that a sealed line may satisfy once the enemy has moved."""
 
@@ -33,6 +34,8 @@ class Critic:
     state: State
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    failed: set[int] = field(default_factory=set)
+    """The lines whose fault has been told."""
     muddled: bool = False
     """A line of this attack or deployment has failed, so later failures may only follow."""
     sealed: bool = False
@@ -49,8 +52,8 @@ class Critic:
         follows = self.muddled and (
             topic not in (Topic.MOVE, Topic.PLACE) or entry.order == kinds.END
         )
-        told = {found.line for found in self.errors + self.warnings}
-        if entry.number and entry.number not in told and not follows:
+        if entry.number and entry.number not in self.failed and not follows:
+            self.failed.add(entry.number)
             found = self.warnings if self._unsure(failure, decision) else self.errors
             found.append(problem(entry, failure.error))
         self.muddled = topic is Topic.PLACE or topic not in MAIN_TOPICS
@@ -62,7 +65,7 @@ class Critic:
             or (ALL in names_in(order) and not has_choice(self.state, decision))
             or (self.sealed and rule in _CURED_BY_TIME)
             or (self.guessed_plan and rule in _CURED_BY_A_PLAN)
-            or (self.hoped_aircraft and decision.topic is Topic.AIR)
+            or (self.hoped_aircraft and rule in _CURED_BY_ANOTHER_AIRCRAFT)
         )
 
     def _may_be_weaker(self, order: Order) -> bool:
@@ -78,6 +81,14 @@ class Critic:
             if entry.number and topic_of(entry.order) in kinds.ATTACK_STEPS and not self.muddled:
                 self.warnings.append(Problem(entry.number, "This step would never come"))
         self.muddled &= decision.topic is Topic.PLACE
+
+    def never_due(self, blocks: list[Block]) -> None:
+        """Sealed blocks whose moment went by with nothing that could be asked."""
+        for block in blocks:
+            acts = (e for e in block.entries if e.number and not isinstance(e.order, Decline))
+            if (entry := next(acts, None)) and entry.order not in (kinds.PASS, kinds.END):
+                reason = "No unit would be free to do this when its time came"
+                self.warnings.append(Problem(entry.number, reason))
 
     def on_route(self, line: int, path: Sequence[Hex], mines: Mapping[Hex, Minefield]) -> None:
         for hex_ in path:

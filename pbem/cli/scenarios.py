@@ -18,11 +18,12 @@ def scenarios(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
     catalog = catalog_of(context)
-    listed = [_facts(catalog.scenario(id_)) for id_ in catalog.ids()]
+    listed = [catalog.scenario(id_) for id_ in catalog.ids()]
     if as_json:
-        print_json(listed)
+        print_json([_facts(scenario) for scenario in listed])
     else:
-        print_table(("Id", "Title", "Turns"), (list(facts.values()) for facts in listed))
+        rows = ([*_facts(s).values(), "Advanced" if s.advanced else "Standard"] for s in listed)
+        print_table(("Id", "Title", "Turns", "Rules"), rows)
 
 
 @app.command()
@@ -36,7 +37,7 @@ def check(
     if as_json or (context.parent and context.parent.params["as_json"]):
         print_json([_facts(scenario)])
     else:
-        print(f"{file} is sound: {scenario.id}, {scenario.title}, loads with it.")
+        print(f'{file} is sound: scenario {scenario.id}, "{scenario.title}", loads without fault.')
 
 
 def _facts(scenario: Scenario) -> dict[str, object]:
