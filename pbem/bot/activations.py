@@ -1,5 +1,6 @@
 """A formation's whole activation: its strikes and attacks, then its marches, then its charges."""
 
+from collections.abc import Collection
 from random import Random
 
 from engine.advice.groups import next_forming
@@ -27,15 +28,17 @@ _FIGHTS_TRIED = 3
 _STRIKING_DISTANCE = 5
 
 
-def activate(draft: Draft, rng: Random) -> None:
-    """The formation nearest the enemy goes first."""
+def activate(draft: Draft, rng: Random, later: Collection[str]) -> None:
+    """The formation nearest the enemy goes first, but for those that are sealed for `later`."""
     state, side = draft.state, draft.side
 
     def nearness(id_: str) -> int:
         units = [u for u in state.on_map(side) if id_ in (u.formation.id, u.formation.division)]
         return min((enemy_distance(state, side, u.at) or _FAR for u in units), default=_FAR)
 
-    formation = min(missions.ready_formations(state, side), key=nearness)
+    formation = min(
+        missions.ready_formations(state, side), key=lambda id_: (id_ in later, nearness(id_))
+    )
     draft.attempt(Activate(formation, next(iter(attachable(state, side)), None)))
     carry_on(draft, rng)
 

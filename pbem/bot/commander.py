@@ -1,12 +1,14 @@
 """The computer player that plays to win. It writes whole moves, and seals those that follow."""
 
+from collections.abc import Collection
 from random import Random
 
 from engine.advice.deployment import offered_bridges, offered_positions
 from engine.advice.options import options
 from engine.briefing import Briefing
+from engine.clerk.kinds import CONTINUE, opens_attack, strikes
 from engine.decisions import Topic
-from engine.orders import AtHex, Blow, Build, Order
+from engine.orders import Activate, AtHex, Blow, Build, Order
 from engine.policies.questions import question
 from engine.rules.missions import ready_formations
 from engine.view import Phase
@@ -26,7 +28,17 @@ def present_answer(briefing: Briefing, rng: Random) -> list[Order]:
 
 
 def whole_mail(briefing: Briefing, rng: Random) -> list[Order]:
-    return _orders(briefing, rng, sealing=True)
+    """What it wrote before is left to stand: sealed activations, and marches that a stop held."""
+    asked = briefing.question
+    held = asked and asked.decision.topic is Topic.MISSION and asked.offered == (CONTINUE,)
+    if held and not any(opens_attack(order) or strikes(order) for order in briefing.held):
+        return [CONTINUE]
+    return _orders(briefing, rng, sealing=not _sealed_formations(briefing))
+
+
+def _sealed_formations(briefing: Briefing) -> set[str]:
+    blocks = (block for block in briefing.sealed if block.turn == briefing.view.tracks.turn)
+    return {o.formation for block in blocks for o in block.orders if isinstance(o, Activate)}
 
 
 def _orders(briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
@@ -38,7 +50,7 @@ def _orders(briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
     if topic not in DRAFTED:
         return list(asked.offered)
     draft = Draft(briefing.view)
-    _write_move(draft, rng)
+    _write_move(draft, rng, later=_sealed_formations(briefing))
     if not sealing and topic is Topic.REDEPLOY and draft.wait() is Topic.ENGINEER:
         draft.seal()
         _write_move(draft, rng)
@@ -61,7 +73,7 @@ def _worth_sealing(briefing: Briefing, topic: Topic | None, draft: Draft) -> boo
     return topic is Topic.PLAN and then.turn == now.turn + 1 and enemy_done
 
 
-def _write_move(draft: Draft, rng: Random) -> None:
+def _write_move(draft: Draft, rng: Random, later: Collection[str] = ()) -> None:
     state, decision = draft.state, draft.decision
     assert decision is not None
     match decision.topic:
@@ -83,7 +95,7 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.PLAN:
             plan(draft)
         case Topic.ACTIVATE:
-            activations.activate(draft, rng)
+            activations.activate(draft, rng, later)
         case Topic.MISSION:
             activations.carry_on(draft, rng)
         case Topic.MOVE:

@@ -141,7 +141,9 @@ def findings(tallies):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("ids", nargs="*", metavar="ID", default=Catalog().ids())
     parser.add_argument("--random", type=int, default=20, metavar="N")
     parser.add_argument("--bot", type=int, default=5, metavar="N")

@@ -8,6 +8,7 @@ from engine.hexes import Hex, distance, within
 from engine.orders import Gas, Group, Interdict, Order, Scatter, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
+from engine.rules.zones import beside
 from engine.state import State, Unit, ids
 from pbem.bot.draft import Draft
 from pbem.bot.gambler import picks
@@ -31,6 +32,8 @@ def _strike(rng: Random, state: State) -> list[Order]:
     side = state.active.side
     if not (enemies := [enemy.at for enemy in state.on_map(side.enemy)]):
         return []
+    in_contact = [hex_ for hex_ in enemies if beside(state, side, hex_)]
+    enemies = in_contact if in_contact and one_in(rng, 2) else enemies
     target, ready = rng.choice(enemies), some(rng, helicopters.attackers(state, side), 1)
     match rng.choice(["gas", "air", "air", "helicopter", "guns", "guns", "guns"]):
         case "gas" if state.tracks.chemical:
