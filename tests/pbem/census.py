@@ -27,7 +27,7 @@ from engine.orders import Conditional, Moment, Next, Order
 from pbem.catalog import Catalog
 from pbem.selfplay import Played, play_game
 
-STANDING = ("ask", "default", "ask", "auto", "default")
+STANDING = ("ask", "default", "auto", "default", "default")
 """By seed. There are five, so that each comes both with and without chemical weapons."""
 FLIGHTS = ("march", "hasty", "assault", "reserve", "reaction")
 

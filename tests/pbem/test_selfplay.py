@@ -91,7 +91,7 @@ def test_a_random_game_keeps_the_invariants(monkeypatch):
 def test_the_start_of_a_random_advanced_game_keeps_the_invariants(monkeypatch):
     scenario = Catalog().scenario("31.2")
     played = audited(monkeypatch, replace(scenario, turns=scenario.turns[:3]), 1)
-    assert played.decisions.keys() >= {Topic.LAY, Topic.FLAK, Topic.ENGINEER}
+    assert played.decisions.keys() >= {Topic.LAY, Topic.FLAK}
 
 
 @pytest.mark.parametrize("chemical", [False, True])

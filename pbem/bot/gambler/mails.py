@@ -34,6 +34,7 @@ from pbem.bot.draft import DRAFTED, Draft
 from pbem.bot.gambler import habits, missions, picks, steps, strikes, works
 from pbem.bot.gambler.picks import one_in, some
 
+_BUSY_TURN = 3
 _PLOTS = (*[Activity.HASTY] * 3, *[Activity.ASSAULT] * 2, *[Activity.MARCH] * 2, Activity.RESERVE)
 
 
@@ -101,7 +102,7 @@ def _write_move(draft: Draft, rng: Random) -> None:
             missions.travels(draft, rng, topic, Activity.RESERVE, 3)
             for hex_ in some(rng, asked.hexes) if asked.hexes and one_in(rng, 2) else ():
                 draft.attempt(AtHex(Topic.DIG, hex_))
-        case Topic.ACTIVATE if one_in(rng, max(2, 12 - 2 * len(draft.state.tracks.activated))):
+        case Topic.ACTIVATE if _passes(rng, draft.state):
             draft.attempt(Word("pass"))
         case Topic.ACTIVATE:
             attached = rng.choice([None, *attachable(draft.state, draft.side) * 2])
@@ -115,6 +116,11 @@ def _write_move(draft: Draft, rng: Random) -> None:
         case Topic.MISSION:
             missions.activation(draft, rng)
     draft.finish(topic)
+
+
+def _passes(rng: Random, state: State) -> bool:
+    """Mostly, once a turn has had a few activations, so that large scenarios stay quick."""
+    return one_in(rng, 12) if len(state.tracks.activated) < _BUSY_TURN else not one_in(rng, 4)
 
 
 def _blow(draft: Draft, rng: Random, asked: Question) -> None:

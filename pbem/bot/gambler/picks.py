@@ -171,7 +171,7 @@ def _lure(rng: Random, state: State, unit: Unit) -> Hex:
     Markers draw too, and bridges draw engineers.
     """
     markers = state.markers
-    marked = [*markers.mines, *sorted(markers.obstacles)]
+    marked = [*markers.mines, *sorted(markers.obstacles), *(m.hex for m in markers.interdictions)]
     if unit.kind.engineer:
         marked += [bridge.low for bridge in state.scenario.bridges]
     if marked and unit.hex and one_in(rng, 2 if unit.kind.engineer else 6):
