@@ -91,8 +91,9 @@ def _in_object(old: Json, new: Json, path: str) -> Iterator[Change]:
 
 
 def _in_array(old: list[Any], new: list[Any], path: str) -> Iterator[Change]:
-    texts = ([json.dumps(member) for member in members] for members in (old, new))
-    for tag, i1, i2, j1, j2 in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+    before, after = ([json.dumps(member) for member in members] for members in (old, new))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
         if tag == "equal":
             continue
         paired = min(i2 - i1, j2 - j1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from engine.game import Game
+from engine.record import Record
 from pbem.archive.deltas import Packer, Unpacker
 from pbem.archive.format import Happening, Json, Played, Roll, Step
 from pbem.archive.positions import plain, position_of
@@ -21,9 +22,8 @@ class Outcome:
     position: Json
 
     @classmethod
-    def take(cls, game: Game) -> Self:
+    def of(cls, record: Record, game: Game) -> Self:
         """Of the step that the game has just taken."""
-        record = game.take_record()
         return cls(
             tuple(map(plain, record.answers)),
             tuple(Roll(**plain(roll)) for roll in record.rolls),
@@ -70,3 +70,12 @@ def unpacked(steps: Iterable[Step]) -> Iterator[tuple[Step, Outcome | None]]:
             yield step, Outcome(step.answers, step.rolls, step.events, states, position)
         else:
             yield step, None
+
+
+def packed(steps: Iterable[tuple[Step, Outcome | None]]) -> tuple[Step, ...]:
+    """The reverse of `unpacked`. Each outcome replaces whatever its step held."""
+    packing = Packing()
+    return tuple(
+        step.model_copy(update=packing.fields(outcome)) if outcome else step
+        for step, outcome in steps
+    )

@@ -14,6 +14,7 @@ from engine.events import Event
 from engine.game import RULES_VERSION
 from engine.record import Answered, Snapshot
 from pbem.archive.format import FORMAT, Archive, GameArchive, Header, Manifest, Step
+from pbem.archive.log import log_of, read_me
 from pbem.archive.positions import Position
 
 _DESCRIBED: dict[str, Any] = {
@@ -45,6 +46,7 @@ def _members(archive: Archive) -> Iterator[tuple[str, str]]:
         games=tuple(game.header.name for game in archive.games),
         tournament=archive.tournament,
     )
+    yield "README.txt", read_me(archive)
     yield "archive.json", manifest.model_dump_json(indent=2) + "\n"
     yield "schema.json", _schema()
     for game in archive.games:
@@ -53,6 +55,7 @@ def _members(archive: Archive) -> Iterator[tuple[str, str]]:
 
 
 def _game_members(game: GameArchive) -> Iterator[tuple[str, str]]:
+    yield "log.txt", log_of(game)
     yield "game.json", game.header.model_dump_json(indent=2) + "\n"
     yield "steps.jsonl", "".join(map(_line, game.steps))
     yield "scenario.toml", game.files.scenario.text

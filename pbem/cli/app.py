@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli import demo, doctor, game, hosting, reading, scenarios, selfplay
+from pbem.cli import demo, doctor, game, hosting, reading, scenarios, selfplay, verifying
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
@@ -15,6 +15,7 @@ app.command()(doctor.doctor)
 app.command()(hosting.serve)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
+app.command()(verifying.verify)
 app.add_typer(game.app, name="game")
 app.add_typer(scenarios.app, name="scenarios")
 

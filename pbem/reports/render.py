@@ -19,7 +19,7 @@ class Renderer:
     """A file in one of `template_dirs` replaces the built-in template of the same name."""
 
     def __init__(self, painter: Painter, template_dirs: Sequence[Path] = ()) -> None:
-        loader = ChoiceLoader([FileSystemLoader(template_dirs), FunctionLoader(_built_in)])
+        loader = ChoiceLoader([FileSystemLoader(template_dirs), FunctionLoader(built_in)])
         self._painter = painter
         self._wording = Wording(loader)
         self._layout = Layout(loader)
@@ -65,7 +65,7 @@ class Renderer:
         return (Attachment("map.png", "image/png", whole), data)
 
 
-def _built_in(name: str) -> tuple[str, str, None] | None:
+def built_in(name: str) -> tuple[str, str, None] | None:
     template = files("pbem").joinpath("templates", *name.split("/"))
     if not template.is_file():
         return None

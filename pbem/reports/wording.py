@@ -64,11 +64,12 @@ class Wording:
         return " ".join(f"{subject} {letter.subject_tag or ''}".split())
 
     def page(self, letter: Letter) -> Page:
-        page = Page()
         name = f"letters/{type(letter.body).__name__.lower()}.j2"
-        stray = self._environment.get_template(name).render(
-            page=page, game=letter.game, body=letter.body, **_shorthand(_view(letter.body))
-        )
+        return self.fill(name, _view(letter.body), game=letter.game, body=letter.body)
+
+    def fill(self, name: str, view: View | None, **facts: object) -> Page:
+        page = Page()
+        stray = self._environment.get_template(name).render(page=page, **facts, **_shorthand(view))
         if stray.strip():
             raise TemplateRuntimeError(
                 f"{name} or one of its parts has text outside any block of the page: "

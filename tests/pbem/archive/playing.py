@@ -41,7 +41,7 @@ class Recorded:
         self.steps.append(kind(at=at, **fields))
 
     def _played(self, kind, **fields):
-        outcome = Outcome.take(self.game)
+        outcome = Outcome.of(self.game.take_record(), self.game)
         self.snapshots += outcome.snapshots
         self.add(kind, rules_version=RULES_VERSION, **self._packing.fields(outcome), **fields)
 

@@ -1,0 +1,62 @@
+"""The parts of an archive that need no software. Their wording is in templates/archive/."""
+
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+from jinja2 import FunctionLoader
+
+from engine.forces import Side
+from engine.view import View
+from pbem.archive.fingerprints import fingerprint, links
+from pbem.archive.format import Archive, GameArchive, Played
+from pbem.archive.moments import Moment, moments
+from pbem.reports.layout import Layout
+from pbem.reports.page import Page
+from pbem.reports.render import built_in
+from pbem.reports.wording import Wording
+
+
+@cache
+def _templates() -> tuple[Wording, Layout]:
+    loader = FunctionLoader(built_in)
+    return Wording(loader), Layout(loader)
+
+
+def read_me(archive: Archive) -> str:
+    wording, layout = _templates()
+    return layout.text(wording.fill("archive/readme.j2", None, archive=archive))
+
+
+def log_of(game: GameArchive) -> str:
+    wording, layout = _templates()
+    header = game.header
+    sides = [header.only] if header.only else list(Side)
+    prints = {side: dict(links(game, side)) for side in sides}
+    page = wording.fill("archive/opening.j2", None, header=header)
+    for moment in moments(game):
+        number = moment.number
+        changed = {s: fingerprint(prints[s][number]) for s in sides if number in prints[s]}
+        page.blocks += _step(moment, header.only, header=header, fingerprints=changed).blocks
+    return layout.text(page)
+
+
+def _step(moment: Moment, viewer: Side | None, **facts: object) -> Page:
+    return _templates()[0].fill(
+        "archive/step.j2",
+        _view(moment, viewer),
+        moment=moment,
+        played=isinstance(moment.step, Played),
+        events=moment.events[viewer],
+        body=moment.step,
+        **facts,
+    )
+
+
+def _view(moment: Moment, viewer: Side | None) -> View:
+    """With no viewer it is no one's, so that the story names both sides."""
+    seen = moment.position.seen_by(viewer or Side.NATO)
+    assert seen is not None
+    if viewer or moment.position.full is None:
+        return seen.view
+    return replace(seen.view, side=cast(Side, None), markers=moment.position.full.state.markers)

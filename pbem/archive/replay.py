@@ -1,0 +1,106 @@
+"""Plays an archived game again by today's rules, and compares each step with the record."""
+
+import json
+
+from engine.forces import Side
+from engine.game import CannotResume, Game
+from engine.orders import IllegalOrder
+from engine.rules.victory import score
+from engine.scenario import Scenario
+from engine.state import State
+from pbem.archive.differences import between, first_difference
+from pbem.archive.format import (
+    Corrected,
+    DiceJump,
+    GameArchive,
+    Json,
+    Orders,
+    Result,
+    Rollback,
+    Step,
+)
+from pbem.archive.outcomes import Outcome
+from pbem.language.reader import read_orders
+
+
+class Replay:
+    """Each method returns the difference that it finds, or None."""
+
+    def __init__(self, archive: GameArchive, scenario: Scenario, seed: bytes) -> None:
+        self._archive, self._scenario, self._seed = archive, scenario, seed
+        chemical = archive.header.chemical and scenario.advanced
+        self._game = Game.start(scenario, seed, chemical=chemical)
+        self._snapshots: list[State] = []
+        self._floor = 0
+
+    def take(self, step: Step, recorded: Outcome | None) -> str | None:
+        try:
+            if refusal := self._play(step):
+                return refusal
+        except IllegalOrder as error:
+            return f"the rules refuse it: {error.reason}"
+        if recorded is None:
+            return None
+        record = self._game.take_record()
+        self._snapshots += [snapshot.state for snapshot in record.snapshots]
+        return first_difference(recorded, Outcome.of(record, self._game), self._scenario)
+
+    def _play(self, step: Step) -> str | None:
+        match step:
+            case Orders():
+                return self._submit(step)
+            case Rollback(snapshot=number):
+                if not number or number > len(self._snapshots):
+                    return f"it goes back to snapshot {number}, and there is no such snapshot"
+                self._game.rewind(self._snapshots[number - 1])
+            case Corrected():
+                self._game.correct(step.corrections)
+            case DiceJump():
+                self._game.skip_dice(step.to)
+                self._floor = max(self._floor, step.to)
+        return None
+
+    def _submit(self, step: Orders) -> str | None:
+        reading = read_orders(step.text or "", self._scenario.board, self._scenario.forces)
+        errors = reading.errors or (
+            self._game.submit(step.side, reading.lines, overtaken=step.overtaken).verdict.errors
+        )
+        if not errors:
+            return None
+        line = next((w.text for w in reading.written if w.number == errors[0].line), None)
+        what = f"line {errors[0].line}, {line[:80]!a}" if line else "these orders"
+        return f"the rules refuse {what}: {errors[0].reason}"
+
+    def finish(self) -> str | None:
+        """Compare what the archive says of the game as a whole."""
+        header, scenario = self._archive.header, self._scenario
+        held = {"scenario": header.scenario, "title": header.title, "chemical": header.chemical}
+        chemical = self._game.state.tracks.chemical
+        made = {"scenario": scenario.id, "title": scenario.title, "chemical": chemical}
+        return between(held, made) or self._result(header.result) or self._saved()
+
+    def _result(self, held: Result | None) -> str | None:
+        final = score(self._game.state)
+        made = None
+        if held and held.how != "play":
+            made = held.model_copy(update={"points": final.totals})
+        elif self._game.awaited is None:
+            made = Result(winner=final.winner, level=final.level, points=final.totals)
+        ours, theirs = (each and each.model_dump(mode="json") for each in (held, made))
+        return between(ours, theirs, "/result")
+
+    def _saved(self) -> str | None:
+        try:
+            loaded = Game.load(self._scenario, self._seed, json.dumps(self._archive.saved))
+        except CannotResume as error:
+            return f"saved.json cannot be played on: {error}"
+        found = between(self._at_rest(loaded), self._at_rest(self._game))
+        return found and f"in saved.json, {found}"
+
+    def _at_rest(self, game: Game) -> Json:
+        """Which reports had gone out is no part of the history."""
+        game.skip_dice(self._floor)
+        for side in Side:
+            game.mark_reported(side)
+        saved: Json = json.loads(game.save())
+        return saved

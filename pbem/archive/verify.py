@@ -1,0 +1,128 @@
+"""Checks an archived game: its seed, every roll, every step, and the players' fingerprints."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from engine import dice
+from engine.forces import Side
+from engine.game import RULES_VERSION
+from pbem.archive.fingerprints import fingerprint, links
+from pbem.archive.format import DiceJump, GameArchive, Orders, Played, Step
+from pbem.archive.moments import scenario_of
+from pbem.archive.outcomes import unpacked
+from pbem.archive.replay import Replay
+
+SIDE_NAMES = {Side.NATO: "NATO", Side.PACT: "the Pact"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: int | None
+    """None if it is about the game as a whole."""
+    turn: int | None
+    """The game turn in which that step began."""
+    what: str
+
+    def __str__(self) -> str:
+        return f"step {self.step} (turn {self.turn}), {self.what}" if self.step else self.what
+
+
+@dataclass
+class Findings:
+    game: str
+    seed_hash: str
+    steps: int
+    rolls_checked: int = 0
+    steps_replayed: int = 0
+    difference: Difference | None = None
+    """The first. There is none if the archive is sound."""
+    other_rules: list[int] = field(default_factory=list)
+    """The versions of the rules, other than today's, under which it was played."""
+    parted: Difference | None = None
+    """Where today's rules lead somewhere else than those did."""
+    only: Side | None = None
+    """It is this side's history, which has no seed to check it by."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """Where a report's fingerprint lies in an archive."""
+
+    game: str
+    side: Side
+    step: int
+
+
+def verify(game: GameArchive) -> Findings:
+    """Raises BadArchive if its data files do not load."""
+    header = game.header
+    findings = Findings(header.name, header.seed_hash, len(game.steps), only=header.only)
+    versions = {step.rules_version for step in game.steps if isinstance(step, Played)}
+    findings.other_rules = sorted(versions - {RULES_VERSION})
+    if header.only is None:
+        seed = bytes.fromhex(header.seed or "")
+        if dice.commitment(seed) == header.seed_hash:
+            findings.difference = _walk(game, seed, findings)
+        else:
+            what = f"the seed's hash is {dice.commitment(seed)}, not {header.seed_hash}"
+            findings.difference = Difference(None, None, what)
+    return findings
+
+
+def _walk(game: GameArchive, seed: bytes, findings: Findings) -> Difference | None:
+    rolls, replay, turn = _Dice(seed), Replay(game, scenario_of(game), seed), 1
+    for number, (step, outcome) in enumerate(unpacked(game.steps), 1):
+        if wrong := rolls.check(step):
+            return Difference(number, turn, f"{_called(step)}: {wrong}")
+        findings.rolls_checked = rolls.checked
+        if findings.parted is None:
+            if wrong := replay.take(step, outcome):
+                difference = Difference(number, turn, f"{_called(step)}: {wrong}")
+                if not findings.other_rules:
+                    return difference
+                findings.parted = difference
+            else:
+                findings.steps_replayed = number
+        turn = outcome.tracks["turn"] if outcome else turn
+    if findings.parted is None and (wrong := replay.finish()):
+        if not findings.other_rules:
+            return Difference(None, None, wrong)
+        findings.parted = Difference(None, None, wrong)
+    return None
+
+
+def _called(step: Step) -> str:
+    return f"{SIDE_NAMES[step.side]}'s orders" if isinstance(step, Orders) else f"the {step.kind}"
+
+
+class _Dice:
+    """Needs no rules: each stream is numbered without a gap, but for the jumps on record."""
+
+    def __init__(self, seed: bytes) -> None:
+        self._seed, self._floor = seed, 0
+        self._next: Counter[str] = Counter()
+        self.checked = 0
+
+    def check(self, step: Step) -> str | None:
+        if isinstance(step, DiceJump):
+            self._floor = max(self._floor, step.to)
+        for roll in step.rolls if isinstance(step, Played) else ():
+            name, due = f"of the {roll.stream} stream", max(self._next[roll.stream], self._floor)
+            if roll.number != due:
+                return f"roll {due} {name} was due, and the archive has roll {roll.number}"
+            if (value := dice.roll(self._seed, roll.stream, due)) != roll.value:
+                return f"the seed gives {value} for roll {due} {name}, not {roll.value}"
+            self._next[roll.stream] = due + 1
+            self.checked += 1
+        return None
+
+
+def fingerprints_in(games: Iterable[GameArchive]) -> dict[str, Match]:
+    """Every fingerprint that a report of these games can have carried."""
+    return {
+        fingerprint(link): Match(game.header.name, side, number)
+        for game in games
+        for side in ([game.header.only] if game.header.only else Side)
+        for number, link in links(game, side)
+    }
