@@ -1,7 +1,8 @@
 """The true game: its dice, and the loop that feeds each side's answers to the rules."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -33,7 +34,7 @@ from engine.scenario import Scenario
 from engine.state import State
 from engine.stored import from_json, to_json
 from engine.table import Table
-from engine.view import View
+from engine.view import Phase, Tracks, View
 
 RULES_VERSION = 1
 """Goes up whenever a correction changes how some game would play out."""
@@ -75,14 +76,14 @@ class _Saved:
 class Game:
     """Make one with `start` or `load`."""
 
-    def __init__(self, seed: bytes, saved: _Saved, *, resuming: bool) -> None:
+    _table: Table
+
+    def __init__(self, seed: bytes, saved: _Saved) -> None:
         self._seed, self._saved = seed, saved
         self._record = Record()
-        self._recorded: tuple[object, ...] = ()
         self.state = saved.snapshot.copy()
         """The true position. Nothing that is shown to a side may be taken from it."""
-        self._replay = iter(saved.rolls) if resuming else None
-        self._table = Table(Play(self.state, self._roll, self._log), self._at_quiet_point)
+        self._replay: Iterator[int] | None = None
 
     @classmethod
     def start(cls, scenario: Scenario, seed: bytes, *, chemical: bool = False) -> "Game":
@@ -92,28 +93,32 @@ class Game:
     @classmethod
     def from_position(cls, state: State, seed: bytes) -> "Game":
         """A game that starts at a point between missions."""
-        game = cls(seed, _Saved(state), resuming=False)
-        game._run()
+        game = cls(seed, _Saved(state))
+        game._start_again(game.state)
         return game
 
     @classmethod
     def load(cls, scenario: Scenario, seed: bytes, text: str) -> "Game":
         """Feed the saved answers and rolls back. It runs no policy, route or die."""
-        try:
-            saved = from_json(_Saved, text, scenario)
-            if saved.format > _FORMAT:
-                raise CannotResume(f"it was saved in format {saved.format}, by a newer version")
-            game = cls(seed, saved, resuming=True)
+        game = cls.load_to_rewind(scenario, seed, text)
+        saved, game._replay = game._saved, iter(game._saved.rolls)
+        with _must_fit():
+            game._lay_table()
             for answer in saved.answers:
                 game._feed(answer)
-        except (ValidationError, KeyError, IllegalOrder) as error:
-            raise CannotResume(
-                f"its saved record no longer fits: {type(error).__name__}"
-            ) from error
         if game.pending != saved.pending or game._digest() != saved.position:
             raise CannotResume("its answers and rolls now lead to a different position")
         game._replay = None
         return game
+
+    @classmethod
+    def load_to_rewind(cls, scenario: Scenario, seed: bytes, text: str) -> "Game":
+        """Even one whose answers no longer fit. It has no question until `rewind` is called."""
+        with _must_fit():
+            saved = from_json(_Saved, text, scenario)
+        if saved.format > _FORMAT:
+            raise CannotResume(f"it was saved in format {saved.format}, by a newer version")
+        return cls(seed, saved)
 
     def save(self) -> str:
         """As JSON. The seed is not in it."""
@@ -234,10 +239,13 @@ class Game:
         saved = self._saved
         for side, desk in saved.desks.items():
             saved.desks[side] = Desk(desk.standing, desk.standing_issued)
-        self.state, self._recorded = state, ()
-        self._at_quiet_point()
-        self._table = Table(Play(state, self._roll, self._log), self._at_quiet_point)
+        self.state = state
+        self._at_quiet_point(afresh=True)
+        self._lay_table()
         self._run()
+
+    def _lay_table(self) -> None:
+        self._table = Table(Play(self.state, self._roll, self._log), self._at_quiet_point)
 
     def _try(
         self,
@@ -301,14 +309,13 @@ class Game:
             if copy is not None:
                 self._saved.unreported[side].append(copy)
 
-    def _at_quiet_point(self) -> None:
+    def _at_quiet_point(self, *, afresh: bool = False) -> None:
         if self._replay is not None:
             return
         saved, tracks = self._saved, self.state.tracks
+        new = afresh or _moment(tracks) != _moment(saved.snapshot.tracks)
         saved.snapshot, saved.answers, saved.rolls = self.state.copy(), [], []
-        moment = (tracks.turn, tracks.phase, tracks.stage, len(tracks.activated))
-        if tracks.active is None and moment != self._recorded:
-            self._recorded = moment
+        if new and tracks.active is None:
             self._record.snapshots.append(Snapshot(saved.answers_given, saved.snapshot))
 
     def _digest(self) -> str:
@@ -316,6 +323,20 @@ class Game:
         units = [(unit.id, unit.hex, unit.steps, unit.used) for unit in self.state.units.values()]
         facts = (tracks.turn, str(tracks.phase), units, sorted(map(str, self.state.markers.blown)))
         return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+@contextmanager
+def _must_fit() -> Iterator[None]:
+    try:
+        yield
+    except (ValidationError, KeyError, IllegalOrder) as error:
+        raise CannotResume(f"its saved record no longer fits: {type(error).__name__}") from error
+
+
+def _moment(tracks: Tracks) -> tuple[object, ...]:
+    """Each has one Snapshot, however often the game is saved and loaded."""
+    to_move = len(tracks.to_act) if tracks.phase in (Phase.RESERVE, Phase.ENGINEERING) else 0
+    return (tracks.turn, tracks.phase, tracks.stage, tracks.active, len(tracks.activated), to_move)
 
 
 def _verdict(found: Findings) -> Verdict:

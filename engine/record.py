@@ -33,7 +33,7 @@ class Happened:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The position as a set-up stage, a phase or an activation ends."""
+    """The position at the start, and as a set-up stage, phase, activation or side's move ends."""
 
     answers: int
     """How many answers the game had taken by then."""

@@ -1,9 +1,11 @@
 """Rolling a game back, and correcting its position."""
 
+import json
+
 import pytest
 
 from engine.corrections import SetBridge, SetCity, SetMarker, SetUnit
-from engine.game import Game
+from engine.game import CannotResume, Game
 from engine.hexes import hexside
 from engine.orders import IllegalOrder
 from engine.stored import to_json
@@ -26,6 +28,32 @@ def test_a_rollback_keeps_standing_orders_drops_sealed_ones_and_rolls_new_dice()
     assert (len(nato.standing), nato.sealed, nato.events) == (1, (), ())
     game.submit(PACT, war.lines(ATTACK))
     assert game.take_record().rolls[0].number == first[-1].number + 1
+
+
+def test_the_snapshots_begin_at_the_start_and_do_not_depend_on_saving_and_loading():
+    war, start = field(*UNITS), position(*UNITS, plan={"55": "assault"})
+
+    def snapshots(reload):
+        game, found = Game.from_position(start.copy(), SEED), []
+        for _ in range(2):
+            found += game.take_record().snapshots
+            game = Game.load(start.scenario, SEED, game.save()) if reload else game
+            assert game.submit(game.awaited, war.lines("pass")).played
+        return [to_json(each.state) for each in found + game.take_record().snapshots]
+
+    assert snapshots(reload=True) == snapshots(reload=False)
+    assert snapshots(reload=True)[0] == to_json(start)
+
+
+def test_a_game_that_no_longer_loads_can_be_rolled_back():
+    start = position(*UNITS, plan={"55": "assault"})
+    saved = Game.from_position(start.copy(), SEED).save()
+    damaged = json.dumps(json.loads(saved) | {"position": "another"})
+    with pytest.raises(CannotResume):
+        Game.load(start.scenario, SEED, damaged)
+    game = Game.load_to_rewind(start.scenario, SEED, damaged)
+    game.rewind(start)
+    assert game.save() == saved
 
 
 def test_a_game_that_is_over_can_be_rolled_back():
