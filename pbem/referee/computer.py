@@ -1,4 +1,4 @@
-"""The computer as a correspondent: it thinks outside any transaction, then writes to the inbox."""
+"""The computer as a correspondent: it thinks without locking its game, then writes to the inbox."""
 
 import hmac
 import logging
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmodel import Session, col, exists, select
+from sqlmodel.sql.expression import Select
 
 from engine.briefing import Briefing, Problem, Verdict
 from engine.game import CannotResume
@@ -17,11 +18,12 @@ from pbem.bot.players import PLAYERS, Player
 from pbem.config import Config
 from pbem.language.writer import write_orders
 from pbem.referee.exchange import overtaken_problem
+from pbem.referee.holds import announce_hold, hold
 from pbem.referee.post import Post, Prompt
 from pbem.referee.sitting import Sitting, resume
-from pbem.reports.letters import Echo, Notice
-from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import GameRow, InboxRow, InboxState, Seat, Task, now
+from pbem.reports.letters import Echo
+from pbem.store.database import Database, StoreTrouble, game_lane
+from pbem.store.tables import GameRow, Hold, InboxRow, InboxState, Seat, Task, now, storable
 
 log = logging.getLogger(__name__)
 
@@ -32,28 +34,33 @@ class Computer:
     config: Config
 
     def think_next(self) -> bool:
-        """Make one attempt at the oldest task. False if there is none."""
+        """Make one attempt at the oldest task that no one else is at. False if there is none."""
         with self.database.reading() as db:
-            found = _next_task(db)
-        if found is None:
-            return False
-        task, seat, row = found
+            games = [row.id for _, _, row in db.exec(_open_tasks())]
+        for game_id in games:
+            with self.database.transaction_if_free(f"computer-{game_id}") as db:
+                if db and (found := db.exec(_open_tasks().where(GameRow.id == game_id)).first()):
+                    self._attempt(db, *found)
+                    return True
+        return False
+
+    def _attempt(self, db: Session, task: Task, seat: Seat, row: GameRow) -> None:
         players = _players(seat)
         if task.attempts >= len(players):
-            self._give_up(task.id)
-            return True
-        mail = InboxRow(digest=secrets.token_hex(), arrived_at=now(), task_id=task.id)
+            self._give_up(task.id, row.id)
+            return
+        mail = InboxRow(
+            digest=secrets.token_hex(), arrived_at=now(), game_id=row.id, task_id=task.id
+        )
         try:
             mail.text = self._write(players[task.attempts], task, seat, row)
         except StoreTrouble:
             raise
         except Exception as error:
-            mail.state, mail.note = InboxState.SET_ASIDE, traceback.format_exc()
+            mail.state, mail.trace = InboxState.SET_ASIDE, storable(traceback.format_exc())
             log.error("%s: the computer player failed with %s", row.name, type(error).__name__)
-        with self.database.transaction() as db:
-            db.get_one(Task, task.id).attempts += 1
-            db.add(mail)
-        return True
+        task.attempts += 1
+        db.add(mail)
 
     def _write(self, player: Player, task: Task, seat: Seat, row: GameRow) -> str:
         """Empty if the game is to be held, or the question has gone: handling finds out which."""
@@ -65,14 +72,14 @@ class Computer:
         briefing = game.briefing(seat.side)
         return player(briefing, _chance(row, seat, task)) if briefing.question else ""
 
-    def _give_up(self, task_id: int) -> None:
-        with self.database.transaction() as db:
+    def _give_up(self, task_id: int, game_id: int) -> None:
+        with self.database.transaction(game_lane(game_id)) as db:
             task = db.get_one(Task, task_id)
             seat = db.get_one(Seat, task.seat_id)
-            row = db.get_one(GameRow, seat.game_id)
+            row = db.get_one(GameRow, game_id)
             post = Post(db, self.config)
             if seat.address is None:
-                row.held = "the computer player found no legal answer"
+                hold(post, row, Hold.FAULT, "the computer player found no legal answer")
             if sitting := Sitting.open(post, row):
                 problem = Problem(
                     None, "The computer found no answer", advice="Please write this one yourself."
@@ -83,14 +90,21 @@ class Computer:
                 announce_hold(post, row)
 
 
-def announce_hold(post: Post, row: GameRow) -> None:
-    """Tell the players, who would otherwise wait for the computer for ever."""
-    log.error("%s is held: `pbem game show %s` says why", row.name, row.name)
-    for seat in post.db.exec(select(Seat).where(Seat.game_id == row.id)).all():
-        post.send(seat, Notice("game_held"), None)
+def handle_computers(post: Post, mail: InboxRow) -> None:
+    task = post.db.get_one(Task, mail.task_id)
+    row = post.db.get_one(GameRow, mail.game_id)
+    was_held = row.hold is not None
+    if sitting := Sitting.open(post, row):
+        mail.note = _take_orders(sitting, task, mail.text)
+        sitting.close()
+        if mail.note:
+            log.warning("%s: the computer's orders in mail %d were refused", row.name, mail.id)
+    elif not was_held:
+        announce_hold(post, row)  # The players would wait for the computer for ever.
+    mail.seat_id = task.seat_id
 
 
-def take_computers_orders(sitting: Sitting, task: Task, text: str) -> str:
+def _take_orders(sitting: Sitting, task: Task, text: str) -> str:
     """Returns why they were refused, if they were. The task then stays open for another try."""
     seat = sitting.db.get_one(Seat, task.seat_id)
     if task.question != seat.question:
@@ -131,17 +145,17 @@ def _reasons(errors: Sequence[Problem]) -> str:
     return "; ".join(problem.reason for problem in errors) or "it did not answer the question"
 
 
-def _next_task(db: Session) -> tuple[Task, Seat, GameRow] | None:
+def _open_tasks() -> Select[tuple[Task, Seat, GameRow]]:
     under_way = exists().where(
         col(InboxRow.task_id) == Task.id, col(InboxRow.state) == InboxState.WAITING
     )
-    return db.exec(
+    return (
         select(Task, Seat, GameRow)
         .join(Seat, col(Seat.id) == Task.seat_id)
         .join(GameRow, col(GameRow.id) == Seat.game_id)
-        .where(~col(Task.done), col(GameRow.held).is_(None), ~under_way)
+        .where(~col(Task.done), col(GameRow.hold).is_(None), ~under_way)
         .order_by(col(Task.id))
-    ).first()
+    )
 
 
 def _players(seat: Seat) -> list[Player]:

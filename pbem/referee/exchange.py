@@ -4,12 +4,19 @@ from engine.briefing import Problem, Verdict
 from engine.stored import to_json
 from pbem.language.reading import Reading
 from pbem.language.requests import Auto, Check, Confirm, Resend, Status
-from pbem.referee.post import Prompt
+from pbem.referee.commands import SEAT_COMMANDS
+from pbem.referee.commands.call import Call
+from pbem.referee.commands.reader import Commands, read_commands
+from pbem.referee.holds import announce_hold, hold, tell_of_hold
+from pbem.referee.post import DAY, Post, Prompt
 from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of
 from pbem.referee.seats import Author
 from pbem.referee.sitting import Sitting
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
-from pbem.store.tables import Task
+from pbem.store.tables import Hold, Task
+
+_MOST_EMPTY_MAILS = 10
+"""Answered in a day. A robot that bears no mark writes nothing else, so its loop ends there."""
 
 
 def overtaken_problem(line: int | None) -> Problem:
@@ -20,31 +27,55 @@ def overtaken_problem(line: int | None) -> Problem:
     )
 
 
+def answer_player(post: Post, author: Author, text: str, prompt: Prompt) -> bool:
+    """True if the mail moved play on, or set the computer to."""
+    seat, row = author.seat, post.game_of(author.seat)
+    if row.restored_at and row.hold is not Hold.RESTORE and author.question is None:
+        hold(post, row, Hold.RESTORE, "a player has a report that the restored database never made")
+        announce_hold(post, row)
+        return False
+    sitting = Sitting.open(post, row)
+    commands = read_commands(text, SEAT_COMMANDS, Call(post, seat, prompt, sitting))
+    if sitting is None:
+        if commands.errors:
+            echo = commands.echo((), Verdict(tuple(commands.errors)))
+            post.send(seat, Notice("refused", echo), prompt)
+        else:
+            commands.run()
+        tell_of_hold(post, seat, prompt)
+        return False
+    question, exchange = seat.question, Exchange(sitting, author, commands, prompt)
+    exchange.answer()
+    sitting.close()
+    return exchange.delegated or seat.question != question
+
+
 class Exchange:
-    def __init__(self, sitting: Sitting, author: Author, text: str, prompt: Prompt) -> None:
+    def __init__(self, sitting: Sitting, author: Author, commands: Commands, prompt: Prompt) -> None:
+        self.delegated = False
         self._sitting = sitting
         self._game = sitting.game
         self._seat = author.seat
         self._overtaken = author.question != author.seat.question
-        self._text = text
-        self._reading = sitting.read(text)
+        self._commands = commands
+        self._reading = sitting.read(commands.rest)
         self._prompt = prompt
 
     def answer(self) -> None:
         reading = self._reading
-        only_asks = bool(reading.requests) and not gives_orders(reading)
+        only_asks = bool(reading.requests or self._commands.written) and not gives_orders(reading)
         if line_of(reading, Check):
             self._seat.checked = None
         if self._game.awaited is None and not only_asks:
             self._send(Notice("game_over", self._echo(Verdict())))
-        elif errors := self._errors():
+        elif errors := (*self._commands.errors, *self._errors()):
             self._refuse(self._echo(Verdict(errors)))
         elif only_asks:
             self._inform()
         elif line_of(reading, Confirm):
             self._confirm()
         elif not reading.lines and not line_of(reading, Auto):
-            self._send(Notice("no_orders", self._echo(Verdict())))
+            self._say_no_orders()
         elif line_of(reading, Check):
             self._check()
         else:
@@ -72,11 +103,18 @@ class Exchange:
         verdict = self._game.check(self._seat.side, lines, overtaken=self._overtaken)
         return [problem for problem in verdict.errors if problem.line]
 
+    def _say_no_orders(self) -> None:
+        post, notice = self._sitting.post, Notice("no_orders", self._echo(Verdict()))
+        assert self._seat.address is not None
+        if post.times_told(self._seat.address, notice.name, post.time - DAY) < _MOST_EMPTY_MAILS:
+            self._send(notice)
+
     def _inform(self) -> None:
         answers, problems = self._queries()
         if problems:
             self._refuse(self._echo(Verdict(problems)))
         else:
+            self._commands.run()
             self._send_information(answers, with_status=True)
 
     def _check(self) -> None:
@@ -86,8 +124,12 @@ class Exchange:
             self._refuse(self._echo(dry_run.verdict))
             return
         if not dry_run.verdict.errors:
-            self._seat.checked = self._text
+            self._seat.checked = self._commands.rest
         answers, problems = self._queries()
+        problems += tuple(
+            Problem(line.number, "This did not run, and `confirm` will not send it")
+            for line in self._commands.written
+        )
         verdict = Verdict(dry_run.verdict.errors, dry_run.verdict.warnings + problems)
         self._send(CheckResult(self._echo(verdict), dry_run))
         self._send_information(answers, with_status=True)
@@ -106,15 +148,16 @@ class Exchange:
         if orders.lines:
             verdict = self._sitting.submit(self._seat, orders, overtaken=self._overtaken)
         if verdict.errors:
-            self._refuse(Echo(orders.written, verdict))
+            self._refuse(self._commands.echo(orders.written, verdict))
             return
+        self._commands.run()
         answers, problems = self._queries()
         warnings = verdict.warnings + problems
         auto = line_of(orders, Auto)
         delegating = auto is not None and self._game.awaited is self._seat.side
         if auto and not delegating:
             warnings += (Problem(auto, "Your own lines left nothing for the computer to answer"),)
-        echo = Echo(orders.written, Verdict(warnings=warnings))
+        echo = self._commands.echo(orders.written, Verdict(warnings=warnings))
         # First, so that `resend` means the report before this one and the newest mail asks.
         self._send_information(answers, with_status=False)
         if delegating:
@@ -124,6 +167,7 @@ class Exchange:
 
     def _delegate(self, echo: Echo) -> None:
         """The report waits for the computer's lines."""
+        self.delegated = True
         self._sitting.db.add(
             Task(
                 seat_id=self._seat.id,
@@ -151,7 +195,7 @@ class Exchange:
             self._send(Refusal(echo, self._game.briefing(self._seat.side)))
 
     def _echo(self, verdict: Verdict) -> Echo:
-        return Echo(self._reading.written, verdict)
+        return self._commands.echo(self._reading.written, verdict)
 
     def _send(self, body: Body) -> None:
         self._sitting.post.send(self._seat, body, self._prompt)

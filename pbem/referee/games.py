@@ -14,12 +14,13 @@ from engine.loading.files import ScenarioFiles
 from engine.loading.scenario import load_scenario
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.mail.addresses import new_token, plain_address
+from pbem.mail.addresses import is_own, new_token, plain_address
 from pbem.referee.post import Post
 from pbem.referee.sitting import Sitting, resume
+from pbem.reports.letters import Notice
 from pbem.store.data_files import keep_file
-from pbem.store.database import Database
-from pbem.store.tables import GameRow, Seat, Task
+from pbem.store.database import Database, game_lane
+from pbem.store.tables import GameRow, Hold, Seat, Task
 
 COMPUTER = "bot"
 """In place of an address."""
@@ -73,24 +74,56 @@ def find_game(db: Session, name: str) -> GameRow | None:
     return db.exec(select(GameRow).where(func.lower(GameRow.name) == name.lower())).first()
 
 
+def game_called(db: Session, name: str) -> GameRow:
+    row = find_game(db, name) if _NAME.fullmatch(name) else None
+    if row is None:
+        raise Failure(f"there is no game called {name!r}: `pbem game list` shows them all")
+    return row
+
+
 def release_held_games(database: Database, config: Config) -> list[str]:
-    """Give each held game another chance, since this may be another version. Returns names."""
+    """Give each game that a fault stopped another chance: this may be another version."""
+    with database.reading() as db:
+        names = db.exec(select(GameRow.name).where(GameRow.hold == Hold.FAULT)).all()
     released = []
-    with database.transaction() as db:
-        for row in db.exec(select(GameRow).where(col(GameRow.held).is_not(None))).all():
-            with suppress(CannotResume):
-                _release(Sitting(Post(db, config), row, *resume(db, row)))
-                released.append(row.name)
+    for name in names:
+        with suppress(NotReleased):
+            release(database, config, name)
+            released.append(name)
     return released
 
 
+class NotReleased(Failure):
+    pass
+
+
+def release(database: Database, config: Config, name: str) -> None:
+    """Let a held game go on from where it stands."""
+    with database.reading() as db:
+        game_id = game_called(db, name).id
+    with database.transaction(game_lane(game_id)) as db:
+        row = db.get_one(GameRow, game_id)
+        if row.hold is None:
+            raise NotReleased(f"{row.name} is not held, so there is nothing to resume")
+        try:
+            _release(Sitting(Post(db, config), row, *resume(db, row)))
+        except CannotResume as error:
+            raise NotReleased(f"this version of pbem cannot play {row.name}: {error}") from error
+
+
 def _release(sitting: Sitting) -> None:
-    sitting.row.held = None
+    row = sitting.row
+    went_back = row.hold is Hold.RESTORE
+    row.hold = row.hold_reason = None
+    if went_back:
+        row.restored_at = None
     for seat in sitting.seats.values():
         for task in sitting.db.exec(select(Task).where(Task.seat_id == seat.id, ~col(Task.done))):
             task.attempts = 0
+        if went_back:
+            sitting.post.send(seat, Notice("game_resumed"), None)
         # Orders that came while the game was held did not run, so ask again.
-        if seat.address and seat.side is sitting.game.awaited:
+        if seat.address and (went_back or seat.side is sitting.game.awaited):
             sitting.call(seat)
     sitting.close()
 
@@ -102,7 +135,7 @@ def _address(config: Config, side: Side, text: str) -> str | None:
         address = plain_address(text)
     except ValueError as error:
         raise Failure(f"--{side}: {error}, nor {COMPUTER}") from error
-    if address == config.address:
+    if is_own(address, config.address):
         raise Failure(f"--{side}: {address} is the referee's own address; a player needs another")
     return address
 

@@ -2,25 +2,23 @@
 
 import hashlib
 import logging
-import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
 from pbem.mail.reading import Incoming, read_mail
-from pbem.mail.robots import Kind
 from pbem.mail.transport import Arrival
-from pbem.referee.computer import announce_hold, take_computers_orders
-from pbem.referee.exchange import Exchange
-from pbem.referee.post import Post, Prompt
-from pbem.referee.seats import identify
-from pbem.referee.sitting import Sitting
-from pbem.reports.letters import Notice
-from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import FolderRow, GameRow, InboxRow, InboxState, Seat, Task
+from pbem.referee.aside import set_aside
+from pbem.referee.computer import handle_computers
+from pbem.referee.door import admit, game_for
+from pbem.referee.post import Post
+from pbem.store.database import Database, StoreTrouble, game_lane
+from pbem.store.tables import FolderRow, InboxRow, InboxState, storable
 
 log = logging.getLogger(__name__)
+
+_IS_WAITING = col(InboxRow.state) == InboxState.WAITING
 
 
 @dataclass(frozen=True)
@@ -35,98 +33,83 @@ class Inbox:
 
     def keep(self, arrival: Arrival) -> None:
         """Store a mail unread, unless these very bytes have been here before."""
-        digest = hashlib.sha256(arrival.raw).hexdigest()
-        row = InboxRow(digest=digest, arrived_at=arrival.time, raw=arrival.raw)
-        if arrival.oversized:
-            row.state, row.note = InboxState.SET_ASIDE, "too large to fetch"
-        with self.database.transaction() as db:
+        row = InboxRow(
+            digest=hashlib.sha256(arrival.raw).hexdigest(),
+            arrived_at=arrival.time,
+            raw=arrival.raw,
+            oversized=arrival.oversized,
+            game_id=self._likely_game(arrival.raw),
+        )
+        with self.database.transaction("fetcher") as db:
+            if known := db.exec(select(InboxRow.id).where(InboxRow.digest == row.digest)).first():
+                log.info("ignored a copy of mail %d", known)
+            else:
+                db.add(row)
             if at := arrival.position:
                 db.merge(FolderRow(name=at.folder, validity=at.validity, uid=at.uid))
-            if known := db.exec(select(InboxRow.id).where(InboxRow.digest == digest)).first():
-                log.info("ignored a copy of mail %d", known)
-                return
-            db.add(row)
-        if arrival.oversized:
-            log.error("mail %d is set aside: %s", row.id, row.note)
 
     def handle_next(self) -> bool:
-        """Handle the oldest waiting mail. False if there is none."""
+        """Handle the oldest mail of a game that no one else is at. False if there is none."""
         with self.database.reading() as db:
-            waiting = select(InboxRow).where(InboxRow.state == InboxState.WAITING)
-            row = db.exec(waiting.order_by(col(InboxRow.id)).limit(1)).first()
-        if row is None:
-            return False
+            waiting = select(InboxRow.game_id).where(_IS_WAITING).group_by(col(InboxRow.game_id))
+            games = db.exec(waiting.order_by(func.min(InboxRow.id))).all()
+        return any(map(self._handle_oldest, games))
+
+    def _likely_game(self, raw: bytes) -> int | None:
+        """By the headers alone. Handling moves the mail on if that was wrong."""
         try:
-            mail = None if row.raw is None else read_mail(row.raw)
-            with self.database.transaction() as db:
-                _handle(Post(db, self.config), db.get_one(InboxRow, row.id), mail)
+            with self.database.reading() as db:
+                return game_for(db, read_mail(raw, oversized=True))
+        except StoreTrouble:
+            raise
+        except Exception:  # It must be stored even so. Handling will set it aside.
+            return None
+
+    def _handle_oldest(self, game_id: int | None) -> bool:
+        mail_id = None
+        try:
+            with self.database.transaction_if_free(game_lane(game_id)) as db:
+                if db is None or (row := _oldest(db, game_id)) is None:
+                    return False
+                mail_id = row.id
+                _handle(Post(db, self.config, row.arrived_at), row)
         except StoreTrouble:
             raise  # Not the mail's fault: it goes on waiting.
         except Exception as error:
-            self._set_aside(row.id, error)
+            if mail_id is None:
+                raise
+            with self.database.transaction(game_lane(game_id)) as db:
+                set_aside(Post(db, self.config), db.get_one(InboxRow, mail_id), error)
+        else:
+            _log_fate(row)
         return True
 
-    def _set_aside(self, mail_id: int, error: Exception) -> None:
-        with self.database.transaction() as db:
-            row = db.get_one(InboxRow, mail_id)
-            row.state, row.note = InboxState.SET_ASIDE, "".join(traceback.format_exception(error))
-        # The error's own words might give away a secret to a host who plays.
-        log.error("mail %d is set aside: it caused a %s", mail_id, type(error).__name__)
+
+def _oldest(db: Session, game_id: int | None) -> InboxRow | None:
+    waiting = select(InboxRow).where(_IS_WAITING, InboxRow.game_id == game_id)
+    return db.exec(waiting.order_by(col(InboxRow.id)).limit(1)).first()
 
 
-def _handle(post: Post, row: InboxRow, mail: Incoming | None) -> None:
-    row.state, row.raw = InboxState.HANDLED, None
-    if mail is None:
-        _handle_computers(post, row)
+def _handle(post: Post, row: InboxRow) -> None:
+    if row.raw is None:
+        handle_computers(post, row)
+        row.state = InboxState.HANDLED
         return
-    row.headers = mail.headers
-    if reason := _handle_players(post, row, mail):
-        row.state, row.note = InboxState.IGNORED, reason
-        log.info("ignored mail %d from %s: %s", row.id, mail.sender or "no one address", reason)
+    mail = _read(row.raw, oversized=row.oversized)
+    if (game_id := game_for(post.db, mail)) != row.game_id:
+        row.game_id = game_id
+        return
+    reason = admit(post, row, mail)
+    row.state, row.note = InboxState.IGNORED if reason else InboxState.HANDLED, reason or ""
+    row.raw, row.sender, row.headers = None, mail.sender, storable(mail.headers)
 
 
-def _handle_players(post: Post, row: InboxRow, mail: Incoming) -> str | None:
-    """Returns why the mail gets no answer, if it gets none."""
-    if mail.kind is not Kind.ORDERS:
-        return f"automatic mail ({mail.kind})"
-    author = identify(post.db, mail, row.arrived_at)
-    if author is None:
-        return "it has no token that belongs to its sender"
-    fingerprint = _fingerprint(mail)
-    if _seen(post.db, fingerprint):
-        return "it was delivered before"
-    row.seat_id, row.text, row.fingerprint = author.seat.id, mail.text, fingerprint
-    game, prompt = post.db.get_one(GameRow, author.seat.game_id), Prompt(mail.message_id)
-    if sitting := Sitting.open(post, game):
-        Exchange(sitting, author, mail.text, prompt).answer()
-        sitting.close()
-        log.info("%s: handled mail %d from %s", game.name, row.id, mail.sender)
-    else:
-        post.send(author.seat, Notice("game_held"), prompt)
-        log.error("%s is held: `pbem game show %s` says why", game.name, game.name)
-    return None
+def _read(raw: bytes, *, oversized: bool) -> Incoming:
+    mail = read_mail(raw, oversized=oversized)
+    return replace(mail, text=storable(mail.text))
 
 
-def _handle_computers(post: Post, row: InboxRow) -> None:
-    task = post.db.get_one(Task, row.task_id)
-    row.seat_id = task.seat_id
-    game = post.db.get_one(GameRow, post.db.get_one(Seat, task.seat_id).game_id)
-    if sitting := Sitting.open(post, game):
-        row.note = take_computers_orders(sitting, task, row.text)
-        sitting.close()
-        if row.note:
-            log.warning("%s: the computer's orders in mail %d were refused", game.name, row.id)
-    else:
-        announce_hold(post, game)
-
-
-def _fingerprint(mail: Incoming) -> str:
-    """More than the Message-ID, which some programs leave out and some use twice."""
-    tags = sorted({str(tag) for tag in mail.tags})
-    facts = (mail.sender, tags, mail.message_id, mail.in_reply_to, mail.date, mail.text)
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()
-
-
-def _seen(db: Session, fingerprint: str) -> bool:
-    earlier = select(InboxRow.id).where(InboxRow.fingerprint == fingerprint)
-    return db.exec(earlier).first() is not None
+def _log_fate(row: InboxRow) -> None:
+    if row.task_id is None and row.state is not InboxState.WAITING:
+        reason = f": {row.note}" if row.note else ""
+        log.info("%s mail %d from %s%s", row.state, row.id, row.sender or "no one address", reason)

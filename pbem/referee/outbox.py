@@ -1,132 +1,140 @@
-"""Wording, drawing and sending what waits in the outbox: all outside any transaction."""
+"""Sending the mail that has been drawn: at least once, and no faster than the host allows."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
+from math import inf
 
-from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, exists, func, or_, select, update
+from sqlmodel import Session, col, exists, func, select, update
 
-from engine.loading.files import DataError
-from engine.loading.scenario import load_scenario
-from engine.stored import from_json
-from pbem.config import Config
-from pbem.mail.addresses import Tag
-from pbem.mail.compose import Heading, compose
-from pbem.mail.transport import Deferred, MailTrouble, Sender, Undeliverable
-from pbem.reports.letters import Letter
-from pbem.reports.render import Renderer
-from pbem.store.data_files import files_of
-from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat, now
+from pbem.config import Config, Limits
+from pbem.mail.transport import Blocked, Deferred, MailTrouble, Sender, Undeliverable
+from pbem.referee.bounces import mark_unreachable
+from pbem.referee.post import DAY, Post
+from pbem.reports.letters import Notice
+from pbem.store.database import Database
+from pbem.store.tables import OutboxRow, OutboxState, Priority, Seat, now, storable
 
 log = logging.getLogger(__name__)
 
-_FIRST_RETRY_MINUTES = 1
+PATIENCE = timedelta(days=5)
+"""With a server that goes on asking us to try later."""
 _LONGEST_RETRY_MINUTES = 60
+_KEPT_FOR_REPORTS = 0.2
+"""Of a day's mails."""
 _IS_WAITING = col(OutboxRow.state) == OutboxState.WAITING
+_LANE = "sender"
 
 
 @dataclass(frozen=True)
 class Outbox:
     database: Database
     config: Config
-    renderer: Renderer
     sender: Sender
 
     def waiting(self) -> int:
         with self.database.reading() as db:
-            return db.exec(select(func.count(col(OutboxRow.id))).where(_IS_WAITING)).one()
+            return _count(db, _IS_WAITING)
 
     def retry_now(self) -> None:
-        with self.database.transaction() as db:
-            db.exec(update(OutboxRow).where(_IS_WAITING).values(retry_at=None))
+        with self.database.transaction(_LANE) as db:
+            later = col(OutboxRow.retry_at).is_not(None)
+            db.exec(update(OutboxRow).where(_IS_WAITING, later).values(retry_at=None))
 
     def send_next(self) -> bool:
-        """Try the oldest mail that is due. False if there is none. Raises MailTrouble."""
-        with self.database.reading() as db:
-            row = _next_due(db)
-        if row is None:
-            return False
-        row.attempts += 1
+        """Try one mail. False if none may go now. Raises MailTrouble."""
+        with self.database.transaction(_LANE) as db:
+            row = _next(db, self.config.limits)
+            if row is None or row.data is None:
+                return False
+            # Written first: with a full disk, a mail that we cannot tick off must not go at all.
+            row.attempts += 1
+        started = now()  # A reply can arrive before the server has finished saying yes.
         try:
-            self._send(row, row.data or self._prepare(row))
-        except Deferred as error:
-            minutes = min(_FIRST_RETRY_MINUTES * 2 ** (row.attempts - 1), _LONGEST_RETRY_MINUTES)
-            row.error, row.retry_at = str(error), now() + timedelta(minutes=minutes)
-            log.warning("mail to %s waits %d min: %s", row.recipient, minutes, error)
-        except Undeliverable as error:
-            row.state, row.error, row.data = OutboxState.FAILED, str(error), None
-            log.error("mail to %s was refused: %s", row.recipient, error)
-        except MailTrouble as error:
-            row.error = str(error)
-            self._store(row)
-            raise
-        self._store(row)
+            self.sender.send(row.recipient, row.data)
+        except (Deferred, Undeliverable, MailTrouble) as error:
+            with self.database.transaction(_LANE) as db:
+                _note_failure(Post(db, self.config), db.get_one(OutboxRow, row.id), error)
+            if isinstance(error, MailTrouble):
+                raise
+        else:
+            with self.database.transaction(_LANE) as db:
+                db.add(row)
+                row.state, row.sent_at = OutboxState.SENT, started
+                row.letter = row.data = row.error = None
+            log.info("sent mail to %s", row.recipient)
         return True
 
-    def _send(self, row: OutboxRow, data: bytes) -> None:
-        started = now()  # A reply can arrive before the server has finished saying yes.
-        self.sender.send(row.recipient, data)
-        row.state, row.sent_at = OutboxState.SENT, started
-        row.letter = row.data = row.error = None
-        log.info("sent mail to %s", row.recipient)
 
-    def _prepare(self, row: OutboxRow) -> bytes:
-        try:
-            row.data = self._compose(row)
-        except StoreTrouble:
-            raise
-        except Exception as error:  # Perhaps a host's template, which he can put right.
-            raise Deferred(f"it could not be written: {type(error).__name__}: {error}") from error
-        self._store(row)
-        return row.data
-
-    def _compose(self, row: OutboxRow) -> bytes:
-        with self.database.reading() as db:
-            seat = db.get_one(Seat, row.seat_id)
-            letter = _letter(db, row, db.get_one(GameRow, seat.game_id))
-        content = self.renderer.render(letter)
-        if letter.subject_tag:
-            # Links need the question's number, but a changing subject would split the thread.
-            steady = content.subject.replace(letter.subject_tag, Tag(seat.token).in_subject())
-            content = replace(content, subject=steady)
-        heading = Heading(
-            sender=self.config.address,
-            sender_name=self.config.name,
-            recipient=row.recipient,
-            reply_to=letter.reply_to,
-            date=now(),
-            message_id=row.message_id,
-            references=tuple(row.references.split()),
-            is_answer=row.is_answer,
-        )
-        return compose(heading, content)
-
-    def _store(self, row: OutboxRow) -> None:
-        with self.database.transaction() as db:
-            db.merge(row)
+def is_due() -> ColumnElement[bool]:
+    retry_at = col(OutboxRow.retry_at)
+    return _IS_WAITING & (retry_at.is_(None) | (retry_at <= now()))
 
 
-def _next_due(db: Session) -> OutboxRow | None:
-    """A mail does not overtake an earlier one to its seat that the server has put off."""
+def put_off(row: OutboxRow, why: str) -> None:
+    minutes = min(2 ** (row.attempts - 1), _LONGEST_RETRY_MINUTES)
+    row.error, row.retry_at = storable(why), now() + timedelta(minutes=minutes)
+    log.warning("mail to %s waits %d min: %s", row.recipient, minutes, why)
+
+
+def _note_failure(post: Post, row: OutboxRow, error: Exception) -> None:
+    row.error = words = storable(str(error))
+    if isinstance(error, Undeliverable):
+        _give_up(post, row, f"was refused: {words}")
+    elif isinstance(error, Blocked):  # The host can mend it, so the mail waits for ever.
+        row.put_off_at = now()
+        put_off(row, words)
+        post.alert(Notice("alerts/blocked", facts={"address": row.recipient, "words": words}))
+    elif isinstance(error, Deferred):
+        row.put_off_at = row.put_off_at or now()
+        if now() - row.put_off_at < PATIENCE:
+            put_off(row, words)
+        else:
+            _give_up(post, row, f"was put off for {PATIENCE.days} days: {words}")
+
+
+def _give_up(post: Post, row: OutboxRow, why: str) -> None:
+    row.state, row.letter, row.data = OutboxState.FAILED, None, None
+    seat = post.db.get_one(Seat, row.seat_id) if row.seat_id else None
+    if seat and seat.address == row.recipient:
+        mark_unreachable(post, seat, why)
+    else:
+        log.error("mail to %s %s", row.recipient, why)
+
+
+def _next(db: Session, limits: Limits) -> OutboxRow | None:
+    """In the order of writing while all may go. Otherwise the most pressing, even if undrawn."""
+    minute = _left(db, limits.send_per_minute, timedelta(minutes=1))
+    day = _left(db, limits.send_per_day, DAY)
+    spare = day - int(limits.send_per_day * _KEPT_FOR_REPORTS)
+    if min(minute, day) <= 0:
+        return None
+    mails = select(OutboxRow).where(is_due(), ~_follows_one_put_off()).limit(1)
+    if min(minute, spare) >= _count(db, _IS_WAITING):
+        mails = mails.where(col(OutboxRow.data).is_not(None))
+    else:
+        mails = mails.order_by(col(OutboxRow.priority))
+    if spare <= 0:
+        mails = mails.where(OutboxRow.priority == Priority.REPORT)
+    return db.exec(mails.order_by(col(OutboxRow.id))).first()
+
+
+def _follows_one_put_off() -> ColumnElement[bool]:
     earlier = aliased(OutboxRow)
-    blocked = exists().where(
-        col(earlier.seat_id) == OutboxRow.seat_id,
-        col(earlier.id) < OutboxRow.id,
+    return exists().where(
         col(earlier.state) == OutboxState.WAITING,
-        col(earlier.data).is_not(None),
+        col(earlier.put_off_at).is_not(None),
+        col(earlier.seat_id) == OutboxRow.seat_id,
+        col(earlier.recipient) == OutboxRow.recipient,
+        col(earlier.id) < OutboxRow.id,
     )
-    due = or_(col(OutboxRow.retry_at).is_(None), col(OutboxRow.retry_at) <= now())
-    return db.exec(
-        select(OutboxRow).where(_IS_WAITING, due, ~blocked).order_by(col(OutboxRow.id)).limit(1)
-    ).first()
 
 
-def _letter(db: Session, row: OutboxRow, game: GameRow) -> Letter:
-    assert row.letter is not None
-    try:
-        return from_json(Letter, row.letter, load_scenario(files_of(db, game)))
-    except DataError:  # The notice that the game is held can be read without its scenario.
-        return TypeAdapter(Letter).validate_json(row.letter)
+def _left(db: Session, most: int, period: timedelta) -> float:
+    return most - _count(db, col(OutboxRow.sent_at) > now() - period) if most else inf
+
+
+def _count(db: Session, which: ColumnElement[bool]) -> int:
+    return db.exec(select(func.count(col(OutboxRow.id))).where(which)).one()

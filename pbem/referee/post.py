@@ -1,15 +1,20 @@
 """Putting letters in the outbox."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, func, select
 
 from engine.stored import to_json
 from pbem.config import Config
 from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
-from pbem.reports.letters import Body, Letter
-from pbem.store.tables import GameRow, OutboxRow, Seat
+from pbem.referee.marks import with_mark
+from pbem.reports.letters import Body, Letter, Notice
+from pbem.store.tables import GameRow, OutboxRow, OutboxState, Priority, Seat, now
+
+DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -21,35 +26,103 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Post:
+    """It flushes nothing, so it takes no lock, and may not see this transaction's own letters."""
+
     db: Session
     config: Config
+    time: datetime = field(default_factory=now)
+    """When the mail in hand arrived, so that the caps come out the same after a restore."""
 
     def send(
-        self, seat: Seat, body: Body, prompt: Prompt | None, question: int | None = None
+        self,
+        seat: Seat,
+        body: Body,
+        prompt: Prompt | None,
+        *,
+        question: int | None = None,
+        priority: Priority | None = None,
     ) -> None:
         """Only ever to the seat's own address. A reply answers `question`, or the present one."""
         if seat.address is None:
             return
-        question = question or seat.question
-        tag = Tag(seat.token, question)
+        if priority is None:
+            priority = Priority.ANSWER if prompt else Priority.REPORT
+        if self._is_capped(seat.address, priority):
+            facts = {"most": self.config.limits.answers_per_day}
+            self.send_seldom(seat, Notice("too_many_answers", facts=facts), prompt)
+            return
+        tag = Tag(seat.token, question or seat.question)
+        with self.db.no_autoflush:
+            row = self._add(seat.address, self.game_of(seat).name, tag, body, priority)
+            row.references = " ".join(self._references(seat, prompt))
+        row.seat_id, row.question, row.is_answer = seat.id, tag.question or 0, prompt is not None
+        row.mark, row.message_id = seat.mark, with_mark(row.message_id, seat.mark)
+
+    def send_seldom(
+        self, seat: Seat, notice: Notice, prompt: Prompt | None, within: timedelta = DAY
+    ) -> None:
+        """Past the daily cap, but only if the address has not lately had this notice."""
+        if seat.address and not self.times_told(seat.address, notice.name, self.time - within):
+            self.send(seat, notice, prompt, priority=Priority.REMINDER)
+
+    def write(
+        self, address: str, notice: Notice, game: str | None = None, tag: Tag | None = None
+    ) -> None:
+        """To an address that holds no seat, so the notice must give nothing away."""
+        if not self._is_capped(address, Priority.ANSWER):
+            self._add(address, game, tag, notice, Priority.ANSWER)
+
+    def alert(self, notice: Notice) -> None:
+        """To the host, at most once a day on one topic. He may be playing: tell him no secret."""
+        host = self.config.host_address
+        if host and not self.times_told(host, notice.topic, self.time - DAY):
+            self._add(host, None, None, notice, Priority.REPORT)
+
+    def times_told(self, address: str, topic: str, since: datetime) -> int:
+        """Counts the notices of that name, or of that name and `about`."""
+        told = col(OutboxRow.topic)
+        on_topic = (told == topic) | told.startswith(f"{topic} ", autoescape=True)
+        return self._count(address, since, on_topic)
+
+    def game_of(self, seat: Seat) -> GameRow:
+        return self.db.get_one(GameRow, seat.game_id)
+
+    def _is_capped(self, address: str, priority: Priority) -> bool:
+        if priority is not Priority.ANSWER:
+            return False
+        answers = self._count(address, self.time - DAY, col(OutboxRow.priority) == priority)
+        return answers >= self.config.limits.answers_per_day
+
+    def _count(self, address: str, since: datetime, which: ColumnElement[bool]) -> int:
+        letters = select(func.count()).where(
+            OutboxRow.recipient == address,
+            OutboxRow.created_at >= since,
+            OutboxRow.state != OutboxState.DROPPED,
+            which,
+        )
+        with self.db.no_autoflush:
+            return self.db.exec(letters).one()
+
+    def _add(
+        self, recipient: str, game: str | None, tag: Tag | None, body: Body, priority: Priority
+    ) -> OutboxRow:
         address, plus = self.config.address, self.config.plus_addresses
         letter = Letter(
-            game=self.db.get_one(GameRow, seat.game_id).name,
-            reply_to=tag.in_address(address) if plus else address,
-            subject_tag=None if plus else tag.in_subject(),
+            game=game,
+            reply_to=tag.in_address(address) if tag and plus else address,
+            subject_tag=tag.in_subject() if tag and not plus else None,
             body=body,
         )
-        self.db.add(
-            OutboxRow(
-                seat_id=seat.id,
-                recipient=seat.address,
-                question=question,
-                message_id=new_message_id(address),
-                references=" ".join(self._references(seat, prompt)),
-                is_answer=prompt is not None,
-                letter=to_json(letter),
-            )
+        row = OutboxRow(
+            recipient=recipient,
+            message_id=new_message_id(address),
+            priority=priority,
+            topic=body.topic if isinstance(body, Notice) else "",
+            letter=to_json(letter),
+            created_at=self.time,
         )
+        self.db.add(row)
+        return row
 
     def _references(self, seat: Seat, prompt: Prompt | None) -> list[str]:
         """The first and the latest mail to this seat, then the mail that is being answered."""

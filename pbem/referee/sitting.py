@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Self
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from engine.briefing import Verdict
 from engine.decisions import Topic
@@ -11,15 +11,19 @@ from engine.dice import commitment
 from engine.game import RULES_VERSION, CannotResume, Game
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
+from engine.record import Record
 from engine.scenario import Scenario
 from engine.stored import from_json, to_json
 from pbem.language.reader import read_orders
 from pbem.language.reading import Reading
 from pbem.referee.history import keep_history
+from pbem.referee.holds import hold
+from pbem.referee.marks import next_mark
 from pbem.referee.post import Post, Prompt
+from pbem.referee.seats import seats_of
 from pbem.reports.letters import Echo, Report
 from pbem.store.data_files import files_of
-from pbem.store.tables import GameRow, Seat, Submission, Task
+from pbem.store.tables import GameRow, Hold, Priority, Seat, Submission, Task
 
 DRAW = "draw"
 
@@ -30,7 +34,9 @@ def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
         scenario = load_scenario(files_of(db, row))
     except DataError as error:
         raise CannotResume(f"its data files no longer load: {error}") from error
-    return scenario, Game.load(scenario, row.seed, row.saved)
+    game = Game.load(scenario, row.seed, row.saved)
+    game.skip_dice(row.dice_floor)
+    return scenario, game
 
 
 class Sitting:
@@ -42,18 +48,18 @@ class Sitting:
         self.row = row
         self.scenario = scenario
         self.game = game
-        seats = self.db.exec(select(Seat).where(Seat.game_id == row.id))
-        self.seats = {seat.side: seat for seat in seats}
+        self.seats = {seat.side: seat for seat in seats_of(self.db, row.id)}
+        self._history: list[tuple[Submission, Record]] = []
         self._handed_to: Seat | None = None
 
     @classmethod
     def open(cls, post: Post, row: GameRow) -> Self | None:
         """None if the game is held, as it is from now on if it cannot be resumed."""
-        if row.held is None:
+        if row.hold is None:
             try:
                 return cls(post, row, *resume(post.db, row))
             except CannotResume as error:
-                row.held = str(error)
+                hold(post, row, Hold.FAULT, str(error))
         return None
 
     def read(self, text: str) -> Reading:
@@ -75,6 +81,8 @@ class Sitting:
         text = "\n".join(line.text for line in reading.written if not line.ignored)
         self._record(seat, text, by_computer=by_computer)
         if receipt.played:
+            if self.row.restored_at and self.row.restored_at < self.post.time:
+                self.row.restored_at = None
             _move_on(seat)
             if self.game.awaited is not seat.side:
                 self._handed_to = self.seats[seat.side.enemy]
@@ -109,7 +117,8 @@ class Sitting:
         self.game.mark_reported(seat.side)
         seat.mapped_turn = self.game.turn
         seat.last_report, seat.last_report_question = to_json(report), seat.question
-        self.post.send(seat, report, prompt)
+        seat.mark = next_mark(seat, report.briefing.view)
+        self.post.send(seat, report, prompt, priority=Priority.REPORT)
 
     def position(self, seat: Seat, echo: Echo | None = None) -> Report:
         """A report of how things stand, which takes no news out of the next one."""
@@ -124,10 +133,10 @@ class Sitting:
             against_computer=self.seats[seat.side.enemy].address is None,
         )
 
-    def resend(self, seat: Seat, prompt: Prompt) -> None:
+    def resend(self, seat: Seat, prompt: Prompt | None) -> None:
         assert seat.last_report is not None
         report = from_json(Report, seat.last_report, self.scenario)
-        self.post.send(seat, report, prompt, seat.last_report_question)
+        self.post.send(seat, report, prompt, question=seat.last_report_question)
 
     def close(self) -> None:
         """Save the game. The opponent's report goes last, so that it delays no one's answer."""
@@ -137,6 +146,8 @@ class Sitting:
         row.saved, row.turn, row.awaited = game.save(), game.turn, game.awaited
         if game.awaited is None:
             row.result = game.briefing(next(iter(self.seats))).score.winner or DRAW
+        for submission, record in self._history:
+            keep_history(self.db, submission, record)
 
     def _record(self, seat: Seat | None, text: str, *, by_computer: bool) -> None:
         submission = Submission(
@@ -146,7 +157,7 @@ class Sitting:
             text=text,
             rules_version=RULES_VERSION,
         )
-        keep_history(self.db, submission, self.game.take_record())
+        self._history.append((submission, self.game.take_record()))
 
 
 def _move_on(seat: Seat) -> None:

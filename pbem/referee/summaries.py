@@ -7,8 +7,8 @@ from sqlmodel import Session, col, select
 
 from engine.dice import commitment
 from engine.forces import Side
-from pbem.failure import Failure
-from pbem.referee.games import COMPUTER, find_game
+from pbem.referee.games import COMPUTER, game_called
+from pbem.referee.seats import seats_of
 from pbem.store.database import Database
 from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat
 
@@ -31,10 +31,7 @@ class Summary:
 
 def summarise(database: Database, name: str) -> Summary:
     with database.reading() as db:
-        row = find_game(db, name)
-        if row is None:
-            raise Failure(f"there is no game called {name!r}: `pbem game list` shows them all")
-        return _summary(db, row)
+        return _summary(db, game_called(db, name))
 
 
 def summarise_all(database: Database) -> list[Summary]:
@@ -43,14 +40,14 @@ def summarise_all(database: Database) -> list[Summary]:
 
 
 def _summary(db: Session, row: GameRow) -> Summary:
-    seats = {seat.side: seat for seat in db.exec(select(Seat).where(Seat.game_id == row.id))}
-    problems = [row.held, *(_delivery_problem(db, seat) for seat in seats.values())]
+    seats = {seat.side: seat for seat in seats_of(db, row.id)}
+    problems = [row.hold_reason, *(_delivery_problem(db, seat) for seat in seats.values())]
     return Summary(
         name=row.name,
         scenario=row.scenario_id,
         nato=seats[Side.NATO].address or COMPUTER,
         pact=seats[Side.PACT].address or COMPUTER,
-        status="held" if row.held is not None else "playing" if row.awaited else "over",
+        status="held" if row.hold else "playing" if row.awaited else "over",
         turn=row.turn,
         awaited=row.awaited,
         result=row.result,
@@ -62,12 +59,13 @@ def _summary(db: Session, row: GameRow) -> Summary:
 
 def _delivery_problem(db: Session, seat: Seat) -> str | None:
     """What became of the latest mail that was tried."""
+    if seat.bounced:
+        return f"mail to {seat.address} {seat.bounced}"
     latest = db.exec(
         select(OutboxRow.state, OutboxRow.error)
         .where(OutboxRow.seat_id == seat.id, OutboxRow.attempts > 0)
         .order_by(col(OutboxRow.id).desc())
     ).first()
-    if latest is None or latest[0] is OutboxState.SENT:
+    if latest is None or latest[0] is not OutboxState.WAITING or latest[1] is None:
         return None
-    fate = "was refused" if latest[0] is OutboxState.FAILED else "is still waiting"
-    return f"mail to {seat.address} {fate}: {latest[1]}"
+    return f"mail to {seat.address} is still waiting: {latest[1]}"

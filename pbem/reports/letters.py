@@ -3,8 +3,9 @@
 An outbox row holds one Letter, written by `engine.stored.to_json`.
 """
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -86,10 +87,19 @@ class HelpReply:
 
 @dataclass(frozen=True)
 class Notice:
-    """Why a mail had no effect."""
+    """A short letter, worded by templates/notices/NAME.j2."""
 
-    kind: Literal["no_orders", "nothing_to_confirm", "game_over", "game_held"]
+    name: str
     echo: Echo | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    """For the template, as they come back from JSON."""
+    about: str = ""
+    """Tells apart the notices of one name, where each is to be sent once."""
+    kind: Literal["notice"] = "notice"
+
+    @property
+    def topic(self) -> str:
+        return f"{self.name} {self.about}".strip()
 
 
 Body = Annotated[
@@ -100,7 +110,7 @@ Body = Annotated[
 
 @dataclass(frozen=True)
 class Letter:
-    game: str
+    game: str | None
     reply_to: str
     """The address for `mailto:` links."""
     subject_tag: str | None

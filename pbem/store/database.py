@@ -1,85 +1,106 @@
-"""Opening the database, and its two kinds of transaction."""
+"""Opening the database, and its kinds of transaction."""
 
-import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, OperationalError
 from sqlmodel import Session
 
 from pbem.failure import Failure
+from pbem.store.backend import Backend
+from pbem.store.postgresql import Postgresql
 from pbem.store.schema import upgrade
+from pbem.store.sqlite import Sqlite
 
 _BUSY_SECONDS = 30
+_RETRY_SECONDS = 0.005
 
 
 class StoreTrouble(Failure):
     """The database is locked, full or out of reach. The transaction left no trace."""
 
 
-class Database:
-    """Creates the file if need be, and brings its tables up to date. Threads may share it."""
+def game_lane(game_id: int | None) -> str:
+    """Whatever changes a game or its seats runs in this lane. None: mail that is for no game."""
+    return "lobby" if game_id is None else f"game-{game_id}"
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-        # A transaction that reads first and then writes would fail at once under a plain BEGIN.
-        self._writer = _engine(path, "BEGIN IMMEDIATE")
-        self._reader = _engine(path, "BEGIN")
+
+class Database:
+    """An SQLite file or a PostgreSQL URL, with its tables brought up to date. Threads may share it.
+
+    Each transaction that writes runs in a lane, and has that lane to itself in all processes.
+    On SQLite its first write also locks out every other writer: do slow work before that.
+    """
+
+    def __init__(self, where: Path | str) -> None:
+        self.backend: Backend = (
+            Sqlite(where, _BUSY_SECONDS)
+            if isinstance(where, Path)
+            else Postgresql(where, _BUSY_SECONDS)
+        )
+        self._lease = self.backend.lease()
         try:
-            with self._writer.begin() as connection:
-                upgrade(connection, path)
+            upgrade(self.backend)
         except DatabaseError as error:
             self.close()
             raise self._trouble(error) from error
 
     @contextmanager
-    def transaction(self) -> Iterator[Session]:
-        """Commits at the end, or rolls back. It locks out other writers: keep it short."""
-        with self._session(self._writer) as session, session.begin():
-            yield session
+    def transaction(self, lane: str = "general") -> Iterator[Session]:
+        """Waits for the lane. Commits at the end, or rolls back."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            with self.transaction_if_free(lane) as db:
+                if db is not None:
+                    yield db
+                    return
+            if time.monotonic() > deadline:
+                raise StoreTrouble(f"cannot use the database {self.backend.name}: {lane} is locked")
+            time.sleep(_RETRY_SECONDS)
+
+    @contextmanager
+    def transaction_if_free(self, lane: str) -> Iterator[Session | None]:
+        """None if the lane is taken."""
+        with (
+            self._troubles(),
+            ExitStack() as until_committed,
+            Session(self.backend.writer, expire_on_commit=False) as db,
+            db.begin(),
+        ):
+            try:
+                free = until_committed.enter_context(self.backend.lane(db.connection(), lane))
+            except OSError as error:
+                raise StoreTrouble(f"cannot lock {error.filename}: {error.strerror}") from error
+            yield db if free else None
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """One consistent view, which holds up nobody."""
-        with self._session(self._reader) as session:
-            yield session
+        with self._troubles(), Session(self.backend.reader, expire_on_commit=False) as db:
+            yield db
+
+    def leads(self) -> bool:
+        """True for one user of the database at a time: the first to ask, until it closes."""
+        with self._troubles():
+            return self._lease.held()
 
     def close(self) -> None:
-        self._writer.dispose()
-        self._reader.dispose()
+        self._lease.release()
+        self.backend.writer.dispose()
+        self.backend.reader.dispose()
 
     @contextmanager
-    def _session(self, engine: Engine) -> Iterator[Session]:
+    def _troubles(self) -> Iterator[None]:
         try:
-            with Session(engine, expire_on_commit=False) as session:
-                yield session
-        except OperationalError as error:
-            raise self._trouble(error) from error
+            yield
+        except DBAPIError as error:
+            # A damaged file is a bare DatabaseError. The other kinds are faults of a statement.
+            if isinstance(error, OperationalError | InterfaceError) or type(error) is DatabaseError:
+                raise self._trouble(error) from error
+            raise
 
-    def _trouble(self, error: DatabaseError) -> StoreTrouble:
-        return StoreTrouble(f"cannot use the database {self._path}: {error.orig}")
-
-
-def _engine(path: Path, begin: str) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": _BUSY_SECONDS},
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine, "connect")
-    def set_up(connection: sqlite3.Connection, _: object) -> None:
-        connection.isolation_level = None  # The driver would open no transaction for a SELECT.
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA foreign_keys=ON")
-
-    @event.listens_for(engine, "begin")
-    def open_transaction(connection: Connection) -> None:
-        connection.exec_driver_sql(begin)
-
-    return engine
+    def _trouble(self, error: DBAPIError) -> StoreTrouble:
+        words = str(error.orig).partition("\n")[0]  # PostgreSQL's further lines may quote a row.
+        return StoreTrouble(f"cannot use the database {self.backend.name}: {words}")

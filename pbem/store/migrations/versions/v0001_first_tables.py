@@ -23,6 +23,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name="pk_folder"),
     )
     op.create_table(
+        "pulse",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("trouble", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("name", name="pk_pulse"),
+    )
+    op.create_table(
         "game",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -37,7 +44,10 @@ def upgrade() -> None:
         sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("awaited", sa.String(20), nullable=True),
         sa.Column("result", sa.String(), nullable=True),
-        sa.Column("held", sa.String(), nullable=True),
+        sa.Column("hold", sa.String(20), nullable=True),
+        sa.Column("hold_reason", sa.String(), nullable=True),
+        sa.Column("restored_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("dice_floor", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["forces_file"], ["data_file.digest"], name="fk_game_forces_file"),
         sa.ForeignKeyConstraint(["map_file"], ["data_file.digest"], name="fk_game_map_file"),
@@ -54,6 +64,10 @@ def upgrade() -> None:
         sa.Column("side", sa.String(20), nullable=False),
         sa.Column("address", sa.String(), nullable=True),
         sa.Column("token", sa.String(), nullable=False),
+        sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.Column("mark", sa.String(), nullable=False),
+        sa.Column("heard_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("bounced", sa.String(), nullable=True),
         sa.Column("question", sa.Integer(), nullable=False),
         sa.Column("mapped_turn", sa.Integer(), nullable=False),
         sa.Column("last_report", sa.String(), nullable=True),
@@ -66,6 +80,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("game_id", "side", name="uq_seat_game_id"),
         sa.UniqueConstraint("token", name="uq_seat_token"),
     )
+    op.create_index("ix_seat_address", "seat", ["address"])
     op.create_table(
         "submission",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -79,6 +94,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_submission"),
     )
     op.create_index("ix_submission_game_id", "submission", ["game_id"])
+    op.create_table(
+        "address",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("seat_id", sa.Integer(), nullable=False),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("token", sa.String(), nullable=True),
+        sa.Column("takes_over", sa.Boolean(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["seat_id"], ["seat.id"], name="fk_address_seat_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_address"),
+        sa.UniqueConstraint("seat_id", "address", name="uq_address_seat_id"),
+        sa.UniqueConstraint("token", name="uq_address_token"),
+    )
+    op.create_index("ix_address_address", "address", ["address"])
     op.create_table(
         "history",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -94,24 +123,33 @@ def upgrade() -> None:
     op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("seat_id", sa.Integer(), nullable=False),
+        sa.Column("seat_id", sa.Integer(), nullable=True),
         sa.Column("recipient", sa.String(), nullable=False),
         sa.Column("question", sa.Integer(), nullable=False),
         sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("mark", sa.String(), nullable=False),
         sa.Column("references", sa.String(), nullable=False),
         sa.Column("is_answer", sa.Boolean(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.String(), nullable=False),
         sa.Column("letter", sa.String(), nullable=True),
         sa.Column("data", sa.LargeBinary(), nullable=True),
+        sa.Column("quotable", sa.String(), nullable=True),
         sa.Column("state", sa.String(20), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("retry_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("error", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("put_off_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("sent_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["seat_id"], ["seat.id"], name="fk_outbox_seat_id"),
         sa.PrimaryKeyConstraint("id", name="pk_outbox"),
         sa.UniqueConstraint("message_id", name="uq_outbox_message_id"),
     )
+    op.create_index("ix_outbox_mark", "outbox", ["mark"])
+    op.create_index("ix_outbox_recipient", "outbox", ["recipient", "created_at"])
     op.create_index("ix_outbox_seat_id", "outbox", ["seat_id"])
+    op.create_index("ix_outbox_sent_at", "outbox", ["sent_at"])
     op.create_index("ix_outbox_state", "outbox", ["state"])
     op.create_table(
         "task",
@@ -132,18 +170,25 @@ def upgrade() -> None:
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("arrived_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("state", sa.String(20), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=True),
         sa.Column("note", sa.String(), nullable=False),
+        sa.Column("trace", sa.String(), nullable=False),
         sa.Column("raw", sa.LargeBinary(), nullable=True),
+        sa.Column("oversized", sa.Boolean(), nullable=False),
+        sa.Column("sender", sa.String(), nullable=True),
         sa.Column("headers", sa.String(), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
         sa.Column("seat_id", sa.Integer(), nullable=True),
+        sa.Column("played", sa.Boolean(), nullable=False),
         sa.Column("fingerprint", sa.String(), nullable=True),
         sa.Column("task_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name="fk_inbox_game_id"),
         sa.ForeignKeyConstraint(["seat_id"], ["seat.id"], name="fk_inbox_seat_id"),
         sa.ForeignKeyConstraint(["task_id"], ["task.id"], name="fk_inbox_task_id"),
         sa.PrimaryKeyConstraint("id", name="pk_inbox"),
         sa.UniqueConstraint("digest", name="uq_inbox_digest"),
     )
     op.create_index("ix_inbox_fingerprint", "inbox", ["fingerprint"])
+    op.create_index("ix_inbox_sender", "inbox", ["sender", "arrived_at"])
     op.create_index("ix_inbox_state", "inbox", ["state"])
     op.create_index("ix_inbox_task_id", "inbox", ["task_id"])

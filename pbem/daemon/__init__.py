@@ -1,0 +1,1 @@
+"""The daemon: its threads, its timed jobs and its log."""

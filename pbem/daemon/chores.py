@@ -1,0 +1,83 @@
+"""Timed jobs. Of several daemons, one does each, and a restart does not repeat it early."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col, delete, select, update
+
+from pbem.config import Config
+from pbem.referee.health import FETCHER, WATCH
+from pbem.referee.invitations import VALID_FOR
+from pbem.referee.post import Post
+from pbem.reports.letters import Notice
+from pbem.store.database import Database, StoreTrouble
+from pbem.store.tables import AddressRow, InboxRow, InboxState, Pulse, now
+
+log = logging.getLogger(__name__)
+
+_LONG_TROUBLE = timedelta(minutes=30)
+_IGNORED_KEPT_FOR = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Chore:
+    name: str
+    every: timedelta
+    run: Callable[[Database, Config], None]
+    """It opens its own transactions. A kill may cut it short, and it then runs again."""
+
+
+def _watch(database: Database, config: Config) -> None:
+    with database.transaction() as db:
+        pulse = db.get(Pulse, FETCHER)
+        if pulse and pulse.trouble and pulse.at < now() - _LONG_TROUBLE:
+            Post(db, config).alert(Notice("alerts/deaf", facts={"trouble": pulse.trouble}))
+
+
+def _tidy(database: Database, _: Config) -> None:
+    """An ignored mail keeps its hash, so that it is still known if it is fetched again."""
+    with database.transaction() as db:
+        unconfirmed = col(AddressRow.token).is_not(None)
+        lapsed = col(AddressRow.asked_at) < now() - VALID_FOR
+        db.exec(delete(AddressRow).where(unconfirmed, lapsed))
+        old = col(InboxRow.arrived_at) < now() - _IGNORED_KEPT_FOR
+        ignored = (col(InboxRow.state) == InboxState.IGNORED) & (col(InboxRow.headers) != "")
+        db.exec(update(InboxRow).where(ignored, old).values(headers="", sender=None))
+
+
+CHORES = (
+    Chore(WATCH, timedelta(seconds=30), _watch),
+    Chore("tidy", timedelta(hours=1), _tidy),
+)
+
+
+def do_chores(database: Database, config: Config) -> None:
+    with database.reading() as db:
+        last = {pulse.name: pulse.at for pulse in db.exec(select(Pulse))}
+    for chore in CHORES:
+        if _is_due(chore, last.get(chore.name)):
+            _do(chore, database, config)
+
+
+def _is_due(chore: Chore, last: datetime | None) -> bool:
+    return last is None or abs(now() - last) >= chore.every
+
+
+def _do(chore: Chore, database: Database, config: Config) -> None:
+    with database.transaction_if_free(f"chore-{chore.name}") as db:
+        if db is None:
+            return
+        pulse = db.get(Pulse, chore.name)
+        if not _is_due(chore, pulse.at if pulse else None):
+            return
+        trouble = None
+        try:
+            chore.run(database, config)
+        except StoreTrouble:
+            raise
+        except Exception as error:
+            trouble = f"it failed with {type(error).__name__}"
+            log.error("the chore %s: %s", chore.name, trouble)
+        db.merge(Pulse(name=chore.name, at=now(), trouble=trouble))

@@ -1,0 +1,190 @@
+"""The threads. Workers handle, think and draw; the daemon that leads also fetches and sends."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from threading import Event, Thread
+
+from sqlmodel import col, delete
+
+from pbem.config import Config
+from pbem.daemon.chores import do_chores
+from pbem.daemon.transports import transports
+from pbem.daemon.waiting import BackOff, Bell, in_words
+from pbem.failure import Failure
+from pbem.mail.transport import Arrival, Mailbox, Sender
+from pbem.maps.painter import Painter
+from pbem.referee.computer import Computer
+from pbem.referee.games import release_held_games
+from pbem.referee.health import FETCHER, SENDER, WATCH, beat
+from pbem.referee.inbox import Inbox
+from pbem.referee.outbox import Outbox
+from pbem.referee.press import Press
+from pbem.reports.render import Renderer
+from pbem.store.database import Database, StoreTrouble
+from pbem.store.tables import Pulse
+
+log = logging.getLogger(__name__)
+
+_WORKERS = 4
+"""They share one core. There are several so that a slow game holds up only itself."""
+_TICK_SECONDS = 0.5
+"""How soon work that another process made is noticed."""
+_BEAT_SECONDS = 10
+_FINISHING_SECONDS = 20
+"""How long stopping waits for the steps in hand. An unfinished one is simply done again."""
+_PARTING_SECONDS = 3
+"""The same for a fetch."""
+
+
+class Daemon:
+    def __init__(
+        self, database: Database, config: Config, mailbox: Mailbox, sender: Sender
+    ) -> None:
+        self._database, self._config, self._mailbox = database, config, mailbox
+        self._inbox = Inbox(database, config)
+        self._computer = Computer(database, config)
+        renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
+        self._press = Press(database, config, renderer)
+        self._outbox = Outbox(database, config, sender)
+        self._work, self._drawn = Bell(), Bell()
+        self._beaten: dict[str, float] = {}
+        self._outbox.retry_now()
+        for name in release_held_games(database, config):
+            log.info("%s is no longer held", name)
+
+    def run_once(self, stop: Event) -> None:
+        """Handle what waits and all that follows from it, and send. Raises Failure if mail stays.
+
+        Trouble with one server does not keep the other from being used.
+        """
+        leading = self._database.leads()
+        try:
+            if leading:
+                with closing(self._mailbox):
+                    self._mailbox.fetch(self._inbox)
+        finally:
+            _repeat(self._handle_next, stop)
+            do_chores(self._database, self._config)
+            _repeat(self._handle_next, stop)
+            _repeat(lambda: self._press.draw_next() or (leading and self._outbox.send_next()), stop)
+        if leading and not stop.is_set() and (waiting := self._outbox.waiting()):
+            raise Failure(
+                f"mail is left in the outbox ({waiting}): `pbem game show NAME` says why, "
+                "unless it waits for the sending rate"
+            )
+
+    def run(self, stop: Event) -> None:
+        """Serve until `stop` is set, then finish the steps in hand."""
+        fetcher = _start(partial(self._fetch_next, stop), stop)
+        others = [_start(self._send_next, stop)]
+        others += [_start(self._work_next, stop) for _ in range(_WORKERS)]
+        try:
+            _persist(partial(self._do_chores, stop), stop)
+        finally:
+            stop.set()
+            self._work.ring()
+            self._drawn.ring()
+            deadline = time.monotonic() + _FINISHING_SECONDS
+            for thread in others:
+                thread.join(max(0, deadline - time.monotonic()))
+            fetcher.join(_PARTING_SECONDS)
+            if not fetcher.is_alive():
+                self._mailbox.close()
+            with suppress(StoreTrouble), self._database.transaction() as db:
+                db.exec(delete(Pulse).where(col(Pulse.name) == WATCH))
+
+    def last_uid(self, folder: str, validity: int) -> int:
+        return self._inbox.last_uid(folder, validity)
+
+    def keep(self, arrival: Arrival) -> None:
+        self._inbox.keep(arrival)
+        self._work.ring()
+
+    def _fetch_next(self, stop: Event) -> None:
+        try:
+            if not self._database.leads():
+                self._mailbox.close()
+                stop.wait(_TICK_SECONDS)
+                return
+            with self._pulse(FETCHER):
+                self._mailbox.fetch(self)
+            self._mailbox.wait(stop)
+        except Exception:
+            self._mailbox.close()
+            raise
+
+    def _send_next(self) -> None:
+        rings = self._drawn.rings
+        if self._database.leads():
+            with self._pulse(SENDER):
+                if self._outbox.send_next():
+                    return
+        self._drawn.wait(rings, _TICK_SECONDS / 2)
+
+    def _work_next(self) -> None:
+        rings = self._work.rings
+        # One of each, so that neither a flood of mail nor a long outbox starves the other.
+        if handled := self._handle_next():
+            self._work.ring()
+        if self._press.draw_next():
+            self._drawn.ring()
+        elif not handled:
+            self._work.wait(rings, _TICK_SECONDS)
+
+    def _handle_next(self) -> bool:
+        return self._computer.think_next() | self._inbox.handle_next()
+
+    def _do_chores(self, stop: Event) -> None:
+        do_chores(self._database, self._config)
+        stop.wait(2 * _TICK_SECONDS)
+
+    @contextmanager
+    def _pulse(self, name: str) -> Iterator[None]:
+        """Note for `pbem health` whether the step worked."""
+        try:
+            yield
+        except StoreTrouble:
+            raise
+        except Exception as error:
+            self._beaten.pop(name, None)
+            with self._database.transaction(name) as db:
+                beat(db, name, in_words(error))
+            raise
+        if name not in self._beaten or time.monotonic() > self._beaten[name] + _BEAT_SECONDS:
+            with self._database.transaction(name) as db:
+                beat(db, name)
+            self._beaten[name] = time.monotonic()
+
+
+def _repeat(step: Callable[[], bool], stop: Event) -> None:
+    while not stop.is_set() and step():
+        pass
+
+
+def _start(step: Callable[[], None], stop: Event) -> Thread:
+    thread = Thread(target=_persist, args=(step, stop), daemon=True)
+    thread.start()
+    return thread
+
+
+def _persist(step: Callable[[], None], stop: Event) -> None:
+    back_off = BackOff()
+    while not stop.is_set():
+        try:
+            step()
+            back_off.succeed()
+        except Exception as error:  # Whatever a server or the disk does, the thread must live.
+            stop.wait(back_off.fail(in_words(error)))
+
+
+@contextmanager
+def open_daemon(config: Config, home: Path) -> Iterator[Daemon]:
+    mailbox, sender = transports(config, home)
+    with closing(Database(config.database)) as database:
+        if not database.backend.shared and not database.leads():
+            raise Failure(f"another `pbem serve` is using {database.backend.name}: stop it first")
+        yield Daemon(database, config, mailbox, sender)

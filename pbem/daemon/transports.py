@@ -1,0 +1,16 @@
+"""The mailbox and the way to send that a config names."""
+
+from pathlib import Path
+
+from pbem.config import Config
+from pbem.mail.account import connect
+from pbem.mail.folders import FolderMailbox
+from pbem.mail.transport import Mailbox, Sender
+
+
+def transports(config: Config, home: Path) -> tuple[Mailbox, Sender]:
+    """`home` is the config's folder, which holds the local mailbox."""
+    if config.mailbox == "local":
+        folders = FolderMailbox(home)
+        return folders, folders
+    return connect(config.address, config.imap, config.smtp, config.oauth)

@@ -1,0 +1,47 @@
+"""How the daemon's threads wait: for work, and after trouble."""
+
+import logging
+from threading import Condition
+
+from pbem.failure import Failure
+
+log = logging.getLogger(__name__)
+
+
+class Bell:
+    """Rung when there may be new work. A ring between `rings` and `wait` is not missed."""
+
+    def __init__(self) -> None:
+        self._condition = Condition()
+        self.rings = 0
+
+    def ring(self) -> None:
+        with self._condition:
+            self.rings += 1
+            self._condition.notify_all()
+
+    def wait(self, rings: int, seconds: float) -> None:
+        with self._condition:
+            self._condition.wait_for(lambda: self.rings != rings, seconds)
+
+
+class BackOff:
+    """The pauses between tries, doubling from a second to five minutes."""
+
+    def __init__(self) -> None:
+        self._pause = 0.0
+
+    def fail(self, trouble: str) -> float:
+        self._pause = min(max(self._pause * 2, 1.0), 300.0)
+        log.warning("%s (trying again in %.0f s)", trouble, self._pause)
+        return self._pause
+
+    def succeed(self) -> None:
+        self._pause = 0.0
+
+
+def in_words(error: Exception) -> str:
+    """Only a Failure's own words are fit for the log. Any other's may hold a secret."""
+    if isinstance(error, Failure):
+        return str(error)
+    return f"a fault in pbem itself, please report it: {type(error).__name__}"

@@ -1,0 +1,102 @@
+"""A player's addresses."""
+
+import re
+from functools import partial
+
+from pbem.mail.addresses import is_own, plain_address
+from pbem.referee.commands.call import Call
+from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.invitations import REQUEST, VALID_FOR, forget, invite
+from pbem.referee.post import DAY
+from pbem.referee.seats import further_addresses
+from pbem.reports.letters import Notice
+
+MOST_ADDRESSES = 5
+"""Beside the seat's own, with those that are not yet confirmed."""
+_MOST_REQUESTS_A_DAY = 3
+
+
+def _ask(call: Call, rest: str, *, takes_over: bool) -> Errand:
+    address, post = _address_in(rest), call.post
+    if is_own(address, post.config.address):
+        raise Refused("That is the referee's own address")
+    if address == call.seat.address:
+        raise Refused("Your reports go to that address already")
+    others = [row for row in further_addresses(post.db, call.seat) if row.address != address]
+    if len(others) >= MOST_ADDRESSES:
+        raise Refused(
+            f"You have {MOST_ADDRESSES} further addresses, which is the limit",
+            "`list addresses` shows them, and `remove address` drops one.",
+        )
+    if post.times_told(address, REQUEST, post.time - DAY) >= _MOST_REQUESTS_A_DAY:
+        raise Refused(
+            f"That address has been asked {_MOST_REQUESTS_A_DAY} times today",
+            "Look in its junk folder, or try again tomorrow.",
+        )
+
+    def ask() -> None:
+        invite(post, call.seat, address, takes_over=takes_over)
+        _show(call)
+
+    return ask
+
+
+def _remove(call: Call, rest: str) -> Errand:
+    address = _address_in(rest)
+    if address == call.seat.address:
+        raise Refused("Your reports go to that address", "`change address` sends them elsewhere.")
+    if address not in [row.address for row in further_addresses(call.post.db, call.seat)]:
+        raise Refused("That is not one of your addresses", "`list addresses` shows them.")
+
+    def remove() -> None:
+        forget(call.post.db, call.seat, address)
+        _show(call)
+
+    return remove
+
+
+def _show(call: Call) -> None:
+    further = [
+        {"address": row.address, "confirmed": row.token is None, "takes_over": row.takes_over}
+        for row in further_addresses(call.post.db, call.seat)
+    ]
+    facts = {"address": call.seat.address, "further": further, "days": VALID_FOR.days}
+    call.answer(Notice("addresses", facts=facts))
+
+
+def _address_in(rest: str) -> str:
+    """Mail programs write one as `a@example.org<mailto:a@example.org>`, too."""
+    words = re.split(r'mailto:|[ <>\[\](),;"]', rest.partition(" #")[0].lower())
+    try:
+        (address,) = {plain_address(word.rstrip(".")) for word in words if "@" in word}
+    except ValueError:
+        raise Refused("The line needs one mail address, such as me@example.org") from None
+    return address
+
+
+COMMANDS = (
+    Command(
+        "add address",
+        "ADDRESS",
+        "address",
+        "Lets you write from that address too, once you have confirmed it from there. "
+        "Reports still go to the first one only.",
+        partial(_ask, takes_over=False),
+    ),
+    Command(
+        "change address",
+        "ADDRESS",
+        "address",
+        "Moves this game to that address, once you have confirmed it from there. "
+        "The old one then no longer counts.",
+        partial(_ask, takes_over=True),
+    ),
+    Command("remove address", "ADDRESS", "address", "Drops an address that you added.", _remove),
+    Command(
+        "list addresses",
+        "",
+        "address",
+        "Shows your addresses in this game.",
+        lambda call, _: partial(_show, call),
+    ),
+)

@@ -1,0 +1,121 @@
+"""Takes the commands of one table out of a mail, and leaves the rest for the order parser."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Generic, Protocol, TypeVar
+
+from engine.briefing import Problem, Verdict
+from pbem.language.cleaning import visible
+from pbem.language.reader import LONGEST_LINE
+from pbem.language.reading import Written
+from pbem.reports.letters import Body, Echo, Notice
+
+MOST_COMMANDS = 10
+"""In one mail, since each may be answered by a mail of its own."""
+
+Errand = Callable[[], None]
+
+
+class Caller(Protocol):
+    def answer(self, body: Body) -> None: ...
+
+
+C = TypeVar("C", bound=Caller)
+
+
+class Refused(Exception):
+    def __init__(self, reason: str, advice: str = "") -> None:
+        self.reason, self.advice = reason, advice
+
+
+@dataclass(frozen=True)
+class Command(Generic[C]):
+    words: str
+    """How its line begins. Choose words that begin no order, greeting or signature."""
+    takes: str
+    """What follows them, as its help shows it. If empty, nothing may."""
+    topic: str
+    """`help TOPIC` explains it."""
+    help: str
+    prepare: Callable[[C, str], Errand]
+    """Given the rest of the line. It changes nothing, and raises Refused or returns what to do.
+
+    That is done only if the whole mail is accepted, after its orders and its earlier commands.
+    """
+
+
+@dataclass
+class Commands:
+    """Those of one mail."""
+
+    rest: str = ""
+    """The mail with blank lines in their place, so that the others keep their numbers."""
+    written: list[Written] = field(default_factory=list)
+    errors: list[Problem] = field(default_factory=list)
+    errands: list[Errand] = field(default_factory=list)
+
+    def run(self) -> None:
+        for errand in self.errands:
+            errand()
+
+    def echo(self, others: Sequence[Written], verdict: Verdict) -> Echo:
+        lines = sorted((*others, *self.written), key=lambda line: line.number)
+        return Echo(tuple(lines), verdict)
+
+
+def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands:
+    found, lines = Commands(), text.splitlines()
+    for index, raw in enumerate(lines):
+        line = visible(raw[:LONGEST_LINE])
+        prepare = _recognise(line, table, caller) if line else None
+        if prepare is None:
+            continue
+        lines[index] = ""
+        found.written.append(Written(index + 1, line))
+        if len(found.written) > MOST_COMMANDS:
+            reason = f"One mail may hold {MOST_COMMANDS} commands at most"
+            found.errors.append(Problem(index + 1, reason, advice="Send the rest in another."))
+            del lines[index:]
+            break
+        try:
+            if len(raw) > LONGEST_LINE:
+                raise Refused(f"The line is longer than {LONGEST_LINE:,} characters")
+            found.errands.append(prepare())
+        except Refused as refusal:
+            found.errors.append(Problem(index + 1, refusal.reason, advice=refusal.advice))
+    found.rest = "\n".join(lines)
+    return found
+
+
+def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[], Errand] | None:
+    """Of two commands that begin alike, the longer is meant."""
+    for command in sorted(table, key=lambda command: -len(command.words)):
+        if (rest := _after(command.words, line)) is not None:
+            return partial(_prepare, command, caller, rest)
+    if (asked := _after("help", line)) is not None:
+        asked = _bare(asked).lower()
+        if commands := [c for c in table if asked in (c.topic, c.words)]:
+            return lambda: partial(caller.answer, _help(commands))
+    return None
+
+
+def _after(words: str, line: str) -> str | None:
+    start = re.match(words.replace(" ", " +") + r"(?:[ :,.!]+|$)", line, re.IGNORECASE)
+    return line[start.end() :] if start else None
+
+
+def _bare(rest: str) -> str:
+    return rest.partition("#")[0].strip(" .!")
+
+
+def _prepare(command: Command[C], caller: C, rest: str) -> Errand:
+    if not command.takes and _bare(rest):
+        raise Refused(f"Nothing may follow `{command.words}`", "Put it on a line of its own.")
+    return command.prepare(caller, rest)
+
+
+def _help(commands: Sequence[Command[C]]) -> Notice:
+    entries = [{"form": f"{c.words} {c.takes}".strip(), "help": c.help} for c in commands]
+    return Notice("command_help", facts={"commands": entries})

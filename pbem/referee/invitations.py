@@ -1,0 +1,64 @@
+"""Confirming a player's new address. Until then it learns only the name of the game."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlmodel import Session, col, select
+
+from pbem.language.cleaning import visible, words_of
+from pbem.mail.addresses import Tag
+from pbem.mail.reading import Incoming
+from pbem.referee.marks import derived_token
+from pbem.referee.post import Post, Prompt
+from pbem.referee.seats import further_addresses
+from pbem.referee.sitting import Sitting
+from pbem.reports.letters import Notice
+from pbem.store.tables import AddressRow, Priority, Seat
+
+VALID_FOR = timedelta(days=7)
+REQUEST = "confirm_address"
+
+
+def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
+    forget(post.db, seat, address)
+    token = derived_token(seat, f"address {address}")
+    post.db.add(
+        AddressRow(
+            seat_id=seat.id, address=address, token=token, takes_over=takes_over, asked_at=post.time
+        )
+    )
+    facts = {"asker": seat.address, "days": VALID_FOR.days}
+    post.write(address, Notice(REQUEST, facts=facts), post.game_of(seat).name, Tag(token))
+
+
+def forget(db: Session, seat: Seat, address: str) -> None:
+    for row in further_addresses(db, seat):
+        if row.address == address:
+            db.delete(row)
+    db.flush()
+
+
+def invitation_for(db: Session, tags: Sequence[Tag]) -> AddressRow | None:
+    tokens = [tag.token for tag in tags]
+    return db.exec(select(AddressRow).where(col(AddressRow.token).in_(tokens))).first()
+
+
+def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str | None:
+    """Returns why it does not count, if it does not. A word is needed: a robot might reply."""
+    if mail.sender != invitation.address or post.time > invitation.asked_at + VALID_FOR:
+        return "it confirms an address too late, or from another"
+    if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
+        return "it does not say `confirm`"
+    seat, prompt = post.db.get_one(Seat, invitation.seat_id), Prompt(mail.message_id)
+    facts = {"address": invitation.address, "takes_over": invitation.takes_over}
+    notice = Notice("address_confirmed", facts=facts)
+    post.send(seat, notice, None)
+    if not invitation.takes_over:
+        invitation.token = None
+        return None
+    post.db.delete(invitation)
+    seat.address, seat.bounced = invitation.address, None
+    post.send(seat, notice, prompt, priority=Priority.REPORT)
+    if sitting := Sitting.open(post, post.game_of(seat)):
+        sitting.resend(seat, None)
+    return None

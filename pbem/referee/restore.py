@@ -1,0 +1,150 @@
+"""Restoring a backup, and catching up from the mail that has come since.
+
+The same orders meet the same dice, so replaying that mail makes the same reports again. Each reply
+says which report it answers: one that the replay did not make shows that something is missing.
+"""
+
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from sqlmodel import Session, col, delete, select
+
+from pbem.config import Config
+from pbem.failure import Failure
+from pbem.mail.transport import Arrival, Mailbox
+from pbem.referee.computer import Computer
+from pbem.referee.holds import announce_hold, hold
+from pbem.referee.inbox import Inbox
+from pbem.referee.post import Post
+from pbem.referee.seats import seats_of
+from pbem.referee.sitting import Sitting
+from pbem.reports.letters import Notice
+from pbem.store.backups import check_empty, copy_tables, open_copy
+from pbem.store.database import Database
+from pbem.store.tables import GameRow, Hold, InboxRow, OutboxRow, OutboxState, Pulse, now
+
+
+@dataclass(frozen=True)
+class Restored:
+    games: int
+    mails: int
+    """Newer than the backup, and replayed."""
+    missing: int
+    """Newer than the backup, and gone from the mailbox."""
+    held: tuple[str, ...]
+
+
+@dataclass
+class _Spool:
+    """The newer mail, on disk until it can be put in order."""
+
+    inbox: Inbox
+    folder: Path
+    arrivals: list[tuple[Arrival, Path]] = field(default_factory=list)
+
+    def last_uid(self, folder: str, validity: int) -> int:
+        return self.inbox.last_uid(folder, validity)
+
+    def keep(self, arrival: Arrival) -> None:
+        path = self.folder / f"{len(self.arrivals)}.eml"
+        path.write_bytes(arrival.raw)
+        self.arrivals.append((replace(arrival, raw=b""), path))
+
+    def whole_since(self, missing: int) -> datetime:
+        """When the mail arrived after which none has gone from the main folder."""
+        since, uid = now(), None
+        for arrival, _ in self.arrivals:
+            at = arrival.position
+            if missing and at and at.folder == self.inbox.config.imap.folder:
+                missing -= at.uid - (uid or self.last_uid(at.folder, at.validity)) - 1
+                since, uid = now() if missing else arrival.time, at.uid
+        return since
+
+
+def restore(backup: Path, database: Database, config: Config, mailbox: Mailbox) -> Restored:
+    """All or nothing: the work is done on a copy, and the mailbox is only read. Raises Failure."""
+    if not database.leads():
+        raise Failure(f"`pbem serve` is using the database {database.backend.name}: stop it first")
+    with database.reading() as db:
+        check_empty(database, db)
+    with (
+        tempfile.TemporaryDirectory(prefix="pbem-restore-") as folder,
+        closing(open_copy(backup, Path(folder))) as copy,
+    ):
+        restored = _catch_up(_Spool(Inbox(copy, config), Path(folder)), mailbox)
+        copy_tables(copy, database)
+    return restored
+
+
+def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
+    inbox, database = spool.inbox, spool.inbox.database
+    with closing(mailbox):
+        missing = mailbox.recover(spool)
+    whole_since = spool.whole_since(missing) if missing else None
+    live = _mark_restored(database)
+    _handle_all(inbox)
+    # Where mail is missing, an unread one may have been written by a player who has seen the dice.
+    replayed = [(a, path) for a, path in spool.arrivals if a.seen or not missing]
+    for arrival, path in sorted(replayed, key=lambda found: found[0].time):
+        # With no position, so that the daemon fetches it again and marks it as read.
+        inbox.keep(replace(arrival, raw=path.read_bytes(), position=None))
+        _handle_all(inbox)
+        if arrival.seen:
+            _drop_letters(database, arrival.time)
+    with database.transaction() as db:
+        db.exec(delete(Pulse))
+        games = db.exec(select(GameRow).order_by(col(GameRow.id))).all()
+        for row in games:
+            if row.id in live:
+                _reopen(Post(db, inbox.config), row, whole_since)
+    held = tuple(row.name for row in games if row.hold)
+    return Restored(len(games), len(replayed), missing, held)
+
+
+def _mark_restored(database: Database) -> set[int]:
+    """Returns the games that were not over."""
+    with database.transaction() as db:
+        games = db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))).all()
+        for row in games:
+            row.restored_at = now()
+    return {row.id for row in games}
+
+
+def _handle_all(inbox: Inbox) -> None:
+    computer = Computer(inbox.database, inbox.config)
+    while computer.think_next() | inbox.handle_next():
+        pass
+
+
+def _drop_letters(database: Database, sent_at: datetime) -> None:
+    """The lost database has sent them. If not, the report that each player now gets will do."""
+    with database.transaction() as db:
+        for row in db.exec(select(OutboxRow).where(OutboxRow.state == OutboxState.WAITING)):
+            row.state, row.sent_at, row.letter, row.data = OutboxState.DROPPED, sent_at, None, None
+
+
+def _reopen(post: Post, row: GameRow, whole_since: datetime | None) -> None:
+    # By the clock, so that a second restore of one backup also passes the dice of the first.
+    row.dice_floor = max(row.dice_floor, round(now().timestamp() * 1000))
+    row.restored_at = now()
+    doubtful = whole_since and row.awaited and not _played_since(post.db, row, whole_since)
+    if row.hold is Hold.RESTORE:
+        assert row.hold_reason is not None
+        hold(post, row, Hold.RESTORE, row.hold_reason)
+    elif doubtful:
+        hold(post, row, Hold.RESTORE, "mail that may have been its own has gone from the mailbox")
+    if sitting := Sitting.open(post, row):
+        for seat in seats_of(post.db, row.id):
+            if seat.address:
+                post.send(seat, Notice("game_restored"), None)
+                sitting.resend(seat, None)
+    else:
+        announce_hold(post, row)
+
+
+def _played_since(db: Session, row: GameRow, time: datetime) -> bool:
+    later = select(InboxRow.id).where(InboxRow.game_id == row.id, InboxRow.arrived_at >= time)
+    return db.exec(later.where(col(InboxRow.played))).first() is not None

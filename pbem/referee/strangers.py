@@ -1,0 +1,56 @@
+"""Mail that may not give orders. It gets no answer: at most, the seat's owner is warned."""
+
+from sqlmodel import Session, col, or_, select
+
+from pbem.mail.addresses import is_probe
+from pbem.mail.reading import Incoming
+from pbem.referee.post import DAY, Post
+from pbem.referee.seats import may_write, tagged_seats
+from pbem.reports.letters import Notice
+from pbem.store.tables import AddressRow, GameRow, OutboxRow, Priority, Seat
+
+_MOST_WARNINGS_A_DAY = 3
+
+
+def turn_away(post: Post, mail: Incoming) -> str:
+    """Returns the reason, for the log."""
+    if found := next(tagged_seats(post.db, mail.tags), None):
+        seat, _ = found
+        forged = may_write(post.db, seat, mail.sender)
+        facts = {"sender": mail.sender, "forged": forged}
+        notice = Notice("wrong_address", facts=facts, about=f"{seat.id} {mail.sender}")
+        _warn(post, seat, notice)
+        return "it failed authentication" if forged else "its token is not its sender's"
+    if is_probe(mail.subject):
+        return "it is a test by `pbem doctor`"
+    if owned := _seat_of_sender(post.db, mail):
+        _warn(post, owned, Notice("wrong_token", facts={"sender": mail.sender}))
+    return "it has no seat's token"
+
+
+def _warn(post: Post, seat: Seat, notice: Notice) -> None:
+    """Once, until the owner has written again."""
+    if (
+        seat.address
+        and not post.times_told(seat.address, notice.topic, seat.heard_at)
+        and post.times_told(seat.address, notice.name, post.time - DAY) < _MOST_WARNINGS_A_DAY
+    ):
+        post.send(seat, notice, None, priority=Priority.REMINDER)
+
+
+def _seat_of_sender(db: Session, mail: Incoming) -> Seat | None:
+    """In a game still being played: the one that he replied to, or that last wrote to him."""
+    if mail.sender is None:
+        return None
+    further = select(AddressRow.seat_id).where(
+        AddressRow.address == mail.sender, col(AddressRow.token).is_(None)
+    )
+    return db.exec(
+        select(Seat)
+        .join(GameRow, col(GameRow.id) == Seat.game_id)
+        .join(OutboxRow, col(OutboxRow.seat_id) == Seat.id)
+        .where(or_(Seat.address == mail.sender, col(Seat.id).in_(further)))
+        .where(col(GameRow.awaited).is_not(None))
+        .order_by((col(OutboxRow.message_id) == mail.in_reply_to).desc(), col(OutboxRow.id).desc())
+        .limit(1)
+    ).first()

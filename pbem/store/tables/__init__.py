@@ -1,0 +1,44 @@
+"""The tables. Every change here needs a migration in migrations/versions/."""
+
+from pbem.store.tables.columns import now, storable
+from pbem.store.tables.games import (
+    AddressRow,
+    DataFileRow,
+    EntryKind,
+    GameRow,
+    HistoryEntry,
+    Hold,
+    Seat,
+    Submission,
+    Task,
+)
+from pbem.store.tables.mail import (
+    FolderRow,
+    InboxRow,
+    InboxState,
+    OutboxRow,
+    OutboxState,
+    Priority,
+)
+from pbem.store.tables.pulses import Pulse
+
+__all__ = [
+    "AddressRow",
+    "DataFileRow",
+    "EntryKind",
+    "FolderRow",
+    "GameRow",
+    "HistoryEntry",
+    "Hold",
+    "InboxRow",
+    "InboxState",
+    "OutboxRow",
+    "OutboxState",
+    "Priority",
+    "Pulse",
+    "Seat",
+    "Submission",
+    "Task",
+    "now",
+    "storable",
+]

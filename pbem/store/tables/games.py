@@ -1,0 +1,146 @@
+"""Games, their seats and their history."""
+
+import secrets
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import BigInteger, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from engine.forces import Side
+from pbem.store.tables.columns import Row, now, words
+
+
+class DataFileRow(SQLModel, table=True):
+    """A scenario, map or forces file as some game started with it."""
+
+    __tablename__ = "data_file"
+
+    digest: str = Field(primary_key=True)
+    name: str
+    text: str
+
+
+class Hold(StrEnum):
+    FAULT = "fault"
+    """Each start of the daemon tries the game again."""
+    RESTORE = "restore"
+    """It may be behind what its players have seen, and waits for the host's word."""
+
+
+class GameRow(Row, table=True):
+    __tablename__ = "game"
+
+    name: str = Field(unique=True)
+    scenario_id: str
+    scenario_file: str = Field(foreign_key="data_file.digest")
+    map_file: str = Field(foreign_key="data_file.digest")
+    forces_file: str = Field(foreign_key="data_file.digest")
+    rules_version: int
+    """The one that it started under."""
+    seed: bytes
+    guessable: bool
+    saved: str
+    """The engine's own JSON: with the files and the seed, all that loading needs."""
+    turn: int
+    awaited: Side | None = Field(sa_column=words(Side, nullable=True))
+    """None once the game is over."""
+    result: str | None = None
+    hold: Hold | None = Field(default=None, sa_column=words(Hold, nullable=True))
+    hold_reason: str | None = None
+    restored_at: datetime | None = None
+    """Set from a restore until play moves on."""
+    dice_floor: int = Field(default=0, sa_type=BigInteger)
+    """No roll with a lower number is made: the players may have seen those."""
+    created_at: datetime = Field(default_factory=now)
+
+
+class Seat(Row, table=True):
+    __tablename__ = "seat"
+    __table_args__ = (UniqueConstraint("game_id", "side"),)
+
+    game_id: int = Field(foreign_key="game.id")
+    side: Side = Field(sa_column=words(Side))
+    address: str | None = Field(index=True)
+    """Where its mail goes. None for the computer."""
+    token: str = Field(unique=True)
+    key: bytes = Field(default_factory=secrets.token_bytes)
+    """Never mailed. Later tokens and the marks come from it, so a restore makes the same again."""
+    mark: str = ""
+    """Sums up the reports so far. It goes out in each Message-ID, and comes back in replies."""
+    heard_at: datetime = Field(default_factory=now)
+    """When its player last wrote, or was seated."""
+    bounced: str | None = None
+    """Why mail has failed to reach him since then."""
+    question: int = 1
+    """Counts this seat's questions alone, so it says nothing of the opponent's mail."""
+    mapped_turn: int = 0
+    """The last game turn in which a report brought the whole map."""
+    last_report: str | None = None
+    """As JSON, for `resend`."""
+    last_report_question: int = 0
+    checked: str | None = None
+    """The text that `check` last tried, if it had no errors and play has not moved on."""
+    owed_echo: str | None = None
+    """As JSON: his lines, while their report waits for the computer opponent to move."""
+    owed_reply_to: str | None = None
+
+
+class AddressRow(Row, table=True):
+    """A further address from which a seat's player may write, once it is confirmed."""
+
+    __tablename__ = "address"
+    __table_args__ = (UniqueConstraint("seat_id", "address"),)
+
+    seat_id: int = Field(foreign_key="seat.id")
+    address: str = Field(index=True)
+    token: str | None = Field(unique=True)
+    """That of the request for confirmation. None once it is confirmed."""
+    takes_over: bool
+    """When confirmed, it replaces the seat's own address."""
+    asked_at: datetime
+
+
+class Task(Row, table=True):
+    """A question for the computer to answer: its own, or a player's after `auto`."""
+
+    __tablename__ = "task"
+
+    seat_id: int = Field(foreign_key="seat.id")
+    question: int
+    attempts: int = 0
+    done: bool = Field(default=False, index=True)
+    echo: str | None = None
+    """After `auto`, as JSON: the player's own lines, which head the report."""
+    in_reply_to: str | None = None
+
+
+class Submission(Row, table=True):
+    """Orders that the engine accepted. Each game's first, of neither side, is its start."""
+
+    __tablename__ = "submission"
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    side: Side | None = Field(sa_column=words(Side, nullable=True))
+    by_computer: bool
+    text: str
+    """The order lines as written, without the prose around them."""
+    rules_version: int
+    created_at: datetime = Field(default_factory=now)
+
+
+class EntryKind(StrEnum):
+    ANSWER = "answer"
+    ROLL = "roll"
+    EVENT = "event"
+    SNAPSHOT = "snapshot"
+
+
+class HistoryEntry(Row, table=True):
+    """One thing that followed from a submission. Play never reads these."""
+
+    __tablename__ = "history"
+
+    submission_id: int = Field(foreign_key="submission.id", index=True)
+    kind: EntryKind = Field(sa_column=words(EntryKind))
+    data: str

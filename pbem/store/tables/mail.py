@@ -1,0 +1,108 @@
+"""The mail that comes in, and the mail that goes out."""
+
+from datetime import datetime
+from enum import IntEnum, StrEnum
+
+from sqlalchemy import BigInteger, Index, Integer
+from sqlmodel import Field, SQLModel
+
+from pbem.store.tables.columns import Row, words
+
+
+class InboxState(StrEnum):
+    WAITING = "waiting"
+    HANDLED = "handled"
+    IGNORED = "ignored"
+    SET_ASIDE = "set aside"
+
+
+class InboxRow(Row, table=True):
+    """A mail as it came, or the text that the computer wrote for a task."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (Index("ix_inbox_sender", "sender", "arrived_at"),)
+
+    digest: str = Field(unique=True)
+    arrived_at: datetime
+    state: InboxState = Field(default=InboxState.WAITING, sa_column=words(InboxState, index=True))
+    game_id: int | None = Field(default=None, foreign_key="game.id")
+    """The mails of one game are handled in order, and so are those of none."""
+    note: str = ""
+    """Why it was ignored or set aside."""
+    trace: str = ""
+    """The crash that set it aside. It may hold secrets."""
+    raw: bytes | None = None
+    """Dropped, with the pictures that it quotes, once it is handled or ignored."""
+    oversized: bool = False
+    """Then only its headers were fetched."""
+    sender: str | None = None
+    headers: str = ""
+    text: str = ""
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    played: bool = False
+    """It moved play on."""
+    fingerprint: str | None = Field(default=None, index=True)
+    """The same for every delivery of one mail, whatever headers the servers added."""
+    task_id: int | None = Field(default=None, foreign_key="task.id", index=True)
+
+
+class FolderRow(SQLModel, table=True):
+    """How far an IMAP folder has been fetched."""
+
+    __tablename__ = "folder"
+
+    name: str = Field(primary_key=True)
+    validity: int = Field(sa_type=BigInteger)
+    uid: int = Field(sa_type=BigInteger)
+
+
+class OutboxState(StrEnum):
+    WAITING = "waiting"
+    SENT = "sent"
+    FAILED = "failed"
+    DROPPED = "dropped"
+    """A restore wrote it again, after the lost database had sent it."""
+
+
+class Priority(IntEnum):
+    """Which mail goes first when not all can."""
+
+    REPORT = 0
+    """And whatever else play waits for."""
+    ANSWER = 1
+    """These count against an address's daily cap."""
+    REMINDER = 2
+
+
+class OutboxRow(Row, table=True):
+    __tablename__ = "outbox"
+    __table_args__ = (Index("ix_outbox_recipient", "recipient", "created_at"),)
+
+    seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)
+    """None unless it goes to a seat's own address."""
+    recipient: str
+    question: int = 0
+    """The one that a reply to this mail answers."""
+    message_id: str = Field(unique=True)
+    mark: str = Field(default="", index=True)
+    references: str = ""
+    is_answer: bool = False
+    priority: Priority = Field(sa_type=Integer)
+    topic: str = ""
+    """What a notice is about, so that it need not be said twice."""
+    letter: str | None
+    """What to say, as JSON. Dropped with `data` once the mail is sent."""
+    data: bytes | None = None
+    """Stored before the first try, so that every try sends the same mail."""
+    quotable: str | None = None
+    """Its words, to tell if a reply has edited its quote. Only a seat's latest few keep them."""
+    state: OutboxState = Field(
+        default=OutboxState.WAITING, sa_column=words(OutboxState, index=True)
+    )
+    attempts: int = 0
+    retry_at: datetime | None = None
+    error: str | None = None
+    created_at: datetime
+    put_off_at: datetime | None = None
+    """When the server first asked us to try later."""
+    sent_at: datetime | None = Field(default=None, index=True)
