@@ -1,5 +1,6 @@
 """The host's settings. config.example.toml explains each key."""
 
+import re
 import tomllib
 from importlib.resources import files
 from pathlib import Path
@@ -8,29 +9,52 @@ from typing import Annotated, Literal, Self
 from pydantic import (
     AfterValidator,
     Field,
+    PlainValidator,
     SecretStr,
     ValidationError,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.loading.saved import saved_toml
 from pbem.failure import Failure
-from pbem.mail.addresses import referee_address
+from pbem.mail.addresses import is_own, plain_address, referee_address
 from pbem.mail.settings import Existing, Imap, Location, OAuth, Smtp, Table
 
 FILE_NAME = "config.toml"
 
 
+def _database(value: object, info: ValidationInfo) -> Path | str:
+    if not isinstance(value, str | Path) or not value:
+        raise ValueError("it must be a file name, or a postgresql:// URL")
+    if "://" not in str(value):
+        return Path(info.context or "") / Path(value).expanduser()
+    if not re.match(r"postgres(ql(\+psycopg)?)?://", str(value)):
+        raise ValueError("the only URL that it may be is one that starts with postgresql://")
+    return value
+
+
+class Limits(Table):
+    send_per_minute: int = Field(default=0, ge=0)
+    send_per_day: int = Field(default=0, ge=0)
+    mails_per_hour: int = Field(default=120, ge=1)
+    answers_per_day: int = Field(default=300, ge=1)
+
+
 class Config(Table):
     address: Annotated[str, AfterValidator(referee_address)]
     name: str = "Air & Armor referee"
+    host_address: Annotated[str, AfterValidator(plain_address)] | None = None
     mailbox: Literal["server", "local"] = "server"
     plus_addresses: bool = True
-    database: Location = Path("pbem.db")
+    database: Annotated[Path | str, PlainValidator(_database)] = Field("pbem.db", repr=False)
+    """An SQLite file, or a PostgreSQL URL, which may hold a password."""
     cache_dir: Location = Path("cache")
     scenario_dirs: tuple[Existing, ...] = ()
     template_dirs: tuple[Existing, ...] = ()
+    limits: Limits = Field(default_factory=Limits)
     imap: Imap = Field(default_factory=Imap)
     smtp: Smtp = Field(default_factory=Smtp)
     oauth: OAuth | None = None
@@ -41,10 +65,18 @@ class Config(Table):
             server.user = server.user or self.address
         return self
 
+    @field_validator("host_address")
+    @classmethod
+    def _not_the_referee(cls, host: str | None, info: ValidationInfo) -> str | None:
+        if "address" in info.data and is_own(host, info.data["address"]):
+            raise ValueError("alerts must go to another mailbox than the referee's own")
+        return host
+
 
 class _Passwords(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PBEM_", env_ignore_empty=True)
 
+    database: str | None = None
     imap_password: SecretStr | None = None
     smtp_password: SecretStr | None = None
     oauth_client_secret: SecretStr | None = None
@@ -52,8 +84,10 @@ class _Passwords(BaseSettings):
 
 def load_config(path: Path) -> Config:
     """Read a config file, and the passwords in the environment. Raises Failure."""
+    passwords = _Passwords()
     try:
         settings = tomllib.loads(saved_toml(path.read_bytes(), str(path)))
+        settings |= {"database": passwords.database} if passwords.database else {}
         config = Config.model_validate(settings, context=path.absolute().parent)
     except FileNotFoundError as error:
         raise Failure(f"{path} does not exist: name a config with -c, or run pbem init") from error
@@ -61,7 +95,6 @@ def load_config(path: Path) -> Config:
         raise Failure(f"{path} is not valid TOML: {error}") from error
     except ValidationError as error:
         raise Failure(f"{path}: {_first_fault(error)}") from None  # The cause may hold a password.
-    passwords = _Passwords()
     config.imap.password = passwords.imap_password or config.imap.password
     config.smtp.password = passwords.smtp_password or config.smtp.password
     if config.oauth and passwords.oauth_client_secret:

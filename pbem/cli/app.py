@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli import demo, doctor, game, hosting, reading, scenarios, selfplay
+from pbem.cli import demo, doctor, game, hosting, mail, reading, scenarios, selfplay, upkeep
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
@@ -13,9 +13,13 @@ app.command()(hosting.init)
 app.command("sign-in")(doctor.sign_in)
 app.command()(doctor.doctor)
 app.command()(hosting.serve)
+app.command()(upkeep.health)
+app.command()(upkeep.backup)
+app.command()(upkeep.restore)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
 app.add_typer(game.app, name="game")
+app.add_typer(mail.app, name="mail")
 app.add_typer(scenarios.app, name="scenarios")
 
 

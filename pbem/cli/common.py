@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
@@ -11,6 +12,9 @@ from rich.table import Table
 
 from pbem.catalog import Catalog
 from pbem.config import FILE_NAME, Config, load_config
+
+if TYPE_CHECKING:
+    from pbem.store.database import Database
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[
@@ -25,6 +29,12 @@ def config_path(context: typer.Context) -> Path:
 
 def config_of(context: typer.Context) -> Config:
     return load_config(config_path(context))
+
+
+def database_of(config: Config) -> "closing[Database]":
+    from pbem.store.database import Database
+
+    return closing(Database(config.database))
 
 
 def catalog_of(context: typer.Context) -> Catalog:

@@ -1,6 +1,5 @@
-"""`game new`, `game list` and `game show`."""
+"""`game new`, `game list`, `game show` and `game resume`."""
 
-from contextlib import closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from engine.forces import Side
 from pbem.catalog import Catalog
-from pbem.cli.common import AsJson, Seed, config_of, print_json, print_table
+from pbem.cli.common import AsJson, Seed, config_of, database_of, print_json, print_table
 
 if TYPE_CHECKING:
     from pbem.referee.summaries import Summary
@@ -32,11 +31,10 @@ def new(
     """Start a game. Both sides get a first report."""
     from pbem.referee.games import start_game
     from pbem.referee.summaries import summarise
-    from pbem.store.database import Database
 
     config = config_of(context)
     files = Catalog(config.scenario_dirs).files(scenario)
-    with closing(Database(config.database)) as database:
+    with database_of(config) as database:
         start_game(database, config, name, files, {Side.NATO: nato, Side.PACT: pact}, seed)
         summary = summarise(database, name)
     if as_json:
@@ -51,9 +49,8 @@ def new(
 def list_(context: typer.Context, as_json: AsJson = False) -> None:
     """List the games."""
     from pbem.referee.summaries import summarise_all
-    from pbem.store.database import Database
 
-    with closing(Database(config_of(context).database)) as database:
+    with database_of(config_of(context)) as database:
         games = summarise_all(database)
     if as_json:
         print_json([asdict(game) for game in games])
@@ -68,9 +65,8 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
     """Show how a game stands, without its secrets."""
     from pbem.referee.summaries import summarise
-    from pbem.store.database import Database
 
-    with closing(Database(config_of(context).database)) as database:
+    with database_of(config_of(context)) as database:
         game = summarise(database, name)
     if as_json:
         print_json(asdict(game))
@@ -87,6 +83,17 @@ def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
     print_table((), facts)
     for problem in game.problems:
         print(f"Problem: {problem}")
+
+
+@app.command()
+def resume(context: typer.Context, name: Name) -> None:
+    """Let a held game go on from where it stands."""
+    from pbem.referee.games import release
+
+    config = config_of(context)
+    with database_of(config) as database:
+        release(database, config, name)
+    print(f"{name} goes on. `pbem serve` tells the players.")
 
 
 def _state(game: "Summary") -> str:

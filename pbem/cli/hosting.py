@@ -1,6 +1,5 @@
 """`init` and `serve`."""
 
-import logging
 import shlex
 import signal
 from pathlib import Path
@@ -41,9 +40,10 @@ def serve(
     """Fetch orders, referee them and send the reports, until stopped."""
     stop = _stop_on_signals()
     config = config_of(context)
-    from pbem.daemon import open_daemon
+    from pbem.daemon.daemon import open_daemon
+    from pbem.daemon.log import start_log
 
-    log = _log()
+    log = start_log()
     with open_daemon(config, config_path(context).parent) as daemon:
         if once:
             daemon.run_once(stop)
@@ -64,13 +64,3 @@ def _stop_on_signals() -> Event:
     signal.signal(signal.SIGTERM, handle)
     signal.signal(signal.SIGINT, handle)
     return stop
-
-
-def _log() -> logging.Logger:
-    """Ours alone: the mail libraries' logs hold whole mails, tokens included."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    log = logging.getLogger("pbem")
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    return log

@@ -14,7 +14,7 @@ from engine.forces import Side
 from engine.loading.files import ScenarioFiles
 from engine.loading.scenario import load_scenario
 from pbem.config import Config
-from pbem.daemon import open_daemon
+from pbem.daemon.daemon import open_daemon
 from pbem.demo.correspondent import Correspondent
 from pbem.demo.servers import Servers, loopback_servers
 from pbem.failure import Failure

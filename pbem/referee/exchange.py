@@ -51,7 +51,9 @@ def answer_player(post: Post, author: Author, text: str, prompt: Prompt) -> bool
 
 
 class Exchange:
-    def __init__(self, sitting: Sitting, author: Author, commands: Commands, prompt: Prompt) -> None:
+    def __init__(
+        self, sitting: Sitting, author: Author, commands: Commands, prompt: Prompt
+    ) -> None:
         self.delegated = False
         self._sitting = sitting
         self._game = sitting.game
