@@ -145,7 +145,7 @@ def _reasons(errors: Sequence[Problem]) -> str:
     return "; ".join(problem.reason for problem in errors) or "it did not answer the question"
 
 
-def _open_tasks() -> Select[tuple[Task, Seat, GameRow]]:
+def _open_tasks() -> "Select[Task, Seat, GameRow]":
     under_way = exists().where(
         col(InboxRow.task_id) == Task.id, col(InboxRow.state) == InboxState.WAITING
     )

@@ -42,9 +42,9 @@ class Press:
 
     def _draw_oldest(self, seat_id: int | None) -> bool:
         due = select(OutboxRow).where(is_due(), _UNDRAWN, OutboxRow.seat_id == seat_id)
+        oldest = due.order_by(col(OutboxRow.id)).limit(1)
         with self.database.transaction_if_free(f"press-{seat_id}") as db:
-            row = db and db.exec(due.order_by(col(OutboxRow.id)).limit(1)).first()
-            if db is None or row is None:
+            if db is None or (row := db.exec(oldest).first()) is None:
                 return False
             try:
                 self._draw(row)
@@ -57,7 +57,7 @@ class Press:
 
     def _draw(self, row: OutboxRow) -> None:
         with self.database.reading() as db:
-            letter = _letter(db, row)
+            letter = letter_of(db, row)
         content = self.renderer.render(letter)
         if tag := letter.subject_tag:
             # Links need the question's number, but a changing subject would split the thread.
@@ -84,7 +84,7 @@ class Press:
         Post(db, self.config).alert(Notice("alerts/unwritten", facts={"cause": cause}))
 
 
-def _letter(db: Session, row: OutboxRow) -> Letter:
+def letter_of(db: Session, row: OutboxRow) -> Letter:
     assert row.letter is not None
     if row.seat_id is not None:
         game = db.get_one(GameRow, db.get_one(Seat, row.seat_id).game_id)

@@ -16,14 +16,21 @@ class Lease(Protocol):
 
 
 class Backend(Protocol):
-    name: str
-    """For messages, so it holds no password."""
-    shared: bool
-    """Several daemons may use it."""
-    writer: Engine
-    """Each statement sees all that has been committed."""
-    reader: Engine
-    """A transaction sees one moment."""
+    @property
+    def name(self) -> str:
+        """For messages, so it holds no password."""
+
+    @property
+    def shared(self) -> bool:
+        """Several daemons may use it."""
+
+    @property
+    def writer(self) -> Engine:
+        """Each statement sees all that has been committed."""
+
+    @property
+    def reader(self) -> Engine:
+        """A transaction sees one moment."""
 
     def lane(self, connection: Connection, name: str) -> AbstractContextManager[bool]:
         """Whether the lock was free. It lasts until the transaction and the context both end."""

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import AbstractContextManager, nullcontext, suppress
 from threading import Lock
 
-from sqlalchemy import Connection, Engine, Table, create_engine, func, make_url, select
+from sqlalchemy import Connection, Engine, Table, create_engine, func, make_url, select, true
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from pbem.failure import Failure
@@ -69,7 +69,7 @@ class _SessionLease:
         with self._turn:
             try:
                 self._connection = self._connection or self._engine.connect()
-                asked = True if self._held else func.pg_try_advisory_lock(_key("lease"))
+                asked = true() if self._held else func.pg_try_advisory_lock(_key("lease"))
                 self._held = bool(self._connection.scalar(select(asked)))
             except DBAPIError:
                 self._let_go()

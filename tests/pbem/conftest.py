@@ -1,5 +1,9 @@
+from contextlib import ExitStack
+
 import pytest
 
+from tests.pbem.databases import KINDS, new_database
+from tests.pbem.hosting import open_host
 from tests.pbem.real_servers import running_real_servers
 
 
@@ -8,3 +12,24 @@ def real_servers():
     """Postfix and Dovecot, for tests marked `mailserver`."""
     with running_real_servers() as servers:
         yield servers
+
+
+@pytest.fixture(params=KINDS)
+def make_database(request, tmp_path):
+    """A test that uses it, or `host`, runs on SQLite and on PostgreSQL."""
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(new_database(request.param, tmp_path))
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch, make_database):
+    with open_host(tmp_path, monkeypatch, make_database()) as host:
+        yield host
+
+
+@pytest.fixture
+def game(host):
+    """A host whose game waits for NATO to choose the bridges to blow."""
+    host.start()
+    host.serve()
+    return host

@@ -3,24 +3,24 @@
 from contextlib import closing
 from functools import cache
 from threading import Event
-from types import SimpleNamespace
 
 from sqlmodel import select
 
 from engine.forces import Side
 from pbem.catalog import Catalog
 from pbem.config import load_config, write_config
-from pbem.daemon import Daemon
+from pbem.daemon.daemon import Daemon
 from pbem.demo.correspondent import attached_briefing, parse, plain_text, reply
 from pbem.mail.folders import FolderMailbox, write_numbered
 from pbem.maps.painter import Painter
 from pbem.referee.games import start_game
+from pbem.referee.press import letter_of
 from pbem.referee.summaries import summarise
 from pbem.reports.render import Renderer
 from pbem.store.database import Database
-from pbem.store.tables import GameRow
+from pbem.store.tables import GameRow, OutboxRow
 
-NATO, PACT = "nato@example.org", "pact@example.org"
+NATO, PACT, HOST = "nato@example.org", "pact@example.org", "host@example.org"
 SCENARIO = Catalog().scenario("20.1")
 
 
@@ -39,7 +39,10 @@ class Mail:
         self.to = self.message["To"]
         self.text = plain_text(self.message)
         self.body = letter.body
-        self.kind = letter.body.kind
+        self.kind = getattr(letter.body, "name", letter.body.kind)
+
+    def says(self, words):
+        return words in " ".join(self.text.split())
 
     @property
     def briefing(self):
@@ -66,22 +69,14 @@ class Mail:
 class Host:
     """Each `serve` is a new daemon, so nothing lasts that is not in the database."""
 
-    def __init__(self, home, monkeypatch):
+    def __init__(self, home, monkeypatch, database):
         self.home = home
         self.config = load_config(write_config(home, local=True))
+        self.config.database = database or self.config.database
         self.database = Database(self.config.database)
         self.mailbox = FolderMailbox(home)
         self.mails = []
-        self._letters = []
-        self._watch_rendering(monkeypatch)
-
-    def _watch_rendering(self, monkeypatch):
-        def render(letter):
-            content = renderer(self.config.template_dirs).render(letter)
-            self._letters.append(letter)
-            return content
-
-        monkeypatch.setattr("pbem.daemon.Renderer", lambda *_: SimpleNamespace(render=render))
+        monkeypatch.setattr("pbem.daemon.daemon.Renderer", lambda _, dirs: renderer(dirs))
         # Drawing takes most of a report's time, and the whole games draw for real.
         for picture in ("whole", "action", "around", "reach", "plan"):
             monkeypatch.setattr(Painter, picture, lambda *_: b"picture")
@@ -89,22 +84,27 @@ class Host:
     def close(self):
         self.database.close()
 
-    def start(self, name="trial", nato=NATO, pact=PACT, seed=1):
+    def start(self, name="trial", nato=NATO, pact=PACT, seed=1, scenario="20.1"):
         players = {Side.NATO: nato, Side.PACT: pact}
-        start_game(self.database, self.config, name, Catalog().files("20.1"), players, seed)
+        start_game(self.database, self.config, name, Catalog().files(scenario), players, seed)
 
     def daemon(self, sender=None):
         return Daemon(self.database, self.config, self.mailbox, sender or self)
 
     def send(self, recipient, data):
         self.mailbox.send(recipient, data)
-        self.mails.append(Mail(data, self._letters[-1]))
+        sent = select(OutboxRow).where(OutboxRow.message_id == str(parse(data)["Message-ID"]))
+        with self.database.reading() as db:
+            self.mails.append(Mail(data, letter_of(db, db.exec(sent).one())))
+
+    def deliver(self, *raw_mails):
+        for raw in raw_mails:
+            write_numbered(self.mailbox.inbox, "mail", raw)
 
     def serve(self, *raw_mails):
         """Deliver these, and return the mails that the referee then sends."""
         before = len(self.mails)
-        for raw in raw_mails:
-            write_numbered(self.mailbox.inbox, "mail", raw)
+        self.deliver(*raw_mails)
         self.daemon().run_once(Event())
         return self.mails[before:]
 
@@ -120,14 +120,14 @@ class Host:
 
     def rows(self, table):
         with self.database.reading() as db:
-            return db.exec(select(table)).all()
+            return db.exec(select(table).order_by(*table.__table__.primary_key)).all()
 
     def saved(self):
         return [game.saved for game in self.rows(GameRow)]
 
 
-def open_host(home, monkeypatch):
-    return closing(Host(home, monkeypatch))
+def open_host(home, monkeypatch, database=None):
+    return closing(Host(home, monkeypatch, database))
 
 
 def who_got_what(mails):

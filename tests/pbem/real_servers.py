@@ -1,5 +1,6 @@
 """Postfix and Dovecot on loopback, by way of tests/mailserver.sh."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -25,6 +26,25 @@ class RealServers:
 
     def stop(self):
         self._script("stop")
+
+    def restart(self):
+        self.stop()
+        self.start()
+        self.flush()
+
+    def flush(self):
+        """Postfix would wait minutes to retry what a restart kept it from delivering."""
+        subprocess.run(["/usr/sbin/postqueue", "-c", f"{self.folder}/postfix", "-f"], check=True)
+
+    def write_config(self, home, **keys):
+        """The referee's."""
+        tables = {
+            "imap": self.settings("IMAP", "judge", "tls") | {"poll_seconds": 2},
+            "smtp": self.settings("SMTP", "judge", "starttls"),
+        }
+        keys |= {f"{table}.{key}": v for table in tables for key, v in tables[table].items()}
+        lines = [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
+        (home / "config.toml").write_text("\n".join(['address = "judge@example.org"', *lines]))
 
     def settings(self, protocol, user, security="tls"):
         return {

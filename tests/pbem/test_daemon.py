@@ -2,7 +2,7 @@ import socket
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from pbem.daemon import BackOff, Daemon
+from pbem.daemon.waiting import BackOff
 from pbem.demo.correspondent import parse, reply
 from pbem.mail.transport import MailTrouble
 from tests.pbem.hosting import NATO, PACT, open_host
@@ -21,12 +21,15 @@ def test_a_running_daemon_notices_new_games_and_mail_and_stops_cleanly(tmp_path)
         wait_until(lambda: "serving" in log.read_text())
         assert "another `pbem serve`" in pbem("serve", "--once", cwd=tmp_path).stderr
         pbem(*NEW, cwd=tmp_path)
-        first = parse(wait_until(lambda: sent(1))[0].read_bytes())
+        wait_until(lambda: sent(2))
+        first = parse(next((tmp_path / "sent").glob("*nato*")).read_bytes())
         (tmp_path / "inbox" / "orders.eml").write_bytes(reply(first, NATO, "blow none"))
         wait_until(lambda: sent(4))
+        assert pbem("health", cwd=tmp_path).stdout == "The referee is at work.\n"
     assert daemon.returncode == 0
     assert log.read_text().endswith("stopped\n")
     assert first["Reply-To"].partition("+")[2][:16] not in log.read_text()
+    assert "no `pbem serve` is running" in pbem("health", cwd=tmp_path).stderr
     assert pbem("serve", "--once", cwd=tmp_path).returncode == 0
     assert not sent(5)
 
@@ -58,7 +61,7 @@ def failing_once(method):
 
 
 @contextmanager
-def running(daemon: Daemon):
+def running(daemon):
     stop = Event()
     thread = Thread(target=daemon.run, args=(stop,))
     thread.start()

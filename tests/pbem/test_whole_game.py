@@ -37,18 +37,9 @@ class Player(Correspondent):
         return orders
 
 
-def write_config(home, servers):
-    tables = {
-        "imap": servers.settings("IMAP", "judge", "tls") | {"poll_seconds": 2},
-        "smtp": servers.settings("SMTP", "judge", "starttls"),
-    }
-    lines = [f"{t}.{key} = {json.dumps(v)}" for t in tables for key, v in tables[t].items()]
-    (home / "config.toml").write_text("\n".join(['address = "judge@example.org"', *lines]))
-
-
 @pytest.mark.mailserver
 def test_a_whole_game_over_tls_with_a_restart_in_the_middle_of_a_combat(real_servers, tmp_path):
-    write_config(tmp_path, real_servers)
+    real_servers.write_config(tmp_path)
     players = [Player(side, real_servers) for side in Side]
     seats = ("--nato", players[0].address, "--pact", players[1].address)
     pbem("game", "new", "real", "--scenario", "20.1", *seats, "--seed", 1, cwd=tmp_path)

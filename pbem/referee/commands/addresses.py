@@ -74,7 +74,7 @@ def _address_in(rest: str) -> str:
     return address
 
 
-COMMANDS = (
+COMMANDS: tuple[Command[Call], ...] = (
     Command(
         "add address",
         "ADDRESS",

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from typing import get_args, get_type_hints
 
 import pytest
 from jinja2 import TemplateError
@@ -78,7 +77,7 @@ ODDS = Odds(
 MARCH = Moved(NATO, Activity.MARCH, ("35-1",), 4120, (4219, 4319), 6)
 DRY_RUN = DryRun(ACCEPTED.verdict, VIEW, (MARCH,), briefing().points, (ODDS,))
 BUSY = briefing(events=tuple(event for event, _ in TOLD))
-NOTICES = [Notice(kind, ACCEPTED) for kind in get_args(get_type_hints(Notice)["kind"])]
+NOTICES = [Notice(name, ACCEPTED) for name in ("no_orders", "nothing_to_confirm", "game_over")]
 BODIES = [
     report(BUSY, first=True, echo=ACCEPTED),
     Refusal(REFUSED, briefing()),
