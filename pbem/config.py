@@ -92,7 +92,9 @@ def load_config(path: Path) -> Config:
     except FileNotFoundError as error:
         raise Failure(f"{path} does not exist: name a config with -c, or run pbem init") from error
     except tomllib.TOMLDecodeError as error:
-        raise Failure(f"{path} is not valid TOML: {error}") from error
+        fenced = b"```" in path.read_bytes()
+        cause = "remove the lines of ``` around it" if fenced else error
+        raise Failure(f"{path} is not valid TOML: {cause}") from error
     except ValidationError as error:
         raise Failure(f"{path}: {_first_fault(error)}") from None  # The cause may hold a password.
     config.imap.password = passwords.imap_password or config.imap.password
@@ -120,6 +122,8 @@ def write_config(folder: Path, *, local: bool) -> Path:
 def _first_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
     key = ".".join(str(part) for part in fault["loc"])
+    if fault["type"] == "missing":
+        return f"{key} is not set; `pbem init DIR` writes a config with every key"
     if fault["type"] == "extra_forbidden":
         return f"{key} is not a setting; config.example.toml lists them all"
     return f"{key}: {fault['msg'].removeprefix('Value error, ')}"

@@ -1,5 +1,6 @@
 """The `pbem` command. Each command imports what it needs when it runs, so that all start fast."""
 
+import io
 import sys
 
 import typer
@@ -11,6 +12,8 @@ from pbem.failure import Failure
 
 def main() -> None:
     """Whatever goes wrong, say so in one line and exit with a status other than 0."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # An ASCII terminal has no ß.
     try:
         sys.exit(app(prog_name="pbem", standalone_mode=False))
     except typer.TyperException as error:

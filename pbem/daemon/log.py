@@ -7,7 +7,7 @@ _TAGGED = re.compile(r"(?<=[+\[])[a-z2-7]{16}(?![a-z0-9])", re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-class _OneLine(logging.Formatter):
+class OneLine(logging.Formatter):
     """Addresses and the words of servers come from outside, and may hold a token."""
 
     def format(self, record: logging.LogRecord) -> str:
@@ -17,7 +17,7 @@ class _OneLine(logging.Formatter):
 def start_log() -> logging.Logger:
     """Ours alone: the mail libraries' logs hold whole mails, tokens included."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_OneLine("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(OneLine("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.getLogger().addHandler(logging.NullHandler())
     log = logging.getLogger("pbem")
     log.addHandler(handler)

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from pbem.config import Config, load_config, write_config
+from pbem.config import Config, Limits, load_config, write_config
 from pbem.failure import Failure
 from pbem.mail.settings import Imap, OAuth, Smtp
 
@@ -19,6 +19,7 @@ def test_the_example_shows_every_key_with_its_default(tmp_path):
     path = write_config(tmp_path, local=False)
     keys = tomllib.loads(re.sub(r"(?m)^# (\w+ = |\[\w+\]$)", r"\1", path.read_text()))
     assert set(keys) == set(Config.model_fields)
+    assert set(keys["limits"]) == set(Limits.model_fields)
     assert set(keys["imap"]) == set(Imap.model_fields)
     assert set(keys["smtp"]) == set(Smtp.model_fields)
     assert set(keys["oauth"]) == set(OAuth.model_fields)
@@ -51,14 +52,24 @@ def test_passwords_come_from_the_environment_first(tmp_path, monkeypatch):
     assert "from outside" not in repr(config)
 
 
+def test_the_database_may_be_a_url_from_the_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("PBEM_DATABASE", "postgresql://pbem:hidden@localhost/games")
+    config = load(tmp_path, ADDRESS)
+    assert config.database == "postgresql://pbem:hidden@localhost/games"
+    assert "hidden" not in repr(config)
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", "address: Field required"),
+        ("", "address is not set"),
+        (f"```toml\n{ADDRESS}```", "remove the lines of ```"),
         ("address = ", "not valid TOML.*"),
         ('address = "Judge <judge@example.org>"', "address: .* not a plain mail address"),
         (f'address = "{"j" * 41}@example.org"', "40 characters at most"),
         (f"{ADDRESS}imap.prot = 1", "imap.prot is not a setting"),
+        (f'{ADDRESS}database = "mysql://localhost/games"', "database: .* postgresql://"),
+        (f'{ADDRESS}host_address = "judge+me@example.org"', "host_address: .* another mailbox"),
         (f"{ADDRESS}smtp.port = 0", "smtp.port: "),
         (f'{ADDRESS}scenario_dirs = ["gone"]', "scenario_dirs.0: .*gone does not exist"),
         (f'{ADDRESS}[imap]\nhost = "mail.example.org"\nsecurity = "none"', "on this machine"),

@@ -1,11 +1,21 @@
+import logging
+import resource
 import socket
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Event, Thread
 
+import time_machine
+
+from engine.game import Game
+from pbem.daemon import chores
+from pbem.daemon.log import OneLine
 from pbem.daemon.waiting import BackOff
 from pbem.demo.correspondent import parse, reply
 from pbem.mail.transport import MailTrouble
-from tests.pbem.hosting import NATO, PACT, open_host
+from pbem.referee.health import check_health
+from pbem.store.tables import InboxRow, now
+from tests.pbem.hosting import HOST, NATO, PACT, open_host
 from tests.pbem.processes import pbem, serving, wait_until
 
 NEW = ("game", "new", "trial", "--scenario", "20.1", "--nato", NATO, "--pact", PACT)
@@ -82,6 +92,84 @@ def test_it_outlasts_trouble_with_both_servers(tmp_path, monkeypatch, caplog):
         with running(host.daemon(host.mailbox)):
             wait_until(lambda: len(list(host.mailbox.sent.glob("*.eml"))) == 4)
     assert caplog.text.count("the server is down") == 2
+
+
+def test_a_slow_game_holds_up_no_other(game, monkeypatch):
+    def submit(self, *arguments, **options):
+        if not begun.is_set():
+            begun.set()
+            other_is_done.wait()
+        return really_submit(self, *arguments, **options)
+
+    begun, other_is_done, really_submit = Event(), Event(), Game.submit
+    slow = game.latest(NATO)
+    game.start("quick")
+    quick, _ = game.serve()
+    monkeypatch.setattr(Game, "submit", submit)
+    game.deliver(slow.reply("blow none"))
+    with running(game.daemon()):
+        try:
+            wait_until(begun.is_set)
+            game.deliver(quick.reply("blow none"))
+            wait_until(lambda: len(game.mails) == 6)
+        finally:
+            other_is_done.set()
+        wait_until(lambda: len(game.mails) == 8)
+    assert [mail.message["Subject"].split()[-1] for mail in game.mails[4:6]] == ["quick"] * 2
+
+
+def test_while_the_disk_takes_no_more_nothing_is_lost_or_sent_twice(tmp_path, monkeypatch, caplog):
+    """A limit on the size of this process's files stands in for the disk."""
+    with open_host(tmp_path, monkeypatch) as host:
+        host.start()
+        first, _ = host.serve()
+        host.deliver(first.reply("blow none"))
+        limits, daemon, sent = resource.getrlimit(resource.RLIMIT_FSIZE), host.daemon(), []
+        host.mailbox.send = lambda recipient, _: sent.append(recipient)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+        with running(daemon):
+            try:
+                wait_until(lambda: "cannot use the database" in caplog.text)
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+            wait_until(lambda: len(sent) == 2)
+        assert (sorted(sent), host.serve()) == ([NATO, PACT], [])
+
+
+def test_lasting_trouble_with_the_mailbox_shows_in_the_health_check_and_alerts_the_host(host):
+    def fetch(_):
+        raise MailTrouble("the login was refused")
+
+    host.config.host_address = HOST
+    with running(daemon := host.daemon()):
+        wait_until(lambda: check_health(host.database, host.config).ok)
+    host.mailbox.fetch, working = fetch, host.mailbox.fetch
+    with running(daemon):
+        problems = ("fetcher: the login was refused",)
+        wait_until(lambda: check_health(host.database, host.config).problems == problems)
+    host.mailbox.fetch = working
+    with time_machine.travel(now() + timedelta(minutes=31)):
+        (alert,) = host.serve()
+    assert (alert.to, alert.says("the login was refused")) == (HOST, True)
+
+
+def test_a_chore_runs_when_it_is_due_and_its_crash_stops_no_other(host, monkeypatch):
+    host.serve(b"From: stranger@example.org\n\nHello")
+    runs = []
+    crash = chores.Chore("crash", timedelta(hours=1), lambda *_: runs.append(1) or {}["a secret"])
+    monkeypatch.setattr(chores, "CHORES", (crash, *chores.CHORES))
+    for _ in range(2):
+        host.serve()
+    problems = check_health(host.database, host.config).problems
+    assert (runs, problems) == ([1], ("crash: it failed with KeyError",))
+    with time_machine.travel(now() + timedelta(days=31)):
+        host.serve()
+    assert (runs, host.rows(InboxRow)[0].headers) == ([1, 1], "")
+
+
+def test_the_log_keeps_to_one_line_and_shows_no_token():
+    record = logging.makeLogRecord({"msg": "550 <judge+ABCDEFGH234567ab.3@example.org>\nstopped"})
+    assert OneLine().format(record) == "550 <judge+TOKEN.3@example.org> stopped"
 
 
 def test_pauses_double_up_to_a_limit_and_start_again_after_success():

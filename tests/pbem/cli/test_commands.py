@@ -48,6 +48,22 @@ def test_a_game_is_started_listed_and_shown(pbem):
     assert f"{started['seed_hash']} (guessable)" in pbem("-c home/config.toml game show TRIAL")
 
 
+def test_a_backup_is_restored_only_into_an_empty_database(pbem, tmp_path):
+    pbem("init . --local")
+    started = pbem(f"{NEW} --json")
+    pbem("backup copy.db")
+    assert [path.stat().st_mode & 0o077 for path in tmp_path.glob("copy.db*")] == [0]
+    assert "is in use" in pbem("restore copy.db", status=1)
+    pbem("init new --local")
+    (tmp_path / "cut.db").write_bytes((tmp_path / "copy.db").read_bytes()[:-5000])
+    assert "damaged" in pbem("-c new/config.toml restore cut.db", status=1)
+    restored = json.loads(pbem("-c new/config.toml restore copy.db --json"))
+    assert restored == {"games": 1, "mails": 0, "missing": 0, "held": []}
+    assert pbem("-c new/config.toml game show trial --json") == started
+    assert "is not held" in pbem("game resume trial", status=1)
+    assert json.loads(pbem("mail list --json")) == []
+
+
 def test_read_needs_no_config(pbem):
     assert json.loads(pbem("read --json", SAMPLES / "ios-mail.eml")) == {
         "kind": "orders",
@@ -81,6 +97,13 @@ def test_a_hosts_own_scenario_is_offered(pbem, tmp_path):
         (NEW.replace("20.1", "99"), 1, "20.1"),
         ("game new trial", 2, "Missing option '--scenario'"),
         (f"{NEW} --seed many", 2, "--seed"),
+        ("game resume trial", 1, "no game called 'trial'"),
+        ("mail retry 7", 1, "no mail 7 is set aside"),
+        ("health", 1, "no `pbem serve` is running"),
+        ("backup config.toml", 1, "exists already"),
+        ("backup gone/copy.db", 1, "no folder gone"),
+        ("restore config.toml", 1, "not made by `pbem backup`"),
+        ("restore gone.db", 1, "gone.db: No such file"),
         ("gmae", 2, "No such command"),
         ("read gone.eml", 1, "gone.eml: No such file"),
         ("scenarios check config.toml", 1, "config.toml"),

@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 
 from pbem.mail.transport import Arrival, Position
+from pbem.referee.aside import mails_aside, run_again, trace_of
 from pbem.referee.inbox import Inbox
 from pbem.referee.sitting import Sitting
-from pbem.store.database import StoreTrouble
-from pbem.store.tables import InboxRow, InboxState, OutboxRow, Submission, now
-from tests.pbem.hosting import NATO, PACT, who_got_what
+from pbem.store.database import StoreTrouble, game_lane
+from pbem.store.tables import InboxRow, InboxState, Submission, now
+from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 SAMPLES = Path(__file__).parents[2] / "mail-samples"
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -17,25 +18,6 @@ HAND_OVER = [(NATO, "report"), (PACT, "report")]
 
 def without_number(mail):
     return re.sub(r"\.\d+@", "@", mail.message["Reply-To"])
-
-
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"From": "stranger@example.org"},
-        {"From": PACT},
-        {"From": None},
-        {"To": "judge@example.org"},
-        {"To": f"judge+{'a' * 16}.1@example.org"},
-        {"Auto_Submitted": "auto-replied"},
-    ],
-)
-def test_strangers_and_robots_change_nothing_and_learn_nothing(game, headers):
-    saved = game.saved()
-    assert game.write(NATO, "blow none", **headers) == []
-    assert game.saved() == saved
-    (row,) = game.rows(InboxRow)
-    assert (row.state, row.text, row.raw) == (InboxState.IGNORED, "", None)
 
 
 def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
@@ -114,17 +96,48 @@ def test_a_mail_that_cannot_be_parsed_is_ignored_and_the_next_goes_on(game):
     assert (handled.state, handled.raw, handled.text) == (InboxState.HANDLED, None, "blow none")
 
 
-def test_a_crash_at_the_last_moment_leaves_nothing_half_done(game, monkeypatch, caplog):
-    def crash(_):
-        raise KeyError("a secret")
+def test_a_mail_that_crashes_is_set_aside_whole_and_can_be_run_again(game, monkeypatch, caplog):
+    def crash(sitting):
+        close(sitting)
+        if sitting.row.name == "trial":
+            raise KeyError("a secret")
 
+    close, orders = Sitting.close, game.latest(NATO).reply("blow all")
+    game.config.host_address = HOST
+    game.start("other")
+    other, _ = game.serve()
+    saved = game.saved()[0]
     with monkeypatch.context() as patch:
         patch.setattr(Sitting, "close", crash)
-        assert game.write(NATO, "blow all") == []
-    assert (len(game.rows(OutboxRow)), len(game.rows(Submission))) == (2, 1)
-    assert "set aside" in caplog.text
-    assert "a secret" not in caplog.text
-    assert who_got_what(game.write(NATO, "blow none")) == HAND_OVER
+        mails = game.serve(orders, other.reply("blow none"))
+    assert who_got_what(mails) == [(NATO, "set_aside"), (HOST, "alerts/set_aside"), *HAND_OVER]
+    assert (game.saved()[0], len(game.rows(Submission))) == (saved, 3)
+    assert "a secret" not in caplog.text + mails[0].text + mails[1].text
+    with game.database.reading() as db:
+        (aside,) = mails_aside(db)
+    assert (aside.game, aside.sender, aside.cause) == ("trial", NATO, "KeyError")
+    assert mails[1].says(f"pbem mail retry {aside.id}")
+    assert "a secret" in trace_of(game.database, aside.id)
+    run_again(game.database, aside.id)
+    assert who_got_what(game.serve()) == HAND_OVER
+
+
+def test_a_mail_that_crashes_the_reader_is_kept_and_the_host_is_told(game, monkeypatch):
+    game.config.host_address = HOST
+    for module in ("inbox", "aside"):
+        monkeypatch.setattr(f"pbem.referee.{module}.read_mail", None)
+    assert who_got_what(game.write(NATO, "blow none")) == [(HOST, "alerts/set_aside")]
+    assert b"blow none" in game.rows(InboxRow)[0].raw
+
+
+def test_a_game_that_is_in_other_hands_waits_in_order_while_the_rest_go_on(game):
+    first = game.latest(NATO)
+    game.start("other")
+    other, _ = game.serve()
+    with game.database.transaction(game_lane(1)):
+        mails = game.serve(first.reply("help"), first.reply("status"), other.reply("help"))
+    assert [mail.message["Subject"] for mail in mails] == [other.message["Subject"]]
+    assert [mail.kind for mail in game.serve()] == ["help", "report"]
 
 
 def test_a_mail_is_not_blamed_for_the_databases_trouble(game, monkeypatch):

@@ -1,11 +1,14 @@
+from datetime import timedelta
 from threading import Event
 
 import pytest
+import time_machine
 
 from pbem.failure import Failure
-from pbem.mail.transport import Deferred, MailTrouble, Undeliverable
-from pbem.store.tables import OutboxRow, OutboxState
-from tests.pbem.hosting import NATO, PACT, who_got_what
+from pbem.mail.transport import Blocked, Deferred, MailTrouble, Undeliverable
+from pbem.referee.outbox import Outbox
+from pbem.store.tables import OutboxRow, OutboxState, now
+from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 
 class Server:
@@ -49,10 +52,60 @@ def test_a_mail_that_is_put_off_holds_up_only_its_own_seat(game):
 
 
 def test_a_mail_refused_for_good_is_shown_to_the_host_and_not_tried_again(host):
+    host.config.host_address = HOST
     host.start()
-    run(host, Server(Undeliverable("550 No such user")))
+    tried = run(host, Server(Undeliverable("550 No such user")))
+    assert [recipient for recipient, _ in tried] == [NATO, PACT, HOST]
+    assert b"550 No such user" in tried[-1][1]
     assert host.summary().problems == (f"mail to {NATO} was refused: 550 No such user",)
     assert run(host, Server()) == []
+
+
+def later(**time):
+    return time_machine.travel(now() + timedelta(**time))
+
+
+@pytest.mark.parametrize(
+    ("fault", "state"), [(Deferred, OutboxState.FAILED), (Blocked, OutboxState.WAITING)]
+)
+def test_a_4xx_is_tried_for_days_and_a_policy_5xx_for_ever(host, fault, state):
+    host.config.host_address = HOST
+    host.start()
+    server = Server(fault("Not now"))
+    with pytest.raises(Failure):
+        run(host, server)
+    assert (HOST in dict(server.tried)) == (fault is Blocked)
+    outbox = Outbox(host.database, host.config, server)
+    assert not outbox.send_next()
+    with later(days=4):
+        assert outbox.send_next()
+    assert host.rows(OutboxRow)[0].state is OutboxState.WAITING
+    with later(days=5, minutes=1):
+        assert outbox.send_next()
+    nato, _, *alerts = host.rows(OutboxRow)
+    assert (nato.state, alerts[-1].recipient) == (state, HOST)
+    assert "Not now" in host.summary().problems[0]
+
+
+def test_under_a_sending_rate_reports_go_first(game):
+    def serve(*mails):
+        before = len(game.mails)
+        with pytest.raises(Failure, match="sending rate"):
+            game.serve(*mails)
+        return who_got_what(game.mails[before:])
+
+    limits = game.config.limits
+    limits.send_per_minute = 2
+    asks = game.latest(PACT).reply("help march\nhelp attack\nhelp end")
+    assert serve(asks, game.latest(NATO).reply("blow none")) == []
+    with later(seconds=61):
+        assert serve() == [(NATO, "report"), (PACT, "report")]
+    limits.send_per_minute, limits.send_per_day = 0, 6
+    with later(hours=1):
+        assert serve() == [(PACT, "help")]  # The last fifth is kept for reports.
+        assert serve(game.latest(PACT).reply("standing react never")) == [(PACT, "report")]
+    with later(hours=26):
+        assert who_got_what(game.serve()) == [(PACT, "help")] * 2
 
 
 def test_a_faulty_template_loses_no_mail(host, tmp_path):

@@ -6,7 +6,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, text
+from tests.pbem.databases import new_database, run_on_server
 
 from pbem.failure import Failure
 from pbem.store import database as database_module
@@ -20,8 +21,13 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def database(path):
-    with closing(Database(path)) as database:
+def where(make_database):
+    return make_database()
+
+
+@pytest.fixture
+def database(where):
+    with closing(Database(where)) as database:
         yield database
 
 
@@ -37,14 +43,16 @@ def test_the_migrations_make_the_tables_of_the_models(database):
         )
 
 
-def test_only_its_owner_can_read_the_file(database, path):
+def test_only_its_owner_can_read_the_file(path):
+    Database(path).close()
     assert path.stat().st_mode & 0o077 == 0
 
 
-def test_a_newer_database_is_refused(database, path):
-    run_sql(path, "UPDATE alembic_version SET version_num = '9999'")
+def test_a_newer_database_is_refused(database, where):
+    with database.transaction() as db:
+        db.exec(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(Failure, match=r"newer pbem \(format 9999\): upgrade pbem"):
-        Database(path)
+        Database(where)
 
 
 def test_another_programs_database_is_refused(tmp_path):
@@ -88,4 +96,44 @@ def test_a_locked_database_is_trouble_for_writers_only(path, monkeypatch):
         with database.reading() as db:
             assert db.get(FolderRow, "INBOX") is None
         with pytest.raises(StoreTrouble, match="locked"), database.transaction() as db:
-            db.get(FolderRow, "INBOX")
+            db.add(FolderRow(name="INBOX", validity=1, uid=1))
+
+
+def test_a_lane_is_taken_in_all_processes_and_leaves_the_others_free(database, where, monkeypatch):
+    monkeypatch.setattr(database_module, "_BUSY_SECONDS", 0)
+    with database.transaction("one") as first, closing(Database(where)) as other:
+        first.get(FolderRow, "INBOX")
+        with other.transaction("two") as db:
+            db.add(FolderRow(name="INBOX", validity=1, uid=1))
+        with pytest.raises(StoreTrouble, match="one is locked"), other.transaction("one"):
+            pass
+        first.add(FolderRow(name="Junk", validity=1, uid=1))
+
+
+def test_one_leads_until_it_closes(database, where):
+    with closing(Database(where)) as first:
+        assert [first.leads(), database.leads(), first.leads()] == [True, False, True]
+    assert database.leads()
+
+
+def test_a_leader_that_is_cut_off_finds_out(tmp_path):
+    with (
+        new_database("postgresql", tmp_path) as url,
+        closing(Database(url)) as first,
+        closing(Database(url)) as second,
+    ):
+        assert first.leads()
+        run_on_server(
+            "SELECT pg_terminate_backend(pid, 9999) FROM pg_stat_activity WHERE datname = %s",
+            first.backend.name,
+        )
+        assert second.leads()
+        with pytest.raises(StoreTrouble):
+            first.leads()
+        assert not first.leads()
+
+
+def test_a_server_out_of_reach_is_named_without_its_password(tmp_path):
+    with pytest.raises(StoreTrouble, match="cannot use the database games") as raised:
+        Database(f"postgresql://pbem:hidden@/games?host={tmp_path}")
+    assert "hidden" not in str(raised.value)

@@ -1,0 +1,90 @@
+"""Addresses and tokens, and how commands stand among orders."""
+
+from datetime import timedelta
+
+import time_machine
+
+from pbem.referee.commands import SEAT_COMMANDS
+from pbem.store.tables import GameRow, Hold, Seat, Submission, now
+from tests.pbem.hosting import NATO, PACT, who_got_what
+
+HAND_OVER = [(NATO, "report"), (PACT, "report")]
+NEW = "new@example.org"
+
+
+def test_an_added_address_counts_once_it_is_confirmed_and_gets_nothing(game):
+    first = game.latest(NATO)
+    request, listed = game.write(NATO, f"Add address: New@example.org<mailto:{NEW}>.")
+    assert who_got_what([request, listed]) == [(NEW, "confirm_address"), (NATO, "addresses")]
+    assert game.rows(Seat)[0].token.encode() not in request.raw
+    assert who_got_what(game.serve(first.reply("help", From=NEW))) == [(NATO, "wrong_address")]
+    assert game.serve(request.reply("I am away"), request.reply("confirm", From=PACT)) == []
+    assert who_got_what(game.serve(request.reply("Confirm."))) == [(NATO, "address_confirmed")]
+    assert who_got_what(game.serve(first.reply("blow none", From=NEW))) == HAND_OVER
+    assert game.write(NATO, "list addresses")[0].says(f"{NEW} may also give orders")
+    game.write(NATO, f"remove address {NEW}")
+    assert who_got_what(game.write(NATO, "help", From=NEW)) == [(NATO, "wrong_address")]
+
+
+def test_a_changed_address_gets_the_game_and_the_old_one_is_told(game):
+    game.config.plus_addresses = False
+    first = game.latest(NATO)
+    request, _ = game.write(NATO, f"change address to {NEW}")
+    assert who_got_what(game.serve(request.reply("confirm"))) == [
+        (NATO, "address_confirmed"),
+        (NEW, "address_confirmed"),
+        (NEW, "report"),
+    ]
+    assert who_got_what(game.serve(first.reply("blow none"))) == [(NEW, "wrong_address")]
+    assert who_got_what(game.write(NEW, "blow none")) == [(NEW, "report"), (PACT, "report")]
+
+
+def test_a_request_for_confirmation_is_rationed_and_lapses(game):
+    for _ in range(4):
+        mails = game.write(NATO, f"add address {NEW}")
+    assert "3 times today" in mails[0].errors[0].reason
+    with time_machine.travel(now() + timedelta(days=8)):
+        assert game.write(NEW, "confirm") == []
+
+
+def test_a_renewed_token_is_in_the_report_of_the_same_mail_and_ends_the_old(game):
+    first = game.latest(NATO)
+    renewed, report, _ = game.write(NATO, "blow none\nRenew token.")
+    assert (renewed.kind, report.echoed) == ("token_renewed", ["blow none", "Renew token."])
+    assert game.rows(Submission)[-1].text == "blow none"
+    assert who_got_what(game.serve(first.reply("help"))) == [(NATO, "wrong_token")]
+    assert who_got_what(game.serve(report.reply("help"))) == [(NATO, "help")]
+
+
+def test_one_bad_line_of_either_kind_runs_nothing_and_keeps_its_number(game):
+    saved, token = game.saved(), game.rows(Seat)[0].token
+    for words, lines in [
+        ("renew token\n\nmrach 35-1 to 4120", [3]),
+        ("renew token\nactivate 35", [2]),
+        ("blow none\nadd address nobody\nrenew token please", [2, 3]),
+        (f"add address judge+x@example.org\nadd address {NATO}\nremove address {NEW}", [1, 2, 3]),
+        (f"add address {NEW} other@example.org", [1]),
+        ("renew token\n" * 100, [11]),
+    ]:
+        (refusal,) = game.write(NATO, words)
+        assert [error.line for error in refusal.errors] == lines
+    (checked,) = game.write(NATO, "check\nrenew token\nblow none")
+    assert [warning.line for warning in checked.body.echo.verdict.warnings] == [2]
+    assert game.saved() == saved
+    assert who_got_what(game.write(NATO, "confirm\nAddress: 1 High Street")) == HAND_OVER
+    assert game.rows(Seat)[0].token == token
+
+
+def test_commands_work_in_a_held_game(game):
+    with game.database.transaction() as db:
+        db.get_one(GameRow, 1).hold = Hold.RESTORE
+    assert [mail.kind for mail in game.write(NATO, "add address")] == ["refused", "game_held"]
+    assert [mail.kind for mail in game.write(NATO, "renew token")] == ["token_renewed", "game_held"]
+
+
+def test_help_lists_every_topic_and_explains_every_command(game):
+    (crib,) = game.write(NATO, "help")
+    for topic in {command.topic for command in SEAT_COMMANDS}:
+        assert topic in crib.text.partition("More help")[2]
+        (page,) = game.write(NATO, f"help {topic}")
+        assert all(page.says(c.words) for c in SEAT_COMMANDS if c.topic == topic)

@@ -1,0 +1,160 @@
+"""A backup, then more play, then a new machine with only the backup and the mailbox."""
+
+import json
+import shutil
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import pytest
+
+from pbem.mail.transport import Arrival, MailTrouble, Position
+from pbem.referee.games import release
+from pbem.referee.restore import restore
+from pbem.store.backups import write_backup
+from pbem.store.database import Database
+from pbem.store.tables import EntryKind, GameRow, HistoryEntry, now
+from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
+
+TOLD = [(NATO, "game_restored"), (NATO, "report"), (PACT, "game_restored"), (PACT, "report")]
+HELD = [(NATO, "game_held"), (PACT, "game_held")]
+
+
+@pytest.fixture
+def move(monkeypatch, make_database):
+    """Makes a new machine, which has the old one's mailbox less the mails with the given words."""
+
+    def move(old, *lost):
+        new = stack.enter_context(open_host(old.home / "new", monkeypatch, make_database()))
+        shutil.copytree(old.mailbox.inbox, new.mailbox.inbox, dirs_exist_ok=True)
+        for path in new.mailbox.inbox.rglob("*.eml"):
+            if path.read_bytes().partition(b"\n\n")[2].decode().startswith(lost):
+                path.unlink()
+        return new
+
+    with ExitStack() as stack:
+        yield move
+
+
+def back_up(host):
+    write_backup(host.database, host.home / "backup.db")
+    return host.home / "backup.db"
+
+
+def restored(new, backup, mailbox=None):
+    return restore(backup, new.database, new.config, mailbox or new.mailbox)
+
+
+def rolls(host):
+    entries = host.rows(HistoryEntry)
+    return [json.loads(entry.data)["number"] for entry in entries if entry.kind == EntryKind.ROLL]
+
+
+def history(host):
+    return [entry.data for entry in host.rows(HistoryEntry)]
+
+
+def test_it_catches_up_to_the_same_game_and_play_goes_on(game, move):
+    backup = back_up(game)
+    game.write(NATO, "renew token\nblow all")
+    game.write(PACT, "auto")
+    request, _ = game.write(NATO, "add address new@example.org")
+    game.serve(request.reply("confirm"))
+    new = move(game)
+    result = restored(new, backup)
+    assert (result.games, result.mails, result.held) == (1, 4, ())
+    assert history(new) == history(game)
+    assert rolls(new)
+    assert who_got_what(new.serve()) == TOLD
+    mails = new.serve(game.latest(NATO).reply("place rest\nend", From="new@example.org"))
+    assert who_got_what(mails) == [(NATO, "report"), (PACT, "report")]
+    new.start("next")
+    assert len(new.serve()) == 2
+
+
+def test_a_mail_that_came_after_the_crash_is_answered(game, move):
+    backup = back_up(game)
+    game.deliver(game.latest(NATO).reply("help"))
+    new = move(game)
+    restored(new, backup)
+    assert who_got_what(new.serve()) == [(NATO, "help"), *TOLD]
+
+
+def test_a_game_that_lost_a_move_is_held_and_goes_on_with_new_dice(game, move):
+    backup = back_up(game)
+    _, lost_report = game.write(NATO, "blow all")
+    game.write(PACT, "plan 55 60 march")
+    new = move(game, "blow")
+    new.config.host_address = HOST
+    assert restored(new, backup).held == ("trial",)
+    assert who_got_what(new.serve()) == [(HOST, "alerts/held"), *HELD]
+    assert who_got_what(new.write(NATO, "blow all")) == [(NATO, "game_held")]
+    release(new.database, new.config, "trial")
+    assert [mail.kind for mail in new.serve()] == ["game_resumed", "report"] * 2
+    new.write(NATO, "blow all")
+    assert min(rolls(new)) > max(rolls(game))
+    if new.latest(PACT).briefing.view.units != lost_report.briefing.view.units:
+        assert new.serve(lost_report.reply("plan 55 60 march"))[0].errors
+
+
+def test_a_lost_standing_order_is_noticed_though_no_question_was_skipped(game, move):
+    backup = back_up(game)
+    game.write(NATO, "standing react never")
+    game.write(NATO, "blow none")
+    assert restored(move(game, "standing"), backup).held == ("trial",)
+
+
+def test_a_loss_that_shows_only_when_a_player_writes_holds_the_game_then(game, move):
+    backup = back_up(game)
+    game.write(NATO, "blow all")
+    new = move(game, "blow")
+    restored(new, backup)
+    assert who_got_what(new.serve()) == TOLD
+    assert who_got_what(new.serve(game.latest(PACT).reply("plan 55 60 march"))) == HELD
+
+
+def test_without_a_restore_a_reply_to_an_unknown_report_only_gets_the_current_one(game):
+    unknown = f"<{'0' * 24}.{'0' * 12}@example.org>"
+    (report,) = game.write(NATO, "blow none", In_Reply_To=unknown)
+    assert (bool(report.errors), game.summary().status) == (True, "playing")
+
+
+class Server:
+    """Its mailbox has lost the mails that are given as None."""
+
+    def __init__(self, *arrivals):
+        self.arrivals = arrivals
+
+    def recover(self, keeper):
+        for uid, arrival in enumerate(self.arrivals, 1):
+            if isinstance(arrival, Exception):
+                raise arrival
+            if arrival:
+                keeper.keep(replace(arrival, position=Position("INBOX", 1, uid)))
+        return self.arrivals.count(None)
+
+    def close(self):
+        pass
+
+
+def test_when_mail_has_gone_only_games_that_moved_since_are_trusted(game, move):
+    first = game.latest(NATO)
+    game.start("other")
+    other, _ = game.serve()
+    backup, new = back_up(game), move(game)
+    moved = Arrival(other.reply("blow none"), now(), seen=True)
+    second_try = Arrival(first.reply("blow all"), now(), seen=False)
+    with pytest.raises(MailTrouble):
+        restored(new, backup, Server(moved, MailTrouble("the line went dead")))
+    assert new.rows(GameRow) == []
+    result = restored(new, backup, Server(None, moved, second_try))
+    assert (result.missing, result.held, rolls(new)) == (1, ("trial",), [])
+    assert restored(move(new), backup, Server(moved, None)).held == ("trial", "other")
+
+
+def test_a_backup_is_one_moment_and_waits_for_no_writer(game):
+    with game.database.transaction() as db:
+        db.get_one(GameRow, 1).name = "uncommitted"
+        db.flush()
+        backup = back_up(game)
+    with closing(Database(backup)) as copy, copy.reading() as db:
+        assert db.get_one(GameRow, 1).name == "trial"
