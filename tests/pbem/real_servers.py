@@ -27,15 +27,6 @@ class RealServers:
     def stop(self):
         self._script("stop")
 
-    def restart(self):
-        self.stop()
-        self.start()
-        self.flush()
-
-    def flush(self):
-        """Postfix would wait minutes to retry what a restart kept it from delivering."""
-        subprocess.run(["/usr/sbin/postqueue", "-c", f"{self.folder}/postfix", "-f"], check=True)
-
     def write_config(self, home, **keys):
         """The referee's."""
         tables = {

@@ -163,7 +163,6 @@ class Run:
             for mailbox, pigeonhole in self.mailboxes:
                 mailbox.fetch(pigeonhole)
             if not (done := condition()):
-                self.servers.flush()
                 time.sleep(0.2)
             return done
 
@@ -180,7 +179,8 @@ class Run:
 
     def restart(self):
         self.figures.update(server_restarts=1)
-        self.servers.restart()
+        self.servers.stop()
+        self.servers.start()
         for mailbox, _ in self.mailboxes:
             mailbox.close()
 

@@ -36,8 +36,9 @@ def move(monkeypatch, make_database):
 
 
 def back_up(host):
-    write_backup(host.database, host.home / "backup.db")
-    return host.home / "backup.db"
+    path = host.home / f"backup-{len(host.mails)}.db"
+    write_backup(host.database, path)
+    return path
 
 
 def restored(new, backup, mailbox=None):
@@ -53,20 +54,26 @@ def history(host):
     return [entry.data for entry in host.rows(HistoryEntry)]
 
 
+def play_to_the_first_roll(host):
+    """Returns the player whose `auto` rolled it, and a backup from just before."""
+    while not rolls(host):
+        backup, player = back_up(host), f"{host.summary().awaited}@example.org"
+        host.write(player, "auto")
+    return player, backup
+
+
 def test_it_catches_up_to_the_same_game_and_play_goes_on(game, move):
     backup = back_up(game)
     game.write(NATO, "renew token\nblow all")
-    game.write(PACT, "auto")
     request, _ = game.write(NATO, "add address new@example.org")
     game.serve(request.reply("confirm"))
+    play_to_the_first_roll(game)
     new = move(game)
-    result = restored(new, backup)
-    assert (result.games, result.mails, result.held) == (1, 4, ())
+    assert restored(new, backup).held == ()
     assert history(new) == history(game)
-    assert rolls(new)
     assert who_got_what(new.serve()) == TOLD
-    mails = new.serve(game.latest(NATO).reply("place rest\nend", From="new@example.org"))
-    assert who_got_what(mails) == [(NATO, "report"), (PACT, "report")]
+    (report,) = new.serve(game.latest(NATO).reply("status", From="new@example.org"))
+    assert report.briefing.view == game.write(NATO, "status")[0].briefing.view
     new.start("next")
     assert len(new.serve()) == 2
 
@@ -79,7 +86,7 @@ def test_a_mail_that_came_after_the_crash_is_answered(game, move):
     assert who_got_what(new.serve()) == [(NATO, "help"), *TOLD]
 
 
-def test_a_game_that_lost_a_move_is_held_and_goes_on_with_new_dice(game, move):
+def test_a_game_that_lost_a_move_is_held_until_the_host_resumes_it(game, move):
     backup = back_up(game)
     _, lost_report = game.write(NATO, "blow all")
     game.write(PACT, "plan 55 60 march")
@@ -90,10 +97,17 @@ def test_a_game_that_lost_a_move_is_held_and_goes_on_with_new_dice(game, move):
     assert who_got_what(new.write(NATO, "blow all")) == [(NATO, "game_held")]
     release(new.database, new.config, "trial")
     assert [mail.kind for mail in new.serve()] == ["game_resumed", "report"] * 2
-    new.write(NATO, "blow all")
+    assert len(new.write(NATO, "blow none")) == 2
+    assert new.serve(lost_report.reply("plan 55 60 march"))[0].errors
+
+
+def test_a_move_that_is_played_again_has_new_dice(game, move):
+    player, backup = play_to_the_first_roll(game)
+    new = move(game, "auto")
+    restored(new, backup)
+    new.serve()
+    new.write(player, "auto")
     assert min(rolls(new)) > max(rolls(game))
-    if new.latest(PACT).briefing.view.units != lost_report.briefing.view.units:
-        assert new.serve(lost_report.reply("plan 55 60 march"))[0].errors
 
 
 def test_a_lost_standing_order_is_noticed_though_no_question_was_skipped(game, move):

@@ -70,7 +70,7 @@ def notices():
             yield Notice(name, echo, facts | flags | {"further": [facts | flags]})
 
 
-@pytest.mark.parametrize("notice", notices(), ids=lambda n: f"{n.name} {n.facts['kind']}")
+@pytest.mark.parametrize("notice", list(notices()), ids=lambda n: f"{n.name} {n.facts['kind']}")
 def test_every_notice_is_worded_and_keeps_its_facts_as_text(notice):
     stored = to_json(Letter(None, "judge@example.org", None, notice))
     content = renderer(()).render(from_json(Letter, stored, SCENARIO))
