@@ -63,4 +63,6 @@ def restore(context: typer.Context, file: File, as_json: AsJson = False) -> None
         print(f"Newer mails that have gone from the mailbox: {restored.missing}.")
     for name in restored.held:
         print(f"{name} is held: `pbem game show {name}` says why.")
+    if players := ", ".join(restored.unknown_players):
+        print(f"These wrote to games that the backup may be too old to hold: {players}.")
     print("Start `pbem serve`, which tells the players.")

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from pbem.language.cleaning import visible, words_of
 from pbem.mail.addresses import Tag
 from pbem.mail.reading import Incoming
 from pbem.referee.marks import derived_token
-from pbem.referee.post import Post, Prompt
+from pbem.referee.post import DAY, Post, Prompt
 from pbem.referee.seats import further_addresses
 from pbem.referee.sitting import Sitting
 from pbem.reports.letters import Notice
-from pbem.store.tables import AddressRow, Priority, Seat
+from pbem.store.tables import AddressRow, OutboxRow, Priority, Seat
 
 VALID_FOR = timedelta(days=7)
-REQUEST = "confirm_address"
+_REQUEST = "confirm_address"
 
 
 def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
@@ -28,7 +28,14 @@ def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
         )
     )
     facts = {"asker": seat.address, "days": VALID_FOR.days}
-    post.write(address, Notice(REQUEST, facts=facts), post.game_of(seat).name, Tag(token))
+    notice = Notice(_REQUEST, facts=facts, about=str(seat.id))
+    post.write(address, notice, post.game_of(seat).name, Tag(token))
+
+
+def invitations_today(post: Post, seat: Seat) -> int:
+    topic = Notice(_REQUEST, about=str(seat.id)).topic
+    today = (OutboxRow.topic == topic, OutboxRow.created_at > post.time - DAY)
+    return post.db.exec(select(func.count()).where(*today)).one()
 
 
 def forget(db: Session, seat: Seat, address: str) -> None:

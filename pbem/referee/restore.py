@@ -10,17 +10,19 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, func, select
 
 from pbem.config import Config
 from pbem.failure import Failure
+from pbem.mail.reading import read_mail
 from pbem.mail.transport import Arrival, Mailbox
 from pbem.referee.computer import Computer
 from pbem.referee.holds import announce_hold, hold
 from pbem.referee.inbox import Inbox
 from pbem.referee.post import Post
-from pbem.referee.seats import seats_of
+from pbem.referee.seats import answers_known_report, seats_of
 from pbem.referee.sitting import Sitting
+from pbem.referee.strangers import UNKNOWN_TOKEN
 from pbem.reports.letters import Notice
 from pbem.store.backups import check_empty, copy_tables, open_copy
 from pbem.store.database import Database
@@ -35,6 +37,8 @@ class Restored:
     missing: int
     """Newer than the backup, and gone from the mailbox."""
     held: tuple[str, ...]
+    unknown_players: tuple[str, ...]
+    """They wrote with a token of no seat, perhaps to a game that began after the backup."""
 
 
 @dataclass
@@ -52,6 +56,22 @@ class _Spool:
         path = self.folder / f"{len(self.arrivals)}.eml"
         path.write_bytes(arrival.raw)
         self.arrivals.append((replace(arrival, raw=b""), path))
+
+    def to_replay(self, db: Session, missing: int) -> list[tuple[Arrival, Path]]:
+        """In order. Unless the mailbox is known to be whole, only what the lost database had.
+
+        The rest may be the second try of a player who has seen the dice, so it waits for new ones.
+        """
+        mails = sorted(self.arrivals, key=lambda found: found[0].time)
+        positions = (arrival.position for arrival, _ in mails)
+        if not missing and all(at and self.last_uid(at.folder, at.validity) for at in positions):
+            return mails
+        for index, (arrival, path) in reversed(list(enumerate(mails))):
+            if arrival.seen:
+                return mails[: index + 1]
+            if not answers_known_report(db, read_mail(path.read_bytes(), oversized=True)):
+                return mails[:index]
+        return []
 
     def whole_since(self, missing: int) -> datetime:
         """When the mail arrived after which none has gone from the main folder."""
@@ -84,24 +104,31 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
     with closing(mailbox):
         missing = mailbox.recover(spool)
     whole_since = spool.whole_since(missing) if missing else None
+    with database.reading() as db:
+        last_in, last_out = (
+            db.exec(select(func.max(t.id))).one() or 0 for t in (InboxRow, OutboxRow)
+        )
+        replayed = spool.to_replay(db, missing)
     live = _mark_restored(database)
     _handle_all(inbox)
-    # Where mail is missing, an unread one may have been written by a player who has seen the dice.
-    replayed = [(a, path) for a, path in spool.arrivals if a.seen or not missing]
-    for arrival, path in sorted(replayed, key=lambda found: found[0].time):
+    for arrival, path in replayed:
         # With no position, so that the daemon fetches it again and marks it as read.
         inbox.keep(replace(arrival, raw=path.read_bytes(), position=None))
         _handle_all(inbox)
         if arrival.seen:
-            _drop_letters(database, arrival.time)
+            _drop_letters(database, last_out, arrival.time)
     with database.transaction() as db:
         db.exec(delete(Pulse))
         games = db.exec(select(GameRow).order_by(col(GameRow.id))).all()
         for row in games:
             if row.id in live:
                 _reopen(Post(db, inbox.config), row, whole_since)
+        senders = select(InboxRow.sender).where(
+            InboxRow.id > last_in, InboxRow.note == UNKNOWN_TOKEN
+        )
+        unknown = tuple(sorted(set(filter(None, db.exec(senders)))))
     held = tuple(row.name for row in games if row.hold)
-    return Restored(len(games), len(replayed), missing, held)
+    return Restored(len(games), len(replayed), missing, held, unknown)
 
 
 def _mark_restored(database: Database) -> set[int]:
@@ -119,10 +146,11 @@ def _handle_all(inbox: Inbox) -> None:
         pass
 
 
-def _drop_letters(database: Database, sent_at: datetime) -> None:
+def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
     """The lost database has sent them. If not, the report that each player now gets will do."""
     with database.transaction() as db:
-        for row in db.exec(select(OutboxRow).where(OutboxRow.state == OutboxState.WAITING)):
+        waiting = select(OutboxRow).where(OutboxRow.state == OutboxState.WAITING)
+        for row in db.exec(waiting.where(OutboxRow.id > after)):
             row.state, row.sent_at, row.letter, row.data = OutboxState.DROPPED, sent_at, None, None
 
 

@@ -48,12 +48,14 @@ def identify(db: Session, mail: Incoming, arrived_at: datetime) -> Author | None
     for seat, tag in tagged_seats(db, mail.tags):
         if may_write(db, seat, mail.sender):
             question = tag.question or _question_answered(db, seat, mail, arrived_at)
-            known = question <= seat.question and _is_known(db, mark_in(mail.in_reply_to))
+            known = question <= seat.question and answers_known_report(db, mail)
             return Author(seat, question if known else None)
     return None
 
 
-def _is_known(db: Session, mark: str | None) -> bool:
+def answers_known_report(db: Session, mail: Incoming) -> bool:
+    """True as well if it does not say which it answers."""
+    mark = mark_in(mail.in_reply_to)
     marked = select(OutboxRow.id).where(OutboxRow.mark == mark).limit(1)
     return mark is None or db.exec(marked).first() is not None
 

@@ -35,8 +35,7 @@ def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
     except DataError as error:
         raise CannotResume(f"its data files no longer load: {error}") from error
     game = Game.load(scenario, row.seed, row.saved)
-    if row.dice_floor:
-        game.skip_dice(row.dice_floor)
+    game.skip_dice(row.dice_floor)
     return scenario, game
 
 

@@ -9,6 +9,7 @@ from pbem.referee.seats import may_write, tagged_seats
 from pbem.reports.letters import Notice
 from pbem.store.tables import AddressRow, GameRow, OutboxRow, Priority, Seat
 
+UNKNOWN_TOKEN = "its token is no seat's"
 _MOST_WARNINGS_A_DAY = 3
 
 
@@ -25,7 +26,7 @@ def turn_away(post: Post, mail: Incoming) -> str:
         return "it is a test by `pbem doctor`"
     if owned := _seat_of_sender(post.db, mail):
         _warn(post, owned, Notice("wrong_token", facts={"sender": mail.sender}))
-    return "it has no seat's token"
+    return UNKNOWN_TOKEN if mail.tags else "it has no token"
 
 
 def _warn(post: Post, seat: Seat, notice: Notice) -> None:

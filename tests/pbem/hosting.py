@@ -93,7 +93,7 @@ class Host:
 
     def send(self, recipient, data):
         self.mailbox.send(recipient, data)
-        sent = select(OutboxRow).where(OutboxRow.message_id == str(parse(data)["Message-ID"]))
+        sent = select(OutboxRow).where(OutboxRow.data == data)
         with self.database.reading() as db:
             self.mails.append(Mail(data, letter_of(db, db.exec(sent).one())))
 

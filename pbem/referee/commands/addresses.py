@@ -6,9 +6,8 @@ from functools import partial
 from pbem.mail.addresses import is_own, plain_address
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.invitations import REQUEST, VALID_FOR, forget, invite
-from pbem.referee.post import DAY
-from pbem.referee.seats import further_addresses
+from pbem.referee.invitations import VALID_FOR, forget, invitations_today, invite
+from pbem.referee.seats import further_addresses, may_write
 from pbem.reports.letters import Notice
 
 MOST_ADDRESSES = 5
@@ -22,15 +21,17 @@ def _ask(call: Call, rest: str, *, takes_over: bool) -> Errand:
         raise Refused("That is the referee's own address")
     if address == call.seat.address:
         raise Refused("Your reports go to that address already")
+    if not takes_over and may_write(post.db, call.seat, address):
+        raise Refused("You may write from that address already")
     others = [row for row in further_addresses(post.db, call.seat) if row.address != address]
     if len(others) >= MOST_ADDRESSES:
         raise Refused(
             f"You have {MOST_ADDRESSES} further addresses, which is the limit",
             "`list addresses` shows them, and `remove address` drops one.",
         )
-    if post.times_told(address, REQUEST, post.time - DAY) >= _MOST_REQUESTS_A_DAY:
+    if invitations_today(post, call.seat) >= _MOST_REQUESTS_A_DAY:
         raise Refused(
-            f"That address has been asked {_MOST_REQUESTS_A_DAY} times today",
+            f"You have asked for a new address {_MOST_REQUESTS_A_DAY} times today",
             "Look in its junk folder, or try again tomorrow.",
         )
 

@@ -1,15 +1,17 @@
 import re
+import tomllib
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from sqlmodel import delete
 
 from pbem.mail.transport import Arrival, Position
 from pbem.referee.aside import mails_aside, run_again, trace_of
 from pbem.referee.inbox import Inbox
 from pbem.referee.sitting import Sitting
 from pbem.store.database import StoreTrouble, game_lane
-from pbem.store.tables import InboxRow, InboxState, Submission, now
+from pbem.store.tables import InboxRow, InboxState, OutboxRow, Submission, now
 from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 SAMPLES = Path(__file__).parents[2] / "mail-samples"
@@ -23,10 +25,18 @@ def without_number(mail):
 def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
     host.start(nato="anna@example.org")
     address = without_number(host.serve()[0]).encode()
-    samples = (path.read_bytes() for path in SAMPLES.glob("*.eml"))
-    mails = host.serve(*(raw.replace(b"judge+TOKEN@example.org", address) for raw in samples))
-    written = (SAMPLES / "expected.toml").read_text("utf-8").count('{ kind = "orders"')
-    assert [address for address, _ in who_got_what(mails)] == ["anna@example.org"] * written
+    inbox = Inbox(host.database, host.config)
+    for name, expected in tomllib.loads((SAMPLES / "expected.toml").read_text("utf-8")).items():
+        if not name.endswith(".eml"):
+            continue
+        raw = (SAMPLES / name).read_bytes().replace(b"judge+TOKEN@example.org", address)
+        with host.database.transaction() as db:
+            db.exec(delete(OutboxRow))
+        inbox.keep(Arrival(raw, now()))
+        inbox.handle_next()
+        answer = ("anna@example.org", "doubt" if "doubt" in expected else "")
+        answers = [(row.recipient, row.topic) for row in host.rows(OutboxRow)]
+        assert answers == [answer] * (expected["kind"] == "orders"), name
 
 
 def test_the_answer_goes_to_the_seat_and_not_to_reply_to(game):

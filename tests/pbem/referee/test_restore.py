@@ -83,7 +83,26 @@ def test_a_mail_that_came_after_the_crash_is_answered(game, move):
     game.deliver(game.latest(NATO).reply("help"))
     new = move(game)
     restored(new, backup)
-    assert who_got_what(new.serve()) == [(NATO, "help"), *TOLD]
+    assert who_got_what(new.serve()) == [*TOLD, (NATO, "help")]
+
+
+def test_mail_that_has_been_marked_unread_is_replayed_as_far_as_a_reply_vouches(game, move):
+    backup = back_up(game)
+    game.write(NATO, "blow none")
+    game.write(PACT, "plan 55 60 march")
+    new = move(game)
+    for path in (new.mailbox.inbox / "read").iterdir():
+        path.rename(new.mailbox.inbox / path.name)
+    assert restored(new, backup).mails == 1
+    new.serve()
+    assert history(new) == history(game)
+
+
+def test_the_players_of_a_game_younger_than_the_backup_are_named(game, move):
+    backup = back_up(game)
+    game.start("young", nato="young@example.org")
+    game.serve(game.serve()[0].reply("blow none"))
+    assert restored(move(game), backup).unknown_players == ("young@example.org",)
 
 
 def test_a_game_that_lost_a_move_is_held_until_the_host_resumes_it(game, move):
@@ -101,12 +120,17 @@ def test_a_game_that_lost_a_move_is_held_until_the_host_resumes_it(game, move):
     assert new.serve(lost_report.reply("plan 55 60 march"))[0].errors
 
 
+def asked(host, player):
+    """The report that he answered last."""
+    return [mail for mail in host.mails if mail.to == player][-2]
+
+
 def test_a_move_that_is_played_again_has_new_dice(game, move):
     player, backup = play_to_the_first_roll(game)
     new = move(game, "auto")
+    new.deliver(asked(game, player).reply("auto"))
     restored(new, backup)
     new.serve()
-    new.write(player, "auto")
     assert min(rolls(new)) > max(rolls(game))
 
 

@@ -7,12 +7,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, text
-from tests.pbem.databases import new_database, run_on_server
 
 from pbem.failure import Failure
 from pbem.store import database as database_module
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables import FolderRow, Task
+from tests.pbem.databases import new_database, run_on_server
 
 
 @pytest.fixture
