@@ -1,4 +1,4 @@
-"""Starts and kills `pbem serve` processes. Each is forked warm, so that its life is spent at work."""
+"""Starts and kills `pbem serve` processes. Each is forked warm, to spend its life at work."""
 
 import os
 import signal

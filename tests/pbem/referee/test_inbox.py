@@ -26,9 +26,8 @@ def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
     host.start(nato="anna@example.org")
     address = without_number(host.serve()[0]).encode()
     inbox = Inbox(host.database, host.config)
-    for name, expected in tomllib.loads((SAMPLES / "expected.toml").read_text("utf-8")).items():
-        if not name.endswith(".eml"):
-            continue
+    files = tomllib.loads((SAMPLES / "expected.toml").read_text("utf-8"))["files"]
+    for name, expected in files.items():
         raw = (SAMPLES / name).read_bytes().replace(b"judge+TOKEN@example.org", address)
         with host.database.transaction() as db:
             db.exec(delete(OutboxRow))
