@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from pbem.store.database import Database
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Chemical = Annotated[
+    bool, typer.Option("--chemical", help="Play an Advanced scenario with chemical weapons.")
+]
 Seed = Annotated[
     int | None,
     typer.Option(metavar="N", help="Fix the dice. They can then be guessed, and the game says so."),

@@ -7,7 +7,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from pbem.cli.common import AsJson, Seed, catalog_of, print_json
+from pbem.cli.common import AsJson, Chemical, Seed, catalog_of, print_json
 from pbem.cli.game import result_in_words
 
 
@@ -17,6 +17,7 @@ def demo(
         str | None, typer.Option(metavar="ID", show_default="the first of `pbem scenarios`")
     ] = None,
     seed: Seed = None,
+    chemical: Chemical = False,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to leave the mails.")] = Path(
         "demo"
     ),
@@ -38,7 +39,7 @@ def demo(
             words = f"{played.title}: turn {turn} of {turns}, {mails} mails"
             progress.update(bar, completed=turn - 1, description=words)
 
-        game = play_demo(files, seed, out / "mail", show)
+        game = play_demo(files, seed, out / "mail", show, chemical=chemical)
         progress.update(bar, completed=turns)
     assert game.result is not None
     index = write_pages(out, played.title, result_in_words(game.result))

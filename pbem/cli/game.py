@@ -7,7 +7,7 @@ import typer
 
 from engine.forces import Side
 from pbem.catalog import Catalog
-from pbem.cli.common import AsJson, Seed, config_of, database_of, print_json, print_table
+from pbem.cli.common import AsJson, Chemical, Seed, config_of, database_of, print_json, print_table
 
 if TYPE_CHECKING:
     from pbem.referee.summaries import Summary
@@ -26,6 +26,7 @@ def new(
     nato: Player,
     pact: Player,
     seed: Seed = None,
+    chemical: Chemical = False,
     as_json: AsJson = False,
 ) -> None:
     """Start a game. Both sides get a first report."""
@@ -35,7 +36,8 @@ def new(
     config = config_of(context)
     files = Catalog(config.scenario_dirs).files(scenario)
     with database_of(config) as database:
-        start_game(database, config, name, files, {Side.NATO: nato, Side.PACT: pact}, seed)
+        players = {Side.NATO: nato, Side.PACT: pact}
+        start_game(database, config, name, files, players, seed, chemical=chemical)
         summary = summarise(database, name)
     if as_json:
         print_json(asdict(summary))

@@ -58,7 +58,14 @@ class _Copies:
         self.latest = time.monotonic()
 
 
-def play_demo(files: ScenarioFiles, seed: int | None, mail_dir: Path, watch: Watcher) -> Summary:
+def play_demo(
+    files: ScenarioFiles,
+    seed: int | None,
+    mail_dir: Path,
+    watch: Watcher,
+    *,
+    chemical: bool = False,
+) -> Summary:
     """Play to the end, leaving every mail in `mail_dir`. Raises Failure if the game sticks."""
     copies, stop = _Copies(mail_dir), Event()
     with ExitStack() as stack:
@@ -66,7 +73,7 @@ def play_demo(files: ScenarioFiles, seed: int | None, mail_dir: Path, watch: Wat
         servers = stack.enter_context(loopback_servers(FOLDERS, copies.add))
         config = referee_config(servers, home)
         database = stack.enter_context(closing(Database(config.database)))
-        start_game(database, config, _GAME, files, PLAYERS, seed)
+        start_game(database, config, _GAME, files, PLAYERS, seed, chemical=chemical)
         daemon = stack.enter_context(open_daemon(config, home))
         players = [_correspondent(side, files, seed, servers) for side in Side]
         threads = stack.enter_context(ThreadPoolExecutor())

@@ -36,13 +36,17 @@ def start_game(
     files: ScenarioFiles,
     players: Mapping[Side, str],
     seed_number: int | None = None,
+    *,
+    chemical: bool = False,
 ) -> None:
     """Create a game, with its first reports in the outbox. Raises Failure."""
     if not _NAME.fullmatch(name):
         raise Failure(f"{name!r} cannot name a game: use up to 40 of a-z, 0-9, '.', '_' and '-'")
     addresses = {side: _address(config, side, players[side]) for side in Side}
     scenario, seed = load_scenario(files), _seed(seed_number)
-    game = Game.start(scenario, seed)
+    if chemical and not scenario.advanced:
+        raise Failure(f"--chemical needs an Advanced scenario, and {scenario.id} is a Standard one")
+    game = Game.start(scenario, seed, chemical=chemical)
     with database.transaction() as db:
         if find_game(db, name):
             raise Failure(f"there is already a game called {name}: choose another name")
@@ -55,6 +59,7 @@ def start_game(
             rules_version=RULES_VERSION,
             seed=seed,
             guessable=seed_number is not None,
+            chemical=chemical,
             saved=game.save(),
             turn=game.turn,
             awaited=game.awaited,

@@ -86,7 +86,7 @@ def _answer(query: ShowMap | ShowReach | Help, view: View) -> Body:
         case ShowReach(unit=unit):
             return ReachReply(reach(view, unit))
         case Help(word=word):
-            return HelpReply(word)
+            return HelpReply(word, view.scenario.advanced)
 
 
 def _plays_after(reading: Reading, number: int) -> bool:

@@ -82,6 +82,8 @@ class HelpReply:
     """The answer to `help`: on one order word, or the crib of them all."""
 
     word: str | None
+    advanced: bool = False
+    """The game is an Advanced one, so the crib has its orders too."""
     kind: Literal["help"] = "help"
 
 

@@ -9,8 +9,8 @@ from pbem.store.tables import DataFileRow, GameRow
 
 
 def keep_file(db: Session, file: DataFile) -> str:
-    """Returns the hash by which a game names it."""
-    digest = hashlib.sha256(file.text.encode()).hexdigest()
+    """Returns the hash by which a game names it. The name counts too: it picks a variant."""
+    digest = hashlib.sha256(f"{file.name}\n{file.text}".encode()).hexdigest()
     if db.get(DataFileRow, digest) is None:
         db.add(DataFileRow(digest=digest, name=file.name, text=file.text))
         db.flush()

@@ -84,9 +84,10 @@ class Host:
     def close(self):
         self.database.close()
 
-    def start(self, name="trial", nato=NATO, pact=PACT, seed=1, scenario="20.1"):
+    def start(self, name="trial", nato=NATO, pact=PACT, seed=1, scenario="20.1", **options):
         players = {Side.NATO: nato, Side.PACT: pact}
-        start_game(self.database, self.config, name, Catalog().files(scenario), players, seed)
+        files = Catalog().files(scenario)
+        start_game(self.database, self.config, name, files, players, seed, **options)
 
     def daemon(self, sender=None):
         return Daemon(self.database, self.config, self.mailbox, sender or self)

@@ -40,6 +40,8 @@ class GameRow(Row, table=True):
     """The one that it started under."""
     seed: bytes
     guessable: bool
+    chemical: bool = False
+    """It is played with the optional chapter 27."""
     saved: str
     """The engine's own JSON: with the files and the seed, all that loading needs."""
     turn: int

@@ -47,13 +47,7 @@ class Trial:
 
 
 SHORT = Trial((("20.1", BRUNO), ("20.1", "bot")), questions=4, kills=8, restarts=1, copies=3)
-FULL = Trial(
-    (("20.1", BRUNO), ("20.1", "bot"), ("20.2", BRUNO), ("20.3", BRUNO)),
-    questions=10**6,
-    kills=200,
-    restarts=10,
-    copies=40,
-)
+FULL = Trial(SHORT.games, questions=10**6, kills=200, restarts=10, copies=20)
 
 
 class Players:

@@ -6,6 +6,7 @@ from sqlmodel import delete, update
 from engine.dice import commitment
 from engine.game import RULES_VERSION, CannotResume, Game
 from pbem.failure import Failure
+from pbem.referee.sitting import resume
 from pbem.store.tables import (
     DataFileRow,
     EntryKind,
@@ -25,6 +26,7 @@ def refuse_to_load(*_):
     ("arguments", "words"),
     [
         ({"name": "TRIAL"}, "already a game"),
+        ({"name": "new", "chemical": True}, "--chemical needs an Advanced scenario"),
         ({"name": "two\nlines"}, "cannot name a game"),
         ({"name": "new", "nato": "nobody"}, "--nato: 'nobody' is not a plain mail address"),
         ({"name": "new", "pact": "Judge@example.org"}, "--pact: .* the referee's own address"),
@@ -44,6 +46,17 @@ def test_seeds_and_tokens_are_random_unless_the_host_fixes_the_seed(host):
     assert [mail.body.guessable for mail in host.serve()] == [False] * 4 + [True] * 4
     assert len({seat.token for seat in host.rows(Seat)}) == 8
     assert len(host.rows(DataFileRow)) == 3
+
+
+def test_a_game_keeps_its_variant_and_its_options(host):
+    host.start("advanced", scenario="31.1", chemical=True)
+    host.start("standard", scenario="31.1-standard")
+    with host.database.reading() as db:
+        games = [(row, *resume(db, row)) for row in host.rows(GameRow)]
+    assert [(s.advanced, row.chemical, g.state.tracks.chemical) for row, s, g in games] == [
+        (True, True, True),
+        (False, False, False),
+    ]
 
 
 def test_the_history_is_kept_and_play_does_not_need_it(game):

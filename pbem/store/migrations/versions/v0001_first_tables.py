@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("rules_version", sa.Integer(), nullable=False),
         sa.Column("seed", sa.LargeBinary(), nullable=False),
         sa.Column("guessable", sa.Boolean(), nullable=False),
+        sa.Column("chemical", sa.Boolean(), nullable=False),
         sa.Column("saved", sa.String(), nullable=False),
         sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("awaited", sa.String(20), nullable=True),
