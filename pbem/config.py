@@ -47,6 +47,8 @@ class Config(Table):
     address: Annotated[str, AfterValidator(referee_address)]
     name: str = "Air & Armor referee"
     host_address: Annotated[str, AfterValidator(plain_address)] | None = None
+    host_aliases: tuple[Annotated[str, AfterValidator(plain_address)], ...] = ()
+    lobby: Literal["open", "invitation"] = "open"
     mailbox: Literal["server", "local"] = "server"
     plus_addresses: bool = True
     database: Annotated[Path | str, PlainValidator(_database)] = Field("pbem.db", repr=False)

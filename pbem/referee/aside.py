@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from pbem.failure import Failure
 from pbem.mail.reading import read_mail
 from pbem.referee.door import author_of, is_from_person
+from pbem.referee.people import sender_of
 from pbem.referee.post import Post, Prompt
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
@@ -52,8 +53,12 @@ def set_aside(post: Post, row: InboxRow, error: Exception) -> None:
 def _tell_sender(post: Post, row: InboxRow, raw: bytes) -> None:
     mail = read_mail(raw, oversized=True)
     row.sender = mail.sender
-    if is_from_person(post, mail) and (author := author_of(post, mail)):
+    if not is_from_person(post, mail):
+        return
+    if author := author_of(post, mail):
         post.send(author.seat, Notice("set_aside"), Prompt(mail.message_id))
+    elif person := sender_of(post.db, mail):
+        post.tell(person, Notice("set_aside"), Prompt(mail.message_id))
 
 
 def mails_aside(db: Session) -> list[Aside]:

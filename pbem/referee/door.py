@@ -14,6 +14,9 @@ from pbem.mail.robots import Kind
 from pbem.referee.bounces import bounced_seat, mark_unreachable
 from pbem.referee.exchange import answer_player
 from pbem.referee.invitations import invitation_for, take_confirmation
+from pbem.referee.lobby.reception import answer_person
+from pbem.referee.lobby.welcome import is_for_lobby, welcome
+from pbem.referee.people import sender_of
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import Author, identify, may_write, tagged_seats
 from pbem.referee.strangers import turn_away
@@ -58,6 +61,11 @@ def admit(post: Post, row: InboxRow, mail: Incoming) -> str | None:
         reason = _admit_player(post, row, author, mail)
     elif (invitation := invitation_for(post.db, mail.tags)) and not _is_forged(post, mail):
         reason = take_confirmation(post, invitation, mail)
+    elif (person := sender_of(post.db, mail)) and not _is_forged(post, mail):
+        reason = answer_person(post, person, mail, row.game_id)
+        row.text = "" if reason else mail.text
+    elif row.game_id is None and is_for_lobby(post, mail):
+        reason = welcome(post, mail)
     else:
         reason = turn_away(post, mail)
     if reason is None:

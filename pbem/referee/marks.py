@@ -27,7 +27,11 @@ def mark_in(message_id: str | None) -> str | None:
 
 def derived_token(seat: Seat, purpose: str) -> str:
     """Of the same form as a random one, and no easier to guess from the seat's present token."""
-    return base64.b32encode(_digest(seat, f"token {seat.token} {purpose}")[:10]).decode().lower()
+    return as_token(_digest(seat, f"token {seat.token} {purpose}"))
+
+
+def as_token(digest: bytes) -> str:
+    return base64.b32encode(digest[:10]).decode().lower()
 
 
 def _digest(seat: Seat, text: str) -> bytes:

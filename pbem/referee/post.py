@@ -12,7 +12,7 @@ from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
 from pbem.referee.marks import with_mark
 from pbem.reports.letters import Body, Letter, Notice
-from pbem.store.tables import GameRow, OutboxRow, OutboxState, Priority, Seat, now
+from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Priority, Seat, now
 
 DAY = timedelta(days=1)
 
@@ -65,6 +65,24 @@ class Post:
         if seat.address and not self.times_told(seat.address, notice.name, self.time - within):
             self.send(seat, notice, prompt, priority=Priority.REMINDER)
 
+    def tell(
+        self,
+        person: PersonRow,
+        body: Body,
+        prompt: Prompt | None = None,
+        *,
+        game: str | None = None,
+        priority: Priority | None = None,
+    ) -> None:
+        """With his own token. For one who may not want it, see `people.approach`."""
+        if priority is None:
+            priority = Priority.ANSWER if prompt else Priority.REPORT
+        if self._is_capped(person.address, priority):
+            return
+        row = self._add(person.address, game, Tag(person.token), body, priority)
+        if prompt:
+            row.references, row.is_answer = prompt.message_id or "", True
+
     def write(
         self, address: str, notice: Notice, game: str | None = None, tag: Tag | None = None
     ) -> None:
@@ -75,7 +93,7 @@ class Post:
     def alert(self, notice: Notice) -> None:
         """To the host, at most once a day on one topic. He may be playing: tell him no secret."""
         host = self.config.host_address
-        if host and not self.times_told(host, notice.topic, self.time - DAY):
+        if host and not self.told_today(host, notice):
             self._add(host, None, None, notice, Priority.REPORT)
 
     def times_told(self, address: str, topic: str, since: datetime) -> int:
@@ -83,6 +101,13 @@ class Post:
         told = col(OutboxRow.topic)
         on_topic = (told == topic) | told.startswith(f"{topic} ", autoescape=True)
         return self._count(address, since, on_topic)
+
+    def told_today(self, address: str, notice: Notice) -> bool:
+        return self.times_told(address, notice.topic, self.time - DAY) > 0
+
+    def is_capped(self, address: str) -> bool:
+        """It has had its answers for the day."""
+        return self._is_capped(address, Priority.ANSWER)
 
     def game_of(self, seat: Seat) -> GameRow:
         return self.db.get_one(GameRow, seat.game_id)

@@ -19,6 +19,7 @@ from pbem.language.reading import Reading
 from pbem.referee.history import keep_history
 from pbem.referee.holds import hold
 from pbem.referee.marks import next_mark
+from pbem.referee.people import is_host, name_of
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Echo, Report
@@ -122,6 +123,7 @@ class Sitting:
 
     def position(self, seat: Seat, echo: Echo | None = None) -> Report:
         """A report of how things stand, which takes no news out of the next one."""
+        opponent = self.seats[seat.side.enemy].address
         return Report(
             briefing=self.game.briefing(seat.side),
             first=False,
@@ -130,7 +132,9 @@ class Sitting:
             seed=self.row.seed.hex() if self.game.awaited is None else None,
             guessable=self.row.guessable,
             echo=echo,
-            against_computer=self.seats[seat.side.enemy].address is None,
+            against_computer=opponent is None,
+            opponent=name_of(self.db, opponent),
+            against_host=is_host(self.post.config, opponent),
         )
 
     def resend(self, seat: Seat, prompt: Prompt | None) -> None:

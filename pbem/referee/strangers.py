@@ -24,7 +24,7 @@ def turn_away(post: Post, mail: Incoming) -> str:
         return "it failed authentication" if forged else "its token is not its sender's"
     if is_probe(mail.subject):
         return "it is a test by `pbem doctor`"
-    if owned := _seat_of_sender(post.db, mail):
+    if owned := seat_of_sender(post.db, mail):
         _warn(post, owned, Notice("wrong_token", facts={"sender": mail.sender}))
     return UNKNOWN_TOKEN if mail.tags else "it has no token"
 
@@ -39,7 +39,7 @@ def _warn(post: Post, seat: Seat, notice: Notice) -> None:
         post.send(seat, notice, None, priority=Priority.REMINDER)
 
 
-def _seat_of_sender(db: Session, mail: Incoming) -> Seat | None:
+def seat_of_sender(db: Session, mail: Incoming) -> Seat | None:
     """In a game still being played: the one that he replied to, or that last wrote to him."""
     if mail.sender is None:
         return None

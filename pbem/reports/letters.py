@@ -39,6 +39,9 @@ class Report:
     echo: Echo | None
     """The mail that this report answers, if it was this side's."""
     against_computer: bool
+    opponent: str = ""
+    """His display name."""
+    against_host: bool = False
     kind: Literal["report"] = "report"
 
 

@@ -1,6 +1,7 @@
 """A referee with a local mailbox, and players who write to it."""
 
 from contextlib import closing
+from email.message import EmailMessage
 from functools import cache
 from threading import Event
 
@@ -11,9 +12,12 @@ from pbem.catalog import Catalog
 from pbem.config import load_config, write_config
 from pbem.daemon.daemon import Daemon
 from pbem.demo.correspondent import attached_briefing, parse, plain_text, reply
+from pbem.mail.addresses import Tag
+from pbem.mail.compose import new_message_id
 from pbem.mail.folders import FolderMailbox, write_numbered
 from pbem.maps.painter import Painter
 from pbem.referee.games import start_game
+from pbem.referee.people import find_person
 from pbem.referee.press import letter_of
 from pbem.referee.summaries import summarise
 from pbem.reports.render import Renderer
@@ -115,6 +119,32 @@ class Host:
     def write(self, address, words, **headers):
         """A player replies to the latest mail that he has."""
         return self.serve(self.latest(address).reply(words, **headers))
+
+    def fresh(self, address, words, **headers):
+        """A mail that replies to nothing, and so has no token."""
+        mail = EmailMessage()
+        usual = {"From": address, "To": self.config.address, "Message_ID": new_message_id(address)}
+        for name, value in (usual | headers).items():
+            mail[name.replace("_", "-")] = value
+        mail.set_content(words)
+        return mail.as_bytes()
+
+    def person(self, address):
+        with self.database.reading() as db:
+            return find_person(db, address)
+
+    def personal(self, address, words, **headers):
+        """A mail with a person's own token."""
+        to = Tag(self.person(address).token).in_address(self.config.address)
+        return self.fresh(address, words, To=to, **headers)
+
+    def ask(self, address, words, **headers):
+        return self.serve(self.personal(address, words, **headers))
+
+    def join(self, address, name=None):
+        """A newcomer writes, and answers the welcome."""
+        (welcome,) = self.serve(self.fresh(address, "help"))
+        return self.serve(welcome.reply(f"display name {name or address.partition('@')[0]}"))[0]
 
     def summary(self, name="trial"):
         return summarise(self.database, name)

@@ -1,6 +1,19 @@
 """Mail commands that are not game orders. To add some, list their module's table here."""
 
-from pbem.referee.commands import addresses, tokens
+from pbem.referee.commands import addresses, asking, profile, tokens
+from pbem.referee.commands.call import for_seats
 
-SEAT_COMMANDS = (*addresses.COMMANDS, *tokens.COMMANDS)
+PERSON_COMMANDS = (
+    asking.HELP,
+    *asking.COMMANDS,
+    *profile.COMMANDS,
+    profile.RENEW,
+)
+"""Those that go with a person's own token."""
+
+SEAT_COMMANDS = (
+    *addresses.COMMANDS,
+    *tokens.COMMANDS,
+    *(for_seats(command, PERSON_COMMANDS) for command in (*asking.COMMANDS, *profile.COMMANDS)),
+)
 """Those that a seated player may write."""

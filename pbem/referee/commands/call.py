@@ -1,11 +1,14 @@
-"""What a seated player's command acts on."""
+"""What a command acts on: a seat, or a person."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.people import person_for
 from pbem.referee.post import Post, Prompt
 from pbem.referee.sitting import Sitting
 from pbem.reports.letters import Body
-from pbem.store.tables import Seat
+from pbem.store.tables import PersonRow, Seat
 
 
 @dataclass(frozen=True)
@@ -18,3 +21,45 @@ class Call:
 
     def answer(self, body: Body) -> None:
         self.post.send(self.seat, body, self.prompt)
+
+
+@dataclass(frozen=True)
+class PersonCall:
+    post: Post
+    person: PersonRow
+    prompt: Prompt
+    game_id: int | None
+    """The game in whose lane it runs. None in the lobby's."""
+    table: Sequence["Command[PersonCall]"]
+    claimed: list[str] = field(default_factory=list)
+
+    def answer(self, body: Body) -> None:
+        self.post.tell(self.person, body, self.prompt)
+
+    def claim(self, thing: str) -> None:
+        """All lines are checked before any runs, so no two may act on one thing."""
+        if thing in self.claimed:
+            raise Refused("An earlier line of this mail deals with that", "Drop one of them.")
+        self.claimed.append(thing)
+
+    def check_lane(self) -> None:
+        """For a command that changes the lobby."""
+        if self.game_id is not None:
+            raise Refused("This cannot share a mail with a command on a game", "Send it alone.")
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(command.topic for command in self.table))
+
+
+def for_seats(command: Command[PersonCall], table: Sequence[Command[PersonCall]]) -> Command[Call]:
+    """The same command in a reply to a report. Its answer comes from the lobby."""
+
+    def prepare(call: Call, rest: str) -> Errand:
+        assert call.seat.address is not None
+        person = person_for(call.post.db, call.seat.address)
+        as_person = PersonCall(call.post, person, call.prompt, call.seat.game_id, table)
+        return command.prepare(as_person, rest)
+
+    words, takes = command.words, command.takes
+    return Command(words, takes, command.topic, command.help, prepare, bare=command.bare)

@@ -7,10 +7,12 @@ from functools import partial
 from typing import Generic, Protocol, TypeVar
 
 from engine.briefing import Problem, Verdict
+from pbem.failure import Failure
 from pbem.language.cleaning import visible
 from pbem.language.reader import LONGEST_LINE
 from pbem.language.reading import Written
 from pbem.reports.letters import Body, Echo, Notice
+from pbem.store.database import StoreTrouble
 
 MOST_COMMANDS = 10
 """In one mail, since each may be answered by a mail of its own."""
@@ -40,10 +42,22 @@ class Command(Generic[C]):
     """`help TOPIC` explains it."""
     help: str
     prepare: Callable[[C, str], Errand]
-    """Given the rest of the line. It changes nothing, and raises Refused or returns what to do.
+    """Given the rest of the line. It changes nothing, and refuses or returns what to do.
 
     That is done only if the whole mail is accepted, after its orders and its earlier commands.
+    To refuse, it raises Refused, or a Failure worded "cause; cure".
     """
+    bare: bool = False
+    """With anything after the words, the line is prose and not this command."""
+    reoffered: bool = False
+    """In a mail with no token, it is sent back as a link. It must do no harm if that is tapped."""
+
+    def accepts(self, caller: C, rest: str) -> bool:
+        try:
+            _prepare(self, caller, rest)
+        except Refused:
+            return False
+        return True
 
 
 @dataclass
@@ -89,15 +103,27 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
     return found
 
 
-def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[], Errand] | None:
+def recognised(text: str, table: Sequence[Command[C]]) -> list[tuple[str, Command[C], str]]:
+    """Each line that is a command, with that and the rest of the line. Nothing is checked."""
+    lines = (visible(raw[:LONGEST_LINE]) for raw in text.splitlines())
+    return [(line, *found) for line in lines if (found := _command_in(line, table))][:MOST_COMMANDS]
+
+
+def _command_in(line: str, table: Sequence[Command[C]]) -> tuple[Command[C], str] | None:
     """Of two commands that begin alike, the longer is meant."""
     for command in sorted(table, key=lambda command: -len(command.words)):
-        if (rest := _after(command.words, line)) is not None:
-            return partial(_prepare, command, caller, rest)
-    if (asked := _after("help", line)) is not None:
-        asked = _bare(asked).lower()
-        if commands := [c for c in table if asked in (c.topic, c.words)]:
-            return lambda: partial(caller.answer, _help(commands))
+        rest = _after(command.words, line)
+        if rest is not None and not (command.bare and _bare(rest)):
+            return command, rest
+    return None
+
+
+def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[], Errand] | None:
+    if found := _command_in(line, table):
+        return partial(_prepare, found[0], caller, found[1])
+    asked = _after("help", line)
+    if asked is not None and (notice := help_on(_bare(asked).lower(), table)):
+        return lambda: partial(caller.answer, notice)
     return None
 
 
@@ -113,9 +139,21 @@ def _bare(rest: str) -> str:
 def _prepare(command: Command[C], caller: C, rest: str) -> Errand:
     if not command.takes and _bare(rest):
         raise Refused(f"Nothing may follow `{command.words}`", "Put it on a line of its own.")
-    return command.prepare(caller, rest)
+    try:
+        return command.prepare(caller, rest)
+    except StoreTrouble:
+        raise
+    except Failure as failure:
+        cause, _, cure = str(failure).partition("; ")
+        raise Refused(_opening(cause), f"{_opening(cure)}." if cure else "") from failure
 
 
-def _help(commands: Sequence[Command[C]]) -> Notice:
+def _opening(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def help_on(asked: str, table: Sequence[Command[C]]) -> Notice | None:
+    """On a topic, or on one command."""
+    commands = [command for command in table if asked in (command.topic, command.words)]
     entries = [{"form": f"{c.words} {c.takes}".strip(), "help": c.help} for c in commands]
-    return Notice("command_help", facts={"commands": entries})
+    return Notice("command_help", facts={"commands": entries}) if entries else None

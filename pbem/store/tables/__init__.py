@@ -20,6 +20,7 @@ from pbem.store.tables.mail import (
     OutboxState,
     Priority,
 )
+from pbem.store.tables.people import PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
 
 __all__ = [
@@ -34,9 +35,11 @@ __all__ = [
     "InboxState",
     "OutboxRow",
     "OutboxState",
+    "PersonRow",
     "Priority",
     "Pulse",
     "Seat",
+    "ServerKey",
     "Submission",
     "Task",
     "now",

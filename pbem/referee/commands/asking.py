@@ -1,0 +1,37 @@
+"""What a person may ask the lobby."""
+
+from functools import partial
+
+from pbem.language import help as order_help
+from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.reader import Command, Errand, help_on
+from pbem.referee.lobby.lists import lobby_facts, scenario_facts
+from pbem.reports.letters import HelpReply, Notice
+
+
+def _help(call: PersonCall, rest: str) -> Errand:
+    word = rest.partition("#")[0].strip(" .!?").lower()
+    if notice := help_on(word, call.table):
+        return partial(call.answer, notice)
+    if word == "orders" or order_help.ALIASES.get(word, word) in order_help.ENTRIES:
+        return partial(call.answer, HelpReply(None if word == "orders" else word))
+    return _lobby(call, rest)
+
+
+def _lobby(call: PersonCall, _: str) -> Errand:
+    def show() -> None:
+        call.answer(Notice("lobby/help", facts=lobby_facts(call.post, call.person, call.topics)))
+
+    return show
+
+
+def _scenarios(call: PersonCall, _: str) -> Errand:
+    facts = {"scenarios": scenario_facts(call.post.config)}
+    return partial(call.answer, Notice("lobby/scenarios", facts=facts))
+
+
+HELP = Command("help", "[TOPIC]", "lobby", "Explains a topic, a command or an order.", _help)
+COMMANDS = (
+    Command("lobby", "", "lobby", "Tells how to find a game.", _lobby, bare=True),
+    Command("scenarios", "", "lobby", "Describes the scenarios.", _scenarios, bare=True),
+)

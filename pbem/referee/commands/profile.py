@@ -1,0 +1,63 @@
+"""A person's display name, time zone and token."""
+
+from pbem.clocks.times import read_zone
+from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.reader import Command, Errand
+from pbem.referee.lobby.profiles import checked_name, profile_notice, set_name
+from pbem.referee.people import secret_token
+from pbem.reports.letters import Notice
+
+
+def _name(call: PersonCall, rest: str) -> Errand:
+    name = checked_name(call.post.db, call.person, rest.partition("#")[0])
+
+    def rename() -> None:
+        set_name(call.person, name)
+        call.answer(profile_notice(call.post, call.person))
+
+    return rename
+
+
+def _zone(call: PersonCall, rest: str) -> Errand:
+    zone = read_zone(rest.partition("#")[0])
+
+    def move() -> None:
+        call.person.zone = zone.key
+        call.answer(profile_notice(call.post, call.person))
+
+    return move
+
+
+def _renew(call: PersonCall, _: str) -> Errand:
+    def renew() -> None:
+        call.person.token = secret_token(call.post.db, f"renewal {call.person.token}")
+        call.answer(Notice("lobby/token_renewed"))
+
+    return renew
+
+
+COMMANDS = (
+    Command(
+        "display name",
+        "NAME",
+        "profile",
+        "Sets the name that others see in games, lists and standings, in place of your address.",
+        _name,
+    ),
+    Command(
+        "time zone",
+        "ZONE",
+        "profile",
+        "Shows your deadlines in that zone. Name its city, as in `time zone Europe/Berlin`.",
+        _zone,
+    ),
+    Command("timezone", "ZONE", "profile", "The same.", _zone),
+)
+RENEW = Command(
+    "renew token",
+    "",
+    "token",
+    "Replaces the secret token in your mails from the lobby. Use it if someone else has seen "
+    "one of them. Each of your games has a token of its own, which this leaves alone.",
+    _renew,
+)

@@ -1,0 +1,1 @@
+"""What people do outside a game: joining, offering games, and watching them."""

@@ -1,0 +1,109 @@
+"""Who is who, apart from any game."""
+
+import hmac
+import re
+import unicodedata
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Session, col, select
+
+from pbem.config import Config
+from pbem.mail.addresses import Tag, is_own
+from pbem.mail.reading import Incoming
+from pbem.referee.marks import as_token
+from pbem.referee.post import Post
+from pbem.reports.letters import Notice
+from pbem.store.tables import PersonRow, Priority, Seat, ServerKey
+
+
+def secret(db: Session, purpose: str) -> bytes:
+    """As hard to guess as random bytes, but the same again when a restore replays the mail."""
+    return hmac.digest(db.exec(select(ServerKey.key)).one(), purpose.encode(), "sha256")
+
+
+def secret_token(db: Session, purpose: str) -> str:
+    return as_token(secret(db, f"token {purpose}"))
+
+
+def find_person(db: Session, address: str | None) -> PersonRow | None:
+    return db.exec(select(PersonRow).where(PersonRow.address == address)).first()
+
+
+def person_for(db: Session, address: str) -> PersonRow:
+    """Found or made. Two lanes may make the same one at once."""
+    if person := find_person(db, address):
+        return person
+    new = PersonRow(address=address, token=secret_token(db, f"person {address}"))
+    insert = sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
+    db.exec(insert(PersonRow).values(new.model_dump(exclude={"id"})).on_conflict_do_nothing())
+    return db.exec(select(PersonRow).where(PersonRow.address == address)).one()
+
+
+def person_called(db: Session, text: str) -> PersonRow | None:
+    """By his address, or by the name that others see."""
+    if "@" in text:
+        return find_person(db, text.lower())
+    if number := re.fullmatch("player([0-9]{1,9})", key := name_key(text)):
+        return db.get(PersonRow, int(number[1]))
+    return db.exec(select(PersonRow).where(PersonRow.name_key == key)).first()
+
+
+def name_key(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+
+
+def name_of(db: Session, address: str | None) -> str:
+    """Of whoever holds a seat."""
+    return person_for(db, address).shown if address else "the computer"
+
+
+def zone_of(db: Session, address: str | None) -> ZoneInfo:
+    person = find_person(db, address)
+    return ZoneInfo(person.zone if person else "UTC")
+
+
+def is_host(config: Config, address: str | None) -> bool:
+    hosts = filter(None, (config.host_address, *config.host_aliases))
+    return any(is_own(address, host) for host in hosts)
+
+
+def is_member(db: Session, person: PersonRow) -> bool:
+    """He has confirmed his address, or holds a seat."""
+    seat = select(Seat.id).where(Seat.address == person.address).limit(1)
+    return person.confirmed_at is not None or db.exec(seat).first() is not None
+
+
+def may_join(post: Post, address: str) -> bool:
+    if post.config.lobby == "open" or is_host(post.config, address):
+        return True
+    person = find_person(post.db, address)
+    return person is not None and (person.admitted or is_member(post.db, person))
+
+
+def tagged_person(db: Session, tags: Sequence[Tag]) -> PersonRow | None:
+    tokens = [tag.token for tag in tags]
+    return db.exec(select(PersonRow).where(col(PersonRow.token).in_(tokens))).first()
+
+
+def sender_of(db: Session, mail: Incoming) -> PersonRow | None:
+    """None unless the mail has a person's token and comes from his address."""
+    person = find_person(db, mail.sender)
+    return person if person and person.token in {tag.token for tag in mail.tags} else None
+
+
+def may_approach(db: Session, address: str) -> bool:
+    """Whether the address may be sent a mail that it has not asked for."""
+    person = find_person(db, address)
+    return person is None or person.invited_at is None or is_member(db, person)
+
+
+def approach(post: Post, person: PersonRow, notice: Notice) -> bool:
+    """Mail someone who has not asked for it. False if he is a stranger who has had his one."""
+    if not may_approach(post.db, person.address):
+        return False
+    if not is_member(post.db, person):
+        person.invited_at = post.time
+    post.tell(person, notice, priority=Priority.REPORT)
+    return True
