@@ -1,6 +1,7 @@
 """Mail addresses, and the seat tokens that travel in them or in the subject."""
 
 import base64
+import hashlib
 import re
 import secrets
 from dataclasses import dataclass
@@ -83,3 +84,12 @@ def referee_address(text: str) -> str:
 
 def domain_of(address: str) -> str:
     return address.rpartition("@")[2]
+
+
+def mailbox_of(address: str) -> str:
+    """A hash, which is the same for addresses that differ by a plus tag or, at Gmail, by dots."""
+    local, _, domain = address.rpartition("@")
+    local = local.partition("+")[0]
+    if domain in ("gmail.com", "googlemail.com"):
+        local, domain = local.replace(".", ""), "gmail.com"
+    return hashlib.sha256(f"{local}@{domain}".encode()).hexdigest()

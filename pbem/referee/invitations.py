@@ -9,6 +9,7 @@ from pbem.language.cleaning import visible, words_of
 from pbem.mail.addresses import Tag
 from pbem.mail.reading import Incoming
 from pbem.referee.marks import derived_token
+from pbem.referee.people import note_approach, person_for, zone_of
 from pbem.referee.post import DAY, Post, Prompt
 from pbem.referee.seats import further_addresses
 from pbem.referee.sitting import Sitting
@@ -29,6 +30,7 @@ def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
     )
     facts = {"asker": seat.address, "days": VALID_FOR.days}
     notice = Notice(_REQUEST, facts=facts, about=str(seat.id))
+    note_approach(post.db, address)
     post.write(address, notice, post.game_of(seat).name, Tag(token))
 
 
@@ -64,6 +66,8 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
         invitation.token = None
         return None
     post.db.delete(invitation)
+    if (person := person_for(post.db, invitation.address)).confirmed_at is None:
+        person.zone = zone_of(post.db, seat.address).key
     seat.address, seat.bounced = invitation.address, None
     post.send(seat, notice, prompt, priority=Priority.REPORT)
     if sitting := Sitting.open(post, post.game_of(seat)):

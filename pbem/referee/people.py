@@ -10,12 +10,12 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, select
 
 from pbem.config import Config
-from pbem.mail.addresses import Tag, is_own
+from pbem.mail.addresses import Tag, is_own, mailbox_of
 from pbem.mail.reading import Incoming
 from pbem.referee.marks import as_token
 from pbem.referee.post import Post
 from pbem.reports.letters import Notice
-from pbem.store.tables import PersonRow, Priority, Seat, ServerKey
+from pbem.store.tables import AddressRow, Approached, PersonRow, Seat, ServerKey
 
 
 def secret(db: Session, purpose: str) -> bytes:
@@ -71,15 +71,14 @@ def is_host(config: Config, address: str | None) -> bool:
 
 def is_member(db: Session, person: PersonRow) -> bool:
     """He has confirmed his address, or holds a seat."""
-    seat = select(Seat.id).where(Seat.address == person.address).limit(1)
-    return person.confirmed_at is not None or db.exec(seat).first() is not None
+    return person.confirmed_at is not None or _is_seated(db, person.address)
 
 
 def may_join(post: Post, address: str) -> bool:
     if post.config.lobby == "open" or is_host(post.config, address):
         return True
     person = find_person(post.db, address)
-    return person is not None and (person.admitted or is_member(post.db, person))
+    return bool(person and (person.admitted or person.confirmed_at)) or _is_seated(post.db, address)
 
 
 def tagged_person(db: Session, tags: Sequence[Tag]) -> PersonRow | None:
@@ -95,15 +94,30 @@ def sender_of(db: Session, mail: Incoming) -> PersonRow | None:
 
 def may_approach(db: Session, address: str) -> bool:
     """Whether the address may be sent a mail that it has not asked for."""
-    person = find_person(db, address)
-    return person is None or person.invited_at is None or is_member(db, person)
+    return _is_confirmed(db, address) or db.get(Approached, mailbox_of(address)) is None
+
+
+def note_approach(db: Session, address: str) -> None:
+    if not _is_confirmed(db, address):
+        db.merge(Approached(mailbox=mailbox_of(address)))
 
 
 def approach(post: Post, person: PersonRow, notice: Notice) -> bool:
     """Mail someone who has not asked for it. False if he is a stranger who has had his one."""
     if not may_approach(post.db, person.address):
         return False
-    if not is_member(post.db, person):
-        person.invited_at = post.time
-    post.tell(person, notice, priority=Priority.REPORT)
+    note_approach(post.db, person.address)
+    post.tell(person, notice)
     return True
+
+
+def _is_confirmed(db: Session, address: str) -> bool:
+    added = select(AddressRow.id).where(AddressRow.address == address)
+    if db.exec(added.where(col(AddressRow.token).is_(None)).limit(1)).first():
+        return True
+    person = find_person(db, address)
+    return bool(person and person.confirmed_at) or _is_seated(db, address)
+
+
+def _is_seated(db: Session, address: str) -> bool:
+    return db.exec(select(Seat.id).where(Seat.address == address).limit(1)).first() is not None

@@ -7,6 +7,7 @@ from pbem.mail.addresses import is_own, plain_address
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand, Refused
 from pbem.referee.invitations import VALID_FOR, forget, invitations_today, invite
+from pbem.referee.people import may_approach
 from pbem.referee.seats import further_addresses, may_write
 from pbem.reports.letters import Notice
 
@@ -16,7 +17,7 @@ _MOST_REQUESTS_A_DAY = 3
 
 
 def _ask(call: Call, rest: str, *, takes_over: bool) -> Errand:
-    address, post = _address_in(rest), call.post
+    address, post = address_in(rest), call.post
     if is_own(address, post.config.address):
         raise Refused("That is the referee's own address")
     if address == call.seat.address:
@@ -34,16 +35,22 @@ def _ask(call: Call, rest: str, *, takes_over: bool) -> Errand:
             f"You have asked for a new address {_MOST_REQUESTS_A_DAY} times today",
             "Look in its junk folder, or try again tomorrow.",
         )
+    if not may_approach(post.db, address):
+        raise Refused(
+            "That address has had the one mail that the referee sends a stranger",
+            "Answer that mail. Or write `help` from there, answer the welcome, and ask again.",
+        )
 
     def ask() -> None:
-        invite(post, call.seat, address, takes_over=takes_over)
+        if may_approach(post.db, address):  # An earlier line may have used it up.
+            invite(post, call.seat, address, takes_over=takes_over)
         _show(call)
 
     return ask
 
 
 def _remove(call: Call, rest: str) -> Errand:
-    address = _address_in(rest)
+    address = address_in(rest)
     if address == call.seat.address:
         raise Refused("Your reports go to that address", "`change address` sends them elsewhere.")
     if address not in [row.address for row in further_addresses(call.post.db, call.seat)]:
@@ -65,7 +72,7 @@ def _show(call: Call) -> None:
     call.answer(Notice("addresses", facts=facts))
 
 
-def _address_in(rest: str) -> str:
+def address_in(rest: str) -> str:
     """Mail programs write one as `a@example.org<mailto:a@example.org>`, too."""
     words = re.split(r'mailto:|[ <>\[\](),;"]', rest.partition(" #")[0].lower())
     try:

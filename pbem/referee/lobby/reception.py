@@ -11,14 +11,15 @@ from pbem.mail.reading import Incoming
 from pbem.referee.commands import PERSON_COMMANDS
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, read_commands, recognised
-from pbem.referee.lobby.welcome import may_answer
 from pbem.referee.people import is_member, may_join
-from pbem.referee.post import Post, Prompt
+from pbem.referee.post import DAY, Post, Prompt
 from pbem.reports.letters import Notice
 from pbem.store.tables import PersonRow, Priority
 
 _REFUSALS = ("decline", "block challenges")
 """A stranger who says only these stays one, and so is not written to again."""
+_MOST_EMPTY_MAILS = 5
+"""Answered in a day."""
 _MOST_OTHER_LINES = 50
 _NEAR = 0.85
 _SHORTEST_MISSPELT = 6
@@ -80,7 +81,8 @@ def _meant(line: str, table: Sequence[Command[PersonCall]]) -> str | None:
 
 def _say_nothing_ran(call: PersonCall, notice: Notice) -> str | None:
     """Seldom, since a robot that bears no mark writes just such mail."""
-    if not may_answer(call.post, call.person, notice):
+    post = call.post
+    if post.times_told(call.person.address, notice.name, post.time - DAY) >= _MOST_EMPTY_MAILS:
         return "it has no command, like too many before it"
     call.answer(notice)
     return None

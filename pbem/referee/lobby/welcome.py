@@ -1,10 +1,11 @@
 """Mail with no token. Its From may be forged, so nothing runs, and few answers go."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlmodel import col, func, select
 
-from pbem.mail.addresses import is_probe
+from pbem.mail.addresses import is_probe, mailbox_of
 from pbem.mail.authenticity import Authenticity, authenticity
 from pbem.mail.reading import Incoming
 from pbem.referee.commands import PERSON_COMMANDS
@@ -18,11 +19,12 @@ from pbem.reports.letters import Notice
 from pbem.store.tables import OutboxRow, PersonRow, Priority
 
 _WELCOME = "lobby/welcome"
+_DOUBTFUL = "doubtful"
 _YEAR = timedelta(days=365)
 _MOST_TO_STRANGER = 3
-"""In a year, of one kind."""
-_MOST_TO_MEMBER = 10
-"""In a day, of one kind."""
+"""In a year, to one mailbox, unless the receiving server vouches for the sender."""
+_MOST_A_DAY = 10
+"""To anyone."""
 _MOST_WELCOMES = 50
 """In a day, to all strangers together: junk mail forges many senders."""
 
@@ -41,35 +43,30 @@ def welcome(post: Post, mail: Incoming) -> str | None:
     """Mail the sender his token. Returns why not, if not."""
     if owner := tagged_person(post.db, mail.tags):
         return _warn(post, owner, mail)
-    verdict = authenticity(mail, post.config.imap.trusted_server)
-    if mail.sender is None or verdict is Authenticity.FAILED:
+    verdict, address = authenticity(mail, post.config.imap.trusted_server), mail.sender
+    if address is None or verdict is Authenticity.FAILED:
         return "it failed authentication"
-    known = find_person(post.db, mail.sender)
+    known = find_person(post.db, address)
     is_new = known is None or not is_member(post.db, known)
-    vouched = verdict is Authenticity.PASSED
-    if is_new and not vouched and _welcomes_today(post) >= _MOST_WELCOMES:
+    doubtful = is_new and verdict is not Authenticity.PASSED
+    notice = Notice(_WELCOME, about=f"{_DOUBTFUL} {mailbox_of(address)}" if doubtful else "")
+    if doubtful and _sent(post, f"{_WELCOME} {_DOUBTFUL}", DAY) >= _MOST_WELCOMES:
         return f"{_MOST_WELCOMES} strangers have been answered today"
-    about = "stranger" if is_new else "member"
-    if not may_join(post, mail.sender):
-        if not post.times_told(mail.sender, _WELCOME, post.time - _YEAR):
-            post.write(mail.sender, Notice(_WELCOME, facts={"closed": True}, about=about))
-        return "the server is by invitation only"
-    person = person_for(post.db, mail.sender)
-    if not may_answer(post, person, Notice(_WELCOME), vouched=vouched):
+    if doubtful and _sent(post, notice.topic, _YEAR) >= _MOST_TO_STRANGER:
         return "it has no token, like too many before it"
+    if not may_join(post, address):
+        if not post.times_told(address, _WELCOME, post.time - _YEAR):
+            post.write(address, replace(notice, facts={"closed": True}))
+        return "the server is by invitation only"
+    if post.times_told(address, _WELCOME, post.time - DAY) >= _MOST_A_DAY:
+        return "it has no token, like too many before it"
+    person = person_for(post.db, address)
     call = PersonCall(post, person, Prompt(mail.message_id), None, PERSON_COMMANDS)
     facts = lobby_facts(post, person, call.topics) | _reoffered(call, mail)
     facts |= {"closed": False, "new": is_new}
     # Not counted as an answer, or a forger could use up the owner's day.
-    post.tell(person, Notice(_WELCOME, None, facts, about), call.prompt, priority=Priority.REMINDER)
+    post.tell(person, replace(notice, facts=facts), call.prompt, priority=Priority.REMINDER)
     return None
-
-
-def may_answer(post: Post, person: PersonRow, notice: Notice, *, vouched: bool = False) -> bool:
-    """For an answer that a forger or a robot might draw."""
-    if vouched or is_member(post.db, person):
-        return post.times_told(person.address, notice.name, post.time - DAY) < _MOST_TO_MEMBER
-    return post.times_told(person.address, notice.name, post.time - _YEAR) < _MOST_TO_STRANGER
 
 
 def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
@@ -91,7 +88,8 @@ def _warn(post: Post, owner: PersonRow, mail: Incoming) -> str:
     return "it failed authentication" if forged else "its token is not its sender's"
 
 
-def _welcomes_today(post: Post) -> int:
-    topic = Notice(_WELCOME, about="stranger").topic
-    today = (OutboxRow.topic == topic, col(OutboxRow.created_at) > post.time - DAY)
-    return post.db.exec(select(func.count()).where(*today)).one()
+def _sent(post: Post, topic: str, within: timedelta) -> int:
+    """To any address."""
+    on_topic = col(OutboxRow.topic).startswith(topic)
+    lately = col(OutboxRow.created_at) > post.time - within
+    return post.db.exec(select(func.count()).where(on_topic, lately)).one()

@@ -20,11 +20,12 @@ from pbem.store.tables.mail import (
     OutboxState,
     Priority,
 )
-from pbem.store.tables.people import PersonRow, ServerKey
+from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
 
 __all__ = [
     "AddressRow",
+    "Approached",
     "DataFileRow",
     "EntryKind",
     "FolderRow",

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import Field
+from sqlmodel import Field, SQLModel
 
 from pbem.store.tables.columns import Row
 
@@ -28,8 +28,6 @@ class PersonRow(Row, table=True):
     zone: str = "UTC"
     confirmed_at: datetime | None = None
     """When he first gave a command with his token."""
-    invited_at: datetime | None = None
-    """When he got the one mail that a stranger may be sent unasked."""
     admitted: bool = False
     """He may join even an invitation-only server."""
     takes_challenges: bool = True
@@ -38,3 +36,11 @@ class PersonRow(Row, table=True):
     def shown(self) -> str:
         """What others see of him, which is never his address."""
         return self.name or f"Player {self.id}"
+
+
+class Approached(SQLModel, table=True):
+    """A mailbox that has had the one mail which a stranger may be sent unasked. Kept for ever."""
+
+    __tablename__ = "approached"
+
+    mailbox: str = Field(primary_key=True)

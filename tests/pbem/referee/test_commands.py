@@ -40,8 +40,12 @@ def test_a_changed_address_gets_the_game_and_the_old_one_is_told(game):
 
 
 def test_a_request_for_confirmation_is_rationed_and_lapses(game):
-    for _ in range(4):
-        mails = game.write(NATO, f"add address {NEW}")
+    game.write(NATO, f"add address {NEW}\nadd address new+twice@example.org")
+    (refusal,) = game.write(PACT, "add address new+again@example.org")
+    assert "has had the one mail" in refusal.errors[0].reason
+    assert [mail.to for mail in game.mails if mail.kind == "confirm_address"] == [NEW]
+    for number in range(3):
+        mails = game.write(NATO, f"add address other{number}@example.org")
     assert "3 times today" in mails[0].errors[0].reason
     with time_machine.travel(now() + timedelta(days=8)):
         assert game.write(NEW, "confirm") == []

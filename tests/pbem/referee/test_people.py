@@ -36,7 +36,7 @@ def test_forged_mail_draws_three_answers_a_year_and_none_if_the_server_sees_thro
     host.config.imap.trusted_server = "mx.example.org"
     verdict = "mx.example.org; dmarc={} header.from=example.org".format
     assert host.serve(host.fresh(ANN, "help", Authentication_Results=verdict("fail"))) == []
-    assert len(host.serve(*(host.fresh(ANN, "help") for _ in range(5)))) == 3
+    assert len(host.serve(*(host.fresh(f"ann+{n}@example.org", "help") for n in range(5)))) == 3
     with time_machine.travel(now() + timedelta(days=300)):
         assert host.serve(host.fresh(ANN, "help")) == []
         assert host.serve(host.fresh(ANN, "", Authentication_Results=verdict("pass")))

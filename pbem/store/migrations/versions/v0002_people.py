@@ -26,11 +26,15 @@ def upgrade() -> None:
         sa.Column("name_key", sa.String(), nullable=True),
         sa.Column("zone", sa.String(), nullable=False),
         sa.Column("confirmed_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("invited_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("admitted", sa.Boolean(), nullable=False),
         sa.Column("takes_challenges", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_person"),
         sa.UniqueConstraint("address", name="uq_person_address"),
         sa.UniqueConstraint("token", name="uq_person_token"),
         sa.UniqueConstraint("name_key", name="uq_person_name_key"),
+    )
+    op.create_table(
+        "approached",
+        sa.Column("mailbox", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("mailbox", name="pk_approached"),
     )
