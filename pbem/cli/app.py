@@ -14,6 +14,7 @@ from pbem.cli import (
     reading,
     scenarios,
     selfplay,
+    site,
     upkeep,
     verifying,
 )
@@ -30,6 +31,7 @@ app.command()(upkeep.restore)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
 app.command()(verifying.verify)
+app.command()(site.site)
 app.add_typer(game.app, name="game")
 app.add_typer(mail.app, name="mail")
 app.add_typer(scenarios.app, name="scenarios")

@@ -71,28 +71,28 @@ def number_fights(canvas: Canvas, fights: Sequence[Fight]) -> None:
     """Targets with room for their numbers go first, lest a neighbour's numbers take it."""
     scale = canvas.scale
     badges = [
-        (_badge(numbers, scale), _target(scale, fired))
-        for fired, numbers in _by_target(fights)
+        (badge(numbers, scale), _target(scale, fired))
+        for fired, numbers in by_target(fights)
         if canvas.window.holds(_target(scale, fired))
     ]
-    for badge, target in sorted(badges, key=lambda each: not fits_in_hex(canvas, *each)):
-        pin(canvas, badge, target)
+    for label, target in sorted(badges, key=lambda each: not fits_in_hex(canvas, *each)):
+        pin(canvas, label, target)
 
 
 def list_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Sprite]:
     """Each target with the numbers of its fights, to print under the map."""
     listed = []
-    for fired, numbers in _by_target(fights):
+    for fired, numbers in by_target(fights):
         where = f"on bridge {fired.bridge}" if fired.bridge else f"on {fired.hex}"
         if not canvas.window.holds(_target(canvas.scale, fired)):
             where += " (not in view)"
         listed.append(
-            in_a_row([_badge(numbers, _LIST_SCALE), text(where, 18, face=Face.REGULAR)], 6)
+            in_a_row([badge(numbers, _LIST_SCALE), text(where, 18, face=Face.REGULAR)], 6)
         )
     return listed
 
 
-def _by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
+def by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
     """A fire at each target, and the numbers of all the fights there, a few at a time."""
     targets: dict[Hex | Hexside, list[Fight]] = {}
     for fight in fights:
@@ -103,7 +103,7 @@ def _by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
             yield some[0].fired, ",".join(f"{fight.number}" for fight in some)
 
 
-def _badge(numbers: str, scale: Scale) -> Sprite:
+def badge(numbers: str, scale: Scale) -> Sprite:
     return tag(numbers, max(14, 0.19 * scale.size), palette.INK, palette.YELLOW, palette.INK)
 
 

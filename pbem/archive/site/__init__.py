@@ -1,0 +1,1 @@
+"""Archives as static pages: an index, a page for each tournament, a replay of each game."""

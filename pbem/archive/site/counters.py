@@ -1,0 +1,63 @@
+"""What is printed on the counters. The page draws them, so that they stay sharp and can move."""
+
+from engine.forces import Counter
+from engine.hexes import Hex
+from engine.view import SeenUnit, View
+from pbem.archive.format import Json
+from pbem.archive.site.pools import Pictures, Pool
+from pbem.archive.site.sheet import SCALE
+from pbem.maps.counters import Print, print_of
+from pbem.maps.flags import Flag, flag_sprite, flags_of
+from pbem.maps.palette import Colour
+from pbem.maps.symbols import symbol
+
+Face = tuple[str, str, bool, tuple[Flag, ...]]
+"""What changes in play: a counter's id, its strength as shown, whether it is used, its flags."""
+
+
+class Counters:
+    def __init__(self, pictures: Pictures) -> None:
+        self.faces: Pool[Face] = Pool()
+        self.printed: dict[str, Json] = {}
+        self._pictures = pictures
+        self._known: dict[object, int] = {}
+
+    def stacks(self, view: View) -> dict[Hex, list[int]]:
+        """The numbers of the faces in each hex, from the top."""
+        stacks: dict[Hex, list[int]] = {}
+        for unit in view.units:
+            if unit.hex in view.scenario.area:
+                stacks.setdefault(unit.hex, []).append(self._face(unit, view))
+        return stacks
+
+    def flags(self) -> dict[Flag, int]:
+        """The picture of each that a face carries."""
+        carried = {flag for *_, flags in self.faces.things() for flag in flags}
+        return {f: self._pictures.number(flag_sprite(f, SCALE)) for f in Flag if f in carried}
+
+    def _face(self, unit: SeenUnit, view: View) -> int:
+        key = (unit.id, unit.steps, unit.last_seen, unit.used, flags_of(unit, view))
+        if key not in self._known:
+            shown = print_of(unit, view)
+            self._known[key] = self.faces.number((unit.id, shown.strength, shown.used, shown.flags))
+            if unit.id not in self.printed:
+                self.printed[unit.id] = self._printed(unit.counter, shown)
+        return self._known[key]
+
+    def _printed(self, counter: Counter, shown: Print) -> Json:
+        livery = shown.livery
+        frame = symbol(shown.type, 84, 56, livery.symbol, airmobile=shown.airmobile)
+        return {
+            "side": livery.side,
+            "kind": counter.kind.name,
+            "formation": counter.formation.name,
+            "values": shown.values,
+            "symbol": self._pictures.number(frame),
+            "face": _css(livery.face),
+            "usedFace": _css(livery.used_face),
+            "ink": _css(livery.type_colour),
+        }
+
+
+def _css(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"

@@ -1,0 +1,127 @@
+"""A site's folder. Each file appears whole or not at all, and the index comes last."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from uuid import uuid4
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import ValidationError
+
+from pbem.archive.format import GameArchive, Tournament
+from pbem.archive.moments import scenario_of
+from pbem.archive.site.listing import Contents, Listing
+from pbem.archive.site.replay import replay
+from pbem.archive.site.sheet import draw_sheet, sheet_name
+from pbem.failure import Failure
+from pbem.maps.tiles import Tiles
+from pbem.reports.wording import Wording
+
+_CONTENTS = "site.json"
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A tournament, with its page's name and the replays of its games by name."""
+
+    page: str
+    tournament: Tournament
+    games: Mapping[str, Listing]
+
+
+class Site:
+    def __init__(self, folder: Path, map_cache: Path | None = None) -> None:
+        """Raises Failure for a folder that holds something else."""
+        self._folder = folder
+        self._earlier = _contents(folder)
+        self._tiles = Tiles(map_cache)
+        loader = PackageLoader("pbem")
+        self._wording = Wording(loader)
+        self._templates = Environment(
+            loader=loader,
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        assets = files("pbem").joinpath("templates", "site", "assets").iterdir()
+        self._assets = {asset.name: asset.read_bytes() for asset in assets}
+        self._build = _digest(version("air-armor-pbem"), sorted(self._assets.items()))
+
+    def kept(self, page: str, edition: object) -> Listing | None:
+        """A replay that need not be written again."""
+        wanted = (page, _digest(self._build, edition))
+        for game in self._earlier.games:
+            if (game.page, game.edition) == wanted:
+                paths = Contents(games=(game,)).paths()
+                return game if all((self._folder / path).exists() for path in paths) else None
+        return None
+
+    def write_game(self, game: GameArchive, page: str, edition: object = None) -> Listing:
+        """`edition` is for `kept` to compare. Raises BadArchive."""
+        scenario = scenario_of(game)
+        data, sheet = replay(game, scenario, self._wording), sheet_name(game, scenario)
+        listing = Listing.of(game, page, sheet, _digest(self._build, edition))
+        others = (each for each in self._earlier.games if each.page != page)
+        self._note(self._earlier.model_copy(update={"games": (*others, listing)}))
+        if not (self._folder / "maps" / sheet).exists():
+            self._write(f"maps/{sheet}", draw_sheet(scenario, self._tiles))
+        details = {"header": game.header, "credit": scenario.board.credit, "data": data}
+        self._page(f"games/{page}", "game", game=listing, **details)
+        return listing
+
+    def finish(self, games: Sequence[Listing], contests: Sequence[Contest]) -> Path:
+        """Write the index of these, and remove the site's other pages. Returns the index."""
+        contents = Contents(games=tuple(games), tournaments=tuple(each.page for each in contests))
+        self._note(self._earlier)
+        for name, content in self._assets.items():
+            self._write(f"assets/{name}", content)
+        for contest in contests:
+            self._page(f"tournaments/{contest.page}", "tournament", contest=contest)
+        entered = {game.page: each for each in contests for game in each.games.values()}
+        self._page("index.html", "index", games=games, contests=contests, entered=entered)
+        for path in self._earlier.paths() - contents.paths():
+            (self._folder / path).unlink(missing_ok=True)
+        self._note(contents)
+        return self._folder / "index.html"
+
+    def _note(self, contents: Contents) -> None:
+        """A page is noted before it is written, so that none is ever left behind unknown."""
+        self._write(_CONTENTS, contents.model_dump_json().encode())
+        self._earlier = contents
+
+    def _page(self, path: str, template: str, **context: object) -> None:
+        root = "../" * path.count("/")
+        html = self._templates.get_template(f"site/{template}.html").render(root=root, **context)
+        self._write(path, html.encode())
+
+    def _write(self, name: str, content: bytes) -> None:
+        path = self._folder / name
+        if path.is_file() and path.read_bytes() == content:
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{uuid4().hex}.part")
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _contents(folder: Path) -> Contents:
+    try:
+        return Contents.model_validate_json((folder / _CONTENTS).read_bytes())
+    except FileNotFoundError:
+        if not any((folder / name).exists() for name in ("index.html", "games", "assets")):
+            return Contents()
+    except ValidationError:
+        pass
+    raise Failure(f"{folder} holds pages that are not this site's: empty it, or name another")
+
+
+def _digest(*things: object) -> str:
+    return hashlib.sha256(repr(things).encode()).hexdigest()[:16]

@@ -1,0 +1,155 @@
+"""All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
+
+from collections.abc import Iterator, Sequence
+
+from jinja2 import TemplateError
+
+from engine.events import Event
+from engine.hexes import Hex
+from engine.scenario import Scenario
+from engine.view import View
+from pbem.archive.format import GameArchive, Json, Orders
+from pbem.archive.moments import Moment, moments
+from pbem.archive.refusal import BadArchive
+from pbem.archive.site import measures
+from pbem.archive.site.counters import Counters
+from pbem.archive.site.overlay import Overlay
+from pbem.archive.site.pools import Pictures, Pool
+from pbem.archive.site.sheet import SCALE, sheet_box
+from pbem.archive.site.sights import Sight, Viewer, sight_of, viewers
+from pbem.maps import situation
+from pbem.maps.counters import counter_box
+from pbem.maps.geometry import pixel
+from pbem.maps.legend import terrain_key
+from pbem.maps.routes import routes
+from pbem.reports.page import Bullets, Heading, Paragraph
+from pbem.reports.wording import Wording
+
+Line = tuple[str, str, str, tuple[str, ...]]
+"""Of a story: its kind, its lead, its text and its small print."""
+
+
+class _Stock:
+    """What the viewers' frames share."""
+
+    def __init__(self, scenario: Scenario, wording: Wording) -> None:
+        self.pictures = Pictures()
+        self.overlay = Overlay(scenario, self.pictures)
+        self.counters = Counters(self.pictures)
+        self.lines: Pool[Line] = Pool()
+        self._wording = wording
+
+    def story(self, view: View, events: Sequence[Event]) -> list[int]:
+        return [self.lines.number(line) for line in self._told(view, events)] if events else []
+
+    def _told(self, view: View, events: Sequence[Event]) -> Iterator[Line]:
+        for block in self._wording.onlooker_page("site/story.j2", view, events).blocks:
+            match block:
+                case Heading():
+                    yield "heading", "", block.text, ()
+                case Paragraph():
+                    yield block.tone, "", block.text, ()
+                case Bullets():
+                    yield from (("item", i.lead, i.text, tuple(i.details)) for i in block.items)
+
+
+class _Reel:
+    """One viewer's frames. Each gives only the stacks that changed since the one before."""
+
+    def __init__(self, viewer: Viewer, stock: _Stock) -> None:
+        self.viewer = viewer
+        self.frames: list[Json] = []
+        self._stock = stock
+        self._stacks: dict[Hex, list[int]] = {}
+        self._luck = measures.Luck()
+
+    def add(self, moment: Moment) -> None:
+        sight = sight_of(moment, self.viewer)
+        if sight is None or self._is_unnoticed(moment, sight):
+            return
+        view, events, overlay = sight.view, sight.events, self._stock.overlay
+        frame = {
+            "number": moment.number,
+            "at": moment.step.at.isoformat(),
+            "turn": view.tracks.turn,
+            "phase": view.tracks.phase,
+            "deed": sight.deed,
+            "story": self._stock.story(view, events),
+            "rolls": [(roll.stream, roll.number, roll.value) for roll in sight.rolls],
+            "ground": overlay.ground(view),
+            "action": overlay.action(view, events),
+            "tokens": overlay.tokens(view, events),
+            "fights": overlay.fights(events),
+            "stacks": self._changes(self._stock.counters.stacks(view)),
+            "scene": _scene(view, events),
+            "strength": measures.strength(view, self.viewer),
+            "losses": measures.losses(view),
+            "points": [sight.score.totals[side] for side in measures.SIDES],
+            "luck": self._luck.after(events),
+        }
+        self.frames.append(frame)
+
+    def _is_unnoticed(self, moment: Moment, sight: Sight) -> bool:
+        """An enemy's mail of which nothing came that the viewer saw."""
+        step = moment.step
+        theirs = isinstance(step, Orders) and self.viewer is step.side.enemy
+        return theirs and not (sight.events or sight.rolls)
+
+    def _changes(self, stacks: dict[Hex, list[int]]) -> dict[Hex, list[int]]:
+        before, self._stacks = self._stacks, stacks
+        hexes = sorted(before.keys() | stacks.keys())
+        return {h: stacks.get(h, []) for h in hexes if before.get(h) != stacks.get(h)}
+
+
+def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
+    """Raises BadArchive."""
+    stock = _Stock(scenario, wording)
+    reels = [_Reel(viewer, stock) for viewer in viewers(game.header)]
+    for moment in moments(game):
+        try:
+            for reel in reels:
+                reel.add(moment)
+        except (LookupError, ValueError, ArithmeticError, TemplateError) as error:
+            raise BadArchive(
+                f"step {moment.number} of {game.header.name} cannot be shown "
+                f"({type(error).__name__}: {error}): see whether `pbem verify` passes"
+            ) from error
+    key = {meaning: stock.pictures.number(sign) for meaning, sign in stock.overlay.key.items()}
+    terrain = stock.pictures.number(terrain_key(scenario.board, scenario.area))
+    return {
+        **_geography(scenario),
+        "turns": [(turn.day, turn.time, turn.night) for turn in scenario.turns],
+        "reels": {reel.viewer or "full": reel.frames for reel in reels},
+        "lines": stock.lines.things(),
+        "layers": stock.overlay.layers.things(),
+        "counters": stock.counters.printed,
+        "faces": stock.counters.faces.things(),
+        "flags": stock.counters.flags(),
+        "key": key,
+        "terrain": terrain,
+        "pictures": stock.pictures.encoded(),
+    }
+
+
+def _geography(scenario: Scenario) -> Json:
+    board = scenario.board
+
+    def described(hex_: Hex) -> str:
+        words = (board.place_at.get(hex_), board.terrain[hex_], hex_ in board.hills and "hill")
+        return ", ".join(word for word in words if word)
+
+    return {
+        "sheet": sheet_box(scenario),
+        "hexSize": SCALE.size,
+        "hexagon": [pixel(corner) for corner in SCALE.hexagon],
+        "counterBox": counter_box(SCALE),
+        "hexes": {h: (*pixel(SCALE.centre(h)), described(h)) for h in sorted(scenario.area)},
+    }
+
+
+def _scene(view: View, events: Sequence[Event]) -> list[Hex]:
+    """The hexes that the page should bring into sight."""
+    hexes = {fight.fired.hex for fight in situation.fights(events)}
+    hexes.update(situation.objective(view) if events else ())
+    hexes.update(*map(situation.scene, events), *(route.hexes for route in routes(events)))
+    return sorted(hexes & view.scenario.area)

@@ -1,0 +1,55 @@
+"""One moment of a game as one viewer may see it. The viewer None sees everything."""
+
+from dataclasses import dataclass, replace
+
+from engine.events import Event
+from engine.forces import Side
+from engine.view import Score, View
+from pbem.archive.format import Header, Json, Orders, Played, Remark, Roll, Step
+from pbem.archive.moments import Moment
+from pbem.archive.positions import Position
+
+Viewer = Side | None
+
+_TOLD = {"kind", "side", "text", "by_computer", "role", "name", "act", "detail", "to"}
+
+
+@dataclass(frozen=True)
+class Sight:
+    view: View
+    """In full, it has every unit's steps and the truth about every marker."""
+    score: Score
+    events: tuple[Event, ...]
+    rolls: tuple[Roll, ...]
+    deed: Json
+    """The kind of step, who took it, and his words if the viewer may read them."""
+
+
+def viewers(header: Header) -> tuple[Viewer, ...]:
+    return (header.only,) if header.only else (Side.NATO, None, Side.PACT)
+
+
+def sight_of(moment: Moment, viewer: Viewer) -> Sight | None:
+    """None for a remark that the viewer did not hear. Raises LookupError."""
+    step = moment.step
+    if viewer and isinstance(step, Remark) and viewer not in step.seen_by:
+        return None
+    view, score = _position(moment.position, viewer)
+    rolls = step.rolls if isinstance(step, Played) else ()
+    shown = tuple(roll for roll in rolls if viewer is None or roll.stream in ("public", viewer))
+    return Sight(view, score, moment.events[viewer], shown, _deed(step, viewer))
+
+
+def _position(position: Position, viewer: Viewer) -> tuple[View, Score]:
+    if viewer and (seen := position.seen_by(viewer)):
+        return seen.view, seen.score
+    if viewer or not (position.full and position.nato and position.pact):
+        raise LookupError("a part of the position is missing")
+    views = (position.nato.view, position.pact.view)
+    units = tuple(unit for view in views for unit in view.units if unit.side is view.side)
+    return replace(views[0], units=units, markers=position.full.state.markers), position.full.score
+
+
+def _deed(step: Step, viewer: Viewer) -> Json:
+    secret = isinstance(step, Orders) and viewer not in (step.side, None)
+    return step.model_dump(mode="json", include={"kind", "side"} if secret else _TOLD)

@@ -1,0 +1,104 @@
+// The words beside the map: a step's story, orders and dice; the chat; the key.
+"use strict";
+
+const ROLES = { ...SIDES, moderator: "Moderator", host: "Host", referee: "Referee", watcher: "Watcher" };
+
+// Orders between backticks become code, and hex numbers buttons that show the hex.
+function marked(text) {
+  const hexButton = (word) =>
+    /^\d{4}$/.test(word) && Number(word) in game.hexes
+      ? html("button", { type: "button", class: "hex", "data-hex": Number(word) }, word)
+      : word;
+  return text
+    .split("`")
+    .map((part, index) => (index % 2 ? html("code", {}, part) : part.split(/\b(\d{4})\b/).map(hexButton)));
+}
+
+function storyLine(number) {
+  const [kind, lead, text, details] = game.lines[number];
+  return html(
+    kind === "heading" ? "h4" : "p",
+    { class: kind },
+    lead && [html("b", { class: "fight" }, lead.replace(/\.$/, "")), " "],
+    marked(text),
+    details.map((detail) => html("small", {}, marked(detail))),
+  );
+}
+
+function speaker({ role, name }) {
+  return name ? `${name} (${ROLES[role]})` : ROLES[role];
+}
+
+function deedInWords(deed) {
+  switch (deed.kind) {
+    case "start": return "The game begins";
+    case "orders": return `${SIDES[deed.side]} orders`;
+    case "rollback": return "Play was rolled back";
+    case "correction": return "The position was corrected";
+    case "dice_jump": return `The dice went on from roll ${deed.to}, after a restore`;
+    case "chat": return `${speaker(deed)} says`;
+    default: return `${speaker(deed)}: ${deed.act}`;
+  }
+}
+
+function remark({ detail, text }) {
+  return [detail && html("p", {}, detail), text && html("blockquote", {}, text)];
+}
+
+function ordersOf({ text, by_computer: byComputer }) {
+  if (text == null) return html("p", { class: "quiet" }, "The other side does not see these orders.");
+  return [html("h3", {}, byComputer ? "Orders, as the computer wrote them" : "Orders, as written"), html("pre", {}, text)];
+}
+
+function diceOf(rolls) {
+  const die = ([stream, number, value]) =>
+    html("li", { class: stream, title: `Roll ${number} of the ${stream} stream` }, `${value}`);
+  const secret = rolls.some(([stream]) => stream !== "public");
+  return [
+    html("h3", {}, "Dice"),
+    html("ol", { class: "dice" }, rolls.map(die)),
+    secret && html("p", { class: "quiet" }, "A coloured die was rolled in secret for that side."),
+  ];
+}
+
+function timeOf(frame) {
+  const words = new Date(frame.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return html("time", { datetime: frame.at }, words);
+}
+
+function showStep(frame, link) {
+  const { deed } = frame;
+  const anchor = html("a", { href: link, id: "link", title: "A link to this moment" }, `Step ${frame.number}`);
+  const ending = frame.phase === "over" && [...byId("result").cloneNode(true).childNodes];
+  refill(
+    byId("tab-step"),
+    html("h2", { class: deed.side ?? deed.role ?? "" }, deedInWords(deed)),
+    html("p", { class: "quiet" }, anchor, " · ", timeOf(frame)),
+    ending && html("p", { class: "ending" }, ending),
+    deed.role && remark(deed),
+    frame.story.length && [html("h3", {}, "What happened"), html("div", { class: "story" }, frame.story.map(storyLine))],
+    frame.rolls.length && diceOf(frame.rolls),
+    deed.kind === "orders" && ordersOf(deed),
+  );
+  byId("tab-step").scrollTop = 0;
+}
+
+function showChat(frames, linkTo) {
+  const entry = (frame) =>
+    html(
+      "article",
+      {},
+      html("h2", { class: frame.deed.role ?? "" }, deedInWords(frame.deed)),
+      html("p", { class: "quiet" }, html("a", { href: linkTo(frame) }, `Step ${frame.number}`), " · ", timeOf(frame)),
+      remark(frame.deed),
+    );
+  const entries = frames.filter(({ deed }) => !["start", "orders"].includes(deed.kind)).map(entry);
+  refill(byId("tab-chat"), entries.length ? entries : html("p", { class: "quiet" }, "Nothing was said."));
+}
+
+function showKey() {
+  const sign = ([meaning, number]) =>
+    html("li", {}, html("span", {}, html("img", { src: game.pictures[number][2], alt: "" })), meaning);
+  refill(byId("signs"), Object.entries({ ...game.key, ...game.flags }).sort().map(sign));
+  byId("terrain").src = game.pictures[game.terrain][2];
+}

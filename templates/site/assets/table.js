@@ -1,0 +1,74 @@
+// What lies on the map in a frame, and the close look at one hex.
+"use strict";
+
+class Table {
+  constructor() {
+    this.counters = new Map();
+    this.layers = {};
+    this.picked = null;
+    const image = ([width, height, href], n) => svg("image", { id: `picture-${n}`, width, height, href });
+    refill(byId("table").querySelector("defs"), game.pictures.map(image));
+  }
+
+  show(frame) {
+    this.frame = frame;
+    for (const name of ["ground", "action", "tokens", "fights"]) {
+      if (this.layers[name] === frame[name]) continue;
+      this.layers[name] = frame[name];
+      refill(byId(name), game.layers[frame[name]].map((stamp) => picture(...stamp)));
+    }
+    this.layCounters(frame.stacks);
+    this.pick(this.picked);
+  }
+
+  // A counter keeps its element from step to step, so that it slides to its new hex.
+  layCounters(stacks) {
+    const gone = new Set(this.counters.keys());
+    for (const [hex, stack] of Object.entries(stacks)) {
+      stack.forEach((face, index) => {
+        const [id, strength] = game.faces[face];
+        if (!gone.delete(id)) {
+          this.counters.set(id, byId("counters").appendChild(svg("g", { "data-unit": id })));
+        }
+        const counter = this.counters.get(id);
+        const look = [face, index, stack.length];
+        if (counter.dataset.look !== `${look}`) refill(counter, counterInStack(...look));
+        Object.assign(counter.dataset, { look, hex, strength });
+        counter.style.transform = `translate(${game.hexes[hex][0]}px, ${game.hexes[hex][1]}px)`;
+      });
+    }
+    for (const id of gone) {
+      this.counters.get(id).remove();
+      this.counters.delete(id);
+    }
+  }
+
+  pickAt({ x, y }) {
+    const away = (hex) => Math.hypot(game.hexes[hex][0] - x, game.hexes[hex][1] - y);
+    const hex = Object.keys(game.hexes).reduce((best, each) => (away(each) < away(best) ? each : best));
+    this.pick(hex !== this.picked && away(hex) < 0.6 * game.hexSize ? hex : null);
+  }
+
+  pick(hex) {
+    this.picked = hex;
+    byId("inspector").hidden = !hex;
+    refill(byId("ring"));
+    if (!hex) return;
+    const [x, y, ground] = game.hexes[hex];
+    refill(byId("ring"), svg("polygon", { points: game.hexagon.join(" "), transform: `translate(${x} ${y})` }));
+    const close = html("button", { type: "button", "aria-label": "Close" }, "×");
+    close.addEventListener("click", () => this.pick(null));
+    const heading = html("p", {}, html("b", {}, hex.padStart(4, "0")), ` ${ground}`, close);
+    refill(byId("inspector"), heading, (this.frame.stacks[hex] ?? []).map(describedCounter));
+  }
+}
+
+function describedCounter(face) {
+  const [id, , used, flags] = game.faces[face];
+  const { kind, formation } = game.counters[id];
+  const [left, top, right, bottom] = game.counterBox;
+  const viewBox = `${left - 20} ${top - 4} ${right - left + 40} ${bottom - top + 8}`;
+  const notes = [formation, ...(used ? ["used"] : []), ...flags].join(" · ");
+  const words = html("span", {}, kind, html("small", {}, notes));
+  return html("div", {}, svg("svg", { viewBox }, wholeCounter(face)), words);
+}
