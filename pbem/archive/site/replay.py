@@ -1,10 +1,13 @@
 """All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
 
 from jinja2 import TemplateError
 
 from engine.events import Event
+from engine.forces import Side
 from engine.hexes import Hex
 from engine.scenario import Scenario
 from engine.view import View
@@ -39,11 +42,13 @@ class _Stock:
         self.lines: Pool[Line] = Pool()
         self._wording = wording
 
-    def story(self, view: View, events: Sequence[Event]) -> list[int]:
-        return [self.lines.number(line) for line in self._told(view, events)] if events else []
+    def story(self, sight: Sight) -> list[int]:
+        return [self.lines.number(line) for line in self._told(sight)]
 
-    def _told(self, view: View, events: Sequence[Event]) -> Iterator[Line]:
-        for block in self._wording.onlooker_page("site/story.j2", view, events).blocks:
+    def _told(self, sight: Sight) -> Iterator[Line]:
+        onlooker = replace(sight.view, side=cast(Side, None))  # so that no one is "you"
+        facts = {"events": sight.events, "corrections": sight.corrections, "body": sight.deed}
+        for block in self._wording.fill("site/story.j2", onlooker, **facts).blocks:
             match block:
                 case Heading():
                     yield "heading", "", block.text, ()
@@ -74,7 +79,7 @@ class _Reel:
             "turn": view.tracks.turn,
             "phase": view.tracks.phase,
             "deed": sight.deed,
-            "story": self._stock.story(view, events),
+            "story": self._stock.story(sight),
             "rolls": [(roll.stream, roll.number, roll.value) for roll in sight.rolls],
             "ground": overlay.ground(view),
             "action": overlay.action(view, events),

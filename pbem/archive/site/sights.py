@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from engine.corrections import Correction
+from engine.dice import PUBLIC
 from engine.events import Event
 from engine.forces import Side
 from engine.view import Score, View
-from pbem.archive.format import Header, Json, Orders, Played, Remark, Roll, Step
+from pbem.archive.format import Corrected, Header, Json, Orders, Played, Remark, Roll, Step
 from pbem.archive.moments import Moment
 from pbem.archive.positions import Position
 
@@ -21,6 +23,7 @@ class Sight:
     score: Score
     events: tuple[Event, ...]
     rolls: tuple[Roll, ...]
+    corrections: tuple[Correction, ...]
     deed: Json
     """The kind of step, who took it, and his words if the viewer may read them."""
 
@@ -36,8 +39,9 @@ def sight_of(moment: Moment, viewer: Viewer) -> Sight | None:
         return None
     view, score = _position(moment.position, viewer)
     rolls = step.rolls if isinstance(step, Played) else ()
-    shown = tuple(roll for roll in rolls if viewer is None or roll.stream in ("public", viewer))
-    return Sight(view, score, moment.events[viewer], shown, _deed(step, viewer))
+    shown = tuple(roll for roll in rolls if viewer is None or roll.stream in (PUBLIC, viewer))
+    corrections = step.corrections if isinstance(step, Corrected) and viewer is None else ()
+    return Sight(view, score, moment.events[viewer], shown, corrections, _deed(step, viewer))
 
 
 def _position(position: Position, viewer: Viewer) -> tuple[View, Score]:

@@ -3,6 +3,9 @@
 
 const ROLES = { ...SIDES, moderator: "Moderator", host: "Host", referee: "Referee", watcher: "Watcher" };
 
+// On a low panel the orders start folded, so that the story is in sight.
+let ordersOpen = byId("panel").clientHeight > 500;
+
 // Orders between backticks become code, and hex numbers buttons that show the hex.
 function marked(text) {
   const hexButton = (word) =>
@@ -47,7 +50,12 @@ function remark({ detail, text }) {
 
 function ordersOf({ text, by_computer: byComputer }) {
   if (text == null) return html("p", { class: "quiet" }, "The other side does not see these orders.");
-  return [html("h3", {}, byComputer ? "Orders, as the computer wrote them" : "Orders, as written"), html("pre", {}, text)];
+  const lines = text.split("\n").length;
+  const note = `${lines} line${lines === 1 ? "" : "s"}${byComputer ? ", by the computer" : ""}`;
+  const orders = html("details", {}, html("summary", {}, "As written ", html("small", {}, note)), html("pre", {}, text));
+  orders.open = ordersOpen;
+  orders.addEventListener("toggle", () => (ordersOpen = orders.open));
+  return orders;
 }
 
 function diceOf(rolls) {
@@ -76,9 +84,10 @@ function showStep(frame, link) {
     html("p", { class: "quiet" }, anchor, " · ", timeOf(frame)),
     ending && html("p", { class: "ending" }, ending),
     deed.role && remark(deed),
+    deed.kind === "orders" && ordersOf(deed),
     frame.story.length && [html("h3", {}, "What happened"), html("div", { class: "story" }, frame.story.map(storyLine))],
     frame.rolls.length && diceOf(frame.rolls),
-    deed.kind === "orders" && ordersOf(deed),
+    deed.kind === "start" && html("p", {}, "Go on with the buttons, the slider or the arrow keys."),
   );
   byId("tab-step").scrollTop = 0;
 }

@@ -138,6 +138,7 @@ document.addEventListener("click", (event) => {
   if (tab) openTab(tab);
   if (hex) {
     table.pick(hex);
+    camera.chosen = null;
     camera.show([hex]);
   }
   BUTTONS[button.id]?.();
@@ -147,7 +148,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const action = KEYS[event.key.toLowerCase()];
-  const pressesButton = event.key === " " && event.target.closest("button");
+  const pressesButton = event.key === " " && event.target.closest("button, summary");
   if (!action || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action(event);

@@ -1,0 +1,65 @@
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from engine.forces import Side
+from pbem.archive.format import Archive
+from pbem.archive.sides import one_side
+from pbem.archive.site.build import build_site
+from tests.pbem.archive.site import exhibits
+
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
+}
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    history = one_side(exhibits.opening("live", result=None), Side.NATO)
+    archives = [
+        Archive((exhibits.whole(),), exhibits.tournament()),
+        Archive((exhibits.marked_up(), history)),
+    ]
+    build_site(archives, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        give_up = pytest.fail if os.environ.get("PBEM_REQUIRE_BROWSER") else pytest.skip
+        give_up("needs Chromium: apt-get install chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a page, and fails if it has an error or asks for anything outside the site."""
+
+    @contextmanager
+    def visiting(path, screen="desktop", root=None):
+        root = root or site.as_uri()
+        requests, faults = [], []
+        with browser.new_context(reduced_motion="reduce", **SCREENS[screen]) as context:
+            page = context.new_page()
+            page.on("request", lambda request: requests.append(request.url))
+            page.on("requestfailed", lambda request: faults.append(request.url))
+            page.on("pageerror", faults.append)
+            page.on("console", lambda message: faults.append(message.text))
+            page.goto(f"{root}/{path}")
+            yield page
+            width = SCREENS[screen]["viewport"]["width"]
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert not faults
+        assert requests
+        assert all(url.startswith((f"{root}/", "data:image/png")) for url in requests)
+
+    return visiting
