@@ -9,6 +9,7 @@ from pbem.language.cleaning import visible, words_of
 from pbem.mail.addresses import Tag
 from pbem.mail.reading import Incoming
 from pbem.referee.marks import derived_token
+from pbem.referee.moderating.seen import has_seen_opponent, link
 from pbem.referee.people import note_approach, person_for, zone_of
 from pbem.referee.post import DAY, Post, Prompt
 from pbem.referee.seats import further_addresses
@@ -59,6 +60,14 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
     if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
         return "it does not say `confirm`"
     seat, prompt = post.db.get_one(Seat, invitation.seat_id), Prompt(mail.message_id)
+    if _is_barred(post, invitation.address, seat):
+        notice = Notice("moderating/seen_opponent", facts={"address": invitation.address})
+        post.send(seat, notice, None)
+        post.write(invitation.address, notice, post.game_of(seat).name)
+        post.db.delete(invitation)
+        return None
+    if seat.address:
+        link(post.db, seat.address, invitation.address)
     facts = {"address": invitation.address, "takes_over": invitation.takes_over}
     notice = Notice("address_confirmed", facts=facts)
     post.send(seat, notice, None)
@@ -73,3 +82,9 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
     if sitting := Sitting.open(post, post.game_of(seat)):
         sitting.resend(seat, None)
     return None
+
+
+def _is_barred(post: Post, address: str, seat: Seat) -> bool:
+    """Someone whom the host has seated on both sides has nothing more to learn."""
+    solitaire = seat.address and has_seen_opponent(post, seat.address, seat)
+    return not solitaire and has_seen_opponent(post, address, seat)

@@ -20,11 +20,20 @@ from pbem.store.tables.mail import (
     OutboxState,
     Priority,
 )
+from pbem.store.tables.moderating import (
+    AliasRow,
+    InterventionRow,
+    ModeratorRow,
+    SeatOffer,
+    SeenRow,
+    TakebackRow,
+)
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
 
 __all__ = [
     "AddressRow",
+    "AliasRow",
     "Approached",
     "DataFileRow",
     "EntryKind",
@@ -34,14 +43,19 @@ __all__ = [
     "Hold",
     "InboxRow",
     "InboxState",
+    "InterventionRow",
+    "ModeratorRow",
     "OutboxRow",
     "OutboxState",
     "PersonRow",
     "Priority",
     "Pulse",
     "Seat",
+    "SeatOffer",
+    "SeenRow",
     "ServerKey",
     "Submission",
+    "TakebackRow",
     "Task",
     "now",
     "storable",

@@ -1,0 +1,54 @@
+"""Who has seen which side of a game, under any of his addresses."""
+
+from sqlmodel import Session, col, select
+
+from engine.forces import Side
+from pbem.config import Config
+from pbem.mail.addresses import mailbox_of
+from pbem.referee.post import Post
+from pbem.referee.seats import seats_of
+from pbem.store.tables import AliasRow, Seat, SeenRow
+
+
+def host_addresses(config: Config) -> list[str]:
+    return list(filter(None, (config.host_address, *config.host_aliases)))
+
+
+def link(db: Session, address: str, other: str) -> None:
+    db.add(AliasRow(one=mailbox_of(address), other=mailbox_of(other)))
+
+
+def note_seen(db: Session, address: str, seat: Seat) -> None:
+    db.merge(SeenRow(seat_id=seat.id, mailbox=mailbox_of(address)))
+
+
+def holds(post: Post, address: str, seat: Seat) -> bool:
+    return bool(seat.address and mailbox_of(seat.address) in _mailboxes(post, address))
+
+
+def has_seen(post: Post, address: str, seat: Seat) -> bool:
+    earlier = post.db.exec(select(SeenRow.mailbox).where(SeenRow.seat_id == seat.id)).all()
+    return holds(post, address, seat) or not _mailboxes(post, address).isdisjoint(earlier)
+
+
+def has_seen_opponent(post: Post, address: str, seat: Seat) -> bool:
+    """Then he may not take the seat. In a mirrored game the opponent has the seat's own side."""
+    opponents = [_seat(post.db, seat.game_id, seat.side.enemy)]
+    return any(has_seen(post, address, opponent) for opponent in opponents)
+
+
+def _seat(db: Session, game_id: int, side: Side) -> Seat:
+    return next(seat for seat in seats_of(db, game_id) if seat.side is side)
+
+
+def _mailboxes(post: Post, address: str) -> set[str]:
+    """All that are known to be one person's."""
+    hosts = set(map(mailbox_of, host_addresses(post.config)))
+    found: set[str] = set()
+    new = {mailbox_of(address)}
+    while new:
+        found |= new
+        linked = col(AliasRow.one).in_(new) | col(AliasRow.other).in_(new)
+        pairs = post.db.exec(select(AliasRow.one, AliasRow.other).where(linked))
+        new = ({one for pair in pairs for one in pair} | (hosts if hosts & new else set())) - found
+    return found
