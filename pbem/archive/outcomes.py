@@ -8,7 +8,7 @@ from engine.game import Game
 from engine.record import Record
 from pbem.archive.deltas import Packer, Unpacker
 from pbem.archive.format import Happening, Json, Played, Roll, Step
-from pbem.archive.positions import plain, position_of
+from pbem.archive.positions import plain, position_of, truth_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Outcome:
             tuple(Roll(**plain(roll)) for roll in record.rolls),
             tuple(Happening(**plain(event)) for event in record.events),
             tuple(map(plain, record.snapshots)),
-            plain(position_of(game.state, game.pending)),
+            plain(position_of(truth_of(game))),
         )
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine import sight
 from engine.decisions import Decision
 from engine.forces import Side
+from engine.game import Game
 from engine.rules.victory import score
 from engine.state import State
 from engine.stored import to_json
@@ -38,8 +39,12 @@ class Position:
         return self.nato if side is Side.NATO else self.pact
 
 
-def position_of(state: State, pending: Decision | None) -> Position:
-    truth = Truth(state, pending, score(state))
+def truth_of(game: Game) -> Truth:
+    return Truth(game.state.copy(), game.pending, score(game.state))
+
+
+def position_of(truth: Truth) -> Position:
+    state, pending = truth.state, truth.pending
     views = (sight.view(state, side, pending) for side in (Side.NATO, Side.PACT))
     nato, pact = (Seen(v, score(sight.assume(v)) if pending else truth.score) for v in views)
     return Position(truth, nato, pact)

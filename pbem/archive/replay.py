@@ -102,5 +102,10 @@ class Replay:
         game.skip_dice(self._floor)
         for side in Side:
             game.mark_reported(side)
-        saved: Json = json.loads(game.save())
+        saved: Json = json.loads(game.save(), object_hook=_unnumbered)
         return saved
+
+
+def _unnumbered(value: Json) -> Json:
+    """A waiting order remembers its line in the mail, which counted the prose too."""
+    return value | {"number": 0} if "order" in value and "number" in value else value

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pbem.cli import (
+    archives,
     demo,
     doctor,
     game,
@@ -15,6 +16,7 @@ from pbem.cli import (
     scenarios,
     selfplay,
     site,
+    upgrading,
     upkeep,
     verifying,
 )
@@ -28,8 +30,11 @@ app.command()(hosting.serve)
 app.command()(upkeep.health)
 app.command()(upkeep.backup)
 app.command()(upkeep.restore)
+app.command()(upgrading.upgrade)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
+app.command()(archives.export)
+app.command("import")(archives.import_)
 app.command()(verifying.verify)
 app.command()(site.site)
 app.add_typer(game.app, name="game")

@@ -40,9 +40,8 @@ def start_game(
     chemical: bool = False,
 ) -> None:
     """Create a game, with its first reports in the outbox. Raises Failure."""
-    if not _NAME.fullmatch(name):
-        raise Failure(f"{name!r} cannot name a game: use up to 40 of a-z, 0-9, '.', '_' and '-'")
-    addresses = {side: _address(config, side, players[side]) for side in Side}
+    check_name(name)
+    addresses = {side: seat_address(config, side, players[side]) for side in Side}
     scenario, seed = load_scenario(files), _seed(seed_number)
     if chemical and not scenario.advanced:
         raise Failure(f"--chemical needs an Advanced scenario, and {scenario.id} is a Standard one")
@@ -73,6 +72,11 @@ def start_game(
         sitting = Sitting(Post(db, config), row, scenario, game)
         sitting.begin()
         sitting.close()
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise Failure(f"{name!r} cannot name a game: use up to 40 of a-z, 0-9, '.', '_' and '-'")
 
 
 def find_game(db: Session, name: str) -> GameRow | None:
@@ -133,7 +137,7 @@ def _release(sitting: Sitting) -> None:
     sitting.close()
 
 
-def _address(config: Config, side: Side, text: str) -> str | None:
+def seat_address(config: Config, side: Side, text: str) -> str | None:
     if text.lower() == COMPUTER:
         return None
     try:

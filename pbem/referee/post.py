@@ -43,7 +43,7 @@ class Post:
         priority: Priority | None = None,
     ) -> None:
         """Only ever to the seat's own address. A reply answers `question`, or the present one."""
-        if seat.address is None:
+        if not seat.address:
             return
         if priority is None:
             priority = Priority.ANSWER if prompt else Priority.REPORT

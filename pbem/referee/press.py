@@ -14,6 +14,7 @@ from engine.stored import from_json
 from pbem.config import Config
 from pbem.mail.compose import Heading, compose
 from pbem.mail.edits import quotable
+from pbem.referee.archives.enclosing import enclosures
 from pbem.referee.outbox import is_due, put_off
 from pbem.referee.post import Post
 from pbem.reports.letters import Letter, Notice
@@ -58,7 +59,9 @@ class Press:
     def _draw(self, row: OutboxRow) -> None:
         with self.database.reading() as db:
             letter = letter_of(db, row)
+            enclosed = enclosures(db, letter)
         content = self.renderer.render(letter)
+        content = replace(content, attachments=content.attachments + enclosed)
         if tag := letter.subject_tag:
             # Links need the question's number, but a changing subject would split the thread.
             steady = content.subject.replace(tag, re.sub(r"\.[0-9]+", "", tag))

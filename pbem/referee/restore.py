@@ -17,6 +17,7 @@ from pbem.failure import Failure
 from pbem.mail.reading import read_mail
 from pbem.mail.transport import Arrival, Mailbox
 from pbem.referee.computer import Computer
+from pbem.referee.history import keep_dice_jump
 from pbem.referee.holds import announce_hold, hold
 from pbem.referee.inbox import Inbox
 from pbem.referee.post import Post
@@ -157,6 +158,7 @@ def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
 def _reopen(post: Post, row: GameRow, whole_since: datetime | None) -> None:
     # By the clock, so that a second restore of one backup also passes the dice of the first.
     row.dice_floor = max(row.dice_floor, round(now().timestamp() * 1000))
+    keep_dice_jump(post.db, row)
     row.restored_at = now()
     doubtful = whole_since and row.awaited and not _played_since(post.db, row, whole_since)
     if row.hold is Hold.RESTORE:

@@ -14,9 +14,11 @@ from engine.loading.scenario import load_scenario
 from engine.record import Record
 from engine.scenario import Scenario
 from engine.stored import from_json, to_json
+from pbem.archive.fingerprints import fingerprint
+from pbem.archive.positions import Truth, truth_of
 from pbem.language.reader import read_orders
 from pbem.language.reading import Reading
-from pbem.referee.history import keep_history
+from pbem.referee.history import keep_history, order_text, take_fingerprints
 from pbem.referee.holds import hold
 from pbem.referee.marks import next_mark
 from pbem.referee.people import is_host, name_of
@@ -50,7 +52,7 @@ class Sitting:
         self.scenario = scenario
         self.game = game
         self.seats = {seat.side: seat for seat in seats_of(self.db, row.id)}
-        self._history: list[tuple[Submission, Record]] = []
+        self._history: list[tuple[Submission, Record, Truth]] = []
         self._handed_to: Seat | None = None
 
     @classmethod
@@ -79,8 +81,7 @@ class Sitting:
         receipt = self.game.submit(seat.side, reading.lines, overtaken=overtaken)
         if receipt.verdict.errors:
             return receipt.verdict
-        text = "\n".join(line.text for line in reading.written if not line.ignored)
-        self._record(seat, text, by_computer=by_computer)
+        self._record(seat, order_text(reading), by_computer=by_computer, overtaken=overtaken)
         if receipt.played:
             if self.row.restored_at and self.row.restored_at < self.post.time:
                 self.row.restored_at = None
@@ -115,6 +116,7 @@ class Sitting:
             first=seat.last_report is None,
             whole_map=deploying or seat.mapped_turn != self.game.turn,
         )
+        report = replace(report, archived=report.seed is not None)
         self.game.mark_reported(seat.side)
         seat.mapped_turn = self.game.turn
         seat.last_report, seat.last_report_question = to_json(report), seat.question
@@ -131,6 +133,7 @@ class Sitting:
             seed_hash=commitment(self.row.seed),
             seed=self.row.seed.hex() if self.game.awaited is None else None,
             guessable=self.row.guessable,
+            fingerprint=fingerprint(seat.fingerprint),
             echo=echo,
             against_computer=opponent is None,
             opponent=name_of(self.db, opponent),
@@ -150,18 +153,24 @@ class Sitting:
         row.saved, row.turn, row.awaited = game.save(), game.turn, game.awaited
         if game.awaited is None:
             row.result = game.briefing(next(iter(self.seats))).score.winner or DRAW
-        for submission, record in self._history:
-            keep_history(self.db, submission, record)
+        for submission, record, after in self._history:
+            keep_history(self.db, submission, record, after)
 
-    def _record(self, seat: Seat | None, text: str, *, by_computer: bool) -> None:
+    def _record(
+        self, seat: Seat | None, text: str, *, by_computer: bool, overtaken: bool = False
+    ) -> None:
         submission = Submission(
             game_id=self.row.id,
             side=seat.side if seat else None,
             by_computer=by_computer,
             text=text,
+            overtaken=overtaken,
             rules_version=RULES_VERSION,
+            created_at=self.post.time,
         )
-        self._history.append((submission, self.game.take_record()))
+        record = self.game.take_record()
+        take_fingerprints(self.db, self.row, self.seats.values(), submission, record)
+        self._history.append((submission, record, truth_of(self.game)))
 
 
 def _move_on(seat: Seat) -> None:

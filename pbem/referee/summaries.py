@@ -45,8 +45,8 @@ def _summary(db: Session, row: GameRow) -> Summary:
     return Summary(
         name=row.name,
         scenario=row.scenario_id,
-        nato=seats[Side.NATO].address or COMPUTER,
-        pact=seats[Side.PACT].address or COMPUTER,
+        nato=_player(seats[Side.NATO]),
+        pact=_player(seats[Side.PACT]),
         status="held" if row.hold else "playing" if row.awaited else "over",
         turn=row.turn,
         awaited=row.awaited,
@@ -55,6 +55,10 @@ def _summary(db: Session, row: GameRow) -> Summary:
         guessable=row.guessable,
         problems=tuple(filter(None, problems)),
     )
+
+
+def _player(seat: Seat) -> str:
+    return COMPUTER if seat.address is None else seat.address or "unknown"
 
 
 def _delivery_problem(db: Session, seat: Seat) -> str | None:

@@ -42,6 +42,10 @@ class Report:
     opponent: str = ""
     """His display name."""
     against_host: bool = False
+    fingerprint: str = ""
+    """Of the side's history so far, by which it can check the archive."""
+    archived: bool = False
+    """The game's archive goes with it."""
     kind: Literal["report"] = "report"
 
 

@@ -27,6 +27,17 @@ def game_lane(game_id: int | None) -> str:
     return "lobby" if game_id is None else f"game-{game_id}"
 
 
+def backend_for(where: Path | str) -> Backend:
+    if isinstance(where, Path):
+        return Sqlite(where, _BUSY_SECONDS)
+    return Postgresql(where, _BUSY_SECONDS)
+
+
+def store_trouble(backend: Backend, error: DBAPIError) -> StoreTrouble:
+    words = str(error.orig).partition("\n")[0]  # PostgreSQL's further lines may quote a row.
+    return StoreTrouble(f"cannot use the database {backend.name}: {words}")
+
+
 class Database:
     """An SQLite file or a PostgreSQL URL, with its tables brought up to date. Threads may share it.
 
@@ -35,17 +46,13 @@ class Database:
     """
 
     def __init__(self, where: Path | str) -> None:
-        self.backend: Backend = (
-            Sqlite(where, _BUSY_SECONDS)
-            if isinstance(where, Path)
-            else Postgresql(where, _BUSY_SECONDS)
-        )
+        self.backend = backend_for(where)
         self._lease = self.backend.lease()
         try:
             upgrade(self.backend)
         except DatabaseError as error:
             self.close()
-            raise self._trouble(error) from error
+            raise store_trouble(self.backend, error) from error
 
     @contextmanager
     def transaction(self, lane: str = "general") -> Iterator[Session]:
@@ -98,9 +105,5 @@ class Database:
         except DBAPIError as error:
             # A damaged file is a bare DatabaseError. The other kinds are faults of a statement.
             if isinstance(error, OperationalError | InterfaceError) or type(error) is DatabaseError:
-                raise self._trouble(error) from error
+                raise store_trouble(self.backend, error) from error
             raise
-
-    def _trouble(self, error: DBAPIError) -> StoreTrouble:
-        words = str(error.orig).partition("\n")[0]  # PostgreSQL's further lines may quote a row.
-        return StoreTrouble(f"cannot use the database {self.backend.name}: {words}")

@@ -15,24 +15,35 @@ _ALEMBIC = Lock()
 """It keeps the migration in hand in globals."""
 
 
-def upgrade(backend: Backend) -> None:
+def upgrade(backend: Backend, to: str | None = None) -> None:
     """Run the missing migrations, all or none. Raises Failure for a strange database."""
-    config = Config()
-    config.set_main_option("script_location", "pbem.store:migrations")
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    to = to or _known()[0]
     with backend.reader.connect() as connection:
-        if _revision(connection, backend.name, known) == known[0]:
+        if revision_of(connection, backend.name) == to:
             return
     with _ALEMBIC, backend.writer.begin() as connection:
         backend.lock_schema(connection)
+        config = _config()
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        command.upgrade(config, to)
 
 
-def _revision(connection: Connection, name: str, known: list[str]) -> str | None:
+def revision_of(connection: Connection, name: str) -> str | None:
+    """None for an empty database. Raises Failure for a strange one."""
     current = MigrationContext.configure(connection).get_current_revision()
     if current is None and inspect(connection).get_table_names():
         raise Failure(f"{name} is another program's database: set `database` to a new one")
-    if current is not None and current not in known:
+    if current is not None and current not in _known():
         raise Failure(f"{name} was written by a newer pbem (format {current}): upgrade pbem")
     return current
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", "pbem.store:migrations")
+    return config
+
+
+def _known() -> list[str]:
+    """The newest first."""
+    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]

@@ -1,6 +1,6 @@
 """Mail commands that are not game orders. To add some, list their module's table here."""
 
-from pbem.referee.commands import addresses, asking, profile, tokens
+from pbem.referee.commands import addresses, archives, asking, profile, tokens
 from pbem.referee.commands.call import for_seats
 
 PERSON_COMMANDS = (
@@ -13,6 +13,7 @@ PERSON_COMMANDS = (
 
 SEAT_COMMANDS = (
     *addresses.COMMANDS,
+    *archives.COMMANDS,
     *tokens.COMMANDS,
     *(for_seats(command, PERSON_COMMANDS) for command in (*asking.COMMANDS, *profile.COMMANDS)),
 )

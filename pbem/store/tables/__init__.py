@@ -2,6 +2,7 @@
 
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import (
+    NOBODY,
     AddressRow,
     DataFileRow,
     EntryKind,
@@ -32,6 +33,7 @@ from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
 
 __all__ = [
+    "NOBODY",
     "AddressRow",
     "AliasRow",
     "Approached",

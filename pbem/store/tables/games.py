@@ -28,6 +28,10 @@ class Hold(StrEnum):
     """It may be behind what its players have seen, and waits for the host's word."""
 
 
+NOBODY = ""
+"""The address of a seat in a finished game whose player is not known."""
+
+
 class GameRow(Row, table=True):
     __tablename__ = "game"
 
@@ -70,6 +74,8 @@ class Seat(Row, table=True):
     """Never mailed. Later tokens and the marks come from it, so a restore makes the same again."""
     mark: str = ""
     """Sums up the reports so far. It goes out in each Message-ID, and comes back in replies."""
+    fingerprint: str = ""
+    """The running hash of this side's history, which each report shows."""
     heard_at: datetime = Field(default_factory=now)
     """When its player last wrote, or was seated."""
     bounced: str | None = None
@@ -127,6 +133,9 @@ class Submission(Row, table=True):
     by_computer: bool
     text: str
     """The order lines as written, without the prose around them."""
+    overtaken: bool = False
+    dice_jump: int | None = Field(default=None, sa_type=BigInteger)
+    """If given, it holds no orders: a restore moved the dice on to this number."""
     rules_version: int
     created_at: datetime = Field(default_factory=now)
 
@@ -136,6 +145,7 @@ class EntryKind(StrEnum):
     ROLL = "roll"
     EVENT = "event"
     SNAPSHOT = "snapshot"
+    POSITION = "position"
 
 
 class HistoryEntry(Row, table=True):

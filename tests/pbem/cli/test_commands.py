@@ -114,3 +114,19 @@ def test_failure_is_one_clear_line(pbem, command, status, words):
     (line,) = pbem(command, status=status).splitlines()
     assert line.startswith("pbem: ")
     assert words in line
+
+
+def test_a_game_is_exported_verified_imported_and_checked_for_an_upgrade(pbem):
+    pbem("init . --local")
+    pbem(NEW)
+    assert "keep it private" in pbem("export trial whole.zip")
+    assert "exists already" in pbem("export trial whole.zip", status=1)
+    assert "trial is sound" in pbem("verify whole.zip")
+    pbem("export trial nato.zip --side nato")
+    assert "only NATO's history" in pbem("verify nato.zip")
+    assert "--nato" in pbem("import whole.zip --name copy", status=1)
+    assert "it holds trial" in pbem("import whole.zip --game other", status=1)
+    copy = json.loads(pbem("import whole.zip --name copy --nato new@example.org --json"))
+    assert (copy["nato"], copy["pact"], copy["awaited"]) == ("new@example.org", "bot", "nato")
+    assert "copy goes on" in pbem("upgrade --check")
+    assert json.loads(pbem("upgrade --json"))["ok"]

@@ -1,0 +1,91 @@
+"""`export` and `import`."""
+
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.forces import Side
+from pbem.cli.common import AsJson, config_of, database_of, print_json
+from pbem.failure import Failure
+
+if TYPE_CHECKING:
+    from pbem.archive.format import Archive, GameArchive
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+Player = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Or `bot`. Needed for an unfinished game.")
+]
+
+
+def export(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    file: File,
+    side: Annotated[Side | None, typer.Option(help="Only what this side may know.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a game to a new zip file."""
+    from pbem.archive.format import Archive
+    from pbem.archive.sides import one_side
+    from pbem.archive.writer import archive_bytes
+    from pbem.referee.archives.exporting import game_archive
+    from pbem.referee.games import game_called
+
+    if file.exists():
+        raise Failure(f"{file} exists already: name a new file")
+    if not file.parent.is_dir():
+        raise Failure(f"there is no folder {file.parent}: make it first")
+    with database_of(config_of(context)) as database, database.reading() as db:
+        row = game_called(db, name)
+        game, secret = game_archive(db, row), row.awaited is not None
+    data = archive_bytes(Archive((one_side(game, side) if side else game,)))
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".pbem-") as folder:
+        draft = Path(folder) / file.name
+        draft.touch(mode=0o600 if secret else 0o666)
+        draft.write_bytes(data)
+        draft.rename(file)
+    if as_json:
+        print_json({"file": str(file), "bytes": len(data), "secret": secret})
+    else:
+        print(f"Wrote {file}." + " It holds secrets of a live game, so keep it private." * secret)
+
+
+def import_(
+    context: typer.Context,
+    file: File,
+    nato: Player = None,
+    pact: Player = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which game, if the archive has several.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="What to call it here.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take in an archived game. If it is unfinished, its players are seated and play goes on."""
+    from pbem.archive.reader import read_archive
+    from pbem.referee.archives.importing import import_game
+    from pbem.referee.summaries import summarise
+
+    config = config_of(context)
+    chosen = _chosen(read_archive(file), game)
+    name = name or chosen.header.name
+    with database_of(config) as database:
+        import_game(database, config, chosen, name, {Side.NATO: nato, Side.PACT: pact})
+        summary = summarise(database, name)
+    if as_json:
+        print_json(asdict(summary))
+    else:
+        print(f"Imported {name}." + " `pbem serve` sends the reports." * bool(summary.awaited))
+
+
+def _chosen(archive: "Archive", name: str | None) -> "GameArchive":
+    games = [g for g in archive.games if name is None or g.header.name.lower() == name.lower()]
+    if len(games) != 1:
+        names = ", ".join(game.header.name for game in archive.games) or "none"
+        raise Failure(f"choose one of the archive's games with --game: it holds {names}")
+    return games[0]

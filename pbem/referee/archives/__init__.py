@@ -1,0 +1,1 @@
+"""Between the database and archives."""

@@ -1,0 +1,27 @@
+"""The zip file that goes with a letter. It is made as the letter is drawn, with no game locked."""
+
+from sqlmodel import Session
+
+from engine.forces import Side
+from pbem.archive.format import Archive
+from pbem.archive.sides import one_side
+from pbem.archive.writer import archive_bytes
+from pbem.mail.content import Attachment
+from pbem.referee.archives.exporting import game_archive
+from pbem.referee.games import game_called
+from pbem.reports.letters import Letter, Notice, Report
+
+
+def enclosures(db: Session, letter: Letter) -> tuple[Attachment, ...]:
+    match letter.body:
+        case Report(archived=True):
+            only = None
+        case Notice(name="archive", facts=facts):
+            only = facts["only"]
+        case _:
+            return ()
+    assert letter.game is not None
+    game, name = game_archive(db, game_called(db, letter.game)), letter.game
+    if only:
+        game, name = one_side(game, Side(only)), f"{name}-{only}"
+    return (Attachment(f"{name}.zip", "application/zip", archive_bytes(Archive((game,)))),)

@@ -1,0 +1,153 @@
+import re
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from engine.forces import Side
+from pbem.archive.format import Archive, DiceJump, Orders
+from pbem.archive.reader import read_archive
+from pbem.archive.sides import one_side
+from pbem.archive.verify import fingerprints_in, verify
+from pbem.archive.writer import archive_bytes
+from pbem.failure import Failure
+from pbem.referee.archives.exporting import game_archive
+from pbem.referee.archives.importing import import_game
+from pbem.referee.games import game_called
+from pbem.referee.restore import restore
+from pbem.store.backups import write_backup
+from pbem.store.tables import GameRow, Seat
+from tests.pbem.archive.editing import members
+from tests.pbem.archive.playing import Recorded, played
+from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
+
+PLAYERS = {Side.NATO: NATO, Side.PACT: PACT}
+UNNAMED = dict.fromkeys(Side)
+
+
+@pytest.fixture
+def new_host(tmp_path, monkeypatch, make_database):
+    numbers = count()
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(
+            open_host(tmp_path / f"host{next(numbers)}", monkeypatch, make_database())
+        )
+
+
+def exported(host, name="trial"):
+    with host.database.reading() as db:
+        return game_archive(db, game_called(db, name))
+
+
+def imported(host, game, players=UNNAMED):
+    import_game(host.database, host.config, game, game.header.name, players)
+    return host.serve()
+
+
+def zipped(game):
+    return archive_bytes(Archive((game,)))
+
+
+def attached(mail, folder):
+    [part] = [p for p in mail.message.iter_attachments() if p.get_filename().endswith(".zip")]
+    path = folder / part.get_filename()
+    path.write_bytes(part.get_content())
+    return path
+
+
+def fingerprint(mail):
+    return re.search(r"Fingerprint\s+([-0-9a-f]{19})", mail.text)[1]
+
+
+def play(host, mails, name="trial"):
+    for _ in range(mails):
+        host.write(PLAYERS[host.summary(name).awaited], "auto")
+
+
+def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host, tmp_path):
+    play(game, 4)
+    game.write(PACT, "ask everything")
+    before = {address: game.write(address, "status")[0] for address in (NATO, PACT)}
+    (file := tmp_path / "trial.zip").write_bytes(zipped(exported(game)))
+    other = new_host()
+    mails = imported(other, read_archive(file).games[0], PLAYERS)
+    assert who_got_what(mails) == [(a, k) for a in (NATO, PACT) for k in ("game_moved", "report")]
+    assert zipped(exported(other)) == file.read_bytes()
+    for address, report in before.items():
+        assert fingerprint(other.latest(address)) == fingerprint(report)
+        assert other.latest(address).briefing == report.briefing
+    play(other, 6)
+    after = exported(other)
+    assert verify(after).difference is None and verify(after).rolls_checked
+    reports = [mail for mail in game.mails + other.mails if mail.kind == "report"]
+    known = fingerprints_in([after])
+    assert [PLAYERS[known[fingerprint(mail)].side] for mail in reports] == [m.to for m in reports]
+
+
+def test_both_players_get_the_finished_game_and_it_imports_as_it_is(host, new_host, tmp_path):
+    recorded = Recorded()
+    while recorded.game.awaited:
+        before = recorded.archive()
+        recorded.play(1)
+    last = recorded.steps[-1]
+    imported(host, before, PLAYERS)
+    mails = host.write(PLAYERS[last.side], last.text)
+    assert sorted(who_got_what(mails)) == [(NATO, "report"), (PACT, "report")]
+    assert attached(mails[0], tmp_path).read_bytes() == attached(mails[1], tmp_path).read_bytes()
+    assert mails[0].says("attached as sample.zip")
+    file = attached(mails[0], tmp_path)
+    [game] = read_archive(file).games
+    assert game.header.result == recorded.archive().header.result
+    assert verify(game).difference is None
+    other = new_host()
+    assert imported(other, game) == []
+    assert zipped(exported(other, "sample")) == file.read_bytes()
+    assert other.summary("sample").status == "over"
+
+
+def test_a_player_gets_only_his_own_history_while_the_game_goes_on(game, tmp_path):
+    game.write(NATO, "Hello!\nblow none # ask me@example.net\nstatus\n\n-- \nSigned, Blue")
+    play(game, 3)
+    [mail] = game.write(NATO, "send archive")
+    path = attached(mail, tmp_path)
+    [history] = read_archive(path).games
+    assert (mail.to, history.header.only, history.header.seed) == (NATO, Side.NATO, None)
+    assert history.steps[1].text == "blow none # ask [removed]"
+    assert not any(s.text for s in history.steps if isinstance(s, Orders) and s.side is Side.PACT)
+    assert fingerprint(game.write(NATO, "status")[0]) in fingerprints_in([history])
+    path.write_bytes(zipped(exported(game)))
+    whole = b"".join(members(path).values()).decode()
+    for private in ("@example", "Signed", "Hello", *(seat.token for seat in game.rows(Seat))):
+        assert private not in whole
+
+
+def test_a_restore_leaves_its_jump_of_the_dice_on_record(game, new_host, tmp_path):
+    play(game, 2)
+    write_backup(game.database, tmp_path / "backup.db")
+    other = new_host()
+    restore(tmp_path / "backup.db", other.database, other.config, other.mailbox)
+    other.serve()
+    just_restored = exported(other)
+    assert isinstance(just_restored.steps[-1], DiceJump)
+    third = new_host()
+    imported(third, just_restored, PLAYERS)
+    assert exported(third) == just_restored
+    play(third, 8)
+    found = verify(exported(third))
+    assert found.difference is None and found.rolls_checked
+
+
+def test_what_cannot_be_imported_leaves_nothing(game):
+    sound = played(mails=2)
+    taken = replace(sound, header=sound.header.model_copy(update={"name": "TRIAL"}))
+    for archive, players, words in (
+        (sound, UNNAMED, "say who plays NATO with --nato"),
+        (sound, {**PLAYERS, Side.PACT: "nonsense"}, "--pact"),
+        (one_side(sound, Side.NATO), PLAYERS, "only NATO's history"),
+        (taken, PLAYERS, "already a game called TRIAL"),
+        (replace(sound, saved={}), PLAYERS, "does not verify"),
+    ):
+        with pytest.raises(Failure, match=words):
+            imported(game, archive, players)
+    assert len(game.rows(GameRow)) == 1

@@ -1,0 +1,57 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from sqlalchemy import inspect
+
+from pbem.failure import Failure
+from pbem.referee.games import game_called
+from pbem.referee.upgrades import Prospect, prospects
+from pbem.store import schema
+from pbem.store.trials import upgraded_copy
+
+NEWER = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "newer", "{}"
+
+
+def upgrade():
+    op.create_table("novelty", sa.Column("id", sa.Integer(), primary_key=True))
+"""
+
+
+@pytest.fixture
+def newer_version(game, tmp_path, monkeypatch):
+    """From here on the package has one more migration than the database."""
+    folder = shutil.copytree(Path(schema.__file__).parent / "migrations", tmp_path / "migrations")
+    (folder / "versions" / "newer.py").write_text(NEWER.format(schema._known()[0]))
+    config = schema._config()
+    config.set_main_option("script_location", str(folder))
+    monkeypatch.setattr(schema, "_config", lambda: config)
+
+
+def tables(database):
+    return inspect(database.backend.reader).get_table_names()
+
+
+def test_a_check_tries_each_live_game_on_a_copy(game, newer_version):
+    game.start("stranded")
+    with game.database.transaction() as db:
+        row = game_called(db, "stranded")
+        row.saved, row.rules_version = row.saved.replace('"position":"', '"position":"0'), 0
+    with upgraded_copy(game.config.database) as copy:
+        assert "novelty" in tables(copy)
+        assert prospects(copy) == [
+            Prospect("trial", None, rules_changed=False),
+            Prospect("stranded", "its answers and rolls now lead to a different position", True),
+        ]
+    assert "novelty" not in tables(game.database)
+    assert game.summary("stranded").status == "playing"
+
+
+def test_a_missing_database_is_not_passed_as_an_empty_one(tmp_path):
+    with pytest.raises(Failure, match="there is no database"), upgraded_copy(tmp_path / "no.db"):
+        pass
+    assert not (tmp_path / "no.db").exists()
