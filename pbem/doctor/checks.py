@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from sqlmodel import delete, false
+
 from pbem.config import Config
 from pbem.doctor.findings import Finding
 from pbem.doctor.trips import Trips
@@ -15,6 +17,7 @@ from pbem.mail.folders import FolderMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.mail.transport import MailTrouble
 from pbem.store.database import Database
+from pbem.store.tables import Pulse
 
 
 def examine(
@@ -50,7 +53,7 @@ def examine(
 def _database(config: Config) -> Finding:
     try:
         with closing(Database(config.database)) as database, database.transaction() as db:
-            db.connection()
+            db.exec(delete(Pulse).where(false()))
     except Failure as error:
         return Finding("database", "failed", f"{error}; check `database` in the config")
     except OSError as error:

@@ -32,7 +32,8 @@ def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
         with host.database.transaction() as db:
             db.exec(delete(OutboxRow))
         inbox.keep(Arrival(raw, now()))
-        inbox.handle_next()
+        while inbox.handle_next():
+            pass
         answer = ("anna@example.org", "doubt" if "doubt" in expected else "")
         answers = [(row.recipient, row.topic) for row in host.rows(OutboxRow)]
         assert answers == [answer] * (expected["kind"] == "orders"), name
