@@ -4,11 +4,12 @@ from functools import partial
 
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command
+from pbem.referee.secrecy import secrets_open
 from pbem.reports.letters import Notice
 
 
 def _send(call: Call) -> None:
-    is_open = call.post.game_of(call.seat).awaited is None
+    is_open = secrets_open(call.post.db, call.post.game_of(call.seat))
     call.answer(Notice("archive", facts={"only": None if is_open else call.seat.side}))
 
 

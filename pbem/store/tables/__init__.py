@@ -31,12 +31,14 @@ from pbem.store.tables.moderating import (
 )
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.tournaments import BoardRow, TournamentRow
 
 __all__ = [
     "NOBODY",
     "AddressRow",
     "AliasRow",
     "Approached",
+    "BoardRow",
     "DataFileRow",
     "EntryKind",
     "FolderRow",
@@ -59,6 +61,7 @@ __all__ = [
     "Submission",
     "TakebackRow",
     "Task",
+    "TournamentRow",
     "now",
     "storable",
 ]

@@ -1,0 +1,18 @@
+"""When a finished game has no more secrets."""
+
+from sqlmodel import Session
+
+from pbem.store.tables import BoardRow, GameRow
+
+
+def mirror_of(db: Session, game_id: int) -> int | None:
+    board = db.get(BoardRow, game_id)
+    return board.mirror_id if board else None
+
+
+def secrets_open(db: Session, game: GameRow) -> bool:
+    """Whether its seed, its archive and both sides' views may go out. Once true, it stays so."""
+    if game.awaited is not None:
+        return False
+    mirror = mirror_of(db, game.id)
+    return mirror is None or db.get_one(GameRow, mirror).awaited is None
