@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from engine.advice import groups
 from engine.advice.reading import Reading
 from engine.advice.routes import costs_to
-from engine.board import Terrain
+from engine.board import Board, Terrain
 from engine.decisions import Activity, Mining, Placement
-from engine.forces import MAX_STEPS, Pool, Role, Side
+from engine.forces import MAX_STEPS, Kind, Pool, Role, Side
 from engine.hexes import Hex, Hexside, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
 from engine.rules import positions, setup, stacking
@@ -171,6 +172,16 @@ def _marches_to(state: State, goals: frozenset[Hex]) -> Mapping[Hex, int]:
     return costs_to(ground, goals)
 
 
+@lru_cache(maxsize=64)
+def _shelter(board: Board, kind: Kind) -> Mapping[Hex, float]:
+    """How well each hex suits a kind of unit: cover, and for vehicles a field of fire."""
+    return {
+        hex_: 1.5 * cover(kind, terrain, hill=hex_ in board.hills, position=False, offensive=True)
+        + 4 * (terrain in (Terrain.CLEAR, Terrain.LIGHT_WOODS) and not kind.infantry)
+        for hex_, terrain in board.terrain.items()
+    }
+
+
 def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[Hex]) -> list[Hex]:
     """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
     board, side = state.board, contingent.side
@@ -184,21 +195,18 @@ def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[
     front = min((from_enemy[unit.at] for unit in own), default=0)
     exposed = frozenset().union(*(within(threat, 2) for threat in threats))
 
+    crowded = frozenset().union(*(within(unit.at, 1) for unit in line))
+    mates = [unit.at for unit in own if unit.contingent == contingent.id]
+    shelter = _shelter(board, pool.kind)
+
     def fighting(hex_: Hex) -> float:
-        shelter = cover(
-            pool.kind, board.terrain[hex_], hill=hex_ in board.hills, position=False, offensive=True
-        )
-        open_field = board.terrain[hex_] in (Terrain.CLEAR, Terrain.LIGHT_WOODS)
-        apart = min((distance(hex_, u.at) for u in line), default=2)
-        from_own = min(
-            (distance(hex_, u.at) for u in own if u.contingent == contingent.id), default=0
-        )
+        from_own = min([distance(hex_, at) for at in mates]) if mates else 0
         return (
             from_enemy[hex_] + to_stakes[hex_]
             + abs(from_enemy[hex_] - 4 * _LINE_DEPTH) / 2
-            - 1.5 * shelter - 4 * (open_field and not pool.kind.infantry)
+            - shelter[hex_]
             - 12 * (hex_ in stakes and hex_ in board.city_hexes and side is Side.NATO)
-            + 40 * (hex_ in taken) + 5 * (apart < 2) + 2 * max(0, from_own - 4)
+            + 40 * (hex_ in taken) + 5 * (hex_ in crowded) + 2 * max(0, from_own - 4)
         )  # fmt: skip
 
     def supporting(hex_: Hex) -> float:

@@ -1,10 +1,5 @@
 """Every numbered rule of chapters 3 to 19 and 21 to 31, and every worked example, has a passing test."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 RULES = """
@@ -73,20 +68,16 @@ NOT_FOR_A_REFEREE = {
 }
 
 
-@pytest.fixture(scope="module")
-def passed(tmp_path_factory):
-    """The marks of the tests that pass, from a run of their own."""
-    found = tmp_path_factory.mktemp("marks") / "passed.json"
-    here = Path(__file__).parent
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "tests.engine.passed_marks"]
-    command += ["-p", "no:cacheprovider", f"--passed-marks={found}"]
-    command += ["-m", "(rule or example) and not soak", str(here)]
-    subprocess.run(command, cwd=here.parents[1], capture_output=True, check=False)
-    return json.loads(found.read_text())
+def marked(items, name):
+    return {value for item in items for mark in item.iter_markers(name) for value in mark.args}
 
 
-def test_every_rule_and_example_is_marked_on_a_passing_test(passed):
-    rules = RULES.split()
-    assert set(NOT_FOR_A_REFEREE) <= set(rules) - set(passed["rule"])
-    assert [rule for rule in rules if rule not in [*passed["rule"], *NOT_FOR_A_REFEREE]] == []
-    assert sorted(passed["example"]) == sorted(EXAMPLES.split())
+def test_every_rule_and_example_is_marked_on_a_test_of_this_run(request):
+    """The run fails unless those tests pass: see tests/conftest.py."""
+    config, items, rules = request.config, request.session.items, RULES.split()
+    if config.args != config.getini("testpaths") or config.option.keyword:
+        pytest.skip("only a run of the whole suite can show this")
+    tested = marked(items, "rule")
+    assert set(NOT_FOR_A_REFEREE) <= set(rules) - tested
+    assert [rule for rule in rules if rule not in {*tested, *NOT_FOR_A_REFEREE}] == []
+    assert sorted(marked(items, "example")) == sorted(EXAMPLES.split())
