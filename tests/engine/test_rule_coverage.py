@@ -1,4 +1,4 @@
-"""Every numbered rule of chapters 3 to 19 and 21 to 31, and every worked example, has a passing test."""
+"""Every numbered rule of chapters 3 to 19 and 21 to 31, and every example, has a passing test."""
 
 import pytest
 
