@@ -81,6 +81,7 @@ class Game:
     def __init__(self, seed: bytes, saved: _Saved) -> None:
         self._seed, self._saved = seed, saved
         self._record = Record()
+        self._stopped_at: str | None = None
         self.state = saved.snapshot.copy()
         """The true position. Nothing that is shown to a side may be taken from it."""
         self._replay: Iterator[int] | None = None
@@ -122,7 +123,14 @@ class Game:
 
     def save(self) -> str:
         """As JSON. The seed is not in it."""
-        return to_json(replace(self._saved, pending=self.pending, position=self._digest()))
+        position = self._stopped_at or self._digest()
+        return to_json(replace(self._saved, pending=self._table.pending, position=position))
+
+    def stop(self) -> None:
+        """Show the game as over where it stands, until a `rewind`. This is not saved."""
+        if self.pending:
+            self._stopped_at, self.state = self._digest(), self.state.copy()
+            self.state.tracks.phase = Phase.OVER
 
     def skip_dice(self, to: int) -> None:
         """Move every stream on to this number at least, past rolls that a player may have seen."""
@@ -130,7 +138,7 @@ class Game:
 
     @property
     def pending(self) -> Decision | None:
-        return self._table.pending
+        return None if self._stopped_at else self._table.pending
 
     @property
     def awaited(self) -> Side | None:
@@ -213,6 +221,7 @@ class Game:
         The dice go on from where they are. Standing orders stay, and all other lines are dropped.
         """
         self._saved.unreported = {side: [] for side in Side}
+        self._stopped_at = None
         self._start_again(state.copy())
 
     def correct(self, corrections: Sequence[Correction]) -> None:

@@ -18,6 +18,10 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 Player = Annotated[str, typer.Option(metavar="ADDRESS", help="Or `bot`, for the computer.")]
 
 
+def _time(words: str) -> object:
+    return typer.Option(metavar="TIME", help=words)
+
+
 @app.command()
 def new(
     context: typer.Context,
@@ -27,17 +31,40 @@ def new(
     pact: Player,
     seed: Seed = None,
     chemical: Chemical = False,
+    clock: Annotated[
+        str, typer.Option(metavar="PRESET", help="`friendly` (no deadlines) or `tournament`.")
+    ] = "friendly",
+    bank: Annotated[str | None, _time('Each side\'s time, such as "14 days".')] = None,
+    increment: Annotated[str | None, _time("Added to each bank every game turn.")] = None,
+    leave: Annotated[str | None, _time("Each player's leave, in whole days.")] = None,
+    expiry: Annotated[
+        str | None,
+        typer.Option(metavar="WHAT", help="When time runs out: wait, standing, computer, forfeit."),
+    ] = None,
+    no_auto: Annotated[bool, typer.Option("--no-auto", help="Forbid `auto`.")] = False,
+    no_takebacks: Annotated[
+        bool, typer.Option("--no-takebacks", help="Forbid take-backs.")
+    ] = False,
+    no_observers: Annotated[bool, typer.Option("--no-observers", help="Forbid observers.")] = False,
+    handicap: Annotated[
+        int, typer.Option(metavar="N", help="Victory points for NATO; below 0, for the Pact.")
+    ] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Start a game. Both sides get a first report."""
     from pbem.referee.games import start_game
     from pbem.referee.summaries import summarise
+    from pbem.referee.terms import read_terms
 
     config = config_of(context)
+    allowed = {"auto": not no_auto, "takebacks": not no_takebacks, "observers": not no_observers}
+    terms = read_terms(
+        clock, bank, increment, leave, expiry, chemical=chemical, handicap=handicap, **allowed
+    )
     files = Catalog(config.scenario_dirs).files(scenario)
     with database_of(config) as database:
         players = {Side.NATO: nato, Side.PACT: pact}
-        start_game(database, config, name, files, players, seed, chemical=chemical)
+        start_game(database, config, name, files, players, seed, terms=terms)
         summary = summarise(database, name)
     if as_json:
         print_json(asdict(summary))

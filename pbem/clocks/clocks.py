@@ -116,6 +116,9 @@ class Clocks(Value):
         """Whether he is awaited, even if on leave or paused."""
         return self._of(side).since is not None
 
+    def running_since(self, side: Side) -> datetime | None:
+        return self._of(side).since
+
     def left(self, side: Side, now: datetime) -> timedelta | None:
         if self.control.bank is None:
             return None
@@ -144,6 +147,9 @@ class Clocks(Value):
 
     def leave_left(self, side: Side) -> int:
         return self.control.leave_days - _days(self._of(side).leave)
+
+    def leave_ahead(self, side: Side, now: datetime) -> list[Span]:
+        return [span for span in self._of(side).leave if span.end > now]
 
     def away_until(self, side: Side, now: datetime) -> datetime | None:
         return next((s.end for s in self._of(side).leave if s.start <= now < s.end), None)
@@ -194,4 +200,5 @@ class Clocks(Value):
 
 
 def _days(leave: tuple[Span, ...]) -> int:
-    return sum(ceil(span.length / DAY) for span in leave)
+    """A date on which summer time ends has 25 hours, and is still one day."""
+    return sum(max(1, ceil((span.length - DAY / 24) / DAY)) for span in leave)

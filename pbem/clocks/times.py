@@ -8,6 +8,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from pbem.clocks.control import DAY, YEAR
+from pbem.clocks.spans import Span
 from pbem.failure import Failure
 
 _UNITS = {
@@ -26,6 +27,10 @@ _AMOUNT = re.compile(
     rf"(\d{{1,6}}(?:\.\d{{1,3}})?|(?:{'|'.join(_NUMBERS)})\b) ?([a-z]+)(?:,? and |,? )?"
 )
 _HOUR = re.compile(r"(?: at |,? |t)(\d\d?)(?=:| ?[ap]m)(?::(\d\d))? ?([ap]m)?$")
+_PERIOD = re.compile(
+    r"(?:from (?P<start>.+?) (?=to |until |till |for ))?"
+    r"(?:(?:to|until|till) (?P<end>.+)|(?:for )?(?P<length>.*))"
+)
 _DATES = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _SHOWN_LENGTH = 40
 
@@ -107,6 +112,23 @@ def read_moment(text: str, zone: ZoneInfo, now: datetime, *, day_end: bool = Tru
         if moment >= now or not (typed or day_end):
             return max(moment, now).astimezone(UTC)
     raise Failure(f"{_quoted(text)} is past; give a time after {show_moment(now, zone)}")
+
+
+def read_period(text: str, zone: ZoneInfo, now: datetime) -> Span:
+    """As "5 days", "until 14 March", "from 1 March to 14 March" or "from tomorrow for a week"."""
+    parts = _PERIOD.fullmatch(_plain(text))
+    assert parts is not None
+    start = read_moment(parts["start"], zone, now, day_end=False) if parts["start"] else now
+    start = start.astimezone(UTC)
+    if parts["end"]:
+        end = read_moment(parts["end"], zone, now)
+    elif parts["length"] and not parts["length"].startswith("from "):
+        end = start + read_duration(parts["length"])
+    else:
+        raise Failure('it needs a length or an end; write "5 days" or "until 14 March"')
+    if not timedelta() < end - start <= YEAR:
+        raise Failure(f"{_quoted(text)} is out of range; end it within a year after it starts")
+    return Span(start=start, end=end)
 
 
 def _date(words: str, today: date) -> date | None:

@@ -8,6 +8,8 @@ from datetime import datetime, timedelta
 from sqlmodel import col, delete, select, update
 
 from pbem.config import Config
+from pbem.referee.deadlines import watch_clocks
+from pbem.referee.endings import send_owed_seeds
 from pbem.referee.health import FETCHER, WATCH
 from pbem.referee.invitations import VALID_FOR
 from pbem.referee.post import Post
@@ -49,6 +51,8 @@ def _tidy(database: Database, _: Config) -> None:
 
 CHORES = (
     Chore(WATCH, timedelta(seconds=30), _watch),
+    Chore("clocks", timedelta(seconds=30), watch_clocks),
+    Chore("seeds", timedelta(seconds=30), send_owed_seeds),
     Chore("tidy", timedelta(hours=1), _tidy),
 )
 

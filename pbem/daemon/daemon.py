@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from threading import Event, Thread
@@ -23,9 +24,10 @@ from pbem.referee.health import FETCHER, SENDER, WATCH, beat
 from pbem.referee.inbox import Inbox
 from pbem.referee.outbox import Outbox
 from pbem.referee.press import Press
+from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import Pulse
+from pbem.store.tables import Pulse, now
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +67,7 @@ class Daemon:
         try:
             if leading:
                 with closing(self._mailbox):
-                    self._mailbox.fetch(self._inbox)
+                    self._fetch(BETWEEN_RUNS)
         finally:
             _repeat(self._handle_next, stop)
             do_chores(self._database, self._config)
@@ -104,6 +106,11 @@ class Daemon:
         self._inbox.keep(arrival)
         self._work.ring()
 
+    def _fetch(self, next_within: timedelta) -> None:
+        began = now()
+        self._mailbox.fetch(self)
+        note_reading(self._database, began, next_within)
+
     def _fetch_next(self, stop: Event) -> None:
         try:
             if not self._database.leads():
@@ -111,7 +118,7 @@ class Daemon:
                 stop.wait(_TICK_SECONDS)
                 return
             with self._pulse(FETCHER):
-                self._mailbox.fetch(self)
+                self._fetch(timedelta(seconds=self._config.imap.poll_seconds) + BETWEEN_POLLS)
             self._mailbox.wait(stop)
         except Exception:
             self._mailbox.close()

@@ -23,6 +23,7 @@ from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.referee.games import start_game
 from pbem.referee.summaries import Summary, summarise
+from pbem.referee.terms import Terms
 from pbem.store.database import Database
 
 REFEREE = "judge@example.org"
@@ -73,7 +74,7 @@ def play_demo(
         servers = stack.enter_context(loopback_servers(FOLDERS, copies.add))
         config = referee_config(servers, home)
         database = stack.enter_context(closing(Database(config.database)))
-        start_game(database, config, _GAME, files, PLAYERS, seed, chemical=chemical)
+        start_game(database, config, _GAME, files, PLAYERS, seed, terms=Terms(chemical=chemical))
         daemon = stack.enter_context(open_daemon(config, home))
         players = [_correspondent(side, files, seed, servers) for side in Side]
         threads = stack.enter_context(ThreadPoolExecutor())

@@ -12,6 +12,7 @@ from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
 from pbem.mail.transport import Arrival, Keeper, MailTrouble
 
 _POLL_SECONDS = 0.3
+_MOST_POLLS = 100
 
 
 class FolderMailbox:
@@ -37,11 +38,11 @@ class FolderMailbox:
         return 0
 
     def wait(self, stop: Event) -> None:
-        """Wait for files that have stopped growing."""
-        before = None
+        """Wait for files that have stopped growing. Deadlines need a quiet mailbox read too."""
+        before, polls = None, count(1)
         while not stop.wait(_POLL_SECONDS):
             now = _mails(self.inbox)
-            if now and now == before:
+            if now == before and (now or next(polls) >= _MOST_POLLS):
                 return
             before = now
 

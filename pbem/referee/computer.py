@@ -12,9 +12,11 @@ from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
 from engine.briefing import Briefing, Problem, Verdict
+from engine.decisions import Topic
 from engine.game import CannotResume
-from engine.stored import from_json
+from engine.stored import from_json, to_json
 from pbem.bot.players import PLAYERS, Player
+from pbem.clocks.control import Expiry
 from pbem.config import Config
 from pbem.language.writer import write_orders
 from pbem.referee.exchange import overtaken_problem
@@ -45,7 +47,7 @@ class Computer:
         return False
 
     def _attempt(self, db: Session, task: Task, seat: Seat, row: GameRow) -> None:
-        players = _players(seat)
+        players = _players(seat, task)
         if task.attempts >= len(players):
             self._give_up(task.id, row.id)
             return
@@ -107,6 +109,9 @@ def handle_computers(post: Post, mail: InboxRow) -> None:
 def _take_orders(sitting: Sitting, task: Task, text: str) -> str:
     """Returns why they were refused, if they were. The task then stays open for another try."""
     seat = sitting.db.get_one(Seat, task.seat_id)
+    if task.done or (task.expiry and task.question != seat.question):
+        task.done = True
+        return ""
     if task.question != seat.question:
         _finish(sitting, task, Echo((), Verdict(errors=(overtaken_problem(None),))))
         return ""
@@ -120,7 +125,11 @@ def _take_orders(sitting: Sitting, task: Task, text: str) -> str:
     verdict = sitting.submit(seat, reading, by_computer=True)
     if task.question == seat.question:
         return _reasons(verdict.errors)
-    _finish(sitting, task, Echo(reading.written, verdict))
+    if task.expiry and sitting.game.awaited is seat.side:
+        so_far = Echo(_players_echo(sitting, task).written + reading.written, Verdict())
+        task.question, task.attempts, task.echo = seat.question, 0, to_json(so_far)
+    else:
+        _finish(sitting, task, Echo(reading.written, verdict))
     return ""
 
 
@@ -158,8 +167,10 @@ def _open_tasks() -> "Select[Task, Seat, GameRow]":
     )
 
 
-def _players(seat: Seat) -> list[Player]:
+def _players(seat: Seat, task: Task) -> list[Player]:
     """Who writes each attempt. Random orders are a last resort, and never for a player's side."""
+    if task.expiry is Expiry.STANDING:
+        return [_by_default, _as_offered]
     if seat.address:
         return [PLAYERS["auto"], PLAYERS["auto"], _as_offered]
     return [PLAYERS["bot"], PLAYERS["bot"], _as_offered, *[PLAYERS["random"]] * 5]
@@ -169,6 +180,13 @@ def _as_offered(briefing: Briefing, _: random.Random) -> str:
     assert briefing.question is not None
     orders = briefing.question.offered or briefing.question.quick[:1]
     return write_orders(orders, briefing.view.scenario.board)
+
+
+def _by_default(briefing: Briefing, chance: random.Random) -> str:
+    """Standing orders never activate a formation, so they pass."""
+    assert briefing.question is not None
+    activating = briefing.question.decision.topic is Topic.ACTIVATE
+    return "pass" if activating else _as_offered(briefing, chance)
 
 
 def _chance(row: GameRow, seat: Seat, task: Task) -> random.Random:

@@ -20,6 +20,7 @@ from pbem.referee.people import sender_of
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import Author, identify, may_write, tagged_seats
 from pbem.referee.strangers import turn_away
+from pbem.referee.timekeeping import stop_on_bounce
 from pbem.reports.letters import Notice
 from pbem.store.tables import InboxRow, OutboxRow, Seat
 
@@ -51,6 +52,7 @@ def admit(post: Post, row: InboxRow, mail: Incoming) -> str | None:
     if mail.bounce and (seat := bounced_seat(post.db, mail.bounce)):
         status = mail.bounce.status
         mark_unreachable(post, seat, f"bounced (status {status})" if status else "bounced")
+        stop_on_bounce(post, seat)
         return None
     if not is_from_person(post, mail):
         return "it is the referee's own" if mail.kind is Kind.ORDERS else f"automatic ({mail.kind})"

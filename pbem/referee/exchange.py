@@ -4,10 +4,13 @@ from engine.briefing import Problem, Verdict
 from engine.stored import to_json
 from pbem.language.reading import Reading
 from pbem.language.requests import Auto, Check, Confirm, Resend, Status
+from pbem.referee.affairs import affairs_of
 from pbem.referee.commands import SEAT_COMMANDS
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Commands, read_commands
+from pbem.referee.deadlines import judge_arrival
 from pbem.referee.holds import announce_hold, hold, tell_of_hold
+from pbem.referee.house_rules import breaches
 from pbem.referee.post import DAY, Post, Prompt
 from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of
 from pbem.referee.seats import Author
@@ -34,7 +37,8 @@ def answer_player(post: Post, author: Author, text: str, prompt: Prompt) -> bool
         hold(post, row, Hold.RESTORE, "a player has a report that the restored database never made")
         announce_hold(post, row)
         return False
-    sitting = Sitting.open(post, row)
+    if sitting := Sitting.open(post, row):
+        judge_arrival(sitting, seat)
     commands = read_commands(text, SEAT_COMMANDS, Call(post, seat, prompt, sitting))
     if sitting is None:
         if commands.errors:
@@ -87,7 +91,8 @@ class Exchange:
         """What keeps the mail from reaching the engine."""
         if self._reading.errors:
             return (*self._errors_above(self._reading.errors), *self._reading.errors)
-        if found := tuple(conflicts(self._reading)):
+        barred = breaches(self._sitting, self._reading, self._commands)
+        if found := (*barred, *conflicts(self._reading)):
             return found
         auto = line_of(self._reading, Auto)
         if self._overtaken and (line := auto or line_of(self._reading, Confirm)):
@@ -194,7 +199,8 @@ class Exchange:
         if self._overtaken and gives_orders(self._reading):
             self._send(self._sitting.position(self._seat, echo))
         else:
-            self._send(Refusal(echo, self._game.briefing(self._seat.side)))
+            affairs = affairs_of(self._sitting.db, self._seat)
+            self._send(Refusal(echo, self._game.briefing(self._seat.side), affairs))
 
     def _echo(self, verdict: Verdict) -> Echo:
         return self._commands.echo(self._reading.written, verdict)

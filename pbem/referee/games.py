@@ -17,10 +17,11 @@ from pbem.failure import Failure
 from pbem.mail.addresses import is_own, new_token, plain_address
 from pbem.referee.post import Post
 from pbem.referee.sitting import Sitting, resume
+from pbem.referee.terms import USUAL_TERMS, Terms
 from pbem.reports.letters import Notice
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import GameRow, Hold, Seat, Task
+from pbem.store.tables import GameRow, Hold, Seat, Task, TermsRow
 
 COMPUTER = "bot"
 """In place of an address."""
@@ -37,41 +38,54 @@ def start_game(
     players: Mapping[Side, str],
     seed_number: int | None = None,
     *,
-    chemical: bool = False,
+    terms: Terms = USUAL_TERMS,
 ) -> None:
+    with database.transaction(game_lane(None)) as db:
+        create_game(Post(db, config), name, files, players, terms, seed_number)
+
+
+def create_game(
+    post: Post,
+    name: str,
+    files: ScenarioFiles,
+    players: Mapping[Side, str],
+    terms: Terms = USUAL_TERMS,
+    seed_number: int | None = None,
+) -> GameRow:
     """Create a game, with its first reports in the outbox. Raises Failure."""
     check_name(name)
-    addresses = {side: seat_address(config, side, players[side]) for side in Side}
+    addresses = {side: seat_address(post.config, side, players[side]) for side in Side}
     scenario, seed = load_scenario(files), _seed(seed_number)
-    if chemical and not scenario.advanced:
+    if terms.chemical and not scenario.advanced:
         raise Failure(f"--chemical needs an Advanced scenario, and {scenario.id} is a Standard one")
-    game = Game.start(scenario, seed, chemical=chemical)
-    with database.transaction() as db:
-        if find_game(db, name):
-            raise Failure(f"there is already a game called {name}: choose another name")
-        row = GameRow(
-            name=name,
-            scenario_id=scenario.id,
-            scenario_file=keep_file(db, files.scenario),
-            map_file=keep_file(db, files.map),
-            forces_file=keep_file(db, files.forces),
-            rules_version=RULES_VERSION,
-            seed=seed,
-            guessable=seed_number is not None,
-            chemical=chemical,
-            saved=game.save(),
-            turn=game.turn,
-            awaited=game.awaited,
-        )
-        db.add(row)
-        db.flush()
-        db.add_all(
-            Seat(game_id=row.id, side=side, address=address, token=new_token())
-            for side, address in addresses.items()
-        )
-        sitting = Sitting(Post(db, config), row, scenario, game)
-        sitting.begin()
-        sitting.close()
+    db, game = post.db, Game.start(scenario, seed, chemical=terms.chemical)
+    if find_game(db, name):
+        raise Failure(f"there is already a game called {name}: choose another name")
+    row = GameRow(
+        name=name,
+        scenario_id=scenario.id,
+        scenario_file=keep_file(db, files.scenario),
+        map_file=keep_file(db, files.map),
+        forces_file=keep_file(db, files.forces),
+        rules_version=RULES_VERSION,
+        seed=seed,
+        guessable=seed_number is not None,
+        chemical=terms.chemical,
+        saved=game.save(),
+        turn=game.turn,
+        awaited=game.awaited,
+    )
+    db.add(row)
+    db.flush()
+    db.add(TermsRow(game_id=row.id, terms=terms.model_dump_json()))
+    db.add_all(
+        Seat(game_id=row.id, side=side, address=address, token=new_token())
+        for side, address in addresses.items()
+    )
+    sitting = Sitting(post, row, scenario, game)
+    sitting.begin()
+    sitting.close()
+    return row
 
 
 def check_name(name: str) -> None:

@@ -4,6 +4,7 @@ import logging
 
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import seats_of
+from pbem.referee.timekeeping import stop_clocks
 from pbem.reports.letters import Notice
 from pbem.store.tables import GameRow, Hold, Seat
 
@@ -12,6 +13,7 @@ log = logging.getLogger(__name__)
 
 def hold(post: Post, row: GameRow, kind: Hold, reason: str) -> None:
     """The host is told the reason, so it must hold no secret."""
+    stop_clocks(post, row.id)
     row.hold, row.hold_reason = kind, reason
     log.error("%s is held: `pbem game show %s` says why", row.name, row.name)
     facts = {"name": row.name, "hold": kind, "reason": reason}

@@ -142,7 +142,7 @@ class Post:
             recipient=recipient,
             message_id=new_message_id(address),
             priority=priority,
-            topic=body.topic if isinstance(body, Notice) else "",
+            topic=body.topic if isinstance(body, Notice) else body.kind,
             letter=to_json(letter),
             created_at=self.time,
         )

@@ -1,6 +1,8 @@
 """A game taken up for the length of one transaction."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from sqlmodel import Session
@@ -8,6 +10,7 @@ from sqlmodel import Session
 from engine.briefing import Verdict
 from engine.decisions import Topic
 from engine.dice import commitment
+from engine.forces import Side
 from engine.game import RULES_VERSION, CannotResume, Game
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
@@ -18,17 +21,23 @@ from pbem.archive.fingerprints import fingerprint
 from pbem.archive.positions import Truth, truth_of
 from pbem.language.reader import read_orders
 from pbem.language.reading import Reading
+from pbem.referee.affairs import affairs_of, notice_of_affairs, send_news
+from pbem.referee.endings import open_seed, record_ending, seed_facts, undo_ending
 from pbem.referee.history import keep_history, order_text, take_fingerprints
 from pbem.referee.holds import hold
+from pbem.referee.journal import BOTH, log_entry
 from pbem.referee.marks import next_mark
+from pbem.referee.offers import lapse_draw
 from pbem.referee.people import is_host, name_of
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import seats_of
+from pbem.referee.terms import terms_of
+from pbem.referee.timekeeping import follow_play
+from pbem.reports.affairs import News
 from pbem.reports.letters import Echo, Report
 from pbem.store.data_files import files_of
 from pbem.store.tables import GameRow, Hold, Priority, Seat, Submission, Task
-
-DRAW = "draw"
+from pbem.tournaments.results import Result, played
 
 
 def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
@@ -39,6 +48,8 @@ def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
         raise CannotResume(f"its data files no longer load: {error}") from error
     game = Game.load(scenario, row.seed, row.saved)
     game.skip_dice(row.dice_floor)
+    if row.awaited is None:
+        game.stop()
     return scenario, game
 
 
@@ -54,6 +65,10 @@ class Sitting:
         self.seats = {seat.side: seat for seat in seats_of(self.db, row.id)}
         self._history: list[tuple[Submission, Record, Truth]] = []
         self._handed_to: Seat | None = None
+        self._ended = False
+        self._entries: list[Callable[[], None]] = []
+        self._news: dict[Side, list[News]] = {}
+        self._prompts: dict[Side, Prompt | None] = {}
 
     @classmethod
     def open(cls, post: Post, row: GameRow) -> Self | None:
@@ -89,7 +104,38 @@ class Sitting:
             if self.game.awaited is not seat.side:
                 self._handed_to = self.seats[seat.side.enemy]
                 _move_on(self._handed_to)
+            lapse_draw(self.db, seat, handed_over=self.game.awaited is not seat.side)
+            if self.game.awaited is None:
+                score, terms = self.game.briefing(seat.side).score, terms_of(self.db, self.row.id)
+                self._record_ending(played(score, self.scenario.victory, terms.handicap), "")
         return receipt.verdict
+
+    def end(self, result: Result, reason: str) -> None:
+        """For `end_game`. Both last reports go on `close`."""
+        self.game.stop()
+        self._record_ending(result, reason)
+        self._ended, self._handed_to = True, None
+        for seat in self.seats.values():
+            _move_on(seat)
+
+    def log(
+        self,
+        role: str,
+        act: str,
+        *,
+        name: str = "",
+        detail: str = "",
+        text: str = "",
+        seen_by: Collection[Side] = BOTH,
+    ) -> None:
+        """The entry follows this sitting's submissions."""
+        entry = partial(log_entry, self.post, self.row.id, role, act, seen_by=seen_by)
+        self._entries.append(partial(entry, name=name, detail=detail, text=text))
+
+    def tell(self, side: Side, news: News, prompt: Prompt | None = None) -> None:
+        """In the side's report if this sitting makes one, and otherwise in a notice."""
+        self._news.setdefault(side, []).append(news)
+        self._prompts[side] = prompt
 
     def call(self, seat: Seat, echo: Echo | None = None, prompt: Prompt | None = None) -> None:
         """Send a player his next report, or set the computer to work if it is awaited."""
@@ -126,35 +172,55 @@ class Sitting:
     def position(self, seat: Seat, echo: Echo | None = None) -> Report:
         """A report of how things stand, which takes no news out of the next one."""
         opponent = self.seats[seat.side.enemy].address
+        self._follow_play()
         return Report(
             briefing=self.game.briefing(seat.side),
             first=False,
             whole_map=False,
             seed_hash=commitment(self.row.seed),
-            seed=self.row.seed.hex() if self.game.awaited is None else None,
+            seed=open_seed(self.db, self.row),
             guessable=self.row.guessable,
             fingerprint=fingerprint(seat.fingerprint),
             echo=echo,
             against_computer=opponent is None,
             opponent=name_of(self.db, opponent),
             against_host=is_host(self.post.config, opponent),
+            affairs=affairs_of(self.db, seat, self._news.pop(seat.side, ())),
         )
 
     def resend(self, seat: Seat, prompt: Prompt | None) -> None:
         assert seat.last_report is not None
         report = from_json(Report, seat.last_report, self.scenario)
+        affairs = affairs_of(self.db, seat, report.affairs.news if report.affairs else ())
+        report = replace(report, affairs=affairs, seed=open_seed(self.db, self.row))
         self.post.send(seat, report, prompt, question=seat.last_report_question)
 
     def close(self) -> None:
         """Save the game. The opponent's report goes last, so that it delays no one's answer."""
-        if self._handed_to:
-            self.call(self._handed_to)
+        self._follow_play()
+        for seat in self.seats.values():
+            if self._ended or seat is self._handed_to:
+                self.call(seat)
+        for side, news in self._news.items():
+            send_news(self.post, self.seats[side], news, self._prompts[side])
         row, game = self.row, self.game
         row.saved, row.turn, row.awaited = game.save(), game.turn, game.awaited
-        if game.awaited is None:
-            row.result = game.briefing(next(iter(self.seats))).score.winner or DRAW
         for submission, record, after in self._history:
             keep_history(self.db, submission, record, after)
+        for write in self._entries:
+            write()
+
+    def _follow_play(self) -> None:
+        awaited = self.game.awaited
+        if awaited and self.row.awaited is None:
+            undo_ending(self.db, self.row)
+            self.row.awaited = awaited
+        seat = self.seats[awaited] if awaited else None
+        follow_play(self.post, self.row.id, seat, self.game.turn)
+
+    def _record_ending(self, result: Result, reason: str) -> None:
+        record_ending(self.post, self.row, result, reason)
+        self.log("referee", "end", detail=_in_brief(result), text=reason)
 
     def _record(
         self, seat: Seat | None, text: str, *, by_computer: bool, overtaken: bool = False
@@ -171,6 +237,30 @@ class Sitting:
         record = self.game.take_record()
         take_fingerprints(self.db, self.row, self.seats.values(), submission, record)
         self._history.append((submission, record, truth_of(self.game)))
+
+
+def end_game(
+    post: Post, row: GameRow, result: Result, reason: str = "", sitting: Sitting | None = None
+) -> None:
+    """End a game, even a held one, or change its result. Close the sitting that you pass."""
+    if sitting:
+        sitting.end(result, reason)
+        return
+    if row.hold is Hold.RESTORE:
+        row.hold = row.hold_reason = row.restored_at = None
+    if own := Sitting.open(post, row):
+        own.end(result, reason)
+        own.close()
+        return
+    record_ending(post, row, result, reason)
+    log_entry(post, row.id, "referee", "end", detail=_in_brief(result), text=reason)
+    for seat in seats_of(post.db, row.id):
+        facts = seed_facts(post.db, row)
+        post.send(seat, notice_of_affairs(post.db, seat, "game_ended", **facts), None)
+
+
+def _in_brief(result: Result) -> str:
+    return f"{result.ending}: {result.winner or 'nobody'} wins"
 
 
 def _move_on(seat: Seat) -> None:

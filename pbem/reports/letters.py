@@ -13,6 +13,7 @@ from engine.briefing import Briefing, DryRun, Reach, Verdict
 from engine.hexes import Hex
 from engine.view import View
 from pbem.language.reading import Written
+from pbem.reports.affairs import Affairs
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Report:
     """Of the side's history so far, by which it can check the archive."""
     archived: bool = False
     """The game's archive goes with it."""
+    affairs: Affairs | None = None
     kind: Literal["report"] = "report"
 
 
@@ -55,6 +57,7 @@ class Refusal:
 
     echo: Echo
     briefing: Briefing
+    affairs: Affairs | None = None
     kind: Literal["refusal"] = "refusal"
 
 

@@ -1,10 +1,13 @@
 from contextlib import ExitStack
 
 import pytest
+import time_machine
 
+from pbem.store.tables import now
 from tests.pbem.databases import KINDS, new_database
 from tests.pbem.hosting import open_host
 from tests.pbem.real_servers import running_real_servers
+from tests.pbem.timing import SimulatedClock
 
 
 @pytest.fixture
@@ -25,6 +28,13 @@ def make_database(request, tmp_path):
 def host(tmp_path, monkeypatch, make_database):
     with open_host(tmp_path, monkeypatch, make_database()) as host:
         yield host
+
+
+@pytest.fixture
+def clock(host):
+    """Time stands still, except when this moves it."""
+    with time_machine.travel(now().replace(second=0, microsecond=0), tick=False) as traveller:
+        yield SimulatedClock(host, traveller)
 
 
 @pytest.fixture

@@ -15,9 +15,10 @@ from pbem.archive.verify import SIDE_NAMES, verify
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.addresses import new_token
+from pbem.referee.endings import DRAW
 from pbem.referee.games import check_name, find_game, seat_address
 from pbem.referee.post import Post
-from pbem.referee.sitting import DRAW, Sitting, resume
+from pbem.referee.sitting import Sitting, resume
 from pbem.reports.letters import Notice
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database

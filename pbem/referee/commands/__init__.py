@@ -1,6 +1,15 @@
 """Mail commands that are not game orders. To add some, list their module's table here."""
 
-from pbem.referee.commands import addresses, archives, asking, profile, tokens
+from pbem.referee.commands import (
+    addresses,
+    agreements,
+    archives,
+    asking,
+    leave,
+    profile,
+    talk,
+    tokens,
+)
 from pbem.referee.commands.call import for_seats
 
 PERSON_COMMANDS = (
@@ -12,6 +21,9 @@ PERSON_COMMANDS = (
 """Those that go with a person's own token."""
 
 SEAT_COMMANDS = (
+    *talk.COMMANDS,
+    *leave.COMMANDS,
+    *agreements.COMMANDS,
     *addresses.COMMANDS,
     *archives.COMMANDS,
     *tokens.COMMANDS,

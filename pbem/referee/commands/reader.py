@@ -11,6 +11,7 @@ from pbem.failure import Failure
 from pbem.language.cleaning import visible
 from pbem.language.reader import LONGEST_LINE
 from pbem.language.reading import Written
+from pbem.referee.commands.wrapping import continuation
 from pbem.reports.letters import Body, Echo, Notice
 from pbem.store.database import StoreTrouble
 
@@ -51,6 +52,12 @@ class Command(Generic[C]):
     """With anything after the words, the line is prose and not this command."""
     reoffered: bool = False
     """In a mail with no token, it is sent back as a link. It must do no harm if that is tapped."""
+    alone: bool = False
+    """No orders may go with it."""
+    single: bool = False
+    """A mail may hold only one such command of its topic."""
+    wraps: bool = False
+    """It takes a person's own words, which his mail program may break over several lines."""
 
     def accepts(self, caller: C, rest: str) -> bool:
         try:
@@ -69,6 +76,10 @@ class Commands:
     written: list[Written] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     errands: list[Errand] = field(default_factory=list)
+    alone: list[int] = field(default_factory=list)
+    """The lines that no orders may go with."""
+    topics: set[str] = field(default_factory=set)
+    """Those of its `single` commands."""
 
     def run(self) -> None:
         for errand in self.errands:
@@ -86,8 +97,14 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
         prepare = _recognise(line, table, caller) if line else None
         if prepare is None:
             continue
+        command, unclear = (_command_in(line, table) or (None,))[0], None
+        if command and command.wraps:
+            more, unclear = continuation(lines[index:], lambda x: bool(_command_in(x, table)))
+            raw, line = " ".join((raw, *more)), " ".join((line, *more))
+            lines[index + 1 : index + 1 + len(more)] = [""] * len(more)
+            prepare = _recognise(line, table, caller) or prepare
         lines[index] = ""
-        found.written.append(Written(index + 1, line))
+        found.written.append(Written(index + 1, line[:LONGEST_LINE]))
         if len(found.written) > MOST_COMMANDS:
             reason = f"One mail may hold {MOST_COMMANDS} commands at most"
             found.errors.append(Problem(index + 1, reason, advice="Send the rest in another."))
@@ -96,11 +113,27 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
         try:
             if len(raw) > LONGEST_LINE:
                 raise Refused(f"The line is longer than {LONGEST_LINE:,} characters")
+            if unclear:
+                raise Refused(
+                    "The next line might be the rest of this one, or be meant for the referee",
+                    f"Put a blank line between them, or begin both with `{line.split()[0]}`.",
+                )
+            if command:
+                _count(found, command, index + 1)
             found.errands.append(prepare())
         except Refused as refusal:
             found.errors.append(Problem(index + 1, refusal.reason, advice=refusal.advice))
     found.rest = "\n".join(lines)
     return found
+
+
+def _count(found: Commands, command: Command[C], number: int) -> None:
+    if command.alone:
+        found.alone.append(number)
+    if command.single:
+        if command.topic in found.topics:
+            raise Refused(f"One mail may hold only one command on `{command.topic}`")
+        found.topics.add(command.topic)
 
 
 def recognised(text: str, table: Sequence[Command[C]]) -> list[tuple[str, Command[C], str]]:
@@ -128,7 +161,7 @@ def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[]
 
 
 def _after(words: str, line: str) -> str | None:
-    start = re.match(words.replace(" ", " +") + r"(?:[ :,.!]+|$)", line, re.IGNORECASE)
+    start = re.match(words.replace(" ", " +") + r"(?:[:,.!]* +|[:,.!]+|$)", line, re.IGNORECASE)
     return line[start.end() :] if start else None
 
 

@@ -1,6 +1,16 @@
 """The tables. Every change here needs a migration in migrations/versions/."""
 
 from pbem.store.tables.columns import now, storable
+from pbem.store.tables.conduct import (
+    ClockRow,
+    EndingRow,
+    LogEntry,
+    NoteRow,
+    Offer,
+    OfferRow,
+    Shift,
+    TermsRow,
+)
 from pbem.store.tables.games import (
     NOBODY,
     AddressRow,
@@ -39,7 +49,9 @@ __all__ = [
     "AliasRow",
     "Approached",
     "BoardRow",
+    "ClockRow",
     "DataFileRow",
+    "EndingRow",
     "EntryKind",
     "FolderRow",
     "GameRow",
@@ -48,7 +60,11 @@ __all__ = [
     "InboxRow",
     "InboxState",
     "InterventionRow",
+    "LogEntry",
     "ModeratorRow",
+    "NoteRow",
+    "Offer",
+    "OfferRow",
     "OutboxRow",
     "OutboxState",
     "PersonRow",
@@ -58,9 +74,11 @@ __all__ = [
     "SeatOffer",
     "SeenRow",
     "ServerKey",
+    "Shift",
     "Submission",
     "TakebackRow",
     "Task",
+    "TermsRow",
     "TournamentRow",
     "now",
     "storable",

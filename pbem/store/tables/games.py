@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from engine.forces import Side
+from pbem.clocks.control import Expiry
 from pbem.store.tables.columns import Row, now, words
 
 
@@ -121,6 +122,8 @@ class Task(Row, table=True):
     echo: str | None = None
     """After `auto`, as JSON: the player's own lines, which head the report."""
     in_reply_to: str | None = None
+    expiry: Expiry | None = Field(default=None, sa_column=words(Expiry, nullable=True))
+    """The player's time has run out. The task then lasts until the move passes to his opponent."""
 
 
 class Submission(Row, table=True):

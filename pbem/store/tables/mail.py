@@ -89,7 +89,7 @@ class OutboxRow(Row, table=True):
     is_answer: bool = False
     priority: Priority = Field(sa_type=Integer)
     topic: str = ""
-    """What a notice is about, so that it need not be said twice."""
+    """What a notice is about, so that it need not be said twice. Of other letters, their kind."""
     letter: str | None
     """What to say, as JSON. Dropped with `data` once the mail is sent."""
     data: bytes | None = None

@@ -7,6 +7,7 @@ from engine.dice import commitment
 from engine.game import RULES_VERSION, CannotResume, Game
 from pbem.failure import Failure
 from pbem.referee.sitting import resume
+from pbem.referee.terms import Terms
 from pbem.store.tables import (
     DataFileRow,
     EntryKind,
@@ -26,7 +27,7 @@ def refuse_to_load(*_):
     ("arguments", "words"),
     [
         ({"name": "TRIAL"}, "already a game"),
-        ({"name": "new", "chemical": True}, "--chemical needs an Advanced scenario"),
+        ({"name": "new", "terms": Terms(chemical=True)}, "--chemical needs an Advanced scenario"),
         ({"name": "two\nlines"}, "cannot name a game"),
         ({"name": "new", "nato": "nobody"}, "--nato: 'nobody' is not a plain mail address"),
         ({"name": "new", "pact": "Judge@example.org"}, "--pact: .* the referee's own address"),
@@ -49,7 +50,7 @@ def test_seeds_and_tokens_are_random_unless_the_host_fixes_the_seed(host):
 
 
 def test_a_game_keeps_its_variant_and_its_options(host):
-    host.start("advanced", scenario="31.1", chemical=True)
+    host.start("advanced", scenario="31.1", terms=Terms(chemical=True))
     host.start("standard", scenario="31.1-standard")
     with host.database.reading() as db:
         games = [(row, *resume(db, row)) for row in host.rows(GameRow)]

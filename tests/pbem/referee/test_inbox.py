@@ -34,8 +34,8 @@ def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
         inbox.keep(Arrival(raw, now()))
         while inbox.handle_next():
             pass
-        answer = ("anna@example.org", "doubt" if "doubt" in expected else "")
-        answers = [(row.recipient, row.topic) for row in host.rows(OutboxRow)]
+        answer = ("anna@example.org", "doubt" in expected)
+        answers = [(row.recipient, row.topic == "doubt") for row in host.rows(OutboxRow)]
         assert answers == [answer] * (expected["kind"] == "orders"), name
 
 

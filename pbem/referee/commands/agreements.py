@@ -1,0 +1,183 @@
+"""Resigning, and agreeing on a draw or a pause."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from sqlmodel import col, delete
+
+from pbem.clocks.spans import Span
+from pbem.clocks.times import read_period
+from pbem.referee.commands.call import Call
+from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.commands.telling import announce, check_not_pestering, live_sitting
+from pbem.referee.marks import derived_token
+from pbem.referee.offers import open_offers
+from pbem.referee.people import zone_of
+from pbem.referee.sitting import end_game
+from pbem.referee.timekeeping import pause_until
+from pbem.reports.letters import Notice
+from pbem.store.tables import Offer, OfferRow
+from pbem.tournaments.results import Ending, awarded
+
+_CODE_LENGTH = 5
+
+
+def _resign(call: Call, rest: str) -> Errand:
+    """It takes a code from the referee, which no slip, sentence or other game's mail can hold."""
+    sitting, seat = live_sitting(call), call.seat
+    code = derived_token(seat, f"resign {seat.question}")[:_CODE_LENGTH]
+    if rest.partition("#")[0].strip(" .!`").lower() != code:
+        return partial(call.answer, Notice("resign", facts={"code": code}))
+    result = awarded(seat.side.enemy, Ending.RESIGNED, sitting.scenario.victory.scale)
+    return partial(end_game, call.post, sitting.row, result, "", sitting)
+
+
+def _offer_draw(call: Call, _: str) -> Errand:
+    if _against_computer(call):
+        raise Refused("The computer plays every game to its end", "You may `resign`.")
+    return _offer(call, Offer.DRAW, None)
+
+
+def _offer_pause(call: Call, rest: str) -> Errand:
+    post, against_computer = call.post, _against_computer(call)
+    pause = read_period(rest.partition("#")[0], zone_of(post.db, call.seat.address), post.time)
+    if pause.start > post.time:
+        raise Refused("A pause begins when it is accepted", "Give only its length or its end.")
+    if against_computer:
+        return partial(_pause, call, pause.end)
+    return _offer(call, Offer.PAUSE, pause)
+
+
+def _offer(call: Call, kind: Offer, pause: Span | None) -> Errand:
+    db, seat, sitting = call.post.db, call.seat, live_sitting(call)
+    if _open_offer(call, kind, mine=True):
+        raise Refused(f"You have already offered a {kind}", "Wait for your opponent's answer.")
+    if _open_offer(call, kind, mine=False):
+        raise Refused(
+            f"Your opponent has offered a {kind}",
+            f"Answer `accept {kind}` or `decline {kind}`.",
+        )
+    check_not_pestering(call)
+
+    def offer() -> None:
+        if sitting.game.awaited is None:  # The orders in this very mail ended it.
+            return
+        _withdraw(call, seat.id, kind)
+        db.add(OfferRow(seat_id=seat.id, kind=kind, until=pause.end if pause else None))
+        db.flush()
+        announce(call, f"offer {kind}", span=pause)
+
+    return offer
+
+
+def _answer(kind: Offer, then: Callable[[Call, OfferRow], None], call: Call, _: str) -> Errand:
+    live_sitting(call)
+    if (offer := _open_offer(call, kind, mine=False)) is None:
+        raise Refused(
+            f"No offer of a {kind} is open to you",
+            f"It may have lapsed. `help {kind}` says how to make your own.",
+        )
+
+    def answer() -> None:
+        _withdraw(call, offer.seat_id, kind)
+        then(call, offer)
+
+    return answer
+
+
+def _accept_draw(call: Call, _: OfferRow) -> None:
+    sitting = live_sitting(call)
+    result = awarded(None, Ending.AGREED, sitting.scenario.victory.scale)
+    end_game(call.post, sitting.row, result, "", sitting)
+
+
+def _accept_pause(call: Call, offer: OfferRow) -> None:
+    assert offer.until is not None
+    _pause(call, offer.until)
+
+
+def _pause(call: Call, end: datetime) -> None:
+    pause_until(call.post, call.seat.game_id, end)
+    announce(call, "agree pause", span=Span(start=call.post.time, end=end))
+
+
+def _decline(call: Call, offer: OfferRow) -> None:
+    announce(call, f"decline {offer.kind}")
+
+
+def _open_offer(call: Call, kind: Offer, *, mine: bool) -> OfferRow | None:
+    offers = open_offers(call.post.db, call.seat, call.post.time)
+    return next((o for o in offers if o.kind is kind and (o.seat_id == call.seat.id) == mine), None)
+
+
+def _withdraw(call: Call, seat_id: int, kind: Offer) -> None:
+    made = (col(OfferRow.seat_id) == seat_id) & (col(OfferRow.kind) == kind)
+    call.post.db.exec(delete(OfferRow).where(made))
+
+
+def _against_computer(call: Call) -> bool:
+    return live_sitting(call).seats[call.seat.side.enemy].address is None
+
+
+COMMANDS: tuple[Command[Call], ...] = (
+    Command(
+        "resign",
+        "[CODE]",
+        "resign",
+        "Gives up the game. The referee first sends you a code, and only `resign` with that code "
+        "counts. Until then your opponent hears nothing.",
+        _resign,
+        alone=True,
+    ),
+    Command(
+        "offer draw",
+        "",
+        "draw",
+        "Offers a draw. The offer stands until your opponent declines it or plays on.",
+        _offer_draw,
+        single=True,
+    ),
+    Command(
+        "accept draw",
+        "",
+        "draw",
+        "Ends the game in the draw that your opponent has offered.",
+        partial(_answer, Offer.DRAW, _accept_draw),
+        alone=True,
+        single=True,
+    ),
+    Command(
+        "decline draw",
+        "",
+        "draw",
+        "Turns the offer down.",
+        partial(_answer, Offer.DRAW, _decline),
+        single=True,
+    ),
+    Command(
+        "offer pause",
+        "10 days | until 14 March",
+        "pause",
+        "Offers to stop both clocks, and the reminders, until then. It costs no leave, and you "
+        "may both go on playing.",
+        _offer_pause,
+        single=True,
+    ),
+    Command(
+        "accept pause",
+        "",
+        "pause",
+        "Stops both clocks until the time that your opponent has offered.",
+        partial(_answer, Offer.PAUSE, _accept_pause),
+        single=True,
+    ),
+    Command(
+        "decline pause",
+        "",
+        "pause",
+        "Turns the offer down.",
+        partial(_answer, Offer.PAUSE, _decline),
+        single=True,
+    ),
+)

@@ -1,0 +1,154 @@
+"""Starting and stopping a game's clocks.
+
+The sender never locks a game, so a clock is started afterwards, from the time in the outbox.
+"""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, func, select
+
+from engine.forces import Side
+from pbem.clocks.clocks import Clocks
+from pbem.clocks.control import Expiry
+from pbem.clocks.spans import Span
+from pbem.failure import Failure
+from pbem.referee.offers import drop_offers
+from pbem.referee.post import Post
+from pbem.referee.terms import terms_of
+from pbem.referee.uptime import outages
+from pbem.reports.letters import Report
+from pbem.store.tables import ClockRow, GameRow, NoteRow, OutboxRow, OutboxState, Seat
+
+_PROMPT_ANSWER = timedelta(minutes=10)
+"""A player who waits longer for the referee's answer is not charged for the wait."""
+
+
+def clocks_of(db: Session, game_id: int) -> Clocks:
+    """Up to date, with nothing written. A side may be told of its own clock only."""
+    with db.no_autoflush:
+        return _caught_up(db, clock_row(db, game_id))[0]
+
+
+def clock_row(db: Session, game_id: int) -> ClockRow:
+    """A new one is not added to the session."""
+    return db.get(ClockRow, game_id) or ClockRow(
+        game_id=game_id, clocks=Clocks(control=terms_of(db, game_id).clock).model_dump_json()
+    )
+
+
+def change_clocks(db: Session, game_id: int, change: Callable[[Clocks], Clocks]) -> ClockRow:
+    with db.no_autoflush:
+        kept = clock_row(db, game_id)
+        clocks, mail_id = _caught_up(db, kept)
+    kept.clocks, kept.mail_id = change(clocks).model_dump_json(), mail_id
+    if kept not in db:
+        db.add(kept)
+        db.flush()
+    return kept
+
+
+def follow_play(post: Post, game_id: int, awaited: Seat | None, turn: int) -> None:
+    """Stop the clock of a question that is no longer asked, and add the turn's increment."""
+    asked = (awaited.id, awaited.question) if awaited else (None, 0)
+    with post.db.no_autoflush:
+        kept = clock_row(post.db, game_id)
+    if (kept.seat_id, kept.question) != asked:
+        kept = stop_clocks(post, game_id)
+        kept.seat_id, kept.question = asked
+    change_clocks(post.db, game_id, lambda clocks: clocks.begin_turn(turn, post.time))
+
+
+def stop_clocks(post: Post, game_id: int) -> ClockRow:
+    """Until the mail server accepts another report."""
+
+    def stop(clocks: Clocks) -> Clocks:
+        for side in filter(clocks.running, Side):
+            late = clocks.expiry(side, post.time) in (Expiry.STANDING, Expiry.COMPUTER)
+            clocks = clocks.moved_for(side, post.time) if late else clocks.stop(side, post.time)
+        return clocks
+
+    kept = change_clocks(post.db, game_id, stop)
+    gone = select(func.max(OutboxRow.id)).where(
+        OutboxRow.seat_id == kept.seat_id, OutboxRow.state != OutboxState.WAITING
+    )
+    if kept.seat_id is not None:
+        with post.db.no_autoflush:
+            kept.mail_id = max(kept.mail_id, post.db.exec(gone).one() or 0)
+    return kept
+
+
+def stop_on_bounce(post: Post, seat: Seat) -> None:
+    if clocks_of(post.db, seat.game_id).running(seat.side):
+        stop_clocks(post, seat.game_id)
+
+
+def pause_game(post: Post, row: GameRow) -> None:
+    """No clock runs and no orders are taken until `resume_game`. Raises Failure."""
+    _check_live(row)
+    change_clocks(post.db, row.id, lambda clocks: clocks.pause(post.time))
+
+
+def resume_game(post: Post, row: GameRow) -> None:
+    change_clocks(post.db, row.id, lambda clocks: clocks.resume(post.time))
+
+
+def pause_until(post: Post, game_id: int, end: datetime) -> None:
+    """By agreement. The players may go on playing."""
+    pause = Span(start=post.time, end=end)
+    kept = change_clocks(post.db, game_id, lambda clocks: clocks.credit(pause))
+    kept.paused_until = max(end, kept.paused_until or end)
+
+
+def extend_clock(post: Post, row: GameRow, side: Side, time: timedelta) -> None:
+    _check_live(row)
+    change_clocks(post.db, row.id, lambda clocks: clocks.extend(side, time, post.time))
+
+
+def fresh_clock(post: Post, seat: Seat) -> None:
+    """For a new player, who inherits no notes or offers either."""
+    if clocks_of(post.db, seat.game_id).running(seat.side):
+        stop_clocks(post, seat.game_id)
+    change_clocks(post.db, seat.game_id, lambda clocks: clocks.replace(seat.side, post.time))
+    post.db.exec(delete(NoteRow).where(col(NoteRow.seat_id) == seat.id))
+    drop_offers(post.db, seat.game_id)
+
+
+def about_question(seat: Seat, question: int) -> ColumnElement[bool]:
+    """The mails to a seat's present address while it was asked that."""
+    to_seat = (col(OutboxRow.seat_id) == seat.id) & (col(OutboxRow.recipient) == seat.address)
+    return to_seat & (col(OutboxRow.question) == question)
+
+
+def _check_live(row: GameRow) -> None:
+    if row.awaited is None:
+        raise Failure(f"{row.name} is over, so its clocks have stopped for good")
+
+
+def _caught_up(db: Session, kept: ClockRow) -> tuple[Clocks, int]:
+    """With what has happened in the outbox, and the downtime. Also gives the new `mail_id`."""
+    clocks, mail_id = Clocks.model_validate_json(kept.clocks), kept.mail_id
+    if kept.seat_id is None or db.get_one(GameRow, kept.game_id).hold:
+        return clocks, mail_id
+    seat = db.get_one(Seat, kept.seat_id)
+    gone = select(OutboxRow).where(
+        about_question(seat, kept.question),
+        OutboxRow.id > mail_id,
+        OutboxRow.state != OutboxState.WAITING,
+    )
+    for mail in db.exec(gone.order_by(col(OutboxRow.id))):
+        if not clocks.running(seat.side):
+            if mail.sent_at and mail.topic == Report.kind:
+                clocks, mail_id = clocks.start(seat.side, mail.sent_at), mail.id
+        elif mail.sent_at is None:
+            clocks = _with_outages(db, clocks, seat.side)
+            clocks, mail_id = clocks.stop(seat.side, mail.created_at), mail.id
+        elif mail.is_answer and mail.sent_at - mail.created_at > _PROMPT_ANSWER:
+            clocks = clocks.credit(Span(start=mail.created_at, end=mail.sent_at))
+    return _with_outages(db, clocks, seat.side), mail_id
+
+
+def _with_outages(db: Session, clocks: Clocks, side: Side) -> Clocks:
+    since = clocks.running_since(side)
+    return clocks.credit(*outages(db, since)) if since else clocks
