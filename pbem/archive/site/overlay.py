@@ -18,9 +18,10 @@ from pbem.maps.gas import draw_gas
 from pbem.maps.geometry import Box, Point
 from pbem.maps.routes import routes
 from pbem.maps.sprites import Sprite, in_a_row
-from pbem.maps.tokens import tokens
+from pbem.maps.tokens import Token, tokens
 
 Layer = tuple[Stamp, ...]
+Words = tuple[tuple[Hex, str], ...]
 
 _BADGE_AT = (-0.44 - 0.3j) * SCALE.size
 
@@ -119,11 +120,25 @@ class Overlay:
             else:
                 canvas.stamp(_row(signs), canvas.hexes[hex_] + counter_box(SCALE).middle)
             for token, sign in zip(there, signs, strict=True):
-                canvas.key.setdefault(token.meaning.removeprefix("your "), sign)
+                canvas.key.setdefault(_meaning(token), sign)
         return self._lift()
 
     def _lift(self) -> int:
         return self.layers.number(self._canvas.lift())
+
+
+def markers_in_words(view: View, events: Sequence[Event]) -> Words:
+    lying = (token for there in tokens(view, events).values() for token in there)
+    return (
+        *((hex_, "Pact-held") for hex_ in sorted(view.markers.pact_cities)),
+        *((hex_, "improved position") for hex_ in sorted(view.markers.positions)),
+        *((token.hex, _meaning(token)) for token in lying),
+    )
+
+
+def _meaning(token: Token) -> str:
+    """A replay's reader is neither side."""
+    return token.meaning.removeprefix("your ")
 
 
 @lru_cache(maxsize=256)

@@ -16,7 +16,7 @@ from pbem.archive.moments import Moment, moments
 from pbem.archive.refusal import BadArchive
 from pbem.archive.site import measures
 from pbem.archive.site.counters import Counters
-from pbem.archive.site.overlay import Overlay
+from pbem.archive.site.overlay import Overlay, Words, markers_in_words
 from pbem.archive.site.pools import Pictures, Pool
 from pbem.archive.site.sheet import SCALE, sheet_box
 from pbem.archive.site.sights import Sight, Viewer, sight_of, viewers
@@ -40,6 +40,7 @@ class _Stock:
         self.overlay = Overlay(scenario, self.pictures)
         self.counters = Counters(self.pictures)
         self.lines: Pool[Line] = Pool()
+        self.markers: Pool[Words] = Pool()
         self._wording = wording
 
     def story(self, sight: Sight) -> list[int]:
@@ -85,6 +86,7 @@ class _Reel:
             "action": overlay.action(view, events),
             "tokens": overlay.tokens(view, events),
             "fights": overlay.fights(events),
+            "markers": self._stock.markers.number(markers_in_words(view, events)),
             "stacks": self._changes(self._stock.counters.stacks(view)),
             "scene": _scene(view, events),
             "strength": measures.strength(view, self.viewer),
@@ -127,6 +129,7 @@ def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
         "reels": {reel.viewer or "full": reel.frames for reel in reels},
         "lines": stock.lines.things(),
         "layers": stock.overlay.layers.things(),
+        "markers": stock.markers.things(),
         "counters": stock.counters.printed,
         "faces": stock.counters.faces.things(),
         "flags": stock.counters.flags(),

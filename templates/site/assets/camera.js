@@ -55,6 +55,8 @@ class Camera {
     const [across, down] = [this.width / 2 - x * zoom, this.height / 2 - y * zoom];
     byId("world").setAttribute("transform", `translate(${across} ${down}) scale(${zoom})`);
     Object.assign(byId("sheet").style, {
+      // From afar the ground pales, so that the counters stand out.
+      opacity: clamp((zoom * game.hexSize) / 40, 0.5, 1),
       width: `${(right - left) * zoom}px`,
       height: `${(bottom - top) * zoom}px`,
       transform: `translate(${across + left * zoom}px, ${down + top * zoom}px)`,

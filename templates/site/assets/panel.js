@@ -6,15 +6,15 @@ const ROLES = { ...SIDES, moderator: "Moderator", host: "Host", referee: "Refere
 // On a low panel the orders start folded, so that the story is in sight.
 let ordersOpen = byId("panel").clientHeight > 500;
 
-// Orders between backticks become code, and hex numbers buttons that show the hex.
+// Orders between backticks become code, and hex numbers links that show the hex.
 function marked(text) {
-  const hexButton = (word) =>
+  const hexLink = (word) =>
     /^\d{4}$/.test(word) && Number(word) in game.hexes
-      ? html("button", { type: "button", class: "hex", "data-hex": Number(word) }, word)
+      ? html("a", { href: "#", class: "hex", "data-hex": Number(word) }, word)
       : word;
   return text
     .split("`")
-    .map((part, index) => (index % 2 ? html("code", {}, part) : part.split(/\b(\d{4})\b/).map(hexButton)));
+    .map((part, index) => (index % 2 ? html("code", {}, part) : part.split(/\b(\d{4})\b/).map(hexLink)));
 }
 
 function storyLine(number) {
@@ -74,10 +74,10 @@ function timeOf(frame) {
   return html("time", { datetime: frame.at }, words);
 }
 
-function showStep(frame, link) {
+function showStep(frame, link, isLast) {
   const { deed } = frame;
   const anchor = html("a", { href: link, id: "link", title: "A link to this moment" }, `Step ${frame.number}`);
-  const ending = frame.phase === "over" && [...byId("result").cloneNode(true).childNodes];
+  const ending = (isLast || frame.phase === "over") && [...byId("result").cloneNode(true).childNodes];
   refill(
     byId("tab-step"),
     html("h2", { class: deed.side ?? deed.role ?? "" }, deedInWords(deed)),

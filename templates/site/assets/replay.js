@@ -21,7 +21,7 @@ function show(index) {
   now.index = clamp(index, 0, last);
   const frame = now.frames[now.index];
   table.show(frame);
-  showStep(frame, linkTo(frame));
+  showStep(frame, linkTo(frame), now.index === last);
   for (const chart of charts) chart.show(now.index);
   byId("clock").textContent = phaseInWords(frame);
   byId("slider").value = now.index;
@@ -133,17 +133,23 @@ const KEYS = {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
-  const { viewer, tab, hex } = button.dataset;
+  const { viewer, tab } = button.dataset;
   if (viewer) viewAs(viewer);
   if (tab) openTab(tab);
-  if (hex) {
-    table.pick(hex);
-    camera.chosen = null;
-    camera.show([hex]);
-  }
   BUTTONS[button.id]?.();
   // After a click with the mouse, Space should play, not press this button again.
   if (event.detail) button.blur();
+});
+
+// A hex number in the story picks its hex, and the words around it show all the hexes they name.
+byId("tab-step").addEventListener("click", (event) => {
+  const { hex } = event.target.dataset;
+  const links = event.target.closest(".story p")?.querySelectorAll(".hex");
+  if (!links?.length) return;
+  event.preventDefault();
+  table.pick(hex ?? null);
+  camera.chosen = null;
+  camera.show(hex ? [hex] : [...links].map((link) => link.dataset.hex));
 });
 
 document.addEventListener("keydown", (event) => {

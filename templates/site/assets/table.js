@@ -59,7 +59,9 @@ class Table {
     const close = html("button", { type: "button", "aria-label": "Close" }, "×");
     close.addEventListener("click", () => this.pick(null));
     const heading = html("p", {}, html("b", {}, hex.padStart(4, "0")), ` ${ground}`, close);
-    refill(byId("inspector"), heading, (this.frame.stacks[hex] ?? []).map(describedCounter));
+    const markers = game.markers[this.frame.markers].filter(([at]) => `${at}` === hex);
+    const notes = markers.map(([, meaning]) => html("small", {}, meaning));
+    refill(byId("inspector"), heading, notes, (this.frame.stacks[hex] ?? []).map(describedCounter));
   }
 }
 

@@ -52,6 +52,10 @@ def test_a_link_shows_its_moment_as_each_viewer_saw_it(visit, fight, screen):
         expect(page.locator(".story")).to_contain_text("Fight 1")
         assert page.locator("#action use").count() and page.locator("#fights use").count()
 
+        named = page.locator(".story .hex").first
+        named.click()
+        expect(page.locator("#inspector b")).to_have_text(named.text_content())
+
         page.click("[data-viewer=nato]")
         shown = page.evaluate(ON_THE_MAP)
         assert unseen and {shown[unit][1] for unit in unseen} == {"?"}

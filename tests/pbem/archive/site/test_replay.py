@@ -63,6 +63,9 @@ def test_only_its_owner_and_the_full_view_know_a_dummy_minefield(advanced):
     assert {"minefield", "dummy minefield"} <= data["key"].keys()
     nato, full, pact = (last_table(data, viewer)[1] for viewer in ("nato", "full", "pact"))
     assert nato == full != pact
+    for viewer, knows in (("nato", True), ("full", True), ("pact", False)):
+        markers = data["markers"][data["reels"][viewer][-1]["markers"]]
+        assert ("dummy minefield" in dict(markers).values()) is knows
 
 
 def test_the_story_names_both_sides(advanced):
