@@ -18,14 +18,14 @@ def demo(
     ] = None,
     seed: Seed = None,
     chemical: Chemical = False,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to leave the mails.")] = Path(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to leave the pages.")] = Path(
         "demo"
     ),
     as_json: AsJson = False,
 ) -> None:
     """Let two computer players play a whole game by mail, on servers of its own."""
     from pbem.demo.match import play_demo
-    from pbem.demo.pages import write_pages
+    from pbem.demo.pages import write_pages, write_replay
 
     catalog = catalog_of(context)
     scenario = scenario or catalog.ids()[0]
@@ -40,10 +40,14 @@ def demo(
             progress.update(bar, completed=turn - 1, description=words)
 
         game = play_demo(files, seed, out / "mail", show, chemical=chemical)
-        progress.update(bar, completed=turns)
-    assert game.result is not None
-    index = write_pages(out, played.title, result_in_words(game.result))
+        progress.update(bar, completed=turns, description=f"{played.title}: drawing the replay")
+        replay = write_replay(out, game)
+    assert game.header.result is not None
+    result = game.header.result.winner or "draw"
+    index = write_pages(out, played.title, result_in_words(result), replay)
     if as_json:
-        print_json({"scenario": played.id, "result": game.result, "index": str(index)})
+        pages = {"index": str(index), "replay": str(replay)}
+        print_json({"scenario": played.id, "result": result, **pages})
     else:
-        print(f"The game is over: {result_in_words(game.result)}. To read its mails, open {index}")
+        print(f"The game is over: {result_in_words(result)}. To read its mails, open {index}")
+        print(f"To watch its replay, open {replay}")

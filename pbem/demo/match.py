@@ -10,9 +10,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event
 
+from sqlmodel import select
+
 from engine.forces import Side
 from engine.loading.files import ScenarioFiles
 from engine.loading.scenario import load_scenario
+from pbem.archive.format import GameArchive
 from pbem.config import Config
 from pbem.daemon.daemon import open_daemon
 from pbem.demo.correspondent import Correspondent
@@ -21,10 +24,11 @@ from pbem.failure import Failure
 from pbem.mail.folders import write_numbered
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
+from pbem.referee.archives.exporting import game_archive
 from pbem.referee.games import start_game
-from pbem.referee.summaries import Summary, summarise
 from pbem.referee.terms import Terms
 from pbem.store.database import Database
+from pbem.store.tables import GameRow
 
 REFEREE = "judge@example.org"
 PLAYERS = {side: f"{side}@example.org" for side in Side}
@@ -66,7 +70,7 @@ def play_demo(
     watch: Watcher,
     *,
     chemical: bool = False,
-) -> Summary:
+) -> GameArchive:
     """Play to the end, leaving every mail in `mail_dir`. Raises Failure if the game sticks."""
     copies, stop = _Copies(mail_dir), Event()
     with ExitStack() as stack:
@@ -81,7 +85,8 @@ def play_demo(
         stack.callback(stop.set)
         jobs = [threads.submit(job, stop) for job in (daemon.run, *(p.play for p in players))]
         _follow(players, jobs, copies, watch)
-        return summarise(database, _GAME)
+        with database.reading() as db:
+            return game_archive(db, db.exec(select(GameRow)).one())
 
 
 def referee_config(servers: Servers, home: Path) -> Config:

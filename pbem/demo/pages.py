@@ -1,4 +1,4 @@
-"""Pages to leaf through the demo's mails in a browser."""
+"""Pages to leaf through the demo's mails in a browser, and the replay of its game."""
 
 from dataclasses import dataclass
 from email.message import EmailMessage
@@ -7,6 +7,9 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from pbem.archive.format import Archive, GameArchive
+from pbem.archive.site.build import build_site
+from pbem.archive.writer import archive_bytes
 from pbem.demo.correspondent import parse
 from pbem.mail.reading import read_mail
 
@@ -26,7 +29,15 @@ class Leaf:
     attachments: dict[str, str]
 
 
-def write_pages(out: Path, title: str, result: str) -> Path:
+def write_replay(out: Path, game: GameArchive) -> Path:
+    """Leave the game's archive and its site in `out`, and return the game's page."""
+    archive = Archive((game,))
+    (out / f"{game.header.name}.zip").write_bytes(archive_bytes(archive))
+    built = build_site([archive], out / "replay")
+    return built.replay(built.games[0])
+
+
+def write_pages(out: Path, title: str, result: str, replay: Path) -> Path:
     """Unpack out/mail/*.eml into out/pages/, and return the index to them."""
     (out / "pages").mkdir(exist_ok=True)
     for stale in (out / "pages").glob("[0-9][0-9][0-9][0-9]-to-*"):
@@ -35,7 +46,9 @@ def write_pages(out: Path, title: str, result: str) -> Path:
     source = files("pbem").joinpath("templates", "demo", "index.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(source)
     index = out / "index.html"
-    index.write_text(template.render(title=title, result=result, leaves=leaves), encoding="utf-8")
+    link = replay.relative_to(out).as_posix()
+    html = template.render(title=title, result=result, leaves=leaves, replay=link)
+    index.write_text(html, encoding="utf-8")
     return index
 
 

@@ -1,7 +1,9 @@
 import json
 import re
 
+from pbem.archive.reader import read_archive
 from pbem.demo.correspondent import attached_briefing, parse
+from tests.pbem.archive.site.exhibits import data_of
 from tests.pbem.hosting import SCENARIO
 from tests.pbem.processes import pbem
 
@@ -20,7 +22,10 @@ def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path):
         assert briefing.view.awaited is None
         assert json.loads(done.stdout)["result"] == (briefing.score.winner or "draw")
     assert (out / "index.html").read_text(encoding="utf-8").count("<article") == len(paths)
-    for page in (out / "index.html", *(out / "pages").glob("*.html")):
+    replay = tmp_path / json.loads(done.stdout)["replay"]
+    assert data_of(replay)["reels"]["full"][-1]["phase"] == "over"
+    assert read_archive(out / "demo.zip").games[0].header.result
+    for page in (out / "index.html", replay, *(out / "pages").glob("*.html")):
         links = re.findall(r'(?:src|href)="(?!#|mailto:)([^"]*)"', page.read_text(encoding="utf-8"))
         assert links
         assert all((page.parent / link).is_file() for link in links)
