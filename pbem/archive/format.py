@@ -4,13 +4,15 @@ The engine's own values stay plain JSON here, so that reading an archive needs n
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from engine.corrections import Correction
 from engine.forces import Side
 from engine.loading.files import ScenarioFiles
+from pbem.tournaments import results
+from pbem.value import Moment
 
 FORMAT = 1
 
@@ -55,7 +57,7 @@ class Happening(Model):
 
 
 class Entry(Model):
-    at: AwareDatetime
+    at: Moment
 
 
 class Played(Entry):
@@ -139,11 +141,17 @@ class Player(Model):
 class Result(Model):
     winner: Side | None = None
     """None for a draw, or a game that was given up."""
-    how: str = "play"
-    """`play` if the rules ended the game. Otherwise a word for how it was declared over."""
+    how: str = "played"
+    """`played` if the rules ended the game. Otherwise such as `resigned`, `agreed` or `forfeit`."""
+    margin: int = 0
+    """NATO's lead as a tournament counts it: with the handicap, and within the scenario's scale."""
     level: str | None = None
     """The scenario's name for the victory."""
     points: dict[Side, int]
+
+    @classmethod
+    def of(cls, result: results.Result, points: dict[Side, int]) -> Self:
+        return cls(how=result.ending.value, points=points, **result.model_dump(exclude={"ending"}))
 
 
 class FileNames(Model):
@@ -160,6 +168,10 @@ class Header(Model):
     title: str
     files: FileNames
     chemical: bool = False
+    handicap: int = 0
+    """Victory points that are added to NATO's margin."""
+    terms: Json = {}
+    """The time control, and whether `auto`, take-backs and observers were allowed."""
     nato: Player
     pact: Player
     seed_hash: Hash

@@ -10,7 +10,7 @@ from engine.game import Game
 from engine.rules.victory import score
 from engine.state import State
 from engine.stored import to_json
-from engine.view import Score, View
+from engine.view import Phase, Score, View
 from pbem.archive.format import Json
 
 
@@ -48,6 +48,15 @@ def position_of(truth: Truth) -> Position:
     views = (sight.view(state, side, pending) for side in (Side.NATO, Side.PACT))
     nato, pact = (Seen(v, score(sight.assume(v)) if pending else truth.score) for v in views)
     return Position(truth, nato, pact)
+
+
+def final_points(truth: Truth) -> dict[Side, int]:
+    """Of a game that ends here, with the awards that are secret until then."""
+    if truth.pending is None:
+        return truth.score.totals
+    state = truth.state.copy()
+    state.tracks.phase = Phase.OVER
+    return score(state).totals
 
 
 def plain(thing: object) -> Json:

@@ -49,7 +49,14 @@ def read_archive(path: Path) -> Archive:
             return _archive(zip_)
     except BadArchive as error:
         raise BadArchive(f"{path}: {error}") from error
-    except (BadZipFile, EOFError, zlib.error, NotImplementedError, ValueError) as error:
+    except (
+        BadZipFile,
+        EOFError,
+        zlib.error,
+        NotImplementedError,
+        ValueError,
+        OverflowError,
+    ) as error:
         raise BadArchive(f"{path} is cut short, damaged or no zip file: {_AGAIN}") from error
     except OSError as error:
         raise BadArchive(f"{path} cannot be read: {error.strerror}") from error

@@ -5,7 +5,6 @@ import json
 from engine.forces import Side
 from engine.game import CannotResume, Game
 from engine.orders import IllegalOrder
-from engine.rules.victory import score
 from engine.scenario import Scenario
 from engine.state import State
 from pbem.archive.differences import between, first_difference
@@ -20,7 +19,9 @@ from pbem.archive.format import (
     Step,
 )
 from pbem.archive.outcomes import Outcome
+from pbem.archive.positions import final_points, truth_of
 from pbem.language.reader import read_orders
+from pbem.tournaments.results import Ending, played
 
 
 class Replay:
@@ -80,12 +81,12 @@ class Replay:
         return between(held, made) or self._result(header.result) or self._saved()
 
     def _result(self, held: Result | None) -> str | None:
-        final = score(self._game.state)
-        made = None
-        if held and held.how != "play":
-            made = held.model_copy(update={"points": final.totals})
-        elif self._game.awaited is None:
-            made = Result(winner=final.winner, level=final.level, points=final.totals)
+        truth, made = truth_of(self._game), None
+        if held and held.how != Ending.PLAYED:
+            made = held.model_copy(update={"points": final_points(truth)})
+        elif truth.pending is None:
+            result = played(truth.score, self._scenario.victory, self._archive.header.handicap)
+            made = Result.of(result, final_points(truth))
         ours, theirs = (each and each.model_dump(mode="json") for each in (held, made))
         return between(ours, theirs, "/result")
 

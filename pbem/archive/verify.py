@@ -12,6 +12,7 @@ from pbem.archive.format import DiceJump, GameArchive, Orders, Played, Step
 from pbem.archive.moments import scenario_of
 from pbem.archive.outcomes import unpacked
 from pbem.archive.replay import Replay
+from pbem.tournaments.results import Ending
 
 SIDE_NAMES = {Side.NATO: "NATO", Side.PACT: "the Pact"}
 
@@ -41,6 +42,8 @@ class Findings:
     """The versions of the rules, other than today's, under which it was played."""
     parted: Difference | None = None
     """Where today's rules lead somewhere else than those did."""
+    declared: str | None = None
+    """How the game was ended, if not by the rules. Its winner is then taken on trust."""
     only: Side | None = None
     """It is this side's history, which has no seed to check it by."""
 
@@ -60,6 +63,8 @@ def verify(game: GameArchive) -> Findings:
     findings = Findings(header.name, header.seed_hash, len(game.steps), only=header.only)
     versions = {step.rules_version for step in game.steps if isinstance(step, Played)}
     findings.other_rules = sorted(versions - {RULES_VERSION})
+    if header.result and header.result.how != Ending.PLAYED:
+        findings.declared = header.result.how
     if header.only is None:
         seed = bytes.fromhex(header.seed or "")
         if dice.commitment(seed) == header.seed_hash:

@@ -9,6 +9,7 @@ from pbem.cli import (
     archives,
     demo,
     doctor,
+    forgetting,
     game,
     hosting,
     mail,
@@ -31,6 +32,7 @@ app.command()(upkeep.health)
 app.command()(upkeep.backup)
 app.command()(upkeep.restore)
 app.command()(upgrading.upgrade)
+app.command()(forgetting.forget)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
 app.command()(archives.export)

@@ -33,6 +33,7 @@ def export(
     from pbem.archive.writer import archive_bytes
     from pbem.referee.archives.exporting import game_archive
     from pbem.referee.games import game_called
+    from pbem.referee.secrecy import secrets_open
 
     if file.exists():
         raise Failure(f"{file} exists already: name a new file")
@@ -40,7 +41,7 @@ def export(
         raise Failure(f"there is no folder {file.parent}: make it first")
     with database_of(config_of(context)) as database, database.reading() as db:
         row = game_called(db, name)
-        game, secret = game_archive(db, row), row.awaited is not None
+        game, secret = game_archive(db, row), not secrets_open(db, row)
     data = archive_bytes(Archive((one_side(game, side) if side else game,)))
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".pbem-") as folder:
         draft = Path(folder) / file.name

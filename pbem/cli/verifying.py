@@ -80,6 +80,10 @@ def _told(found: "Findings") -> list[str]:
         ]
     dice = f"The seed fits its hash, and gives all {found.rolls_checked} rolls."
     replayed = f"All {found.steps} steps replay as recorded."
+    if found.declared:
+        replayed += (
+            f" The result ({found.declared!a}) does not follow from play, so is not checked."
+        )
     if not found.other_rules:
         return [f"{found.game} is sound.", dice, replayed, hash_]
     if found.parted:

@@ -10,6 +10,7 @@ from sqlmodel import col, delete, select, update
 from pbem.config import Config
 from pbem.referee.deadlines import watch_clocks
 from pbem.referee.endings import send_owed_seeds
+from pbem.referee.forgetting.leaving import forget_leavers
 from pbem.referee.health import FETCHER, WATCH
 from pbem.referee.invitations import VALID_FOR
 from pbem.referee.post import Post
@@ -53,6 +54,7 @@ CHORES = (
     Chore(WATCH, timedelta(seconds=30), _watch),
     Chore("clocks", timedelta(seconds=30), watch_clocks),
     Chore("seeds", timedelta(seconds=30), send_owed_seeds),
+    Chore("leavers", timedelta(seconds=30), forget_leavers),
     Chore("tidy", timedelta(hours=1), _tidy),
 )
 

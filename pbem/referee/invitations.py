@@ -35,9 +35,12 @@ def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
     post.write(address, notice, post.game_of(seat).name, Tag(token))
 
 
+def invitation_topic(seat: Seat) -> str:
+    return Notice(_REQUEST, about=str(seat.id)).topic
+
+
 def invitations_today(post: Post, seat: Seat) -> int:
-    topic = Notice(_REQUEST, about=str(seat.id)).topic
-    today = (OutboxRow.topic == topic, OutboxRow.created_at > post.time - DAY)
+    today = (OutboxRow.topic == invitation_topic(seat), OutboxRow.created_at > post.time - DAY)
     return post.db.exec(select(func.count()).where(*today)).one()
 
 

@@ -56,7 +56,9 @@ def name_key(name: str) -> str:
 
 def name_of(db: Session, address: str | None) -> str:
     """Of whoever holds a seat."""
-    return person_for(db, address).shown if address else "the computer"
+    if address is None:
+        return "the computer"
+    return person_for(db, address).shown if address else "a former player"
 
 
 def zone_of(db: Session, address: str | None) -> ZoneInfo:

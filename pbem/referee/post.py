@@ -43,7 +43,7 @@ class Post:
         priority: Priority | None = None,
     ) -> None:
         """Only ever to the seat's own address. A reply answers `question`, or the present one."""
-        if not seat.address:
+        if seat.address is None or _is_nobodys(seat.address):
             return
         if priority is None:
             priority = Priority.ANSWER if prompt else Priority.REPORT
@@ -77,7 +77,7 @@ class Post:
         """With his own token. For one who may not want it, see `people.approach`."""
         if priority is None:
             priority = Priority.ANSWER if prompt else Priority.REPORT
-        if self._is_capped(person.address, priority):
+        if _is_nobodys(person.address) or self._is_capped(person.address, priority):
             return
         row = self._add(person.address, game, Tag(person.token), body, priority)
         if prompt:
@@ -156,3 +156,8 @@ class Post:
         latest = self.db.exec(ids.order_by(col(OutboxRow.id).desc())).first()
         parent = prompt.message_id if prompt else None
         return list(dict.fromkeys(filter(None, (first, latest, parent))))
+
+
+def _is_nobodys(address: str) -> bool:
+    """It stands for someone who has been forgotten, or was never named."""
+    return "@" not in address

@@ -80,5 +80,6 @@ def _engine(path: Path, busy_seconds: float, begin: str | None) -> Engine:
     def set_up(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA secure_delete=ON")  # A forgotten player's mail must not linger.
 
     return engine

@@ -14,7 +14,7 @@ from pbem.reports.letters import Letter, Notice, Report
 
 def enclosures(db: Session, letter: Letter) -> tuple[Attachment, ...]:
     match letter.body:
-        case Report(archived=True):
+        case Report(archived=True) | Notice(name="seed"):
             only = None
         case Notice(name="archive", facts=facts):
             only = facts["only"]

@@ -1,36 +1,45 @@
 """An archived game, put into the database."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
+from pydantic import ValidationError
 from sqlmodel import Session
 
 from engine.forces import Side
-from engine.game import RULES_VERSION, CannotResume
+from engine.game import CannotResume
 from pbem.archive.fingerprints import links
-from pbem.archive.format import DiceJump, GameArchive, Json, Orders, Played, Step
+from pbem.archive.format import (
+    Act,
+    GameArchive,
+    Header,
+    Played,
+    Result,
+)
 from pbem.archive.moments import moments
-from pbem.archive.outcomes import Outcome, unpacked
 from pbem.archive.verify import SIDE_NAMES, verify
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.addresses import new_token
+from pbem.referee.archives.keeping import keep_steps
 from pbem.referee.endings import DRAW
 from pbem.referee.games import check_name, find_game, seat_address
 from pbem.referee.post import Post
 from pbem.referee.sitting import Sitting, resume
+from pbem.referee.terms import Terms
 from pbem.reports.letters import Notice
 from pbem.store.data_files import keep_file
-from pbem.store.database import Database
+from pbem.store.database import Database, game_lane
 from pbem.store.tables import (
     NOBODY,
-    EntryKind,
+    EndingRow,
     GameRow,
-    HistoryEntry,
     Seat,
-    Submission,
+    TermsRow,
     storable,
 )
+from pbem.tournaments import results
+from pbem.tournaments.results import Ending
 
 
 def import_game(
@@ -53,7 +62,7 @@ def import_game(
     if last.position.full is None:
         raise Failure(f"{game.header.name} lacks its last position: get another copy")
     fingerprints = {side: [link for _, link in links(game, side)][-1] for side in Side}
-    with database.transaction() as db:
+    with database.transaction(game_lane(None)) as db:
         _check_free(db, name)
         row = _game_row(db, game, name)
         row.turn, pending = last.position.full.state.tracks.turn, last.position.full.pending
@@ -63,9 +72,12 @@ def import_game(
         for side, address in addresses.items():
             seat = Seat(game_id=row.id, side=side, address=address, token=new_token())
             seat.fingerprint = fingerprints[side]
+            seat.imported_name = storable(game.header.player(side).name)
             db.add(seat)
-        for step, outcome in unpacked(game.steps):
-            _keep_step(db, row, step, outcome)
+        db.add(TermsRow(game_id=row.id, terms=_terms(game.header).model_dump_json()))
+        if game.header.result:
+            db.add(_ending(row, game, game.header.result))
+        keep_steps(db, row, game)
         _seat_players(Post(db, config), row)
 
 
@@ -103,39 +115,30 @@ def _game_row(db: Session, game: GameArchive, name: str) -> GameRow:
     )
 
 
-def _keep_step(db: Session, row: GameRow, step: Step, outcome: Outcome | None) -> None:
-    submission = Submission(
-        game_id=row.id,
-        side=None,
-        by_computer=False,
-        text="",
-        rules_version=step.rules_version if isinstance(step, Played) else RULES_VERSION,
-        created_at=step.at,
+def _terms(header: Header) -> Terms:
+    known = {key: value for key, value in header.terms.items() if key in Terms.model_fields}
+    try:
+        return Terms.model_validate(known | header.model_dump(include={"chemical", "handicap"}))
+    except ValidationError as error:
+        raise Failure(
+            f"the terms of {header.name} are unknown to this version: upgrade pbem"
+        ) from error
+
+
+def _ending(row: GameRow, game: GameArchive, result: Result) -> EndingRow:
+    if result.how not in list(Ending):
+        raise Failure(f"this version knows no ending {result.how[:40]!a}: upgrade pbem")
+    kept = results.Result(
+        ending=Ending(result.how), winner=result.winner, margin=result.margin, level=result.level
     )
-    match step:
-        case Orders():
-            submission.side, submission.text = step.side, storable(step.text or "")
-            submission.by_computer, submission.overtaken = step.by_computer, step.overtaken
-        case DiceJump():
-            submission.dice_jump, row.dice_floor = step.to, max(row.dice_floor, step.to)
-    db.add(submission)
-    db.flush()
-    if outcome:
-        db.add_all(
-            HistoryEntry(submission_id=submission.id, kind=kind, data=json.dumps(value))
-            for kind, values in _entries(outcome).items()
-            for value in values
-        )
-
-
-def _entries(outcome: Outcome) -> dict[EntryKind, Sequence[Json]]:
-    return {
-        EntryKind.ANSWER: outcome.answers,
-        EntryKind.ROLL: [roll.model_dump() for roll in outcome.rolls],
-        EntryKind.EVENT: [event.model_dump() for event in outcome.events],
-        EntryKind.SNAPSHOT: outcome.snapshots,
-        EntryKind.POSITION: [outcome.position["full"]],
-    }
+    ends = [step for step in game.steps if isinstance(step, Act) and step.act == "end"]
+    return EndingRow(
+        game_id=row.id,
+        result=kept.model_dump_json(),
+        reason=storable(ends[-1].text) if ends else "",
+        at=(ends or game.steps)[-1].at,
+        seed_owed=False,
+    )
 
 
 def _seat_players(post: Post, row: GameRow) -> None:

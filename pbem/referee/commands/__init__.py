@@ -6,6 +6,7 @@ from pbem.referee.commands import (
     archives,
     asking,
     leave,
+    leaving,
     profile,
     talk,
     tokens,
@@ -17,6 +18,7 @@ PERSON_COMMANDS = (
     *asking.COMMANDS,
     *profile.COMMANDS,
     profile.RENEW,
+    *leaving.COMMANDS,
 )
 """Those that go with a person's own token."""
 
@@ -28,5 +30,6 @@ SEAT_COMMANDS = (
     *archives.COMMANDS,
     *tokens.COMMANDS,
     *(for_seats(command, PERSON_COMMANDS) for command in (*asking.COMMANDS, *profile.COMMANDS)),
+    *(for_seats(command, PERSON_COMMANDS) for command in leaving.COMMANDS),
 )
 """Those that a seated player may write."""

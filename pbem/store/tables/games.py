@@ -30,7 +30,7 @@ class Hold(StrEnum):
 
 
 NOBODY = ""
-"""The address of a seat in a finished game whose player is not known."""
+"""The address of a seat in a finished game that was imported without one."""
 
 
 class GameRow(Row, table=True):
@@ -70,6 +70,8 @@ class Seat(Row, table=True):
     side: Side = Field(sa_column=words(Side))
     address: str | None = Field(index=True)
     """Where its mail goes. None for the computer."""
+    imported_name: str | None = None
+    """In a game that came from an archive, the name that its player had there."""
     token: str = Field(unique=True)
     key: bytes = Field(default_factory=secrets.token_bytes)
     """Never mailed. Later tokens and the marks come from it, so a restore makes the same again."""

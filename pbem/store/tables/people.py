@@ -31,6 +31,8 @@ class PersonRow(Row, table=True):
     admitted: bool = False
     """He may join even an invitation-only server."""
     takes_challenges: bool = True
+    leaving: bool = False
+    """He has asked to be forgotten."""
 
     @property
     def shown(self) -> str:

@@ -23,6 +23,7 @@ from pbem.archive.writer import archive_bytes
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
+from pbem.tournaments import results
 
 
 class Recorded:
@@ -72,7 +73,9 @@ class Recorded:
 
     def archive(self):
         score = self.game.briefing(Side.NATO).score
-        result = f.Result(winner=score.winner, level=score.level, points=score.totals)
+        result = None
+        if self.game.awaited is None:
+            result = f.Result.of(results.played(score, self.scenario.victory), score.totals)
         header = f.Header(
             name=self.name,
             scenario=self.scenario.id,
@@ -84,7 +87,7 @@ class Recorded:
             seed_hash=commitment(self.seed),
             seed=self.seed.hex(),
             guessable=True,
-            result=None if self.game.awaited else result,
+            result=result,
         )
         return f.GameArchive(header, self.files, tuple(self.steps), json.loads(self.game.save()))
 

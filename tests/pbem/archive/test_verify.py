@@ -119,7 +119,7 @@ def test_what_is_said_of_the_whole_game_is_checked(after, ending, change, named)
 
 def test_a_game_may_have_been_resigned():
     game = played(mails=2)
-    result = Result(winner=Side.PACT, how="resignation", points={Side.NATO: 999, Side.PACT: 0})
+    result = Result(winner=Side.PACT, how="resigned", points={Side.NATO: 999, Side.PACT: 0})
     forged = replace(game, header=game.header.model_copy(update={"result": result}))
     assert "points/nato" in verify(forged).difference.what
 

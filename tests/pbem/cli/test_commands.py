@@ -130,3 +130,5 @@ def test_a_game_is_exported_verified_imported_and_checked_for_an_upgrade(pbem):
     assert (copy["nato"], copy["pact"], copy["awaited"]) == ("new@example.org", "bot", "nato")
     assert "copy goes on" in pbem("upgrade --check")
     assert json.loads(pbem("upgrade --json"))["ok"]
+    assert "still plays in copy" in pbem("forget new@example.org", status=1)
+    assert "knows nobody" in pbem("forget other@example.org", status=1)

@@ -1,4 +1,3 @@
-import re
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
@@ -6,24 +5,31 @@ from itertools import count
 import pytest
 
 from engine.forces import Side
-from pbem.archive.format import Archive, DiceJump, Orders
+from pbem.archive.format import Chat, DiceJump, Orders
 from pbem.archive.reader import read_archive
 from pbem.archive.sides import one_side
 from pbem.archive.verify import fingerprints_in, verify
-from pbem.archive.writer import archive_bytes
 from pbem.failure import Failure
-from pbem.referee.archives.exporting import game_archive
-from pbem.referee.archives.importing import import_game
-from pbem.referee.games import game_called
 from pbem.referee.restore import restore
+from pbem.referee.terms import read_terms
 from pbem.store.backups import write_backup
 from pbem.store.tables import GameRow, Seat
 from tests.pbem.archive.editing import members
 from tests.pbem.archive.playing import Recorded, played
+from tests.pbem.archiving import (
+    PLAYERS,
+    UNNAMED,
+    attached,
+    exported,
+    fingerprint,
+    imported,
+    play,
+    resign,
+    zipped,
+)
 from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
 
-PLAYERS = {Side.NATO: NATO, Side.PACT: PACT}
-UNNAMED = dict.fromkeys(Side)
+one_database = pytest.mark.parametrize("make_database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -35,39 +41,9 @@ def new_host(tmp_path, monkeypatch, make_database):
         )
 
 
-def exported(host, name="trial"):
-    with host.database.reading() as db:
-        return game_archive(db, game_called(db, name))
-
-
-def imported(host, game, players=UNNAMED):
-    import_game(host.database, host.config, game, game.header.name, players)
-    return host.serve()
-
-
-def zipped(game):
-    return archive_bytes(Archive((game,)))
-
-
-def attached(mail, folder):
-    [part] = [p for p in mail.message.iter_attachments() if p.get_filename().endswith(".zip")]
-    path = folder / part.get_filename()
-    path.write_bytes(part.get_content())
-    return path
-
-
-def fingerprint(mail):
-    return re.search(r"Fingerprint\s+([-0-9a-f]{19})", mail.text)[1]
-
-
-def play(host, mails, name="trial"):
-    for _ in range(mails):
-        host.write(PLAYERS[host.summary(name).awaited], "auto")
-
-
 def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host, tmp_path):
     play(game, 4)
-    game.write(PACT, "ask everything")
+    game.write(PACT, "display name Red\nsay Your bridges look frail\nask everything")
     before = {address: game.write(address, "status")[0] for address in (NATO, PACT)}
     (file := tmp_path / "trial.zip").write_bytes(zipped(exported(game)))
     other = new_host()
@@ -77,7 +53,10 @@ def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host,
     for address, report in before.items():
         assert fingerprint(other.latest(address)) == fingerprint(report)
         assert other.latest(address).briefing == report.briefing
-    play(other, 6)
+    assert [(s.name, s.text) for s in exported(other).steps if isinstance(s, Chat)] == [
+        ("Red", "Your bridges look frail")
+    ]
+    play(other, 4)
     after = exported(other)
     assert verify(after).difference is None and verify(after).rolls_checked
     reports = [mail for mail in game.mails + other.mails if mail.kind == "report"]
@@ -85,7 +64,8 @@ def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host,
     assert [PLAYERS[known[fingerprint(mail)].side] for mail in reports] == [m.to for m in reports]
 
 
-def test_both_players_get_the_finished_game_and_it_imports_as_it_is(host, new_host, tmp_path):
+@one_database
+def test_both_players_get_a_game_that_is_played_out(host, tmp_path):
     recorded = Recorded()
     while recorded.game.awaited:
         before = recorded.archive()
@@ -99,13 +79,26 @@ def test_both_players_get_the_finished_game_and_it_imports_as_it_is(host, new_ho
     file = attached(mails[0], tmp_path)
     [game] = read_archive(file).games
     assert game.header.result == recorded.archive().header.result
-    assert verify(game).difference is None
+    assert game.steps[-2].events == last.events
+
+
+def test_a_finished_game_imports_as_it_is(host, new_host, tmp_path):
+    host.start(terms=read_terms("tournament", handicap=3, observers=False))
+    host.serve()
+    play(host, 3)
+    [mail, _] = resign(host, NATO)
+    file = attached(mail, tmp_path)
+    [game] = read_archive(file).games
+    assert (game.header.result.winner, game.header.result.how) == (Side.PACT, "resigned")
+    assert (game.header.handicap, game.header.terms["observers"]) == (3, False)
+    assert (verify(game).difference, verify(game).declared) == (None, "resigned")
     other = new_host()
     assert imported(other, game) == []
-    assert zipped(exported(other, "sample")) == file.read_bytes()
-    assert other.summary("sample").status == "over"
+    assert zipped(exported(other)) == file.read_bytes()
+    assert (other.summary().status, other.summary().result) == ("over", "pact")
 
 
+@one_database
 def test_a_player_gets_only_his_own_history_while_the_game_goes_on(game, tmp_path):
     game.write(NATO, "Hello!\nblow none # ask me@example.net\nstatus\n\n-- \nSigned, Blue")
     play(game, 3)
@@ -122,6 +115,7 @@ def test_a_player_gets_only_his_own_history_while_the_game_goes_on(game, tmp_pat
         assert private not in whole
 
 
+@one_database
 def test_a_restore_leaves_its_jump_of_the_dice_on_record(game, new_host, tmp_path):
     play(game, 2)
     write_backup(game.database, tmp_path / "backup.db")
@@ -138,6 +132,7 @@ def test_a_restore_leaves_its_jump_of_the_dice_on_record(game, new_host, tmp_pat
     assert found.difference is None and found.rolls_checked
 
 
+@one_database
 def test_what_cannot_be_imported_leaves_nothing(game):
     sound = played(mails=2)
     taken = replace(sound, header=sound.header.model_copy(update={"name": "TRIAL"}))

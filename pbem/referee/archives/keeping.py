@@ -1,0 +1,96 @@
+"""An archive's steps, as rows of a game's history."""
+
+import json
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from engine.forces import Side
+from engine.game import RULES_VERSION
+from pbem.archive.format import (
+    Act,
+    Corrected,
+    DiceJump,
+    GameArchive,
+    Json,
+    Orders,
+    Played,
+    Remark,
+    Rollback,
+)
+from pbem.archive.outcomes import Outcome, unpacked
+from pbem.referee.journal import CHAT
+from pbem.store.tables import (
+    EntryKind,
+    GameRow,
+    HistoryEntry,
+    InterventionRow,
+    LogEntry,
+    Submission,
+    storable,
+)
+
+
+def keep_steps(db: Session, row: GameRow, game: GameArchive) -> None:
+    latest = None
+    for step, outcome in unpacked(game.steps):
+        if isinstance(step, Remark):
+            db.add(_log_entry(row, step, latest))
+            continue
+        latest = _keep_submission(db, row, step)
+        if outcome:
+            db.add_all(
+                HistoryEntry(submission_id=latest, kind=kind, data=json.dumps(value))
+                for kind, values in _entries(outcome).items()
+                for value in values
+            )
+
+
+def _keep_submission(db: Session, row: GameRow, step: Played | DiceJump) -> int:
+    submission = Submission(
+        game_id=row.id,
+        side=None,
+        by_computer=False,
+        text="",
+        rules_version=step.rules_version if isinstance(step, Played) else RULES_VERSION,
+        created_at=step.at,
+    )
+    if isinstance(step, Orders):
+        submission.side, submission.text = step.side, storable(step.text or "")
+        submission.by_computer, submission.overtaken = step.by_computer, step.overtaken
+    elif isinstance(step, DiceJump):
+        submission.dice_jump, row.dice_floor = step.to, max(row.dice_floor, step.to)
+    db.add(submission)
+    db.flush()
+    if isinstance(step, Rollback):
+        db.add(InterventionRow(submission_id=submission.id, snapshot=step.snapshot))
+    elif isinstance(step, Corrected):
+        corrections = json.dumps(step.model_dump(mode="json")["corrections"])
+        db.add(InterventionRow(submission_id=submission.id, corrections=corrections))
+    return submission.id
+
+
+def _entries(outcome: Outcome) -> dict[EntryKind, Sequence[Json]]:
+    return {
+        EntryKind.ANSWER: outcome.answers,
+        EntryKind.ROLL: [roll.model_dump() for roll in outcome.rolls],
+        EntryKind.EVENT: [event.model_dump() for event in outcome.events],
+        EntryKind.SNAPSHOT: outcome.snapshots,
+        EntryKind.POSITION: [outcome.position["full"]],
+    }
+
+
+def _log_entry(row: GameRow, step: Remark, after: int | None) -> LogEntry:
+    act, detail = (step.act, step.detail) if isinstance(step, Act) else (CHAT, "")
+    return LogEntry(
+        game_id=row.id,
+        at=step.at,
+        role=step.role,
+        name=storable(step.name),
+        act=storable(act),
+        detail=storable(detail),
+        text=storable(step.text),
+        seen_by_nato=Side.NATO in step.seen_by,
+        seen_by_pact=Side.PACT in step.seen_by,
+        after_submission=after,
+    )

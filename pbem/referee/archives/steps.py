@@ -1,0 +1,88 @@
+"""The rows that hold a game's history, as an archive's steps."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sqlmodel import Session, col, select
+
+from engine.forces import Side
+from engine.scenario import Scenario
+from engine.stored import from_json
+from pbem.archive.format import (
+    Act,
+    Chat,
+    Corrected,
+    Delta,
+    DiceJump,
+    Happening,
+    Orders,
+    Roll,
+    Rollback,
+    Start,
+    Step,
+)
+from pbem.archive.outcomes import Outcome
+from pbem.archive.positions import Truth, plain, position_of
+from pbem.archive.privacy import without_addresses
+from pbem.referee.journal import CHAT, log_of
+from pbem.store.tables import (
+    EntryKind,
+    GameRow,
+    HistoryEntry,
+    InterventionRow,
+    LogEntry,
+    Submission,
+)
+
+
+def steps_of(
+    db: Session, row: GameRow, scenario: Scenario
+) -> Iterator[tuple[Step, Outcome | None]]:
+    submissions = select(Submission).where(Submission.game_id == row.id)
+    ordered, remarks = db.exec(submissions.order_by(col(Submission.id))).all(), defaultdict(list)
+    for entry in log_of(db, row.id):
+        remarks[entry.after_submission or ordered[0].id].append(entry)
+    for each in ordered:
+        if each.dice_jump is not None:
+            yield DiceJump(at=each.created_at, to=each.dice_jump), None
+        else:
+            yield _played(db, each), _outcome(db, each, scenario)
+        yield from ((_remark(entry), None) for entry in remarks[each.id])
+
+
+def _played(db: Session, row: Submission) -> Step:
+    """Without its outcome."""
+    common = {"at": row.created_at, "rules_version": row.rules_version, "position": Delta()}
+    if row.side:
+        orders = row.model_dump(include={"side", "text", "by_computer", "overtaken"})
+        return Orders.model_validate(common | orders)
+    if (by := db.get(InterventionRow, row.id)) is None:
+        return Start.model_validate(common)
+    if by.corrections is None:
+        return Rollback.model_validate(common | {"snapshot": by.snapshot})
+    return Corrected.model_validate(common | {"corrections": json.loads(by.corrections)})
+
+
+def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
+    entries, texts = (
+        select(HistoryEntry).where(HistoryEntry.submission_id == row.id),
+        defaultdict(list),
+    )
+    for entry in db.exec(entries.order_by(col(HistoryEntry.id))):
+        texts[entry.kind].append(entry.data)
+    return Outcome(
+        answers=tuple(map(json.loads, texts[EntryKind.ANSWER])),
+        rolls=tuple(map(Roll.model_validate_json, texts[EntryKind.ROLL])),
+        events=tuple(map(Happening.model_validate_json, texts[EntryKind.EVENT])),
+        snapshots=tuple(map(json.loads, texts[EntryKind.SNAPSHOT])),
+        position=plain(position_of(from_json(Truth, texts[EntryKind.POSITION][0], scenario))),
+    )
+
+
+def _remark(entry: LogEntry) -> Step:
+    seen = {Side.NATO: entry.seen_by_nato, Side.PACT: entry.seen_by_pact}
+    fields = {key: without_addresses(getattr(entry, key)) for key in ("name", "text", "detail")}
+    fields |= {"role": entry.role, "act": entry.act}
+    known = {"at": entry.at, "seen_by": [side for side in Side if seen[side]]}
+    return (Chat if entry.act == CHAT else Act).model_validate(fields | known)

@@ -1,0 +1,42 @@
+"""A person's wish to be forgotten."""
+
+from functools import partial
+
+from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.forgetting.leaving import commitments
+from pbem.reports.letters import Notice
+
+
+def _leave(call: PersonCall, _: str, *, for_good: bool) -> Errand:
+    if names := commitments(call.post.db, call.person.address):
+        raise Refused(
+            f"You still play in {', '.join(names)}",
+            "Finish, resign or withdraw there first, so that nobody is left waiting.",
+        )
+
+    def leave() -> None:
+        call.person.leaving |= for_good
+        name = "forgotten" if for_good else "forgetting"
+        call.answer(Notice(name, facts={"address": call.person.address}))
+
+    return leave
+
+
+COMMANDS = (
+    Command(
+        "forget me",
+        "",
+        "forget",
+        "Says what would be removed. It changes nothing.",
+        partial(_leave, for_good=False),
+        bare=True,
+    ),
+    Command(
+        "forget me for good",
+        "",
+        "forget",
+        "Removes your name, your address and your stored mails. Your finished games stay.",
+        partial(_leave, for_good=True),
+    ),
+)

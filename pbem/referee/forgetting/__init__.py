@@ -1,0 +1,1 @@
+"""Removing a person from the database, and leaving his games whole."""

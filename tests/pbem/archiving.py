@@ -1,0 +1,49 @@
+"""Archives on their way into and out of a referee."""
+
+import re
+
+from engine.forces import Side
+from pbem.archive.format import Archive
+from pbem.archive.writer import archive_bytes
+from pbem.referee.archives.exporting import game_archive
+from pbem.referee.archives.importing import import_game
+from pbem.referee.games import game_called
+from tests.pbem.hosting import NATO, PACT
+
+PLAYERS = {Side.NATO: NATO, Side.PACT: PACT}
+UNNAMED = dict.fromkeys(Side)
+
+
+def exported(host, name="trial"):
+    with host.database.reading() as db:
+        return game_archive(db, game_called(db, name))
+
+
+def imported(host, game, players=UNNAMED):
+    import_game(host.database, host.config, game, game.header.name, players)
+    return host.serve()
+
+
+def zipped(game):
+    return archive_bytes(Archive((game,)))
+
+
+def attached(mail, folder):
+    [part] = [p for p in mail.message.iter_attachments() if p.get_filename().endswith(".zip")]
+    path = folder / part.get_filename()
+    path.write_bytes(part.get_content())
+    return path
+
+
+def fingerprint(mail):
+    return re.search(r"Fingerprint\s+([-0-9a-f]{19})", mail.text)[1]
+
+
+def play(host, mails, name="trial"):
+    for _ in range(mails):
+        host.write(PLAYERS[host.summary(name).awaited], "auto")
+
+
+def resign(host, address):
+    [asked] = host.write(address, "resign")
+    return host.write(address, f"resign {asked.body.facts['code']}")
