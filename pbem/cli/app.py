@@ -13,6 +13,7 @@ from pbem.cli import (
     game,
     hosting,
     mail,
+    moderating,
     reading,
     scenarios,
     selfplay,
@@ -41,6 +42,8 @@ app.command()(verifying.verify)
 app.command()(site.site)
 app.add_typer(game.app, name="game")
 app.add_typer(mail.app, name="mail")
+app.add_typer(moderating.acts_app, name="moderate")
+app.add_typer(moderating.people_app, name="moderators")
 app.add_typer(scenarios.app, name="scenarios")
 
 

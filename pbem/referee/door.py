@@ -12,6 +12,7 @@ from pbem.mail.doubts import Doubt
 from pbem.mail.reading import Incoming
 from pbem.mail.robots import Kind
 from pbem.referee.bounces import bounced_seat, mark_unreachable
+from pbem.referee.commands.moderating import game_named
 from pbem.referee.exchange import answer_player
 from pbem.referee.invitations import invitation_for, take_confirmation
 from pbem.referee.lobby.reception import answer_person
@@ -36,6 +37,8 @@ def game_for(db: Session, mail: Incoming) -> int | None:
     seat = next((seat for seat in seats if may_write(db, seat, mail.sender)), None)
     if seat is None and (invitation := invitation_for(db, mail.tags)):
         seat = db.get_one(Seat, invitation.seat_id)
+    if seat is None and sender_of(db, mail):
+        return game_named(db, mail.text)
     return seat.game_id if seat else seats[0].game_id if seats else None
 
 
@@ -66,7 +69,7 @@ def admit(post: Post, row: InboxRow, mail: Incoming) -> str | None:
     elif (person := sender_of(post.db, mail)) and not _is_forged(post, mail):
         reason = answer_person(post, person, mail, row.game_id)
         row.text = "" if reason else mail.text
-    elif row.game_id is None and is_for_lobby(post, mail):
+    elif (person or row.game_id is None) and is_for_lobby(post, mail):
         reason = welcome(post, mail)
     else:
         reason = turn_away(post, mail)

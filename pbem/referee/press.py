@@ -1,5 +1,6 @@
 """Wording and drawing the letters in the outbox, with no game locked."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,13 +16,14 @@ from pbem.config import Config
 from pbem.mail.compose import Heading, compose
 from pbem.mail.edits import quotable
 from pbem.referee.archives.enclosing import enclosures
+from pbem.referee.games import find_game
 from pbem.referee.outbox import is_due, put_off
 from pbem.referee.post import Post
 from pbem.reports.letters import Letter, Notice
 from pbem.reports.render import Renderer
 from pbem.store.data_files import files_of
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import GameRow, OutboxRow, Seat, now, storable
+from pbem.store.tables import OutboxRow, now, storable
 
 _QUOTABLE_MAILS = 20
 _UNDRAWN = col(OutboxRow.data).is_(None)
@@ -89,8 +91,7 @@ class Press:
 
 def letter_of(db: Session, row: OutboxRow) -> Letter:
     assert row.letter is not None
-    if row.seat_id is not None:
-        game = db.get_one(GameRow, db.get_one(Seat, row.seat_id).game_id)
+    if game := find_game(db, json.loads(row.letter)["game"] or ""):
         # The notice that the game is held can be read without its scenario.
         with suppress(DataError):
             return from_json(Letter, row.letter, load_scenario(files_of(db, game)))

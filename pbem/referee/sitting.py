@@ -100,15 +100,19 @@ class Sitting:
         if receipt.played:
             if self.row.restored_at and self.row.restored_at < self.post.time:
                 self.row.restored_at = None
-            _move_on(seat)
+            move_on(seat)
             if self.game.awaited is not seat.side:
                 self._handed_to = self.seats[seat.side.enemy]
-                _move_on(self._handed_to)
+                move_on(self._handed_to)
             lapse_draw(self.db, seat, handed_over=self.game.awaited is not seat.side)
-            if self.game.awaited is None:
-                score, terms = self.game.briefing(seat.side).score, terms_of(self.db, self.row.id)
-                self._record_ending(played(score, self.scenario.victory, terms.handicap), "")
+            self._end_if_played_out()
         return receipt.verdict
+
+    def record_intervention(self) -> Submission:
+        """After a rollback or a correction, and whatever standing orders have made of it."""
+        self._record(None, "", by_computer=False)
+        self._end_if_played_out()
+        return self._history[-1][0]
 
     def end(self, result: Result, reason: str) -> None:
         """For `end_game`. Both last reports go on `close`."""
@@ -116,7 +120,7 @@ class Sitting:
         self._record_ending(result, reason)
         self._ended, self._handed_to = True, None
         for seat in self.seats.values():
-            _move_on(seat)
+            move_on(seat)
 
     def log(
         self,
@@ -218,6 +222,11 @@ class Sitting:
         seat = self.seats[awaited] if awaited else None
         follow_play(self.post, self.row.id, seat, self.game.turn)
 
+    def _end_if_played_out(self) -> None:
+        if self.game.awaited is None:
+            score, terms = self.game.briefing(Side.NATO).score, terms_of(self.db, self.row.id)
+            self._record_ending(played(score, self.scenario.victory, terms.handicap), "")
+
     def _record_ending(self, result: Result, reason: str) -> None:
         record_ending(self.post, self.row, result, reason)
         self.log("referee", "end", detail=_in_brief(result), text=reason)
@@ -263,6 +272,6 @@ def _in_brief(result: Result) -> str:
     return f"{result.ending}: {result.winner or 'nobody'} wins"
 
 
-def _move_on(seat: Seat) -> None:
+def move_on(seat: Seat) -> None:
     seat.question += 1
     seat.checked = None

@@ -7,7 +7,9 @@ from pbem.referee.commands import (
     asking,
     leave,
     leaving,
+    moderating,
     profile,
+    takebacks,
     talk,
     tokens,
 )
@@ -19,6 +21,7 @@ PERSON_COMMANDS = (
     *profile.COMMANDS,
     profile.RENEW,
     *leaving.COMMANDS,
+    *moderating.COMMANDS,
 )
 """Those that go with a person's own token."""
 
@@ -29,6 +32,8 @@ SEAT_COMMANDS = (
     *addresses.COMMANDS,
     *archives.COMMANDS,
     *tokens.COMMANDS,
+    *takebacks.COMMANDS,
+    *map(moderating.refused_from_a_seat, moderating.MODERATOR_COMMANDS),
     *(for_seats(command, PERSON_COMMANDS) for command in (*asking.COMMANDS, *profile.COMMANDS)),
     *(for_seats(command, PERSON_COMMANDS) for command in leaving.COMMANDS),
 )

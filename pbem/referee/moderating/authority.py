@@ -7,6 +7,7 @@ from pbem.referee.moderating.seen import holds
 from pbem.referee.people import approach, is_host, person_for
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
+from pbem.referee.secrecy import mirror_of
 from pbem.reports.letters import Notice
 from pbem.store.tables import GameRow, ModeratorRow
 
@@ -21,7 +22,7 @@ def may_moderate(post: Post, address: str, row: GameRow) -> bool:
 
 def plays_in(post: Post, address: str, row: GameRow) -> bool:
     """In the game, or in its mirror."""
-    games = filter(None, (row.id,))
+    games = filter(None, (row.id, mirror_of(post.db, row.id)))
     return any(holds(post, address, seat) for id_ in games for seat in seats_of(post.db, id_))
 
 

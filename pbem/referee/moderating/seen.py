@@ -7,6 +7,7 @@ from pbem.config import Config
 from pbem.mail.addresses import mailbox_of
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
+from pbem.referee.secrecy import mirror_of
 from pbem.store.tables import AliasRow, Seat, SeenRow
 
 
@@ -34,6 +35,8 @@ def has_seen(post: Post, address: str, seat: Seat) -> bool:
 def has_seen_opponent(post: Post, address: str, seat: Seat) -> bool:
     """Then he may not take the seat. In a mirrored game the opponent has the seat's own side."""
     opponents = [_seat(post.db, seat.game_id, seat.side.enemy)]
+    if (mirror := mirror_of(post.db, seat.game_id)) is not None:
+        opponents.append(_seat(post.db, mirror, seat.side))
     return any(has_seen(post, address, opponent) for opponent in opponents)
 
 

@@ -1,0 +1,260 @@
+"""`moderate`: the host as a moderator of every game. `moderators`: appointing others."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.forces import Side
+from engine.stored import to_json
+from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.failure import Failure
+from pbem.mail.addresses import is_own, plain_address
+
+if TYPE_CHECKING:
+    from pbem.referee.moderating.bench import Bench
+    from pbem.referee.post import Post
+
+acts_app = typer.Typer(help="Act on a game as its moderator. Both players are told.")
+people_app = typer.Typer(help="Appoint moderators of every game.")
+
+Name = Annotated[str, typer.Argument(metavar="GAME")]
+Address = Annotated[str, typer.Argument(metavar="ADDRESS")]
+Because = Annotated[str, typer.Option(metavar="REASON", help="Both players read it.")]
+
+
+class Winner(StrEnum):
+    NATO = "nato"
+    PACT = "pact"
+    DRAW = "draw"
+
+
+@contextmanager
+def _bench(context: typer.Context, name: str, reason: str | None) -> Iterator["Bench"]:
+    """`reason` is None for what is no act."""
+    from pbem.language.cleaning import visible
+    from pbem.referee.games import game_called
+    from pbem.referee.moderating.bench import Bench
+    from pbem.referee.post import Post
+    from pbem.store.database import game_lane
+    from pbem.store.tables import GameRow
+
+    if reason is not None and not visible(reason):
+        raise Failure("--because needs a reason, which both players will read")
+    config = config_of(context)
+    with database_of(config) as database:
+        with database.reading() as db:
+            game_id = game_called(db, name).id
+        with database.transaction(game_lane(game_id)) as db:
+            yield Bench(Post(db, config), db.get_one(GameRow, game_id), None, visible(reason or ""))
+
+
+def _done(what: str) -> None:
+    print(f"{what}. `pbem serve` tells the players.")
+
+
+@acts_app.command()
+def pause(context: typer.Context, name: Name, because: Because) -> None:
+    """Stop both clocks, and take no orders."""
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, because) as bench:
+        acts.pause(bench)
+    _done(f"Paused {name}")
+
+
+@acts_app.command()
+def resume(context: typer.Context, name: Name, because: Because) -> None:
+    """End a moderator's pause."""
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, because) as bench:
+        acts.resume(bench)
+    _done(f"Resumed {name}")
+
+
+@acts_app.command()
+def extend(
+    context: typer.Context,
+    name: Name,
+    side: Side,
+    time: Annotated[str, typer.Argument(help='Such as "2 days" or 36h.')],
+    because: Because,
+) -> None:
+    """Give a side more time."""
+    from pbem.clocks.times import read_duration
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, because) as bench:
+        notice = acts.extend(bench, side, read_duration(time))
+    _done(f"Extended {notice.facts['detail']}")
+
+
+@acts_app.command()
+def replace(
+    context: typer.Context,
+    name: Name,
+    side: Side,
+    address: Annotated[str, typer.Argument(help="Or `bot`, for the computer.")],
+    because: Because,
+) -> None:
+    """Offer a seat to another player, who must confirm."""
+    from pbem.referee.games import COMPUTER
+    from pbem.referee.moderating.replacing import replace_player
+
+    newcomer = None if address.lower() == COMPUTER else _plain(address)
+    with _bench(context, name, because) as bench:
+        notice = replace_player(bench, side, newcomer)
+    _done(f"{'Offered' if newcomer else 'Replaced'} {notice.facts['detail']}")
+
+
+@acts_app.command()
+def keep(context: typer.Context, name: Name, side: Side, because: Because) -> None:
+    """Withdraw the offer of a seat."""
+    from pbem.referee.moderating.replacing import keep_player
+
+    with _bench(context, name, because) as bench:
+        keep_player(bench, side)
+    _done("Withdrew the offer")
+
+
+@acts_app.command()
+def checkpoints(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
+    """List the points to which a game can go back. It shows no secret."""
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, None) as bench:
+        points = acts.checkpoints(bench)
+    if as_json:
+        print_json([asdict(point) for point in points])
+    else:
+        print_table((), ((p.number, p.words, "undone" if p.undone else "") for p in points))
+
+
+@acts_app.command()
+def rollback(context: typer.Context, name: Name, number: int, because: Because) -> None:
+    """Go back to a checkpoint, with new dice."""
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, because) as bench:
+        notice = acts.roll_back(bench, number)
+    _done(f"Rolled {name} back to {notice.facts['detail']}")
+
+
+@acts_app.command()
+def correct(
+    context: typer.Context,
+    name: Name,
+    corrections: Annotated[list[str], typer.Argument(help='Such as "35-1 at 4120 steps 2".')],
+    because: Because,
+) -> None:
+    """Change the position. It counts as a look at both sides."""
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, because) as bench:
+        facts = acts.correct(bench, "; ".join(corrections)).facts
+    if "detail" not in facts:  # Only now, since the look must stay in the log.
+        rule = f" ({facts['rule']})" if facts["rule"] else ""
+        advice = f" {facts['advice']}" if facts["advice"] else ""
+        raise Failure(f"{facts['reason']}{rule}.{advice} The players are told that you looked.")
+    _done(f"Corrected {name}: {facts['detail']}")
+
+
+@acts_app.command()
+def declare(context: typer.Context, name: Name, winner: Winner, because: Because) -> None:
+    """End a game with this result, or change its result."""
+    from pbem.referee.moderating import acts
+
+    with _bench(context, name, because) as bench:
+        notice = acts.declare(bench, None if winner is Winner.DRAW else Side(winner))
+    _done(f"Declared {notice.facts['detail']}")
+
+
+@acts_app.command()
+def inspect(
+    context: typer.Context,
+    name: Name,
+    because: Because,
+    maps: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save nato.png and pact.png there.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show both sides' reports. You can then never play in that game."""
+    from pbem.maps.painter import Painter
+    from pbem.referee.moderating import acts
+    from pbem.reports.letters import Letter
+    from pbem.reports.render import Renderer
+
+    if maps:
+        maps.mkdir(parents=True, exist_ok=True)
+    with _bench(context, name, because) as bench:
+        _, reports = acts.look(bench)
+    config = bench.post.config
+    painter = Painter(config.cache_dir)
+    if as_json:
+        print_json({side: json.loads(to_json(it.briefing)) for side, it in reports.items()})
+    for side, report in reports.items():
+        if not as_json:
+            letter = Letter(bench.row.name, config.address, None, report)
+            print(Renderer(painter, config.template_dirs).render(letter).text)
+        if maps:
+            (maps / f"{side}.png").write_bytes(painter.whole(report.briefing.view, ()))
+
+
+@contextmanager
+def _post(context: typer.Context) -> Iterator["Post"]:
+    from pbem.referee.post import Post
+    from pbem.store.database import game_lane
+
+    config = config_of(context)
+    with database_of(config) as database, database.transaction(game_lane(None)) as db:
+        yield Post(db, config)
+
+
+@people_app.command()
+def add(context: typer.Context, address: Address) -> None:
+    """Appoint a moderator, and mail him how to begin."""
+    from pbem.referee.moderating.authority import appoint
+
+    with _post(context) as post:
+        if is_own(address := _plain(address), post.config.address):
+            raise Failure(f"{address} is the referee's own address; a moderator needs another")
+        told = appoint(post, address)
+    how = "`pbem serve` tells him" if told else f"Ask him to write `help` to {post.config.address}"
+    print(f"{address} is a moderator. {how}.")
+
+
+@people_app.command()
+def remove(context: typer.Context, address: Address) -> None:
+    """End a moderator's appointment."""
+    from pbem.referee.moderating.authority import dismiss
+
+    with _post(context) as post:
+        dismiss(post, _plain(address))
+    print(f"{address} is no longer a moderator.")
+
+
+@people_app.command("list")
+def list_(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the appointed moderators. The host is one without that."""
+    from pbem.referee.moderating.authority import appointed
+
+    with _post(context) as post:
+        addresses = appointed(post.db)
+    if as_json:
+        print_json([{"address": address} for address in addresses])
+    else:
+        print("\n".join(addresses) or "There are none yet: `pbem moderators add` appoints one.")
+
+
+def _plain(address: str) -> str:
+    try:
+        return plain_address(address)
+    except ValueError as error:
+        raise Failure(str(error)) from error

@@ -1,0 +1,70 @@
+"""Asking for a take-back, and answering."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pbem.referee.commands.call import Call
+from pbem.referee.commands.moderating import split_reason
+from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.moderating import takebacks
+from pbem.referee.sitting import Sitting
+from pbem.store.tables import Seat, TakebackRow
+
+_REASON = "[because REASON]"
+
+
+def _ask(call: Call, rest: str) -> Errand:
+    sitting, reason = _read(call, rest)
+    point = takebacks.point_for(sitting, call.seat)
+    return partial(takebacks.ask, sitting, call.seat, point, reason)
+
+
+def _answer(
+    answer: Callable[[Sitting, Seat, TakebackRow, str], None], call: Call, rest: str
+) -> Errand:
+    sitting, reason = _read(call, rest)
+    return partial(answer, sitting, call.seat, takebacks.request_to(sitting, call.seat), reason)
+
+
+def _read(call: Call, rest: str) -> tuple[Sitting, str]:
+    what, reason = split_reason(rest)
+    if what:
+        raise Refused("Only `because` and a reason may follow", "Put orders on other lines.")
+    if call.sitting is None:
+        raise Refused("The game is held", "Write again once it goes on.")
+    return call.sitting, reason
+
+
+COMMANDS: tuple[Command[Call], ...] = (
+    Command(
+        "ask takeback",
+        _REASON,
+        "takeback",
+        "Asks to go back to before your last move: to the start of the activation, phase or "
+        "set-up stage in which you made it. The dice will be new. The computer grants it at once, "
+        "and the game is then not rated.",
+        _ask,
+        alone=True,
+        single=True,
+        wraps=True,
+    ),
+    Command(
+        "grant takeback",
+        _REASON,
+        "takeback",
+        "Grants your opponent's request. Your own moves since that point are undone too.",
+        partial(_answer, takebacks.grant),
+        alone=True,
+        single=True,
+        wraps=True,
+    ),
+    Command(
+        "refuse takeback",
+        _REASON,
+        "takeback",
+        "Refuses it. It also lapses when your opponent next moves or is asked to.",
+        partial(_answer, takebacks.refuse),
+        single=True,
+        wraps=True,
+    ),
+)
