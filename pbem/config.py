@@ -54,6 +54,7 @@ class Config(Table):
     database: Annotated[Path | str, PlainValidator(_database)] = Field("pbem.db", repr=False)
     """An SQLite file, or a PostgreSQL URL, which may hold a password."""
     cache_dir: Location = Path("cache")
+    site_dir: Location | None = None
     scenario_dirs: tuple[Existing, ...] = ()
     template_dirs: tuple[Existing, ...] = ()
     limits: Limits = Field(default_factory=Limits)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, delete, select, update
 
 from pbem.config import Config
+from pbem.referee.archives.publishing import keep_site
 from pbem.referee.deadlines import watch_clocks
 from pbem.referee.endings import send_owed_seeds
 from pbem.referee.forgetting.leaving import forget_leavers
@@ -55,6 +56,7 @@ CHORES = (
     Chore("clocks", timedelta(seconds=30), watch_clocks),
     Chore("seeds", timedelta(seconds=30), send_owed_seeds),
     Chore("leavers", timedelta(seconds=30), forget_leavers),
+    Chore("site", timedelta(minutes=5), keep_site),
     Chore("tidy", timedelta(hours=1), _tidy),
 )
 

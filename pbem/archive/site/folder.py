@@ -37,6 +37,7 @@ class Site:
         """Raises Failure for a folder that holds something else."""
         self._folder = folder
         self._earlier = _contents(folder)
+        self._found = self._earlier.paths()
         self._tiles = Tiles(map_cache)
         loader = PackageLoader("pbem")
         self._wording = Wording(loader)
@@ -52,26 +53,27 @@ class Site:
         self._assets = {asset.name: asset.read_bytes() for asset in assets}
         self._build = _digest(version("air-armor-pbem"), sorted(self._assets.items()))
 
-    def kept(self, page: str, edition: object) -> Listing | None:
-        """A replay that need not be written again."""
-        wanted = (page, _digest(self._build, edition))
-        for game in self._earlier.games:
-            if (game.page, game.edition) == wanted:
-                paths = Contents(games=(game,)).paths()
-                return game if all((self._folder / path).exists() for path in paths) else None
-        return None
+    def listing(self, page: str) -> Listing | None:
+        """Of a replay that is there already."""
+        game = next((each for each in self._earlier.games if each.page == page), None)
+        paths = Contents(games=(game,)).paths() if game else ()
+        return game if all((self._folder / path).exists() for path in paths) else None
+
+    def is_current(self, page: str, edition: object) -> bool:
+        game = self.listing(page)
+        return game is not None and game.edition == _digest(self._build, edition)
 
     def write_game(self, game: GameArchive, page: str, edition: object = None) -> Listing:
-        """`edition` is for `kept` to compare. Raises BadArchive."""
+        """`edition` is for `is_current` to compare. Raises BadArchive."""
         scenario = scenario_of(game)
         data, sheet = replay(game, scenario, self._wording), sheet_name(game, scenario)
         listing = Listing.of(game, page, sheet, _digest(self._build, edition))
-        others = (each for each in self._earlier.games if each.page != page)
-        self._note(self._earlier.model_copy(update={"games": (*others, listing)}))
+        self._enter(listing.model_copy(update={"edition": ""}))
         if not (self._folder / "maps" / sheet).exists():
             self._write(f"maps/{sheet}", draw_sheet(scenario, self._tiles))
         details = {"header": game.header, "credit": scenario.board.credit, "data": data}
         self._page(f"games/{page}", "game", game=listing, **details)
+        self._enter(listing)
         return listing
 
     def finish(self, games: Sequence[Listing], contests: Sequence[Contest]) -> Path:
@@ -84,13 +86,17 @@ class Site:
             self._page(f"tournaments/{contest.page}", "tournament", contest=contest)
         entered = {game.page: each for each in contests for game in each.games.values()}
         self._page("index.html", "index", games=games, contests=contests, entered=entered)
-        for path in self._earlier.paths() - contents.paths():
+        for path in (self._found | self._earlier.paths()) - contents.paths():
             (self._folder / path).unlink(missing_ok=True)
         self._note(contents)
         return self._folder / "index.html"
 
+    def _enter(self, game: Listing) -> None:
+        """A page is entered before it is written too, so that none is left behind unknown."""
+        others = (each for each in self._earlier.games if each.page != game.page)
+        self._note(self._earlier.model_copy(update={"games": (*others, game)}))
+
     def _note(self, contents: Contents) -> None:
-        """A page is noted before it is written, so that none is ever left behind unknown."""
         self._write(_CONTENTS, contents.model_dump_json().encode())
         self._earlier = contents
 

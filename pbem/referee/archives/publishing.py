@@ -1,0 +1,68 @@
+"""Keeping the site in `site_dir` current."""
+
+import logging
+import time
+from collections.abc import Iterator
+
+from sqlmodel import Session, col, select
+
+from pbem.archive.site.folder import Site
+from pbem.archive.site.listing import Listing
+from pbem.config import Config
+from pbem.failure import Failure
+from pbem.referee.archives.exporting import game_archive, players_of
+from pbem.referee.endings import result_of
+from pbem.referee.journal import log_of
+from pbem.referee.secrecy import secrets_open
+from pbem.referee.terms import terms_of
+from pbem.store.database import Database, StoreTrouble
+from pbem.store.tables import GameRow
+
+log = logging.getLogger(__name__)
+
+_SECONDS = 20
+"""After so long no further replay is begun, since the other chores are waiting."""
+
+
+def keep_site(database: Database, config: Config) -> None:
+    """Raises Failure, once the rest is done, if a game could not be shown."""
+    if config.site_dir is None:
+        return
+    site = Site(config.site_dir, config.cache_dir)
+    with database.reading() as db:
+        editions = {row.id: (f"{row.name}.html", _edition(db, row)) for row in _public_games(db)}
+    deadline = time.monotonic() + _SECONDS
+    games: list[Listing] = []
+    failed: list[str] = []
+    for game_id, (page, edition) in editions.items():
+        listing = site.listing(page)
+        if time.monotonic() < deadline and not site.is_current(page, edition):
+            began = time.monotonic()
+            try:
+                with database.reading() as db:
+                    game = game_archive(db, db.get_one(GameRow, game_id))
+                listing = site.write_game(game, page, edition)
+            except (StoreTrouble, OSError):
+                raise
+            except Exception as error:  # One game must not keep the others from the site.
+                log.error("the site lacks %s: %s", page, type(error).__name__)
+                failed.append(page)
+                listing, deadline = None, deadline + time.monotonic() - began
+        games += [listing] if listing else []
+    site.finish(games, [])
+    if failed:
+        raise Failure(f"the site lacks {', '.join(failed)}")
+
+
+def _public_games(db: Session) -> Iterator[GameRow]:
+    """The latest first."""
+    over = select(GameRow).where(col(GameRow.awaited).is_(None)).order_by(col(GameRow.id).desc())
+    return (
+        row for row in db.exec(over) if secrets_open(db, row) and terms_of(db, row.id).observers
+    )
+
+
+def _edition(db: Session, row: GameRow) -> object:
+    """Which game it is, and all that can change in it once it is over."""
+    remarks = [(entry.id, entry.name, entry.text, entry.detail) for entry in log_of(db, row.id)]
+    return row.created_at, players_of(db, row), result_of(db, row.id), remarks
