@@ -5,6 +5,7 @@ import pytest
 from pbem.archive.site.folder import Site
 from pbem.failure import Failure
 from pbem.referee.archives import publishing
+from pbem.referee.forgetting.leaving import forget
 from pbem.referee.terms import Terms
 from tests.pbem.archive.site.exhibits import data_of
 from tests.pbem.hosting import NATO, PACT
@@ -54,13 +55,16 @@ def test_a_replay_is_written_again_only_when_it_would_differ(host, site, monkeyp
     page, written, write = site / "games" / "trial.html", [], Site.write_game
     monkeypatch.setattr(Site, "write_game", lambda *args: written.append(args) or write(*args))
     assert (publish(host), written) == (["trial"], [])
-    for words, shown in (("display name Marshal", "Marshal"), ("say another?", "another?")):
+    for words, shown in (("say another?", "another?"), ("display name Marshal", "Marshal")):
         assert shown not in page.read_text()
         host.write(PACT, words)
         publish(host)
         assert shown in page.read_text()
     page.unlink()
     assert (publish(host), len(written)) == (["trial"], 3)
+    forget(host.database, PACT)
+    assert publish(host) == ["trial"]
+    assert not any(b"Marshal" in path.read_bytes() for path in site.rglob("*.*"))
 
 
 def test_a_game_that_cannot_be_shown_keeps_no_other_from_the_site(host, site, monkeypatch):
