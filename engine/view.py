@@ -282,3 +282,12 @@ class View:
     @property
     def game_turn(self) -> GameTurn:
         return self.scenario.turns[self.tracks.turn - 1]
+
+
+@dataclass(frozen=True)
+class Overview(View):
+    """The view of someone who plays neither side."""
+
+    side: None  # type: ignore[assignment]
+    secrets: bool = False
+    """It shows all that either side knows, and not just what both do."""

@@ -41,6 +41,7 @@ class Limits(Table):
     send_per_day: int = Field(default=0, ge=0)
     mails_per_hour: int = Field(default=120, ge=1)
     answers_per_day: int = Field(default=300, ge=1)
+    games_per_person: int = Field(default=20, ge=0)
 
 
 class Config(Table):

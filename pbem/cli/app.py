@@ -12,8 +12,10 @@ from pbem.cli import (
     forgetting,
     game,
     hosting,
+    lobby,
     mail,
     moderating,
+    people,
     reading,
     scenarios,
     selfplay,
@@ -41,6 +43,8 @@ app.command("import")(archives.import_)
 app.command()(verifying.verify)
 app.command()(site.site)
 app.add_typer(game.app, name="game")
+app.add_typer(people.app, name="people")
+app.add_typer(lobby.app, name="lobby")
 app.add_typer(mail.app, name="mail")
 app.add_typer(moderating.acts_app, name="moderate")
 app.add_typer(moderating.people_app, name="moderators")

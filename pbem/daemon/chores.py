@@ -14,6 +14,7 @@ from pbem.referee.endings import send_owed_seeds
 from pbem.referee.forgetting.leaving import forget_leavers
 from pbem.referee.health import FETCHER, WATCH
 from pbem.referee.invitations import VALID_FOR
+from pbem.referee.lobby.observers import send_bulletins
 from pbem.referee.post import Post
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
@@ -57,6 +58,7 @@ CHORES = (
     Chore("seeds", timedelta(seconds=30), send_owed_seeds),
     Chore("leavers", timedelta(seconds=30), forget_leavers),
     Chore("site", timedelta(minutes=5), keep_site),
+    Chore("bulletins", timedelta(minutes=1), send_bulletins),
     Chore("tidy", timedelta(hours=1), _tidy),
 )
 

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from engine.view import Phase, View
+from engine.view import Overview, Phase, View
 from pbem.maps import palette
 from pbem.maps.geometry import Box
 from pbem.maps.lettering import Face, text
@@ -25,8 +25,14 @@ def title(view: View, subject: str = "") -> tuple[str, str]:
     when = {Phase.SETUP: "Set-up", Phase.OVER: "Game over"}.get(
         view.tracks.phase, f"Turn {view.tracks.turn} of {len(view.scenario.turns)}, {hour}"
     )
-    parts = (subject, when, f"{SIDE_NAMES[view.side]} view")
+    parts = (subject, when, _whose(view))
     return view.scenario.title, " · ".join(filter(None, parts))
+
+
+def _whose(view: View) -> str:
+    if isinstance(view, Overview):
+        return "Both sides revealed" if view.secrets else "Observer's view"
+    return f"{SIDE_NAMES[view.side]} view"
 
 
 def entries(key: Mapping[str, Sprite], width: int) -> list[Sprite]:

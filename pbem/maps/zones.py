@@ -50,11 +50,10 @@ def label_setup_zones(canvas: Canvas, view: View) -> None:
 
 
 def draw_entries(canvas: Canvas, view: View) -> None:
-    colour = SIDE_COLOURS[view.side]
     for hex_ in entry_hexes(view):
         if hex_ in canvas.hexes:
             out = outward(hex_, canvas.area)
-            canvas.stamp(hex_ring(canvas.scale, colour), canvas.hexes[hex_])
+            canvas.stamp(hex_ring(canvas.scale, SIDE_COLOURS[view.side]), canvas.hexes[hex_])
             at = canvas.hexes[hex_] + 0.8 * canvas.scale.size * out
             canvas.put(_entry_arrow(canvas.scale, -out, view.side), at)
             canvas.highlight([hex_])

@@ -14,7 +14,8 @@ from engine.loading.files import ScenarioFiles
 from engine.loading.scenario import load_scenario
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.mail.addresses import is_own, new_token, plain_address
+from pbem.mail.addresses import is_own, plain_address
+from pbem.referee.people import secret, secret_token
 from pbem.referee.post import Post
 from pbem.referee.sitting import Sitting, resume
 from pbem.referee.terms import USUAL_TERMS, Terms
@@ -27,7 +28,6 @@ COMPUTER = "bot"
 """In place of an address."""
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
-_SEED_BYTES = 32
 
 
 def start_game(
@@ -51,11 +51,17 @@ def create_game(
     players: Mapping[Side, str],
     terms: Terms = USUAL_TERMS,
     seed_number: int | None = None,
+    *,
+    asked_by: str | None = None,
 ) -> GameRow:
-    """Create a game, with its first reports in the outbox. Raises Failure."""
+    """Create a game, with its first reports in the outbox. Raises Failure.
+
+    With the Message-ID that it was `asked_by`, a restore makes the same seed and tokens again.
+    """
     check_name(name)
     addresses = {side: seat_address(post.config, side, players[side]) for side in Side}
-    scenario, seed = load_scenario(files), _seed(seed_number)
+    occasion = f"{name} {list(addresses.values())} {asked_by or secrets.token_hex()}"
+    scenario, seed = load_scenario(files), _seed(post.db, occasion, seed_number)
     if terms.chemical and not scenario.advanced:
         raise Failure(f"--chemical needs an Advanced scenario, and {scenario.id} is a Standard one")
     db, game = post.db, Game.start(scenario, seed, chemical=terms.chemical)
@@ -79,7 +85,13 @@ def create_game(
     db.flush()
     db.add(TermsRow(game_id=row.id, terms=terms.model_dump_json()))
     db.add_all(
-        Seat(game_id=row.id, side=side, address=address, token=new_token())
+        Seat(
+            game_id=row.id,
+            side=side,
+            address=address,
+            token=secret_token(db, f"seat {side} {occasion}"),
+            key=secret(db, f"key {side} {occasion}"),
+        )
         for side, address in addresses.items()
     )
     sitting = Sitting(post, row, scenario, game)
@@ -163,7 +175,7 @@ def seat_address(config: Config, side: Side, text: str) -> str | None:
     return address
 
 
-def _seed(number: int | None) -> bytes:
+def _seed(db: Session, occasion: str, number: int | None) -> bytes:
     if number is None:
-        return secrets.token_bytes(_SEED_BYTES)
+        return secret(db, f"seed {occasion}")
     return hashlib.sha256(str(number).encode()).digest()

@@ -83,6 +83,12 @@ def may_join(post: Post, address: str) -> bool:
     return bool(person and (person.admitted or person.confirmed_at)) or _is_seated(post.db, address)
 
 
+def everyone(db: Session) -> list[tuple[PersonRow, bool]]:
+    """Each with whether he is a member."""
+    people = db.exec(select(PersonRow).order_by(col(PersonRow.id))).all()
+    return [(person, is_member(db, person)) for person in people]
+
+
 def tagged_person(db: Session, tags: Sequence[Tag]) -> PersonRow | None:
     tokens = [tag.token for tag in tags]
     return db.exec(select(PersonRow).where(col(PersonRow.token).in_(tokens))).first()

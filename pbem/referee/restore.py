@@ -110,19 +110,20 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
             db.exec(select(func.max(t.id))).one() or 0 for t in (InboxRow, OutboxRow)
         )
         replayed = spool.to_replay(db, missing)
-    live = _mark_restored(database)
+    over = _mark_restored(database)
     _handle_all(inbox)
     for arrival, path in replayed:
         # With no position, so that the daemon fetches it again and marks it as read.
         inbox.keep(replace(arrival, raw=path.read_bytes(), position=None))
         _handle_all(inbox)
+        _mark_restored(database)  # The mail may have started a game.
         if arrival.seen:
             _drop_letters(database, last_out, arrival.time)
     with database.transaction() as db:
         db.exec(delete(Pulse))
         games = db.exec(select(GameRow).order_by(col(GameRow.id))).all()
         for row in games:
-            if row.id in live:
+            if row.id not in over:
                 _reopen(Post(db, inbox.config), row, whole_since)
         senders = select(InboxRow.sender).where(
             InboxRow.id > last_in, InboxRow.note == UNKNOWN_TOKEN
@@ -133,12 +134,12 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
 
 
 def _mark_restored(database: Database) -> set[int]:
-    """Returns the games that were not over."""
+    """Returns the games that were over."""
     with database.transaction() as db:
         games = db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))).all()
         for row in games:
             row.restored_at = now()
-    return {row.id for row in games}
+        return set(db.exec(select(GameRow.id).where(col(GameRow.awaited).is_(None))))
 
 
 def _handle_all(inbox: Inbox) -> None:

@@ -10,8 +10,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.briefing import Briefing, DryRun, Reach, Verdict
+from engine.events import Event
+from engine.forces import Side
 from engine.hexes import Hex
-from engine.view import View
+from engine.view import Overview, Score, View
 from pbem.language.reading import Written
 from pbem.reports.affairs import Affairs
 
@@ -49,6 +51,22 @@ class Report:
     """The game's archive goes with it."""
     affairs: Affairs | None = None
     kind: Literal["report"] = "report"
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """An observer's report."""
+
+    view: Overview
+    events: tuple[Event, ...]
+    score: Score
+    players: dict[Side, str]
+    """Their display names."""
+    restarted: bool
+    """A moderator has changed the position, and the events begin from there."""
+    result: str | None
+    """The winner, or "draw". None while the game lasts."""
+    kind: Literal["bulletin"] = "bulletin"
 
 
 @dataclass(frozen=True)
@@ -115,7 +133,7 @@ class Notice:
 
 
 Body = Annotated[
-    Report | Refusal | CheckResult | MapReply | ReachReply | HelpReply | Notice,
+    Report | Bulletin | Refusal | CheckResult | MapReply | ReachReply | HelpReply | Notice,
     Field(discriminator="kind"),
 ]
 

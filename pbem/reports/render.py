@@ -10,7 +10,7 @@ from engine.stored import to_json
 from pbem.mail.content import Attachment, Rendered
 from pbem.maps.painter import Painter
 from pbem.reports.layout import Layout, ReplyLinks
-from pbem.reports.letters import Body, CheckResult, Letter, MapReply, ReachReply, Report
+from pbem.reports.letters import Body, Bulletin, CheckResult, Letter, MapReply, ReachReply, Report
 from pbem.reports.page import Picture
 from pbem.reports.wording import Wording
 
@@ -44,6 +44,8 @@ class Renderer:
         match body:
             case Report(briefing=briefing):
                 return self._painter.action(briefing.view, briefing.events)
+            case Bulletin(view=view, events=events):
+                return self._painter.whole(view, events)
             case CheckResult(dry_run=dry_run):
                 return self._painter.plan(dry_run)
             case MapReply(view=view, hex=centre):

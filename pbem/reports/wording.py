@@ -16,6 +16,7 @@ from pbem.language.writer import write_order
 from pbem.reports import position, story, support
 from pbem.reports.letters import (
     Body,
+    Bulletin,
     CheckResult,
     Letter,
     MapReply,
@@ -84,7 +85,7 @@ def _view(body: Body) -> View | None:
             return body.briefing.view
         case CheckResult():
             return body.dry_run.view
-        case MapReply():
+        case MapReply() | Bulletin():
             return body.view
         case ReachReply():
             return body.reach.view

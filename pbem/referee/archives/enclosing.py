@@ -3,18 +3,19 @@
 from sqlmodel import Session
 
 from engine.forces import Side
+from engine.view import Overview
 from pbem.archive.format import Archive
 from pbem.archive.sides import one_side
 from pbem.archive.writer import archive_bytes
 from pbem.mail.content import Attachment
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.games import game_called
-from pbem.reports.letters import Letter, Notice, Report
+from pbem.reports.letters import Bulletin, Letter, Notice, Report
 
 
 def enclosures(db: Session, letter: Letter) -> tuple[Attachment, ...]:
     match letter.body:
-        case Report(archived=True) | Notice(name="seed"):
+        case Report(archived=True) | Notice(name="seed") | Bulletin(view=Overview(secrets=True)):
             only = None
         case Notice(name="archive", facts=facts):
             only = facts["only"]

@@ -5,6 +5,7 @@ from pbem.referee.commands import (
     agreements,
     archives,
     asking,
+    challenging,
     leave,
     leaving,
     moderating,
@@ -12,12 +13,15 @@ from pbem.referee.commands import (
     takebacks,
     talk,
     tokens,
+    watching,
 )
 from pbem.referee.commands.call import for_seats
 
 PERSON_COMMANDS = (
     asking.HELP,
     *asking.COMMANDS,
+    *challenging.COMMANDS,
+    *watching.COMMANDS,
     *profile.COMMANDS,
     profile.RENEW,
     *leaving.COMMANDS,

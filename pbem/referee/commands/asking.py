@@ -5,7 +5,7 @@ from functools import partial
 from pbem.language import help as order_help
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, help_on
-from pbem.referee.lobby.lists import lobby_facts, scenario_facts
+from pbem.referee.lobby.lists import games_facts, lobby_facts, scenario_facts
 from pbem.reports.letters import HelpReply, Notice
 
 
@@ -25,6 +25,10 @@ def _lobby(call: PersonCall, _: str) -> Errand:
     return show
 
 
+def _games(call: PersonCall, _: str) -> Errand:
+    return lambda: call.answer(Notice("lobby/games", facts=games_facts(call.post, call.person)))
+
+
 def _scenarios(call: PersonCall, _: str) -> Errand:
     facts = {"scenarios": scenario_facts(call.post.config)}
     return partial(call.answer, Notice("lobby/scenarios", facts=facts))
@@ -33,5 +37,13 @@ def _scenarios(call: PersonCall, _: str) -> Errand:
 HELP = Command("help", "[TOPIC]", "lobby", "Explains a topic, a command or an order.", _help)
 COMMANDS = (
     Command("lobby", "", "lobby", "Tells how to find a game.", _lobby, bare=True),
+    Command(
+        "games",
+        "",
+        "lobby",
+        "Lists your games, those on offer and those that you can watch.",
+        _games,
+        bare=True,
+    ),
     Command("scenarios", "", "lobby", "Describes the scenarios.", _scenarios, bare=True),
 )

@@ -2,17 +2,27 @@
 
 from contextlib import suppress
 
+from sqlmodel import Session, col, select
+
 from engine.loading.files import DataError
 from pbem.catalog import Catalog
 from pbem.config import Config
+from pbem.referee.lobby.challenges import challenge_facts, standing
+from pbem.referee.lobby.observers import watched_by
+from pbem.referee.people import is_member, name_of
 from pbem.referee.post import Post
-from pbem.store.tables import PersonRow
+from pbem.referee.seats import seats_of
+from pbem.referee.terms import terms_of
+from pbem.store.tables import ChallengeRow, GameRow, PersonRow, Seat
 
 Facts = dict[str, object]
 
+_MOST_LISTED = 30
+"""Of other people's open games, of games to watch, and of one's own finished games."""
+
 
 def lobby_facts(post: Post, person: PersonRow, topics: list[str]) -> Facts:
-    return {
+    return games_facts(post, person) | {
         "name": person.shown,
         "zone": person.zone,
         "topics": topics,
@@ -29,3 +39,46 @@ def scenario_facts(config: Config) -> list[Facts]:
             facts: Facts = {"id": id_, "title": it.title, "summary": it.summary}
             found.append(facts | {"turns": len(it.turns), "advanced": it.advanced})
     return found
+
+
+def games_facts(post: Post, person: PersonRow) -> Facts:
+    """No turn is given: it may have changed within a move that the other side has yet to see."""
+    his = col(ChallengeRow.challenger_id) == person.id
+    challenges = {
+        "received": standing(post, ChallengeRow.opponent_id == person.id),
+        "made": standing(post, his),
+        "open": standing(post, ~his, col(ChallengeRow.opponent_id).is_(None))[-_MOST_LISTED:],
+    }
+    return {
+        "own": _own_games(post.db, person),
+        "others": _other_games(post.db, person) if is_member(post.db, person) else [],
+        **{key: [challenge_facts(post, row) for row in rows] for key, rows in challenges.items()},
+    }
+
+
+def _own_games(db: Session, person: PersonRow) -> list[Facts]:
+    seated = select(GameRow, Seat.side).join(Seat).where(Seat.address == person.address)
+    games = db.exec(seated.order_by(col(GameRow.id).desc())).all()
+    over = [game for game in games if not game[0].awaited][:_MOST_LISTED]
+    return [
+        _game_facts(db, row) | {"side": side, "awaited": row.awaited, "held": bool(row.hold)}
+        for row, side in [game for game in games if game[0].awaited] + over
+    ]
+
+
+def _other_games(db: Session, person: PersonRow) -> list[Facts]:
+    """Those that he watches, then those being played, the newest first."""
+    watched = watched_by(db, person)
+    own = select(Seat.game_id).where(Seat.address == person.address)
+    order = (col(GameRow.id).not_in(watched), col(GameRow.awaited).is_(None), -col(GameRow.id))
+    rows = select(GameRow).where(col(GameRow.id).not_in(own)).order_by(*order).limit(_MOST_LISTED)
+    return [
+        _game_facts(db, row) | {"watched": row.id in watched}
+        for row in db.exec(rows).all()
+        if terms_of(db, row.id).observers
+    ]
+
+
+def _game_facts(db: Session, row: GameRow) -> Facts:
+    players = {str(seat.side): name_of(db, seat.address) for seat in seats_of(db, row.id)}
+    return {"name": row.name, "scenario": row.scenario_id, "result": row.result, **players}

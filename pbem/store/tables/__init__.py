@@ -23,6 +23,7 @@ from pbem.store.tables.games import (
     Submission,
     Task,
 )
+from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
 from pbem.store.tables.mail import (
     FolderRow,
     InboxRow,
@@ -49,6 +50,8 @@ __all__ = [
     "AliasRow",
     "Approached",
     "BoardRow",
+    "ChallengeRow",
+    "ChallengeState",
     "ClockRow",
     "DataFileRow",
     "EndingRow",
@@ -63,6 +66,7 @@ __all__ = [
     "LogEntry",
     "ModeratorRow",
     "NoteRow",
+    "ObserverRow",
     "Offer",
     "OfferRow",
     "OutboxRow",

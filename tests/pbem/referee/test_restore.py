@@ -196,3 +196,14 @@ def test_a_backup_is_one_moment_and_waits_for_no_writer(game):
         backup = back_up(game)
     with closing(Database(backup)) as copy, copy.reading() as db:
         assert db.get_one(GameRow, 1).name == "trial"
+
+
+def test_a_game_that_began_in_the_lobby_after_the_backup_comes_back_with_its_tokens(host, move):
+    backup = back_up(host)
+    host.join(NATO)
+    (first,) = host.ask(NATO, "challenge bot 20.1 as nato")
+    new = move(host)
+    assert restored(new, backup).games == 1
+    assert who_got_what(new.serve()) == TOLD[:2]
+    assert new.rows(GameRow)[0].seed == host.rows(GameRow)[0].seed
+    assert who_got_what(new.serve(first.reply("status"))) == [(NATO, "report")]

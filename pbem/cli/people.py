@@ -1,0 +1,106 @@
+"""`people list`, `people invite` and `people set`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.failure import Failure
+from pbem.mail.addresses import plain_address
+
+if TYPE_CHECKING:
+    from pbem.referee.post import Post
+    from pbem.store.tables import PersonRow
+
+app = typer.Typer(help="See who has joined, and invite others.")
+
+Address = Annotated[str, typer.Argument(metavar="ADDRESS")]
+
+
+@app.command("list")
+def list_(context: typer.Context, as_json: AsJson = False) -> None:
+    """List everyone who has joined, been invited or written."""
+    from pbem.referee.people import everyone
+
+    with database_of(config_of(context)) as database, database.reading() as db:
+        people = [
+            {"address": it.address, "name": it.shown, "zone": it.zone, "confirmed": member}
+            for it, member in everyone(db)
+        ]
+    if as_json:
+        print_json(people)
+    elif people:
+        rows = ((p["address"], p["name"], p["zone"], _yes(p["confirmed"])) for p in people)
+        print_table(("Address", "Name", "Time zone", "Confirmed"), rows)
+    else:
+        print("There is nobody yet: `pbem people invite` asks someone to join.")
+
+
+@app.command()
+def invite(context: typer.Context, address: Address) -> None:
+    """Let someone join, even an invitation-only server, and mail him how."""
+    from pbem.referee.lobby import guests
+
+    address = _plain(address)
+    with in_lobby(context) as post:
+        guests.check_guest(post, None, address)
+        mailed = guests.invite(post, None, address)
+    if mailed:
+        print(f"Invited {address}. `pbem serve` sends the invitation.")
+    else:
+        print(
+            f"{address} has joined already, or has had the one invitation that a stranger gets. "
+            f"Nothing is sent, but a mail from there to {post.config.address} will be answered."
+        )
+
+
+@app.command("set")
+def set_(
+    context: typer.Context,
+    address: Address,
+    name: Annotated[str | None, typer.Option(help="The name that others see.")] = None,
+    zone: Annotated[str | None, typer.Option(help="Such as Europe/Berlin.")] = None,
+) -> None:
+    """Change someone's display name or time zone."""
+    from pbem.clocks.times import read_zone
+    from pbem.referee.lobby.profiles import checked_name, set_name
+
+    with in_lobby(context) as post:
+        person = member_at(post, address)
+        if name is not None:
+            set_name(person, checked_name(post.db, person, name))
+        if zone is not None:
+            person.zone = read_zone(zone).key
+    print(f"{person.address} is {person.shown}, in {person.zone}.")
+
+
+@contextmanager
+def in_lobby(context: typer.Context) -> Iterator["Post"]:
+    from pbem.referee.post import Post
+    from pbem.store.database import game_lane
+
+    config = config_of(context)
+    with database_of(config) as database, database.transaction(game_lane(None)) as db:
+        yield Post(db, config)
+
+
+def member_at(post: "Post", address: str) -> "PersonRow":
+    from pbem.referee.people import is_host, is_member, person_for
+
+    person = person_for(post.db, _plain(address))
+    if not (is_member(post.db, person) or is_host(post.config, person.address)):
+        raise Failure(f"{person.address} has not joined: `pbem people list` shows who has")
+    return person
+
+
+def _plain(address: str) -> str:
+    try:
+        return plain_address(address)
+    except ValueError as error:
+        raise Failure(str(error)) from error
+
+
+def _yes(truth: object) -> str:
+    return "yes" if truth else "no"

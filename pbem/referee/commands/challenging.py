@@ -1,0 +1,221 @@
+"""Offering a game, and answering an offer."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sqlmodel import col
+
+from pbem.referee.commands.addresses import address_in
+from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.games import COMPUTER
+from pbem.referee.lobby import challenges, guests
+from pbem.referee.lobby.challenges import challenge_facts, standing
+from pbem.referee.lobby.profiles import profile_notice
+from pbem.referee.lobby.proposals import (
+    Proposal,
+    playable,
+    read_open_game,
+    read_proposal,
+    split_at_scenario,
+)
+from pbem.referee.people import find_person, is_member, person_called, person_for
+from pbem.reports.letters import Notice
+from pbem.store.tables import ChallengeRow, ChallengeState, PersonRow
+
+_GAME, _GUEST = "game", "guest"
+"""What a mail's lines claim, so that the limits hold within it too."""
+
+
+def _challenge(call: PersonCall, rest: str) -> Errand:
+    who, words = split_at_scenario(call.post.config, rest)
+    proposal = read_proposal(call.post.config, words)
+    if who.removeprefix("the ") in (COMPUTER, "computer"):
+        _check(call, proposal, None)
+        return partial(_play_computer, call, proposal)
+    address = _address_of(call, who)
+    if address == call.person.address:
+        raise Refused("You cannot play against yourself", "`challenge bot` plays the computer.")
+    call.claim(f"challenge {address}")
+    opponent = find_person(call.post.db, address)
+    if not (opponent and is_member(call.post.db, opponent)):
+        _check_guest(call, address)
+    _check(call, proposal, opponent)
+    return partial(_send_challenge, call, proposal, address)
+
+
+def _address_of(call: PersonCall, who: str) -> str:
+    if "@" in who:
+        return address_in(who)
+    person = person_called(call.post.db, who)
+    if person is None or not is_member(call.post.db, person):
+        raise Refused(
+            "Nobody here has that name" if who else "The line does not say whom you challenge",
+            "Give an address, a display name or `bot` before the scenario, or `post` an open game.",
+        )
+    return person.address
+
+
+def _play_computer(call: PersonCall, proposal: Proposal) -> None:
+    row = challenges.propose(call.post, call.person, proposal)
+    challenges.accept(call.post, row, COMPUTER, call.prompt)
+
+
+def _send_challenge(call: PersonCall, proposal: Proposal, address: str) -> None:
+    post, opponent = call.post, person_for(call.post.db, address)
+    facts = challenge_facts(post, challenges.propose(post, call.person, proposal, opponent))
+    if mailed := is_member(post.db, opponent):
+        post.tell(opponent, Notice("lobby/challenged", facts={"challenge": facts}))
+    else:
+        mailed = guests.invite(post, call.person, address, facts)
+    call.answer(Notice("lobby/offered", facts={"challenge": facts, "mailed": mailed}))
+
+
+def _post(call: PersonCall, rest: str) -> Errand:
+    proposal = read_open_game(call.post.config, rest)
+    _check(call, proposal, None)
+
+    def post() -> None:
+        facts = challenge_facts(call.post, challenges.propose(call.post, call.person, proposal))
+        call.answer(Notice("lobby/offered", facts={"challenge": facts}))
+
+    return post
+
+
+def _check(call: PersonCall, proposal: Proposal, opponent: PersonRow | None) -> None:
+    _claim_room(call)
+    challenges.check_proposal(call.post, call.person, proposal, opponent)
+    if proposal.name:
+        call.claim(f"name {proposal.name}")
+
+
+def _claim_room(call: PersonCall) -> None:
+    call.check_lane()
+    challenges.check_room(call.post, call.person, call.claimed.count(_GAME))
+    call.claimed.append(_GAME)
+
+
+def _check_guest(call: PersonCall, address: str) -> None:
+    guests.check_guest(call.post, call.person, address, call.claimed.count(_GUEST))
+    call.claimed.append(_GUEST)
+
+
+def _accept(call: PersonCall, rest: str) -> Errand:
+    to_him = col(ChallengeRow.opponent_id) == call.person.id
+    others = col(ChallengeRow.challenger_id) != call.person.id
+    open_ = col(ChallengeRow.opponent_id).is_(None) & others
+    on_offer = standing(call.post, (to_him | open_) if _name_in(rest) else to_him)
+    row = _named(call, rest, on_offer, "accept")
+    playable(call.post.config, row.scenario_id)
+    _claim_room(call)
+    return partial(challenges.accept, call.post, row, call.person.address, call.prompt)
+
+
+def _decline(call: PersonCall, rest: str) -> Errand:
+    received = standing(call.post, ChallengeRow.opponent_id == call.person.id)
+    return partial(_close, call, _named(call, rest, received, "decline"), ChallengeState.DECLINED)
+
+
+def _withdraw(call: PersonCall, rest: str) -> Errand:
+    made = standing(call.post, ChallengeRow.challenger_id == call.person.id)
+    return partial(_close, call, _named(call, rest, made, "withdraw"), ChallengeState.WITHDRAWN)
+
+
+def _close(call: PersonCall, row: ChallengeRow, state: ChallengeState) -> None:
+    call.answer(challenges.close(call.post, row, state, call.person))
+
+
+def _name_in(rest: str) -> str:
+    words = rest.partition("#")[0].lower().strip(" .!").split()
+    return " ".join(word for word in words if word not in ("the", "challenge", "game"))
+
+
+def _named(call: PersonCall, rest: str, rows: Sequence[ChallengeRow], verb: str) -> ChallengeRow:
+    """The name may be left out if there is only one."""
+    call.check_lane()
+    name = _name_in(rest)
+    found = [row for row in rows if name in ("", row.name)]
+    if len(found) > 1:
+        raise Refused(f"You could {verb} several", f"Name one, as in `{verb} {found[0].name}`.")
+    if not found:
+        raise Refused(
+            f"There is no {'such ' if name else ''}challenge for you to {verb}",
+            "It may have been taken, withdrawn or lapsed. `games` lists those that stand.",
+        )
+    call.claim(f"answer {found[0].name}")
+    return found[0]
+
+
+def _invite(call: PersonCall, rest: str) -> Errand:
+    call.check_lane()
+    address = address_in(rest)
+    _check_guest(call, address)
+
+    def invite() -> None:
+        mailed = guests.invite(call.post, call.person, address)
+        call.answer(Notice("lobby/invited", facts={"address": address, "mailed": mailed}))
+
+    return invite
+
+
+def _take_challenges(call: PersonCall, _: str, *, takes: bool) -> Errand:
+    def choose() -> None:
+        call.person.takes_challenges = takes
+        call.answer(profile_notice(call.post, call.person))
+
+    return choose
+
+
+_TERMS = (
+    "TERMS are any of: `as nato` or `as pact` (else lots are drawn); the clock, `friendly` (the "
+    "default: reminders only) or `tournament`, which `bank 10 days`, `increment 3 days`, `leave "
+    "14 days` and `expiry wait`, `standing`, `computer` or `forfeit` adjust; `chemical`, in an "
+    "Advanced scenario; `no auto`, `no takebacks`, `no observers`; and `called NAME`."
+)
+
+COMMANDS: tuple[Command[PersonCall], ...] = (
+    Command(
+        "challenge",
+        "WHO SCENARIO [TERMS]",
+        "challenge",
+        "Offers a game to an address or a display name. Against `bot`, the computer, it starts "
+        f"at once. {_TERMS}",
+        _challenge,
+        reoffered=True,
+    ),
+    Command(
+        "post",
+        "SCENARIO [TERMS]",
+        "challenge",
+        "Offers a game to anyone, with TERMS as for `challenge`.",
+        _post,
+        reoffered=True,
+    ),
+    Command(
+        "accept",
+        "[NAME]",
+        "challenge",
+        "Starts the game of a challenge to you, or an open game.",
+        _accept,
+        reoffered=True,
+    ),
+    Command("decline", "[NAME]", "challenge", "Turns down a challenge to you.", _decline),
+    Command("withdraw", "[NAME]", "challenge", "Takes back a game that you offered.", _withdraw),
+    Command(
+        "invite",
+        "ADDRESS",
+        "challenge",
+        "Asks someone to join. A stranger is mailed only once, ever, whoever asks.",
+        _invite,
+    ),
+    Command(
+        "block challenges",
+        "",
+        "challenge",
+        "Nobody can then challenge you.",
+        partial(_take_challenges, takes=False),
+    ),
+    Command(
+        "allow challenges", "", "challenge", "Undoes that.", partial(_take_challenges, takes=True)
+    ),
+)

@@ -1,0 +1,134 @@
+"""Games on offer: to one person, or to anyone. All of it runs in the lobby's lane."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import timedelta
+from itertools import count
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, func, select
+
+from engine.forces import Side
+from pbem.catalog import Catalog
+from pbem.failure import Failure
+from pbem.referee.games import create_game, find_game
+from pbem.referee.lobby.proposals import Proposal
+from pbem.referee.people import is_host, is_member, secret
+from pbem.referee.post import DAY, Post, Prompt
+from pbem.referee.terms import Terms, terms_in_words
+from pbem.reports.letters import Notice
+from pbem.store.tables import ChallengeRow, ChallengeState, GameRow, PersonRow, Seat
+
+STANDS_FOR = timedelta(days=30)
+_MOST_A_DAY = 20
+_MOST_UNACCEPTED = 3
+"""To one person, for as long as a challenge stands."""
+
+
+def standing(post: Post, *which: ColumnElement[bool] | bool) -> Sequence[ChallengeRow]:
+    recent = col(ChallengeRow.made_at) > post.time - STANDS_FOR
+    rows = select(ChallengeRow).where(ChallengeRow.state == ChallengeState.OPEN, recent, *which)
+    return post.db.exec(rows.order_by(col(ChallengeRow.id))).all()
+
+
+def check_room(post: Post, person: PersonRow, besides: int = 0) -> None:
+    """For one more game, `besides` those that his mail has asked for already. Raises Failure."""
+    seats = select(func.count()).select_from(Seat).join(GameRow)
+    playing = seats.where(Seat.address == person.address, col(GameRow.awaited).is_not(None))
+    offered = standing(post, ChallengeRow.challenger_id == person.id)
+    most = post.config.limits.games_per_person
+    if post.db.exec(playing).one() + len(offered) + besides >= most:
+        raise Failure(
+            f"you may have {most} games here, with those on offer; finish or withdraw one first"
+        )
+
+
+def check_proposal(
+    post: Post, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
+) -> None:
+    """Raises Failure."""
+    if proposal.name and _is_taken(post.db, proposal.name):
+        raise Failure(f"the name {proposal.name} is taken; choose another, or leave it out")
+    his = select(func.count()).where(ChallengeRow.challenger_id == challenger.id)
+    if post.db.exec(his.where(ChallengeRow.made_at > post.time - DAY)).one() >= _MOST_A_DAY:
+        raise Failure(f"you have offered {_MOST_A_DAY} games within a day; try again tomorrow")
+    if opponent is None:
+        return
+    if not opponent.takes_challenges:
+        raise Failure("that person takes no challenges; `post` an open game instead")
+    unaccepted = his.where(
+        ChallengeRow.opponent_id == opponent.id,
+        ChallengeRow.state != ChallengeState.ACCEPTED,
+        ChallengeRow.made_at > post.time - STANDS_FOR,
+    )
+    if post.db.exec(unaccepted).one() >= _MOST_UNACCEPTED:
+        raise Failure(
+            f"that person has not accepted your last {_MOST_UNACCEPTED} challenges; "
+            "wait for one in return, or `post` an open game"
+        )
+
+
+def propose(
+    post: Post, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
+) -> ChallengeRow:
+    row = ChallengeRow(
+        name=proposal.name or _free_name(post.db),
+        challenger_id=challenger.id,
+        opponent_id=opponent.id if opponent else None,
+        scenario_id=proposal.scenario_id,
+        side=proposal.side,
+        terms=proposal.terms.model_dump_json(),
+        made_at=post.time,
+    )
+    post.db.add(row)
+    post.db.flush()
+    return row
+
+
+def accept(post: Post, row: ChallengeRow, opponent: str, prompt: Prompt) -> None:
+    """Start the game against that address, or the computer."""
+    db = post.db
+    if find_game(db, row.name):  # The host has used the name since.
+        row.name = _free_name(db)
+    row.state = ChallengeState.ACCEPTED
+    side = row.side or list(Side)[secret(db, f"side {row.name}")[0] % len(Side)]
+    players = {side: db.get_one(PersonRow, row.challenger_id).address, side.enemy: opponent}
+    files = Catalog(post.config.scenario_dirs).files(row.scenario_id)
+    terms = Terms.model_validate_json(row.terms)
+    create_game(post, row.name, files, players, terms, asked_by=prompt.message_id)
+
+
+def close(post: Post, row: ChallengeRow, state: ChallengeState, by: PersonRow | None) -> Notice:
+    """Tell the others whom it concerns, unless they are strangers. With no `by`, the host did."""
+    row.state = state
+    facts = {"name": row.name, "scenario": row.scenario_id, "state": state, "by": by and by.shown}
+    notice = Notice("lobby/closed", facts=facts)
+    for id_ in filter(None, (row.challenger_id, row.opponent_id)):
+        person = post.db.get_one(PersonRow, id_)
+        if person is not by and is_member(post.db, person):
+            post.tell(person, notice)
+    return notice
+
+
+def challenge_facts(post: Post, row: ChallengeRow) -> dict[str, object]:
+    challenger = post.db.get_one(PersonRow, row.challenger_id)
+    return {
+        "name": row.name,
+        "scenario": row.scenario_id,
+        "challenger": challenger.shown,
+        "by_host": is_host(post.config, challenger.address),
+        "opponent": row.opponent_id and post.db.get_one(PersonRow, row.opponent_id).shown,
+        "side": row.side,
+        "terms": asdict(terms_in_words(Terms.model_validate_json(row.terms))),
+        "days": (row.made_at + STANDS_FOR - post.time).days,
+    }
+
+
+def _is_taken(db: Session, name: str) -> bool:
+    offered = db.exec(select(ChallengeRow.id).where(ChallengeRow.name == name)).first()
+    return offered is not None or find_game(db, name) is not None
+
+
+def _free_name(db: Session) -> str:
+    made = db.exec(select(func.count()).select_from(ChallengeRow)).one()
+    return next(name for number in count(made + 1) if not _is_taken(db, name := f"game-{number}"))

@@ -1,0 +1,103 @@
+"""Observers' bulletins: one for each game turn, and everything once the secrets are open."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from pbem.config import Config
+from pbem.failure import Failure
+from pbem.referee.games import find_game
+from pbem.referee.lobby.gallery import Scene, scene_of, story_of
+from pbem.referee.people import name_of
+from pbem.referee.post import Post, Prompt
+from pbem.referee.seats import seats_of
+from pbem.referee.secrecy import secrets_open
+from pbem.referee.terms import terms_of
+from pbem.reports.letters import Bulletin
+from pbem.store.database import Database, game_lane
+from pbem.store.tables import GameRow, ObserverRow, PersonRow
+
+_MOST_WATCHED = 20
+_MOST_TURNS = 3
+"""In one bulletin, if play has outrun them."""
+
+
+def watched_by(db: Session, person: PersonRow) -> dict[int, ObserverRow]:
+    rows = select(ObserverRow).where(ObserverRow.person_id == person.id)
+    return {row.game_id: row for row in db.exec(rows)}
+
+
+def game_to_watch(db: Session, person: PersonRow, name: str) -> GameRow:
+    """Raises Failure."""
+    row = find_game(db, name)
+    if row is None:
+        raise Failure("there is no game of that name; `games` lists those that you can watch")
+    if not terms_of(db, row.id).observers:
+        raise Failure("that game is played without observers; `games` lists the others")
+    if row.hold:
+        raise Failure("that game is held; try again once it has moved on")
+    if row.awaited and len(watched_by(db, person).keys() - {row.id}) >= _MOST_WATCHED:
+        raise Failure(f"you watch {_MOST_WATCHED} games, which is the limit; `unwatch` one first")
+    return row
+
+
+def watch(post: Post, person: PersonRow, row: GameRow, prompt: Prompt) -> None:
+    """He gets the present turn at once, even if he was watching already."""
+    observer = watched_by(post.db, person).get(row.id)
+    observer = observer or ObserverRow(game_id=row.id, person_id=person.id)
+    observer.submission_id = 0
+    post.db.add(observer)
+    post.db.flush()
+    _send(post, observer, row, _scene(post.db, row), prompt)
+
+
+def send_bulletins(database: Database, config: Config) -> None:
+    with database.reading() as db:
+        due = _due(db)
+    for game_id in due:
+        with database.transaction(game_lane(None)) as db:
+            row = db.get_one(GameRow, game_id)
+            scene = _scene(db, row)
+            for observer in _observers(db, row):
+                if _is_owed(observer, row, scene):
+                    _send(Post(db, config), observer, row, scene, None)
+
+
+def _due(db: Session) -> list[int]:
+    moved_on = (col(GameRow.turn) != ObserverRow.turn) | col(GameRow.awaited).is_(None)
+    watched = select(ObserverRow.id).where(ObserverRow.game_id == GameRow.id, moved_on).exists()
+    due = []
+    for row in db.exec(select(GameRow).where(watched, col(GameRow.hold).is_(None))).all():
+        scene = _scene(db, row)
+        if any(_is_owed(observer, row, scene) for observer in _observers(db, row)):
+            due.append(row.id)
+    return due
+
+
+def _observers(db: Session, row: GameRow) -> Sequence[ObserverRow]:
+    observers = select(ObserverRow).where(ObserverRow.game_id == row.id)
+    return db.exec(observers.order_by(col(ObserverRow.id))).all()
+
+
+def _scene(db: Session, row: GameRow) -> Scene:
+    return scene_of(db, row, secrets=secrets_open(db, row))
+
+
+def _is_owed(observer: ObserverRow, row: GameRow, scene: Scene) -> bool:
+    if row.awaited:
+        return scene.view.tracks.turn != observer.turn
+    return scene.view.secrets or not observer.saw_end
+
+
+def _send(
+    post: Post, observer: ObserverRow, row: GameRow, scene: Scene, prompt: Prompt | None
+) -> None:
+    db, after = post.db, observer.submission_id
+    events, restarted = story_of(db, row, scene, after, _MOST_TURNS if after else 1)
+    players = {seat.side: name_of(db, seat.address) for seat in seats_of(db, row.id)}
+    bulletin = Bulletin(scene.view, events, scene.score, players, restarted, row.result)
+    post.tell(db.get_one(PersonRow, observer.person_id), bulletin, prompt, game=row.name)
+    observer.turn, observer.submission_id = scene.view.tracks.turn, scene.submission_id
+    observer.saw_end = row.awaited is None
+    if scene.view.secrets:
+        db.delete(observer)
