@@ -84,9 +84,9 @@ def may_join(post: Post, address: str) -> bool:
 
 
 def everyone(db: Session) -> list[tuple[PersonRow, bool]]:
-    """Each with whether he is a member."""
+    """Each with whether he is a member. Those who were forgotten have no address."""
     people = db.exec(select(PersonRow).order_by(col(PersonRow.id))).all()
-    return [(person, is_member(db, person)) for person in people]
+    return [(person, is_member(db, person)) for person in people if "@" in person.address]
 
 
 def tagged_person(db: Session, tags: Sequence[Tag]) -> PersonRow | None:

@@ -17,12 +17,15 @@ from pbem.referee.seats import seats_of
 from pbem.store.tables import (
     NOBODY,
     AddressRow,
+    ChallengeRow,
+    ChallengeState,
     EndingRow,
     InboxRow,
     InboxState,
     LogEntry,
     ModeratorRow,
     NoteRow,
+    ObserverRow,
     OutboxRow,
     OutboxState,
     PersonRow,
@@ -113,6 +116,10 @@ def _vacate(db: Session, seat: Seat, person: PersonRow) -> None:
 def _erase_person(db: Session, person: PersonRow) -> None:
     """The row stays under its number, since tournaments and ratings refer to it."""
     name = person.name
+    db.exec(delete(ObserverRow).where(col(ObserverRow.person_id) == person.id))
+    his = or_(ChallengeRow.challenger_id == person.id, ChallengeRow.opponent_id == person.id)
+    offered = update(ChallengeRow).where(his, col(ChallengeRow.state) == ChallengeState.OPEN)
+    db.exec(offered.values(state=ChallengeState.WITHDRAWN))
     nobody = PersonRow(address=f"forgotten {person.id}", token=new_token(), takes_challenges=False)
     person.sqlmodel_update(nobody.model_dump(exclude={"id"}))
     if name:

@@ -8,10 +8,9 @@ from engine.loading.files import DataError
 from pbem.catalog import Catalog
 from pbem.config import Config
 from pbem.referee.lobby.challenges import challenge_facts, standing
-from pbem.referee.lobby.observers import watched_by
-from pbem.referee.people import is_member, name_of
+from pbem.referee.lobby.observers import player_names, watched_by
+from pbem.referee.people import is_member
 from pbem.referee.post import Post
-from pbem.referee.seats import seats_of
 from pbem.referee.terms import terms_of
 from pbem.store.tables import ChallengeRow, GameRow, PersonRow, Seat
 
@@ -80,5 +79,5 @@ def _other_games(db: Session, person: PersonRow) -> list[Facts]:
 
 
 def _game_facts(db: Session, row: GameRow) -> Facts:
-    players = {str(seat.side): name_of(db, seat.address) for seat in seats_of(db, row.id)}
+    players = {str(side): name for side, name in player_names(db, row).items()}
     return {"name": row.name, "scenario": row.scenario_id, "result": row.result, **players}

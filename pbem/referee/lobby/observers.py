@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
+from engine.forces import Side
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.games import find_game
@@ -20,6 +21,11 @@ from pbem.store.tables import GameRow, ObserverRow, PersonRow
 _MOST_WATCHED = 20
 _MOST_TURNS = 3
 """In one bulletin, if play has outrun them."""
+
+
+def player_names(db: Session, row: GameRow) -> dict[Side, str]:
+    seats = seats_of(db, row.id)
+    return {seat.side: seat.imported_name or name_of(db, seat.address) for seat in seats}
 
 
 def watched_by(db: Session, person: PersonRow) -> dict[int, ObserverRow]:
@@ -94,7 +100,7 @@ def _send(
 ) -> None:
     db, after = post.db, observer.submission_id
     events, restarted = story_of(db, row, scene, after, _MOST_TURNS if after else 1)
-    players = {seat.side: name_of(db, seat.address) for seat in seats_of(db, row.id)}
+    players = player_names(db, row)
     bulletin = Bulletin(scene.view, events, scene.score, players, restarted, row.result)
     post.tell(db.get_one(PersonRow, observer.person_id), bulletin, prompt, game=row.name)
     observer.turn, observer.submission_id = scene.view.tracks.turn, scene.submission_id

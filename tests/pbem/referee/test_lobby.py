@@ -14,9 +14,10 @@ from typer.testing import CliRunner
 from pbem.cli.app import app
 from pbem.config import Config
 from pbem.failure import Failure
+from pbem.referee.forgetting.leaving import forget
 from pbem.referee.lobby.proposals import read_open_game
 from pbem.referee.terms import read_terms, terms_of
-from pbem.store.tables import GameRow, now
+from pbem.store.tables import ChallengeRow, GameRow, ObserverRow, now
 from tests.pbem.hosting import HOST, open_host, who_got_what
 
 ANN, BOB, CARL = "ann@example.org", "bob@example.org", "carl@example.org"
@@ -168,3 +169,11 @@ def test_the_manuals_commands_run(tmp_path, monkeypatch):
             ("dora@example.org", "lobby/invitation"),
             (ANN, "lobby/closed"),
         ]
+
+
+def test_a_forgotten_person_leaves_no_offer_and_watches_nothing(game):
+    game.join(ANN)
+    game.ask(ANN, "post 20.1\nwatch trial")
+    forget(game.database, ANN)
+    assert [row.state for row in game.rows(ChallengeRow)] == ["withdrawn"]
+    assert game.rows(ObserverRow) == []
