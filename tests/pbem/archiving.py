@@ -9,6 +9,7 @@ from pbem.referee.archives.exporting import game_archive
 from pbem.referee.archives.importing import import_game
 from pbem.referee.games import game_called
 from tests.pbem.hosting import NATO, PACT
+from tests.pbem.moderated import MOD
 
 PLAYERS = {Side.NATO: NATO, Side.PACT: PACT}
 UNNAMED = dict.fromkeys(Side)
@@ -47,3 +48,12 @@ def play(host, mails, name="trial"):
 def resign(host, address):
     [asked] = host.write(address, "resign")
     return host.write(address, f"resign {asked.body.facts['code']}")
+
+
+def intervene(host, name="trial"):
+    """A moderator goes back to the start of the first Mission Phase, and weakens a unit."""
+    [listed] = host.ask(MOD, f"list checkpoints {name}")
+    points = listed.body.facts["checkpoints"]
+    number = next(each["number"] for each in points if "Mission Phase" in each["words"])
+    host.ask(MOD, f"roll back {name} to {number} because of a slip")
+    host.ask(MOD, f"correct position {name} 35-1 steps 1 because it was miscounted")

@@ -60,9 +60,10 @@ def refuse(sitting: Sitting, seat: Seat, request: TakebackRow, reason: str) -> N
 
 
 def unrated_games(db: Session) -> set[int]:
-    """Those that have changed hands, or had a move taken back from the computer."""
+    """Those that have changed hands, were imported, or had a move taken back from the computer."""
     acts = col(LogEntry.act).in_((_UNRATED, "replace"))
-    return set(db.exec(select(LogEntry.game_id).where(acts)))
+    imported = select(Seat.game_id).where(col(Seat.imported_name).is_not(None))
+    return {*db.exec(select(LogEntry.game_id).where(acts)), *db.exec(imported)}
 
 
 def _announce(sitting: Sitting, by: Seat, act: str, to: Checkpoint, reason: str) -> None:

@@ -23,11 +23,13 @@ from tests.pbem.archiving import (
     exported,
     fingerprint,
     imported,
+    intervene,
     play,
     resign,
     zipped,
 )
 from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
+from tests.pbem.moderated import make_moderator
 
 one_database = pytest.mark.parametrize("make_database", ["sqlite"], indirect=True)
 
@@ -43,6 +45,9 @@ def new_host(tmp_path, monkeypatch, make_database):
 
 def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host, tmp_path):
     play(game, 4)
+    make_moderator(game)
+    intervene(game)
+    play(game, 1)
     game.write(PACT, "display name Red\nsay Your bridges look frail\nask everything")
     before = {address: game.write(address, "status")[0] for address in (NATO, PACT)}
     (file := tmp_path / "trial.zip").write_bytes(zipped(exported(game)))
@@ -53,6 +58,8 @@ def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host,
     for address, report in before.items():
         assert fingerprint(other.latest(address)) == fingerprint(report)
         assert other.latest(address).briefing == report.briefing
+    kinds = [getattr(step, "act", step.kind) for step in exported(other).steps]
+    assert kinds[5:9] == ["rollback", "rollback", "correction", "correction"]
     assert [(s.name, s.text) for s in exported(other).steps if isinstance(s, Chat)] == [
         ("Red", "Your bridges look frail")
     ]
