@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engine.events import Event
-from engine.hexes import Hex
+from engine.hexes import Hex, within
 from engine.scenario import Scenario
 from engine.view import Phase, Tracks, View
 from pbem.archive.site.pools import Pictures, Pool, Stamp
@@ -129,11 +129,14 @@ class Overlay:
 
 def markers_in_words(view: View, events: Sequence[Event]) -> Words:
     lying = (token for there in tokens(view, events).values() for token in there)
-    return (
+    gassed = sorted({hex_ for zone in view.markers.gas for hex_ in within(zone.hex, 1)})
+    words = (
+        *((hex_, "in a gas zone") for hex_ in gassed),
         *((hex_, "Pact-held") for hex_ in sorted(view.markers.pact_cities)),
         *((hex_, "improved position") for hex_ in sorted(view.markers.positions)),
         *((token.hex, _meaning(token)) for token in lying),
     )
+    return tuple(dict.fromkeys(words))
 
 
 def _meaning(token: Token) -> str:

@@ -1,16 +1,13 @@
 """All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import cast
 
 from jinja2 import TemplateError
 
 from engine.events import Event
-from engine.forces import Side
 from engine.hexes import Hex
 from engine.scenario import Scenario
-from engine.view import View
+from engine.view import Overview, View
 from pbem.archive.format import GameArchive, Json, Orders
 from pbem.archive.moments import Moment, moments
 from pbem.archive.refusal import BadArchive
@@ -47,7 +44,7 @@ class _Stock:
         return [self.lines.number(line) for line in self._told(sight)]
 
     def _told(self, sight: Sight) -> Iterator[Line]:
-        onlooker = replace(sight.view, side=cast(Side, None))  # so that no one is "you"
+        onlooker = Overview(**vars(sight.view) | {"side": None})  # so that no one is "you"
         facts = {"events": sight.events, "corrections": sight.corrections, "body": sight.deed}
         for block in self._wording.fill("site/story.j2", onlooker, **facts).blocks:
             match block:

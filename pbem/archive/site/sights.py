@@ -1,11 +1,12 @@
 """One moment of a game as one viewer may see it. The viewer None sees everything."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine.corrections import Correction
 from engine.dice import PUBLIC
 from engine.events import Event
 from engine.forces import Side
+from engine.onlooker import full_view
 from engine.view import Score, View
 from pbem.archive.format import Corrected, Header, Json, Orders, Played, Remark, Roll, Step
 from pbem.archive.moments import Moment
@@ -49,9 +50,8 @@ def _position(position: Position, viewer: Viewer) -> tuple[View, Score]:
         return seen.view, seen.score
     if viewer or not (position.full and position.nato and position.pact):
         raise LookupError("a part of the position is missing")
-    views = (position.nato.view, position.pact.view)
-    units = tuple(unit for view in views for unit in view.units if unit.side is view.side)
-    return replace(views[0], units=units, markers=position.full.state.markers), position.full.score
+    views = {Side.NATO: position.nato.view, Side.PACT: position.pact.view}
+    return full_view(views), position.full.score
 
 
 def _deed(step: Step, viewer: Viewer) -> Json:

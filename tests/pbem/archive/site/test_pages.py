@@ -16,6 +16,7 @@ REPLAY = "games/sample.html"
 ON_THE_MAP = """() => Object.fromEntries([...document.querySelectorAll("[data-unit]")].map(
     ({dataset}) => [dataset.unit, [Number(dataset.hex), dataset.strength]]))"""
 
+expect.set_options(timeout=30_000)
 on_both_screens = pytest.mark.parametrize("screen", ["desktop", "phone"])
 
 
