@@ -107,6 +107,8 @@ def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
         ("Pact", game.pact),
         ("Turn", game.turn),
         ("State", _state(game)),
+        *([("Ending", game.ending)] if game.ending else []),
+        ("Terms", _terms(game)),
         ("Seed hash", game.seed_hash + (" (guessable)" if game.guessable else "")),
     ]
     print_table((), facts)
@@ -123,6 +125,20 @@ def resume(context: typer.Context, name: Name) -> None:
     with database_of(config) as database:
         release(database, config, name)
     print(f"{name} goes on. `pbem serve` tells the players.")
+
+
+def _terms(game: "Summary") -> str:
+    terms = game.terms
+    clock = f"bank {terms.bank}, increment {terms.increment or 'none'}, expiry {terms.expiry}"
+    others = {
+        "no auto": not terms.auto,
+        "no take-backs": not terms.takebacks,
+        "no observers": not terms.observers,
+        "chemical": terms.chemical,
+        f"handicap {terms.handicap}": terms.handicap,
+    }
+    words = [clock if terms.bank else "no deadlines", f"leave {terms.leave_days} days"]
+    return ", ".join(words + [name for name, holds in others.items() if holds])
 
 
 def _state(game: "Summary") -> str:

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
 
+from pbem.clocks.clocks import Clocks
 from pbem.clocks.control import Expiry
 from pbem.config import Config
 from pbem.referee.affairs import notice_of_affairs
@@ -59,7 +60,8 @@ def watch_clocks(database: Database, config: Config) -> None:
 
 def judge_arrival(sitting: Sitting, seat: Seat) -> None:
     """A mail that came too late cannot save a game from forfeit. Any other lateness is forgiven."""
-    if _expiry(sitting.db, seat, sitting.post.time) is Expiry.FORFEIT:
+    clocks = clocks_of(sitting.db, seat.game_id)
+    if _expiry(sitting.db, seat, clocks, sitting.post.time) is Expiry.FORFEIT:
         _forfeit(sitting, seat)
 
 
@@ -68,8 +70,10 @@ def _watch(post: Post, row: GameRow, read: datetime) -> None:
     seat = next((seat for seat in seats_of(post.db, row.id) if seat.side is row.awaited), None)
     if row.hold or seat is None or seat.address is None or _is_delegated(post.db, seat):
         return
-    follow_play(post, row.id, seat, row.turn)
-    clocks, expiry = clocks_of(post.db, row.id), _expiry(post.db, seat, read)
+    if clock_row(post.db, row.id).seat_id is None:
+        follow_play(post, row.id, seat, row.turn)
+    clocks = clocks_of(post.db, row.id)
+    expiry = _expiry(post.db, seat, clocks, read)
     if not clocks.running(seat.side):
         _ask_again(post, row, seat)
     elif expiry and expiry is not Expiry.WAIT:
@@ -82,9 +86,8 @@ def _watch(post: Post, row: GameRow, read: datetime) -> None:
         post.send(seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER)
 
 
-def _expiry(db: Session, seat: Seat, time: datetime) -> Expiry | None:
+def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry | None:
     """None as long as he may be waiting for the referee."""
-    clocks = clocks_of(db, seat.game_id)
     if (expiry := clocks.expiry(seat.side, time)) is None:
         return None
     unanswered = select(OutboxRow.id).where(

@@ -255,12 +255,12 @@ def end_game(
     if sitting:
         sitting.end(result, reason)
         return
-    if row.hold is Hold.RESTORE:
-        row.hold = row.hold_reason = row.restored_at = None
+    row.hold = row.hold_reason = row.restored_at = None
     if own := Sitting.open(post, row):
         own.end(result, reason)
         own.close()
         return
+    row.hold = row.hold_reason = None
     record_ending(post, row, result, reason)
     log_entry(post, row.id, "referee", "end", detail=_in_brief(result), text=reason)
     for seat in seats_of(post.db, row.id):

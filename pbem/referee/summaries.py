@@ -7,8 +7,11 @@ from sqlmodel import Session, col, select
 
 from engine.dice import commitment
 from engine.forces import Side
+from pbem.referee.endings import result_of
 from pbem.referee.games import COMPUTER, game_called
 from pbem.referee.seats import seats_of
+from pbem.referee.terms import terms_in_words, terms_of
+from pbem.reports.affairs import TermsInWords
 from pbem.store.database import Database
 from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat
 
@@ -23,6 +26,8 @@ class Summary:
     turn: int
     awaited: Side | None
     result: str | None
+    ending: str | None
+    terms: TermsInWords
     seed_hash: str
     guessable: bool
     problems: tuple[str, ...]
@@ -51,6 +56,8 @@ def _summary(db: Session, row: GameRow) -> Summary:
         turn=row.turn,
         awaited=row.awaited,
         result=row.result,
+        ending=result.ending if (result := result_of(db, row.id)) else None,
+        terms=terms_in_words(terms_of(db, row.id)),
         seed_hash=commitment(row.seed),
         guessable=row.guessable,
         problems=tuple(filter(None, problems)),

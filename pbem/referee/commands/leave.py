@@ -74,5 +74,6 @@ COMMANDS: tuple[Command[Call], ...] = (
         "when a report that asks you something is sent until your answer arrives. "
         "Nobody sees his opponent's.",
         lambda call, _: partial(_show, call),
+        bare=True,
     ),
 )

@@ -53,7 +53,7 @@ class Command(Generic[C]):
     reoffered: bool = False
     """In a mail with no token, it is sent back as a link. It must do no harm if that is tapped."""
     alone: bool = False
-    """No orders may go with it."""
+    """No orders may go with it, nor another such command."""
     single: bool = False
     """A mail may hold only one such command of its topic."""
     wraps: bool = False
@@ -97,7 +97,8 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
         prepare = _recognise(line, table, caller) if line else None
         if prepare is None:
             continue
-        command, unclear = (_command_in(line, table) or (None,))[0], None
+        command, _ = _command_in(line, table) or (None, "")
+        unclear = None
         if command and command.wraps:
             more, unclear = continuation(lines[index:], lambda x: bool(_command_in(x, table)))
             raw, line = " ".join((raw, *more)), " ".join((line, *more))
@@ -129,6 +130,8 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
 
 def _count(found: Commands, command: Command[C], number: int) -> None:
     if command.alone:
+        if found.alone:
+            raise Refused(f"This cannot go in one mail with line {found.alone[0]}")
         found.alone.append(number)
     if command.single:
         if command.topic in found.topics:

@@ -38,6 +38,8 @@ def test_a_game_is_started_listed_and_shown(pbem):
         "turn": 1,
         "awaited": "nato",
         "result": None,
+        "ending": None,
+        "terms": started["terms"] | {"bank": None, "expiry": "wait", "auto": True},
         "seed_hash": started["seed_hash"],
         "guessable": True,
         "problems": [],

@@ -3,7 +3,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pbem.clocks.times import read_duration, read_moment, read_zone, show_duration, show_moment
+from pbem.clocks.times import (
+    read_duration,
+    read_moment,
+    read_period,
+    read_zone,
+    show_duration,
+    show_moment,
+)
 from pbem.failure import Failure
 
 NOW = datetime(2027, 3, 1, 2, tzinfo=UTC)
@@ -95,3 +102,26 @@ def test_the_start_of_a_day():
 def test_bad_dates(text, words):
     with pytest.raises(Failure, match=words):
         read_moment(text, NEW_YORK, NOW)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        ("5 days", "10-20 12:00", "10-25 12:00"),
+        ("for a week", "10-20 12:00", "10-27 12:00"),
+        ("until tomorrow", "10-20 12:00", "10-21 21:59"),
+        ("From 30 October to 1 November", "10-29 22:00", "11-01 22:59"),
+        ("from tomorrow for 36h", "10-20 22:00", "10-22 10:00"),
+    ],
+)
+def test_a_period_is_read_in_the_writers_zone(text, start, end):
+    span = read_period(text, read_zone("Berlin"), datetime(2027, 10, 20, 12, tzinfo=UTC))
+    assert (f"{span.start:%m-%d %H:%M}", f"{span.end:%m-%d %H:%M}") == (start, end)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "from 1 May", "0 days", "from 9 May to 2 May", "until 2030-01-01", "of my senses"]
+)
+def test_a_bad_period_is_refused(text):
+    with pytest.raises(Failure, match="; "):
+        read_period(text, read_zone("Berlin"), datetime(2027, 10, 20, 12, tzinfo=UTC))

@@ -1,21 +1,30 @@
 """Chat, notes, offers and endings. In 20.1 NATO blows bridges, the Pact plans, NATO deploys."""
 
+import json
 import re
+import shlex
+from dataclasses import replace
+from itertools import permutations
+from pathlib import Path
 
 import pytest
 
 from engine.forces import Side
+from pbem.catalog import Catalog
 from pbem.failure import Failure
 from pbem.referee.commands.wrapping import continuation
 from pbem.referee.endings import result_of
+from pbem.referee.games import start_game
 from pbem.referee.post import Post
 from pbem.referee.sitting import end_game
 from pbem.referee.terms import Terms, read_terms
 from pbem.store.tables import GameRow, LogEntry, Submission
 from pbem.tournaments.results import Ending, Result
+from tests.pbem.cli.test_commands import pbem  # noqa: F401
 from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
+MANUAL = (Path(__file__).parents[3] / "docs" / "table.md").read_text()
 LONG = "say That was a fine move of yours, and I fear that it is all over in the"
 
 
@@ -48,8 +57,8 @@ def test_every_table_works_on_every_database(host, clock):
 
 def test_chat_overtakes_nothing_and_stays_text(table):
     first, words = table.latest(NATO), ":) <b>{{ 7*7 }}</b> # pass"
-    pact, nato = mails = table.write(PACT, f"Say {words}")
-    assert who_got_what(mails) == [(PACT, "news"), (NATO, "news")][:: 1 if pact.to == PACT else -1]
+    nato, pact = mails = table.write(PACT, f"Say {words}")
+    assert who_got_what(mails) == [(NATO, "news"), (PACT, "news")]
     assert pact.says(words)
     assert nato.says(words)
     assert "<b>{{" not in nato.message.get_body(("html",)).get_content()
@@ -149,6 +158,59 @@ def test_a_resignation_ends_the_game_and_gives_the_seed(table):
     assert table.write(NATO, "status")[0].says("Your opponent has resigned.")
     assert table.write(NATO, "offer draw")[0].says("The game is over")
     assert len(table.write(NATO, "say thanks")) == 2
+
+
+def test_a_mail_ends_a_game_in_one_way_only(table):
+    table.write(PACT, "offer draw")
+    code = table.write(NATO, "resign")[0].body.facts["code"]
+    for lines in permutations((f"resign {code}", "accept draw")):
+        assert table.write(NATO, "\n".join(lines))[0].errors
+    mails = table.write(NATO, f"resign {code}\ndecline draw\noffer pause 2 days\ntake leave 1 day")
+    assert (who_got_what(mails), mails[1].body.affairs.offers) == (HAND_OVER, ())
+
+
+def test_a_handicap_decides_a_game_that_is_played_out(table):
+    files = Catalog().files("20.1")
+    text = re.sub(
+        r"(?s)\[\[(setup|reinforcement|support)\]\].*?(?=\[\[(exit|initiative)\]\])",
+        "",
+        files.scenario.text,
+    )
+    files = replace(
+        files, scenario=replace(files.scenario, text=text.replace("turns = 5", "turns = 1"))
+    )
+    players = {Side.NATO: NATO, Side.PACT: PACT}
+    start_game(table.database, table.config, "short", files, players, terms=Terms(handicap=-90))
+    table.serve()
+    while awaited := table.summary("short").awaited:
+        table.write(players[awaited], "pass")
+    assert (table.summary("short").result, table.summary("short").ending) == ("pact", "played")
+    assert table.latest(PACT).says("The handicap adds 90 points to the score of the Pact.")
+
+
+def test_every_line_in_the_manual_works(table):
+    rows = MANUAL.partition("| Line | Does |")[2].partition("\n\n")[0].splitlines()
+    lines = [line for row in rows[2:] for line in re.findall("`(.+?)`", row.split("|")[1])]
+    assert lines[-1] == "resign"
+    for line in (lines[-1], *lines[:-1]):
+        verb, _, kind = line.partition(" ")
+        if verb == "accept":
+            table.write(NATO, f"offer {kind} {'3 days' if kind == 'pause' else ''}")
+        mails = table.write(PACT if verb in ("accept", "decline") else NATO, line)
+        assert mails, line
+        assert not {mail.kind for mail in mails} & {"refusal", "no_orders", "set_aside"}, line
+    assert table.summary().ending == "agreed"
+
+
+def test_the_manuals_games_get_their_terms(pbem):  # noqa: F811
+    pbem("init . --local")
+    for command in re.findall("^pbem (.*)", MANUAL, re.MULTILINE):
+        pbem("", *shlex.split(command))
+    assert "bank 14 days, increment 7 days, expiry forfeit, leave 14 days, no auto" in pbem(
+        "game show cup"
+    )
+    terms = json.loads(pbem("game show club --json"))["terms"]
+    assert (terms["bank"], terms["expiry"], terms["auto"]) == ("10 days", "standing", True)
 
 
 def test_the_seed_waits_until_the_secrets_may_be_opened(host, clock, monkeypatch):
