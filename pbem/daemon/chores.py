@@ -54,7 +54,7 @@ def _tidy(database: Database, _: Config) -> None:
 
 CHORES = (
     Chore(WATCH, timedelta(seconds=30), _watch),
-    Chore("clocks", timedelta(seconds=30), watch_clocks),
+    Chore("clocks", timedelta(minutes=1), watch_clocks),
     Chore("seeds", timedelta(seconds=30), send_owed_seeds),
     Chore("leavers", timedelta(seconds=30), forget_leavers),
     Chore("site", timedelta(minutes=5), keep_site),

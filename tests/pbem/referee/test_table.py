@@ -169,23 +169,18 @@ def test_a_mail_ends_a_game_in_one_way_only(table):
     assert (who_got_what(mails), mails[1].body.affairs.offers) == (HAND_OVER, ())
 
 
-def test_a_handicap_decides_a_game_that_is_played_out(table):
+def test_a_handicap_decides_a_game_that_the_defaults_play_out(host, clock):
     files = Catalog().files("20.1")
-    text = re.sub(
-        r"(?s)\[\[(setup|reinforcement|support)\]\].*?(?=\[\[(exit|initiative)\]\])",
-        "",
-        files.scenario.text,
-    )
-    files = replace(
-        files, scenario=replace(files.scenario, text=text.replace("turns = 5", "turns = 1"))
-    )
+    later = r"(?s)\[\[(support\]\]|reinforcement\]\]\nturn = [23]).*?\n\n"
+    text = re.sub(later, "", files.scenario.text).replace("turns = 5", "turns = 1")
+    files = replace(files, scenario=replace(files.scenario, text=text))
+    terms = read_terms(bank="1 day", expiry="standing", handicap=-90)
     players = {Side.NATO: NATO, Side.PACT: PACT}
-    start_game(table.database, table.config, "short", files, players, terms=Terms(handicap=-90))
-    table.serve()
-    while awaited := table.summary("short").awaited:
-        table.write(players[awaited], "pass")
-    assert (table.summary("short").result, table.summary("short").ending) == ("pact", "played")
-    assert table.latest(PACT).says("The handicap adds 90 points to the score of the Pact.")
+    start_game(host.database, host.config, "trial", files, players, terms=terms)
+    while host.serve() and host.summary().awaited:
+        clock.wait(days=2)
+    assert (host.summary().result, host.summary().ending) == ("pact", "played")
+    assert host.latest(PACT).says("The handicap adds 90 points to the score of the Pact.")
 
 
 def test_every_line_in_the_manual_works(table):
