@@ -50,6 +50,7 @@ class Config(Table):
     host_address: Annotated[str, AfterValidator(plain_address)] | None = None
     host_aliases: tuple[Annotated[str, AfterValidator(plain_address)], ...] = ()
     lobby: Literal["open", "invitation"] = "open"
+    organisers: Literal["members", "moderators"] = "members"
     mailbox: Literal["server", "local"] = "server"
     plus_addresses: bool = True
     database: Annotated[Path | str, PlainValidator(_database)] = Field("pbem.db", repr=False)

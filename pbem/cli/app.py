@@ -20,6 +20,7 @@ from pbem.cli import (
     scenarios,
     selfplay,
     site,
+    tournament,
     upgrading,
     upkeep,
     verifying,
@@ -36,6 +37,7 @@ app.command()(upkeep.backup)
 app.command()(upkeep.restore)
 app.command()(upgrading.upgrade)
 app.command()(forgetting.forget)
+app.command()(tournament.ratings)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
 app.command()(archives.export)
@@ -45,6 +47,7 @@ app.command()(site.site)
 app.add_typer(game.app, name="game")
 app.add_typer(people.app, name="people")
 app.add_typer(lobby.app, name="lobby")
+app.add_typer(tournament.app, name="tournament")
 app.add_typer(mail.app, name="mail")
 app.add_typer(moderating.acts_app, name="moderate")
 app.add_typer(moderating.people_app, name="moderators")

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlmodel import col, delete, select, update
@@ -16,6 +16,7 @@ from pbem.referee.health import FETCHER, WATCH
 from pbem.referee.invitations import VALID_FOR
 from pbem.referee.lobby.observers import send_bulletins
 from pbem.referee.post import Post
+from pbem.referee.tournaments.steward import run_tournaments
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables import AddressRow, InboxRow, InboxState, Pulse, now
@@ -32,6 +33,8 @@ class Chore:
     every: timedelta
     run: Callable[[Database, Config], None]
     """It opens its own transactions. A kill may cut it short, and it then runs again."""
+    eager: bool = False
+    """It follows from mail, so `serve --once` does it even if it is not due."""
 
 
 def _watch(database: Database, config: Config) -> None:
@@ -55,7 +58,8 @@ def _tidy(database: Database, _: Config) -> None:
 CHORES = (
     Chore(WATCH, timedelta(seconds=30), _watch),
     Chore("clocks", timedelta(minutes=1), watch_clocks),
-    Chore("seeds", timedelta(seconds=30), send_owed_seeds),
+    Chore("tournaments", timedelta(seconds=10), run_tournaments, eager=True),
+    Chore("seeds", timedelta(seconds=30), send_owed_seeds, eager=True),
     Chore("leavers", timedelta(seconds=30), forget_leavers),
     Chore("site", timedelta(minutes=5), keep_site),
     Chore("bulletins", timedelta(minutes=1), send_bulletins),
@@ -63,11 +67,13 @@ CHORES = (
 )
 
 
-def do_chores(database: Database, config: Config) -> None:
+def do_chores(database: Database, config: Config, *, once: bool = False) -> None:
     with database.reading() as db:
         last = {pulse.name: pulse.at for pulse in db.exec(select(Pulse))}
     for chore in CHORES:
-        if _is_due(chore, last.get(chore.name)):
+        if once and chore.eager:
+            _do(replace(chore, every=timedelta()), database, config)
+        elif _is_due(chore, last.get(chore.name)):
             _do(chore, database, config)
 
 

@@ -70,7 +70,7 @@ class Daemon:
                     self._fetch(BETWEEN_RUNS)
         finally:
             _repeat(self._handle_next, stop)
-            do_chores(self._database, self._config)
+            do_chores(self._database, self._config, once=True)
             _repeat(self._handle_next, stop)
             _repeat(lambda: self._press.draw_next() or (leading and self._outbox.send_next()), stop)
         if leading and not stop.is_set() and (waiting := self._outbox.waiting()):

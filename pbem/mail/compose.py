@@ -53,7 +53,9 @@ def compose(heading: Heading, content: Rendered) -> bytes:
     message.set_content(content.text, cte="quoted-printable")
     _add_html(message, content, heading.message_id.strip("<>"))
     for file in content.attachments:
-        message.add_attachment(file.data, *file.mime_type.split("/"), filename=file.filename)
+        kind, subtype = file.mime_type.split("/")
+        params = {"charset": "utf-8"} if kind == "text" else {}
+        message.add_attachment(file.data, kind, subtype, filename=file.filename, params=params)
     return wire_bytes(message)
 
 

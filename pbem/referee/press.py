@@ -26,6 +26,7 @@ from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables import OutboxRow, now, storable
 
 _QUOTABLE_MAILS = 20
+_LETTER = TypeAdapter(Letter)
 _UNDRAWN = col(OutboxRow.data).is_(None)
 
 
@@ -95,7 +96,7 @@ def letter_of(db: Session, row: OutboxRow) -> Letter:
         # The notice that the game is held can be read without its scenario.
         with suppress(DataError):
             return from_json(Letter, row.letter, load_scenario(files_of(db, game)))
-    return TypeAdapter(Letter).validate_json(row.letter)
+    return _LETTER.validate_json(row.letter)
 
 
 def _forget_old_words(db: Session, seat_id: int | None) -> None:

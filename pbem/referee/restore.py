@@ -24,6 +24,8 @@ from pbem.referee.post import Post
 from pbem.referee.seats import answers_known_report, seats_of
 from pbem.referee.sitting import Sitting
 from pbem.referee.strangers import UNKNOWN_TOKEN
+from pbem.referee.tournaments.records import renew_occasions
+from pbem.referee.tournaments.steward import run_tournaments
 from pbem.reports.letters import Notice
 from pbem.store.backups import check_empty, copy_tables, open_copy
 from pbem.store.database import Database
@@ -121,6 +123,7 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
             _drop_letters(database, last_out, arrival.time)
     with database.transaction() as db:
         db.exec(delete(Pulse))
+        renew_occasions(db)
         games = db.exec(select(GameRow).order_by(col(GameRow.id))).all()
         for row in games:
             if row.id not in over:
@@ -146,6 +149,7 @@ def _handle_all(inbox: Inbox) -> None:
     computer = Computer(inbox.database, inbox.config)
     while computer.think_next() | inbox.handle_next():
         pass
+    run_tournaments(inbox.database, inbox.config)
 
 
 def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:

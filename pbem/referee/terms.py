@@ -48,6 +48,17 @@ def read_terms(
     **others: bool | int,
 ) -> Terms:
     """A preset clock, changed by whatever else is given. Raises Failure."""
+    control = changed_clock(preset(clock or "friendly"), bank, increment, leave, expiry)
+    return USUAL_TERMS.but(clock=control, **others)
+
+
+def changed_clock(
+    clock: TimeControl,
+    bank: str | None = None,
+    increment: str | None = None,
+    leave: str | None = None,
+    expiry: str | None = None,
+) -> TimeControl:
     lengths = {"bank": bank, "increment": increment}
     changes: dict[str, object] = {
         name: read_duration(text) for name, text in lengths.items() if text is not None
@@ -60,7 +71,7 @@ def read_terms(
         if expiry.lower() not in list(Expiry):
             raise Failure(f"there is no expiry {expiry!r}; choose {', '.join(Expiry)}")
         changes["expiry"] = expiry.lower()
-    return USUAL_TERMS.but(clock=preset(clock or "friendly").but(**changes), **others)
+    return clock.but(**changes)
 
 
 def terms_of(db: Session, game_id: int) -> Terms:

@@ -116,6 +116,13 @@ class HelpReply:
 
 
 @dataclass(frozen=True)
+class TextFile:
+    name: str
+    mime_type: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Notice:
     """A short letter, worded by templates/notices/NAME.j2."""
 
@@ -125,6 +132,8 @@ class Notice:
     """For the template, as they come back from JSON."""
     about: str = ""
     """Tells apart the notices of one name, where each is to be sent once."""
+    files: tuple[TextFile, ...] = ()
+    """To attach."""
     kind: Literal["notice"] = "notice"
 
     @property

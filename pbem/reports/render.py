@@ -10,7 +10,16 @@ from engine.stored import to_json
 from pbem.mail.content import Attachment, Rendered
 from pbem.maps.painter import Painter
 from pbem.reports.layout import Layout, ReplyLinks
-from pbem.reports.letters import Body, Bulletin, CheckResult, Letter, MapReply, ReachReply, Report
+from pbem.reports.letters import (
+    Body,
+    Bulletin,
+    CheckResult,
+    Letter,
+    MapReply,
+    Notice,
+    ReachReply,
+    Report,
+)
 from pbem.reports.page import Picture
 from pbem.reports.wording import Wording
 
@@ -57,6 +66,8 @@ class Renderer:
         raise TemplateRuntimeError(f"A letter of the kind {body.kind} has no picture to show.")
 
     def _attachments(self, body: Body) -> tuple[Attachment, ...]:
+        if isinstance(body, Notice):
+            return tuple(Attachment(f.name, f.mime_type, f.text.encode()) for f in body.files)
         if not isinstance(body, Report):
             return ()
         briefing = body.briefing

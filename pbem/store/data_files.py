@@ -18,6 +18,9 @@ def keep_file(db: Session, file: DataFile) -> str:
 
 
 def files_of(db: Session, game: GameRow) -> ScenarioFiles:
-    digests = (game.scenario_file, game.map_file, game.forces_file)
+    return kept_files(db, (game.scenario_file, game.map_file, game.forces_file))
+
+
+def kept_files(db: Session, digests: tuple[str, str, str]) -> ScenarioFiles:
     rows = (db.get_one(DataFileRow, digest) for digest in digests)
     return ScenarioFiles(*(DataFile(row.name, row.text) for row in rows))

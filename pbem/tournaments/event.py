@@ -1,4 +1,4 @@
-"""A tournament, whole. It holds addresses and sealed bids, so it is never mailed or exported."""
+"""A tournament, whole. It holds sealed bids, so it is never mailed or exported."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 class Person(Value):
     key: str
-    """What the referee knows him by, such as his address. It is never shown."""
+    """What the referee knows him by. It is never shown."""
     name: str
 
 
@@ -73,6 +73,8 @@ class Event(Value):
     """For drawing lots."""
     swiss_rounds: int | None = None
     """None for as many as a knockout would take."""
+    last_round: int | None = None
+    """Set if it has been cut short."""
     entrants: tuple[Entrant, ...] = ()
     rounds: tuple[Round, ...] = ()
 
@@ -93,6 +95,8 @@ class Event(Value):
     @property
     def round_count(self) -> int:
         """As planned for this field. Withdrawals can end an event sooner."""
+        if self.last_round:
+            return self.last_round
         size = len(self.entrants)
         all_play_all, halvings = size - 1 + size % 2, (size - 1).bit_length()
         match self.format:

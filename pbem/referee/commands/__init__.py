@@ -13,6 +13,7 @@ from pbem.referee.commands import (
     takebacks,
     talk,
     tokens,
+    tournaments,
     watching,
 )
 from pbem.referee.commands.call import for_seats
@@ -26,6 +27,7 @@ PERSON_COMMANDS = (
     profile.RENEW,
     *leaving.COMMANDS,
     *moderating.COMMANDS,
+    *tournaments.COMMANDS,
 )
 """Those that go with a person's own token."""
 
@@ -40,5 +42,6 @@ SEAT_COMMANDS = (
     *map(moderating.refused_from_a_seat, moderating.MODERATOR_COMMANDS),
     *(for_seats(command, PERSON_COMMANDS) for command in (*asking.COMMANDS, *profile.COMMANDS)),
     *(for_seats(command, PERSON_COMMANDS) for command in leaving.COMMANDS),
+    *(for_seats(command, PERSON_COMMANDS) for command in tournaments.COMMANDS),
 )
 """Those that a seated player may write."""

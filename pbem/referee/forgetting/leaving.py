@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.forgetting.erasing import Erased, erase
+from pbem.referee.tournaments.records import entered_by
 from pbem.store.database import Database, game_lane
 from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Seat, now
 
@@ -18,7 +19,7 @@ def commitments(db: Session, address: str) -> list[str]:
     """What others are still playing with him."""
     live = select(GameRow.name).join(Seat).where(col(GameRow.awaited).is_not(None))
     games = db.exec(live.where(Seat.address == address).order_by(col(GameRow.id))).all()
-    return list(dict.fromkeys(games))
+    return list(dict.fromkeys([*games, *entered_by(db, address)]))
 
 
 def forget(database: Database, address: str) -> Erased:

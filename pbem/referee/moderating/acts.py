@@ -20,6 +20,7 @@ from pbem.referee.moderating.interventions import ask_afresh, go_back, keep_inte
 from pbem.referee.moderating.seen import note_seen
 from pbem.referee.sitting import Sitting, end_game
 from pbem.referee.timekeeping import extend_clock, pause_game, resume_game
+from pbem.referee.tournaments.guards import check_result
 from pbem.reports.letters import Notice, Report
 from pbem.store.data_files import files_of
 from pbem.store.tables import Hold
@@ -51,6 +52,7 @@ def extend(bench: Bench, side: Side, time: timedelta) -> Notice:
 def declare(bench: Bench, winner: Side | None) -> Notice:
     bench.check_neutral()
     result = awarded(winner, Ending.DECLARED, _scenario(bench).victory.scale)
+    check_result(bench.post.db, bench.row, result)
     notice = bench.announce("declare", f"a win for {SIDES[winner]}" if winner else "a draw")
     end_game(bench.post, bench.row, result, bench.reason)
     return notice

@@ -8,6 +8,7 @@ from pbem.referee.people import approach, is_host, person_for
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.secrecy import mirror_of
+from pbem.referee.tournaments.records import moderates_game
 from pbem.reports.letters import Notice
 from pbem.store.tables import GameRow, ModeratorRow
 
@@ -17,7 +18,7 @@ def moderates_server(post: Post, address: str) -> bool:
 
 
 def may_moderate(post: Post, address: str, row: GameRow) -> bool:
-    return moderates_server(post, address)
+    return moderates_server(post, address) or moderates_game(post.db, address, row.id)
 
 
 def plays_in(post: Post, address: str, row: GameRow) -> bool:

@@ -13,6 +13,7 @@ from pbem.referee.people import approach, name_of, person_for
 from pbem.referee.post import Post
 from pbem.referee.seats import further_addresses, seats_of
 from pbem.referee.timekeeping import fresh_clock
+from pbem.referee.tournaments.guards import check_lone_seat
 from pbem.reports.letters import Notice
 from pbem.store.tables import GameRow, Seat, SeatOffer
 
@@ -22,6 +23,7 @@ OPEN_FOR = timedelta(days=7)
 def replace_player(bench: Bench, side: Side, address: str | None) -> Notice:
     """The computer, None, takes over at once. A person is asked first."""
     post, seat = bench.post, _check_seat(bench, side)
+    check_lone_seat(post.db, bench.row)
     if address == seat.address:
         raise Failure(f"that is who plays {SIDES[side]} already")
     if address is None:

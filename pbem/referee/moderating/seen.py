@@ -1,5 +1,7 @@
 """Who has seen which side of a game, under any of his addresses."""
 
+from collections.abc import Iterable
+
 from sqlmodel import Session, col, select
 
 from engine.forces import Side
@@ -23,8 +25,13 @@ def note_seen(db: Session, address: str, seat: Seat) -> None:
     db.merge(SeenRow(seat_id=seat.id, mailbox=mailbox_of(address)))
 
 
+def same_person(post: Post, address: str, others: Iterable[str]) -> bool:
+    """Whether any of the others is known to be his."""
+    return not _mailboxes(post, address).isdisjoint(map(mailbox_of, others))
+
+
 def holds(post: Post, address: str, seat: Seat) -> bool:
-    return bool(seat.address and mailbox_of(seat.address) in _mailboxes(post, address))
+    return bool(seat.address and same_person(post, address, [seat.address]))
 
 
 def has_seen(post: Post, address: str, seat: Seat) -> bool:

@@ -1,28 +1,11 @@
 import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from pbem.cli import main
-
 ROOT = Path(__file__).parents[3]
 SAMPLES = ROOT / "tests" / "mail-samples"
 NEW = "game new trial --scenario 20.1 --nato nato@example.org --pact bot"
-
-
-@pytest.fixture
-def pbem(tmp_path, monkeypatch, capsys):
-    def run(command, *more, status=0):
-        monkeypatch.setattr(sys, "argv", ["pbem", *command.split(), *map(str, more)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        assert (ended.value.code or 0) == status, err
-        return err if status else out
-
-    monkeypatch.chdir(tmp_path)
-    return run
 
 
 def test_a_game_is_started_listed_and_shown(pbem):

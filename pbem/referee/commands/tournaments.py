@@ -1,0 +1,265 @@
+"""Tournaments and ratings."""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+
+from engine.forces import Side
+from pbem.failure import Failure
+from pbem.referee.commands.addresses import address_in
+from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.reader import Command, Errand
+from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.tournaments import entries, rounds, settings
+from pbem.referee.tournaments.office import Office
+from pbem.referee.tournaments.ratings import rating_list
+from pbem.referee.tournaments.records import tournament_called
+from pbem.referee.tournaments.summaries import summarise_all
+from pbem.reports.letters import Notice
+from pbem.store.tables import PersonRow
+
+Act = Callable[[Office, str], None]
+"""Given what follows the tournament's name."""
+
+_MOST_LISTED = 50
+_MOST_OVER = 10
+
+
+def _offices(call: PersonCall) -> dict[str, Office]:
+    """Those that this mail has opened, so that each line builds on the ones before it."""
+    offices: dict[str, Office] = call.post.db.info.setdefault("offices", {})
+    return offices
+
+
+def _split(text: str) -> tuple[str, str]:
+    first, _, rest = " ".join(text.partition("#")[0].split()).rstrip(".!").partition(" ")
+    return first.rstrip(",:"), rest
+
+
+def _office(call: PersonCall, name: str) -> Office:
+    if not name:
+        raise Failure("the line names no tournament; `tournaments` lists them")
+    offices, key = _offices(call), name.lower()
+    if key not in offices:
+        offices[key] = Office.open(call.post, tournament_called(call.post.db, name))
+    office = offices[key]
+    if office.deleted:
+        raise Failure(f"an earlier line of this mail cancels {name}; drop one of them")
+    office.asker, office.prompt = call.person, call.prompt
+    return office
+
+
+def _check_lane(call: PersonCall) -> None:
+    if call.game_id is not None:
+        raise Failure(
+            "this cannot go in a mail about a game; "
+            "send it in reply to one about the tournament, which `tournament show NAME` gets you"
+        )
+
+
+def _acting(act: Act, call: PersonCall, line: str, *, moderated: bool = False) -> Errand:
+    name, rest = _split(line)
+    office = _office(call, name)
+    his_own = call.person.id in office.tournament.moderators
+    if moderated and not (his_own or moderates_server(call.post, call.person.address)):
+        raise Failure(f"you do not moderate {office.row.name}; ask one of its moderators")
+    _check_lane(call)
+    act(office, rest)
+    return office.close
+
+
+def _asking(kind: str, call: PersonCall, line: str) -> Errand:
+    office = _office(call, _split(line)[0])
+    office.answer(kind)
+    return office.send
+
+
+def _create(call: PersonCall, line: str) -> Errand:
+    _check_lane(call)
+    name, rest = _split(line)
+    format_, scenarios = _split(re.sub("(?i)^round robin", "round-robin", rest))
+    if not scenarios:
+        raise Failure("the line is incomplete; write it as `tournament create cup swiss 20.1`")
+    call.claim("a new tournament")
+    office = settings.create(call.post, call.person, name, format_, settings.listed(scenarios))
+    office.asker, office.prompt = call.person, call.prompt
+    _offices(call)[name.lower()] = office
+    return office.close
+
+
+def _own(act: Callable[[Office, PersonRow], None], office: Office, rest: str) -> None:
+    assert office.asker is not None
+    _nothing_more(rest)
+    act(office, office.asker)
+
+
+def _nothing_more(rest: str) -> None:
+    if rest:
+        raise Failure("nothing may follow the tournament's name; put it on a line of its own")
+
+
+def _bid(office: Office, rest: str) -> None:
+    words = re.findall(r"[^\s,]+", rest.lower())
+    sides = [Side(word) for word in words if word in list(Side)]
+    points = [int(word) for word in words if re.fullmatch("-?[0-9]{1,6}", word)]
+    if len(sides) != 1 or len(points) != 1:
+        example = f"tournament bid {office.row.name} nato 3"
+        raise Failure(f"a bid needs one side and one number; write it as `{example}`")
+    assert office.asker is not None
+    rounds.bid(office, office.asker, sides[0], points[0])
+
+
+def _replace(office: Office, rest: str) -> None:
+    if not (found := re.fullmatch("(.+) with (.+)", rest, re.IGNORECASE)):
+        example = f"tournament replace {office.row.name} Ann with bob@example.org"
+        raise Failure(f"the line needs two people; write it as `{example}`")
+    entries.offer_place(office, _person(found[1]), _person(found[2]))
+
+
+def _invite(office: Office, rest: str) -> None:
+    """Addresses in any form, or else display names between commas."""
+    names = [name.strip() for name in rest.split(",") if name.strip() and "@" not in name]
+    addresses = (address_in(word) for word in re.split("[ ,;<]", rest) if "@" in word)
+    entries.invite(office, [*dict.fromkeys(addresses), *names])
+
+
+def _person(text: str) -> str:
+    return address_in(text) if "@" in text else text
+
+
+def _on_person(act: Act, office: Office, rest: str) -> None:
+    act(office, _person(rest))
+
+
+def _cancel(office: Office, rest: str) -> None:
+    _nothing_more(rest)
+    rounds.cancel(office)
+
+
+def _list(call: PersonCall, _: str) -> Errand:
+    def show() -> None:
+        events = summarise_all(call.post.db)
+        running = [each for each in events if each.status != "over"][:_MOST_LISTED]
+        over = [each for each in events if each.status == "over"][:_MOST_OVER]
+        told = [
+            asdict(each) | {"pairings": None, "standings": [p.name for p in each.standings]}
+            for each in running + over
+        ]
+        call.answer(Notice("tournaments/list", facts={"events": told}))
+
+    return show
+
+
+def _ratings(call: PersonCall, _: str) -> Errand:
+    def show() -> None:
+        rated = [
+            asdict(each) | {"own": person == call.person.id}
+            for person, each in rating_list(call.post.db).items()
+            if each.place <= _MOST_LISTED or person == call.person.id
+        ]
+        call.answer(Notice("tournaments/ratings", facts={"rated": rated}))
+
+    return show
+
+
+def _for_moderators(word: str, takes: str, help_: str, act: Act) -> Command[PersonCall]:
+    prepare = partial(_acting, act, moderated=True)
+    return Command(f"tournament {word}", f"NAME {takes}".strip(), "organising", help_, prepare)
+
+
+_FOR_ANYONE: tuple[Command[PersonCall], ...] = (
+    Command("tournaments", "", "tournament", "Lists the tournaments.", _list, bare=True),
+    Command(
+        "tournament show",
+        "NAME",
+        "tournament",
+        "Tells how it is played, and who has entered.",
+        partial(_asking, "show"),
+    ),
+    Command(
+        "tournament standings",
+        "NAME",
+        "tournament",
+        "Sends the standings and this round's games, with the cross-table as CSV and HTML.",
+        partial(_asking, "standings"),
+    ),
+    Command("ratings", "", "tournament", "Lists the players' ratings.", _ratings, bare=True),
+    Command(
+        "tournament enter",
+        "NAME",
+        "tournament",
+        "Signs you up, or takes the place that you have been offered.",
+        partial(_acting, partial(_own, entries.sign_up)),
+        reoffered=True,
+    ),
+    Command(
+        "tournament withdraw",
+        "NAME",
+        "tournament",
+        "Takes you out. Once it has begun, that forfeits your unfinished games and is for good.",
+        partial(_acting, partial(_own, entries.withdraw)),
+    ),
+    Command(
+        "tournament bid",
+        "NAME SIDE POINTS",
+        "tournament",
+        "Names the side that you want, nato or pact, and the victory points that you would give "
+        "for it. It is sealed, and can be changed, until your opponent's bid is in.",
+        partial(_acting, _bid),
+    ),
+    Command(
+        "tournament create",
+        "NAME FORMAT SCENARIO...",
+        "tournament",
+        "Makes one, with you as its moderator. The format is round-robin, swiss or knockout. "
+        "The rounds take the scenarios in turn. `help organising` tells how to run it.",
+        _create,
+    ),
+)
+
+MODERATOR_COMMANDS = (
+    _for_moderators(
+        "set",
+        "SETTING VALUE",
+        "Changes one of these: `format`, `scenarios`, `sides mirrored|bid|balanced`, `rounds 5` "
+        "for a Swiss, `length 60 days` for each round, `pace automatic|manual`, "
+        "`entry open|invited`, `clock tournament|friendly`, `bank 14 days`, `increment 7 days`, "
+        "`leave 14 days`, `expiry forfeit|wait|standing|computer`, and `auto`, `takebacks`, "
+        "`observers` or `chemical` with on or off. After the start, only length and pace.",
+        lambda office, rest: settings.set_up(office, *_split(rest)),
+    ),
+    _for_moderators("invite", "ADDRESS...", "Mails them how to enter.", _invite),
+    _for_moderators(
+        "start",
+        "[DATE]",
+        "Pairs the next round and starts its games, now or on a date such as `14 March 18:00`. "
+        "The first round closes the entries.",
+        rounds.start,
+    ),
+    _for_moderators("extend", "TIME", "Puts off this round's end, as by `7 days`.", rounds.extend),
+    _for_moderators(
+        "remove",
+        "PLAYER",
+        "Takes him out, by his name or address. His unfinished games are forfeit.",
+        partial(_on_person, entries.remove),
+    ),
+    _for_moderators(
+        "replace",
+        "PLAYER with ADDRESS",
+        "Offers his place, with its results and games, to someone new to the tournament.",
+        _replace,
+    ),
+    _for_moderators("appoint", "PERSON", "Adds a moderator.", partial(_on_person, entries.appoint)),
+    _for_moderators(
+        "dismiss", "PERSON", "Drops a moderator.", partial(_on_person, entries.dismiss)
+    ),
+    _for_moderators(
+        "cancel",
+        "",
+        "Deletes a tournament that has not begun. Otherwise makes the present round its last.",
+        _cancel,
+    ),
+)
+
+COMMANDS = (*_FOR_ANYONE, *MODERATOR_COMMANDS)

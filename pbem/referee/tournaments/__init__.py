@@ -1,0 +1,1 @@
+"""Running tournaments by mail. Pairing, results and standings are in `pbem.tournaments`."""

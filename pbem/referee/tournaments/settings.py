@@ -1,0 +1,186 @@
+"""Making a tournament, and choosing how it is played."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import partial
+
+from engine.loading.files import DataError
+from engine.loading.scenario import load_scenario
+from pbem.catalog import Catalog
+from pbem.clocks.control import DAY, PRESETS, preset
+from pbem.clocks.times import read_duration
+from pbem.failure import Failure
+from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.people import secret_token
+from pbem.referee.post import Post
+from pbem.referee.terms import Terms, changed_clock
+from pbem.referee.tournaments.office import Office
+from pbem.referee.tournaments.records import NAME, Pinned, Tournament, find_tournament, unfinished
+from pbem.store.data_files import keep_file
+from pbem.store.tables import PersonRow, TournamentRow
+from pbem.tournaments.event import Event, Format, RoundPlan
+from pbem.tournaments.matches import Sides
+
+_USUAL_TERMS = Terms(clock=PRESETS["tournament"], auto=False, takebacks=False)
+_USUAL_LENGTH = 90 * DAY
+_MOST_SCENARIOS = 12
+_MOST_RUNNING = 3
+"""For one who does not moderate the server."""
+
+
+def create(
+    post: Post, maker: PersonRow | None, name: str, format_: str, scenarios: Sequence[str]
+) -> Office:
+    """Its maker moderates it. None is the host at the command line."""
+    if maker and not moderates_server(post, maker.address):
+        _check_organiser(post, maker)
+    if not NAME.fullmatch(name):
+        raise Failure(
+            f"{name[:40]!r} cannot name a tournament; "
+            "begin with a letter, and use up to 24 of a-z, 0-9, '_' and '-'"
+        )
+    if find_tournament(post.db, name):
+        raise Failure(f"there is already a tournament called {name}; choose another name")
+    system = _read_format(format_)
+    pinned, plans = _pin(post, scenarios, _USUAL_LENGTH)
+    seed = secret_token(post.db, f"lots {name} {post.time.timestamp()}")
+    event = Event(name=name, format=system, sides=Sides.MIRRORED, plans=plans, seed=seed)
+    moderators = (maker.id,) if maker else ()
+    made = Tournament(
+        event=event, terms=_USUAL_TERMS, scenarios=pinned, occasion=seed, moderators=moderators
+    )
+    office = Office(post, TournamentRow(name=name, data=""), made)
+    office.tell(moderators, "created")
+    return office
+
+
+def set_up(office: Office, setting: str, value: str) -> None:
+    setting, value = setting.lower(), " ".join(value.lower().split())
+    setting = _ALSO.get(setting, setting)
+    if setting not in _SETTINGS:
+        raise Failure(f"there is no setting {setting[:40]!r}; choose {', '.join(_SETTINGS)}")
+    if office.tournament.event.rounds and setting not in ("length", "pace"):
+        raise Failure(f"{office.row.name} has begun; only its length and pace can still change")
+    _SETTINGS[setting](office, value)
+    tournament = office.tournament
+    if tournament.terms.chemical and not any(s.advanced for s in tournament.scenarios.values()):
+        raise Failure("chemical weapons need an Advanced scenario; choose one, or turn them off")
+    office.announce(office.everyone, "set")
+
+
+def listed(text: str) -> list[str]:
+    return [word for word in re.split(r"[\s,]+", text) if word]
+
+
+def _check_organiser(post: Post, maker: PersonRow) -> None:
+    if post.config.organisers == "moderators":
+        raise Failure("only this server's moderators may create a tournament; ask one of them")
+    if sum(maker.id in each.moderators for each in unfinished(post.db)) >= _MOST_RUNNING:
+        raise Failure(f"you moderate {_MOST_RUNNING} tournaments already; finish or cancel one")
+
+
+def _pin(
+    post: Post, ids: Sequence[str], length: timedelta
+) -> tuple[dict[str, Pinned], tuple[RoundPlan, ...]]:
+    if not 1 <= len(ids) <= _MOST_SCENARIOS:
+        raise Failure(f"a tournament needs scenarios; name 1 to {_MOST_SCENARIOS}, such as 20.1")
+    catalog, pinned, plans = Catalog(post.config.scenario_dirs), {}, []
+    for id_ in ids:
+        try:
+            files = catalog.files(id_)
+        except DataError as error:  # Its words may hold the host's paths.
+            if not error.file:
+                choices = ", ".join(catalog.ids())
+                raise Failure(f"there is no scenario {id_[:40]!r}; choose {choices}") from error
+            cure = "the host can see it with `pbem scenarios check`"
+            raise Failure(f"the files of scenario {id_} have a fault; {cure}") from error
+        scenario, keep = load_scenario(files), partial(keep_file, post.db)
+        pinned[scenario.id] = Pinned(
+            title=scenario.title,
+            advanced=scenario.advanced,
+            scale=scenario.victory.scale,
+            files=(keep(files.scenario), keep(files.map), keep(files.forces)),
+        )
+        plans.append(RoundPlan(scenario=scenario.id, scale=scenario.victory.scale, length=length))
+    return pinned, tuple(plans)
+
+
+def _one_of(what: str, word: str, *choices: str) -> str:
+    if word not in choices:
+        others = ", ".join(choices[:-1])
+        raise Failure(f"{what} cannot be {word[:40]!r}; choose {others} or {choices[-1]}")
+    return word
+
+
+def _read_format(text: str) -> Format:
+    return Format(_one_of("the format", text.lower().replace(" ", "-"), *Format))
+
+
+def _change_event(office: Office, **changes: object) -> None:
+    office.change(event=office.tournament.event.but(**changes))
+
+
+def _change_terms(office: Office, **changes: object) -> None:
+    office.change(terms=office.tournament.terms.but(**changes))
+
+
+def _format(office: Office, text: str) -> None:
+    system = _read_format(text)
+    rounds = office.tournament.event.swiss_rounds if system is Format.SWISS else None
+    _change_event(office, format=system, swiss_rounds=rounds)
+
+
+def _scenarios(office: Office, text: str) -> None:
+    pinned, plans = _pin(office.post, listed(text), office.tournament.event.plans[0].length)
+    office.change(scenarios=pinned)
+    _change_event(office, plans=plans)
+
+
+def _rounds(office: Office, text: str) -> None:
+    if not re.fullmatch("[0-9]{1,3}", text):
+        raise Failure("that is no number of rounds; give one such as 5")
+    _change_event(office, swiss_rounds=int(text))
+
+
+def _length(office: Office, text: str) -> None:
+    length = read_duration(text)
+    if length % DAY:
+        raise Failure('a round lasts whole days; give its length as "60 days"')
+    _change_event(office, plans=[p.but(length=length) for p in office.tournament.event.plans])
+
+
+def _sides(office: Office, text: str) -> None:
+    _change_event(office, sides=_one_of("sides", text, *Sides))
+
+
+def _pace(office: Office, text: str) -> None:
+    office.change(automatic=_one_of("the pace", text, "automatic", "manual") == "automatic")
+
+
+def _entry(office: Office, text: str) -> None:
+    office.change(invited_only=_one_of("entry", text, "open", "invited") == "invited")
+
+
+def _clock_part(part: str, office: Office, text: str) -> None:
+    _change_terms(office, clock=changed_clock(office.tournament.terms.clock, **{part: text}))
+
+
+def _switch(term: str, office: Office, text: str) -> None:
+    text = {"yes": "on", "no": "off"}.get(text, text)
+    _change_terms(office, **{term: _one_of(term, text, "on", "off") == "on"})
+
+
+_SETTINGS: dict[str, Callable[[Office, str], None]] = {
+    "format": _format,
+    "scenarios": _scenarios,
+    "sides": _sides,
+    "rounds": _rounds,
+    "length": _length,
+    "pace": _pace,
+    "entry": _entry,
+    "clock": lambda office, text: _change_terms(office, clock=preset(text)),
+    **{part: partial(_clock_part, part) for part in ("bank", "increment", "leave", "expiry")},
+    **{term: partial(_switch, term) for term in ("auto", "takebacks", "observers", "chemical")},
+}
+_ALSO = {"scenario": "scenarios", "take-backs": "takebacks"}
