@@ -41,6 +41,7 @@ class Limits(Table):
     send_per_day: int = Field(default=0, ge=0)
     mails_per_hour: int = Field(default=120, ge=1)
     answers_per_day: int = Field(default=300, ge=1)
+    games_per_person: int = Field(default=20, ge=0)
 
 
 class Config(Table):
@@ -49,11 +50,13 @@ class Config(Table):
     host_address: Annotated[str, AfterValidator(plain_address)] | None = None
     host_aliases: tuple[Annotated[str, AfterValidator(plain_address)], ...] = ()
     lobby: Literal["open", "invitation"] = "open"
+    organisers: Literal["members", "moderators"] = "members"
     mailbox: Literal["server", "local"] = "server"
     plus_addresses: bool = True
     database: Annotated[Path | str, PlainValidator(_database)] = Field("pbem.db", repr=False)
     """An SQLite file, or a PostgreSQL URL, which may hold a password."""
     cache_dir: Location = Path("cache")
+    site_dir: Location | None = None
     scenario_dirs: tuple[Existing, ...] = ()
     template_dirs: tuple[Existing, ...] = ()
     limits: Limits = Field(default_factory=Limits)

@@ -9,13 +9,18 @@ from pbem.cli import (
     archives,
     demo,
     doctor,
+    forgetting,
     game,
     hosting,
+    lobby,
     mail,
+    moderating,
+    people,
     reading,
     scenarios,
     selfplay,
     site,
+    tournament,
     upgrading,
     upkeep,
     verifying,
@@ -31,6 +36,8 @@ app.command()(upkeep.health)
 app.command()(upkeep.backup)
 app.command()(upkeep.restore)
 app.command()(upgrading.upgrade)
+app.command()(forgetting.forget)
+app.command()(tournament.ratings)
 app.command()(reading.read)
 app.command()(selfplay.selfplay)
 app.command()(archives.export)
@@ -38,7 +45,12 @@ app.command("import")(archives.import_)
 app.command()(verifying.verify)
 app.command()(site.site)
 app.add_typer(game.app, name="game")
+app.add_typer(people.app, name="people")
+app.add_typer(lobby.app, name="lobby")
+app.add_typer(tournament.app, name="tournament")
 app.add_typer(mail.app, name="mail")
+app.add_typer(moderating.acts_app, name="moderate")
+app.add_typer(moderating.people_app, name="moderators")
 app.add_typer(scenarios.app, name="scenarios")
 
 

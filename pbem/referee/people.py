@@ -56,7 +56,9 @@ def name_key(name: str) -> str:
 
 def name_of(db: Session, address: str | None) -> str:
     """Of whoever holds a seat."""
-    return person_for(db, address).shown if address else "the computer"
+    if address is None:
+        return "the computer"
+    return person_for(db, address).shown if address else "a former player"
 
 
 def zone_of(db: Session, address: str | None) -> ZoneInfo:
@@ -79,6 +81,12 @@ def may_join(post: Post, address: str) -> bool:
         return True
     person = find_person(post.db, address)
     return bool(person and (person.admitted or person.confirmed_at)) or _is_seated(post.db, address)
+
+
+def everyone(db: Session) -> list[tuple[PersonRow, bool]]:
+    """Each with whether he is a member. Those who were forgotten have no address."""
+    people = db.exec(select(PersonRow).order_by(col(PersonRow.id))).all()
+    return [(person, is_member(db, person)) for person in people if "@" in person.address]
 
 
 def tagged_person(db: Session, tags: Sequence[Tag]) -> PersonRow | None:

@@ -10,9 +10,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.briefing import Briefing, DryRun, Reach, Verdict
+from engine.events import Event
+from engine.forces import Side
 from engine.hexes import Hex
-from engine.view import View
+from engine.view import Overview, Score, View
 from pbem.language.reading import Written
+from pbem.reports.affairs import Affairs
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,24 @@ class Report:
     """Of the side's history so far, by which it can check the archive."""
     archived: bool = False
     """The game's archive goes with it."""
+    affairs: Affairs | None = None
     kind: Literal["report"] = "report"
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """An observer's report."""
+
+    view: Overview
+    events: tuple[Event, ...]
+    score: Score
+    players: dict[Side, str]
+    """Their display names."""
+    restarted: bool
+    """A moderator has changed the position, and the events begin from there."""
+    result: str | None
+    """The winner, or "draw". None while the game lasts."""
+    kind: Literal["bulletin"] = "bulletin"
 
 
 @dataclass(frozen=True)
@@ -55,6 +75,7 @@ class Refusal:
 
     echo: Echo
     briefing: Briefing
+    affairs: Affairs | None = None
     kind: Literal["refusal"] = "refusal"
 
 
@@ -95,6 +116,13 @@ class HelpReply:
 
 
 @dataclass(frozen=True)
+class TextFile:
+    name: str
+    mime_type: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Notice:
     """A short letter, worded by templates/notices/NAME.j2."""
 
@@ -104,6 +132,8 @@ class Notice:
     """For the template, as they come back from JSON."""
     about: str = ""
     """Tells apart the notices of one name, where each is to be sent once."""
+    files: tuple[TextFile, ...] = ()
+    """To attach."""
     kind: Literal["notice"] = "notice"
 
     @property
@@ -112,7 +142,7 @@ class Notice:
 
 
 Body = Annotated[
-    Report | Refusal | CheckResult | MapReply | ReachReply | HelpReply | Notice,
+    Report | Bulletin | Refusal | CheckResult | MapReply | ReachReply | HelpReply | Notice,
     Field(discriminator="kind"),
 ]
 

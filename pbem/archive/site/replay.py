@@ -1,22 +1,19 @@
 """All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import cast
 
 from jinja2 import TemplateError
 
 from engine.events import Event
-from engine.forces import Side
 from engine.hexes import Hex
 from engine.scenario import Scenario
-from engine.view import View
+from engine.view import Overview, View
 from pbem.archive.format import GameArchive, Json, Orders
 from pbem.archive.moments import Moment, moments
 from pbem.archive.refusal import BadArchive
 from pbem.archive.site import measures
 from pbem.archive.site.counters import Counters
-from pbem.archive.site.overlay import Overlay
+from pbem.archive.site.overlay import Overlay, Words, markers_in_words
 from pbem.archive.site.pools import Pictures, Pool
 from pbem.archive.site.sheet import SCALE, sheet_box
 from pbem.archive.site.sights import Sight, Viewer, sight_of, viewers
@@ -40,13 +37,14 @@ class _Stock:
         self.overlay = Overlay(scenario, self.pictures)
         self.counters = Counters(self.pictures)
         self.lines: Pool[Line] = Pool()
+        self.markers: Pool[Words] = Pool()
         self._wording = wording
 
     def story(self, sight: Sight) -> list[int]:
         return [self.lines.number(line) for line in self._told(sight)]
 
     def _told(self, sight: Sight) -> Iterator[Line]:
-        onlooker = replace(sight.view, side=cast(Side, None))  # so that no one is "you"
+        onlooker = Overview(**vars(sight.view) | {"side": None})  # so that no one is "you"
         facts = {"events": sight.events, "corrections": sight.corrections, "body": sight.deed}
         for block in self._wording.fill("site/story.j2", onlooker, **facts).blocks:
             match block:
@@ -85,6 +83,7 @@ class _Reel:
             "action": overlay.action(view, events),
             "tokens": overlay.tokens(view, events),
             "fights": overlay.fights(events),
+            "markers": self._stock.markers.number(markers_in_words(view, events)),
             "stacks": self._changes(self._stock.counters.stacks(view)),
             "scene": _scene(view, events),
             "strength": measures.strength(view, self.viewer),
@@ -127,6 +126,7 @@ def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
         "reels": {reel.viewer or "full": reel.frames for reel in reels},
         "lines": stock.lines.things(),
         "layers": stock.overlay.layers.things(),
+        "markers": stock.markers.things(),
         "counters": stock.counters.printed,
         "faces": stock.counters.faces.things(),
         "flags": stock.counters.flags(),

@@ -1,5 +1,7 @@
 """Who has seen which side of a game, under any of his addresses."""
 
+from collections.abc import Iterable
+
 from sqlmodel import Session, col, select
 
 from engine.forces import Side
@@ -7,6 +9,7 @@ from pbem.config import Config
 from pbem.mail.addresses import mailbox_of
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
+from pbem.referee.secrecy import mirror_of
 from pbem.store.tables import AliasRow, Seat, SeenRow
 
 
@@ -22,8 +25,13 @@ def note_seen(db: Session, address: str, seat: Seat) -> None:
     db.merge(SeenRow(seat_id=seat.id, mailbox=mailbox_of(address)))
 
 
+def same_person(post: Post, address: str, others: Iterable[str]) -> bool:
+    """Whether any of the others is known to be his."""
+    return not _mailboxes(post, address).isdisjoint(map(mailbox_of, others))
+
+
 def holds(post: Post, address: str, seat: Seat) -> bool:
-    return bool(seat.address and mailbox_of(seat.address) in _mailboxes(post, address))
+    return bool(seat.address and same_person(post, address, [seat.address]))
 
 
 def has_seen(post: Post, address: str, seat: Seat) -> bool:
@@ -34,6 +42,8 @@ def has_seen(post: Post, address: str, seat: Seat) -> bool:
 def has_seen_opponent(post: Post, address: str, seat: Seat) -> bool:
     """Then he may not take the seat. In a mirrored game the opponent has the seat's own side."""
     opponents = [_seat(post.db, seat.game_id, seat.side.enemy)]
+    if (mirror := mirror_of(post.db, seat.game_id)) is not None:
+        opponents.append(_seat(post.db, mirror, seat.side))
     return any(has_seen(post, address, opponent) for opponent in opponents)
 
 

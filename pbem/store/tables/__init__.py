@@ -1,6 +1,16 @@
 """The tables. Every change here needs a migration in migrations/versions/."""
 
 from pbem.store.tables.columns import now, storable
+from pbem.store.tables.conduct import (
+    ClockRow,
+    EndingRow,
+    LogEntry,
+    NoteRow,
+    Offer,
+    OfferRow,
+    Shift,
+    TermsRow,
+)
 from pbem.store.tables.games import (
     NOBODY,
     AddressRow,
@@ -13,6 +23,7 @@ from pbem.store.tables.games import (
     Submission,
     Task,
 )
+from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
 from pbem.store.tables.mail import (
     FolderRow,
     InboxRow,
@@ -39,7 +50,11 @@ __all__ = [
     "AliasRow",
     "Approached",
     "BoardRow",
+    "ChallengeRow",
+    "ChallengeState",
+    "ClockRow",
     "DataFileRow",
+    "EndingRow",
     "EntryKind",
     "FolderRow",
     "GameRow",
@@ -48,7 +63,12 @@ __all__ = [
     "InboxRow",
     "InboxState",
     "InterventionRow",
+    "LogEntry",
     "ModeratorRow",
+    "NoteRow",
+    "ObserverRow",
+    "Offer",
+    "OfferRow",
     "OutboxRow",
     "OutboxState",
     "PersonRow",
@@ -58,9 +78,11 @@ __all__ = [
     "SeatOffer",
     "SeenRow",
     "ServerKey",
+    "Shift",
     "Submission",
     "TakebackRow",
     "Task",
+    "TermsRow",
     "TournamentRow",
     "now",
     "storable",

@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from engine.forces import Side
+from pbem.clocks.control import Expiry
 from pbem.store.tables.columns import Row, now, words
 
 
@@ -29,7 +30,7 @@ class Hold(StrEnum):
 
 
 NOBODY = ""
-"""The address of a seat in a finished game whose player is not known."""
+"""The address of a seat in a finished game that was imported without one."""
 
 
 class GameRow(Row, table=True):
@@ -69,6 +70,8 @@ class Seat(Row, table=True):
     side: Side = Field(sa_column=words(Side))
     address: str | None = Field(index=True)
     """Where its mail goes. None for the computer."""
+    imported_name: str | None = None
+    """In a game that came from an archive, the name that its player had there."""
     token: str = Field(unique=True)
     key: bytes = Field(default_factory=secrets.token_bytes)
     """Never mailed. Later tokens and the marks come from it, so a restore makes the same again."""
@@ -121,6 +124,8 @@ class Task(Row, table=True):
     echo: str | None = None
     """After `auto`, as JSON: the player's own lines, which head the report."""
     in_reply_to: str | None = None
+    expiry: Expiry | None = Field(default=None, sa_column=words(Expiry, nullable=True))
+    """The player's time has run out. The task then lasts until the move passes to his opponent."""
 
 
 class Submission(Row, table=True):

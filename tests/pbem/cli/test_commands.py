@@ -1,28 +1,11 @@
 import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from pbem.cli import main
-
 ROOT = Path(__file__).parents[3]
 SAMPLES = ROOT / "tests" / "mail-samples"
 NEW = "game new trial --scenario 20.1 --nato nato@example.org --pact bot"
-
-
-@pytest.fixture
-def pbem(tmp_path, monkeypatch, capsys):
-    def run(command, *more, status=0):
-        monkeypatch.setattr(sys, "argv", ["pbem", *command.split(), *map(str, more)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        assert (ended.value.code or 0) == status, err
-        return err if status else out
-
-    monkeypatch.chdir(tmp_path)
-    return run
 
 
 def test_a_game_is_started_listed_and_shown(pbem):
@@ -38,6 +21,8 @@ def test_a_game_is_started_listed_and_shown(pbem):
         "turn": 1,
         "awaited": "nato",
         "result": None,
+        "ending": None,
+        "terms": started["terms"] | {"bank": None, "expiry": "wait", "auto": True},
         "seed_hash": started["seed_hash"],
         "guessable": True,
         "problems": [],
@@ -130,3 +115,5 @@ def test_a_game_is_exported_verified_imported_and_checked_for_an_upgrade(pbem):
     assert (copy["nato"], copy["pact"], copy["awaited"]) == ("new@example.org", "bot", "nato")
     assert "copy goes on" in pbem("upgrade --check")
     assert json.loads(pbem("upgrade --json"))["ok"]
+    assert "still plays in copy" in pbem("forget new@example.org", status=1)
+    assert "knows nobody" in pbem("forget other@example.org", status=1)

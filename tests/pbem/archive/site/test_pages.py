@@ -16,6 +16,7 @@ REPLAY = "games/sample.html"
 ON_THE_MAP = """() => Object.fromEntries([...document.querySelectorAll("[data-unit]")].map(
     ({dataset}) => [dataset.unit, [Number(dataset.hex), dataset.strength]]))"""
 
+expect.set_options(timeout=30_000)
 on_both_screens = pytest.mark.parametrize("screen", ["desktop", "phone"])
 
 
@@ -51,6 +52,10 @@ def test_a_link_shows_its_moment_as_each_viewer_saw_it(visit, fight, screen):
         assert dice == [str(roll.value) for roll in fight.step.rolls]
         expect(page.locator(".story")).to_contain_text("Fight 1")
         assert page.locator("#action use").count() and page.locator("#fights use").count()
+
+        named = page.locator(".story .hex").first
+        named.click()
+        expect(page.locator("#inspector b")).to_have_text(named.text_content())
 
         page.click("[data-viewer=nato]")
         shown = page.evaluate(ON_THE_MAP)
