@@ -25,31 +25,31 @@ def export(
     name: Annotated[str, typer.Argument(metavar="NAME")],
     file: File,
     side: Annotated[Side | None, typer.Option(help="Only what this side may know.")] = None,
+    tournament: Annotated[
+        bool, typer.Option("--tournament", help="The tournament, if a game has its name.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a game to a new zip file."""
-    from pbem.archive.format import Archive
-    from pbem.archive.sides import one_side
+    """Write a game or a tournament to a new zip file."""
     from pbem.archive.writer import archive_bytes
-    from pbem.referee.archives.exporting import game_archive
-    from pbem.referee.games import game_called
-    from pbem.referee.secrecy import secrets_open
+    from pbem.referee.archives.naming import archive_called
 
     if file.exists():
         raise Failure(f"{file} exists already: name a new file")
     if not file.parent.is_dir():
         raise Failure(f"there is no folder {file.parent}: make it first")
     with database_of(config_of(context)) as database, database.reading() as db:
-        row = game_called(db, name)
-        game, secret = game_archive(db, row), not secrets_open(db, row)
-    data = archive_bytes(Archive((one_side(game, side) if side else game,)))
+        archive, secret = archive_called(db, name, side, tournament=tournament)
+    data, games = archive_bytes(archive), [game.header.name for game in archive.games]
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".pbem-") as folder:
         draft = Path(folder) / file.name
         draft.touch(mode=0o600 if secret else 0o666)
         draft.write_bytes(data)
         draft.rename(file)
     if as_json:
-        print_json({"file": str(file), "bytes": len(data), "secret": secret})
+        print_json({"file": str(file), "bytes": len(data), "games": games, "secret": secret})
+    elif archive.tournament:
+        print(f"Wrote {file}, with the standings. Finished games in it: {len(games)}.")
     else:
         print(f"Wrote {file}." + " It holds secrets of a live game, so keep it private." * secret)
 
