@@ -1,6 +1,6 @@
 """Archives of computer games, made with no database.
 
-`python -m tests.pbem.archive.playing SCENARIO FILE` writes one.
+`python -m tests.pbem.archive.playing SCENARIO FILE [--long]` writes one.
 """
 
 import hashlib
@@ -107,4 +107,8 @@ def write(path, *games, tournament=None):
 
 
 if __name__ == "__main__":
-    write(Path(sys.argv[2]), played(sys.argv[1], name=Path(sys.argv[2]).stem))
+    scenario, path, long = sys.argv[1], Path(sys.argv[2]), "--long" in sys.argv
+    recorded = Recorded(scenario, name=path.stem, chemical=long)
+    for side in Side if long else ():
+        recorded.send(side, "ask everything")
+    write(path, recorded.play().archive())

@@ -1,19 +1,22 @@
 import pytest
-from pbem.referee.tournaments.ratings import rating_list
-from tests.pbem.club import Club, at
 
 from pbem.archive.reader import read_archive
 from pbem.archive.verify import verify
 from pbem.archive.writer import archive_bytes
 from pbem.failure import Failure
+from pbem.referee.archives.enclosing import enclosures
 from pbem.referee.archives.naming import archive_called
 from pbem.referee.forgetting.leaving import forget
+from pbem.referee.tournaments.ratings import rating_list
 from tests.pbem.archive.editing import members
 from tests.pbem.archiving import attached
+from tests.pbem.club import Club, at
 
 
 @pytest.mark.parametrize("make_database", ["sqlite"], indirect=True)
-def test_a_tournament_is_exported_with_its_open_games_and_outlives_a_player(host, clock, tmp_path):
+def test_a_tournament_is_exported_with_its_open_games_and_outlives_a_player(
+    host, clock, tmp_path, monkeypatch
+):
     path = tmp_path / "cup.zip"
 
     def exported():
@@ -27,7 +30,8 @@ def test_a_tournament_is_exported_with_its_open_games_and_outlives_a_player(host
         with host.database.reading() as db:
             return {person: rated.rating for person, rated in rating_list(db).items()}
 
-    club = Club(host)
+    club = Club(host, monkeypatch)
+    monkeypatch.setattr("pbem.referee.press.enclosures", enclosures)
     club.open(["Ann", "Zebulon"])
     with pytest.raises(Failure, match="still plays in cup"):
         forget(host.database, at("Zebulon"))

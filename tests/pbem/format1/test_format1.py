@@ -1,0 +1,64 @@
+"""If a change to the rules makes these fail, it needs a higher RULES_VERSION. See make.py."""
+
+import lzma
+from pathlib import Path
+
+import pytest
+
+from pbem.archive.log import log_of
+from pbem.archive.reader import read_archive
+from pbem.archive.verify import fingerprints_in, verify
+from pbem.referee.upgrades import prospects
+from pbem.store.trials import upgraded_copy
+from tests.pbem.archiving import PLAYERS, exported, fingerprint, imported, play
+from tests.pbem.hosting import open_host
+
+HERE = Path(__file__).parent
+
+
+def archived(name):
+    return read_archive(HERE / f"{name}.zip").games[0]
+
+
+def play_to_the_end_of_the_attack(host):
+    for _ in range(8):
+        if host.latest(PLAYERS[host.summary("combat").awaited]).briefing.view.mission is None:
+            return
+        play(host, 1, "combat")
+    raise AssertionError("the attack does not end")
+
+
+def test_the_database_opens_and_its_combat_goes_on(tmp_path, monkeypatch):
+    (path := tmp_path / "old.db").write_bytes(lzma.decompress((HERE / "combat.db.xz").read_bytes()))
+    with upgraded_copy(path) as copy:
+        assert [(game.name, game.problem) for game in prospects(copy)] == [("combat", None)]
+    with open_host(tmp_path, monkeypatch, path) as host:
+        before = archived("combat")
+        assert exported(host, "combat").header == before.header
+        mails = host.serve((HERE / "combat.eml").read_bytes())
+        assert mails and {mail.kind for mail in mails} == {"report"}
+        play_to_the_end_of_the_attack(host)
+        after = exported(host, "combat")
+    assert len(after.steps) > len(before.steps) and verify(after).difference is None
+    assert fingerprint(mails[0]) in fingerprints_in([after])
+
+
+@pytest.mark.parametrize("name", ["finished", "advanced"])
+def test_an_archive_verifies_and_can_be_told(name):
+    found = verify(game := archived(name))
+    assert found.difference is None and found.rolls_checked
+    assert found.other_rules or found.steps_replayed == len(game.steps)
+    assert "Fight 1." in log_of(game)
+
+
+def test_a_sides_history_has_the_fingerprints_of_the_whole_game():
+    history = fingerprints_in([archived("combat-nato")])
+    assert len(history) > 10 and history.keys() < fingerprints_in([archived("combat")]).keys()
+    assert "You set up" in log_of(archived("combat-nato"))
+
+
+def test_the_archive_of_the_combat_is_imported_and_goes_on(tmp_path, monkeypatch):
+    with open_host(tmp_path, monkeypatch) as host:
+        *_, report = imported(host, archived("combat"), PLAYERS)
+        assert report.briefing.view.mission is not None
+        play_to_the_end_of_the_attack(host)
