@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from math import inf
 
 from sqlalchemy import ColumnElement
@@ -121,6 +122,7 @@ def _next(db: Session, limits: Limits) -> OutboxRow | None:
     return db.exec(mails.order_by(col(OutboxRow.id))).first()
 
 
+@cache
 def _follows_one_put_off() -> ColumnElement[bool]:
     earlier = aliased(OutboxRow)
     return exists().where(

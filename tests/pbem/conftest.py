@@ -21,12 +21,12 @@ def real_servers():
 def make_database(request, tmp_path):
     """A test that uses it, or `host`, runs on SQLite and on PostgreSQL."""
     with ExitStack() as stack:
-        yield lambda: stack.enter_context(new_database(request.param, tmp_path))
+        yield lambda **how: stack.enter_context(new_database(request.param, tmp_path, **how))
 
 
 @pytest.fixture
 def host(tmp_path, monkeypatch, make_database):
-    with open_host(tmp_path, monkeypatch, make_database()) as host:
+    with open_host(tmp_path, monkeypatch, make_database(with_tables=True)) as host:
         yield host
 
 
