@@ -62,7 +62,7 @@ class Circulars:
         present = [each for each in summary.pairings if each.round == summary.round]
         return asdict(replace(summary, pairings=present, standings=[])) | {
             "titles": {id_: pinned.title for id_, pinned in self._tournament.scenarios.items()},
-            "entrants": [each.name for each in summary.standings if not each.withdrawn],
+            "entrants": sorted(each.name for each in summary.standings if not each.withdrawn),
         }
 
     @cached_property
