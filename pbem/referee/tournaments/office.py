@@ -16,7 +16,7 @@ from pbem.referee.tournaments.circulars import CIRCULAR, Circulars, News
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.referee.tournaments.records import Tournament, load, stored, with_names
 from pbem.reports.letters import Notice
-from pbem.store.tables import BoardRow, EndingRow, OutboxRow, PersonRow, TournamentRow
+from pbem.store.tables import BoardRow, EndingRow, OutboxRow, PersonRow, TournamentRow, now
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.results import Result
 from pbem.tournaments.rounds import finished, record, start_round
@@ -159,7 +159,7 @@ class Office:
     def _save(self) -> None:
         self._opened, row = self.tournament, self.row
         row.data, row.finished = stored(self.tournament), finished(self.tournament.event)
-        row.due_at = self.post.time
+        row.due_at = now()
         self.db.add(row)
         for guest in self.guests:
             self.db.get_one(PersonRow, guest).admitted = True
