@@ -194,7 +194,7 @@ def inspect(
     if maps:
         maps.mkdir(parents=True, exist_ok=True)
     with _bench(context, name, because) as bench:
-        _, reports = acts.look(bench)
+        reports = acts.look(bench)
     config = bench.post.config
     painter = Painter(config.cache_dir)
     if as_json:

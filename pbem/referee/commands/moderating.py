@@ -18,7 +18,7 @@ from pbem.referee.games import COMPUTER, find_game
 from pbem.referee.moderating import acts, replacing
 from pbem.referee.moderating.authority import may_moderate
 from pbem.referee.moderating.bench import Bench
-from pbem.reports.letters import Notice
+from pbem.reports.letters import Body, Notice
 from pbem.store.database import StoreTrouble
 from pbem.store.tables import GameRow
 
@@ -106,14 +106,15 @@ def _list(_: PersonCall, bench: Bench, __: re.Match[str]) -> Notice:
 
 
 def _inspect(call: PersonCall, bench: Bench, _: re.Match[str]) -> None:
-    notice, reports = acts.look(bench)
-    for body in (notice, *reports.values()):
+    reports = acts.look(bench)
+    bodies: list[Body] = [Notice("moderating/both_sides"), *reports.values()]
+    for body in bodies:
         call.post.tell(call.person, body, call.prompt, game=bench.row.name)
 
 
 def _take_seat(call: PersonCall, rest: str) -> Errand:
     row, _ = _game_in(call.post.db, rest)
-    offer = row and replacing.offer_to(call.post, row, call.person.address)
+    offer = replacing.offer_to(call.post, row, call.person.address) if row else None
     if row is None or offer is None:
         raise Refused(
             "No seat in a game of that name is on offer to you",

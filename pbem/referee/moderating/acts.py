@@ -1,4 +1,4 @@
-"""What a moderator can do to a game, but for changing its players. Each returns its notice."""
+"""What a moderator can do to a game, but for changing its players. Most return their notice."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -113,13 +113,14 @@ def correct(bench: Bench, text: str) -> Notice:
     return bench.notice("correction", told_to(*Side))
 
 
-def look(bench: Bench) -> tuple[Notice, dict[Side, Report]]:
-    """With each side's report of how things stand."""
+def look(bench: Bench) -> dict[Side, Report]:
+    """Each side's report of how things stand."""
     bench.check_neutral()
     sitting = bench.sitting()
     _note_look(bench)
     reports = {side: _without_notes(sitting.position(seat)) for side, seat in sitting.seats.items()}
-    return bench.announce("look"), reports
+    bench.announce("look")
+    return reports
 
 
 def _without_notes(report: Report) -> Report:

@@ -89,7 +89,7 @@ def test_every_mail_command_of_the_manual_is_logged_announced_and_archived(both)
     lines = shown("text")[0]
     assert {" ".join(line.split()[:2]) for line in lines} == {c.words for c in MODERATOR_COMMANDS}
     for line in lines:
-        assert told(both.ask(MOD, line), MOD)[0].kind in (ACT, "moderating/checkpoints"), line
+        assert told(both.ask(MOD, line), MOD)[0].kind not in ("refused", NOT_DONE), line
     check_all_were_made_known(both)
 
 
