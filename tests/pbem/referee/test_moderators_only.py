@@ -7,6 +7,8 @@ import pytest
 from sqlmodel import SQLModel, select
 
 from pbem.referee import commands
+from pbem.referee.timekeeping import clocks_of
+from pbem.store.tables import GameRow
 from tests.pbem.club import Club, at
 from tests.pbem.hosting import open_host
 
@@ -38,12 +40,14 @@ MODULES = [f"{commands.__name__}.{it.name}" for it in pkgutil.iter_modules(comma
 REGISTERED = [c for name in MODULES for c in getattr(import_module(name), "MODERATOR_COMMANDS", ())]
 MARY, OTTO, ANN = at("Mary"), at("Otto"), at("Ann")
 FAILED = {"Authentication_Results": "mx.example.org; dmarc=fail header.from=example.org"}
-TRAFFIC = {"inbox", "outbox", "pulse", "shift"}
+TRAFFIC = {"inbox", "outbox", "pulse", "shift", "clock"}
+"""Any mail brings a stored clock up to date, so the clocks are compared as they read."""
 
 
-@pytest.fixture
-def club(tmp_path, monkeypatch):
-    with open_host(tmp_path, monkeypatch) as host:
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    home = tmp_path_factory.mktemp("club")
+    with pytest.MonkeyPatch.context() as monkeypatch, open_host(home, monkeypatch) as host:
         host.config.imap.trusted_server = "mx.example.org"
         club = Club(host)
         club.begin(["Ann", "Bob"])
@@ -54,7 +58,7 @@ def club(tmp_path, monkeypatch):
 
 def stored(host):
     with host.database.reading() as db:
-        return {
+        return {game.id: clocks_of(db, game.id) for game in host.rows(GameRow)} | {
             name: {tuple(row) for row in db.execute(select(*columns))}
             for name, table in SQLModel.metadata.tables.items()
             if name not in TRAFFIC
@@ -117,9 +121,9 @@ def test_a_game_that_does_not_exist_is_refused_in_the_same_words(club):
 
 
 def test_a_moderator_who_plays_sees_neither_game_and_one_who_has_looked_plays_neither(club):
-    club.say("Mary", "tournament appoint cup Ann")
+    club.say("Mary", "tournament appoint cup Bob")
     for game in (GAME, "cup-r1-1b"):
-        assert club.say("Ann", f"inspect game {game} because x").says("or in its mirror")
+        assert club.say("Bob", f"inspect game {game} because x").says("or in its mirror")
     club.say("Mary", f"inspect game {GAME} because x")
     request, _ = club.write("Bob", "cup-r1-1b", f"change address {MARY}")
     assert club.host.serve(request.reply("confirm"))[0].says("has seen")
