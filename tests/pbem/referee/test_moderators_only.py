@@ -32,9 +32,9 @@ EXAMPLES = {
     "tournament appoint": "cup Cy",
     "tournament dismiss": "cup Cy",
     "tournament remove": "next Bob",
-    "tournament cancel": "cup",
+    "tournament cancel": "last",
 }
-"""In an order in which Mary, who moderates both `cup` and `next`, can give them."""
+"""In an order in which Mary, who moderates all three tournaments, can give them."""
 NOT_IN_TOURNAMENTS = ("replace player", "keep player")
 MODULES = [f"{commands.__name__}.{it.name}" for it in pkgutil.iter_modules(commands.__path__)]
 REGISTERED = [c for name in MODULES for c in getattr(import_module(name), "MODERATOR_COMMANDS", ())]
@@ -49,7 +49,7 @@ def club(tmp_path_factory):
     home = tmp_path_factory.mktemp("club")
     with pytest.MonkeyPatch.context() as monkeypatch, open_host(home, monkeypatch) as host:
         host.config.imap.trusted_server = "mx.example.org"
-        club = Club(host)
+        club = Club(host, monkeypatch)
         club.begin(["Ann", "Bob"])
         club.join("Otto", "Cy")
         club.say("Otto", "tournament create plate swiss tiny")
@@ -79,7 +79,8 @@ def test_no_command_for_moderators_is_left_out():
 
 def test_each_is_refused_from_a_player_another_moderator_and_a_forger(club):
     host = club.host
-    club.say("Mary", "tournament create next swiss tiny")
+    for name in ("next", "last"):
+        club.say("Mary", f"tournament create {name} swiss tiny")
     for name in ("Ann", "Bob"):
         club.say(name, "tournament enter next")
     club.move(GAME, "Ann", "Bob")
