@@ -17,6 +17,7 @@ from pbem.archive.format import (
     Result,
 )
 from pbem.archive.moments import moments
+from pbem.archive.positions import Truth
 from pbem.archive.verify import SIDE_NAMES, verify
 from pbem.config import Config
 from pbem.failure import Failure
@@ -64,9 +65,7 @@ def import_game(
     fingerprints = {side: [link for _, link in links(game, side)][-1] for side in Side}
     with database.transaction(game_lane(None)) as db:
         _check_free(db, name)
-        row = _game_row(db, game, name)
-        row.turn, pending = last.position.full.state.tracks.turn, last.position.full.pending
-        row.awaited = pending.side if pending and not game.header.result else None
+        row = _game_row(db, game, name, last.position.full)
         db.add(row)
         db.flush()
         for side, address in addresses.items():
@@ -96,7 +95,7 @@ def _address(config: Config, game: GameArchive, side: Side, given: str | None) -
     raise Failure(f"an archive holds no addresses: say who plays {SIDE_NAMES[side]} with --{side}")
 
 
-def _game_row(db: Session, game: GameArchive, name: str) -> GameRow:
+def _game_row(db: Session, game: GameArchive, name: str, last: Truth) -> GameRow:
     header, start, result = game.header, game.steps[0], game.header.result
     assert isinstance(start, Played) and header.seed
     return GameRow(
@@ -110,6 +109,8 @@ def _game_row(db: Session, game: GameArchive, name: str) -> GameRow:
         guessable=header.guessable,
         chemical=header.chemical,
         saved=json.dumps(game.saved),
+        turn=last.state.tracks.turn,
+        awaited=last.pending.side if last.pending and not result else None,
         result=(result.winner or DRAW) if result else None,
         created_at=start.at,
     )
