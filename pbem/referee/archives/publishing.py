@@ -6,17 +6,18 @@ from collections.abc import Iterator
 
 from sqlmodel import Session, col, select
 
-from pbem.archive.site.folder import Site
+from pbem.archive.site.folder import Contest, Site
 from pbem.archive.site.listing import Listing
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.archives.exporting import game_archive, players_of
+from pbem.referee.archives.tournaments import tournament_of
 from pbem.referee.endings import result_of
 from pbem.referee.journal import log_of
 from pbem.referee.secrecy import secrets_open
 from pbem.referee.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import GameRow
+from pbem.store.tables import GameRow, TournamentRow
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,9 @@ def keep_site(database: Database, config: Config) -> None:
                 failed.append(page)
                 listing, deadline = None, deadline + time.monotonic() - began
         games += [listing] if listing else []
-    site.finish(games, [])
+    with database.reading() as db:
+        contests = list(_contests(db, games))
+    site.finish(games, contests)
     if failed:
         raise Failure(f"the site lacks {', '.join(failed)}")
 
@@ -60,6 +63,17 @@ def _public_games(db: Session) -> Iterator[GameRow]:
     return (
         row for row in db.exec(over) if secrets_open(db, row) and terms_of(db, row.id).observers
     )
+
+
+def _contests(db: Session, games: list[Listing]) -> Iterator[Contest]:
+    """The tournaments that have begun, the latest first."""
+    replays = {game.name: game for game in games}
+    for row in db.exec(select(TournamentRow).order_by(col(TournamentRow.id).desc())).all():
+        tournament = tournament_of(db, row)
+        if tournament.pairings:
+            names = (pairing.game for pairing in tournament.pairings)
+            shown = {name: replays[name] for name in names if name in replays}
+            yield Contest(f"{row.name}.html", tournament, shown)
 
 
 def _edition(db: Session, row: GameRow) -> object:

@@ -8,6 +8,7 @@ from pbem.referee.archives import publishing
 from pbem.referee.forgetting.leaving import forget
 from pbem.referee.terms import Terms
 from tests.pbem.archive.site.exhibits import data_of
+from tests.pbem.club import Club
 from tests.pbem.hosting import NATO, PACT
 
 
@@ -85,3 +86,17 @@ def test_when_time_is_up_the_pages_that_are_there_stay(host, site, monkeypatch):
     play(host, "second")
     monkeypatch.setattr(publishing, "_SECONDS", 0)
     assert publish(host) == ["first"]
+
+
+def test_a_tournament_is_shown_and_a_mirrored_game_waits_for_the_other(host, site, monkeypatch):
+    club = Club(host, monkeypatch)
+    club.begin(["Ann", "Bob"])
+    (one, nato, pact), (other, *_) = club.games()
+    club.resign((nato, one))
+    page = site / "tournaments" / "cup.html"
+    assert publish(host) == []
+    assert "Ann" in page.read_text() and "games/" not in page.read_text()
+    club.resign((pact, other))
+    assert publish(host) == [one, other]
+    assert f"games/{one}.html" in page.read_text()
+    assert "tournaments/cup.html" in (site / "index.html").read_text()
