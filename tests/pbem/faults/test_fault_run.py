@@ -1,4 +1,7 @@
-"""Games over Postfix and Dovecot while daemons are killed, servers restart and mail comes twice."""
+"""Games over Postfix and Dovecot while daemons are killed, servers restart and mail comes twice.
+
+A backup that is made in the thick of it must catch up to the same end.
+"""
 
 import random
 import signal
@@ -18,6 +21,8 @@ from pbem.demo.correspondent import attached_briefing, parse, reply
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.referee.games import start_game
+from pbem.referee.restore import restore
+from pbem.store.backups import write_backup
 from pbem.store.database import Database
 from pbem.store.tables import (
     GameRow,
@@ -137,13 +142,14 @@ class Run:
         ]
         self.sent = []
 
-    def play(self, moves):
+    def play(self, moves, backup):
         """Each fault follows one of the moves, so that all fall while the games go on."""
         trial, faults = self.players.trial, [[] for _ in range(moves)]
         for fault in (
             [self.kill] * trial.kills + [self.restart] * trial.restarts + [self.copy] * trial.copies
         ):
             self.chance.choice(faults).append(fault)
+        faults[moves // 3].append(lambda: write_backup(self.database, backup))
         for after_move in faults:
             self.read_until(lambda: len(self.players.replies) > len(self.sent))
             self.sent.append(self.players.replies[len(self.sent)])
@@ -201,7 +207,7 @@ def test_faults_change_no_game_and_lose_no_report(
         run.players.start_games(database, config)
         for _ in range(3 if database.backend.shared else 1):
             nursery.start()
-        run.play(len(calm.replies))
+        run.play(len(calm.replies), tmp_path / "backup.db")
         run.read_until(lambda: len(run.players.reports) >= len(calm.reports))
         run.read_until(lambda: not has_work(database))
 
@@ -212,6 +218,10 @@ def test_faults_change_no_game_and_lose_no_report(
             assert InboxState.SET_ASIDE not in set(db.exec(select(InboxRow.state)))
             assert trial is SHORT or set(db.exec(select(GameRow.awaited))) == {None}
         assert {nursery.end(daemon, signal.SIGTERM) for daemon in list(nursery.daemons)} == {0}
+
+        anew = stack.enter_context(closing(Database(make_database())))
+        restored = restore(tmp_path / "backup.db", anew, config, ImapMailbox(config.imap))
+        assert (restored.missing, restored.held, outcome(anew)) == (0, (), expected)
     assert "fault in pbem" not in (tmp_path / "serve.log").read_text()
     moves, mails = len(run.sent), len(run.players.mails)
     print(dict(run.figures, moves=moves, reports=mails, reports_sent_twice=run.players.repeats))
