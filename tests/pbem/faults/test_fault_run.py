@@ -105,6 +105,7 @@ def outcome(database):
     """Each game's state, and its every order, answer, roll and event."""
     record = select(Submission.text, HistoryEntry.data).select_from(Submission)
     record = record.outerjoin(HistoryEntry).order_by(col(Submission.id), col(HistoryEntry.id))
+    record = record.where(col(Submission.side).is_not(None))  # A restore adds one of neither side.
     with database.reading() as db:
         return {
             game.name: (game.saved, db.exec(record.where(Submission.game_id == game.id)).all())
