@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
@@ -55,7 +56,7 @@ def _warm_up(config):
     from tests.pbem.reports.samples import letter
 
     renderer, scenario = Renderer(Painter(config.with_name("cache"))), Catalog().scenario("20.1")
-    renderer.render(letter(Table("20.1").reports[0]))
+    renderer.render(letter(replace(Table("20.1").reports[0], whole_map=True)))
     read_orders("Good evening\nend", scenario.board, scenario.forces)
     daemon.Renderer = lambda *_: renderer
 
