@@ -35,6 +35,8 @@ _WORKERS = 4
 """They share one core. There are several so that a slow game holds up only itself."""
 _TICK_SECONDS = 0.5
 """How soon work that another process made is noticed."""
+_DOZE_SECONDS = 5
+"""One worker looks out for that. The others look this seldom, in case it is busy."""
 _BEAT_SECONDS = 10
 _FINISHING_SECONDS = 20
 """How long stopping waits for the steps in hand. An unfinished one is simply done again."""
@@ -83,7 +85,8 @@ class Daemon:
         """Serve until `stop` is set, then finish the steps in hand."""
         fetcher = _start(partial(self._fetch_next, stop), stop)
         others = [_start(self._send_next, stop)]
-        others += [_start(self._work_next, stop) for _ in range(_WORKERS)]
+        ticks = (_TICK_SECONDS, *[_DOZE_SECONDS] * (_WORKERS - 1))
+        others += [_start(partial(self._work_next, tick), stop) for tick in ticks]
         try:
             _persist(partial(self._do_chores, stop), stop)
         finally:
@@ -130,9 +133,9 @@ class Daemon:
             with self._pulse(SENDER):
                 if self._outbox.send_next():
                     return
-        self._drawn.wait(rings, _TICK_SECONDS / 2)
+        self._drawn.wait(rings, _TICK_SECONDS)
 
-    def _work_next(self) -> None:
+    def _work_next(self, tick: float) -> None:
         rings = self._work.rings
         # One of each, so that neither a flood of mail nor a long outbox starves the other.
         if handled := self._handle_next():
@@ -140,7 +143,7 @@ class Daemon:
         if self._press.draw_next():
             self._drawn.ring()
         elif not handled:
-            self._work.wait(rings, _TICK_SECONDS)
+            self._work.wait(rings, tick)
 
     def _handle_next(self) -> bool:
         return self._computer.think_next() | self._inbox.handle_next()
