@@ -154,7 +154,7 @@ def test_lasting_trouble_with_the_mailbox_shows_in_the_health_check_and_alerts_t
 
 
 def test_a_chore_runs_when_it_is_due_and_its_crash_stops_no_other(host, monkeypatch):
-    host.serve(b"From: stranger@example.org\n\nHello")
+    host.serve(b"From: robot@example.org\nAuto-Submitted: auto-replied\n\nHello")
     runs = []
     crash = chores.Chore("crash", timedelta(hours=1), lambda *_: runs.append(1) or {}["a secret"])
     monkeypatch.setattr(chores, "CHORES", (crash, *chores.CHORES))
