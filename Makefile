@@ -8,7 +8,7 @@ demo: .venv/made
 	$(BIN)/pbem demo
 
 test: .venv/made-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/made-dev
 	$(BIN)/ruff check

@@ -45,14 +45,16 @@ def _watch(database: Database, config: Config) -> None:
 
 
 def _tidy(database: Database, _: Config) -> None:
-    """An ignored mail keeps its hash, so that it is still known if it is fetched again."""
+    """Mail that did nothing keeps only its hash, so that it is known if it is fetched again."""
     with database.transaction() as db:
         unconfirmed = col(AddressRow.token).is_not(None)
         lapsed = col(AddressRow.asked_at) < now() - VALID_FOR
         db.exec(delete(AddressRow).where(unconfirmed, lapsed))
         old = col(InboxRow.arrived_at) < now() - _IGNORED_KEPT_FOR
-        ignored = (col(InboxRow.state) == InboxState.IGNORED) & (col(InboxRow.headers) != "")
-        db.exec(update(InboxRow).where(ignored, old).values(headers="", sender=None))
+        done = col(InboxRow.state).in_((InboxState.IGNORED, InboxState.HANDLED))
+        idle = col(InboxRow.seat_id).is_(None) & (col(InboxRow.text) == "")
+        kept = update(InboxRow).where(done, idle, old, col(InboxRow.headers) != "")
+        db.exec(kept.values(headers="", sender=None))
 
 
 CHORES = (

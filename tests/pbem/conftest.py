@@ -1,13 +1,53 @@
+import sys
 from contextlib import ExitStack
 
 import pytest
 import time_machine
 
+from pbem.cli import main
 from pbem.store.tables import now
 from tests.pbem.databases import KINDS, new_database
 from tests.pbem.hosting import open_host
 from tests.pbem.real_servers import running_real_servers
 from tests.pbem.timing import SimulatedClock
+
+ON_POSTGRESQL_IN_CI = (
+    "faults/",
+    "store/",
+    "test_daemon.py",
+    "referee/test_inbox.py",
+    "referee/test_outbox.py",
+    "test_a_finished_game_imports_as_it_is",
+    "test_an_unfinished_game_moves",
+    "test_every_line_of_the_guide_works",
+    "test_every_table_works_on_every_database",
+    "test_it_catches_up_to_the_same_game",
+)
+"""The other tests run on PostgreSQL only in `make soak`, to keep CI within ten minutes."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        kind = getattr(item, "callspec", None) and item.callspec.params.get("make_database")
+        if kind == "postgresql" and not any(part in item.nodeid for part in ON_POSTGRESQL_IN_CI):
+            item.add_marker(pytest.mark.soak)
+
+
+@pytest.fixture
+def pbem(tmp_path, monkeypatch, capsys):
+    """The command, run in this process."""
+
+    def run(command, *more, status=0):
+        monkeypatch.setattr(sys, "argv", ["pbem", *command.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        assert (ended.value.code or 0) == status, err
+        return err if status else out
+
+    monkeypatch.chdir(tmp_path)
+    return run
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from threading import Event, Thread
 
+import pytest
 import time_machine
 
 from engine.game import Game
@@ -21,6 +22,7 @@ from tests.pbem.processes import pbem, serving, wait_until
 NEW = ("game", "new", "trial", "--scenario", "20.1", "--nato", NATO, "--pact", PACT)
 
 
+@pytest.mark.soak
 def test_a_running_daemon_notices_new_games_and_mail_and_stops_cleanly(tmp_path):
     def sent(count):
         return sorted((tmp_path / "sent").glob("*.eml"))[count - 1 :]

@@ -76,9 +76,8 @@ def test_auto_answers_only_the_present_question():
         assert war.game.briefing(side).sealed == ()
 
 
-@pytest.mark.parametrize(
-    "id_", ["20.1", *(pytest.param(f"20.{n}", marks=pytest.mark.soak) for n in (2, 3, 4))]
-)
+@pytest.mark.soak
+@pytest.mark.parametrize("id_", ["20.1", "20.2", "20.3", "20.4"])
 def test_the_bot_can_take_over_at_any_question(id_):
     war, met, rng = scenario_war(id_), set(), Random(1)
     for side in (NATO, PACT):

@@ -1,24 +1,36 @@
 import json
 import re
 
+import pytest
+
 from pbem.archive.reader import read_archive
+from pbem.catalog import Catalog
+from pbem.config import write_config
 from pbem.demo.correspondent import attached_briefing, parse
 from tests.pbem.archive.site.exhibits import data_of
-from tests.pbem.hosting import SCENARIO
+from tests.pbem.club import TINY
 from tests.pbem.processes import pbem
 
 
-def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path):
+@pytest.mark.parametrize("id_", ["tiny", pytest.param("20.1", marks=pytest.mark.soak)])
+def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path, id_):
+    own = tmp_path / "own"
+    own.mkdir()
+    (own / "tiny.toml").write_text(TINY.format(id="tiny"))
+    config = write_config(tmp_path, local=True)
+    config.write_text(
+        'scenario_dirs = ["own"]\n' + re.sub("(?m)^scenario_dirs.*", "", config.read_text())
+    )
     out = tmp_path / "demo"
     (out / "mail").mkdir(parents=True)
     (out / "mail" / "0999-to-nato.eml").write_text("from an earlier demo")
-    done = pbem("demo", "--seed", 2, "--json", cwd=tmp_path)
+    done = pbem("demo", "--scenario", id_, "--seed", 2, "--json", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     paths = sorted((out / "mail").glob("*.eml"))
     assert paths[-1].name.startswith(f"{len(paths):04}-")
     for side in ("nato", "pact"):
         last = [path for path in paths if side in path.name][-1]
-        briefing = attached_briefing(parse(last.read_bytes()), SCENARIO)
+        briefing = attached_briefing(parse(last.read_bytes()), Catalog((own,)).scenario(id_))
         assert briefing.view.awaited is None
         assert json.loads(done.stdout)["result"] == (briefing.score.winner or "draw")
     assert (out / "index.html").read_text(encoding="utf-8").count("<article") == len(paths)

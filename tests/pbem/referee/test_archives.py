@@ -123,6 +123,7 @@ def test_a_player_gets_only_his_own_history_while_the_game_goes_on(game, tmp_pat
 
 
 @one_database
+@pytest.mark.soak
 def test_a_restore_leaves_its_jump_of_the_dice_on_record(game, new_host, tmp_path):
     play(game, 2)
     write_backup(game.database, tmp_path / "backup.db")

@@ -102,6 +102,7 @@ def test_a_game_whose_own_files_no_longer_load_is_held(game):
     assert "map.toml" in game.summary().problems[0]
 
 
+@pytest.mark.soak
 def test_a_whole_game_against_the_computer(host):
     host.start(pact="bot")
     host.serve()

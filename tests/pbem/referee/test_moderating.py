@@ -93,6 +93,7 @@ def test_every_mail_command_of_the_manual_is_logged_announced_and_archived(both)
     check_all_were_made_known(both)
 
 
+@pytest.mark.soak
 def test_every_shell_command_of_the_manual_does_the_same(game, pbem):
     set_up(game)
     appointing, acting = shown("sh")

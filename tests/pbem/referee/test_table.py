@@ -20,7 +20,6 @@ from pbem.referee.sitting import end_game
 from pbem.referee.terms import Terms, read_terms
 from pbem.store.tables import GameRow, LogEntry, Submission
 from pbem.tournaments.results import Ending, Result
-from tests.pbem.cli.test_commands import pbem  # noqa: F401
 from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -197,7 +196,7 @@ def test_every_line_in_the_manual_works(table):
     assert table.summary().ending == "agreed"
 
 
-def test_the_manuals_games_get_their_terms(pbem):  # noqa: F811
+def test_the_manuals_games_get_their_terms(pbem):
     pbem("init . --local")
     for command in re.findall("^pbem (.*)", MANUAL, re.MULTILINE):
         pbem("", *shlex.split(command))

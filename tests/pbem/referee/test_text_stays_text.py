@@ -20,6 +20,11 @@ MARKUP = """<script>x</script><img src=x onerror="y">{{ 191*7 }}{% raise %}'; DR
 BREAKS = ["\r\nBcc: spy@example.org", "\u2028Bcc: spy@example.org", "=?utf-8?q?=0D=0ABcc:_spy?="]
 NOTICES = Path(__file__).parents[3] / "templates" / "notices"
 WORDS = ["name", "reason", "address", "why", "words", "cause", "trouble", "sender", "asker", "id"]
+WITH_RECORDS = (
+    *("lobby/", "moderating/", "tournaments/"),
+    *("clock", "game_ended", "messages", "news", "reminder", "resign", "seed", "time_ran_out"),
+)
+"""Notices whose facts are more than words. Their own features' tests put markup in them."""
 
 
 def assert_inert(page):
@@ -55,7 +60,10 @@ def test_names_subjects_and_bad_orders_stay_text_in_mails_headers_and_pages(host
     (tmp_path / "mail").mkdir()
     for raw in (*hostile[:3], *(mail.raw for mail in mails)):
         write_numbered(tmp_path / "mail", "to-judge", raw)
-    for page in (write_pages(tmp_path, MARKUP, MARKUP), *tmp_path.glob("pages/*.html")):
+    for page in (
+        write_pages(tmp_path, MARKUP, MARKUP, tmp_path / "replay.html"),
+        *tmp_path.glob("pages/*.html"),
+    ):
         assert_inert(page.read_text(encoding="utf-8-sig"))
 
 
@@ -63,15 +71,15 @@ def notices():
     facts = dict.fromkeys(WORDS, MARKUP) | {"most": 9, "days": 7, "lines": [MARKUP]}
     facts["commands"] = [{"form": MARKUP, "help": MARKUP}]
     echo = Echo((Written(1, MARKUP),), Verdict((Problem(1, MARKUP),)))
-    for path in sorted(NOTICES.rglob("*.j2")):
-        name = str(path.relative_to(NOTICES).with_suffix(""))
+    names = (str(path.relative_to(NOTICES).with_suffix("")) for path in NOTICES.rglob("*.j2"))
+    for name in sorted(name for name in names if not name.startswith(WITH_RECORDS)):
         for kind in get_args(DoubtKind) if name == "doubt" else ["restore", ""]:
             flags = dict.fromkeys(["hold", "forged", "takes_over", "confirmed", "kind"], kind)
             yield Notice(name, echo, facts | flags | {"further": [facts | flags]})
 
 
 @pytest.mark.parametrize("notice", list(notices()), ids=lambda n: f"{n.name} {n.facts['kind']}")
-def test_every_notice_is_worded_and_keeps_its_facts_as_text(notice):
+def test_plain_notices_are_worded_and_keep_their_facts_as_text(notice):
     stored = to_json(Letter(None, "judge@example.org", None, notice))
     content = renderer(()).render(from_json(Letter, stored, SCENARIO))
     assert_inert(content.html)

@@ -98,6 +98,7 @@ def test_a_missing_bid_is_waited_for_three_days_of_service(club, host, clock):
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_the_end_date_allows_for_an_extension_an_outage_and_leave(club, host, clock):
     club.begin(FOUR, "sides balanced", "clock friendly", "length 4 days", "pace manual")
     plain, away = club.games()
@@ -120,6 +121,7 @@ def test_the_end_date_allows_for_an_extension_an_outage_and_leave(club, host, cl
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_an_unfinished_game_is_drawn_early_on_and_later_goes_by_points(club, clock):
     club.begin(FOUR, "sides balanced", "length 2 days", "pace manual")
     _, late = club.games()
@@ -131,6 +133,7 @@ def test_an_unfinished_game_is_drawn_early_on_and_later_goes_by_points(club, clo
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_a_game_that_a_moderator_has_paused_is_not_judged(club, host, clock):
     club.begin(TWO, "sides balanced", "length 2 days")
     club.say("Mary", "pause game cup-r1-1 because of a dispute")
@@ -142,6 +145,7 @@ def test_a_game_that_a_moderator_has_paused_is_not_judged(club, host, clock):
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_a_knockout_takes_corrections_that_leave_its_bracket_sound(club, host):
     club.begin(THREE, "sides balanced", kind="knockout tiny")
     ((game, nato, pact),) = club.games()
@@ -158,6 +162,7 @@ def test_a_knockout_takes_corrections_that_leave_its_bracket_sound(club, host):
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_a_replacement_is_new_to_the_event_and_takes_both_games_of_a_pair(club, host, clock):
     club.begin(TWO)
     club.join("Jo")
@@ -249,6 +254,7 @@ def test_a_bad_line_says_why_and_changes_nothing(club, host):
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_organisers_and_their_invitations_are_limited(club, host):
     club.join("Mary")
     for name in ("one", "two", "three"):
@@ -263,6 +269,7 @@ def test_organisers_and_their_invitations_are_limited(club, host):
 
 
 @on_sqlite
+@pytest.mark.soak
 def test_a_fault_between_two_matches_makes_no_game_twice(club, host, monkeypatch):
     club.open(FOUR)
     make = steward.make_next_match
