@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint soak
+.PHONY: demo test test-all lint soak
 
 demo: .venv/made
 	$(BIN)/pbem demo
 
 test: .venv/made-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
+
+test-all: .venv/made-dev
+	$(BIN)/pytest -n auto -m "not soak"
 
 lint: .venv/made-dev
 	$(BIN)/ruff check
@@ -17,7 +20,7 @@ lint: .venv/made-dev
 	$(BIN)/lint-imports
 
 soak: .venv/made-dev
-	$(BIN)/pytest -n auto -m soak
+	$(BIN)/pytest -n auto -m "soak or slow"
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

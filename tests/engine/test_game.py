@@ -87,6 +87,7 @@ def test_a_check_and_a_dry_run_change_nothing():
 
 
 @pytest.mark.parametrize("id_", ["20.1", "20.2", "20.3", "20.4"])
+@pytest.mark.slow
 def test_the_offered_answers_play_a_scenario_to_its_end(id_):
     war = scenario_war(id_)
     while side := war.game.awaited:

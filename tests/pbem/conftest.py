@@ -12,18 +12,13 @@ from tests.pbem.real_servers import running_real_servers
 from tests.pbem.timing import SimulatedClock
 
 ON_POSTGRESQL_IN_CI = (
-    "faults/",
     "store/",
-    "test_daemon.py",
     "referee/test_inbox.py",
     "referee/test_outbox.py",
     "test_a_finished_game_imports_as_it_is",
-    "test_an_unfinished_game_moves",
-    "test_every_line_of_the_guide_works",
     "test_every_table_works_on_every_database",
-    "test_it_catches_up_to_the_same_game",
 )
-"""The other tests run on PostgreSQL only in `make soak`, to keep CI within ten minutes."""
+"""The other tests run on PostgreSQL only in `make test-all`, to keep CI within ten minutes."""
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -31,7 +26,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         kind = getattr(item, "callspec", None) and item.callspec.params.get("make_database")
         if kind == "postgresql" and not any(part in item.nodeid for part in ON_POSTGRESQL_IN_CI):
-            item.add_marker(pytest.mark.soak)
+            item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: item.get_closest_marker("mailserver") is None)  # the longest first
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ def test_kinds_go_by_type_and_by_verb_task_or_word():
     assert census.every_kind() >= {*kinds, *others}
 
 
+@pytest.mark.slow
 def test_runs_add_up_and_tell_what_never_occurred(tmp_path, capsys):
     keep = tmp_path / "tallies"
     first = census.take(["20.1"], {"random": 1}, keep, workers=1)

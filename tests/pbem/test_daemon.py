@@ -22,7 +22,7 @@ from tests.pbem.processes import pbem, serving, wait_until
 NEW = ("game", "new", "trial", "--scenario", "20.1", "--nato", NATO, "--pact", PACT)
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_running_daemon_notices_new_games_and_mail_and_stops_cleanly(tmp_path):
     def sent(count):
         return sorted((tmp_path / "sent").glob("*.eml"))[count - 1 :]
@@ -46,6 +46,7 @@ def test_a_running_daemon_notices_new_games_and_mail_and_stops_cleanly(tmp_path)
     assert not sent(5)
 
 
+@pytest.mark.slow
 def test_serve_once_says_what_is_wrong_with_the_servers(tmp_path):
     config = tmp_path / "config.toml"
     pbem("init", tmp_path)

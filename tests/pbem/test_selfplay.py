@@ -52,6 +52,7 @@ def audited(monkeypatch, scenario, seed, standing="ask"):
     return played
 
 
+@pytest.mark.slow
 def test_the_command_prints_its_totals():
     ran = pbem("selfplay", "--scenario", "20.1", "--games", 1, "--seed", 3, "--json")
     assert ran.returncode == 0, ran.stderr

@@ -1,6 +1,7 @@
 """All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from jinja2 import TemplateError
 
@@ -44,7 +45,8 @@ class _Stock:
         return [self.lines.number(line) for line in self._told(sight)]
 
     def _told(self, sight: Sight) -> Iterator[Line]:
-        onlooker = Overview(**vars(sight.view) | {"side": None})  # so that no one is "you"
+        seen: dict[str, Any] = vars(sight.view) | {"side": None}  # so that no one is "you"
+        onlooker = Overview(**seen)
         facts = {"events": sight.events, "corrections": sight.corrections, "body": sight.deed}
         for block in self._wording.fill("site/story.j2", onlooker, **facts).blocks:
             match block:

@@ -22,7 +22,7 @@ from pbem.tournaments.results import Result
 from pbem.tournaments.rounds import finished, record, start_round
 
 
-def uncounted() -> Select[tuple[BoardRow, EndingRow]]:
+def uncounted() -> Select[BoardRow, EndingRow]:
     """The games that have a result which their tournament has not read."""
     games = select(BoardRow, EndingRow).join(EndingRow, col(EndingRow.game_id) == BoardRow.game_id)
     return games.where(EndingRow.result != BoardRow.counted)

@@ -92,6 +92,7 @@ def end_alike(seed, nato, pact):
 @settings(max_examples=2, deadline=None, derandomize=True)
 @given(**GAMES)
 @example(seed=1, nato=BOOKS[Side.NATO], pact=BOOKS[Side.PACT])
+@pytest.mark.slow
 def test_a_game_ends_the_same_whether_standing_orders_answer_or_the_player_types(seed, nato, pact):
     end_alike(seed, nato, pact)
 

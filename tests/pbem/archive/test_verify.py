@@ -113,6 +113,7 @@ def test_an_event_changed_for_one_side_fails_there(after):
         ("saved.json", lambda saved: saved["dice_used"].update(public=0), "saved.json"),
     ],
 )
+@pytest.mark.slow
 def test_what_is_said_of_the_whole_game_is_checked(after, ending, change, named):
     assert named in after(ending, change).difference.what
 
@@ -163,6 +164,7 @@ def run(*words):
     return CliRunner().invoke(app, ["verify", *map(str, words)])
 
 
+@pytest.mark.slow
 def test_the_command_compares_an_archive_with_a_players_mails(sample):
     code = fingerprint(dict(links(played(), Side.PACT))[FIGHT])
     hash_ = played().header.seed_hash

@@ -32,6 +32,7 @@ def test_the_same_chance_writes_the_same_mail(player):
     assert mail(war, player, 5) == mail(war, player, 5)
 
 
+@pytest.mark.slow
 def test_the_bot_fights_with_its_guns(finished):
     fires = finished.events(Fired)
     assert {fire.side for fire in fires if fire.fire == "offensive"} == {NATO, PACT}

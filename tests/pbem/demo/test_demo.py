@@ -12,7 +12,7 @@ from tests.pbem.club import TINY
 from tests.pbem.processes import pbem
 
 
-@pytest.mark.parametrize("id_", ["tiny", pytest.param("20.1", marks=pytest.mark.soak)])
+@pytest.mark.parametrize("id_", ["tiny", pytest.param("20.1", marks=pytest.mark.slow)])
 def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path, id_):
     own = tmp_path / "own"
     own.mkdir()

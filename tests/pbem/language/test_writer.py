@@ -179,6 +179,7 @@ def test_every_kind_of_order_is_tried():
 @pytest.mark.parametrize("kind", ORDERS)
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(data=st.data())
+@pytest.mark.slow
 def test_every_order_reads_back(kind, data):
     order = data.draw(ORDERS[kind])
     reading = read_orders(write_order(order, BOARD), BOARD, FORCES)

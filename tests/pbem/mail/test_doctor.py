@@ -87,12 +87,14 @@ def test_each_server_is_judged_by_itself(home, servers):
         ("nobody@example.org", "was refused (550"),
     ],
 )
+@pytest.mark.slow
 def test_mail_that_does_not_come_back(home, servers, address, words):
     configure(home, servers, f'address = "{address}"')
     assert words in doctor(home, "--wait", 1)["delivery"]
 
 
 @pytest.mark.mailserver
+@pytest.mark.slow
 def test_a_report_is_sent_and_the_reply_is_checked(home, servers):
     configure(home, servers, imap={"trusted_server": "mx.example.net"})
     command = [PBEM, "doctor", "--json", "--to", PLAYER]
@@ -111,6 +113,7 @@ def test_a_report_is_sent_and_the_reply_is_checked(home, servers):
 
 
 @pytest.mark.mailserver
+@pytest.mark.slow
 def test_a_report_that_bounces_ends_the_wait(home, servers):
     configure(home, servers)
     assert "bounced 5.1.1" in doctor(home, "--to", "bounce@example.org")["reply"]

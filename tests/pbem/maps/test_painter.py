@@ -33,6 +33,7 @@ def all_differ(pictures):
     return len(set(pictures)) == len(pictures)
 
 
+@pytest.mark.slow
 def test_the_largest_map_is_within_its_limits(painter):
     position, events = crowd()
     everywhere = replace(position.scenario, area=frozenset(position.scenario.board.terrain))

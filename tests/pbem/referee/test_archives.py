@@ -72,6 +72,7 @@ def test_an_unfinished_game_moves_to_another_referee_and_goes_on(game, new_host,
 
 
 @one_database
+@pytest.mark.slow
 def test_both_players_get_a_game_that_is_played_out(host, tmp_path):
     recorded = Recorded()
     while recorded.game.awaited:
@@ -106,6 +107,7 @@ def test_a_finished_game_imports_as_it_is(host, new_host, tmp_path):
 
 
 @one_database
+@pytest.mark.slow
 def test_a_player_gets_only_his_own_history_while_the_game_goes_on(game, tmp_path):
     game.write(NATO, "Hello!\nblow none # ask me@example.net\nstatus\n\n-- \nSigned, Blue")
     play(game, 3)
@@ -123,7 +125,7 @@ def test_a_player_gets_only_his_own_history_while_the_game_goes_on(game, tmp_pat
 
 
 @one_database
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_restore_leaves_its_jump_of_the_dice_on_record(game, new_host, tmp_path):
     play(game, 2)
     write_backup(game.database, tmp_path / "backup.db")

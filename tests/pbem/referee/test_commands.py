@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 import time_machine
 
 from pbem.referee.commands import SEAT_COMMANDS
@@ -12,6 +13,7 @@ HAND_OVER = [(NATO, "report"), (PACT, "report")]
 NEW = "new@example.org"
 
 
+@pytest.mark.slow
 def test_an_added_address_counts_once_it_is_confirmed_and_gets_nothing(game):
     first = game.latest(NATO)
     request, listed = game.write(NATO, f"Add address: New@example.org<mailto:{NEW}>.")
@@ -39,6 +41,7 @@ def test_a_changed_address_gets_the_game_and_the_old_one_is_told(game):
     assert who_got_what(game.write(NEW, "blow none")) == [(NEW, "report"), (PACT, "report")]
 
 
+@pytest.mark.slow
 def test_a_request_for_confirmation_is_rationed_and_lapses(game):
     game.write(NATO, f"add address {NEW}\nadd address new+twice@example.org")
     (refusal,) = game.write(PACT, "add address new+again@example.org")

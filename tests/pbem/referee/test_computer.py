@@ -42,6 +42,7 @@ def test_auto_runs_the_players_lines_and_shows_the_computers_in_one_report(game)
     assert report.message["In-Reply-To"] == "<auto@example.org>"
 
 
+@pytest.mark.slow
 def test_auto_finishes_what_the_player_began(game):
     game.write(NATO, "blow none")
     game.write(PACT, "plan 55 60 march")
@@ -55,6 +56,7 @@ def test_auto_with_no_question_to_answer(game):
     assert 2 in [warning.line for warning in nato.body.echo.verdict.warnings]
 
 
+@pytest.mark.slow
 def test_auto_sent_twice_answers_one_question(game):
     game.write(NATO, "blow none")
     game.write(PACT, "plan 55 60 march")
@@ -64,6 +66,7 @@ def test_auto_sent_twice_answers_one_question(game):
 
 
 @pytest.mark.parametrize("player", [crash, mistype, dawdle])
+@pytest.mark.slow
 def test_a_failing_computer_falls_back_on_the_offered_answer(host, monkeypatch, player):
     replace_players(monkeypatch, player, offer_too=False)
     host.start(nato="bot")

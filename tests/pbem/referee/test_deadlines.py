@@ -29,7 +29,7 @@ HAND_OVER = [(NATO, "report"), (PACT, "report")]
 @pytest.fixture
 def make_database():
     """SQLite alone. test_table.py takes the same tables through PostgreSQL."""
-    return lambda: None
+    return lambda **_: None
 
 
 def start(host, expiry="forfeit", **terms):
@@ -209,6 +209,7 @@ def test_a_game_that_waits_takes_late_orders(host, clock):
 
 
 @pytest.mark.parametrize("expiry", ["standing", "computer"])
+@pytest.mark.slow
 def test_a_move_is_made_for_a_player_who_is_out_of_time(host, clock, expiry):
     start(host, expiry)
     clock.wait(days=5, minutes=1)
@@ -238,6 +239,7 @@ def test_leave_stops_one_clock_and_is_limited(host, clock):
     assert left(host) == 4 * DAY
 
 
+@pytest.mark.slow
 def test_a_pause_needs_both_players_and_ends_by_itself(host, clock):
     start(host)
     assert host.write(NATO, "accept pause")[0].errors
@@ -279,6 +281,7 @@ def test_no_clock_runs_while_a_game_is_held(host, clock):
     assert left(host) == 3 * DAY
 
 
+@pytest.mark.slow
 def test_nothing_that_a_player_is_told_shows_when_his_opponent_writes(host, clock):
     start(host)
     host.write(NATO, "blow none")

@@ -44,6 +44,7 @@ def test_a_warning_can_be_answered_and_comes_again_only_after_its_owner_has_writ
     assert who_got_what(game.write(NATO, "status", **WRONG_TOKEN)) == [(NATO, "wrong_token")]
 
 
+@pytest.mark.slow
 def test_a_forgery_is_refused_only_on_the_word_of_the_trusted_server(game):
     def write(server):
         verdict = f"{server}; dmarc=fail header.from=example.org"
@@ -91,6 +92,7 @@ def test_a_bounce_of_our_own_mail_marks_the_seat_until_its_player_writes(game):
     assert game.summary().problems == ()
 
 
+@pytest.mark.slow
 def test_a_loop_with_an_unmarked_robot_ends(game):
     while game.write(NATO, "I am away until Monday."):
         assert len(game.mails) <= 12

@@ -58,6 +58,7 @@ def test_errors_above_an_unreadable_line_are_told_with_it(game):
 
 
 @pytest.mark.parametrize("words", ["place rest\nend", "auto", "confirm", "check\nplace rest"])
+@pytest.mark.slow
 def test_an_answer_to_an_old_question_gets_the_current_report(game, words):
     old = game.latest(NATO)
     game.write(NATO, "blow none")
@@ -102,6 +103,7 @@ def test_check_changes_nothing_and_confirm_sends_what_it_tried(game):
 
 
 @pytest.mark.parametrize("since", ["check\nactivate 35", "check\nmrach 35-1 to 4120", "blow all"])
+@pytest.mark.slow
 def test_confirm_never_sends_an_earlier_or_overtaken_check(game, since):
     game.write(NATO, "check\nblow none")
     game.write(NATO, since)
@@ -118,6 +120,7 @@ def test_confirm_never_sends_an_earlier_or_overtaken_check(game, since):
         "\n".join(f"map 40{row}" for row in range(10, 21)),
     ],
 )
+@pytest.mark.slow
 def test_requests_that_cannot_be_met_are_refused(game, words):
     game.write(NATO, "check\nblow none")
     saved = game.saved()
@@ -126,6 +129,7 @@ def test_requests_that_cannot_be_met_are_refused(game, words):
 
 
 @pytest.mark.parametrize("asker", [NATO, PACT])
+@pytest.mark.slow
 def test_queries_are_answered_to_their_sender_and_change_nothing(game, asker):
     first, saved = game.latest(asker), game.saved()
     mails = game.write(asker, "map\nmap 4019\nmap\nhelp march\nstatus")

@@ -33,6 +33,7 @@ def refuse_to_load(*_):
         ({"name": "new", "pact": "Judge@example.org"}, "--pact: .* the referee's own address"),
     ],
 )
+@pytest.mark.slow
 def test_a_game_that_cannot_start_leaves_nothing(game, arguments, words):
     with pytest.raises(Failure, match=words):
         game.start(**arguments)
@@ -60,6 +61,7 @@ def test_a_game_keeps_its_variant_and_its_options(host):
     ]
 
 
+@pytest.mark.slow
 def test_the_history_is_kept_and_play_does_not_need_it(game):
     game.write(NATO, "Good evening\nblow none")
     game.write(PACT, "plan 55 60 march")
@@ -102,7 +104,7 @@ def test_a_game_whose_own_files_no_longer_load_is_held(game):
     assert "map.toml" in game.summary().problems[0]
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_whole_game_against_the_computer(host):
     host.start(pact="bot")
     host.serve()

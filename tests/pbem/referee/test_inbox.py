@@ -64,6 +64,7 @@ def test_a_message_id_used_twice_is_not_a_copy(game):
     assert who_got_what(game.write(NATO, "blow none", Message_ID="<same@example.org>")) == HAND_OVER
 
 
+@pytest.mark.slow
 def test_without_a_number_the_mail_replied_to_tells_the_question(game):
     old = game.latest(NATO)
     game.write(NATO, "blow none")
@@ -73,6 +74,7 @@ def test_without_a_number_the_mail_replied_to_tells_the_question(game):
     assert who_got_what(game.write(NATO, "place rest\nend", To=without_number(old))) == HAND_OVER
 
 
+@pytest.mark.slow
 def test_failing_that_it_answers_the_last_question_sent_before_it_arrived(game):
     old, before = game.latest(NATO), now()
     game.write(NATO, "blow none")
@@ -84,6 +86,7 @@ def test_failing_that_it_answers_the_last_question_sent_before_it_arrived(game):
     assert who_got_what(game.serve(old.reply("place rest\nend", **bare))) == HAND_OVER
 
 
+@pytest.mark.slow
 def test_without_plus_addresses_the_token_travels_in_a_steady_subject(host):
     host.config.plus_addresses = False
     host.start()
@@ -150,6 +153,7 @@ def test_a_game_that_is_in_other_hands_waits_in_order_while_the_rest_go_on(game)
     assert [mail.kind for mail in game.serve()] == ["help", "report"]
 
 
+@pytest.mark.slow
 def test_a_mail_is_not_blamed_for_the_databases_trouble(game, monkeypatch):
     def full(_):
         raise StoreTrouble("the disk is full")

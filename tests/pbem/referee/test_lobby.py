@@ -39,6 +39,7 @@ def refusal(host, address, words):
 
 
 @pytest.mark.parametrize("plus", [True, False])
+@pytest.mark.slow
 def test_a_newcomer_plays_the_computer_with_his_second_mail(host, plus):
     host.config.plus_addresses = plus
     line = "Challenge the computer to 20.1 as NATO"
@@ -65,6 +66,7 @@ def test_an_invited_stranger_plays_with_his_first_mail_on_the_terms_offered(host
     assert "no challenge" in refusal(host, BOB, "accept")
 
 
+@pytest.mark.slow
 def test_a_stranger_is_mailed_once_ever_and_declining_keeps_him_one(host):
     host.join(ANN)
     host.join(CARL)
@@ -81,6 +83,7 @@ def test_a_stranger_is_mailed_once_ever_and_declining_keeps_him_one(host):
         assert host.serve(host.fresh(BOB, "Hello"))[0].says("accept game-2")
 
 
+@pytest.mark.slow
 def test_an_open_game_goes_to_the_first_to_accept_and_one_person_plays_many(host):
     for address in (ANN, BOB, CARL):
         host.join(address)
@@ -107,6 +110,7 @@ def test_an_open_game_goes_to_the_first_to_accept_and_one_person_plays_many(host
         assert "no such" in refusal(host, BOB, "accept game-3")
 
 
+@pytest.mark.slow
 def test_nobody_can_pester_a_member_or_fill_the_server(host):
     host.join(ANN)
     host.join(BOB, "Bob the Bold")
@@ -152,6 +156,7 @@ def test_unclear_terms_are_refused(words, cause):
         read_open_game(Config(address="judge@example.org"), words)
 
 
+@pytest.mark.slow
 def test_the_manuals_commands_run(tmp_path, monkeypatch):
     manual = (Path(__file__).parents[3] / "docs/lobby.md").read_text()
     with open_host(tmp_path, monkeypatch) as host:

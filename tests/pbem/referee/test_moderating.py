@@ -93,7 +93,7 @@ def test_every_mail_command_of_the_manual_is_logged_announced_and_archived(both)
     check_all_were_made_known(both)
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 def test_every_shell_command_of_the_manual_does_the_same(game, pbem):
     set_up(game)
     appointing, acting = shown("sh")
@@ -179,6 +179,7 @@ def test_a_rollback_asks_afresh_rolls_new_dice_and_can_be_undone(both):
     assert later in answer.body.facts["checkpoints"]
 
 
+@pytest.mark.slow
 def test_a_rollback_frees_a_held_game_but_never_reopens_a_finished_one(game):
     play(game, NATO, "blow none")
     with game.database.transaction() as db:
@@ -206,6 +207,7 @@ def test_only_its_owner_is_told_a_counters_corrected_steps(game):
         assert [unit.steps for unit in units if unit.id == "35-1"] == [steps]
 
 
+@pytest.mark.slow
 def test_a_refused_correction_changes_nothing_and_counts_as_a_look(game):
     set_up(game)
     saved = game.saved()
@@ -225,6 +227,7 @@ def test_a_look_shows_both_sides_but_no_notes_or_seat_tokens(game):
     assert not any(s.token.encode() in mail.raw for s in game.rows(Seat) for mail in reports)
 
 
+@pytest.mark.slow
 def test_in_his_own_game_a_moderator_can_only_give(game):
     game.config.host_address, game.config.host_aliases = HOST, (NATO,)
     game.join(HOST, "Chief")
@@ -239,6 +242,7 @@ def test_in_his_own_game_a_moderator_can_only_give(game):
     assert (game.summary().nato, game.summary().awaited) == ("bot", Side.PACT)
 
 
+@pytest.mark.slow
 def test_a_newcomer_confirms_and_gets_a_new_token_a_fresh_clock_and_the_history(both):
     play(both, NATO, "blow none")
     play(both, PACT, "note my private plan")
@@ -263,6 +267,7 @@ def test_a_newcomer_confirms_and_gets_a_new_token_a_fresh_clock_and_the_history(
         assert unrated_games(db) == {1}
 
 
+@pytest.mark.slow
 def test_an_offer_lapses_or_is_withdrawn_and_a_look_meanwhile_bars_it(game):
     def take():
         return game.ask(MOD, "take seat trial")[0]
@@ -278,6 +283,7 @@ def test_an_offer_lapses_or_is_withdrawn_and_a_look_meanwhile_bars_it(game):
     assert take().says("has seen") and game.summary().pact == PACT
 
 
+@pytest.mark.slow
 def test_nobody_who_has_seen_one_side_takes_the_other_under_any_address(game):
     alias = "alias@example.org"
     game.start("other", nato=PACT, pact="third@example.org")

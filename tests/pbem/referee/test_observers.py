@@ -3,6 +3,7 @@
 import re
 from random import Random
 
+import pytest
 from sqlmodel import delete
 
 from engine.events import TurnBegan
@@ -68,6 +69,7 @@ def test_an_observer_sees_no_pause_and_no_secret_until_the_end(clock, game):
     assert game.rows(ObserverRow) == []
 
 
+@pytest.mark.slow
 def test_a_closed_pair_stays_closed_to_observers(clock, game, monkeypatch):
     game.join(OLGA)
     with monkeypatch.context() as patch:
@@ -81,6 +83,7 @@ def test_a_closed_pair_stays_closed_to_observers(clock, game, monkeypatch):
     assert [mail.body.view.secrets for mail in game.serve()] == [True]
 
 
+@pytest.mark.slow
 def test_watching_can_be_banned_and_stopped(game):
     game.start("private", terms=Terms(observers=False))
     game.serve()

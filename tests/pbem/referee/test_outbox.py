@@ -87,6 +87,7 @@ def test_a_4xx_is_tried_for_days_and_a_policy_5xx_for_ever(host, fault, state):
     assert "Not now" in host.summary().problems[0]
 
 
+@pytest.mark.slow
 def test_under_a_sending_rate_reports_go_first(game):
     def serve(*mails):
         before = len(game.mails)

@@ -31,6 +31,7 @@ def publish(host):
     return sorted(page.stem for page in host.config.site_dir.glob("games/*"))
 
 
+@pytest.mark.slow
 def test_the_daemon_shows_only_finished_games_that_allowed_observers(host, site, clock):
     play(host, "private", terms=Terms(observers=False))
     play(host, "public")
@@ -50,6 +51,7 @@ def test_the_daemon_shows_only_finished_games_that_allowed_observers(host, site,
     assert not any(b"example.org" in path.read_bytes() for path in site.rglob("*.*"))
 
 
+@pytest.mark.slow
 def test_a_replay_is_written_again_only_when_it_would_differ(host, site, monkeypatch):
     play(host, "trial")
     publish(host)
@@ -68,6 +70,7 @@ def test_a_replay_is_written_again_only_when_it_would_differ(host, site, monkeyp
     assert not any(b"Marshal" in path.read_bytes() for path in site.rglob("*.*"))
 
 
+@pytest.mark.slow
 def test_a_game_that_cannot_be_shown_keeps_no_other_from_the_site(host, site, monkeypatch):
     play(host, "sound")
     play(host, "faulty")
@@ -80,6 +83,7 @@ def test_a_game_that_cannot_be_shown_keeps_no_other_from_the_site(host, site, mo
     assert "games/sound.html" in (site / "index.html").read_text()
 
 
+@pytest.mark.slow
 def test_when_time_is_up_the_pages_that_are_there_stay(host, site, monkeypatch):
     play(host, "first")
     publish(host)

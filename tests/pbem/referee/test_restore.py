@@ -86,6 +86,7 @@ def test_a_mail_that_came_after_the_crash_is_answered(game, move):
     assert who_got_what(new.serve()) == [*TOLD, (NATO, "help")]
 
 
+@pytest.mark.slow
 def test_mail_that_has_been_marked_unread_is_replayed_as_far_as_a_reply_vouches(game, move):
     backup = back_up(game)
     game.write(NATO, "blow none")
@@ -105,6 +106,7 @@ def test_the_players_of_a_game_younger_than_the_backup_are_named(game, move):
     assert restored(move(game), backup).unknown_players == ("young@example.org",)
 
 
+@pytest.mark.slow
 def test_a_game_that_lost_a_move_is_held_until_the_host_resumes_it(game, move):
     backup = back_up(game)
     _, lost_report = game.write(NATO, "blow all")
@@ -125,6 +127,7 @@ def asked(host, player):
     return [mail for mail in host.mails if mail.to == player][-2]
 
 
+@pytest.mark.slow
 def test_a_move_that_is_played_again_has_new_dice(game, move):
     player, backup = play_to_the_first_roll(game)
     new = move(game, "auto")
@@ -141,6 +144,7 @@ def test_a_lost_standing_order_is_noticed_though_no_question_was_skipped(game, m
     assert restored(move(game, "standing"), backup).held == ("trial",)
 
 
+@pytest.mark.slow
 def test_a_loss_that_shows_only_when_a_player_writes_holds_the_game_then(game, move):
     backup = back_up(game)
     game.write(NATO, "blow all")
@@ -174,6 +178,7 @@ class Server:
         pass
 
 
+@pytest.mark.slow
 def test_when_mail_has_gone_only_games_that_moved_since_are_trusted(game, move):
     first = game.latest(NATO)
     game.start("other")
@@ -198,6 +203,7 @@ def test_a_backup_is_one_moment_and_waits_for_no_writer(game):
         assert db.get_one(GameRow, 1).name == "trial"
 
 
+@pytest.mark.slow
 def test_a_game_that_began_in_the_lobby_after_the_backup_comes_back_with_its_tokens(host, move):
     backup = back_up(host)
     host.join(NATO)

@@ -65,6 +65,7 @@ def test_chat_overtakes_nothing_and_stays_text(table):
     assert table.write(NATO, "list messages")[0].says(words)
 
 
+@pytest.mark.slow
 def test_chat_with_a_hand_over_goes_in_the_report_and_follows_it_in_the_log(table):
     _, pact = mails = table.write(NATO, "say good luck\nblow none")
     assert who_got_what(mails) == HAND_OVER
@@ -83,6 +84,7 @@ def test_chat_does_not_show_whether_orders_went_with_it(table):
 
 
 @pytest.mark.parametrize("words", ["say hi\nactivate 35", "check\nblow none\nsay hi", "say"])
+@pytest.mark.slow
 def test_nothing_is_said_by_a_mail_that_does_not_run(table, words):
     assert [mail.to for mail in table.write(NATO, words)] == [NATO]
     assert table.rows(LogEntry) == []
@@ -113,6 +115,7 @@ def test_what_goes_on_from_a_message(lines, found):
     assert continuation(lines, lambda line: line.startswith("note")) == found
 
 
+@pytest.mark.slow
 def test_chat_is_limited_and_never_uses_up_the_opponents_answers(table, monkeypatch):
     monkeypatch.setattr("pbem.referee.commands.telling._MOST_A_DAY", 2)
     table.write(NATO, "say one")
@@ -168,6 +171,7 @@ def test_a_mail_ends_a_game_in_one_way_only(table):
     assert (who_got_what(mails), mails[1].body.affairs.offers) == (HAND_OVER, ())
 
 
+@pytest.mark.slow
 def test_a_handicap_decides_a_game_that_the_defaults_play_out(host, clock):
     files = Catalog().files("20.1")
     later = r"(?s)\[\[(support\]\]|reinforcement\]\]\nturn = [23]).*?\n\n"
@@ -196,6 +200,7 @@ def test_every_line_in_the_manual_works(table):
     assert table.summary().ending == "agreed"
 
 
+@pytest.mark.slow
 def test_the_manuals_games_get_their_terms(pbem):
     pbem("init . --local")
     for command in re.findall("^pbem (.*)", MANUAL, re.MULTILINE):
@@ -222,6 +227,7 @@ def test_the_seed_waits_until_the_secrets_may_be_opened(host, clock, monkeypatch
         assert [mail.to for mail in host.serve() if mail.says(seed)] == told
 
 
+@pytest.mark.slow
 def test_a_draw_can_be_declined_and_lapses_when_the_opponent_plays_on(table):
     table.write(NATO, "offer draw")
     assert table.write(NATO, "accept draw")[0].errors
@@ -235,6 +241,7 @@ def test_a_draw_can_be_declined_and_lapses_when_the_opponent_plays_on(table):
     assert table.summary().status == "playing"
 
 
+@pytest.mark.slow
 def test_the_computer_takes_a_pause_and_a_resignation_but_no_draw(table):
     table.start("solo", pact="bot")
     table.serve()
@@ -252,6 +259,7 @@ def test_terms_can_forbid_auto(table):
 
 
 @pytest.mark.parametrize("saved", [None, "{}"])
+@pytest.mark.slow
 def test_a_result_can_be_declared_even_if_the_game_no_longer_loads(table, saved):
     result = Result(ending=Ending.DECLARED, winner=Side.PACT)
     with table.database.transaction() as db:

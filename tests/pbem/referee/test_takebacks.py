@@ -27,6 +27,7 @@ def unrated(host):
         return unrated_games(db)
 
 
+@pytest.mark.slow
 def test_a_granted_takeback_undoes_the_move_and_each_one_goes_further_back(game):
     assert "no move" in why(play(game, NATO, "ask takeback"))
     set_up(game)
@@ -43,6 +44,7 @@ def test_a_granted_takeback_undoes_the_move_and_each_one_goes_further_back(game)
     assert unrated(game) == set()
 
 
+@pytest.mark.slow
 def test_a_request_is_refused_once_and_lapses_when_its_asker_is_next_asked(one):
     one.start()
     one.serve()
@@ -78,6 +80,7 @@ def test_the_terms_may_forbid_it(one):
     assert "allow no take-backs" in why(play(one, NATO, "ask takeback"))
 
 
+@pytest.mark.slow
 def test_it_never_undoes_a_correction(one):
     one.start()
     make_moderator(one)

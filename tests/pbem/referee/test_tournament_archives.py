@@ -14,6 +14,7 @@ from tests.pbem.club import Club, at
 
 
 @pytest.mark.parametrize("make_database", ["sqlite"], indirect=True)
+@pytest.mark.slow
 def test_a_tournament_is_exported_with_its_open_games_and_outlives_a_player(
     host, clock, tmp_path, monkeypatch
 ):

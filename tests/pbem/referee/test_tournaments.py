@@ -70,6 +70,7 @@ def test_a_mirrored_pair_keeps_its_secrets_until_both_games_end(club, host):
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_bids_are_sealed_and_the_higher_is_paid(club, host):
     assert club.begin(TWO, "sides bid").says("are bidding for sides")
     assert host.rows(GameRow) == []
@@ -86,6 +87,7 @@ def test_bids_are_sealed_and_the_higher_is_paid(club, host):
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_a_missing_bid_is_waited_for_three_days_of_service(club, host, clock):
     club.begin(TWO, "sides bid")
     club.say("Ann", "tournament bid cup pact 7")
@@ -98,7 +100,7 @@ def test_a_missing_bid_is_waited_for_three_days_of_service(club, host, clock):
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_the_end_date_allows_for_an_extension_an_outage_and_leave(club, host, clock):
     club.begin(FOUR, "sides balanced", "clock friendly", "length 4 days", "pace manual")
     plain, away = club.games()
@@ -121,7 +123,7 @@ def test_the_end_date_allows_for_an_extension_an_outage_and_leave(club, host, cl
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_an_unfinished_game_is_drawn_early_on_and_later_goes_by_points(club, clock):
     club.begin(FOUR, "sides balanced", "length 2 days", "pace manual")
     _, late = club.games()
@@ -133,7 +135,7 @@ def test_an_unfinished_game_is_drawn_early_on_and_later_goes_by_points(club, clo
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_game_that_a_moderator_has_paused_is_not_judged(club, host, clock):
     club.begin(TWO, "sides balanced", "length 2 days")
     club.say("Mary", "pause game cup-r1-1 because of a dispute")
@@ -145,7 +147,7 @@ def test_a_game_that_a_moderator_has_paused_is_not_judged(club, host, clock):
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_knockout_takes_corrections_that_leave_its_bracket_sound(club, host):
     club.begin(THREE, "sides balanced", kind="knockout tiny")
     ((game, nato, pact),) = club.games()
@@ -162,7 +164,7 @@ def test_a_knockout_takes_corrections_that_leave_its_bracket_sound(club, host):
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_replacement_is_new_to_the_event_and_takes_both_games_of_a_pair(club, host, clock):
     club.begin(TWO)
     club.join("Jo")
@@ -186,6 +188,7 @@ def test_a_replacement_is_new_to_the_event_and_takes_both_games_of_a_pair(club, 
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_games_have_the_files_and_terms_that_were_fixed_at_the_making(club, host):
     club.open(TWO, "observers off", "auto on", "bank 9 days", "expiry computer")
     (club.folder / "tiny.toml").write_text(TINY.format(id="tiny").replace("Tiny", "Changed"))
@@ -206,6 +209,7 @@ def test_games_have_the_files_and_terms_that_were_fixed_at_the_making(club, host
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_a_start_can_be_set_for_a_date(club, clock):
     club.open(["Ann"], "entry invited")
     assert "need an invitation" in club.refusal("Ann", "tournament enter cup")
@@ -221,6 +225,7 @@ def test_a_start_can_be_set_for_a_date(club, clock):
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_a_bad_line_says_why_and_changes_nothing(club, host):
     club.open(["Ann"])
     before = [row.data for row in host.rows(TournamentRow)]
@@ -254,7 +259,7 @@ def test_a_bad_line_says_why_and_changes_nothing(club, host):
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_organisers_and_their_invitations_are_limited(club, host):
     club.join("Mary")
     for name in ("one", "two", "three"):
@@ -269,7 +274,7 @@ def test_organisers_and_their_invitations_are_limited(club, host):
 
 
 @on_sqlite
-@pytest.mark.soak
+@pytest.mark.slow
 def test_a_fault_between_two_matches_makes_no_game_twice(club, host, monkeypatch):
     club.open(FOUR)
     make = steward.make_next_match
@@ -289,6 +294,7 @@ def test_a_fault_between_two_matches_makes_no_game_twice(club, host, monkeypatch
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_a_restore_makes_the_games_of_a_later_round_again(club, host, monkeypatch):
     club.open(TWO, "sides balanced")
     write_backup(host.database, host.home / "backup.db")

@@ -52,12 +52,14 @@ def assert_tidy(table, body):
 
 
 @pytest.mark.parametrize(("player", "standing"), [("bot", ""), ("random", "ask everything")])
+@pytest.mark.slow
 def test_every_report_of_a_game_is_tidy(player, standing):
     table = played("20.1", player, 1, standing=standing, mails=30)
     for body in table.reports:
         assert_tidy(table, body)
 
 
+@pytest.mark.slow
 def test_every_report_of_an_advanced_opening_is_tidy():
     table = Table("31.6", chemical=True)
     for _ in range(8):
@@ -88,6 +90,7 @@ def test_only_the_steps_still_off_the_map_are_said_to_be_due():
     )
 
 
+@pytest.mark.slow
 def test_the_real_pictures_go_with_their_mails(tmp_path):
     table = set_up()
     game, side = table.game, table.game.awaited

@@ -46,6 +46,7 @@ def fewest_repeats(field, met, may_sit_out):
 
 
 @pytest.mark.parametrize("size", SIZES)
+@pytest.mark.slow
 def test_swiss_repeats_nothing_gives_one_bye_at_most_and_balances_sides(size):
     *paired, end = rounds_of(signed_up("swiss", size), size, leaving=0.03 * (size > 12))
     assert len(paired) == end.round_count
