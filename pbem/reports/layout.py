@@ -69,7 +69,7 @@ class Layout:
 
     def text(self, page: Page) -> str:
         template = self._environment.get_template("layout/mail.txt.j2")
-        return template.render(blocks=page.blocks, width=WIDTH).strip() + "\n"
+        return template.render(blocks=page.blocks, width=WIDTH).lstrip("\n").rstrip() + "\n"
 
     def html(self, page: Page, links: ReplyLinks) -> str:
         template = self._environment.get_template("layout/mail.html.j2")

@@ -60,8 +60,9 @@ class Wording:
         )
 
     def subject(self, letter: Letter) -> str:
-        """One line, the same for every mail of a game, with the tag whatever the template says."""
-        subject = self._environment.get_template("subject.j2").render(game=letter.game)
+        """One line, steady for a game or a tournament, with the tag whatever the template says."""
+        template = self._environment.get_template("subject.j2")
+        subject = template.render(game=letter.game, body=letter.body)
         return " ".join(f"{subject} {letter.subject_tag or ''}".split())
 
     def page(self, letter: Letter) -> Page:

@@ -10,6 +10,7 @@ import pytest
 from pbem.language.writer import write_orders
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "tournaments.md").read_text(encoding="utf-8")
+LOBBY = re.compile(r": (from the referee|tournament )")
 TINY = """
 format = 1
 id = "{id}"
@@ -135,5 +136,5 @@ class Club:
         self.host.serve(*(mail.reply(f"resign {code[1]}") for mail, code in codes))
 
     def _reply(self, name, words):
-        lobby = (m for m in self.mails_to(name) if m.message["Subject"].endswith("the referee"))
+        lobby = (m for m in self.mails_to(name) if LOBBY.search(m.message["Subject"]))
         return next(lobby).reply(words)

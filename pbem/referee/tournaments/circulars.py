@@ -1,4 +1,7 @@
-"""What a tournament's mails say. No address or other player's sealed bid is in them."""
+"""What a tournament's mails say.
+
+They hold no other player's sealed bid, and no address but those that the reader has just typed.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -12,7 +15,7 @@ from pbem.referee.post import Post
 from pbem.referee.terms import terms_in_words
 from pbem.referee.tournaments.dates import bids_due, round_end
 from pbem.referee.tournaments.records import Tournament
-from pbem.referee.tournaments.summaries import summarise
+from pbem.referee.tournaments.summaries import Summary, summarise
 from pbem.reports.letters import Notice, TextFile
 from pbem.store.tables import PersonRow, TournamentRow
 from pbem.tournaments.tables import as_csv, as_html, cross_table
@@ -34,6 +37,7 @@ class Circulars:
             "news": list(map(_with_names, news)),
             "event": self._facts,
             "terms": terms_in_words(tournament.terms),
+            "results": self._results(news),
             "table": self._table if with_table else None,
             "dates": {name: at and show_moment(at, zone) for name, at in self._dates.items()},
             "you": self._you(person),
@@ -56,9 +60,19 @@ class Circulars:
             "bids": bids,
         }
 
+    def _results(self, news: Sequence[News]) -> list[dict[str, Any]]:
+        """The games of the rounds whose end is in the news."""
+        ended = {each["number"] for each in news if each["kind"] == "round over"}
+        ended |= {self._summary.round for each in news if each["kind"] == "final"}
+        return [asdict(each) for each in self._summary.pairings if each.round in ended]
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return summarise(self._db, self._row, self._tournament)
+
     @cached_property
     def _facts(self) -> dict[str, Any]:
-        summary = summarise(self._db, self._row, self._tournament)
+        summary = self._summary
         present = [each for each in summary.pairings if each.round == summary.round]
         return asdict(replace(summary, pairings=present, standings=[])) | {
             "titles": {id_: pinned.title for id_, pinned in self._tournament.scenarios.items()},

@@ -67,7 +67,9 @@ def invite(office: Office, people: Sequence[str]) -> None:
         removed = [each for each in tournament.removed if each != person.id]
         office.change(invited=(*tournament.invited, person.id), removed=removed)
         office.tell([person.id], "invitation", by=office.asker)
-    office.answer("invited", count=len(people))
+        _introduce(office, text, person)
+    # With its guests, or a second line with as many would pass for the same news.
+    office.answer("invited", count=len(people), guests=list(people))
 
 
 def offer_place(office: Office, player: str, newcomer: str) -> None:
@@ -82,6 +84,7 @@ def offer_place(office: Office, player: str, newcomer: str) -> None:
     facts = {"who": leaver, "days": OFFERED_FOR.days}
     office.tell([person.id], "offer", by=office.asker, **facts)
     office.announce([leaver.id, *office.tournament.moderators], "offered", **facts)
+    _introduce(office, newcomer, person)
 
 
 def appoint(office: Office, moderator: str) -> None:
@@ -102,6 +105,12 @@ def dismiss(office: Office, moderator: str) -> None:
         raise Failure(f"{office.row.name} would have no moderator; appoint another first")
     office.announce(office.everyone, "dismissed", who=person)
     office.change(moderators=[each for each in moderators if each != person.id])
+
+
+def _introduce(office: Office, text: str, person: PersonRow) -> None:
+    """Only to whoever has just typed his address, so that nobody learns an address from it."""
+    if "@" in text and person.name is None:
+        office.answer("nameless", who=person, address=text)
 
 
 def _may_enter(office: Office, person: PersonRow) -> bool:

@@ -57,6 +57,12 @@ class Office:
     def everyone(self) -> list[int]:
         return [*self.tournament.players, *self.tournament.moderators]
 
+    @property
+    def _with_leavers(self) -> list[int]:
+        """Everyone, and those who have left but are still in the standings."""
+        entrants = (each.number for each in self.tournament.event.entrants)
+        return [*map(self.tournament.holder, entrants), *self.tournament.moderators]
+
     def strangers_today(self) -> int:
         """Those whom the asker has had mailed, in any tournament, with those in hand."""
         mailed = select(func.count()).where(
@@ -115,7 +121,7 @@ class Office:
             notice = circulars.to(person, news)
             if person is self.asker:
                 self.post.tell(person, notice, self.prompt)
-            elif person_id in self.tournament.players or is_member(self.db, person):
+            elif self.tournament.number_of(person_id) or is_member(self.db, person):
                 self.post.tell(person, notice)
             else:
                 approach(self.post, person, replace(notice, about=self._for_stranger))
@@ -134,7 +140,7 @@ class Office:
     def _go_on(self) -> None:
         before, event = self._opened.event, self.tournament.event
         if self.row.finished and before.rounds != event.rounds:
-            self.tell(self.everyone, "corrected")
+            self.tell(self._with_leavers, "corrected")
         if before.rounds and len(before.rounds) == len(event.rounds):
             for old, new in zip(before.rounds[-1].matches, event.rounds[-1].matches, strict=True):
                 if old.bidding and not new.bidding and not new.over:
@@ -144,7 +150,7 @@ class Office:
             self.start_round()
             self._close_round()
         if finished(self.tournament.event) and not self.row.finished:
-            self.tell(self.everyone, "final")
+            self.tell(self._with_leavers, "final")
 
     def _is_between_rounds(self) -> bool:
         event = self.tournament.event

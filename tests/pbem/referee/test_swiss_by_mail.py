@@ -48,6 +48,9 @@ def test_nine_players_go_from_sign_up_to_final_standings(host, clock, monkeypatc
     assert standings.says(f"{silent[2]} won by forfeit")
     assert " ".join(standings.text.split()).count("by forfeit") == 1
     club.resign((away[2], away[0]), (handed[2], handed[0]))
+    assert club.circular(bye).says("Results of round 1")
+    assert club.circular(bye).says(f"{silent[2]} (Pact). {silent[2]} won by forfeit")
+    assert club.circular(bye).says(f"{bye} had a bye")
 
     players = ["Jo" if name == handed[1] else name for name in PLAYERS]
     points, byes = Counter([bye, played[1], silent[2], away[1], "Jo"]), [bye]
@@ -75,6 +78,8 @@ def test_nine_players_go_from_sign_up_to_final_standings(host, clock, monkeypatc
     assert re.fullmatch(r"L\d forfeit", table[silent[1]]["Round 1 (tiny)"])
     for name in players:
         assert club.circular(name).says(f"It is over, and {next(iter(table))} ")
+        assert club.circular(name).says(f"{min(games[0][1:])} won by resignation")
+        assert club.circular(name).says(f"- 1st {next(iter(table))}")
         assert "@" not in club.circular(name).text
 
     # Of the 16 games, the one that changed hands and the one never begun are not rated.

@@ -149,6 +149,7 @@ def test_a_resignation_ends_the_game_and_gives_the_seed(table):
     nato, pact = mails = resign(table, PACT)
     assert who_got_what(mails) == HAND_OVER
     assert nato.says("You win. Your opponent has resigned.")
+    assert nato.says("The victory points did not decide it. At that moment you had")
     assert nato.says("well played")
     assert pact.says("NATO wins. You have resigned.")
     assert pact.says(table.rows(GameRow)[0].seed.hex())

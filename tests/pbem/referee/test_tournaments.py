@@ -6,7 +6,7 @@ from pbem.referee.restore import restore
 from pbem.referee.terms import terms_of
 from pbem.referee.tournaments import steward
 from pbem.store.backups import write_backup
-from pbem.store.tables import GameRow, TournamentRow
+from pbem.store.tables import GameRow, PersonRow, TournamentRow
 from tests.pbem.club import GUIDE, TINY, Club, at, on_sqlite, table_in
 from tests.pbem.hosting import open_host
 
@@ -33,8 +33,11 @@ def test_every_line_of_the_guide_works(host, clock, monkeypatch):
     create, invite, enter, start, ask = re.findall(r"```text\n(.*?)```", GUIDE, re.DOTALL)
     host.serve(host.fresh(at("Mary"), "help"))
     club.say("Mary", create)
-    club.say("Mary", invite)
+    invited = club.say("Mary", invite)
+    assert invited.says("4 invitations went out")
+    numbers = {person.address: person.id for person in host.rows(PersonRow)}
     for name in FOUR:
+        assert invited.says(f"Player {numbers[at(name)]}: {at(name)}")
         assert club.circular(name).says("Mary invites you")
         club.say(name, f"display name {name}\n{enter}")
     assert club.circular("Mary").says("Entered: Ann, Bob, Cy, Dee")
@@ -49,10 +52,16 @@ def test_every_line_of_the_guide_works(host, clock, monkeypatch):
     club.say("Eve", enter)
     for name in ("Cy", "Dee", "Eve"):
         club.say(name, "tournament withdraw spring")
-    assert club.circular("Mary").says("It is over")
+    for name in ("Mary", "Bob", "Cy"):
+        assert club.circular(name).says("It is over")
     assert all(game.awaited is None for game in host.rows(GameRow))
+    circulars = [mail for mail in host.mails if mail.kind == "tournaments/circular"]
+    assert {mail.message["Subject"] for mail in circulars} == {"Air & Armor: tournament spring"}
+    assert {mail.to for mail in circulars if "@" in mail.text} == {at("Mary")}
     for topic, command in (("tournament", "tournament bid"), ("organising", "tournament set")):
-        assert club.say("Mary", f"help {topic}").says(command)
+        answer = club.say("Mary", f"help {topic}")
+        assert answer.says(command)
+        assert answer.text.startswith("    tournament")
 
 
 @on_sqlite
@@ -209,9 +218,8 @@ def test_games_have_the_files_and_terms_that_were_fixed_at_the_making(club, host
 def test_a_start_can_be_set_for_a_date(club, clock):
     club.open(["Ann"], "entry invited")
     assert "need an invitation" in club.refusal("Ann", "tournament enter cup")
-    club.say(
-        "Mary", "tournament invite cup Ann\ntournament enter cup\ntournament start cup tomorrow"
-    )
+    lines = "tournament invite cup Ann\ntournament enter cup\ntournament start cup tomorrow"
+    assert "@" not in club.say("Mary", lines).text
     wait(club, clock, days=1)
     assert club.circular("Mary").says("needs two players")
     club.say("Ann", "tournament enter cup")

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from jinja2 import TemplateError
+from jinja2 import PackageLoader, TemplateError
 
 from engine.briefing import (
     Briefing,
@@ -33,6 +33,7 @@ from pbem.reports.letters import (
     Refusal,
 )
 from pbem.reports.render import Renderer
+from pbem.reports.wording import Wording
 from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import Sketcher, facts, links, render, says, tree
 from tests.pbem.reports.samples import (
@@ -281,6 +282,13 @@ def test_the_first_mail_is_enough_to_play_by():
         assert says(mail, words)
     assert not says(mail, SCENARIO.notes[PACT][-1])
     assert not says(render(report(briefing(), first=True)), "it can be guessed")
+
+
+def test_a_tournaments_subject_has_its_name_and_the_token():
+    notice = Notice("tournaments/circular", facts={"event": {"name": "cup"}})
+    letter = Letter(None, "judge@example.org", "[token]", notice)
+    subject = Wording(PackageLoader("pbem")).subject(letter)
+    assert subject == "Air & Armor: tournament cup [token]"
 
 
 def test_the_last_mail_gives_the_result_and_the_seed():
