@@ -36,7 +36,8 @@ FOLDERS = {REFEREE: "INBOX"} | {address: str(side) for side, address in PLAYERS.
 
 _GAME = "demo"
 _MAIL_FILE = re.compile(r"[0-9]{4}-to-(?:judge|nato|pact)\.eml")
-_SILENCE_SECONDS = 90
+_SILENCE_SECONDS = 600
+"""The first map of a large scenario takes minutes on a busy machine."""
 _MOST_MAILS_A_TURN = 500
 
 Watcher = Callable[[int, int], None]
@@ -74,7 +75,9 @@ def play_demo(
     """Play to the end, leaving every mail in `mail_dir`. Raises Failure if the game sticks."""
     copies, stop = _Copies(mail_dir), Event()
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pbem-demo-")))
+        # A map may still be being drawn into it as a failure is told.
+        folder = tempfile.TemporaryDirectory(prefix="pbem-demo-", ignore_cleanup_errors=True)
+        home = Path(stack.enter_context(folder))
         servers = stack.enter_context(loopback_servers(FOLDERS, copies.add))
         config = referee_config(servers, home)
         database = stack.enter_context(closing(Database(config.database)))
