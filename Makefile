@@ -32,5 +32,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/made-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check $(PIP_FLAGS) --editable '.[dev]'
 	@touch $@ .venv/made
