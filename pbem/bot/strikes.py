@@ -42,7 +42,7 @@ def strike_segment(draft: Draft, objectives: Collection[Hex]) -> None:
         _gas(draft, [*targets, *roads])
     _call_aircraft(draft, sorted(targets, key=lambda hex_: hex_ not in objectives))
     needed = {*objectives, *threatened}
-    spare = [g.id for g in batteries.available(state) if not any(_reaches(g, h) for h in needed)]
+    spare = [g.id for g in batteries.available(state) if not any(reaches(g, h) for h in needed)]
     _scatter_mines(draft, spare, roads)
     _shell(draft, spare, targets)
     _interdict(draft, spare, roads)
@@ -72,13 +72,13 @@ def _threatened(state: State, side: Side) -> set[Hex]:
     return {hex_ for hex_ in own if any(distance(hex_, e) <= _THREATENED for e in enemies)}
 
 
-def _reaches(gun: Unit, hex_: Hex) -> bool:
+def reaches(gun: Unit, hex_: Hex) -> bool:
     return 1 < distance(gun.at, hex_) <= gun.kind.range
 
 
 def _battery(state: State, spare: list[str], hex_: Hex) -> tuple[str, ...]:
     """The most of these guns that one HQ can turn on a hex."""
-    guns = [gun for gun in state.surviving(spare) if not gun.fired and _reaches(gun, hex_)]
+    guns = [gun for gun in state.surviving(spare) if not gun.fired and reaches(gun, hex_)]
     under: dict[Unit, list[Unit]] = {}
     for gun in guns:
         for hq in batteries.directors(state, [gun]):
@@ -133,7 +133,7 @@ def _scatter_mines(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None
     if state.tracks.stock(Stock.ADM, state.active.nation):
         own = {hex_ for unit in state.on_map(draft.side) for hex_ in within(unit.at, 1)}
         taken = own.union(state.markers.mines, state.board.place_at)
-        orders = (Scatter(h, g.id) for h in roads if h not in taken for g in guns if _reaches(g, h))
+        orders = (Scatter(h, g.id) for h in roads if h not in taken for g in guns if reaches(g, h))
         any(map(draft.attempt, orders))
 
 

@@ -1,8 +1,8 @@
 """The options and the output that the commands share."""
 
 import json
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +12,11 @@ from rich.table import Table
 
 from pbem.catalog import Catalog
 from pbem.config import FILE_NAME, Config, load_config
+from pbem.failure import Failure
+from pbem.mail.addresses import plain_address
 
 if TYPE_CHECKING:
+    from pbem.referee.post import Post
     from pbem.store.database import Database
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -38,6 +41,24 @@ def database_of(config: Config) -> "closing[Database]":
     from pbem.store.database import Database
 
     return closing(Database(config.database))
+
+
+@contextmanager
+def in_lobby(context: typer.Context) -> Iterator["Post"]:
+    """A transaction for what belongs to no one game."""
+    from pbem.referee.post import Post
+    from pbem.store.database import game_lane
+
+    config = config_of(context)
+    with database_of(config) as database, database.transaction(game_lane(None)) as db:
+        yield Post(db, config)
+
+
+def address_from(text: str) -> str:
+    try:
+        return plain_address(text)
+    except ValueError as error:
+        raise Failure(str(error)) from error
 
 
 def catalog_of(context: typer.Context) -> Catalog:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, print_json, print_table
-from pbem.cli.people import in_lobby, member_at
+from pbem.cli.common import AsJson, in_lobby, print_json, print_table
+from pbem.cli.people import member_at
 from pbem.failure import Failure
 
 app = typer.Typer(help="See and change the games on offer.")

@@ -12,13 +12,20 @@ import typer
 
 from engine.forces import Side
 from engine.stored import to_json
-from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.cli.common import (
+    AsJson,
+    address_from,
+    config_of,
+    database_of,
+    in_lobby,
+    print_json,
+    print_table,
+)
 from pbem.failure import Failure
-from pbem.mail.addresses import is_own, plain_address
+from pbem.mail.addresses import is_own
 
 if TYPE_CHECKING:
     from pbem.referee.moderating.bench import Bench
-    from pbem.referee.post import Post
 
 acts_app = typer.Typer(help="Act on a game as its moderator. Both players are told.")
 people_app = typer.Typer(help="Appoint moderators of every game.")
@@ -107,7 +114,7 @@ def replace(
     from pbem.referee.games import COMPUTER
     from pbem.referee.moderating.replacing import replace_player
 
-    newcomer = None if address.lower() == COMPUTER else _plain(address)
+    newcomer = None if address.lower() == COMPUTER else address_from(address)
     with _bench(context, name, because) as bench:
         notice = replace_player(bench, side, newcomer)
     _done(f"{'Offered' if newcomer else 'Replaced'} {notice.facts['detail']}")
@@ -207,23 +214,13 @@ def inspect(
             (maps / f"{side}.png").write_bytes(painter.whole(report.briefing.view, ()))
 
 
-@contextmanager
-def _post(context: typer.Context) -> Iterator["Post"]:
-    from pbem.referee.post import Post
-    from pbem.store.database import game_lane
-
-    config = config_of(context)
-    with database_of(config) as database, database.transaction(game_lane(None)) as db:
-        yield Post(db, config)
-
-
 @people_app.command()
 def add(context: typer.Context, address: Address) -> None:
     """Appoint a moderator, and mail him how to begin."""
     from pbem.referee.moderating.authority import appoint
 
-    with _post(context) as post:
-        if is_own(address := _plain(address), post.config.address):
+    with in_lobby(context) as post:
+        if is_own(address := address_from(address), post.config.address):
             raise Failure(f"{address} is the referee's own address; a moderator needs another")
         told = appoint(post, address)
     how = "`pbem serve` tells him" if told else f"Ask him to write `help` to {post.config.address}"
@@ -235,8 +232,8 @@ def remove(context: typer.Context, address: Address) -> None:
     """End a moderator's appointment."""
     from pbem.referee.moderating.authority import dismiss
 
-    with _post(context) as post:
-        dismiss(post, _plain(address))
+    with in_lobby(context) as post:
+        dismiss(post, address_from(address))
     print(f"{address} is no longer a moderator.")
 
 
@@ -245,16 +242,9 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
     """List the appointed moderators. The host is one without that."""
     from pbem.referee.moderating.authority import appointed
 
-    with _post(context) as post:
+    with in_lobby(context) as post:
         addresses = appointed(post.db)
     if as_json:
         print_json([{"address": address} for address in addresses])
     else:
         print("\n".join(addresses) or "There are none yet: `pbem moderators add` appoints one.")
-
-
-def _plain(address: str) -> str:
-    try:
-        return plain_address(address)
-    except ValueError as error:
-        raise Failure(str(error)) from error

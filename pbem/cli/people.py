@@ -1,14 +1,19 @@
 """`people list`, `people invite` and `people set`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.cli.common import (
+    AsJson,
+    address_from,
+    config_of,
+    database_of,
+    in_lobby,
+    print_json,
+    print_table,
+)
 from pbem.failure import Failure
-from pbem.mail.addresses import plain_address
 
 if TYPE_CHECKING:
     from pbem.referee.post import Post
@@ -43,7 +48,7 @@ def invite(context: typer.Context, address: Address) -> None:
     """Let someone join, even an invitation-only server, and mail him how."""
     from pbem.referee.lobby import guests
 
-    address = _plain(address)
+    address = address_from(address)
     with in_lobby(context) as post:
         guests.check_guest(post, None, address)
         mailed = guests.invite(post, None, address)
@@ -76,30 +81,13 @@ def set_(
     print(f"{person.address} is {person.shown}, in {person.zone}.")
 
 
-@contextmanager
-def in_lobby(context: typer.Context) -> Iterator["Post"]:
-    from pbem.referee.post import Post
-    from pbem.store.database import game_lane
-
-    config = config_of(context)
-    with database_of(config) as database, database.transaction(game_lane(None)) as db:
-        yield Post(db, config)
-
-
 def member_at(post: "Post", address: str) -> "PersonRow":
     from pbem.referee.people import is_host, is_member, person_for
 
-    person = person_for(post.db, _plain(address))
+    person = person_for(post.db, address_from(address))
     if not (is_member(post.db, person) or is_host(post.config, person.address)):
         raise Failure(f"{person.address} has not joined: `pbem people list` shows who has")
     return person
-
-
-def _plain(address: str) -> str:
-    try:
-        return plain_address(address)
-    except ValueError as error:
-        raise Failure(str(error)) from error
 
 
 def _yes(truth: object) -> str:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.cli.common import (
+    AsJson,
+    config_of,
+    database_of,
+    in_lobby,
+    print_json,
+    print_table,
+)
 from pbem.failure import Failure
 
 if TYPE_CHECKING:
@@ -36,7 +43,7 @@ def create(
     """Make a tournament, open for entries."""
     from pbem.referee.tournaments import settings
 
-    with _post(context) as post:
+    with in_lobby(context) as post:
         summary = _closed(settings.create(post, None, name, format_, scenario))
     _report(summary, as_json)
 
@@ -150,7 +157,7 @@ def cancel(context: typer.Context, name: Name) -> None:
     """Delete one that has not begun. Otherwise make the present round its last."""
     from pbem.referee.tournaments import rounds
 
-    with _post(context) as post:
+    with in_lobby(context) as post:
         office = _open(post, name)
         rounds.cancel(office)
         office.close()
@@ -220,18 +227,8 @@ def ratings(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @contextmanager
-def _post(context: typer.Context) -> Iterator["Post"]:
-    from pbem.referee.post import Post
-    from pbem.store.database import game_lane
-
-    config = config_of(context)
-    with database_of(config) as database, database.transaction(game_lane(None)) as db:
-        yield Post(db, config)
-
-
-@contextmanager
 def _office(context: typer.Context, name: str, as_json: bool) -> Iterator["Office"]:
-    with _post(context) as post:
+    with in_lobby(context) as post:
         office = _open(post, name)
         yield office
         summary = _closed(office)

@@ -11,6 +11,7 @@ from pbem.referee.affairs import notice_of_affairs
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.sitting import Sitting, end_game
+from pbem.referee.sweeping import sweep
 from pbem.referee.timekeeping import (
     about_question,
     change_clocks,
@@ -21,7 +22,7 @@ from pbem.referee.timekeeping import (
 )
 from pbem.referee.uptime import read_until
 from pbem.reports.letters import Notice, Report
-from pbem.store.database import Database, StoreTrouble, game_lane
+from pbem.store.database import Database, game_lane
 from pbem.store.tables import (
     GameRow,
     InboxRow,
@@ -44,18 +45,13 @@ def watch_clocks(database: Database, config: Config) -> None:
     with database.reading() as db:
         live = col(GameRow.awaited).is_not(None) & col(GameRow.hold).is_(None)
         games, read = db.exec(select(GameRow.id).where(live)).all(), read_until(db)
-    faults = []
-    for game_id in games:
-        try:
-            with database.transaction_if_free(game_lane(game_id)) as db:
-                if db and read and not _has_unread_mail(db, game_id, read):
-                    _watch(Post(db, config), db.get_one(GameRow, game_id), read)
-        except StoreTrouble:
-            raise
-        except Exception as error:
-            faults.append(error)
-    if faults:
-        raise faults[0]
+
+    def see_to(game_id: int) -> None:
+        with database.transaction_if_free(game_lane(game_id)) as db:
+            if db and read and not _has_unread_mail(db, game_id, read):
+                _watch(Post(db, config), db.get_one(GameRow, game_id), read)
+
+    sweep(games, see_to)
 
 
 def judge_arrival(sitting: Sitting, seat: Seat) -> None:

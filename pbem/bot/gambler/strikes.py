@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from random import Random
 
 from engine.decisions import Topic
-from engine.hexes import Hex, distance, within
+from engine.hexes import Hex, within
 from engine.orders import Gas, Group, Interdict, Order, Scatter, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
 from engine.rules.zones import beside
-from engine.state import State, Unit, ids
+from engine.state import State, ids
 from pbem.bot.draft import Draft
 from pbem.bot.gambler import picks
 from pbem.bot.gambler.picks import one_in, some
+from pbem.bot.strikes import reaches
 
 _MOST_STRIKES = 3
 
@@ -54,9 +55,6 @@ def _air_strike(rng: Random, state: State, target: Hex, ready: Sequence[str]) ->
 
 
 def _by_guns(rng: Random, state: State, enemies: list[Hex], ready: list[str]) -> list[Order]:
-    def reaches(gun: Unit, hex_: Hex) -> bool:
-        return 1 < distance(gun.at, hex_) <= gun.kind.range
-
     guns = batteries.available(state)
     if not (aims := [(gun, hex_) for gun in guns for hex_ in enemies if reaches(gun, hex_)]):
         return []

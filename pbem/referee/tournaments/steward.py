@@ -10,12 +10,13 @@ from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
 from pbem.referee.post import Post
+from pbem.referee.sweeping import sweep
 from pbem.referee.tournaments.boards import end_of, errand_for, make_next_match
 from pbem.referee.tournaments.dates import bids_due, warning_due
 from pbem.referee.tournaments.office import Office, uncounted
 from pbem.referee.tournaments.records import boards_of, load
 from pbem.referee.uptime import read_until
-from pbem.store.database import Database, StoreTrouble, game_lane
+from pbem.store.database import Database, game_lane
 from pbem.store.tables import BoardRow, GameRow, InboxRow, InboxState, TournamentRow, now
 from pbem.tournaments.rounds import finished, open_bids
 
@@ -29,17 +30,12 @@ def run_tournaments(database: Database, config: Config) -> None:
     with database.reading() as db:
         due = set(db.exec(select(TournamentRow.id).where(col(TournamentRow.due_at) <= now())))
         due |= {board.tournament_id for board, _ in db.exec(uncounted())}
-    faults = []
-    for tournament_id in sorted(due):
-        try:
-            while _step(database, config, tournament_id):
-                pass
-        except StoreTrouble:
-            raise
-        except Exception as error:
-            faults.append(error)
-    if faults:
-        raise faults[0]
+
+    def see_to(tournament_id: int) -> None:
+        while _step(database, config, tournament_id):
+            pass
+
+    sweep(sorted(due), see_to)
 
 
 def _step(database: Database, config: Config, tournament_id: int) -> bool:
