@@ -26,6 +26,7 @@ def _player(think: Callable[[Briefing, Random], list[Order]], tries: int = 1) ->
 
 PLAYERS: Mapping[str, Player] = {
     "bot": _player(commander.whole_mail),
+    "easy": _player(commander.whole_mail),
     "auto": _player(commander.present_answer),
     "random": _player(any_mail, tries=4),
 }

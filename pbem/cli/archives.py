@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 Player = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Or `bot`. Needed for an unfinished game.")
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Or `bot` or `easy`. Needed for an unfinished game."),
 ]
 
 

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Start games, and see how they stand.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
-Player = Annotated[str, typer.Option(metavar="ADDRESS", help="Or `bot`, for the computer.")]
+Player = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Or `bot` or `easy`, for the computer.")
+]
 
 
 def _time(words: str) -> object:

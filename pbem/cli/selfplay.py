@@ -10,7 +10,7 @@ from engine.forces import Side
 from pbem.cli.common import AsJson, catalog_of, print_json, print_table
 from pbem.failure import Failure
 
-Who = Annotated[Literal["bot", "random"], typer.Option(help="Which computer player.")]
+Who = Annotated[Literal["bot", "easy", "random"], typer.Option(help="Which computer player.")]
 
 
 def selfplay(

@@ -20,6 +20,7 @@ from pbem.clocks.control import Expiry
 from pbem.config import Config
 from pbem.language.writer import write_orders
 from pbem.referee.exchange import overtaken_problem
+from pbem.referee.games import COMPUTER
 from pbem.referee.holds import announce_hold, hold
 from pbem.referee.post import Post, Prompt
 from pbem.referee.sitting import Sitting, resume
@@ -173,7 +174,8 @@ def _players(seat: Seat, task: Task) -> list[Player]:
         return [_by_default, _as_offered]
     if seat.address:
         return [PLAYERS["auto"], PLAYERS["auto"], _as_offered]
-    return [PLAYERS["bot"], PLAYERS["bot"], _as_offered, *[PLAYERS["random"]] * 5]
+    seated = PLAYERS[seat.level or COMPUTER]
+    return [seated, seated, _as_offered, *[PLAYERS["random"]] * 5]
 
 
 def _as_offered(briefing: Briefing, _: random.Random) -> str:

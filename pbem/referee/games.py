@@ -24,8 +24,8 @@ from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
 from pbem.store.tables import GameRow, Hold, Seat, Task, TermsRow
 
-COMPUTER = "bot"
-"""In place of an address."""
+COMPUTER, EASY = "bot", "easy"
+"""In place of an address: the computer, and the computer at its easy level."""
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 
@@ -89,6 +89,7 @@ def create_game(
             game_id=row.id,
             side=side,
             address=address,
+            level=seat_level(players[side]),
             token=secret_token(db, f"seat {side} {occasion}"),
             key=secret(db, f"key {side} {occasion}"),
         )
@@ -164,15 +165,19 @@ def _release(sitting: Sitting) -> None:
 
 
 def seat_address(config: Config, side: Side, text: str) -> str | None:
-    if text.lower() == COMPUTER:
+    if text.lower() in (COMPUTER, EASY):
         return None
     try:
         address = plain_address(text)
     except ValueError as error:
-        raise Failure(f"--{side}: {error}, nor {COMPUTER}") from error
+        raise Failure(f"--{side}: {error}, nor {COMPUTER} or {EASY}") from error
     if is_own(address, config.address):
         raise Failure(f"--{side}: {address} is the referee's own address; a player needs another")
     return address
+
+
+def seat_level(text: str) -> str | None:
+    return EASY if text.lower() == EASY else None
 
 
 def _seed(db: Session, occasion: str, number: int | None) -> bytes:

@@ -65,7 +65,7 @@ def _summary(db: Session, row: GameRow) -> Summary:
 
 
 def _player(seat: Seat) -> str:
-    return COMPUTER if seat.address is None else seat.address or "unknown"
+    return (seat.level or COMPUTER) if seat.address is None else seat.address or "unknown"
 
 
 def _delivery_problem(db: Session, seat: Seat) -> str | None:

@@ -24,7 +24,7 @@ from pbem.failure import Failure
 from pbem.mail.addresses import new_token
 from pbem.referee.archives.keeping import keep_steps
 from pbem.referee.endings import DRAW
-from pbem.referee.games import check_name, find_game, seat_address
+from pbem.referee.games import check_name, find_game, seat_address, seat_level
 from pbem.referee.post import Post
 from pbem.referee.sitting import Sitting, resume
 from pbem.referee.terms import Terms
@@ -70,6 +70,7 @@ def import_game(
         db.flush()
         for side, address in addresses.items():
             seat = Seat(game_id=row.id, side=side, address=address, token=new_token())
+            seat.level = seat_level(players[side] or "")
             seat.fingerprint = fingerprints[side]
             seat.imported_name = storable(game.header.player(side).name)
             db.add(seat)

@@ -8,7 +8,7 @@ from sqlmodel import col
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.games import COMPUTER
+from pbem.referee.games import COMPUTER, EASY
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.profiles import profile_notice
@@ -25,14 +25,18 @@ from pbem.store.tables import ChallengeRow, ChallengeState, PersonRow
 
 _GAME, _GUEST = "game", "guest"
 """What a mail's lines claim, so that the limits hold within it too."""
+_LEVELS = {
+    **dict.fromkeys((COMPUTER, "computer"), COMPUTER),
+    **dict.fromkeys((EASY, f"{EASY} {COMPUTER}", f"{EASY} computer"), EASY),
+}
 
 
 def _challenge(call: PersonCall, rest: str) -> Errand:
     who, words = split_at_scenario(call.post.config, rest)
     proposal = read_proposal(call.post.config, words)
-    if who.removeprefix("the ") in (COMPUTER, "computer"):
+    if level := _LEVELS.get(who.removeprefix("the ")):
         _check(call, proposal, None)
-        return partial(_play_computer, call, proposal)
+        return partial(_play_computer, call, proposal, level)
     address = _address_of(call, who)
     if address == call.person.address:
         raise Refused("You cannot play against yourself", "`challenge bot` plays the computer.")
@@ -56,9 +60,9 @@ def _address_of(call: PersonCall, who: str) -> str:
     return person.address
 
 
-def _play_computer(call: PersonCall, proposal: Proposal) -> None:
+def _play_computer(call: PersonCall, proposal: Proposal, level: str) -> None:
     row = challenges.propose(call.post, call.person, proposal)
-    challenges.accept(call.post, row, COMPUTER, call.prompt)
+    challenges.accept(call.post, row, level, call.prompt)
 
 
 def _send_challenge(call: PersonCall, proposal: Proposal, address: str) -> None:
@@ -179,7 +183,7 @@ COMMANDS: tuple[Command[PersonCall], ...] = (
         "WHO SCENARIO [TERMS]",
         "challenge",
         "Offers a game to an address or a display name. Against `bot`, the computer, it starts "
-        f"at once. {_TERMS}",
+        f"at once; `easy` is the computer at its easy level. {_TERMS}",
         _challenge,
         reoffered=True,
     ),

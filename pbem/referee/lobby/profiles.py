@@ -15,7 +15,8 @@ from pbem.store.tables import PersonRow
 
 _LONGEST_NAME = 30
 _RESERVED = re.compile(
-    "(the)?(bot|computer|host|referee|moderator|nato|pact|you|anyone|bye)|player[0-9]*"
+    "(the)?((easy)?(bot|computer)|easy|host|referee|moderator|nato|pact|you|anyone|bye)"
+    "|player[0-9]*"
 )
 _LIKE_A_LINK = re.compile(r"\w\w\.\w\w")
 

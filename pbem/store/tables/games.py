@@ -70,6 +70,8 @@ class Seat(Row, table=True):
     side: Side = Field(sa_column=words(Side))
     address: str | None = Field(index=True)
     """Where its mail goes. None for the computer."""
+    level: str | None = None
+    """The level at which the computer was seated, if that is not its usual one."""
     imported_name: str | None = None
     """In a game that came from an archive, the name that its player had there."""
     token: str = Field(unique=True)

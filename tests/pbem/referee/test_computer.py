@@ -97,3 +97,11 @@ def test_one_report_tells_of_a_players_move_and_the_computers_answer(host):
     assert report.briefing.question.decision.topic is Topic.PLACE
     assert (report.echoed, report.body.whole_map) == (["blow none"], True)
     assert report.message["In-Reply-To"] == "<mine@example.org>"
+
+
+@pytest.mark.parametrize("level", ["bot", "easy"])
+def test_a_seat_is_played_at_its_level(host, monkeypatch, level):
+    monkeypatch.setattr(computer, "PLAYERS", {level: lambda *_: "blow none", "random": crash})
+    host.start(nato=level.title())
+    assert host.serve()[-1].briefing.question.decision.topic is Topic.PLAN
+    assert host.summary().nato == level

@@ -51,6 +51,13 @@ def test_a_newcomer_plays_the_computer_with_his_second_mail(host, plus):
     assert host.summary("game-1").pact == "bot"
 
 
+@pytest.mark.parametrize("who", ["easy", "the Easy computer"])
+def test_the_computer_is_challenged_at_its_easy_level(host, who):
+    host.join(ANN)
+    host.ask(ANN, f"challenge {who} 20.1 as nato")
+    assert host.summary("game-1").pact == "easy"
+
+
 def test_an_invited_stranger_plays_with_his_first_mail_on_the_terms_offered(host):
     host.config.host_address = ANN
     host.join(ANN)
