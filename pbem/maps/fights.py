@@ -93,9 +93,16 @@ def list_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Sprite]:
 
 
 def by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
-    """A fire at each target, and the numbers of all the fights there, a few at a time."""
-    targets: dict[Hex | Hexside, list[Fight]] = {}
+    """A fire at each target, and the numbers of all the fights there, a few at a time.
+
+    An attack is numbered once: at its objective, or at its first fire if it got no further.
+    """
+    chief: dict[int, Fight] = {}
     for fight in fights:
+        if fight.number not in chief or fight.fired.fire is FireKind.OFFENSIVE:
+            chief[fight.number] = fight
+    targets: dict[Hex | Hexside, list[Fight]] = {}
+    for fight in chief.values():
         targets.setdefault(fight.fired.bridge or fight.fired.hex, []).append(fight)
     for there in targets.values():
         for first in range(0, len(there), _PER_BADGE):

@@ -4,12 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine import events as ev
-from engine.decisions import FireKind, Topic
+from engine.decisions import Activity, FireKind, Topic
 from engine.events import Event, Fired
 from engine.forces import Formation, Side
 from engine.hexes import Hex, Hexside, within
 from engine.scenario import Contingent, Stage, StageKind, Zone
 from engine.view import Phase, SeenUnit, View
+
+_OPENINGS = (
+    ev.TurnBegan,
+    ev.InitiativeWon,
+    ev.Activated,
+    ev.Passed,
+    ev.AttackOpened,
+    ev.StrikeOpened,
+)
 
 
 @dataclass(frozen=True)
@@ -20,8 +29,30 @@ class Fight:
 
 
 def fights(events: Iterable[Event]) -> list[Fight]:
-    fires = (event for event in events if isinstance(event, Fired))
-    return [Fight(number, fired) for number, fired in enumerate(fires, 1)]
+    """Every fire. Those of one attack share a number, and each strike has its own."""
+    found: list[Fight] = []
+    number, last = 0, None
+    for event in events:
+        if isinstance(event, Fired):
+            number += not (last and _answers(event, last))
+            found.append(Fight(number, event))
+            last = event
+        elif begins_anew(event):
+            last = None
+    return found
+
+
+def begins_anew(event: Event) -> bool:
+    """Whether any attack that came before this event is over."""
+    if isinstance(event, ev.Moved | ev.Flew):
+        return event.activity in (Activity.MARCH, Activity.RESERVE)
+    return isinstance(event, _OPENINGS)
+
+
+def _answers(fired: Fired, last: Fired) -> bool:
+    if FireKind.STRIKE in (fired.fire, last.fire):
+        return False
+    return fired.fire is FireKind.RETREAT or last.fire not in (FireKind.OFFENSIVE, FireKind.RETREAT)
 
 
 def struck(events: Iterable[Event]) -> tuple[Hex, ...]:

@@ -50,6 +50,8 @@ class Report:
     archived: bool = False
     """The game's archive goes with it."""
     affairs: Affairs | None = None
+    routine: bool = False
+    """One in the run of play. It leaves what never changes to the first report and to `status`."""
     kind: Literal["report"] = "report"
 
 

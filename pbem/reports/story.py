@@ -1,13 +1,14 @@
 """Groups a side's events into the passages that its report tells."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
+from itertools import groupby
 
 from engine import events as ev
 from engine.decisions import Activity, FireKind, Topic
 from engine.events import Event
 from engine.forces import Side
+from pbem.maps.situation import fights
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
@@ -65,10 +66,10 @@ class Passage:
         return [list(run) for _, run in groupby(self.events, lambda event: event.kind)]
 
 
-def passages(events: Iterable[Event]) -> list[Passage]:
+def passages(events: Sequence[Event]) -> list[Passage]:
     """The story, less the lines that stopped or lapsed and the choices made for the side."""
     story: list[Passage] = []
-    fights = count(1)
+    numbers = (fight.number for fight in fights(events))
     last_move: ev.Moved | None = None
     for event in events:
         if isinstance(event, _TOLD_APART):
@@ -80,7 +81,7 @@ def passages(events: Iterable[Event]) -> list[Passage]:
         else:
             story.append(Passage([event], resumed=_resumes(event, last_move)))
         if isinstance(event, ev.Fired):
-            story[-1].fight = next(fights)
+            story[-1].fight = next(numbers)
         elif isinstance(event, ev.Moved):
             last_move = event
         elif _heads(event) or isinstance(event, ev.AttackOpened):

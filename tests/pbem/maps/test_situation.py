@@ -1,9 +1,11 @@
 from dataclasses import replace
 
+from engine.decisions import FireKind
 from engine.events import TurnBegan
 from engine.forces import Side
 from engine.scenario import StageKind
 from engine.view import Phase, Tracks, Waiting
+from pbem.maps.fights import by_target
 from pbem.maps.situation import bridges_on_offer, entry_hexes, fights, setup_zones
 from tests.pbem.maps.positions import fired, scenario, setting_up, unit, view
 
@@ -13,6 +15,14 @@ CANADIANS = next(each for each in scenario().contingents if each.side is Side.NA
 def test_fights_are_numbered_in_order_from_one():
     events = [TurnBegan(2), fired(4019, 3919), TurnBegan(3), fired(3919, 4019)]
     assert [(each.number, each.fired.hex) for each in fights(events)] == [(1, 4019), (2, 3919)]
+
+
+def test_the_fires_of_one_attack_share_a_number_that_stands_at_its_objective():
+    kinds = {3920: FireKind.INFILTRATION, 3919: FireKind.DEFENSIVE, 4019: FireKind.OFFENSIVE}
+    kinds |= {4118: FireKind.RETREAT, 4420: FireKind.DEFENSIVE}
+    fought = fights([replace(fired(hex_, 3918), fire=kind) for hex_, kind in kinds.items()])
+    assert [each.number for each in fought] == [1, 1, 1, 1, 2]
+    assert [(fire.hex, label) for fire, label in by_target(fought)] == [(4019, "1"), (4420, "2")]
 
 
 def test_entry_hexes_are_the_roads_of_contingents_that_are_due():
