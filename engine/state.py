@@ -1,6 +1,5 @@
 """The whole position, secrets included. Only `sight.view` may show it to a side."""
 
-from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -15,6 +14,8 @@ from engine.view import Markers, Mission, Sighting, Tracks, Waiting
 
 T = TypeVar("T", Tracks, Markers, Mission)
 K = TypeVar("K")
+
+_CONTAINERS = frozenset({list, set, dict})
 
 
 @dataclass(eq=False)
@@ -31,6 +32,11 @@ class Unit:
     contingent: int | None = None
     """Kept until the stage that sets it up, or the mission that brings it on, is over."""
     marks: Marks = UNMARKED
+
+    def copy(self) -> "Unit":
+        twin = object.__new__(Unit)
+        twin.__dict__ = self.__dict__.copy()
+        return twin
 
     def mark(self, **changes: Any) -> None:
         self.marks = replace(self.marks, **changes)
@@ -158,7 +164,7 @@ class State:
             duplicate(self.tracks),
             duplicate(self.markers),
             self.mission and duplicate(self.mission),
-            {id_: Unit(**vars(unit)) for id_, unit in self.units.items()},
+            {id_: unit.copy() for id_, unit in self.units.items()},
             list(self.waiting),
             dict(self.plan),
             set(self.real_crossings),
@@ -171,7 +177,12 @@ class State:
 
 def duplicate(record: T) -> T:
     """An independent copy. These records hold only values, and containers of values."""
-    return type(record)(**{name: copy(value) for name, value in vars(record).items()})
+    twin = object.__new__(type(record))
+    twin.__dict__ = {
+        name: value.copy() if type(value) in _CONTAINERS else value
+        for name, value in vars(record).items()
+    }
+    return twin
 
 
 def ids(units: list[Unit]) -> tuple[str, ...]:

@@ -1,19 +1,25 @@
 """Finding routes: fewest mines and least gas, then fewest fires, then lowest cost."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from heapq import heapify, heappop, heappush
-from typing import NamedTuple
+from heapq import heappop, heappush
+from typing import Any, NamedTuple
 
 from engine.hexes import Hex
+from engine.rules.advanced.handicaps import Hazards
 from engine.rules.ground import Ground
 from engine.rules.terrain import POINT
 
 UNLIMITED = 10**6
+_NONE: frozenset[Any] = frozenset()
 _PERIL = 100
 """What a minefield or persistent gas counts for, against 1 for a fire."""
 _DETOUR = 6 * POINT
 """How far out of its way a stack heading somewhere will go to get round one bad hex."""
+
+Steps = Sequence[tuple[Hex, int]]
+"""Neighbouring hexes, each with the cost of the step."""
 
 
 class Way(NamedTuple):
@@ -40,47 +46,53 @@ class Search(NamedTuple):
 
         One step is always within the limit (8.13).
         """
-        ground, risks = self.ground, self.ground.hazards
-        perils = self.perils
-        queue = [(0, 0, 0, 0, self.start or Hex(0), Way(0, 0, 0, ()).path)]
+        ground, start, via, road = self.ground, self.start, self.via, self.road
+        barred, halts, zones, perils = ground.barred, ground.halts, ground.zones, self.perils
+        gas, interdicted = ground.hazards.persistent_gas, ground.hazards.interdicted
+        tariff, waypoints = _tariff(ground.for_costing), len(via)
+        queue = [(0, 0, 0, 0, start or Hex(0), Way(0, 0, 0, ()).path)]
         found: dict[tuple[Hex, int], list[tuple[int, int]]] = {}
+        # By waypoints passed: the least cost yet to each hex with no fire and no straying.
+        flawless: list[dict[Hex, int]] = [{} for _ in range(waypoints + 1)]
         while queue:
             cost, fires, strays, passed, here, path = heappop(queue)
-            while passed < len(self.via) and self.via[passed] == here:
+            while passed < waypoints and via[passed] == here:
                 passed += 1
             rivals = found.setdefault((here, passed if path else -1), [])
-            if rivals and any(f <= fires and s <= strays for f, s in rivals):
+            if rivals and (rivals[-1] == (0, 0) or _beaten(rivals, fires, strays)):
                 continue
             rivals.append((fires, strays))
-            if here and passed == len(self.via):
+            if here and passed == waypoints:
                 yield Way(strays, fires, cost, path)
-            if path and here in ground.halts:
+            if path and here in halts:
                 continue
-            fouled = bool(risks.persistent_gas) and not risks.persistent_gas.isdisjoint(path)
-            for end, step in self._steps(here, passed, fouled=fouled):
-                if (path and cost + step > limit) or end in ground.barred:
+            fouled = bool(gas) and not gas.isdisjoint(path)
+            steps = tariff.leaving(here, fouled=fouled) if here else self._ways_in()
+            if passed < waypoints and here and here == (start, *via)[passed]:
+                # Between neighbours in `via` there is only the direct step, to force any path.
+                steps = [step for step in steps if step[0] == via[passed]] or steps
+            least, exposed, delayed = flawless[passed], here in zones, here in interdicted
+            for end, step in steps:
+                total = cost + step
+                if total > least.get(end, total) or (total > limit and path) or end in barred:
                     continue
-                if (end == self.start and not self.via) or (0, 0) in found.get((end, passed), ()):
+                if end == start and not via:
                     continue
-                fire: int = ground.draws_fire(here, end, first=not path)
-                fire += (here in risks.interdicted) + _PERIL * (end in perils)
-                stray = self.road is not None and end not in self.road
-                more = (0, 0) if limit == UNLIMITED else (fires + fire, strays + stray)
-                heappush(queue, (cost + step, *more, passed, end, (*path, end)))
+                fired = strayed = 0
+                if limit != UNLIMITED:
+                    fired = fires + delayed + (_PERIL if end in perils else 0)
+                    fired += exposed and ground.draws_fire(here, end, first=not path)
+                    strayed = strays + (road is not None and end not in road)
+                if not (fired or strayed):
+                    least[end] = total
+                heappush(queue, (total, fired, strayed, passed, end, (*path, end)))
 
     @property
     def perils(self) -> frozenset[Hex]:
         return _perils(self.ground, self.start)
 
-    def _steps(self, here: Hex, passed: int, *, fouled: bool) -> Iterable[tuple[Hex, int]]:
-        """Between neighbours in `via` there is only the direct step, so any path can be forced."""
-        ground = self.ground
-        if not here:
-            return [(entry, ground.edge_cost(entry)) for entry in self.entries]
-        links = ground.links[here]
-        at_waypoint = passed < len(self.via) and here == (self.start, *self.via)[passed]
-        ends = self.via[passed : passed + 1] if at_waypoint and self.via[passed] in links else links
-        return [(end, ground.cost(links[end], end, fouled=fouled)) for end in ends]
+    def _ways_in(self) -> Steps:
+        return [(entry, self.ground.edge_cost(entry)) for entry in self.entries]
 
     def end_of(self, way: Way) -> Hex:
         end = way.path[-1] if way.path else self.start
@@ -93,6 +105,50 @@ class Search(NamedTuple):
     def cheapest(self, goals: Collection[Hex]) -> Way | None:
         """The cheapest way to any of some hexes, however long it is."""
         return next((way for way in self.ways(UNLIMITED) if self.end_of(way) in goals), None)
+
+
+def _beaten(rivals: list[tuple[int, int]], fires: int, strays: int) -> bool:
+    return any(f <= fires and s <= strays for f, s in rivals)
+
+
+class _Tariff:
+    """What steps cost on one ground. Away from zones and markers, they cost as on a bare map."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground, self._links = ground, ground.links
+        bridges = ground.blown | ground.built
+        unusual = ground.zones.union(ground.hazards.obstacles, ground.hazards.gas, *bridges)
+        bare = replace(ground, blown=_NONE, built=_NONE, zones=_NONE, hazards=Hazards())
+        self._unusual = unusual
+        self._bare = _bare_tariff(bare) if unusual else None
+        self._leaving: dict[Hex, Steps] = {}
+        self._entering: dict[Hex, Steps] = {}
+
+    def leaving(self, start: Hex, *, fouled: bool = False) -> Steps:
+        if fouled:
+            return self._from(start, fouled=True)
+        if (steps := self._leaving.get(start)) is None:
+            if self._bare and self._unusual.isdisjoint(self._links[start]):
+                steps = self._bare.leaving(start)
+            self._leaving[start] = steps = steps or self._from(start, fouled=False)
+        return steps
+
+    def _from(self, start: Hex, *, fouled: bool) -> Steps:
+        cost, links = self._ground.cost, self._links[start]
+        return tuple((end, cost(link, end, fouled=fouled)) for end, link in links.items())
+
+    def entering(self, end: Hex) -> Steps:
+        if self._bare and end not in self._unusual:
+            return self._bare.entering(end)
+        if (steps := self._entering.get(end)) is None:
+            cost, links = self._ground.cost, self._links
+            steps = tuple((start, cost(links[start][end], end)) for start in links[end])
+            self._entering[end] = steps
+        return steps
+
+
+_tariff = lru_cache(maxsize=16)(_Tariff)
+_bare_tariff = lru_cache(maxsize=16)(_Tariff)
 
 
 def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
@@ -108,20 +164,26 @@ def _in_reach(search: Search) -> tuple[Way, ...]:
     return tuple(search.ways(search.ground.allowance))
 
 
-@lru_cache(maxsize=64)
 def costs_to(ground: Ground, goals: frozenset[Hex]) -> Mapping[Hex, int]:
     """How far every hex is from the nearest goal, for a stack that is heading there."""
+    return _costs_to(ground.for_costing, ground.barred | _perils(ground), goals)
+
+
+@lru_cache(maxsize=64)
+def _costs_to(ground: Ground, shunned: frozenset[Hex], goals: frozenset[Hex]) -> Mapping[Hex, int]:
     to_go: dict[Hex, int] = {}
-    queue = [(0, goal) for goal in goals if goal in ground.links]
-    heapify(queue)
-    links, barred = ground.links, ground.barred | _perils(ground)
+    least = dict.fromkeys(goals & ground.scenario.area, 0)
+    queue = sorted((0, goal) for goal in least)
+    entering = _tariff(ground).entering
     while queue:
         cost, end = heappop(queue)
         if end in to_go:
             continue
         to_go[end] = cost
-        cost += _DETOUR * (end in barred)
-        for start in links[end]:
-            if start not in to_go:
-                heappush(queue, (cost + ground.cost(links[start][end], end), start))
+        if end in shunned:
+            cost += _DETOUR
+        for start, step in entering(end):
+            if cost + step < least.get(start, UNLIMITED):
+                least[start] = cost + step
+                heappush(queue, (cost + step, start))
     return to_go

@@ -62,6 +62,24 @@ class Ground:
         """8.71, 8.73, 28.62."""
         return self.scenario.area if self.activity.attack else self.zones | self.hazards.obstacles
 
+    @cached_property
+    def for_costing(self) -> "Ground":
+        """With only what bears on `cost`, so that it is equal for stacks that pay alike."""
+        none: frozenset[Hex] = frozenset()
+        return Ground(
+            self.scenario,
+            Activity.ASSAULT if self.activity.attack else Activity.MARCH,
+            self.blown,
+            enemies=none,
+            closed=none,
+            zones=none if self.activity.attack else self.zones,
+            barred=none,
+            halts=none,
+            built=self.built,
+            hazards=Hazards(self.hazards.obstacles, self.hazards.gas),
+            pace=Pace(contaminated=self.pace.contaminated),
+        )
+
     @property
     def links(self) -> Mapping[Hex, Mapping[Hex, Link]]:
         return links(self.scenario)
@@ -117,7 +135,7 @@ def survey(
     pickups: tuple[str, ...] = (),
 ) -> Ground:
     hazards = handicaps.hazards(state, side)
-    enemies = frozenset(unit.at for unit in state.on_map(side.enemy))
+    enemies = frozenset(state.hexes_held(side.enemy))
     zones = frozenset(controlled_by(state, side.enemy))
     closed = cities.closed_to(state, side)
     barred = enemies | closed
