@@ -237,6 +237,7 @@ _BUILDERS: dict[str, Callable[[Node], o.Order | o.Condition | r.Request]] = {
     "plain_request": lambda node: _PLAIN_REQUESTS[node.word],
     "map": _map,
     "reach": lambda node: r.ShowReach(node.names.counter(node.word)),
+    "pad": lambda node: r.SendPad({"always": True, "never": False}.get(node.tokens[-1])),
     "help": _help,
     **advanced.BUILDERS,
 }

@@ -45,10 +45,17 @@ class ShowReach:
 
 
 @dataclass(frozen=True)
+class SendPad:
+    """`pad`: the order pad. `pad always` also asks for one with every report, until `pad never`."""
+
+    always: bool | None = None
+
+
+@dataclass(frozen=True)
 class Help:
     """`help`, or `help march`. The word is always one that the help has an entry for."""
 
     word: str | None = None
 
 
-Request = Check | Confirm | Auto | Status | Resend | ShowMap | ShowReach | Help
+Request = Check | Confirm | Auto | Status | Resend | ShowMap | ShowReach | SendPad | Help

@@ -29,7 +29,7 @@ _OPENINGS = frozenset(
 )
 _BY_SPACE_BAR = tuple("xcvbnm")
 _SIGNATURES = frozenset({"Eli", "Engineer", "Ned", "Potter"})
-_NO_SLIPS = frozenset({"has", "jan", "over"})
+_NO_SLIPS = frozenset({"bad", "had", "has", "jan", "over", "sad"})
 """Words in their own right, though one key from an order word."""
 
 

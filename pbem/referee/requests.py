@@ -8,7 +8,7 @@ from engine.briefing import Problem
 from engine.orders import Cancel, IllegalOrder, Next, Standing
 from engine.view import View
 from pbem.language.reading import Reading
-from pbem.language.requests import Auto, Check, Confirm, Help, Request, ShowMap, ShowReach
+from pbem.language.requests import Auto, Check, Confirm, Help, Request, SendPad, ShowMap, ShowReach
 from pbem.reports.letters import Body, HelpReply, MapReply, ReachReply
 
 MOST_QUERIES = 10
@@ -18,6 +18,12 @@ MOST_QUERIES = 10
 def line_of(reading: Reading, kind: type[Request]) -> int | None:
     """The number of the first line that makes this request."""
     return next((number for number, request in reading.requests if isinstance(request, kind)), None)
+
+
+def pad_request(reading: Reading) -> SendPad | None:
+    """Of several, the last that says `always` or `never`."""
+    asked = [request for _, request in reading.requests if isinstance(request, SendPad)]
+    return max(reversed(asked), key=lambda request: request.always is not None, default=None)
 
 
 def gives_orders(reading: Reading) -> bool:

@@ -49,6 +49,8 @@ class Report:
     """Of the side's history so far, by which it can check the archive."""
     archived: bool = False
     """The game's archive goes with it."""
+    pad: bool = False
+    """An order pad goes with it."""
     affairs: Affairs | None = None
     routine: bool = False
     """One in the run of play. It leaves what never changes to the first report and to `status`."""
@@ -108,6 +110,20 @@ class ReachReply:
 
 
 @dataclass(frozen=True)
+class PadReply:
+    """The answer to `pad`. The pad goes with it if the side is asked something and wants one."""
+
+    briefing: Briefing
+    always: bool | None = None
+    """What the player has just said about having one with every report."""
+    kind: Literal["pad"] = "pad"
+
+    @property
+    def pad(self) -> bool:
+        return self.briefing.question is not None and self.always is not False
+
+
+@dataclass(frozen=True)
 class HelpReply:
     """The answer to `help`: on one order word, or the crib of them all."""
 
@@ -144,7 +160,15 @@ class Notice:
 
 
 Body = Annotated[
-    Report | Bulletin | Refusal | CheckResult | MapReply | ReachReply | HelpReply | Notice,
+    Report
+    | Bulletin
+    | Refusal
+    | CheckResult
+    | MapReply
+    | ReachReply
+    | PadReply
+    | HelpReply
+    | Notice,
     Field(discriminator="kind"),
 ]
 

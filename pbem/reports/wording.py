@@ -20,6 +20,7 @@ from pbem.reports.letters import (
     CheckResult,
     Letter,
     MapReply,
+    PadReply,
     ReachReply,
     Refusal,
     Report,
@@ -82,7 +83,7 @@ class Wording:
 
 def _view(body: Body) -> View | None:
     match body:
-        case Report() | Refusal():
+        case Report() | Refusal() | PadReply():
             return body.briefing.view
         case CheckResult():
             return body.dry_run.view

@@ -21,6 +21,7 @@ from pbem.maps.tiles import Tiles
 from pbem.reports.wording import Wording
 
 _CONTENTS = "site.json"
+_ASSETS = (("tabletop",), ("site", "assets"))
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Site:
             lstrip_blocks=True,
         )
         self._templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        assets = files("pbem").joinpath("templates", "site", "assets").iterdir()
-        self._assets = {asset.name: asset.read_bytes() for asset in assets}
+        folders = (files("pbem").joinpath("templates", *path) for path in _ASSETS)
+        self._assets = {a.name: a.read_bytes() for each in folders for a in each.iterdir()}
         self._build = _digest(version("air-armor-pbem"), sorted(self._assets.items()))
 
     def listing(self, page: str) -> Listing | None:

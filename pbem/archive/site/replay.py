@@ -13,18 +13,16 @@ from pbem.archive.format import GameArchive, Json, Orders
 from pbem.archive.moments import Moment, moments
 from pbem.archive.refusal import BadArchive
 from pbem.archive.site import measures
-from pbem.archive.site.counters import Counters
-from pbem.archive.site.overlay import Overlay, Words, markers_in_words
-from pbem.archive.site.pools import Pictures, Pool
-from pbem.archive.site.sheet import SCALE, sheet_box
 from pbem.archive.site.sights import Sight, Viewer, sight_of, viewers
 from pbem.maps import situation
-from pbem.maps.counters import counter_box
-from pbem.maps.geometry import pixel
 from pbem.maps.legend import terrain_key
 from pbem.maps.routes import routes
 from pbem.reports.page import Bullets, Heading, Paragraph
 from pbem.reports.wording import Wording
+from pbem.tabletop.counters import Counters
+from pbem.tabletop.grid import geography
+from pbem.tabletop.overlay import Overlay, Words, markers_in_words
+from pbem.tabletop.pools import Pictures, Pool
 
 Line = tuple[str, str, str, tuple[str, ...]]
 """Of a story: its kind, its lead, its text and its small print."""
@@ -123,7 +121,7 @@ def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
     key = {meaning: stock.pictures.number(sign) for meaning, sign in stock.overlay.key.items()}
     terrain = stock.pictures.number(terrain_key(scenario.board, scenario.area))
     return {
-        **_geography(scenario),
+        **geography(scenario),
         "turns": [(turn.day, turn.time, turn.night) for turn in scenario.turns],
         "reels": {reel.viewer or "full": reel.frames for reel in reels},
         "lines": stock.lines.things(),
@@ -135,22 +133,6 @@ def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
         "key": key,
         "terrain": terrain,
         "pictures": stock.pictures.encoded(),
-    }
-
-
-def _geography(scenario: Scenario) -> Json:
-    board = scenario.board
-
-    def described(hex_: Hex) -> str:
-        words = (board.place_at.get(hex_), board.terrain[hex_], hex_ in board.hills and "hill")
-        return ", ".join(word for word in words if word)
-
-    return {
-        "sheet": sheet_box(scenario),
-        "hexSize": SCALE.size,
-        "hexagon": [pixel(corner) for corner in SCALE.hexagon],
-        "counterBox": counter_box(SCALE),
-        "hexes": {h: (*pixel(SCALE.centre(h)), described(h)) for h in sorted(scenario.area)},
     }
 
 

@@ -163,7 +163,7 @@ def test_the_retreat_question_weighs_both_choices():
 
 def test_links_send_the_quick_answers_the_requests_and_the_offer():
     sent = [lines for _, _, lines in links(render(report(briefing())))]
-    assert sent == [["react none"], ["status"], ["map"], ["help"], ["react 35-1"]]
+    assert sent == [["react none"], ["status"], ["map"], ["pad"], ["help"], ["react 35-1"]]
 
 
 def test_a_side_that_waits_is_told_only_for_whom():

@@ -1,4 +1,4 @@
-"""What many frames of a replay share is stored once, and named by its number."""
+"""What a page shows many times is stored once, and named by its number."""
 
 from base64 import b64encode
 from collections.abc import Hashable

@@ -3,13 +3,12 @@
 from engine.forces import Counter
 from engine.hexes import Hex
 from engine.view import SeenUnit, View
-from pbem.archive.format import Json
-from pbem.archive.site.pools import Pictures, Pool
-from pbem.archive.site.sheet import SCALE
 from pbem.maps.counters import Print, print_of
 from pbem.maps.flags import Flag, flag_sprite, flags_of
 from pbem.maps.palette import Colour
 from pbem.maps.symbols import symbol
+from pbem.tabletop.grid import SCALE
+from pbem.tabletop.pools import Pictures, Pool
 
 Face = tuple[str, str, bool, tuple[Flag, ...]]
 """What changes in play: a counter's id, its strength as shown, whether it is used, its flags."""
@@ -18,7 +17,7 @@ Face = tuple[str, str, bool, tuple[Flag, ...]]
 class Counters:
     def __init__(self, pictures: Pictures) -> None:
         self.faces: Pool[Face] = Pool()
-        self.printed: dict[str, Json] = {}
+        self.printed: dict[str, dict[str, object]] = {}
         self._pictures = pictures
         self._known: dict[object, int] = {}
 
@@ -27,7 +26,7 @@ class Counters:
         stacks: dict[Hex, list[int]] = {}
         for unit in view.units:
             if unit.hex in view.scenario.area:
-                stacks.setdefault(unit.hex, []).append(self._face(unit, view))
+                stacks.setdefault(unit.hex, []).append(self.face(unit, view))
         return stacks
 
     def flags(self) -> dict[Flag, int]:
@@ -35,7 +34,7 @@ class Counters:
         carried = {flag for *_, flags in self.faces.things() for flag in flags}
         return {f: self._pictures.number(flag_sprite(f, SCALE)) for f in Flag if f in carried}
 
-    def _face(self, unit: SeenUnit, view: View) -> int:
+    def face(self, unit: SeenUnit, view: View) -> int:
         key = (unit.id, unit.steps, unit.last_seen, unit.used, flags_of(unit, view))
         if key not in self._known:
             shown = print_of(unit, view)
@@ -44,7 +43,7 @@ class Counters:
                 self.printed[unit.id] = self._printed(unit.counter, shown)
         return self._known[key]
 
-    def _printed(self, counter: Counter, shown: Print) -> Json:
+    def _printed(self, counter: Counter, shown: Print) -> dict[str, object]:
         livery = shown.livery
         frame = symbol(shown.type, 84, 56, livery.symbol, airmobile=shown.airmobile)
         return {
@@ -53,11 +52,11 @@ class Counters:
             "formation": counter.formation.name,
             "values": shown.values,
             "symbol": self._pictures.number(frame),
-            "face": _css(livery.face),
-            "usedFace": _css(livery.used_face),
-            "ink": _css(livery.type_colour),
+            "face": css(livery.face),
+            "usedFace": css(livery.used_face),
+            "ink": css(livery.type_colour),
         }
 
 
-def _css(colour: Colour) -> str:
+def css(colour: Colour) -> str:
     return f"#{bytes(colour).hex()}"

@@ -8,8 +8,6 @@ from engine.events import Event
 from engine.hexes import Hex, within
 from engine.scenario import Scenario
 from engine.view import Phase, Tracks, View
-from pbem.archive.site.pools import Pictures, Pool, Stamp
-from pbem.archive.site.sheet import SCALE, sheet_box
 from pbem.maps import fights, markers, situation, zones
 from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas
@@ -19,6 +17,8 @@ from pbem.maps.geometry import Box, Point
 from pbem.maps.routes import routes
 from pbem.maps.sprites import Sprite, in_a_row
 from pbem.maps.tokens import Token, tokens
+from pbem.tabletop.grid import SCALE, sheet_box
+from pbem.tabletop.pools import Pictures, Pool, Stamp
 
 Layer = tuple[Stamp, ...]
 Words = tuple[tuple[Hex, str], ...]

@@ -43,10 +43,9 @@ class Table {
     }
   }
 
-  pickAt({ x, y }) {
-    const away = (hex) => Math.hypot(game.hexes[hex][0] - x, game.hexes[hex][1] - y);
-    const hex = Object.keys(game.hexes).reduce((best, each) => (away(each) < away(best) ? each : best));
-    this.pick(hex !== this.picked && away(hex) < 0.6 * game.hexSize ? hex : null);
+  pickAt(point) {
+    const hex = hexAt(point);
+    this.pick(hex !== this.picked ? hex : null);
   }
 
   pick(hex) {
@@ -63,6 +62,12 @@ class Table {
     const notes = markers.map(([, meaning]) => html("small", {}, meaning));
     refill(byId("inspector"), heading, notes, (this.frame.stacks[hex] ?? []).map(describedCounter));
   }
+}
+
+function hexAt({ x, y }) {
+  const away = (hex) => Math.hypot(game.hexes[hex][0] - x, game.hexes[hex][1] - y);
+  const hex = Object.keys(game.hexes).reduce((best, each) => (away(each) < away(best) ? each : best));
+  return away(hex) < 0.6 * game.hexSize ? hex : null;
 }
 
 function describedCounter(face) {
