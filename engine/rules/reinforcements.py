@@ -8,6 +8,7 @@ from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
 from engine.rules import cities
+from engine.rules.advanced.handicaps import in_gas
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.rules.steps import check_load, own_counter
@@ -141,6 +142,7 @@ def _entry_choices(state: State, contingent: int) -> tuple[list[Hex], bool]:
     enemy = arrival.side.enemy
     blocked = controlled_by(state, enemy) | {unit.at for unit in state.on_map(enemy)}
     roads = state.scenario.edge.intersection(state.board.road_in)
+    blocked |= {hex_ for hex_ in roads if in_gas(state, hex_)} if state.markers.gas else set()
     given = roads & arrival.zones[0].hexes
     if given - blocked:
         return sorted(given - blocked), False
@@ -168,10 +170,10 @@ def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
     if hex_ not in hexes:
         zone = state.scenario.contingents[unit.contingent].zones[0]
         blocked = hex_ in zone.hexes and hex_ in state.board.road_in
-        why = "is blocked by the enemy" if blocked else f"is not an entry hex of {unit.id}"
-        raise IllegalOrder(
-            "19.28" if blocked else "19.27", f"{hex_} {why}; it may enter at {listed(hexes, 'or')}"
-        )
+        cause = "gas" if in_gas(state, hex_) else "the enemy"
+        why = f"is blocked by {cause}" if blocked else f"is not an entry hex of {unit.id}"
+        cure = f"it may enter at {listed(hexes, 'or')}" if hexes else "no road is open to it"
+        raise IllegalOrder("19.28" if blocked else "19.27", f"{hex_} {why}; {cure}")
 
 
 def check_approach(state: State, side: Side, approach: Approach) -> None:

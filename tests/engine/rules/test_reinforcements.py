@@ -3,6 +3,7 @@
 import pytest
 
 from engine.events import Diverted, Moved, Paid
+from engine.markers import GasZone
 from tests.engine.harness import NATO, PACT, War, scenario_war
 from tests.engine.idle import idle, rearranged
 from tests.engine.loading.custom import FRAME, scenario_from
@@ -179,6 +180,15 @@ def test_a_blocked_entry_moves_to_the_nearest_road(block):
     assert war.refused(PACT, "activate 20g; march 55 from 2513").rule == "19.27"
     war.send(PACT, "activate 20g; march 55 from 2518; end")
     assert war["55-1"].hex == 2518
+
+
+@rule("19.28")
+@pytest.mark.parametrize("persistent", [False, True])
+def test_gas_blocks_an_entry_too(persistent):
+    war = arriving("hexes = [2516]")
+    war.state.markers.gas = [GasZone(2616, persistent)]
+    error = war.refused(PACT, "activate 20g; march 55 from 2516")
+    assert (error.rule, error.reason) == ("19.28", "2516 is blocked by gas; it may enter at 2518")
 
 
 @rule("19.28")

@@ -217,11 +217,18 @@ def test_attacks_retreats_advances_and_reactions_are_contaminated_too():
     assert foul(war) == {"35-1"}
 
 
+@rule("19.28")
+def test_gas_on_the_only_road_keeps_arrivals_out():
+    war = arriving("35", active="35", gas=[2510])
+    error = war.refused(NATO, "march 35-hq from 2510 to 2510")
+    assert error.reason == "2510 is blocked by gas; no road is open to it"
+
+
 @rule("27.34")
 def test_so_are_arrivals_and_landings():
-    war = arriving("35", active="35", persistent_gas=[2510])
-    war.send(NATO, "march 35-hq from 2510 to 2510")
-    assert (foul(war), spent(war)) == ({"35-hq"}, 1)
+    war = arriving("35", active="35", persistent_gas=[2710])
+    war.send(NATO, "march 35-hq from 2510 to 2610")
+    assert (foul(war), spent(war)) == ({"35-hq"}, 1.5)
     war = nato("26ll-hq 3019 1", active="26ll", transport=(4, 0), persistent_gas=[4019])
     war.send(NATO, "fly 26ll-hq to 4019")
     assert foul(war) == {"26ll-hq"}
