@@ -53,6 +53,17 @@ def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order
     return [Standing(None, topic, mode, name, hex_, conditions)]
 
 
+def rare_questions(state: State, briefing: Briefing) -> list[Order]:
+    """Asks about what seldom arises: a blocked entry, an abort, an airmobile unit's reaction."""
+    fliers = {unit.formation.id for unit in state.on_map(briefing.view.side) if unit.kind.airmobile}
+    wanted = [Standing(None, Topic.DIVERT, Mode.ASK)]
+    if state.scenario.advanced:
+        wanted.append(Standing(None, Topic.ABORT, Mode.ASK))
+        wanted += [Standing(None, Topic.REACT, Mode.ASK, formation) for formation in sorted(fliers)]
+    given = [order for _, order in briefing.standing]
+    return [order for order in wanted if order not in given]
+
+
 def in_short(rng: Random, order: Order) -> Order:
     """Perhaps, the wording whose meaning depends on its place in the mail."""
     match order:

@@ -45,6 +45,7 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
         return []
     present = list(takewhile(lambda order: not isinstance(order, Next), orders))
     standing = habits.standing(rng, state, briefing, present)
+    standing = standing or habits.rare_questions(state, briefing)
     return [*(habits.in_short(rng, order) for order in orders), *standing]
 
 
@@ -135,6 +136,10 @@ def _plan(draft: Draft, rng: Random, asked: Question) -> None:
         draft.attempt(Plan(Group((regiment,)), rng.choice([*_PLOTS, Activity.RESERVE, None])))
     if one_in(rng, 4):
         draft.attempt(Plan(Group((ALL,)), Activity.MARCH))
+    fliers = {unit.formation.id for unit in draft.state.on_map(draft.side) if unit.kind.airmobile}
+    for regiment in sorted(fliers.intersection(asked.names)):
+        if one_in(rng, 2):  # so that it may react by air
+            draft.attempt(Plan(Group((regiment,)), Activity.RESERVE))
 
 
 def _deploy(draft: Draft, rng: Random) -> None:

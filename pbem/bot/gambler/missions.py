@@ -30,7 +30,7 @@ from engine.rules import bridges, cities, leads
 from engine.rules.advanced import helicopters, jamming
 from engine.state import State, Unit, ids
 from pbem.bot.draft import Draft
-from pbem.bot.gambler import picks, strikes
+from pbem.bot.gambler import blockades, picks, strikes
 from pbem.bot.gambler.picks import Verb, one_in, some
 
 _MOST_MISSIONS = 9
@@ -71,6 +71,8 @@ def form_arrivals(draft: Draft, rng: Random) -> None:
     """Some of the waiting steps, on counters of any size."""
     for formation in draft.state.scenario.forces.formations:
         while forming := next_forming(draft.state, draft.side, Group(()), formation):
+            if blockades.keeps_back(draft.state, formation):
+                break
             steps = rng.choice([forming.steps, rng.randint(1, forming.steps)])
             if one_in(rng, 10) or not draft.attempt(Form(forming.unit, steps)):
                 break

@@ -36,6 +36,7 @@ from engine.rules.advanced.airmobile import lift_left
 from engine.rules.movement import exit_hexes
 from engine.rules.steps import spare_counters
 from engine.state import State, Unit, ids
+from pbem.bot.gambler import blockades
 
 T = TypeVar("T")
 Verb = Literal[Topic.MARCH, Topic.MOVE, Topic.REACT, Topic.REDEPLOY]
@@ -126,7 +127,8 @@ def move(
     stack = [unit]
     if unit.hex and one_in(rng, 3):
         stack = state.stack(unit.hex)
-    if any(map(state.enters_by_air, stack)) or (unit.kind.airmobile and one_in(rng, 2)):
+    flies = unit.kind.airmobile and not one_in(rng, 5 if verb is Topic.REACT else 2)
+    if flies or any(map(state.enters_by_air, stack)):
         return _flight(rng, state, verb, unit, near)
     search = search_for(state, activity, stack, Route())
     order = Move(
@@ -170,6 +172,9 @@ def _lure(rng: Random, state: State, unit: Unit) -> Hex:
 
     Markers draw too, and bridges draw engineers.
     """
+    entering = unit.contingent if unit.hex is None else None
+    if entering is not None and (blocks := blockades.places(state, entering)):
+        return rng.choice(blocks)
     markers = state.markers
     marked = [*markers.mines, *sorted(markers.obstacles), *(m.hex for m in markers.interdictions)]
     if unit.kind.engineer:

@@ -5,7 +5,7 @@ from random import Random
 
 from engine.decisions import Topic
 from engine.hexes import Hex, within
-from engine.orders import Gas, Group, Interdict, Order, Scatter, Strike
+from engine.orders import Gas, Group, Interdict, Order, Regroup, Scatter, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
 from engine.rules.zones import beside
@@ -19,9 +19,18 @@ _MOST_STRIKES = 3
 
 
 def strike_segment(draft: Draft, rng: Random) -> None:
+    if one_in(rng, 2):
+        _fill_spare_counters(draft)
     for _ in range(rng.randint(0, _MOST_STRIKES)):
         if strikes.segment_open(draft.state) and (lines := _strike(rng, draft.state)):
             _ = draft.attempt(*lines) or (len(lines) > 1 and draft.attempt(lines[0]))
+
+
+def _fill_spare_counters(draft: Draft) -> None:
+    """With no counter to go home on, aborted helicopters put a question to their side (24.22)."""
+    for id_, airframe in draft.state.scenario.forces.helicopter_counters.items():
+        if airframe.side is draft.side and draft.state.flights and id_ not in draft.state.flights:
+            draft.attempt(Regroup(id_, 1))
 
 
 def before_play(draft: Draft, rng: Random) -> None:
