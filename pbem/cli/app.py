@@ -28,6 +28,7 @@ from pbem.cli import (
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
+app.command()(hosting.sandbox)
 app.command()(hosting.init)
 app.command("sign-in")(doctor.sign_in)
 app.command()(doctor.doctor)

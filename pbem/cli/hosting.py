@@ -1,4 +1,4 @@
-"""`init` and `serve`."""
+"""`init`, `serve` and `sandbox`."""
 
 import shlex
 import signal
@@ -51,6 +51,22 @@ def serve(
             log.info("serving %s", config.address)
             daemon.run(stop)
             log.info("stopped")
+
+
+def sandbox(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path("sandbox"),
+    imap_port: Annotated[int, typer.Option(min=0, max=65535, metavar="N")] = 1143,
+    smtp_port: Annotated[int, typer.Option(min=0, max=65535, metavar="N")] = 1025,
+) -> None:
+    """Run a referee with a mail server of its own, for a mail program on this machine."""
+    stop = _stop_on_signals()
+    from pbem.daemon.log import start_log
+    from pbem.demo.sandbox import directions, open_sandbox
+
+    with open_sandbox(folder, (imap_port, smtp_port)) as (servers, daemon):
+        print(directions(servers, folder), flush=True)
+        start_log()
+        daemon.run(stop)
 
 
 def _stop_on_signals() -> Event:

@@ -19,7 +19,7 @@ from pbem.archive.format import GameArchive
 from pbem.config import Config
 from pbem.daemon.daemon import open_daemon
 from pbem.demo.correspondent import Correspondent
-from pbem.demo.servers import Servers, loopback_servers
+from pbem.demo.servers import REFEREE, Servers, loopback_servers
 from pbem.failure import Failure
 from pbem.mail.folders import write_numbered
 from pbem.mail.imap import ImapMailbox
@@ -30,7 +30,6 @@ from pbem.referee.terms import Terms
 from pbem.store.database import Database
 from pbem.store.tables import GameRow
 
-REFEREE = "judge@example.org"
 PLAYERS = {side: f"{side}@example.org" for side in Side}
 FOLDERS = {REFEREE: "INBOX"} | {address: str(side) for side, address in PLAYERS.items()}
 

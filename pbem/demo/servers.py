@@ -1,8 +1,9 @@
 """An IMAP and an SMTP server on 127.0.0.1 that need no root and keep nothing.
 
-They have one account. The referee's mail goes to its INBOX, and each player's to a folder.
+They have one account, with a folder for each address.
 """
 
+import os
 import secrets
 import socket
 import subprocess
@@ -23,7 +24,8 @@ from pbem.mail.settings import Imap, Smtp
 from pbem.mail.transport import TIMEOUT_SECONDS
 
 HOST = "127.0.0.1"
-_USER = "demo"
+REFEREE = "judge@example.org"
+USER = "demo"
 _START_SECONDS = 30
 _PYMAP = """
 import gc, os, sys, threading
@@ -48,7 +50,7 @@ class Servers:
             host=HOST,
             port=self.imap_port,
             security="none",
-            user=_USER,
+            user=USER,
             password=SecretStr(self.password),
             folder=self.folders[address],
             poll_seconds=1,
@@ -59,7 +61,7 @@ class Servers:
 
     def log_in(self) -> IMAPClient:
         client = IMAPClient(HOST, self.imap_port, ssl=False, timeout=TIMEOUT_SECONDS)
-        client.login(_USER, self.password)
+        client.login(USER, self.password)
         return client
 
 
@@ -91,11 +93,18 @@ class _Delivery:
 
 @contextmanager
 def loopback_servers(
-    folders: Mapping[str, str], witness: Callable[[str, bytes], None] = lambda *_: None
+    folders: Mapping[str, str],
+    witness: Callable[[str, bytes], None] = lambda *_: None,
+    *,
+    ports: tuple[int, int] = (0, 0),
+    password: str = "",
 ) -> Iterator[Servers]:
-    """`witness` is shown each mail, with its recipient, just before it is delivered."""
-    imap_port, smtp_port = _free_ports()
-    servers = Servers(folders, imap_port, smtp_port, secrets.token_hex(8))
+    """`witness` is shown each mail, with its recipient, just before it is delivered.
+
+    `ports` are IMAP's and SMTP's, with 0 for any.
+    """
+    imap_port, smtp_port = _free_ports(ports)
+    servers = Servers(folders, imap_port, smtp_port, password or secrets.token_hex(8))
     with ExitStack() as stack:
         pymap = stack.enter_context(_start_pymap(servers))
         stack.callback(pymap.kill)
@@ -114,20 +123,29 @@ def loopback_servers(
         yield servers
 
 
-def _free_ports() -> tuple[int, int]:
-    with socket.create_server((HOST, 0)) as first, socket.create_server((HOST, 0)) as second:
-        return first.getsockname()[1], second.getsockname()[1]
+def _free_ports(wanted: tuple[int, int]) -> list[int]:
+    with ExitStack() as held:
+        return [held.enter_context(_listening(port)).getsockname()[1] for port in wanted]
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise Failure(f"cannot listen on port {port}: {cause}; free it, or name another") from error
 
 
 def _start_pymap(servers: Servers) -> subprocess.Popen[bytes]:
     others = [f"--no-service={name}" for name in ("admin", "managesieve", "swim")]
     listener = ["--host", HOST, "--port", str(servers.imap_port), "--no-tls"]
-    account = ["dict", "--demo-user", _USER, "--demo-password", servers.password]
+    account = ["dict", "--demo-user", USER, "--demo-password", servers.password]
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _PYMAP, *others, *listener, *account],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C is for the daemon, which may have mail to finish.
     )
 
 
@@ -138,4 +156,4 @@ def _first_login(servers: Servers, pymap: subprocess.Popen[bytes]) -> IMAPClient
             return servers.log_in()
         except ConnectionError:
             time.sleep(0.05)
-    raise Failure(f"the demo's IMAP server did not start: see whether programs may use {HOST}")
+    raise Failure(f"the IMAP server did not start: see whether programs may use {HOST}")
