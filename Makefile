@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint soak
+.PHONY: demo test test-all lint soak bench
 
 demo: .venv/made
 	$(BIN)/pbem demo
@@ -21,6 +21,10 @@ lint: .venv/made-dev
 
 soak: .venv/made-dev
 	$(BIN)/pytest -n auto -m "soak or slow"
+
+# make bench ARGS="orders loading --json" chooses rows. docs/speed.md explains them.
+bench: .venv/made-dev
+	@$(BIN)/python -m tests.bench.run $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

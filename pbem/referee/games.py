@@ -181,6 +181,8 @@ def seat_level(text: str) -> str | None:
 
 
 def _seed(db: Session, occasion: str, number: int | None) -> bytes:
-    if number is None:
-        return secret(db, f"seed {occasion}")
+    return secret(db, f"seed {occasion}") if number is None else numbered_seed(number)
+
+
+def numbered_seed(number: int) -> bytes:
     return hashlib.sha256(str(number).encode()).digest()
