@@ -4,7 +4,7 @@ from pathlib import Path
 from tests.engine.harness import NATO, PACT, scenario_war
 from tests.engine.test_sample_game import ENTRY, PLAN, SET_UP
 
-README = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+README = (Path(__file__).parents[3] / "README.md").read_text(encoding="utf-8")
 
 
 def test_the_error_that_it_shows_is_what_the_referee_says():
