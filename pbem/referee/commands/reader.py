@@ -50,6 +50,8 @@ class Command(Generic[C]):
     """
     bare: bool = False
     """With anything after the words, the line is prose and not this command."""
+    meant: Callable[[str], bool] | None = None
+    """Given the rest of the line. If it says no, the line is likewise prose."""
     reoffered: bool = False
     """In a mail with no token, it is sent back as a link. It must do no harm if that is tapped."""
     alone: bool = False
@@ -149,7 +151,9 @@ def _command_in(line: str, table: Sequence[Command[C]]) -> tuple[Command[C], str
     """Of two commands that begin alike, the longer is meant."""
     for command in sorted(table, key=lambda command: -len(command.words)):
         rest = _after(command.words, line)
-        if rest is not None and not (command.bare and _bare(rest)):
+        if rest is None or (command.bare and _bare(rest)):
+            continue
+        if command.meant is None or command.meant(rest):
             return command, rest
     return None
 

@@ -1,0 +1,1 @@
+"""The rules explained in our own words, for `rule 8.2`."""
