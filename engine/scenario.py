@@ -256,6 +256,38 @@ class Victory:
         return scored + [win.tally for win in self.decisive]
 
 
+class Cue(StrEnum):
+    """What a report must hold for a lesson to go in it."""
+
+    FIGHT = "fight"
+    END = "end"
+
+
+class Blank(StrEnum):
+    """What a lesson leaves to be filled in from the position."""
+
+    UNIT = "{unit}"
+    ENEMY = "{enemy}"
+    HERE = "{here}"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One idea for the top of a report. It has no effect on play."""
+
+    title: str
+    """Lessons with one title are ways to teach one idea, and a side gets only one of them."""
+    side: Side
+    text: tuple[str, ...]
+    requests: tuple[str, ...]
+    """Lines to try first, each a mail of its own that moves nothing."""
+    answers: Mapping[str, tuple[str, ...]]
+    """By the topic of the question: mails that may answer it, the best first."""
+    from_turn: int
+    cue: Cue | None
+    repeats: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     id: str
@@ -282,6 +314,7 @@ class Scenario:
     """The HQs that start with an EW asset (22.11)."""
     shared_guns: frozenset[frozenset[str]] = frozenset()
     """Sets of Pact divisions that count as one for artillery (31.46)."""
+    lessons: tuple[Lesson, ...] = ()
 
     @cached_property
     def edge(self) -> frozenset[Hex]:

@@ -1,17 +1,19 @@
 """Finds the data files: in the host's own folders first, then in the package."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from engine.loading.files import DataError, DataFile, ScenarioFiles, quoted
+from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
 from engine.loading.saved import saved_toml
 from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.standard import VARIANT_SUFFIX
 from engine.scenario import Scenario
+from pbem.lessons.proofreading import check_lessons
 
 _MAP, _FORCES = "map", "forces"
 _DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")
@@ -52,6 +54,12 @@ class Catalog:
     def scenario(self, id_: str) -> Scenario:
         return load_scenario(self.files(id_))
 
+    def sound_scenarios(self) -> Iterator[Scenario]:
+        """In the order of `ids`. A host's file that does not load is left out."""
+        for id_ in self.ids():
+            with suppress(DataError):
+                yield self.scenario(id_)
+
 
 def check_file(path: Path) -> Scenario:
     """Load a scenario file, with the map and forces beside it or else the packaged ones.
@@ -62,7 +70,9 @@ def check_file(path: Path) -> Scenario:
     _read(path)  # so that a mistyped path is told as such, not as a missing folder
     listing = _listing([path.parent])
     if (stem := _stem(path)) not in (_MAP, _FORCES):
-        return load_scenario(_checked(path, listing))
+        scenario = load_scenario(_checked(path, listing))
+        check_lessons(scenario, Key(str(path)) / "lesson")
+        return scenario
     packaged = _scenarios(_listing([])).values()
     checked = [_checked(file, {**listing, stem: path}) for file in packaged]
     return load_scenario(checked[0])

@@ -11,6 +11,7 @@ from engine.loading.board import load_board
 from engine.loading.contingents import load_contingents
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles
 from engine.loading.forces import CounterMix, load_counter_mix
+from engine.loading.lessons import load_lessons
 from engine.loading.muster import Muster, own_formations
 from engine.loading.scenario_file import LiaisonTable, ScenarioFile, StageTable, StretchTable
 from engine.loading.standard import VARIANT_SUFFIX, refuse_advanced_keys, standard_variant
@@ -71,6 +72,7 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
             _divisions(ids, forces, key / "shared_guns" / index)
             for index, ids in enumerate(data.shared_guns)
         ),
+        lessons=load_lessons(data.lesson, data.turns, key / "lesson"),
     )
     if data.standard is None:
         return scenario

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validator
 
 from engine.board import Terrain
+from engine.decisions import Topic
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.loading.files import quoted
@@ -19,7 +20,7 @@ from engine.loading.tables import (
     Text,
     shaped_like,
 )
-from engine.scenario import Counted, StageKind, Stock
+from engine.scenario import Counted, Cue, StageKind, Stock
 
 
 def _scenario_id(id_: str) -> str:
@@ -395,6 +396,26 @@ class VariantTable(Table):
     scale: Scale | None = None
 
 
+class LessonTable(Table):
+    title: Text
+    side: Side
+    text: Annotated[list[Text], _SOME]
+    try_: list[Text] = Field(default_factory=list, alias="try")
+    send: Annotated[
+        dict[Topic, Annotated[list[str], _SOME]], shaped_like('{ activate = ["pass"] }')
+    ] = Field(default_factory=dict)
+    from_turn: Positive = 1
+    when: Cue | None = None
+    repeat: StrictBool = False
+
+    @model_validator(mode="after")
+    def _answers_a_question(self) -> Self:
+        _only_for(self, "send", self.when is not Cue.END, 'a lesson without when = "end"')
+        if not self.send and self.when is not Cue.END:
+            raise ValueError('Add `send`, with the orders that it offers, or when = "end".')
+        return self
+
+
 class ScenarioFile(Table):
     advanced_keys: ClassVar = ("ew", "shared_guns", "surprise", "standard")
 
@@ -420,6 +441,7 @@ class ScenarioFile(Table):
     surprise: SurpriseTable | None = None
     victory: VictoryTable = Field(description="a [victory] table, with a `scale` and its awards")
     standard: VariantTable | None = None
+    lesson: list[LessonTable] = Field(default_factory=list)
 
     @property
     def advanced(self) -> bool:

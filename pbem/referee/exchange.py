@@ -15,6 +15,7 @@ from pbem.referee.post import DAY, Post, Prompt
 from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of
 from pbem.referee.seats import Author
 from pbem.referee.sitting import Sitting
+from pbem.referee.teaching import present_lesson
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
 from pbem.store.tables import Hold, Task
 
@@ -200,7 +201,8 @@ class Exchange:
             self._send(self._sitting.position(self._seat, echo))
         else:
             affairs = affairs_of(self._sitting.db, self._seat)
-            self._send(Refusal(echo, self._game.briefing(self._seat.side), affairs))
+            lesson = present_lesson(self._seat, self._sitting.scenario)
+            self._send(Refusal(echo, self._game.briefing(self._seat.side), affairs, lesson))
 
     def _echo(self, verdict: Verdict) -> Echo:
         return self._commands.echo(self._reading.written, verdict)

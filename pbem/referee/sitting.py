@@ -31,6 +31,7 @@ from pbem.referee.offers import lapse_draw
 from pbem.referee.people import is_host, name_of
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import seats_of
+from pbem.referee.teaching import with_lesson
 from pbem.referee.terms import terms_of
 from pbem.referee.timekeeping import follow_play
 from pbem.reports.affairs import News
@@ -177,7 +178,7 @@ class Sitting:
         """A report of how things stand, which takes no news out of the next one."""
         opponent = self.seats[seat.side.enemy].address
         self._follow_play()
-        return Report(
+        report = Report(
             briefing=self.game.briefing(seat.side),
             first=False,
             whole_map=False,
@@ -191,6 +192,7 @@ class Sitting:
             against_host=is_host(self.post.config, opponent),
             affairs=affairs_of(self.db, seat, self._news.pop(seat.side, ())),
         )
+        return with_lesson(report, seat)
 
     def resend(self, seat: Seat, prompt: Prompt | None) -> None:
         assert seat.last_report is not None

@@ -15,6 +15,7 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.view import Overview, Score, View
 from pbem.language.reading import Written
+from pbem.lessons.card import Card
 from pbem.reports.affairs import Affairs
 
 
@@ -54,6 +55,9 @@ class Report:
     affairs: Affairs | None = None
     routine: bool = False
     """One in the run of play. It leaves what never changes to the first report and to `status`."""
+    lesson: Card | None = None
+    taught: tuple[str, ...] = ()
+    """The titles of the side's lessons so far."""
     kind: Literal["report"] = "report"
 
 
@@ -80,6 +84,7 @@ class Refusal:
     echo: Echo
     briefing: Briefing
     affairs: Affairs | None = None
+    lesson: Card | None = None
     kind: Literal["refusal"] = "refusal"
 
 

@@ -22,6 +22,7 @@ PACKAGED = [
     "31.5-standard",
     "31.6",
     "31.6-standard",
+    "tutorial",
 ]
 
 
@@ -54,6 +55,7 @@ def test_the_package_has_every_scenario():
         "Operational Maneuver Group",
         *["Attack to Relieve a Pocket"] * 2,
         *["Hammer & Anvil"] * 2,
+        "The Road to Würzburg",
     ]
 
 
@@ -72,7 +74,7 @@ def test_a_host_adds_scenarios_which_are_listed_by_number(tmp_path):
     for other in ("notes.txt", "._duel.toml", ".#duel.toml", "duel.toml~", "duel.toml.bak"):
         save(tmp_path / other, "")
     catalog = Catalog([tmp_path])
-    assert catalog.ids() == ["3.1", *PACKAGED[:4], "20.10", *PACKAGED[4:], "duel"]
+    assert catalog.ids() == ["3.1", *PACKAGED[:4], "20.10", *PACKAGED[4:-1], "duel", "tutorial"]
     assert catalog.scenario("Duel").id == "duel"
 
 

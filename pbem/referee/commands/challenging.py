@@ -18,6 +18,7 @@ from pbem.referee.lobby.proposals import (
     read_open_game,
     read_proposal,
     split_at_scenario,
+    tutorial_proposal,
 )
 from pbem.referee.people import find_person, is_member, person_called, person_for
 from pbem.reports.letters import Notice
@@ -46,6 +47,12 @@ def _challenge(call: PersonCall, rest: str) -> Errand:
         _check_guest(call, address)
     _check(call, proposal, opponent)
     return partial(_send_challenge, call, proposal, address)
+
+
+def _tutorial(call: PersonCall, _: str) -> Errand:
+    proposal = tutorial_proposal(call.post.config)
+    _check(call, proposal, None)
+    return partial(_play_computer, call, proposal, EASY)
 
 
 def _address_of(call: PersonCall, who: str) -> str:
@@ -178,6 +185,15 @@ _TERMS = (
 )
 
 COMMANDS: tuple[Command[PersonCall], ...] = (
+    Command(
+        "tutorial",
+        "",
+        "challenge",
+        "Starts a short game against the computer, whose reports teach you to play.",
+        _tutorial,
+        bare=True,
+        reoffered=True,
+    ),
     Command(
         "challenge",
         "WHO SCENARIO [TERMS]",

@@ -1,10 +1,7 @@
 """What the lobby's mails list, as facts for their templates."""
 
-from contextlib import suppress
-
 from sqlmodel import Session, col, select
 
-from engine.loading.files import DataError
 from pbem.catalog import Catalog
 from pbem.config import Config
 from pbem.referee.lobby.challenges import challenge_facts, standing
@@ -30,14 +27,11 @@ def lobby_facts(post: Post, person: PersonRow, topics: list[str]) -> Facts:
 
 
 def scenario_facts(config: Config) -> list[Facts]:
-    """A host's file that does not load is left out."""
-    catalog, found = Catalog(config.scenario_dirs), []
-    for id_ in catalog.ids():
-        with suppress(DataError):
-            it = catalog.scenario(id_)
-            facts: Facts = {"id": id_, "title": it.title, "summary": it.summary}
-            found.append(facts | {"turns": len(it.turns), "advanced": it.advanced})
-    return found
+    return [
+        {"id": it.id, "title": it.title, "summary": it.summary}
+        | {"turns": len(it.turns), "advanced": it.advanced, "teaches": bool(it.lessons)}
+        for it in Catalog(config.scenario_dirs).sound_scenarios()
+    ]
 
 
 def games_facts(post: Post, person: PersonRow) -> Facts:

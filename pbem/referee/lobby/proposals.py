@@ -11,7 +11,7 @@ from pbem.catalog import Catalog
 from pbem.clocks.control import PRESETS
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.referee.terms import Terms, read_terms
+from pbem.referee.terms import USUAL_TERMS, Terms, read_terms
 
 _IDLE = frozenset(
     {"a", "the", "and", "as", "at", "in", "of", "to", "with", "game", "scenario", "weapons"}
@@ -66,6 +66,14 @@ def read_open_game(config: Config, text: str) -> Proposal:
     if before not in ("", "open", "an open"):
         raise Failure("the scenario must come first; write it as `20.1 as nato`")
     return read_proposal(config, words)
+
+
+def tutorial_proposal(config: Config) -> Proposal:
+    """The first scenario that has lessons, on the side that they begin with. Raises Failure."""
+    for scenario in Catalog(config.scenario_dirs).sound_scenarios():
+        if scenario.lessons:
+            return Proposal(scenario.id, scenario.lessons[0].side, USUAL_TERMS, None)
+    raise Failure("this referee has no tutorial at present; `scenarios` shows what it has")
 
 
 def playable(config: Config, scenario_id: str) -> Scenario:

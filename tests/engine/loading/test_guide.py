@@ -25,7 +25,8 @@ def folder(tmp_path):
 
 def test_the_examples_load_from_a_folder(folder):
     catalog = Catalog([folder])
-    found = {id_: list(catalog.scenario(id_).forces.formations) for id_ in catalog.ids()[-3:]}
+    added = set(catalog.ids()) - set(Catalog().ids())
+    found = {id_: list(catalog.scenario(id_).forces.formations) for id_ in added}
     assert found == {
         "airhead": ["35", "20g", "55", "207"],
         "airhead-standard": ["35", "20g", "55"],

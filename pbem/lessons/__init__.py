@@ -1,0 +1,1 @@
+"""A scenario's lessons: which one a report teaches, and with what lines."""
