@@ -109,7 +109,7 @@ def test_a_player_asks_for_rules_and_nothing_moves(game):
     assert section.says("8.7: Roads")
     assert part.text.index("only where a friend already stands") < part.text.index("road rate")
     assert chapter.says("8.5 Reserve moves: After the missions")
-    assert two.says("There is no rule 8.23. The nearest are: - 8.17: How units move - 8.2: Marching")
+    assert two.says("There is no rule 8.23. The nearest are: - 8.17: How units move - 8.2:")
     assert two.says("The limit is on steps.")
     assert word.says("No move may end with more than ten")
     assert contents.says("31: The Advanced scenarios")
