@@ -107,7 +107,7 @@ class Game:
             game._lay_table()
             for answer in saved.answers:
                 game._feed(answer)
-        if game.pending != saved.pending or game._digest() != saved.position:
+        if game.pending != saved.pending or not game._digest().startswith(saved.position):
             raise CannotResume("its answers and rolls now lead to a different position")
         game._replay = None
         return game
@@ -328,10 +328,20 @@ class Game:
             self._record.snapshots.append(Snapshot(saved.answers_given, saved.snapshot))
 
     def _digest(self) -> str:
-        tracks = self.state.tracks
-        units = [(unit.id, unit.hex, unit.steps, unit.used) for unit in self.state.units.values()]
-        facts = (tracks.turn, str(tracks.phase), units, sorted(map(str, self.state.markers.blown)))
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
+        """New facts go in a further part, so that an older save's digest is still its start."""
+        state, tracks, markers = self.state, self.state.tracks, self.state.markers
+        units = [(unit.id, unit.hex, unit.steps, unit.used) for unit in state.units.values()]
+        places = (markers.pact_cities, markers.positions, markers.obstacles, markers.mines)
+        counts = (state.plan, tracks.spent, tracks.losses, tracks.exited, tracks.stocks)
+        parts = (
+            (tracks.turn, str(tracks.phase), units, sorted(map(str, markers.blown))),
+            (
+                [sorted(map(str, each)) for each in (*places, markers.built, tracks.shattered)],
+                [sorted(f"{key} {value}" for key, value in each.items()) for each in counts],
+                sorted((id_, flight.steps, flight.ready) for id_, flight in state.flights.items()),
+            ),
+        )
+        return "".join(hashlib.sha256(repr(part).encode()).hexdigest() for part in parts)
 
 
 @contextmanager

@@ -66,7 +66,10 @@ REPEATING = SETUP_TOPICS - {Topic.PLACE} | {
 }
 """The decisions that take any number of lines, and are over when those run out."""
 
-ADVANCED_TOPICS = frozenset(list(Topic)[list(Topic).index(Topic.LAY) :])
+ADVANCED_TOPICS = frozenset(
+    {Topic.LAY, Topic.STRIKE, Topic.JAM, Topic.COVER, Topic.HELI, Topic.AIR, Topic.FLAK}
+    | {Topic.ABORT, Topic.SPOTTER, Topic.DISRUPT, Topic.LOSE, Topic.ENGINEER, Topic.DECONTAMINATE}
+)
 
 _BY_TYPE = {
     Activate: Topic.ACTIVATE,

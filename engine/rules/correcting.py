@@ -10,13 +10,14 @@ from engine.rules.entering import claim
 from engine.rules.intelligence import take_off
 from engine.rules.phrases import counted
 from engine.rules.steps import check_load
+from engine.rules.terrain import check_in_area
 from engine.state import State, Unit, add_to
 
 
 def correct(state: State, correction: Correction) -> None:
     """Raises IllegalOrder, with a reason that may tell of either side's steps."""
-    if not isinstance(correction, SetBridge) and correction.hex not in {*state.scenario.area, None}:
-        raise IllegalOrder("19.11", f"{correction.hex} is outside this scenario's area")
+    if not isinstance(correction, SetBridge) and correction.hex is not None:
+        check_in_area(state.scenario, correction.hex)
     match correction:
         case SetUnit():
             _set_unit(state, correction)

@@ -30,6 +30,7 @@ from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure
 from engine.rules.shattering import check_fit_for
 from engine.rules.steps import ask, ask_for, own_unit
+from engine.rules.terrain import check_in_area
 from engine.state import State, Unit
 from engine.view import Mission
 
@@ -258,8 +259,8 @@ def _check_objective(state: State, side: Side, opening: Opening) -> None:
         bridges.check_standing(state, opening.bridge)
     elif hex_ and not (state.stack(hex_, side.enemy) or hex_ in cities.closed_to(state, side)):
         raise IllegalOrder("10.1", f"{hex_} holds no enemy unit, so it cannot be an objective")
-    elif hex_ and hex_ not in state.scenario.area:
-        raise IllegalOrder("19.11", f"{hex_} is outside this scenario's area")
+    elif hex_:
+        check_in_area(state.scenario, hex_)
 
 
 def _check_nato_group(state: State, units: list[Unit], activity: Activity) -> None:

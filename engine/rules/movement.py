@@ -11,6 +11,7 @@ from engine.rules.phrases import listed, points
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reinforcements import check_entry
 from engine.rules.steps import own_unit
+from engine.rules.terrain import check_in_area
 from engine.state import State, Unit
 
 
@@ -77,8 +78,7 @@ def check_exit(state: State, side: Side, hex_: Hex | None) -> None:
 
 
 def check_enterable(state: State, ground: Ground, hex_: Hex) -> None:
-    if hex_ not in state.scenario.area:
-        raise IllegalOrder("19.11", f"{hex_} is outside this scenario's area")
+    check_in_area(state.scenario, hex_)
     if hex_ not in ground.barred:
         return
     if hex_ in ground.enemies:

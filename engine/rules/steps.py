@@ -105,8 +105,12 @@ def still_to_come(state: State, name: str, pools: list[str]) -> IllegalOrder | N
     for contingent in state.scenario.contingents:
         if contingent.turn and contingent.id in waiting:
             return IllegalOrder("19.2", f"{name} has not entered the map, which takes a mission")
-        if contingent.turn > state.tracks.turn and not contingent.steps.keys().isdisjoint(pools):
-            return IllegalOrder("19.2", f"{name} does not arrive until turn {contingent.turn}")
+        due, trigger = state.tracks.due(contingent), contingent.trigger
+        if due > state.tracks.turn and not contingent.steps.keys().isdisjoint(pools):
+            when = f"turn {due}"
+            if trigger and contingent.id not in state.tracks.triggered:
+                when = f"{counted(trigger.turns, 'turn')} after {trigger.text}"
+            return IllegalOrder("19.2", f"{name} does not arrive until {when}")
     return None
 
 

@@ -9,6 +9,7 @@ from engine.board import Board, RoadKind, Terrain
 from engine.events import Modifier, Shot
 from engine.forces import Kind, UnitType
 from engine.hexes import Hex, Hexside, hexside, neighbours
+from engine.orders import IllegalOrder
 from engine.scenario import Scenario
 
 POINT = 4
@@ -98,3 +99,8 @@ def weakened(shot: Shot, halvings: Sequence[Modifier]) -> Shot:
         return shot
     strength = max((shot.strength or 0) / 2 ** len(halvings), shot.steps or 0)
     return replace(shot, strength=float(strength), modifiers=(*shot.modifiers, *halvings))
+
+
+def check_in_area(scenario: Scenario, hex_: Hex) -> None:
+    if hex_ not in scenario.area:
+        raise IllegalOrder("19.11", f"{hex_} is outside this scenario's area")

@@ -1,5 +1,7 @@
 """Victory points and decisive conditions (19.3)."""
 
+from collections.abc import Sequence
+
 from engine.forces import Formation, Pool, Side
 from engine.hexes import Hex
 from engine.rules import cities
@@ -29,10 +31,14 @@ def score(state: State) -> Score:
     if len(claimants) == 1:
         return Score(awards, totals, met, claimants.pop(), "decisive")
     margin = totals[Side.NATO] - totals[Side.PACT]
-    levels = [name for least, name in victory.scale if abs(margin) >= least]
-    if not levels:
-        return Score(awards, totals, met, None, None)
-    return Score(awards, totals, met, Side.NATO if margin > 0 else Side.PACT, levels[-1])
+    return Score(awards, totals, met, *on_the_scale(victory.scale, margin))
+
+
+def on_the_scale(scale: Sequence[tuple[int, str]], margin: int) -> tuple[Side | None, str | None]:
+    """Who wins by NATO's margin, and the name of the victory. Neither, for a draw (19.31)."""
+    if levels := [name for least, name in scale if abs(margin) >= least]:
+        return Side.NATO if margin > 0 else Side.PACT, levels[-1]
+    return None, None
 
 
 def sudden_winner(state: State) -> Side | None:

@@ -7,7 +7,7 @@ import typer
 
 from engine.loading.files import DataError
 from pbem.cli.app import app
-from pbem.failure import Failure
+from pbem.failure import Failure, in_words
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except Exception as error:
-        _fail(f"a fault in pbem itself, please report it: {type(error).__name__}: {error}")
+        _fail(f"{in_words(error)}: {error}")
 
 
 def _fail(message: str, status: int = 1) -> None:

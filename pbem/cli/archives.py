@@ -1,6 +1,5 @@
 """`export` and `import`."""
 
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +9,7 @@ import typer
 from engine.forces import Side
 from pbem.cli.common import AsJson, config_of, database_of, print_json
 from pbem.failure import Failure
+from pbem.files import check_new, write_whole
 
 if TYPE_CHECKING:
     from pbem.archive.format import Archive, GameArchive
@@ -35,18 +35,11 @@ def export(
     from pbem.archive.writer import archive_bytes
     from pbem.referee.archives.naming import archive_called
 
-    if file.exists():
-        raise Failure(f"{file} exists already: name a new file")
-    if not file.parent.is_dir():
-        raise Failure(f"there is no folder {file.parent}: make it first")
+    check_new(file)
     with database_of(config_of(context)) as database, database.reading() as db:
         archive, secret = archive_called(db, name, side, tournament=tournament)
     data, games = archive_bytes(archive), [game.header.name for game in archive.games]
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".pbem-") as folder:
-        draft = Path(folder) / file.name
-        draft.touch(mode=0o600 if secret else 0o666)
-        draft.write_bytes(data)
-        draft.rename(file)
+    write_whole(file, data, private=secret)
     if as_json:
         print_json({"file": str(file), "bytes": len(data), "games": games, "secret": secret})
     elif archive.tournament:

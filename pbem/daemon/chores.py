@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, delete, select, update
 
 from pbem.config import Config
+from pbem.failure import in_words
 from pbem.referee.archives.publishing import keep_site
 from pbem.referee.deadlines import watch_clocks
 from pbem.referee.endings import send_owed_seeds
@@ -96,6 +97,6 @@ def _do(chore: Chore, database: Database, config: Config) -> None:
         except StoreTrouble:
             raise
         except Exception as error:
-            trouble = f"it failed with {type(error).__name__}"
+            trouble = in_words(error)
             log.error("the chore %s: %s", chore.name, trouble)
         db.merge(Pulse(name=chore.name, at=now(), trouble=trouble))

@@ -14,8 +14,8 @@ from sqlmodel import col, delete
 from pbem.config import Config
 from pbem.daemon.chores import do_chores
 from pbem.daemon.transports import transports
-from pbem.daemon.waiting import BackOff, Bell, in_words
-from pbem.failure import Failure
+from pbem.daemon.waiting import BackOff, Bell
+from pbem.failure import Failure, in_words
 from pbem.mail.transport import Arrival, Mailbox, Sender
 from pbem.maps.painter import Painter
 from pbem.referee.computer import Computer

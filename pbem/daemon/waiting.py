@@ -3,8 +3,6 @@
 import logging
 from threading import Condition
 
-from pbem.failure import Failure
-
 log = logging.getLogger(__name__)
 
 
@@ -38,10 +36,3 @@ class BackOff:
 
     def succeed(self) -> None:
         self._pause = 0.0
-
-
-def in_words(error: Exception) -> str:
-    """Only a Failure's own words are fit for the log. Any other's may hold a secret."""
-    if isinstance(error, Failure):
-        return str(error)
-    return f"a fault in pbem itself, please report it: {type(error).__name__}"

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from threading import Event
 
+from pbem.files import write_whole
 from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
 from pbem.mail.transport import Arrival, Keeper, MailTrouble
 
@@ -88,6 +89,4 @@ def write_numbered(folder: Path, label: str, data: bytes) -> None:
     numbers = (re.match(r"[0-9]+(?=-)", path.name) for path in folder.glob("*.eml"))
     number = max((int(found[0]) for found in numbers if found), default=0) + 1
     path = folder / f"{number:04}-{re.sub(r'[^a-z0-9@.+-]', '_', label[:100])}.eml"
-    partial = path.with_suffix(".part")
-    partial.write_bytes(data)
-    partial.rename(path)
+    write_whole(path, data)

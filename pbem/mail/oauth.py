@@ -19,6 +19,7 @@ import requests
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.failure import Failure
+from pbem.files import write_whole
 from pbem.mail.settings import OAuth
 from pbem.mail.transport import TIMEOUT_SECONDS, MailTrouble
 
@@ -207,12 +208,4 @@ def _load(file: Path) -> str:
 
 
 def _save(file: Path, refresh_token: str) -> None:
-    """For its owner's eyes only, and never half written."""
-    partial = file.with_name(f"{file.name}.part")
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
-    with partial.open("w") as stream:
-        json.dump({"refresh_token": refresh_token}, stream)
-        stream.flush()
-        os.fsync(stream.fileno())
-    partial.replace(file)
+    write_whole(file, json.dumps({"refresh_token": refresh_token}).encode(), private=True)

@@ -53,11 +53,6 @@ def read_mail(raw: bytes, *, oversized: bool = False) -> Incoming:
         return _unread(mail, head, error.doubt)
 
 
-def tags_in(raw: bytes) -> tuple[Tag, ...]:
-    """Quick, whatever the mail holds."""
-    return _tags(parse_head(as_sent(raw)))
-
-
 def _by_headers(head: Message, raw: bytes) -> Incoming:
     def ids(name: str) -> tuple[str, ...]:
         return message_ids(" ".join(raw_headers(head, name)))

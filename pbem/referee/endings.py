@@ -8,6 +8,7 @@ from pbem.referee.offers import drop_offers
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.secrecy import secrets_open
+from pbem.referee.sweeping import sweep
 from pbem.referee.timekeeping import follow_play
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, game_lane
@@ -62,10 +63,13 @@ def send_owed_seeds(database: Database, config: Config) -> None:
     with database.reading() as db:
         owing = select(GameRow).join(EndingRow).where(col(EndingRow.seed_owed))
         games = [row.id for row in db.exec(owing).all() if open_seed(db, row)]
-    for game_id in games:
+
+    def send(game_id: int) -> None:
         with database.transaction(game_lane(game_id)) as db:
             row, ending = db.get_one(GameRow, game_id), db.get(EndingRow, game_id)
             if ending and ending.seed_owed and open_seed(db, row):
                 ending.seed_owed = False
                 for seat in seats_of(db, game_id):
                     Post(db, config).send(seat, Notice("seed", facts=seed_facts(db, row)), None)
+
+    sweep(games, send)

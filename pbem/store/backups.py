@@ -2,13 +2,13 @@
 
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
 from sqlmodel import Session, SQLModel, select
 
 from pbem.failure import Failure
+from pbem.files import check_new, drafting
 from pbem.store.database import Database
 from pbem.store.tables import GameRow, InboxRow
 
@@ -17,15 +17,9 @@ _ROWS_AT_ONCE = 100
 
 def write_backup(database: Database, path: Path) -> None:
     """One moment of the database, which stays in use. The file appears whole or not at all."""
-    if path.exists():
-        raise Failure(f"{path} exists already: name a new file")
-    if not path.parent.is_dir():
-        raise Failure(f"there is no folder {path.parent}: make it first")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".pbem-") as folder:
-        draft = Path(folder) / path.name
-        with closing(Database(draft)) as backup:
-            copy_tables(database, backup)
-        draft.rename(path)
+    check_new(path)
+    with drafting(path) as draft, closing(Database(draft)) as backup:
+        copy_tables(database, backup)
 
 
 def open_copy(backup: Path, folder: Path) -> Database:

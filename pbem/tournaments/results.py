@@ -5,6 +5,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from engine.forces import Side
+from engine.rules.victory import on_the_scale
 from engine.scenario import Victory
 from engine.view import Score
 from pbem.value import Value
@@ -73,13 +74,11 @@ def _on_points(score: Score, scale: Scale, handicap: int, ending: Ending) -> Res
     if None in score.awards:
         raise ValueError("a result needs the score with its secret awards")
     margin = score.totals[Side.NATO] - score.totals[Side.PACT] + handicap
-    levels = [name for least, name in scale if abs(margin) >= least]
-    if not levels:
+    winner, level = on_the_scale(scale, margin)
+    if winner is None:
         return Result(ending=ending, margin=margin)
-    winner, top = Side.NATO if margin > 0 else Side.PACT, _top(scale)
-    return Result(
-        ending=ending, winner=winner, margin=max(-top, min(top, margin)), level=levels[-1]
-    )
+    top = _top(scale)
+    return Result(ending=ending, winner=winner, margin=max(-top, min(top, margin)), level=level)
 
 
 def _top(scale: Scale) -> int:

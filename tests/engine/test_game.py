@@ -98,3 +98,20 @@ def test_the_offered_answers_play_a_scenario_to_its_end(id_):
     assert war.game.turn == len(war.scenario.turns)
     assert war.game.briefing(NATO).score == war.game.briefing(PACT).score
     assert war.refused(NATO, "pass").reason == "The game is over"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state.markers.pact_cities.add(5622),
+        lambda state: state.markers.positions.add(4019),
+        lambda state: state.tracks.spent.update({"35-hq": 9}),
+        lambda state: state.tracks.losses.update({"35:marder": 9}),
+        lambda state: state.plan.update({"55": None}),
+    ],
+)
+def test_any_other_outcome_of_the_same_answers_is_noticed(change):
+    war = in_mid_combat()
+    change(war.state)
+    with pytest.raises(CannotResume):
+        Game.load(war.scenario, SEED, war.game.save())

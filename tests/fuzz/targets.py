@@ -12,7 +12,7 @@ from pbem.mail.authenticity import authenticity
 from pbem.mail.compose import Heading, compose
 from pbem.mail.content import Rendered
 from pbem.mail.edits import compare
-from pbem.mail.reading import read_mail, tags_in
+from pbem.mail.reading import read_mail
 
 ROOT = Path(__file__).parents[2]
 SENT = "Reply with your orders, for example:\n\nactivate 36\nmarch 36-2 to 3918\n# end\n"
@@ -28,7 +28,6 @@ MAIL_WORDS = [
 
 def mail(data):
     read = read_mail(data)
-    assert read.tags == tags_in(data)
     assert not (read.text and (read.doubt or read.kind != "orders"))
     assert (read.bounce is not None) == (read.kind == "bounce")
     doubt = read.doubt or compare(read, SENT)

@@ -1,4 +1,5 @@
 import logging
+import re
 import resource
 import socket
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from pbem.daemon import chores
 from pbem.daemon.log import OneLine
 from pbem.daemon.waiting import BackOff
 from pbem.demo.correspondent import parse, reply
+from pbem.failure import Failure
 from pbem.mail.transport import MailTrouble
 from pbem.referee.health import check_health
 from pbem.store.tables import InboxRow, now
@@ -164,10 +166,20 @@ def test_a_chore_runs_when_it_is_due_and_its_crash_stops_no_other(host, monkeypa
     for _ in range(2):
         host.serve()
     problems = check_health(host.database, host.config).problems
-    assert (runs, problems) == ([1], ("crash: it failed with KeyError",))
+    assert (runs, len(problems)) == ([1], 1)
+    assert re.fullmatch(r"crash: a fault .*: KeyError at pbem/daemon/chores.py:\d+", problems[0])
     with time_machine.travel(now() + timedelta(days=31)):
         host.serve()
     assert (runs, host.rows(InboxRow)[0].headers) == ([1, 1], "")
+
+
+def test_a_chores_own_explanation_reaches_the_health_check(game, monkeypatch):
+    def lacking(*_):
+        raise Failure("the site lacks trial")
+
+    monkeypatch.setattr(chores, "CHORES", (chores.Chore("pages", timedelta(), lacking),))
+    game.serve()
+    assert check_health(game.database, game.config).problems == ("pages: the site lacks trial",)
 
 
 def test_the_log_keeps_to_one_line_and_shows_no_token():

@@ -16,6 +16,7 @@ from engine.rules.intelligence import make_contact
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, allowed, require
 from engine.rules.steps import spare_counters
+from engine.rules.terrain import check_in_area
 from engine.rules.zones import controllers
 from engine.state import State, Unit, add_to, ids, total_steps
 
@@ -58,8 +59,7 @@ def check_flight(state: State, activity: Activity, stack: list[Unit], travel: Tr
 def check_landing(state: State, activity: Activity, stack: list[Unit], hex_: Hex) -> None:
     """30.15, 30.16."""
     side = stack[0].side
-    if hex_ not in state.scenario.area:
-        raise IllegalOrder("19.11", f"{hex_} is outside this scenario's area")
+    check_in_area(state.scenario, hex_)
     if hex_ == stack[0].hex:
         raise IllegalOrder("30.15", f"{stack[0].id} is in {hex_} already")
     if state.stack(hex_, side.enemy):

@@ -10,7 +10,7 @@ from engine.markers import Sortie
 from engine.orders import IllegalOrder
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play
-from engine.rules.terrain import CLOSE_TERRAIN, weakened, zone_of_infantry_reaches
+from engine.rules.terrain import CLOSE_TERRAIN, check_in_area, weakened, zone_of_infantry_reaches
 from engine.state import State
 
 
@@ -44,8 +44,7 @@ def profile_of(type_: Airframe, launch: Launch) -> Profile:
 def check_station(state: State, type_: Airframe, launch: Launch, targets: Sequence[Hex]) -> None:
     """Any hex within range of a target will do, whoever is in it (23.25, 23.27, 25.36)."""
     reach = profile_of(type_, launch).range
-    if launch.hex not in state.scenario.area:
-        raise IllegalOrder("19.11", f"{launch.hex} is outside this scenario's area")
+    check_in_area(state.scenario, launch.hex)
     if all(distance(launch.hex, target) > reach for target in targets):
         where = f"within {counted(reach, 'hex', 'hexes')} of" if reach else "in"
         raise IllegalOrder(

@@ -33,6 +33,7 @@ from engine.rules.advanced import (
 )
 from engine.rules.procedure import Play, Procedure
 from engine.rules.steps import ask_for
+from engine.rules.terrain import check_in_area
 from engine.state import State
 from engine.view import Phase
 
@@ -54,8 +55,7 @@ def check_segment(state: State) -> None:
 
 def check_strike(state: State, side: Side, strike: AnyStrike) -> None:
     check_segment(state)
-    if strike.hex not in state.scenario.area:
-        raise IllegalOrder("19.11", f"{strike.hex} is outside this scenario's area")
+    check_in_area(state.scenario, strike.hex)
     match strike:
         case Bombardment():
             check_fire_strike(state, side, strike)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from uuid import uuid4
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
@@ -17,6 +16,7 @@ from pbem.archive.site.listing import Contents, Listing
 from pbem.archive.site.replay import replay
 from pbem.archive.site.sheet import draw_sheet, sheet_name
 from pbem.failure import Failure
+from pbem.files import write_whole
 from pbem.maps.tiles import Tiles
 from pbem.reports.wording import Wording
 
@@ -111,12 +111,7 @@ class Site:
         if path.is_file() and path.read_bytes() == content:
             return
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{uuid4().hex}.part")
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, content)
 
 
 def _contents(folder: Path) -> Contents:

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.forgetting.erasing import Erased, erase
+from pbem.referee.sweeping import sweep
 from pbem.referee.tournaments.records import entered_by
 from pbem.store.database import Database, game_lane
 from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Seat, now
@@ -38,10 +39,13 @@ def forget_leavers(database: Database, _: Config) -> None:
     with database.reading() as db:
         leavers = select(PersonRow.address).where(col(PersonRow.leaving))
         addresses = db.exec(leavers).all()
-    for address in addresses:
+
+    def see_to(address: str) -> None:
         with database.transaction(game_lane(None)) as db:
             if not (commitments(db, address) or _is_owed_mail(db, address)):
                 erase(db, address)
+
+    sweep(addresses, see_to)
 
 
 def _is_owed_mail(db: Session, address: str) -> bool:

@@ -1,6 +1,7 @@
 """Observers' bulletins: one for each game turn, and everything once the secrets are open."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sqlmodel import Session, col, select
 
@@ -13,6 +14,7 @@ from pbem.referee.people import name_of
 from pbem.referee.post import Post, Prompt
 from pbem.referee.seats import seats_of
 from pbem.referee.secrecy import secrets_open
+from pbem.referee.sweeping import sweep
 from pbem.referee.terms import terms_of
 from pbem.reports.letters import Bulletin
 from pbem.store.database import Database, game_lane
@@ -58,26 +60,25 @@ def watch(post: Post, person: PersonRow, row: GameRow, prompt: Prompt) -> None:
 
 
 def send_bulletins(database: Database, config: Config) -> None:
-    with database.reading() as db:
-        due = _due(db)
-    for game_id in due:
-        with database.transaction(game_lane(None)) as db:
-            row = db.get_one(GameRow, game_id)
-            scene = _scene(db, row)
-            for observer in _observers(db, row):
-                if _is_owed(observer, row, scene):
-                    _send(Post(db, config), observer, row, scene, None)
-
-
-def _due(db: Session) -> list[int]:
     moved_on = (col(GameRow.turn) != ObserverRow.turn) | col(GameRow.awaited).is_(None)
     watched = select(ObserverRow.id).where(ObserverRow.game_id == GameRow.id, moved_on).exists()
-    due = []
-    for row in db.exec(select(GameRow).where(watched, col(GameRow.hold).is_(None))).all():
+    with database.reading() as db:
+        games = db.exec(select(GameRow.id).where(watched, col(GameRow.hold).is_(None))).all()
+    sweep(games, partial(_send_bulletins_of, database, config))
+
+
+def _send_bulletins_of(database: Database, config: Config, game_id: int) -> None:
+    with database.reading() as db:
+        row = db.get_one(GameRow, game_id)
         scene = _scene(db, row)
-        if any(_is_owed(observer, row, scene) for observer in _observers(db, row)):
-            due.append(row.id)
-    return due
+        if not any(_is_owed(observer, row, scene) for observer in _observers(db, row)):
+            return
+    with database.transaction(game_lane(None)) as db:
+        row = db.get_one(GameRow, game_id)
+        scene = _scene(db, row)
+        for observer in _observers(db, row):
+            if _is_owed(observer, row, scene):
+                _send(Post(db, config), observer, row, scene, None)
 
 
 def _observers(db: Session, row: GameRow) -> Sequence[ObserverRow]:

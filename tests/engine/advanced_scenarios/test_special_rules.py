@@ -8,6 +8,7 @@ from engine.decisions import Activity
 from engine.events import AirCalled, AntiAircraftFired, Fired, Spotted
 from engine.rules.reinforcements import call_up
 from engine.rules.shattering import fighting_steps
+from engine.rules.steps import still_to_come
 from engine.scenario import Stock
 from engine.state import total_steps
 from tests.engine.harness import NATO, PACT, War, plain, scenario_war
@@ -237,3 +238,13 @@ def test_steps_held_back_from_the_drop_keep_the_brigade_from_shattering():
     war.send(PACT, "end")
     planned(war)
     assert fighting_steps(war.state, war.state.formation("segf")) == 12
+
+
+@pytest.mark.rule("19.2")
+def test_a_triggered_reinforcement_is_not_given_a_turn_before_it_has_one():
+    state = scenario_war("31.5").state
+    (contingent, *_) = (each for each in state.scenario.contingents if each.trigger)
+    pools = list(contingent.steps)
+    assert still_to_come(state, "79g", pools).reason.endswith(f"after {contingent.trigger.text}")
+    state.tracks.triggered = {each.id: 3 for each in state.scenario.contingents if each.trigger}
+    assert still_to_come(state, "79g", pools).reason == "79g does not arrive until turn 3"

@@ -94,3 +94,20 @@ def test_watching_can_be_banned_and_stopped(game):
     assert game.serve(bulletin.reply("blow none"))[0].kind == "lobby/no_commands"
     game.serve(bulletin.reply("unwatch trial"))
     assert game.rows(ObserverRow) == []
+
+
+def test_a_fault_in_one_game_holds_up_no_bulletin_of_another(clock, game, monkeypatch):
+    game.start("second", "a@example.org", "b@example.org")
+    game.join(OLGA)
+    game.ask(OLGA, "watch trial\nwatch second")
+    for address in (NATO, "a@example.org"):
+        resign(game, address)
+
+    def faulty(db, row, secrets):
+        assert row.name != "trial"
+        return scene_of(db, row, secrets=secrets)
+
+    monkeypatch.setattr("pbem.referee.lobby.observers.scene_of", faulty)
+    clock.wait(minutes=2)
+    (bulletin,) = game.serve()
+    assert (bulletin.to, "second" in bulletin.message["Subject"]) == (OLGA, True)
