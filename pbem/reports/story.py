@@ -1,18 +1,17 @@
 """Groups a side's events into the passages that its report tells."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby
+from collections.abc import Sequence
+from dataclasses import replace
 
 from engine import events as ev
-from engine.decisions import Activity, FireKind, Topic
+from engine.decisions import FireKind, Topic
 from engine.events import Event
-from engine.forces import Side
 from pbem.maps.situation import fights
+from pbem.reports.passage import Passage, heads
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
-_ASIDES = (
+ASIDES = (
     ev.Sighted,
     ev.DummyRemoved,
     ev.CityTaken,
@@ -41,31 +40,6 @@ _LISTED = (
 )
 
 
-@dataclass
-class Passage:
-    """Events that are told in one breath. The first is its subject."""
-
-    events: list[Event] = field(default_factory=list)
-    fight: int | None = None
-    """The number of the fight in it, as on the picture."""
-    resumed: bool = False
-    """It begins with the rest of a move that was interrupted."""
-
-    @property
-    def heads(self) -> bool:
-        """Whether it opens a part of the story. It then has one event."""
-        return _heads(self.events[0])
-
-    @property
-    def kinds(self) -> set[str]:
-        return {event.kind for event in self.events}
-
-    @property
-    def runs(self) -> list[list[Event]]:
-        """The events, with neighbours of one kind together."""
-        return [list(run) for _, run in groupby(self.events, lambda event: event.kind)]
-
-
 def passages(events: Sequence[Event]) -> list[Passage]:
     """The story, less the lines that stopped or lapsed and the choices made for the side."""
     story: list[Passage] = []
@@ -84,61 +58,9 @@ def passages(events: Sequence[Event]) -> list[Passage]:
             story[-1].fight = next(numbers)
         elif isinstance(event, ev.Moved):
             last_move = event
-        elif _heads(event) or isinstance(event, ev.AttackOpened):
+        elif heads(event) or isinstance(event, ev.AttackOpened):
             last_move = None
     return story
-
-
-def in_columns(story: list[Passage]) -> list[Passage]:
-    """The same story, with the marches that one side made in a row as one passage.
-
-    What was paid for them comes last.
-    """
-    marchers = [_marcher(passage.events[0]) for passage in story]
-    for index, passage in enumerate(story[:-1]):
-        if passage.kinds == {"paid"}:
-            marchers[index] = marchers[index + 1]
-    joined: list[Passage] = []
-    for side, pairs in groupby(zip(marchers, story, strict=True), lambda pair: pair[0]):
-        run = [passage for _, passage in pairs]
-        if side:
-            events = [event for passage in run for event in passage.events]
-            events.sort(key=lambda event: isinstance(event, ev.Paid))
-            run = [replace(run[0], events=events)]
-        joined += run
-    return joined
-
-
-def steps_lost(events: Iterable[Event], side: Side) -> int:
-    """In fights."""
-    taken = (event for event in events if isinstance(event, ev.LossesTaken) and event.side is side)
-    return sum(loss.steps for event in taken for loss in event.losses)
-
-
-def steps_lost_otherwise(events: Iterable[Event], side: Side) -> int:
-    """To mines, gas and anti-aircraft fire."""
-
-    def lost(event: Event) -> Iterator[int]:
-        match event:
-            case ev.MineAttack() if event.side is side:
-                yield from (loss.steps for loss in event.losses)
-            case ev.Gassed(loss=ev.Loss(steps=steps)) | ev.WrittenOff(steps=steps) if (
-                event.side is side
-            ):
-                yield steps
-            case ev.AntiAircraftFired(killed=True) if event.side is not side:
-                yield 1
-
-    return sum(steps for event in events for steps in lost(event))
-
-
-def choices(events: Iterable[Event]) -> list[list[ev.AnsweredFor]]:
-    """The choices made for the side, gathered by the standing order or default that made them."""
-    gathered: dict[tuple[Topic, int | None], list[ev.AnsweredFor]] = {}
-    for event in events:
-        if isinstance(event, ev.AnsweredFor):
-            gathered.setdefault((event.topic, event.number), []).append(event)
-    return [list(dict.fromkeys(run)) for run in gathered.values()]
 
 
 def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
@@ -150,23 +72,11 @@ def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
     return None
 
 
-def _marcher(event: Event) -> Side | None:
-    if isinstance(event, ev.Moved) and event.activity in (Activity.MARCH, Activity.RESERVE):
-        return event.side
-    return None
-
-
-def _heads(event: Event) -> bool:
-    if isinstance(event, ev.InitiativeWon):
-        return event.phase != "mission"
-    return isinstance(event, ev.TurnBegan | ev.Activated)
-
-
 def _belongs(event: Event, passage: list[Event]) -> bool:
     subject = passage[0]
-    if _heads(subject):
+    if heads(subject):
         return False
-    if isinstance(event, _ASIDES) or _finds_dummy_mines(event):
+    if isinstance(event, ASIDES) or _finds_dummy_mines(event):
         return True
     if _goes_on_striking(event, passage) or _goes_on_flying(event, passage):
         return True

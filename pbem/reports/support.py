@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.forces import Side
+from engine.events import Shot
+from engine.forces import Forces, Side
 from engine.scenario import GameTurn, Scenario, Stock, Supply
 from engine.view import View
 
@@ -66,6 +67,15 @@ def assets(view: View, side: Side) -> Assets:
         used=[hq for hq in working if hq in tracks.ew_used],
         lost=[hq for hq in hqs if hq in tracks.ew_lost],
     )
+
+
+def fire_values(forces: Forces, shot: Shot) -> list[int]:
+    """What each step of a flier may have fired, going by the strength that came of it (11.34)."""
+    assert shot.airframe is not None and shot.steps is not None
+    airframe = forces.helicopters.get(shot.airframe) or forces.aircraft[shot.airframe]
+    values = sorted({profile.fire for profile in airframe.profiles})
+    share = shot.steps / 2 ** len(shot.modifiers)
+    return [value for value in values if max(value * share, shot.steps) == shot.strength] or values
 
 
 def turns_with(scenario: Scenario, **facts: object) -> list[int]:
