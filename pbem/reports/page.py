@@ -10,8 +10,22 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeVar
 
 Tone = Literal["plain", "strong", "small", "alert"]
+Mood = Literal["asking", "quiet", "wrong", "done"]
 Caller = Callable[[], str]
 """The body of a template's `call` block."""
+
+_LOOSE_SPACE = re.compile(r" (?:(?<=\( )|(?=\)|[,.;:](?: |$)))")
+
+
+@dataclass(frozen=True)
+class Banner:
+    """The gist of a mail. As its first words, they are also what an inbox shows of it."""
+
+    kind: ClassVar[str] = "banner"
+    title: str
+    text: str
+    note: str
+    mood: Mood
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,8 @@ class Paragraph:
 @dataclass(frozen=True)
 class Item:
     lead: str
+    gist: str
+    """Stands out as the lead does, but belongs to the text."""
     text: str
     details: list[str] = field(default_factory=list)
 
@@ -86,6 +102,8 @@ class Replies:
 
     kind: ClassVar[str] = "replies"
     lines: list[str]
+    minor: bool
+    """They only ask for something, and should not catch the eye."""
 
 
 @dataclass(frozen=True)
@@ -104,14 +122,13 @@ class Picture:
     description: str
 
 
-Block = Heading | Paragraph | Bullets | Table | Orders | Quotation | Replies | Draft | Picture
+Block = Banner | Heading | Paragraph | Bullets | Table | Orders | Quotation | Replies | Draft | Picture
 _Growing = TypeVar("_Growing", Bullets, Table, Quotation)
 
 
 def tidy(text: object) -> str:
     """One line, so that a template may break and indent its sentences anywhere."""
-    line = " ".join(str(text).split())
-    return re.sub(r"(?<=\() | (?=\)|[,.;:](?: |$))", "", line)
+    return _LOOSE_SPACE.sub("", " ".join(str(text).split()))
 
 
 class Page:
@@ -120,6 +137,13 @@ class Page:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
 
+    def banner(
+        self, title: str, mood: Mood = "quiet", note: str = "", *, caller: Caller = str
+    ) -> str:
+        """It goes to the top of the page, whenever it is given."""
+        self.blocks.insert(0, Banner(tidy(title), tidy(caller()), tidy(note), mood))
+        return ""
+
     def heading(self, text: str, level: int = 2) -> str:
         return self._add(Heading(tidy(text), level))
 
@@ -127,10 +151,10 @@ class Page:
         text = tidy(caller())
         return self._add(Paragraph(text, tone)) if text else ""
 
-    def item(self, lead: str = "", *, caller: Caller) -> str:
+    def item(self, lead: str = "", gist: str = "", *, caller: Caller) -> str:
         """A bullet, which joins the list just above it."""
         text = tidy(caller())
-        self._last(Bullets).items.append(Item(tidy(lead), text))
+        self._last(Bullets).items.append(Item(tidy(lead), tidy(gist), text))
         return ""
 
     def detail(self, *, caller: Caller) -> str:
@@ -160,8 +184,8 @@ class Page:
         self._last(Quotation).lines[-1].remarks.append(remark)
         return ""
 
-    def replies(self, lines: Iterable[str]) -> str:
-        return self._add(Replies(list(lines)))
+    def replies(self, lines: Iterable[str], minor: bool = False) -> str:
+        return self._add(Replies(list(lines), minor))
 
     def draft(self, label: str, lines: Iterable[str]) -> str:
         return self._add(Draft(label, list(lines)))

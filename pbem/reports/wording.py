@@ -13,7 +13,7 @@ from engine.orders import Order
 from engine.view import View
 from pbem.language import help as order_help
 from pbem.language.writer import write_order
-from pbem.reports import position, story, support
+from pbem.reports import abridging, position, support, tally
 from pbem.reports.letters import (
     Body,
     Bulletin,
@@ -39,11 +39,11 @@ class Wording:
             hexside=hexside,
             neighbours=neighbours,
             order_help=order_help,
-            passages=story.passages,
-            in_columns=story.in_columns,
-            steps_lost=story.steps_lost,
-            steps_lost_otherwise=story.steps_lost_otherwise,
-            choices=story.choices,
+            abridged=abridging.abridged,
+            rehearsed=abridging.rehearsed,
+            steps_lost=tally.steps_lost,
+            steps_lost_otherwise=tally.steps_lost_otherwise,
+            choices=tally.choices,
             musters=position.musters,
             crossings=position.crossings,
             open_topics=position.open_topics,
@@ -53,6 +53,7 @@ class Wording:
             arrivals=position.arrivals,
             spans=position.spans,
             hits_absorbed=position.hits_absorbed,
+            fire_values=support.fire_values,
             stocks=support.stocks,
             assets=support.assets,
             sides_with=support.sides_with,

@@ -53,7 +53,8 @@ class _Stock:
                 case Paragraph():
                     yield block.tone, "", block.text, ()
                 case Bullets():
-                    yield from (("item", i.lead, i.text, tuple(i.details)) for i in block.items)
+                    for it in block.items:
+                        yield "item", it.lead, f"{it.gist} {it.text}".strip(), tuple(it.details)
 
 
 class _Reel:

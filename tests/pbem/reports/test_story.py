@@ -5,7 +5,9 @@ import pytest
 from engine import events as ev
 from engine.decisions import Activity, FireKind, Topic
 from engine.orders import Moment
-from pbem.reports.story import choices, passages
+from pbem.reports.abridging import abridged
+from pbem.reports.story import passages
+from pbem.reports.tally import choices
 from tests.pbem.reports.reading import render, says
 from tests.pbem.reports.samples import BRIDGE, FIRED, NATO, PACT, TOLD, briefing, orders, report
 
