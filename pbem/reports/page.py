@@ -122,7 +122,9 @@ class Picture:
     description: str
 
 
-Block = Banner | Heading | Paragraph | Bullets | Table | Orders | Quotation | Replies | Draft | Picture
+Block = (
+    Banner | Heading | Paragraph | Bullets | Table | Orders | Quotation | Replies | Draft | Picture
+)
 _Growing = TypeVar("_Growing", Bullets, Table, Quotation)
 
 

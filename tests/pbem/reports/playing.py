@@ -20,7 +20,8 @@ class Table:
         return reading
 
     def report(self, side, **changes):
-        body = report(self.game.briefing(side), **changes)
+        routine = bool(self.game.awaited) and "first" not in changes
+        body = report(self.game.briefing(side), routine=routine, **changes)
         self.game.mark_reported(side)
         return body
 

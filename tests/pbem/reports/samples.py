@@ -11,6 +11,7 @@ from engine.orders import Moment
 from engine.view import Markers, Mission, Phase, Score, SeenUnit, Sighting, Tracks, View
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
+from pbem.reports.affairs import Affairs, ClockFace, TermsInWords
 from pbem.reports.letters import Letter, Report
 
 NATO, PACT = Side.NATO, Side.PACT
@@ -116,7 +117,7 @@ TOLD = [
             3,
             *orders("standing react 35-1 if hasty"),
         ),
-        "By your standing order 3, standing react 35-1 if hasty: At 4019: react 35-1.",
+        "By your standing order 3, standing react 35-1 if hasty: react 35-1 at 4019.",
     ),
     (ev.Lapsed(NATO, orders("advance 35-1")), "never came: advance 35-1"),
     (
@@ -126,6 +127,17 @@ TOLD = [
     (ev.Unsealed(NATO, Moment.ACTIVATION), "Your sealed activation orders began to run."),
 ]
 """An event of each kind in the Standard Game, with words that must tell it."""
+
+
+DEADLINE = "Tue 11 Mar 2031 13:00 EDT (UTC-04:00)"
+AFFAIRS = Affairs(
+    NATO,
+    TermsInWords("7 days", None, 14, "standing", True, True, True, False, 0),
+    ClockFace(True, DEADLINE, "6 days", False, False, None, (), 14, None),
+    offers=(),
+    notes=(),
+    finish=None,
+)
 
 
 def question(topic):

@@ -11,6 +11,7 @@ from engine.decisions import Activity, FireKind, Topic
 from engine.markers import Silence
 from engine.stored import from_json, to_json
 from engine.view import SeenUnit
+from pbem.reports.abridging import abridged
 from pbem.reports.letters import CheckResult, Echo, Letter
 from pbem.reports.story import passages
 from tests.pbem.reports import samples
@@ -65,7 +66,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         (ev.Activated(PACT, "20g", "207"), "(20g), with 207th"),
         (replace(JAMMED, roll=2, thirds=0, asset_lost=True), "(55), and lost its EW asset."),
         (replace(SILENCED, silence=Silence.NONE), "to jam the defense of 4019 (Werneck), in vain."),
-        (replace(SAMS, killed=False), "drove off up to 2 steps of the Su-24 aircraft."),
+        (replace(SAMS, killed=False), "drove off up to 2 steps of the aircraft."),
         (
             replace(SPOTTED, acquired=True, units=(("35-3", 3), ("35-6", 0))),
             "acquired 4019, and saw 3 steps on 35-3, that 35-6 is a dummy.",
@@ -73,7 +74,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         (replace(SPOTTED, spotter=None, roll=None), "had no spotter to acquire 4019"),
         (
             replace(BOMBED, targets=()),
-            "strike at 4019 (Werneck) was fired blind, and scored 4 hits.",
+            "struck at 4019 (Werneck). The strike went in blind, and scored 4 hits.",
         ),
         (replace(FIRED, shots=(*FIRED.shots, HELICOPTER)), "20g-a1 and by helicopter ah64-1,"),
         (
@@ -104,26 +105,65 @@ def test_every_modifier_of_a_shot_has_words():
 def test_a_strike_is_one_story_with_its_dice_beneath():
     assert says(
         told(*AIR_STRIKE),
-        "Fight 1. The Pact struck at 4019 (Werneck) with 2 air points. The call brought 6 steps of "
-        "Su-24, and cost the Pact 1 victory point (rule 25.31). The Pact's Su-24 aircraft came in "
-        "high over 4019, in bombing mode. Your SAMs shot down 1 step of the Su-24 aircraft, and "
-        "drove off up to 1 more. The Pact's 55-1 failed to acquire 4019. The strike was fired "
-        "blind, and scored 4 hits on your 35-3 and 35-1. Your 35-3 became disrupted. Disruption "
-        "absorbed 4 hits. You lost no steps. Air call (rule 25.33):",
+        "Fight 1. The Pact struck at 4019 (Werneck). A call for 2 air points brought 6 steps of "
+        "Su-24, and cost the Pact 1 victory point (rule 25.31). They came in high, in bombing "
+        "mode. Your SAMs shot down 1 step of the aircraft, and drove off up to 1 more. The Pact's "
+        "55-1 failed to acquire 4019. The strike went in blind, and killed no steps of your 35-3 "
+        "and 35-1. Your 35-3 became disrupted. Air call (rule 25.33):",
     )
-    assert says(told(BOMBED), "Total 10, quartered to 2 as it was not acquired, +2 for a roll of 9")
+    assert says(
+        told(*AIR_STRIKE),
+        "the Su-24 aircraft, 4 steps × 5, halved at night = 10, quartered to 2 as it was blind, "
+        "+2 for a roll of 9: 4 hits, less 4 for disruption. A step takes 3 (35-1) or 4 (35-3).",
+    )
+
+
+def test_a_flier_s_fire_is_worked_out_if_an_earlier_report_told_of_its_coming():
+    assert says(told(replace(FIRED, shots=(HELICOPTER,))), "ah64-1, 4 steps × 4 = 16")
+    hidden = ev.Shot("pah1-1", 4018, 4, 4, modifiers=(ev.Modifier.HIDDEN_TARGET,), airframe="pah1")
+    assert says(told(replace(FIRED, shots=(hidden,))), "pah1-1, 4 steps × 1 or 2, halved")
+
+
+def through_gas(unit):
+    def march(start, *path, quarters):
+        return ev.Moved(NATO, Activity.MARCH, (unit,), start, path, quarters)
+
+    return [
+        march(4417, 4418, quarters=8),
+        ev.Contaminated(NATO, (unit,), 4418),
+        march(4418, 4419, quarters=16),
+        march(4419, 4420, quarters=20),
+    ]
+
+
+def test_a_march_through_gas_and_mines_is_told_whole():
+    mined = ev.MineAttack(NATO, ("35-3",), 4420, 2, (1, 5), (ev.Loss("35-3", 1, 1),))
+    assert says(
+        told(*through_gas("35-1"), *through_gas("35-3"), mined),
+        "Your 35-1 and 35-3 marched from 4417 to 4420. The gas at 4418 contaminated your 35-1 and "
+        "35-3. In the mines at 4420, your 35-3 lost 1 step (1 left).",
+    )
+
+
+def test_check_gives_the_whole_route_through_gas():
+    dry_run = DryRun(Verdict(), VIEW, tuple(through_gas("35-1")), (), ())
+    assert says(
+        render(CheckResult(Echo((), Verdict()), dry_run)),
+        "Your 35-1 would march from 4417 to 4420. The gas at 4418 would contaminate your 35-1. "
+        "Route: 4418 4419 4420; 5 movement points.",
+    )
 
 
 @pytest.mark.parametrize("start", range(6))
 def test_a_report_may_begin_in_the_middle_of_a_strike(start):
-    story = passages(AIR_STRIKE[start:] + AIR_STRIKE)
+    story = abridged(AIR_STRIKE[start:] + AIR_STRIKE)
     assert [(len(each.events), each.fight) for each in story] == [(8 - start, 1), (8, 2)]
 
 
-def test_a_helicopter_s_flak_is_told_apart_from_the_fight_that_follows():
+def test_a_helicopter_and_its_flak_are_part_of_the_attack():
     flak = replace(FLAK, target="ah64-1", airframe="ah64")
-    story = passages([ev.Launched(NATO, GUNSHIP), flak, FIRED])
-    assert [(len(each.events), each.fight) for each in story] == [(2, None), (1, 1)]
+    story = abridged([ev.Launched(NATO, GUNSHIP), flak, FIRED])
+    assert [(len(each.events), each.fight) for each in story] == [(3, 1)]
 
 
 def test_each_landing_is_one_story():
@@ -194,9 +234,13 @@ def test_what_a_game_does_not_have_is_left_out():
     assert not any(says(standard, word) for word in ("Support", "Markers", "strike", "jam"))
 
 
-def test_the_score_and_the_outright_victories_come_before_the_question():
-    top = text_words(render(report(asking(Topic.REACT)))).partition("Your move")[0]
-    assert "you 5, the Pact 0. Outright victory for NATO (no unshattered regiment" in top
+@pytest.mark.parametrize("holds", [False, True])
+def test_the_score_and_an_outright_victory_in_reach_come_before_the_choices(holds):
+    asked = asking(Topic.REACT)
+    asked = replace(asked, score=replace(asked.score, decisive=(holds,)))
+    top = text_words(render(report(asked))).partition("Your choices")[0]
+    assert "you 5, the Pact 0." in top
+    assert ("As things stand, NATO would win outright." in top) == holds
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,16 @@ from pbem.reports.letters import (
 from pbem.reports.render import Renderer
 from pbem.reports.wording import Wording
 from tests.pbem.reports import advanced
-from tests.pbem.reports.reading import Sketcher, facts, links, render, says, tree
+from tests.pbem.reports.reading import (
+    Sketcher,
+    facts,
+    html_words,
+    links,
+    render,
+    says,
+    text_words,
+    tree,
+)
 from tests.pbem.reports.samples import (
     NATO,
     PACT,
@@ -131,9 +140,10 @@ def asking(topic, side=NATO):
 @pytest.mark.parametrize("side", [NATO, PACT])
 def test_every_topic_is_asked_first_in_both_parts(topic, side):
     mail = asking(topic, side)
-    asked = tree(mail).xpath("//h2[1]/following-sibling::p[1]")[0].text_content()
+    asked = tree(mail).xpath("//h1/following-sibling::p[1]")[0].text_content()
     assert asked.endswith("?")
-    assert says(mail, asked)
+    assert text_words(mail).startswith(f"Your move. {asked}")
+    assert html_words(mail).startswith(f"Your move. {asked}")
     how = "end" if topic is Topic.MISSION else topic
     assert f'"{how}' in mail.text.partition("Since your last report")[0]
 
@@ -142,7 +152,7 @@ def test_a_report_runs_in_the_order_that_a_player_needs():
     headings = [each.text for each in tree(render(report(BUSY, echo=ACCEPTED))).iter("h2")]
     assert headings == [
         "Orders that did not run",
-        "Your move",
+        "Your choices",
         "Your orders, as read",
         "Since your last report",
         "Your forces",
@@ -177,12 +187,9 @@ def test_the_position_is_given_as_far_as_it_is_known():
     assert "35-3: 3 steps, Marder mech 2-2, 4019 (Werneck, town)" in text
     assert "4120 (clear), used" in text
     assert "35-6: dummy, Marder mech 2-2" in text
-    assert "7 steps when last seen on turn 1" in text
-    assert "20g-hq: 1 step, Main HQ" in text  # an HQ is never more, nor a dummy (6.16)
-    assert (
-        "Main bridges: 1 down, 21 standing. Down: Volkach 4610/4611. Standing, with charges:"
-        in text
-    )
+    assert "7 steps seen on turn 1" in text
+    assert "20g-hq: Main HQ" in text  # an HQ is always one step, and no dummy (6.16)
+    assert "down: Main: Volkach 4610/4611. - Bridges standing, with charges: Main: Haßfurt" in text
     assert "2 points: 1 for each Pact step eliminated" in text
     assert "it would be a marginal victory for NATO" in text
 
@@ -294,7 +301,8 @@ def test_a_tournaments_subject_has_its_name_and_the_token():
 def test_the_last_mail_gives_the_result_and_the_seed():
     view = replace(VIEW, tracks=Tracks(turn=5, phase=Phase.OVER), awaited=None, mission=None)
     mail = render(report(briefing(view=view, question=None), seed="cd" * 32))
-    assert says(mail, "You win a marginal victory. You scored 8 points, and the Pact 1.")
+    assert says(mail, "Result: You win a marginal victory.")
+    assert says(mail, "You scored 8 points, and the Pact 1.")
     assert says(mail, "cd" * 32)
     assert not links(mail)
 

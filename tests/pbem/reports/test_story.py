@@ -3,12 +3,13 @@ from dataclasses import replace
 import pytest
 
 from engine import events as ev
-from engine.decisions import Activity, FireKind, Topic
+from engine.decisions import Activity, FireKind, Target, Topic
 from engine.orders import Moment
+from pbem.maps.situation import fights
 from pbem.reports.abridging import abridged
 from pbem.reports.story import passages
 from pbem.reports.tally import choices
-from tests.pbem.reports.reading import render, says
+from tests.pbem.reports.reading import render, says, text_words
 from tests.pbem.reports.samples import BRIDGE, FIRED, NATO, PACT, TOLD, briefing, orders, report
 
 SLIP = replace(FIRED, side=NATO, fire=FireKind.INFILTRATION, hex=4021)
@@ -52,7 +53,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         ),
         (
             ev.AnsweredFor(NATO, Topic.SHOOT, None, orders("shoot with 35-1")),
-            "By the default for shoot (all fire",
+            "By the defaults, as told above: shoot.",
         ),
     ],
 )
@@ -60,15 +61,89 @@ def test_the_other_forms_of_an_event(event, words):
     assert says(told(event), words)
 
 
-def test_a_fight_is_one_story_with_its_sums_beneath():
-    mail = told(FIRED, ev.Declined(NATO, Topic.RETREAT, 4019), LOSS)
+OPENED = ev.AttackOpened(PACT, Activity.HASTY, ("55-1",), 4019, None)
+DEFENDED = replace(
+    FIRED,
+    side=NATO,
+    fire=FireKind.DEFENSIVE,
+    hex=3919,
+    shots=(ev.Shot("35-3", 4019, 3, 6),),
+    targets=(Target("55-1", 9, 4),),
+    total=6,
+    hits=5,
+)
+ATTACK = [
+    OPENED,
+    move(3719, 3819, 3919, units=("55-1",)),
+    ev.Sighted(NATO, "55-1", 3919, 9),
+    ev.Declined(NATO, Topic.REACT, 4019),
+    ev.GunsDeclared(PACT, (("20g-a1", 4019),), ("20g-hq",)),
+    DEFENDED,
+    ev.LossesTaken(PACT, 3919, (ev.Loss("55-1", 1, 8),), 0),
+    FIRED,
+    ev.Declined(NATO, Topic.RETREAT, 4019),
+    LOSS,
+    ev.Advanced(PACT, ("55-1",), 3919, 4019),
+]
+
+
+def test_an_attack_is_one_story_with_its_sums_beneath():
     assert says(
-        mail,
-        "Fight 1. The Pact's 55-1, backed by the guns of 20g-a1, attacked your 35-3 at 4019 "
-        "(Werneck) and scored 15 hits. You did not retreat. Your 35-3 lost 3 steps and was "
-        "destroyed. Offensive fire (rule 11.81): 55-1, 9 steps",
+        told(*ATTACK),
+        "Fight 1. The Pact took 4019 (Werneck). In a hasty attack, the Pact's 55-1 moved from 3719 "
+        "to 3919. Your 35-3 fired first and killed 1 step of the Pact's 55-1 (8 left). The Pact's "
+        "55-1, backed by the guns of 20g-a1, fired back and destroyed your 35-3 (3 steps). The "
+        "Pact's 55-1 advanced into the hex. "
+        "Defensive fire (rule 11.82): 35-3, 3 steps × 2 = 6, halved to 3, +2 for a roll of 9: "
+        "5 hits. A step takes 4. "
+        "Offensive fire (rule 11.81): 55-1, 9 steps × 3 = 18; 20g-a1 (indirect), strength hidden. "
+        "Total 27, halved to 13, +2 for a roll of 9: 15 hits. A step takes 6.",
     )
-    assert says(mail, "20g-a1 (indirect), strength hidden")
+
+
+@pytest.mark.parametrize("cut", range(1, len(ATTACK)))
+def test_an_attack_split_between_two_reports_loses_neither_its_place_nor_its_losses(cut):
+    both = " ".join(
+        text_words(told(*part)).partition("Since your last")[2].partition("Picture,")[0]
+        for part in (ATTACK[:cut], ATTACK[cut:])
+    )
+    for fact in ("hasty attack", "4019 (Werneck)", "20g-a1", "(8 left)", "destroyed", "advanced"):
+        assert fact in both
+
+
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [
+        ([], "Fight 1. The Pact's 55-1, backed by the guns of 20g-a1, opened fire on your 35-3 at"),
+        ([LOSS], "Fight 1. The Pact cleared 4019 (Werneck)."),
+        ([replace(LOSS, losses=(ev.Loss("35-3", 2, 1),))], "Fight 1. You held 4019 (Werneck)."),
+        (
+            [replace(LOSS, losses=(), absorbed=6), ev.Retreated(NATO, ("35-3",), 4019, 4120)],
+            "but killed no steps. Your 35-3 fell back to 4120.",
+        ),
+    ],
+)
+def test_a_fight_begins_with_how_it_ended(ending, words):
+    assert says(told(FIRED, *ending), words)
+
+
+def test_an_attack_on_a_bridge_begins_with_its_fate():
+    mail = told(
+        replace(FIRED, bridge=BRIDGE, targets=()), ev.BridgeAttacked(PACT, BRIDGE, "fire", True)
+    )
+    assert says(mail, "Fight 1. The Volkach bridge 4610/4611 came down. The Pact's 55-1,")
+
+
+def test_the_text_and_the_map_number_the_fights_alike():
+    events = [*ATTACK, OPENED, move(3920, 4021), SLIP, *ATTACK, ev.TurnBegan(3), SLIP]
+    numbers = [passage.fight for passage in abridged(events) if passage.fight]
+    assert numbers == sorted({fight.number for fight in fights(events)}) == [1, 2, 3, 4]
+
+
+def test_a_side_is_said_to_run_out_of_formations_once_a_turn():
+    round_ = [ev.Passed(NATO, True), ev.Activated(PACT, "20g")]
+    mail = told(*round_, *round_, ev.TurnBegan(3), *round_)
+    assert text_words(mail).count("no formation left") == 2
 
 
 def test_fights_are_numbered_in_the_order_fired():
@@ -84,8 +159,7 @@ def test_a_move_goes_on_after_fire_but_not_after_a_new_activation():
 def test_units_that_take_the_same_route_are_told_together():
     first, second = move(3920, 4021), move(3920, 4021, units=("60-2",))
     mail = told(first, second, move(3920, 4020, units=("60-3",)))
-    assert says(mail, "The Pact's 60-1 and 60-2 moved from 3920 to 4021.")
-    assert says(mail, "The Pact's 60-3 moved from 3920 to 4020")
+    assert says(mail, "The Pact's 60-1 and 60-2 moved from 3920 to 4021; 60-3 from 3920 to 4020")
 
 
 def test_a_formation_s_marches_are_one_line_without_routes():
@@ -106,7 +180,9 @@ def test_what_a_column_paid_is_told_after_it():
 
 def test_several_fights_are_summed_up():
     theirs = ev.LossesTaken(PACT, 4021, (ev.Loss("60-1", 1, 8),), 0)
-    assert says(told(SLIP, theirs, FIRED, LOSS), "In 2 fights you lost 3 steps, and the Pact 1.")
+    assert says(
+        told(SLIP, theirs, OPENED, FIRED, LOSS), "In 2 fights you lost 3 steps, and the Pact 1."
+    )
 
 
 def test_choices_are_gathered_by_what_made_them():
