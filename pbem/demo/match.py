@@ -26,14 +26,17 @@ from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.games import start_game
+from pbem.referee.lobby.profiles import set_name
+from pbem.referee.people import person_for
 from pbem.referee.terms import Terms
-from pbem.store.database import Database
+from pbem.store.database import Database, game_lane
 from pbem.store.tables import GameRow
 
 PLAYERS = {side: f"{side}@example.org" for side in Side}
 FOLDERS = {REFEREE: "INBOX"} | {address: str(side) for side, address in PLAYERS.items()}
 
 _GAME = "demo"
+_NAMES = {Side.NATO: "Blue Bot", Side.PACT: "Red Bot"}
 _MAIL_FILE = re.compile(r"[0-9]{4}-to-(?:judge|nato|pact)\.eml")
 _SILENCE_SECONDS = 600
 """The first map of a large scenario takes minutes on a busy machine."""
@@ -80,6 +83,7 @@ def play_demo(
         servers = stack.enter_context(loopback_servers(FOLDERS, copies.add))
         config = referee_config(servers, home)
         database = stack.enter_context(closing(Database(config.database)))
+        _name_players(database)
         start_game(database, config, _GAME, files, PLAYERS, seed, terms=Terms(chemical=chemical))
         daemon = stack.enter_context(open_daemon(config, home))
         players = [_correspondent(side, files, seed, servers) for side in Side]
@@ -94,6 +98,12 @@ def play_demo(
 def referee_config(servers: Servers, home: Path) -> Config:
     settings = {"address": REFEREE, "imap": servers.imap(REFEREE), "smtp": servers.smtp()}
     return Config.model_validate(settings, context=home)
+
+
+def _name_players(database: Database) -> None:
+    with database.transaction(game_lane(None)) as db:
+        for side, name in _NAMES.items():
+            set_name(person_for(db, PLAYERS[side]), name)
 
 
 def _correspondent(

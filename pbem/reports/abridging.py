@@ -69,7 +69,8 @@ def _as_one_attack(scene: list[Passage]) -> list[Passage]:
     attack = scene[start:end]
     events: list[Event] = []
     for moving, run in groupby(_events_of(attack), lambda event: isinstance(event, _ON_THE_WAY)):
-        events += _folded(list(run)) if moving else run
+        stretch = list(run)
+        events += _folded(stretch) if moving else stretch
     fight = next((passage.fight for passage in attack if passage.fight), None)
     return [*scene[:start], Passage(events, fight, attack[0].resumed), *scene[end:]]
 

@@ -1,3 +1,5 @@
+import os
+import shutil
 import sys
 from contextlib import ExitStack
 
@@ -79,3 +81,15 @@ def game(host):
     host.start()
     host.serve()
     return host
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        give_up = pytest.fail if os.environ.get("PBEM_REQUIRE_BROWSER") else pytest.skip
+        give_up("needs Chromium: apt-get install chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=["--disable-background-networking"])

@@ -36,7 +36,9 @@ def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path, id
     assert (out / "index.html").read_text(encoding="utf-8").count("<article") == len(paths)
     replay = tmp_path / json.loads(done.stdout)["replay"]
     assert data_of(replay)["reels"]["full"][-1]["phase"] == "over"
-    assert read_archive(out / "demo.zip").games[0].header.result
+    header = read_archive(out / "demo.zip").games[0].header
+    assert header.result
+    assert (header.nato.name, header.pact.name) == ("Blue Bot", "Red Bot")
     for page in (out / "index.html", replay, *(out / "pages").glob("*.html")):
         links = re.findall(r'(?:src|href)="(?!#|mailto:)([^"]*)"', page.read_text(encoding="utf-8"))
         assert links

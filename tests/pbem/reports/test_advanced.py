@@ -120,8 +120,9 @@ def test_a_strike_is_one_story_with_its_dice_beneath():
 
 def test_a_flier_s_fire_is_worked_out_if_an_earlier_report_told_of_its_coming():
     assert says(told(replace(FIRED, shots=(HELICOPTER,))), "ah64-1, 4 steps × 4 = 16")
-    hidden = ev.Shot("pah1-1", 4018, 4, 4, modifiers=(ev.Modifier.HIDDEN_TARGET,), airframe="pah1")
-    assert says(told(replace(FIRED, shots=(hidden,))), "pah1-1, 4 steps × 1 or 2, halved")
+    causes = (ev.Modifier.HIDDEN_TARGET, ev.Modifier.NIGHT)
+    least = replace(HELICOPTER, strength=4, modifiers=causes)
+    assert says(told(replace(FIRED, shots=(least,))), "ah64-1, 4 steps × 3 or 4, halved")
 
 
 def through_gas(unit):

@@ -21,52 +21,17 @@ ELEMENTS = {
     "th": {"width", "align", "scope", "nowrap"},
     "a": {"href"},
     "img": {"src", "alt", "width"},
-} | {
-    tag: set()
-    for tag in [
-        "head",
-        "title",
-        "body",
-        "h1",
-        "h2",
-        "h3",
-        "p",
-        "div",
-        "ul",
-        "li",
-        "pre",
-        "code",
-        "b",
-        "br",
-    ]
-}
+} | {tag: set() for tag in ("head", "title", "body", "h1", "h2", "h3", "p", "div", "ul", "li")}
+ELEMENTS |= {tag: set() for tag in ("pre", "code", "b", "br")}
 """With their attributes, apart from `style`."""
 PROPERTIES = {
-    *["color", "background-color", "font-family", "font-size", "line-height", "text-decoration"],
-    *[
-        "margin",
-        "margin-top",
-        "padding",
-        "padding-left",
-        "padding-bottom",
-        "width",
-        "height",
-        "table-layout",
-    ],
-    *["border", "border-width", "border-left", "border-bottom", "border-collapse"],
+    *("color", "background-color", "font-family", "font-size", "line-height", "text-decoration"),
+    *("margin", "margin-top", "padding", "padding-left", "padding-bottom", "width", "height"),
+    *("border", "border-width", "border-left", "border-bottom", "border-collapse", "table-layout"),
 }
 ORNAMENTS = {
-    *[
-        "background",
-        "border-radius",
-        "border-top",
-        "display",
-        "max-width",
-        "opacity",
-        "white-space",
-        "word-wrap",
-    ],
-    "-webkit-text-size-adjust",
+    *("background", "border-radius", "border-top", "display", "max-width", "opacity"),
+    *("white-space", "word-wrap", "-webkit-text-size-adjust"),
 }
 """One program or another ignores these, most often Outlook for Windows. No fact rests on them."""
 PREVIEW = 90

@@ -1,5 +1,3 @@
-import os
-import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -26,18 +24,6 @@ def site(tmp_path_factory):
     ]
     build_site(archives, folder)
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        give_up = pytest.fail if os.environ.get("PBEM_REQUIRE_BROWSER") else pytest.skip
-        give_up("needs Chromium: apt-get install chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
 
 @pytest.fixture
