@@ -167,7 +167,8 @@ class Sitting:
             first=seat.last_report is None,
             whole_map=deploying or seat.mapped_turn != self.game.turn,
         )
-        report = replace(report, archived=report.seed is not None)
+        routine = not report.first and report.briefing.view.awaited is not None
+        report = replace(report, archived=report.seed is not None, routine=routine)
         self.game.mark_reported(seat.side)
         seat.mapped_turn = self.game.turn
         seat.last_report, seat.last_report_question = to_json(report), seat.question
