@@ -1,0 +1,135 @@
+"""The tutorial, and lessons in general."""
+
+from random import Random
+
+import pytest
+
+from engine.forces import Side
+from engine.game import Game
+from pbem.bot.players import PLAYERS
+from pbem.catalog import Catalog, check_file
+from pbem.language.reader import read_orders
+from pbem.lessons.choosing import next_card
+from tests.engine.loading.custom import refusal
+from tests.pbem.club import on_sqlite
+from tests.pbem.hosting import NATO, PACT
+
+FILES = Catalog().files("tutorial")
+TUTORIAL = Catalog().scenario("tutorial")
+IDEAS = {each.title for each in TUTORIAL.lessons if each.side is Side.NATO and not each.repeats}
+
+
+def follow(host, address, report, *, trying=False):
+    """Reply with what each lesson's text shows, to the end. Returns the lessons."""
+    lessons = []
+    while True:
+        lessons.append(lesson := report.body.lesson)
+        assert lesson.title.upper() in report.text[:700].upper()
+        assert all(f"{line}\n" in report.text for line in (*lesson.requests, *lesson.answer))
+        for line in lesson.requests if trying else ():
+            (answer,) = host.serve(report.reply(line))
+            assert answer.kind in ("map", "reach", "help", "rule", "lobby/help"), line
+        if report.body.briefing.view.awaited is None:
+            return lessons
+        (report,) = host.serve(report.reply("\n".join(lesson.answer)))
+        if report.kind == "check":
+            (report,) = host.write(address, "confirm")
+        assert report.kind == "report"
+        assert not report.body.echo.verdict.warnings
+
+
+@on_sqlite
+def test_one_word_starts_a_game_whose_own_lines_teach_every_lesson(host):
+    (welcome,) = host.serve(host.fresh(NATO, "Tutorial"))
+    assert welcome.says("reply with this word")
+    assert not host.saved()
+    (first,) = host.serve(welcome.reply("tutorial"))
+    lessons = [lesson for lesson in follow(host, NATO, first) if lesson.number]
+    assert {lesson.title for lesson in lessons} == IDEAS
+    assert [lesson.number for lesson in lessons] == list(range(1, len(IDEAS) + 1))
+
+
+@pytest.mark.slow
+@on_sqlite
+@pytest.mark.parametrize("seed", range(6))
+def test_the_lessons_hold_whatever_the_dice(host, seed):
+    host.start(pact="easy", seed=seed, scenario="tutorial")
+    lessons = follow(host, NATO, *host.serve(), trying=seed < 2)
+    assert {lesson.title for lesson in lessons if lesson.number} == IDEAS
+    assert len(lessons) <= 13
+
+
+@on_sqlite
+def test_a_mistake_or_a_question_keeps_the_lesson(host):
+    host.start(pact="easy", scenario="tutorial")
+    (first,) = host.serve()
+    (refused,) = host.write(NATO, "place 36-1 at 4518\nend")
+    assert refused.says("You can also send what the lesson offered: place 36-1 at")
+    for words in ("status", "standing react auto"):
+        assert host.write(NATO, words)[0].body.lesson == first.body.lesson
+    assert host.write(NATO, "auto")[0].body.lesson.number == 2
+
+
+@pytest.mark.slow
+@on_sqlite
+def test_whoever_takes_the_other_side_is_told_where_the_lessons_are(host):
+    host.start(nato="easy", scenario="tutorial")
+    (first,) = host.serve()
+    assert first.says("lessons are written for NATO. To take them")
+    (report,) = host.write(PACT, "\n".join(first.body.lesson.answer))
+    shown = set()
+    while report.body.briefing.question:
+        lesson = report.body.lesson
+        shown.add(lesson and lesson.title)
+        (report,) = host.write(PACT, "\n".join(lesson.answer) if lesson else "auto")
+    assert shown - {None} == {"Planning"}
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))]
+)
+def test_a_pupil_who_strays_is_offered_only_legal_lines_and_no_lesson_twice(seed):
+    game, rng, taught = Game.start(TUTORIAL, bytes([seed]) * 32), Random(seed), []
+
+    def lines(text):
+        return read_orders(text, TUTORIAL.board, TUTORIAL.forces).lines
+
+    while side := game.awaited:
+        briefing = game.briefing(side)
+        game.mark_reported(side)
+        mail = PLAYERS["random" if side is Side.NATO else "easy"](briefing, rng)
+        if side is Side.NATO and (card := next_card(briefing, taught)):
+            taught += [card.title] if card.number else []
+            offered = "\n".join(card.answer)
+            assert "{" not in "".join((offered, *card.text, *card.requests))
+            assert game.check(side, lines(offered)).errors == ()
+            mail = rng.choice((mail, offered))
+        assert game.submit(side, lines(mail)).verdict.errors == ()
+    assert len(set(taught)) == len(taught) > 1
+    assert next_card(game.briefing(Side.NATO), taught).title == "What to play next"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ("{here}", "{her}", 'lesson[3].text: There is no blank "{her}". Did you mean "{here}"?'),
+        ("send.dig", "send.digs", "lesson[2].send.digs: "),
+        ('"dig none"', '" "', "lesson[2].send: One of these is blank."),
+        ('"dig none"', '"dig 9999"', "lesson[2].send.dig[2]: Line 1: "),
+        ('"dig none"', '"hello"', 'lesson[2].send.dig[2]: "hello" is no order.'),
+        ('"dig none"', '"map"', "lesson[2].send.dig[2]: This has no order"),
+        ("from_turn = 2", "from_turn = 5", "from_turn: The last turn is 4."),
+        ('when = "end"', "", "Add `send`"),
+        ('when = "fight"', 'when = "end"', "`send` is only for a lesson without"),
+    ],
+)
+def test_an_authors_mistake_is_named(tmp_path, old, new, error):
+    path = tmp_path / "tutorial.toml"
+    path.write_text(FILES.scenario.text.replace(old, new, 1), encoding="utf-8")
+    assert error in refusal(check_file, path)
+
+
+def test_the_tutorial_passes_an_authors_check(tmp_path):
+    path = tmp_path / "tutorial.toml"
+    path.write_text(FILES.scenario.text, encoding="utf-8")
+    assert check_file(path).lessons == TUTORIAL.lessons
