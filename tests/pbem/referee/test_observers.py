@@ -98,6 +98,7 @@ def test_watching_can_be_banned_and_stopped(game):
 
 def test_a_fault_in_one_game_holds_up_no_bulletin_of_another(clock, game, monkeypatch):
     game.start("second", "a@example.org", "b@example.org")
+    game.serve()
     game.join(OLGA)
     game.ask(OLGA, "watch trial\nwatch second")
     for address in (NATO, "a@example.org"):
