@@ -1,0 +1,58 @@
+"""The hexes that could be attacked, from where, and with what chances."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from engine.advice import tactics
+from engine.advice.menu.parts import Going, Objective, Post
+from engine.decisions import Activity, FireKind
+from engine.forces import Side
+from engine.hexes import Hex, neighbours
+from engine.rules import cities, fire, retreat
+from engine.rules.procedure import allowed
+from engine.state import State
+from engine.view import Mission
+
+
+def objectives(
+    state: State, side: Side, goings: Iterable[Going], guessed: Collection[str]
+) -> Iterator[Objective]:
+    ends: dict[str, set[Hex | None]] = {}
+    for going in goings:
+        if going.attack:
+            here = ends.setdefault(going.unit, {state.units[going.unit].hex})
+            here.update(way.path[-1] for way in going.range.ways)
+    trial = state.copy()
+    trial.mission = Mission(side, Activity.ASSAULT, firers=list(ends))
+    held = state.hexes_held(side.enemy) | cities.closed_to(state, side)
+    for hex_ in sorted(held & state.scenario.area):
+        posts = tuple(
+            _post(trial, id_, beside, hex_)
+            for id_ in ends
+            for beside in neighbours(hex_)
+            if beside in ends[id_]
+        )
+        if posts:
+            unseen = any(unit.id in guessed for unit in state.stack(hex_))
+            yield Objective(hex_, posts, tuple(_chances(state, side, hex_)), unseen)
+
+
+def _post(state: State, id_: str, hex_: Hex, objective: Hex) -> Post:
+    unit = replace(state.units[id_], hex=hex_)
+    if unit.kind.hq or unit.dummy:
+        return Post(id_, hex_, 0, advances=False)
+    shot = fire.direct_shot(state, unit, objective, unit.steps)
+    advances = allowed(retreat.check_advancer, state, unit, objective)
+    return Post(id_, hex_, shot.strength or 0, advances)
+
+
+def _chances(state: State, side: Side, hex_: Hex) -> Iterator[tuple[float, float]]:
+    """An empty city hex falls to one hit (15.2)."""
+    targets = fire.targets_of(state, state.stack(hex_, side.enemy), FireKind.OFFENSIVE)
+    steps, total, cleared = sum(target.steps for target in targets), 0, 0
+    while cleared < len(fire.HIT_MODIFIER):
+        hits = [fire.hits_for(total, roll) for roll in fire.HIT_MODIFIER]
+        kills = [tactics.most_kills(targets, each) for each in hits]
+        cleared = sum(hit > 0 and kill == steps for hit, kill in zip(hits, kills, strict=True))
+        yield sum(kills) / len(hits), cleared / len(hits)
+        total += 1
