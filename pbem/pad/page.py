@@ -42,7 +42,7 @@ def order_pad(briefing: Briefing, game: str, links: ReplyLinks) -> str:
     data = {
         **position(briefing, _spares(view, offered)),
         "menu": moves(offered, view.scenario.board),
-        "focus": decision.hex,
+        "focus": decision.hex and str(decision.hex),
         "points": {each.source: each.left for each in briefing.points},
         "link": links.link(()),
         "longestLink": LONGEST_LINK,

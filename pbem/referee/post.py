@@ -1,6 +1,6 @@
 """Putting letters in the outbox."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement
@@ -11,7 +11,7 @@ from pbem.config import Config
 from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
 from pbem.referee.marks import with_mark
-from pbem.reports.letters import Body, Letter, Notice
+from pbem.reports.letters import Body, Letter, Notice, Report
 from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Priority, Seat, now
 
 DAY = timedelta(days=1)
@@ -51,6 +51,8 @@ class Post:
             facts = {"most": self.config.limits.answers_per_day}
             self.send_seldom(seat, Notice("too_many_answers", facts=facts), prompt)
             return
+        if isinstance(body, Report) and seat.pad_always and body.briefing.question:
+            body = replace(body, pad=True)
         tag = Tag(seat.token, question or seat.question)
         with self.db.no_autoflush:
             row = self._add(seat.address, self.game_of(seat).name, tag, body, priority)

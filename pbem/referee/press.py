@@ -15,6 +15,7 @@ from engine.stored import from_json
 from pbem.config import Config
 from pbem.mail.compose import Heading, compose
 from pbem.mail.edits import quotable
+from pbem.pad.page import pads
 from pbem.referee.archives.enclosing import enclosures
 from pbem.referee.games import find_game
 from pbem.referee.outbox import is_due, put_off
@@ -64,6 +65,7 @@ class Press:
             letter = letter_of(db, row)
             enclosed = enclosures(db, letter)
         content = self.renderer.render(letter)
+        enclosed += pads(letter, content.subject)
         content = replace(content, attachments=content.attachments + enclosed)
         if tag := letter.subject_tag:
             # Links need the question's number, but a changing subject would split the thread.

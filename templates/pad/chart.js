@@ -21,7 +21,7 @@ function drawGround() {
     svg("path", { class: "grid", d: all }),
     svg("g", { class: "lines" }, Object.entries(lines).map(([name, d]) => twice(name, d))),
   );
-  const place = ([name, x, y, city]) => svg("text", { class: city ? "city" : "", x, y: y + 0.42 * game.hexSize }, name);
+  const place = ([name, x, y, city]) => svg("text", { class: city ? "city" : "", x, y: y + 0.36 * game.hexSize }, name);
   refill(byId("names"), names.map(place));
   byId("hexagon").setAttribute("points", game.hexagon.map(([x, y]) => [0.96 * x, 0.96 * y]).join(" "));
 }
@@ -40,7 +40,7 @@ class NumberingCamera extends Camera {
     if (window === this.numbered) return;
     this.numbered = window;
     const inSight = ([, [x, y]]) => [[x, left, right], [y, top, bottom]].every(([at, low, high]) => at / game.hexSize > low - 1.5 && at / game.hexSize < high + 1.5);
-    const number = ([hex, [x, y]]) => svg("text", { x, y: y - 0.3 * game.hexSize }, hex);
+    const number = ([hex, [x, y]]) => svg("text", { x, y: y - 0.31 * game.hexSize }, hex);
     refill(byId("numbers"), near && Object.entries(game.hexes).filter(inSight).map(number));
   }
 }
@@ -67,7 +67,7 @@ function arrow(hexes, kind) {
 function drawMarks(marks, bridges) {
   const at = (hex) => ({ x: centre(hex)[0], y: centre(hex)[1] });
   const mark = ([hex, { kind }]) => svg("use", { href: "#hexagon", class: kind, "data-hex": hex, ...at(hex) });
-  const label = ([hex, { kind, label, low }]) => label && svg("text", { class: low ? `${kind} low` : kind, ...at(hex), dy: (low ? 0.47 : 0.13) * game.hexSize }, label);
+  const label = ([hex, { kind, label, low }]) => label && svg("text", { class: low ? `${kind} low` : kind, ...at(hex), dy: (low ? 0.55 : 0.13) * game.hexSize }, label);
   refill(byId("marks"), [...marks].map(mark));
   refill(byId("labels"), [...marks].map(label), bridges.map(({ at: [cx, cy], chosen }) => svg("circle", { class: chosen ? "chosen" : "", cx, cy, r: 0.2 * game.hexSize })));
 }

@@ -6,7 +6,7 @@ const modeOf = (going) => going.activity + (going.byAir ? " by air" : "");
 class Draft {
   constructor() {
     this.history = [];
-    this.adopt({ course: menu.courses[0]?.opening ? null : 0, entries: [], placed: Setup.offered(), answer: null });
+    this.adopt({ course: menu.courses[0].opening ? null : 0, entries: [], placed: Setup.offered(), answer: null });
     this.pick(null);
   }
 
@@ -86,11 +86,13 @@ class Draft {
     return !this.ledger?.taken[id] && this.modes([id]).some(({ conflict }) => !conflict);
   }
 
+  // Before an opening is chosen, those that any would let move.
   movers() {
+    if (!this.course) return distinct(menu.courses.flatMap(({ goings }) => goings.map(({ unit }) => unit)));
     const posts = menu.objectives[this.attack?.target]?.posts;
     const near = (going) => !posts || this.postsOf(going, this.attack.target).length;
-    const goings = this.course?.goings.filter((going) => (!this.attack || going.activity === this.attack.attack) && near(going));
-    return distinct(goings?.map(({ unit }) => unit)).filter((id) => this.isReady(id));
+    const goings = this.course.goings.filter((going) => (!this.attack || going.activity === this.attack.attack) && near(going));
+    return distinct(goings.map(({ unit }) => unit)).filter((id) => this.isReady(id));
   }
 
   postsOf({ unit, range }, target) {

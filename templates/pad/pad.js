@@ -40,15 +40,14 @@ function destinationMark(hex, { cost, risky }) {
   if (posts && draft.picked.some((id) => posts[id]?.[hex])) {
     return { kind: risky ? "post risky" : "post", label: `${sum(draft.picked.map((id) => posts[id]?.[hex]?.[0] ?? 0))}`, low };
   }
-  return { kind: risky ? "reach risky" : "reach", label: cost && !posts && inPoints(cost), low };
+  return { kind: risky ? "reach risky" : "reach", label: cost && !posts && !low && inPoints(cost) };
 }
 
 function marks() {
   const busy = draft.picked.length || draft.counter;
   const all = busy ? new Map(targetsOfPicked().map((hex) => [hex, { kind: "target" }])) : offeredHexes();
   const mark = (hexes, kind) => hexes.filter((hex) => game.hexes[hex]).forEach((hex) => all.set(hex, { kind }));
-  const ready = draft.course ? draft.movers() : menu.courses.flatMap(({ goings }) => goings.map(({ unit }) => unit));
-  if (!busy) mark(ready.map((id) => draft.at.get(id)), "ready");
+  if (!busy) mark(draft.movers().map((id) => draft.at.get(id)), "ready");
   mark(draft.state.entries.map((entry) => (entry.goings ? null : (entry.target ?? entry.hex))), "chosen");
   for (const [hex, way] of destinations) all.set(hex, destinationMark(hex, way));
   mark([draft.doubt ?? draft.hex], "picked");
@@ -132,14 +131,23 @@ function preview(hex) {
   refill(byId("cursor"), ring);
 }
 
+// As many of some hexes as the screen can show large enough to tap.
+function busiest(hexes) {
+  const room = [camera.width, camera.height].map((pixels) => (pixels / 2 / NumberingCamera.LEGIBLE - 1.3) * game.hexSize);
+  const around = (middle) => hexes.filter((hex) => room.every((most, axis) => Math.abs(centre(hex)[axis] - centre(middle)[axis]) <= most));
+  const middles = game.focus ? [game.focus] : hexes;
+  return middles.map(around).reduce((best, each) => (each.length > best.length ? each : best));
+}
+
 function showScene() {
-  const units = draft.course ? draft.movers() : menu.courses.flatMap(({ goings }) => goings.map(({ unit }) => unit));
+  const units = draft.movers();
   const entries = (draft.course ? [draft.course] : menu.courses).flatMap(({ goings }) => goings)
     .filter(({ unit, byAir }) => !UNITS.get(unit).hex && !byAir).map(({ range }) => rangeOf(range).values().next().value?.path[0]);
   const offered = draft.course?.goings.length ? [] : (draft.course?.choices ?? []).flatMap(({ area }) => [...areaOf(area)]);
   const placed = draft.state.placed.map(({ hex }) => hex);
-  const scenes = [[game.focus, ...units.map((id) => draft.at.get(id)), ...entries, ...offered, ...placed], [...draft.at.values()], Object.keys(game.hexes)];
-  camera.show(scenes.map((hexes) => hexes.filter((hex) => game.hexes[hex])).find((hexes) => hexes.length));
+  const scenes = [[game.focus, ...units.map((id) => draft.at.get(id)), ...entries, ...offered, ...placed], [...draft.at.values()], [hexAt(camera) ?? Object.keys(game.hexes)[0]]];
+  const scene = scenes.map((hexes) => distinct(hexes.filter((hex) => game.hexes[hex]))).find((hexes) => hexes.length);
+  camera.show(busiest(scene));
 }
 
 // Near enough to tap: the unit's surroundings, or where it enters.
@@ -185,7 +193,7 @@ function tap(hex) {
   else if (only && !others.length && !only.choice.quiet && !only.choice.when.match(/first|last/) && draft.change({ entries: only.entries })) draft.pick(null);
 }
 
-// The formation under which most of these can act, if there is just one such.
+// Their own formation, or else the first under which they can act.
 function activateAt(ids) {
   const own = ({ opening }) => ids.some((id) => opening.split(" ")[1] === UNITS.get(id).formation);
   const serves = ({ goings }) => goings.some(({ unit, needs }) => ids.includes(unit) && !needs);

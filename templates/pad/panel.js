@@ -117,7 +117,7 @@ function odds() {
   const [kills, chance] = chances[Math.min(strength, chances.length - 1)];
   const figure = (number, words) => html("span", {}, html("b", {}, `${number}`), html("small", {}, words));
   return [
-    html("p", { id: "odds" }, figure(strength, "fire"), figure(kills.toFixed(1), "steps killed"), figure(`${Math.round(100 * chance)}%`, "to clear it")),
+    html("p", { id: "odds" }, figure(strength, "fire"), chances.at(-1)[0] > 0 && figure(kills.toFixed(1), "mean kills"), figure(`${Math.round(100 * chance)}%`, "to clear it")),
     hint(`Before guns, masking, reaction and the defender's fire${guessed ? "; his steps are guessed" : ""}. A check gives fuller odds.`),
   ];
 }

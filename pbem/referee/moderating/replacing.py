@@ -90,6 +90,7 @@ def hand_over(bench: Bench, seat: Seat, address: str | None) -> Notice:
     seat.address, seat.token = address, derived_token(seat, "replacement")
     seat.heard_at, seat.bounced, seat.last_report, seat.mapped_turn = post.time, None, None, 0
     seat.imported_name, seat.level = seat.imported_name and "", None
+    seat.pad_always = None
     overtake(sitting, seat)
     fresh_clock(post, seat)
     notice = bench.announce("replace", detail)

@@ -89,6 +89,8 @@ class Seat(Row, table=True):
     """Counts this seat's questions alone, so it says nothing of the opponent's mail."""
     mapped_turn: int = 0
     """The last game turn in which a report brought the whole map."""
+    pad_always: bool | None = None
+    """Its player wants an order pad with every report. None if he has never said."""
     last_report: str | None = None
     """As JSON, for `resend`."""
     last_report_question: int = 0
