@@ -12,11 +12,11 @@ from pbem.referee.deadlines import judge_arrival
 from pbem.referee.holds import announce_hold, hold, tell_of_hold
 from pbem.referee.house_rules import breaches
 from pbem.referee.post import DAY, Post, Prompt
-from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of
+from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of, pad_request
 from pbem.referee.seats import Author
 from pbem.referee.sitting import Sitting
 from pbem.referee.teaching import present_lesson
-from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
+from pbem.reports.letters import Body, CheckResult, Echo, Notice, PadReply, Refusal
 from pbem.store.tables import Hold, Task
 
 _MOST_EMPTY_MAILS = 10
@@ -193,6 +193,10 @@ class Exchange:
             self._sitting.resend(self._seat, self._prompt)
         for answer in answers:
             self._send(answer)
+        if asked := pad_request(self._reading):
+            if asked.always is not None:
+                self._seat.pad_always = asked.always
+            self._send(PadReply(self._game.briefing(self._seat.side), asked.always))
         if with_status and line_of(self._reading, Status):
             self._send(self._sitting.position(self._seat))
 
