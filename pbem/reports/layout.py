@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from jinja2 import BaseLoader, Environment, StrictUndefined, select_autoescape
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from pbem.reports.page import Page
 
@@ -23,6 +23,8 @@ _GLUE = "\N{NO-BREAK SPACE}"
 
 def wrap(text: str, first: str = "", rest: str | None = None) -> str:
     """Fill to the width, keeping each `order` and rule number on one line."""
+    if text and len(first) + len(text) <= WIDTH:  # most are, and textwrap is slow
+        return first + _ORDER.sub(r'"\1"', text)
     glued = _UNBROKEN.sub(lambda match: match[0].replace(" ", _GLUE), text)
     filled = textwrap.fill(
         _ORDER.sub(r'"\1"', glued),
@@ -37,6 +39,8 @@ def wrap(text: str, first: str = "", rest: str | None = None) -> str:
 
 def marked(text: str) -> Markup:
     """Escape for HTML, and show each `order` as code."""
+    if "`" not in text:
+        return escape(text)
     parts = _ORDER.split(text)
     return Markup().join(
         _CODE.format(part) if index % 2 else part for index, part in enumerate(parts)

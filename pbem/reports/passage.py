@@ -109,6 +109,10 @@ class Passage:
                 firers = {shot.unit for fired in self._all(ev.Fired) for shot in fired.shots}
                 return all(gun in firers for gun, _ in event.guns)
             case ev.Sighted():
-                hit = (loss.unit for toll in self._all(ev.LossesTaken) for loss in toll.losses)
-                return event.unit in hit
+                return any(loss.unit == event.unit for loss in self._losses())
+            case ev.Disrupted():
+                return set(event.units) <= {loss.unit for loss in self._losses() if loss.left == 0}
         return False
+
+    def _losses(self) -> list[ev.Loss]:
+        return [loss for toll in self._all(ev.LossesTaken) for loss in toll.losses]

@@ -51,10 +51,13 @@ def musters(view: View, side: Side) -> list[Muster]:
     in_play = {unit.id: unit for unit in view.units}
     lost = view.tracks.lost_hqs
     found: dict[Formation, Muster] = {}
-    for formation in forces.formations.values():
-        counters = [each for each in forces.counters.values() if each.formation == formation]
+    counters_of: dict[str, list[Counter]] = {id_: [] for id_ in forces.formations}
+    for counter in forces.counters.values():
+        counters_of[counter.formation.id].append(counter)
+    for id_, formation in forces.formations.items():
+        counters = counters_of[id_]
         units = [in_play[each.id] for each in counters if each.id in in_play]
-        waiting = [each for each in view.waiting if forces.pools[each.pool].formation == formation]
+        waiting = [each for each in view.waiting if forces.pools[each.pool].formation.id == id_]
         spare = [each for each in counters if each.id not in in_play and each.id not in lost]
         if formation.side is side and (units or waiting):
             head = forces.formations.get(formation.division or "", formation)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from engine.events import Shot
 from engine.forces import Forces, Side
+from engine.hexes import Hex, within
 from engine.scenario import GameTurn, Scenario, Stock, Supply
 from engine.view import View
 
@@ -67,6 +68,10 @@ def assets(view: View, side: Side) -> Assets:
         used=[hq for hq in working if hq in tracks.ew_used],
         lost=[hq for hq in hqs if hq in tracks.ew_lost],
     )
+
+
+def gas_zones(view: View) -> set[Hex]:
+    return {hex_ for zone in view.markers.gas for hex_ in within(zone.hex, 1)}
 
 
 def fire_values(forces: Forces, shot: Shot) -> list[int]:

@@ -54,6 +54,7 @@ class Wording:
             spans=position.spans,
             hits_absorbed=position.hits_absorbed,
             fire_values=support.fire_values,
+            gas_zones=support.gas_zones,
             stocks=support.stocks,
             assets=support.assets,
             sides_with=support.sides_with,

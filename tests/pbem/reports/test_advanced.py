@@ -125,6 +125,11 @@ def test_a_flier_s_fire_is_worked_out_if_an_earlier_report_told_of_its_coming():
     assert says(told(replace(FIRED, shots=(least,))), "ah64-1, 4 steps × 3 or 4, halved")
 
 
+def test_a_unit_that_a_strike_destroyed_is_not_also_said_to_be_disrupted():
+    mail = told(BOMBED, DISRUPTED, replace(LOST, losses=(ev.Loss("35-3", 3, 0),)))
+    assert says(mail, "went in blind and destroyed your 35-3 (3 steps). Strike fire")
+
+
 def through_gas(unit):
     def march(start, *path, quarters):
         return ev.Moved(NATO, Activity.MARCH, (unit,), start, path, quarters)

@@ -83,6 +83,11 @@ def test_an_inbox_shows_the_question_and_the_deadline(words):
     assert f"it is your move. Answer by {DEADLINE}" in words(reminder)[:PREVIEW]
 
 
+@pytest.mark.parametrize("body", ASKING.values(), ids=ASKING)
+def test_the_deadline_is_given_once(body):
+    assert text_words(render(body)).count(DEADLINE) == 1
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_phone_shows_the_question_and_the_deadline_at_once_and_never_scrolls_sideways(
     browser, scheme
