@@ -6,6 +6,7 @@ import pytest
 
 from engine.decisions import Topic
 from engine.events import Stopped
+from tests.pbem import hosting
 from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import facts, render, says, text_words
 from tests.pbem.reports.samples import NATO, VIEW, briefing, orders, question, report
@@ -30,6 +31,17 @@ def routine(briefing):
 def test_what_never_changes_is_left_to_status(words):
     assert says(render(report(briefing())), words)
     assert not says(routine(briefing()), words)
+
+
+def test_the_referee_sends_them_between_the_first_report_and_status(game):
+    first = game.latest(hosting.NATO)
+    later, _ = game.write(hosting.NATO, "blow none")
+    (status,) = game.write(hosting.NATO, "status")
+    assert [mail.says("A lead of 6 points") for mail in (first, later, status)] == [
+        True,
+        False,
+        True,
+    ]
 
 
 def test_it_keeps_the_whole_position():
