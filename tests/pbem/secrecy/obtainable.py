@@ -1,0 +1,128 @@
+"""All that a side can obtain from a game at rest, and the test that twins give the same."""
+
+from dataclasses import replace
+from functools import cache
+from os.path import commonprefix
+from random import Random
+
+from engine.stored import to_json
+from pbem.bot.players import PLAYERS
+from pbem.language.reader import read_orders
+from pbem.maps.painter import Painter
+from pbem.referee.requests import answer_queries
+from pbem.reports.letters import CheckResult, Echo, Letter, Refusal, Report
+from pbem.reports.render import Renderer
+
+PRYING = (
+    "march {own} to {there}",
+    "march {own} toward {there}",
+    "hasty {there} with {own}",
+    "assault {there} with all",
+    "march {enemy} to {here}",
+    "march {spare} to {here}",
+    "merge {spare} into {own}",
+    "remove {enemy}",
+    "kill {enemy}",
+    "plan {formation} reserve",
+    "activate {formation}",
+    "place {own} at {there}",
+    "strike {there} with {own}",
+    "react {own}",
+    "standing retreat never for {enemy}",
+    "cancel 1",
+    "continue",
+    "next activation\nactivate {command}\nhasty {there} with {command}\nend",
+)
+"""Lines that ask about the enemy, most of them illegal."""
+
+
+class Leak(AssertionError):
+    """Twins differed in something that the viewer can obtain."""
+
+
+def require_same(what, one, other):
+    if one != other:
+        one, other = (text if isinstance(text, str) else repr(text) for text in (one, other))
+        start = max(0, len(commonprefix([one, other])) - 150)
+        raise Leak(f"{what} differs:\n  {one[start:][:300]}\n  {other[start:][:300]}")
+
+
+def prying(state, viewer, rng):
+    """A mail of such a line, and one of queries. They name counters in play or not, alike."""
+    counters = sorted(state.scenario.forces.counters.values(), key=lambda counter: counter.id)
+    theirs = [counter for counter in counters if counter.side is not viewer]
+    ours = [counter for counter in counters if counter.side is viewer]
+    own = rng.choice([unit.counter for unit in state.on_map(viewer)] or ours)
+    enemy = rng.choice([unit.counter for unit in state.on_map(viewer.enemy)] or theirs)
+    anywhere, markers = sorted(state.scenario.area), state.markers
+    telling = [*state.hexes_held(viewer.enemy), *markers.mines]
+    names = {
+        "own": own.id,
+        "command": own.formation.division or own.formation.id,
+        "enemy": enemy.id,
+        "spare": rng.choice(theirs).id,
+        "formation": enemy.formation.id,
+        "here": rng.choice(sorted(state.hexes_held(viewer)) or anywhere),
+        "there": rng.choice(sorted(telling) or anywhere),
+    }
+    queries = "map\nmap {there}\nreach {own}\nreach {enemy}\nreach {spare}"
+    return rng.choice(PRYING).format(**names), queries.format(**names)
+
+
+def read(game, text):
+    return read_orders(text, game.state.scenario.board, game.state.scenario.forces)
+
+
+def letters(game, viewer, orders, pry, queries):
+    """By name: the report or `status`, and the answers to `check`, a prying line and queries."""
+    briefing, tried, pried = game.briefing(viewer), read(game, orders), read(game, pry)
+    dry_run = game.dry_run(viewer, tried.lines)
+    answers, problems = answer_queries(read(game, queries), briefing.view)
+    verdict = game.check(viewer, pried.lines) if orders != pry else dry_run.verdict
+    verdict = replace(verdict, errors=pried.errors + verdict.errors + problems)
+    bodies = {
+        "report": Report(briefing, False, False, "hash", None, False, None, False),
+        "check": CheckResult(Echo(tried.written, dry_run.verdict), dry_run),
+        "refusal": Refusal(Echo(pried.written, verdict), briefing),
+    } | {answer.kind + " near" * bool(getattr(answer, "hex", 0)): answer for answer in answers}
+    return {name: Letter("twin", "judge@example.org", None, body) for name, body in bodies.items()}
+
+
+def auto(game, viewer):
+    return PLAYERS["auto"](game.briefing(viewer), Random(0))
+
+
+class _Blind(Painter):
+    def whole(self, *_):
+        return b""
+
+    action = around = reach = plan = whole
+
+
+@cache
+def _renderer(drawing):
+    return Renderer((Painter if drawing else _Blind)(None))
+
+
+def rendered(letter, *, drawing):
+    """Each part of the mail by name. Its pictures are empty unless `drawing`."""
+    if drawing and isinstance(letter.body, Report):
+        letter = replace(letter, body=replace(letter.body, whole_map=True))
+    mail = _renderer(drawing).render(letter)
+    files = {file.filename: file.data for file in mail.inline + mail.attachments}
+    return {"subject": mail.subject, "text": mail.text, "HTML": mail.html} | files
+
+
+def require_same_letters(ones, others):
+    require_same("the kinds of letter", list(ones), list(others))
+    for name, letter in ones.items():
+        require_same(f"the letter `{name}`", to_json(letter), to_json(others[name]))
+
+
+def require_same_mail(name, one, other, *, drawing):
+    """Returns the names of the parts that were compared."""
+    ones, others = (rendered(letter, drawing=drawing) for letter in (one, other))
+    require_same(f"the parts of `{name}`", list(ones), list(others))
+    for part, content in ones.items():
+        require_same(f"the {part} of `{name}`", content, others[part])
+    return [part for part, content in ones.items() if content]

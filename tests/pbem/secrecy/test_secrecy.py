@@ -1,0 +1,75 @@
+import re
+from dataclasses import fields, is_dataclass
+from typing import get_args, get_type_hints
+
+import pytest
+
+from engine.decisions import Jamming, Travel
+from engine.forces import Counter, Profile
+from engine.scenario import Scenario
+from engine.state import State
+from engine.view import Sighting, Waiting
+from pbem.catalog import Catalog
+from tests.engine.harness import NATO, scenario_war
+from tests.pbem.secrecy import ledger, run
+from tests.pbem.secrecy.trial import Depth
+from tests.pbem.secrecy.twins import CHANGES
+
+WHOLE = {Scenario, Counter, Profile, Sighting, Jamming, Waiting, Travel}
+"""Open or secret as a whole, along with the field that holds them."""
+
+
+def parts_of(hint):
+    if not is_dataclass(hint):
+        return {part for inner in get_args(hint) for part in parts_of(inner)}
+    inner = () if hint in WHOLE else get_type_hints(hint).values()
+    return {hint}.union(*map(parts_of, inner))
+
+
+def test_every_field_of_a_game_is_classified_as_open_or_secret():
+    for type_ in (parts_of(State) - WHOLE) | ledger.SECRET.keys() | ledger.OPEN.keys():
+        classified = [*ledger.SECRET.get(type_, ()), *ledger.OPEN.get(type_, "").split()]
+        assert sorted(classified) == sorted(field.name for field in fields(type_)), type_
+
+
+def test_every_kind_of_secret_is_changed_and_counted():
+    classified = {kind for kinds in ledger.SECRET.values() for kind in kinds.values()}
+    changed = {change.__name__.replace("_", " ") for change in CHANGES}
+    assert classified <= changed <= ledger.secrets(scenario_war("20.1").game, NATO).keys()
+
+
+@pytest.mark.parametrize(("id_", "seed", "mails"), [("20.1", 1, 8), ("31.2", 3, 12)])
+def test_a_sample_of_positions_gives_nothing_away(id_, seed, mails):
+    tally = run.examine(id_, seed, mails, lambda _: Depth())
+    counts = tally["counts"]
+    assert tally["faults"] == []
+    assert counts["positions"] == counts["as mailed: report, HTML"] >= mails - 1
+    assert counts["differed: steps"] and counts["mails played on"]
+
+
+@pytest.mark.slow
+def test_pictures_the_stand_in_and_the_referees_own_mails_give_nothing_away():
+    everything = ("report", *run.OTHER_LETTERS)
+    tally = run.examine("20.1", 1, 3, lambda _: Depth(everything, everything, True, True))
+    compared = " ".join(tally["counts"])
+    assert tally["faults"] == []
+    assert re.search(r"check, \w+\.png", compared) and "report, map.png" in compared
+    assert "`auto`" in compared and "by mail: archive" in compared
+
+
+@pytest.mark.slow
+def test_runs_add_up(tmp_path, capsys):
+    first = run.take(["20.1"], 1, tmp_path / "tallies", workers=1)
+    assert "20.1, seed 1: " in capsys.readouterr().out
+    assert run.take(["20.1"], 1, tmp_path / "tallies") == first
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.soak
+def test_five_thousand_positions_give_nothing_away():
+    tallies = run.take(Catalog().ids(), 5000)
+    counts = run.total(tallies)
+    assert [fault for tally in tallies for fault in tally["faults"]] == []
+    assert counts["positions"] >= 5000
+    for kind in ledger.secrets(scenario_war("20.1").game, NATO):
+        assert counts[f"differed: {kind}"], kind
