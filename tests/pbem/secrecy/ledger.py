@@ -46,7 +46,7 @@ SECRET = {
     _Saved: {
         "answers_given": "his mail",
         "unreported": "his mail",
-        "dice_used": "secret rolls",  # 29.24; and where the open dice stand gives the "dice to come"
+        "dice_used": "secret rolls",  # 29.24. It also holds the "dice to come".
     },
 }
 """For each field that the enemy may not know, the kind of secret that twins vary it under."""
@@ -59,7 +59,8 @@ OPEN = {
         shattered lost_hqs resting_dummies losses exited diverted crossings triggered chemical
         attached jams jammed ew_used ew_lost strike struck volleys stocks air_spent overdrawn
         air_hits helicopters_lost transport_lost flown_in""",
-    Markers: "blown no_charges pact_cities positions built obstacles mines interdictions gas sorties",
+    Markers: """blown no_charges pact_cities positions built obstacles mines interdictions gas
+        sorties""",
     Mission: """side activity objective bridge step units moved leads paid defenders reacted_from
         support observers guns defence firers hits flown silence""",
     Aim: "unit target hq kind",

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache
-from os.path import commonprefix
 from random import Random
 
 from engine.stored import to_json
@@ -43,7 +42,8 @@ class Leak(AssertionError):
 def require_same(what, one, other):
     if one != other:
         one, other = (text if isinstance(text, str) else repr(text) for text in (one, other))
-        start = max(0, len(commonprefix([one, other])) - 150)
+        unlike = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+        start = max(0, next(unlike, min(len(one), len(other))) - 150)
         raise Leak(f"{what} differs:\n  {one[start:][:300]}\n  {other[start:][:300]}")
 
 

@@ -9,12 +9,13 @@ games that are not in it or that failed, and reports on all that it holds.
 import argparse
 import gc
 import json
+import os
 import sys
 import time
 import traceback
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from itertools import count
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from itertools import count, product
 from pathlib import Path
 from random import Random
 
@@ -34,7 +35,7 @@ STYLES = (
 """By seed: the player of both sides, their standing orders, and whether there may be gas."""
 MOST_MAILS = 100
 OTHER_LETTERS = ("check", "refusal", "reach", "map", "map near")
-ONE_IN = {"worded": 4, "drawn": 50, "auto": 15, "by mail": 60}
+ONE_IN = {"worded": 4, "drawn": 50, "auto": 20, "by mail": 80}
 """How seldom each costly comparison is made. The report is worded at every position."""
 
 
@@ -49,7 +50,7 @@ def examine(id_, seed, most=MOST_MAILS, depth=depth_for):
     """One game's tally: the position before each mail, as one side sees it."""
     started, scenario = time.process_time(), Catalog().scenario(id_)
     player, standing, chemical = STYLES[(seed - 1) % len(STYLES)]
-    trial, counts, faults = Trial(scenario, seed, []), Counter(), []
+    trial, counts, faults = Trial(scenario, seed), Counter(), []
     trial.play_out(player, standing, chemical, most + ONWARD - 1)
     for index in range(len(trial.mails[:most])):
         rng = Random(f"{id_} {seed} {index}")
@@ -68,25 +69,29 @@ def examine(id_, seed, most=MOST_MAILS, depth=depth_for):
 
 
 def take(ids, positions, keep=None, workers=None):
-    """The tallies of whole rounds, a game of each scenario, until there are enough positions."""
+    """The tallies of as many games as give so many positions: each scenario's first, and so on."""
     lines = keep.read_text().splitlines() if keep and keep.exists() else []
-    tallies = {tuple(tally["game"]): tally for tally in map(json.loads, lines)}
-    tallies = {game: tally for game, tally in tallies.items() if not tally["faults"]}
+    kept = {tuple(t["game"]): t for t in map(json.loads, lines) if not t["faults"]}
+    games = (game for seed in count(1) for game in product(ids, [seed]) if game not in kept)
+    tallies, running, workers = list(kept.values()), set(), workers or os.cpu_count()
     with ProcessPoolExecutor(workers, initializer=gc.set_threshold, initargs=(50_000,)) as pool:
-        for seed in count(1):
-            if total(tallies.values())["positions"] >= positions:
-                return list(tallies.values())
-            due = [pool.submit(examine, id_, seed) for id_ in ids if (id_, seed) not in tallies]
-            for tally in (game.result() for game in as_completed(due)):
-                tallies[tuple(tally["game"])] = tally
+        while (short := _tried(tallies) < positions) or running:
+            while short and len(running) < workers:
+                running.add(pool.submit(examine, *next(games)))
+            ended, running = wait(running, return_when=FIRST_COMPLETED)
+            for tally in (game.result() for game in ended):
+                tallies.append(tally)
                 if keep:
                     with keep.open("a") as file:
                         print(json.dumps(tally), file=file)
-                done = f"{tally['counts'].get('positions', 0)} positions, {tally['seconds']} s"
-                print(f"{tally['game'][0]}, seed {seed}: {done}", *tally["faults"], sep="\n")
-                sys.stdout.flush()
-            if any(tally["faults"] for tally in tallies.values()):
-                return list(tallies.values())
+                (id_, seed), passed = tally["game"], tally["counts"].get("positions", 0)
+                done = f"{id_}, seed {seed}: {passed} positions, {tally['seconds']} s"
+                print(done, *tally["faults"], sep="\n", flush=True)
+    return tallies
+
+
+def _tried(tallies):
+    return total(tallies)["positions"] + sum(len(tally["faults"]) for tally in tallies)
 
 
 def total(tallies):

@@ -28,7 +28,7 @@ AS_DATA = Depth(worded=())
 
 
 def trial_of(state, *mails):
-    trial = Trial(state.scenario, 1, [])
+    trial = Trial(state.scenario, 1)
     game = Watched.from_position(state, trial.seed)
     for side, text in mails:
         trial.play(game, side, text.replace("; ", "\n"))
@@ -53,7 +53,7 @@ def minefield():
 
 
 def opening():
-    trial = Trial(Catalog().scenario("20.1"), 1, [])
+    trial = Trial(Catalog().scenario("20.1"), 1)
     trial.play_out("random", "default", False, 5)
     return trial
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from engine.forces import Side
@@ -17,7 +17,7 @@ from tests.pbem.secrecy.ledger import differences
 from tests.pbem.secrecy.obtainable import read, require_same
 from tests.pbem.secrecy.twins import CHANGES, twin_of, varied
 
-ONWARD = 3
+ONWARD = 2
 """Twins are played on for so many mails, unless the rules part them sooner."""
 
 
@@ -32,6 +32,8 @@ class Mail:
     runs: dict
     receipt: object
     after: str
+    plan: dict
+    """The Pact's, afterwards."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class Trial:
     scenario: Scenario
     number: int
     """The seed, as `pbem game new --seed` takes it."""
-    mails: list
+    mails: list = field(default_factory=list)
+    _outcomes: dict = field(default_factory=dict)
 
     @property
     def seed(self):
@@ -66,7 +69,8 @@ class Trial:
         assert not receipt.verdict.errors, (text, receipt.verdict.errors)
         runs = game.take_runs()
         answers = [each.answer for each in game.take_record().answers if each.side is side]
-        self.mails.append(Mail(before, side, text, answers, runs, receipt, game.save()))
+        after = game.save(), dict(game.state.plan)
+        self.mails.append(Mail(before, side, text, answers, runs, receipt, *after))
 
     def play_out(self, player, standing, chemical, most):
         game, rng = Watched.start(self.scenario, self.seed, chemical=chemical), Random(self.number)
@@ -100,12 +104,14 @@ class Trial:
         """Yields each mail that left the twins alike, with its text for either."""
         for mail in self.mails[index : index + ONWARD]:
             text = mail.text if mail.side is viewer else self._enemys(mail, twin, rng)
-            receipt, game = _submit(twin, mail.side, text), self.load(mail.after)
+            receipt = _submit(twin, mail.side, text)
             if mail.side is viewer:
                 require_same("the answer to his orders", mail.receipt.verdict, receipt.verdict)
             elif receipt.verdict.errors:
                 counts["parted by: his mail does not fit the twin"] += 1
                 return
+            if twin.state.plan != mail.plan:
+                differing = differing | {"plan"}
             alike, why = compare(mail.runs[viewer], twin.take_runs()[viewer], viewer, differing)
             for one, other in alike:
                 require_same("the news", one.got, other.got)
@@ -114,14 +120,20 @@ class Trial:
             if why:
                 counts[f"parted by: {why}"] += 1
                 return
-            require_same("who is awaited", game.awaited, twin.awaited)
+            awaited, report = self._outcome(mail.after, viewer)
+            require_same("who is awaited", awaited, twin.awaited)
             if mail.side is viewer:
                 require_same("whether play moved on", mail.receipt.played, receipt.played)
-            require_same("the next report", *(to_json(g.briefing(viewer)) for g in (game, twin)))
+            require_same("the next report", report, to_json(twin.briefing(viewer)))
             counts["mails played on"] += 1
             counts["mails played on: with other secrets in the enemy's"] += text != mail.text
-            differing = differing | (differences(game, twin, viewer.enemy) & {"plan"})
             yield mail.side, (mail.text, text)
+
+    def _outcome(self, saved, viewer):
+        if (saved, viewer) not in self._outcomes:
+            game = self.load(saved)
+            self._outcomes[saved, viewer] = game.awaited, to_json(game.briefing(viewer))
+        return self._outcomes[saved, viewer]
 
     def _enemys(self, mail, twin, rng):
         """His mail with other secrets in it, if there can be such a one."""

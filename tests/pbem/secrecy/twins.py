@@ -265,7 +265,9 @@ def _redealt(placements, forces, rng):
         for each, other in zip(pool, rng.sample(pool, len(pool)), strict=True):
             steps[each.unit] = other.steps
     return [
-        Place(Group((p.unit,)), Area((p.hex,)), steps=steps[p.unit] or None, dummy=not steps[p.unit])
+        Place(
+            Group((p.unit,)), Area((p.hex,)), steps=steps[p.unit] or None, dummy=not steps[p.unit]
+        )
         for p in placements
     ]
 
