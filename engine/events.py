@@ -234,7 +234,7 @@ class Modifier(StrEnum):
 
 @dataclass(frozen=True)
 class Shot:
-    """One unit's part in a fire. The enemy is not told the steps or strength of distant guns."""
+    """One unit's part in a fire. The enemy is not told the steps or strength of distant units."""
 
     unit: str
     hex: Hex

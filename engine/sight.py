@@ -21,6 +21,7 @@ from engine.events import (
     Planned,
     Regrouped,
     Reorganised,
+    Shot,
     Sighted,
     Stopped,
     Unsealed,
@@ -159,10 +160,7 @@ def witness(state: State, event: Event, side: Side) -> Event | None:
             shown = sorted(unit.id for unit in state.surviving(event.units) if unit.hex)
             return replace(event, units=tuple(shown))
         case Fired() if event.side is not side:
-            shots = (
-                replace(s, steps=None, strength=None) if s.indirect else s for s in event.shots
-            )
-            return replace(event, shots=tuple(dict.fromkeys(shots)))
+            return replace(event, shots=_shots_as_seen(state, event.shots, side))
         case Fired(acquired=False):
             return replace(event, targets=())
         case LossesTaken(acquired=False) if event.side is not side:
@@ -176,6 +174,18 @@ def witness(state: State, event: Event, side: Side) -> Event | None:
         case Interdicted() if event.side is not side:
             return replace(event, value=None)
     return event
+
+
+def _shots_as_seen(state: State, shots: tuple[Shot, ...], side: Side) -> tuple[Shot, ...]:
+    """Guns, and units that fire at a bridge or a city out of sight, show only in the total."""
+    watched = hexes_beside(state, side)
+    seen = (
+        replace(shot, steps=None, strength=None)
+        if shot.indirect or not (shot.airframe or shot.hex in watched)
+        else shot
+        for shot in shots
+    )
+    return tuple(dict.fromkeys(seen))
 
 
 def _unseen(losses: tuple[Loss, ...]) -> tuple[Loss, ...]:

@@ -19,6 +19,7 @@ from engine.rules import (
     reinforcements,
     retreat,
     setup,
+    stacking,
 )
 from engine.rules.advanced import (
     anti_aircraft,
@@ -86,10 +87,14 @@ def _has_a_move(state: State, decision: Decision, unit: Unit) -> bool:
 
 
 def has_choice(state: State, decision: Decision) -> bool:
-    """False for a step of the side's own attack in which nothing can be done."""
+    """False for a step of the side's own attack in which, as the enemy can see, it is idle."""
     if decision.topic is Topic.HELI:
         return bool(able_helicopters(state, decision))
-    own_step = decision.topic in (Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE, Topic.JAM)
+    if decision.topic is Topic.FIRE:  # a dummy too, since the pause can be seen
+        group = state.surviving(state.current.units)
+        placed = (unit for unit in group if attacks.placed_to_fire(state, unit))
+        return any(not (unit.kind.hq or stacking.looks_masked(state, unit)) for unit in placed)
+    own_step = decision.topic in (Topic.SUPPORT, Topic.ADVANCE, Topic.JAM)
     return not own_step or bool(candidates(state, decision))
 
 

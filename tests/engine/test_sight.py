@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.events import Fired
 from engine.game import Game
 from engine.sight import assume, guessed_steps, view
 from engine.stored import to_json
@@ -64,6 +65,33 @@ def test_a_crossing_by_a_dummy_does_not_show_in_the_enemys_view():
         war.send(PACT, "march 55-1 to 4018; end")
         assert bool(war.game.view(PACT).real_crossings) == bool(steps)
         told.append(all_that_reaches(war, NATO, ["pass"]))
+    assert told[0] == told[1]
+
+
+def at_a_bridge(first, second):
+    units = ("35-1 6019 2", f"55-1 4019 {first}", f"55-2 4019 {second}")
+    crossing = {"main": [(4019, 4018)], "roads": [(4019, 4018)]}
+    return field(*units, plan={"55": "hasty"}, active="20g", **crossing)
+
+
+def test_direct_fire_out_of_sight_shows_only_its_total():
+    told = []
+    for war in (at_a_bridge(2, 6), at_a_bridge(5, 3)):
+        war.send(PACT, "hasty 4019/4018 with 55; end")
+        assert [fired.total for fired in war.events(Fired, NATO)] == [24]
+        assert all(shot.steps for shot in war.events(Fired, PACT)[0].shots)
+        told.append(all_that_reaches(war, NATO, []))
+    assert told[0] == told[1]
+
+
+def test_dummies_are_asked_about_their_fire_as_real_units_are():
+    told = []
+    for war in (at_a_bridge(2, 6), at_a_bridge(0, 0)):
+        war.send(PACT, "standing fire ask")
+        war.send(PACT, "hasty 4019/4018 with 55; end")
+        assert war.asked == (PACT, "fire")
+        told.append(all_that_reaches(war, NATO, []))
+        war.send(PACT, war.text(war.game.briefing(PACT).question.offered))
     assert told[0] == told[1]
 
 

@@ -25,12 +25,13 @@ ADDRESSES = {Side.NATO: NATO, Side.PACT: PACT}
 _START = datetime(2030, 1, 1, tzinfo=UTC)
 _BUSY = "note only in the twin", "check\nmarch all to 9999", "status"
 """The enemy of one twin writes these too, and they must leave no trace."""
+_LAST = "status\ngames\nsend archive", "ask takeback"
 _RANDOM_ID = re.compile(r"\b[0-9a-f]{24}(?=[.@])|={15}[0-9]+==")
 """The random part of a Message-ID, and a MIME boundary."""
 
 
 def require_same_post(scenario, seed, games, viewer, asking, mails):
-    """The viewer sends what he is `asking`, the `mails` are played, and he asks for his archive.
+    """The viewer sends what he is `asking`, the `mails` are played, and he writes the `_LAST`.
 
     `games` are the two saved, with their turn and who is awaited. Each of `mails` is a side with
     its text for either twin. Returns the mails to the viewer that were compared.
@@ -73,7 +74,7 @@ def _set_position(host, saved, turn, awaited):
 def _correspond(host, clock, viewer, script, *, busy):
     """What the viewer is sent after each mail."""
     received = []
-    for number, (side, text) in enumerate([*script, (viewer, "status\nsend archive")]):
+    for number, (side, text) in enumerate([*script, *((viewer, words) for words in _LAST)]):
         clock.shift(timedelta(hours=5))
         extra = [(viewer.enemy, _BUSY[number % len(_BUSY)])] * (busy and number < 2)
         sent = [

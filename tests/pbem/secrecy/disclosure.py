@@ -172,7 +172,7 @@ def _disclosed(state, event, viewer, trodden):
         case events.Paid() if viewer is Side.PACT:  # 5.36, 19.23
             return "command points", event.sources
         case events.Exited() if theirs:  # 19.33
-            return "an exit", event.steps
+            return "an exit", sorted(state.tracks.exited.items())
         case events.ShatterChanged() if theirs:  # 14.15
             return "shattering", event.formation
         case events.Planned(shown=True) if viewer is Side.NATO:  # 4.43

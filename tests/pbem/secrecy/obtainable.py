@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
+from engine.forces import Side
+from engine.onlooker import common_view
 from engine.stored import to_json
 from pbem.bot.players import PLAYERS
 from pbem.language.reader import read_orders
+from pbem.lessons.choosing import next_card
 from pbem.maps.painter import Painter
 from pbem.referee.requests import answer_queries
-from pbem.reports.letters import CheckResult, Echo, Letter, Refusal, Report
+from pbem.reports.letters import Bulletin, CheckResult, Echo, Letter, Refusal, Report
 from pbem.reports.render import Renderer
 
 PRYING = (
@@ -33,6 +38,8 @@ PRYING = (
     "next activation\nactivate {command}\nhasty {there} with {command}\nend",
 )
 """Lines that ask about the enemy, most of them illegal."""
+
+_TILES = TemporaryDirectory(prefix="pbem-tiles-")
 
 
 class Leak(AssertionError):
@@ -74,14 +81,17 @@ def read(game, text):
 
 
 def letters(game, viewer, orders, pry, queries):
-    """By name: the report or `status`, and the answers to `check`, a prying line and queries."""
+    """By name: his report, an observer's, and the answers to `check`, a prying line and queries."""
     briefing, tried, pried = game.briefing(viewer), read(game, orders), read(game, pry)
     dry_run = game.dry_run(viewer, tried.lines)
     answers, problems = answer_queries(read(game, queries), briefing.view)
     verdict = game.check(viewer, pried.lines) if orders != pry else dry_run.verdict
     verdict = replace(verdict, errors=pried.errors + verdict.errors + problems)
+    report = Report(briefing, False, False, "hash", None, False, None, False)
+    watched = common_view({side: game.view(side) for side in Side})
     bodies = {
-        "report": Report(briefing, False, False, "hash", None, False, None, False),
+        "report": replace(report, lesson=next_card(briefing, ())),
+        "bulletin": Bulletin(watched, (), briefing.score, dict.fromkeys(Side, "A"), False, None),
         "check": CheckResult(Echo(tried.written, dry_run.verdict), dry_run),
         "refusal": Refusal(Echo(pried.written, verdict), briefing),
     } | {answer.kind + " near" * bool(getattr(answer, "hex", 0)): answer for answer in answers}
@@ -101,7 +111,7 @@ class _Blind(Painter):
 
 @cache
 def _renderer(drawing):
-    return Renderer((Painter if drawing else _Blind)(None))
+    return Renderer(Painter(Path(_TILES.name)) if drawing else _Blind(None))
 
 
 def rendered(letter, *, drawing):

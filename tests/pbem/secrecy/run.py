@@ -34,7 +34,7 @@ STYLES = (
 )
 """By seed: the player of both sides, their standing orders, and whether there may be gas."""
 MOST_MAILS = 100
-OTHER_LETTERS = ("check", "refusal", "reach", "map", "map near")
+OTHER_LETTERS = ("check", "refusal", "reach", "map", "map near", "bulletin")
 ONE_IN = {"worded": 4, "drawn": 50, "auto": 20, "by mail": 80}
 """How seldom each costly comparison is made. The report is worded at every position."""
 

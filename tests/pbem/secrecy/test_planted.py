@@ -35,9 +35,10 @@ def trial_of(state, *mails):
     return trial
 
 
-def skirmish(standing="standing react never"):
+def skirmish(standing="standing react never", **ground):
     """NATO attacks a regiment that is not in reserve."""
-    state = position(*UNITS, plan={"60": "march"}, active="35", points=(1, 0), also=["20g"])
+    how = {"plan": {"60": "march"}, "active": "35", "points": (1, 0), "also": ["20g"]}
+    state = position(*UNITS, **how, **ground)
     return trial_of(state, (PACT, standing), (NATO, "assault 3919 with 35-1; end"))
 
 
@@ -190,7 +191,9 @@ def test_a_picture_that_draws_the_true_steps(monkeypatch, truth):
 
     action = Painter.action
     monkeypatch.setattr(Painter, "action", betray)
-    caught(r"the \w+\.png of `report`", skirmish(), Forger.steps, Depth(drawn=("report",)))
+    caught(
+        r"the \w+\.png of `report`", skirmish(real_map=True), Forger.steps, Depth(drawn=("report",))
+    )
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 import re
 from dataclasses import fields, is_dataclass
+from random import Random
 from typing import get_args, get_type_hints
 
 import pytest
@@ -12,7 +13,7 @@ from engine.view import Sighting, Waiting
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, scenario_war
 from tests.pbem.secrecy import ledger, run
-from tests.pbem.secrecy.trial import Depth
+from tests.pbem.secrecy.trial import Depth, Trial
 from tests.pbem.secrecy.twins import CHANGES
 
 WHOLE = {Scenario, Counter, Profile, Sighting, Jamming, Waiting, Travel}
@@ -49,10 +50,10 @@ def test_a_sample_of_positions_gives_nothing_away(id_, seed, mails):
 
 @pytest.mark.slow
 def test_pictures_the_stand_in_and_the_referees_own_mails_give_nothing_away():
-    everything = ("report", *run.OTHER_LETTERS)
-    tally = run.examine("20.1", 1, 3, lambda _: Depth(everything, everything, True, True))
-    compared = " ".join(tally["counts"])
-    assert tally["faults"] == []
+    trial, everything = Trial(Catalog().scenario("20.1"), 1), ("report", *run.OTHER_LETTERS)
+    trial.play_out("easy", "default", False, 6)
+    depth = Depth(everything, everything, auto=True, by_mail=True)
+    compared = " ".join(trial.examine(4, trial.mails[4].side, Random(1), depth))
     assert re.search(r"check, \w+\.png", compared) and "report, map.png" in compared
     assert "`auto`" in compared and "by mail: archive" in compared
 

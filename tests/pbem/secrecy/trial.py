@@ -95,7 +95,7 @@ class Trial:
         saved = [(each.save(), each.turn, each.awaited) for each in (game, twin)]
         played = list(self._play_on(index, twin, viewer, rng, differing, counts))
         if depth.by_mail:
-            asking = rng.choice([f"check\n{orders}\n{queries}", f"{pry}\nno such {pry}"])
+            asking = rng.choice([f"check\n{orders}\n{queries}", f"{pry}\nmarch", "offer draw"])
             sent = require_same_post(self.scenario.id, self.number, saved, viewer, asking, played)
             counts.update(["by mail: positions", *(f"by mail: {mail.kind}" for mail in sent)])
         return counts
