@@ -9,7 +9,7 @@ Facts = dict[str, object]
 
 
 def explained(entry: Entry) -> Facts:
-    """A chapter or a section with its parts. A sub-rule is shown first, above its section."""
+    """A chapter or a section with its parts. A sub-rule is shown first within its section."""
     whole = _titled(entry)
     parts = parts_of(whole.number)
     shown = {whole.number, *(part.number for part in parts if not part.title)}

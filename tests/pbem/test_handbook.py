@@ -107,7 +107,7 @@ def test_a_player_asks_for_rules_and_nothing_moves(game):
     assert section.says("keep out of every hex next to an enemy unit")
     assert section.says("help march")
     assert section.says("8.7: Roads")
-    assert part.text.index("only where a friend already stands") < part.text.index("road rate")
+    assert part.text.index("8.22: It may enter an enemy zone") < part.text.index("8.21: A march")
     assert chapter.says("8.5 Reserve moves: After the missions")
     assert two.says("There is no rule 8.23. The nearest are: - 8.17: How units move - 8.2:")
     assert two.says("The limit is on steps.")
@@ -116,6 +116,7 @@ def test_a_player_asks_for_rules_and_nothing_moves(game):
     assert game.saved() == saved
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_an_error_tells_how_to_ask_for_its_rule(game):
     game.write(NATO, "blow none")

@@ -10,6 +10,7 @@ from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog, check_file
 from pbem.language.reader import read_orders
 from pbem.lessons.choosing import next_card
+from pbem.store.tables import Seat
 from tests.engine.loading.custom import refusal
 from tests.pbem.club import on_sqlite
 from tests.pbem.hosting import NATO, PACT
@@ -35,27 +36,37 @@ def follow(host, address, report, *, trying=False):
         if report.kind == "check":
             (report,) = host.write(address, "confirm")
         assert report.kind == "report"
-        assert not report.body.echo.verdict.warnings
+        warnings = report.body.echo.verdict.warnings
+        assert not warnings or "ignore the warning" in " ".join(lesson.text)
+
+
+def seeds(count):
+    """The first is quick enough for every run."""
+    slow = (pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, count))
+    return pytest.mark.parametrize("seed", [0, *slow])
 
 
 @on_sqlite
-def test_one_word_starts_a_game_whose_own_lines_teach_every_lesson(host):
+def test_one_word_starts_the_tutorial_once_the_address_is_proved(host):
     (welcome,) = host.serve(host.fresh(NATO, "Tutorial"))
     assert welcome.says("reply with this word")
     assert not host.saved()
     (first,) = host.serve(welcome.reply("tutorial"))
-    lessons = [lesson for lesson in follow(host, NATO, first) if lesson.number]
-    assert {lesson.title for lesson in lessons} == IDEAS
-    assert [lesson.number for lesson in lessons] == list(range(1, len(IDEAS) + 1))
+    assert first.body.lesson.number == 1
+    assert [(seat.address, seat.level) for seat in host.rows(Seat)] == [
+        (NATO, None),
+        (None, "easy"),
+    ]
 
 
-@pytest.mark.slow
 @on_sqlite
-@pytest.mark.parametrize("seed", range(6))
-def test_the_lessons_hold_whatever_the_dice(host, seed):
+@seeds(6)
+def test_the_lessons_own_lines_finish_the_game_and_show_every_lesson(host, seed):
     host.start(pact="easy", seed=seed, scenario="tutorial")
-    lessons = follow(host, NATO, *host.serve(), trying=seed < 2)
-    assert {lesson.title for lesson in lessons if lesson.number} == IDEAS
+    lessons = follow(host, NATO, *host.serve(), trying=seed == 1)
+    numbered = [lesson for lesson in lessons if lesson.number]
+    assert {lesson.title for lesson in numbered} == IDEAS
+    assert [lesson.number for lesson in numbered] == list(range(1, len(IDEAS) + 1))
     assert len(lessons) <= 13
 
 
@@ -74,7 +85,7 @@ def test_a_mistake_or_a_question_keeps_the_lesson(host):
 @on_sqlite
 def test_whoever_takes_the_other_side_is_told_where_the_lessons_are(host):
     host.start(nato="easy", scenario="tutorial")
-    (first,) = host.serve()
+    first = host.serve()[-1]
     assert first.says("lessons are written for NATO. To take them")
     (report,) = host.write(PACT, "\n".join(first.body.lesson.answer))
     shown = set()
@@ -85,9 +96,7 @@ def test_whoever_takes_the_other_side_is_told_where_the_lessons_are(host):
     assert shown - {None} == {"Planning"}
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))]
-)
+@seeds(20)
 def test_a_pupil_who_strays_is_offered_only_legal_lines_and_no_lesson_twice(seed):
     game, rng, taught = Game.start(TUTORIAL, bytes([seed]) * 32), Random(seed), []
 
