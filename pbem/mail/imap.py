@@ -26,6 +26,9 @@ log = logging.getLogger(__name__)
 
 _IDLE_SLICE_SECONDS = 0.5
 _AT_A_TIME = 500
+_PATIENCE = timedelta(minutes=10)
+"""With a mail that the server will not hand over. Later mail waits behind it meanwhile."""
+_PROBES = 5
 
 
 @dataclass(frozen=True)
@@ -143,9 +146,28 @@ class ImapMailbox:
                 if client.select_folder(at.folder)[b"UIDVALIDITY"] != at.validity:
                     return
                 selected = at.folder
-            if arrival := _download(client, mail):
+            if arrival := self._obtain(client, mail):
                 keeper.keep(arrival)
-                yield at
+                if not arrival.withheld:
+                    yield at
+
+    def _obtain(self, client: IMAPClient, mail: _Waiting) -> Arrival | None:
+        """A mail is given up only if the server goes on refusing it, and hands over another."""
+        at = mail.position
+        try:
+            return _download(client, mail)
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError:
+            if datetime.now(UTC) - mail.time < _PATIENCE or not _gives_another(client, at.uid):
+                raise
+        try:
+            return _download(client, mail)
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError as error:
+            log.error("the server withholds a mail in %s: %s", at.folder, self._login.safe(error))
+            return Arrival(repr(at).encode(), mail.time, at, withheld=True)
 
     def _waiting(self, client: IMAPClient, folder: str, keeper: Keeper) -> list[_Waiting]:
         status = client.select_folder(folder)
@@ -197,6 +219,16 @@ def _arrival_time(facts: dict[bytes, datetime]) -> datetime:
     # The server's time is rounded down, which could put a reply before the mail that it answers.
     latest = (facts.get(b"INTERNALDATE") or datetime.now(UTC)) + timedelta(seconds=1)
     return latest.astimezone(UTC)
+
+
+def _gives_another(client: IMAPClient, refused: int) -> bool:
+    """Whether any of the folder's latest mails can be fetched."""
+    others = sorted(set(client.search("ALL")) - {refused})
+    for uid in others[-_PROBES:]:
+        with suppress(IMAPClientError):
+            if client.fetch([uid], [f"BODY.PEEK[]<0.{LARGEST_HEADERS}>"]):
+                return True
+    return False
 
 
 def _download(client: IMAPClient, mail: _Waiting) -> Arrival | None:

@@ -45,6 +45,8 @@ class Arrival:
     """Then `raw` is only its start, with the headers."""
     seen: bool = False
     """It had been marked as read before."""
+    withheld: bool = False
+    """The server lists it but will not hand it over. Then `raw` only tells it from other mails."""
 
 
 class Keeper(Protocol):

@@ -8,11 +8,12 @@ from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
 from pbem.mail.reading import Incoming, read_mail
-from pbem.mail.transport import Arrival
+from pbem.mail.transport import Arrival, Position
 from pbem.referee.aside import set_aside
 from pbem.referee.computer import handle_computers
 from pbem.referee.door import admit, game_for
 from pbem.referee.post import Post
+from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane
 from pbem.store.tables import FolderRow, InboxRow, InboxState, storable
 
@@ -45,6 +46,8 @@ class Inbox:
                 log.info("ignored a copy of mail %d", known)
             else:
                 db.add(row)
+                if arrival.withheld and arrival.position:
+                    _give_up(Post(db, self.config), row, arrival.position)
             if at := arrival.position:
                 db.merge(FolderRow(name=at.folder, validity=at.validity, uid=at.uid))
 
@@ -83,6 +86,12 @@ class Inbox:
         else:
             _log_fate(row)
         return True
+
+
+def _give_up(post: Post, row: InboxRow, at: Position) -> None:
+    row.state, row.note, row.raw = InboxState.IGNORED, "the server would not hand it over", None
+    facts = {"folder": at.folder, "arrived": f"{row.arrived_at:%Y-%m-%d %H:%M} UTC"}
+    post.alert(Notice("alerts/withheld", facts=facts, about=row.digest))
 
 
 def _oldest(db: Session, game_id: int | None) -> InboxRow | None:

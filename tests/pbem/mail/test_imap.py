@@ -4,6 +4,7 @@ from threading import Event, Timer
 
 import pytest
 from imapclient import DELETED, SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientError
 from pydantic import SecretStr
 
 from pbem.demo.servers import loopback_servers
@@ -152,3 +153,41 @@ def test_recovering_changes_nothing_and_counts_what_is_gone(client, mailbox):
     assert mailbox.recover(shelf) == 1
     assert [arrival.seen for arrival in shelf.arrivals] == [False, True, False]
     assert len(unread(client)) == 1
+
+
+def refuse(monkeypatch, *uids):
+    """The server answers NO when asked for these mails."""
+    fetch = IMAPClient.fetch
+
+    def refusing(client, asked, parts):
+        if asked[0] in uids and any(part.startswith("BODY") for part in parts):
+            raise IMAPClientError("fetch failed: Internal error")
+        return fetch(client, asked, parts)
+
+    monkeypatch.setattr(IMAPClient, "fetch", refusing)
+
+
+def two_mails(client, minutes_ago):
+    for mail in (ONE, TWO):
+        client.append("orders", mail, msg_time=datetime.now(UTC) - timedelta(minutes=minutes_ago))
+    return unread(client)
+
+
+def test_a_mail_that_the_server_withholds_is_passed_over(client, mailbox, monkeypatch):
+    first, _ = two_mails(client, minutes_ago=11)
+    refuse(monkeypatch, first)
+    mailbox.fetch(shelf := Shelf())
+    assert [arrival.withheld for arrival in shelf.arrivals] == [True, False]
+    assert (shelf.arrivals[1].raw, unread(client)) == (TWO, [first])
+
+
+@pytest.mark.parametrize(("minutes_ago", "refused"), [(9, 1), (11, 2)])
+def test_no_mail_is_given_up_soon_or_while_all_are_refused(
+    client, mailbox, monkeypatch, minutes_ago, refused
+):
+    shelf = Shelf()
+    refuse(monkeypatch, *two_mails(client, minutes_ago)[:refused])
+    with pytest.raises(MailTrouble, match="Internal error"):
+        mailbox.fetch(shelf)
+    monkeypatch.undo()
+    assert shelf.fill(mailbox, 2) == [ONE, TWO]

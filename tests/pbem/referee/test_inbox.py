@@ -170,3 +170,13 @@ def test_a_renumbered_mailbox_is_rescanned_without_repeating_a_mail(game):
     assert (inbox.last_uid("INBOX", 1), inbox.last_uid("INBOX", 2)) == (7, 0)
     inbox.keep(Arrival(raw, now() + timedelta(days=1), Position("INBOX", 2, 1)))
     assert (inbox.last_uid("INBOX", 2), len(game.serve())) == (1, 1)
+
+
+def test_the_host_hears_once_of_a_mail_that_the_server_withholds(host):
+    host.config.host_address = HOST
+    inbox, at = Inbox(host.database, host.config), Position("INBOX", 1, 7)
+    for _ in range(2):
+        inbox.keep(Arrival(b"the seventh", now(), at, withheld=True))
+    (alert,) = host.serve()
+    assert (alert.to, inbox.last_uid("INBOX", 1)) == (HOST, 7)
+    assert alert.says("will not hand over a mail that arrived in INBOX")
