@@ -1,5 +1,6 @@
 """Reminding a player who is awaited, and acting when his time runs out."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
@@ -24,6 +25,7 @@ from pbem.referee.uptime import read_until
 from pbem.reports.letters import Notice, Report
 from pbem.store.database import Database, game_lane
 from pbem.store.tables import (
+    ClockRow,
     GameRow,
     InboxRow,
     InboxState,
@@ -32,10 +34,12 @@ from pbem.store.tables import (
     Priority,
     Seat,
     Task,
+    now,
 )
 from pbem.tournaments.results import Ending, awarded
 
 _AFTER_BOUNCE = timedelta(days=3)
+_LONGEST_QUIET = timedelta(hours=1)
 _MOST_TRIES = 4
 """To get one question to an address that bounces."""
 
@@ -43,8 +47,7 @@ _MOST_TRIES = 4
 def watch_clocks(database: Database, config: Config) -> None:
     """A fault in one game is raised only after the others have been seen to."""
     with database.reading() as db:
-        live = col(GameRow.awaited).is_not(None) & col(GameRow.hold).is_(None)
-        games, read = db.exec(select(GameRow.id).where(live)).all(), read_until(db)
+        games, read = _games_to_watch(db), read_until(db)
 
     def see_to(game_id: int) -> None:
         with database.transaction_if_free(game_lane(game_id)) as db:
@@ -52,6 +55,14 @@ def watch_clocks(database: Database, config: Config) -> None:
                 _watch(Post(db, config), db.get_one(GameRow, game_id), read)
 
     sweep(games, see_to)
+
+
+def _games_to_watch(db: Session) -> Sequence[int]:
+    """The live ones, less those in which nothing can be due. A bounce may stop a clock."""
+    quiet = select(ClockRow.game_id).join(Seat, col(Seat.id) == ClockRow.seat_id)
+    quiet = quiet.where(col(ClockRow.quiet_until) > now(), col(Seat.bounced).is_(None))
+    live = col(GameRow.awaited).is_not(None) & col(GameRow.hold).is_(None)
+    return db.exec(select(GameRow.id).where(col(GameRow.id).not_in(quiet), live)).all()
 
 
 def judge_arrival(sitting: Sitting, seat: Seat) -> None:
@@ -80,6 +91,10 @@ def _watch(post: Post, row: GameRow, read: datetime) -> None:
         # One that may save the game must not wait behind the day's answers.
         pressing = clocks.control.expiry is not Expiry.WAIT
         post.send(seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER)
+    else:
+        deadline = None if expiry else clocks.deadline(seat.side)
+        next_look = min(filter(None, (due, deadline, post.time + _LONGEST_QUIET)))
+        clock_row(post.db, row.id).quiet_until = next_look
 
 
 def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry | None:

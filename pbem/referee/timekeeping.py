@@ -43,6 +43,7 @@ def change_clocks(db: Session, game_id: int, change: Callable[[Clocks], Clocks])
         kept = clock_row(db, game_id)
         clocks, mail_id = _caught_up(db, kept)
     kept.clocks, kept.mail_id = change(clocks).model_dump_json(), mail_id
+    kept.quiet_until = None
     if kept not in db:
         db.add(kept)
         db.flush()

@@ -31,6 +31,8 @@ class ClockRow(SQLModel, table=True):
     """No mail in the outbox up to this one starts or stops a clock any more."""
     paused_until: datetime | None = None
     """By agreement."""
+    quiet_until: datetime | None = None
+    """No reminder or deadline falls before this, unless the clocks are changed."""
 
 
 class Shift(Row, table=True):

@@ -102,7 +102,7 @@ class OutboxRow(Row, table=True):
     attempts: int = 0
     retry_at: datetime | None = None
     error: str | None = None
-    created_at: datetime
+    created_at: datetime = Field(index=True)
     put_off_at: datetime | None = None
     """When the server first asked us to try later."""
     sent_at: datetime | None = Field(default=None, index=True)

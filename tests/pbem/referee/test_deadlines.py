@@ -298,3 +298,33 @@ def test_nothing_that_a_player_is_told_shows_when_his_opponent_writes(host, cloc
     clock.wait(days=2)
     assert who_got_what(host.serve()) == [(NATO, "reminder")]
     assert told() == before
+
+
+def test_a_game_in_which_nothing_is_due_is_left_alone(host, clock, monkeypatch):
+    def looks():
+        before = len(seen)
+        watch_clocks(host.database, host.config)
+        return len(seen) - before
+
+    seen = []
+    monkeypatch.setattr(
+        "pbem.referee.deadlines.clocks_of", lambda *game: seen.append(game) or clocks_of(*game)
+    )
+    start(host)
+    assert [looks(), looks()] == [1, 0]
+    act(host, extend_clock, Side.NATO, DAY)
+    assert [looks(), looks()] == [1, 0]
+    clock.wait(hours=1)
+    assert [looks(), looks()] == [1, 0]
+
+
+def test_a_deadline_is_kept_to_the_minute_in_a_quiet_game(host, clock):
+    start(host)
+    clock.wait(days=4)
+    host.serve()
+    clock.wait(hours=23, minutes=58)
+    host.serve()
+    assert host.rows(GameRow)[0].awaited is Side.NATO
+    clock.wait(minutes=3)
+    host.serve()
+    assert host.rows(GameRow)[0].awaited is None
