@@ -1,7 +1,7 @@
 """The counters and the tables of organisation (6.1). Nothing here changes in play."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -100,6 +100,15 @@ class Formation:
     """It has the four freedoms of 30.33."""
     single_regiment: bool = False
     """Activated as a division, but plotted as one regiment (30.31)."""
+
+    def __eq__(self, other: object) -> bool:
+        """As usual, but quick: play compares formations very often."""
+        return self is other or (
+            isinstance(other, Formation) and self.id == other.id and astuple(self) == astuple(other)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     @property
     def regiment(self) -> bool:

@@ -53,7 +53,7 @@ def adjacent(one: Hex, other: Hex) -> bool:
     return other in neighbours(one)
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**15)
 def distance(one: Hex, other: Hex) -> int:
     """Hexes from one to the other, counting the far end only (5.14)."""
     row, column = divmod(one, 100)

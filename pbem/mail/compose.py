@@ -1,5 +1,6 @@
 """Building the bytes of a mail."""
 
+import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
@@ -56,6 +57,7 @@ def compose(heading: Heading, content: Rendered) -> bytes:
         kind, subtype = file.mime_type.split("/")
         params = {"charset": "utf-8"} if kind == "text" else {}
         message.add_attachment(file.data, kind, subtype, filename=file.filename, params=params)
+    _set_boundaries(message, heading.message_id)
     return wire_bytes(message)
 
 
@@ -79,6 +81,13 @@ def _add_html(message: EmailMessage, content: Rendered, unique: str) -> None:
             filename=picture.filename,
             disposition="inline",
         )
+
+
+def _set_boundaries(message: EmailMessage, message_id: str) -> None:
+    """No encoded part can hold `=_`, so the library need not search them all for a clash."""
+    unique = hashlib.sha256(message_id.encode()).hexdigest()[:16]
+    for depth, part in enumerate(part for part in message.walk() if part.is_multipart()):
+        part.set_boundary(f"=_{depth}_{unique}")
 
 
 def _header_text(text: str) -> str:

@@ -107,7 +107,9 @@ def check_name(name: str) -> None:
 
 
 def find_game(db: Session, name: str) -> GameRow | None:
-    return db.exec(select(GameRow).where(func.lower(GameRow.name) == name.lower())).first()
+    """In any letter case. The exact name is tried first, since only that has an index."""
+    exact = db.exec(select(GameRow).where(GameRow.name == name)).first()
+    return exact or db.exec(select(GameRow).where(func.lower(GameRow.name) == name.lower())).first()
 
 
 def game_called(db: Session, name: str) -> GameRow:

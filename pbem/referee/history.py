@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from sqlmodel import Session
+from sqlmodel import Session, insert
 
 from engine.dice import commitment
 from engine.game import RULES_VERSION
@@ -27,11 +27,12 @@ def keep_history(db: Session, submission: Submission, record: Record, after: Tru
         EntryKind.SNAPSHOT: record.snapshots,
         EntryKind.POSITION: [after],
     }
-    db.add_all(
-        HistoryEntry(submission_id=submission.id, kind=kind, data=to_json(thing))
+    rows = [
+        {"submission_id": submission.id, "kind": kind, "data": to_json(thing)}
         for kind, things in entries.items()
         for thing in things
-    )
+    ]
+    db.exec(insert(HistoryEntry), params=rows)
 
 
 def keep_dice_jump(db: Session, row: GameRow) -> None:

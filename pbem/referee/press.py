@@ -3,7 +3,8 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from threading import Lock
 
 from jinja2 import TemplateError
 from pydantic import TypeAdapter
@@ -36,6 +37,8 @@ class Press:
     database: Database
     config: Config
     renderer: Renderer
+    _easel: Lock = field(default_factory=Lock)
+    """One letter at a time: a whole map takes tens of megabytes while it is drawn."""
 
     def draw_next(self) -> bool:
         """Draw the oldest letter to a seat that no one else is at. False if there is none."""
@@ -64,8 +67,9 @@ class Press:
         with self.database.reading() as db:
             letter = letter_of(db, row)
             enclosed = enclosures(db, letter)
-        content = self.renderer.render(letter)
-        enclosed += pads(letter, content.subject)
+        with self._easel:
+            content = self.renderer.render(letter)
+            enclosed += pads(letter, content.subject)
         content = replace(content, attachments=content.attachments + enclosed)
         if tag := letter.subject_tag:
             # Links need the question's number, but a changing subject would split the thread.
@@ -94,7 +98,7 @@ class Press:
 
 def letter_of(db: Session, row: OutboxRow) -> Letter:
     assert row.letter is not None
-    if game := find_game(db, json.loads(row.letter)["game"] or ""):
+    if (name := json.loads(row.letter)["game"]) and (game := find_game(db, name)):
         # The notice that the game is held can be read without its scenario.
         with suppress(DataError):
             return from_json(Letter, row.letter, load_scenario(files_of(db, game)))

@@ -7,7 +7,6 @@ from statistics import median
 
 from PIL import Image
 
-from engine.briefing import Briefing
 from engine.forces import Side
 from pbem.demo.correspondent import attached_briefing, parse
 from pbem.referee.games import game_called
@@ -73,10 +72,8 @@ def orders(run):
 def loading(run):
     steps = _campaign(run).steps
     first, last = (median(s.loading for s in steps if s.turn == t) for t in (1, steps[-1].turn))
-    what, baseline = (
-        f"Loading at turn {steps[-1].turn}",
-        f"{ms(last)} against {ms(first)} at turn 1",
-    )
+    what = f"Loading at turn {steps[-1].turn}"
+    baseline = f"{ms(last)} against {ms(first)} at turn 1"
     yield Figure(what, last / first, "times", baseline, at_most=1.2, at_least=0.8)
     times = [step.loading for step in steps]
     usual = f"median {ms(median(times))}"
@@ -124,7 +121,7 @@ def _load(referee, match):
         return resume(db, game_called(db, match.name))
 
 
-def _paint(referee, briefing: Briefing, game):
+def _paint(referee, briefing, game):
     def paint():
         return referee.painter.whole(briefing.view, briefing.events)
 

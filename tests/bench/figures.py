@@ -1,7 +1,8 @@
 """What a benchmark is given, and what it gives."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 
@@ -17,7 +18,7 @@ class Run:
     """For recorded games and map tiles, which later runs use again."""
     quick: bool = False
     """A small size, to show that it works. Its figures mean nothing."""
-    clock: object = field(default=time.perf_counter)
+    clock: Callable[[], float] = time.perf_counter
 
     def size(self, full, quick):
         return quick if self.quick else full
