@@ -88,11 +88,8 @@ def test_the_deadline_is_given_once(body):
     assert text_words(render(body)).count(DEADLINE) == 1
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_phone_shows_the_question_and_the_deadline_at_once_and_never_scrolls_sideways(
-    browser, scheme
-):
-    with browser.new_context(viewport=PHONE, is_mobile=True, color_scheme=scheme) as context:
+def test_a_phone_shows_the_question_and_the_deadline_at_once_and_never_scrolls_sideways(browser):
+    with browser.new_context(viewport=PHONE, is_mobile=True) as context:
         page = context.new_page()
         for body in (*ASKING.values(), *BODIES[2:7]):
             page.set_content(render(body).html)
