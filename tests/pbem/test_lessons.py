@@ -138,6 +138,13 @@ def test_an_authors_mistake_is_named(tmp_path, old, new, error):
     assert error in refusal(check_file, path)
 
 
+def test_only_the_city_that_the_lessons_name_scores():
+    counted = {tally.hexes for tally in TUTORIAL.victory.tallies if tally.what == "city_hexes"}
+    assert [set(hexes) for hexes in counted] == [
+        TUTORIAL.area & {*TUTORIAL.board.cities["Würzburg"]}
+    ]
+
+
 def test_the_tutorial_passes_an_authors_check(tmp_path):
     path = tmp_path / "tutorial.toml"
     path.write_text(FILES.scenario.text, encoding="utf-8")
