@@ -4,7 +4,7 @@ from engine.markers import Sortie
 from engine.view import View
 from pbem.maps import signs
 from pbem.maps.canvas import Canvas
-from pbem.maps.lettering import Face, tag, text
+from pbem.maps.lettering import caption, tag
 from pbem.maps.liveries import PLAIN
 from pbem.maps.situation import due_by_air
 from pbem.maps.sprites import Sprite, in_a_row
@@ -26,8 +26,8 @@ def list_sorties(view: View) -> list[Sprite]:
     return [
         in_a_row(
             [
-                signs.flier(30, sortie.side, helicopter=sortie.helicopter),
-                text(_described(view, sortie), 18, face=Face.REGULAR),
+                signs.flier(26, sortie.side, helicopter=sortie.helicopter),
+                caption(_described(view, sortie)),
             ],
             6,
         )
@@ -37,7 +37,7 @@ def list_sorties(view: View) -> list[Sprite]:
 
 def list_arrivals(view: View) -> list[Sprite]:
     """The viewer's formations that have no entry hex, since they fly in (30.15)."""
-    return [text(formation.name, 18, face=Face.REGULAR) for formation in due_by_air(view)]
+    return [caption(formation.name) for formation in due_by_air(view)]
 
 
 def _name(view: View, sortie: Sortie) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from engine.forces import Side
 from engine.hexes import Hex
@@ -13,8 +14,10 @@ from pbem.maps.liveries import SIDE_NAMES
 from pbem.maps.routes import Route, Way
 from pbem.maps.sprites import Sketch, Sprite, arrowhead, layered
 
-_HEAD = 0.3
-_WIDTHS = (0.15, 0.085)
+_LANE = 0.24
+"""How far below the middle of each hex an arrow runs: so it passes between the numbers."""
+_HEAD = 0.27
+_WIDTHS = (0.115, 0.065)
 """Of the casing and the core, in hexes."""
 _COLOURS = {Side.NATO: (palette.NAVY, palette.WHITE), Side.PACT: (palette.WHITE, palette.MAROON)}
 """Likewise. NATO's arrows are hollow and the Pact's solid."""
@@ -23,14 +26,20 @@ _HOMEWARD = {Side.NATO: -1.3 + 0.9j, Side.PACT: 1.3 - 0.9j}
 """Where a flight from off the map is drawn from, in hexes."""
 
 
-def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[Hex]) -> None:
-    heads = []
+def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[Hex]) -> list[Box]:
+    """Returns places along them, for labels to keep clear of."""
+    heads: list[Sprite] = []
+    places: list[Box] = []
+    near = canvas.window.grown(canvas.scale.size)
     for route in routes:
         if not any(hex_ in canvas.hexes for hex_ in route.hexes):
             continue
         points = _points(canvas, route, occupied)
-        draw = _flight if route.way.by_air else _arrow
-        *shaft, head = draw(canvas.scale, points, route.side, route.way)
+        if route.way.by_air:
+            *shaft, head = _flight(canvas.scale, points, route.side, route.way)
+        else:
+            *shaft, head = _arrow(canvas.scale, points, route.side, route.way, near)
+            places += (box for box in _along(canvas.scale, points) if box.overlaps(near))
         for piece in shaft:
             canvas.stamp_under_numbers(piece, 0)
         heads.append(head)
@@ -38,14 +47,25 @@ def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[He
         meaning = f"{SIDE_NAMES[route.side]} {route.way}"
         canvas.explain(route.hexes, meaning, _sample(route.side, route.way))
     for head in heads:
-        canvas.put(head, 0)
+        canvas.stamp(head, 0)
+    return [*places, *(head.box for head in heads)]
+
+
+def _along(scale: Scale, points: Sequence[Point]) -> list[Box]:
+    dot = Box.around([0], _WIDTHS[0] * scale.size / 2)
+    return [
+        dot.moved(start + third / 3 * (end - start))
+        for start, end in pairwise(points)
+        for third in range(3)
+    ]
 
 
 def _points(canvas: Canvas, route: Route, occupied: Collection[Hex]) -> list[Point]:
     """From the tail to the tip, which stops short of a counter in the last hex."""
     scale = canvas.scale
     box = counter_box(scale)
-    points = [scale.centre(hex_) + box.middle for hex_ in route.hexes]
+    lane = round(_LANE * scale.size) * 1j
+    points = [scale.centre(hex_) + lane for hex_ in route.hexes]
 
     def beyond(hex_: Hex) -> Point:
         way = _HOMEWARD[route.side] if route.way.by_air else outward(hex_, canvas.area)
@@ -56,29 +76,37 @@ def _points(canvas: Canvas, route: Route, occupied: Collection[Hex]) -> list[Poi
     if route.exits:
         points.append(points[-1] + beyond(route.hexes[-1]))
     elif route.hexes[-1] in occupied:
-        points[-1] += _doorstep(box, points[-1] - points[-2]) - box.middle
+        points[-1] += _doorstep(box, lane, points[-1] - points[-2]) - lane
     return points
 
 
-def _doorstep(box: Box, step: Point) -> Point:
+def _doorstep(box: Box, lane: Point, step: Point) -> Point:
     """Where an arrow meets a counter without running under the hex's number."""
     near_side = box.left if step.real > 0 else box.right
     if abs(step.imag) < 1:
-        return complex(near_side, box.middle.imag)
+        return near_side + lane
     if step.imag > 0:
         return complex(near_side, box.top + 0.1 * box.height)
     return complex(0.1 * near_side, box.bottom)
 
 
-def _arrow(scale: Scale, points: Sequence[Point], side: Side, way: Way) -> list[Sprite]:
-    """The pieces in the order of drawing, the head last. Each shape is drawn once and reused."""
+def _arrow(scale: Scale, points: Sequence[Point], side: Side, way: Way, near: Box) -> list[Sprite]:
+    """The pieces in `near` in the order of drawing, and the head last.
+
+    Each shape is drawn once and reused.
+    """
     tip, heading = points[-1], unit(points[-1] - points[-2])
     neck = tip - heading * min(0.7 * _HEAD * scale.size, 0.9 * abs(tip - points[-2]))
-    pieces = []
-    for width, colour in zip(_WIDTHS, _COLOURS[side], strict=True):
-        for start, control, end in bends([*points[:-1], neck]):
-            ends = _whole(start - control), _whole(end - control)
-            pieces.append(_shaft(scale, *ends, width, colour, way is Way.RETREAT).moved(control))
+    shapes = [
+        (control, _whole(start - control), _whole(end - control))
+        for start, control, end in bends([*points[:-1], neck])
+        if near.holds(control)
+    ]
+    pieces = [
+        _shaft(scale, start, end, width, colour, way is Way.RETREAT).moved(control)
+        for width, colour in zip(_WIDTHS, _COLOURS[side], strict=True)
+        for control, start, end in shapes
+    ]
     return [*pieces, _head(scale, heading, side, way).moved(tip)]
 
 
@@ -101,7 +129,7 @@ def _whole(point: Point) -> Point:
     return complex(*pixel(point))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _shaft(
     scale: Scale, start: Point, end: Point, width: float, colour: palette.Colour, dotted: bool
 ) -> Sprite:
@@ -122,13 +150,15 @@ def _head(scale: Scale, heading: Point, side: Side, way: Way) -> Sprite:
     for back in (0.17, 0) if way is Way.ADVANCE else (0,):
         tip = -heading * (edge + back * scale.size)
         outline = arrowhead(tip, heading, _HEAD * scale.size - edge)
-        fill = palette.YELLOW if way in (Way.RETREAT, Way.RETURN) else core
-        sketch.shape(outline, fill, casing, edge)
+        if way in (Way.RETREAT, Way.RETURN):
+            sketch.shape(outline, palette.YELLOW, min(casing, core, key=sum), edge)
+        else:
+            sketch.shape(outline, core, casing, edge)
     return sketch.sprite()
 
 
 @cache
 def _sample(side: Side, way: Way) -> Sprite:
     if way.by_air:
-        return layered(*_flight(KEY_SCALE, [0, 76], side, way))
-    return layered(*_arrow(KEY_SCALE, [0, 52], side, way))
+        return layered(*_flight(KEY_SCALE, [0, 52], side, way))
+    return layered(*_arrow(KEY_SCALE, [0, 36], side, way, Box.around([0], 36)))

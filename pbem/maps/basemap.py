@@ -7,13 +7,13 @@ from PIL import Image, ImageChops
 from engine.board import Board
 from engine.hexes import Hex
 from pbem.maps import palette
-from pbem.maps.geometry import Box, Scale, border
+from pbem.maps.geometry import WHOLE, Box, Scale, border
 from pbem.maps.ground import draw_cover, draw_relief
 from pbem.maps.numbers import digits
 from pbem.maps.sprites import Sketch
 from pbem.maps.ways import draw_rivers, draw_roads
 
-DRAWING_VERSION = 2
+DRAWING_VERSION = 3
 """Raise this with any change to how the base map looks, so that cached tiles are redrawn."""
 
 
@@ -25,7 +25,7 @@ def draw_base(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Im
         halo = digits(scale, hex_, palette.WHITE, max(1, scale.size // 50)) if crossed else []
         for digit in (*halo, *digits(scale, hex_, palette.SLATE)):
             digit.paste(image, scale.centre(hex_) - box.origin)
-    return palette.in_palette(image)
+    return palette.in_palette(image, ground_only=scale == WHOLE)
 
 
 def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Image.Image:
@@ -35,6 +35,8 @@ def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) ->
     hexes = _near(area, scale, box, 0.75)
     for hex_ in hexes:
         sketch.line(scale.corners(hex_)[:4], 0.5 + scale.size / 150, palette.GRID)
+    if scale == WHOLE:
+        sketch.harden()
     draw_rivers(sketch, scale, board)
     for hex_ in hexes:
         draw_cover(sketch, scale, hex_, board.terrain[hex_])

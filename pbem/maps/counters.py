@@ -9,7 +9,7 @@ from engine.view import SeenUnit, View
 from pbem.maps import palette
 from pbem.maps.flags import Flag, flag_size, flag_sprite, flags_of
 from pbem.maps.geometry import Box, Point, Scale
-from pbem.maps.lettering import Face, text
+from pbem.maps.lettering import Face, narrowed, text
 from pbem.maps.liveries import Livery, livery
 from pbem.maps.numbers import number_box
 from pbem.maps.sprites import Sketch, Sprite, layered
@@ -96,17 +96,18 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     detailed = scale.size >= _VALUES_FROM
     frame = round(0.5 * width), round((0.37 if detailed else 0.44) * height)
     corner = at(0.08, 0.36 if detailed else 0.44)
-    name = text(shown.id, (0.29 if detailed else 0.34) * height, colour, width=0.92 * width)
-    strength = text(shown.strength, 0.53 * height, colour, Face.BOLD, width=0.37 * width)
+    size = (0.3 if detailed else 0.36) * height
+    name = narrowed(shown.id, size, colour, Face.SEMIBOLD, 0.88 * width)
+    strength = narrowed(shown.strength, 0.53 * height, colour, Face.BOLD, 0.35 * width)
     parts = [
-        blank(shown, scale, box),
+        blank(shown.livery, scale, box, used=shown.used, heading=size / height),
         name.moved(at(0.5, 0.18 if detailed else 0.22)),
         symbol(shown.type, *frame, shown.livery.symbol, airmobile=shown.airmobile).moved(corner),
         strength.moved(at(0.78, 0.63 if detailed else 0.66)),
     ]
     if detailed:
         parts.append(text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85)))
-    west = at(0.07, 0.45) if Flag.FIRED in shown.flags else at(0, 0.45)
+    west = at(0, 0.45)
     east = box.right + 0.32 * flag_size(scale)
     return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))
 
@@ -123,42 +124,50 @@ def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
         shown.livery.symbol,
         airmobile=shown.airmobile,
     )
-    cell = (0.25 if shown.known in (Known.LAST_SEEN, Known.SEEN_DUMMY) else 0.17) * box.width
+    cell = (0.22 if shown.known in (Known.LAST_SEEN, Known.SEEN_DUMMY) else 0.17) * box.width
     face = box.grown(-_edge(scale))
     field = face._replace(left=round(face.right - cell))
     sketch = Sketch(field)
     sketch.block(field, palette.WHITE, 0.03 * scale.size)
-    room = 0.69 * box.width - cell
-    name = text(shown.id, 0.74 * line, shown.livery.type_colour, width=room)
+    room, overhang = 0.66 * box.width - cell, 0.25 * flag_size(scale)
+    name = narrowed(shown.id, 0.8 * line, shown.livery.type_colour, Face.SEMIBOLD, room)
     return layered(
-        blank(shown, scale, box),
+        blank(shown.livery, scale, box, used=shown.used),
         frame.centred().moved(west + 0.145 * box.width),
-        name.moved(west + 0.275 * box.width + room / 2),
+        name.moved(west + 0.295 * box.width + room / 2),
         sketch.sprite(),
-        text(shown.strength, line, face=Face.BOLD, width=cell).moved(field.middle),
-        *_flags(
-            flags_shown(shown, scale, box), scale, box, west, box.right + 0.4 * flag_size(scale)
-        ),
+        narrowed(shown.strength, line, palette.INK, Face.BOLD, cell - 1).moved(field.middle),
+        *_flags(flags_shown(shown, scale, box), scale, box, west - overhang, box.right + overhang),
     )
 
 
-def blank(shown: Print, scale: Scale, box: Box) -> Sprite:
-    """The cardboard. A used counter is grey but for one corner."""
+def blank(colours: Livery, scale: Scale, box: Box, *, used: bool, heading: float = 0) -> Sprite:
+    """The cardboard. A used counter is striped, but for this share of it at the top."""
+    return _card(Livery(colours.side, colours.face), scale, box, used, heading)
+
+
+@lru_cache(maxsize=256)
+def _card(colours: Livery, scale: Scale, box: Box, used: bool, heading: float) -> Sprite:
     edge = _edge(scale)
-    radius = 0.07 * scale.size if shown.livery.side is Side.NATO else 0
-    face = box.grown(-edge)
-    sketch = Sketch(box)
-    sketch.block(box, palette.INK, radius)
-    ground = shown.livery.used_face if shown.used else shown.livery.face
-    sketch.block(face, ground, max(0, radius - edge))
-    if shown.used:
-        foot = Box(face.left, face.bottom - round(0.035 * scale.size), face.right, face.bottom)
-        sketch.block(foot, shown.livery.face, max(0, radius - edge))
-    return sketch.sprite()
+    nato = colours.side is Side.NATO
+    radius = 0.08 * scale.size if nato else 0
+    card, face = Sketch(box), Sketch(box)
+    card.block(box, palette.NAVY if nato else palette.INK, radius)
+    face.block(box.grown(-edge), colours.face, max(0, radius - edge))
+    if used:
+        inside = face.image.getchannel("A")
+        step = round(4 + 0.11 * scale.size)
+        for across in range(box.left - box.height, box.right + step, step):
+            foot = complex(across, box.bottom)
+            face.line([foot, foot + box.height * (1 - 1j)], 0.3 * step, colours.used_face)
+        face.block(box._replace(bottom=box.top + 1 + round(heading * box.height)), colours.face)
+        face.image.putalpha(inside)
+    card.image.alpha_composite(face.image)
+    return card.sprite()
 
 
 def _edge(scale: Scale) -> int:
-    return max(1, scale.size // 60)
+    return max(1, scale.size // 50)
 
 
 def flags_shown(shown: Print, scale: Scale, box: Box) -> tuple[Flag, ...]:

@@ -9,22 +9,23 @@ from engine.hexes import Hex, Hexside, adjacent, hexside
 from pbem.maps import palette
 from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.geometry import Box, Point, Scale, unit
-from pbem.maps.lettering import Face, tag, text
+from pbem.maps.lettering import caption, tag
 from pbem.maps.markers import ring_hexes
-from pbem.maps.situation import Fight, struck
+from pbem.maps.numbers import beside_number, number_box
+from pbem.maps.situation import Fight, chief_fires, struck
 from pbem.maps.sprites import Sketch, Sprite, arrowhead, in_a_row, layered
 from pbem.maps.tags import fits_in_hex, pin
 
 _PER_BADGE = 3
-_LIST_SCALE = Scale(94)
 
 
 def draw_targets(canvas: Canvas, fights: Sequence[Fight]) -> None:
-    """A ring round each target, and the flight of fire from afar."""
+    """A ring round the target of each attack, and the flight of fire from afar."""
+    for fight in chief_fires(fights):
+        if fight.fired.bridge is None and fight.fired.fire is not FireKind.STRIKE:
+            ring_hexes(canvas, (fight.fired.hex,), palette.ORANGE, "came under fire")
     for fight in fights:
         fired = fight.fired
-        if fired.bridge is None and fired.fire is not FireKind.STRIKE:
-            ring_hexes(canvas, (fired.hex,), palette.ORANGE, "came under fire")
         for shot in fired.shots:
             if shot.indirect or shot.airframe:
                 trace_fire(canvas, shot.hex, fired.bridge or fired.hex, air=bool(shot.airframe))
@@ -64,45 +65,53 @@ def draw_direct_fire(canvas: Canvas, fights: Sequence[Fight]) -> None:
             forward = 0.05 * scale.size * heading if (target, source) in lines else 0
             at = scale.bridge(hexside(source, target)) + above_the_road + forward
             canvas.stamp(_dart(scale, heading), at)
-            canvas.key["direct fire"] = _dart(KEY_SCALE, 1)
+            canvas.key["direct fire"] = _dart(Scale(80), 1)
 
 
-def number_fights(canvas: Canvas, fights: Sequence[Fight]) -> None:
-    """Targets with room for their numbers go first, lest a neighbour's numbers take it."""
+def number_fights(canvas: Canvas, fights: Sequence[Fight], arrows: Sequence[Box] = ()) -> None:
+    """Each badge is joined to its hex's number if there is room, and else tied to it by a line."""
     scale = canvas.scale
-    badges = [
-        (badge(numbers, scale), _target(scale, fired))
-        for fired, numbers in by_target(fights)
-        if canvas.window.holds(_target(scale, fired))
-    ]
-    for label, target in sorted(badges, key=lambda each: not fits_in_hex(canvas, *each)):
-        pin(canvas, label, target)
+    loose = []
+    for fired, numbers in by_target(fights):
+        if canvas.window.holds(target := _target(scale, fired)):
+            label = badge(numbers, scale)
+            canvas.key["fight 1 of the report"] = badge("1", KEY_SCALE)
+            if fired.bridge or not _join(canvas, label, fired.hex, arrows):
+                loose.append((label, target))
+    for label, target in sorted(loose, key=lambda each: not fits_in_hex(canvas, *each)):
+        pin(canvas, label, target, tied=True)
+
+
+def _join(canvas: Canvas, label: Sprite, hex_: Hex, arrows: Sequence[Box]) -> bool:
+    """The badge may lap a little over the counters above and below, and at need cover an arrow."""
+    strip = number_box(canvas.scale)
+    crossed = {}
+    for side in (1, -1):
+        box = label.box.moved(beside_number(canvas.scale, label, side))
+        level = box._replace(top=strip.top + 2, bottom=strip.bottom - 2).moved(canvas.hexes[hex_])
+        if canvas.is_clear(level):
+            crossed[side] = sum(map(level.overlaps, arrows))
+    if crossed:
+        canvas.flag_number(hex_, label, min(crossed, key=crossed.__getitem__))
+    return bool(crossed)
 
 
 def list_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Sprite]:
-    """Each target with the numbers of its fights, to print under the map."""
+    """Those that `number_fights` has not joined to a hex's number, to print under the map."""
     listed = []
     for fired, numbers in by_target(fights):
-        where = f"on bridge {fired.bridge}" if fired.bridge else f"on {fired.hex}"
-        if not canvas.window.holds(_target(canvas.scale, fired)):
-            where += " (not in view)"
-        listed.append(
-            in_a_row([badge(numbers, _LIST_SCALE), text(where, 18, face=Face.REGULAR)], 6)
-        )
+        if fired.bridge or fired.hex not in canvas.flagged:
+            where = f"on bridge {fired.bridge}" if fired.bridge else f"on {fired.hex}"
+            if not canvas.window.holds(_target(canvas.scale, fired)):
+                where += " (not in view)"
+            listed.append(in_a_row([badge(numbers, KEY_SCALE), caption(where)], 6))
     return listed
 
 
 def by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
-    """A fire at each target, and the numbers of all the fights there, a few at a time.
-
-    An attack is numbered once: at its objective, or at its first fire if it got no further.
-    """
-    chief: dict[int, Fight] = {}
-    for fight in fights:
-        if fight.number not in chief or fight.fired.fire is FireKind.OFFENSIVE:
-            chief[fight.number] = fight
+    """A fire at each target, and the numbers of all the fights there, a few at a time."""
     targets: dict[Hex | Hexside, list[Fight]] = {}
-    for fight in chief.values():
+    for fight in chief_fires(fights):
         targets.setdefault(fight.fired.bridge or fight.fired.hex, []).append(fight)
     for there in targets.values():
         for first in range(0, len(there), _PER_BADGE):
@@ -111,7 +120,7 @@ def by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
 
 
 def badge(numbers: str, scale: Scale) -> Sprite:
-    return tag(numbers, max(14, 0.19 * scale.size), palette.INK, palette.YELLOW, palette.INK)
+    return tag(numbers, max(13, 0.21 * scale.size), palette.YELLOW, palette.INK, palette.YELLOW)
 
 
 def _target(scale: Scale, fired: Fired) -> Point:
@@ -132,7 +141,7 @@ def _shell(scale: Scale, colour: palette.Colour) -> Sprite:
 
 @cache
 def _dots_sample(colour: palette.Colour) -> Sprite:
-    return layered(*(_shell(KEY_SCALE, colour).moved(14 * index) for index in range(4)))
+    return layered(*(_shell(KEY_SCALE, colour).moved(11 * index) for index in range(3)))
 
 
 @lru_cache(maxsize=64)

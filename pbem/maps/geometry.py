@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import ceil, floor, sqrt
 from typing import NamedTuple
@@ -50,7 +50,8 @@ class Box(NamedTuple):
 
     def moved(self, by: Point) -> "Box":
         x, y = pixel(by)
-        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+        left, top, right, bottom = self
+        return Box(left + x, top + y, right + x, bottom + y)
 
     def grown(self, by: int) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
@@ -135,11 +136,16 @@ class Scale:
 
     def extent(self, hexes: Iterable[Hex]) -> Box:
         """The box around these hexes, with a border for what is drawn beside them."""
-        return Box.around(map(self.centre, hexes), 1.15 * self.size)
+        return _extent(self, frozenset(hexes))
+
+
+@lru_cache(maxsize=64)
+def _extent(scale: Scale, hexes: frozenset[Hex]) -> Box:
+    return Box.around(map(scale.centre, hexes), 1.15 * scale.size)
 
 
 WHOLE = Scale(52)
-SCALES = (Scale(134), Scale(104), Scale(74), WHOLE)
+SCALES = (Scale(104), Scale(74), WHOLE)
 """Largest first. Each has its own base map, so there are few."""
 
 

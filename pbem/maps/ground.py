@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from engine.board import Board, Terrain
 from engine.hexes import Hex
 from pbem.maps import palette
-from pbem.maps.geometry import Point, Scale, pixel
+from pbem.maps.geometry import WHOLE, Point, Scale, pixel
 from pbem.maps.sprites import FINE, Sketch
 
 _SOFTNESS = 0.13
@@ -56,8 +56,11 @@ def draw_relief(sketch: Sketch, scale: Scale, board: Board, hexes: Sequence[Hex]
 
 
 def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> None:
-    """The trees or buildings of one hex, which are the same at every scale."""
-    scatter = Random(hex_)
+    """The trees or buildings of one hex, which are scattered a little.
+
+    At the smallest scale they are not, since hexes that are alike compress well.
+    """
+    scatter = Random(0 if scale == WHOLE else hex_)
 
     def spots(places: Iterable[Point], play: float) -> list[Point]:
         return [

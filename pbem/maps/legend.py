@@ -11,7 +11,7 @@ from pbem.maps.geometry import Box, Scale
 from pbem.maps.lettering import Face, text
 from pbem.maps.sprites import Sprite, layered
 
-_SCALE = Scale(40)
+_SCALE = Scale(36)
 _HEX = Hex(2020)
 _WEST, _EAST = Hex(2021), Hex(2019)
 _WOODS = (Terrain.LIGHT_WOODS, Terrain.HEAVY_WOODS)
@@ -39,7 +39,7 @@ def terrain_key(board: Board, hexes: Iterable[Hex]) -> Sprite:
 @lru_cache(maxsize=64)
 def _row(samples: tuple[tuple[str, Sprite], ...]) -> Sprite:
     columns = (
-        layered(sample, text(name, 14, face=Face.REGULAR, width=90).moved(34j))
+        layered(sample, text(name, 14, face=Face.REGULAR, width=90).moved(30j))
         for name, sample in samples
     )
     return layered(*_spaced(columns))
@@ -49,7 +49,7 @@ def _spaced(columns: Iterable[Sprite]) -> Iterator[Sprite]:
     left = 0
     for column in columns:
         yield column.moved(left - column.box.left)
-        left += column.box.width + 9
+        left += column.box.width + 8
 
 
 @cache
@@ -75,5 +75,5 @@ def _sample(
     )
     hexes = [_HEX] if main is None else [_HEX, *around]
     at = _SCALE.centre(_HEX) if main is None else _SCALE.middle((_HEX, _EAST)) - 4
-    box = Box(-22, -25, 22, 25) if main is None else Box(-18, -20, 18, 20)
+    box = Box(-20, -23, 20, 23) if main is None else Box(-18, -20, 18, 20)
     return Sprite(draw_terrain(board, hexes, _SCALE, box.moved(at)).convert("RGBA"), box)

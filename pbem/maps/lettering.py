@@ -12,6 +12,9 @@ from pbem.maps.sprites import Sketch, Sprite, layered
 
 _CAPITAL_HEIGHT = 0.66
 _SMALLEST = 7
+_NARROWEST = 0.76
+_SHADES = [85 * round(level / 85) for level in range(256)]
+"""Four degrees of cover are enough for a smooth edge, and make files smaller."""
 
 
 class Face(StrEnum):
@@ -48,7 +51,24 @@ def text(
     ImageDraw.Draw(image).text(
         (-box.left, -box.top), words, colour, font, "ms", stroke_width=halo, stroke_fill=WHITE
     )
+    image.putalpha(image.getchannel("A").point(_SHADES))
     return Sprite(image, box.moved(points * _CAPITAL_HEIGHT / 2 * 1j))
+
+
+def caption(words: str, width: float | None = None) -> Sprite:
+    """The small type under a map."""
+    return text(words, 16, face=Face.REGULAR, width=width)
+
+
+@lru_cache(maxsize=1024)
+def narrowed(words: str, size: float, colour: Colour, face: Face, width: float) -> Sprite:
+    """Like `text`, but made to fit by narrowing it first, since short letters are hard to read."""
+    line = text(words, size, colour, face, width=width / _NARROWEST)
+    if line.box.width <= width:
+        return line
+    half = int(width) // 2
+    box = line.box._replace(left=-half, right=int(width) - half)
+    return Sprite(line.image.resize(box.size, Image.Resampling.LANCZOS), box)
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ corners, so that the sides can be told apart without seeing colour.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.forces import Forces, Formation, Side
 from pbem.maps import palette
@@ -32,12 +33,14 @@ class Livery:
 
     @property
     def used_face(self) -> Colour:
-        return palette.SILVER if self.side is Side.NATO else palette.SLATE
+        """Of the stripes across a used counter."""
+        return palette.PEWTER if self.side is Side.NATO else palette.INK
 
 
 PLAIN = {Side.NATO: Livery(Side.NATO, palette.SKY), Side.PACT: Livery(Side.PACT, palette.RED)}
 
 
+@lru_cache(maxsize=512)
 def livery(formation: Formation, forces: Forces) -> Livery:
     friends = [other for other in forces.formations.values() if other.side is formation.side]
     if formation.side is Side.NATO:

@@ -13,7 +13,8 @@ from pbem.maps.geometry import WHOLE, Box, Point, pixel
 from pbem.maps.situation import held_by
 from pbem.maps.sprites import Sketch, Sprite
 
-WIDTH = 130
+_MOST = 120
+"""Pixels each way."""
 
 
 def locator(view: View, frame: Frame) -> Sprite:
@@ -26,29 +27,29 @@ def locator(view: View, frame: Frame) -> Sprite:
     ):
         for hex_ in held_by(view, side):
             x, y = pixel(_shrunk(scenario, WHOLE.centre(hex_)))
-            draw.rectangle((x - 2, y - 2, x + 2, y + 2), fill, edge)
+            draw.rectangle((x - 1, y - 1, x + 2, y + 2), fill, edge)
     window, zoom = frame.window, WHOLE.size / frame.scale.size
     corners = (window.origin, complex(window.right, window.bottom))
     left, top, right, bottom = Box.around(_shrunk(scenario, zoom * each) for each in corners)
-    outline = (max(left, 0), max(top, 0), min(right, WIDTH) - 1, min(bottom, image.height) - 1)
+    outline = (
+        max(left, 0),
+        max(top, 0),
+        min(right, image.width) - 1,
+        min(bottom, image.height) - 1,
+    )
     draw.rectangle(outline, outline=palette.INK, width=2)
     return Sprite(image, Box(0, 0, *image.size))
 
 
-@lru_cache(maxsize=16)
-def _extent(scenario: Scenario) -> Box:
-    return WHOLE.extent(scenario.area)
-
-
 def _shrunk(scenario: Scenario, point: Point) -> Point:
-    whole = _extent(scenario)
-    return (point - whole.origin) * WIDTH / whole.width
+    whole = WHOLE.extent(scenario.area)
+    return (point - whole.origin) * _MOST / max(whole.size)
 
 
 @lru_cache(maxsize=16)
 def _thumbnail(scenario: Scenario) -> Sprite:
-    whole = _extent(scenario)
-    box = Box(0, 0, WIDTH, round(whole.height * WIDTH / whole.width))
+    whole = WHOLE.extent(scenario.area)
+    box = Box(0, 0, *pixel(_shrunk(scenario, complex(whole.right, whole.bottom))))
     sketch = Sketch(box)
     sketch.block(box, palette.GRID)
     sketch.block(box.grown(-1), palette.CLEAR)

@@ -73,19 +73,24 @@ def draw_attention(canvas: Canvas, view: View) -> None:
     """Ring the objective of the mission or strike, and the hexes that the viewer is asked about."""
     aim = objective(view)
     asked = tuple(hex_ for hex_ in asked_about(view) if hex_ not in aim)
-    ring_hexes(canvas, asked, palette.VIOLET, "hex in question")
+    ring_hexes(canvas, asked, palette.VIOLET, "hex in question", dashed=True)
     meaning = "target of this strike" if view.tracks.strike else "objective of this attack"
     ring_hexes(canvas, aim, palette.INK, meaning)
 
 
 def ring_hexes(
-    canvas: Canvas, hexes: tuple[Hex, ...], colour: palette.Colour, meaning: str
+    canvas: Canvas,
+    hexes: tuple[Hex, ...],
+    colour: palette.Colour,
+    meaning: str,
+    *,
+    dashed: bool = False,
 ) -> None:
     for hex_ in hexes:
         if hex_ in canvas.hexes:
-            canvas.stamp(hex_ring(canvas.scale, colour), canvas.hexes[hex_])
+            canvas.stamp(hex_ring(canvas.scale, colour, dashed=dashed), canvas.hexes[hex_])
             canvas.highlight([hex_])
-            canvas.explain([hex_], meaning, hex_ring(SAMPLE_HEX, colour))
+            canvas.explain([hex_], meaning, hex_ring(SAMPLE_HEX, colour, dashed=dashed))
 
 
 @cache

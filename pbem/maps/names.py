@@ -24,6 +24,8 @@ def draw_names(canvas: Canvas, board: Board) -> None:
     for name, hexes in cities:
         label = text(name.upper(), 1.4 * type_size, face=Face.BOLD, halo=halo + 1)
         _write(canvas, label, _round_city(canvas, board, label, hexes))
+    for hex_ in sorted(board.city_hexes & canvas.hexes.keys()):
+        canvas.take(counter_box(canvas.scale).moved(canvas.hexes[hex_]))
     for name, hexes in towns:
         label = text(name, type_size, halo=halo)
         _write(canvas, label, _round_town(canvas, label, hexes))
@@ -34,7 +36,7 @@ def draw_names(canvas: Canvas, board: Board) -> None:
 
 
 def _write(canvas: Canvas, label: Sprite, places: Iterator[Point]) -> None:
-    at = canvas.room_for(label, places)
+    at = canvas.room_for(label, places, gap=canvas.scale.size // 25)
     if at is not None:
         canvas.put(label, at)
 
@@ -53,12 +55,13 @@ def _round_town(canvas: Canvas, label: Sprite, hexes: Sequence[Hex]) -> Iterator
     """Under the houses; failing that beside them, then in the row below or above."""
     scale = canvas.scale
     band = counter_box(scale)
-    low = (band.bottom - label.box.bottom) * 1j
-    high = (band.top - label.box.top) * 1j
+    clear = scale.size // 35
+    low = (band.bottom - clear - label.box.bottom) * 1j
+    high = (band.top + clear - label.box.top) * 1j
     half = label.box.width / 2
     beside = [
         side * (half + gap * scale.size) + level
-        for gap in (0.3, 0.41, 0.5)
+        for gap in (0.3, 0.43, 0.55)
         for level in (band.middle, low, high)
         for side in (1, -1)
     ]

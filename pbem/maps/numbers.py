@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from engine.hexes import Hex
 from pbem.maps import palette
-from pbem.maps.geometry import Box, Scale
+from pbem.maps.geometry import Box, Point, Scale
 from pbem.maps.lettering import text
 from pbem.maps.sprites import Sketch, Sprite, layered
 
@@ -26,13 +26,20 @@ def digits(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> li
     ]
 
 
-@lru_cache(maxsize=1024)
-def raised_number(scale: Scale, hex_: Hex) -> Sprite:
-    """A number on a white plate, for a hex with something in it."""
+@lru_cache(maxsize=2048)
+def raised_number(scale: Scale, hex_: Hex, ground: palette.Colour = palette.WHITE) -> Sprite:
+    """A number on a plate, for a hex with something in it."""
     strip = number_box(scale)
     plate = Sketch(strip)
-    plate.block(strip, palette.WHITE, 0.05 * scale.size)
+    plate.block(strip, ground, 0.05 * scale.size)
     return layered(plate.sprite(), *digits(scale, hex_, palette.INK))
+
+
+def beside_number(scale: Scale, sprite: Sprite, side: int) -> Point:
+    """Where to put it, about the centre of a hex, to touch the number's east end (1) or west."""
+    strip = number_box(scale)
+    across = strip.right - sprite.box.left if side > 0 else strip.left - sprite.box.right
+    return complex(across, strip.middle.imag - sprite.box.middle.imag)
 
 
 def _type_size(scale: Scale) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cache
+from itertools import pairwise
 
 from PIL import Image, ImageDraw
 
@@ -36,10 +37,14 @@ def hexside_line(scale: Scale, step: Point, colour: palette.Colour, width: float
 
 
 @cache
-def hex_ring(scale: Scale, colour: palette.Colour) -> Sprite:
+def hex_ring(scale: Scale, colour: palette.Colour, *, dashed: bool = False) -> Sprite:
+    """Thin enough to pass between the numbers."""
     sketch = Sketch.within(0.7 * scale.size)
-    sketch.loop(scale.hexagon, 0.11 * scale.size, palette.WHITE)
-    sketch.loop(scale.hexagon, 0.07 * scale.size, colour)
+    sketch.loop(scale.hexagon, 1.5 + 0.06 * scale.size, palette.WHITE)
+    for start, end in pairwise([*scale.hexagon, scale.hexagon[0]]):
+        for near, far in ((0, 0.08), (0.38, 0.62), (0.92, 1)) if dashed else ((0, 1),):
+            dash = (start + (end - start) * share for share in (near, far))
+            sketch.line(dash, 1 + 0.045 * scale.size, colour)
     return sketch.sprite()
 
 
@@ -50,4 +55,12 @@ def grey_outside(canvas: Canvas, hexes: Collection[Hex]) -> None:
     for hex_, centre in canvas.hexes.items():
         if hex_ not in hexes:
             draw.polygon([pixel(centre + corner) for corner in corners], 1)
-    canvas.image.paste(canvas.image.convert("L").point(_FADED), mask=mask)
+    canvas.image.paste(canvas.image.point(_greys()), mask=mask)
+
+
+@cache
+def _greys() -> list[int]:
+    """For each index of the palette, that of its faded grey."""
+    indices = bytes(index % len(palette.COLOURS) for index in range(256))
+    faded = palette.from_indices((256, 1), indices).convert("L").point(_FADED)
+    return list(palette.in_palette(faded.convert("RGB")).tobytes())

@@ -1,6 +1,7 @@
 """The finished picture: the title above the map, and the legend and credit below it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
 
@@ -9,24 +10,35 @@ from PIL import Image
 from engine.view import Overview, Phase, View
 from pbem.maps import palette
 from pbem.maps.geometry import Box
-from pbem.maps.lettering import Face, text
+from pbem.maps.lettering import Face, caption, text
 from pbem.maps.liveries import SIDE_NAMES
 from pbem.maps.sprites import Sprite, in_a_row
 
-_MARGIN = 16
-_TITLE_HEIGHT = 52
-_GAP = 18
+_MARGIN = 12
+TITLE_HEIGHT = 38
+_GAP = 14
+_LARGE = 2_000_000
+"""Pixels. Beyond this, zlib's level 4 pays: half the time, for a tenth more bytes."""
 
 
-def title(view: View, subject: str = "") -> tuple[str, str]:
-    """The left and right ends of the title line."""
+@dataclass(frozen=True)
+class Legend:
+    key: Mapping[str, Sprite]
+    """Each meaning, with its sample."""
+    terrain: Sprite | None
+    inset: Sprite | None
+    credit: str
+
+
+def title(view: View, subject: str = "", name: str = "") -> tuple[str, str]:
+    """The left and right ends of the title line. `name` stands in for the scenario's."""
     turn = view.game_turn
     hour = f"day {turn.day}, {turn.time}" + (", night" if turn.night else "")
     when = {Phase.SETUP: "Set-up", Phase.OVER: "Game over"}.get(
         view.tracks.phase, f"Turn {view.tracks.turn} of {len(view.scenario.turns)}, {hour}"
     )
     parts = (subject, when, _whose(view))
-    return view.scenario.title, " · ".join(filter(None, parts))
+    return name or view.scenario.title, " · ".join(filter(None, parts))
 
 
 def _whose(view: View) -> str:
@@ -35,81 +47,102 @@ def _whose(view: View) -> str:
     return f"{SIDE_NAMES[view.side]} view"
 
 
-def entries(key: Mapping[str, Sprite], width: int) -> list[Sprite]:
-    """The tallest samples first, which are the counters, so that the rows pack closely."""
-    tallest_first = sorted(key.items(), key=lambda item: -item[1].box.height)
-    return [_entry(sample, meaning, width) for meaning, sample in tallest_first]
-
-
-@lru_cache(maxsize=256)
-def _entry(sample: Sprite, meaning: str, page_width: int) -> Sprite:
-    return in_a_row([sample, text(meaning, 18, face=Face.REGULAR, width=page_width - 260)], 6)
-
-
 def compose(
     map_: Image.Image,
     heading: tuple[str, str],
-    details: Sequence[Sequence[Sprite]],
-    key: Sequence[Sprite],
-    terrain: Sprite,
-    inset: Sprite | None,
-    credit: str,
+    details: Mapping[str, Sequence[Sprite]],
+    legend: Legend | None,
 ) -> bytes:
-    """A PNG. Each group of `details` runs the full width; the legend leaves room for the inset."""
+    """A PNG. `details` are lists to print under the map, by their headings."""
     width = map_.width
-    placed: list[Sprite] = []
-    top = _TITLE_HEIGHT + map_.height + 12
-    rules = [top - 12]
-    for group in filter(None, details):
-        top = _flow(group, placed, top, width - _MARGIN) + 4
-        rules.append(top)
-        top += 10
-    right, bottom = width - _MARGIN, top
-    if inset:
-        right -= inset.box.width + _MARGIN
-        placed.append(inset.moved(complex(right + _MARGIN, top)))
-        bottom += inset.box.height + 6
-    bottom = max(bottom, _flow([terrain], placed, _flow(key, placed, top, right) + 2, right))
-    line = text(credit, 16, palette.SLATE, Face.REGULAR, width=width - 2 * _MARGIN)
-    placed.append(line.moved(complex(_MARGIN - line.box.left, bottom + 12)))
-
-    page = Image.new("RGB", (width, bottom + 32), palette.PAPER)
-    _write_title(page, *heading)
-    page.paste(map_, (0, _TITLE_HEIGHT))
-    for rule in rules:
-        page.paste(palette.ROAD, (0, rule, width, rule + 1))
-    for sprite in placed:
-        sprite.paste(page, 0)
-    return _png(page)
-
-
-def _flow(sprites: Iterable[Sprite], placed: list[Sprite], top: int, right: int) -> int:
-    """Set these like words in a paragraph. Returns where the next paragraph starts."""
-    rows: list[list[Sprite]] = []
-    left = right
-    for sprite in sprites:
-        if left + sprite.box.width > right:
-            rows.append([])
-            left = _MARGIN
-        rows[-1].append(sprite.moved(complex(left - sprite.box.left, -sprite.box.middle.imag)))
-        left += sprite.box.width + _GAP
-    for row in rows:
-        height = max(sprite.box.height for sprite in row)
-        placed += [sprite.moved((top + height / 2) * 1j) for sprite in row]
-        top += height + 6
-    return top
-
-
-def _write_title(page: Image.Image, name: str, moment: str) -> None:
-    band = Box(0, 0, page.width, _TITLE_HEIGHT)
-    page.paste(palette.INK, band)
-    left = text(name, 27, palette.WHITE, Face.BOLD, width=0.4 * band.width)
-    right = text(moment, 23, palette.WHITE, width=band.width - left.box.width - 3 * _MARGIN)
-    left.paste(page, complex(_MARGIN - left.box.left, band.middle.imag))
-    right.paste(page, complex(band.right - _MARGIN - right.box.right, band.middle.imag))
-
-
-def _png(page: Image.Image) -> bytes:
+    foot = _Foot(width)
+    for words, items in details.items():
+        if items:
+            foot.rule()
+            foot.flow([text(words, 16), *items])
+    if legend:
+        foot.rule()
+        foot.explain(legend)
+    page = palette.blank((width, TITLE_HEIGHT + map_.height + foot.top))
+    page.paste(_title_band(width, *heading))
+    page.paste(map_, (0, TITLE_HEIGHT))
+    page.paste(foot.image(), (0, TITLE_HEIGHT + map_.height))
     file = BytesIO()
-    palette.in_palette(page).save(file, "PNG")
+    page.save(file, "PNG", compress_level=4 if page.width * page.height > _LARGE else 6)
     return file.getvalue()
+
+
+class _Foot:
+    """All that is printed under the map, set from the top down."""
+
+    def __init__(self, width: int) -> None:
+        self.top = 0
+        """Where the next line starts."""
+        self._width = width
+        self._placed: list[Sprite] = []
+        self._rules: list[int] = []
+
+    def rule(self) -> None:
+        self._rules.append(self.top)
+        self.top += 7
+
+    def flow(self, sprites: Iterable[Sprite], beside: int = 0, *, ordered: bool = True) -> None:
+        """Like words in a paragraph, leaving `beside` free on the right.
+
+        Unless they are `ordered`, each goes in the first line that has room for it.
+        """
+        rows: list[list[Sprite]] = []
+        for sprite in sprites:
+            last = self._width - _MARGIN - beside - sprite.box.width - _GAP
+            open_rows = rows[-1:] if ordered else rows
+            row = next((row for row in open_rows if row[-1].box.right <= last), None)
+            left = row[-1].box.right + _GAP if row else _MARGIN
+            if row is None:
+                rows.append(row := [])
+            row.append(sprite.moved(complex(left - sprite.box.left, -sprite.box.middle.imag)))
+        for row in rows:
+            height = max(sprite.box.height for sprite in row)
+            self._placed += [sprite.moved((self.top + height / 2) * 1j) for sprite in row]
+            self.top += height + 4
+        self.top += 2
+
+    def explain(self, legend: Legend) -> None:
+        """The tallest samples first, which are the counters, so that the rows pack closely."""
+        room, beside, bottom = self._width - 2 * _MARGIN, 0, 0
+        if inset := legend.inset:
+            beside, bottom = inset.box.width + _MARGIN, self.top + inset.box.height + 6
+            self._placed.append(inset.moved(complex(self._width - beside, self.top)))
+        samples = sorted(legend.key.items(), key=lambda item: -item[1].box.height)
+        entries = (_entry(sample, meaning, room - beside) for meaning, sample in samples)
+        self.flow(entries, beside, ordered=False)
+        if legend.terrain:
+            if legend.terrain.box.width > room - beside:
+                self.top = max(self.top, bottom)
+            self.flow([legend.terrain.within(room, room)])
+        if self.top >= bottom:
+            beside = 0
+        self.flow([text(legend.credit, 13, palette.SLATE, Face.REGULAR, width=room - beside)])
+        self.top = max(self.top, bottom)
+
+    def image(self) -> Image.Image:
+        image = Image.new("RGB", (self._width, max(1, self.top)), palette.PAPER)
+        for rule in self._rules:
+            image.paste(palette.ROAD, (0, rule, self._width, rule + 1))
+        for sprite in self._placed:
+            sprite.paste(image, 0)
+        return palette.in_palette(image)
+
+
+@lru_cache(maxsize=256)
+def _entry(sample: Sprite, meaning: str, room: int) -> Sprite:
+    return in_a_row([sample, caption(meaning, room - sample.box.width - 5)], 5)
+
+
+def _title_band(width: int, name: str, moment: str) -> Image.Image:
+    band = Box(0, 0, width, TITLE_HEIGHT)
+    image = Image.new("RGB", band.size, palette.INK)
+    left = text(name, 22, palette.WHITE, Face.BOLD, width=0.5 * width)
+    right = text(moment, 18, palette.WHITE, width=width - left.box.width - 4 * _MARGIN)
+    left.paste(image, complex(_MARGIN - left.box.left, band.middle.imag))
+    right.paste(image, complex(band.right - _MARGIN - right.box.right, band.middle.imag))
+    return palette.in_palette(image)

@@ -1,29 +1,40 @@
 """The pictures that the referee mails."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from engine.briefing import DryRun, Reach
 from engine.events import Event
 from engine.hexes import Hex
-from engine.view import View
-from pbem.maps import air, fights, framing, markers, page, palette, plans, situation, zones
+from engine.view import Phase, View
+from pbem.maps import (
+    air,
+    coverage,
+    fights,
+    framing,
+    markers,
+    page,
+    palette,
+    plans,
+    situation,
+    zones,
+)
 from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas
+from pbem.maps.coverage import CloseUp, Coverage
 from pbem.maps.framing import Frame
 from pbem.maps.gas import draw_gas
 from pbem.maps.legend import terrain_key
-from pbem.maps.lettering import text
 from pbem.maps.locator import locator
 from pbem.maps.names import draw_names
-from pbem.maps.reach import draw_reach, reached
+from pbem.maps.reach import draw_reach
 from pbem.maps.routes import routes
-from pbem.maps.sprites import Sprite
 from pbem.maps.stacks import draw_stacks
 from pbem.maps.tiles import Tiles
 from pbem.maps.tokens import draw_tokens
 
 Layer = Callable[[Canvas], None]
+Shown = Coverage | CloseUp
 
 
 class Painter:
@@ -37,38 +48,44 @@ class Painter:
 
     def whole(self, view: View, events: Sequence[Event]) -> bytes:
         """The play area, with the moves and fights in `events`."""
-        return self._paint(view, framing.whole_frame(view.scenario.area), events)
+        return self._paint(view, Coverage((), framing.whole_frame(view.scenario.area)), events)
 
-    def action(self, view: View, events: Sequence[Event]) -> bytes:
-        """The same, but only where the viewer most needs to look."""
-        return self._paint(view, framing.frame_action(view, events), events)
+    def action(self, view: View, events: Sequence[Event], shown: Shown | None = None) -> bytes:
+        """The same, but only where the viewer most needs to look.
+
+        Here and below, `shown` is one of the close-ups that `coverage` chooses; or its whole
+        choice, which is the default, for the main picture.
+        """
+        shown = shown or coverage.of_report(view, events)
+        return self._paint(view, shown, events, terrain=view.tracks.phase is Phase.SETUP)
 
     def around(self, view: View, hex: Hex) -> bytes:
         """A close-up with this hex in the middle, or as near it as the map's edge allows."""
         return self._paint(
             view,
-            framing.frame_around(hex, view.scenario.area),
+            Coverage((), framing.frame_around(hex, view.scenario.area)),
             subject=f"Around {hex}",
             under=lambda canvas: markers.ring_hexes(canvas, (hex,), palette.VIOLET, f"hex {hex}"),
         )
 
-    def reach(self, reach: Reach) -> bytes:
+    def reach(self, reach: Reach, shown: Shown | None = None) -> bytes:
         """Every hex where the unit could end a march, a hasty attack or an assault."""
         return self._paint(
             reach.view,
-            _frame_of(reached(reach), reach.view),
+            shown or coverage.of_reach(reach),
             subject=f"Reach of {reach.unit}",
             under=lambda canvas: draw_reach(canvas, reach),
         )
 
-    def plan(self, dry_run: DryRun) -> bytes:
+    def plan(self, dry_run: DryRun, shown: Shown | None = None) -> bytes:
         """The routes and objectives of a dry run, over the position as it is now."""
         events = dry_run.events
         return self._paint(
             plans.deployed(dry_run.view, events),
-            _frame_of(plans.planned_hexes(events), dry_run.view),
+            shown or coverage.of_plan(dry_run),
             events,
             subject="Plan only",
+            terrain=False,
             under=lambda canvas: plans.draw_objectives(canvas, dry_run.view, events),
             over=lambda canvas: plans.label_plan(canvas, events),
         )
@@ -76,14 +93,22 @@ class Painter:
     def _paint(
         self,
         view: View,
-        frame: Frame,
+        shown: Shown,
         events: Sequence[Event] = (),
         *,
         subject: str = "",
+        terrain: bool = True,
         under: Layer = lambda _: None,
         over: Layer = lambda _: None,
     ) -> bytes:
-        """`under` draws on the bare map, and `over` after the counters."""
+        """`under` draws on the bare map, and `over` after the counters.
+
+        `terrain` is whether the legend explains the ground.
+        """
+        if isinstance(shown, CloseUp):
+            frame, closer = shown.frame, []
+        else:
+            frame, closer = shown.main, [each.frame for each in shown.close_ups]
         board, area = view.scenario.board, view.scenario.area
         image = self._tiles.base(board, area, frame.scale, frame.window)
         canvas = Canvas(image, frame.scale, frame.window, area)
@@ -101,46 +126,45 @@ class Painter:
         markers.draw_attention(canvas, view)
         markers.draw_positions(canvas, view)
         fights.draw_direct_fire(canvas, fought)
-        draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
+        arrows = draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
         markers.draw_bridges(canvas, view)
-        spreads = draw_stacks(canvas, view)
+        spreads = draw_stacks(canvas, view, closer)
         crowded = draw_tokens(canvas, view, events)
         canvas.set_feet()
-        fights.number_fights(canvas, fought)
+        fights.number_fights(canvas, fought, arrows)
+        for box in arrows:
+            canvas.take(box)
         air.label_sorties(canvas, view)
         over(canvas)
         zones.label_setup_zones(canvas, view)
         draw_names(canvas, board)
         canvas.finish()
-        details = {
+        details = {"Stacks, from the top:": spreads, "Markers:": crowded}
+        if isinstance(shown, CloseUp):
+            heading = page.title(view, subject, _name(shown))
+            legend = _legend(canvas, view, frame, terrain=False) if shown.apart else None
+            return page.compose(canvas.image, heading, details, legend)
+        details |= {
             "Fights:": fights.list_fights(canvas, fought),
             "In the air:": air.list_sorties(view),
             "Waiting to fly in:": air.list_arrivals(view),
-            "Stacks, top counter first:": spreads,
-            "Markers:": crowded,
         }
-        return _finish(canvas, view, frame, subject, details)
+        legend = _legend(canvas, view, frame, terrain=terrain)
+        return page.compose(canvas.image, page.title(view, subject), details, legend)
 
 
-def _frame_of(hexes: set[Hex], view: View) -> Frame:
-    if hexes:
-        return framing.frame_all(hexes, view.scenario.area)
-    return framing.frame_action(view, ())
+def _name(close_up: CloseUp) -> str:
+    if not close_up.fights:
+        return f"Near {close_up.place}"
+    numbers = ", ".join(map(str, close_up.fights))
+    return f"Fight{'s' if len(close_up.fights) > 1 else ''} {numbers}, near {close_up.place}"
 
 
-def _finish(
-    canvas: Canvas,
-    view: View,
-    frame: Frame,
-    subject: str,
-    details: Mapping[str, Sequence[Sprite]],
-) -> bytes:
-    scenario, width = view.scenario, canvas.image.width
-    lists = [[text(heading, 19), *items] for heading, items in details.items() if items]
-    legend = (
-        page.entries(canvas.key, width),
-        terrain_key(scenario.board, filter(canvas.shows, canvas.hexes)),
+def _legend(canvas: Canvas, view: View, frame: Frame, *, terrain: bool) -> page.Legend:
+    board = view.scenario.board
+    return page.Legend(
+        canvas.key,
+        terrain_key(board, filter(canvas.shows, canvas.hexes)) if terrain else None,
+        None if frame == framing.whole_frame(view.scenario.area) else locator(view, frame),
+        board.credit,
     )
-    inset = None if frame == framing.whole_frame(scenario.area) else locator(view, frame)
-    heading = page.title(view, subject)
-    return page.compose(canvas.image, heading, lists, *legend, inset, scenario.board.credit)

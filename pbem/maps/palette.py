@@ -9,6 +9,7 @@ Colour = tuple[int, int, int]
 INK = (28, 26, 26)
 SLATE = (72, 72, 76)
 GREY = (136, 136, 136)
+PEWTER = (166, 166, 166)
 SILVER = (196, 196, 196)
 MIST = (224, 224, 224)
 WHITE = (255, 255, 255)
@@ -52,19 +53,25 @@ def _mix(one: Colour, other: Colour, share: float = 0.5) -> Colour:
     return red, green, blue
 
 
-COLOURS: tuple[Colour, ...] = (
+_GROUND: tuple[Colour, ...] = (
     *(INK, SLATE, GREY, SILVER, MIST, WHITE, PAPER),
     *(CLEAR, HILL, HILLTOP, CONTOUR, LIGHT_WOODS, HEAVY_WOODS, LIGHT_WOODED_HILL),
-    *(HEAVY_WOODED_HILL, LEAF, PINE, STREETS, ROOF, GRID, WATER, SHORE, ROAD, HIGHWAY),
-    *(YELLOW, ORANGE, RED, NAVY, VIOLET, PINK, MINT, SKY, OLIVE, MAROON, PLUM, RUST),
+    *(HEAVY_WOODED_HILL, LEAF, PINE, STREETS, ROOF, GRID, WATER, SHORE, ROAD, HIGHWAY, YELLOW),
+    _mix(CLEAR, GRID, 0.45),
+    _mix(HIGHWAY, CLEAR, 0.45),
+)
+"""Enough for the bare map."""
+
+COLOURS: tuple[Colour, ...] = (
+    *_GROUND,
+    *(ORANGE, RED, NAVY, VIOLET, PINK, MINT, SKY, OLIVE, MAROON, PLUM, RUST),
     # The rest smooth the edges where two of those meet.
     _mix(INK, SLATE),
     _mix(SLATE, GREY),
-    _mix(GREY, SILVER),
+    PEWTER,
     _mix(SILVER, MIST),
     _mix(MIST, WHITE, 0.4),
-    _mix(CLEAR, GRID, 0.3),
-    _mix(CLEAR, GRID, 0.65),
+    _mix(CLEAR, GRID, 0.2),
     _mix(ROAD, GRID),
     _mix(LIGHT_WOODS, HEAVY_WOODS),
     _mix(INK, LIGHT_WOODS, 0.3),
@@ -73,8 +80,7 @@ COLOURS: tuple[Colour, ...] = (
     _mix(CONTOUR, HILLTOP),
     _mix(WATER, SHORE),
     _mix(SHORE, CLEAR, 0.6),
-    _mix(HIGHWAY, CLEAR, 0.35),
-    _mix(HIGHWAY, CLEAR, 0.7),
+    _mix(HIGHWAY, CLEAR, 0.75),
     _mix(RED, WHITE, 0.25),
     _mix(RED, WHITE, 0.5),
     _mix(RED, WHITE, 0.8),
@@ -89,17 +95,35 @@ COLOURS: tuple[Colour, ...] = (
 )
 
 
+_CHANNELS = bytes(channel for colour in COLOURS for channel in colour)
+
+
 def from_indices(size: tuple[int, int], indices: bytes) -> Image.Image:
     """A picture from one palette index for each pixel."""
     image = Image.frombytes("P", size, indices)
-    image.putpalette([channel for colour in COLOURS for channel in colour])
+    image.putpalette(_CHANNELS)
     return image
 
 
+def blank(size: tuple[int, int]) -> Image.Image:
+    """Bare paper."""
+    image = Image.new("P", size, COLOURS.index(PAPER))
+    image.putpalette(_CHANNELS)
+    return image
+
+
+def in_palette(image: Image.Image, *, ground_only: bool = False) -> Image.Image:
+    """With `ground_only`, edges are shaded more coarsely, which makes a file a tenth smaller."""
+    if not ground_only:
+        return image.quantize(palette=_swatch(len(COLOURS)), dither=Image.Dither.NONE)
+    coarse = image.quantize(palette=_swatch(len(_GROUND)), dither=Image.Dither.NONE)
+    coarse.putpalette(_CHANNELS)
+    return coarse
+
+
 @cache
-def _swatch() -> Image.Image:
-    return from_indices((1, 1), b"\0")
-
-
-def in_palette(image: Image.Image) -> Image.Image:
-    return image.quantize(palette=_swatch(), dither=Image.Dither.NONE)
+def _swatch(colours: int) -> Image.Image:
+    image = Image.new("P", (1, 1))
+    image.putpalette(_CHANNELS[: 3 * colours])
+    image.load()
+    return image

@@ -6,14 +6,15 @@ from engine.briefing import Reach
 from engine.decisions import Activity
 from engine.hexes import Hex
 from pbem.maps import palette
-from pbem.maps.canvas import KEY_SCALE, Canvas
+from pbem.maps.canvas import SAMPLE_HEX, Canvas
 from pbem.maps.geometry import Scale, border
 from pbem.maps.lettering import tag
 from pbem.maps.markers import ring_hexes
-from pbem.maps.outlines import grey_outside, rule_hexsides
+from pbem.maps.outlines import grey_outside, hex_ring, rule_hexsides
 from pbem.maps.sprites import Sprite, in_a_row
 from pbem.maps.tokens import tokens
 
+_SAMPLE_SCALE = Scale(80)
 _PIPS = {
     Activity.MARCH: ("M", "by march", palette.NAVY, palette.WHITE),
     Activity.HASTY: ("H", "by hasty attack", palette.INK, palette.YELLOW),
@@ -24,25 +25,29 @@ _PIPS = {
 
 def reached(reach: Reach) -> set[Hex]:
     """Every hex that the unit can reach, and its own."""
-    return {*_home(reach), *(hex_ for hexes in reach.hexes.values() for hex_ in hexes)}
+    return {*home(reach), *(hex_ for hexes in reach.hexes.values() for hex_ in hexes)}
 
 
 def draw_reach(canvas: Canvas, reach: Reach) -> None:
     """Whatever is out of reach is grey."""
     hexes = reached(reach)
     grey_outside(canvas, hexes)
-    rule_hexsides(canvas, border(hexes), palette.NAVY, 0.06)
-    ring_hexes(canvas, _home(reach), palette.VIOLET, f"{reach.unit} is here")
+    rule_hexsides(canvas, border(hexes), palette.NAVY, 0.055)
+    ring_hexes(canvas, home(reach), palette.VIOLET, f"{reach.unit} is here")
     _letter_hexes(canvas, reach)
 
 
 def _letter_hexes(canvas: Canvas, reach: Reach) -> None:
-    """In each hex, a letter for each mission that can end there; below any counter or token."""
+    """In each hex, a letter for each mission that can end there; below any counter or token.
+
+    Most hexes can be reached by a march alone, and those are left bare.
+    """
     scale = canvas.scale
     occupied = {*(unit.hex for unit in reach.view.units), *tokens(reach.view, ())}
     ends = {activity: set(reach.hexes.get(activity, ())) for activity in _PIPS}
     for hex_ in sorted(reached(reach) & canvas.hexes.keys()):
-        if activities := tuple(activity for activity in _PIPS if hex_ in ends[activity]):
+        activities = tuple(activity for activity in _PIPS if hex_ in ends[activity])
+        if activities and activities != (Activity.MARCH,):
             sprite = _pips(scale, activities, small=hex_ in occupied)
             if hex_ in occupied:
                 canvas.add_to_foot(hex_, sprite)
@@ -50,10 +55,12 @@ def _letter_hexes(canvas: Canvas, reach: Reach) -> None:
                 canvas.put_on_top(sprite, canvas.hexes[hex_] + 0.02j * scale.size)
     for activity, (_, meaning, _, _) in _PIPS.items():
         words = meaning if ends[activity] else f"{meaning}: nowhere"
-        canvas.key[words] = _pips(KEY_SCALE, (activity,), small=False)
+        canvas.key[words] = _pips(_SAMPLE_SCALE, (activity,), small=False)
+    if ends[Activity.MARCH]:
+        canvas.key["in colour, with no letter: by march only"] = hex_ring(SAMPLE_HEX, palette.NAVY)
 
 
-def _home(reach: Reach) -> tuple[Hex, ...]:
+def home(reach: Reach) -> tuple[Hex, ...]:
     """Empty for a reinforcement."""
     return tuple(unit.hex for unit in reach.view.units if unit.id == reach.unit and unit.hex)
 

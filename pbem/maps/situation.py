@@ -42,6 +42,15 @@ def fights(events: Iterable[Event]) -> list[Fight]:
     return found
 
 
+def chief_fires(fought: Iterable[Fight]) -> list[Fight]:
+    """One for each number: the fire on an attack's objective, or its first if it got no further."""
+    chief: dict[int, Fight] = {}
+    for fight in fought:
+        if fight.number not in chief or fight.fired.fire is FireKind.OFFENSIVE:
+            chief[fight.number] = fight
+    return list(chief.values())
+
+
 def begins_anew(event: Event) -> bool:
     """Whether any attack that came before this event is over."""
     if isinstance(event, ev.Moved | ev.Flew):

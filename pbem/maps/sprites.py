@@ -31,6 +31,8 @@ class Sprite:
     def within(self, width: float, height: float) -> "Sprite":
         """Centred, and shrunk if it is larger than this."""
         share = min(1, width / self.box.width, height / self.box.height)
+        if share == 1:
+            return self.centred()
         size = int(share * self.box.width), int(share * self.box.height)
         return Sprite(self.image.resize(size, Image.Resampling.LANCZOS), Box(0, 0, *size)).centred()
 
@@ -98,6 +100,11 @@ class Sketch:
         """A rectangle on whole pixels, so that its sides are sharp."""
         left, top, right, bottom = (FINE * side for side in box.moved(-self._origin))
         self._draw.rounded_rectangle((left, top, right - 1, bottom - 1), radius * FINE, colour)
+
+    def harden(self) -> None:
+        """Take the smoothing off what has been drawn so far, which makes a file smaller."""
+        coarse = self.image.resize(self.box.size, Image.Resampling.NEAREST)
+        self.image.paste(coarse.resize(self.image.size, Image.Resampling.NEAREST))
 
     def finish(self) -> Image.Image:
         return self.image.reduce(FINE)

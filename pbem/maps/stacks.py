@@ -1,13 +1,15 @@
 """The counters in each hex, laid out so that every one can be read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise, repeat
 
 from engine.forces import UnitType
 from engine.hexes import Hex
 from engine.view import View
 from pbem.maps import palette
-from pbem.maps.canvas import KEY_SCALE, Canvas
+from pbem.maps.canvas import Canvas
 from pbem.maps.counters import (
     Known,
     Print,
@@ -19,19 +21,19 @@ from pbem.maps.counters import (
     strip,
 )
 from pbem.maps.flags import Flag, flag_sprite
+from pbem.maps.framing import CLOSEST, Frame
 from pbem.maps.geometry import Box, Scale
 from pbem.maps.lettering import Face, tag, text
 from pbem.maps.liveries import PLAIN, SIDE_NAMES
 from pbem.maps.sprites import Sprite, in_a_row, layered
 from pbem.maps.symbols import symbol
 
-_LEAST_STRIP = 15
-"""In pixels: a lower strip could not be read."""
-_LEAST_WIDTH = 60
-_MOST_STRIPS = 4
-_SPREAD_SCALE = Scale(74)
-_FLAG_SCALE = Scale(134)
-_PER_SPREAD = 8
+_MOST_STRIPS = 3
+"""In a close-up. More could not be read, nor could any at a smaller scale."""
+_LEAST_SPREAD = Scale(62)
+_SAMPLE_SCALE = Scale(46)
+_FLAG_SCALE = Scale(110)
+_PER_SPREAD = 7
 
 
 def stacks_of(view: View) -> dict[Hex, list[Print]]:
@@ -43,14 +45,17 @@ def stacks_of(view: View) -> dict[Hex, list[Print]]:
     return stacks
 
 
-def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
-    """Returns the stacks that their hexes cannot show in full, spread out to print below."""
+def draw_stacks(canvas: Canvas, view: View, close_ups: Sequence[Frame] = ()) -> list[Sprite]:
+    """Returns the stacks that their hexes cannot show in full, spread out to print below.
+
+    Those that can be read in one of `close_ups` are not.
+    """
     spreads = []
     scale = canvas.scale
     for hex_, stack in stacks_of(view).items():
         if hex_ not in canvas.hexes:
             continue
-        piled = len(stack) > _most_strips(scale)
+        piled = len(stack) > (_MOST_STRIPS if scale == CLOSEST else 1)
         if piled:
             sprite, boxes = _pile(stack, scale), []
             canvas.add_to_foot(hex_, _buried(len(stack) - 1, scale))
@@ -61,8 +66,8 @@ def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
             boxes = _strip_boxes(len(stack), scale)
             sprite = layered(*map(strip, stack, repeat(scale), boxes))
         cut = any(Flag.MORE in flags for flags in map(flags_shown, stack, repeat(scale), boxes))
-        if (piled or cut) and canvas.shows(hex_):
-            spreads += _spread(hex_, stack)
+        if (piled or cut) and canvas.shows(hex_) and not any(f.shows([hex_]) for f in close_ups):
+            spreads += _spread(hex_, stack, scale)
         if cut:
             canvas.explain([hex_], Flag.MORE, flag_sprite(Flag.MORE, _FLAG_SCALE))
         canvas.put_on_top(sprite, canvas.hexes[hex_])
@@ -73,17 +78,8 @@ def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
     return spreads
 
 
-def _strips_box(scale: Scale) -> Box:
-    return counter_box(scale, 0.44)
-
-
-def _most_strips(scale: Scale) -> int:
-    box = _strips_box(scale)
-    return min(box.height // _LEAST_STRIP, _MOST_STRIPS) if box.width >= _LEAST_WIDTH else 1
-
-
 def _strip_boxes(count: int, scale: Scale) -> list[Box]:
-    box = _strips_box(scale)
+    box = counter_box(scale, 0.45)
     rules = [box.top + (box.height - 1) * index // count for index in range(count + 1)]
     return [Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules)]
 
@@ -93,40 +89,47 @@ def _pile(stack: list[Print], scale: Scale) -> Sprite:
     box = counter_box(scale)
     shift = round(0.05 * scale.size)
     edges = [
-        blank(shown, scale, box).moved((depth - 1) * shift) for depth, shown in enumerate(stack[:3])
+        blank(shown.livery, scale, box, used=shown.used).moved((depth - 1) * shift)
+        for depth, shown in enumerate(stack[:3])
     ]
     top = counter(stack[0], scale, box).moved(-shift)
     return layered(*reversed(edges), top)
 
 
 def _buried(count: int, scale: Scale) -> Sprite:
-    return tag(f"+{count}", 0.19 * scale.size, palette.INK, palette.WHITE, palette.INK)
+    return tag(f"+{count}", max(11, 0.17 * scale.size), palette.INK, palette.WHITE, palette.INK)
 
 
-def _spread(hex_: Hex, stack: list[Print]) -> list[Sprite]:
-    counters = [counter(shown, _SPREAD_SCALE, counter_box(_SPREAD_SCALE)) for shown in stack]
-    heading = text(f"{hex_}", 21, face=Face.BOLD)
+def _spread(hex_: Hex, stack: list[Print], scale: Scale) -> list[Sprite]:
+    scale = max(scale, _LEAST_SPREAD, key=lambda each: each.size)
+    counters = [counter(shown, scale, counter_box(scale)) for shown in stack]
+    heading = text(f"{hex_}", 18, face=Face.BOLD)
     return [
         in_a_row([heading, *counters[first : first + _PER_SPREAD]], 4)
         for first in range(0, len(counters), _PER_SPREAD)
     ]
 
 
+@cache
+def _used_sample() -> Sprite:
+    box = counter_box(_SAMPLE_SCALE, 0.25)
+    return in_a_row((blank(each, _SAMPLE_SCALE, box, used=True) for each in PLAIN.values()), 2)
+
+
 def _explained(shown: Print) -> dict[str, Sprite]:
     """The legend's entries for what this counter shows."""
     side = shown.livery.side
     plain = Print(PLAIN[side], "id", UnitType.ARMOR, "", Known.STEPS, 3)
-    box = counter_box(KEY_SCALE)
-    key = {f"{SIDE_NAMES[side]}, 3 steps": counter(plain, KEY_SCALE, box)}
+    box = counter_box(_SAMPLE_SCALE)
+    key = {f"{SIDE_NAMES[side]}, 3 steps": counter(plain, _SAMPLE_SCALE, box)}
     if shown.used:
-        used = replace(plain, used=True)
-        key[f"{SIDE_NAMES[side]}, used"] = counter(used, KEY_SCALE, box)
+        key["used"] = _used_sample()
     key.update({flag: flag_sprite(flag, _FLAG_SCALE) for flag in shown.flags})
     if shown.type is UnitType.ENGINEER:
-        key["engineers"] = symbol(shown.type, 33, 23, palette.WHITE)
+        key["engineers"] = symbol(shown.type, 28, 19, palette.WHITE)
     if shown.airmobile:
         key["airmobile: a V at the top"] = symbol(
-            UnitType.INFANTRY, 33, 23, palette.WHITE, airmobile=True
+            UnitType.INFANTRY, 28, 19, palette.WHITE, airmobile=True
         )
     meanings = {
         Known.DUMMY: "your dummy",
@@ -136,5 +139,5 @@ def _explained(shown: Print) -> dict[str, Sprite]:
     }
     if shown.known in meanings:
         sample = replace(plain, known=shown.known).strength
-        key[meanings[shown.known]] = text(sample, 26, face=Face.BOLD)
+        key[meanings[shown.known]] = text(sample, 20, face=Face.BOLD)
     return key

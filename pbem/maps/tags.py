@@ -12,13 +12,16 @@ _ROWS = 4
 """How far from its subject a label may stray."""
 
 
-def pin(canvas: Canvas, label: Sprite, subject: Point) -> None:
-    """Where the map is too crowded for a clear place, the label goes just below its subject."""
+def pin(canvas: Canvas, label: Sprite, subject: Point, *, tied: bool = False) -> None:
+    """Where the map is too crowded for a clear place, the label goes just below its subject.
+
+    `tied` draws the line even to a label on the edge of the hex, where it could be a neighbour's.
+    """
     scale = canvas.scale
     at = canvas.room_for(label, (subject + offset for offset in _offsets(scale)))
     if at is None:
         at = subject + 0.5j * scale.size
-    if abs(at - subject) > 0.6 * scale.size:
+    if abs(at - subject) > (0.52 if tied else 0.6) * scale.size:
         canvas.stamp(_leader(scale, at - subject), subject)
     canvas.put_on_top(label, at)
 

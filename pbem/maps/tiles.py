@@ -42,9 +42,9 @@ class Tiles:
         self._tile = lru_cache(maxsize=TILES_IN_MEMORY)(self._fetch)
 
     def base(self, board: Board, area: frozenset[Hex], scale: Scale, window: Box) -> Image.Image:
-        """A new RGB picture of this part of the base map."""
+        """A new picture of this part of the base map, in the palette."""
         sheet, tiles = _survey(board, area, scale)
-        image = Image.new("RGB", window.size, palette.PAPER)
+        image = palette.blank(window.size)
         for box in tiles:
             if box.overlaps(window):
                 image.paste(self._tile(sheet, box), box.moved(-window.origin)[:2])

@@ -19,7 +19,7 @@ from pbem.maps.lettering import Face, text
 from pbem.maps.liveries import SIDE_NAMES
 from pbem.maps.sprites import Sprite, in_a_row, layered
 
-_IN_THE_LEGEND = 26
+_IN_THE_LEGEND = 18
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def draw_tokens(canvas: Canvas, view: View, events: Sequence[Event]) -> list[Spr
             for token in there:
                 canvas.add_to_foot(hex_, token.sign(round(token.bulk**0.5 * scale.foot)))
             if len(there) > (1 if scale == WHOLE else 2) and canvas.shows(hex_):
-                heading = text(f"{hex_}", 21, face=Face.BOLD)
+                heading = text(f"{hex_}", 18, face=Face.BOLD)
                 spreads.append(in_a_row([heading, *map(_sample, there)], 4))
         else:
             box = counter_box(scale, 0.44)

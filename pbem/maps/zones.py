@@ -26,13 +26,13 @@ def draw_setup_zones(canvas: Canvas, view: View) -> None:
     # A large zone may be made up of smaller ones: its broader line shows from under theirs.
     largest_first = sorted(enumerate(zones), key=lambda each: -len(each[1].hexes))
     for rank, (index, zone) in enumerate(largest_first):
-        rule_hexsides(canvas, border(zone.hexes), _zone_colour(index), 0.07 if rank else 0.13)
+        rule_hexsides(canvas, border(zone.hexes), _zone_colour(index), 0.05 if rank else 0.1)
 
 
 def draw_mine_zone(canvas: Canvas, view: View) -> None:
     if zone := mine_zone(view):
         grey_outside(canvas, zone.hexes)
-        rule_hexsides(canvas, border(zone.hexes), palette.VIOLET, 0.1)
+        rule_hexsides(canvas, border(zone.hexes), palette.VIOLET, 0.08)
         sample = hex_ring(SAMPLE_HEX, palette.VIOLET)
         canvas.explain(zone.hexes, f"lay mines {zone.text}", sample)
 
@@ -46,7 +46,7 @@ def label_setup_zones(canvas: Canvas, view: View) -> None:
         if at is not None:
             canvas.put(sprite, at)
         words = f"{_formations(view, contingents)}: set up {zone.text}"
-        canvas.key[words] = tag(letter, 24, palette.WHITE, colour, palette.WHITE)
+        canvas.key[words] = tag(letter, 20, palette.WHITE, colour, palette.WHITE)
 
 
 def draw_entries(canvas: Canvas, view: View) -> None:

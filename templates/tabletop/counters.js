@@ -15,12 +15,18 @@ function picture(number, x, y, width = game.pictures[number][0]) {
   return svg("use", { href: `#picture-${number}`, transform: `translate(${x} ${y}) scale(${scale})` });
 }
 
-// A used counter is grey but for its foot.
-function cardboard(printed, used, x, y, width, height) {
+// A used counter is striped, but for `heading` at the top.
+function cardboard(printed, used, x, y, width, height, heading = 0) {
   const rx = printed.side === "nato" ? 9 : 0;
-  const fill = used ? printed.usedFace : printed.face;
-  const foot = { x: x + rx / 2, y: y + height - 6, width: width - rx, height: 5, fill: printed.face };
-  return [svg("rect", { class: "card", x, y, width, height, rx, fill }), used && svg("rect", foot)];
+  const card = svg("rect", { class: "card", x, y, width, height, rx, fill: printed.face });
+  if (!used) return [card];
+  const [across, rise, foot] = [width - 8, height - heading - 8, y + height - 4];
+  let d = "";
+  for (let start = 8 - rise; start < across; start += 20) {
+    const [from, to] = [Math.max(start, 0), Math.min(start + rise, across)];
+    d += `M${x + 4 + from} ${foot - from + start}l${to - from} ${from - to}`;
+  }
+  return [card, svg("path", { d, stroke: printed.usedFace, "stroke-width": 6, "stroke-linecap": "round" })];
 }
 
 // Down the east edge, and then down the west.
@@ -41,7 +47,7 @@ function wholeCounter(face) {
   const [width, height] = [right - left, bottom - top];
   const at = (across, down) => [left + across * width, top + down * height];
   return [
-    cardboard(printed, used, left, top, width, height),
+    cardboard(printed, used, left, top, width, height, 0.3 * height),
     lettering(id, ...at(0.5, 0.18), 0.27 * height, 0.9 * width, printed.ink),
     picture(printed.symbol, ...at(0.08, 0.36), 0.5 * width),
     lettering(strength, ...at(0.79, 0.62), 0.5 * height, 0.35 * width, printed.ink),

@@ -5,7 +5,6 @@ from io import BytesIO
 
 from engine.scenario import Scenario
 from pbem.archive.format import GameArchive
-from pbem.maps import palette
 from pbem.maps.basemap import DRAWING_VERSION
 from pbem.maps.canvas import Canvas
 from pbem.maps.geometry import Box
@@ -28,5 +27,5 @@ def draw_sheet(scenario: Scenario, tiles: Tiles) -> bytes:
         canvas.take(Box.around([PRINTED.bridge(bridge)], 0.2 * PRINTED.size))
     draw_names(canvas, scenario.board)
     file = BytesIO()
-    palette.in_palette(image).save(file, "PNG")
+    canvas.image.save(file, "PNG")
     return file.getvalue()

@@ -12,6 +12,11 @@ from engine.forces import Side
 from engine.hexes import distance, hexside
 from engine.view import Markers, Phase, SeenUnit, Sighting, Tracks, View
 from pbem.catalog import Catalog
+from pbem.maps import palette
+from pbem.maps.canvas import Canvas
+from pbem.maps.framing import WIDTH
+from pbem.maps.geometry import Box
+from pbem.maps.page import TITLE_HEIGHT
 
 
 @cache
@@ -110,6 +115,24 @@ def crowd(seed=1):
         pact_cities={5622, 5623}, positions={5721, 5524}, blown=set(game.bridges[::2])
     )
     return view(*sorted(units, key=lambda each: each.hex), of="20.4", markers=markers), events
+
+
+def shows(frame, *wanted):
+    return all(frame.window.encloses(Box.around(frame.scale.corners(hex_))) for hex_ in wanted)
+
+
+def blank(scale, window):
+    return Canvas(palette.blank(window.size), scale, window, scenario().area)
+
+
+def colours_in(canvas, box):
+    under = canvas.image.crop(box.moved(-canvas.window.origin)).convert("RGB")
+    return {colour: count for count, colour in under.getcolors()}
+
+
+def map_of(png):
+    """Without the title or the legend."""
+    return opened(png).crop((0, TITLE_HEIGHT, WIDTH, TITLE_HEIGHT + 640)).tobytes()
 
 
 def opened(png):

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from PIL import Image
 
 from engine import events as ev
 from engine.briefing import DryRun, Verdict
@@ -14,11 +13,11 @@ from engine.markers import FireStrike, GasZone, Interdiction, Marks, Minefield
 from engine.scenario import Stage, StageKind, Surprise, Zone
 from engine.view import Markers, Sighting, Tracks, Waiting
 from pbem.maps import palette
-from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter_box
+from pbem.maps.coverage import of_report
 from pbem.maps.fights import trace_fire
 from pbem.maps.flags import Flag, flags_of
-from pbem.maps.framing import CLOSEST, frame_action, frame_around
+from pbem.maps.framing import CLOSEST, frame_around
 from pbem.maps.gas import draw_gas
 from pbem.maps.geometry import SCALES, Box
 from pbem.maps.legend import terrain_key
@@ -28,6 +27,7 @@ from pbem.maps.situation import due_by_air, entry_hexes, fights
 from pbem.maps.stacks import draw_stacks
 from pbem.maps.symbols import symbol
 from pbem.maps.tokens import draw_tokens, tokens
+from tests.pbem.maps import positions
 from tests.pbem.maps.advanced import (
     NATO,
     PACT,
@@ -42,30 +42,26 @@ from tests.pbem.maps.advanced import (
     tracks,
     view,
 )
-from tests.pbem.maps.positions import fired, opened, unit
+from tests.pbem.maps.positions import colours_in, fired, map_of, shows, unit
 
-BLANK = (1, 2, 3)
 BRIDGE = hexside(4019, 3918)
 FOUL = Marks(jammed=2, disrupted=True, contaminated=True)
 
 
 def blank(scale=CLOSEST):
-    window = scale.extent((3523, 4515))
-    return Canvas(Image.new("RGB", window.size, BLANK), scale, window, scenario().area)
+    return positions.blank(scale, scale.extent((3523, 4515)))
 
 
 def touched(canvas, box):
-    under = canvas.image.crop(box.moved(-canvas.window.origin))
-    return [colour for _, colour in under.getcolors(100_000)] != [BLANK]
+    return set(colours_in(canvas, box)) != {palette.PAPER}
 
 
 def all_differ(pngs):
-    """On the map itself, and not just in the legend."""
-    return len({opened(png).crop((0, 52, 940, 812)).tobytes() for png in pngs}) == len(pngs)
+    return len(set(map(map_of, pngs))) == len(pngs)
 
 
-def shows(frame, *wanted):
-    return all(frame.window.encloses(Box.around(frame.scale.corners(hex_))) for hex_ in wanted)
+def frame_action(position, events):
+    return of_report(position, events).main
 
 
 def mined(**known):
@@ -159,11 +155,10 @@ def test_markers_and_marks_never_cover_a_hex_number(scale):
 def test_gas_covers_seven_hexes_and_lets_the_ground_show(persistent):
     canvas = blank()
     draw_gas(canvas, view(markers=Markers(gas=[GasZone(4019, persistent)])))
-    middles = {hex_: Box.around([canvas.hexes[hex_]], 40) for hex_ in within(4019, 2)}
+    middles = {hex_: Box.around([canvas.hexes[hex_]], 30) for hex_ in within(4019, 2)}
     assert {hex_ for hex_, box in middles.items() if touched(canvas, box)} == within(4019, 1)
-    under = canvas.image.crop(counter_box(CLOSEST).moved(canvas.hexes[4019] - canvas.window.origin))
-    bare = next(count for count, colour in under.getcolors(100_000) if colour == BLANK)
-    assert bare > 0.75 * under.width * under.height
+    under = colours_in(canvas, counter_box(CLOSEST).moved(canvas.hexes[4019]))
+    assert under[palette.PAPER] > 0.75 * sum(under.values())
 
 
 def test_each_stack_in_gas_is_marked():
@@ -177,7 +172,7 @@ def test_each_stack_in_gas_is_marked():
 def test_the_legend_leaves_out_what_lies_beyond_the_picture():
     far = Markers(obstacles={4019, 6930}, gas=[GasZone(6930, True)], sorties=[helicopter(6930)])
     frame = frame_around(4019, scenario().area)
-    canvas = Canvas(Image.new("RGB", frame.window.size), CLOSEST, frame.window, scenario().area)
+    canvas = positions.blank(CLOSEST, frame.window)
     position = view(unit("35-1", 4024, marks=FOUL), markers=far)
     draw_gas(canvas, position)
     draw_stacks(canvas, position)
@@ -213,8 +208,7 @@ def test_numbers_are_printed_again_over_a_line_of_fire():
     trace_fire(canvas, 4419, 3619)
     canvas.finish()
     for hex_ in (3819, 4019, 4219):
-        strip = number_box(CLOSEST).moved(canvas.hexes[hex_] - canvas.window.origin)
-        colours = {colour for _, colour in canvas.image.crop(strip).getcolors(10_000)}
+        colours = colours_in(canvas, number_box(CLOSEST).moved(canvas.hexes[hex_]))
         assert palette.WHITE in colours and palette.ORANGE not in colours
 
 

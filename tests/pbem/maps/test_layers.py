@@ -1,32 +1,36 @@
 """What is drawn over the base map, tried on a blank canvas."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from PIL import Image, ImageStat
+from PIL import ImageChops, ImageStat
 
 from engine.forces import Side, UnitType
+from engine.hexes import within
 from pbem.maps import palette
+from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter, counter_box, print_of
 from pbem.maps.fights import list_fights, number_fights
+from pbem.maps.framing import frame_around
 from pbem.maps.geometry import SCALES, WHOLE
 from pbem.maps.liveries import livery
 from pbem.maps.names import draw_names
 from pbem.maps.numbers import number_box
+from pbem.maps.routes import routes
 from pbem.maps.situation import fights
 from pbem.maps.stacks import draw_stacks
 from pbem.maps.symbols import symbol
-from tests.pbem.maps.positions import crowd, fired, scenario, unit, view
+from tests.pbem.maps.positions import colours_in, crowd, fired, moved, scenario, unit, view
 
 at_every_scale = pytest.mark.parametrize("scale", SCALES, ids=lambda scale: str(scale.size))
-BLANK = (1, 2, 3)
 
 
 class Recorder(Canvas):
     def __init__(self, scale, corners=(5026, 6018)):
         window = scale.extent(corners)
-        super().__init__(Image.new("RGB", window.size, BLANK), scale, window, scenario().area)
+        super().__init__(palette.blank(window.size), scale, window, scenario().area)
         self.taken = []
 
     def put_on_top(self, sprite, at):
@@ -45,8 +49,7 @@ def test_counters_names_and_fights_never_cover_a_hex_number(scale):
     draw_names(canvas, scenario().board)
     strips = [number_box(scale).moved(centre) for centre in canvas.hexes.values()]
     for strip in filter(canvas.window.encloses, strips):
-        under = canvas.image.crop(strip.moved(-canvas.window.origin))
-        assert [colour for _, colour in under.getcolors(10_000)] == [BLANK]
+        assert set(colours_in(canvas, strip)) == {palette.PAPER}
     canvas.taken.clear()
     number_fights(canvas, fights(events))
     assert len(canvas.taken) >= 10
@@ -64,7 +67,8 @@ def test_every_place_on_an_empty_map_is_named_and_no_names_collide():
 
 
 @pytest.mark.parametrize(
-    ("scale", "height", "spread"), [(WHOLE, 2, 1), (SCALES[0], 3, 0), (SCALES[0], 9, 2)]
+    ("scale", "height", "spread"),
+    [(WHOLE, 2, 1), (SCALES[0], 3, 0), (SCALES[0], 4, 1), (SCALES[0], 9, 2)],
 )
 def test_a_stack_too_tall_for_its_hex_is_spread_out_below(scale, height, spread):
     ids = list(scenario().forces.counters)[:height]
@@ -75,8 +79,38 @@ def test_fights_on_one_hex_share_a_badge_and_those_out_of_view_are_only_listed()
     canvas, fought = Recorder(WHOLE), fights([fired(5522), fired(2602), fired(5522)])
     number_fights(canvas, fought)
     (badge,) = canvas.taken
-    assert badge.holds(WHOLE.centre(5522))
-    assert len(list_fights(canvas, fought)) == 2
+    assert badge.left == number_box(WHOLE).moved(WHOLE.centre(5522)).right
+    assert len(list_fights(canvas, fought)) == 1
+
+
+@at_every_scale
+@pytest.mark.parametrize("way", [(5322, 5422, 5521, 5621), (5620, 5520, 5521, 5522, 5423, 5323)])
+def test_an_arrow_passes_between_the_hex_numbers(scale, way):
+    canvas = Recorder(scale)
+    draw_arrows(canvas, routes([moved("55-1", *way)]), ())
+    for hex_ in {other for each in way[:-1] for other in within(each, 1)} - within(way[-1], 1):
+        digits = number_box(scale).moved(canvas.hexes[hex_]).grown(-2)
+        assert set(colours_in(canvas, digits)) == {palette.PAPER}
+    assert palette.MAROON in colours_in(canvas, counter_box(scale).moved(canvas.hexes[way[1]]))
+
+
+def test_a_stack_that_a_close_up_shows_is_not_spread_out_under_the_overview():
+    stack = view(unit("35-1", 5522), unit("35-2", 5522))
+    near, far = (frame_around(hex_, scenario().area) for hex_ in (5523, 4019))
+    assert [len(draw_stacks(Recorder(WHOLE), stack, [frame])) for frame in (near, far)] == [0, 1]
+
+
+@at_every_scale
+@pytest.mark.parametrize("id_", ["35-1", "55-1"])
+def test_a_used_counter_keeps_its_colour_and_differs_in_shade(scale, id_):
+    shown = print_of(unit(id_, 5522), view())
+    fresh, used = (
+        counter(replace(shown, used=used), scale, counter_box(scale)).image
+        for used in (False, True)
+    )
+    assert max(used.convert("RGB").getcolors(100_000))[1] == shown.livery.face
+    darker = ImageChops.subtract(fresh.convert("L"), used.convert("L")).histogram()[30:]
+    assert sum(darker) > 0.05 * fresh.width * fresh.height
 
 
 def test_each_type_of_unit_has_its_own_symbol():

@@ -14,10 +14,12 @@ from engine.hexes import hexside
 from engine.scenario import StageKind
 from engine.stored import from_json, to_json
 from engine.view import Markers, Sighting, View
+from pbem.maps.framing import WIDTH
 from tests.pbem.maps.positions import (
     battle,
     crowd,
     fired,
+    map_of,
     moved,
     opened,
     scenario,
@@ -83,8 +85,7 @@ def test_every_state_of_a_counter_looks_different(painter):
     ]
     for above in ((), (unit("35-2", 4019),)):
         views = [view(*above, unit("35-1", 4019, **state)) for state in states]
-        maps = [opened(painter.around(each, 4019)).crop((0, 52, 940, 992)) for each in views]
-        assert all_differ([each.tobytes() for each in maps])
+        assert all_differ([map_of(painter.around(each, 4019)) for each in views])
 
 
 def test_every_marker_shows(painter):
@@ -128,7 +129,7 @@ def test_reach_tells_the_three_missions_apart(painter):
 
 def test_a_reinforcement_that_can_go_nowhere_still_gets_a_picture(painter):
     png = painter.reach(Reach(view(unit("4cmbg-1", None)), "4cmbg-1", {}))
-    assert opened(png).width == 940
+    assert opened(png).width == WIDTH
 
 
 def test_a_plan_shows_routes_costs_and_objectives(painter):
@@ -150,4 +151,4 @@ def test_a_plan_shows_routes_costs_and_objectives(painter):
 def test_any_title_or_credit_can_be_printed(painter, words):
     board = replace(scenario().board, credit=words)
     position = replace(view(), scenario=replace(scenario(), title=words, board=board))
-    assert opened(painter.around(position, 4019)).width == 940
+    assert opened(painter.around(position, 4019)).width == WIDTH
