@@ -1,6 +1,7 @@
 """Turns a letter into the parts of a mail."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, TemplateRunti
 
 from engine.stored import to_json
 from pbem.mail.content import Attachment, Rendered
-from pbem.maps.painter import Painter
+from pbem.maps import coverage
+from pbem.maps.coverage import Coverage
+from pbem.maps.painter import Painter, Shown
 from pbem.reports.layout import Layout, ReplyLinks
 from pbem.reports.letters import (
     Body,
@@ -23,6 +26,9 @@ from pbem.reports.letters import (
 from pbem.reports.page import Picture
 from pbem.reports.wording import Wording
 
+MOST_BYTES = 400_000
+"""Of a report as mailed, without the whole map. One that would be larger loses a close-up."""
+
 
 class Renderer:
     """A file in one of `template_dirs` replaces the built-in template of the same name."""
@@ -35,34 +41,46 @@ class Renderer:
 
     def render(self, letter: Letter) -> Rendered:
         """Raises jinja2.TemplateError if a host's template is faulty."""
+        body, chosen = letter.body, _coverage(letter.body)
+        mail = self._render(letter, chosen)
+        routine = isinstance(body, Report) and not body.whole_map
+        if routine and chosen and len(chosen.close_ups) > 1 and _as_mailed(mail) > MOST_BYTES:
+            return self._render(letter, replace(chosen, close_ups=chosen.close_ups[:1]))
+        return mail
+
+    def _render(self, letter: Letter, chosen: Coverage | None) -> Rendered:
+        numbered = enumerate(chosen.close_ups if chosen else (), 1)
+        close_ups = {f"close-up-{number}.png": each for number, each in numbered}
         subject = self._wording.subject(letter)
-        page = self._wording.page(letter)
+        page = self._wording.page(letter, close_ups=close_ups)
+        names = [block.filename for block in page.blocks if isinstance(block, Picture)]
         return Rendered(
             subject=subject,
             text=self._layout.text(page),
             html=self._layout.html(page, ReplyLinks(letter.reply_to, subject)),
             inline=tuple(
-                Attachment(block.filename, "image/png", self._picture(letter.body))
-                for block in page.blocks
-                if isinstance(block, Picture)
+                Attachment(
+                    name, "image/png", self._picture(letter.body, close_ups.get(name, chosen))
+                )
+                for name in names
             ),
             attachments=self._attachments(letter.body),
         )
 
-    def _picture(self, body: Body) -> bytes:
+    def _picture(self, body: Body, shown: Shown | None) -> bytes:
         match body:
             case Report(briefing=briefing):
-                return self._painter.action(briefing.view, briefing.events)
+                return self._painter.action(briefing.view, briefing.events, shown)
             case Bulletin(view=view, events=events):
                 return self._painter.whole(view, events)
             case CheckResult(dry_run=dry_run):
-                return self._painter.plan(dry_run)
+                return self._painter.plan(dry_run, shown)
             case MapReply(view=view, hex=centre):
                 if centre is None:
                     return self._painter.whole(view, ())
                 return self._painter.around(view, centre)
             case ReachReply(reach=reach):
-                return self._painter.reach(reach)
+                return self._painter.reach(reach, shown)
         raise TemplateRuntimeError(f"A letter of the kind {body.kind} has no picture to show.")
 
     def _attachments(self, body: Body) -> tuple[Attachment, ...]:
@@ -76,6 +94,23 @@ class Renderer:
             return (data,)
         whole = self._painter.whole(briefing.view, briefing.events)
         return (Attachment("map.png", "image/png", whole), data)
+
+
+def _coverage(body: Body) -> Coverage | None:
+    match body:
+        case Report(briefing=briefing):
+            return coverage.of_report(briefing.view, briefing.events)
+        case CheckResult(dry_run=dry_run):
+            return coverage.of_plan(dry_run)
+        case ReachReply(reach=reach):
+            return coverage.of_reach(reach)
+    return None
+
+
+def _as_mailed(mail: Rendered) -> float:
+    """A little over its size with headers, in quoted-printable and base64."""
+    words = len(mail.text.encode()) + len(mail.html.encode())
+    return 4000 + 1.08 * words + 1.37 * sum(len(f.data) for f in mail.inline + mail.attachments)
 
 
 def built_in(name: str) -> tuple[str, str, None] | None:

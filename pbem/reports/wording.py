@@ -68,9 +68,9 @@ class Wording:
         subject = template.render(game=letter.game, body=letter.body)
         return " ".join(f"{subject} {letter.subject_tag or ''}".split())
 
-    def page(self, letter: Letter) -> Page:
+    def page(self, letter: Letter, **facts: object) -> Page:
         name = f"letters/{type(letter.body).__name__.lower()}.j2"
-        return self.fill(name, _view(letter.body), game=letter.game, body=letter.body)
+        return self.fill(name, _view(letter.body), game=letter.game, body=letter.body, **facts)
 
     def fill(self, name: str, view: View | None, **facts: object) -> Page:
         page = Page()

@@ -102,5 +102,5 @@ def test_the_real_pictures_go_with_their_mails(tmp_path):
         CheckResult(Echo(reading.written, dry_run.verdict), dry_run),
         MapReply(game.view(side), 4019),
     ):
-        (picture,) = renderer.render(letter(body)).inline
+        *_, picture = renderer.render(letter(body)).inline
         assert Image.open(BytesIO(picture.data)).format == "PNG"

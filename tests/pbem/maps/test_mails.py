@@ -1,0 +1,84 @@
+"""The pictures in their mails."""
+
+import re
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+
+from engine.game import Game
+from pbem.bot.players import PLAYERS
+from pbem.language.reader import read_orders
+from pbem.mail.compose import Heading, compose
+from pbem.maps.fights import by_target
+from pbem.maps.situation import fights
+from pbem.reports.render import MOST_BYTES, Renderer
+from tests.pbem.maps.positions import fired, scenario, view
+from tests.pbem.reports.reading import Sketcher, text_words, tree
+from tests.pbem.reports.samples import briefing, letter, report
+
+HEADING = Heading(
+    *("judge@example.org", "Referee", "nato@example.org", "judge+token@example.org"),
+    *(datetime(2026, 3, 7, tzinfo=UTC), "<1@example.org>", (), False),
+)
+TWO_FRONTS = briefing(view=view(), question=None, events=(fired(4019, 3919), fired(3010, 3110)))
+
+
+class Heavy:
+    """A painter whose every picture has this many bytes."""
+
+    def __init__(self, size):
+        self.action = self.whole = lambda *_: bytes(size)
+
+
+def mailed(painter, briefed, **changes):
+    return Renderer(painter).render(letter(report(briefed, **changes)))
+
+
+def test_each_close_up_is_a_picture_of_its_own_and_says_what_it_shows(painter):
+    mail = mailed(painter, TWO_FRONTS)
+    assert len({each.data for each in mail.inline}) == 3
+    assert tree(mail).xpath("//img/@alt")[0] == "A close-up of the map near Werneck, with fight 1."
+
+
+@pytest.mark.parametrize(
+    ("size", "whole_map", "pictures"), [(80_000, False, 3), (100_000, False, 2), (100_000, True, 3)]
+)
+def test_a_report_that_would_be_too_large_loses_a_close_up(size, whole_map, pictures):
+    mail = mailed(Heavy(size), TWO_FRONTS, whole_map=whole_map)
+    assert len(mail.inline) == len(tree(mail).xpath("//img")) == pictures
+    assert whole_map or len(compose(HEADING, mail)) < MOST_BYTES
+
+
+def briefings(id_, turns):
+    played = scenario(id_)
+    game, chance = Game.start(played, b"3", chemical=played.advanced), Random(1)
+    while (side := game.awaited) and game.turn <= turns:
+        yield (briefed := game.briefing(side))
+        game.mark_reported(side)
+        text = PLAYERS["easy"](briefed, chance)
+        assert game.submit(side, read_orders(text, played.board, played.forces).lines).played
+
+
+@pytest.mark.slow
+def test_each_fight_has_the_number_and_the_hex_that_the_text_gives_it():
+    checked = 0
+    for briefed in briefings("31.6", 2):
+        words = text_words(mailed(Sketcher(), briefed))
+        told = dict(re.findall(r"Fight (\d+)\. (.*?)(?=Fight \d+\.|Picture,)", words))
+        drawn = {
+            number: shot.hex
+            for shot, numbers in by_target(fights(briefed.events))
+            for number in numbers.split(",")
+        }
+        assert told.keys() == drawn.keys()
+        assert all(f"{hex_}" in told[number] for number, hex_ in drawn.items())
+        checked += len(drawn)
+    assert checked > 5
+
+
+@pytest.mark.soak
+def test_every_report_of_the_largest_scenario_is_small(painter):
+    for briefed in briefings("31.6", 8):
+        assert len(compose(HEADING, mailed(painter, briefed))) < MOST_BYTES
+    assert len(compose(HEADING, mailed(painter, briefed, whole_map=True))) < 1_600_000
