@@ -1,6 +1,7 @@
-"""The computer player that plays to win. It writes whole moves, and seals those that follow."""
+"""The mails of a player that plays to win: whole moves, with those that follow sealed."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from random import Random
 
 from engine.advice.deployment import offered_bridges, offered_positions
@@ -12,28 +13,41 @@ from engine.orders import Activate, AtHex, Blow, Build, Order
 from engine.policies.questions import question
 from engine.rules.missions import ready_formations
 from engine.view import Phase
-from pbem.bot import activations, works
+from pbem.bot import works
+from pbem.bot.activations import open_activation
 from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.draft import DRAFTED, Draft
-from pbem.bot.fights import ALL_GUNS
-from pbem.bot.plans import plan
+from pbem.bot.support import ALL_GUNS
 
 
-def present_answer(briefing: Briefing, rng: Random) -> list[Order]:
+@dataclass(frozen=True)
+class Level:
+    """What sets one level of play apart from another."""
+
+    moves: Mapping[Topic, Callable[[Draft, Random], None]]
+    """How it writes each kind of move that is not routine."""
+    foresees: Callable[[Briefing, Draft], bool] = lambda *_: True
+    """Whether it can already write the move that a draft has reached."""
+    standing: tuple[Order, ...] = ()
+    """Given in a seat that has no standing orders."""
+
+
+def present_answer(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
     """The answer to the present question alone, up to the end of an activation.
 
     Reserve moves bring the engineers' orders with them.
     """
-    return _orders(briefing, rng, sealing=False)
+    return _orders(level, briefing, rng, sealing=False)
 
 
-def whole_mail(briefing: Briefing, rng: Random) -> list[Order]:
+def whole_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
     """What it wrote before is left to stand: sealed activations, and marches that a stop held."""
     asked = briefing.question
     held = asked and asked.decision.topic is Topic.MISSION and asked.offered == (CONTINUE,)
     if held and not any(opens_attack(order) or strikes(order) for order in briefing.held):
         return [CONTINUE]
-    return _orders(briefing, rng, sealing=not _sealed_formations(briefing))
+    orders = _orders(level, briefing, rng, sealing=not _sealed_formations(briefing))
+    return orders if briefing.standing else [*level.standing, *orders]
 
 
 def _sealed_formations(briefing: Briefing) -> set[str]:
@@ -41,7 +55,7 @@ def _sealed_formations(briefing: Briefing) -> set[str]:
     return {o.formation for block in blocks for o in block.orders if isinstance(o, Activate)}
 
 
-def _orders(briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
+def _orders(level: Level, briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
     asked = briefing.question
     assert asked is not None
     topic = asked.decision.topic
@@ -50,13 +64,17 @@ def _orders(briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
     if topic not in DRAFTED:
         return list(asked.offered)
     draft = Draft(briefing.view)
-    _write_move(draft, rng, later=_sealed_formations(briefing))
+    _write_move(level, draft, rng, later=_sealed_formations(briefing))
     if not sealing and topic is Topic.REDEPLOY and draft.wait() is Topic.ENGINEER:
         draft.seal()
-        _write_move(draft, rng)
-    while sealing and _worth_sealing(briefing, draft.wait(), draft):
+        _write_move(level, draft, rng)
+    while (
+        sealing
+        and _worth_sealing(briefing, draft.wait(), draft)
+        and level.foresees(briefing, draft)
+    ):
         draft.seal()
-        _write_move(draft, rng)
+        _write_move(level, draft, rng)
     return draft.orders
 
 
@@ -73,10 +91,15 @@ def _worth_sealing(briefing: Briefing, topic: Topic | None, draft: Draft) -> boo
     return topic is Topic.PLAN and then.turn == now.turn + 1 and enemy_done
 
 
-def _write_move(draft: Draft, rng: Random, later: Collection[str] = ()) -> None:
+def _write_move(level: Level, draft: Draft, rng: Random, later: Collection[str] = ()) -> None:
     state, decision = draft.state, draft.decision
     assert decision is not None
     match decision.topic:
+        case topic if topic in level.moves:
+            level.moves[topic](draft, rng)
+        case Topic.ACTIVATE:
+            open_activation(draft, later)
+            level.moves[Topic.MISSION](draft, rng)
         case Topic.BLOW:
             if chosen := bridges_to_blow(state, draft.side, options(state, decision).bridges):
                 draft.attempt(Blow(chosen))
@@ -87,18 +110,6 @@ def _write_move(draft: Draft, rng: Random, later: Collection[str] = ()) -> None:
         case Topic.DIG:
             for hex_ in offered_positions(state, draft.side):
                 draft.attempt(AtHex(Topic.DIG, hex_))
-        case Topic.MARCH:
-            activations.form_arrivals(draft)
-            activations.march_everyone(draft, rng)
         case Topic.ENGINEER:
             works.engineering(draft)
-        case Topic.PLAN:
-            plan(draft)
-        case Topic.ACTIVATE:
-            activations.activate(draft, rng, later)
-        case Topic.MISSION:
-            activations.carry_on(draft, rng)
-        case Topic.MOVE:
-            activations.finish_attack(draft, rng)
-            activations.carry_on(draft, rng)
     draft.finish(decision.topic)

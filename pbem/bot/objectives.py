@@ -81,13 +81,16 @@ def hunt(state: State, side: Side) -> Objective | None:
 
 
 def _objective(state: State, side: Side, hexes: frozenset[Hex], *, exits: bool) -> Objective:
+    closed = cities.closed_to(state, side)
+    ground = replace(bare_ground(state, Activity.MARCH), closed=closed, barred=closed - hexes)
+    return Objective(hexes, exits, ground)
+
+
+def bare_ground(state: State, activity: Activity) -> Ground:
+    """The map with its bridges as they are, and nothing else on it."""
     none: frozenset[Hex] = frozenset()
-    blown, closed = frozenset(state.markers.blown), cities.closed_to(state, side)
-    built = frozenset(state.markers.built)
-    bare = Ground(
-        state.scenario, Activity.MARCH, blown, none, closed, none, closed - hexes, none, built
-    )
-    return Objective(hexes, exits, bare)
+    blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
+    return Ground(state.scenario, activity, blown, none, none, none, none, none, built)
 
 
 def _wanted(state: State, tally: Tally) -> frozenset[Hex]:

@@ -1,13 +1,11 @@
-"""The Strike Segment: what no attack needs is turned on the enemy, and on his roads."""
+"""The parts of the Strike Segment that every level does alike: gas, mines and interdiction."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from engine.advice import sky
-from engine.decisions import Bombardment
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
-from engine.orders import Gas, Group, Interdict, Scatter, Strike
-from engine.rules.advanced import aircraft, batteries, gas, helicopters, interdiction, strikes
+from engine.orders import Gas, Group, Interdict, Scatter
+from engine.rules.advanced import aircraft, batteries, gas, interdiction, strikes
 from engine.rules.advanced.handicaps import in_gas
 from engine.rules.missions import ready_formations
 from engine.rules.night import point_cost
@@ -15,12 +13,8 @@ from engine.scenario import Stock
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.draft import Draft
 from pbem.bot.objectives import approaches, own_ways
-from pbem.bot.sorties import helicopter_for
 
 _TARGETS_WEIGHED = 3
-_WORTH_GUNS = 0.4
-_WORTH_A_SORTIE = 0.8
-"""Mean kills."""
 _WORTH_GAS = 4
 """Steps in the zone, a gun's or an HQ's counting double."""
 _WORTH_INTERDICTING = 2
@@ -31,29 +25,11 @@ _ROAD_AHEAD = slice(1, 5)
 """The part of an enemy's route that he will reach next."""
 
 
-def strike_segment(draft: Draft, objectives: Collection[Hex]) -> None:
-    """`objectives` are the hexes that this activation may attack."""
-    state = draft.state
-    if not strikes.segment_open(state):
-        return
-    targets, threatened = _targets(state, draft.side), _threatened(state, draft.side)
-    roads = [hex_ for route in approaches(state, draft.side) for hex_ in route[_ROAD_AHEAD]]
-    if state.tracks.chemical:
-        _gas(draft, [*targets, *roads])
-    _call_aircraft(draft, sorted(targets, key=lambda hex_: hex_ not in objectives))
-    needed = {*objectives, *threatened}
-    spare = [g.id for g in batteries.available(state) if not any(reaches(g, h) for h in needed)]
-    _scatter_mines(draft, spare, roads)
-    _shell(draft, spare, targets)
-    _interdict(draft, spare, roads)
-    _send_helicopters(draft, targets, kept=bool(objectives) + bool(threatened))
-
-
 def _weight(units: Sequence[Unit]) -> int:
     return sum(unit.steps * (1 + (unit.kind.hq or unit.kind.artillery)) for unit in units)
 
 
-def _targets(state: State, side: Side) -> list[Hex]:
+def by_appeal(state: State, side: Side) -> list[Hex]:
     """The enemy's stacks, the largest and softest first."""
 
     def appeal(hex_: Hex) -> float:
@@ -63,7 +39,7 @@ def _targets(state: State, side: Side) -> list[Hex]:
     return sorted(sorted({unit.at for unit in state.on_map(side.enemy)}), key=appeal, reverse=True)
 
 
-def _threatened(state: State, side: Side) -> set[Hex]:
+def threatened(state: State, side: Side) -> set[Hex]:
     """Where NATO may yet want its guns and a helicopter in defence."""
     if side is Side.PACT or not ready_formations(state, side.enemy):
         return set()
@@ -72,11 +48,22 @@ def _threatened(state: State, side: Side) -> set[Hex]:
     return {hex_ for hex_ in own if any(distance(hex_, e) <= _THREATENED for e in enemies)}
 
 
+def roads_ahead(state: State, side: Side) -> list[Hex]:
+    return [hex_ for route in approaches(state, side) for hex_ in route[_ROAD_AHEAD]]
+
+
+def air_point_in_hand(state: State) -> bool:
+    """Whether aircraft can be called without costing victory points (25.31)."""
+    tracks, nation = state.tracks, state.active.nation
+    allowance = aircraft.MOST_POINTS_A_TURN - tracks.air_spent.get(nation, 0)
+    return min(allowance, tracks.stock(Stock.AIR, nation)) >= point_cost(state)
+
+
 def reaches(gun: Unit, hex_: Hex) -> bool:
     return 1 < distance(gun.at, hex_) <= gun.kind.range
 
 
-def _battery(state: State, spare: list[str], hex_: Hex) -> tuple[str, ...]:
+def battery(state: State, spare: list[str], hex_: Hex) -> tuple[str, ...]:
     """The most of these guns that one HQ can turn on a hex."""
     guns = [gun for gun in state.surviving(spare) if not gun.fired and reaches(gun, hex_)]
     under: dict[Unit, list[Unit]] = {}
@@ -86,15 +73,7 @@ def _battery(state: State, spare: list[str], hex_: Hex) -> tuple[str, ...]:
     return ids(max(under.values(), key=total_steps, default=[]))
 
 
-def _kills(draft: Draft, strike: Bombardment) -> float:
-    return sky.strike_odds(draft.state, draft.side, strike, {}).kills
-
-
-def _unstruck(draft: Draft, targets: Sequence[Hex]) -> list[Hex]:
-    return [h for h in targets if h not in draft.state.tracks.struck and draft.state.stack(h)]
-
-
-def _gas(draft: Draft, hexes: Sequence[Hex]) -> None:
+def release_gas(draft: Draft, hexes: Sequence[Hex]) -> None:
     """One zone of each kind at most. None that lasts is put on the side's own way."""
     state, side = draft.state, draft.side
     own = {hex_ for unit in state.on_map(side) for hex_ in within(unit.at, 2)}
@@ -114,19 +93,7 @@ def _gas(draft: Draft, hexes: Sequence[Hex]) -> None:
         any(draft.attempt(Gas(hex_, persistent)) for hex_ in best if caught[hex_] >= _WORTH_GAS)
 
 
-def _call_aircraft(draft: Draft, targets: Sequence[Hex]) -> None:
-    """Only with points in hand, since more would cost victory points (25.31)."""
-    cost, nation = point_cost(draft.state), draft.state.active.nation
-    for hex_ in _unstruck(draft, targets)[:_TARGETS_WEIGHED]:
-        tracks = draft.state.tracks
-        allowance = aircraft.MOST_POINTS_A_TURN - tracks.air_spent.get(nation, 0)
-        if min(allowance, tracks.stock(Stock.AIR, nation)) < cost:
-            return
-        if _kills(draft, Bombardment(hex_, air_points=cost)) >= _WORTH_A_SORTIE:
-            draft.attempt(Strike(hex_, air=True))
-
-
-def _scatter_mines(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
+def scatter_mines(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
     """One minefield, as near ahead of the leading enemy as a gun can put it."""
     state = draft.state
     guns = [gun for gun in state.surviving(spare) if gun.kind.adm]
@@ -137,26 +104,10 @@ def _scatter_mines(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None
         any(map(draft.attempt, orders))
 
 
-def _shell(draft: Draft, spare: list[str], targets: Sequence[Hex]) -> None:
-    for hex_ in _unstruck(draft, targets):
-        guns = _battery(draft.state, spare, hex_)
-        if guns and _kills(draft, Bombardment(hex_, guns)) >= _WORTH_GUNS:
-            draft.attempt(Strike(hex_, Group(guns)))
-
-
-def _interdict(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
+def interdict(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
     """It lasts only for the turn (26.6), so the enemy must have a move still to come."""
     for hex_ in roads if ready_formations(draft.state, draft.side.enemy) else ():
-        state, guns = draft.state, _battery(draft.state, spare, hex_)
+        state, guns = draft.state, battery(draft.state, spare, hex_)
         value = interdiction.value_of(state.active.nation, batteries.shots(state, guns))
         if value >= _WORTH_INTERDICTING and not interdiction.marker(state, draft.side, hex_):
             draft.attempt(Interdict(hex_, Group(guns)))
-
-
-def _send_helicopters(draft: Draft, targets: Sequence[Hex], kept: int) -> None:
-    for id_ in helicopters.attackers(draft.state, draft.side)[kept:]:
-        for hex_ in _unstruck(draft, targets)[:_TARGETS_WEIGHED]:
-            worth = _kills(draft, Bombardment(hex_, helicopter=id_)) >= _WORTH_A_SORTIE
-            sortie = helicopter_for(draft.state, id_, hex_) if worth else None
-            if sortie and draft.attempt(Strike(hex_, helicopter=id_), sortie):
-                break

@@ -2,25 +2,22 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from engine.advice.tactics import mean_kills
 from engine.decisions import Activity, FireKind, Topic
 from engine.events import Shot
 from engine.forces import Side
 from engine.hexes import Hex, distance, neighbours
-from engine.orders import ALL, Area, Attack, Direct, Group, Jam, Move, Order, Route
+from engine.orders import Area, Attack, Group, Move, Route
 from engine.rules import cities, fire
-from engine.rules.advanced import helicopters, jamming
 from engine.rules.terrain import POINT
 from engine.rules.zones import beside
 from engine.state import State, Unit
 from pbem.bot.draft import Draft
-from pbem.bot.marches import exit_hex, own_objective, reachable
+from pbem.bot.easy.marches import exit_hex, own_objective
+from pbem.bot.marches import reachable
 from pbem.bot.objectives import Objective, fights, objective_of
-from pbem.bot.sorties import helicopter_for
-
-ALL_GUNS = Direct(Topic.SUPPORT, Group((ALL,)))
+from pbem.bot.support import with_support
 
 # What things are worth, in enemy steps eliminated.
 _OWN_STEP = 0.6
@@ -49,7 +46,7 @@ def fights_for(
     objective = own_objective(state, side)
     if any(_has_better_to_do(state, unit, objective) for unit in team):
         return []
-    ways = {unit.id: reachable(state, unit, activity) for unit in team}
+    ways = {unit.id: reachable(state, [unit], activity) for unit in team}
     fires = {id_: {hex_: way.fires for hex_, way in found.items()} for id_, found in ways.items()}
     targets = {unit.at for unit in state.on_map(side.enemy)}
     targets |= cities.closed_to(state, side) & objective.hexes if objective else set()
@@ -61,7 +58,7 @@ def _has_better_to_do(state: State, unit: Unit, objective: Objective | None) -> 
     """It can leave the map for points, or it holds a city hex that the enemy wants."""
     if objective and objective.exits:
         near = unit.hex is not None and objective.to_go[unit.hex] < objective.ground.allowance
-        return near and exit_hex(objective, reachable(state, unit, Activity.MARCH)) is not None
+        return near and exit_hex(objective, reachable(state, [unit], Activity.MARCH)) is not None
     theirs = objective_of(state, unit.side.enemy) if unit.hex in state.board.city_hexes else None
     return theirs is not None and unit.hex in theirs.hexes and unit.side is Side.NATO
 
@@ -128,22 +125,3 @@ def moves_for(state: State, fight: Fight) -> list[Move]:
         for id_, hex_ in fight.stations
         if state.units[id_].hex != hex_
     ]
-
-
-def with_support(draft: Draft, objective: Hex | None, *lines: Order) -> bool:
-    """Add an attack's lines, with every gun that can help, and jamming and a helicopter."""
-    riders = [ALL_GUNS, *_advanced_support(draft.state, objective)]
-    if draft.attempt(*lines, *riders):
-        return True
-    if not draft.allows(*lines):
-        return False
-    usable = [rider for rider in riders if len(riders) > 1 and draft.allows(*lines, rider)]
-    return draft.attempt(*lines, *usable)
-
-
-def _advanced_support(state: State, objective: Hex | None) -> list[Order]:
-    side = state.active.side
-    if objective is None or not state.stack(objective):
-        return []
-    sorties = (helicopter_for(state, id_, objective) for id_ in helicopters.attackers(state, side))
-    return [*[Jam()] * bool(jamming.assets(state, side)), *islice(filter(None, sorties), 1)]

@@ -4,7 +4,7 @@ from engine.decisions import Activity
 from engine.orders import Group, Plan
 from engine.rules import leads, planning
 from pbem.bot.draft import Draft
-from pbem.bot.fights import Fight, fights_for
+from pbem.bot.easy.fights import Fight, fights_for
 
 
 def plan(draft: Draft) -> None:

@@ -1,0 +1,101 @@
+"""Setting up: each counter in turn takes the hex that is worth most to it."""
+
+from random import Random
+
+from engine.decisions import Placement
+from engine.forces import MAX_STEPS, Pool, Side
+from engine.hexes import Hex, within
+from engine.orders import Area, Group, Order, Place, Word
+from engine.rules import setup, stacking
+from engine.rules.procedure import allowed
+from engine.rules.steps import spare_counters
+from engine.scenario import Contingent
+from engine.state import State, Unit
+from engine.view import Waiting
+from pbem.bot.draft import Draft
+from pbem.bot.strong.outlook import Outlook
+from pbem.bot.strong.parties import Party
+
+_BATTALION = 4
+"""The most steps of NATO's infantry or guns on a counter. Its tanks and the Pact stay massed."""
+_TRIES = 10
+_OUT_OF_HARMS_WAY = 1.5
+"""Points, for guns and HQs, against being in reach of where the enemy has yet to set up."""
+_HARMS_WAY = 4
+
+
+def deploy(draft: Draft, _: Random) -> None:
+    """Whatever it finds no hex for is left to the referee."""
+    state = draft.state.copy()
+    outlook = Outlook(draft.state, draft.side)
+    pools = state.scenario.forces.pools
+    orders: list[Order] = []
+    for waiting in sorted(setup.undeployed(state), key=lambda w: _turn(pools[w.pool])):
+        left = waiting.steps
+        while left > 0 and (placement := _next(outlook, state, waiting, left)):
+            setup.place(state, draft.side, placement)
+            left -= placement.steps
+            orders.append(
+                Place(Group((placement.unit,)), Area((placement.hex,)), steps=placement.steps)
+            )
+    rest = [Place()] * bool(setup.undeployed(state))
+    if not draft.attempt(*orders, *rest, Word("end")):
+        draft.attempt(Place(), Word("end"))
+
+
+def _turn(pool: Pool) -> tuple[int, bool, bool]:
+    """The line, infantry first; then the HQs; and then what must be near those."""
+    kind = pool.kind
+    rank = 1 if kind.hq else 2 if kind.artillery or kind.engineer else 0
+    return rank, pool.formation.independent, not kind.infantry
+
+
+def _next(outlook: Outlook, state: State, waiting: Waiting, left: int) -> Placement | None:
+    contingent = state.scenario.contingents[waiting.contingent]
+    if not (spare := spare_counters(state, waiting.pool)):
+        return None
+    counter = state.scenario.forces.counters[spare[0]]
+    split = counter.side is Side.NATO and (counter.kind.infantry or counter.kind.artillery)
+    sharing = sum(each.pool == waiting.pool for each in state.waiting)
+    counters = max(1, min(-(-left // (_BATTALION if split else MAX_STEPS)), len(spare) // sharing))
+    steps = contingent.exact_steps.get(waiting.pool, min(MAX_STEPS, -(-left // counters)))
+    unit = Unit(counter, None, steps, contingent=contingent.id)
+    party = Party(outlook, state, [unit], ())
+    hexes = _open_hexes(outlook, state, contingent, unit)
+    for _ in range(_TRIES):
+        if (choice := party.best_of(hexes)) is None:
+            break
+        placement = Placement(unit.id, choice.hex, steps)
+        if allowed(setup.check_placement, state, unit.side, placement):
+            return placement
+        del hexes[choice.hex]
+    return None
+
+
+def _open_hexes(
+    outlook: Outlook, state: State, contingent: Contingent, unit: Unit
+) -> dict[Hex, float]:
+    """Each with what it gains or risks from the enemy's setting up later."""
+    zones = next(setup.zone_choices(state, setup.placements_so_far(state)))
+    hexes = setup.open_hexes(state, contingent, zones[contingent.id]) & state.scenario.area
+    found = {hex_: 0.0 for hex_ in hexes if setup.in_tether(state, contingent, hex_)}
+    friends = state.hexes_held(unit.side)
+    for hex_ in friends:
+        stack = [*state.stack(hex_), unit]
+        if not stacking.may_stack(stack) or stacking.masked_by_designation(stack):
+            found.pop(hex_, None)
+    later = [
+        each
+        for each in state.scenario.contingents
+        if each.side is not unit.side and not each.turn and (each.stage or 0) > state.tracks.stage
+    ]
+    theirs = frozenset().union(*(zone.hexes for each in later for zone in each.zones))
+    if unit.kind.hq or unit.kind.artillery or unit.kind.engineer:
+        for hex_ in found:
+            found[hex_] -= _OUT_OF_HARMS_WAY * (not theirs.isdisjoint(within(hex_, _HARMS_WAY)))
+    if unit.side is Side.NATO:  # 15.1
+        for city in theirs.intersection(outlook.stakes.cities):
+            if friends.isdisjoint(within(city, 1)):
+                for hex_ in within(city, 1).intersection(found):
+                    found[hex_] += outlook.stakes.cities[city]
+    return found

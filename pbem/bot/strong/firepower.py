@@ -1,0 +1,116 @@
+"""What a fire is likely to cost its target, and an attack both sides (chapter 11)."""
+
+from collections import Counter as Multiset
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.board import Board, Terrain
+from engine.forces import Kind
+from engine.hexes import Hex
+from engine.rules.fire import HIT_MODIFIER, hits_for
+from engine.rules.terrain import CLOSE_TERRAIN, cover
+
+
+class Troops(NamedTuple):
+    kind: Kind
+    steps: int
+    worth: float
+    """Of each step, in victory points."""
+
+
+Force = tuple[Troops, ...]
+
+
+class Site(NamedTuple):
+    """All that matters about a hex under fire."""
+
+    terrain: Terrain
+    hill: bool = False
+    dug: bool = False
+
+
+class Toll(NamedTuple):
+    """The mean result of one fire."""
+
+    worth: float
+    share: float
+    """Of the target's steps."""
+    cleared: float
+    """The chance that the hex is left empty."""
+
+
+@lru_cache(maxsize=8)
+def sites(board: Board, positions: frozenset[Hex]) -> Mapping[Hex, Site]:
+    return {
+        h: Site(terrain, h in board.hills, h in positions) for h, terrain in board.terrain.items()
+    }
+
+
+def steps_of(force: Force) -> int:
+    return sum(troops.steps for troops in force)
+
+
+@lru_cache(maxsize=4096)
+def strength(force: Force, here: Terrain, there: Terrain, *, river: bool = False) -> float:
+    """Of direct fire, leaving out what markers do to it (11.32 to 11.35)."""
+    close = here in CLOSE_TERRAIN or there in CLOSE_TERRAIN
+    return sum(
+        steps * (1 if close and not kind.infantry else max(1, kind.fire / (1 + river)))
+        for kind, steps, _ in force
+        if not kind.hq
+    )
+
+
+@lru_cache(maxsize=512)
+def _hits(total: int, *, acquired: bool) -> tuple[tuple[int, int], ...]:
+    """Each number of hits, with how many faces of the die give it."""
+    return tuple(Multiset(hits_for(total, r, acquired=acquired) for r in HIT_MODIFIER).items())
+
+
+@lru_cache(maxsize=2**15)
+def toll(
+    force: Force, site: Site, total: int, *, offensive: bool = False, acquired: bool = True
+) -> Toll:
+    """Under offensive fire a stack is taken to retreat, but from a city or a position."""
+    targets = sorted(
+        (
+            kind.defense
+            + cover(kind, site.terrain, hill=site.hill, position=site.dug, offensive=offensive),
+            steps,
+            worth,
+        )
+        for kind, steps, worth in force
+    )
+    stubborn = site.dug or site.terrain is Terrain.CITY
+    all_steps, lost, killed, cleared = steps_of(force), 0.0, 0, 0
+    to_wipe_out = sum(defense * steps for defense, steps, _ in targets)
+    needed = max(1, to_wipe_out if stubborn or not targets else targets[0][0])
+    for rolled, rolls in _hits(total, acquired=acquired):
+        hits = rolled
+        if offensive and hits >= needed:
+            cleared += rolls
+            hits = max(0, hits - targets[-1][0]) if targets else 0
+        for defense, steps, worth in targets:
+            kills = min(steps, hits // defense)
+            hits -= kills * defense
+            killed, lost = killed + rolls * kills, lost + rolls * kills * worth
+    faces = len(HIT_MODIFIER)
+    return Toll(lost / faces, killed / faces / max(1, all_steps), cleared / faces)
+
+
+@lru_cache(maxsize=2**15)
+def duel(
+    attackers: Force,
+    station: tuple[Terrain, bool],
+    guns: int,
+    defenders: Force,
+    site: Site,
+    help_: int,
+) -> float:
+    """What an attack gains, less what it loses. Its station is a terrain, perhaps over a river."""
+    terrain, river = station
+    answer = strength(defenders, site.terrain, terrain, river=river) + help_
+    lost = toll(attackers, Site(terrain), int(answer))
+    total = strength(attackers, terrain, site.terrain, river=river) * (1 - lost.share) + guns
+    return toll(defenders, site, int(total), offensive=True).worth - lost.worth

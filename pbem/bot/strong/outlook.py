@@ -1,0 +1,218 @@
+"""The enemy as one side sees him: where he can strike, and what that would cost a stack."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.advice.routes import Way
+from engine.board import Terrain
+from engine.decisions import Activity
+from engine.forces import Side
+from engine.hexes import Hex, distance, hexside, neighbours, within
+from engine.rules import cities
+from engine.rules.advanced.acquisition import NEEDED
+from engine.rules.headquarters import in_range
+from engine.rules.missions import ready_formations
+from engine.rules.terrain import projects_zone
+from engine.scenario import Stock
+from engine.state import State, Unit
+from pbem.bot.objectives import bare_ground, fights
+from pbem.bot.strikes import reaches
+from pbem.bot.strong import travel
+from pbem.bot.strong.firepower import Force, Site, duel, sites, steps_of, strength, toll
+from pbem.bot.strong.stakes import Stakes
+
+Station = tuple[Terrain, bool]
+
+_SECOND_ATTACK = 0.4
+_JOINT_ATTACK = 0.7
+_FOES_WEIGHED = 4
+_JOINED = 3
+"""The most enemy stacks that are expected in one attack."""
+_GUNS_FREE = 0.6
+"""The share of the guns in range that is expected to fire in any one attack."""
+_USUAL_STRIKE = 12
+_ABOUT_TO_SCORE = 0.5
+_STRIKING_DISTANCE = 7
+"""Hexes: a hasty attack's move, and one more."""
+_MINED = 0.25
+"""The share of a stack that a minefield is expected to take."""
+
+
+@dataclass(frozen=True)
+class Foe:
+    """An enemy stack."""
+
+    hex: Hex
+    force: Force
+    reach: frozenset[Hex]
+    """Where an attack could take it."""
+    dangerous: bool
+
+
+def gun_strength(guns: Iterable[Unit]) -> int:
+    return sum(gun.kind.fire * gun.steps for gun in guns)
+
+
+class Outlook:
+    """It is made once for a move, in which the enemy stands still."""
+
+    def __init__(self, state: State, side: Side) -> None:
+        self.state, self.side, self.stakes = state, side, Stakes(state, side)
+        self.roads = bare_ground(state, Activity.MARCH)
+        self.sites = sites(state.board, frozenset(state.markers.positions))
+        self.enemies = [unit for unit in state.on_map(side.enemy) if unit.steps]
+        self.enemy_to_move = bool(ready_formations(state, side.enemy))
+        self.beside: dict[Hex, list[Unit]] = {}
+        for unit in self.enemies:
+            for hex_ in neighbours(unit.at):
+                self.beside.setdefault(hex_, []).append(unit)
+        self._attacks: dict[Hex, list[tuple[Foe, set[Station]]]] = {}
+        self._shelling: dict[Hex, int] = {}
+        self._answers: dict[Hex, float] = {}
+
+    @cached_property
+    def foes(self) -> dict[Hex, Foe]:
+        state, found = self.state, {}
+        ground, shut = bare_ground(state, Activity.HASTY), cities.closed_to(state, self.side.enemy)
+        for hex_ in sorted({unit.at for unit in self.enemies}):
+            stack = state.stack(hex_)
+            on_foot = all(unit.kind.foot for unit in stack)
+            reach = within(hex_, 1) if on_foot else travel.one_move(ground, hex_)
+            dangerous = any(
+                fights(unit)
+                and unit.formation.id not in state.tracks.shattered
+                and (self.stakes.turns_left or (self.enemy_to_move and not unit.used))
+                for unit in stack
+            )
+            found[hex_] = Foe(hex_, self._priced(stack), reach - shut, dangerous)
+        return found
+
+    def _priced(self, stack: Sequence[Unit]) -> Force:
+        """Steps that are about to leave the map for points are worth the more."""
+        more = 0.0
+        for prize in (p for p in self.stakes.prizes if p.exits and p.open_to(stack[0])):
+            to_go = travel.distances(self.roads, prize.hexes, frozenset(), frozenset())
+            if to_go[stack[0].at] < travel.TURN * min(
+                2, self.stakes.turns_left + self.enemy_to_move
+            ):
+                more = _ABOUT_TO_SCORE * prize.points
+        return tuple(each._replace(worth=each.worth + more) for each in self.stakes.force(stack))
+
+    @cached_property
+    def _dangerous(self) -> list[Foe]:
+        """The strongest first."""
+        foes = (foe for foe in self.foes.values() if foe.dangerous)
+        return sorted(foes, key=lambda foe: -strength(foe.force, Terrain.CLEAR, Terrain.CLEAR))
+
+    @cached_property
+    def _guns(self) -> list[Unit]:
+        hqs = [unit for unit in self.enemies if unit.kind.hq]
+        guns = (unit for unit in self.enemies if unit.kind.artillery)
+        return [gun for gun in guns if any(in_range(hq, gun.hex) for hq in hqs)]
+
+    def shelling(self, hex_: Hex) -> int:
+        """The strength of the enemy's guns that have a hex in range."""
+        if hex_ not in self._shelling:
+            self._shelling[hex_] = gun_strength(gun for gun in self._guns if reaches(gun, hex_))
+        return self._shelling[hex_]
+
+    def defensive_guns(self, hex_: Hex) -> float:
+        """What they would add against an attacker there. The Pact may fire only one (13.63)."""
+        if hex_ not in self._answers:
+            each = [gun_strength([g]) for g in self._guns if not g.fired and reaches(g, hex_)]
+            alone = self.side is Side.NATO
+            self._answers[hex_] = max(each, default=0) if alone else _GUNS_FREE * sum(each)
+        return self._answers[hex_]
+
+    def stations(self, hex_: Hex, among: frozenset[Hex]) -> set[Station]:
+        board = self.state.board
+        return {
+            (board.terrain[near], hexside(hex_, near) in board.river_at)
+            for near in self.roads.links[hex_]
+            if near in among
+        }
+
+    def attacks_on(self, hex_: Hex) -> list[tuple[Foe, set[Station]]]:
+        if hex_ not in self._attacks:
+            around = neighbours(hex_)
+            able = [f for f in self._dangerous if not f.reach.isdisjoint(around)]
+            self._attacks[hex_] = [(f, self.stations(hex_, f.reach)) for f in able[:_FOES_WEIGHED]]
+        return self._attacks[hex_]
+
+    def exposure(self, force: Force, hex_: Hex, help_: int, beaten: Hex | None = None) -> float:
+        """What the enemy would gain by his best attacks there, without the stack in `beaten`."""
+        attacks = [each for each in self.attacks_on(hex_) if each[0].hex != beaten]
+        if not (attacks and force):
+            return 0
+        site, guns = self.sites[hex_], int(_GUNS_FREE * self.shelling(hex_))
+        gains = sorted(
+            (
+                (*max((duel(f.force, s, guns, force, site, help_), s) for s in stations), f.hex)
+                for f, stations in attacks
+            ),
+            reverse=True,
+        )
+        best, station, _ = gains[0]
+        if len(gains) == 1:
+            return max(0, best)
+        joint = tuple(troops for *_, at in gains[:_JOINED] for troops in self.foes[at].force)
+        together = duel(joint, station, guns, force, site, help_)
+        return max(0, best + _SECOND_ATTACK * max(0, gains[1][0]), _JOINT_ATTACK * together)
+
+    @cached_property
+    def _air_threat(self) -> bool:
+        state = self.state
+        nations = {unit.formation.nation for unit in self.enemies}
+        helicopters = state.scenario.forces.helicopter_counters
+        return any(state.tracks.stock(Stock.AIR, nation) for nation in nations) or any(
+            helicopters[id_].side is not self.side for id_ in state.flights
+        )
+
+    def strike_risk(self, force: Force, hex_: Hex) -> float:
+        """What one fire strike there would cost (25.4, 25.5)."""
+        state = self.state
+        if not (state.scenario.advanced and (self.stakes.turns_left or self.enemy_to_move)):
+            return 0
+        guns = min(_USUAL_STRIKE, self.shelling(hex_))
+        site = self.sites[hex_]
+        edge = state.game_turn.intelligence.get(self.side.enemy, 0)
+        seen = min(1, (11 - NEEDED[site.terrain] + edge) / 10)
+        found = toll(force, site, guns or _USUAL_STRIKE).worth
+        blind = toll(force, site, guns or _USUAL_STRIKE, acquired=False).worth
+        return (seen * found + (1 - seen) * blind) * (1 if guns else self._air_threat / 2)
+
+    def fire_at(self, force: Force, hex_: Hex, firers: Sequence[Unit], guns: float = 0) -> float:
+        """What these enemies next to a hex would kill there."""
+        board = self.state.board
+        terrain = board.terrain[hex_]
+        total = guns + sum(
+            strength(
+                self.stakes.force([unit]),
+                board.terrain[unit.at],
+                terrain,
+                river=hexside(unit.at, hex_) in board.river_at,
+            )
+            for unit in firers
+        )
+        return toll(force, Site(terrain), int(total)).worth
+
+    def _zone_firers(self, hex_: Hex) -> list[Unit]:
+        terrain = self.state.board.terrain[hex_]
+        return [unit for unit in self.beside.get(hex_, ()) if projects_zone(unit.kind, terrain)]
+
+    def passage(self, force: Force, start: Hex | None, way: Way) -> float:
+        """What infiltration fire and mines would take on a way (7.2, 29.2)."""
+        if not (way.fires and force):
+            return 0
+        left = list(way.path[:-1])
+        if start and self._zone_firers(way.path[0]):
+            left.append(start)
+        mines = sum(hex_ in self.state.markers.mines for hex_ in way.path)
+        shot = sum(self.fire_at(force, h, self._zone_firers(h)) for h in left if h in self.beside)
+        return shot + mines * _MINED * steps_of(force) * force[0].worth
+
+    def has_targets(self, hex_: Hex) -> bool:
+        """Whether an attack from there could reach an enemy, or a city hex that is worth taking."""
+        theirs = cities.held_by(self.state, self.side.enemy).intersection(self.stakes.cities)
+        return any(distance(hex_, at) <= _STRIKING_DISTANCE for at in theirs.union(self.foes))

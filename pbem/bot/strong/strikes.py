@@ -1,0 +1,124 @@
+"""The Strike Segment: guns, aircraft and helicopters go where they are likely to earn the most."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from engine.advice import sky
+from engine.decisions import Bombardment
+from engine.hexes import Hex
+from engine.orders import Group, Strike
+from engine.rules.advanced import batteries, helicopters, strikes
+from engine.rules.night import point_cost
+from engine.scenario import Stock
+from engine.state import Unit, ids
+from pbem.bot.draft import Draft
+from pbem.bot.sorties import helicopter_for
+from pbem.bot.strikes import (
+    air_point_in_hand,
+    battery,
+    by_appeal,
+    interdict,
+    reaches,
+    release_gas,
+    roads_ahead,
+    scatter_mines,
+    threatened,
+)
+from pbem.bot.strong.fights import Fight
+from pbem.bot.strong.firepower import toll
+from pbem.bot.strong.outlook import Outlook, gun_strength
+
+# In enemy steps of the usual worth.
+_IDLE_GUN = 0.015
+_GUN_IN_DEFENCE = 0.05
+"""For each point of strength."""
+_AIR_POINT = 1.3
+"""While there are more turns left than points."""
+_SORTIE = 0.45
+
+_TARGETS_TRIED = 4
+_DISRUPTION = 2
+"""Strength that is taken to be absorbed (25.61)."""
+
+
+class _Targets:
+    def __init__(self, draft: Draft, outlook: Outlook) -> None:
+        self._draft, self._outlook = draft, outlook
+        self._seen: dict[Hex, float] = {}
+        self._step = fmean([outlook.stakes.worth(unit) for unit in outlook.enemies] or [1])
+
+    def open(self) -> list[Hex]:
+        return [h for h in self._outlook.foes if h not in self._draft.state.tracks.struck]
+
+    def worth(self, hex_: Hex, total: float) -> float:
+        state, force = self._outlook.state, self._outlook.foes[hex_].force
+        if hex_ not in self._seen:
+            self._seen[hex_] = sky.acquisition_chance(state, hex_)
+        site, felt = self._outlook.sites[hex_], max(0, int(total) - _DISRUPTION)
+        found, blind = toll(force, site, felt), toll(force, site, felt, acquired=False)
+        return (self._seen[hex_] * found.worth + (1 - self._seen[hex_]) * blind.worth) / self._step
+
+    def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
+        total = sky.strike_odds(self._draft.state, self._draft.side, strike, {}).strength
+        worths = {hex_: self.worth(hex_, total) for hex_ in self.open()}
+        ranked = sorted(worths, key=lambda hex_: -worths[hex_])[:_TARGETS_TRIED]
+        return [hex_ for hex_ in ranked if worths[hex_] >= least]
+
+
+def strike_segment(draft: Draft, outlook: Outlook, intended: Sequence[Fight]) -> None:
+    """It leaves the `intended` attacks their guns."""
+    state, side = draft.state, draft.side
+    if not strikes.segment_open(state):
+        return
+    roads, pressed = roads_ahead(state, side), threatened(state, side)
+    if state.tracks.chemical:
+        release_gas(draft, [*by_appeal(state, side), *roads])
+    targets = _Targets(draft, outlook)
+    needed = {gun.id for fight in intended for gun in fight.guns}
+    spare = [gun for gun in batteries.available(state) if gun.id not in needed]
+    idle = [gun.id for gun in spare if not any(reaches(gun, hex_) for hex_ in pressed)]
+    _shell(draft, targets, spare, idle)
+    _send_helicopters(draft, targets, kept=bool(pressed))
+    _call_aircraft(draft, outlook, targets)
+    scatter_mines(draft, idle, roads)
+    interdict(draft, idle, roads)
+
+
+def _shell(draft: Draft, targets: _Targets, spare: list[Unit], idle: list[str]) -> None:
+    """The strike that earns most over the price of its guns, again and again."""
+
+    def price(gun: Unit) -> float:
+        return gun_strength([gun]) * (_IDLE_GUN if gun.id in idle else _GUN_IN_DEFENCE)
+
+    while spare:
+        options = []
+        for hex_ in targets.open():
+            guns = draft.state.surviving(battery(draft.state, list(ids(spare)), hex_))
+            guns.sort(key=lambda gun: (gun.id not in idle, gun.kind.range))
+            for some in (guns[:number] for number in range(1, len(guns) + 1)):
+                gain = targets.worth(hex_, gun_strength(some)) - sum(map(price, some))
+                options.append((gain / gun_strength(some) ** 0.5, hex_, ids(some)))
+        if not options or max(options)[0] <= 0:
+            return
+        _, hex_, names = max(options)
+        draft.attempt(Strike(hex_, Group(names)))
+        spare = [gun for gun in spare if gun.id not in names]
+
+
+def _call_aircraft(draft: Draft, outlook: Outlook, targets: _Targets) -> None:
+    while air_point_in_hand(state := draft.state) and targets.open():
+        plenty = state.tracks.stock(Stock.AIR, state.active.nation) > outlook.stakes.turns_left
+        call = Bombardment(targets.open()[0], air_points=point_cost(state))
+        hexes = targets.best_for(call, _SORTIE if plenty else _AIR_POINT)
+        if not any(draft.attempt(Strike(hex_, air=True)) for hex_ in hexes):
+            return
+
+
+def _send_helicopters(draft: Draft, targets: _Targets, kept: int) -> None:
+    for id_ in helicopters.attackers(draft.state, draft.side)[kept:]:
+        if not targets.open():
+            return
+        for hex_ in targets.best_for(Bombardment(targets.open()[0], helicopter=id_), _SORTIE):
+            sortie = helicopter_for(draft.state, id_, hex_)
+            if sortie and draft.attempt(Strike(hex_, helicopter=id_), sortie):
+                break
