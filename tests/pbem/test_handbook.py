@@ -127,6 +127,7 @@ def test_an_error_tells_how_to_ask_for_its_rule(game):
     assert game.write(NATO, line)[0].says("Setting up")
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_prose_that_begins_with_the_word_does_not_stop_the_orders(game):
     mails = game.write(
@@ -135,6 +136,7 @@ def test_prose_that_begins_with_the_word_does_not_stop_the_orders(game):
     assert {mail.kind for mail in mails} == {"report"}
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_the_lobby_explains_rules_and_sends_a_stranger_only_sound_lines(host):
     (welcome,) = host.serve(host.fresh(ANN, "rule 8.2\nrule buy cheap pills"))

@@ -59,8 +59,9 @@ def test_one_word_starts_the_tutorial_once_the_address_is_proved(host):
     ]
 
 
+@pytest.mark.slow
 @on_sqlite
-@seeds(6)
+@pytest.mark.parametrize("seed", range(6))
 def test_the_lessons_own_lines_finish_the_game_and_show_every_lesson(host, seed):
     host.start(pact="easy", seed=seed, scenario="tutorial")
     lessons = follow(host, NATO, *host.serve(), trying=seed == 1)
@@ -96,8 +97,8 @@ def test_whoever_takes_the_other_side_is_told_where_the_lessons_are(host):
     assert shown - {None} == {"Planning"}
 
 
-@seeds(20)
-def test_a_pupil_who_strays_is_offered_only_legal_lines_and_no_lesson_twice(seed):
+def titles_taught(seed, straying):
+    """A game without the mail. That share of the pupil's answers are the random player's."""
     game, rng, taught = Game.start(TUTORIAL, bytes([seed]) * 32), Random(seed), []
 
     def lines(text):
@@ -106,16 +107,27 @@ def test_a_pupil_who_strays_is_offered_only_legal_lines_and_no_lesson_twice(seed
     while side := game.awaited:
         briefing = game.briefing(side)
         game.mark_reported(side)
-        mail = PLAYERS["random" if side is Side.NATO else "easy"](briefing, rng)
-        if side is Side.NATO and (card := next_card(briefing, taught)):
+        if card := side is Side.NATO and next_card(briefing, taught):
             taught += [card.title] if card.number else []
-            offered = "\n".join(card.answer)
-            assert "{" not in "".join((offered, *card.text, *card.requests))
-            assert game.check(side, lines(offered)).errors == ()
-            mail = rng.choice((mail, offered))
+            mail = "\n".join(card.answer)
+            assert "{" not in "".join((mail, *card.text, *card.requests))
+            assert game.check(side, lines(mail)).errors == ()
+        if not card or rng.random() < straying:
+            mail = PLAYERS["random" if side is Side.NATO else "easy"](briefing, rng)
         assert game.submit(side, lines(mail)).verdict.errors == ()
-    assert len(set(taught)) == len(taught) > 1
-    assert next_card(game.briefing(Side.NATO), taught).title == "What to play next"
+    return [*taught, next_card(game.briefing(Side.NATO), taught).title]
+
+
+@seeds(20)
+def test_a_pupil_who_follows_is_taught_every_idea_once(seed):
+    assert sorted(titles_taught(seed, straying=0)) == sorted(IDEAS)
+
+
+@seeds(20)
+def test_a_pupil_who_strays_is_offered_only_legal_lines_and_no_lesson_twice(seed):
+    taught = titles_taught(seed, straying=0.5)
+    assert len(set(taught)) == len(taught) > 2
+    assert taught[-1] == "What to play next"
 
 
 @pytest.mark.parametrize(
