@@ -10,7 +10,7 @@ from engine.orders import Activate, Blow, Form, Group, Move
 from engine.rules import bridges, missions, planning
 from engine.rules.procedure import allowed
 from engine.state import State, Unit
-from pbem.bot.demolitions import bridges_to_blow
+from pbem.bot.demolitions import Demolisher
 from pbem.bot.draft import Draft
 from pbem.bot.objectives import fights
 
@@ -64,8 +64,8 @@ def ready(state: State, side: Side, activity: Activity) -> list[Unit]:
     ]
 
 
-def set_off_charges(draft: Draft) -> None:
-    if chosen := bridges_to_blow(draft.state, draft.side, bridges.charged(draft.state)):
+def set_off_charges(draft: Draft, choose: Demolisher) -> None:
+    if chosen := choose(draft.state, draft.side, bridges.charged(draft.state)):
         if not draft.state.tracks.missions_run:  # charges follow a mission (16.1)
             idle = ready(draft.state, draft.side, Activity.MARCH)
             any(draft.attempt(Move(Topic.MARCH, Group((unit.id,)))) for unit in idle)

@@ -15,7 +15,7 @@ from engine.rules.missions import ready_formations
 from engine.view import Phase
 from pbem.bot import works
 from pbem.bot.activations import open_activation
-from pbem.bot.demolitions import bridges_to_blow
+from pbem.bot.demolitions import Demolisher
 from pbem.bot.draft import DRAFTED, Draft
 from pbem.bot.support import ALL_GUNS
 
@@ -26,6 +26,7 @@ class Level:
 
     moves: Mapping[Topic, Callable[[Draft, Random], None]]
     """How it writes each kind of move that is not routine."""
+    bridges_to_blow: Demolisher
     foresees: Callable[[Briefing, Draft], bool] = lambda *_: True
     """Whether it can already write the move that a draft has reached."""
     standing: tuple[Order, ...] = ()
@@ -101,7 +102,7 @@ def _write_move(level: Level, draft: Draft, rng: Random, later: Collection[str] 
             open_activation(draft, later)
             level.moves[Topic.MISSION](draft, rng)
         case Topic.BLOW:
-            if chosen := bridges_to_blow(state, draft.side, options(state, decision).bridges):
+            if chosen := level.bridges_to_blow(state, draft.side, options(state, decision).bridges):
                 draft.attempt(Blow(chosen))
         case Topic.PLACE | Topic.LAY | Topic.STRIKE:
             draft.attempt(*question(state, decision, rng).offered)

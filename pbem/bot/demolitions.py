@@ -1,12 +1,15 @@
 """Which bridges are worth blowing."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import pairwise
 
 from engine.forces import Side
 from engine.hexes import Hexside, hexside
 from engine.state import State
 from pbem.bot.objectives import objective_of, threats
+
+Demolisher = Callable[[State, Side, Collection[Hexside]], tuple[Hexside, ...]]
+"""Chooses among the bridges that a side could blow."""
 
 _DETOURS = 3
 """How many times the enemy is taken to look for another way round."""

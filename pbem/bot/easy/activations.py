@@ -12,6 +12,7 @@ from engine.rules import leads, missions
 from engine.state import State, Unit, ids
 from pbem.bot import works
 from pbem.bot.activations import form_arrivals, ready, set_off_charges
+from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.draft import Draft
 from pbem.bot.easy.fights import Fight, fights_for, moves_for, write_fight
 from pbem.bot.easy.marches import move_for
@@ -36,7 +37,7 @@ def carry_on(draft: Draft, rng: Random) -> None:
         _paid_attacks(draft, options)
     march_everyone(draft, rng)
     if draft.side is Side.NATO:
-        set_off_charges(draft)
+        set_off_charges(draft, bridges_to_blow)
     draft.attempt(END)
 
 

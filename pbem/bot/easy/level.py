@@ -5,6 +5,7 @@ from random import Random
 from engine.decisions import Topic
 from pbem.bot.activations import form_arrivals
 from pbem.bot.commander import Level
+from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.draft import Draft
 from pbem.bot.easy.activations import carry_on, finish_attack, march_everyone
 from pbem.bot.easy.plans import plan
@@ -26,5 +27,6 @@ EASY = Level(
         Topic.PLAN: lambda draft, _: plan(draft),
         Topic.MISSION: carry_on,
         Topic.MOVE: _resume,
-    }
+    },
+    bridges_to_blow,
 )

@@ -27,6 +27,7 @@ from pbem.bot.activations import form_arrivals, ready, set_off_charges
 from pbem.bot.draft import Draft
 from pbem.bot.objectives import fights
 from pbem.bot.sorties import flight_for
+from pbem.bot.strong.demolitions import bridges_to_blow
 from pbem.bot.strong.fights import Fight, Planner
 from pbem.bot.strong.outlook import Outlook
 from pbem.bot.strong.parties import Choice, Party, parties_of
@@ -57,7 +58,7 @@ def carry_on(draft: Draft, _: Random) -> None:
         _advance(draft, outlook, activity, parties)
     _march(draft, outlook)
     if draft.side is Side.NATO:
-        set_off_charges(draft)
+        set_off_charges(draft, bridges_to_blow)
     draft.attempt(END)
 
 

@@ -9,7 +9,7 @@ from engine.sight import assume
 from pbem.bot.activations import nearness
 from pbem.bot.commander import Level
 from pbem.bot.draft import Draft
-from pbem.bot.strong import activations, deployment, plans
+from pbem.bot.strong import activations, demolitions, deployment, plans
 
 _OUT_OF_TOUCH = 12
 """Hexes."""
@@ -35,6 +35,7 @@ STRONG = Level(
         Topic.MISSION: activations.carry_on,
         Topic.MOVE: activations.resume,
     },
+    demolitions.bridges_to_blow,
     _foresees,
     standing=(Standing(topic=Topic.REACT, mode=Mode.AUTO),),
 )
