@@ -18,7 +18,7 @@ from tests.bench.figures import CannotRun, Figure
 from tests.bench.referee import new_referee
 from tests.bench.scripts import SMALL
 from tests.pbem.databases import new_database
-from tests.pbem.processes import serving, wait_until
+from tests.pbem.processes import serving
 
 SCRIPT = Path(__file__).parents[1] / "postgresql.sh"
 _URL = "PBEM_TEST_POSTGRESQL"
@@ -43,7 +43,7 @@ class Site:
         for mail in mails:
             write_numbered(self._folders.inbox, "mail", mail)
         self.mails += len(mails)
-        wait_until(lambda: time.sleep(0.3) or self.referee.is_idle(self.mails))
+        self.referee.wait_for_daemon(self.mails, pause=0.3)
         with self.referee.database.reading() as db:
             began = db.exec(select(func.min(InboxRow.arrived_at)).where(InboxRow.id > before)).one()
             seconds = (db.exec(select(func.max(OutboxRow.sent_at))).one() - began).total_seconds()

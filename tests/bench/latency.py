@@ -17,7 +17,7 @@ from pbem.store.tables import OutboxRow
 from tests.bench.figures import Figure
 from tests.bench.referee import JUDGE, mail_from, new_referee
 from tests.bench.scripts import LARGE, SMALL
-from tests.pbem.processes import serving, wait_until
+from tests.pbem.processes import serving
 from tests.pbem.real_servers import running_real_servers
 
 PLAYERS = {Side.NATO: "anna@example.org", Side.PACT: "bruno@example.org"}
@@ -127,7 +127,7 @@ def _trip(referee, match, accounts, stored):
     before = _sent_to(referee)
     account.sender.send(str(parse(mail)["To"]), mail)
     arrived = time.perf_counter()
-    wait_until(lambda: referee.is_idle(stored))
+    referee.wait_for_daemon(stored)
     took, after = time.perf_counter() - arrived, _sent_to(referee)
     for address, account in accounts.items():
         if new := after[address] - before[address]:

@@ -12,7 +12,7 @@ from pbem.store.tables import InboxRow, InboxState, OutboxRow
 from tests.bench.figures import CannotRun, Figure
 from tests.bench.referee import JUDGE, mail_from, new_referee
 from tests.bench.scripts import LARGE, SMALL
-from tests.pbem.processes import serving, wait_until
+from tests.pbem.processes import serving
 
 SCENARIOS = (LARGE, SMALL, "31.2", "20.3")
 TABLES = 24
@@ -90,7 +90,7 @@ def memory(run):
         with serving(referee.home) as daemon:
             while batch := public.batch(mails - public.written.total()):
                 _deliver(folders, batch)
-                wait_until(lambda: referee.is_idle(public.written.total()))
+                referee.wait_for_daemon(public.written.total(), pause=0.15)
                 public.read(folders.sent)
                 samples.append((public.written.total(), _megabytes(daemon.pid, "VmRSS")))
             peak = _megabytes(daemon.pid, "VmHWM")

@@ -1,6 +1,7 @@
 """A referee's home, with players who follow a script, and the daemon's steps one at a time."""
 
 import json
+import time
 from contextlib import closing, contextmanager
 from email.message import EmailMessage
 
@@ -23,8 +24,10 @@ from pbem.reports.render import Renderer
 from pbem.store.database import Database
 from pbem.store.tables import InboxRow, InboxState, OutboxRow, OutboxState, now
 from tests.bench.scripts import SEED, OffScript, script_of
+from tests.pbem.processes import wait_until
 
 JUDGE = "judge@example.org"
+_WAITING = (InboxRow.state == InboxState.WAITING, OutboxRow.state == OutboxState.WAITING)
 
 
 def mail_from(sender, to, words, **headers):
@@ -122,10 +125,23 @@ class Referee:
         with self.database.reading() as db:
             return db.exec(select(func.count()).where(*conditions)).one()
 
-    def is_idle(self, mails):
-        """Whether it has stored this many mails in all, and has dealt with everything."""
-        done = self.count(InboxRow.state != InboxState.WAITING, col(InboxRow.task_id).is_(None))
-        return done >= mails and not self.count(OutboxRow.state == OutboxState.WAITING)
+    def wait_for_daemon(self, mails, pause=0.0):
+        """Until it has stored this many mails in all, and has dealt with everything."""
+
+        def moved_on():
+            time.sleep(pause)
+            return (found := self._backlog(mails)) != backlog and found
+
+        backlog = self._backlog(mails)
+        while any(backlog):
+            backlog = wait_until(moved_on)
+
+    def _backlog(self, mails):
+        """How many mails it has yet to fetch, to handle and to send."""
+        with self.database.reading() as db:
+            stored = db.exec(select(func.max(InboxRow.id))).one() or 0
+            counts = (db.exec(select(func.count()).where(each)).one() for each in _WAITING)
+            return (mails - stored, *counts)
 
     def check_played(self, mails):
         """A figure counts only if the orders really ran, and all the answers went."""
