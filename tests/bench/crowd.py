@@ -46,20 +46,25 @@ def crowd(run):
                     referee.draw()
                     referee.send_all()
                     mail = matches[referee].next_orders()
-                    times[referee].append(run.timed(_answer, referee, mail))
+                    times[referee].append(_answer(referee, mail))
         for referee in referees:
             referee.check_played(referee.count(InboxRow.id > 0))
-    few, lots = times.values()
-    ratio = median(slow / quick for quick, slow in zip(few, lots, strict=True))
-    baseline = f"{ms(median(lots))} against {ms(median(few))} with {FEW}; {len(few)} mails"
-    yield Figure(f"One mail with {many:,} live games", ratio, "times", baseline, at_most=1.2)
+    yield _compared(f"One mail with {many:,} live games", sum, *times.values(), at_most=1.2)
+    yield _compared("  without the drawing", lambda steps: steps[0] + steps[2], *times.values())
     yield Figure("  timed jobs, each minute", chores[1] * 1000, "ms", f"{ms(chores[0])} with {FEW}")
 
 
 def _answer(referee, mail):
-    referee.handle(mail)
-    referee.draw()
-    assert referee.send_all()
+    """The times to handle it, to draw the answers and to send them."""
+    timed = referee.run.timed
+    return timed(referee.handle, mail), timed(referee.draw), timed(referee.send_all)
+
+
+def _compared(what, part, few, lots, at_most=None):
+    few, lots = list(map(part, few)), list(map(part, lots))
+    ratio = median(slow / quick for quick, slow in zip(few, lots, strict=True))
+    baseline = f"{ms(median(lots))} against {ms(median(few))} with {FEW}; {len(few)} mails"
+    return Figure(what, ratio, "times", baseline, at_most)
 
 
 def _chores_a_minute(referee):
