@@ -106,7 +106,10 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
         strength.moved(at(0.78, 0.63 if detailed else 0.66)),
     ]
     if detailed:
-        parts.append(text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85)))
+        values = text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85))
+        clear_of_stripes = Sketch(values.box.grown(1))
+        clear_of_stripes.block(clear_of_stripes.box, shown.livery.face)
+        parts += [clear_of_stripes.sprite(), values] if shown.used else [values]
     west = at(0, 0.45)
     east = box.right + 0.32 * flag_size(scale)
     return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))

@@ -119,7 +119,7 @@ def _close_ups(
 ) -> _Chosen:
     """What presses comes first. Then, in their order, wherever most of the others lie together."""
     chosen = [(_close_up(view, [*pressing, *others], rows), pressing[0])] if pressing else []
-    while left := [each for each in others if not any(one.shows(each) for one, _ in chosen)]:
+    while left := [each for each in others if not any(one.shows(each[:1]) for one, _ in chosen)]:
         if chosen and rows is _ALONE:
             return _close_ups(view, pressing, others, _PAIRED)
         groups = (_by_distance(left, seed) for seed in reversed(left))
@@ -127,7 +127,9 @@ def _close_ups(
         chosen.append((_close_up(view, group, rows), group[0]))
         if len(chosen) == _MOST_CLOSE_UPS:
             break
-    return chosen if pressing else sorted(chosen, key=lambda each: others.index(each[1]))
+    if not pressing:
+        chosen.sort(key=lambda each: [not each[0].shows(other[:1]) for other in others])
+    return chosen
 
 
 def _worth(subjects: Sequence[Subject], rows: int) -> tuple[int, int]:

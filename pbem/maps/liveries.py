@@ -33,8 +33,10 @@ class Livery:
 
     @property
     def used_face(self) -> Colour:
-        """Of the stripes across a used counter."""
-        return palette.PEWTER if self.side is Side.NATO else palette.INK
+        """Of the stripes across a used counter. Black would not show on the darkest faces."""
+        if self.side is Side.NATO:
+            return palette.GREY
+        return palette.PEWTER if self.face in (palette.PLUM, palette.MAROON) else palette.INK
 
 
 PLAIN = {Side.NATO: Livery(Side.NATO, palette.SKY), Side.PACT: Livery(Side.PACT, palette.RED)}

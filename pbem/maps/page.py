@@ -1,5 +1,6 @@
 """The finished picture: the title above the map, and the legend and credit below it."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,11 +13,13 @@ from pbem.maps import palette
 from pbem.maps.geometry import Box
 from pbem.maps.lettering import Face, caption, text
 from pbem.maps.liveries import SIDE_NAMES
-from pbem.maps.sprites import Sprite, in_a_row
+from pbem.maps.sprites import Sprite, in_a_row, layered
 
 _MARGIN = 12
 TITLE_HEIGHT = 38
 _GAP = 14
+_LETTER = 7
+"""The usual width of one in a caption."""
 _LARGE = 2_000_000
 """Pixels. Beyond this, zlib's level 4 pays: half the time, for a tenth more bytes."""
 
@@ -135,7 +138,11 @@ class _Foot:
 
 @lru_cache(maxsize=256)
 def _entry(sample: Sprite, meaning: str, room: int) -> Sprite:
-    return in_a_row([sample, caption(meaning, room - sample.box.width - 5)], 5)
+    """A long meaning runs on to further lines."""
+    room -= sample.box.width + 5
+    lines = [caption(line, room) for line in textwrap.wrap(meaning, room // _LETTER)]
+    set_left = (line.moved(complex(-line.box.left, 18 * row)) for row, line in enumerate(lines))
+    return in_a_row([sample, layered(*set_left)], 5)
 
 
 def _title_band(width: int, name: str, moment: str) -> Image.Image:

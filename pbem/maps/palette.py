@@ -8,8 +8,8 @@ Colour = tuple[int, int, int]
 
 INK = (28, 26, 26)
 SLATE = (72, 72, 76)
+PEWTER = (104, 104, 106)
 GREY = (136, 136, 136)
-PEWTER = (166, 166, 166)
 SILVER = (196, 196, 196)
 MIST = (224, 224, 224)
 WHITE = (255, 255, 255)
@@ -67,8 +67,8 @@ COLOURS: tuple[Colour, ...] = (
     *(ORANGE, RED, NAVY, VIOLET, PINK, MINT, SKY, OLIVE, MAROON, PLUM, RUST),
     # The rest smooth the edges where two of those meet.
     _mix(INK, SLATE),
-    _mix(SLATE, GREY),
     PEWTER,
+    _mix(GREY, SILVER),
     _mix(SILVER, MIST),
     _mix(MIST, WHITE, 0.4),
     _mix(CLEAR, GRID, 0.2),

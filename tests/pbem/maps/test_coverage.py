@@ -51,9 +51,9 @@ def test_a_mission_shows_its_objective_and_its_group():
 
 
 def test_close_ups_go_where_most_fights_are_in_the_order_of_the_story():
-    targets = (4019, 3010, 4120, 3111, 3519)
+    targets = (4019, 3010, 3111, 3519, 4120, 4220)
     coverage = of_report(view(), [fired(target) for target in targets])
-    assert [each.fights for each in coverage.close_ups] == [(1, 3), (2, 4)]
+    assert [each.fights for each in coverage.close_ups] == [(1, 5, 6), (2, 3)]
     assert shows(coverage.main, *targets)
     assert not any(each.apart for each in coverage.close_ups)
 

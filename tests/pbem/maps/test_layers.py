@@ -101,16 +101,16 @@ def test_a_stack_that_a_close_up_shows_is_not_spread_out_under_the_overview():
 
 
 @at_every_scale
-@pytest.mark.parametrize("id_", ["35-1", "55-1"])
+@pytest.mark.parametrize("id_", ["35-1", "2/3-1", "170-1", "220-1", "117-1"])
 def test_a_used_counter_keeps_its_colour_and_differs_in_shade(scale, id_):
-    shown = print_of(unit(id_, 5522), view())
+    shown = print_of(unit(id_, 5522, of="31.6"), view(of="31.6"))
     fresh, used = (
         counter(replace(shown, used=used), scale, counter_box(scale)).image
         for used in (False, True)
     )
     assert max(used.convert("RGB").getcolors(100_000))[1] == shown.livery.face
-    darker = ImageChops.subtract(fresh.convert("L"), used.convert("L")).histogram()[30:]
-    assert sum(darker) > 0.05 * fresh.width * fresh.height
+    striped = ImageChops.difference(fresh.convert("L"), used.convert("L")).histogram()[30:]
+    assert sum(striped) > 0.05 * fresh.width * fresh.height
 
 
 def test_each_type_of_unit_has_its_own_symbol():
