@@ -81,6 +81,7 @@ class _Writer:
             order=self._text(going.order),
             range=self._ranges.number(going.range),
             exit=self._text(going.exit),
+            stay=self._text(going.stay),
             attack=going.attack and [self._text(order) for order in going.attack],
             price=going.price,
             takes=_takes(going.takes),

@@ -22,7 +22,8 @@ from pbem.reports.letters import Letter, PadReply, Report
 _STYLES = ("tabletop/base.css", "tabletop/map.css", "pad/pad.css")
 _SCRIPTS = (
     *(f"tabletop/{name}.js" for name in ("elements", "camera", "counters", "table")),
-    *(f"pad/{name}.js" for name in ("menu", "ledger", "setup", "draft", "chart", "panel", "pad")),
+    *(f"pad/{name}.js" for name in ("menu", "ledger", "setup", "draft")),
+    *(f"pad/{name}.js" for name in ("chart", "panel", "render", "pad")),
 )
 
 

@@ -4,7 +4,9 @@
 const centre = (hex) => game.hexes[hex].slice(0, 2);
 
 function outlines(hexes) {
-  const corners = game.hexagon.slice(1).map(([x, y], n) => `${x - game.hexagon[n][0]} ${y - game.hexagon[n][1]}`);
+  const corners = game.hexagon
+    .slice(1)
+    .map(([x, y], n) => `${x - game.hexagon[n][0]} ${y - game.hexagon[n][1]}`);
   return hexes.map((hex) => `M${centre(hex)}m${game.hexagon[0]}l${corners}z`).join("");
 }
 
@@ -19,9 +21,14 @@ function drawGround() {
     svg("path", { class: "clear", d: all }),
     Object.entries(fills).map(([name, spans]) => twice(name, outlines(spanned(spans)))),
     svg("path", { class: "grid", d: all }),
-    svg("g", { class: "lines" }, Object.entries(lines).map(([name, d]) => twice(name, d))),
+    svg(
+      "g",
+      { class: "lines" },
+      Object.entries(lines).map(([name, d]) => twice(name, d)),
+    ),
   );
-  const place = ([name, x, y, city]) => svg("text", { class: city ? "city" : "", x, y: y + 0.36 * game.hexSize }, name);
+  const place = ([name, x, y, city]) =>
+    svg("text", { class: city ? "city" : "", x, y: y + 0.36 * game.hexSize }, name);
   refill(byId("names"), names.map(place));
   byId("hexagon").setAttribute("points", game.hexagon.map(([x, y]) => [0.96 * x, 0.96 * y]).join(" "));
 }
@@ -34,12 +41,18 @@ class NumberingCamera extends Camera {
     super.place(view);
     const near = this.zoom * game.hexSize >= NumberingCamera.LEGIBLE;
     const corners = [this.point(0, 0), this.point(this.width, this.height)];
-    const [left, top, right, bottom] = corners.flatMap(({ x, y }) => [x, y]).map((at) => Math.round(at / game.hexSize));
+    const [left, top, right, bottom] = corners
+      .flatMap(({ x, y }) => [x, y])
+      .map((at) => Math.round(at / game.hexSize));
     const window = near && `${[left, top, right, bottom]}`;
     byId("map").classList.toggle("far", !near);
     if (window === this.numbered) return;
     this.numbered = window;
-    const inSight = ([, [x, y]]) => [[x, left, right], [y, top, bottom]].every(([at, low, high]) => at / game.hexSize > low - 1.5 && at / game.hexSize < high + 1.5);
+    const inSight = ([, [x, y]]) =>
+      [
+        [x, left, right],
+        [y, top, bottom],
+      ].every(([at, low, high]) => at / game.hexSize > low - 1.5 && at / game.hexSize < high + 1.5);
     const number = ([hex, [x, y]]) => svg("text", { x, y: y - 0.31 * game.hexSize }, hex);
     refill(byId("numbers"), near && Object.entries(game.hexes).filter(inSight).map(number));
   }
@@ -51,7 +64,9 @@ const faceFor = remembered((key) => game.faces.push(JSON.parse(key)) - 1);
 function faceOf(id, steps, used) {
   const unit = UNITS.get(id);
   const [, strength, wasUsed, flags] = game.faces[unit.face];
-  return faceFor(JSON.stringify([id, steps === unit.steps ? strength : `${steps || "D"}`, wasUsed || used, flags]));
+  return faceFor(
+    JSON.stringify([id, steps === unit.steps ? strength : `${steps || "D"}`, wasUsed || used, flags]),
+  );
 }
 
 function arrow(hexes, kind) {
@@ -60,16 +75,33 @@ function arrow(hexes, kind) {
   const [[x, y], [endX, endY]] = points.slice(-2);
   const back = (0.42 * game.hexSize) / Math.hypot(endX - x, endY - y);
   points[points.length - 1] = [endX + (x - endX) * back, endY + (y - endY) * back];
-  return svg("g", { class: kind }, ["halo", "shaft"].map((part) => svg("polyline", { class: part, points: points.join(" ") })));
+  return svg(
+    "g",
+    { class: kind },
+    ["halo", "shaft"].map((part) => svg("polyline", { class: part, points: points.join(" ") })),
+  );
 }
 
 // `marks` has for each hex its {kind, label}.
 function drawMarks(marks, bridges) {
   const at = (hex) => ({ x: centre(hex)[0], y: centre(hex)[1] });
-  const mark = ([hex, { kind }]) => svg("use", { href: "#hexagon", class: kind, "data-hex": hex, ...at(hex) });
-  const label = ([hex, { kind, label, low }]) => label && svg("text", { class: low ? `${kind} low` : kind, ...at(hex), dy: (low ? 0.55 : 0.13) * game.hexSize }, label);
+  const mark = ([hex, { kind }]) =>
+    svg("use", { href: "#hexagon", class: kind, "data-hex": hex, ...at(hex) });
+  const label = ([hex, { kind, label, low }]) =>
+    label &&
+    svg(
+      "text",
+      { class: low ? `${kind} low` : kind, ...at(hex), dy: (low ? 0.55 : 0.13) * game.hexSize },
+      label,
+    );
   refill(byId("marks"), [...marks].map(mark));
-  refill(byId("labels"), [...marks].map(label), bridges.map(({ at: [cx, cy], chosen }) => svg("circle", { class: chosen ? "chosen" : "", cx, cy, r: 0.2 * game.hexSize })));
+  refill(
+    byId("labels"),
+    [...marks].map(label),
+    bridges.map(({ at: [cx, cy], chosen }) =>
+      svg("circle", { class: chosen ? "chosen" : "", cx, cy, r: 0.2 * game.hexSize }),
+    ),
+  );
 }
 
 function inPoints(cost) {

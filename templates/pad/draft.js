@@ -6,7 +6,12 @@ const modeOf = (going) => going.activity + (going.byAir ? " by air" : "");
 class Draft {
   constructor() {
     this.history = [];
-    this.adopt({ course: menu.courses[0].opening ? null : 0, entries: [], placed: Setup.offered(), answer: null });
+    this.adopt({
+      course: menu.courses[0].opening ? null : 0,
+      entries: [],
+      placed: Setup.offered(),
+      answer: null,
+    });
     this.pick(null);
   }
 
@@ -50,7 +55,9 @@ class Draft {
 
   pick(hex, ids = [], mode = this.mode) {
     Object.assign(this, { hex, picked: ids, counter: null, doubt: null, refusal: null });
-    const open = this.modes().filter(({ conflict }) => !conflict).map(({ name }) => name);
+    const open = this.modes()
+      .filter(({ conflict }) => !conflict)
+      .map(({ name }) => name);
     this.mode = open.includes(mode) ? mode : (open[0] ?? this.modes()[0]?.name);
   }
 
@@ -71,7 +78,9 @@ class Draft {
   // Moving
 
   goings(ids, mode) {
-    const found = ids.map((id) => this.course.goings.findIndex((going) => going.unit === id && modeOf(going) === mode));
+    const found = ids.map((id) =>
+      this.course.goings.findIndex((going) => going.unit === id && modeOf(going) === mode),
+    );
     return ids.length && !found.includes(-1) ? found : null;
   }
 
@@ -91,7 +100,9 @@ class Draft {
     if (!this.course) return distinct(menu.courses.flatMap(({ goings }) => goings.map(({ unit }) => unit)));
     const posts = menu.objectives[this.attack?.target]?.posts;
     const near = (going) => !posts || this.postsOf(going, this.attack.target).length;
-    const goings = this.course.goings.filter((going) => (!this.attack || going.activity === this.attack.attack) && near(going));
+    const goings = this.course.goings.filter(
+      (going) => (!this.attack || going.activity === this.attack.attack) && near(going),
+    );
     return distinct(goings.map(({ unit }) => unit)).filter((id) => this.isReady(id));
   }
 
@@ -101,20 +112,32 @@ class Draft {
   }
 
   withAttack(changes, activity) {
-    const attack = this.attack ?? { attack: activity, target: null, moves: [], riders: [], advance: [], open: true };
+    const attack = this.attack ?? {
+      attack: activity,
+      target: null,
+      moves: [],
+      riders: [],
+      advance: [],
+      open: true,
+    };
     return [...this.state.entries.filter((entry) => entry !== attack), { ...attack, ...changes }];
   }
 
   withMove(goings, hex) {
     const { attack, activity } = this.course.goings[goings[0]];
     if (!attack) return [...this.state.entries, { goings, hex }];
-    return this.withAttack({ moves: [...(this.attack?.moves ?? []), { goings, hex }], advance: [] }, activity);
+    return this.withAttack(
+      { moves: [...(this.attack?.moves ?? []), { goings, hex }], advance: [] },
+      activity,
+    );
   }
 
   // The picked units' goings, if they are free to go.
   get going() {
     const goings = this.course && this.goings(this.picked, this.mode);
-    return goings && !this.conflictIn(this.withMove(goings)) ? goings.map((index) => this.course.goings[index]) : [];
+    return goings && !this.conflictIn(this.withMove(goings))
+      ? goings.map((index) => this.course.goings[index])
+      : [];
   }
 
   // Where they can all end, with the dearest of their ways there.
@@ -122,7 +145,8 @@ class Draft {
     const goings = this.going;
     const ranges = goings.map(({ range }) => rangeOf(range));
     const open = (hex) => ranges.every((range) => range.has(hex)) && !this.ledger.hindrance(goings, hex);
-    const dearest = (hex) => ranges.map((range) => range.get(hex)).sort((one, other) => other.cost - one.cost)[0];
+    const dearest = (hex) =>
+      ranges.map((range) => range.get(hex)).sort((one, other) => other.cost - one.cost)[0];
     return new Map([...(ranges[0]?.keys() ?? [])].filter(open).map((hex) => [hex, dearest(hex)]));
   }
 
@@ -132,7 +156,10 @@ class Draft {
 
   without(id) {
     const keeps = (move) => !move.goings?.some((index) => this.course.goings[index].unit === id);
-    const pared = (entry) => (!entry.attack || entry.moves.every(keeps) ? entry : { ...entry, moves: entry.moves.filter(keeps), advance: [] });
+    const pared = (entry) =>
+      !entry.attack || entry.moves.every(keeps)
+        ? entry
+        : { ...entry, moves: entry.moves.filter(keeps), advance: [] };
     return this.state.entries.filter(keeps).map(pared);
   }
 
@@ -141,9 +168,13 @@ class Draft {
   // The kinds of attack that some unit could begin on a hex, each with what stands in its way.
   attacksOn(hex) {
     if (!this.course || !menu.objectives[hex] || this.attack) return [];
-    const able = [...this.course.goings.entries()].filter(([, going]) => going.attack && this.postsOf(going, hex).length);
+    const able = [...this.course.goings.entries()].filter(
+      ([, going]) => going.attack && this.postsOf(going, hex).length,
+    );
     return distinct(able.map(([, { activity }]) => activity)).map((name) => {
-      const conflicts = able.filter(([, going]) => going.activity === name).map(([index]) => this.conflictIn(this.withMove([index])));
+      const conflicts = able
+        .filter(([, going]) => going.activity === name)
+        .map(([index]) => this.conflictIn(this.withMove([index])));
       return { name, conflict: conflicts.every(Boolean) ? conflicts[0] : null };
     });
   }
@@ -163,7 +194,9 @@ class Draft {
   // Those of the open attack that stand next to its objective.
   firers() {
     const { posts } = menu.objectives[this.attack.target];
-    const ids = this.attack.moves.flatMap(({ goings }) => goings.map((index) => this.course.goings[index].unit));
+    const ids = this.attack.moves.flatMap(({ goings }) =>
+      goings.map((index) => this.course.goings[index].unit),
+    );
     return ids.filter((id) => posts[id]?.[this.at.get(id)]).map((id) => [id, ...posts[id][this.at.get(id)]]);
   }
 
@@ -171,8 +204,11 @@ class Draft {
 
   // Each that can be made in a hex or, with none, each that needs no hex picked.
   choices(hex) {
-    const fits = (choice) => choice.when !== "in an attack" && (hex ? areaOf(choice.area).has(hex) : !isOneOfMany(choice));
-    return [...(this.course?.choices.entries() ?? [])].filter(([, choice]) => fits(choice)).map(([index]) => this.offer(index, hex));
+    const fits = (choice) =>
+      choice.when !== "in an attack" && (hex ? areaOf(choice.area).has(hex) : !isOneOfMany(choice));
+    return [...(this.course?.choices.entries() ?? [])]
+      .filter(([, choice]) => fits(choice))
+      .map(([index]) => this.offer(index, hex));
   }
 
   // A choice, and the entries if it is made or unmade. It takes the place of a rival in its row.
@@ -181,8 +217,15 @@ class Draft {
     const hex = isOneOfMany(choice) ? tapped : choice.lands ? [...areaOf(choice.area)][0] : undefined;
     const others = this.state.entries.filter((entry) => entry.choice !== index || entry.hex !== hex);
     if (others.length < this.state.entries.length) return { choice, chosen: true, entries: others };
-    const isRival = (other) => other?.row === choice.row && Object.keys(other.takes).some((name) => name in choice.takes && !(name in this.course.limits) && !name.includes("{"));
-    const entries = [...others.filter((entry) => !isRival(this.course.choices[entry.choice])), { choice: index, hex }];
+    const isRival = (other) =>
+      other?.row === choice.row &&
+      Object.keys(other.takes).some(
+        (name) => name in choice.takes && !(name in this.course.limits) && !name.includes("{"),
+      );
+    const entries = [
+      ...others.filter((entry) => !isRival(this.course.choices[entry.choice])),
+      { choice: index, hex },
+    ];
     return { choice, chosen: false, entries, conflict: this.conflictIn(entries) };
   }
 
@@ -196,7 +239,9 @@ class Draft {
   place(changes) {
     const counter = { ...this.counter, ...changes };
     const known = this.state.placed.some(({ id }) => id === counter.id);
-    const placed = known ? this.state.placed.map((each) => (each.id === counter.id ? counter : each)) : [...this.state.placed, counter];
+    const placed = known
+      ? this.state.placed.map((each) => (each.id === counter.id ? counter : each))
+      : [...this.state.placed, counter];
     if (counter.hex || known) this.change({ placed: placed.filter(({ hex }) => hex) });
     this.pickCounter("hex" in changes ? null : counter);
   }

@@ -39,7 +39,8 @@ class Ledger {
     const goings = this.goingsOf(entry);
     this.enlist(goings);
     this.marchers.push(...goings);
-    for (const { regiment } of goings) this.checkLeads(this.marchers.filter((each) => regiment && each.regiment === regiment));
+    for (const { regiment } of goings)
+      this.checkLeads(this.marchers.filter((each) => regiment && each.regiment === regiment));
     const starts = distinct(this.marchers.map(({ unit }) => UNITS.get(unit).hex));
     insist(!this.course.oneStart || starts.length === 1, "They must all start in one hex");
     this.move(goings, entry.hex);
@@ -58,7 +59,10 @@ class Ledger {
       const name = filledIn(pattern, { hex });
       const limit = this.course.limits[name];
       this.taken[name] = (this.taken[name] ?? 0) + amount;
-      insist(this.taken[name] <= (limit ?? 1), limit === undefined ? "An earlier order stands in the way" : `Not enough ${name}`);
+      insist(
+        this.taken[name] <= (limit ?? 1),
+        limit === undefined ? "An earlier order stands in the way" : `Not enough ${name}`,
+      );
     }
   }
 
@@ -66,7 +70,11 @@ class Ledger {
     for (const { unit, takes, regiment } of goings) {
       insist(!this.taken[unit], `${unit} has its orders`);
       this.take(takes);
-      if (regiment) insist((this.missionOf[regiment] ??= this.mission) === this.mission, `${regiment} has had its mission`);
+      if (regiment)
+        insist(
+          (this.missionOf[regiment] ??= this.mission) === this.mission,
+          `${regiment} has had its mission`,
+        );
     }
     const paying = goings.filter(({ price }) => price);
     this.pay(distinct(paying.map(({ unit }) => this.at.get(unit))).map((hex) => this.bill(hex, paying)));
@@ -94,18 +102,29 @@ class Ledger {
     const find = (point, tried) => {
       const free = point.sources.find((source) => this.points[source] > 0);
       if (free) this.points[free] -= 1;
-      const swap = (source) => !tried.has(source) && tried.add(source) && wanted.some((other) => other.from === source && find(other, tried));
+      const swap = (source) =>
+        !tried.has(source) &&
+        tried.add(source) &&
+        wanted.some((other) => other.from === source && find(other, tried));
       const source = free ?? point.sources.find(swap);
       return source && (point.from = source);
     };
-    insist(wanted.every((point) => find(point, new Set())), "Not enough command points");
+    insist(
+      wanted.every((point) => find(point, new Set())),
+      "Not enough command points",
+    );
   }
 
   // A lead for each regiment, such that every unit is kept by one.
   leadsFor(goings) {
     const regiments = distinct(goings.map(({ regiment }) => regiment)).filter((id) => this.course.leads[id]);
-    const kept = (id) => (lead) => goings.every(({ unit, regiment }) => regiment !== id || lead.keeps.includes(unit));
-    const ways = regiments.reduce((some, id) => some.flatMap((way) => this.course.leads[id].filter(kept(id)).map((lead) => [...way, lead])), [[]]);
+    const kept = (id) => (lead) =>
+      goings.every(({ unit, regiment }) => regiment !== id || lead.keeps.includes(unit));
+    const ways = regiments.reduce(
+      (some, id) =>
+        some.flatMap((way) => this.course.leads[id].filter(kept(id)).map((lead) => [...way, lead])),
+      [[]],
+    );
     const others = regiments.length ? goings.filter(({ regiment }) => !regiment) : [];
     return ways.find((way) => others.every(({ unit }) => way.some((lead) => lead.keeps.includes(unit))));
   }
@@ -131,19 +150,31 @@ class Ledger {
     if (this.fouled.some(([at, radius]) => path.some((step) => distance(at, step) <= radius))) {
       return "The route crosses your new mines or gas";
     }
-    return this.crowding(hex, goings.map(({ unit }) => unit));
+    return this.crowding(
+      hex,
+      goings.map(({ unit }) => unit),
+    );
   }
 
   move(goings, hex) {
-    if (!hex) return;
     const [first, units] = [goings[0], goings.map(({ unit }) => unit)];
+    if (!hex && first.stay) this.written.push({ order: first.stay, units });
+    if (!hex) return;
     if (hex !== OFF) {
       const hindrance = this.hindrance(goings, hex);
       insist(!hindrance, hindrance);
-      this.routes.push({ hexes: [this.at.get(first.unit), ...rangeOf(first.range).get(hex).path].filter(Boolean), ...first });
+      this.routes.push({
+        hexes: [this.at.get(first.unit), ...rangeOf(first.range).get(hex).path].filter(Boolean),
+        ...first,
+      });
     }
     for (const id of units) this.at.set(id, hex);
-    this.written.push({ order: hex === OFF ? first.exit : first.order, hex, units, marchers: first.attack ? [] : goings });
+    this.written.push({
+      order: hex === OFF ? first.exit : first.order,
+      hex,
+      units,
+      marchers: first.attack ? [] : goings,
+    });
   }
 
   attack({ target, moves, riders, advance }) {
@@ -153,7 +184,10 @@ class Ledger {
     this.beginMission();
     this.enlist(goings);
     for (const { unit, needs } of goings) {
-      insist(!needs || needs.some((id) => units.includes(id)), `${unit} can only join an attack that others have begun`);
+      insist(
+        !needs || needs.some((id) => units.includes(id)),
+        `${unit} can only join an attack that others have begun`,
+      );
     }
     for (const pair of this.course.apart) {
       insist(!pair.every((id) => regiments.includes(id)), `${pair.join(" and ")} cannot share this attack`);
@@ -170,10 +204,18 @@ class Ledger {
   // In a mixed stack some may be masked, so the page leaves that to the referee.
   advance(ids, target) {
     this.take({ "advance {hex}": 1 }, target);
-    const crowded = crowding(target, ids.map((id) => UNITS.get(id)));
+    const crowded = crowding(
+      target,
+      ids.map((id) => UNITS.get(id)),
+    );
     insist(!crowded, crowded);
-    const formations = ids.map((id) => distinct(this.stack(this.at.get(id)).map(({ formation }) => formation)));
-    insist(formations.every((each) => each.length === 1), "It is in a mixed stack");
+    const formations = ids.map((id) =>
+      distinct(this.stack(this.at.get(id)).map(({ formation }) => formation)),
+    );
+    insist(
+      formations.every((each) => each.length === 1),
+      "It is in a mixed stack",
+    );
     this.written.push({ order: menu.advance, units: ids });
   }
 
@@ -181,7 +223,8 @@ class Ledger {
     const { order, unit, takes, lineTakes, hqs, lands, fouls, needsMission } = this.course.choices[index];
     insist(!needsMission || this.anyMission, "It needs a march or an attack first");
     this.take(takes, hex);
-    let line = order.includes("{units}") && this.written.find((each) => each.order === order && each.hex === hex);
+    let line =
+      order.includes("{units}") && this.written.find((each) => each.order === order && each.hex === hex);
     if (!line) {
       this.written.push((line = { order, hex, units: [] }));
       if (lineTakes) this.take({ [lineTakes]: 1 }, hex);
@@ -200,8 +243,14 @@ class Ledger {
     const named = distinct(this.written.flatMap(({ units }) => units));
     const led = new Set();
     const leadLine = ({ regiment }) =>
-      regiment && !led.has(regiment) && led.add(regiment) && this.leadsFor(this.marchers.filter((each) => each.regiment === regiment))[0]?.order;
-    const lines = this.written.flatMap((line) => [filledIn(line.order, line), ...(line.marchers ?? []).map(leadLine)]);
+      regiment &&
+      !led.has(regiment) &&
+      led.add(regiment) &&
+      this.leadsFor(this.marchers.filter((each) => each.regiment === regiment))[0]?.order;
+    const lines = this.written.flatMap((line) => [
+      filledIn(line.order, line),
+      ...(line.marchers ?? []).map(leadLine),
+    ]);
     return [this.course.opening, ...named.map((id) => menu.forms[id]), ...lines].filter(Boolean);
   }
 }

@@ -47,7 +47,8 @@ const isOneOfMany = (choice) => choice.order.includes("{hex}");
 
 // Why these counters, each with its steps, cannot share a hex; or nothing.
 function crowding(hex, stack) {
-  if (sum(stack.map(({ steps }) => steps)) > menu.stacking) return `${hex} would hold more than ${menu.stacking} steps`;
+  if (sum(stack.map(({ steps }) => steps)) > menu.stacking)
+    return `${hex} would hold more than ${menu.stacking} steps`;
   const divisions = distinct(stack.map(({ id }) => menu.divisions[id]).filter(Boolean));
   return divisions.length > 1 ? `${hex} would hold two divisions` : null;
 }

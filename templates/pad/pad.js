@@ -1,4 +1,4 @@
-// Taps and keys change the draft, and the whole page is then drawn from it.
+// Taps and keys, which change the draft and move the camera.
 "use strict";
 
 const PROMPT = byId("prompt").textContent;
@@ -16,137 +16,37 @@ function begin(course) {
   showScene();
 }
 
-// The hexes where a choice can be made or an attack aimed, each with its mark.
-function offeredHexes() {
-  const marks = new Map();
-  for (const { quiet, bridge, area, when } of draft.attack ? [] : (draft.course?.choices ?? [])) {
-    if (!quiet && !bridge) for (const hex of areaOf(area)) marks.set(hex, { kind: when === "first" ? "strike" : "offered" });
-  }
-  const aimless = draft.attack && !draft.attack.target;
-  for (const hex of Object.keys(menu.objectives)) {
-    if (aimless || draft.attacksOn(hex).some(({ conflict }) => !conflict)) marks.set(hex, { kind: "target" });
-  }
-  return marks;
-}
-
-function targetsOfPicked() {
-  const going = draft.attack?.target ? [] : draft.going;
-  return Object.keys(menu.objectives).filter((hex) => going.some((each) => each.attack && draft.postsOf(each, hex).length));
-}
-
-function destinationMark(hex, { cost, risky }) {
-  const posts = menu.objectives[draft.attack?.target]?.posts;
-  const low = draft.ownAt(hex).length > 0;
-  if (posts && draft.picked.some((id) => posts[id]?.[hex])) {
-    return { kind: risky ? "post risky" : "post", label: `${sum(draft.picked.map((id) => posts[id]?.[hex]?.[0] ?? 0))}`, low };
-  }
-  return { kind: risky ? "reach risky" : "reach", label: cost && !posts && !low && inPoints(cost) };
-}
-
-function marks() {
-  const busy = draft.picked.length || draft.counter;
-  const all = busy ? new Map(targetsOfPicked().map((hex) => [hex, { kind: "target" }])) : offeredHexes();
-  const mark = (hexes, kind) => hexes.filter((hex) => game.hexes[hex]).forEach((hex) => all.set(hex, { kind }));
-  if (!busy) mark(draft.movers().map((id) => draft.at.get(id)), "ready");
-  mark(draft.state.entries.map((entry) => (entry.goings ? null : (entry.target ?? entry.hex))), "chosen");
-  for (const [hex, way] of destinations) all.set(hex, destinationMark(hex, way));
-  mark([draft.doubt ?? draft.hex], "picked");
-  return all;
-}
-
-function bridgeOffers() {
-  return draft.picked.length ? [] : draft.choices(null).filter(({ choice, conflict }) => choice.bridge && !conflict);
-}
-
-function stacks() {
-  const all = {};
-  for (const { id, steps } of UNITS.values()) {
-    const hex = draft.at.get(id);
-    const load = draft.setup?.placed.find((each) => each.id === id)?.steps ?? steps;
-    if (game.hexes[hex]) (all[hex] ??= []).push(faceOf(id, load, Boolean(draft.ledger?.taken[id])));
-  }
-  return all;
-}
-
-function renderMap() {
-  destinations = draft.counter ? new Map(draft.setup.hexesFor(draft.counter).map((hex) => [hex, {}])) : draft.destinations();
-  table.show({ ...game.frame, stacks: stacks() });
-  drawMarks(marks(), bridgeOffers().map(({ choice, chosen }) => ({ at: choice.bridge, chosen })));
-  const fires = (entry) => (entry.target ? entry.moves.flatMap((move) => draft.ledger.goingsOf(move)) : [])
-    .map(({ unit }) => [draft.at.get(unit), entry.target]).filter((pair) => distance(...pair) === 1);
-  refill(
-    byId("routes"),
-    (draft.ledger?.routes ?? []).map(({ hexes, byAir }) => arrow(hexes, byAir ? "flight" : "route")),
-  );
-  refill(byId("fires"), draft.state.entries.flatMap(fires).map((pair) => arrow(pair, "fire")));
-  preview(cursor);
-}
-
-function renderOrders() {
-  const lines = draft.lines(byId("closed").checked);
-  const mail = byId("check").checked && lines.length ? ["check", ...lines] : lines;
-  const link = `${game.link}${encodeURIComponent(mail.map((line) => `${line}\r\n`).join(""))}`;
-  const [fits, flaw] = [link.length <= game.longestLink, draft.setup?.flaw];
-  byId("orders").textContent = mail.join("\n");
-  byId("count").textContent = lines.length || "";
-  byId("closing").hidden = !draft.course?.closing || draft.state.answer !== null;
-  byId("flaw").textContent = flaw ?? "";
-  byId("long").hidden = fits;
-  byId("copy").textContent = "Copy";
-  byId("copy").disabled = !lines.length;
-  byId("send").textContent = fits ? "Open in mail" : "Open an empty reply";
-  if (lines.length && !flaw) byId("send").href = fits ? link : game.link;
-  else byId("send").removeAttribute("href");
-  byId("undo").disabled = !draft.history.length;
-  const paid = draft.course && [...draft.course.goings, ...draft.course.choices].some(({ price }) => price);
-  const source = ([name, left]) => html("span", {}, `${name} `, html("b", {}, `${left}`));
-  refill(byId("points"), paid && ["Command points left: ", Object.entries(draft.ledger.points).filter(([name]) => game.points[name]).map(source)]);
-}
-
-// The focus stays on the button that had it, or else at the head of the panel.
-function renderPanel() {
-  const element = byId("choices");
-  const name = (each) => `${each.closest("[role=group]")?.ariaLabel} ${each.textContent}`;
-  const focused = element.contains(document.activeElement) && name(document.activeElement);
-  const unfolded = [...element.querySelectorAll("details[open]")].map((each) => each.dataset.name);
-  const heading = element.querySelector("h2")?.textContent;
-  refill(element, panel());
-  for (const each of element.querySelectorAll("details")) each.open = unfolded.includes(each.dataset.name);
-  if (heading !== element.querySelector("h2").textContent) byId("work").scrollTop = 0;
-  if (focused) ([...element.querySelectorAll("button")].find((each) => name(each) === focused) ?? element).focus({ preventScroll: true });
-}
-
-function render() {
-  renderMap();
-  renderPanel();
-  renderOrders();
-  byId("refusal").textContent = draft.refusal ? `${draft.refusal}.` : "";
-  draft.refusal = null;
-}
-
-function preview(hex) {
-  const path = destinations.get(hex)?.path;
-  refill(byId("preview"), path && arrow([draft.hex, ...path].filter(Boolean), "route"));
-  const ring = cursor && svg("use", { href: "#hexagon", x: centre(cursor)[0], y: centre(cursor)[1] });
-  refill(byId("cursor"), ring);
-}
-
 // As many of some hexes as the screen can show large enough to tap.
 function busiest(hexes) {
-  const room = [camera.width, camera.height].map((pixels) => (pixels / 2 / NumberingCamera.LEGIBLE - 1.3) * game.hexSize);
-  const around = (middle) => hexes.filter((hex) => room.every((most, axis) => Math.abs(centre(hex)[axis] - centre(middle)[axis]) <= most));
+  const room = [camera.width, camera.height].map(
+    (pixels) => (pixels / 2 / NumberingCamera.LEGIBLE - 1.3) * game.hexSize,
+  );
+  const around = (middle) =>
+    hexes.filter((hex) =>
+      room.every((most, axis) => Math.abs(centre(hex)[axis] - centre(middle)[axis]) <= most),
+    );
   const middles = game.focus ? [game.focus] : hexes;
   return middles.map(around).reduce((best, each) => (each.length > best.length ? each : best));
 }
 
 function showScene() {
   const units = draft.movers();
-  const entries = (draft.course ? [draft.course] : menu.courses).flatMap(({ goings }) => goings)
-    .filter(({ unit, byAir }) => !UNITS.get(unit).hex && !byAir).map(({ range }) => rangeOf(range).values().next().value?.path[0]);
-  const offered = draft.course?.goings.length ? [] : (draft.course?.choices ?? []).flatMap(({ area }) => [...areaOf(area)]);
+  const entries = (draft.course ? [draft.course] : menu.courses)
+    .flatMap(({ goings }) => goings)
+    .filter(({ unit, byAir }) => !UNITS.get(unit).hex && !byAir)
+    .map(({ range }) => rangeOf(range).values().next().value?.path[0]);
+  const offered = draft.course?.goings.length
+    ? []
+    : (draft.course?.choices ?? []).flatMap(({ area }) => [...areaOf(area)]);
   const placed = draft.state.placed.map(({ hex }) => hex);
-  const scenes = [[game.focus, ...units.map((id) => draft.at.get(id)), ...entries, ...offered, ...placed], [...draft.at.values()], [hexAt(camera) ?? Object.keys(game.hexes)[0]]];
-  const scene = scenes.map((hexes) => distinct(hexes.filter((hex) => game.hexes[hex]))).find((hexes) => hexes.length);
+  const scenes = [
+    [game.focus, ...units.map((id) => draft.at.get(id)), ...entries, ...offered, ...placed],
+    [...draft.at.values()],
+    [hexAt(camera) ?? Object.keys(game.hexes)[0]],
+  ];
+  const scene = scenes
+    .map((hexes) => distinct(hexes.filter((hex) => game.hexes[hex])))
+    .find((hexes) => hexes.length);
   camera.show(busiest(scene));
 }
 
@@ -156,13 +56,20 @@ function showRange() {
   if (!start) return;
   const near = Object.keys(game.hexes).filter((hex) => distance(hex, start) <= 2);
   camera.chosen = null;
-  if (camera.zoom * game.hexSize < NumberingCamera.LEGIBLE) camera.glide({ x: centre(start)[0], y: centre(start)[1], zoom: 52 / game.hexSize });
+  if (camera.zoom * game.hexSize < NumberingCamera.LEGIBLE)
+    camera.glide({ x: centre(start)[0], y: centre(start)[1], zoom: 52 / game.hexSize });
   else camera.show(near);
 }
 
 function tapAt(point) {
-  const away = ({ choice: { bridge: [x, y] } }) => Math.hypot(x - point.x, y - point.y);
-  const [bridge] = bridgeOffers().filter((offer) => away(offer) < 0.25 * game.hexSize).sort((one, other) => away(one) - away(other));
+  const away = ({
+    choice: {
+      bridge: [x, y],
+    },
+  }) => Math.hypot(x - point.x, y - point.y);
+  const [bridge] = bridgeOffers()
+    .filter((offer) => away(offer) < 0.25 * game.hexSize)
+    .sort((one, other) => away(one) - away(other));
   cursor = null;
   if (bridge) draft.change({ entries: bridge.entries });
   else tap(hexAt(point));
@@ -183,14 +90,25 @@ function tap(hex) {
   const counter = draft.state.placed.find((each) => each.hex === hex);
   if (counter) return draft.pickCounter(counter);
   const going = draft.going;
-  if (going.length && going.every(({ range }) => rangeOf(range).has(hex)) && !own.some((id) => draft.isReady(id))) {
+  if (
+    going.length &&
+    going.every(({ range }) => rangeOf(range).has(hex)) &&
+    !own.some((id) => draft.isReady(id))
+  ) {
     return (draft.refusal = draft.ledger.hindrance(going, hex));
   }
   if (!draft.course) activateAt(own);
   draft.pickStack(hex);
   const [only, ...others] = draft.choices(hex);
   if (draft.picked.length) showRange();
-  else if (only && !others.length && !only.choice.quiet && !only.choice.when.match(/first|last/) && draft.change({ entries: only.entries })) draft.pick(null);
+  else if (
+    only &&
+    !others.length &&
+    !only.choice.quiet &&
+    !only.choice.when.match(/first|last/) &&
+    draft.change({ entries: only.entries })
+  )
+    draft.pick(null);
 }
 
 // Their own formation, or else the first under which they can act.
@@ -208,7 +126,9 @@ function moveCursor(hex) {
   preview(hex);
   const cost = destinations.get(hex)?.cost;
   const units = [...draft.at].filter(([, at]) => at === hex).map(([id]) => id);
-  byId("spoken").textContent = [hex, game.hexes[hex][2], ...units, cost && `${cost} movement points`].filter(Boolean).join(", ");
+  byId("spoken").textContent = [hex, game.hexes[hex][2], ...units, cost && `${cost} movement points`]
+    .filter(Boolean)
+    .join(", ");
 }
 
 // Up and down zigzag, so as to keep to one column.
@@ -216,12 +136,21 @@ function step(across, down) {
   const from = cursor ?? draft.hex ?? hexAt(camera) ?? Object.keys(game.hexes)[0];
   const [x, y] = centre(from);
   const lean = down && (Math.floor(from / 100) % 2 ? 0.5 : -0.5);
-  moveCursor(cursor || draft.hex ? hexAt({ x: x + (across + lean) * game.hexSize, y: y + 0.866 * down * game.hexSize }) : from);
+  moveCursor(
+    cursor || draft.hex
+      ? hexAt({ x: x + (across + lean) * game.hexSize, y: y + 0.866 * down * game.hexSize })
+      : from,
+  );
 }
 
 async function copy() {
   getSelection().selectAllChildren(byId("orders"));
-  const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(byId("orders").textContent).then(() => true, () => false));
+  const copied =
+    document.execCommand("copy") ||
+    (await navigator.clipboard?.writeText(byId("orders").textContent).then(
+      () => true,
+      () => false,
+    ));
   byId("copy").textContent = copied ? "Copied" : "Now press Ctrl+C";
 }
 
@@ -243,7 +172,14 @@ const BUTTONS = {
   closed: renderOrders,
   copy,
 };
-const KEYS = { "+": BUTTONS.closer, "=": BUTTONS.closer, "-": BUTTONS.farther, u: BUTTONS.undo, escape: drawn(() => draft.pick(null)), m: () => byId("surface").focus() };
+const KEYS = {
+  "+": BUTTONS.closer,
+  "=": BUTTONS.closer,
+  "-": BUTTONS.farther,
+  u: BUTTONS.undo,
+  escape: drawn(() => draft.pick(null)),
+  m: () => byId("surface").focus(),
+};
 const MAP_KEYS = {
   arrowleft: () => step(-1, 0),
   arrowright: () => step(1, 0),

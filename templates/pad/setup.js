@@ -3,7 +3,12 @@
 
 class Setup {
   static offered() {
-    return (menu.deployment?.offered ?? []).map(([id, supply, hex, steps]) => ({ id, supply, hex: `${hex}`, steps }));
+    return (menu.deployment?.offered ?? []).map(([id, supply, hex, steps]) => ({
+      id,
+      supply,
+      hex: `${hex}`,
+      steps,
+    }));
   }
 
   constructor(placed) {
@@ -12,7 +17,10 @@ class Setup {
   }
 
   left(supply) {
-    return this.supplies[supply].steps - sum(this.placed.filter((each) => each.supply === supply).map(({ steps }) => steps));
+    return (
+      this.supplies[supply].steps -
+      sum(this.placed.filter((each) => each.supply === supply).map(({ steps }) => steps))
+    );
   }
 
   // A counter that is not on the map, for as many of a supply's steps as it can take, or a dummy.
@@ -26,11 +34,16 @@ class Setup {
   canCarry({ id, supply, steps }) {
     const others = new Setup(this.placed.filter((each) => each.id !== id));
     if (!this.supplies[supply].loads.includes(steps)) return false;
-    return steps ? steps <= others.left(supply) : others.placed.filter((each) => !each.steps).length < this.dummies;
+    return steps
+      ? steps <= others.left(supply)
+      : others.placed.filter((each) => !each.steps).length < this.dummies;
   }
 
   stack(hex) {
-    return [...[...UNITS.values()].filter((unit) => unit.own && unit.hex === hex), ...this.placed.filter((each) => each.hex === hex)];
+    return [
+      ...[...UNITS.values()].filter((unit) => unit.own && unit.hex === hex),
+      ...this.placed.filter((each) => each.hex === hex),
+    ];
   }
 
   crowding(counter, hex) {
@@ -53,12 +66,16 @@ class Setup {
   get flaw() {
     const stray = this.placed.find((each) => !this.tethered(each, each.hex));
     if (stray) return `${stray.id} is too far from ${this.supplies[stray.supply].near[0].join(" or ")}.`;
-    const holds = (layout) => this.placed.every(({ supply, hex }) => areaOf(layout[this.supplies[supply].contingent]).has(hex));
-    return this.layouts.some(holds) ? null : "Each formation must set up whole in one of its areas, and some in one of their own.";
+    const holds = (layout) =>
+      this.placed.every(({ supply, hex }) => areaOf(layout[this.supplies[supply].contingent]).has(hex));
+    return this.layouts.some(holds)
+      ? null
+      : "Each formation must set up whole in one of its areas, and some in one of their own.";
   }
 
   lines() {
-    const line = ({ id, hex, steps }) => filledIn(steps ? this.place : this.placeDummy, { units: id, hex, steps });
+    const line = ({ id, hex, steps }) =>
+      filledIn(steps ? this.place : this.placeDummy, { units: id, hex, steps });
     const rest = this.supplies.some((_, supply) => this.left(supply) > 0);
     return [...this.placed.map(line), ...(rest ? [this.placeRest] : [])];
   }

@@ -127,6 +127,8 @@ def _means(
     withheld = formation.air_assault and not activity.attack  # 30.33
     led = formation.regiment and decision.topic in (Topic.MISSION, Topic.REDEPLOY)
     free = allowed(reinforcements.check_free_to_move, state, unit)
+    charges_due = side is Side.NATO and state.game_turn.charges
+    lingers = charges_due and unit.hex and (decision.topic, verb) == (Topic.MISSION, Topic.MARCH)
     for by_air in (False, True):
         if by_air and not (free and allowed(airmobile.check_fliers, state, [unit])):
             continue
@@ -141,6 +143,7 @@ def _means(
             Move(verb, SOME_UNITS, route),
             range_,
             exit=None if by_air else _exit(state, decision, unit, verb, range_),
+            stay=Move(verb, SOME_UNITS) if lingers and not by_air else None,
             price=price,
             takes={unit.id: 1, **({TRANSPORT: unit.steps} if by_air else {})},
             regiment=formation.id if led and not withheld else None,

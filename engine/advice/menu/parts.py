@@ -48,6 +48,8 @@ class Going:
     order: PlayOrder
     range: Range
     exit: PlayOrder | None = None
+    stay: PlayOrder | None = None
+    """A march to nowhere, which is mission enough for set charges (16.1)."""
     attack: tuple[PlayOrder, PlayOrder] | None = None
     """What must open the attack that it moves in: with an objective, and with none."""
     price: Price | None = None

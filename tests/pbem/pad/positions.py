@@ -1,4 +1,4 @@
-"""Positions from seeded games, each with a question."""
+"""Positions from seeded games, each with a question, and their pads."""
 
 from random import Random
 
@@ -39,3 +39,8 @@ def questions(scenario, seed, *, player="auto", ask=False):
 
 def pad_of(game):
     return order_pad(game.briefing(game.awaited), "trial", LINKS)
+
+
+def pad_in(mail):
+    files = {part.get_filename(): part for part in mail.message.iter_attachments()}
+    return files["pad.html"].get_content() if "pad.html" in files else None

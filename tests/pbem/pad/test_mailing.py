@@ -5,11 +5,7 @@ import re
 from urllib.parse import unquote
 
 from tests.pbem.hosting import NATO, PACT, who_got_what
-
-
-def pad_in(mail):
-    files = {part.get_filename(): part for part in mail.message.iter_attachments()}
-    return files["pad.html"].get_content() if "pad.html" in files else None
+from tests.pbem.pad.positions import pad_in
 
 
 def data_in(pad):
