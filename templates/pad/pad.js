@@ -5,6 +5,7 @@ const PROMPT = byId("prompt").textContent;
 byId("plain").hidden = true;
 byId("pad").hidden = false;
 
+Camera.SCENE = innerWidth < 600 ? 54 : 72;
 const draft = new Draft();
 const table = new Table();
 const camera = new NumberingCamera(tapAt);

@@ -113,8 +113,10 @@ function idlePanel() {
       camera.show([hex]);
     });
   const hints = [
-    draft.movers().length && "Tap a ringed unit to see where it can go.",
-    hexes.length && "Tap a marked hex for what you can do there.",
+    draft.movers().length && "Tap a ringed unit to move it.",
+    hexes.length && "Tap a marked hex to act there.",
+    bridgeOffers().length && "Tap a ringed bridge to choose it.",
+    byId("prompt").dataset.hint,
   ];
   return [
     title(draft.course.opening ? "What next?" : PROMPT, draft.course.opening),
@@ -138,7 +140,7 @@ function attackPanel() {
     });
   };
   const extras = [...draft.course.choices.entries()].filter(([, { when }]) => when === "in an attack");
-  const finish = button(moves.length ? "Finish this attack" : "Cancel", () => draft.finishAttack(), {
+  const finish = button(moves.length ? "Finish attack" : "Cancel", () => draft.finishAttack(), {
     kind: moves.length ? "main" : "",
   });
   return [
@@ -263,7 +265,7 @@ function hexPanel() {
       button("Back", () => draft.pick(null)),
     ),
     row("Attack", draft.attacksOn(hex).map(attack)),
-    draft.attack && row("The open attack", [button("Finish this attack", () => draft.finishAttack())]),
+    draft.attack && row("The open attack", [button("Finish attack", () => draft.finishAttack())]),
     choiceRows(draft.choices(hex)),
     row("Take back the move of", ordered.map(takeBack)),
     distinct(stuck).map((reason) => hint(`${reason}.`)),

@@ -40,6 +40,7 @@ function marks() {
   const all = busy ? new Map(targetsOfPicked().map((hex) => [hex, { kind: "target" }])) : offeredHexes();
   const mark = (hexes, kind) =>
     hexes.filter((hex) => game.hexes[hex]).forEach((hex) => all.set(hex, { kind }));
+  if (!all.has(game.focus)) mark([game.focus], "focus");
   if (!busy)
     mark(
       draft.movers().map((id) => draft.at.get(id)),
@@ -115,7 +116,7 @@ function renderOrders() {
   refill(
     byId("points"),
     paid && [
-      "Command points left: ",
+      "Command points:",
       Object.entries(draft.ledger.points)
         .filter(([name]) => game.points[name])
         .map(source),

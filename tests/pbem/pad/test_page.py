@@ -142,7 +142,7 @@ def test_an_attack_and_a_march(opened, scenario, side, screen):
         pad.unfold()
         pad.page.locator("#choices .counter").first.click()
         pad.go(pad.marked("post")[0]) if pad.marked("post") else pad.press("Fire from here")
-        pad.press("Finish this attack")
+        pad.press("Finish attack")
         attack = pad.orders
         for _ in range(2):
             assert pad.orders == attack
