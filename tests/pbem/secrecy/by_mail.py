@@ -23,10 +23,10 @@ from tests.pbem.secrecy.obtainable import require_same
 
 ADDRESSES = {Side.NATO: NATO, Side.PACT: PACT}
 _START = datetime(2030, 1, 1, tzinfo=UTC)
-_BUSY = "note only in the twin", "check\nmarch all to 9999", "status"
+_BUSY = "note only in the twin\nstatus", "check\nmarch all to 9999"
 """The enemy of one twin writes these too, and they must leave no trace."""
 _LAST = "status\ngames\nsend archive", "ask takeback"
-_RANDOM_ID = re.compile(r"\b[0-9a-f]{24}(?=[.@])|={15}[0-9]+==")
+_RANDOM_ID = re.compile(r'\b[0-9a-f]{24}(?=[.@])|boundary="[^"]+"')
 """The random part of a Message-ID, and a MIME boundary."""
 
 
@@ -76,12 +76,10 @@ def _correspond(host, clock, viewer, script, *, busy):
     received = []
     for number, (side, text) in enumerate([*script, *((viewer, words) for words in _LAST)]):
         clock.shift(timedelta(hours=5))
-        extra = [(viewer.enemy, _BUSY[number % len(_BUSY)])] * (busy and number < 2)
-        sent = [
-            mail
-            for writer, words in (*extra, (side, text))
-            for mail in host.write(ADDRESSES[writer], words)
-        ]
+        sent = []
+        if number < len(_BUSY):  # the other referee has no mail then, but its timed jobs run too
+            sent += host.write(ADDRESSES[viewer.enemy], _BUSY[number]) if busy else host.serve()
+        sent += host.write(ADDRESSES[side], text)
         received.append([mail for mail in sent if mail.to == ADDRESSES[viewer]])
     return received
 

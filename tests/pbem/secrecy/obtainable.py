@@ -13,8 +13,9 @@ from pbem.bot.players import PLAYERS
 from pbem.language.reader import read_orders
 from pbem.lessons.choosing import next_card
 from pbem.maps.painter import Painter
+from pbem.pad.page import pads
 from pbem.referee.requests import answer_queries
-from pbem.reports.letters import Bulletin, CheckResult, Echo, Letter, Refusal, Report
+from pbem.reports.letters import Bulletin, CheckResult, Echo, Letter, PadReply, Refusal, Report
 from pbem.reports.render import Renderer
 
 PRYING = (
@@ -81,7 +82,7 @@ def read(game, text):
 
 
 def letters(game, viewer, orders, pry, queries):
-    """By name: his report, an observer's, and the answers to `check`, a prying line and queries."""
+    """By name: his report, an observer's, and the answers to all that he may ask."""
     briefing, tried, pried = game.briefing(viewer), read(game, orders), read(game, pry)
     dry_run = game.dry_run(viewer, tried.lines)
     answers, problems = answer_queries(read(game, queries), briefing.view)
@@ -92,6 +93,7 @@ def letters(game, viewer, orders, pry, queries):
     bodies = {
         "report": replace(report, lesson=next_card(briefing, ())),
         "bulletin": Bulletin(watched, (), briefing.score, dict.fromkeys(Side, "A"), False, None),
+        "pad": PadReply(briefing),
         "check": CheckResult(Echo(tried.written, dry_run.verdict), dry_run),
         "refusal": Refusal(Echo(pried.written, verdict), briefing),
     } | {answer.kind + " near" * bool(getattr(answer, "hex", 0)): answer for answer in answers}
@@ -119,7 +121,8 @@ def rendered(letter, *, drawing):
     if drawing and isinstance(letter.body, Report):
         letter = replace(letter, body=replace(letter.body, whole_map=True))
     mail = _renderer(drawing).render(letter)
-    files = {file.filename: file.data for file in mail.inline + mail.attachments}
+    enclosed = mail.inline + mail.attachments + pads(letter, mail.subject)
+    files = {file.filename: file.data for file in enclosed}
     return {"subject": mail.subject, "text": mail.text, "HTML": mail.html} | files
 
 

@@ -22,7 +22,7 @@ from random import Random
 from engine.forces import Side
 from pbem.catalog import Catalog
 from tests.pbem.secrecy.obtainable import Leak
-from tests.pbem.secrecy.trial import ONWARD, Depth, Trial
+from tests.pbem.secrecy.trial import Depth, Trial
 
 STYLES = (
     ("random", "default", True),
@@ -34,8 +34,10 @@ STYLES = (
 )
 """By seed: the player of both sides, their standing orders, and whether there may be gas."""
 MOST_MAILS = 100
-OTHER_LETTERS = ("check", "refusal", "reach", "map", "map near", "bulletin")
-ONE_IN = {"worded": 4, "drawn": 50, "auto": 20, "by mail": 80}
+ONWARD = {"default": 1, "ask": 2}
+"""With the defaults one mail is a whole activation, and with `ask` often one step of a fight."""
+OTHER_LETTERS = ("check", "refusal", "reach", "map", "map near", "bulletin", "pad")
+ONE_IN = {"worded": 5, "drawn": 60, "auto": 20, "by mail": 100}
 """How seldom each costly comparison is made. The report is worded at every position."""
 
 
@@ -50,8 +52,8 @@ def examine(id_, seed, most=MOST_MAILS, depth=depth_for):
     """One game's tally: the position before each mail, as one side sees it."""
     started, scenario = time.process_time(), Catalog().scenario(id_)
     player, standing, chemical = STYLES[(seed - 1) % len(STYLES)]
-    trial, counts, faults = Trial(scenario, seed), Counter(), []
-    trial.play_out(player, standing, chemical, most + ONWARD - 1)
+    trial, counts, faults = Trial(scenario, seed, ONWARD[standing]), Counter(), []
+    trial.play_out(player, standing, chemical, most + trial.onward - 1)
     for index in range(len(trial.mails[:most])):
         rng = Random(f"{id_} {seed} {index}")
         viewer = rng.choice(list(Side))

@@ -202,4 +202,4 @@ def test_question_numbers_that_count_the_enemys_mails(monkeypatch):
         exchange._sitting.seats[NATO].question += exchange._seat.side is PACT
 
     after(monkeypatch, Exchange, "answer", betray)
-    caught("who is mailed|a mail from", opening(), Forger.his_mail, Depth((), by_mail=True))
+    caught("Reply-To", opening(), Forger.his_mail, Depth((), by_mail=True))

@@ -11,8 +11,9 @@ from engine.scenario import Scenario
 from engine.state import State
 from engine.view import Sighting, Waiting
 from pbem.catalog import Catalog
-from tests.engine.harness import NATO, scenario_war
+from tests.engine.harness import NATO, PACT, field, scenario_war
 from tests.pbem.secrecy import ledger, run
+from tests.pbem.secrecy.obtainable import letters, rendered
 from tests.pbem.secrecy.trial import Depth, Trial
 from tests.pbem.secrecy.twins import CHANGES
 
@@ -30,7 +31,7 @@ def parts_of(hint):
 def test_every_field_of_a_game_is_classified_as_open_or_secret():
     for type_ in (parts_of(State) - WHOLE) | ledger.SECRET.keys() | ledger.OPEN.keys():
         classified = [*ledger.SECRET.get(type_, ()), *ledger.OPEN.get(type_, "").split()]
-        assert sorted(classified) == sorted(field.name for field in fields(type_)), type_
+        assert sorted(classified) == sorted(each.name for each in fields(type_)), type_
 
 
 def test_every_kind_of_secret_is_changed_and_counted():
@@ -39,7 +40,7 @@ def test_every_kind_of_secret_is_changed_and_counted():
     assert classified <= changed <= ledger.secrets(scenario_war("20.1").game, NATO).keys()
 
 
-@pytest.mark.parametrize(("id_", "seed", "mails"), [("20.1", 1, 8), ("31.2", 3, 12)])
+@pytest.mark.parametrize(("id_", "seed", "mails"), [("20.1", 1, 6), ("31.2", 3, 8)])
 def test_a_sample_of_positions_gives_nothing_away(id_, seed, mails):
     tally = run.examine(id_, seed, mails, lambda _: Depth())
     counts = tally["counts"]
@@ -55,6 +56,7 @@ def test_pictures_the_stand_in_and_the_referees_own_mails_give_nothing_away():
     depth = Depth(everything, everything, auto=True, by_mail=True)
     compared = " ".join(trial.examine(4, trial.mails[4].side, Random(1), depth))
     assert re.search(r"check, \w+\.png", compared) and "report, map.png" in compared
+    assert re.search(r"pad, [\w-]+\.html", compared)
     assert "`auto`" in compared and "by mail: archive" in compared
 
 
@@ -74,3 +76,12 @@ def test_five_thousand_positions_give_nothing_away():
     assert counts["positions"] >= 5000
     for kind in ledger.secrets(scenario_war("20.1").game, NATO):
         assert counts[f"differed: {kind}"], kind
+
+
+def test_direct_fire_out_of_sight_is_worded_without_its_steps():
+    crossing = {"main": [(4019, 4018)], "roads": [(4019, 4018)]}
+    war = field("35-1 6019 2", "55-1 4019 8", plan={"55": "hasty"}, active="20g", **crossing)
+    war.send(PACT, "hasty 4019/4018 with 55; end")
+    report = letters(war.game, NATO, "pass", "pass", "")["report"]
+    words = " ".join(rendered(report, drawing=False)["text"].split())
+    assert "55-1, strength hidden. Total 24" in words

@@ -17,9 +17,6 @@ from tests.pbem.secrecy.ledger import differences
 from tests.pbem.secrecy.obtainable import read, require_same
 from tests.pbem.secrecy.twins import CHANGES, twin_of, varied
 
-ONWARD = 2
-"""Twins are played on for so many mails, unless the rules part them sooner."""
-
 
 @dataclass(frozen=True)
 class Mail:
@@ -51,6 +48,8 @@ class Trial:
     scenario: Scenario
     number: int
     """The seed, as `pbem game new --seed` takes it."""
+    onward: int = 2
+    """Twins are played on for so many mails, unless the rules part them sooner."""
     mails: list = field(default_factory=list)
     _outcomes: dict = field(default_factory=dict)
 
@@ -95,14 +94,14 @@ class Trial:
         saved = [(each.save(), each.turn, each.awaited) for each in (game, twin)]
         played = list(self._play_on(index, twin, viewer, rng, differing, counts))
         if depth.by_mail:
-            asking = rng.choice([f"check\n{orders}\n{queries}", f"{pry}\nmarch", "offer draw"])
+            asking = rng.choice([f"check\n{orders}\n{queries}", f"{pry}\nmarch", "offer draw\npad"])
             sent = require_same_post(self.scenario.id, self.number, saved, viewer, asking, played)
             counts.update(["by mail: positions", *(f"by mail: {mail.kind}" for mail in sent)])
         return counts
 
     def _play_on(self, index, twin, viewer, rng, differing, counts):
         """Yields each mail that left the twins alike, with its text for either."""
-        for mail in self.mails[index : index + ONWARD]:
+        for mail in self.mails[index : index + self.onward]:
             text = mail.text if mail.side is viewer else self._enemys(mail, twin, rng)
             receipt = _submit(twin, mail.side, text)
             if mail.side is viewer:
