@@ -195,7 +195,7 @@ class Activation:
 
 
 @dataclass(frozen=True)
-class Opening:
+class AttackDeclaration:
     """The start of a hasty attack or an assault."""
 
     activity: Activity
@@ -210,7 +210,7 @@ class Opening:
 
 
 @dataclass(frozen=True)
-class Approach:
+class BlockedEntry:
     """Reinforcements announce that they are about to go round a blocked entry (19.28)."""
 
     contingent: int
@@ -233,7 +233,7 @@ class Travel:
 
 
 @dataclass(frozen=True)
-class Pick:
+class UnitChoice:
     """Units that lead, go on top, spot, fire or advance; or for losses, a unit for each step."""
 
     units: tuple[str, ...]
@@ -241,7 +241,7 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Spot:
+class HexChoice:
     """A hex to retreat to, to enter by, to dig, to raze or to disrupt."""
 
     hex: Hex
@@ -249,7 +249,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Earmark:
+class FreePositionChoice:
     """With the reserve moves: a hex for a free position, or with None, no more than those named."""
 
     hex: Hex | None
@@ -275,7 +275,7 @@ class Aim:
 
 
 @dataclass(frozen=True)
-class Shift:
+class Reorganisation:
     """Steps pass from one counter to another, which may be new to the map (6.2).
 
     With no steps the new counter is a dummy; with `leaves_dummy` the old one is (6.41).
@@ -289,7 +289,7 @@ class Shift:
 
 
 @dataclass(frozen=True)
-class Lift:
+class DummyRemoval:
     """A dummy is taken off by its owner (6.42)."""
 
     unit: str
@@ -327,7 +327,7 @@ class Bombardment:
 
 
 @dataclass(frozen=True)
-class Barrage:
+class InterdictionStrike:
     """An interdiction strike (26)."""
 
     hex: Hex
@@ -336,14 +336,14 @@ class Barrage:
 
 
 @dataclass(frozen=True)
-class Gassing:
+class GasStrike:
     hex: Hex
     persistent: bool
     kind: Literal["gassing"] = "gassing"
 
 
 @dataclass(frozen=True)
-class Mining:
+class MinePlacement:
     """A minefield fired by a gun (29.3) or, with none, laid at set-up."""
 
     hex: Hex
@@ -364,7 +364,7 @@ class Launch:
 
 
 @dataclass(frozen=True)
-class Claim:
+class FlakAllocation:
     """So much flak strength turned on one enemy unit (24.13, 24.15)."""
 
     target: str
@@ -373,7 +373,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Recall:
+class AbortChoice:
     """With no counter for its aborted steps, the whole unit turns back or they are lost (24.22)."""
 
     whole: bool
@@ -381,7 +381,7 @@ class Recall:
 
 
 @dataclass(frozen=True)
-class Action:
+class EngineerAction:
     """BUILD and DEMOLISH have a bridge; every other task has a hex."""
 
     task: Task
@@ -399,25 +399,25 @@ Answer = Annotated[
     | Construction
     | Plot
     | Activation
-    | Opening
-    | Approach
+    | AttackDeclaration
+    | BlockedEntry
     | Travel
-    | Pick
-    | Spot
-    | Earmark
+    | UnitChoice
+    | HexChoice
+    | FreePositionChoice
     | Payment
     | Aim
-    | Shift
-    | Lift
+    | Reorganisation
+    | DummyRemoval
     | Regrouping
     | Jamming
     | Bombardment
-    | Barrage
-    | Gassing
-    | Mining
+    | InterdictionStrike
+    | GasStrike
+    | MinePlacement
     | Launch
-    | Claim
-    | Recall
-    | Action,
+    | FlakAllocation
+    | AbortChoice
+    | EngineerAction,
     Field(discriminator="kind"),
 ]

@@ -12,7 +12,7 @@ from pydantic import Field
 from engine.decisions import Activity, FireKind, Target, Topic
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
-from engine.markers import Silence, Sortie
+from engine.markers import CombatJamming, Sortie
 from engine.orders import Moment, Order
 from engine.scenario import Supply
 
@@ -449,7 +449,7 @@ class CombatJammed:
     hex: Hex
     roll: int
     factors: Factors
-    silence: Silence
+    silence: CombatJamming
     asset_lost: bool
     kind: Literal["combat_jammed"] = "combat_jammed"
 

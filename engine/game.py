@@ -8,13 +8,13 @@ from random import Random
 
 from pydantic import ValidationError
 
-from engine import dice, sight
+from engine import assumed, dice, sight
 from engine.advice.options import command_points, entries
 from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
-from engine.clerk import dispatch, mail
+from engine.clerk import dispatch, receiving
 from engine.clerk.desk import Desk
 from engine.clerk.forecast import Forecast
-from engine.clerk.kinds import CONTINUE
+from engine.clerk.line_roles import CONTINUE
 from engine.clerk.rehearsal import Findings, rehearse
 from engine.corrections import Correction
 from engine.decisions import Answer, Decision, Topic
@@ -30,11 +30,12 @@ from engine.rules.intelligence import free_dummies, make_contact
 from engine.rules.procedure import Play
 from engine.rules.sequence import new_state
 from engine.rules.victory import score
+from engine.runner import Runner
 from engine.scenario import Scenario
 from engine.state import State
 from engine.stored import from_json, to_json
-from engine.table import Table
-from engine.view import Phase, Tracks, View
+from engine.tracks import Phase, Tracks
+from engine.view import View
 
 RULES_VERSION = 1
 """Goes up whenever a correction changes how some game would play out."""
@@ -76,7 +77,7 @@ class _Saved:
 class Game:
     """Make one with `start` or `load`."""
 
-    _table: Table
+    _table: Runner
 
     def __init__(self, seed: bytes, saved: _Saved) -> None:
         self._seed, self._saved = seed, saved
@@ -155,7 +156,7 @@ class Game:
     def briefing(self, side: Side) -> Briefing:
         """From the side's view alone, until the game is over and the true score may be told."""
         view, desk = self.view(side), self._saved.desks[side]
-        state, decision = sight.assume(view), view.decision
+        state, decision = assumed.assume(view), view.decision
         planning = decision is not None and decision.topic is Topic.PLAN
         return Briefing(
             view=view,
@@ -254,7 +255,7 @@ class Game:
         self._run()
 
     def _lay_table(self) -> None:
-        self._table = Table(Play(self.state, self._roll, self._log), self._at_quiet_point)
+        self._table = Runner(Play(self.state, self._roll, self._log), self._at_quiet_point)
 
     def _try(
         self,
@@ -267,8 +268,8 @@ class Game:
         view, desk = self.view(side), self._saved.desks[side].copy()
         if self.pending is None:
             return desk, Findings([Problem(None, "The game is over")])
-        slips = mail.receive(
-            desk, sight.assume(view), side, view.decision, lines, overtaken=overtaken
+        slips = receiving.receive(
+            desk, assumed.assume(view), side, view.decision, lines, overtaken=overtaken
         )
         found = rehearse(view, desk, forecast)
         if slips:  # later lines may fail only because of a slip

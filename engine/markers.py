@@ -110,7 +110,7 @@ class Volley:
     """At an airmobile unit's destination, where every unit has its flak afresh (24.14)."""
 
 
-class Silence(IntEnum):
+class CombatJamming(IntEnum):
     """What combat jamming denies the defender. Each includes those before it (22.42)."""
 
     NONE = 0

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from engine.events import Event
 from engine.forces import Side
-from engine.view import Markers, Mission, Overview, View
+from engine.tracks import Markers, Mission
+from engine.view import Overview, View
 
 T = TypeVar("T")
 Pair = dict[Side, T]

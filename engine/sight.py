@@ -1,8 +1,6 @@
-"""The only way out of the true state, and the way back to a state that holds no secret."""
+"""The only way out of the true state."""
 
-from collections import Counter as Multiset
 from dataclasses import replace
-from itertools import cycle, islice
 
 from engine.decisions import Decision
 from engine.events import (
@@ -26,12 +24,13 @@ from engine.events import (
     Stopped,
     Unsealed,
 )
-from engine.forces import MAX_STEPS, Side
-from engine.markers import Flight, Marks
+from engine.forces import Side
+from engine.markers import Marks
 from engine.rules import stacking
 from engine.rules.zones import hexes_beside
 from engine.state import State, Unit, duplicate
-from engine.view import Markers, Mission, Phase, SeenUnit, Sighting, View
+from engine.tracks import Markers, Mission
+from engine.view import SeenUnit, Sighting, View
 
 
 def view(state: State, side: Side, pending: Decision | None) -> View:
@@ -191,80 +190,3 @@ def _shots_as_seen(state: State, shots: tuple[Shot, ...], side: Side) -> tuple[S
 def _unseen(losses: tuple[Loss, ...]) -> tuple[Loss, ...]:
     """Losses are told, since they score; what is left is not, unless the counter has gone."""
     return tuple(replace(loss, left=None) if loss.left else loss for loss in losses)
-
-
-def assume(seen: View) -> State:
-    """A state that agrees with a view, for trying the real rules on.
-
-    Every enemy counter has the steps given by `guessed_steps`. The enemy has no plan and nothing
-    waiting to enter. Mines and interdiction that are not known do no harm.
-    """
-    guesses, turn = guessed_steps(seen), seen.tracks.turn
-    enemy = [unit for unit in seen.units if unit.side is not seen.side]
-    return State(
-        seen.scenario,
-        duplicate(seen.tracks),
-        duplicate(seen.markers),
-        seen.mission and duplicate(seen.mission),
-        units={
-            unit.id: Unit(
-                unit.counter,
-                unit.hex,
-                guesses[unit.id] if unit.steps is None else unit.steps,
-                unit.used,
-                unit.fired,
-                unit.fired_from,
-                unit.contingent,
-                unit.marks,
-            )
-            for unit in seen.units
-        },
-        waiting=list(seen.waiting),
-        plan=dict(seen.plan),
-        real_crossings={(seen.side, hexside) for hexside in seen.real_crossings}
-        | {crossing for crossing in seen.tracks.crossings if crossing[0] is not seen.side},
-        seen={unit.id: unit.last_seen for unit in enemy if unit.last_seen}
-        | {unit.id: Sighting(unit.steps, turn) for unit in enemy if unit.steps is not None},
-        earmarks={} if seen.earmarks is None else {seen.side: seen.earmarks},
-        flights={flight.unit: _guessed_flight(seen, flight) for flight in seen.flights},
-        lifted={seen.side: seen.lifted},
-    )
-
-
-def _guessed_flight(seen: View, flight: Flight) -> Flight:
-    """The enemy's helicopter steps are taken to be shared evenly."""
-    if flight.steps is not None:
-        return flight
-    type_ = seen.scenario.forces.helicopter_counters[flight.unit]
-    sent = sum(t.helicopters.get(type_.id, 0) for t in seen.scenario.turns[: seen.tracks.turn])
-    left = sent - seen.tracks.helicopters_lost.get(type_.id, 0)
-    counters = sum(other.unit in type_.counters for other in seen.flights)
-    return replace(flight, steps=max(1, left // counters))
-
-
-def guessed_steps(seen: View) -> dict[str, int]:
-    """For each enemy unit out of sight: as last seen, or else an even share of what is left."""
-    tracks = seen.tracks
-    left: Multiset[str] = Multiset()
-    for contingent in seen.scenario.contingents:
-        later_stage = tracks.phase is Phase.SETUP and (contingent.stage or 0) > tracks.stage
-        if tracks.due(contingent) <= tracks.turn and not later_stage:
-            left.update(contingent.steps)
-            left.subtract(islice(cycle(contingent.steps), contingent.fewer))
-    left.subtract(tracks.losses)
-    left.subtract(tracks.exited)
-    guesses: dict[str, int] = {}
-    never_seen: dict[str, list[str]] = {}
-    for unit in sorted(seen.units, key=lambda unit: unit.id):
-        if unit.steps is not None:
-            left[unit.counter.pool] -= unit.steps
-        elif unit.last_seen:
-            guesses[unit.id] = unit.last_seen.steps
-            left[unit.counter.pool] -= unit.last_seen.steps
-        else:
-            never_seen.setdefault(unit.counter.pool, []).append(unit.id)
-    for pool, counters in never_seen.items():
-        share, extra = divmod(max(left[pool], len(counters)), len(counters))
-        for index, id_ in enumerate(counters):
-            guesses[id_] = min(MAX_STEPS, share + (index < extra))
-    return guesses

@@ -10,7 +10,8 @@ from engine.hexes import Hex, Hexside
 from engine.markers import UNMARKED, FireStrike, Flight, Marks
 from engine.scenario import GameTurn, Stage
 from engine.stored import CounterRef, ScenarioRef, SortedSet
-from engine.view import Markers, Mission, Sighting, Tracks, Waiting
+from engine.tracks import Markers, Mission, Tracks
+from engine.view import Sighting, Waiting
 
 T = TypeVar("T", Tracks, Markers, Mission)
 K = TypeVar("K")

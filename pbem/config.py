@@ -21,7 +21,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from engine.loading.saved import saved_toml
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address, referee_address
-from pbem.mail.settings import Existing, Imap, Location, OAuth, Smtp, Table
+from pbem.mail.settings import ConfigTable, Existing, Imap, Location, OAuth, Smtp
 
 FILE_NAME = "config.toml"
 
@@ -36,7 +36,7 @@ def _database(value: object, info: ValidationInfo) -> Path | str:
     return value
 
 
-class Limits(Table):
+class Limits(ConfigTable):
     send_per_minute: int = Field(default=0, ge=0)
     send_per_day: int = Field(default=0, ge=0)
     mails_per_hour: int = Field(default=120, ge=1)
@@ -44,7 +44,7 @@ class Limits(Table):
     games_per_person: int = Field(default=20, ge=0)
 
 
-class Config(Table):
+class Config(ConfigTable):
     address: Annotated[str, AfterValidator(referee_address)]
     name: str = "Air & Armor referee"
     host_address: Annotated[str, AfterValidator(plain_address)] | None = None

@@ -1,1 +1,1 @@
-"""Help for a player, worked out on a state that `sight.assume` built from his view."""
+"""Help for a player, worked out on a state that `assume` built from his view."""

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engine.advice import groups
-from engine.advice.reading import Reading
+from engine.advice.reading import Interpretation
 from engine.advice.routes import costs_to
 from engine.board import Board, Terrain
-from engine.decisions import Activity, Mining, Placement
+from engine.decisions import Activity, MinePlacement, Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Role, Side
 from engine.hexes import Hex, Hexside, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
-from engine.rules import positions, setup, stacking
+from engine.rules import deployment, positions, setup, stacking
 from engine.rules.advanced import mines
+from engine.rules.counters import spare_counters
 from engine.rules.ground import Ground
 from engine.rules.movement import exit_hexes
 from engine.rules.procedure import allowed
-from engine.rules.steps import spare_counters
 from engine.rules.terrain import cover
 from engine.rules.zones import hexes_beside
 from engine.scenario import Contingent, Counted
@@ -30,7 +30,7 @@ _LINE_DEPTH = 6
 """Hexes between the enemy's nearest way in and a defender's line, where the zone leaves room."""
 
 
-def read_place(state: State, side: Side, order: Place, *, begun: bool) -> Reading | None:
+def read_place(state: State, side: Side, order: Place, *, begun: bool) -> Interpretation | None:
     group = order.group or Group((ALL,))
     groups.check_own(state, side, group.names)
     counters = [name for name in group.names if groups.is_counter(state, name)]
@@ -39,13 +39,13 @@ def read_place(state: State, side: Side, order: Place, *, begun: bool) -> Readin
     if counters:
         names = tuple(name for name in group.names if name != counters[0])
         rest = replace(order, group=replace(group, names=names)) if names else None
-        return Reading(_place_counter(state, side, order, counters[0]), rest)
+        return Interpretation(_place_counter(state, side, order, counters[0]), rest)
     for waiting in _in_order(state):
         spare = [i for i in spare_counters(state, waiting.pool) if groups.in_group(state, group, i)]
         if spare:
-            return Reading(_place_pool(state, order, waiting, spare), order)
-    if order.group is None and (left := setup.undeployed(state)):
-        return Reading(_top_up(state, left[0]), order)
+            return Interpretation(_place_pool(state, order, waiting, spare), order)
+    if order.group is None and (left := deployment.undeployed(state)):
+        return Interpretation(_top_up(state, left[0]), order)
     if begun or order.group is None:
         return None
     raise IllegalOrder("19.12", f"Nothing of {' '.join(group.names)} is left to place")
@@ -56,7 +56,7 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
     error = None
     for hex_ in _outward(state, order):
         try:
-            left = max(_load(state, c, id_) for c in setup.suppliers(state, side, id_, hex_))
+            left = max(_load(state, c, id_) for c in deployment.suppliers(state, side, id_, hex_))
             steps = 0 if order.dummy else order.steps or left
             if not steps and not order.dummy:
                 raise IllegalOrder(
@@ -65,7 +65,7 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
                     "Give those fewer with `steps N`.",
                 )
             placement = Placement(id_, hex_, steps)
-            setup.check_placement(state, side, placement)
+            deployment.check_placement(state, side, placement)
         except IllegalOrder as refusal:
             error = error or refusal
         else:
@@ -77,7 +77,7 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
 def _load(state: State, contingent: Contingent, id_: str) -> int:
     """What a counter takes from a contingent when its line does not say."""
     exact = contingent.exact_steps.get(state.scenario.forces.counters[id_].pool, MAX_STEPS)
-    return min(exact, setup.steps_left(state, contingent, id_))
+    return min(exact, deployment.steps_left(state, contingent, id_))
 
 
 def _outward(state: State, order: Place) -> list[Hex]:
@@ -93,7 +93,7 @@ def _in_order(state: State) -> list[Waiting]:
     """Fighting units first, since guns and HQs go behind them."""
     pools = state.scenario.forces.pools
     return sorted(
-        setup.undeployed(state),
+        deployment.undeployed(state),
         key=lambda w: (pools[w.pool].formation.independent, _rear(pools[w.pool]), w.contingent),
     )
 
@@ -111,11 +111,13 @@ def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) 
         counters = 1 if shared else min(len(spare), max(1, steps // 2), 2)
         steps = -(-steps // counters) if steps > 3 else steps
     steps = contingent.exact_steps.get(pool.id, steps)
-    zones = next(setup.zone_choices(state, setup.placements_so_far(state)))
-    legal = set().union(*(setup.open_hexes(state, contingent, zone) for zone in contingent.zones))
+    zones = next(deployment.zone_choices(state, deployment.placements_so_far(state)))
+    legal = set().union(
+        *(deployment.open_hexes(state, contingent, zone) for zone in contingent.zones)
+    )
     if order.area is None:
         hexes = _by_merit(
-            state, contingent, pool, setup.open_hexes(state, contingent, zones[contingent.id])
+            state, contingent, pool, deployment.open_hexes(state, contingent, zones[contingent.id])
         )
     else:
         hexes = [hex_ for hex_ in _outward(state, order) if hex_ in legal or not order.near]
@@ -123,11 +125,11 @@ def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) 
         placement = Placement(spare[0], hex_, steps)
         if order.area and not order.near:
             return placement
-        if not setup.in_tether(state, contingent, hex_):
+        if not deployment.in_tether(state, contingent, hex_):
             continue
         stack = [*state.stack(hex_), Unit(state.scenario.forces.counters[spare[0]], hex_, steps)]
         if not stacking.masked_by_designation(stack) and allowed(
-            setup.check_placement, state, contingent.side, placement
+            deployment.check_placement, state, contingent.side, placement
         ):
             return placement
     raise IllegalOrder("19.12", f"The set-up area has no room for {spare[0]}")
@@ -139,7 +141,7 @@ def _top_up(state: State, waiting: Waiting) -> Placement:
         if unit.counter.pool == waiting.pool and unit.contingent == waiting.contingent:
             for steps in range(unit.steps + waiting.steps, unit.steps, -1):
                 placement = Placement(unit.id, unit.at, steps)
-                if allowed(setup.check_placement, state, unit.side, placement):
+                if allowed(deployment.check_placement, state, unit.side, placement):
                     return placement
     name = state.scenario.forces.pools[waiting.pool].kind.name
     raise IllegalOrder("6.15", f"No counter has room for the {name} steps that are left")
@@ -248,7 +250,7 @@ def offered_bridges(state: State, side: Side) -> list[Hexside]:
     return sorted(setup.buildable(state), key=merit)[:left]
 
 
-def offered_minefields(state: State, side: Side) -> list[Mining]:
+def offered_minefields(state: State, side: Side) -> list[MinePlacement]:
     """On the roads just in front of the side's units."""
     zone, friends = state.stage.zone, [unit.at for unit in state.on_map(side)]
     assert zone is not None
@@ -259,7 +261,7 @@ def offered_minefields(state: State, side: Side) -> list[Mining]:
     )
     left = {dummy: mines.left_to_lay(state, side, dummy=dummy) for dummy in (False, True)}
     free = zone.hexes - {unit.hex for unit in state.units.values()} - state.markers.mines.keys()
-    chosen: list[Mining] = []
+    chosen: list[MinePlacement] = []
 
     def merit(hex_: Hex) -> tuple[int, Hex]:
         nearest = min(friends, key=lambda at: distance(at, hex_), default=hex_)
@@ -271,7 +273,7 @@ def offered_minefields(state: State, side: Side) -> list[Mining]:
 
     while free and any(left.values()):
         dummy = left[True] > left[False]
-        chosen.append(Mining(min(free, key=merit), dummy))
+        chosen.append(MinePlacement(min(free, key=merit), dummy))
         free, left[dummy] = free - {chosen[-1].hex}, left[dummy] - 1
     return chosen
 
@@ -281,6 +283,6 @@ def offered_placements(state: State, side: Side) -> list[Placement]:
     trial, placements = state.copy(), []
     while reading := read_place(trial, side, Place(), begun=True):
         assert isinstance(reading.answer, Placement)
-        setup.place(trial, side, reading.answer)
+        deployment.place(trial, side, reading.answer)
         placements.append(reading.answer)
     return placements

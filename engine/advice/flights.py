@@ -6,8 +6,8 @@ from engine.advice.groups import hexes_of
 from engine.decisions import Activity, Travel
 from engine.hexes import Hex, distance, within
 from engine.orders import Approaching, IllegalOrder, Move
-from engine.rules import stacking
-from engine.rules.advanced import airmobile, handicaps
+from engine.rules import marker_effects, stacking
+from engine.rules.advanced import airmobile
 from engine.rules.procedure import allowed
 from engine.state import State, Unit, ids
 
@@ -49,7 +49,7 @@ def _goals(state: State, activity: Activity, order: Move) -> frozenset[Hex]:
 
 def _perils(state: State, stack: list[Unit]) -> frozenset[Hex]:
     """Minefields, real or not; and persistent gas, while any of the stack is clean."""
-    known = handicaps.hazards(state, stack[0].side)
+    known = marker_effects.hazards(state, stack[0].side)
     if all(unit.marks.contaminated for unit in stack):
         return known.minefields
     return known.minefields | known.persistent_gas

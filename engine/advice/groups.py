@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
-from engine.decisions import Forming, Shift
+from engine.decisions import Forming, Reorganisation
 from engine.forces import MAX_STEPS, Side
 from engine.hexes import Hex, distance
 from engine.orders import ALL, Area, Group, IllegalOrder, Share
-from engine.rules.advanced.hangars import own_helicopter
+from engine.rules.counters import own_counter, own_unit, spare_counters, still_to_come
+from engine.rules.helicopter_display import own_helicopter
 from engine.rules.phrases import SIDE, counted
 from engine.rules.reinforcements import arriving
-from engine.rules.steps import own_counter, own_unit, spare_counters, still_to_come
 from engine.state import State, Unit
 
 _NEVER_MEANT = frozenset({"4.31", "4.45", "10.1", "11.81", "13.11", "19.2"})
@@ -137,7 +137,7 @@ def with_helicopters(state: State, group: Group, aloft: Iterable[str]) -> tuple[
     return [id_ for id_ in named if id_ not in group.without], rest
 
 
-def split_off(state: State, unit: Unit, share: Share) -> Shift | None:
+def split_off(state: State, unit: Unit, share: Share) -> Reorganisation | None:
     """The split that `steps N` calls for; None if that is the whole unit."""
     if share.steps == unit.steps and share.counter is None:
         return None
@@ -148,7 +148,7 @@ def split_off(state: State, unit: Unit, share: Share) -> Shift | None:
         raise IllegalOrder("6.24", f"{share.counter} is not a spare counter like {unit.id}")
     if not spare:
         raise IllegalOrder("6.24", f"There is no spare counter for splitting {unit.id}")
-    return Shift(unit.id, share.counter or spare[0], share.steps)
+    return Reorganisation(unit.id, share.counter or spare[0], share.steps)
 
 
 def only_counter(state: State, group: Group) -> str:

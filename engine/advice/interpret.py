@@ -3,29 +3,30 @@
 from dataclasses import replace
 
 from engine.advice import groups, tactics
+from engine.advice.advanced import SupportOrder, read_support
 from engine.advice.deployment import read_place
+from engine.advice.losses import best_losses, lightest_losses, step_by_step
 from engine.advice.moves import read_move
-from engine.advice.reading import Reading
-from engine.advice.support import SupportOrder, read_support
+from engine.advice.reading import Interpretation
 from engine.decisions import (
     Activation,
     Aim,
     Answer,
+    AttackDeclaration,
     Construction,
     Decision,
     Demolition,
     Done,
-    Earmark,
+    DummyRemoval,
     Forming,
-    Lift,
-    Opening,
+    FreePositionChoice,
+    HexChoice,
     Payment,
-    Pick,
     Placement,
     Plot,
-    Shift,
-    Spot,
+    Reorganisation,
     Topic,
+    UnitChoice,
 )
 from engine.forces import Role, Side
 from engine.hexes import Hexside
@@ -63,18 +64,18 @@ from engine.rules import (
     missions,
     planning,
     setup,
+    sorties,
     stacking,
 )
 from engine.rules import retreat as retreats
-from engine.rules.advanced import sorties
+from engine.rules.counters import own_counter, own_unit, unit_on_map
 from engine.rules.phrases import ACTIVITY, listed
-from engine.rules.steps import own_counter, own_unit, unit_on_map
 from engine.state import State, Unit, ids
 
 
 def interpret(
     state: State, decision: Decision, order: PlayOrder, *, begun: bool = False
-) -> Reading | None:
+) -> Interpretation | None:
     """The next legal answer that an order gives. Raises IllegalOrder if it gives none.
 
     A line may hold several answers. `begun` says that this is the rest of such a line, which
@@ -86,7 +87,9 @@ def interpret(
     return reading
 
 
-def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) -> Reading | None:
+def _read(
+    state: State, decision: Decision, order: PlayOrder, *, begun: bool
+) -> Interpretation | None:
     match order:
         case Move():
             return read_move(state, decision, order, begun=begun)
@@ -104,7 +107,9 @@ def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) ->
                 # A new counter lies beneath the old, so it takes the masked steps and stays.
                 shift, mover = replace(shift, steps=unit.steps - share.steps), unit.id
             rest = Choose(Topic.ADVANCE, Group((mover,)))
-            return Reading(shift, rest) if shift else _read(state, decision, rest, begun=begun)
+            return (
+                Interpretation(shift, rest) if shift else _read(state, decision, rest, begun=begun)
+            )
         case Reorganise():
             return _reorganise(state, decision, order)
         case Fly():
@@ -114,7 +119,7 @@ def _read(state: State, decision: Decision, order: PlayOrder, *, begun: bool) ->
             )
     if isinstance(order, SupportOrder):
         return read_support(state, decision, order)
-    return Reading(_answer(state, decision, order))
+    return Interpretation(_answer(state, decision, order))
 
 
 def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
@@ -124,15 +129,15 @@ def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
         case Blow():
             return Demolition(_bridges(state, decision, order))
         case AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:
-            return Earmark(order.hex)
+            return FreePositionChoice(order.hex)
         case Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
-            return Earmark(None)
+            return FreePositionChoice(None)
         case AtHex(hex=None, verb=Topic.RETREAT):
-            return Spot(tactics.best_retreat(state, decision)[0])
+            return HexChoice(tactics.best_retreat(state, decision)[0])
         case AtHex():
             hex_ = order.hex or decision.hex
             assert hex_ is not None
-            return Spot(hex_)
+            return HexChoice(hex_)
         case Plan():
             return _plot(state, order)
         case Activate():
@@ -144,15 +149,15 @@ def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
         case Pay():
             return _payment(decision, order)
         case Kill(first=True):
-            choose = tactics.best_losses if order.verb is Topic.KILL else tactics.lightest_losses
+            choose = best_losses if order.verb is Topic.KILL else lightest_losses
             losses = choose(state, decision.targets, decision.hits, order.names)
-            return Pick(tactics.step_by_step(losses))
+            return UnitChoice(step_by_step(losses))
         case Kill():
-            return Pick(order.names)
+            return UnitChoice(order.names)
         case Restore():
             return Placement(order.unit, order.hex, 1)
         case RemoveDummy():
-            return Lift(order.unit)
+            return DummyRemoval(order.unit)
     return Done()
 
 
@@ -191,7 +196,7 @@ def _plot(state: State, order: Plan) -> Plot:
     return Plot(tuple(dict.fromkeys(wanted)), order.activity)
 
 
-def _attack(state: State, side: Side, order: Attack) -> Reading:
+def _attack(state: State, side: Side, order: Attack) -> Interpretation:
     """A Pact regiment goes in whole (4.48), and `all` is each one plotted for this."""
     active, group = state.tracks.active, order.group
     assert active is not None
@@ -207,7 +212,7 @@ def _attack(state: State, side: Side, order: Attack) -> Reading:
     names = [each for name in group.names for each in (everyone if name == ALL else [name])]
     for name in names:
         if forming := groups.next_forming(state, side, group, name):
-            return Reading(forming, order)
+            return Interpretation(forming, order)
     regiments = tuple(
         name for name in names if not groups.is_counter(state, name) and _goes_whole(state, name)
     )
@@ -221,8 +226,10 @@ def _attack(state: State, side: Side, order: Attack) -> Reading:
         for unit in leads.unused(state, regiment)
         if _goes_whole(state, regiment) and groups.excepted(state, group, unit.id)
     )
-    return Reading(
-        Opening(order.activity, ids(units), regiments, order.objective, order.bridge, without)
+    return Interpretation(
+        AttackDeclaration(
+            order.activity, ids(units), regiments, order.objective, order.bridge, without
+        )
     )
 
 
@@ -242,14 +249,14 @@ def _ready_regiments(state: State, order: Attack) -> list[str]:
     ]
 
 
-def _choose(state: State, decision: Decision, order: Choose) -> Pick:
+def _choose(state: State, decision: Decision, order: Choose) -> UnitChoice:
     """A formation or `all` means those of its units that could be chosen."""
 
     def check(unit: Unit) -> None:
         if order.verb is Topic.ADVANCE and decision.hex and unit.hex:
             retreats.check_advancer(state, unit, decision.hex)
         else:
-            legality.check(state, decision, Pick((unit.id,)))
+            legality.check(state, decision, UnitChoice((unit.id,)))
 
     if order.verb is Topic.LEAD and len(order.group.names) > 1:
         raise IllegalOrder("4.48", "A `lead` line names one unit", "Write one for each regiment.")
@@ -263,7 +270,7 @@ def _choose(state: State, decision: Decision, order: Choose) -> Pick:
     if order.verb is Topic.SPOTTER:
         units.sort(key=lambda unit: (*decision.units, unit.id).index(unit.id))
     only_one = order.verb in (Topic.LEAD, Topic.SPOTTER)
-    return Pick((*ids(units[:1] if only_one else units), *flying))
+    return UnitChoice((*ids(units[:1] if only_one else units), *flying))
 
 
 def _payment(decision: Decision, order: Pay) -> Payment:
@@ -275,7 +282,9 @@ def _payment(decision: Decision, order: Pay) -> Payment:
     return Payment(fitting[0] if fitting else order.sources)
 
 
-def _direct(state: State, decision: Decision, order: Direct, *, begun: bool) -> Reading | None:
+def _direct(
+    state: State, decision: Decision, order: Direct, *, begun: bool
+) -> Interpretation | None:
     """`support`, `guns` and `defend`, a unit at a time."""
     side, group = decision.side, order.group
     flying, others = groups.with_helicopters(state, group, ())
@@ -286,7 +295,7 @@ def _direct(state: State, decision: Decision, order: Direct, *, begun: bool) -> 
         and decision.topic is Topic.DEFEND
         and not attacks.defensive_firers(state)
     ):
-        return Reading(Done())  # a helicopter alone, which needs no order to fire
+        return Interpretation(Done())  # a helicopter alone, which needs no order to fire
     if order.steps is not None:
         groups.only_counter(state, group)
     named = [unit for unit in state.on_map(side) if groups.in_group(state, group, unit.id)]
@@ -306,16 +315,16 @@ def _direct(state: State, decision: Decision, order: Direct, *, begun: bool) -> 
     unit = units[0]
     names = tuple(name for name in group.names if name != unit.id)
     rest = replace(order, group=Group(names, (*group.without, unit.id))) if names else None
-    return Reading(aim_of(unit), rest)
+    return Interpretation(aim_of(unit), rest)
 
 
-def _aim_helicopter(state: State, decision: Decision, rest: Direct, id_: str) -> Reading:
+def _aim_helicopter(state: State, decision: Decision, rest: Direct, id_: str) -> Interpretation:
     sortie = sorties.named(state, decision.side, id_)
     steps = rest.steps or sorties.unaimed_steps(state, sortie)
     hexes = (hex_ for hex_ in attacks.exposed_hexes(state) if sorties.in_range(sortie, hex_))
     shots = {hex_: sorties.shot(state, sortie, hex_, steps) for hex_ in hexes}
     target = rest.target or tactics.best_addition(state, shots)[0]
-    return Reading(Aim(id_, target, steps), rest if rest.group.names else None)
+    return Interpretation(Aim(id_, target, steps), rest if rest.group.names else None)
 
 
 def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: list[Unit]) -> Aim:
@@ -340,11 +349,11 @@ def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: lis
     return Aim(unit.id, target, steps, hq)
 
 
-def _reorganise(state: State, decision: Decision, order: Reorganise) -> Reading:
+def _reorganise(state: State, decision: Decision, order: Reorganise) -> Interpretation:
     side = decision.side
     own_counter(state, side, order.receiver)
     if forming := groups.next_forming(state, side, Group((order.source,)), order.source):
-        return Reading(forming, order)
+        return Interpretation(forming, order)
     source = own_unit(state, side, order.source)
     if order.verb == "split" and order.receiver in state.units:
         raise IllegalOrder(
@@ -352,7 +361,9 @@ def _reorganise(state: State, decision: Decision, order: Reorganise) -> Reading:
         )
     if order.dummy:
         leaves = order.dummy == "old"
-        return Reading(Shift(source.id, order.receiver, source.steps * leaves, leaves))
+        return Interpretation(
+            Reorganisation(source.id, order.receiver, source.steps * leaves, leaves)
+        )
     if order.verb == "split" and order.steps is None:
         raise IllegalOrder("6.24", "A split must say how many steps the new counter takes")
-    return Reading(Shift(source.id, order.receiver, order.steps or source.steps))
+    return Interpretation(Reorganisation(source.id, order.receiver, order.steps or source.steps))

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from engine.advice import groups
 from engine.advice.flights import plan_flight
-from engine.advice.reading import Reading
+from engine.advice.reading import Interpretation
 from engine.advice.travel import plan_travel
-from engine.decisions import Activity, Approach, Decision, Forming, Topic
+from engine.decisions import Activity, BlockedEntry, Decision, Forming, Topic
 from engine.forces import Side
 from engine.hexes import distance
 from engine.orders import ALL, Approaching, Group, IllegalOrder, Move
 from engine.rules import (
     attacks,
     leads,
+    marker_effects,
     missions,
     reaction,
     reinforcements,
@@ -21,9 +22,9 @@ from engine.rules import (
     setup,
     stacking,
 )
-from engine.rules.advanced import airmobile, handicaps
+from engine.rules.advanced import airmobile
+from engine.rules.counters import own_unit
 from engine.rules.procedure import allowed
-from engine.rules.steps import own_unit
 from engine.state import State, Unit, ids
 
 _CHECKS: dict[Topic, Callable[[State, list[Unit]], None]] = {
@@ -47,7 +48,9 @@ def may_move(state: State, decision: Decision, unit: Unit) -> bool:
     return allowed(_CHECKS[decision.topic], state, [unit])
 
 
-def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> Reading | None:
+def read_move(
+    state: State, decision: Decision, order: Move, *, begun: bool
+) -> Interpretation | None:
     """The next thing that the line does; None once it has `begun` and has nothing more to do."""
     side, check = decision.side, _CHECKS[decision.topic]
     groups.check_own(state, side, order.group.names)
@@ -55,7 +58,7 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
         return _share_out(state, decision, order)
     names, by_air = _spelt_out(state, decision, order.group), order.route.by_air
     if forming := _forming(state, decision, order, names):
-        return Reading(forming, order)
+        return Interpretation(forming, order)
     collected = tuple(id_ for id_, _ in order.route.pickups)
     starters = replace(order.group, without=order.group.without + collected)
 
@@ -80,7 +83,7 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
     contingent = stack[0].contingent
     entering = stack[0].hex is None
     if entering and contingent is not None and reinforcements.awaits_diversion(state, contingent):
-        return Reading(Approach(contingent), order)
+        return Interpretation(BlockedEntry(contingent), order)
     plan = plan_flight if by_air else plan_travel
     travel = plan(state, activity_at(state, decision), stack, order)
     done = travel.units + travel.pickups
@@ -89,7 +92,7 @@ def read_move(state: State, decision: Decision, order: Move, *, begun: bool) -> 
         order.group.without + tuple(id_ for id_ in done if id_ not in order.group.names),
     )
     rest = replace(order, group=group, route=replace(order.route, pickups=(), dropoffs=()))
-    return Reading(travel, rest if group.names else None)
+    return Interpretation(travel, rest if group.names else None)
 
 
 def led_by(state: State, order: Move, chosen: list[Unit]) -> Move:
@@ -104,16 +107,16 @@ def led_by(state: State, order: Move, chosen: list[Unit]) -> Move:
     return replace(order, group=replace(order.group, without=order.group.without + far))
 
 
-def _share_out(state: State, decision: Decision, order: Move) -> Reading | None:
+def _share_out(state: State, decision: Decision, order: Move) -> Interpretation | None:
     """`steps N`: put that many on a counter of their own, which then moves."""
     assert order.share is not None
     id_, whole = groups.only_counter(state, order.group), replace(order, share=None)
     if id_ not in state.units and decision.topic in _ENTERING:
-        return Reading(Forming(id_, order.share.steps), whole)
+        return Interpretation(Forming(id_, order.share.steps), whole)
     unit = own_unit(state, decision.side, id_)
     _CHECKS[decision.topic](state, [unit])
     if shift := groups.split_off(state, unit, order.share):
-        return Reading(shift, replace(whole, group=Group((shift.receiver,))))
+        return Interpretation(shift, replace(whole, group=Group((shift.receiver,))))
     return read_move(state, decision, whole, begun=False)
 
 
@@ -190,7 +193,7 @@ def _may_join(state: State, decision: Decision, order: Move, stack: list[Unit], 
     if order.route.by_air:
         if not allowed(airmobile.check_fliers, state, joined):
             return False
-    elif handicaps.pace(state, [unit]) != handicaps.pace(state, stack) and not (
+    elif marker_effects.pace(state, [unit]) != marker_effects.pace(state, stack) and not (
         order.route.dropoffs or _same_way(state, decision, order, (stack, [unit], joined))
     ):
         return False

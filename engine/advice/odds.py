@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 
 from engine.advice import tactics
+from engine.advice.losses import best_losses, most_kills
 from engine.briefing import Odds, Outcome
 from engine.decisions import Aim, FireKind, Target
 from engine.events import Shot
@@ -41,7 +42,7 @@ def _results(
     total = fire.total_strength(shots)
     faces: dict[tuple[tuple[str, int], ...], int] = defaultdict(int)
     for roll in HIT_MODIFIER:
-        faces[tuple(tactics.best_losses(state, targets, fire.hits_for(total, roll)).items())] += 1
+        faces[tuple(best_losses(state, targets, fire.hits_for(total, roll)).items())] += 1
     return [(dict(losses), number / 10) for losses, number in faces.items()]
 
 
@@ -76,7 +77,7 @@ def outcomes(state: State) -> tuple[Outcome, ...]:
         total = fire.total_strength(attacks.offensive_shots(after))
         for roll in HIT_MODIFIER:
             hits = fire.hits_for(total, roll)
-            kills = tactics.most_kills(targets, hits)
+            kills = most_kills(targets, hits)
             if mission.bridge:
                 cleared = hits >= bridges.hits_to_destroy(state, mission.bridge)
             else:

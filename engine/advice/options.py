@@ -1,7 +1,7 @@
 """What there is to choose from at each decision."""
 
+from engine.advice.advanced import able_helicopters, flak_for
 from engine.advice.moves import may_move
-from engine.advice.support import able_helicopters, flak_for
 from engine.briefing import CommandPoints, Entry, Question
 from engine.decisions import Decision, Topic
 from engine.forces import Side
@@ -9,8 +9,8 @@ from engine.rules import (
     artillery,
     attacks,
     bridges,
+    deployment,
     fire,
-    headquarters,
     missions,
     planning,
     positions,
@@ -19,6 +19,7 @@ from engine.rules import (
     reinforcements,
     retreat,
     setup,
+    sorties,
     stacking,
 )
 from engine.rules.advanced import (
@@ -28,13 +29,13 @@ from engine.rules.advanced import (
     gas,
     helicopters,
     jamming,
-    sorties,
     strikes,
 )
+from engine.rules.command_points import allowances, settlements, unspent
+from engine.rules.counters import spare_counters
 from engine.rules.procedure import allowed
-from engine.rules.steps import spare_counters
 from engine.state import State, Unit, ids
-from engine.view import Phase
+from engine.tracks import Phase
 
 
 def candidates(state: State, decision: Decision) -> list[Unit]:
@@ -107,7 +108,7 @@ def options(state: State, decision: Decision) -> Question:
         case Topic.BUILD:
             return Question(decision, bridges=tuple(setup.buildable(state)))
         case Topic.PLACE:
-            pools = dict.fromkeys(waiting.pool for waiting in setup.undeployed(state))
+            pools = dict.fromkeys(waiting.pool for waiting in deployment.undeployed(state))
             return Question(decision, tuple(id_ for p in pools for id_ in spare_counters(state, p)))
         case Topic.DIG:
             return Question(decision, hexes=tuple(positions.sites(state, side)))
@@ -171,15 +172,15 @@ def options(state: State, decision: Decision) -> Question:
 
 def command_points(state: State, side: Side, *, planning_now: bool) -> tuple[CommandPoints, ...]:
     """What each source has left. The Pact's are of no use once it has planned (5.22)."""
-    left = headquarters.unspent(state, side)
+    left = unspent(state, side)
     if side is Side.PACT:
         charges = planning.charges(state, state.plan)
-        for _, source in next(headquarters.settlements(state, side, charges), ()):
+        for _, source in next(settlements(state, side, charges), ()):
             left[source] -= 1
         if not planning_now and (state.plan or state.tracks.phase is not Phase.SETUP):
             left = dict.fromkeys(left, 0)
-    allowances = headquarters.allowances(state, side)
-    return tuple(CommandPoints(source, left[source], all_) for source, all_ in allowances.items())
+    allowed_to = allowances(state, side)
+    return tuple(CommandPoints(source, left[source], all_) for source, all_ in allowed_to.items())
 
 
 def entries(state: State, side: Side) -> tuple[Entry, ...]:

@@ -2,12 +2,12 @@
 
 from engine.advice.groups import next_forming
 from engine.advice.travel import search_for
+from engine.assumed import assume
 from engine.briefing import Reach
 from engine.decisions import Activity
 from engine.orders import Group, Route
 from engine.rules import reinforcements, stacking
-from engine.rules.steps import own_unit
-from engine.sight import assume
+from engine.rules.counters import own_unit
 from engine.view import View
 
 

@@ -7,7 +7,7 @@ from engine.orders import PlayOrder
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     answer: Answer
     rest: PlayOrder | None = None
     """What is left of the line once the answer has been played, if anything may be."""

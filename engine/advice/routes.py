@@ -7,8 +7,8 @@ from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
 from engine.hexes import Hex
-from engine.rules.advanced.handicaps import Hazards
 from engine.rules.ground import Ground
+from engine.rules.marker_effects import Hazards
 from engine.rules.terrain import POINT
 
 UNLIMITED = 10**6

@@ -1,98 +1,18 @@
-"""Weighing up fires: which steps to kill, where to aim, and whether to fall back."""
+"""Weighing up fires: where to aim, and where to fall back to."""
 
-from collections import Counter as Multiset
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 
+from engine.advice.losses import best_losses, mean_kills, most_kills
 from engine.decisions import Aim, Decision, FireKind, Target
 from engine.events import Shot
-from engine.forces import Counter, Side, UnitType
+from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
-from engine.orders import KILL_CLASSES
-from engine.rules import artillery, attacks, fire, retreat
-from engine.rules.advanced import disruption, mines, sorties
-from engine.rules.fire import HIT_MODIFIER, Losses
+from engine.rules import artillery, attacks, fire, retreat, sorties
+from engine.rules.advanced import mines
+from engine.rules.fire import Losses
 from engine.rules.headquarters import nearest_superior
 from engine.rules.procedure import allowed
 from engine.state import State, Unit, total_steps
-
-
-def most_kills(targets: Sequence[Target], hits: int) -> int:
-    """The most steps that so many hits can eliminate."""
-    kills = 0
-    for target in sorted(targets, key=lambda target: target.defense):
-        steps = min(target.steps, max(0, hits) // target.defense)
-        kills, hits = kills + steps, hits - steps * target.defense
-    return kills
-
-
-@lru_cache(maxsize=4096)
-def _mean_kills(targets: tuple[Target, ...], total: int) -> float:
-    return sum(most_kills(targets, fire.hits_for(total, roll)) for roll in HIT_MODIFIER) / 10
-
-
-def mean_kills(targets: tuple[Target, ...], shots: Sequence[Shot]) -> float:
-    """Steps eliminated, on average over the ten faces of the die."""
-    return _mean_kills(targets, fire.total_strength(shots))
-
-
-def _in_class(counter: Counter, name: str) -> bool:
-    kind = counter.kind
-    armor = kind.type in (UnitType.ARMOR, UnitType.CAVALRY, UnitType.ANTITANK)
-    classes = dict(zip(KILL_CLASSES, (armor, kind.infantry, kind.artillery, kind.hq), strict=True))
-    return classes.get(name, name in (counter.id, counter.formation.id))
-
-
-def best_losses(
-    state: State, targets: Sequence[Target], hits: int, first: Sequence[str] = ()
-) -> Losses:
-    """Most of each kind in `first`; then most steps, then an HQ, then most printed fire."""
-    counters = state.scenario.forces.counters
-
-    def worth(losses: Losses) -> tuple[int, ...]:
-        taken = [(counters[id_], steps) for id_, steps in losses.items()]
-        return (
-            *(sum(steps for c, steps in taken if _in_class(c, name)) for name in first),
-            sum(losses.values()),
-            sum(counter.kind.hq for counter, _ in taken),
-            sum(counter.kind.fire * steps for counter, steps in taken),
-            *(losses.get(target.unit, 0) for target in targets),
-        )
-
-    return max(fire.legal_losses(targets, hits), key=worth)
-
-
-def lightest_losses(
-    state: State, targets: Sequence[Target], hits: int, first: Sequence[str] = ()
-) -> Losses:
-    """One's own, to an unacquired strike: most of `first`; then spare HQs, guns, and steps."""
-    counters = state.scenario.forces.counters
-
-    def harm(losses: Losses) -> tuple[int, ...]:
-        taken = [(counters[id_], steps) for id_, steps in losses.items()]
-        return (
-            *(-sum(steps for c, steps in taken if _in_class(c, name)) for name in first),
-            sum(counter.kind.hq for counter, _ in taken),
-            sum(steps for counter, steps in taken if counter.kind.artillery),
-            sum(losses.values()),
-            sum(counter.kind.fire * steps for counter, steps in taken),
-        )
-
-    return min(disruption.heaviest_losses(targets, hits), key=harm)
-
-
-def step_by_step(losses: Losses) -> tuple[str, ...]:
-    return tuple(Multiset(losses).elements())
-
-
-def saved_by_disruption(state: State, decision: Decision) -> Losses:
-    """By unit, with each side choosing losses as its default would. Some may be below zero."""
-    targets, choose = decision.targets, best_losses if state.strike.acquired else lightest_losses
-    saved = Multiset(choose(state, targets, decision.hits))
-    saved.subtract(
-        choose(state, targets, max(0, decision.hits - disruption.absorbed(state, targets)))
-    )
-    return saved
 
 
 def exposed_targets(state: State) -> dict[Hex, tuple[Target, ...]]:

@@ -9,9 +9,9 @@ from engine.decisions import Activity, Travel
 from engine.hexes import Hex, distance
 from engine.orders import Approaching, Area, Group, IllegalOrder, Move, Route
 from engine.rules import movement, reinforcements, stacking
+from engine.rules.counters import unit_on_map
 from engine.rules.ground import survey
 from engine.rules.phrases import listed
-from engine.rules.steps import unit_on_map
 from engine.state import State, Unit, ids
 
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Literal
 
 from engine.advice import groups
-from engine.clerk import kinds
-from engine.clerk.desk import Entry
+from engine.clerk import line_roles
+from engine.clerk.desk import QueuedLine
 from engine.decisions import Decision, Task, Topic
 from engine.orders import (
     ALL,
@@ -37,7 +37,7 @@ from engine.orders import (
 )
 from engine.policies.topics import ADVANCED_TOPICS, reorganises, topic_of
 from engine.state import State
-from engine.view import Phase
+from engine.tracks import Phase
 
 
 def check_rules(state: State, order: Order) -> None:
@@ -105,9 +105,11 @@ class _Place:
         self.setting_up &= topic not in (Topic.ACTIVATE, Topic.REDEPLOY)
         if isinstance(order, Attack):
             self.verb, self.attackers = Topic.MOVE, order.group
-        elif topic is Topic.REDEPLOY or (order in (kinds.END, kinds.PASS) and not self.setting_up):
+        elif topic is Topic.REDEPLOY or (
+            order in (line_roles.END, line_roles.PASS) and not self.setting_up
+        ):
             self.verb = Topic.REDEPLOY
-        elif kinds.is_main(order) and topic is not Topic.ENGINEER:
+        elif line_roles.is_main(order) and topic is not Topic.ENGINEER:
             self.verb = Topic.MARCH if self.setting_up or as_work(order) is order else self.verb
         return order if self.setting_up else as_work(order)
 
@@ -120,19 +122,21 @@ class _Place:
         )
 
 
-def in_context(state: State, decision: Decision | None, entries: Sequence[Entry]) -> list[Entry]:
+def in_context(
+    state: State, decision: Decision | None, entries: Sequence[QueuedLine]
+) -> list[QueuedLine]:
     """The lines of an Advanced game as their places give them meaning, and in order of play."""
     if not state.scenario.advanced:
         return list(entries)
     place, topic = _Place(state, state.tracks.phase is Phase.SETUP), decision and decision.topic
-    if decision and kinds.in_own_attack(state, decision.side):
+    if decision and line_roles.in_own_attack(state, decision.side):
         place.verb, place.attackers = Topic.MOVE, Group(tuple(state.current.units))
     elif decision and state.tracks.phase is Phase.RESERVE:
         place.verb = Topic.REDEPLOY
     elif topic is Topic.REACT:
         place.verb = Topic.REACT
     lines = [replace(entry, order=place.read(entry.order)) for entry in entries]
-    ordered: list[Entry] = []
+    ordered: list[QueuedLine] = []
     for late, run in groupby(lines, key=_after_the_missions):
         together = list(run)
         answers_now = topic is Topic.ENGINEER and not ordered
@@ -140,7 +144,7 @@ def in_context(state: State, decision: Decision | None, entries: Sequence[Entry]
     return list(_reserves_declined(ordered, due=topic is Topic.REDEPLOY))
 
 
-def _reserves_declined(entries: list[Entry], *, due: bool) -> Iterator[Entry]:
+def _reserves_declined(entries: list[QueuedLine], *, due: bool) -> Iterator[QueuedLine]:
     """Where reserve moves are due, engineers' orders alone say that there are none."""
     for entry in entries:
         if due and _is_work(entry):
@@ -150,12 +154,12 @@ def _reserves_declined(entries: list[Entry], *, due: bool) -> Iterator[Entry]:
         yield entry
 
 
-def _is_work(entry: Entry) -> bool:
+def _is_work(entry: QueuedLine) -> bool:
     return topic_of(entry.order) is Topic.ENGINEER
 
 
-def _after_the_missions(entry: Entry) -> bool:
+def _after_the_missions(entry: QueuedLine) -> bool:
     """Reserve moves, with their riders, and engineers' orders are written in any order."""
     order = entry.order
-    beside = kinds.is_rider(order) or reorganises(order) or isinstance(order, Stop)
+    beside = line_roles.is_rider(order) or reorganises(order) or isinstance(order, Stop)
     return beside or topic_of(order) in (Topic.REDEPLOY, Topic.ENGINEER)

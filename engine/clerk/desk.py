@@ -9,7 +9,7 @@ from engine.orders import Moment, Order, Standing, Stop
 
 
 @dataclass(frozen=True)
-class Entry:
+class QueuedLine:
     order: Order
     number: int = 0
     """Its line in the mail that is being checked; 0 for any other."""
@@ -39,7 +39,7 @@ class Block:
     """The decision that opens it."""
     moment: Moment
     turn: int
-    entries: tuple[Entry, ...]
+    entries: tuple[QueuedLine, ...]
     stops: tuple[Stop, ...] = ()
     watch: Watch = Watch()
 
@@ -53,13 +53,13 @@ class Desk:
     standing: list[tuple[int, Standing]] = field(default_factory=list)
     standing_issued: int = 0
     sealed: list[Block] = field(default_factory=list)
-    lines: list[Entry] = field(default_factory=list)
+    lines: list[QueuedLine] = field(default_factory=list)
     """The rest of the player's own move, in order."""
-    riders: list[Entry] = field(default_factory=list)
+    riders: list[QueuedLine] = field(default_factory=list)
     """Lines for the steps of the mission in progress, each taken when its step comes."""
     answering: list[Topic] = field(default_factory=list)
     """Decisions that are over as soon as their lines run out."""
-    held: list[Entry] = field(default_factory=list)
+    held: list[QueuedLine] = field(default_factory=list)
     stopped: bool = False
     """The present question must be answered by mail, whatever the standing orders say."""
     stops: list[Stop] = field(default_factory=list)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.clerk import kinds, mail, stops
+from engine.assumed import assume
+from engine.clerk import line_roles, sealed, stops
 from engine.clerk.desk import Block, Desk
 from engine.clerk.queue import lapse
 from engine.clerk.reader import Halted, LineFailed, Reader
@@ -14,7 +15,6 @@ from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
 from engine.orders import Decline, Word
 from engine.policies.topics import MAIN_TOPICS
-from engine.sight import assume
 from engine.state import State
 from engine.view import View
 
@@ -26,7 +26,7 @@ def tidy(desk: Desk, side: Side, state: State, pending: Decision, log: Log) -> N
     if pending.topic not in MAIN_TOPICS:
         return
     orders = tuple(entry.order for entry in lapse(desk, keep_named=pending.side is side))
-    for block in mail.expire(desk, state):
+    for block in sealed.expire(desk, state):
         orders += block.orders
     if not all(isinstance(order, Decline) or order == Word("pass") for order in orders):
         log(Lapsed(side, orders))
@@ -36,7 +36,7 @@ def answer(desk: Desk, view: View, log: Log) -> Answer | None:
     """The awaited side's next answer; None if the player must be asked."""
     decision, state = view.decision, assume(view)
     assert decision is not None
-    if block := mail.take_due(desk, state, decision):
+    if block := sealed.take_due(desk, state, decision):
         _open(desk, view, state, block, log)
     reader = Reader(desk, state, decision, log)
     while True:
@@ -48,7 +48,7 @@ def answer(desk: Desk, view: View, log: Log) -> Answer | None:
         except LineFailed as failure:
             if failure.entry.auto:
                 raise
-            own_move, error = kinds.in_own_move(state, decision), failure.error
+            own_move, error = line_roles.in_own_move(state, decision), failure.error
             rest = stops.hold(desk) if own_move else ()
             log(Stopped(view.side, error.reason, error.rule, (failure.entry.order, *rest)))
             if own_move:
@@ -62,11 +62,11 @@ def _open(desk: Desk, view: View, state: State, block: Block, log: Log) -> None:
         trial = desk.copy()
         trial.sealed = []
         entries = tuple(replace(e, number=number) for number, e in enumerate(block.entries, 1))
-        mail.unseal(trial, state, view.side, replace(block, entries=entries))
+        sealed.unseal(trial, state, view.side, replace(block, entries=entries))
         if errors := rehearse(view, trial).errors:
             reason, rule = errors[0].reason, errors[0].rule
     if reason is None:
-        mail.unseal(desk, state, view.side, block)
+        sealed.unseal(desk, state, view.side, block)
         log(Unsealed(view.side, block.moment))
         return
     desk.lines += block.entries

@@ -1,16 +1,17 @@
 """What a dry run tells beyond a check: the moves, the points left and the chances."""
 
 from engine import events as ev
+from engine.advice.air import strike_odds
 from engine.advice.odds import attack_odds, defence_odds
 from engine.advice.options import command_points
-from engine.advice.sky import strike_odds
+from engine.assumed import assume, guessed_steps
 from engine.briefing import Odds, StrikeOdds
 from engine.decisions import Bombardment, Topic
 from engine.forces import Side
-from engine.markers import Silence
-from engine.sight import assume, guessed_steps
+from engine.markers import CombatJamming
 from engine.state import State
-from engine.view import Step, View
+from engine.tracks import Step
+from engine.view import View
 
 _SHOWN = (
     ev.Activated,
@@ -68,7 +69,7 @@ class Forecast:
         fired_on = (
             under_way and seen is not None and seen.step in (Step.HELICOPTER, Step.OFFENSIVE_FIRE)
         )
-        state.current.silence = seen.silence if under_way and seen else Silence.NONE
+        state.current.silence = seen.silence if under_way and seen else CombatJamming.NONE
         odds = attack_odds(state, firers, guessed_steps(self._view), fired_on=fired_on)
         self._attacks.append(odds)
         for gun in state.surviving([shot.unit for shot in odds.defensive if shot.indirect]):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from engine.advice import groups
 from engine.advice.options import candidates
-from engine.clerk import kinds
-from engine.clerk.desk import Desk, Entry
+from engine.clerk import line_roles
+from engine.clerk.desk import Desk, QueuedLine
 from engine.decisions import Decision, Topic
 from engine.orders import (
     AtHex,
@@ -13,23 +13,25 @@ from engine.orders import (
     Reorganise,
 )
 from engine.policies.topics import MAIN_TOPICS, names_in, reorganises, topic_of
-from engine.rules.steps import REORGANISING
+from engine.rules.reorganising import REORGANISING
 from engine.state import State
 
 
-def lapse(desk: Desk, *, keep_named: bool) -> list[Entry]:
+def lapse(desk: Desk, *, keep_named: bool) -> list[QueuedLine]:
     """Between missions: take away the riders whose steps never came, and return them."""
     if desk.lines and desk.lines[0].begun:
         return []
     riders, desk.riders = desk.riders, []
-    desk.lines[:0] = [entry for entry in riders if not kinds.is_rider(entry.order)]
-    if not any(kinds.is_main(entry.order) or reorganises(entry.order) for entry in desk.lines):
-        riders += [entry for entry in desk.lines if kinds.is_rider(entry.order)]
-        desk.lines = [entry for entry in desk.lines if not kinds.is_rider(entry.order)]
+    desk.lines[:0] = [entry for entry in riders if not line_roles.is_rider(entry.order)]
+    if not any(line_roles.is_main(entry.order) or reorganises(entry.order) for entry in desk.lines):
+        riders += [entry for entry in desk.lines if line_roles.is_rider(entry.order)]
+        desk.lines = [entry for entry in desk.lines if not line_roles.is_rider(entry.order)]
     elif keep_named:
-        desk.riders = [entry for entry in riders if topic_of(entry.order) in kinds.BY_SUBJECT]
+        desk.riders = [entry for entry in riders if topic_of(entry.order) in line_roles.BY_SUBJECT]
     desk.answering = [topic for topic in desk.answering if topic in MAIN_TOPICS]
-    return [e for e in riders if kinds.is_rider(e.order) and not e.auto and e not in desk.riders]
+    return [
+        e for e in riders if line_roles.is_rider(e.order) and not e.auto and e not in desk.riders
+    ]
 
 
 @dataclass(frozen=True)
@@ -40,70 +42,77 @@ class Queue:
     state: State
     decision: Decision
 
-    def next_line(self) -> tuple[list[Entry], Entry] | None:
+    def next_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
         """The line to read now, and the list that it is in."""
         desk = self.desk
         if self.decision.topic in MAIN_TOPICS:
             return self._next_main_line()
         pending_reorganisation = desk.lines and reorganises(desk.lines[0].order)
         free = self.decision.topic in REORGANISING
-        if pending_reorganisation and free and not kinds.in_own_move(self.state, self.decision):
+        if (
+            pending_reorganisation
+            and free
+            and not line_roles.in_own_move(self.state, self.decision)
+        ):
             return desk.lines, desk.lines[0]
         if entry := self._next_rider():
             return desk.riders, entry
         if self.decision.topic is Topic.PAY and desk.lines and self._answers(desk.lines[0]):
             return desk.lines, desk.lines[0]  # written beside a transfer
-        if self.decision.topic in kinds.BY_SUBJECT:
+        if self.decision.topic in line_roles.BY_SUBJECT:
             return next(((desk.lines, e) for e in desk.lines if self._answers(e)), None)
         return None
 
-    def head(self) -> Entry | None:
+    def head(self) -> QueuedLine | None:
         """The next line of the player's own move."""
-        return next((entry for entry in self.desk.lines if not kinds.is_rider(entry.order)), None)
+        return next(
+            (entry for entry in self.desk.lines if not line_roles.is_rider(entry.order)), None
+        )
 
-    def _next_main_line(self) -> tuple[list[Entry], Entry] | None:
+    def _next_main_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
         desk, decision = self.desk, self.decision
         entry = self.head()
         if entry is None or (
-            decision.topic in desk.answering and not kinds.fits(entry.order, decision)
+            decision.topic in desk.answering and not line_roles.fits(entry.order, decision)
         ):
             return None
         return desk.lines, entry
 
-    def _next_rider(self) -> Entry | None:
+    def _next_rider(self) -> QueuedLine | None:
         """The line for this step; but first any split, `form` or `look` written before it."""
         riders, topic = self.desk.riders, self.decision.topic
         answer = next((entry for entry in riders if self._answers(entry)), None)
         for entry in riders if topic in REORGANISING else ():
-            later_step = answer is None and topic_of(entry.order) in kinds.ATTACK_STEPS
+            later_step = answer is None and topic_of(entry.order) in line_roles.ATTACK_STEPS
             if entry is answer or later_step:
                 break
             if answer is None and self._follows_the_attack(entry):
                 break
             misplaced = isinstance(entry.order, Form) and topic is not Topic.MOVE
-            if not kinds.is_rider(entry.order) and not misplaced:
+            if not line_roles.is_rider(entry.order) and not misplaced:
                 return entry
         return answer
 
-    def _follows_the_attack(self, entry: Entry) -> bool:
+    def _follows_the_attack(self, entry: QueuedLine) -> bool:
         """A merge with a unit outside the attack waits for its end, if written below its steps."""
         order, riders = entry.order, self.desk.riders
         later = {topic_of(rider.order) for rider in riders[riders.index(entry) :]}
         if not (
-            isinstance(order, Reorganise) and kinds.in_own_attack(self.state, self.decision.side)
+            isinstance(order, Reorganise)
+            and line_roles.in_own_attack(self.state, self.decision.side)
         ):
             return False
         pair = self.state.surviving((order.source, order.receiver))
         inside = {unit.id in self.state.current.units for unit in pair}
-        return len(inside) > 1 and later.isdisjoint(kinds.ATTACK_STEPS)
+        return len(inside) > 1 and later.isdisjoint(line_roles.ATTACK_STEPS)
 
-    def _answers(self, entry: Entry) -> bool:
-        order, decision = kinds.bare(entry.order), self.decision
+    def _answers(self, entry: QueuedLine) -> bool:
+        order, decision = line_roles.bare(entry.order), self.decision
         if topic_of(order) is not decision.topic:
             return False
         if decision.topic is Topic.RAZE and isinstance(order, AtHex):
             return order.hex in (None, decision.hex)
-        if decision.topic in kinds.BY_SUBJECT and (names := names_in(order)):
+        if decision.topic in line_roles.BY_SUBJECT and (names := names_in(order)):
             forces = self.state.scenario.forces
             about = candidates(self.state, decision)
             if decision.topic is Topic.LEAD and names[0] in forces.counters:
@@ -111,17 +120,21 @@ class Queue:
             return any(groups.covers(self.state, names[0], unit.id) for unit in about)
         return True
 
-    def take(self, queue: list[Entry], entry: Entry) -> int:
+    def take(self, queue: list[QueuedLine], entry: QueuedLine) -> int:
         """Remove a line. One of the player's own move brings out the riders that go with it."""
         desk, index = self.desk, queue.index(entry)
         del queue[index]
-        if self.decision.topic not in MAIN_TOPICS or entry.begun or not kinds.is_main(entry.order):
+        if (
+            self.decision.topic not in MAIN_TOPICS
+            or entry.begun
+            or not line_roles.is_main(entry.order)
+        ):
             return index
         end = index
-        attack = kinds.opens_attack(entry.order)
+        attack = line_roles.opens_attack(entry.order)
         while end < len(queue) and not entry.auto:
             order = queue[end].order
-            if kinds.is_main(order) or not (attack or kinds.is_rider(order)):
+            if line_roles.is_main(order) or not (attack or line_roles.is_rider(order)):
                 break
             end += 1
         desk.riders += queue[:end]

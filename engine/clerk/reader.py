@@ -7,10 +7,10 @@ from engine.advice import groups
 from engine.advice.interpret import interpret
 from engine.advice.moves import led_by
 from engine.advice.options import has_choice
-from engine.clerk import kinds, stops
-from engine.clerk.desk import Desk, Entry
+from engine.clerk import line_roles, stops
+from engine.clerk.desk import Desk, QueuedLine
 from engine.clerk.queue import Queue
-from engine.decisions import Activation, Answer, Decision, Done, Opening, Topic
+from engine.decisions import Activation, Answer, AttackDeclaration, Decision, Done, Topic
 from engine.events import AnsweredFor, Event, Lapsed
 from engine.forces import Side
 from engine.orders import (
@@ -46,7 +46,7 @@ _RARELY_USED = frozenset({Topic.JAM, Topic.COVER, Topic.HELI, Topic.LOSE, Topic.
 class LineFailed(Exception):
     """A line, now taken off the desk, cannot be played."""
 
-    def __init__(self, entry: Entry, error: IllegalOrder) -> None:
+    def __init__(self, entry: QueuedLine, error: IllegalOrder) -> None:
         super().__init__(str(error))
         self.entry, self.error = entry, error
 
@@ -65,7 +65,7 @@ class Reader:
     log: Callable[[Event], None]
     checking: bool = False
     """In a check nothing halts, and a line is tried even at a step that offers no choice."""
-    source: Entry | None = None
+    source: QueuedLine | None = None
     """The line that gave the last answer."""
 
     def next_answer(self) -> Answer | None:
@@ -108,7 +108,7 @@ class Reader:
             return
         entry = self._queue.head()
         between = entry is None or (
-            kinds.is_main(entry.order)
+            line_roles.is_main(entry.order)
             and not entry.auto
             and topic_of(entry.order) not in (Topic.MARCH, Topic.BLOW)
         )
@@ -125,7 +125,7 @@ class Reader:
         if topic in REPEATING and topic not in self.desk.answering:
             self.desk.answering.append(topic)
 
-    def _read(self, queue: list[Entry], entry: Entry) -> Answer | None:
+    def _read(self, queue: list[QueuedLine], entry: QueuedLine) -> Answer | None:
         """Take a line off the desk and interpret it; None if it turns out to say nothing."""
         desk, decision = self.desk, self.decision
         if not self.checking and (
@@ -133,7 +133,7 @@ class Reader:
         ):
             raise Halted(reason)
         index = self._queue.take(queue, entry)
-        if entry.order == kinds.LOOK:
+        if entry.order == line_roles.LOOK:
             if self.checking:
                 return None
             raise Halted("You asked to look")
@@ -146,7 +146,7 @@ class Reader:
             if entry.auto and decision.topic in REPEATING:  # an earlier order took its place
                 return None
             raise LineFailed(entry, error) from error
-        if kinds.belongs_to(entry.order, decision.topic):
+        if line_roles.belongs_to(entry.order, decision.topic):
             self._open(decision.topic)
         if decision.topic is Topic.REDEPLOY and not entry.auto:
             desk.reserves_answered = self.state.tracks.turn
@@ -155,7 +155,7 @@ class Reader:
         if reading.rest:
             queue.insert(index, replace(entry, order=reading.rest, begun=True))
         desk.activating |= isinstance(reading.answer, Activation)
-        if isinstance(reading.answer, Opening):
+        if isinstance(reading.answer, AttackDeclaration):
             self._open(Topic.MOVE)
             stops.note_attack(desk, self.state, reading.answer)
         return self._done() if isinstance(reading.answer, Done) else reading.answer
@@ -165,17 +165,17 @@ class Reader:
         orders = [entry.order for entry in self.desk.riders if topic_of(entry.order) is Topic.LEAD]
         return self.state.surviving([name for order in orders for name in names_in(order)])
 
-    def _in_force(self, entry: Entry) -> PlayOrder | None:
+    def _in_force(self, entry: QueuedLine) -> PlayOrder | None:
         """The order that a line gives here and now, if any."""
         order, decision = entry.order, self.decision
         assert not isinstance(order, Standing | Next | Cancel | Stop)
-        if decision.topic in MAIN_TOPICS and not kinds.fits(order, decision):
+        if decision.topic in MAIN_TOPICS and not line_roles.fits(order, decision):
             raise IllegalOrder(None, f"That does not answer the question, {_ASKED[decision.topic]}")
         if isinstance(order, Defer):
             self.follow_default()
             return None
         if not isinstance(order, Conditional):
-            return None if kinds.says_nothing(order, decision) else order
+            return None if line_roles.says_nothing(order, decision) else order
         named = [
             unit
             for unit in self.state.on_map(decision.side)
@@ -197,7 +197,7 @@ class Reader:
         planned = [
             order.group
             for block in desk.sealed
-            for order in map(kinds.bare, block.orders)
+            for order in map(line_roles.bare, block.orders)
             if isinstance(order, Direct)
         ]
         reserved = [
@@ -221,7 +221,7 @@ class Reader:
     def _adopt(self, rulings: list[Ruling]) -> None:
         decision = self.decision
         queue = self.desk.lines if decision.topic in MAIN_TOPICS else self.desk.riders
-        queue[:0] = [Entry(order, auto=True) for ruling in rulings for order in ruling.orders]
+        queue[:0] = [QueuedLine(order, auto=True) for ruling in rulings for order in ruling.orders]
         self._open(decision.topic)
         for ruling in rulings:
             number, order = ruling.source or (None, None)

@@ -6,24 +6,33 @@ check finds can depend on a secret.
 
 from dataclasses import dataclass, field
 
+from engine.assumed import assume
 from engine.briefing import Problem
-from engine.clerk import hope, kinds, mail
-from engine.clerk.critic import Critic
-from engine.clerk.desk import Block, Desk, Entry, Watch
+from engine.clerk import best_case, line_roles, sealed
+from engine.clerk.desk import Block, Desk, QueuedLine, Watch
+from engine.clerk.findings import Critic
 from engine.clerk.forecast import Forecast
 from engine.clerk.queue import lapse
 from engine.clerk.reader import LineFailed, Reader
 from engine.clerk.watch import objective_of, watch_for
-from engine.decisions import Answer, Bombardment, Claim, Decision, Done, Opening, Pick, Topic
+from engine.decisions import (
+    Answer,
+    AttackDeclaration,
+    Bombardment,
+    Decision,
+    Done,
+    FlakAllocation,
+    Topic,
+    UnitChoice,
+)
 from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved
 from engine.hexes import Hex
 from engine.orders import STANDING_TOPICS, Attack
 from engine.policies.topics import MAIN_TOPICS, topic_of
-from engine.rules import setup
+from engine.rules import deployment
 from engine.rules.advanced import anti_aircraft
-from engine.sight import assume
+from engine.runner import Runner
 from engine.state import State
-from engine.table import Table
 from engine.view import View
 
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
@@ -49,7 +58,7 @@ class _Rehearsal:
         self.state = assume(view)
         self.critic = Critic(self.state)
         self.unanswered = view.decision is not None and _any_new(desk.lines + desk.riders)
-        self.own_line: Entry | None = None
+        self.own_line: QueuedLine | None = None
         """The line, new in this mail, that gave the side's last answer."""
         self.left_open = False
         """That answer did not finish the part of the move that it belongs to."""
@@ -58,7 +67,7 @@ class _Rehearsal:
 
     def run(self) -> Findings:
         if self._anything_new() and self._reach_a_step(self.view.decision):
-            table = Table(hope.play(self.state, self._log, self._aimed_at_later))
+            table = Runner(best_case.play(self.state, self._log, self._aimed_at_later))
             while table.pending and (answer := self._answer(table.pending)):
                 table.answer(answer)
                 if self.forecast and self.own_line and not isinstance(answer, Done):
@@ -92,17 +101,17 @@ class _Rehearsal:
 
     def _reach_a_step(self, decision: Decision | None) -> bool:
         """Get past a decision that play cannot start from. False if the check must end there."""
-        if decision and not hope.inside_a_step(self.state, decision):
+        if decision and not best_case.inside_a_step(self.state, decision):
             return True
         if decision:
-            while isinstance(answer := self._own_answer(decision), Claim):
+            while isinstance(answer := self._own_answer(decision), FlakAllocation):
                 anti_aircraft.take_aim(self.state, decision, answer)
             opening = decision.topic in (Topic.PAY, Topic.LEAD)
-            if opening and kinds.in_own_move(self.state, decision):
+            if opening and line_roles.in_own_move(self.state, decision):
                 if self._anything_new():
                     self.critic.unchecked()
                 return False
-        hope.finish_step(self.state, self.side, objective_holds=self._attacked_again())
+        best_case.finish_step(self.state, self.side, objective_holds=self._attacked_again())
         return True
 
     def _answer(self, decision: Decision) -> Answer | None:
@@ -112,35 +121,35 @@ class _Rehearsal:
         if decision.side is not self.side:
             if decision.topic in MAIN_TOPICS:
                 self.own_line = None
-            return hope.enemy_answer(self.state, decision)
+            return best_case.enemy_answer(self.state, decision)
         answer = self._own_answer(decision)
         defended = isinstance(answer, Done) and decision.topic in _DEFENCE
         if defended and self.forecast and self.own_line:
             self.forecast.weigh_defence(self.state)
         if isinstance(answer, Bombardment) and self.forecast and self.own_line:
             self.forecast.weigh_strike(self.state, answer)
-        if isinstance(answer, Opening):
+        if isinstance(answer, AttackDeclaration):
             self.attack_line = self.own_line.number if self.own_line else None
         return self._fight(answer) if answer and decision.topic is Topic.FIRE else answer
 
     def _fight(self, answer: Answer) -> Answer:
         """The objective falls, unless a later line counts on its holding out."""
-        mission, firers = self.state.current, answer.units if isinstance(answer, Pick) else ()
+        mission, firers = self.state.current, answer.units if isinstance(answer, UnitChoice) else ()
         self.critic.at_offensive_fire(self.attack_line)
         fires = bool(firers or mission.support or self.state.markers.sorties)
         if fires and self.forecast and self.own_line:
             self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)
         if self._attacked_again():
-            hope.hold_fire(self.state)
+            best_case.hold_fire(self.state)
             self.desk.riders = [e for e in self.desk.riders if topic_of(e.order) not in _AFTER_FIRE]
             return Done()
         if fires:
-            hope.clear_objective(self.state)
+            best_case.clear_objective(self.state)
         return answer
 
     def _attacked_again(self) -> bool:
         objective = self.state.mission and self.state.mission.objective
-        orders = (kinds.bare(entry.order) for entry in self.desk.lines)
+        orders = (line_roles.bare(entry.order) for entry in self.desk.lines)
         return objective is not None and any(
             isinstance(order, Attack) and order.objective == objective for order in orders
         )
@@ -148,14 +157,14 @@ class _Rehearsal:
     def _between_missions(self, decision: Decision) -> bool:
         desk, own, critic = self.desk, decision.side is self.side, self.critic
         critic.between_missions(lapse(desk, keep_named=own), decision)
-        critic.never_due(mail.expire(desk, self.state))
+        critic.never_due(sealed.expire(desk, self.state))
         going_on = own and (desk.lines or decision.topic in desk.answering or self.left_open)
         if not going_on and (critic.errors or not self._anything_new()):
             return False
-        if own and (block := mail.take_due(desk, self.state, decision)):
+        if own and (block := sealed.take_due(desk, self.state, decision)):
             if critic.errors:
                 return False
-            mail.unseal(desk, self.state, self.side, block)
+            sealed.unseal(desk, self.state, self.side, block)
             self.blocks.append((block, self.state.copy(), []))
             critic.sealed = True
         return True
@@ -207,7 +216,7 @@ class _Rehearsal:
         if self.left_open and not self.critic.errors:
             self.critic.left_open(decision.topic)
             if self.forecast and decision.topic is Topic.PLACE:
-                self.forecast.events += setup.placed_events(self.state, self.side)
+                self.forecast.events += deployment.placed_events(self.state, self.side)
         self.own_line, self.desk.stopped, self.desk.lines = None, False, []
         if self.critic.errors or not self._anything_new():
             return None
@@ -215,5 +224,5 @@ class _Rehearsal:
         return Done()
 
 
-def _any_new(entries: list[Entry]) -> bool:
+def _any_new(entries: list[QueuedLine]) -> bool:
     return any(entry.number for entry in entries)

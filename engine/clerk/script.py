@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.briefing import Problem
-from engine.clerk import kinds
+from engine.clerk import line_roles
 from engine.clerk.context import in_context
-from engine.clerk.desk import Entry
+from engine.clerk.desk import QueuedLine
 from engine.decisions import Decision, Topic
 from engine.forces import Side
 from engine.orders import (
@@ -27,7 +27,7 @@ from engine.orders import (
 )
 from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS, reorganises, topic_of
 from engine.state import State
-from engine.view import Phase
+from engine.tracks import Phase
 
 MOMENTS = dict.fromkeys(SETUP_TOPICS, Moment.SETUP) | {
     Topic.PLAN: Moment.PLAN,
@@ -43,9 +43,9 @@ class Part:
 
     topic: Topic | None
     """What opens it; None while that is unknown, and for answers inside the enemy's move."""
-    announced: Entry | None = None
+    announced: QueuedLine | None = None
     """Its `next` line."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[QueuedLine] = field(default_factory=list)
     stops: list[Stop] = field(default_factory=list)
     active: bool = False
     """An activation is open."""
@@ -56,12 +56,12 @@ class Part:
     in_strike: bool = False
 
 
-def problem(entry: Entry, error: IllegalOrder) -> Problem:
+def problem(entry: QueuedLine, error: IllegalOrder) -> Problem:
     return Problem(entry.number, error.reason, error.rule, error.advice, error.fix)
 
 
 def sort_out(
-    state: State, side: Side, decision: Decision | None, entries: Sequence[Entry]
+    state: State, side: Side, decision: Decision | None, entries: Sequence[QueuedLine]
 ) -> tuple[list[Part], list[Problem]]:
     """The parts of a mail, of which the first is the present answer, and its errors."""
     parts, errors = [_present_part(state, side, decision)], []
@@ -79,13 +79,13 @@ def sort_out(
 
 
 def _present_part(state: State, side: Side, decision: Decision | None) -> Part:
-    if decision is None or not kinds.in_own_move(state, decision):
+    if decision is None or not line_roles.in_own_move(state, decision):
         return Part(None)
     if decision.topic in MAIN_TOPICS - {Topic.MISSION}:
         return Part(decision.topic)
     striking = state.tracks.strike is not None
     if state.tracks.phase is Phase.MISSION:
-        attacking = kinds.in_own_attack(state, side)
+        attacking = line_roles.in_own_attack(state, side)
         return Part(Topic.ACTIVATE, active=True, in_attack=attacking, in_strike=striking)
     if striking:
         return Part(Topic.STRIKE, in_strike=True)
@@ -96,7 +96,7 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
     """The kind of block that a line can begin. In an activation some of them begin none."""
     topic = topic_of(order)
     in_setup = state.tracks.phase is Phase.SETUP and part.topic is not Topic.ACTIVATE
-    if topic in kinds.ALSO_IN_MISSIONS and not in_setup:
+    if topic in line_roles.ALSO_IN_MISSIONS and not in_setup:
         return None
     for_reserve = part.announced is not None and part.announced.order == Next(Moment.RESERVE)
     if topic is Topic.DIG and (for_reserve or part.topic is Topic.REDEPLOY or not in_setup):
@@ -104,7 +104,7 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
     return topic if topic in MOMENTS else None
 
 
-def _add(parts: list[Part], state: State, entry: Entry) -> None:
+def _add(parts: list[Part], state: State, entry: QueuedLine) -> None:
     order, part = entry.order, parts[-1]
     if isinstance(order, Stop):
         part.stops.append(order)
@@ -124,10 +124,10 @@ def _add(parts: list[Part], state: State, entry: Entry) -> None:
         part.topic = opens
     elif opens and (part.closed or opens is not part.topic or part.active):
         _open_part(parts, opens, entry)
-    elif order == kinds.END and (deployment := _open_deployment(parts)):
+    elif order == line_roles.END and (deployment := _open_deployment(parts)):
         _extend(deployment, entry)
         return
-    elif order == kinds.END and (part.closed or (part.topic is None and part.entries)):
+    elif order == line_roles.END and (part.closed or (part.topic is None and part.entries)):
         return  # written from habit
     elif part.closed and not reorganises(order):
         raise IllegalOrder(
@@ -160,7 +160,7 @@ def _check_announced(part: Part, opens: Topic | None, order: Order) -> None:
         raise IllegalOrder(None, f"The lines after `next {moment}` begin with {word}")
 
 
-def _open_part(parts: list[Part], opens: Topic, entry: Entry) -> None:
+def _open_part(parts: list[Part], opens: Topic, entry: QueuedLine) -> None:
     part = parts[-1]
     parts.append(Part(opens))
     if part.active and not part.closed:
@@ -169,7 +169,7 @@ def _open_part(parts: list[Part], opens: Topic, entry: Entry) -> None:
             "4.15",
             "The activation before this line has no `end`",
             "Finish it first:",
-            (kinds.END, entry.order),
+            (line_roles.END, entry.order),
         )
     if len(parts) == 2 and all(reorganises(earlier.order) for earlier in part.entries):
         _extend(parts[-1], entry)
@@ -181,25 +181,25 @@ def _open_part(parts: list[Part], opens: Topic, entry: Entry) -> None:
         )
 
 
-def _extend(part: Part, entry: Entry) -> None:
-    order, topic = kinds.bare(entry.order), topic_of(entry.order)
+def _extend(part: Part, entry: QueuedLine) -> None:
+    order, topic = line_roles.bare(entry.order), topic_of(entry.order)
     if part.topic is not None:
         _check_in_own_move(part, entry.order)
-    elif kinds.is_main(order):
+    elif line_roles.is_main(order):
         raise IllegalOrder(None, "It is not your activation")
     part.entries.append(entry)
-    if kinds.is_main(order):
+    if line_roles.is_main(order):
         part.attack = order if isinstance(order, Attack) else None
         part.in_attack, part.in_strike = part.attack is not None, isinstance(order, Strike)
     part.active |= topic is Topic.ACTIVATE
-    part.closed |= order in (kinds.END, kinds.PASS) or (
+    part.closed |= order in (line_roles.END, line_roles.PASS) or (
         isinstance(order, Decline) and order.topic is part.topic
     )
 
 
 def _check_in_own_move(part: Part, written: Order) -> None:
-    order, topic = kinds.bare(written), topic_of(written)
-    if topic in kinds.INTERRUPTS or (isinstance(order, Jam) and (order.hex or order.regiment)):
+    order, topic = line_roles.bare(written), topic_of(written)
+    if topic in line_roles.INTERRUPTS or (isinstance(order, Jam) and (order.hex or order.regiment)):
         conditions = written.conditions if isinstance(written, Conditional) else ()
         assert not isinstance(order, Conditional | Standing | Next | Stop | Cancel)
         fix = (
@@ -211,13 +211,13 @@ def _check_in_own_move(part: Part, written: Order) -> None:
             "To have it ready for when it is:",
             (replace(fix, conditions=conditions),),
         )
-    if part.topic is Topic.ACTIVATE and not part.active and kinds.is_main(order):
+    if part.topic is Topic.ACTIVATE and not part.active and line_roles.is_main(order):
         if topic is not Topic.ACTIVATE:
             part.active = True  # one error is enough
             raise IllegalOrder(
                 "4.13", "No formation is active", "Begin with `activate`, or `pass`."
             )
-    elif topic in kinds.ATTACK_STEPS and not (
+    elif topic in line_roles.ATTACK_STEPS and not (
         part.in_attack or (part.in_strike and topic is Topic.HELI)
     ):
         reason = f"`{topic}` belongs to an attack, after its `hasty` or `assault` line"
@@ -233,7 +233,7 @@ def _check_in_own_move(part: Part, written: Order) -> None:
 
 def _check_in_attack(attack: Attack, order: Order) -> None:
     topic = topic_of(order)
-    if topic in kinds.ATTACK_STEPS - {Topic.MOVE} and not (attack.objective or attack.bridge):
+    if topic in line_roles.ATTACK_STEPS - {Topic.MOVE} and not (attack.objective or attack.bridge):
         raise IllegalOrder("10.22", f"An attack with no objective has no `{topic}`")
     if topic is Topic.ADVANCE and attack.bridge:
         raise IllegalOrder("16.2", "There is no advance after fire at a bridge")

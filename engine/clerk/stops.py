@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from engine.advice import groups
-from engine.clerk import kinds
-from engine.clerk.desk import Desk, Entry
-from engine.decisions import Decision, Opening, Topic
+from engine.clerk import line_roles
+from engine.clerk.desk import Desk, QueuedLine
+from engine.decisions import AttackDeclaration, Decision, Topic
 from engine.orders import Compare, Measure, Order
 from engine.policies.conditions import Situation
 from engine.policies.topics import names_in, topic_of
@@ -14,7 +14,7 @@ from engine.rules.victory import steps_lost
 from engine.state import State, total_steps
 
 
-def note_attack(desk: Desk, state: State, opening: Opening) -> None:
+def note_attack(desk: Desk, state: State, opening: AttackDeclaration) -> None:
     desk.attack = None
     desk.objective_manned = opening.objective is not None and bool(state.stack(opening.objective))
 
@@ -45,17 +45,19 @@ def keep_watch(desk: Desk, state: State, decision: Decision) -> None:
 
 
 def _jammed_movers(desk: Desk, state: State) -> list[str]:
-    names = {name for e in desk.lines if kinds.moves_units(e.order) for name in names_in(e.order)}
+    names = {
+        name for e in desk.lines if line_roles.moves_units(e.order) for name in names_in(e.order)
+    }
     jammed = sorted(state.tracks.jammed)
     return [id_ for id_ in jammed if any(groups.covers(state, name, id_) for name in names)]
 
 
-def reason_to_halt(desk: Desk, state: State, decision: Decision, entry: Entry) -> str | None:
+def reason_to_halt(desk: Desk, state: State, decision: Decision, entry: QueuedLine) -> str | None:
     """Why this line should wait for the player's word. Only lines that commit units do."""
     order = entry.order
-    commits = kinds.moves_units(order) or kinds.strikes(order)
+    commits = line_roles.moves_units(order) or line_roles.strikes(order)
     commits |= topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
-    if not commits or entry.begun or entry.auto or not kinds.in_own_move(state, decision):
+    if not commits or entry.begun or entry.auto or not line_roles.in_own_move(state, decision):
         return None
     named = [
         unit

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.advice import groups
-from engine.clerk import kinds
+from engine.clerk import line_roles
 from engine.clerk.desk import Block, Watch
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -17,7 +17,7 @@ _TOO_NEAR = 2
 
 def watch_for(state: State, side: Side, block: Block, routes: Iterable[Hex]) -> Watch:
     """From the position in which the block is expected to start, and the hexes that it enters."""
-    orders = [kinds.bare(order) for order in block.orders]
+    orders = [line_roles.bare(order) for order in block.orders]
     names = {name for order in orders for name in names_in(order)}
     if ALL in names and (active := {o.formation for o in orders if isinstance(o, Activate)}):
         formations = state.scenario.forces.formations.values()
@@ -39,7 +39,7 @@ def watch_for(state: State, side: Side, block: Block, routes: Iterable[Hex]) -> 
 
 def objective_of(order: Order) -> Hex | None:
     """The hex that a line attacks or strikes."""
-    if isinstance(order := kinds.bare(order), Strike):
+    if isinstance(order := line_roles.bare(order), Strike):
         return order.hex
     return order.objective if isinstance(order, Attack) else None
 

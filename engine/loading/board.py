@@ -11,30 +11,30 @@ from pydantic import Field, StrictBool, StrictInt
 from engine.board import Board, Bridge, River, Road, RoadKind, Terrain
 from engine.hexes import Hex, Hexside, adjacent, hex_at, hexside
 from engine.loading.files import DataFile, Key, quoted
-from engine.loading.tables import Table, Text, read
+from engine.loading.tables import Text, TomlTable, read
 
 _Row = Annotated[StrictInt, Field(ge=10, le=99)]
 _Terrain = Mapping[Hex, Terrain]
 
 
-class _Grid(Table):
+class _Grid(TomlTable):
     first_row: _Row
     last_row: _Row
     columns: Annotated[StrictInt, Field(ge=3, le=98)]
 
 
-class _Letter(Table):
+class _Letter(TomlTable):
     terrain: Terrain
     hill: StrictBool
 
 
-class _River(Table):
+class _River(TomlTable):
     name: Text
     kind: Literal["main", "other"]
     hexsides: str
 
 
-class _MapFile(Table):
+class _MapFile(TomlTable):
     credit: Text
     grid: _Grid
     legend: dict[str, _Letter]

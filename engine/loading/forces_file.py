@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from engine.forces import Altitude, Role, Side, UnitType
 from engine.loading.files import quoted
-from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Table, Text
+from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Text, TomlTable
 
 _LEAST_NUMERIC_ID = 35
 _EACH_ROLL = Field(min_length=10, max_length=10)
@@ -43,7 +43,7 @@ Id = Annotated[str, AfterValidator(_fit_for_orders)]
 Counters = Annotated[list[Id], Field(min_length=1)]
 
 
-class Sourced(Table):
+class Sourced(TomlTable):
     src: Annotated[Annotated[str, AS_TEXT] | Annotated[dict[str, str], AS_TABLE], TEXT_OR_TABLE] = (
         ""
     )
@@ -62,7 +62,7 @@ class TrackTurn(Sourced):
     night: StrictBool
 
 
-class TrackTable(Table):
+class TrackTable(TomlTable):
     turns: Annotated[list[TrackTurn], Field(min_length=1)]
 
 
@@ -87,7 +87,7 @@ class PoolTable(Sourced):
     counters: Counters
 
 
-class FormationTable(Table):
+class FormationTable(TomlTable):
     id: Id
     name: Text
     side: Side
@@ -102,7 +102,7 @@ class FormationTable(Table):
     pools: Annotated[list[PoolTable], Field(min_length=1)]
 
 
-class HelicopterAttack(Table):
+class HelicopterAttack(TomlTable):
     fire: Positive
     range: Count
 
@@ -143,7 +143,7 @@ class AirCallTable(Sourced):
     steps: Annotated[list[Positive], _EACH_ROLL]
 
 
-class ForcesFile(Table):
+class ForcesFile(TomlTable):
     common: CommonTable
     track: TrackTable
     kinds: dict[str, KindTable]

@@ -16,8 +16,8 @@ from engine.loading.tables import (
     TEXT_OR_TABLE,
     Count,
     Positive,
-    Table,
     Text,
+    TomlTable,
     shaped_like,
 )
 from engine.scenario import Counted, Cue, StageKind, Stock
@@ -44,23 +44,23 @@ ZoneRef: TypeAlias = Annotated[
 """The name of one of the file's zones, or a zone written in place."""
 
 
-def _needs(table: Table, key: str, other: str) -> None:
+def _needs(table: TomlTable, key: str, other: str) -> None:
     if key in table.model_fields_set and other not in table.model_fields_set:
         raise ValueError(f"`{key}` goes with `{other}`. Add that, or remove `{key}`.")
 
 
-def _one_of(table: Table, *keys: str) -> None:
+def _one_of(table: TomlTable, *keys: str) -> None:
     if len(table.model_fields_set.intersection(keys)) != 1:
         raise ValueError(f"Give exactly one of: {', '.join(keys)}.")
 
 
-def _only_for(table: Table, key: str, applies: bool, what: str) -> None:
+def _only_for(table: TomlTable, key: str, applies: bool, what: str) -> None:
     if key in table.model_fields_set and not applies:
         name = type(table).model_fields[key].alias or key
         raise ValueError(f"`{name}` is only for {what}. Remove it.")
 
 
-class ZoneTable(Table):
+class ZoneTable(TomlTable):
     """The hexes that fit every key given."""
 
     text: Text | None = None
@@ -91,7 +91,7 @@ class ZoneTable(Table):
         return self
 
 
-class StretchTable(Table):
+class StretchTable(TomlTable):
     """The river hexsides, or the bridges on them, that fit every key given."""
 
     river: str | None = None
@@ -108,7 +108,7 @@ class StretchTable(Table):
 Stretches = Annotated[list[StretchTable], _SOME]
 
 
-class ForceTable(Table):
+class ForceTable(TomlTable):
     formation: str
     change: Annotated[dict[str, StrictInt], shaped_like("{ m1 = -2 }")] = Field(
         default_factory=dict
@@ -132,12 +132,12 @@ ForceList = Annotated[list[ForceRef], _SOME]
 Names = Annotated[list[str], _SOME]
 
 
-class NearTable(Table):
+class NearTable(TomlTable):
     counters: Names
     within: Count
 
 
-class GroupTable(Table):
+class GroupTable(TomlTable):
     advanced_keys: ClassVar = ("by_air", "rest_by_air")
 
     forces: ForceList
@@ -173,7 +173,7 @@ _KEYS_TO_DEPLOY = (
 )
 
 
-class StageTable(Table):
+class StageTable(TomlTable):
     side: Side
     stage: StageKind
     group: list[GroupTable] = Field(default_factory=list)
@@ -224,12 +224,12 @@ class StageTable(Table):
         return self
 
 
-class LiaisonTable(Table):
+class LiaisonTable(TomlTable):
     hq: str
     nation: str
 
 
-class StandardSupportTable(Table):
+class StandardSupportTable(TomlTable):
     side: Side
     turn: Positive = 1
     off_map_points: Count | None = None
@@ -258,24 +258,24 @@ class SupportTable(StandardSupportTable):
     gas: ByNation = Field(default_factory=dict)
 
 
-class SurpriseTable(Table):
+class SurpriseTable(TomlTable):
     side: Side
     turns: Annotated[list[Positive], _SOME]
     alert: Names | None = None
 
 
-class InitiativeTable(Table):
+class InitiativeTable(TomlTable):
     side: Side
     turns: Annotated[list[Positive], _SOME]
     rolls: Literal["first", "all"]
 
 
-class ExitTable(Table):
+class ExitTable(TomlTable):
     side: Side
     zone: ZoneRef
 
 
-class TallyTable(Table):
+class TallyTable(TomlTable):
     advanced_keys: ClassVar = ("airmobile",)
 
     count: Counted
@@ -308,7 +308,7 @@ class TallyTable(Table):
         return self
 
 
-class TestTable(Table):
+class TestTable(TomlTable):
     text: Text
     if_any: TallyTable | None = None
     if_none: TallyTable | None = None
@@ -323,7 +323,7 @@ class TriggerTable(TestTable):
         return self
 
 
-class ReinforcementTable(Table):
+class ReinforcementTable(TomlTable):
     advanced_keys: ClassVar = ("by_air",)
 
     turn: Positive | None = None
@@ -366,13 +366,13 @@ class AwardTable(ConditionTable):
         return self
 
 
-class VictoryTable(Table):
+class VictoryTable(TomlTable):
     scale: Scale
     award: list[AwardTable] = Field(default_factory=list)
     decisive: list[DecisiveTable] = Field(default_factory=list)
 
 
-class NotesTable(Table):
+class NotesTable(TomlTable):
     both: tuple[Text, ...] = ()
     nato: tuple[Text, ...] = ()
     pact: tuple[Text, ...] = ()
@@ -388,7 +388,7 @@ class AllNotesTable(NotesTable):
         return self.both + more.both + own
 
 
-class VariantTable(Table):
+class VariantTable(TomlTable):
     """How an Advanced scenario differs when it is played by the Standard rules (20.5)."""
 
     notes: NotesTable = Field(default_factory=NotesTable)
@@ -396,7 +396,7 @@ class VariantTable(Table):
     scale: Scale | None = None
 
 
-class LessonTable(Table):
+class LessonTable(TomlTable):
     title: Text
     side: Side
     text: Annotated[list[Text], _SOME]
@@ -416,7 +416,7 @@ class LessonTable(Table):
         return self
 
 
-class ScenarioFile(Table):
+class ScenarioFile(TomlTable):
     advanced_keys: ClassVar = ("ew", "shared_guns", "surprise", "standard")
 
     id: Annotated[str, AfterValidator(_scenario_id)]

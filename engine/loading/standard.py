@@ -10,7 +10,7 @@ from engine.loading.forces import advanced_only
 from engine.loading.muster import ground_forces
 from engine.loading.scenario_file import ScenarioFile, StageTable, TallyTable, VariantTable
 from engine.loading.support import level
-from engine.loading.tables import Table
+from engine.loading.tables import TomlTable
 from engine.loading.turns import check_support
 from engine.loading.victory import load_scale
 from engine.scenario import Contingent, Counted, Scenario, Stage, StageKind
@@ -35,7 +35,7 @@ def refuse_advanced_keys(value: object, key: Key) -> None:
         case list():
             for index, each in enumerate(value):
                 refuse_advanced_keys(each, key / index)
-        case Table():
+        case TomlTable():
             for name, each in value:
                 if name in value.advanced_keys and name in value.model_fields_set:
                     raise (key / name).error(_NOT_STANDARD)

@@ -78,7 +78,7 @@ TEXT_OR_TABLE = Discriminator(lambda value: _TABLE if isinstance(value, dict) el
 """For a value with a short form and a long one, so that a fault is told once."""
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A TOML table that has no keys but its fields."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -111,7 +111,7 @@ class Table(BaseModel):
         return f"It is a key of `{owners[0]}`. Put that table's [[header]] above it."
 
 
-Model = TypeVar("Model", bound=Table)
+Model = TypeVar("Model", bound=TomlTable)
 
 
 def read(file: DataFile, model: type[Model]) -> Model:
@@ -167,7 +167,7 @@ def _check_format(version: object, key: Key) -> None:
         raise key.error(f"Write the number {FORMAT}, not {_as_written(version)}.")
 
 
-def _too_low(fault: ErrorDetails, data: Any, model: type[Table], key: Key) -> DataError | None:
+def _too_low(fault: ErrorDetails, data: Any, model: type[TomlTable], key: Key) -> DataError | None:
     """TOML gives a key to the last header above it, though it may be meant for the whole file."""
     path = _path(fault)
     value = data
@@ -182,11 +182,11 @@ def _too_low(fault: ErrorDetails, data: Any, model: type[Table], key: Key) -> Da
     return None
 
 
-def _is_by_name(model: type[Table], name: str) -> bool:
+def _is_by_name(model: type[TomlTable], name: str) -> bool:
     return get_origin(model.model_fields[name].annotation) is dict
 
 
-def _fits(model: type[Table], name: str, value: object) -> bool:
+def _fits(model: type[TomlTable], name: str, value: object) -> bool:
     try:
         model.model_validate({name: value})
     except ValidationError as error:
@@ -215,7 +215,7 @@ def _inside(data: Any, part: str | int) -> Any:
         return None
 
 
-def _problem(fault: ErrorDetails, model: type[Table]) -> str:
+def _problem(fault: ErrorDetails, model: type[TomlTable]) -> str:
     context = fault.get("ctx", {})
     if fault["type"] == "missing":
         field = model.model_fields.get(".".join(map(str, fault["loc"])))

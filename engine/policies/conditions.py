@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.advice import tactics
+from engine.advice import losses, tactics
 from engine.decisions import Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -12,7 +12,7 @@ from engine.orders import Compare, Condition, During, EnemyWithin, Measure, Unac
 from engine.rules import artillery, attacks
 from engine.rules.victory import steps_lost
 from engine.state import State, Unit, total_steps
-from engine.view import Step
+from engine.tracks import Step
 
 _SIGNS = {
     "<": operator.lt,
@@ -78,7 +78,7 @@ class Situation:
             case Measure.HITS if decision.targets:
                 return decision.hits
             case Measure.SAVES if decision.topic is Topic.DISRUPT:
-                return sum(tactics.saved_by_disruption(state, decision).values())
+                return sum(losses.saved_by_disruption(state, decision).values())
             case Measure.SAVES if decision.topic is Topic.RETREAT:
                 return tactics.best_retreat(state, decision)[1]
             case Measure.LOSSES:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from engine.advice import tactics
+from engine.advice.losses import best_losses, step_by_step
 from engine.advice.options import candidates
 from engine.decisions import Decision, Placement, Topic
 from engine.forces import Side
@@ -19,14 +20,13 @@ from engine.orders import (
     Restore,
     Share,
 )
+from engine.policies.advanced import support_orders
 from engine.policies.reaction import react
 from engine.policies.retreat import should_retreat
-from engine.policies.support import support_orders
-from engine.rules import leads, reconstitution, stacking
-from engine.rules.advanced import sorties
+from engine.rules import leads, reconstitution, sorties, stacking
+from engine.rules.counters import spare_counters
 from engine.rules.headquarters import superior
 from engine.rules.procedure import allowed
-from engine.rules.steps import spare_counters
 from engine.rules.zones import controlled_by
 from engine.state import State, Unit, ids, total_steps
 
@@ -63,8 +63,8 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
         case Topic.RETREAT if should_retreat(state, decision):
             return [AtHex(Topic.RETREAT, tactics.best_retreat(state, decision)[0])]
         case Topic.KILL:
-            losses = tactics.best_losses(state, decision.targets, decision.hits)
-            return [Kill(tactics.step_by_step(losses))]
+            losses = best_losses(state, decision.targets, decision.hits)
+            return [Kill(step_by_step(losses))]
         case Topic.DIVERT:
             return [AtHex(Topic.DIVERT, _farthest(state, decision))]
         case Topic.RAZE if hex_ and _should_raze(state, decision, hex_):

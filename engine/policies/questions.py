@@ -3,6 +3,7 @@
 from dataclasses import replace
 from random import Random
 
+from engine.advice.air import strike_odds
 from engine.advice.deployment import (
     offered_bridges,
     offered_minefields,
@@ -11,7 +12,6 @@ from engine.advice.deployment import (
 )
 from engine.advice.interpret import interpret
 from engine.advice.options import options
-from engine.advice.sky import strike_odds
 from engine.briefing import Question
 from engine.decisions import Activity, Bombardment, Decision, Task, Topic
 from engine.forces import Altitude, FlightMode

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from statistics import fmean
 
-from engine.advice import odds, tactics
+from engine.advice import losses, odds, tactics
 from engine.advice.moves import may_move
 from engine.advice.travel import search_for
 from engine.decisions import Activity, Decision, Topic
@@ -11,11 +11,11 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import Group, Move, Route, Share
 from engine.policies.retreat import should_retreat
-from engine.rules import attacks, fire, headquarters, reaction, retreat
+from engine.rules import attacks, command_points, fire, reaction, retreat
+from engine.rules.counters import spare_counters
 from engine.rules.fire import HIT_MODIFIER
 from engine.rules.procedure import allowed
 from engine.rules.stacking import STACKING_LIMIT, may_stack
-from engine.rules.steps import spare_counters
 from engine.state import State, Unit, total_steps
 
 _WORTH_REACTING = 1.0
@@ -72,8 +72,8 @@ def _route_cost(state: State, stack: list[Unit], objective: Hex) -> int:
 def _send(position: State, units: list[Unit], objective: Hex) -> list[Move]:
     """Put as much of a stack as fits into the objective, strongest first, and pay for it."""
     if units[0].side is Side.NATO:
-        charges = headquarters.nato_charges(position, units, Activity.REACTION)
-        for _, source in next(headquarters.settlements(position, Side.NATO, charges)):
+        charges = command_points.nato_costs(position, units, Activity.REACTION)
+        for _, source in next(command_points.settlements(position, Side.NATO, charges)):
             position.tracks.spent[source] = position.tracks.spent.get(source, 0) + 1
     orders = []
     for unit in sorted(units, key=lambda unit: (-unit.kind.fire, unit.id)):
@@ -98,9 +98,9 @@ def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[
     odds.declare_defence(state)
     exposed, kills = tactics.exposed_targets(state), 0.0
     for hex_, shots in attacks.defensive_shots(state).items():
-        kills += tactics.mean_kills(exposed[hex_], shots)
+        kills += losses.mean_kills(exposed[hex_], shots)
         hits = fire.hits_for(fire.total_strength(shots), _MIDDLE_ROLL)
-        fire.eliminate(state, tactics.best_losses(state, exposed[hex_], hits))
+        fire.eliminate(state, losses.best_losses(state, exposed[hex_], hits))
     total = fire.total_strength(attacks.offensive_shots(state))
     results = {
         roll: _result(state, decision, fire.hits_for(total, roll), may_retreat=may_retreat)
@@ -117,7 +117,7 @@ def _result(
     assert decision.hex is not None
     if not targets:
         return 0, not hits
-    lost = tactics.most_kills(targets, hits)
+    lost = losses.most_kills(targets, hits)
     if may_retreat and hits and retreat.priorities(state, decision.hex):
         question = Decision(Topic.RETREAT, decision.side, decision.hex, hits=hits, targets=targets)
         if should_retreat(state, question):

@@ -1,6 +1,6 @@
 """The default for retreat: fall back to save steps, but hold what matters while anyone can."""
 
-from engine.advice import tactics
+from engine.advice import losses, tactics
 from engine.decisions import Decision
 from engine.hexes import hexside, neighbours
 from engine.rules.bridges import intact
@@ -18,6 +18,6 @@ def should_retreat(state: State, decision: Decision) -> bool:
         or hex_ in state.markers.positions
         or any(intact(state, hexside(hex_, other)) for other in neighbours(hex_))
     )
-    if vital and tactics.most_kills(targets, decision.hits) < sum(t.steps for t in targets):
+    if vital and losses.most_kills(targets, decision.hits) < sum(t.steps for t in targets):
         return False
     return tactics.best_retreat(state, decision)[1] >= _WORTH_RETREATING

@@ -32,8 +32,8 @@ from engine.orders import (
 from engine.policies.conditions import Situation, reads_a_secret
 from engine.policies.defaults import asks_by_default, default_orders
 from engine.policies.topics import names_in, topic_of
-from engine.rules import bridges
-from engine.rules.advanced import jamming, sorties
+from engine.rules import bridges, sorties
+from engine.rules.advanced import jamming
 from engine.rules.procedure import allowed
 from engine.state import State, Unit
 

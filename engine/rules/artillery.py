@@ -4,14 +4,14 @@ from engine.decisions import Activity, Aim
 from engine.events import Modifier, Shot
 from engine.forces import Formation, Side
 from engine.hexes import Hex, distance
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from engine.orders import IllegalOrder
-from engine.rules.advanced import handicaps
+from engine.rules import marker_effects
+from engine.rules.counters import unit_on_map
 from engine.rules.fire import check_unaimed
 from engine.rules.headquarters import hqs, in_range, superior
 from engine.rules.procedure import allowed
 from engine.rules.stacking import looks_masked, unmasked_steps
-from engine.rules.steps import unit_on_map
 from engine.rules.terrain import weakened
 from engine.rules.zones import beside, controllers
 from engine.state import State, Unit
@@ -125,8 +125,12 @@ def check_gun(state: State, gun: Unit, target: Hex) -> None:
     ends = mission.bridge if offensive and mission.bridge else (target,)
     check_range(gun, target, [distance(gun.at, end) for end in ends])
     second = not offensive and any(aim.unit != gun.id for aim in mission.guns)
-    if not offensive and mission.silence >= (Silence.ONE_GUN if second else Silence.NO_GUNS):
-        guns = "all but one of your guns" if mission.silence is Silence.ONE_GUN else "your guns"
+    if not offensive and mission.silence >= (
+        CombatJamming.ONE_GUN if second else CombatJamming.NO_GUNS
+    ):
+        guns = (
+            "all but one of your guns" if mission.silence is CombatJamming.ONE_GUN else "your guns"
+        )
         raise IllegalOrder("22.36", f"Jamming keeps {guns} out of this attack")
     if gun.side is Side.NATO:
         return
@@ -165,7 +169,7 @@ def _check_hq(state: State, gun: Unit, target: Hex, hq: Unit) -> None:
 def gun_shot(state: State, gun: Unit, steps: int) -> Shot:
     """Terrain never changes indirect fire (13.12)."""
     full = Shot(gun.id, gun.at, steps, float(gun.kind.fire * steps), indirect=True)
-    return weakened(full, handicaps.halvings(state, gun, None))
+    return weakened(full, marker_effects.halvings(state, gun, None))
 
 
 def indirect_shot(state: State, aim: Aim) -> Shot:

@@ -3,22 +3,33 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.decisions import Aim, Approach, Decision, Done, FireKind, Forming, Pick, Topic, Travel
+from engine.decisions import (
+    Aim,
+    BlockedEntry,
+    Decision,
+    Done,
+    FireKind,
+    Forming,
+    Topic,
+    Travel,
+    UnitChoice,
+)
 from engine.events import GunsDeclared, Shot
 from engine.forces import Side
 from engine.hexes import Hex, adjacent
 from engine.orders import IllegalOrder
-from engine.rules import artillery, bridges, cities, fire, movement, reinforcements
-from engine.rules.advanced import airmobile, helicopters, jamming, sorties
+from engine.rules import artillery, bridges, cities, fire, movement, reinforcements, sorties
+from engine.rules.advanced import airmobile, helicopters, jamming
+from engine.rules.counters import unit_on_map
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reaction import reaction_step
+from engine.rules.reorganising import ask, ask_for
 from engine.rules.retreat import advance_step, retreat_step
-from engine.rules.steps import ask, ask_for, unit_on_map
 from engine.rules.victory import sudden_winner
 from engine.rules.zones import beside
 from engine.state import State, Unit
-from engine.view import Step
+from engine.tracks import Step
 
 
 def conduct(play: Play) -> Procedure[None]:
@@ -46,7 +57,7 @@ def _movement_step(play: Play) -> Procedure[None]:
         match answer:
             case Forming():
                 reinforcements.form(state, mission.side, answer)
-            case Approach():
+            case BlockedEntry():
                 yield from reinforcements.divert(play, mission.side, answer)
             case Travel():
                 moved = yield from movement.move(play, mission.activity, answer)
@@ -207,7 +218,7 @@ def offensive_firers(state: State) -> list[Unit]:
     return [unit for unit in group if placed_to_fire(state, unit) and fire.can_fire(state, unit)]
 
 
-def check_firers(state: State, side: Side, pick: Pick) -> None:
+def check_firers(state: State, side: Side, pick: UnitChoice) -> None:
     mission = state.current
     for id_ in pick.units:
         unit = unit_on_map(state, side, id_)
@@ -233,7 +244,7 @@ def _offensive_fire_step(play: Play) -> Procedure[None]:
     side, target = mission.side, aim_point(state)
     if target is None:
         return
-    pick = yield from ask_for(play, Decision(Topic.FIRE, side, target), Pick)
+    pick = yield from ask_for(play, Decision(Topic.FIRE, side, target), UnitChoice)
     mission.firers = list(pick.units) if pick else []
     defenders = [] if mission.bridge else state.stack(target, side.enemy)
     shots = offensive_shots(state)

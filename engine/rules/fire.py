@@ -4,18 +4,17 @@ from collections import Counter as Multiset
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from engine.decisions import Decision, FireKind, Pick, Target, Topic
+from engine.decisions import Decision, FireKind, Target, Topic, UnitChoice
 from engine.events import Fired, Loss, LossesTaken, Modifier, Shot
 from engine.forces import Side
 from engine.hexes import Hex, Hexside, hexside
 from engine.orders import IllegalOrder
-from engine.rules import positions, reconstitution
-from engine.rules.advanced import handicaps, sorties
+from engine.rules import marker_effects, positions, reconstitution, sorties
+from engine.rules.counters import unit_on_map
 from engine.rules.intelligence import take_off
 from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, offer, require
 from engine.rules.stacking import unmasked_steps
-from engine.rules.steps import unit_on_map
 from engine.rules.terrain import CLOSE_TERRAIN, cover, weakened
 from engine.rules.zones import controllers
 from engine.state import State, Unit, add_to, ids
@@ -62,7 +61,7 @@ def direct_shot(state: State, unit: Unit, target: Hex | None, steps: int | None 
         return Shot(unit.id, unit.at, steps, float(steps), modifiers=(Modifier.CLOSE_TERRAIN,))
     river = [Modifier.RIVER] * (target is not None and hexside(unit.at, target) in board.river_at)
     full = Shot(unit.id, unit.at, steps, float(unit.kind.fire * steps))
-    return weakened(full, river + handicaps.halvings(state, unit, target))
+    return weakened(full, river + marker_effects.halvings(state, unit, target))
 
 
 def total_strength(shots: Sequence[Shot]) -> int:
@@ -127,7 +126,7 @@ def legal_losses(targets: Sequence[Target], hits: int) -> Iterator[Losses]:
             yield {target.unit: count for target, count in taken if count}
 
 
-def check_kill(decision: Decision, pick: Pick) -> None:
+def check_kill(decision: Decision, pick: UnitChoice) -> None:
     losses = Multiset(pick.units)
     targets = {target.unit: target for target in decision.targets}
     for id_, count in losses.items():
@@ -154,7 +153,7 @@ def absorb(
     losses, *others = legal_losses(targets, hits)
     if others:
         decision = Decision(Topic.KILL, side.enemy, hex_, fire=fire, hits=hits, targets=targets)
-        losses = Multiset((yield from require(decision, Pick)).units)
+        losses = Multiset((yield from require(decision, UnitChoice)).units)
     play.log(LossesTaken(side, hex_, eliminate(state, losses), absorbed))
     positions.remove_if_empty(play, side, hex_)
 
@@ -194,7 +193,7 @@ def zone_firers(state: State, side: Side, hex_: Hex) -> list[Unit]:
 def _asleep(state: State, unit: Unit) -> bool:
     """A unit that is surprised has no fire at those who slip past it."""
     slipping_past = state.mission is not None and state.mission.side is not unit.side
-    return slipping_past and handicaps.caught_napping(state, unit)
+    return slipping_past and marker_effects.caught_napping(state, unit)
 
 
 def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[None]:
@@ -204,13 +203,15 @@ def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[
     overhead = sorties.controlling(state, side, hex_)
     if not (overhead or zone_firers(state, side, hex_)):
         return
-    if pick := (yield from offer(Decision(Topic.SHOOT, side, hex_, ids(units), fire=fire), Pick)):
+    if pick := (
+        yield from offer(Decision(Topic.SHOOT, side, hex_, ids(units), fire=fire), UnitChoice)
+    ):
         shots = [direct_shot(state, unit, hex_) for unit in state.surviving(pick.units)]
         shots += [sorties.shot(state, each, hex_) for each in overhead if each.unit in pick.units]
         yield from fire_on(play, fire, shots, units)
 
 
-def check_shoot(state: State, decision: Decision, pick: Pick) -> None:
+def check_shoot(state: State, decision: Decision, pick: UnitChoice) -> None:
     assert decision.hex is not None
     for id_ in pick.units:
         if id_ in state.scenario.forces.helicopter_counters:

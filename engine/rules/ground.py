@@ -7,9 +7,8 @@ from functools import cached_property
 from engine.decisions import Activity
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
-from engine.rules import cities
-from engine.rules.advanced import handicaps
-from engine.rules.advanced.handicaps import Hazards, Pace
+from engine.rules import cities, marker_effects
+from engine.rules.marker_effects import Hazards, Pace
 from engine.rules.terrain import BRIDGE_COST, POINT, ROAD_COST, Link, hex_cost, links
 from engine.rules.zones import controlled_by, hexes_beside
 from engine.scenario import Scenario
@@ -134,7 +133,7 @@ def survey(
     movers: tuple[str, ...] = (),
     pickups: tuple[str, ...] = (),
 ) -> Ground:
-    hazards = handicaps.hazards(state, side)
+    hazards = marker_effects.hazards(state, side)
     enemies = frozenset(state.hexes_held(side.enemy))
     zones = frozenset(controlled_by(state, side.enemy))
     closed = cities.closed_to(state, side)
@@ -153,7 +152,7 @@ def survey(
     if activity is not Activity.REACTION:
         halts |= hazards.real_minefields  # 29.21
     blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
-    pace = handicaps.pace(state, state.surviving(movers + pickups))
+    pace = marker_effects.pace(state, state.surviving(movers + pickups))
     return Ground(
         state.scenario, activity, blown, enemies, closed, zones, barred, halts, built, hazards, pace
     )

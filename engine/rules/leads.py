@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from engine.decisions import Decision, Pick, Topic
+from engine.decisions import Decision, Topic, UnitChoice
 from engine.events import LeftBehind
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -98,7 +98,9 @@ def bring_in(
             state.tracks.regiments_run |= {regiment} if mission.activity.attack else set()
             continue
         if len({unit.hex for unit in _candidates(state, regiment)}) > 1:
-            pick = yield from require(Decision(Topic.LEAD, Side.PACT, units=ids(options)), Pick)
+            pick = yield from require(
+                Decision(Topic.LEAD, Side.PACT, units=ids(options)), UnitChoice
+            )
             lead = state.units[pick.units[0]]
         remaining = [leads for leads in remaining if leads[index] is lead]
         far = [unit for unit in unused(state, regiment) if not near_lead(lead.hex, unit)]
@@ -111,7 +113,7 @@ def bring_in(
         state.tracks.regiments_run.add(regiment)
 
 
-def check_lead(decision: Decision, pick: Pick) -> None:
+def check_lead(decision: Decision, pick: UnitChoice) -> None:
     if len(pick.units) != 1 or pick.units[0] not in decision.units:
         raise IllegalOrder(
             "4.48",

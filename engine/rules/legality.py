@@ -1,41 +1,43 @@
 """The one test that every answer passes before it reaches a procedure, whoever gave it."""
 
 from engine.decisions import (
-    Action,
+    AbortChoice,
     Activation,
     Aim,
     Answer,
-    Approach,
+    AttackDeclaration,
+    BlockedEntry,
     Bombardment,
-    Claim,
     Construction,
     Decision,
     Demolition,
     Done,
-    Earmark,
+    DummyRemoval,
+    EngineerAction,
+    FlakAllocation,
     Forming,
+    FreePositionChoice,
+    HexChoice,
     Jamming,
     Launch,
-    Lift,
-    Mining,
-    Opening,
+    MinePlacement,
     Payment,
-    Pick,
     Placement,
     Plot,
-    Recall,
     Regrouping,
-    Shift,
-    Spot,
+    Reorganisation,
     Topic,
     Travel,
+    UnitChoice,
 )
 from engine.orders import IllegalOrder
 from engine.rules import (
     attacks,
     bridges,
+    command_points,
+    deployment,
     fire,
-    headquarters,
+    helicopter_display,
     leads,
     missions,
     planning,
@@ -43,11 +45,11 @@ from engine.rules import (
     reaction,
     reconstitution,
     reinforcements,
+    reorganising,
     reserves,
     retreat,
     setup,
     stacking,
-    steps,
 )
 from engine.rules.advanced import (
     acquisition,
@@ -56,7 +58,6 @@ from engine.rules.advanced import (
     disruption,
     engineers,
     gas,
-    hangars,
     helicopters,
     jamming,
     mines,
@@ -79,36 +80,40 @@ COMPULSORY = {
 def check(state: State, decision: Decision, answer: Answer) -> None:
     """Raise IllegalOrder unless the rules allow this answer. It changes nothing."""
     side, topic = decision.side, decision.topic
-    if isinstance(answer, Pick) and topic not in (Topic.KILL, Topic.LOSE):
+    if isinstance(answer, UnitChoice) and topic not in (Topic.KILL, Topic.LOSE):
         _check_distinct(answer)
     match topic, answer:
         case Topic.PLACE, Done():
-            setup.check_deployed(state)
+            deployment.check_deployed(state)
         case Topic.LOSE, Done():
             disruption.check_losses(decision, ())
         case _, Done() if topic in COMPULSORY:
             raise IllegalOrder(COMPULSORY[topic], "This choice has to be made")
         case _, Done():
             pass
-        case _, Shift() as shift if topic in steps.REORGANISING:
-            steps.check_shift(state, side, shift)
-        case _, Lift() as lift if topic in steps.REORGANISING or topic is Topic.PLACE:
-            steps.check_lift(state, side, lift)
-        case _, Regrouping() as regrouping if topic in steps.REORGANISING or topic is Topic.PLACE:
-            hangars.check_regrouping(state, side, regrouping)
-        case _, Shift() | Lift() | Regrouping():
+        case _, Reorganisation() as shift if topic in reorganising.REORGANISING:
+            reorganising.check_shift(state, side, shift)
+        case _, DummyRemoval() as lift if (
+            topic in reorganising.REORGANISING or topic is Topic.PLACE
+        ):
+            reorganising.check_lift(state, side, lift)
+        case _, Regrouping() as regrouping if (
+            topic in reorganising.REORGANISING or topic is Topic.PLACE
+        ):
+            helicopter_display.check_regrouping(state, side, regrouping)
+        case _, Reorganisation() | DummyRemoval() | Regrouping():
             raise IllegalOrder("6.2", "Units cannot be reorganised at this very moment")
         case Topic.MARCH | Topic.MISSION | Topic.MOVE, Forming() as forming:
             reinforcements.check_forming(state, side, forming)
-        case Topic.MARCH | Topic.MISSION | Topic.MOVE, Approach() as approach:
+        case Topic.MARCH | Topic.MISSION | Topic.MOVE, BlockedEntry() as approach:
             reinforcements.check_approach(state, side, approach)
         case Topic.BLOW, Demolition() as demolition:
             setup.check_demolition(state, demolition)
         case Topic.BUILD, Construction() as construction:
             setup.check_construction(state, construction)
         case Topic.PLACE, Placement() as placement:
-            setup.check_placement(state, side, placement)
-        case Topic.DIG, Spot() as spot:
+            deployment.check_placement(state, side, placement)
+        case Topic.DIG, HexChoice() as spot:
             positions.check_dig(state, side, spot)
         case Topic.MARCH, Travel() as travel:
             setup.check_early_march(state, side, travel)
@@ -118,23 +123,23 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             missions.check_activation(state, side, activation)
         case Topic.MISSION, Travel() as travel:
             missions.check_march(state, side, travel)
-        case Topic.MISSION, Opening() as opening:
+        case Topic.MISSION, AttackDeclaration() as opening:
             missions.check_opening(state, side, opening)
         case Topic.MISSION, Demolition() as demolition:
             bridges.check_charges(state, demolition)
         case Topic.MOVE, Travel() as travel:
             attacks.check_move(state, side, travel)
-        case Topic.DIVERT, Spot() as spot:
+        case Topic.DIVERT, HexChoice() as spot:
             reinforcements.check_diversion(decision, spot)
-        case Topic.LEAD, Pick() as pick:
+        case Topic.LEAD, UnitChoice() as pick:
             leads.check_lead(decision, pick)
         case Topic.PAY, Payment() as payment:
-            headquarters.check_payment(decision, payment)
-        case Topic.RAZE, Spot() as spot:
+            command_points.check_payment(decision, payment)
+        case Topic.RAZE, HexChoice() as spot:
             positions.check_raze(decision, spot)
-        case Topic.TOP, Pick() as pick:
+        case Topic.TOP, UnitChoice() as pick:
             stacking.check_top(state, decision, pick)
-        case Topic.SHOOT, Pick() as pick:
+        case Topic.SHOOT, UnitChoice() as pick:
             fire.check_shoot(state, decision, pick)
         case Topic.REACT, Travel() as travel:
             reaction.check_reaction(state, side, travel)
@@ -144,17 +149,17 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             attacks.check_guns(state, side, aim)
         case Topic.DEFEND, Aim() as aim:
             attacks.check_defence(state, side, aim)
-        case Topic.FIRE, Pick() as pick:
+        case Topic.FIRE, UnitChoice() as pick:
             attacks.check_firers(state, side, pick)
-        case Topic.RETREAT, Spot() as spot:
+        case Topic.RETREAT, HexChoice() as spot:
             retreat.check_retreat(state, decision, spot)
-        case Topic.KILL, Pick() as pick:
+        case Topic.KILL, UnitChoice() as pick:
             fire.check_kill(decision, pick)
-        case Topic.ADVANCE, Pick() as pick:
+        case Topic.ADVANCE, UnitChoice() as pick:
             retreat.check_advance(state, side, pick)
         case Topic.REDEPLOY, Travel() as travel:
             reserves.check_redeployment(state, side, travel)
-        case Topic.REDEPLOY, Earmark() as earmark:
+        case Topic.REDEPLOY, FreePositionChoice() as earmark:
             positions.check_earmark(state, side, earmark)
         case Topic.RESTORE, Placement() as placement:
             reconstitution.check_return(state, side, placement)
@@ -165,7 +170,7 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
 def _check_advanced(state: State, decision: Decision, answer: Answer) -> None:
     side = decision.side
     match decision.topic, answer:
-        case Topic.LAY, Mining() as mining:
+        case Topic.LAY, MinePlacement() as mining:
             mines.check_at_set_up(state, side, mining)
         case Topic.STRIKE, Bombardment() as bombardment:
             strikes.check_fire_strike(state, side, bombardment)
@@ -177,24 +182,24 @@ def _check_advanced(state: State, decision: Decision, answer: Answer) -> None:
             helicopters.check_launch(state, decision, launch)
         case Topic.AIR, Launch() as launch:
             aircraft.check_launch(state, decision, launch)
-        case Topic.FLAK, Claim() as claim:
+        case Topic.FLAK, FlakAllocation() as claim:
             anti_aircraft.check_claim(state, decision, claim)
-        case Topic.ABORT, Recall():
+        case Topic.ABORT, AbortChoice():
             pass
-        case Topic.SPOTTER, Pick() as pick:
+        case Topic.SPOTTER, UnitChoice() as pick:
             acquisition.check_spotter(decision, pick)
-        case Topic.DISRUPT, Spot() as spot:
+        case Topic.DISRUPT, HexChoice() as spot:
             disruption.check_disruption(decision, spot)
-        case Topic.LOSE, Pick() as pick:
+        case Topic.LOSE, UnitChoice() as pick:
             disruption.check_losses(decision, pick.units)
-        case Topic.ENGINEER, Action() as action:
+        case Topic.ENGINEER, EngineerAction() as action:
             engineers.check_action(state, side, action)
-        case Topic.DECONTAMINATE, Action() as action:
+        case Topic.DECONTAMINATE, EngineerAction() as action:
             gas.check_cleaning(state, side, action)
         case _:
             raise IllegalOrder(None, "That does not answer the present question")
 
 
-def _check_distinct(pick: Pick) -> None:
+def _check_distinct(pick: UnitChoice) -> None:
     if not pick.units or len(set(pick.units)) < len(pick.units):
         raise IllegalOrder(None, "Name at least one unit, and each only once")

@@ -3,11 +3,11 @@
 from engine.decisions import (
     Activation,
     Activity,
-    Approach,
+    AttackDeclaration,
+    BlockedEntry,
     Decision,
     Demolition,
     Forming,
-    Opening,
     Topic,
     Travel,
 )
@@ -18,21 +18,22 @@ from engine.rules import (
     attacks,
     bridges,
     cities,
-    headquarters,
+    command_points,
     leads,
     movement,
     reinforcements,
     stacking,
 )
 from engine.rules.advanced import strikes
+from engine.rules.counters import own_unit
 from engine.rules.phrases import ACTIVITY, SIDE, listed
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure
+from engine.rules.reorganising import ask, ask_for
 from engine.rules.shattering import check_fit_for
-from engine.rules.steps import ask, ask_for, own_unit
 from engine.rules.terrain import check_in_area
 from engine.state import State, Unit
-from engine.view import Mission
+from engine.tracks import Mission
 
 
 def ready_formations(state: State, side: Side) -> list[str]:
@@ -104,11 +105,11 @@ def next_mission(play: Play) -> Procedure[None]:
     match answer := (yield from ask(play, Decision(Topic.MISSION, side))):
         case Forming():
             reinforcements.form(state, side, answer)
-        case Approach():
+        case BlockedEntry():
             yield from reinforcements.divert(play, side, answer)
         case Travel():
             yield from _march(play, side, answer)
-        case Opening():
+        case AttackDeclaration():
             finish_mission(state)
             yield from _open_attack(play, side, answer)
         case Demolition():
@@ -200,9 +201,9 @@ def check_marchers(state: State, units: list[Unit]) -> None:
         check_member(state, unit, Activity.MARCH)
         reinforcements.check_free_to_move(state, unit)
     if units[0].side is Side.NATO:
-        charges = headquarters.nato_charges(state, units, Activity.MARCH)
+        charges = command_points.nato_costs(state, units, Activity.MARCH)
         rule = "18.3" if state.night else "14.23"
-        headquarters.check_affordable(state, Side.NATO, charges, "This march", rule)
+        command_points.check_affordable(state, Side.NATO, charges, "This march", rule)
     elif len(regiments := regiments_of(units)) > 1:
         raise IllegalOrder("4.45", f"{listed(regiments)} cannot march as one stack")
     elif newcomers(state, units):
@@ -225,8 +226,8 @@ def _march(play: Play, side: Side, travel: Travel) -> Procedure[None]:
         state.tracks.missions_run += 1
     units = movement.travellers(state, side, travel)
     if side is Side.NATO:
-        charges = headquarters.nato_charges(state, units, Activity.MARCH)
-        state.mission.paid += yield from headquarters.pay(play, charges)
+        charges = command_points.nato_costs(state, units, Activity.MARCH)
+        state.mission.paid += yield from command_points.pay(play, charges)
     elif regiments := newcomers(state, units):
         yield from leads.bring_in(play, regiments, units)
     yield from travel_once(play, travel)
@@ -241,7 +242,7 @@ def travel_once(play: Play, travel: Travel) -> Procedure[None]:
         mission.moved.append(unit.id)
 
 
-def check_opening(state: State, side: Side, opening: Opening) -> None:
+def check_opening(state: State, side: Side, opening: AttackDeclaration) -> None:
     _check_objective(state, side, opening)
     units = [own_unit(state, side, id_) for id_ in opening.units]
     for unit in units:
@@ -252,7 +253,7 @@ def check_opening(state: State, side: Side, opening: Opening) -> None:
         _check_pact_group(state, units, opening)
 
 
-def _check_objective(state: State, side: Side, opening: Opening) -> None:
+def _check_objective(state: State, side: Side, opening: AttackDeclaration) -> None:
     """An enemy-occupied hex (10.1), a city hex to capture (15.2), a bridge (16.2) or none."""
     hex_ = opening.objective
     if opening.bridge:
@@ -273,16 +274,16 @@ def _check_nato_group(state: State, units: list[Unit], activity: Activity) -> No
         raise IllegalOrder(
             "4.31", f"An assault by other brigades must include a unit of {active.id}"
         )
-    charges = headquarters.nato_charges(state, units, activity)
+    charges = command_points.nato_costs(state, units, activity)
     what = f"{ACTIVITY[activity].capitalize()} by {listed(unit.id for unit in units)}"
-    headquarters.check_affordable(state, Side.NATO, charges, what, "5.33")
+    command_points.check_affordable(state, Side.NATO, charges, what, "5.33")
 
 
-def _attacking_regiments(state: State, opening: Opening) -> list[str]:
+def _attacking_regiments(state: State, opening: AttackDeclaration) -> list[str]:
     return list(dict.fromkeys([*opening.regiments, *regiments_of(state.surviving(opening.units))]))
 
 
-def _check_pact_group(state: State, units: list[Unit], opening: Opening) -> None:
+def _check_pact_group(state: State, units: list[Unit], opening: AttackDeclaration) -> None:
     regiments = _attacking_regiments(state, opening)
     if not regiments:
         raise IllegalOrder("4.57", "The Pact's independent units attack only with a regiment")
@@ -300,10 +301,10 @@ def _check_pact_group(state: State, units: list[Unit], opening: Opening) -> None
     leads.check_leadable(state, regiments, units, state.surviving(opening.without))
 
 
-def _open_attack(play: Play, side: Side, opening: Opening) -> Procedure[None]:
+def _open_attack(play: Play, side: Side, opening: AttackDeclaration) -> Procedure[None]:
     state = play.state
     units = state.surviving(opening.units)
-    charges = headquarters.nato_charges(state, units, opening.activity) if side is Side.NATO else []
+    charges = command_points.nato_costs(state, units, opening.activity) if side is Side.NATO else []
     mission = state.mission = Mission(side, opening.activity, opening.objective, opening.bridge)
     state.tracks.missions_run += 1
     if side is Side.PACT:
@@ -315,6 +316,6 @@ def _open_attack(play: Play, side: Side, opening: Opening) -> Procedure[None]:
             side, opening.activity, tuple(mission.units), opening.objective, opening.bridge
         )
     )
-    yield from headquarters.pay(play, charges)
+    yield from command_points.pay(play, charges)
     for hex_ in dict.fromkeys(unit.hex for unit in state.surviving(mission.units) if unit.hex):
         yield from stacking.restack(play, hex_)  # 9.24

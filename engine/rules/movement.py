@@ -4,13 +4,13 @@ from engine.decisions import Activity, Travel
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
-from engine.rules import driving, stacking
+from engine.rules import ground_movement, stacking
 from engine.rules.advanced import airmobile
+from engine.rules.counters import own_unit
 from engine.rules.ground import ALLOWANCE_RULE, Ground, survey
 from engine.rules.phrases import listed, points
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reinforcements import check_entry
-from engine.rules.steps import own_unit
 from engine.rules.terrain import check_in_area
 from engine.state import State, Unit
 
@@ -145,7 +145,7 @@ def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]
     state = play.state
     starts = [unit.hex for unit in state.surviving(travel.units + travel.pickups) if unit.hex]
     state.current.travel = travel
-    go = airmobile.fly if travel.by_air else driving.drive
+    go = airmobile.fly if travel.by_air else ground_movement.drive
     moved = state.surviving((yield from go(play, activity, travel)))
     state.current.travel = None
     left = starts if activity is Activity.MARCH else []  # an attack's were offered as it opened

@@ -7,13 +7,13 @@ from engine.events import Planned
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
-from engine.rules import headquarters
-from engine.rules.headquarters import Charge
+from engine.rules import command_points
+from engine.rules.command_points import Cost
 from engine.rules.night import activity_cost
 from engine.rules.phrases import ACTIVITY
 from engine.rules.procedure import Play, Procedure
+from engine.rules.reorganising import ask_for
 from engine.rules.shattering import check_fit_for
-from engine.rules.steps import ask_for
 from engine.state import State
 
 
@@ -30,7 +30,7 @@ def cost(state: State, regiment: str, activity: Activity | None) -> int:
     return 0 if activity is None else activity_cost(state, activity, shattered=shattered)
 
 
-def charges(state: State, plan: Mapping[str, Activity | None]) -> list[Charge]:
+def charges(state: State, plan: Mapping[str, Activity | None]) -> list[Cost]:
     """An HQ pays for a regiment with any unit in its range (5.23), or off the map too (19.22)."""
     found = []
     for regiment, activity in plan.items():
@@ -38,8 +38,8 @@ def charges(state: State, plan: Mapping[str, Activity | None]) -> list[Charge]:
             hexes: list[Hex | None] = [
                 unit.hex for unit in state.on_map(Side.PACT) if unit.formation.id == regiment
             ]
-            sources = headquarters.sources_for(state, state.formation(regiment), hexes or [None])
-            found.append(Charge(next(iter(hexes), None), frozenset({(due, sources)})))
+            sources = command_points.sources_for(state, state.formation(regiment), hexes or [None])
+            found.append(Cost(next(iter(hexes), None), frozenset({(due, sources)})))
     return found
 
 
@@ -56,7 +56,7 @@ def check_plot(state: State, plot: Plot) -> None:
             check_fit_for(state, formation, plot.activity)
     plan = state.plan | dict.fromkeys(plot.regiments, plot.activity)
     what = "With this line the plan" if state.plan else "This plan"
-    headquarters.check_affordable(state, Side.PACT, charges(state, plan), what, "5.22")
+    command_points.check_affordable(state, Side.PACT, charges(state, plan), what, "5.22")
 
 
 def plan_turn(play: Play) -> Procedure[None]:

@@ -1,6 +1,6 @@
 """Chapter 17: improved positions. Their effect on defense is in `terrain.cover`."""
 
-from engine.decisions import Decision, Earmark, Spot, Topic
+from engine.decisions import Decision, FreePositionChoice, HexChoice, Topic
 from engine.events import PositionChanged
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -8,10 +8,10 @@ from engine.orders import IllegalOrder
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, allowed, offer
 from engine.state import State, Unit, ids
-from engine.view import Phase
+from engine.tracks import Phase
 
 
-def check_dig(state: State, side: Side, spot: Spot) -> None:
+def check_dig(state: State, side: Side, spot: HexChoice) -> None:
     most = state.stage.positions
     if state.tracks.dug >= most:
         raise IllegalOrder("17.1", f"You have dug all {most} of your positions")
@@ -42,7 +42,7 @@ def free_sites(state: State, side: Side) -> list[Hex]:
     return sites(state, side) if state.game_turn.free_positions.get(side) else []
 
 
-def check_earmark(state: State, side: Side, earmark: Earmark) -> None:
+def check_earmark(state: State, side: Side, earmark: FreePositionChoice) -> None:
     most, named = state.game_turn.free_positions.get(side), state.earmarks.get(side, ())
     if not most:
         raise IllegalOrder("17.1", "The scenario gives you no positions to dig this turn")
@@ -55,7 +55,7 @@ def check_earmark(state: State, side: Side, earmark: Earmark) -> None:
     _check_site(state, side, earmark.hex)
 
 
-def mark(state: State, side: Side, earmark: Earmark) -> None:
+def mark(state: State, side: Side, earmark: FreePositionChoice) -> None:
     more = () if earmark.hex is None else (earmark.hex,)
     state.earmarks[side] = state.earmarks.get(side, ()) + more
 
@@ -111,11 +111,11 @@ def leave(play: Play, units: list[Unit]) -> Procedure[None]:
     """Units about to move or retreat out of a position may remove it (17.3)."""
     side, hex_ = units[0].side, units[0].at
     if hex_ in play.state.markers.positions and (
-        yield from offer(Decision(Topic.RAZE, side, hex_, ids(units)), Spot)
+        yield from offer(Decision(Topic.RAZE, side, hex_, ids(units)), HexChoice)
     ):
         remove(play, side, hex_)
 
 
-def check_raze(decision: Decision, spot: Spot) -> None:
+def check_raze(decision: Decision, spot: HexChoice) -> None:
     if spot.hex != decision.hex:
         raise IllegalOrder("17.3", f"The position that you are leaving is in {decision.hex}")

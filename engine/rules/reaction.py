@@ -7,15 +7,15 @@ from engine.decisions import Activity, Decision, Topic, Travel
 from engine.events import Declined
 from engine.forces import Formation, Side, UnitType
 from engine.hexes import Hex
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from engine.orders import IllegalOrder
-from engine.rules import cities, headquarters, movement
-from engine.rules.advanced import airmobile, handicaps
+from engine.rules import cities, command_points, marker_effects, movement
+from engine.rules.advanced import airmobile
 from engine.rules.ground import Ground, survey
 from engine.rules.procedure import Play, Procedure, allowed
 from engine.rules.reinforcements import check_free_to_move
+from engine.rules.reorganising import ask_for
 from engine.rules.shattering import check_fit_for
-from engine.rules.steps import ask_for
 from engine.rules.zones import beside, controllers
 from engine.state import State, Unit
 
@@ -25,7 +25,7 @@ def reaction_step(play: Play) -> Procedure[None]:
     side, objective = mission.side.enemy, mission.objective
     if objective is None or state.stack(objective, mission.side):  # 12.11
         return
-    if mission.silence >= Silence.NO_REACTION:  # 22.36
+    if mission.silence >= CombatJamming.NO_REACTION:  # 22.36
         return
     if not any(unit.id in mission.units for unit in beside(state, mission.side, objective)):
         return
@@ -42,8 +42,8 @@ def _react(play: Play, side: Side, objective: Hex, travel: Travel) -> Procedure[
     state, mission = play.state, play.state.current
     units = movement.travellers(state, side, travel)
     if side is Side.NATO:  # 12.41
-        charges = headquarters.nato_charges(state, units, Activity.REACTION)
-        mission.paid += yield from headquarters.pay(play, charges)
+        charges = command_points.nato_costs(state, units, Activity.REACTION)
+        mission.paid += yield from command_points.pay(play, charges)
     earlier, starts = list(mission.reacted_from), [unit.at for unit in units]
     mission.reacted_from += dict.fromkeys(starts)
     for unit in (yield from movement.move(play, Activity.REACTION, travel)):
@@ -64,7 +64,7 @@ def apparent_reactors(state: State, *, or_by_air: bool = True) -> list[Unit]:
     return [
         unit
         for unit in state.on_map(side)
-        if unit.hex in in_reach(handicaps.pace(state, [unit]))
+        if unit.hex in in_reach(marker_effects.pace(state, [unit]))
         or (or_by_air and airmobile.looks_able(state, Activity.REACTION, unit, objective))
         if unit.formation.id not in state.tracks.regiments_run
         if allowed(_check_open_facts, state, [unit])
@@ -110,8 +110,8 @@ def _check_open_facts(state: State, units: list[Unit]) -> None:
     if mission.activity is Activity.HASTY and len(starts) > 1:
         raise IllegalOrder("12.13", "Against a hasty attack, all reacting units start in one hex")
     if units[0].side is Side.NATO:
-        charges = headquarters.nato_charges(state, units, Activity.REACTION)
-        headquarters.check_affordable(state, Side.NATO, charges, "This reaction", "12.41")
+        charges = command_points.nato_costs(state, units, Activity.REACTION)
+        command_points.check_affordable(state, Side.NATO, charges, "This reaction", "12.41")
 
 
 def _check_free(state: State, unit: Unit) -> None:

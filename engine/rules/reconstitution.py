@@ -6,10 +6,11 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
 from engine.rules import stacking
+from engine.rules.counters import own_counter
 from engine.rules.headquarters import superior
 from engine.rules.intelligence import make_contact
 from engine.rules.procedure import Play, Procedure
-from engine.rules.steps import ask_for, own_counter
+from engine.rules.reorganising import ask_for
 from engine.state import State, Unit
 
 

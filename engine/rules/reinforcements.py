@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from engine.decisions import Approach, Decision, Forming, Spot, Topic
+from engine.decisions import BlockedEntry, Decision, Forming, HexChoice, Topic
 from engine.events import Diverted
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
 from engine.rules import cities
-from engine.rules.advanced.handicaps import in_gas
+from engine.rules.counters import check_load, own_counter
+from engine.rules.marker_effects import in_gas
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, require
-from engine.rules.steps import check_load, own_counter
 from engine.rules.victory import holds
 from engine.rules.zones import controlled_by
 from engine.scenario import Contingent
 from engine.state import State, Unit
-from engine.view import Phase, Waiting
+from engine.tracks import Phase
+from engine.view import Waiting
 
 
 def call_up(state: State, contingent: Contingent) -> None:
@@ -176,19 +177,19 @@ def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
         raise IllegalOrder("19.28" if blocked else "19.27", f"{hex_} {why}; {cure}")
 
 
-def check_approach(state: State, side: Side, approach: Approach) -> None:
+def check_approach(state: State, side: Side, approach: BlockedEntry) -> None:
     mine = state.scenario.contingents[approach.contingent].side is side
     if not (mine and awaits_diversion(state, approach.contingent)):
         raise IllegalOrder("19.28", "The enemy has no say in where those units enter")
 
 
-def divert(play: Play, side: Side, approach: Approach) -> Procedure[None]:
+def divert(play: Play, side: Side, approach: BlockedEntry) -> Procedure[None]:
     hexes = tuple(entry_hexes(play.state, approach.contingent))
-    spot = yield from require(Decision(Topic.DIVERT, side.enemy, hexes=hexes), Spot)
+    spot = yield from require(Decision(Topic.DIVERT, side.enemy, hexes=hexes), HexChoice)
     play.state.tracks.diverted[approach.contingent] = spot.hex
     play.log(Diverted(side.enemy, spot.hex))
 
 
-def check_diversion(decision: Decision, spot: Spot) -> None:
+def check_diversion(decision: Decision, spot: HexChoice) -> None:
     if spot.hex not in decision.hexes:
         raise IllegalOrder("19.28", f"The choice is between {listed(decision.hexes)}")

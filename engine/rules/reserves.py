@@ -1,16 +1,16 @@
 """The Reserve Phase (8.5)."""
 
-from engine.decisions import Activity, Decision, Earmark, Topic, Travel
+from engine.decisions import Activity, Decision, FreePositionChoice, Topic, Travel
 from engine.forces import Side
 from engine.orders import IllegalOrder
-from engine.rules import headquarters, leads, missions, movement, positions
+from engine.rules import command_points, leads, missions, movement, positions
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure, allowed
 from engine.rules.reinforcements import check_free_to_move
+from engine.rules.reorganising import ask
 from engine.rules.shattering import check_fit_for
-from engine.rules.steps import ask
 from engine.state import State, Unit
-from engine.view import Mission
+from engine.tracks import Mission
 
 
 def reserve_moves(play: Play, side: Side) -> Procedure[None]:
@@ -22,8 +22,8 @@ def reserve_moves(play: Play, side: Side) -> Procedure[None]:
     while travel := (yield from _next_move(play, side)):
         units = movement.travellers(state, side, travel)
         if side is Side.NATO:
-            charges = headquarters.nato_charges(state, units, Activity.RESERVE)
-            mission.paid += yield from headquarters.pay(play, charges)
+            charges = command_points.nato_costs(state, units, Activity.RESERVE)
+            mission.paid += yield from command_points.pay(play, charges)
         else:
             yield from leads.bring_in(play, *_leads_needed(state, units))
         yield from missions.travel_once(play, travel)
@@ -31,7 +31,9 @@ def reserve_moves(play: Play, side: Side) -> Procedure[None]:
 
 
 def _next_move(play: Play, side: Side) -> Procedure[Travel | None]:
-    while isinstance(answer := (yield from ask(play, Decision(Topic.REDEPLOY, side))), Earmark):
+    while isinstance(
+        answer := (yield from ask(play, Decision(Topic.REDEPLOY, side))), FreePositionChoice
+    ):
         positions.mark(play.state, side, answer)
     return answer if isinstance(answer, Travel) else None
 
@@ -58,8 +60,8 @@ def check_reserves(state: State, units: list[Unit]) -> None:
         check_fit_for(state, unit.formation, Activity.RESERVE)
         check_free_to_move(state, unit)
     if units[0].side is Side.NATO:
-        charges = headquarters.nato_charges(state, units, Activity.RESERVE)
-        headquarters.check_affordable(state, Side.NATO, charges, "This reserve move", "8.53")
+        charges = command_points.nato_costs(state, units, Activity.RESERVE)
+        command_points.check_affordable(state, Side.NATO, charges, "This reserve move", "8.53")
         return
     for regiment in missions.regiments_of(units):
         check_plotted(state, regiment, Activity.RESERVE)

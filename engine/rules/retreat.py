@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 
-from engine.decisions import Decision, FireKind, Pick, Spot, Target, Topic
+from engine.decisions import Decision, FireKind, HexChoice, Target, Topic, UnitChoice
 from engine.events import Advanced, Declined, Retreated
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, neighbours
 from engine.orders import IllegalOrder
-from engine.rules import cities, fire, positions, stacking
-from engine.rules.advanced import hazards, sorties
-from engine.rules.advanced.handicaps import in_minefield
+from engine.rules import cities, fire, positions, sorties, stacking
+from engine.rules.advanced import hex_effects
 from engine.rules.bridges import unbridged_river
+from engine.rules.counters import unit_on_map
 from engine.rules.entering import enter
 from engine.rules.headquarters import nearest_superior
+from engine.rules.marker_effects import in_minefield
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer
 from engine.rules.reinforcements import check_free_to_move
-from engine.rules.steps import ask_for, unit_on_map
+from engine.rules.reorganising import ask_for
 from engine.rules.zones import beside
 from engine.state import State, Unit, ids, total_steps
 
@@ -67,7 +68,7 @@ def absorbed_by_retreat(targets: Sequence[Target]) -> int:
     return max(target.defense for target in targets)  # 11.54
 
 
-def check_retreat(state: State, decision: Decision, spot: Spot) -> None:
+def check_retreat(state: State, decision: Decision, spot: HexChoice) -> None:
     assert decision.hex is not None
     hexes = retreat_hexes(state, decision.hex)
     if spot.hex not in hexes:
@@ -85,7 +86,7 @@ def retreat_step(play: Play) -> Procedure[None]:
     spot = None
     if not mission.reacted_from and priorities(state, objective):  # 11.64
         decision = Decision(Topic.RETREAT, side, objective, hits=mission.hits, targets=targets)
-        if not (spot := (yield from offer(decision, Spot))):
+        if not (spot := (yield from offer(decision, HexChoice))):
             play.log(Declined(side, Topic.RETREAT, objective))
     absorbed = min(mission.hits, absorbed_by_retreat(targets)) if spot else 0
     yield from fire.absorb(play, FireKind.OFFENSIVE, targets, mission.hits, absorbed)
@@ -101,7 +102,7 @@ def _retreat(play: Play, stack: list[Unit], hex_: Hex) -> Procedure[None]:
     play.log_all(enter(state, stack, hex_))
     for unit in stack:
         unit.used = True  # 11.67
-    hazards.meet(play, stack)
+    hex_effects.meet(play, stack)
     if stack := state.surviving(ids(stack)):
         yield from fire.fire_from_zones(play, FireKind.RETREAT, stack)
     if joins_friends and state.surviving(ids(stack)):
@@ -117,19 +118,19 @@ def advance_step(play: Play) -> Procedure[None]:
     if objective in cities.closed_to(state, side) and not mission.hits:  # 15.2
         return
     advanced = False
-    while pick := (yield from ask_for(play, Decision(Topic.ADVANCE, side, objective), Pick)):
+    while pick := (yield from ask_for(play, Decision(Topic.ADVANCE, side, objective), UnitChoice)):
         advanced = True
         for start in dict.fromkeys(unit.at for unit in state.surviving(pick.units)):
             stack = [unit for unit in state.surviving(pick.units) if unit.hex == start]
             yield from positions.leave(play, stack)
             play.log(Advanced(side, ids(stack), start, objective))
             play.log_all(enter(state, stack, objective))
-            hazards.meet(play, stack)
+            hex_effects.meet(play, stack)
     if advanced:
         yield from stacking.restack(play, objective)
 
 
-def check_advance(state: State, side: Side, pick: Pick) -> None:
+def check_advance(state: State, side: Side, pick: UnitChoice) -> None:
     objective = state.current.objective
     assert objective is not None
     units = [unit_on_map(state, side, id_) for id_ in pick.units]

@@ -20,7 +20,7 @@ from engine.rules.shattering import check_for_shatter
 from engine.rules.victory import sudden_winner
 from engine.scenario import Scenario, StageKind
 from engine.state import State
-from engine.view import Markers, Phase, Tracks
+from engine.tracks import Markers, Phase, Tracks
 
 _ROLLED_FOR: dict[Phase, Literal["mission", "reserve", "engineering"]] = {
     Phase.MISSION: "mission",

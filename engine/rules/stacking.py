@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.decisions import Decision, Pick, Topic
+from engine.decisions import Decision, Topic, UnitChoice
 from engine.events import Restacked
 from engine.forces import Formation, Side
 from engine.hexes import Hex
@@ -106,13 +106,13 @@ def restack(play: Play, hex_: Hex, *, forced_in: bool = False) -> Procedure[None
         return
     if not (forced_in or masked_by_designation(stack) or total_steps(stack) > STACKING_LIMIT):
         return
-    pick = yield from offer(Decision(Topic.TOP, stack[0].side, hex_), Pick)
+    pick = yield from offer(Decision(Topic.TOP, stack[0].side, hex_), UnitChoice)
     if pick and list(pick.units) != [unit.id for unit in stack[: len(pick.units)]]:
         put_on_top(play.state, play.state.surviving(pick.units))
         play.log(Restacked(stack[0].side, hex_, pick.units[0]))
 
 
-def check_top(state: State, decision: Decision, pick: Pick) -> None:
+def check_top(state: State, decision: Decision, pick: UnitChoice) -> None:
     for id_ in pick.units:
         if id_ not in state.units or state.units[id_].hex != decision.hex:
             raise IllegalOrder("9.24", f"{id_} is not in {decision.hex}")

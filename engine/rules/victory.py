@@ -10,7 +10,8 @@ from engine.rules.terrain import links
 from engine.rules.zones import zones_of
 from engine.scenario import Counted, DecisiveWin, Tally, Test, Trigger
 from engine.state import State, total_steps
-from engine.view import Phase, Score
+from engine.tracks import Phase
+from engine.view import Score
 
 
 def score(state: State) -> Score:

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from engine.corrections import Correction
 from engine.forces import Side
 from engine.loading.files import ScenarioFiles
-from pbem.tournaments import results
-from pbem.value import Moment
+from pbem import results
+from pbem.value import UtcTime
 
 FORMAT = 1
 
@@ -57,7 +57,7 @@ class Happening(Model):
 
 
 class Entry(Model):
-    at: Moment
+    at: UtcTime
 
 
 class Played(Entry):

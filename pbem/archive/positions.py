@@ -3,14 +3,15 @@
 import json
 from dataclasses import dataclass
 
-from engine import sight
+from engine import assumed, sight
 from engine.decisions import Decision
 from engine.forces import Side
 from engine.game import Game
 from engine.rules.victory import score
 from engine.state import State
 from engine.stored import to_json
-from engine.view import Phase, Score, View
+from engine.tracks import Phase
+from engine.view import Score, View
 from pbem.archive.format import Json
 
 
@@ -46,7 +47,7 @@ def truth_of(game: Game) -> Truth:
 def position_of(truth: Truth) -> Position:
     state, pending = truth.state, truth.pending
     views = (sight.view(state, side, pending) for side in (Side.NATO, Side.PACT))
-    nato, pact = (Seen(v, score(sight.assume(v)) if pending else truth.score) for v in views)
+    nato, pact = (Seen(v, score(assumed.assume(v)) if pending else truth.score) for v in views)
     return Position(truth, nato, pact)
 
 

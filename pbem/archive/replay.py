@@ -21,7 +21,7 @@ from pbem.archive.format import (
 from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import final_points, truth_of
 from pbem.language.reader import read_orders
-from pbem.tournaments.results import Ending, played
+from pbem.results import Ending, played
 
 
 class Replay:

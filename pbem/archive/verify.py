@@ -12,7 +12,7 @@ from pbem.archive.format import DiceJump, GameArchive, Orders, Played, Step
 from pbem.archive.moments import scenario_of
 from pbem.archive.outcomes import unpacked
 from pbem.archive.replay import Replay
-from pbem.tournaments.results import Ending
+from pbem.results import Ending
 
 SIDE_NAMES = {Side.NATO: "NATO", Side.PACT: "the Pact"}
 

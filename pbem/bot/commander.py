@@ -7,12 +7,12 @@ from random import Random
 from engine.advice.deployment import offered_bridges, offered_positions
 from engine.advice.options import options
 from engine.briefing import Briefing
-from engine.clerk.kinds import CONTINUE, opens_attack, strikes
+from engine.clerk.line_roles import CONTINUE, opens_attack, strikes
 from engine.decisions import Topic
 from engine.orders import Activate, AtHex, Blow, Build, Order
 from engine.policies.questions import question
 from engine.rules.missions import ready_formations
-from engine.view import Phase
+from engine.tracks import Phase
 from pbem.bot import works
 from pbem.bot.activations import open_activation
 from pbem.bot.demolitions import Demolisher

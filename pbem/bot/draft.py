@@ -6,8 +6,9 @@ nothing and no fire is resolved, so no later line comes to rely on a fight going
 
 from collections.abc import Sequence
 
-from engine.clerk import hope
-from engine.clerk.desk import Desk, Entry
+from engine.assumed import assume
+from engine.clerk import best_case
+from engine.clerk.desk import Desk, QueuedLine
 from engine.clerk.queue import lapse
 from engine.clerk.reader import LineFailed, Reader
 from engine.clerk.script import MOMENTS
@@ -15,9 +16,8 @@ from engine.decisions import Answer, Decision, Done, Topic
 from engine.orders import Decline, Mode, Next, Order, Standing
 from engine.policies.topics import MAIN_TOPICS, REPEATING, topic_of
 from engine.rules.victory import sudden_winner
-from engine.sight import assume
+from engine.runner import Runner
 from engine.state import State
-from engine.table import Table
 from engine.view import View
 
 DRAFTED = MAIN_TOPICS | {Topic.MOVE}
@@ -54,7 +54,7 @@ class Draft:
         if self._won:
             return None
         state, desk = self.state.copy(), Desk(standing=[(1, Standing(mode=Mode.AUTO))])
-        entries = [Entry(order) for order in orders]
+        entries = [QueuedLine(order) for order in orders]
         if self.asks(Topic.MOVE):
             desk.riders, desk.answering = entries, [Topic.MOVE]
         else:
@@ -77,13 +77,13 @@ class Draft:
     def _answer(self, desk: Desk, state: State, decision: Decision) -> Answer | None:
         """None once the lines have no more to say."""
         if decision.side is not self.side:
-            return hope.enemy_answer(state, decision)
+            return best_case.enemy_answer(state, decision)
         reader = Reader(desk, state, decision, lambda _: None, checking=True)
         answer = reader.next_answer()
         if decision.topic in MAIN_TOPICS and reader.source is None:
             return None  # the lines ran out, but the draft may yet add more
         if decision.topic is Topic.FIRE:
-            hope.hold_fire(state)
+            best_case.hold_fire(state)
             return Done()
         return answer
 
@@ -104,7 +104,7 @@ class Draft:
         while (decision := table.pending) and not self._opens_a_block(decision):
             if decision.topic is Topic.PLACE:
                 return None
-            table.answer(hope.enemy_answer(self.state, decision))
+            table.answer(best_case.enemy_answer(self.state, decision))
         self.decision = decision
         return decision.topic if decision else None
 
@@ -117,5 +117,5 @@ class Draft:
         self.orders.append(Next(MOMENTS[self.decision.topic]))
 
 
-def _table(state: State) -> Table:
-    return Table(hope.play(state))
+def _table(state: State) -> Runner:
+    return Runner(best_case.play(state))

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from engine.assumed import assume
 from engine.briefing import Briefing, Problem, SealedBlock
-from engine.clerk import kinds, mail
-from engine.clerk.desk import Block, Desk, Entry
+from engine.clerk import line_roles, receiving
+from engine.clerk.desk import Block, Desk, QueuedLine
 from engine.clerk.rehearsal import rehearse
 from engine.clerk.script import MOMENTS
 from engine.orders import Line, Next, Order, Stop
 from engine.policies.topics import topic_of
-from engine.sight import assume
 
 _MOST_CORRECTIONS = 6
 
@@ -17,7 +17,7 @@ _MOST_CORRECTIONS = 6
 def errors(briefing: Briefing, orders: Sequence[Order]) -> list[Problem]:
     view, desk = briefing.view, _desk(briefing)
     lines = [Line(order, number) for number, order in enumerate(orders, 1)]
-    slips = mail.receive(desk, assume(view), view.side, view.decision, lines, overtaken=False)
+    slips = receiving.receive(desk, assume(view), view.side, view.decision, lines, overtaken=False)
     return slips or rehearse(view, desk).errors
 
 
@@ -41,15 +41,17 @@ def _without(orders: list[Order], index: int) -> list[Order]:
     if seals:
         return orders[: seals[-1]]
     end = index + 1
-    if kinds.opens_attack(orders[index]):
-        while end < len(orders) and not kinds.is_main(orders[end]):
+    if line_roles.opens_attack(orders[index]):
+        while end < len(orders) and not line_roles.is_main(orders[end]):
             end += 1
     return orders[:index] + orders[end:]
 
 
 def _desk(briefing: Briefing) -> Desk:
     queued = _entries(briefing.queued)
-    main = next((i for i, entry in enumerate(queued) if kinds.is_main(entry.order)), len(queued))
+    main = next(
+        (i for i, entry in enumerate(queued) if line_roles.is_main(entry.order)), len(queued)
+    )
     return Desk(
         standing=list(briefing.standing),
         sealed=[_block(block) for block in briefing.sealed],
@@ -68,5 +70,5 @@ def _block(block: SealedBlock) -> Block:
     return Block(topic, block.moment, block.turn, entries, stops)
 
 
-def _entries(orders: Sequence[Order]) -> list[Entry]:
-    return [Entry(order) for order in orders]
+def _entries(orders: Sequence[Order]) -> list[QueuedLine]:
+    return [QueuedLine(order) for order in orders]

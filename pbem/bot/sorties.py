@@ -3,12 +3,12 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.advice import sky
+from engine.advice import air
 from engine.decisions import Activity, Topic, Travel
 from engine.hexes import Hex, distance, hexside, within
 from engine.orders import Area, Group, Move, Route, Send, Share
-from engine.rules import bridges
-from engine.rules.advanced import airmobile, hangars
+from engine.rules import bridges, helicopter_display
+from engine.rules.advanced import airmobile
 from engine.rules.procedure import allowed
 from engine.scenario import Counted, Test
 from engine.state import State, Unit
@@ -23,11 +23,14 @@ _AHEAD = slice(3, 14)
 
 def helicopter_for(state: State, id_: str, target: Hex) -> Send | None:
     """Its hardest attack that does not meet too much flak, if it has one."""
-    type_, steps = state.scenario.forces.helicopter_counters[id_], hangars.steps_on(state, id_)
+    type_, steps = (
+        state.scenario.forces.helicopter_counters[id_],
+        helicopter_display.steps_on(state, id_),
+    )
     for profile in sorted(type_.profiles, key=lambda profile: -profile.fire):
         order = Send(Topic.HELI, id_, profile.mode)
-        launch = sky.best_launch(state, type_, id_, steps, [target], order)
-        if (sky.danger(state, type_.side, launch.hex) or 0) <= _BEARABLE_FLAK:
+        launch = air.best_launch(state, type_, id_, steps, [target], order)
+        if (air.danger(state, type_.side, launch.hex) or 0) <= _BEARABLE_FLAK:
             return order
     return None
 

@@ -6,7 +6,7 @@ from engine.forces import Side
 from engine.hexes import Hex, distance, within
 from engine.orders import Gas, Group, Interdict, Scatter
 from engine.rules.advanced import aircraft, batteries, gas, interdiction, strikes
-from engine.rules.advanced.handicaps import in_gas
+from engine.rules.marker_effects import in_gas
 from engine.rules.missions import ready_formations
 from engine.rules.night import point_cost
 from engine.scenario import Stock

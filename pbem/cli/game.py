@@ -54,7 +54,7 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a game. Both sides get a first report."""
-    from pbem.referee.games import start_game
+    from pbem.referee.starting import start_game
     from pbem.referee.summaries import summarise
     from pbem.referee.terms import read_terms
 
@@ -121,7 +121,7 @@ def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
 @app.command()
 def resume(context: typer.Context, name: Name) -> None:
     """Let a held game go on from where it stands."""
-    from pbem.referee.games import release
+    from pbem.referee.releasing import release
 
     config = config_of(context)
     with database_of(config) as database:

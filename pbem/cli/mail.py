@@ -15,7 +15,7 @@ Id = Annotated[int, typer.Argument(metavar="ID")]
 @app.command("list")
 def list_(context: typer.Context, as_json: AsJson = False) -> None:
     """List the mail that is set aside."""
-    from pbem.referee.aside import mails_aside
+    from pbem.referee.crashed_mail import mails_aside
 
     with database_of(config_of(context)) as database, database.reading() as db:
         mails = mails_aside(db)
@@ -34,7 +34,7 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def trace(context: typer.Context, mail: Id, as_json: AsJson = False) -> None:
     """Show the crash, for a fault report. It may give away a secret of that game."""
-    from pbem.referee.aside import trace_of
+    from pbem.referee.crashed_mail import trace_of
 
     with database_of(config_of(context)) as database:
         text = trace_of(database, mail)
@@ -47,7 +47,7 @@ def trace(context: typer.Context, mail: Id, as_json: AsJson = False) -> None:
 @app.command()
 def retry(context: typer.Context, mail: Id) -> None:
     """Run a mail again."""
-    from pbem.referee.aside import run_again
+    from pbem.referee.crashed_mail import run_again
 
     with database_of(config_of(context)) as database:
         run_again(database, mail)

@@ -25,7 +25,7 @@ from pbem.failure import Failure
 from pbem.mail.addresses import is_own
 
 if TYPE_CHECKING:
-    from pbem.referee.moderating.bench import Bench
+    from pbem.referee.moderating.moderation import Moderation
 
 acts_app = typer.Typer(help="Act on a game as its moderator. Both players are told.")
 people_app = typer.Typer(help="Appoint moderators of every game.")
@@ -42,11 +42,11 @@ class Winner(StrEnum):
 
 
 @contextmanager
-def _bench(context: typer.Context, name: str, reason: str | None) -> Iterator["Bench"]:
+def _bench(context: typer.Context, name: str, reason: str | None) -> Iterator["Moderation"]:
     """`reason` is None for what is no act."""
     from pbem.language.cleaning import visible
-    from pbem.referee.games import game_called
-    from pbem.referee.moderating.bench import Bench
+    from pbem.referee.game_names import game_called
+    from pbem.referee.moderating.moderation import Moderation
     from pbem.referee.post import Post
     from pbem.store.database import game_lane
     from pbem.store.tables import GameRow
@@ -58,7 +58,9 @@ def _bench(context: typer.Context, name: str, reason: str | None) -> Iterator["B
         with database.reading() as db:
             game_id = game_called(db, name).id
         with database.transaction(game_lane(game_id)) as db:
-            yield Bench(Post(db, config), db.get_one(GameRow, game_id), None, visible(reason or ""))
+            yield Moderation(
+                Post(db, config), db.get_one(GameRow, game_id), None, visible(reason or "")
+            )
 
 
 def _done(what: str) -> None:
@@ -111,8 +113,8 @@ def replace(
     because: Because,
 ) -> None:
     """Offer a seat to another player, who must confirm."""
-    from pbem.referee.games import COMPUTER
     from pbem.referee.moderating.replacing import replace_player
+    from pbem.referee.starting import COMPUTER
 
     newcomer = None if address.lower() == COMPUTER else address_from(address)
     with _bench(context, name, because) as bench:

@@ -20,7 +20,7 @@ from pbem.failure import Failure
 
 if TYPE_CHECKING:
     from pbem.referee.post import Post
-    from pbem.referee.tournaments.office import Office
+    from pbem.referee.tournaments.open_tournament import OpenTournament
     from pbem.referee.tournaments.summaries import Pairing, Summary
 
 app = typer.Typer(help="Run tournaments. `pbem serve` starts their games and sends their mail.")
@@ -227,7 +227,7 @@ def ratings(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @contextmanager
-def _office(context: typer.Context, name: str, as_json: bool) -> Iterator["Office"]:
+def _office(context: typer.Context, name: str, as_json: bool) -> Iterator["OpenTournament"]:
     with in_lobby(context) as post:
         office = _open(post, name)
         yield office
@@ -235,14 +235,14 @@ def _office(context: typer.Context, name: str, as_json: bool) -> Iterator["Offic
     _report(summary, as_json)
 
 
-def _open(post: "Post", name: str) -> "Office":
-    from pbem.referee.tournaments.office import Office
-    from pbem.referee.tournaments.records import tournament_called
+def _open(post: "Post", name: str) -> "OpenTournament":
+    from pbem.referee.tournament_records import tournament_called
+    from pbem.referee.tournaments.open_tournament import OpenTournament
 
-    return Office.open(post, tournament_called(post.db, name))
+    return OpenTournament.open(post, tournament_called(post.db, name))
 
 
-def _closed(office: "Office") -> "Summary":
+def _closed(office: "OpenTournament") -> "Summary":
     from pbem.referee.tournaments.summaries import summarise
 
     office.close()

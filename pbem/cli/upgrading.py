@@ -18,7 +18,7 @@ def upgrade(
 ) -> None:
     """Bring the database up to this version, if every live game will go on under it."""
     from pbem.referee.upgrades import prospects
-    from pbem.store.trials import upgraded_copy
+    from pbem.store.upgrade_check import upgraded_copy
 
     config = config_of(context)
     with upgraded_copy(config.database) as copy:

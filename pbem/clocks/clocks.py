@@ -12,7 +12,7 @@ from engine.forces import Side
 from pbem.clocks.control import DAY, YEAR, Expiry, TimeControl
 from pbem.clocks.spans import Span, counted, merged, reached, total
 from pbem.failure import Failure
-from pbem.value import Moment, Value
+from pbem.value import UtcTime, Value
 
 _NONE = timedelta()
 _DAWN = datetime.min.replace(tzinfo=UTC)
@@ -26,10 +26,10 @@ class Clock(Value):
     """Increments and extensions."""
     spells: tuple[Span, ...] = ()
     """When it ran before."""
-    since: Moment | None = None
+    since: UtcTime | None = None
     """None while it is stopped."""
     leave: tuple[Span, ...] = ()
-    reminded: Moment | None = None
+    reminded: UtcTime | None = None
 
 
 class Clocks(Value):
@@ -40,8 +40,8 @@ class Clocks(Value):
     """The last game turn that has brought its increment."""
     halts: tuple[Span, ...] = ()
     """Outages and past pauses."""
-    paused: Moment | None = None
-    replaced: Moment | None = None
+    paused: UtcTime | None = None
+    replaced: UtcTime | None = None
 
     def start(self, side: Side, now: datetime) -> Self:
         """The mail server has accepted a question. A repeated one changes nothing."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from pbem.value import Moment, Value
+from pbem.value import UtcTime, Value
 
 
 class Span(Value):
-    start: Moment
-    end: Moment
+    start: UtcTime
+    end: UtcTime
 
     @property
     def length(self) -> timedelta:

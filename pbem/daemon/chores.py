@@ -17,10 +17,13 @@ from pbem.referee.health import FETCHER, WATCH
 from pbem.referee.invitations import VALID_FOR
 from pbem.referee.lobby.observers import send_bulletins
 from pbem.referee.post import Post
-from pbem.referee.tournaments.steward import run_tournaments
+from pbem.referee.tournaments.progress import run_tournaments
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import AddressRow, InboxRow, InboxState, Pulse, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import AddressRow
+from pbem.store.tables.mail import InboxRow, InboxState
+from pbem.store.tables.pulses import Pulse
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +45,7 @@ def _watch(database: Database, config: Config) -> None:
     with database.transaction() as db:
         pulse = db.get(Pulse, FETCHER)
         if pulse and pulse.trouble and pulse.at < now() - _LONG_TROUBLE:
-            Post(db, config).alert(Notice("alerts/deaf", facts={"trouble": pulse.trouble}))
+            Post(db, config).to_host(Notice("alerts/deaf", facts={"trouble": pulse.trouble}))
 
 
 def _tidy(database: Database, _: Config) -> None:

@@ -20,15 +20,16 @@ from pbem.failure import Failure, in_words
 from pbem.mail.transport import Arrival, Mailbox, Sender
 from pbem.maps.painter import Painter
 from pbem.referee.computer import Computer
-from pbem.referee.games import release_held_games
 from pbem.referee.health import FETCHER, SENDER, WATCH, beat
 from pbem.referee.inbox import Inbox
 from pbem.referee.outbox import Outbox
-from pbem.referee.press import Press
+from pbem.referee.releasing import release_held_games
+from pbem.referee.rendering import OutboxRenderer
 from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import Pulse, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.pulses import Pulse
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ class Daemon:
         self._inbox = Inbox(database, config)
         self._computer = Computer(database, config)
         renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
-        self._press = Press(database, config, renderer)
+        self._press = OutboxRenderer(database, config, renderer)
         self._outbox = Outbox(database, config, sender)
         self._work, self._drawn = Bell(), Bell()
         self._beaten: dict[str, float] = {}

@@ -25,12 +25,12 @@ from pbem.mail.folders import write_numbered
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.referee.archives.exporting import game_archive
-from pbem.referee.games import start_game
 from pbem.referee.lobby.profiles import set_name
 from pbem.referee.people import person_for
+from pbem.referee.starting import start_game
 from pbem.referee.terms import Terms
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import GameRow
+from pbem.store.tables.games import GameRow
 
 PLAYERS = {side: f"{side}@example.org" for side in Side}
 FOLDERS = {REFEREE: "INBOX"} | {address: str(side) for side, address in PLAYERS.items()}

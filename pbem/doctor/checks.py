@@ -9,7 +9,7 @@ from sqlmodel import delete, false
 
 from pbem.config import Config
 from pbem.doctor.findings import Finding
-from pbem.doctor.trips import Trips
+from pbem.doctor.round_trips import Trips
 from pbem.doctor.watch import Watch
 from pbem.failure import Failure
 from pbem.mail.account import connect
@@ -17,7 +17,7 @@ from pbem.mail.folders import FolderMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.mail.transport import MailTrouble
 from pbem.store.database import Database
-from pbem.store.tables import Pulse
+from pbem.store.tables.pulses import Pulse
 
 
 def examine(

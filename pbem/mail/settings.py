@@ -51,11 +51,11 @@ Existing = Annotated[Location, AfterValidator(_existing)]
 _Url = Annotated[str, AfterValidator(_private_url)]
 
 
-class Table(BaseModel):
+class ConfigTable(BaseModel):
     model_config = ConfigDict(extra="forbid", validate_default=True, hide_input_in_errors=True)
 
 
-class Server(Table):
+class Server(ConfigTable):
     host: str = ""
     port: int = Field(ge=1, le=65535)
     security: Literal["tls", "starttls", "none"] = "tls"
@@ -102,7 +102,7 @@ class Smtp(Server):
     port: int = Field(default=465, ge=1, le=65535)
 
 
-class OAuth(Table):
+class OAuth(ConfigTable):
     provider: Literal["google", "microsoft"]
     client_id: str = Field(min_length=1)
     client_secret: SecretStr = SecretStr("")

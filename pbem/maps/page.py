@@ -8,7 +8,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from engine.view import Overview, Phase, View
+from engine.tracks import Phase
+from engine.view import Overview, View
 from pbem.maps import palette
 from pbem.maps.geometry import Box
 from pbem.maps.lettering import Face, caption, text

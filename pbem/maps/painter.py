@@ -6,7 +6,8 @@ from pathlib import Path
 from engine.briefing import DryRun, Reach
 from engine.events import Event
 from engine.hexes import Hex
-from engine.view import Phase, View
+from engine.tracks import Phase
+from engine.view import View
 from pbem.maps import (
     air,
     coverage,

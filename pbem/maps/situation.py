@@ -9,7 +9,8 @@ from engine.events import Event, Fired
 from engine.forces import Formation, Side
 from engine.hexes import Hex, Hexside, within
 from engine.scenario import Contingent, Stage, StageKind, Zone
-from engine.view import Phase, SeenUnit, View
+from engine.tracks import Phase
+from engine.view import SeenUnit, View
 
 _OPENINGS = (
     ev.TurnBegan,

@@ -8,7 +8,8 @@ from pbem.mail.bounces import Bounce
 from pbem.referee.post import Post
 from pbem.referee.seats import tagged_seats
 from pbem.reports.letters import Notice
-from pbem.store.tables import OutboxRow, Seat
+from pbem.store.tables.games import Seat
+from pbem.store.tables.mail import OutboxRow
 
 log = logging.getLogger(__name__)
 
@@ -31,4 +32,4 @@ def mark_unreachable(post: Post, seat: Seat, why: str) -> None:
     name = post.game_of(seat).name
     log.error("%s: mail to %s %s", name, seat.address, why)
     facts = {"name": name, "address": seat.address, "why": why}
-    post.alert(Notice("alerts/unreachable", facts=facts, about=str(seat.id)))
+    post.to_host(Notice("alerts/unreachable", facts=facts, about=str(seat.id)))

@@ -19,14 +19,16 @@ from pbem.bot.players import PLAYERS, Player
 from pbem.clocks.control import Expiry
 from pbem.config import Config
 from pbem.language.writer import write_orders
-from pbem.referee.exchange import overtaken_problem
-from pbem.referee.games import COMPUTER
 from pbem.referee.holds import announce_hold, hold
-from pbem.referee.post import Post, Prompt
-from pbem.referee.sitting import Sitting, resume
+from pbem.referee.open_game import OpenGame, resume
+from pbem.referee.player_mail import overtaken_problem
+from pbem.referee.post import InReplyTo, Post
+from pbem.referee.starting import COMPUTER
 from pbem.reports.letters import Echo
 from pbem.store.database import Database, StoreTrouble, game_lane
-from pbem.store.tables import GameRow, Hold, InboxRow, InboxState, Seat, Task, now, storable
+from pbem.store.tables.columns import now, storable
+from pbem.store.tables.games import GameRow, Hold, Seat, Task
+from pbem.store.tables.mail import InboxRow, InboxState
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +85,7 @@ class Computer:
             post = Post(db, self.config)
             if seat.address is None:
                 hold(post, row, Hold.FAULT, "the computer player found no legal answer")
-            if sitting := Sitting.open(post, row):
+            if sitting := OpenGame.open(post, row):
                 problem = Problem(
                     None, "The computer found no answer", advice="Please write this one yourself."
                 )
@@ -97,7 +99,7 @@ def handle_computers(post: Post, mail: InboxRow) -> None:
     task = post.db.get_one(Task, mail.task_id)
     row = post.db.get_one(GameRow, mail.game_id)
     was_held = row.hold is not None
-    if sitting := Sitting.open(post, row):
+    if sitting := OpenGame.open(post, row):
         mail.note = _take_orders(sitting, task, mail.text)
         sitting.close()
         if mail.note:
@@ -107,7 +109,7 @@ def handle_computers(post: Post, mail: InboxRow) -> None:
     mail.seat_id = task.seat_id
 
 
-def _take_orders(sitting: Sitting, task: Task, text: str) -> str:
+def _take_orders(sitting: OpenGame, task: Task, text: str) -> str:
     """Returns why they were refused, if they were. The task then stays open for another try."""
     seat = sitting.db.get_one(Seat, task.seat_id)
     if task.done or (task.expiry and task.question != seat.question):
@@ -134,7 +136,7 @@ def _take_orders(sitting: Sitting, task: Task, text: str) -> str:
     return ""
 
 
-def _finish(sitting: Sitting, task: Task, computers: Echo) -> None:
+def _finish(sitting: OpenGame, task: Task, computers: Echo) -> None:
     task.done = True
     players = _players_echo(sitting, task)
     verdict = Verdict(
@@ -143,11 +145,11 @@ def _finish(sitting: Sitting, task: Task, computers: Echo) -> None:
     sitting.call(
         sitting.db.get_one(Seat, task.seat_id),
         Echo(players.written + computers.written, verdict),
-        Prompt(task.in_reply_to),
+        InReplyTo(task.in_reply_to),
     )
 
 
-def _players_echo(sitting: Sitting, task: Task) -> Echo:
+def _players_echo(sitting: OpenGame, task: Task) -> Echo:
     return from_json(Echo, task.echo, sitting.scenario) if task.echo else Echo((), Verdict())
 
 

@@ -8,10 +8,10 @@ from sqlmodel import Session, col, func, select
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.control import Expiry
 from pbem.config import Config
-from pbem.referee.affairs import notice_of_affairs
+from pbem.referee.game_status import notice_of_affairs
+from pbem.referee.open_game import OpenGame, end_game
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
-from pbem.referee.sitting import Sitting, end_game
 from pbem.referee.sweeping import sweep
 from pbem.referee.timekeeping import (
     about_question,
@@ -23,20 +23,12 @@ from pbem.referee.timekeeping import (
 )
 from pbem.referee.uptime import read_until
 from pbem.reports.letters import Notice, Report
+from pbem.results import Ending, awarded
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import (
-    ClockRow,
-    GameRow,
-    InboxRow,
-    InboxState,
-    OutboxRow,
-    OutboxState,
-    Priority,
-    Seat,
-    Task,
-    now,
-)
-from pbem.tournaments.results import Ending, awarded
+from pbem.store.tables.columns import now
+from pbem.store.tables.conduct import ClockRow
+from pbem.store.tables.games import GameRow, Seat, Task
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState, Priority
 
 _AFTER_BOUNCE = timedelta(days=3)
 _LONGEST_QUIET = timedelta(hours=1)
@@ -65,7 +57,7 @@ def _games_to_watch(db: Session) -> Sequence[int]:
     return db.exec(select(GameRow.id).where(col(GameRow.id).not_in(quiet), live)).all()
 
 
-def judge_arrival(sitting: Sitting, seat: Seat) -> None:
+def judge_arrival(sitting: OpenGame, seat: Seat) -> None:
     """A mail that came too late cannot save a game from forfeit. Any other lateness is forgiven."""
     clocks = clocks_of(sitting.db, seat.game_id)
     if _expiry(sitting.db, seat, clocks, sitting.post.time) is Expiry.FORFEIT:
@@ -90,7 +82,9 @@ def _watch(post: Post, row: GameRow, read: datetime) -> None:
         reminder = notice_of_affairs(post.db, seat, "reminder")
         # One that may save the game must not wait behind the day's answers.
         pressing = clocks.control.expiry is not Expiry.WAIT
-        post.send(seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER)
+        post.to_seat(
+            seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER
+        )
     else:
         deadline = None if expiry else clocks.deadline(seat.side)
         next_look = min(filter(None, (due, deadline, post.time + _LONGEST_QUIET)))
@@ -120,13 +114,13 @@ def _expire(post: Post, row: GameRow, seat: Seat, expiry: Expiry) -> None:
     if expiry is not Expiry.FORFEIT:
         stop_clocks(post, row.id)
         post.db.add(Task(seat_id=seat.id, question=seat.question, expiry=expiry))
-        post.send(seat, Notice("time_ran_out", facts={"expiry": expiry}), None)
-    elif sitting := Sitting.open(post, row):
+        post.to_seat(seat, Notice("time_ran_out", facts={"expiry": expiry}), None)
+    elif sitting := OpenGame.open(post, row):
         _forfeit(sitting, seat)
         sitting.close()
 
 
-def _forfeit(sitting: Sitting, seat: Seat) -> None:
+def _forfeit(sitting: OpenGame, seat: Seat) -> None:
     result = awarded(seat.side.enemy, Ending.FORFEIT, sitting.scenario.victory.scale)
     end_game(sitting.post, sitting.row, result, "", sitting)
 
@@ -147,7 +141,7 @@ def _ask_again(post: Post, row: GameRow, seat: Seat) -> None:
         )
         if tries >= _MOST_TRIES or db.exec(lately).first():
             return
-    if sitting := Sitting.open(post, row):
+    if sitting := OpenGame.open(post, row):
         if seat.last_report_question == seat.question:
             sitting.resend(seat, None)
         else:

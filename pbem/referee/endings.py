@@ -11,9 +11,11 @@ from pbem.referee.secrecy import secrets_open
 from pbem.referee.sweeping import sweep
 from pbem.referee.timekeeping import follow_play
 from pbem.reports.letters import Notice
+from pbem.results import Result
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import EndingRow, GameRow, Seat, Task, storable
-from pbem.tournaments.results import Result
+from pbem.store.tables.columns import storable
+from pbem.store.tables.conduct import EndingRow
+from pbem.store.tables.games import GameRow, Seat, Task
 
 DRAW = "draw"
 
@@ -70,6 +72,6 @@ def send_owed_seeds(database: Database, config: Config) -> None:
             if ending and ending.seed_owed and open_seed(db, row):
                 ending.seed_owed = False
                 for seat in seats_of(db, game_id):
-                    Post(db, config).send(seat, Notice("seed", facts=seed_facts(db, row)), None)
+                    Post(db, config).to_seat(seat, Notice("seed", facts=seed_facts(db, row)), None)
 
     sweep(games, send)

@@ -7,19 +7,12 @@ from datetime import timedelta
 from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
-from pbem.referee.aside import mails_aside
+from pbem.referee.crashed_mail import mails_aside
 from pbem.store.database import Database
-from pbem.store.tables import (
-    GameRow,
-    InboxRow,
-    InboxState,
-    OutboxRow,
-    OutboxState,
-    Pulse,
-    Seat,
-    now,
-    storable,
-)
+from pbem.store.tables.columns import now, storable
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
+from pbem.store.tables.pulses import Pulse
 
 FETCHER, SENDER, WATCH = "fetcher", "sender", "watch"
 """Pulses. The watch is a chore, which every running daemon offers to do."""

@@ -2,11 +2,11 @@
 
 import logging
 
-from pbem.referee.post import Post, Prompt
+from pbem.referee.post import InReplyTo, Post
 from pbem.referee.seats import seats_of
 from pbem.referee.timekeeping import stop_clocks
 from pbem.reports.letters import Notice
-from pbem.store.tables import GameRow, Hold, Seat
+from pbem.store.tables.games import GameRow, Hold, Seat
 
 log = logging.getLogger(__name__)
 
@@ -17,11 +17,11 @@ def hold(post: Post, row: GameRow, kind: Hold, reason: str) -> None:
     row.hold, row.hold_reason = kind, reason
     log.error("%s is held: `pbem game show %s` says why", row.name, row.name)
     facts = {"name": row.name, "hold": kind, "reason": reason}
-    post.alert(Notice("alerts/held", facts=facts, about=row.name))
+    post.to_host(Notice("alerts/held", facts=facts, about=row.name))
 
 
-def tell_of_hold(post: Post, seat: Seat, prompt: Prompt | None) -> None:
-    post.send(seat, Notice("game_held", facts={"hold": post.game_of(seat).hold}), prompt)
+def tell_of_hold(post: Post, seat: Seat, prompt: InReplyTo | None) -> None:
+    post.to_seat(seat, Notice("game_held", facts={"hold": post.game_of(seat).hold}), prompt)
 
 
 def announce_hold(post: Post, row: GameRow) -> None:

@@ -6,13 +6,13 @@ from engine.briefing import Problem
 from pbem.language.reading import Reading
 from pbem.language.requests import Auto, Check
 from pbem.referee.commands.reader import Commands
+from pbem.referee.open_game import OpenGame
 from pbem.referee.requests import gives_orders, line_of
-from pbem.referee.sitting import Sitting
 from pbem.referee.terms import terms_of
 from pbem.referee.timekeeping import clocks_of
 
 
-def breaches(sitting: Sitting, reading: Reading, commands: Commands) -> Iterator[Problem]:
+def breaches(sitting: OpenGame, reading: Reading, commands: Commands) -> Iterator[Problem]:
     if not gives_orders(reading):
         return
     db, game_id = sitting.db, sitting.row.id

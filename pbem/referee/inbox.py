@@ -9,13 +9,14 @@ from sqlmodel import Session, col, func, select
 from pbem.config import Config
 from pbem.mail.reading import Incoming, read_mail
 from pbem.mail.transport import Arrival, Position
-from pbem.referee.aside import set_aside
+from pbem.referee.admission import admit, game_for
 from pbem.referee.computer import handle_computers
-from pbem.referee.door import admit, game_for
+from pbem.referee.crashed_mail import set_aside
 from pbem.referee.post import Post
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane
-from pbem.store.tables import FolderRow, InboxRow, InboxState, storable
+from pbem.store.tables.columns import storable
+from pbem.store.tables.mail import FolderRow, InboxRow, InboxState
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ class Inbox:
 def _give_up(post: Post, row: InboxRow, at: Position) -> None:
     row.state, row.note, row.raw = InboxState.IGNORED, "the server would not hand it over", None
     facts = {"folder": at.folder, "arrived": f"{row.arrived_at:%Y-%m-%d %H:%M} UTC"}
-    post.alert(Notice("alerts/withheld", facts=facts, about=row.digest))
+    post.to_host(Notice("alerts/withheld", facts=facts, about=row.digest))
 
 
 def _oldest(db: Session, game_id: int | None) -> InboxRow | None:

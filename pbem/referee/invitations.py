@@ -8,14 +8,15 @@ from sqlmodel import Session, col, func, select
 from pbem.language.cleaning import visible, words_of
 from pbem.mail.addresses import Tag
 from pbem.mail.reading import Incoming
-from pbem.referee.marks import derived_token
 from pbem.referee.moderating.seen import has_seen_opponent, link
+from pbem.referee.open_game import OpenGame
 from pbem.referee.people import note_approach, person_for, zone_of
-from pbem.referee.post import DAY, Post, Prompt
+from pbem.referee.post import DAY, InReplyTo, Post
+from pbem.referee.report_ids import derived_token
 from pbem.referee.seats import further_addresses
-from pbem.referee.sitting import Sitting
 from pbem.reports.letters import Notice
-from pbem.store.tables import AddressRow, OutboxRow, Priority, Seat
+from pbem.store.tables.games import AddressRow, Seat
+from pbem.store.tables.mail import OutboxRow, Priority
 
 VALID_FOR = timedelta(days=7)
 _REQUEST = "confirm_address"
@@ -32,7 +33,7 @@ def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
     facts = {"asker": seat.address, "days": VALID_FOR.days}
     notice = Notice(_REQUEST, facts=facts, about=str(seat.id))
     note_approach(post.db, address)
-    post.write(address, notice, post.game_of(seat).name, Tag(token))
+    post.to_address(address, notice, post.game_of(seat).name, Tag(token))
 
 
 def invitation_topic(seat: Seat) -> str:
@@ -62,18 +63,18 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
         return "it confirms an address too late, or from another"
     if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
         return "it does not say `confirm`"
-    seat, prompt = post.db.get_one(Seat, invitation.seat_id), Prompt(mail.message_id)
+    seat, prompt = post.db.get_one(Seat, invitation.seat_id), InReplyTo(mail.message_id)
     if _is_barred(post, invitation.address, seat):
         notice = Notice("moderating/seen_opponent", facts={"address": invitation.address})
-        post.send(seat, notice, None)
-        post.write(invitation.address, notice, post.game_of(seat).name)
+        post.to_seat(seat, notice, None)
+        post.to_address(invitation.address, notice, post.game_of(seat).name)
         post.db.delete(invitation)
         return None
     if seat.address:
         link(post.db, seat.address, invitation.address)
     facts = {"address": invitation.address, "takes_over": invitation.takes_over}
     notice = Notice("address_confirmed", facts=facts)
-    post.send(seat, notice, None)
+    post.to_seat(seat, notice, None)
     if not invitation.takes_over:
         invitation.token = None
         return None
@@ -81,8 +82,8 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
     if (person := person_for(post.db, invitation.address)).confirmed_at is None:
         person.zone = zone_of(post.db, seat.address).key
     seat.address, seat.bounced = invitation.address, None
-    post.send(seat, notice, prompt, priority=Priority.REPORT)
-    if sitting := Sitting.open(post, post.game_of(seat)):
+    post.to_seat(seat, notice, prompt, priority=Priority.REPORT)
+    if sitting := OpenGame.open(post, post.game_of(seat)):
         sitting.resend(seat, None)
     return None
 

@@ -6,7 +6,9 @@ from sqlmodel import Session, col, func, select
 
 from engine.forces import Side
 from pbem.referee.post import Post
-from pbem.store.tables import LogEntry, Submission, storable
+from pbem.store.tables.columns import storable
+from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.games import Submission
 
 CHAT = ""
 """In place of an act."""

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from pbem.store.tables import Offer, OfferRow, Seat
+from pbem.store.tables.conduct import Offer, OfferRow
+from pbem.store.tables.games import Seat
 
 
 def open_offers(db: Session, seat: Seat, time: datetime) -> list[OfferRow]:

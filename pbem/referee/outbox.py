@@ -16,7 +16,9 @@ from pbem.referee.bounces import mark_unreachable
 from pbem.referee.post import DAY, Post
 from pbem.reports.letters import Notice
 from pbem.store.database import Database
-from pbem.store.tables import OutboxRow, OutboxState, Priority, Seat, now, storable
+from pbem.store.tables.columns import now, storable
+from pbem.store.tables.games import Seat
+from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +89,7 @@ def _note_failure(post: Post, row: OutboxRow, error: Exception) -> None:
     elif isinstance(error, Blocked):  # The host can mend it, so the mail waits for ever.
         row.put_off_at = now()
         put_off(row, words)
-        post.alert(Notice("alerts/blocked", facts={"address": row.recipient, "words": words}))
+        post.to_host(Notice("alerts/blocked", facts={"address": row.recipient, "words": words}))
     elif isinstance(error, Deferred):
         row.put_off_at = row.put_off_at or now()
         if now() - row.put_off_at < PATIENCE:

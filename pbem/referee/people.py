@@ -12,10 +12,11 @@ from sqlmodel import Session, col, select
 from pbem.config import Config
 from pbem.mail.addresses import Tag, is_own, mailbox_of
 from pbem.mail.reading import Incoming
-from pbem.referee.marks import as_token
 from pbem.referee.post import Post
+from pbem.referee.report_ids import as_token
 from pbem.reports.letters import Notice
-from pbem.store.tables import AddressRow, Approached, PersonRow, Seat, ServerKey
+from pbem.store.tables.games import AddressRow, Seat
+from pbem.store.tables.people import Approached, PersonRow, ServerKey
 
 
 def secret(db: Session, purpose: str) -> bytes:
@@ -115,7 +116,7 @@ def approach(post: Post, person: PersonRow, notice: Notice) -> bool:
     if not may_approach(post.db, person.address):
         return False
     note_approach(post.db, person.address)
-    post.tell(person, notice)
+    post.to_person(person, notice)
     return True
 
 

@@ -10,15 +10,18 @@ from engine.stored import to_json
 from pbem.config import Config
 from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
-from pbem.referee.marks import with_mark
+from pbem.referee.report_ids import with_mark
 from pbem.reports.letters import Body, Letter, Notice, Report
-from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Priority, Seat, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
+from pbem.store.tables.people import PersonRow
 
 DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class Prompt:
+class InReplyTo:
     """The player's mail that a letter answers."""
 
     message_id: str | None
@@ -33,11 +36,11 @@ class Post:
     time: datetime = field(default_factory=now)
     """When the mail in hand arrived, so that the caps come out the same after a restore."""
 
-    def send(
+    def to_seat(
         self,
         seat: Seat,
         body: Body,
-        prompt: Prompt | None,
+        prompt: InReplyTo | None,
         *,
         question: int | None = None,
         priority: Priority | None = None,
@@ -61,17 +64,17 @@ class Post:
         row.mark, row.message_id = seat.mark, with_mark(row.message_id, seat.mark)
 
     def send_seldom(
-        self, seat: Seat, notice: Notice, prompt: Prompt | None, within: timedelta = DAY
+        self, seat: Seat, notice: Notice, prompt: InReplyTo | None, within: timedelta = DAY
     ) -> None:
         """Past the daily cap, but only if the address has not lately had this notice."""
         if seat.address and not self.times_told(seat.address, notice.name, self.time - within):
-            self.send(seat, notice, prompt, priority=Priority.REMINDER)
+            self.to_seat(seat, notice, prompt, priority=Priority.REMINDER)
 
-    def tell(
+    def to_person(
         self,
         person: PersonRow,
         body: Body,
-        prompt: Prompt | None = None,
+        prompt: InReplyTo | None = None,
         *,
         game: str | None = None,
         priority: Priority | None = None,
@@ -85,14 +88,14 @@ class Post:
         if prompt:
             row.references, row.is_answer = prompt.message_id or "", True
 
-    def write(
+    def to_address(
         self, address: str, notice: Notice, game: str | None = None, tag: Tag | None = None
     ) -> None:
         """To an address that holds no seat, so the notice must give nothing away."""
         if not self._is_capped(address, Priority.ANSWER):
             self._add(address, game, tag, notice, Priority.ANSWER)
 
-    def alert(self, notice: Notice) -> None:
+    def to_host(self, notice: Notice) -> None:
         """To the host, at most once a day on one topic. He may be playing: tell him no secret."""
         host = self.config.host_address
         if host and not self.told_today(host, notice):
@@ -151,7 +154,7 @@ class Post:
         self.db.add(row)
         return row
 
-    def _references(self, seat: Seat, prompt: Prompt | None) -> list[str]:
+    def _references(self, seat: Seat, prompt: InReplyTo | None) -> list[str]:
         """The first and the latest mail to this seat, then the mail that is being answered."""
         ids = select(OutboxRow.message_id).where(OutboxRow.seat_id == seat.id).limit(1)
         first = self.db.exec(ids.order_by(col(OutboxRow.id))).first()

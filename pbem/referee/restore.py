@@ -20,16 +20,19 @@ from pbem.referee.computer import Computer
 from pbem.referee.history import keep_dice_jump
 from pbem.referee.holds import announce_hold, hold
 from pbem.referee.inbox import Inbox
+from pbem.referee.open_game import OpenGame
 from pbem.referee.post import Post
 from pbem.referee.seats import answers_known_report, seats_of
-from pbem.referee.sitting import Sitting
 from pbem.referee.strangers import UNKNOWN_TOKEN
-from pbem.referee.tournaments.records import renew_occasions
-from pbem.referee.tournaments.steward import run_tournaments
+from pbem.referee.tournament_records import renew_occasions
+from pbem.referee.tournaments.progress import run_tournaments
 from pbem.reports.letters import Notice
 from pbem.store.backups import check_empty, copy_tables, open_copy
 from pbem.store.database import Database
-from pbem.store.tables import GameRow, Hold, InboxRow, OutboxRow, OutboxState, Pulse, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow, Hold
+from pbem.store.tables.mail import InboxRow, OutboxRow, OutboxState
+from pbem.store.tables.pulses import Pulse
 
 
 @dataclass(frozen=True)
@@ -171,10 +174,10 @@ def _reopen(post: Post, row: GameRow, whole_since: datetime | None) -> None:
         hold(post, row, Hold.RESTORE, row.hold_reason)
     elif doubtful:
         hold(post, row, Hold.RESTORE, "mail that may have been its own has gone from the mailbox")
-    if sitting := Sitting.open(post, row):
+    if sitting := OpenGame.open(post, row):
         for seat in seats_of(post.db, row.id):
             if seat.address:
-                post.send(seat, Notice("game_restored"), None)
+                post.to_seat(seat, Notice("game_restored"), None)
                 sitting.resend(seat, None)
     else:
         announce_hold(post, row)

@@ -8,8 +8,9 @@ from sqlmodel import Session, col, func, select
 
 from pbem.mail.addresses import Tag
 from pbem.mail.reading import Incoming
-from pbem.referee.marks import mark_in
-from pbem.store.tables import AddressRow, OutboxRow, Seat
+from pbem.referee.report_ids import mark_in
+from pbem.store.tables.games import AddressRow, Seat
+from pbem.store.tables.mail import OutboxRow
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from sqlmodel import Session
 
-from pbem.store.tables import BoardRow, GameRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.tournaments import BoardRow
 
 
 def mirror_of(db: Session, game_id: int) -> int | None:

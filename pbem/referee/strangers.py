@@ -7,7 +7,8 @@ from pbem.mail.reading import Incoming
 from pbem.referee.post import DAY, Post
 from pbem.referee.seats import may_write, tagged_seats
 from pbem.reports.letters import Notice
-from pbem.store.tables import AddressRow, GameRow, OutboxRow, Priority, Seat
+from pbem.store.tables.games import AddressRow, GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, Priority
 
 UNKNOWN_TOKEN = "its token is no seat's"
 _MOST_WARNINGS_A_DAY = 3
@@ -36,7 +37,7 @@ def _warn(post: Post, seat: Seat, notice: Notice) -> None:
         and not post.times_told(seat.address, notice.topic, seat.heard_at)
         and post.times_told(seat.address, notice.name, post.time - DAY) < _MOST_WARNINGS_A_DAY
     ):
-        post.send(seat, notice, None, priority=Priority.REMINDER)
+        post.to_seat(seat, notice, None, priority=Priority.REMINDER)
 
 
 def seat_of_sender(db: Session, mail: Incoming) -> Seat | None:

@@ -8,12 +8,14 @@ from sqlmodel import Session, col, select
 from engine.dice import commitment
 from engine.forces import Side
 from pbem.referee.endings import result_of
-from pbem.referee.games import COMPUTER, game_called
+from pbem.referee.game_names import game_called
 from pbem.referee.seats import seats_of
+from pbem.referee.starting import COMPUTER
 from pbem.referee.terms import terms_in_words, terms_of
 from pbem.reports.affairs import TermsInWords
 from pbem.store.database import Database
-from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, OutboxState
 
 
 @dataclass(frozen=True)

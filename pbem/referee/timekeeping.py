@@ -19,7 +19,9 @@ from pbem.referee.post import Post
 from pbem.referee.terms import terms_of
 from pbem.referee.uptime import outages
 from pbem.reports.letters import Report
-from pbem.store.tables import ClockRow, GameRow, NoteRow, OutboxRow, OutboxState, Seat
+from pbem.store.tables.conduct import ClockRow, NoteRow
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, OutboxState
 
 _PROMPT_ANSWER = timedelta(minutes=10)
 """A player who waits longer for the referee's answer is not charged for the wait."""

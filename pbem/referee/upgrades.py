@@ -6,9 +6,9 @@ from sqlmodel import Session, col, select
 
 from engine.forces import Side
 from engine.game import RULES_VERSION, CannotResume
-from pbem.referee.sitting import resume
+from pbem.referee.open_game import resume
 from pbem.store.database import Database
-from pbem.store.tables import GameRow
+from pbem.store.tables.games import GameRow
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from sqlmodel import Session, col, select
 
 from pbem.clocks.spans import Span, merged
 from pbem.store.database import Database
-from pbem.store.tables import Shift, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.conduct import Shift
 
 BETWEEN_POLLS = timedelta(minutes=10)
 """How late a running daemon's next reading may be before it counts as downtime."""

@@ -10,7 +10,8 @@ from sqlmodel import Session, SQLModel, select
 from pbem.failure import Failure
 from pbem.files import check_new, drafting
 from pbem.store.database import Database
-from pbem.store.tables import GameRow, InboxRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.mail import InboxRow
 
 _ROWS_AT_ONCE = 100
 

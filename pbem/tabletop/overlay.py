@@ -7,7 +7,8 @@ from functools import lru_cache
 from engine.events import Event
 from engine.hexes import Hex, within
 from engine.scenario import Scenario
-from engine.view import Phase, Tracks, View
+from engine.tracks import Phase, Tracks
+from engine.view import View
 from pbem.maps import fights, markers, situation, zones
 from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas

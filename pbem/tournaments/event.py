@@ -9,9 +9,9 @@ from typing import Self
 from pydantic import model_validator
 
 from pbem.failure import Failure
+from pbem.results import Scale
 from pbem.tournaments.matches import Match, Sides
-from pbem.tournaments.results import Scale
-from pbem.value import Moment, Value
+from pbem.value import UtcTime, Value
 
 MOST_ENTRANTS = 128
 
@@ -51,7 +51,7 @@ class RoundPlan(Value):
 
 class Round(Value):
     plan: RoundPlan
-    ends: Moment
+    ends: UtcTime
     matches: tuple[Match, ...]
     byes: tuple[int, ...] = ()
 

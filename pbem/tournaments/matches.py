@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from engine.forces import Side
 from pbem.failure import Failure
-from pbem.tournaments.results import Ending, Result
+from pbem.results import Ending, Result
 from pbem.value import Value
 
 Pair = tuple[int, int]

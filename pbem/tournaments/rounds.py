@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 from engine.forces import Side
 from pbem.failure import Failure
+from pbem.results import Ending, Result, Scale, awarded
 from pbem.tournaments import knockout, round_robin, swiss
 from pbem.tournaments.event import Event, Format, Round
 from pbem.tournaments.matches import Bid, Game, Match
-from pbem.tournaments.results import Ending, Result, Scale, awarded
 
 _PAIRING = {
     Format.ROUND_ROBIN: round_robin.pair,

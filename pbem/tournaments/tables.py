@@ -8,8 +8,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
+from pbem.results import Ending
 from pbem.tournaments.event import Entrant, Event, Format, Round
-from pbem.tournaments.results import Ending
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
 
@@ -22,12 +22,12 @@ _FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 @dataclass(frozen=True)
-class Table:
+class CrossTable:
     headings: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
 
 
-def cross_table(event: Event) -> Table:
+def cross_table(event: Event) -> CrossTable:
     """A row for each entrant, in order of place, and a column for each round.
 
     "W3 NATO" is a win as NATO against the entrant in third place; "v3" is still being played.
@@ -47,7 +47,7 @@ def cross_table(event: Event) -> Table:
         )
         for row in ranked
     )
-    return Table(("Place", "Player", "Points", *opposition, "Margin", *rounds), rows)
+    return CrossTable(("Place", "Player", "Points", *opposition, "Margin", *rounds), rows)
 
 
 def as_csv(event: Event) -> str:

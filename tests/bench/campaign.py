@@ -9,8 +9,8 @@ from PIL import Image
 
 from engine.forces import Side
 from pbem.demo.correspondent import attached_briefing, parse
-from pbem.referee.games import game_called
-from pbem.referee.sitting import resume
+from pbem.referee.game_names import game_called
+from pbem.referee.open_game import resume
 from tests.bench.figures import Figure, ms
 from tests.bench.referee import new_referee
 from tests.bench.scripts import LARGE, SMALL

@@ -7,17 +7,10 @@ from sqlalchemy import insert, select
 
 from pbem.daemon.chores import CHORES
 from pbem.referee.uptime import BETWEEN_RUNS, note_reading
-from pbem.store.tables import (
-    ClockRow,
-    GameRow,
-    HistoryEntry,
-    InboxRow,
-    OutboxRow,
-    Seat,
-    Submission,
-    TermsRow,
-    now,
-)
+from pbem.store.tables.columns import now
+from pbem.store.tables.conduct import ClockRow, TermsRow
+from pbem.store.tables.games import GameRow, HistoryEntry, Seat, Submission
+from pbem.store.tables.mail import InboxRow, OutboxRow
 from tests.bench.figures import Figure, ms
 from tests.bench.referee import new_referee
 from tests.bench.scripts import SMALL

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from sqlmodel import func, select
 
 from pbem.mail.folders import FolderMailbox, write_numbered
-from pbem.store.tables import InboxRow, OutboxRow
+from pbem.store.tables.mail import InboxRow, OutboxRow
 from tests.bench.figures import CannotRun, Figure
 from tests.bench.referee import new_referee
 from tests.bench.scripts import SMALL

@@ -13,7 +13,7 @@ from pbem.demo.servers import loopback_servers
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.settings import Imap
 from pbem.mail.smtp import SmtpSender
-from pbem.store.tables import OutboxRow
+from pbem.store.tables.mail import OutboxRow
 from tests.bench.figures import Figure
 from tests.bench.referee import JUDGE, mail_from, new_referee
 from tests.bench.scripts import LARGE, SMALL

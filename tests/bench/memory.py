@@ -8,7 +8,7 @@ from random import Random
 from statistics import median
 
 from pbem.mail.folders import FolderMailbox, write_numbered
-from pbem.store.tables import InboxRow, InboxState, OutboxRow
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow
 from tests.bench.figures import CannotRun, Figure
 from tests.bench.referee import JUDGE, mail_from, new_referee
 from tests.bench.scripts import LARGE, SMALL

@@ -15,14 +15,16 @@ from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id, wire_bytes
 from pbem.mail.transport import Arrival
 from pbem.maps.painter import Painter
-from pbem.referee.games import game_called, start_game
+from pbem.referee.game_names import game_called
 from pbem.referee.inbox import Inbox
 from pbem.referee.outbox import Outbox
-from pbem.referee.press import Press
+from pbem.referee.rendering import OutboxRenderer
 from pbem.referee.seats import seats_of
+from pbem.referee.starting import start_game
 from pbem.reports.render import Renderer
 from pbem.store.database import Database
-from pbem.store.tables import InboxRow, InboxState, OutboxRow, OutboxState, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
 from tests.bench.scripts import SEED, OffScript, script_of
 from tests.pbem.processes import wait_until
 
@@ -76,7 +78,7 @@ class Referee:
         self.database = Database(self.config.database)
         self.painter = Painter(self.config.cache_dir)
         self._inbox = Inbox(self.database, self.config)
-        self._press = Press(self.database, self.config, Renderer(self.painter))
+        self._press = OutboxRenderer(self.database, self.config, Renderer(self.painter))
         self._outbox = Outbox(self.database, self.config, self)
         self._sent = []
 

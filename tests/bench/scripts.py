@@ -12,7 +12,7 @@ from engine.loading.scenario import load_scenario
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.referee.games import numbered_seed
+from pbem.referee.starting import numbered_seed
 
 SMALL, LARGE = "20.1", "31.6"
 SEED = 1

@@ -23,7 +23,7 @@ from engine.rules.intelligence import make_contact
 from engine.rules.sequence import new_state
 from engine.scenario import Exit, Stock, Zone
 from engine.state import State, Unit
-from engine.view import Phase
+from engine.tracks import Phase
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
 from pbem.language.writer import write_orders

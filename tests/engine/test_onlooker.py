@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine import sight
+from engine import assumed, sight
 from engine.events import Fired, LossesTaken
 from engine.forces import Side
 from engine.game import Game
@@ -24,7 +24,7 @@ def views(state, pending):
 
 def shown(state, pending):
     common = common_view(views(state, pending))
-    return to_json(common), score(sight.assume(common))
+    return to_json(common), score(assumed.assume(common))
 
 
 def told(war):

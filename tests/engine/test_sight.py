@@ -2,9 +2,10 @@
 
 import pytest
 
+from engine.assumed import assume, guessed_steps
 from engine.events import Fired
 from engine.game import Game
-from engine.sight import assume, guessed_steps, view
+from engine.sight import view
 from engine.stored import to_json
 from tests.engine.harness import NATO, PACT, advanced, field, scenario_war
 from tests.engine.idle import idle

@@ -7,7 +7,7 @@ from pbem.archive.format import Archive
 from pbem.archive.writer import archive_bytes
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.archives.importing import import_game
-from pbem.referee.games import game_called
+from pbem.referee.game_names import game_called
 from tests.pbem.hosting import NATO, PACT
 from tests.pbem.moderated import MOD
 

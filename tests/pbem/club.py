@@ -65,7 +65,7 @@ class Club:
         for id_ in scenarios:
             (self.folder / f"{id_}.toml").write_text(TINY.format(id=id_))
         host.config.scenario_dirs = (self.folder,)
-        monkeypatch.setattr("pbem.referee.press.enclosures", lambda *_: ())  # Zips are slow.
+        monkeypatch.setattr("pbem.referee.rendering.enclosures", lambda *_: ())  # Zips are slow.
 
     def join(self, *names):
         self.host.serve(*(self.host.fresh(at(name), "help") for name in names))

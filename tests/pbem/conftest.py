@@ -7,7 +7,7 @@ import pytest
 import time_machine
 
 from pbem.cli import main
-from pbem.store.tables import now
+from pbem.store.tables.columns import now
 from tests.pbem.databases import KINDS, new_database
 from tests.pbem.hosting import open_host
 from tests.pbem.real_servers import running_real_servers

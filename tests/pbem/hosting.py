@@ -16,13 +16,14 @@ from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
 from pbem.mail.folders import FolderMailbox, write_numbered
 from pbem.maps.painter import Painter
-from pbem.referee.games import start_game
 from pbem.referee.people import find_person
-from pbem.referee.press import letter_of
+from pbem.referee.rendering import letter_of
+from pbem.referee.starting import start_game
 from pbem.referee.summaries import summarise
 from pbem.reports.render import Renderer
 from pbem.store.database import Database
-from pbem.store.tables import GameRow, OutboxRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.mail import OutboxRow
 
 NATO, PACT, HOST = "nato@example.org", "pact@example.org", "host@example.org"
 SCENARIO = Catalog().scenario("20.1")

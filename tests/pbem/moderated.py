@@ -4,7 +4,7 @@ from engine.forces import Side
 from pbem.language.writer import write_orders
 from pbem.referee.moderating.authority import appoint
 from pbem.referee.post import Post
-from pbem.store.tables import LogEntry
+from pbem.store.tables.conduct import LogEntry
 from tests.pbem.hosting import NATO, PACT, SCENARIO
 
 MOD, NEW = "mod@example.org", "new@example.org"

@@ -17,7 +17,8 @@ from pbem.demo.correspondent import parse, reply
 from pbem.failure import Failure
 from pbem.mail.transport import MailTrouble
 from pbem.referee.health import check_health
-from pbem.store.tables import InboxRow, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.mail import InboxRow
 from tests.pbem.hosting import HOST, NATO, PACT, open_host
 from tests.pbem.processes import pbem, serving, wait_until
 

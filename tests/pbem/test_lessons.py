@@ -10,7 +10,7 @@ from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog, check_file
 from pbem.language.reader import read_orders
 from pbem.lessons.choosing import next_card
-from pbem.store.tables import Seat
+from pbem.store.tables.games import Seat
 from tests.engine.loading.custom import refusal
 from tests.pbem.club import on_sqlite
 from tests.pbem.hosting import NATO, PACT

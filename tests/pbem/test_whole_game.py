@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from engine.forces import Side
-from engine.view import Step
+from engine.tracks import Step
 from pbem.demo.correspondent import Correspondent
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender

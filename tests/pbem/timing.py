@@ -5,7 +5,8 @@ from datetime import timedelta
 from sqlmodel import col, select
 
 from pbem.referee.uptime import BETWEEN_RUNS
-from pbem.store.tables import Shift, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.conduct import Shift
 
 
 class SimulatedClock:

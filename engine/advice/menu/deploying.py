@@ -4,28 +4,28 @@ from engine.advice.deployment import offered_placements
 from engine.advice.menu.parts import SOME_HEX, SOME_STEPS, SOME_UNITS, Deployment, Supply
 from engine.forces import MAX_STEPS, Side
 from engine.orders import Area, Place
-from engine.rules import setup
+from engine.rules import deployment
+from engine.rules.counters import check_load, spare_counters
 from engine.rules.intelligence import free_dummies
 from engine.rules.procedure import allowed
-from engine.rules.steps import check_load, spare_counters
 from engine.state import State
 from engine.view import Waiting
 
 
-def deployment(state: State, side: Side) -> Deployment:
+def setting_up(state: State, side: Side) -> Deployment:
     """What earlier mails have placed stays where it is."""
-    due, contingents = setup.undeployed(state), state.scenario.contingents
+    due, contingents = deployment.undeployed(state), state.scenario.contingents
     sources = [(waiting.contingent, waiting.pool) for waiting in due]
     trial, offered = state.copy(), []
     for placement in offered_placements(state, side):
-        setup.place(trial, side, placement)
+        deployment.place(trial, side, placement)
         unit = trial.units[placement.unit]
         assert unit.contingent is not None
         supply = sources.index((unit.contingent, unit.counter.pool))
         offered.append((unit.id, supply, unit.at, unit.steps))
     layouts = tuple(
-        {id_: setup.open_hexes(state, contingents[id_], zone) for id_, zone in zones.items()}
-        for zones in setup.zone_choices(state, setup.placements_so_far(state))
+        {id_: deployment.open_hexes(state, contingents[id_], zone) for id_, zone in zones.items()}
+        for zones in deployment.zone_choices(state, deployment.placements_so_far(state))
     )
     somewhere = Area((SOME_HEX,))
     return Deployment(

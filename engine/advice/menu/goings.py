@@ -10,12 +10,19 @@ from engine.advice.menu.parts import SOME_HEX, SOME_UNITS, Going, Lead, Price, R
 from engine.advice.moves import activity_at, may_move
 from engine.advice.routes import Way
 from engine.advice.travel import search_for
-from engine.decisions import Activity, Decision, Opening, Topic
+from engine.decisions import Activity, AttackDeclaration, Decision, Topic
 from engine.forces import Side
 from engine.orders import Approaching, Area, Attack, Choose, Group, Move, Route
-from engine.rules import headquarters, leads, missions, movement, reinforcements
-from engine.rules.advanced import airmobile, handicaps
-from engine.rules.headquarters import Charge
+from engine.rules import (
+    command_points,
+    leads,
+    marker_effects,
+    missions,
+    movement,
+    reinforcements,
+)
+from engine.rules.advanced import airmobile
+from engine.rules.command_points import Cost
 from engine.rules.procedure import allowed
 from engine.rules.zones import controlled_by
 from engine.state import State, Unit, ids
@@ -42,7 +49,7 @@ class Ranges:
         if by_air:
             means: object = ids(airmobile.bases(state, unit))
         else:
-            means = handicaps.pace(state, [unit])
+            means = marker_effects.pace(state, [unit])
         key = (unit.hex, None if unit.hex else unit.contingent, activity, means)
         if key not in self._found:
             self._found[key] = (_by_air if by_air else _overland)(state, unit, activity)
@@ -70,11 +77,11 @@ def _by_air(state: State, unit: Unit, activity: Activity) -> Range:
     return Range(tuple(Way(0, 0, 0, (h,)) for h in hexes), frozenset(hexes).intersection(zones))
 
 
-def price_of(state: State, side: Side, charges: list[Charge]) -> Price | None:
+def price_of(state: State, side: Side, costs: list[Cost]) -> Price | None:
     """Of one unit or regiment, with the sources in the order in which they are spent."""
-    for charge in charges:
+    for charge in costs:
         for points, sources in charge.needs:
-            thrifty = headquarters.allowances(state, side)
+            thrifty = command_points.allowances(state, side)
             return Price(points, tuple(source for source in thrifty if source in sources))
     return None
 
@@ -102,7 +109,7 @@ def _attackers(
     openers = [
         unit
         for unit in members
-        if allowed(missions.check_opening, state, side, Opening(activity, (unit.id,)))
+        if allowed(missions.check_opening, state, side, AttackDeclaration(activity, (unit.id,)))
     ]
     core = ids([u for u in openers if u.formation.regiment or u.formation == state.active])
     attack = Attack(activity, SOME_UNITS, SOME_HEX), Attack(activity, SOME_UNITS)
@@ -120,14 +127,14 @@ def _means(
     """On the ground, and by air."""
     side, formation, price = decision.side, unit.formation, None
     if side is Side.NATO and decision.topic not in (Topic.MARCH, Topic.MOVE):
-        charges = headquarters.nato_charges(state, [unit], activity)
-        if not headquarters.affordable(state, side, charges):
+        costs = command_points.nato_costs(state, [unit], activity)
+        if not command_points.affordable(state, side, costs):
             return
-        price = price_of(state, side, charges)
+        price = price_of(state, side, costs)
     withheld = formation.air_assault and not activity.attack  # 30.33
     led = formation.regiment and decision.topic in (Topic.MISSION, Topic.REDEPLOY)
     free = allowed(reinforcements.check_free_to_move, state, unit)
-    charges_due = side is Side.NATO and state.game_turn.charges
+    charges_due = side is Side.NATO and state.game_turn.costs
     lingers = charges_due and unit.hex and (decision.topic, verb) == (Topic.MISSION, Topic.MARCH)
     for by_air in (False, True):
         if by_air and not (free and allowed(airmobile.check_fliers, state, [unit])):
@@ -196,7 +203,7 @@ def _leads(state: State, regiment: str, followers: list[Unit]) -> tuple[Lead, ..
 def kept_apart(state: State, side: Side, found: tuple[Going, ...]) -> Iterator[tuple[str, str]]:
     attacking = {going.regiment: going.activity for going in found if going.attack}
     for one, other in combinations(filter(None, attacking), 2):
-        opening = Opening(attacking[one], (), (one, other))
+        opening = AttackDeclaration(attacking[one], (), (one, other))
         if attacking[one] is attacking[other] and not allowed(
             missions.check_opening, state, side, opening
         ):

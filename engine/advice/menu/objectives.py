@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from engine.advice import tactics
+from engine.advice.losses import most_kills
 from engine.advice.menu.parts import Going, Objective, Post
 from engine.decisions import Activity, FireKind
 from engine.forces import Side
@@ -11,7 +11,7 @@ from engine.hexes import Hex, neighbours
 from engine.rules import cities, fire, retreat
 from engine.rules.procedure import allowed
 from engine.state import State
-from engine.view import Mission
+from engine.tracks import Mission
 
 
 def objectives(
@@ -52,7 +52,7 @@ def _chances(state: State, side: Side, hex_: Hex) -> Iterator[tuple[float, float
     steps, total, cleared = sum(target.steps for target in targets), 0, 0
     while cleared < len(fire.HIT_MODIFIER):
         hits = [fire.hits_for(total, roll) for roll in fire.HIT_MODIFIER]
-        kills = [tactics.most_kills(targets, each) for each in hits]
+        kills = [most_kills(targets, each) for each in hits]
         cleared = sum(hit > 0 and kill == steps for hit, kill in zip(hits, kills, strict=True))
         yield sum(kills) / len(hits), cleared / len(hits)
         total += 1

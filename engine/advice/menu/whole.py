@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from engine.advice.groups import next_forming
 from engine.advice.menu.choices import Chooser
-from engine.advice.menu.deploying import deployment
+from engine.advice.menu.deploying import setting_up
 from engine.advice.menu.goings import Ranges, goings, kept_apart, leads_for
 from engine.advice.menu.objectives import objectives
 from engine.advice.menu.parts import SOME_UNITS, Course, Menu
+from engine.assumed import assume, guessed_steps
 from engine.briefing import Briefing, Question
 from engine.decisions import Activation, Activity, Decision, Topic
 from engine.forces import Side
 from engine.orders import ALL, Activate, Choose, Form, Group, Word
-from engine.rules import headquarters, missions, reinforcements, stacking
+from engine.rules import command_points, missions, reinforcements, stacking
 from engine.rules.procedure import allowed
-from engine.sight import assume, guessed_steps
 from engine.state import State, Unit
 from engine.view import SeenUnit
 
@@ -38,10 +38,10 @@ def menu(briefing: Briefing) -> Menu:
         forms=tuple(Form(u.id, u.steps) for u in arrivals if sharing[u.counter.pool] > 1),
         objectives=tuple(objectives(state, side, moves, guessed_steps(view))),
         advance=Choose(Topic.ADVANCE, SOME_UNITS),
-        deployment=deployment(state, side) if topic is Topic.PLACE else None,
+        deployment=setting_up(state, side) if topic is Topic.PLACE else None,
         stacking=stacking.STACKING_LIMIT,
         divisions={c.id: d for c in counters for d in stacking.divisions([Unit(c, None, 0)])},
-        entry_lot=headquarters.STEPS_PER_ENTRY_POINT,
+        entry_lot=command_points.STEPS_PER_ENTRY_POINT,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from engine.board import Terrain
-from engine.decisions import Decision, Pick, Topic
+from engine.decisions import Decision, Topic, UnitChoice
 from engine.events import Factor, Factors, Spotted
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
@@ -48,7 +48,7 @@ def factors(state: State, nearest: Unit, hex_: Hex) -> Factors:
     return tuple((factor, amount) for factor, amount in found.items() if amount)
 
 
-def check_spotter(decision: Decision, pick: Pick) -> None:
+def check_spotter(decision: Decision, pick: UnitChoice) -> None:
     if len(pick.units) != 1 or pick.units[0] not in decision.units:
         raise IllegalOrder(
             "25.41",
@@ -67,7 +67,7 @@ def attempt(play: Play, hex_: Hex, barred: Collection[str] = ()) -> Procedure[bo
         return False
     spotter = able[0]
     if adjacent(spotter.at, hex_) and not adjacent(able[-1].at, hex_):
-        pick = yield from require(Decision(Topic.SPOTTER, side, hex_, ids(able)), Pick)
+        pick = yield from require(Decision(Topic.SPOTTER, side, hex_, ids(able)), UnitChoice)
         spotter = state.units[pick.units[0]]
     roll = None if adjacent(spotter.at, hex_) else play.roll()
     modifiers = factors(state, able[0], hex_) if roll else ()

@@ -6,13 +6,13 @@ from engine.decisions import AIR_UNIT, Decision, Launch, Topic
 from engine.events import AirCalled
 from engine.forces import Airframe, Altitude, FlightMode, Side
 from engine.orders import IllegalOrder
-from engine.rules.advanced import sorties
+from engine.rules import sorties
 from engine.rules.night import point_cost
 from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, require
 from engine.scenario import Stock
 from engine.state import State, add_to
-from engine.view import Phase
+from engine.tracks import Phase
 
 MOST_POINTS_A_TURN = 3
 WITH_A_HELICOPTER = (FlightMode.BOMBING, Altitude.LOW)

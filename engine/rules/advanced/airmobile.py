@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from engine.decisions import Activity, Decision, Recall, Topic, Travel
+from engine.decisions import AbortChoice, Activity, Decision, Topic, Travel
 from engine.events import Flew, TurnedBack, WrittenOff
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
 from engine.orders import IllegalOrder
 from engine.rules import cities, fire, positions, stacking
-from engine.rules.advanced import acquisition, anti_aircraft, hazards
-from engine.rules.advanced.anti_aircraft import Hit, Quarry
+from engine.rules.advanced import acquisition, anti_aircraft, hex_effects
+from engine.rules.advanced.anti_aircraft import AirTarget, Hit
+from engine.rules.counters import spare_counters
 from engine.rules.entering import enter
 from engine.rules.headquarters import hqs, superior
 from engine.rules.intelligence import make_contact
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, allowed, require
-from engine.rules.steps import spare_counters
 from engine.rules.terrain import check_in_area
 from engine.rules.zones import controllers
 from engine.state import State, Unit, add_to, ids, total_steps
@@ -113,7 +113,7 @@ def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
         if side is state.current.side:
             state.current.flown |= dict.fromkeys(ids(stack), start)
         play.log_all(enter(state, stack, hex_))
-        hazards.meet(play, stack)
+        hex_effects.meet(play, stack)
     play.log_all(make_contact(state))
     return [unit.id for unit in stack]
 
@@ -123,16 +123,16 @@ def _run_the_flak(
 ) -> Procedure[list[Unit]]:
     """Returns those that fly on."""
     units = sorted(stack, key=lambda unit: unit.id)
-    quarries = [Quarry(unit.id, hex_, unit.steps, unit.kind.defense) for unit in units]
+    quarries = [AirTarget(unit.id, hex_, unit.steps, unit.kind.defense) for unit in units]
     hits = yield from anti_aircraft.flak(play, stack[0].side.enemy, quarries, landing=landing)
     going_on = []
     for unit in units:
-        if (yield from _weather(play, unit, hits.get(unit.id, Hit(0, killed=False)))):
+        if (yield from _apply_flak(play, unit, hits.get(unit.id, Hit(0, killed=False)))):
             going_on.append(unit)
     return going_on
 
 
-def _weather(play: Play, unit: Unit, hit: Hit) -> Procedure[bool]:
+def _apply_flak(play: Play, unit: Unit, hit: Hit) -> Procedure[bool]:
     """Aborted steps stay where they began, and are used (24.22, 24.23). True if any fly on."""
     state, side = play.state, unit.side
     if not hit.aborted:
@@ -147,7 +147,7 @@ def _weather(play: Play, unit: Unit, hit: Hit) -> Procedure[bool]:
         return False
     if hit.aborted > hit.killed and not spare:  # even if all must go home, which is a secret
         decision = Decision(Topic.ABORT, side, unit.hex, (unit.id,), hits=going_home)
-        whole |= (yield from require(decision, Recall)).whole
+        whole |= (yield from require(decision, AbortChoice)).whole
     if whole:
         _drop_out(state, unit)
         play.log(TurnedBack(side, (unit.id,), unit.hex, "flak"))

@@ -4,13 +4,13 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from engine.decisions import Claim, Decision, Recall, Topic
+from engine.decisions import AbortChoice, Decision, FlakAllocation, Topic
 from engine.events import AntiAircraftFired, TurnedBack, WrittenOff
 from engine.forces import Altitude, Side
 from engine.hexes import Hex, distance
 from engine.markers import Sortie, Volley
 from engine.orders import IllegalOrder
-from engine.rules.advanced import hangars
+from engine.rules import helicopter_display
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer, require
 from engine.state import State, Unit, add_to
@@ -20,7 +20,7 @@ _TABLE = ((16, 3, True), (12, 2, True), (11, 1, True), (10, 1, False))
 """The least modified roll for so many steps aborted, and whether a hit check follows (24.4)."""
 
 
-class Quarry(NamedTuple):
+class AirTarget(NamedTuple):
     """A unit in the air, as anti-aircraft fire finds it."""
 
     unit: str
@@ -105,7 +105,7 @@ def hex_of(decision: Decision, target: str) -> Hex:
     return decision.hexes[decision.units.index(target)]
 
 
-def check_claim(state: State, decision: Decision, claim: Claim) -> None:
+def check_claim(state: State, decision: Decision, claim: FlakAllocation) -> None:
     hex_, made = hex_of(decision, claim.target), claims(state, decision)
     left = flak_left(state, decision.side, hex_, landing=decision.landing)
     if claim.target in made:
@@ -116,13 +116,13 @@ def check_claim(state: State, decision: Decision, claim: Claim) -> None:
         raise IllegalOrder("24.13", f"Your flak at {hex_} has a strength of only {int(left)}")
 
 
-def take_aim(state: State, decision: Decision, claim: Claim) -> None:
+def take_aim(state: State, decision: Decision, claim: FlakAllocation) -> None:
     hex_ = hex_of(decision, claim.target)
     state.tracks.volleys.append(Volley(claim.target, hex_, claim.strength, decision.landing))
 
 
 def flak(
-    play: Play, side: Side, quarries: list[Quarry], *, landing: bool = False
+    play: Play, side: Side, quarries: list[AirTarget], *, landing: bool = False
 ) -> Procedure[dict[str, Hit]]:
     """A side's flak at units that are in the air together. With no claim it fires at strength 0."""
     state = play.state
@@ -131,13 +131,13 @@ def flak(
         return {}
     hexes = tuple(quarry.hex for quarry in targets.values())
     decision = Decision(Topic.FLAK, side, hexes[0], tuple(targets), hexes, landing=landing)
-    while claim := (yield from offer(decision, Claim)):
+    while claim := (yield from offer(decision, FlakAllocation)):
         take_aim(state, decision, claim)
     strengths = claims(state, decision) or {decision.units[0]: 0}
     return {id_: _fire(play, side, targets[id_], strength) for id_, strength in strengths.items()}
 
 
-def _fire(play: Play, side: Side, quarry: Quarry, strength: int, *, sam: bool = False) -> Hit:
+def _fire(play: Play, side: Side, quarry: AirTarget, strength: int, *, sam: bool = False) -> Hit:
     """Only a hit check above the defense kills (24.4)."""
     roll, night = play.roll(hazard=True), play.state.night
     aborted, checked = result(roll + strength - night)
@@ -156,7 +156,7 @@ def engage(play: Play, side: Side) -> Procedure[None]:
     low = []
     for sortie in sorted(sorties, key=lambda sortie: -sortie.steps):
         defense = sortie.profile.defense
-        quarry = Quarry(sortie.unit, sortie.hex, sortie.steps, defense, sortie.airframe)
+        quarry = AirTarget(sortie.unit, sortie.hex, sortie.steps, defense, sortie.airframe)
         if sortie.profile.altitude is Altitude.HIGH:
             strength = state.game_turn.sam.get(side, 0)
             hits[sortie.unit] = _fire(play, side, quarry, strength, sam=True)
@@ -183,10 +183,10 @@ def _suffer(play: Play, sortie: Sortie, hit: Hit) -> Procedure[None]:
         sortie.helicopter
         and going_on
         and going_home
-        and not hangars.takes_aborts(state, sortie.unit)
+        and not helicopter_display.takes_aborts(state, sortie.unit)
     ):
         decision = Decision(Topic.ABORT, side, sortie.hex, (sortie.unit,), hits=going_home)
-        if (yield from require(decision, Recall)).whole:
+        if (yield from require(decision, AbortChoice)).whole:
             _leave_on_map(state, sortie, 0)
             play.log(TurnedBack(side, (sortie.unit,), None, "flak"))
         else:
@@ -200,6 +200,6 @@ def _leave_on_map(state: State, sortie: Sortie, steps: int) -> None:
 
 
 def _write_off(state: State, sortie: Sortie, steps: int) -> None:
-    left = hangars.steps_on(state, sortie.unit) - steps
-    hangars.set_steps(state, sortie.unit, left, is_ready=False)
+    left = helicopter_display.steps_on(state, sortie.unit) - steps
+    helicopter_display.set_steps(state, sortie.unit, left, is_ready=False)
     add_to(state.tracks.helicopters_lost, sortie.airframe, steps)

@@ -3,7 +3,7 @@
 from collections import Counter as Multiset
 from collections.abc import Sequence
 
-from engine.decisions import Decision, FireKind, Pick, Spot, Target, Topic
+from engine.decisions import Decision, FireKind, HexChoice, Target, Topic, UnitChoice
 from engine.events import Disrupted, LossesTaken
 from engine.orders import IllegalOrder
 from engine.rules import fire, positions
@@ -30,7 +30,7 @@ def heaviest_losses(targets: Sequence[Target], hits: int) -> list[Losses]:
     return [losses for weight, losses in weighed if weight == most]
 
 
-def check_disruption(decision: Decision, spot: Spot) -> None:
+def check_disruption(decision: Decision, spot: HexChoice) -> None:
     if spot.hex != decision.hex:
         raise IllegalOrder("25.61", f"The stack under fire is in {decision.hex}")
 
@@ -52,7 +52,11 @@ def absorb(play: Play, targets: tuple[Target, ...], hits: int) -> Procedure[None
     side, hex_, by_disruption = strike.side.enemy, strike.hex, 0
     stack = sorted(state.stack(hex_), key=lambda unit: unit.id)
     decision = Decision(Topic.DISRUPT, side, hex_, hits=hits, targets=targets)
-    if hits and not all(u.marks.disrupted for u in stack) and (yield from offer(decision, Spot)):
+    if (
+        hits
+        and not all(u.marks.disrupted for u in stack)
+        and (yield from offer(decision, HexChoice))
+    ):
         by_disruption = min(hits, absorbed(state, targets))
         for unit in stack:
             unit.used = True
@@ -65,7 +69,7 @@ def absorb(play: Play, targets: tuple[Target, ...], hits: int) -> Procedure[None
     pick = None
     if hits:  # asked even if there is no choice, which only the owner can tell
         decision = Decision(Topic.LOSE, side, hex_, hits=hits - by_disruption, targets=targets)
-        pick = yield from offer(decision, Pick)
+        pick = yield from offer(decision, UnitChoice)
     losses = fire.eliminate(state, Multiset(pick.units if pick else ()), in_sight=False)
     play.log(LossesTaken(side, hex_, losses, by_disruption, acquired=False))
     play.log_all(make_contact(state))

@@ -1,15 +1,16 @@
 """Chapter 28: the Engineering Phase."""
 
-from engine.decisions import Action, Decision, Mining, Task, Topic
+from engine.decisions import Decision, EngineerAction, MinePlacement, Task, Topic
 from engine.events import BridgeAttacked, ObstaclesChanged
 from engine.forces import Side
 from engine.hexes import Hexside
 from engine.orders import IllegalOrder
 from engine.rules import bridges, positions
 from engine.rules.advanced import mines
-from engine.rules.advanced.handicaps import surprised
+from engine.rules.counters import unit_on_map
+from engine.rules.marker_effects import surprised
 from engine.rules.procedure import Play, Procedure, allowed
-from engine.rules.steps import ask_for, unit_on_map
+from engine.rules.reorganising import ask_for
 from engine.rules.zones import controllers
 from engine.scenario import Stock
 from engine.state import State, Unit
@@ -38,7 +39,7 @@ def eligible(state: State, side: Side) -> list[Unit]:
     return sorted((u for u in units if allowed(check_engineer, state, u)), key=lambda u: u.id)
 
 
-def check_action(state: State, side: Side, action: Action) -> None:
+def check_action(state: State, side: Side, action: EngineerAction) -> None:
     engineer = unit_on_map(state, side, action.unit)
     if action.task is Task.DECONTAMINATE:
         raise IllegalOrder("27.43", "Decontamination comes in the Bookkeeping Phase")
@@ -88,11 +89,11 @@ def _check_in_hex(state: State, engineer: Unit, task: Task) -> None:
 def work(play: Play, side: Side) -> Procedure[None]:
     """One side takes all the actions that it wants (28.11)."""
     if eligible(play.state, side):
-        while action := (yield from ask_for(play, Decision(Topic.ENGINEER, side), Action)):
+        while action := (yield from ask_for(play, Decision(Topic.ENGINEER, side), EngineerAction)):
             _act(play, play.state.units[action.unit], action)
 
 
-def _act(play: Play, engineer: Unit, action: Action) -> None:
+def _act(play: Play, engineer: Unit, action: EngineerAction) -> None:
     state, side, hex_, id_ = play.state, engineer.side, engineer.at, engineer.id
     engineer.mark(worked=True)
     match action.task:
@@ -106,7 +107,7 @@ def _act(play: Play, engineer: Unit, action: Action) -> None:
             state.tracks.add_stock(Stock.MINES, engineer.formation.nation, -1)
             for unit in state.stack(hex_):
                 unit.mark(immune=True)  # 28.44
-            mines.lay(play, side, Mining(hex_, action.task is Task.LAY_DUMMY), id_)
+            mines.lay(play, side, MinePlacement(hex_, action.task is Task.LAY_DUMMY), id_)
         case Task.SWEEP:
             mines.remove(play, side, hex_, id_)
         case Task.OBSTRUCT | Task.UNBLOCK:

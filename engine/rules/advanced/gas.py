@@ -1,6 +1,6 @@
 """Chapter 27: gas strikes, contamination and decontamination."""
 
-from engine.decisions import Action, Decision, Gassing, Task, Topic
+from engine.decisions import Decision, EngineerAction, GasStrike, Task, Topic
 from engine.events import Contaminated, Decontaminated, GasReleased, Gassed
 from engine.forces import Side
 from engine.hexes import Hex, within
@@ -8,11 +8,12 @@ from engine.markers import GasZone
 from engine.orders import IllegalOrder
 from engine.rules import fire, positions
 from engine.rules.advanced import acquisition
-from engine.rules.advanced.handicaps import in_gas
+from engine.rules.counters import unit_on_map
 from engine.rules.headquarters import hqs, in_range, superior
 from engine.rules.intelligence import make_contact
+from engine.rules.marker_effects import in_gas
 from engine.rules.procedure import Play, Procedure, allowed
-from engine.rules.steps import ask_for, unit_on_map
+from engine.rules.reorganising import ask_for
 from engine.scenario import Stock
 from engine.state import State, Unit, ids
 
@@ -30,7 +31,7 @@ def stock_for(*, persistent: bool) -> Stock:
     return Stock.PERSISTENT_GAS if persistent else Stock.GAS
 
 
-def check_strike(state: State, side: Side, gassing: Gassing) -> None:
+def check_strike(state: State, side: Side, gassing: GasStrike) -> None:
     """27.12, 27.15, 27.16."""
     active, zone = state.active, within(gassing.hex, 1)
     if not state.tracks.chemical:
@@ -46,7 +47,7 @@ def check_strike(state: State, side: Side, gassing: Gassing) -> None:
         raise IllegalOrder("27.16", "NATO may not gas a city, nor a hex next to one")
 
 
-def strike(play: Play, side: Side, gassing: Gassing) -> Procedure[None]:
+def strike(play: Play, side: Side, gassing: GasStrike) -> Procedure[None]:
     """Units that are masked against gas as bad already take no harm (27.23)."""
     state, persistent = play.state, gassing.persistent
     occupied = {unit.at for unit in state.on_map(side.enemy)} & within(gassing.hex, 1)
@@ -106,23 +107,23 @@ def cleanable(state: State, hq: Unit, hex_: Hex) -> list[Unit]:
     return units
 
 
-def cleanings(state: State, side: Side) -> list[Action]:
+def cleanings(state: State, side: Side) -> list[EngineerAction]:
     hexes = sorted({unit.at for unit in state.on_map(side) if unit.marks.contaminated})
     return [
-        Action(Task.DECONTAMINATE, hq.id, hex_)
+        EngineerAction(Task.DECONTAMINATE, hq.id, hex_)
         for hex_ in hexes
         for hq in hqs(state, side)
         if allowed(cleanable, state, hq, hex_)
     ]
 
 
-def check_cleaning(state: State, side: Side, action: Action) -> None:
+def check_cleaning(state: State, side: Side, action: EngineerAction) -> None:
     if action.task is not Task.DECONTAMINATE or action.hex is None:
         raise IllegalOrder("28.11", "Engineers act in the Engineering Phase, which is over")
     cleanable(state, unit_on_map(state, side, action.unit), action.hex)
 
 
-def clean(state: State, action: Action) -> Decontaminated:
+def clean(state: State, action: EngineerAction) -> Decontaminated:
     assert action.hex is not None
     hq = state.units[action.unit]
     units = cleanable(state, hq, action.hex)
@@ -134,5 +135,7 @@ def clean(state: State, action: Action) -> Decontaminated:
 
 def decontaminate(play: Play, side: Side) -> Procedure[None]:
     if cleanings(play.state, side):
-        while action := (yield from ask_for(play, Decision(Topic.DECONTAMINATE, side), Action)):
+        while action := (
+            yield from ask_for(play, Decision(Topic.DECONTAMINATE, side), EngineerAction)
+        ):
             play.log(clean(play.state, action))

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from engine.decisions import Aim, Decision, Launch, Topic
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from engine.orders import IllegalOrder
-from engine.rules.advanced import anti_aircraft, hangars, sorties
+from engine.rules import helicopter_display, sorties
+from engine.rules.advanced import anti_aircraft
 from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, allowed
-from engine.rules.steps import ask_for
+from engine.rules.reorganising import ask_for
 from engine.state import State
 
 
 def _check_ready(state: State, side: Side, id_: str) -> None:
-    hangars.own_helicopter(state, side, id_)
+    helicopter_display.own_helicopter(state, side, id_)
     if id_ not in state.flights:
         raise IllegalOrder("23.11", f"{id_} carries no steps", "Give it some with `steps N`.")
     if not state.flights[id_].ready:
@@ -26,7 +27,7 @@ def check_attacker(state: State, side: Side, id_: str) -> None:
     """Whether a helicopter may serve the active formation (23.24, 25.13)."""
     _check_ready(state, side, id_)
     active = state.active
-    if hangars.own_helicopter(state, side, id_).nation != active.nation:
+    if helicopter_display.own_helicopter(state, side, id_).nation != active.nation:
         raise IllegalOrder("23.24", f"{id_} is not of the same nationality as {active.id}")
 
 
@@ -36,20 +37,28 @@ def check_defender(state: State, side: Side, id_: str) -> None:
     if side is not Side.NATO:
         raise IllegalOrder("23.22", "Only NATO's helicopters fire in defence")
     _check_ready(state, side, id_)
-    if mission.silence >= Silence.NO_HELICOPTERS:
+    if mission.silence >= CombatJamming.NO_HELICOPTERS:
         raise IllegalOrder("22.36", "Jamming keeps your helicopters out of this attack")
-    nation = hangars.own_helicopter(state, side, id_).nation
+    nation = helicopter_display.own_helicopter(state, side, id_).nation
     held = state.stack(mission.objective, side) if mission.objective else []
     if not any(unit.formation.nation == nation for unit in held):
         raise IllegalOrder("23.24", f"The objective holds no unit of the nationality of {id_}")
 
 
 def attackers(state: State, side: Side) -> list[str]:
-    return [id_ for id_ in hangars.ready(state, side) if allowed(check_attacker, state, side, id_)]
+    return [
+        id_
+        for id_ in helicopter_display.ready(state, side)
+        if allowed(check_attacker, state, side, id_)
+    ]
 
 
 def defenders(state: State, side: Side) -> list[str]:
-    return [id_ for id_ in hangars.ready(state, side) if allowed(check_defender, state, side, id_)]
+    return [
+        id_
+        for id_ in helicopter_display.ready(state, side)
+        if allowed(check_defender, state, side, id_)
+    ]
 
 
 def check_launch(state: State, decision: Decision, launch: Launch) -> None:
@@ -58,13 +67,15 @@ def check_launch(state: State, decision: Decision, launch: Launch) -> None:
     if decision.units and id_ not in decision.units:
         raise IllegalOrder("23.21", f"The helicopter of this strike is {decision.units[0]}")
     (check_defender if decision.topic is Topic.COVER else check_attacker)(state, side, id_)
-    sorties.check_station(state, hangars.own_helicopter(state, side, id_), launch, decision.hexes)
+    sorties.check_station(
+        state, helicopter_display.own_helicopter(state, side, id_), launch, decision.hexes
+    )
 
 
 def take_off(play: Play, launch: Launch) -> None:
     """It will not be ready again this turn (23.12)."""
-    state, steps = play.state, hangars.steps_on(play.state, launch.unit)
-    hangars.set_steps(state, launch.unit, steps, is_ready=False)
+    state, steps = play.state, helicopter_display.steps_on(play.state, launch.unit)
+    helicopter_display.set_steps(state, launch.unit, steps, is_ready=False)
     sorties.send_up(play, state.scenario.forces.helicopter_counters[launch.unit], launch, steps)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.decisions import Barrage
+from engine.decisions import InterdictionStrike
 from engine.events import Delayed, Interdicted, InterdictionLifted, Shot
 from engine.forces import Side
 from engine.hexes import Hex
@@ -34,13 +34,13 @@ def _put(state: State, old: Interdiction | None, *new: Interdiction) -> None:
     state.markers.interdictions = [*(m for m in state.markers.interdictions if m != old), *new]
 
 
-def check_barrage(state: State, side: Side, barrage: Barrage) -> None:
+def check_barrage(state: State, side: Side, barrage: InterdictionStrike) -> None:
     if state.stack(barrage.hex, side):
         raise IllegalOrder("26.5", f"{barrage.hex} holds your own units")
     batteries.check_battery(state, side, barrage.guns, barrage.hex)
 
 
-def lay_barrage(play: Play, side: Side, barrage: Barrage) -> None:
+def lay_barrage(play: Play, side: Side, barrage: InterdictionStrike) -> None:
     """A hex struck twice keeps the higher value."""
     state, old = play.state, marker(play.state, side, barrage.hex)
     value = value_of(state.active.nation, batteries.fire(state, barrage.guns))

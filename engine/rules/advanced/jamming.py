@@ -5,12 +5,13 @@ from engine.decisions import Decision, Jamming, Topic
 from engine.events import CombatJammed, Factor, Factors, ManeuverJammed
 from engine.forces import Formation, Side
 from engine.hexes import Hex, adjacent, distance
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from engine.orders import IllegalOrder
-from engine.rules.advanced.handicaps import surprised
+from engine.rules.counters import unit_on_map
 from engine.rules.headquarters import hqs, in_range, superior
+from engine.rules.marker_effects import surprised
 from engine.rules.procedure import Play, Procedure, allowed
-from engine.rules.steps import ask_for, unit_on_map
+from engine.rules.reorganising import ask_for
 from engine.state import State, Unit, ids
 
 _FAR = 15
@@ -25,9 +26,9 @@ def thirds_lost(modified_roll: int) -> int:
     return min(3, max(0, modified_roll - _NO_EFFECT + 1) // 2)
 
 
-def silence(modified_roll: int) -> Silence:
+def silence(modified_roll: int) -> CombatJamming:
     """The Combat Jamming Table (22.42)."""
-    return Silence(min(Silence.NO_REACTION, max(0, modified_roll - _NO_EFFECT)))
+    return CombatJamming(min(CombatJamming.NO_REACTION, max(0, modified_roll - _NO_EFFECT)))
 
 
 def check_asset(state: State, side: Side, id_: str) -> None:

@@ -4,7 +4,7 @@ from collections import Counter as Multiset
 from dataclasses import replace
 
 from engine.board import Terrain
-from engine.decisions import Decision, Mining, Topic
+from engine.decisions import Decision, MinePlacement, Topic
 from engine.events import MineAttack, MinesLaid, MinesRemoved
 from engine.forces import Side
 from engine.hexes import Hex
@@ -15,7 +15,7 @@ from engine.rules.advanced import acquisition, batteries
 from engine.rules.intelligence import make_contact
 from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure
-from engine.rules.steps import ask_for
+from engine.rules.reorganising import ask_for
 from engine.scenario import Stock
 from engine.state import State, Unit, ids
 
@@ -28,7 +28,7 @@ def check_unmined(state: State, hex_: Hex) -> None:
         raise IllegalOrder("29.14", f"{hex_} already has a minefield marker")
 
 
-def lay(play: Play, side: Side, mining: Mining, by: str | None) -> None:
+def lay(play: Play, side: Side, mining: MinePlacement, by: str | None) -> None:
     """Units that are in the hex, and did not lay it, find out at once whether it is real."""
     state, hex_ = play.state, mining.hex
     state.markers.mines[hex_] = Minefield(hex_, side, mining.dummy)
@@ -80,7 +80,7 @@ def _attack(play: Play, stack: list[Unit], *, in_sight: bool) -> None:
         positions.remove_if_empty(play, side, hex_)
 
 
-def check_strike(state: State, side: Side, mining: Mining) -> None:
+def check_strike(state: State, side: Side, mining: MinePlacement) -> None:
     """29.32 to 29.37."""
     batteries.check_battery(state, side, [mining.gun] if mining.gun else [], mining.hex)
     assert mining.gun is not None
@@ -95,7 +95,7 @@ def check_strike(state: State, side: Side, mining: Mining) -> None:
     check_unmined(state, mining.hex)
 
 
-def strike(play: Play, side: Side, mining: Mining) -> Procedure[None]:
+def strike(play: Play, side: Side, mining: MinePlacement) -> Procedure[None]:
     """An enemy who is acquired suffers a mine attack at once (29.35)."""
     state, hex_ = play.state, mining.hex
     assert mining.gun is not None
@@ -116,7 +116,7 @@ def left_to_lay(state: State, side: Side, *, dummy: bool) -> int:
     return given - sum(m.side is side and m.dummy is dummy for m in state.markers.mines.values())
 
 
-def check_at_set_up(state: State, side: Side, mining: Mining) -> None:
+def check_at_set_up(state: State, side: Side, mining: MinePlacement) -> None:
     zone, hex_ = state.stage.zone, mining.hex
     assert zone is not None
     if left_to_lay(state, side, dummy=mining.dummy) <= 0:
@@ -134,7 +134,7 @@ def before_play(play: Play, side: Side) -> Procedure[None]:
     """They are told in the order of their hexes, since the order of laying could tell more."""
     mines = play.state.markers.mines
     earlier = set(mines)
-    while mining := (yield from ask_for(play, Decision(Topic.LAY, side), Mining)):
+    while mining := (yield from ask_for(play, Decision(Topic.LAY, side), MinePlacement)):
         mines[mining.hex] = Minefield(mining.hex, side, mining.dummy)
     for hex_ in sorted(mines.keys() - earlier):
         play.log(MinesLaid(side, hex_, None, mines[hex_].dummy))

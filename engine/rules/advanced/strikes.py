@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from engine.decisions import (
-    Barrage,
     Bombardment,
     Decision,
     FireKind,
-    Gassing,
+    GasStrike,
+    InterdictionStrike,
     Launch,
-    Mining,
+    MinePlacement,
     Target,
     Topic,
 )
@@ -18,7 +18,7 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.markers import FireStrike
 from engine.orders import IllegalOrder
-from engine.rules import fire
+from engine.rules import fire, sorties
 from engine.rules.advanced import (
     acquisition,
     aircraft,
@@ -29,15 +29,14 @@ from engine.rules.advanced import (
     helicopters,
     interdiction,
     mines,
-    sorties,
 )
 from engine.rules.procedure import Play, Procedure
-from engine.rules.steps import ask_for
+from engine.rules.reorganising import ask_for
 from engine.rules.terrain import check_in_area
 from engine.state import State
-from engine.view import Phase
+from engine.tracks import Phase
 
-AnyStrike = Bombardment | Barrage | Gassing | Mining
+AnyStrike = Bombardment | InterdictionStrike | GasStrike | MinePlacement
 
 
 def segment_open(state: State) -> bool:
@@ -59,11 +58,11 @@ def check_strike(state: State, side: Side, strike: AnyStrike) -> None:
     match strike:
         case Bombardment():
             check_fire_strike(state, side, strike)
-        case Barrage():
+        case InterdictionStrike():
             interdiction.check_barrage(state, side, strike)
-        case Gassing():
+        case GasStrike():
             gas.check_strike(state, side, strike)
-        case Mining():
+        case MinePlacement():
             mines.check_strike(state, side, strike)
 
 
@@ -71,11 +70,11 @@ def conduct(play: Play, side: Side, strike: AnyStrike) -> Procedure[None]:
     match strike:
         case Bombardment():
             yield from _fire_strike(play, side, strike)
-        case Barrage():
+        case InterdictionStrike():
             interdiction.lay_barrage(play, side, strike)
-        case Gassing():
+        case GasStrike():
             yield from gas.strike(play, side, strike)
-        case Mining():
+        case MinePlacement():
             yield from mines.strike(play, side, strike)
 
 

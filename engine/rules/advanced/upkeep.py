@@ -3,8 +3,8 @@
 from engine.events import Resupplied
 from engine.forces import Side
 from engine.markers import Marks
-from engine.rules.advanced import hangars
-from engine.rules.advanced.handicaps import caught_napping
+from engine.rules import helicopter_display
+from engine.rules.marker_effects import caught_napping
 from engine.scenario import Stock, Supply
 from engine.state import State
 
@@ -20,7 +20,7 @@ def take_delivery(state: State) -> list[Resupplied]:
     for supply in _supplies(state):
         state.tracks.add_stock(supply.stock, supply.nation, supply.points)
     for type_, steps in helicopters:
-        hangars.deliver(state, forces.helicopters[type_], steps)
+        helicopter_display.deliver(state, forces.helicopters[type_], steps)
     arrivals = (
         Resupplied(
             side,
@@ -44,4 +44,4 @@ def clear_markers(state: State) -> None:
         unit.marks = Marks(contaminated=unit.marks.contaminated, immune=unit.marks.immune)
     markers.interdictions, markers.gas = [], [zone for zone in markers.gas if zone.persistent]
     tracks.ew_used, tracks.air_spent, state.lifted = set(), {}, {}
-    hangars.rearm(state)
+    helicopter_display.rearm(state)

@@ -3,7 +3,7 @@
 from random import Random
 
 from engine.advice.moves import may_move
-from engine.clerk.kinds import END
+from engine.clerk.line_roles import END
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance

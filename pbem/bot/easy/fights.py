@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from engine.advice.tactics import mean_kills
+from engine.advice.losses import mean_kills
 from engine.decisions import Activity, FireKind, Topic
 from engine.events import Shot
 from engine.forces import Side

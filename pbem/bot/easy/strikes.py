@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.advice import sky
+from engine.advice import air
 from engine.decisions import Bombardment
 from engine.hexes import Hex
 from engine.orders import Group, Strike
@@ -47,7 +47,7 @@ def strike_segment(draft: Draft, objectives: Collection[Hex]) -> None:
 
 
 def _kills(draft: Draft, strike: Bombardment) -> float:
-    return sky.strike_odds(draft.state, draft.side, strike, {}).kills
+    return air.strike_odds(draft.state, draft.side, strike, {}).kills
 
 
 def _unstruck(draft: Draft, targets: Sequence[Hex]) -> list[Hex]:

@@ -4,8 +4,9 @@ from itertools import takewhile
 from random import Random
 
 from engine.advice.options import options
+from engine.assumed import assume
 from engine.briefing import Briefing, Question
-from engine.clerk.kinds import CONTINUE, END
+from engine.clerk.line_roles import CONTINUE, END
 from engine.decisions import Activity, Topic
 from engine.hexes import distance
 from engine.orders import (
@@ -25,9 +26,8 @@ from engine.orders import (
     Word,
 )
 from engine.policies.topics import topic_of
-from engine.rules import setup
-from engine.rules.steps import spare_counters
-from engine.sight import assume
+from engine.rules import deployment
+from engine.rules.counters import spare_counters
 from engine.state import State
 from pbem.bot.activations import attachable
 from pbem.bot.draft import DRAFTED, Draft
@@ -148,7 +148,7 @@ def _deploy(draft: Draft, rng: Random) -> None:
     theirs = [
         c.zones[0].hexes for c in scenario.contingents if c.side is not draft.side and not c.by_air
     ]
-    for waiting in some(rng, setup.undeployed(draft.state), 8):
+    for waiting in some(rng, deployment.undeployed(draft.state), 8):
         zone = sorted(rng.choice(scenario.contingents[waiting.contingent].zones).hexes)
         enemy = rng.choice(sorted(rng.choice(theirs or [scenario.area])))
         area = Area((min(some(rng, zone, 60), key=lambda hex_: distance(hex_, enemy)),))

@@ -7,7 +7,7 @@ from random import Random
 from engine.advice.groups import next_forming
 from engine.advice.options import candidates
 from engine.advice.tactics import enemy_distance
-from engine.clerk.kinds import END, LOOK
+from engine.clerk.line_roles import END, LOOK
 from engine.decisions import OFF_MAP, Activity, Topic
 from engine.forces import Side
 from engine.hexes import Hex, Hexside, distance

@@ -33,8 +33,8 @@ from engine.orders import (
     Unactivated,
 )
 from engine.rules.advanced.airmobile import lift_left
+from engine.rules.counters import spare_counters
 from engine.rules.movement import exit_hexes
-from engine.rules.steps import spare_counters
 from engine.state import State, Unit, ids
 from pbem.bot.gambler import blockades
 

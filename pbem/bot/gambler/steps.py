@@ -3,7 +3,7 @@
 from random import Random
 from typing import Literal
 
-from engine.advice.tactics import step_by_step
+from engine.advice.losses import step_by_step
 from engine.briefing import Question
 from engine.decisions import Activity, Task, Topic
 from engine.hexes import Hex
@@ -27,10 +27,10 @@ from engine.orders import (
     Restore,
     Work,
 )
-from engine.rules import fire, headquarters
-from engine.rules.advanced import disruption, sorties
+from engine.rules import fire, headquarters, sorties
+from engine.rules.advanced import disruption
 from engine.rules.legality import COMPULSORY
-from engine.rules.steps import REORGANISING
+from engine.rules.reorganising import REORGANISING
 from engine.state import State, ids
 from pbem.bot.gambler import picks
 from pbem.bot.gambler.picks import one_in, some

@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal
 
 from engine.advice.moves import may_move
-from engine.clerk.kinds import END
+from engine.clerk.line_roles import END
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
@@ -21,7 +21,7 @@ from engine.orders import (
     Order,
     Route,
 )
-from engine.rules import headquarters, missions
+from engine.rules import command_points, missions
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import form_arrivals, ready, set_off_charges
 from pbem.bot.draft import Draft
@@ -100,8 +100,8 @@ def _attackers(outlook: Outlook, state: State, activity: Activity) -> dict[Party
 
 
 def _affordable(state: State, units: Sequence[Unit]) -> bool:
-    charges = headquarters.nato_charges(state, units, Activity.HASTY)
-    return headquarters.affordable(state, Side.NATO, charges)
+    charges = command_points.nato_costs(state, units, Activity.HASTY)
+    return command_points.affordable(state, Side.NATO, charges)
 
 
 def _unused(state: State, party: Party) -> bool:

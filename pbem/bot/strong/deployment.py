@@ -6,9 +6,9 @@ from engine.decisions import Placement
 from engine.forces import MAX_STEPS, Pool, Side
 from engine.hexes import Hex, within
 from engine.orders import Area, Group, Order, Place, Word
-from engine.rules import setup, stacking
+from engine.rules import deployment, stacking
+from engine.rules.counters import spare_counters
 from engine.rules.procedure import allowed
-from engine.rules.steps import spare_counters
 from engine.scenario import Contingent
 from engine.state import State, Unit
 from engine.view import Waiting
@@ -30,15 +30,15 @@ def deploy(draft: Draft, _: Random) -> None:
     outlook = Outlook(draft.state, draft.side)
     pools = state.scenario.forces.pools
     orders: list[Order] = []
-    for waiting in sorted(setup.undeployed(state), key=lambda w: _turn(pools[w.pool])):
+    for waiting in sorted(deployment.undeployed(state), key=lambda w: _turn(pools[w.pool])):
         left = waiting.steps
         while left > 0 and (placement := _next(outlook, state, waiting, left)):
-            setup.place(state, draft.side, placement)
+            deployment.place(state, draft.side, placement)
             left -= placement.steps
             orders.append(
                 Place(Group((placement.unit,)), Area((placement.hex,)), steps=placement.steps)
             )
-    rest = [Place()] * bool(setup.undeployed(state))
+    rest = [Place()] * bool(deployment.undeployed(state))
     if not draft.attempt(*orders, *rest, Word("end")):
         draft.attempt(Place(), Word("end"))
 
@@ -66,7 +66,7 @@ def _next(outlook: Outlook, state: State, waiting: Waiting, left: int) -> Placem
         if (choice := party.best_of(hexes)) is None:
             break
         placement = Placement(unit.id, choice.hex, steps)
-        if allowed(setup.check_placement, state, unit.side, placement):
+        if allowed(deployment.check_placement, state, unit.side, placement):
             return placement
         del hexes[choice.hex]
     return None
@@ -76,9 +76,9 @@ def _open_hexes(
     outlook: Outlook, state: State, contingent: Contingent, unit: Unit
 ) -> dict[Hex, float]:
     """Each with what it gains or risks from the enemy's setting up later."""
-    zones = next(setup.zone_choices(state, setup.placements_so_far(state)))
-    hexes = setup.open_hexes(state, contingent, zones[contingent.id]) & state.scenario.area
-    found = {hex_: 0.0 for hex_ in hexes if setup.in_tether(state, contingent, hex_)}
+    zones = next(deployment.zone_choices(state, deployment.placements_so_far(state)))
+    hexes = deployment.open_hexes(state, contingent, zones[contingent.id]) & state.scenario.area
+    found = {hex_: 0.0 for hex_ in hexes if deployment.in_tether(state, contingent, hex_)}
     friends = state.hexes_held(unit.side)
     for hex_ in friends:
         stack = [*state.stack(hex_), unit]

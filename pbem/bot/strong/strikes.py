@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from engine.advice import sky
+from engine.advice import air
 from engine.decisions import Bombardment
 from engine.hexes import Hex
 from engine.orders import Group, Strike
@@ -53,13 +53,13 @@ class _Targets:
     def worth(self, hex_: Hex, total: float) -> float:
         state, force = self._outlook.state, self._outlook.foes[hex_].force
         if hex_ not in self._seen:
-            self._seen[hex_] = sky.acquisition_chance(state, hex_)
+            self._seen[hex_] = air.acquisition_chance(state, hex_)
         site, felt = self._outlook.sites[hex_], max(0, int(total) - _DISRUPTION)
         found, blind = toll(force, site, felt), toll(force, site, felt, acquired=False)
         return (self._seen[hex_] * found.worth + (1 - self._seen[hex_]) * blind.worth) / self._step
 
     def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
-        total = sky.strike_odds(self._draft.state, self._draft.side, strike, {}).strength
+        total = air.strike_odds(self._draft.state, self._draft.side, strike, {}).strength
         worths = {hex_: self.worth(hex_, total) for hex_ in self.open()}
         ranked = sorted(worths, key=lambda hex_: -worths[hex_])[:_TARGETS_TRIED]
         return [hex_ for hex_ in ranked if worths[hex_] >= least]

@@ -9,7 +9,7 @@ from pbem.archive.sides import one_side
 from pbem.archive.writer import archive_bytes
 from pbem.mail.content import Attachment
 from pbem.referee.archives.exporting import game_archive
-from pbem.referee.games import game_called
+from pbem.referee.game_names import game_called
 from pbem.reports.letters import Bulletin, Letter, Notice, Report
 
 

@@ -18,7 +18,7 @@ from pbem.referee.people import find_person
 from pbem.referee.seats import seats_of
 from pbem.referee.terms import terms_of
 from pbem.store.data_files import files_of
-from pbem.store.tables import EntryKind, GameRow, HistoryEntry, Seat, Submission
+from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission
 
 
 def game_archive(db: Session, row: GameRow) -> GameArchive:

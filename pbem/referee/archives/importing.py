@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from engine.forces import Side
 from engine.game import CannotResume
+from pbem import results
 from pbem.archive.fingerprints import links
 from pbem.archive.format import (
     Act,
@@ -24,23 +25,18 @@ from pbem.failure import Failure
 from pbem.mail.addresses import new_token
 from pbem.referee.archives.keeping import keep_steps
 from pbem.referee.endings import DRAW
-from pbem.referee.games import check_name, find_game, seat_address, seat_level
+from pbem.referee.game_names import check_name, find_game
+from pbem.referee.open_game import OpenGame, resume
 from pbem.referee.post import Post
-from pbem.referee.sitting import Sitting, resume
+from pbem.referee.starting import seat_address, seat_level
 from pbem.referee.terms import Terms
 from pbem.reports.letters import Notice
+from pbem.results import Ending
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import (
-    NOBODY,
-    EndingRow,
-    GameRow,
-    Seat,
-    TermsRow,
-    storable,
-)
-from pbem.tournaments import results
-from pbem.tournaments.results import Ending
+from pbem.store.tables.columns import storable
+from pbem.store.tables.conduct import EndingRow, TermsRow
+from pbem.store.tables.games import NOBODY, GameRow, Seat
 
 
 def import_game(
@@ -148,9 +144,9 @@ def _seat_players(post: Post, row: GameRow) -> None:
     if row.awaited is None:
         return
     try:
-        sitting = Sitting(post, row, *resume(post.db, row))
+        sitting = OpenGame(post, row, *resume(post.db, row))
     except CannotResume as error:
         raise Failure(f"this version of pbem cannot play {row.name} on: {error}") from error
     for seat in sitting.seats.values():
-        post.send(seat, Notice("game_moved"), None)
+        post.to_seat(seat, Notice("game_moved"), None)
         sitting.call(seat)

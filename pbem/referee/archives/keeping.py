@@ -20,15 +20,10 @@ from pbem.archive.format import (
 )
 from pbem.archive.outcomes import Outcome, unpacked
 from pbem.referee.journal import CHAT
-from pbem.store.tables import (
-    EntryKind,
-    GameRow,
-    HistoryEntry,
-    InterventionRow,
-    LogEntry,
-    Submission,
-    storable,
-)
+from pbem.store.tables.columns import storable
+from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
+from pbem.store.tables.moderating import InterventionRow
 
 
 def keep_steps(db: Session, row: GameRow, game: GameArchive) -> None:

@@ -17,7 +17,8 @@ from pbem.referee.journal import log_of
 from pbem.referee.secrecy import secrets_open
 from pbem.referee.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import GameRow, TournamentRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.tournaments import TournamentRow
 
 log = logging.getLogger(__name__)
 

@@ -26,14 +26,9 @@ from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import Truth, plain, position_of
 from pbem.archive.privacy import without_addresses
 from pbem.referee.journal import CHAT, log_of
-from pbem.store.tables import (
-    EntryKind,
-    GameRow,
-    HistoryEntry,
-    InterventionRow,
-    LogEntry,
-    Submission,
-)
+from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
+from pbem.store.tables.moderating import InterventionRow
 
 
 def steps_of(

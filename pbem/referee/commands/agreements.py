@@ -8,17 +8,17 @@ from sqlmodel import col, delete
 
 from pbem.clocks.spans import Span
 from pbem.clocks.times import read_period
+from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.commands.telling import announce, check_not_pestering, live_sitting
-from pbem.referee.marks import derived_token
 from pbem.referee.offers import open_offers
+from pbem.referee.open_game import end_game
 from pbem.referee.people import zone_of
-from pbem.referee.sitting import end_game
+from pbem.referee.report_ids import derived_token
 from pbem.referee.timekeeping import pause_until
 from pbem.reports.letters import Notice
-from pbem.store.tables import Offer, OfferRow
-from pbem.tournaments.results import Ending, awarded
+from pbem.results import Ending, awarded
+from pbem.store.tables.conduct import Offer, OfferRow
 
 _CODE_LENGTH = 5
 

@@ -4,37 +4,38 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.open_game import OpenGame
 from pbem.referee.people import person_for
-from pbem.referee.post import Post, Prompt
-from pbem.referee.sitting import Sitting
+from pbem.referee.post import InReplyTo, Post
 from pbem.reports.letters import Body
-from pbem.store.tables import PersonRow, Seat
+from pbem.store.tables.games import Seat
+from pbem.store.tables.people import PersonRow
 
 
 @dataclass(frozen=True)
 class Call:
     post: Post
     seat: Seat
-    prompt: Prompt
-    sitting: Sitting | None
+    prompt: InReplyTo
+    sitting: OpenGame | None
     """None while the game is held."""
 
     def answer(self, body: Body) -> None:
-        self.post.send(self.seat, body, self.prompt)
+        self.post.to_seat(self.seat, body, self.prompt)
 
 
 @dataclass(frozen=True)
 class PersonCall:
     post: Post
     person: PersonRow
-    prompt: Prompt
+    prompt: InReplyTo
     game_id: int | None
     """The game in whose lane it runs. None in the lobby's."""
     table: Sequence["Command[PersonCall]"]
     claimed: list[str] = field(default_factory=list)
 
     def answer(self, body: Body) -> None:
-        self.post.tell(self.person, body, self.prompt)
+        self.post.to_person(self.person, body, self.prompt)
 
     def claim(self, thing: str) -> None:
         """All lines are checked before any runs, so no two may act on one thing."""

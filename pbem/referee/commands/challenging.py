@@ -8,7 +8,6 @@ from sqlmodel import col
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.games import COMPUTER, EASY
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.profiles import profile_notice
@@ -21,8 +20,10 @@ from pbem.referee.lobby.proposals import (
     tutorial_proposal,
 )
 from pbem.referee.people import find_person, is_member, person_called, person_for
+from pbem.referee.starting import COMPUTER, EASY
 from pbem.reports.letters import Notice
-from pbem.store.tables import ChallengeRow, ChallengeState, PersonRow
+from pbem.store.tables.lobby import ChallengeRow, ChallengeState
+from pbem.store.tables.people import PersonRow
 
 _GAME, _GUEST = "game", "guest"
 """What a mail's lines claim, so that the limits hold within it too."""
@@ -76,7 +77,7 @@ def _send_challenge(call: PersonCall, proposal: Proposal, address: str) -> None:
     post, opponent = call.post, person_for(call.post.db, address)
     facts = challenge_facts(post, challenges.propose(post, call.person, proposal, opponent))
     if mailed := is_member(post.db, opponent):
-        post.tell(opponent, Notice("lobby/challenged", facts={"challenge": facts}))
+        post.to_person(opponent, Notice("lobby/challenged", facts={"challenge": facts}))
     else:
         mailed = guests.invite(post, call.person, address, facts)
     call.answer(Notice("lobby/offered", facts={"challenge": facts, "mailed": mailed}))

@@ -4,10 +4,10 @@ from functools import partial
 
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.times import read_period
-from pbem.referee.affairs import notice_of_affairs
+from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand
-from pbem.referee.commands.telling import announce, check_not_pestering, live_sitting
+from pbem.referee.game_status import notice_of_affairs
 from pbem.referee.people import zone_of
 from pbem.referee.timekeeping import change_clocks, clocks_of
 

@@ -14,19 +14,20 @@ from pbem.language.corrections import FORMS
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import Call, PersonCall
 from pbem.referee.commands.reader import Command, Errand, Refused, recognised
-from pbem.referee.games import COMPUTER, find_game
+from pbem.referee.game_names import find_game
 from pbem.referee.moderating import acts, replacing
 from pbem.referee.moderating.authority import may_moderate
-from pbem.referee.moderating.bench import Bench
+from pbem.referee.moderating.moderation import Moderation
+from pbem.referee.starting import COMPUTER
 from pbem.reports.letters import Body, Notice
 from pbem.store.database import StoreTrouble
-from pbem.store.tables import GameRow
+from pbem.store.tables.games import GameRow
 
 _TOPIC = "moderating"
 _BECAUSE = re.compile(r"[ ,;:]*\bbecause\b[ ,:]*", re.IGNORECASE)
 _SIDE = "(?P<side>nato|pact)"
 
-_Act = Callable[[PersonCall, Bench, re.Match[str]], Notice | None]
+_Act = Callable[[PersonCall, Moderation, re.Match[str]], Notice | None]
 
 
 def split_reason(rest: str) -> tuple[str, str]:
@@ -66,7 +67,7 @@ def _command(
                 "End the same line with `because` and the reason.",
             )
         _check_lane(call, row)
-        bench = Bench(call.post, row, call.person.address, reason)
+        bench = Moderation(call.post, row, call.person.address, reason)
         return partial(_carry_out, call, row, partial(act, call, bench, found))
 
     return Command(words, takes, _TOPIC, help_, prepare, single=is_act, wraps=is_act)
@@ -85,14 +86,14 @@ def _carry_out(call: PersonCall, row: GameRow, act: Callable[[], Notice | None])
     except Failure as failure:
         notice = Notice("moderating/not_done", facts={"why": str(failure)})
     if notice:
-        call.post.tell(call.person, notice, call.prompt, game=row.name)
+        call.post.to_person(call.person, notice, call.prompt, game=row.name)
 
 
 def _side(found: re.Match[str]) -> Side:
     return Side(found["side"].lower())
 
 
-def _replace(_: PersonCall, bench: Bench, found: re.Match[str]) -> Notice:
+def _replace(_: PersonCall, bench: Moderation, found: re.Match[str]) -> Notice:
     try:
         address = None if found["who"].lower() == COMPUTER else address_in(found["who"])
     except Refused as refusal:
@@ -100,16 +101,16 @@ def _replace(_: PersonCall, bench: Bench, found: re.Match[str]) -> Notice:
     return replacing.replace_player(bench, _side(found), address)
 
 
-def _list(_: PersonCall, bench: Bench, __: re.Match[str]) -> Notice:
+def _list(_: PersonCall, bench: Moderation, __: re.Match[str]) -> Notice:
     points = [asdict(checkpoint) for checkpoint in acts.checkpoints(bench)]
     return Notice("moderating/checkpoints", facts={"checkpoints": points})
 
 
-def _inspect(call: PersonCall, bench: Bench, _: re.Match[str]) -> None:
+def _inspect(call: PersonCall, bench: Moderation, _: re.Match[str]) -> None:
     reports = acts.look(bench)
     bodies: list[Body] = [Notice("moderating/both_sides"), *reports.values()]
     for body in bodies:
-        call.post.tell(call.person, body, call.prompt, game=bench.row.name)
+        call.post.to_person(call.person, body, call.prompt, game=bench.row.name)
 
 
 def _take_seat(call: PersonCall, rest: str) -> Errand:

@@ -7,8 +7,9 @@ from pbem.referee.commands.call import Call
 from pbem.referee.commands.moderating import split_reason
 from pbem.referee.commands.reader import Command, Errand, Refused
 from pbem.referee.moderating import takebacks
-from pbem.referee.sitting import Sitting
-from pbem.store.tables import Seat, TakebackRow
+from pbem.referee.open_game import OpenGame
+from pbem.store.tables.games import Seat
+from pbem.store.tables.moderating import TakebackRow
 
 _REASON = "[because REASON]"
 
@@ -20,13 +21,13 @@ def _ask(call: Call, rest: str) -> Errand:
 
 
 def _answer(
-    answer: Callable[[Sitting, Seat, TakebackRow, str], None], call: Call, rest: str
+    answer: Callable[[OpenGame, Seat, TakebackRow, str], None], call: Call, rest: str
 ) -> Errand:
     sitting, reason = _read(call, rest)
     return partial(answer, sitting, call.seat, takebacks.request_to(sitting, call.seat), reason)
 
 
-def _read(call: Call, rest: str) -> tuple[Sitting, str]:
+def _read(call: Call, rest: str) -> tuple[OpenGame, str]:
     what, reason = split_reason(rest)
     if what:
         raise Refused("Only `because` and a reason may follow", "Put orders on other lines.")

@@ -5,15 +5,15 @@ from functools import partial
 from sqlmodel import col, delete
 
 from pbem.clocks.times import show_moment
-from pbem.referee.affairs import notes_of
+from pbem.referee.commands.announcing import announce, check_not_pestering, tell
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.commands.telling import announce, check_not_pestering, tell
+from pbem.referee.game_status import notes_of
 from pbem.referee.journal import CHAT, log_of
 from pbem.referee.people import zone_of
 from pbem.reports.affairs import News
 from pbem.reports.letters import Notice
-from pbem.store.tables import NoteRow
+from pbem.store.tables.conduct import NoteRow
 
 MOST_NOTES = 20
 _LISTED_MESSAGES = 100

@@ -2,15 +2,15 @@
 
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand
-from pbem.referee.marks import derived_token
+from pbem.referee.report_ids import derived_token
 from pbem.reports.letters import Notice
-from pbem.store.tables import Priority
+from pbem.store.tables.mail import Priority
 
 
 def _renew(call: Call, _: str) -> Errand:
     def renew() -> None:
         call.seat.token = derived_token(call.seat, "renewal")
-        call.post.send(call.seat, Notice("token_renewed"), call.prompt, priority=Priority.REPORT)
+        call.post.to_seat(call.seat, Notice("token_renewed"), call.prompt, priority=Priority.REPORT)
 
     return renew
 

@@ -11,24 +11,24 @@ from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand
 from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.tournament_records import tournament_called
 from pbem.referee.tournaments import entries, rounds, settings
-from pbem.referee.tournaments.office import Office
+from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.referee.tournaments.ratings import rating_list
-from pbem.referee.tournaments.records import tournament_called
 from pbem.referee.tournaments.summaries import summarise_all
 from pbem.reports.letters import Notice
-from pbem.store.tables import PersonRow
+from pbem.store.tables.people import PersonRow
 
-Act = Callable[[Office, str], None]
+Act = Callable[[OpenTournament, str], None]
 """Given what follows the tournament's name."""
 
 _MOST_LISTED = 50
 _MOST_OVER = 10
 
 
-def _offices(call: PersonCall) -> dict[str, Office]:
+def _offices(call: PersonCall) -> dict[str, OpenTournament]:
     """Those that this mail has opened, so that each line builds on the ones before it."""
-    offices: dict[str, Office] = call.post.db.info.setdefault("offices", {})
+    offices: dict[str, OpenTournament] = call.post.db.info.setdefault("offices", {})
     return offices
 
 
@@ -37,12 +37,12 @@ def _split(text: str) -> tuple[str, str]:
     return first.rstrip(",:"), rest
 
 
-def _office(call: PersonCall, name: str) -> Office:
+def _office(call: PersonCall, name: str) -> OpenTournament:
     if not name:
         raise Failure("the line names no tournament; `tournaments` lists them")
     offices, key = _offices(call), name.lower()
     if key not in offices:
-        offices[key] = Office.open(call.post, tournament_called(call.post.db, name))
+        offices[key] = OpenTournament.open(call.post, tournament_called(call.post.db, name))
     office = offices[key]
     if office.deleted:
         raise Failure(f"an earlier line of this mail cancels {name}; drop one of them")
@@ -88,7 +88,9 @@ def _create(call: PersonCall, line: str) -> Errand:
     return office.close
 
 
-def _own(act: Callable[[Office, PersonRow], None], office: Office, rest: str) -> None:
+def _own(
+    act: Callable[[OpenTournament, PersonRow], None], office: OpenTournament, rest: str
+) -> None:
     assert office.asker is not None
     _nothing_more(rest)
     act(office, office.asker)
@@ -99,7 +101,7 @@ def _nothing_more(rest: str) -> None:
         raise Failure("nothing may follow the tournament's name; put it on a line of its own")
 
 
-def _bid(office: Office, rest: str) -> None:
+def _bid(office: OpenTournament, rest: str) -> None:
     words = re.findall(r"[^\s,]+", rest.lower())
     sides = [Side(word) for word in words if word in list(Side)]
     points = [int(word) for word in words if re.fullmatch("-?[0-9]{1,6}", word)]
@@ -110,14 +112,14 @@ def _bid(office: Office, rest: str) -> None:
     rounds.bid(office, office.asker, sides[0], points[0])
 
 
-def _replace(office: Office, rest: str) -> None:
+def _replace(office: OpenTournament, rest: str) -> None:
     if not (found := re.fullmatch("(.+) with (.+)", rest, re.IGNORECASE)):
         example = f"tournament replace {office.row.name} Ann with bob@example.org"
         raise Failure(f"the line needs two people; write it as `{example}`")
     entries.offer_place(office, _person(found[1]), _person(found[2]))
 
 
-def _invite(office: Office, rest: str) -> None:
+def _invite(office: OpenTournament, rest: str) -> None:
     """Addresses in any form, or else display names between commas."""
     names = [name.strip() for name in rest.split(",") if name.strip() and "@" not in name]
     addresses = (address_in(word) for word in re.split("[ ,;<]", rest) if "@" in word)
@@ -128,11 +130,11 @@ def _person(text: str) -> str:
     return address_in(text) if "@" in text else text
 
 
-def _on_person(act: Act, office: Office, rest: str) -> None:
+def _on_person(act: Act, office: OpenTournament, rest: str) -> None:
     act(office, _person(rest))
 
 
-def _cancel(office: Office, rest: str) -> None:
+def _cancel(office: OpenTournament, rest: str) -> None:
     _nothing_more(rest)
     rounds.cancel(office)
 

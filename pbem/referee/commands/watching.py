@@ -4,7 +4,7 @@ from functools import partial
 
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.games import find_game
+from pbem.referee.game_names import find_game
 from pbem.referee.lobby.observers import game_to_watch, watch, watched_by
 from pbem.reports.letters import Notice
 

@@ -14,25 +14,12 @@ from pbem.mail.addresses import new_token
 from pbem.referee.invitations import invitation_topic
 from pbem.referee.people import find_person, person_for
 from pbem.referee.seats import seats_of
-from pbem.store.tables import (
-    NOBODY,
-    AddressRow,
-    ChallengeRow,
-    ChallengeState,
-    EndingRow,
-    InboxRow,
-    InboxState,
-    LogEntry,
-    ModeratorRow,
-    NoteRow,
-    ObserverRow,
-    OutboxRow,
-    OutboxState,
-    PersonRow,
-    Seat,
-    SeatOffer,
-    Task,
-)
+from pbem.store.tables.conduct import EndingRow, LogEntry, NoteRow
+from pbem.store.tables.games import NOBODY, AddressRow, Seat, Task
+from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
+from pbem.store.tables.moderating import ModeratorRow, SeatOffer
+from pbem.store.tables.people import PersonRow
 
 _MENTIONS: dict[type[SQLModel], tuple[str, ...]] = {
     InboxRow: ("headers", "text", "note", "trace"),

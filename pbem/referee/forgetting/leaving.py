@@ -8,9 +8,12 @@ from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.forgetting.erasing import Erased, erase
 from pbem.referee.sweeping import sweep
-from pbem.referee.tournaments.records import entered_by
+from pbem.referee.tournament_records import entered_by
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Seat, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, OutboxState
+from pbem.store.tables.people import PersonRow
 
 _PATIENCE = timedelta(days=1)
 """With the last mails to him."""

@@ -11,13 +11,16 @@ from sqlmodel import Session, col, func, select
 from engine.forces import Side
 from pbem.catalog import Catalog
 from pbem.failure import Failure
-from pbem.referee.games import create_game, find_game
+from pbem.referee.game_names import find_game
 from pbem.referee.lobby.proposals import Proposal
 from pbem.referee.people import is_host, is_member, secret
-from pbem.referee.post import DAY, Post, Prompt
+from pbem.referee.post import DAY, InReplyTo, Post
+from pbem.referee.starting import create_game
 from pbem.referee.terms import Terms, terms_in_words
 from pbem.reports.letters import Notice
-from pbem.store.tables import ChallengeRow, ChallengeState, GameRow, PersonRow, Seat
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.lobby import ChallengeRow, ChallengeState
+from pbem.store.tables.people import PersonRow
 
 STANDS_FOR = timedelta(days=30)
 _MOST_A_DAY = 20
@@ -85,7 +88,7 @@ def propose(
     return row
 
 
-def accept(post: Post, row: ChallengeRow, opponent: str, prompt: Prompt) -> None:
+def accept(post: Post, row: ChallengeRow, opponent: str, prompt: InReplyTo) -> None:
     """Start the game against that address, or the computer."""
     db = post.db
     if find_game(db, row.name):  # The host has used the name since.
@@ -106,7 +109,7 @@ def close(post: Post, row: ChallengeRow, state: ChallengeState, by: PersonRow | 
     for id_ in filter(None, (row.challenger_id, row.opponent_id)):
         person = post.db.get_one(PersonRow, id_)
         if person is not by and is_member(post.db, person):
-            post.tell(person, notice)
+            post.to_person(person, notice)
     return notice
 
 

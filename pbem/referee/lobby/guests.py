@@ -7,7 +7,8 @@ from pbem.mail.addresses import is_own
 from pbem.referee.people import approach, is_host, is_member, may_join, person_for
 from pbem.referee.post import DAY, Post
 from pbem.reports.letters import Notice
-from pbem.store.tables import OutboxRow, PersonRow
+from pbem.store.tables.mail import OutboxRow
+from pbem.store.tables.people import PersonRow
 
 _INVITATION = "lobby/invitation"
 _MOST_A_DAY = 5

@@ -9,7 +9,9 @@ from pbem.referee.lobby.observers import player_names, watched_by
 from pbem.referee.people import is_member
 from pbem.referee.post import Post
 from pbem.referee.terms import terms_of
-from pbem.store.tables import ChallengeRow, GameRow, PersonRow, Seat
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.lobby import ChallengeRow
+from pbem.store.tables.people import PersonRow
 
 Facts = dict[str, object]
 

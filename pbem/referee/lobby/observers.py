@@ -8,17 +8,19 @@ from sqlmodel import Session, col, select
 from engine.forces import Side
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.referee.games import find_game
-from pbem.referee.lobby.gallery import Scene, scene_of, story_of
+from pbem.referee.game_names import find_game
+from pbem.referee.lobby.observer_view import Scene, scene_of, story_of
 from pbem.referee.people import name_of
-from pbem.referee.post import Post, Prompt
+from pbem.referee.post import InReplyTo, Post
 from pbem.referee.seats import seats_of
 from pbem.referee.secrecy import secrets_open
 from pbem.referee.sweeping import sweep
 from pbem.referee.terms import terms_of
 from pbem.reports.letters import Bulletin
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import GameRow, ObserverRow, PersonRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.lobby import ObserverRow
+from pbem.store.tables.people import PersonRow
 
 _MOST_WATCHED = 20
 _MOST_TURNS = 3
@@ -49,7 +51,7 @@ def game_to_watch(db: Session, person: PersonRow, name: str) -> GameRow:
     return row
 
 
-def watch(post: Post, person: PersonRow, row: GameRow, prompt: Prompt) -> None:
+def watch(post: Post, person: PersonRow, row: GameRow, prompt: InReplyTo) -> None:
     """He gets the present turn at once, even if he was watching already."""
     observer = watched_by(post.db, person).get(row.id)
     observer = observer or ObserverRow(game_id=row.id, person_id=person.id)
@@ -97,13 +99,13 @@ def _is_owed(observer: ObserverRow, row: GameRow, scene: Scene) -> bool:
 
 
 def _send(
-    post: Post, observer: ObserverRow, row: GameRow, scene: Scene, prompt: Prompt | None
+    post: Post, observer: ObserverRow, row: GameRow, scene: Scene, prompt: InReplyTo | None
 ) -> None:
     db, after = post.db, observer.submission_id
     events, restarted = story_of(db, row, scene, after, _MOST_TURNS if after else 1)
     players = player_names(db, row)
     bulletin = Bulletin(scene.view, events, scene.score, players, restarted, row.result)
-    post.tell(db.get_one(PersonRow, observer.person_id), bulletin, prompt, game=row.name)
+    post.to_person(db.get_one(PersonRow, observer.person_id), bulletin, prompt, game=row.name)
     observer.turn, observer.submission_id = scene.view.tracks.turn, scene.submission_id
     observer.saw_end = row.awaited is None
     if scene.view.secrets:

@@ -14,34 +14,34 @@ from engine.stored import to_json
 from pbem.clocks.times import show_duration
 from pbem.failure import Failure
 from pbem.language.corrections import read_corrections, write_correction
-from pbem.referee.moderating.bench import SIDES, Bench
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import ask_afresh, go_back, keep_intervention
+from pbem.referee.moderating.moderation import SIDES, Moderation
 from pbem.referee.moderating.seen import note_seen
-from pbem.referee.sitting import Sitting, end_game
+from pbem.referee.moderating.tournament_guards import check_result
+from pbem.referee.open_game import OpenGame, end_game
 from pbem.referee.timekeeping import extend_clock, pause_game, resume_game
-from pbem.referee.tournaments.guards import check_result
 from pbem.reports.letters import Notice, Report
+from pbem.results import Ending, awarded
 from pbem.store.data_files import files_of
-from pbem.store.tables import Hold
-from pbem.tournaments.results import Ending, awarded
+from pbem.store.tables.games import Hold
 
 
-def pause(bench: Bench) -> Notice:
+def pause(bench: Moderation) -> Notice:
     bench.check_neutral()
     bench.check_in_play()
     pause_game(bench.post, bench.row)
     return bench.announce("pause")
 
 
-def resume(bench: Bench) -> Notice:
+def resume(bench: Moderation) -> Notice:
     bench.check_neutral()
     bench.check_in_play()
     resume_game(bench.post, bench.row)
     return bench.announce("resume")
 
 
-def extend(bench: Bench, side: Side, time: timedelta) -> Notice:
+def extend(bench: Moderation, side: Side, time: timedelta) -> Notice:
     if bench.holds(side) or not bench.holds(side.enemy):
         bench.check_neutral()
     bench.check_in_play()
@@ -49,7 +49,7 @@ def extend(bench: Bench, side: Side, time: timedelta) -> Notice:
     return bench.announce("extend", f"{SIDES[side]}'s clock by {show_duration(time)}")
 
 
-def declare(bench: Bench, winner: Side | None) -> Notice:
+def declare(bench: Moderation, winner: Side | None) -> Notice:
     bench.check_neutral()
     result = awarded(winner, Ending.DECLARED, _scenario(bench).victory.scale)
     check_result(bench.post.db, bench.row, result)
@@ -58,11 +58,11 @@ def declare(bench: Bench, winner: Side | None) -> Notice:
     return notice
 
 
-def checkpoints(bench: Bench) -> list[Checkpoint]:
+def checkpoints(bench: Moderation) -> list[Checkpoint]:
     return Checkpoints(bench.post.db, bench.row.id, _scenario(bench)).all()
 
 
-def roll_back(bench: Bench, number: int) -> Notice:
+def roll_back(bench: Moderation, number: int) -> Notice:
     """It also frees a game that a fault has held. One that is over may have shown its seed."""
     row, scenario = bench.row, _scenario(bench)
     bench.check_neutral()
@@ -80,13 +80,13 @@ def roll_back(bench: Bench, number: int) -> Notice:
     game.skip_dice(row.dice_floor)
     row.hold = row.hold_reason = None
     notice = bench.announce("rollback", checkpoint.words)
-    sitting = Sitting(bench.post, row, scenario, game)
+    sitting = OpenGame(bench.post, row, scenario, game)
     go_back(sitting, points, checkpoint)
     sitting.close()
     return notice
 
 
-def correct(bench: Bench, text: str) -> Notice:
+def correct(bench: Moderation, text: str) -> Notice:
     """Why the rules refuse one can tell a secret, so even that counts as a look."""
     bench.check_neutral()
     bench.check_in_play()
@@ -106,14 +106,14 @@ def correct(bench: Bench, text: str) -> Notice:
 
     bench.log("correction", told_to())
     for side, seat in sitting.seats.items():
-        bench.post.send(seat, bench.notice("correction", told_to(side)), None)
+        bench.post.to_seat(seat, bench.notice("correction", told_to(side)), None)
     keep_intervention(sitting, corrections=to_json(corrections))
     ask_afresh(sitting)
     sitting.close()
     return bench.notice("correction", told_to(*Side))
 
 
-def look(bench: Bench) -> dict[Side, Report]:
+def look(bench: Moderation) -> dict[Side, Report]:
     """Each side's report of how things stand."""
     bench.check_neutral()
     sitting = bench.sitting()
@@ -127,7 +127,7 @@ def _without_notes(report: Report) -> Report:
     return replace(report, affairs=report.affairs and replace(report.affairs, notes=()))
 
 
-def _note_look(bench: Bench) -> None:
+def _note_look(bench: Moderation) -> None:
     for address in bench.addresses:
         for seat in bench.seats.values():
             note_seen(bench.post.db, address, seat)
@@ -142,7 +142,7 @@ def _as_known(change: Correction, scenario: Scenario, sides: tuple[Side, ...]) -
     return replace(change, steps=None) if change.hex or change.used is not None else None
 
 
-def _scenario(bench: Bench) -> Scenario:
+def _scenario(bench: Moderation) -> Scenario:
     try:
         return load_scenario(files_of(bench.post.db, bench.row))
     except DataError as error:

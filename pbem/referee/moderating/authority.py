@@ -8,9 +8,10 @@ from pbem.referee.people import approach, is_host, person_for
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.secrecy import mirror_of
-from pbem.referee.tournaments.records import moderates_game
+from pbem.referee.tournament_records import moderates_game
 from pbem.reports.letters import Notice
-from pbem.store.tables import GameRow, ModeratorRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.moderating import ModeratorRow
 
 
 def moderates_server(post: Post, address: str) -> bool:

@@ -12,9 +12,10 @@ from engine.record import Snapshot
 from engine.scenario import Scenario
 from engine.state import State
 from engine.stored import from_json
-from engine.view import Phase
+from engine.tracks import Phase
 from pbem.failure import Failure
-from pbem.store.tables import EntryKind, HistoryEntry, InterventionRow, Submission
+from pbem.store.tables.games import EntryKind, HistoryEntry, Submission
+from pbem.store.tables.moderating import InterventionRow
 
 _SIDES = {"nato": "NATO", "pact": "the Pact"}
 

@@ -5,22 +5,23 @@ from datetime import timedelta
 from engine.forces import Side
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own
-from pbem.referee.marks import derived_token
-from pbem.referee.moderating.bench import SIDES, Bench
 from pbem.referee.moderating.interventions import overtake
+from pbem.referee.moderating.moderation import SIDES, Moderation
 from pbem.referee.moderating.seen import has_seen_opponent, note_seen
+from pbem.referee.moderating.tournament_guards import check_lone_seat
 from pbem.referee.people import approach, name_of, person_for
 from pbem.referee.post import Post
+from pbem.referee.report_ids import derived_token
 from pbem.referee.seats import further_addresses, seats_of
 from pbem.referee.timekeeping import fresh_clock
-from pbem.referee.tournaments.guards import check_lone_seat
 from pbem.reports.letters import Notice
-from pbem.store.tables import GameRow, Seat, SeatOffer
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.moderating import SeatOffer
 
 OPEN_FOR = timedelta(days=7)
 
 
-def replace_player(bench: Bench, side: Side, address: str | None) -> Notice:
+def replace_player(bench: Moderation, side: Side, address: str | None) -> Notice:
     """The computer, None, takes over at once. A person is asked first."""
     post, seat = bench.post, _check_seat(bench, side)
     check_lone_seat(post.db, bench.row)
@@ -51,7 +52,7 @@ def replace_player(bench: Bench, side: Side, address: str | None) -> Notice:
     return bench.announce("offer seat", f"{SIDES[side]}'s seat to {person.shown}")
 
 
-def keep_player(bench: Bench, side: Side) -> Notice:
+def keep_player(bench: Moderation, side: Side) -> Notice:
     offer = bench.post.db.get(SeatOffer, _check_seat(bench, side).id)
     if offer is None:
         raise Failure(f"{SIDES[side]}'s seat is on offer to nobody")
@@ -68,7 +69,7 @@ def offer_to(post: Post, row: GameRow, address: str) -> SeatOffer | None:
 def take_seat(post: Post, row: GameRow, offer: SeatOffer) -> None:
     """The newcomer confirms. He may have looked at the game since the offer."""
     bench, seat = (
-        Bench(post, row, offer.moderator, offer.reason),
+        Moderation(post, row, offer.moderator, offer.reason),
         post.db.get_one(Seat, offer.seat_id),
     )
     bench.check_in_play()
@@ -76,13 +77,13 @@ def take_seat(post: Post, row: GameRow, offer: SeatOffer) -> None:
     hand_over(bench, seat, offer.address)
 
 
-def hand_over(bench: Bench, seat: Seat, address: str | None) -> Notice:
+def hand_over(bench: Moderation, seat: Seat, address: str | None) -> Notice:
     post, db, sitting = bench.post, bench.post.db, bench.sitting()
     old, new = name_of(db, seat.address), name_of(db, address)
     detail = f"{old} with {new}, for {SIDES[seat.side]}"
     if seat.address:
         note_seen(db, seat.address, seat)
-        post.tell(
+        post.to_person(
             person_for(db, seat.address), bench.notice("replace", detail), game=bench.row.name
         )
     for each in filter(None, (*further_addresses(db, seat), db.get(SeatOffer, seat.id))):
@@ -94,13 +95,13 @@ def hand_over(bench: Bench, seat: Seat, address: str | None) -> Notice:
     overtake(sitting, seat)
     fresh_clock(post, seat)
     notice = bench.announce("replace", detail)
-    post.send(seat, Notice("archive", facts={"only": seat.side}), None)
+    post.to_seat(seat, Notice("archive", facts={"only": seat.side}), None)
     sitting.call(seat)
     sitting.close()
     return notice
 
 
-def _check_seat(bench: Bench, side: Side) -> Seat:
+def _check_seat(bench: Moderation, side: Side) -> Seat:
     if not bench.holds(side):
         bench.check_neutral()
     bench.check_in_play()

@@ -10,7 +10,8 @@ from pbem.mail.addresses import mailbox_of
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.secrecy import mirror_of
-from pbem.store.tables import AliasRow, Seat, SeenRow
+from pbem.store.tables.games import Seat
+from pbem.store.tables.moderating import AliasRow, SeenRow
 
 
 def host_addresses(config: Config) -> list[str]:

@@ -6,16 +6,18 @@ from pbem.failure import Failure
 from pbem.referee.journal import log_entry
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import go_back
+from pbem.referee.open_game import OpenGame
 from pbem.referee.people import name_of
-from pbem.referee.sitting import Sitting
 from pbem.referee.terms import terms_of
 from pbem.reports.letters import Notice
-from pbem.store.tables import LogEntry, Seat, TakebackRow
+from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.games import Seat
+from pbem.store.tables.moderating import TakebackRow
 
 _UNRATED = "unrated"
 
 
-def point_for(sitting: Sitting, seat: Seat) -> Checkpoint:
+def point_for(sitting: OpenGame, seat: Seat) -> Checkpoint:
     """Where his take-back would lead. Raises Failure if he may not ask for one."""
     _check_in_play(sitting)
     if not terms_of(sitting.db, sitting.row.id).takebacks:
@@ -26,7 +28,7 @@ def point_for(sitting: Sitting, seat: Seat) -> Checkpoint:
     return _points(sitting).before_last_move(seat.side)
 
 
-def ask(sitting: Sitting, seat: Seat, checkpoint: Checkpoint, reason: str) -> None:
+def ask(sitting: OpenGame, seat: Seat, checkpoint: Checkpoint, reason: str) -> None:
     opponent = sitting.seats[seat.side.enemy]
     request = TakebackRow(seat_id=seat.id, question=seat.question, snapshot=checkpoint.number)
     if opponent.address:
@@ -38,7 +40,7 @@ def ask(sitting: Sitting, seat: Seat, checkpoint: Checkpoint, reason: str) -> No
         go_back(sitting, _points(sitting), checkpoint)
 
 
-def request_to(sitting: Sitting, seat: Seat) -> TakebackRow:
+def request_to(sitting: OpenGame, seat: Seat) -> TakebackRow:
     """The opponent's. Raises Failure if there is none to answer."""
     _check_in_play(sitting)
     request = _request_of(sitting, sitting.seats[seat.side.enemy])
@@ -47,14 +49,14 @@ def request_to(sitting: Sitting, seat: Seat) -> TakebackRow:
     return request
 
 
-def grant(sitting: Sitting, seat: Seat, request: TakebackRow, reason: str) -> None:
+def grant(sitting: OpenGame, seat: Seat, request: TakebackRow, reason: str) -> None:
     points = _points(sitting)
     checkpoint = points.numbered(request.snapshot)
     _announce(sitting, seat, "grant takeback", checkpoint, reason)
     go_back(sitting, points, checkpoint)
 
 
-def refuse(sitting: Sitting, seat: Seat, request: TakebackRow, reason: str) -> None:
+def refuse(sitting: OpenGame, seat: Seat, request: TakebackRow, reason: str) -> None:
     request.refused = True
     _announce(sitting, seat, "refuse takeback", _points(sitting).numbered(request.snapshot), reason)
 
@@ -66,23 +68,23 @@ def unrated_games(db: Session) -> set[int]:
     return {*db.exec(select(LogEntry.game_id).where(acts)), *db.exec(imported)}
 
 
-def _announce(sitting: Sitting, by: Seat, act: str, to: Checkpoint, reason: str) -> None:
+def _announce(sitting: OpenGame, by: Seat, act: str, to: Checkpoint, reason: str) -> None:
     post, name = sitting.post, name_of(sitting.db, by.address)
     log_entry(post, by.game_id, by.side, act, name=name, detail=to.words, text=reason)
     for seat in sitting.seats.values():
         facts = {"act": act, "yours": seat is by, "point": to.words, "reason": reason}
-        post.send(seat, Notice("moderating/takeback", facts=facts), None)
+        post.to_seat(seat, Notice("moderating/takeback", facts=facts), None)
 
 
-def _check_in_play(sitting: Sitting) -> None:
+def _check_in_play(sitting: OpenGame) -> None:
     if sitting.game.awaited is None:
         raise Failure("the game is over, so no move can be taken back")
 
 
-def _request_of(sitting: Sitting, seat: Seat) -> TakebackRow | None:
+def _request_of(sitting: OpenGame, seat: Seat) -> TakebackRow | None:
     request = sitting.db.get(TakebackRow, seat.id)
     return request if request and request.question == seat.question else None
 
 
-def _points(sitting: Sitting) -> Checkpoints:
+def _points(sitting: OpenGame) -> Checkpoints:
     return Checkpoints(sitting.db, sitting.row.id, sitting.scenario)

@@ -7,21 +7,24 @@ from functools import partial
 from sqlmodel import Session
 
 from engine.forces import Side
-from pbem.referee.games import create_game
-from pbem.referee.moderating.bench import Bench
+from pbem.referee.moderating.moderation import Moderation
 from pbem.referee.moderating.replacing import hand_over
 from pbem.referee.moderating.seen import has_seen_opponent
+from pbem.referee.open_game import OpenGame, end_game
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
-from pbem.referee.sitting import Sitting, end_game
+from pbem.referee.starting import create_game
 from pbem.referee.timekeeping import clocks_of
+from pbem.referee.tournament_records import Tournament, boards_of
 from pbem.referee.tournaments.dates import game_end
-from pbem.referee.tournaments.records import Tournament, boards_of
 from pbem.referee.tournaments.summaries import game_name
+from pbem.results import Result
 from pbem.store.data_files import kept_files
-from pbem.store.tables import BoardRow, GameRow, PersonRow, Seat, TournamentRow
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.tournaments.adjudication import unfinished
 from pbem.tournaments.matches import Game
-from pbem.tournaments.results import Result, unfinished
 
 Errand = Callable[[], None]
 
@@ -108,7 +111,7 @@ def _seat(
 ) -> None:
     by = next(s.by for s in tournament.successions if s.taken and s.newcomer == newcomer.id)
     moderator = post.db.get_one(PersonRow, by).address if by else None
-    hand_over(Bench(post, post.game_of(seat), moderator, ""), seat, newcomer.address)
+    hand_over(Moderation(post, post.game_of(seat), moderator, ""), seat, newcomer.address)
     if seat.side is Side.NATO:
         board.nato_id = newcomer.id
     else:
@@ -116,12 +119,12 @@ def _seat(
 
 
 def _judge(post: Post, row: GameRow, game: Game, end: datetime) -> None:
-    if sitting := Sitting.open(post, row):
+    if sitting := OpenGame.open(post, row):
         end_game(post, row, _as_it_stands(sitting, game, end), "", sitting)
         sitting.close()
 
 
-def _as_it_stands(sitting: Sitting, game: Game, end: datetime) -> Result:
+def _as_it_stands(sitting: OpenGame, game: Game, end: datetime) -> Result:
     turns_done, scenario = max(sitting.game.turn - 1, 0), sitting.scenario
     sitting.game.stop()  # Only then does the score count what is secret.
     return unfinished(

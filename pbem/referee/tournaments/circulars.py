@@ -13,11 +13,12 @@ from zoneinfo import ZoneInfo
 from pbem.clocks.times import show_moment
 from pbem.referee.post import Post
 from pbem.referee.terms import terms_in_words
+from pbem.referee.tournament_records import Tournament
 from pbem.referee.tournaments.dates import bids_due, round_end
-from pbem.referee.tournaments.records import Tournament
 from pbem.referee.tournaments.summaries import Summary, summarise
 from pbem.reports.letters import Notice, TextFile
-from pbem.store.tables import PersonRow, TournamentRow
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.tournaments import TournamentRow
 from pbem.tournaments.tables import as_csv, as_html, cross_table
 
 News = Mapping[str, Any]

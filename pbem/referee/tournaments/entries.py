@@ -9,9 +9,9 @@ from pbem.referee.moderating.authority import moderates_server
 from pbem.referee.moderating.seen import has_seen_opponent, same_person
 from pbem.referee.people import is_member, may_approach, may_join, person_called, person_for
 from pbem.referee.seats import seats_of
-from pbem.referee.tournaments.office import Office
-from pbem.referee.tournaments.records import Succession, as_entrant, boards_of
-from pbem.store.tables import PersonRow
+from pbem.referee.tournament_records import Succession, as_entrant, boards_of
+from pbem.referee.tournaments.open_tournament import OpenTournament
+from pbem.store.tables.people import PersonRow
 from pbem.tournaments import entries
 
 OFFERED_FOR = timedelta(days=7)
@@ -19,7 +19,7 @@ _MOST_MODERATORS = 8
 _MOST_STRANGERS_A_DAY = 20
 
 
-def sign_up(office: Office, person: PersonRow) -> None:
+def sign_up(office: OpenTournament, person: PersonRow) -> None:
     """At his own wish: he enters, or takes the place that he has been offered."""
     tournament, name = office.tournament, office.row.name
     if offer := _offer_to(office, person):
@@ -30,7 +30,7 @@ def sign_up(office: Office, person: PersonRow) -> None:
         raise Failure(f"you need an invitation to enter {name}; ask its moderator for one")
 
 
-def enter(office: Office, person: PersonRow) -> None:
+def enter(office: OpenTournament, person: PersonRow) -> None:
     event = entries.enter(office.tournament.event, as_entrant(person))
     _check_stranger(office, person)
     office.change(event=event)
@@ -40,12 +40,12 @@ def enter(office: Office, person: PersonRow) -> None:
     office.tell(others, "entered", who=person)
 
 
-def withdraw(office: Office, person: PersonRow) -> None:
+def withdraw(office: OpenTournament, person: PersonRow) -> None:
     _leave(office, person)
     office.tell([person.id, *office.tournament.moderators], "withdrew", who=person)
 
 
-def remove(office: Office, player: str) -> None:
+def remove(office: OpenTournament, player: str) -> None:
     person = _someone(office, player)
     _check_neutral(office, person)
     _leave(office, person)
@@ -55,7 +55,7 @@ def remove(office: Office, player: str) -> None:
     office.announce([person.id, *office.everyone], "removed", who=person)
 
 
-def invite(office: Office, people: Sequence[str]) -> None:
+def invite(office: OpenTournament, people: Sequence[str]) -> None:
     if office.tournament.event.rounds:
         raise Failure(f"{office.row.name} has begun; a newcomer can only replace a player")
     if not people:
@@ -72,7 +72,7 @@ def invite(office: Office, people: Sequence[str]) -> None:
     office.answer("invited", count=len(people), guests=list(people))
 
 
-def offer_place(office: Office, player: str, newcomer: str) -> None:
+def offer_place(office: OpenTournament, player: str, newcomer: str) -> None:
     leaver, person = _someone(office, player), _guest(office, newcomer)
     _check_playing(office, leaver)
     _check_neutral(office, leaver)
@@ -87,7 +87,7 @@ def offer_place(office: Office, player: str, newcomer: str) -> None:
     _introduce(office, newcomer, person)
 
 
-def appoint(office: Office, moderator: str) -> None:
+def appoint(office: OpenTournament, moderator: str) -> None:
     person, moderators = _guest(office, moderator), office.tournament.moderators
     if person.id in moderators:
         raise Failure(f"{person.shown} moderates {office.row.name} already")
@@ -97,7 +97,7 @@ def appoint(office: Office, moderator: str) -> None:
     office.announce(office.everyone, "appointed", who=person)
 
 
-def dismiss(office: Office, moderator: str) -> None:
+def dismiss(office: OpenTournament, moderator: str) -> None:
     person, moderators = _someone(office, moderator), office.tournament.moderators
     if person.id not in moderators:
         raise Failure(f"{person.shown} is no moderator of {office.row.name}")
@@ -107,32 +107,32 @@ def dismiss(office: Office, moderator: str) -> None:
     office.change(moderators=[each for each in moderators if each != person.id])
 
 
-def _introduce(office: Office, text: str, person: PersonRow) -> None:
+def _introduce(office: OpenTournament, text: str, person: PersonRow) -> None:
     """Only to whoever has just typed his address, so that nobody learns an address from it."""
     if "@" in text and person.name is None:
         office.answer("nameless", who=person, address=text)
 
 
-def _may_enter(office: Office, person: PersonRow) -> bool:
+def _may_enter(office: OpenTournament, person: PersonRow) -> bool:
     tournament = office.tournament
     asked = person.id in (*tournament.invited, *tournament.moderators)
     return asked or not (tournament.invited_only or person.id in tournament.removed)
 
 
-def _leave(office: Office, person: PersonRow) -> None:
+def _leave(office: OpenTournament, person: PersonRow) -> None:
     _check_playing(office, person)
     tournament = office.tournament
     offers = [each for each in tournament.successions if each.taken or each.leaver != person.id]
     office.change(event=entries.withdraw(tournament.event, str(person.id)), successions=offers)
 
 
-def _offer_to(office: Office, person: PersonRow) -> Succession | None:
+def _offer_to(office: OpenTournament, person: PersonRow) -> Succession | None:
     offers = (s for s in reversed(office.tournament.successions) if s.newcomer == person.id)
     since = office.post.time - OFFERED_FOR
     return next((offer for offer in offers if not offer.taken and offer.at >= since), None)
 
 
-def _succeed(office: Office, offer: Succession, person: PersonRow) -> None:
+def _succeed(office: OpenTournament, offer: Succession, person: PersonRow) -> None:
     """He may have looked at a game since the offer."""
     _check_successor(office, offer.leaver, person)
     tournament = office.tournament
@@ -145,7 +145,7 @@ def _succeed(office: Office, offer: Succession, person: PersonRow) -> None:
     office.tell([person.id], "welcome")
 
 
-def _check_successor(office: Office, leaver: int, person: PersonRow) -> None:
+def _check_successor(office: OpenTournament, leaver: int, person: PersonRow) -> None:
     tournament = office.tournament
     entries.replace(tournament.event, str(leaver), as_entrant(person))
     _check_stranger(office, person)
@@ -160,7 +160,7 @@ def _check_successor(office: Office, leaver: int, person: PersonRow) -> None:
                 raise Failure(f"{person.shown} has seen the other side of {game.name}; {cure}")
 
 
-def _check_stranger(office: Office, person: PersonRow) -> None:
+def _check_stranger(office: OpenTournament, person: PersonRow) -> None:
     """Under another address, he might come to play against himself."""
     keys = (p.key for e in office.tournament.event.entrants for p in (e.person, *e.predecessors))
     others = (office.db.get_one(PersonRow, int(key)).address for key in keys)
@@ -168,12 +168,12 @@ def _check_stranger(office: Office, person: PersonRow) -> None:
         raise Failure(f"{person.shown} has entered under another address; nobody enters twice")
 
 
-def _check_playing(office: Office, person: PersonRow) -> None:
+def _check_playing(office: OpenTournament, person: PersonRow) -> None:
     if office.tournament.number_of(person.id) is None:
         raise Failure(f"{person.shown} is not in {office.row.name}; its standings show who is")
 
 
-def _check_neutral(office: Office, person: PersonRow) -> None:
+def _check_neutral(office: OpenTournament, person: PersonRow) -> None:
     tournament, asker = office.tournament, office.asker
     number, rounds = tournament.number_of(person.id), tournament.event.rounds
     match = rounds[-1].match_of(number) if rounds and number else None
@@ -183,14 +183,14 @@ def _check_neutral(office: Office, person: PersonRow) -> None:
             raise Failure(f"you are playing against {person.shown}; ask another moderator")
 
 
-def _someone(office: Office, text: str) -> PersonRow:
+def _someone(office: OpenTournament, text: str) -> PersonRow:
     person = person_called(office.db, text)
     if person is None:
         raise Failure(f"nobody here is called {text[:60]!r}; give a display name or an address")
     return person
 
 
-def player_at(office: Office, text: str) -> PersonRow:
+def player_at(office: OpenTournament, text: str) -> PersonRow:
     """By his address, someone who may be new here."""
     if "@" not in text:
         return _someone(office, text)
@@ -203,7 +203,7 @@ def player_at(office: Office, text: str) -> PersonRow:
     return person_for(office.db, address)
 
 
-def _guest(office: Office, text: str) -> PersonRow:
+def _guest(office: OpenTournament, text: str) -> PersonRow:
     post, person = office.post, player_at(office, text)
     if not may_approach(office.db, person.address):
         raise Failure(f"{text} has left an invitation unanswered; ask him to write to the referee")

@@ -9,9 +9,11 @@ from sqlmodel import Session, col, select
 from engine.forces import Side
 from pbem.referee.moderating.takebacks import unrated_games
 from pbem.referee.terms import terms_of
-from pbem.store.tables import EndingRow, GameRow, PersonRow, Seat, Submission
+from pbem.results import Ending, Result
+from pbem.store.tables.conduct import EndingRow
+from pbem.store.tables.games import GameRow, Seat, Submission
+from pbem.store.tables.people import PersonRow
 from pbem.tournaments.ratings import RatedGame, ratings
-from pbem.tournaments.results import Ending, Result
 
 
 @dataclass(frozen=True)

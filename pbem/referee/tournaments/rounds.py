@@ -6,12 +6,12 @@ from engine.forces import Side
 from pbem.clocks.control import YEAR
 from pbem.clocks.times import read_duration, read_moment, show_duration
 from pbem.failure import Failure
-from pbem.referee.tournaments.office import Office
-from pbem.store.tables import PersonRow
+from pbem.referee.tournaments.open_tournament import OpenTournament
+from pbem.store.tables.people import PersonRow
 from pbem.tournaments import rounds
 
 
-def start(office: Office, when: str = "") -> None:
+def start(office: OpenTournament, when: str = "") -> None:
     """The next round: now, or at a time in the moderator's own zone."""
     if not when:
         office.start_round()
@@ -24,7 +24,7 @@ def start(office: Office, when: str = "") -> None:
     office.announce(office.everyone, "scheduled")
 
 
-def extend(office: Office, by: str) -> None:
+def extend(office: OpenTournament, by: str) -> None:
     event = office.tournament.event
     if not event.rounds or event.rounds[-1].over:
         raise Failure(f"no round of {event.name} is being played; `length` sets that of the next")
@@ -35,7 +35,7 @@ def extend(office: Office, by: str) -> None:
     office.announce(office.everyone, "extended", time=show_duration(time))
 
 
-def cancel(office: Office) -> None:
+def cancel(office: OpenTournament) -> None:
     """Before it begins, it is deleted. After that, the present round is its last."""
     event = office.tournament.event
     if not event.rounds:
@@ -48,7 +48,7 @@ def cancel(office: Office) -> None:
         office.announce(office.everyone, "cut short")
 
 
-def bid(office: Office, person: PersonRow, side: Side, points: int) -> None:
+def bid(office: OpenTournament, person: PersonRow, side: Side, points: int) -> None:
     if person.id not in office.tournament.players:
         raise Failure(f"you do not play in {office.row.name}, so you have no side to bid for")
     office.change(event=rounds.bid(office.tournament.event, str(person.id), side, points))

@@ -15,10 +15,11 @@ from pbem.referee.moderating.authority import moderates_server
 from pbem.referee.people import secret_token
 from pbem.referee.post import Post
 from pbem.referee.terms import Terms, changed_clock
-from pbem.referee.tournaments.office import Office
-from pbem.referee.tournaments.records import NAME, Pinned, Tournament, find_tournament, unfinished
+from pbem.referee.tournament_records import NAME, Pinned, Tournament, find_tournament, unfinished
+from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.store.data_files import keep_file
-from pbem.store.tables import PersonRow, TournamentRow
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.tournaments import TournamentRow
 from pbem.tournaments.event import Event, Format, RoundPlan
 from pbem.tournaments.matches import Sides
 
@@ -31,7 +32,7 @@ _MOST_RUNNING = 3
 
 def create(
     post: Post, maker: PersonRow | None, name: str, format_: str, scenarios: Sequence[str]
-) -> Office:
+) -> OpenTournament:
     """Its maker moderates it. None is the host at the command line."""
     if maker and not moderates_server(post, maker.address):
         _check_organiser(post, maker)
@@ -50,12 +51,12 @@ def create(
     made = Tournament(
         event=event, terms=_USUAL_TERMS, scenarios=pinned, occasion=seed, moderators=moderators
     )
-    office = Office(post, TournamentRow(name=name, data=""), made)
+    office = OpenTournament(post, TournamentRow(name=name, data=""), made)
     office.tell(moderators, "created")
     return office
 
 
-def set_up(office: Office, setting: str, value: str) -> None:
+def set_up(office: OpenTournament, setting: str, value: str) -> None:
     setting, value = setting.lower(), " ".join(value.lower().split())
     setting = _ALSO.get(setting, setting)
     if setting not in _SETTINGS:
@@ -117,61 +118,61 @@ def _read_format(text: str) -> Format:
     return Format(_one_of("the format", text.lower().replace(" ", "-"), *Format))
 
 
-def _change_event(office: Office, **changes: object) -> None:
+def _change_event(office: OpenTournament, **changes: object) -> None:
     office.change(event=office.tournament.event.but(**changes))
 
 
-def _change_terms(office: Office, **changes: object) -> None:
+def _change_terms(office: OpenTournament, **changes: object) -> None:
     office.change(terms=office.tournament.terms.but(**changes))
 
 
-def _format(office: Office, text: str) -> None:
+def _format(office: OpenTournament, text: str) -> None:
     system = _read_format(text)
     rounds = office.tournament.event.swiss_rounds if system is Format.SWISS else None
     _change_event(office, format=system, swiss_rounds=rounds)
 
 
-def _scenarios(office: Office, text: str) -> None:
+def _scenarios(office: OpenTournament, text: str) -> None:
     pinned, plans = _pin(office.post, listed(text), office.tournament.event.plans[0].length)
     office.change(scenarios=pinned)
     _change_event(office, plans=plans)
 
 
-def _rounds(office: Office, text: str) -> None:
+def _rounds(office: OpenTournament, text: str) -> None:
     if not re.fullmatch("[0-9]{1,3}", text):
         raise Failure("that is no number of rounds; give one such as 5")
     _change_event(office, swiss_rounds=int(text))
 
 
-def _length(office: Office, text: str) -> None:
+def _length(office: OpenTournament, text: str) -> None:
     length = read_duration(text)
     if length % DAY:
         raise Failure('a round lasts whole days; give its length as "60 days"')
     _change_event(office, plans=[p.but(length=length) for p in office.tournament.event.plans])
 
 
-def _sides(office: Office, text: str) -> None:
+def _sides(office: OpenTournament, text: str) -> None:
     _change_event(office, sides=_one_of("sides", text, *Sides))
 
 
-def _pace(office: Office, text: str) -> None:
+def _pace(office: OpenTournament, text: str) -> None:
     office.change(automatic=_one_of("the pace", text, "automatic", "manual") == "automatic")
 
 
-def _entry(office: Office, text: str) -> None:
+def _entry(office: OpenTournament, text: str) -> None:
     office.change(invited_only=_one_of("entry", text, "open", "invited") == "invited")
 
 
-def _clock_part(part: str, office: Office, text: str) -> None:
+def _clock_part(part: str, office: OpenTournament, text: str) -> None:
     _change_terms(office, clock=changed_clock(office.tournament.terms.clock, **{part: text}))
 
 
-def _switch(term: str, office: Office, text: str) -> None:
+def _switch(term: str, office: OpenTournament, text: str) -> None:
     text = {"yes": "on", "no": "off"}.get(text, text)
     _change_terms(office, **{term: _one_of(term, text, "on", "off") == "on"})
 
 
-_SETTINGS: dict[str, Callable[[Office, str], None]] = {
+_SETTINGS: dict[str, Callable[[OpenTournament, str], None]] = {
     "format": _format,
     "scenarios": _scenarios,
     "sides": _sides,

@@ -8,13 +8,14 @@ from typing import Literal
 from sqlmodel import Session, col, select
 
 from pbem.clocks.control import DAY
-from pbem.referee.games import find_game
+from pbem.referee.game_names import find_game
+from pbem.referee.tournament_records import Tournament, boards_of, load
 from pbem.referee.tournaments.dates import round_end
-from pbem.referee.tournaments.records import Tournament, boards_of, load
-from pbem.store.tables import PersonRow, TournamentRow
+from pbem.results import Ending
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.tournaments import TournamentRow
 from pbem.tournaments.event import Event
 from pbem.tournaments.matches import Game
-from pbem.tournaments.results import Ending
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
 

@@ -6,9 +6,9 @@ import pytest
 
 from engine.decisions import Activity
 from engine.events import AirCalled, AntiAircraftFired, Fired, Spotted
+from engine.rules.counters import still_to_come
 from engine.rules.reinforcements import call_up
 from engine.rules.shattering import fighting_steps
-from engine.rules.steps import still_to_come
 from engine.scenario import Stock
 from engine.state import total_steps
 from tests.engine.harness import NATO, PACT, War, plain, scenario_war

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.loading import scenario_file
-from engine.loading.tables import Table
+from engine.loading.tables import TomlTable
 from engine.scenario import Counted, StageKind
 from pbem.catalog import Catalog, check_file
 from pbem.cli import scenarios
@@ -52,7 +52,7 @@ def test_every_key_stage_and_count_is_in_the_reference():
     keys = {
         field.alias or name
         for model in models
-        if issubclass(model, Table)
+        if issubclass(model, TomlTable)
         for name, field in model.model_fields.items()
     }
     code = " ".join(re.findall("`([^`]+)`", GUIDE[GUIDE.index("### Its Standard variant") :]))

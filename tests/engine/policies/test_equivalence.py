@@ -6,11 +6,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from engine.assumed import assume
 from engine.events import AnsweredFor
 from engine.forces import Side
 from engine.game import Game
 from engine.policies import standing
-from engine.sight import assume
 from engine.stored import to_json
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog

@@ -3,7 +3,7 @@
 from engine.rules.intelligence import make_contact
 from engine.rules.victory import score
 from engine.state import State, Unit
-from engine.view import Phase
+from engine.tracks import Phase
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, War
 

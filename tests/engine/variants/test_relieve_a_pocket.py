@@ -8,7 +8,7 @@ from engine.rules.ground import survey
 from engine.rules.missions import ready_formations
 from engine.rules.procedure import Play
 from engine.rules.terrain import POINT, hex_cost
-from engine.view import Phase
+from engine.tracks import Phase
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, PACT, War, scenario_war
 from tests.engine.loading.custom import edited, refusal

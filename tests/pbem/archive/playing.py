@@ -16,6 +16,7 @@ from engine.forces import Side
 from engine.game import RULES_VERSION, Game
 from engine.loading.scenario import load_scenario
 from engine.record import Snapshot
+from pbem import results
 from pbem.archive import format as f
 from pbem.archive.moments import typed
 from pbem.archive.outcomes import Outcome, Packing
@@ -23,7 +24,6 @@ from pbem.archive.writer import archive_bytes
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.tournaments import results
 
 
 class Recorded:

@@ -9,7 +9,7 @@ from typer.main import get_command
 from pbem.cli.app import app
 from pbem.config import Config
 from pbem.language.syntax import order_words
-from pbem.referee.commands import PERSON_COMMANDS, SEAT_COMMANDS
+from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
 from tests.pbem.docs.pages import ROOT, table
 
 PATH = ROOT / "docs" / "interface.md"

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from engine.board import Terrain
 from engine.forces import Kind, UnitType
 from engine.loading.forces import load_counter_mix
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from engine.rules import fire, ground, night, terrain
 from engine.rules.advanced import acquisition, anti_aircraft, gas, jamming
 from pbem.catalog import Catalog
@@ -169,7 +169,9 @@ def strikes():
         thirds = jamming.thirds_lost(roll)
         moves = {0: "no effect", 3: "used"}.get(thirds, f"{Fraction(thirds, 3)} of its move lost")
         silence = jamming.silence(roll)
-        return moves, silence.name.lower().replace("_", " ") if silence > Silence.NONE else "none"
+        return moves, silence.name.lower().replace(
+            "_", " "
+        ) if silence > CombatJamming.NONE else "none"
 
     def gassed(roll):
         words = ("losses", "contaminated")

@@ -20,19 +20,12 @@ from pbem.config import load_config
 from pbem.demo.correspondent import attached_briefing, parse, reply
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
-from pbem.referee.games import start_game
 from pbem.referee.restore import restore
+from pbem.referee.starting import start_game
 from pbem.store.backups import write_backup
 from pbem.store.database import Database
-from pbem.store.tables import (
-    GameRow,
-    HistoryEntry,
-    InboxRow,
-    InboxState,
-    OutboxRow,
-    OutboxState,
-    Submission,
-)
+from pbem.store.tables.games import GameRow, HistoryEntry, Submission
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
 from tests.pbem.faults.nursery import open_nursery
 from tests.pbem.hosting import open_host
 from tests.pbem.processes import wait_until

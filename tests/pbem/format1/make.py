@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from engine.forces import Side
-from engine.view import Step
+from engine.tracks import Step
 from pbem.archive.sides import one_side
 from pbem.referee.terms import read_terms
 from pbem.store.backups import write_backup

@@ -6,7 +6,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbem.doctor.specimen import specimen
+from pbem.doctor.sample_report import specimen
 from pbem.mail.doubts import Doubt
 from pbem.mail.edits import compare, quotable
 from pbem.mail.markup import read_html

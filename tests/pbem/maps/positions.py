@@ -10,7 +10,8 @@ from engine.decisions import Activity, FireKind
 from engine.events import Advanced, Exited, Fired, Moved, Retreated, Shot
 from engine.forces import Side
 from engine.hexes import distance, hexside
-from engine.view import Markers, Phase, SeenUnit, Sighting, Tracks, View
+from engine.tracks import Markers, Phase, Tracks
+from engine.view import SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas

@@ -11,7 +11,8 @@ from engine.forces import UnitType
 from engine.hexes import hexside, within
 from engine.markers import FireStrike, GasZone, Interdiction, Marks, Minefield
 from engine.scenario import Stage, StageKind, Surprise, Zone
-from engine.view import Markers, Sighting, Tracks, Waiting
+from engine.tracks import Markers, Tracks
+from engine.view import Sighting, Waiting
 from pbem.maps import palette
 from pbem.maps.counters import counter_box
 from pbem.maps.coverage import of_report

@@ -9,7 +9,7 @@ from engine.events import AttackOpened
 from engine.forces import Side
 from engine.hexes import within
 from engine.scenario import StageKind
-from engine.view import Mission
+from engine.tracks import Mission
 from pbem.maps.coverage import of_plan, of_reach, of_report
 from pbem.maps.framing import frame_all, frame_around
 from pbem.maps.geometry import WHOLE

@@ -13,7 +13,8 @@ from engine.forces import Side
 from engine.hexes import hexside
 from engine.scenario import StageKind
 from engine.stored import from_json, to_json
-from engine.view import Markers, Sighting, View
+from engine.tracks import Markers
+from engine.view import Sighting, View
 from pbem.maps.framing import WIDTH
 from tests.pbem.maps.positions import (
     battle,

@@ -4,7 +4,8 @@ from engine.decisions import FireKind
 from engine.events import TurnBegan
 from engine.forces import Side
 from engine.scenario import StageKind
-from engine.view import Phase, Tracks, Waiting
+from engine.tracks import Phase, Tracks
+from engine.view import Waiting
 from pbem.maps.fights import by_target
 from pbem.maps.situation import bridges_on_offer, entry_hexes, fights, setup_zones
 from tests.pbem.maps.positions import fired, scenario, setting_up, unit, view

@@ -13,7 +13,7 @@ from pbem.failure import Failure
 from pbem.referee.restore import restore
 from pbem.referee.terms import read_terms
 from pbem.store.backups import write_backup
-from pbem.store.tables import GameRow, Seat
+from pbem.store.tables.games import GameRow, Seat
 from tests.pbem.archive.editing import members
 from tests.pbem.archive.playing import Recorded, played
 from tests.pbem.archiving import (

@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from pbem.referee.commands import SEAT_COMMANDS
-from pbem.store.tables import GameRow, Hold, Seat, Submission, now
+from pbem.referee.commands.registry import SEAT_COMMANDS
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow, Hold, Seat, Submission
 from tests.pbem.hosting import NATO, PACT, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]

@@ -2,7 +2,7 @@ import pytest
 
 from engine.decisions import Topic
 from pbem.referee import computer
-from pbem.store.tables import InboxRow
+from pbem.store.tables.mail import InboxRow
 from tests.pbem.hosting import NATO, PACT, who_got_what
 
 

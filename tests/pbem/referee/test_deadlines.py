@@ -11,16 +11,17 @@ from pbem.clocks.times import read_zone, show_moment
 from pbem.failure import Failure
 from pbem.mail.transport import Arrival, Deferred, MailTrouble, Undeliverable
 from pbem.referee.deadlines import watch_clocks
-from pbem.referee.games import release
 from pbem.referee.holds import hold
 from pbem.referee.inbox import Inbox
 from pbem.referee.post import Post
+from pbem.referee.releasing import release
 from pbem.referee.terms import read_terms
 from pbem.referee.timekeeping import clocks_of, extend_clock, fresh_clock, pause_game, resume_game
 from pbem.referee.uptime import BETWEEN_RUNS, note_reading
-from pbem.store.tables import GameRow, Hold, Seat, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow, Hold, Seat
 from tests.pbem.hosting import NATO, PACT, who_got_what
-from tests.pbem.referee.test_door import bounce
+from tests.pbem.referee.test_admission import bounce
 
 DAY = timedelta(days=1)
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -168,7 +169,7 @@ def test_a_player_is_not_charged_while_the_answer_to_his_error_cannot_be_sent(ho
 def test_a_mail_that_crashed_the_referee_costs_no_game(host, clock, monkeypatch):
     start(host)
     with monkeypatch.context() as patch:
-        patch.setattr("pbem.referee.door.answer_player", None)
+        patch.setattr("pbem.referee.admission.answer_player", None)
         host.write(NATO, "blow none")
     clock.wait(days=6)
     host.serve()

@@ -7,11 +7,13 @@ import pytest
 from sqlmodel import delete
 
 from pbem.mail.transport import Arrival, Position
-from pbem.referee.aside import mails_aside, run_again, trace_of
+from pbem.referee.crashed_mail import mails_aside, run_again, trace_of
 from pbem.referee.inbox import Inbox
-from pbem.referee.sitting import Sitting
+from pbem.referee.open_game import OpenGame
 from pbem.store.database import StoreTrouble, game_lane
-from pbem.store.tables import InboxRow, InboxState, OutboxRow, Submission, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import Submission
+from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow
 from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 SAMPLES = Path(__file__).parents[2] / "mail-samples"
@@ -115,13 +117,13 @@ def test_a_mail_that_crashes_is_set_aside_whole_and_can_be_run_again(game, monke
         if sitting.row.name == "trial":
             raise KeyError("a secret")
 
-    close, orders = Sitting.close, game.latest(NATO).reply("blow all")
+    close, orders = OpenGame.close, game.latest(NATO).reply("blow all")
     game.config.host_address = HOST
     game.start("other")
     other, _ = game.serve()
     saved = game.saved()[0]
     with monkeypatch.context() as patch:
-        patch.setattr(Sitting, "close", crash)
+        patch.setattr(OpenGame, "close", crash)
         mails = game.serve(orders, other.reply("blow none"))
     assert who_got_what(mails) == [(NATO, "set_aside"), (HOST, "alerts/set_aside"), *HAND_OVER]
     assert (game.saved()[0], len(game.rows(Submission))) == (saved, 3)
@@ -159,7 +161,7 @@ def test_a_mail_is_not_blamed_for_the_databases_trouble(game, monkeypatch):
         raise StoreTrouble("the disk is full")
 
     with monkeypatch.context() as patch, pytest.raises(StoreTrouble):
-        patch.setattr(Sitting, "close", full)
+        patch.setattr(OpenGame, "close", full)
         game.write(NATO, "blow none")
     assert who_got_what(game.serve()) == HAND_OVER
 

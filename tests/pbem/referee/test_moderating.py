@@ -18,7 +18,8 @@ from pbem.referee.commands.moderating import MODERATOR_COMMANDS
 from pbem.referee.moderating.takebacks import unrated_games
 from pbem.referee.terms import read_terms
 from pbem.referee.timekeeping import clocks_of
-from pbem.store.tables import EntryKind, GameRow, HistoryEntry, Hold, Seat, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Hold, Seat
 from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
 from tests.pbem.moderated import MOD, NEW, acts, last_report, make_moderator, play, set_up, told
 

@@ -8,7 +8,7 @@ from sqlmodel import SQLModel, select
 
 from pbem.referee import commands
 from pbem.referee.timekeeping import clocks_of
-from pbem.store.tables import GameRow
+from pbem.store.tables.games import GameRow
 from tests.pbem.club import Club, at
 from tests.pbem.hosting import open_host
 

@@ -9,11 +9,13 @@ from sqlmodel import delete
 from engine.events import TurnBegan
 from pbem.bot.players import PLAYERS
 from pbem.maps.painter import Painter
-from pbem.referee.lobby.gallery import scene_of, story_of
+from pbem.referee.lobby.observer_view import scene_of, story_of
+from pbem.referee.open_game import OpenGame
 from pbem.referee.post import Post
-from pbem.referee.sitting import Sitting
 from pbem.referee.terms import Terms
-from pbem.store.tables import GameRow, ObserverRow, OutboxRow, Seat
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.lobby import ObserverRow
+from pbem.store.tables.mail import OutboxRow
 from tests.pbem.hosting import NATO, PACT
 
 OLGA = "olga@example.org"
@@ -24,7 +26,7 @@ def answer_one_question(host, rng):
     """Returns whether that handed over, and all that an observer could then be shown."""
     with host.database.transaction() as db:
         row = db.get_one(GameRow, 1)
-        sitting, side = Sitting.open(Post(db, host.config), row), row.awaited
+        sitting, side = OpenGame.open(Post(db, host.config), row), row.awaited
         text = PLAYERS["auto"](sitting.game.briefing(side), rng)
         assert not sitting.submit(sitting.seats[side], sitting.read(text)).errors
         sitting.close()

@@ -7,7 +7,8 @@ import time_machine
 from pbem.failure import Failure
 from pbem.mail.transport import Blocked, Deferred, MailTrouble, Undeliverable
 from pbem.referee.outbox import Outbox
-from pbem.store.tables import OutboxRow, OutboxState, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.mail import OutboxRow, OutboxState
 from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 

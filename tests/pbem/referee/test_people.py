@@ -6,9 +6,9 @@ import pytest
 import time_machine
 
 from pbem.failure import Failure
-from pbem.referee.commands import PERSON_COMMANDS
+from pbem.referee.commands.registry import PERSON_COMMANDS
 from pbem.referee.lobby.profiles import checked_name
-from pbem.store.tables import now
+from pbem.store.tables.columns import now
 from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 ANN, BOB = "ann@example.org", "bob@example.org"
@@ -45,7 +45,7 @@ def test_forged_mail_draws_three_answers_a_year_and_none_if_the_server_sees_thro
 
 def test_junk_from_many_senders_gets_few_answers_and_members_still_get_theirs(host, monkeypatch):
     host.join(ANN)
-    monkeypatch.setattr("pbem.referee.lobby.welcome._MOST_WELCOMES", 2)
+    monkeypatch.setattr("pbem.referee.tokenless_mail._MOST_WELCOMES", 2)
     junk = [host.fresh(f"junk{number}@example.org", "Buy now") for number in range(3)]
     mails = host.serve(*junk, host.fresh(ANN, ""))
     assert [mail.to for mail in mails] == ["junk0@example.org", ANN]

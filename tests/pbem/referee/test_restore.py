@@ -8,11 +8,12 @@ from dataclasses import replace
 import pytest
 
 from pbem.mail.transport import Arrival, MailTrouble, Position
-from pbem.referee.games import release
+from pbem.referee.releasing import release
 from pbem.referee.restore import restore
 from pbem.store.backups import write_backup
 from pbem.store.database import Database
-from pbem.store.tables import EntryKind, GameRow, HistoryEntry, now
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry
 from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
 
 TOLD = [(NATO, "game_restored"), (NATO, "report"), (PACT, "game_restored"), (PACT, "report")]

@@ -14,12 +14,13 @@ from pbem.catalog import Catalog
 from pbem.failure import Failure
 from pbem.referee.commands.wrapping import continuation
 from pbem.referee.endings import result_of
-from pbem.referee.games import start_game
+from pbem.referee.open_game import end_game
 from pbem.referee.post import Post
-from pbem.referee.sitting import end_game
+from pbem.referee.starting import start_game
 from pbem.referee.terms import Terms, read_terms
-from pbem.store.tables import GameRow, LogEntry, Submission
-from pbem.tournaments.results import Ending, Result
+from pbem.results import Ending, Result
+from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.games import GameRow, Submission
 from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -117,7 +118,7 @@ def test_what_goes_on_from_a_message(lines, found):
 
 @pytest.mark.slow
 def test_chat_is_limited_and_never_uses_up_the_opponents_answers(table, monkeypatch):
-    monkeypatch.setattr("pbem.referee.commands.telling._MOST_A_DAY", 2)
+    monkeypatch.setattr("pbem.referee.commands.announcing._MOST_A_DAY", 2)
     table.write(NATO, "say one")
     table.write(NATO, "say two")
     assert table.write(NATO, "say three")[0].errors

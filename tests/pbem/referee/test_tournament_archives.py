@@ -32,7 +32,7 @@ def test_a_tournament_is_exported_with_its_open_games_and_outlives_a_player(
             return {person: rated.rating for person, rated in rating_list(db).items()}
 
     club = Club(host, monkeypatch)
-    monkeypatch.setattr("pbem.referee.press.enclosures", enclosures)
+    monkeypatch.setattr("pbem.referee.rendering.enclosures", enclosures)
     club.open(["Ann", "Zebulon"])
     with pytest.raises(Failure, match="still plays in cup"):
         forget(host.database, at("Zebulon"))

@@ -4,9 +4,11 @@ import pytest
 
 from pbem.referee.restore import restore
 from pbem.referee.terms import terms_of
-from pbem.referee.tournaments import steward
+from pbem.referee.tournaments import progress
 from pbem.store.backups import write_backup
-from pbem.store.tables import GameRow, PersonRow, TournamentRow
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.tournaments import TournamentRow
 from tests.pbem.club import GUIDE, TINY, Club, at, on_sqlite, table_in
 from tests.pbem.hosting import open_host
 
@@ -285,7 +287,7 @@ def test_organisers_and_their_invitations_are_limited(club, host):
 @pytest.mark.slow
 def test_a_fault_between_two_matches_makes_no_game_twice(club, host, monkeypatch):
     club.open(FOUR)
-    make = steward.make_next_match
+    make = progress.make_next_match
 
     def failing(post, row, tournament):
         if make(post, row, tournament) and host.rows(GameRow):
@@ -293,7 +295,7 @@ def test_a_fault_between_two_matches_makes_no_game_twice(club, host, monkeypatch
         return True
 
     with monkeypatch.context() as patch:
-        patch.setattr(steward, "make_next_match", failing)
+        patch.setattr(progress, "make_next_match", failing)
         club.say("Mary", "tournament start cup")
     assert len(host.rows(GameRow)) == 2
     host.serve()

@@ -5,10 +5,10 @@ import pytest
 from sqlalchemy import inspect
 
 from pbem.failure import Failure
-from pbem.referee.games import game_called
+from pbem.referee.game_names import game_called
 from pbem.referee.upgrades import Prospect, prospects
 from pbem.store import schema
-from pbem.store.trials import upgraded_copy
+from pbem.store.upgrade_check import upgraded_copy
 
 NEWER = """
 import sqlalchemy as sa

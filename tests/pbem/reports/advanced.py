@@ -6,17 +6,18 @@ from engine import events as ev
 from engine.briefing import Question
 from engine.decisions import AIR_UNIT, Activity, Decision, FireKind, Target, Topic
 from engine.markers import (
+    CombatJamming,
     FireStrike,
     Flight,
     GasZone,
     Interdiction,
     Marks,
     Minefield,
-    Silence,
     Sortie,
 )
 from engine.scenario import Stock, Supply
-from engine.view import Markers, Mission, Phase, Score, SeenUnit, Sighting, Tracks, View
+from engine.tracks import Markers, Mission, Phase, Tracks
+from engine.view import Score, SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from tests.pbem.reports import samples
 from tests.pbem.reports.samples import BRIDGE, NATO, PACT
@@ -97,7 +98,7 @@ FLEW = ev.Flew(NATO, Activity.HASTY, ("26ll-1",), 4518, 3918)
 JAMMED = ev.ManeuverJammed(
     NATO, "3m-hq", None, "55", ("55-1",), 10, ((ev.Factor.DISTANCE, -2),), 2, False
 )
-SILENCED = ev.CombatJammed(PACT, "20g-hq", 4019, 8, (), Silence.NO_GUNS, False)
+SILENCED = ev.CombatJammed(PACT, "20g-hq", 4019, 8, (), CombatJamming.NO_GUNS, False)
 GASSED = ev.Gassed(NATO, "35-a1", 4418, 2, 1, (1, 7, 9), ev.Loss("35-a1", 1, 2), True)
 MINED = ev.MineAttack(PACT, ("55-1",), 4020, None, None, (ev.Loss("55-1", 2, None),))
 

@@ -8,7 +8,8 @@ from engine.decisions import Activity, Decision, FireKind, Target, Topic
 from engine.forces import Side
 from engine.hexes import hexside
 from engine.orders import Moment
-from engine.view import Markers, Mission, Phase, Score, SeenUnit, Sighting, Tracks, View
+from engine.tracks import Markers, Mission, Phase, Tracks
+from engine.view import Score, SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
 from pbem.reports.affairs import Affairs, ClockFace, TermsInWords

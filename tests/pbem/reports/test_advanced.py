@@ -8,7 +8,7 @@ import pytest
 from engine import events as ev
 from engine.briefing import DryRun, StrikeOdds, Verdict
 from engine.decisions import Activity, FireKind, Topic
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from engine.stored import from_json, to_json
 from engine.view import SeenUnit
 from pbem.reports.abridging import abridged
@@ -65,7 +65,10 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         (ev.InitiativeWon(PACT, "engineering", 2), "Engineering Phase: the Pact won"),
         (ev.Activated(PACT, "20g", "207"), "(20g), with 207th"),
         (replace(JAMMED, roll=2, thirds=0, asset_lost=True), "(55), and lost its EW asset."),
-        (replace(SILENCED, silence=Silence.NONE), "to jam the defense of 4019 (Werneck), in vain."),
+        (
+            replace(SILENCED, silence=CombatJamming.NONE),
+            "to jam the defense of 4019 (Werneck), in vain.",
+        ),
         (replace(SAMS, killed=False), "drove off up to 2 steps of the aircraft."),
         (
             replace(SPOTTED, acquired=True, units=(("35-3", 3), ("35-6", 0))),

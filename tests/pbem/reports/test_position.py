@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from engine.decisions import Target, Topic
 from engine.orders import STANDING_TOPICS
-from engine.view import Markers, Tracks
+from engine.tracks import Markers, Tracks
 from pbem.catalog import Catalog
 from pbem.reports.position import by_zone, crossings, musters, open_topics, spans, steps_at_risk
 from tests.pbem.reports.samples import BRIDGE, NATO, PACT, SCENARIO, VIEW, orders

@@ -18,7 +18,7 @@ from engine.events import Modifier, Moved, Shot, Stopped
 from engine.orders import STANDING_TOPICS, Moment
 from engine.policies.defaults import asks_by_default
 from engine.stored import from_json, to_json
-from engine.view import Phase, Tracks
+from engine.tracks import Phase, Tracks
 from pbem.language import help as order_help
 from pbem.language.reader import read_orders
 from pbem.language.reading import Written

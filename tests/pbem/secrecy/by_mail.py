@@ -12,7 +12,7 @@ import time_machine
 
 from engine.forces import Side
 from engine.stored import to_json
-from pbem.referee.games import game_called
+from pbem.referee.game_names import game_called
 from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.terms import read_terms

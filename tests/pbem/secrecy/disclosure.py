@@ -112,25 +112,27 @@ def _open_part(state, decision, answer):
         return tuple(sorted(unit.id for unit in state.surviving(ids) if unit.hex))
 
     match answer:
-        case answers.Plot() | answers.Forming() | answers.Earmark() | answers.Regrouping():
+        case (
+            answers.Plot() | answers.Forming() | answers.FreePositionChoice() | answers.Regrouping()
+        ):
             return None
-        case answers.Shift():
+        case answers.Reorganisation():
             return (answer.source, answer.receiver) if on_map([answer.source]) else None
         case answers.Placement() if decision.topic is Topic.PLACE:
             return None
         case answers.Aim() if answer.hq:
             return replace(answer, steps=None)
-        case answers.Mining():
+        case answers.MinePlacement():
             return replace(answer, dummy=False)
-        case answers.Action(task=Task.LAY_DUMMY):
+        case answers.EngineerAction(task=Task.LAY_DUMMY):
             return replace(answer, task=Task.LAY)
-        case answers.Opening():
+        case answers.AttackDeclaration():
             return replace(answer, units=on_map(answer.units), without=())
         case answers.Travel():
             return replace(answer, units=tuple(sorted(answer.units)))
-        case answers.Pick() if decision.topic is not Topic.TOP:
+        case answers.UnitChoice() if decision.topic is not Topic.TOP:
             return replace(answer, units=tuple(sorted(answer.units)))
-        case answers.Bombardment() | answers.Barrage():
+        case answers.Bombardment() | answers.InterdictionStrike():
             return replace(answer, guns=tuple(sorted(answer.guns)))
     return answer
 

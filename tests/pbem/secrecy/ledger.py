@@ -23,7 +23,7 @@ from engine.markers import (
 )
 from engine.rules.planning import cost
 from engine.state import State, Unit
-from engine.view import Markers, Mission, Tracks
+from engine.tracks import Markers, Mission, Tracks
 
 SECRET = {
     State: {

@@ -15,7 +15,7 @@ from engine.rules import reaction
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.maps.painter import Painter
-from pbem.referee.exchange import Exchange
+from pbem.referee.player_mail import PlayerMail
 from pbem.reports.wording import Wording
 from tests.engine.harness import NATO, PACT, advanced_position, position
 from tests.pbem.secrecy.disclosure import Watched
@@ -201,5 +201,5 @@ def test_question_numbers_that_count_the_enemys_mails(monkeypatch):
     def betray(_, exchange):
         exchange._sitting.seats[NATO].question += exchange._seat.side is PACT
 
-    after(monkeypatch, Exchange, "answer", betray)
+    after(monkeypatch, PlayerMail, "answer", betray)
     caught("Reply-To", opening(), Forger.his_mail, Depth((), by_mail=True))

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from engine.clerk.desk import Block, Desk, Entry
+from engine.briefing import Entry
+from engine.clerk.desk import Block, Desk
 from engine.decisions import Activity, Aim, Placement, Task, Topic
 from engine.dice import PUBLIC
 from engine.forces import MAX_STEPS, Side
@@ -25,9 +26,9 @@ from engine.orders import (
     Work,
 )
 from engine.rules import reinforcements
+from engine.rules.counters import spare_counters
 from engine.rules.intelligence import free_dummies
 from engine.rules.stacking import STACKING_LIMIT
-from engine.rules.steps import spare_counters
 from engine.state import Unit, total_steps
 from tests.pbem.secrecy.disclosure import Watched, compare, question
 from tests.pbem.secrecy.ledger import in_sight

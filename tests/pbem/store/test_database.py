@@ -11,7 +11,8 @@ from sqlmodel import SQLModel, text
 from pbem.failure import Failure
 from pbem.store import database as database_module
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import FolderRow, Task
+from pbem.store.tables.games import Task
+from pbem.store.tables.mail import FolderRow
 from tests.pbem.databases import new_database, run_on_server
 
 

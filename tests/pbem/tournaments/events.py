@@ -1,9 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 from engine.forces import Side
+from pbem.results import Ending, Result
 from pbem.tournaments.entries import enter
 from pbem.tournaments.event import Event, Person, RoundPlan
-from pbem.tournaments.results import Ending, Result
 from pbem.tournaments.rounds import record, start_round
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)

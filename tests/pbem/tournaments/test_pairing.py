@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from pbem.results import Ending, Result
 from pbem.tournaments.entries import withdraw
 from pbem.tournaments.event import Event
-from pbem.tournaments.results import Ending, Result
 from pbem.tournaments.rounds import finished, start_round
 from pbem.tournaments.sides import lean
 from pbem.tournaments.standings import standings

@@ -9,10 +9,11 @@ from engine.forces import Side
 from engine.scenario import DecisiveWin, Victory
 from engine.view import Score
 from pbem.failure import Failure
+from pbem.results import Ending, played
+from pbem.tournaments.adjudication import unfinished
 from pbem.tournaments.entries import enter, replace, withdraw
 from pbem.tournaments.event import Person
 from pbem.tournaments.ratings import RatedGame, ratings
-from pbem.tournaments.results import Ending, played, unfinished
 from pbem.tournaments.rounds import bid, finished, move_end, open_bids, record, start_round
 from pbem.tournaments.standings import standings
 from pbem.tournaments.tables import as_csv, as_html, cross_table

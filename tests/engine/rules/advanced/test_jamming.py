@@ -3,7 +3,7 @@
 import pytest
 
 from engine.events import CombatJammed, Declined, GunsDeclared, ManeuverJammed, Stopped
-from engine.markers import Silence
+from engine.markers import CombatJamming
 from tests.engine.harness import NATO, PACT, advanced
 from tests.engine.rules.advanced.sky import last, nato_turn, next_turn, pact_turn, plotted, sorties
 
@@ -366,7 +366,7 @@ def test_combat_jamming_can_be_asked_for_or_left_standing():
     war.send(PACT, "assault 4019 with 55; jam ask")
     assert war.asked == (PACT, "jam")
     war.send(PACT, "jam with 20g-fwd", dice=[9])
-    assert last(war, CombatJammed).silence is Silence.NO_REACTION
+    assert last(war, CombatJammed).silence is CombatJamming.NO_REACTION
     war = attack()
     war.send(PACT, "standing jam with 20g-fwd; assault 4019 with 55")
     assert last(war, CombatJammed).hq == "20g-fwd"

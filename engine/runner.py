@@ -1,0 +1,31 @@
+"""Runs the rules' procedures one after another, and holds the decision that they wait on."""
+
+from collections.abc import Callable
+
+from engine.decisions import Answer, Decision
+from engine.rules.procedure import Play, Procedure
+from engine.rules.sequence import play_on
+from engine.tracks import Phase
+
+
+class Runner:
+    def __init__(self, play: Play, on_quiet: Callable[[], None] = lambda: None) -> None:
+        """Play up to the first decision. `on_quiet` is called at each point between missions."""
+        self.play = play
+        self._on_quiet = on_quiet
+        self._procedure = self._whole_game()
+        self.pending: Decision | None = next(self._procedure, None)
+
+    def answer(self, answer: Answer) -> None:
+        """Give an answer that has passed `legality.check`, and play up to the next decision."""
+        try:
+            self.pending = self._procedure.send(answer)
+        except StopIteration:
+            self.pending = None
+
+    def _whole_game(self) -> Procedure[None]:
+        state = self.play.state
+        while state.tracks.phase is not Phase.OVER:
+            yield from play_on(self.play)
+            if not (state.mission and state.mission.activity.attack):
+                self._on_quiet()

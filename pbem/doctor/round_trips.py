@@ -1,0 +1,170 @@
+"""Mail that goes out and must come back."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from jinja2 import TemplateError
+
+from pbem.config import Config
+from pbem.doctor.findings import Finding
+from pbem.doctor.sample_report import specimen
+from pbem.doctor.watch import Found, Watch
+from pbem.language.reader import normalised_orders
+from pbem.mail.addresses import PROBE_SUBJECT, Tag, new_token
+from pbem.mail.authenticity import Authenticity, authenticity, checked_by
+from pbem.mail.compose import Heading, compose, new_message_id
+from pbem.mail.content import Rendered
+from pbem.mail.edits import compare, quotable
+from pbem.mail.reading import Incoming
+from pbem.mail.robots import Kind
+from pbem.mail.transport import Deferred, Sender, Undeliverable
+from pbem.maps.painter import Painter
+from pbem.reports.render import Renderer
+
+_ORDER = "status"
+_PATIENCE_WITH_PEOPLE = 10
+"""Times the wait for a server."""
+_NO_PLUS = "set plus_addresses = false, and tokens will travel in the subject"
+
+
+class _Lost(Exception):
+    """Its text says what became of the mail."""
+
+
+@dataclass(frozen=True)
+class Trips:
+    config: Config
+    sender: Sender
+    watch: Watch
+    seconds: float
+    tell: Callable[[str], None]
+
+    def all(self, to: str | None) -> Iterator[Finding]:
+        yield (delivery := self._delivery())
+        if delivery.result == "failed":
+            return
+        yield self._plus_addresses()
+        if to:
+            yield from self._report(to)
+
+    def _delivery(self) -> Finding:
+        try:
+            found = self._to_self(self.config.address)
+        except _Lost as lost:
+            cure = "check that `address` is this mailbox's, imap.folder, and its filters"
+            return Finding("delivery", "failed", f"a mail to the referee {lost}; {cure}")
+        if (folder := found.position.folder) != self.config.imap.folder:
+            detail = f"the referee's own mail went to {folder}, and so may its reports"
+            return Finding("delivery", "warning", f"{detail}; set up SPF and DKIM for the domain")
+        return Finding("delivery", "ok", "a mail to the referee arrived")
+
+    def _plus_addresses(self) -> Finding:
+        if not self.config.plus_addresses:
+            return Finding("plus_addresses", "skipped", "tokens travel in the subject")
+        tag = Tag(new_token(), 1)
+        try:
+            if tag not in self._to_self(tag.in_address(self.config.address)).mail.tags:
+                raise _Lost("arrived without its token")
+        except _Lost as lost:
+            detail = f"a mail to a plus address {lost}; {_NO_PLUS}"
+            return Finding("plus_addresses", "failed", detail)
+        return Finding("plus_addresses", "ok", "a mail to a plus address arrived with its token")
+
+    def _report(self, to: str) -> Iterator[Finding]:
+        config, name, tag = self.config, _new_name(), Tag(new_token(), 1)
+        reply_to = tag.in_address(config.address) if config.plus_addresses else config.address
+        renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
+        try:
+            in_subject = None if config.plus_addresses else tag.in_subject()
+            content = specimen(renderer, name, reply_to, in_subject)
+            sent = self._send(to, reply_to, content)
+            self.tell(f'A report is on its way to {to}. Reply to it with the line "{_ORDER}".')
+            reply = self._await(
+                sent,
+                lambda mail: (
+                    mail.kind is Kind.ORDERS and (name in mail.subject or tag in mail.tags)
+                ),
+                self.seconds * _PATIENCE_WITH_PEOPLE,
+            ).mail
+        except TemplateError as error:
+            yield Finding("reply", "failed", f"a template is faulty ({error}); check template_dirs")
+        except _Lost as lost:
+            cure = "check the address, look in its junk folder, and set up SPF and DKIM"
+            yield Finding("reply", "failed", f"the report to {to}, or its reply, {lost}; {cure}")
+        else:
+            yield _understood(reply, to, tag, content)
+            yield _authenticated(reply, config.imap.trusted_server)
+
+    def _to_self(self, recipient: str) -> Found:
+        name, words = _new_name(), "The referee is trying its mailbox."
+        sent = self._send(recipient, self.config.address, Rendered(name, words, words))
+        return self._await(sent, lambda mail: name in mail.subject, self.seconds)
+
+    def _send(self, recipient: str, reply_to: str, content: Rendered) -> str:
+        heading = Heading(
+            sender=self.config.address,
+            sender_name=self.config.name,
+            recipient=recipient,
+            reply_to=reply_to,
+            date=datetime.now(UTC),
+            message_id=new_message_id(self.config.address),
+            references=(),
+            is_answer=False,
+        )
+        try:
+            self.sender.send(recipient, compose(heading, content))
+        except (Deferred, Undeliverable) as error:
+            raise _Lost(f"was refused ({error})") from None
+        return heading.message_id
+
+    def _await(self, sent: str, wanted: Callable[[Incoming], bool], seconds: float) -> Found:
+        def ends_the_wait(mail: Incoming) -> bool:
+            if mail.bounce:
+                return mail.bounce.failed and sent in mail.bounce.message_ids
+            return wanted(mail)
+
+        found = self.watch.take(ends_the_wait, seconds)
+        if found is None:
+            raise _Lost(f"did not arrive in {seconds:g} seconds")
+        if found.mail.bounce:
+            raise _Lost(f"bounced {found.mail.bounce.status}".strip())
+        return found
+
+
+def _new_name() -> str:
+    return f"{PROBE_SUBJECT} {secrets.token_hex(4)}"
+
+
+def _understood(reply: Incoming, to: str, tag: Tag, report: Rendered) -> Finding:
+    orders = normalised_orders(reply.text)
+    if not any(each.token == tag.token for each in reply.tags):
+        fault = "it has no token; use Reply, and leave the address and the subject as they are"
+    elif reply.sender != to:
+        fault = f"it came from {reply.sender}; a seat must have the address that replies come from"
+    elif doubt := reply.doubt or compare(reply, quotable(report)):
+        fault = f"nothing would run ({doubt.kind}); docs/mail.md explains it"
+    elif orders != [_ORDER]:
+        fault = f'it reads as {orders or "no orders"}; write only "{_ORDER}", above the quote'
+    else:
+        return Finding("reply", "ok", f"the reply from {to} was understood")
+    return Finding("reply", "failed", f"a reply came, but {fault}")
+
+
+def _authenticated(reply: Incoming, trusted: str) -> Finding:
+    server, verdict = checked_by(reply), authenticity(reply, trusted)
+    if verdict is Authenticity.PASSED:
+        return Finding("authentication", "ok", f"{server} vouched for the sender")
+    if verdict is Authenticity.FAILED:
+        detail = f"{server} took the reply for forged, so it would be refused"
+        return Finding("authentication", "failed", f"{detail}; check the sender's SPF and DKIM")
+    if not server:
+        detail = "the provider gave no Authentication-Results; leave imap.trusted_server empty"
+    elif trusted:
+        detail = (
+            f"{server} gave no verdict that counts; check imap.trusted_server against that name"
+        )
+    else:
+        detail = f'if {server} is your provider, you may set imap.trusted_server = "{server}"'
+    return Finding("authentication", "warning" if trusted else "skipped", detail)

@@ -1,0 +1,125 @@
+"""What a mail is, whose game it belongs to, and whether it is let in."""
+
+import hashlib
+from datetime import timedelta
+
+from sqlmodel import Session, col, func, select
+
+from pbem.mail import edits
+from pbem.mail.addresses import is_own
+from pbem.mail.authenticity import Authenticity, authenticity
+from pbem.mail.doubts import Doubt
+from pbem.mail.reading import Incoming
+from pbem.mail.robots import Kind
+from pbem.referee.bounces import bounced_seat, mark_unreachable
+from pbem.referee.commands.moderating import game_named
+from pbem.referee.invitations import invitation_for, take_confirmation
+from pbem.referee.people import sender_of
+from pbem.referee.person_mail import answer_person
+from pbem.referee.player_mail import answer_player
+from pbem.referee.post import InReplyTo, Post
+from pbem.referee.seats import Author, identify, may_write, tagged_seats
+from pbem.referee.strangers import turn_away
+from pbem.referee.timekeeping import stop_on_bounce
+from pbem.referee.tokenless_mail import is_for_lobby, welcome
+from pbem.reports.letters import Notice
+from pbem.store.tables.games import Seat
+from pbem.store.tables.mail import InboxRow, OutboxRow
+
+_HOUR = timedelta(hours=1)
+
+
+def game_for(db: Session, mail: Incoming) -> int | None:
+    """The only game that handling this mail may change."""
+    if mail.bounce:
+        seat = bounced_seat(db, mail.bounce)
+        return seat.game_id if seat else None
+    seats = [seat for seat, _ in tagged_seats(db, mail.tags)]
+    seat = next((seat for seat in seats if may_write(db, seat, mail.sender)), None)
+    if seat is None and (invitation := invitation_for(db, mail.tags)):
+        seat = db.get_one(Seat, invitation.seat_id)
+    if seat is None and sender_of(db, mail):
+        return game_named(db, mail.text)
+    return seat.game_id if seat else seats[0].game_id if seats else None
+
+
+def is_from_person(post: Post, mail: Incoming) -> bool:
+    return mail.kind is Kind.ORDERS and not is_own(mail.sender, post.config.address)
+
+
+def author_of(post: Post, mail: Incoming) -> Author | None:
+    return None if _is_forged(post, mail) else identify(post.db, mail, post.time)
+
+
+def admit(post: Post, row: InboxRow, mail: Incoming) -> str | None:
+    """Do all that the mail calls for. Returns why it is ignored, if it is."""
+    if mail.bounce and (seat := bounced_seat(post.db, mail.bounce)):
+        status = mail.bounce.status
+        mark_unreachable(post, seat, f"bounced (status {status})" if status else "bounced")
+        stop_on_bounce(post, seat)
+        return None
+    if not is_from_person(post, mail):
+        return "it is the referee's own" if mail.kind is Kind.ORDERS else f"automatic ({mail.kind})"
+    fingerprint = _fingerprint(mail)
+    if post.db.exec(select(InboxRow.id).where(InboxRow.fingerprint == fingerprint)).first():
+        return "it was delivered before"
+    if author := author_of(post, mail):
+        reason = _admit_player(post, row, author, mail)
+    elif (invitation := invitation_for(post.db, mail.tags)) and not _is_forged(post, mail):
+        reason = take_confirmation(post, invitation, mail)
+    elif (person := sender_of(post.db, mail)) and not _is_forged(post, mail):
+        reason = answer_person(post, person, mail, row.game_id)
+        row.text = "" if reason else mail.text
+    elif (person or row.game_id is None) and is_for_lobby(post, mail):
+        reason = welcome(post, mail)
+    else:
+        reason = turn_away(post, mail)
+    if reason is None:
+        row.fingerprint = fingerprint
+    return reason
+
+
+def _admit_player(post: Post, row: InboxRow, author: Author, mail: Incoming) -> str | None:
+    """The rows change last, since on SQLite the first write locks out the other games."""
+    seat, prompt = author.seat, InReplyTo(mail.message_id)
+    most = post.config.limits.mails_per_hour
+    if _idle_mails(post, mail) >= most:
+        post.send_seldom(seat, Notice("too_many_mails", facts={"most": most}), prompt, _HOUR)
+        return f"its sender has written {most} times within the hour"
+    played = False
+    if doubt := mail.doubt or _edited_quote(post.db, seat, mail):
+        facts = {"kind": doubt.kind, "lines": doubt.lines, "most": doubt.most}
+        post.to_seat(seat, Notice("doubt", facts=facts), prompt)
+    else:
+        played = answer_player(post, author, mail.text, prompt)
+    row.seat_id, row.text, row.played = seat.id, mail.text, played
+    seat.heard_at, seat.bounced = post.time, None
+    return None
+
+
+def _is_forged(post: Post, mail: Incoming) -> bool:
+    return authenticity(mail, post.config.imap.trusted_server) is Authenticity.FAILED
+
+
+def _idle_mails(post: Post, mail: Incoming) -> int:
+    """A forger cannot use up a player's allowance, and nor can quick play, even by `auto`."""
+    let_in = col(InboxRow.seat_id).is_not(None) & ~col(InboxRow.played)
+    lately = select(func.count()).where(
+        InboxRow.sender == mail.sender, InboxRow.arrived_at > post.time - _HOUR, let_in
+    )
+    return post.db.exec(lately).one()
+
+
+def _edited_quote(db: Session, seat: Seat, mail: Incoming) -> Doubt | None:
+    parent = select(OutboxRow.quotable).where(
+        OutboxRow.seat_id == seat.id, OutboxRow.message_id == mail.in_reply_to
+    )
+    words = db.exec(parent).first()
+    return edits.compare(mail, words) if words else None
+
+
+def _fingerprint(mail: Incoming) -> str:
+    """More than the Message-ID, which some programs leave out and some use twice."""
+    tags = sorted({str(tag) for tag in mail.tags})
+    facts = (mail.sender, tags, mail.message_id, mail.in_reply_to, mail.date, mail.text)
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -1,0 +1,28 @@
+"""Games' names, and finding a game by its name."""
+
+import re
+
+from sqlmodel import Session, func, select
+
+from pbem.failure import Failure
+from pbem.store.tables.games import GameRow
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise Failure(f"{name!r} cannot name a game: use up to 40 of a-z, 0-9, '.', '_' and '-'")
+
+
+def find_game(db: Session, name: str) -> GameRow | None:
+    """In any letter case. The exact name is tried first, since only that has an index."""
+    exact = db.exec(select(GameRow).where(GameRow.name == name)).first()
+    return exact or db.exec(select(GameRow).where(func.lower(GameRow.name) == name.lower())).first()
+
+
+def game_called(db: Session, name: str) -> GameRow:
+    row = find_game(db, name) if _NAME.fullmatch(name) else None
+    if row is None:
+        raise Failure(f"there is no game called {name!r}: `pbem game list` shows them all")
+    return row

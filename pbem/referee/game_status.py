@@ -1,0 +1,88 @@
+"""What one player may be told of his game's terms, clocks, offers and ending."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session, col, select
+
+from pbem.clocks.spans import Span
+from pbem.clocks.times import show_duration, show_moment
+from pbem.referee.offers import open_offers
+from pbem.referee.people import zone_of
+from pbem.referee.post import InReplyTo, Post
+from pbem.referee.terms import terms_in_words, terms_of
+from pbem.referee.timekeeping import clock_row, clocks_of
+from pbem.reports.affairs import Affairs, ClockFace, Finish, News, OpenOffer, Period
+from pbem.reports.letters import Notice
+from pbem.results import Result
+from pbem.store.tables.columns import now
+from pbem.store.tables.conduct import EndingRow, NoteRow
+from pbem.store.tables.games import Seat
+from pbem.store.tables.mail import Priority
+
+
+def affairs_of(db: Session, seat: Seat, news: Sequence[News] = ()) -> Affairs:
+    with db.no_autoflush:
+        zone = zone_of(db, seat.address)
+        return Affairs(
+            side=seat.side,
+            terms=terms_in_words(terms_of(db, seat.game_id)),
+            clock=_face(db, seat, zone),
+            offers=tuple(
+                OpenOffer(offer.kind.value, offer.seat_id == seat.id, _to_come(offer.until, zone))
+                for offer in open_offers(db, seat, now())
+            ),
+            notes=tuple(note.text for note in notes_of(db, seat)),
+            finish=_finish(db.get(EndingRow, seat.game_id)),
+            news=tuple(news),
+        )
+
+
+def notice_of_affairs(db: Session, seat: Seat, name: str, **facts: object) -> Notice:
+    return Notice(name, facts={"affairs": affairs_of(db, seat), **facts})
+
+
+def send_news(post: Post, seat: Seat, news: Sequence[News], prompt: InReplyTo | None) -> None:
+    """The opponent's chat never uses up a player's daily answers."""
+    notice = Notice("news", facts={"affairs": affairs_of(post.db, seat, news)})
+    post.to_seat(seat, notice, prompt, priority=None if prompt else Priority.REMINDER)
+
+
+def notes_of(db: Session, seat: Seat) -> Sequence[NoteRow]:
+    notes = select(NoteRow).where(NoteRow.seat_id == seat.id)
+    return db.exec(notes.order_by(col(NoteRow.id))).all()
+
+
+def period_in(span: Span, zone: ZoneInfo) -> Period:
+    return Period(show_moment(span.start, zone), show_moment(span.end, zone))
+
+
+def _face(db: Session, seat: Seat, zone: ZoneInfo) -> ClockFace:
+    kept, clocks, side = clock_row(db, seat.game_id), clocks_of(db, seat.game_id), seat.side
+    time, awaited = now(), kept.seat_id == seat.id
+    if awaited:  # If the mail server has yet to accept his report, the true deadline is later.
+        clocks = clocks.start(side, time)
+    deadline, left = clocks.deadline(side), clocks.left(side, time)
+    return ClockFace(
+        awaited=awaited,
+        deadline=show_moment(deadline, zone) if deadline else None,
+        left=None if left is None else show_duration(left),
+        overdue=deadline is not None and deadline <= time,
+        paused=clocks.paused is not None,
+        paused_until=_to_come(kept.paused_until, zone),
+        leave=tuple(period_in(span, zone) for span in clocks.leave_ahead(side, time)),
+        leave_left=clocks.leave_left(side),
+        opponent_away_until=_to_come(clocks.away_until(side.enemy, time), zone),
+    )
+
+
+def _to_come(moment: datetime | None, zone: ZoneInfo) -> str | None:
+    return show_moment(moment, zone) if moment and moment > now() else None
+
+
+def _finish(ending: EndingRow | None) -> Finish | None:
+    if ending is None:
+        return None
+    result = Result.model_validate_json(ending.result)
+    return Finish(result.ending.value, result.winner, result.level, ending.reason)

@@ -1,0 +1,38 @@
+"""What is made from a seat's key, and so is made the same again when a restore replays its mail."""
+
+import base64
+import hmac
+import re
+
+from engine.view import View
+from pbem.store.tables.games import Seat
+
+_MARKED_ID = re.compile(r"<[0-9a-f]{24}\.([0-9a-f]{12})@")
+
+
+def next_mark(seat: Seat, view: View) -> str:
+    """It differs if this report or any before it showed another position, or was never sent."""
+    units = [(unit.id, str(unit.hex), unit.steps) for unit in view.units]
+    return _digest(seat, f"mark {seat.mark} {seat.question} {units}")[:6].hex()
+
+
+def with_mark(message_id: str, mark: str) -> str:
+    return message_id.replace("@", f".{mark}@") if mark else message_id
+
+
+def mark_in(message_id: str | None) -> str | None:
+    found = _MARKED_ID.match(message_id or "")
+    return found[1] if found else None
+
+
+def derived_token(seat: Seat, purpose: str) -> str:
+    """Of the same form as a random one, and no easier to guess from the seat's present token."""
+    return as_token(_digest(seat, f"token {seat.token} {purpose}"))
+
+
+def as_token(digest: bytes) -> str:
+    return base64.b32encode(digest[:10]).decode().lower()
+
+
+def _digest(seat: Seat, text: str) -> bytes:
+    return hmac.digest(seat.key, text.encode(), "sha256")

@@ -1,0 +1,104 @@
+"""The chore that keeps tournaments going: results, dates, and the games that follow from them.
+
+A tournament changes in the lobby's lane and a game in its own, never both in one transaction.
+Each step is worked out afresh from what is stored, so a kill between two loses nothing.
+"""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlmodel import Session, col, func, select
+
+from pbem.config import Config
+from pbem.referee.post import Post
+from pbem.referee.sweeping import sweep
+from pbem.referee.tournament_records import boards_of, load
+from pbem.referee.tournaments.boards import end_of, errand_for, make_next_match
+from pbem.referee.tournaments.dates import bids_due, warning_due
+from pbem.referee.tournaments.open_tournament import OpenTournament, uncounted
+from pbem.referee.uptime import read_until
+from pbem.store.database import Database, game_lane
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.mail import InboxRow, InboxState
+from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.tournaments.rounds import finished, open_bids
+
+_LOOK_AGAIN = timedelta(minutes=10)
+"""At the latest, while games are being played: one may have been released or resumed."""
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+def run_tournaments(database: Database, config: Config) -> None:
+    """A fault in one is raised only after the others have been seen to."""
+    with database.reading() as db:
+        due = set(db.exec(select(TournamentRow.id).where(col(TournamentRow.due_at) <= now())))
+        due |= {board.tournament_id for board, _ in db.exec(uncounted())}
+
+    def see_to(tournament_id: int) -> None:
+        while _step(database, config, tournament_id):
+            pass
+
+    sweep(sorted(due), see_to)
+
+
+def _step(database: Database, config: Config, tournament_id: int) -> bool:
+    """Whether it has changed a game, so that there may be more to do."""
+    with database.transaction(game_lane(None)) as db:
+        if (row := db.get(TournamentRow, tournament_id)) is None:
+            return False
+        post, read = Post(db, config), _handled_until(db)
+        office = OpenTournament.open(post, row)
+        _keep_dates(office, read)
+        office.close()
+        if make_next_match(post, row, office.tournament):
+            return True
+        needy = [
+            game.id
+            for board, game in boards_of(db, row)
+            if errand_for(post, office.tournament, board, game, read)
+        ]
+        if not needy:
+            row.due_at = _next_date(office)
+    return sum(_tend(database, config, game_id) for game_id in needy) > 0
+
+
+def _tend(database: Database, config: Config, game_id: int) -> bool:
+    with database.transaction(game_lane(game_id)) as db:
+        board, game = db.get_one(BoardRow, game_id), db.get_one(GameRow, game_id)
+        tournament = load(db, db.get_one(TournamentRow, board.tournament_id))
+        errand = errand_for(Post(db, config), tournament, board, game, _handled_until(db))
+        if errand:
+            errand()
+        return errand is not None
+
+
+def _keep_dates(office: OpenTournament, read: datetime) -> None:
+    db, tournament = office.db, office.tournament
+    if (due := bids_due(db, tournament)) and due < read:
+        office.change(event=open_bids(tournament.event))
+    if (due := warning_due(db, tournament)) and due <= read:
+        playing = (n for m in tournament.event.rounds[-1].matches if not m.over for n in m.pair)
+        office.change(warned=True)
+        office.tell([*map(tournament.holder, playing), *tournament.moderators], "ending")
+    if tournament.starts and tournament.starts <= read:
+        office.change(starts=None)
+        if len(tournament.event.entrants) < 2:
+            office.tell(office.everyone, "too few")
+        elif not finished(tournament.event):
+            office.start_round()
+
+
+def _next_date(office: OpenTournament) -> datetime | None:
+    db, tournament, time = office.db, office.tournament, office.post.time
+    live = [game for _, game in boards_of(db, office.row) if game.awaited]
+    dates = [tournament.starts, bids_due(db, tournament), warning_due(db, tournament)]
+    dates += [end_of(db, tournament, game, time) for game in live]
+    dates += [time + _LOOK_AGAIN] if live else []
+    return min(filter(None, dates), default=None)
+
+
+def _handled_until(db: Session) -> datetime:
+    """No date after this can be judged yet: an answer may be waiting."""
+    waiting = select(func.min(InboxRow.arrived_at)).where(InboxRow.state == InboxState.WAITING)
+    read = read_until(db) or _NEVER
+    return min(read, db.exec(waiting).one() or read)
