@@ -79,8 +79,8 @@ def _by_air(state: State, unit: Unit, activity: Activity) -> Range:
 
 def price_of(state: State, side: Side, costs: list[Cost]) -> Price | None:
     """Of one unit or regiment, with the sources in the order in which they are spent."""
-    for charge in costs:
-        for points, sources in charge.needs:
+    for cost in costs:
+        for points, sources in cost.needs:
             thrifty = command_points.allowances(state, side)
             return Price(points, tuple(source for source in thrifty if source in sources))
     return None
@@ -134,7 +134,7 @@ def _means(
     withheld = formation.air_assault and not activity.attack  # 30.33
     led = formation.regiment and decision.topic in (Topic.MISSION, Topic.REDEPLOY)
     free = allowed(reinforcements.check_free_to_move, state, unit)
-    charges_due = side is Side.NATO and state.game_turn.costs
+    charges_due = side is Side.NATO and state.game_turn.charges
     lingers = charges_due and unit.hex and (decision.topic, verb) == (Topic.MISSION, Topic.MARCH)
     for by_air in (False, True):
         if by_air and not (free and allowed(airmobile.check_fliers, state, [unit])):
