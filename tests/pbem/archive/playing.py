@@ -51,7 +51,7 @@ class Recorded:
         assert not (reading.errors or self.game.submit(side, reading.lines).verdict.errors), text
         self._played(f.Orders, side=side, text=text.strip(), **fields)
 
-    def play(self, mails=100_000, player="bot"):
+    def play(self, mails=100_000, player="easy"):
         while mails and (side := self.game.awaited):
             text = PLAYERS[player](self.game.briefing(side), self._chance)
             self.game.mark_reported(side)

@@ -139,7 +139,7 @@ def test_a_mail_that_crashes_is_set_aside_whole_and_can_be_run_again(game, monke
 
 def test_a_mail_that_crashes_the_reader_is_kept_and_the_host_is_told(game, monkeypatch):
     game.config.host_address = HOST
-    for module in ("inbox", "aside"):
+    for module in ("inbox", "crashed_mail"):
         monkeypatch.setattr(f"pbem.referee.{module}.read_mail", None)
     assert who_got_what(game.write(NATO, "blow none")) == [(HOST, "alerts/set_aside")]
     assert b"blow none" in game.rows(InboxRow)[0].raw

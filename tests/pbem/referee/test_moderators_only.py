@@ -7,6 +7,7 @@ import pytest
 from sqlmodel import SQLModel, select
 
 from pbem.referee import commands
+from pbem.referee.commands.registry import PERSON_COMMANDS
 from pbem.referee.timekeeping import clocks_of
 from pbem.store.tables.games import GameRow
 from tests.pbem.club import Club, at
@@ -72,7 +73,7 @@ def reasons(mail):
 
 def test_no_command_for_moderators_is_left_out():
     topics = {command.topic for command in REGISTERED}
-    offered = {c.words for c in commands.PERSON_COMMANDS if c.topic in topics} - {"take seat"}
+    offered = {c.words for c in PERSON_COMMANDS if c.topic in topics} - {"take seat"}
     assert {command.words for command in REGISTERED} == set(EXAMPLES) == offered
     assert not any(command.reoffered for command in REGISTERED)
 

@@ -113,9 +113,7 @@ def _open_part(state, decision, answer):
 
     match answer:
         case (
-        case (
             answers.Plot() | answers.Forming() | answers.FreePositionChoice() | answers.Regrouping()
-        ):
         ):
             return None
         case answers.Reorganisation():

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from engine.briefing import Entry
-from engine.clerk.desk import Block, Desk
+from engine.clerk.desk import Block, Desk, QueuedLine
 from engine.decisions import Activity, Aim, Placement, Task, Topic
 from engine.dice import PUBLIC
 from engine.forces import MAX_STEPS, Side
@@ -171,14 +170,14 @@ class Forger:
 
     def sealed_orders(self):
         desk, turn = self.saved.desks[self.owner], self.state.tracks.turn
-        passing = Block(Topic.ACTIVATE, Moment.ACTIVATION, turn, (Entry(Word("pass")),))
+        passing = Block(Topic.ACTIVATE, Moment.ACTIVATION, turn, (QueuedLine(Word("pass")),))
         desk.sealed = desk.sealed[:-1] if desk.sealed else [passing]
 
     def waiting_lines(self):
         old = self.saved.desks[self.owner]
         new = Desk(old.standing, old.standing_issued, old.sealed)
         if new == old or not (old.lines or old.riders or old.held):
-            new.riders, new.lost_before, new.alarm = [Entry(Decline(Topic.RAZE))], 1, "A twin"
+            new.riders, new.lost_before, new.alarm = [QueuedLine(Decline(Topic.RAZE))], 1, "A twin"
         self.saved.desks[self.owner] = new
 
 
