@@ -51,9 +51,10 @@ function showScene() {
   camera.show(busiest(scene));
 }
 
-// Near enough to tap: the unit's surroundings, or where it enters.
+// Near enough to tap: the surroundings of the objective, of the unit, or of where it enters.
 function showRange() {
-  const start = draft.hex ?? draft.destinations().values().next().value?.path[0];
+  const entry = draft.destinations().values().next().value?.path[0];
+  const start = draft.attack?.target ?? draft.hex ?? entry;
   if (!start) return;
   const near = Object.keys(game.hexes).filter((hex) => distance(hex, start) <= 2);
   camera.chosen = null;
