@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from sqlmodel import col, func, select
 
+from pbem.language.cleaning import uncommented
 from pbem.mail.addresses import is_probe, mailbox_of
 from pbem.mail.authenticity import Authenticity, authenticity
 from pbem.mail.reading import Incoming
@@ -74,7 +75,7 @@ def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
     """Only sound lines come back, so a forger can send the owner no words of his own."""
     found = recognised(mail.text, call.table) or recognised(mail.subject, call.table)
     lines = [
-        line.partition("#")[0].strip()
+        uncommented(line).strip()
         for line, command, rest in found
         if command.reoffered and command.accepts(call, rest)
     ]

@@ -8,6 +8,7 @@ from sqlmodel import col, delete
 
 from pbem.clocks.spans import Span
 from pbem.clocks.times import read_period
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand, Refused
@@ -27,7 +28,7 @@ def _resign(call: Call, rest: str) -> Errand:
     """It takes a code from the referee, which no slip, sentence or other game's mail can hold."""
     sitting, seat = live_sitting(call), call.seat
     code = derived_token(seat, f"resign {seat.question}")[:_CODE_LENGTH]
-    if rest.partition("#")[0].strip(" .!`").lower() != code:
+    if uncommented(rest).strip(" .!`").lower() != code:
         return partial(call.answer, Notice("resign", facts={"code": code}))
     result = awarded(seat.side.enemy, Ending.RESIGNED, sitting.scenario.victory.scale)
     return partial(end_game, call.post, sitting.row, result, "", sitting)
@@ -41,7 +42,7 @@ def _offer_draw(call: Call, _: str) -> Errand:
 
 def _offer_pause(call: Call, rest: str) -> Errand:
     post, against_computer = call.post, _against_computer(call)
-    pause = read_period(rest.partition("#")[0], zone_of(post.db, call.seat.address), post.time)
+    pause = read_period(uncommented(rest), zone_of(post.db, call.seat.address), post.time)
     if pause.start > post.time:
         raise Refused("A pause begins when it is accepted", "Give only its length or its end.")
     if against_computer:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from pbem.language import help as order_help
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, help_on
 from pbem.referee.lobby.lists import games_facts, lobby_facts, scenario_facts
@@ -10,7 +11,7 @@ from pbem.reports.letters import HelpReply, Notice
 
 
 def _help(call: PersonCall, rest: str) -> Errand:
-    word = rest.partition("#")[0].strip(" .!?").lower()
+    word = uncommented(rest).strip(" .!?").lower()
     if notice := help_on(word, call.table):
         return partial(call.answer, notice)
     if word == "orders" or order_help.ALIASES.get(word, word) in order_help.ENTRIES:

@@ -5,6 +5,7 @@ from functools import partial
 
 from sqlmodel import col
 
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, Refused
@@ -138,7 +139,7 @@ def _close(call: PersonCall, row: ChallengeRow, state: ChallengeState) -> None:
 
 
 def _name_in(rest: str) -> str:
-    words = rest.partition("#")[0].lower().strip(" .!").split()
+    words = uncommented(rest).lower().strip(" .!").split()
     return " ".join(word for word in words if word not in ("the", "challenge", "game"))
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.times import read_period
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand
@@ -16,7 +17,7 @@ def _take(call: Call, rest: str) -> Errand:
     live_sitting(call)
     check_not_pestering(call)
     post, seat = call.post, call.seat
-    leave = read_period(rest.partition("#")[0], zone_of(post.db, seat.address), post.time)
+    leave = read_period(uncommented(rest), zone_of(post.db, seat.address), post.time)
 
     def booked(clocks: Clocks) -> Clocks:
         return clocks.take_leave(seat.side, leave.length, post.time, leave.start)

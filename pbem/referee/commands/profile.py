@@ -1,6 +1,7 @@
 """A person's display name, time zone and token."""
 
 from pbem.clocks.times import read_zone
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand
 from pbem.referee.lobby.profiles import checked_name, profile_notice, set_name
@@ -9,7 +10,7 @@ from pbem.reports.letters import Notice
 
 
 def _name(call: PersonCall, rest: str) -> Errand:
-    name = checked_name(call.post.db, call.person, rest.partition("#")[0])
+    name = checked_name(call.post.db, call.person, uncommented(rest))
 
     def rename() -> None:
         set_name(call.person, name)
@@ -19,7 +20,7 @@ def _name(call: PersonCall, rest: str) -> Errand:
 
 
 def _zone(call: PersonCall, rest: str) -> Errand:
-    zone = read_zone(rest.partition("#")[0])
+    zone = read_zone(uncommented(rest))
 
     def move() -> None:
         call.person.zone = zone.key

@@ -8,7 +8,7 @@ from typing import Generic, Protocol, TypeVar
 
 from engine.briefing import Problem, Verdict
 from pbem.failure import Failure
-from pbem.language.cleaning import visible
+from pbem.language.cleaning import uncommented, visible
 from pbem.language.reader import LONGEST_LINE
 from pbem.language.reading import Written
 from pbem.referee.commands.wrapping import continuation
@@ -173,7 +173,7 @@ def _after(words: str, line: str) -> str | None:
 
 
 def _bare(rest: str) -> str:
-    return rest.partition("#")[0].strip(" .!")
+    return uncommented(rest).strip(" .!")
 
 
 def _prepare(command: Command[C], caller: C, rest: str) -> Errand:

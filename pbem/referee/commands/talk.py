@@ -5,6 +5,7 @@ from functools import partial
 from sqlmodel import col, delete
 
 from pbem.clocks.times import show_moment
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, tell
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand, Refused
@@ -52,7 +53,7 @@ def _note(call: Call, text: str) -> Errand:
 
 def _remove_note(call: Call, rest: str) -> Errand:
     notes = {str(n): note.id for n, note in enumerate(notes_of(call.post.db, call.seat), 1)}
-    if (note_id := notes.get(rest.partition("#")[0].strip(" ."))) is None:
+    if (note_id := notes.get(uncommented(rest).strip(" ."))) is None:
         raise Refused("You have no note with that number", "`list notes` shows their numbers.")
 
     def remove() -> None:

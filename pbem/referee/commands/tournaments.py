@@ -7,6 +7,7 @@ from functools import partial
 
 from engine.forces import Side
 from pbem.failure import Failure
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand
@@ -33,7 +34,7 @@ def _offices(call: PersonCall) -> dict[str, OpenTournament]:
 
 
 def _split(text: str) -> tuple[str, str]:
-    first, _, rest = " ".join(text.partition("#")[0].split()).rstrip(".!").partition(" ")
+    first, _, rest = " ".join(uncommented(text).split()).rstrip(".!").partition(" ")
     return first.rstrip(",:"), rest
 
 

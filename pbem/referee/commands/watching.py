@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from pbem.language.cleaning import uncommented
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand, Refused
 from pbem.referee.game_names import find_game
@@ -29,7 +30,7 @@ def _unwatch(call: PersonCall, rest: str) -> Errand:
 
 def _claim_name(call: PersonCall, rest: str) -> str:
     call.check_lane()
-    name = rest.partition("#")[0].strip(" .!").lower().removeprefix("game ")
+    name = uncommented(rest).strip(" .!").lower().removeprefix("game ")
     call.claim(f"watch {name}")
     return name
 

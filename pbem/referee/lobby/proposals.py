@@ -11,6 +11,7 @@ from pbem.catalog import Catalog
 from pbem.clocks.control import PRESETS
 from pbem.config import Config
 from pbem.failure import Failure
+from pbem.language.cleaning import uncommented
 from pbem.referee.terms import USUAL_TERMS, Terms, read_terms
 
 _IDLE = frozenset(
@@ -34,7 +35,7 @@ class Proposal:
 def split_at_scenario(config: Config, text: str) -> tuple[str, list[str]]:
     """What stands before the scenario's number, and the words from there on. Raises Failure."""
     ids = Catalog(config.scenario_dirs).ids()
-    words = [word.rstrip(".!") for word in re.split(r"[\s,;]+", text.partition("#")[0].lower())]
+    words = [word.rstrip(".!") for word in re.split(r"[\s,;]+", uncommented(text).lower())]
     start = next((index for index, word in enumerate(words) if word in ids), None)
     if start is None:
         raise Failure(f"the line names no scenario; add one of {', '.join(ids)}")
