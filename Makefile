@@ -2,10 +2,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint soak bench
+.PHONY: demo sandbox test test-all lint soak bench
 
 demo: .venv/made
 	$(BIN)/pbem demo
+
+sandbox: .venv/made
+	@$(BIN)/pbem sandbox
 
 test: .venv/made-dev
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder

@@ -1,16 +1,17 @@
-import re
-from pathlib import Path
-
-from tests.engine.harness import NATO, PACT, scenario_war
-from tests.engine.test_sample_game import ENTRY, PLAN, SET_UP
-
-README = (Path(__file__).parents[3] / "README.md").read_text(encoding="utf-8")
+from tests.pbem.club import on_sqlite
+from tests.pbem.docs.pages import blocks
+from tests.pbem.hosting import NATO
 
 
-def test_the_error_that_it_shows_is_what_the_referee_says():
-    war = scenario_war("20.1")
-    for side, mail in ((NATO, SET_UP), (PACT, PLAN), (PACT, ENTRY)):
-        war.send(side, mail)
-    error = war.refused(NATO, "\n".join(re.findall("^> (.*)", README, re.MULTILINE)))
-    said = f"  {error.reason} (rule {error.rule}).\n  {error.advice} {war.text(error.fix)}\n"
-    assert said in README
+@on_sqlite
+def test_its_exchange_of_mails_is_what_the_referee_says(host):
+    orders, refusal, report = blocks("README.md", "text")
+    host.start(pact="easy", seed=1, scenario="tutorial")
+    (mail,) = host.serve()
+    while mail.kind == "check" or mail.body.lesson.title != "Attacking":
+        answer = ["confirm"] if mail.kind == "check" else mail.body.lesson.answer
+        (mail,) = host.write(NATO, "\n".join(answer))
+    for sent, shown in ((orders, refusal), (orders.replace("suport", "support"), report)):
+        (mail,) = host.write(NATO, sent)
+        for excerpt in shown.split("...\n"):
+            assert excerpt in mail.text
