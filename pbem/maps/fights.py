@@ -11,10 +11,9 @@ from pbem.maps.canvas import KEY_SCALE, Canvas
 from pbem.maps.geometry import Box, Point, Scale, unit
 from pbem.maps.lettering import caption, tag
 from pbem.maps.markers import ring_hexes
-from pbem.maps.numbers import beside_number, number_box
 from pbem.maps.situation import Fight, chief_fires, struck
 from pbem.maps.sprites import Sketch, Sprite, arrowhead, in_a_row, layered
-from pbem.maps.tags import fits_in_hex, pin
+from pbem.maps.tags import fits_in_hex, join, pin
 
 _PER_BADGE = 3
 
@@ -76,24 +75,10 @@ def number_fights(canvas: Canvas, fights: Sequence[Fight], arrows: Sequence[Box]
         if canvas.window.holds(target := _target(scale, fired)):
             label = badge(numbers, scale)
             canvas.key["fight 1 of the report"] = badge("1", KEY_SCALE)
-            if fired.bridge or not _join(canvas, label, fired.hex, arrows):
+            if fired.bridge or not join(canvas, label, fired.hex, arrows):
                 loose.append((label, target))
     for label, target in sorted(loose, key=lambda each: not fits_in_hex(canvas, *each)):
         pin(canvas, label, target, tied=True)
-
-
-def _join(canvas: Canvas, label: Sprite, hex_: Hex, arrows: Sequence[Box]) -> bool:
-    """The badge may lap a little over the counters above and below, and at need cover an arrow."""
-    strip = number_box(canvas.scale)
-    crossed = {}
-    for side in (1, -1):
-        box = label.box.moved(beside_number(canvas.scale, label, side))
-        level = box._replace(top=strip.top + 2, bottom=strip.bottom - 2).moved(canvas.hexes[hex_])
-        if canvas.is_clear(level):
-            crossed[side] = sum(map(level.overlaps, arrows))
-    if crossed:
-        canvas.flag_number(hex_, label, min(crossed, key=crossed.__getitem__))
-    return bool(crossed)
 
 
 def list_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Sprite]:

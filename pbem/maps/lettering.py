@@ -55,6 +55,12 @@ def text(
     return Sprite(image, box.moved(points * _CAPITAL_HEIGHT / 2 * 1j))
 
 
+def in_points(quarters: int) -> str:
+    """Movement points, such as 4½."""
+    whole, part = divmod(quarters, 4)
+    return f"{whole if whole or not part else ''}{('', '¼', '½', '¾')[part]}"
+
+
 def caption(words: str, width: float | None = None) -> Sprite:
     """The small type under a map."""
     return text(words, 16, face=Face.REGULAR, width=width)

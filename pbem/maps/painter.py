@@ -23,6 +23,7 @@ from pbem.maps import (
 from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas
 from pbem.maps.coverage import CloseUp, Coverage
+from pbem.maps.destinations import letter_destinations
 from pbem.maps.framing import Frame
 from pbem.maps.gas import draw_gas
 from pbem.maps.legend import terrain_key
@@ -86,6 +87,7 @@ class Painter:
             shown or coverage.of_plan(dry_run),
             events,
             subject="Plan only",
+            planned=True,
             terrain=False,
             under=lambda canvas: plans.draw_objectives(canvas, dry_run.view, events),
             over=lambda canvas: plans.label_plan(canvas, events),
@@ -98,13 +100,14 @@ class Painter:
         events: Sequence[Event] = (),
         *,
         subject: str = "",
+        planned: bool = False,
         terrain: bool = True,
         under: Layer = lambda _: None,
         over: Layer = lambda _: None,
     ) -> bytes:
         """`under` draws on the bare map, and `over` after the counters.
 
-        `terrain` is whether the legend explains the ground.
+        `planned` moves are listed. `terrain` is whether the legend explains the ground.
         """
         if isinstance(shown, CloseUp):
             frame, closer = shown.frame, []
@@ -133,6 +136,7 @@ class Painter:
         crowded = draw_tokens(canvas, view, events)
         canvas.set_feet()
         fights.number_fights(canvas, fought, arrows)
+        moves = letter_destinations(canvas, events, arrows) if planned else []
         for box in arrows:
             canvas.take(box)
         air.label_sorties(canvas, view)
@@ -140,7 +144,7 @@ class Painter:
         zones.label_setup_zones(canvas, view)
         draw_names(canvas, board)
         canvas.finish()
-        details = {"Stacks, from the top:": spreads, "Markers:": crowded}
+        details = {"Moves:": moves, "Stacks, from the top:": spreads, "Markers:": crowded}
         if isinstance(shown, CloseUp):
             heading = page.title(view, subject, _name(shown))
             legend = _legend(canvas, view, frame, terrain=False) if shown.apart else None

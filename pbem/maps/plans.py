@@ -13,12 +13,9 @@ from pbem.maps.canvas import Canvas
 from pbem.maps.fights import trace_fire
 from pbem.maps.lettering import tag
 from pbem.maps.markers import ring_hexes
-from pbem.maps.routes import Route, Way, routes
+from pbem.maps.routes import routes
 from pbem.maps.situation import scene
 from pbem.maps.tags import pin
-
-_QUARTERS = ("", "¼", "½", "¾")
-_IDS_IN_A_LABEL = 2
 
 
 def objectives(events: Iterable[Event]) -> list[tuple[str, tuple[Hex, ...]]]:
@@ -115,21 +112,3 @@ def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
     for words, hexes in objectives(events):
         at = scale.bridge(hexside(*hexes)) if len(hexes) > 1 else scale.centre(hexes[0])
         pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
-    for route in routes(events):
-        if route.way in (Way.MOVE, Way.FLIGHT):
-            label = tag(_arrival(route), size, palette.INK, palette.WHITE, palette.INK)
-            pin(canvas, label, scale.centre(route.hexes[-1]))
-        if route.way is Way.MOVE:
-            sample = tag("MP", 16, palette.INK, palette.WHITE, palette.INK)
-            canvas.key["movement points spent"] = sample
-
-
-def _arrival(route: Route) -> str:
-    units = route.units
-    who = " ".join(units) if len(units) <= _IDS_IN_A_LABEL else f"{units[0]} +{len(units) - 1}"
-    if route.exits:
-        return f"{who} exits"
-    if route.way is Way.FLIGHT:
-        return f"{who} to {route.hexes[-1]} by air"
-    whole, part = divmod(route.quarters, 4)
-    return f"{who} to {route.hexes[-1]}: {whole if whole or not part else ''}{_QUARTERS[part]} MP"

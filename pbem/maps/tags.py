@@ -1,11 +1,14 @@
 """Labels that must appear, each put in the nearest clear place and tied to what it names."""
 
+from collections.abc import Sequence
 from functools import cache
 
+from engine.hexes import Hex
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter_box
 from pbem.maps.geometry import Box, Point, Scale, unit
+from pbem.maps.numbers import beside_number, number_box
 from pbem.maps.sprites import Sketch, Sprite
 
 _ROWS = 4
@@ -24,6 +27,23 @@ def pin(canvas: Canvas, label: Sprite, subject: Point, *, tied: bool = False) ->
     if abs(at - subject) > (0.52 if tied else 0.6) * scale.size:
         canvas.stamp(_leader(scale, at - subject), subject)
     canvas.put_on_top(label, at)
+
+
+def join(canvas: Canvas, label: Sprite, hex_: Hex, arrows: Sequence[Box] = ()) -> bool:
+    """Set a badge beside the hex's number. False if there is no room.
+
+    It may lap a little over the counters above and below, and at need cover one of `arrows`.
+    """
+    strip = number_box(canvas.scale)
+    crossed = {}
+    for side in (1, -1):
+        box = label.box.moved(beside_number(canvas.scale, label, side))
+        level = box._replace(top=strip.top + 2, bottom=strip.bottom - 2).moved(canvas.hexes[hex_])
+        if canvas.is_clear(level):
+            crossed[side] = sum(map(level.overlaps, arrows))
+    if crossed:
+        canvas.flag_number(hex_, label, min(crossed, key=crossed.__getitem__))
+    return bool(crossed)
 
 
 def fits_in_hex(canvas: Canvas, label: Sprite, centre: Point) -> bool:

@@ -12,6 +12,7 @@ from pbem.maps import palette
 from pbem.maps.arrows import draw_arrows
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter, counter_box, print_of
+from pbem.maps.destinations import letter_destinations
 from pbem.maps.fights import list_fights, number_fights
 from pbem.maps.framing import frame_around
 from pbem.maps.geometry import SCALES, WHOLE
@@ -92,6 +93,16 @@ def test_an_arrow_passes_between_the_hex_numbers(scale, way):
         digits = number_box(scale).moved(canvas.hexes[hex_]).grown(-2)
         assert set(colours_in(canvas, digits)) == {palette.PAPER}
     assert palette.MAROON in colours_in(canvas, counter_box(scale).moved(canvas.hexes[way[1]]))
+
+
+@at_every_scale
+def test_the_ends_of_planned_moves_are_lettered_and_leave_their_hexes_bare(scale):
+    canvas, ends = Recorder(scale), sorted(within(5522, 1) - {5522})
+    moves = [moved(f"35-{number}", 5522, hex_) for number, hex_ in enumerate([*ends, ends[0]], 1)]
+    assert len(letter_destinations(canvas, moves, ())) == 7
+    assert sorted(canvas.flagged) == ends
+    middles = [counter_box(scale).grown(-5).moved(centre) for centre in canvas.hexes.values()]
+    assert not any(box.overlaps(middle) for box in canvas.taken for middle in middles)
 
 
 def test_a_stack_that_a_close_up_shows_is_not_spread_out_under_the_overview():
