@@ -9,13 +9,14 @@ from engine.decisions import Activity, FireKind
 from engine.events import Event
 from engine.forces import Side
 from engine.hexes import adjacent
+from engine.orders import Moment
 from engine.view import View
 from pbem.maps.situation import begins_anew
 from pbem.reports.passage import Passage
 from pbem.reports.story import ASIDES, passages
 
 _MARCHES = (Activity.MARCH, Activity.RESERVE)
-_ON_THE_WAY = (ev.Moved, ev.Paid, ev.Delayed, ev.MinesRemoved, *ASIDES)
+_ON_THE_WAY = (ev.Moved, ev.Paid, ev.Delayed, ev.MinesRemoved, ev.PositionChanged, *ASIDES)
 _OF_AN_ATTACK = (
     ev.AttackOpened,
     ev.CombatJammed,
@@ -89,8 +90,9 @@ def _is_of_an_attack(passage: Passage) -> bool:
 def _in_columns(story: list[Passage]) -> list[Passage]:
     """The marches that one side made in a row are one passage, with what they cost."""
     marchers = [_marcher(passage.events[0]) for passage in story]
-    for index, passage in enumerate(story[:-1]):
-        if isinstance(passage.events[0], ev.Paid | ev.Delayed):
+    for index, passage in reversed(list(enumerate(story[:-1]))):
+        subject = passage.events[0]
+        if isinstance(subject, ev.Paid | ev.Delayed) or subject in passage.razed:
             marchers[index] = marchers[index + 1]
     joined: list[Passage] = []
     for side, pairs in groupby(zip(marchers, story, strict=True), lambda pair: pair[0]):
@@ -129,8 +131,9 @@ def _whole_moves(pieces: Iterable[ev.Moved]) -> list[ev.Moved]:
 
 
 def _without_formalities(story: list[Passage]) -> Iterator[Passage]:
-    """Less the passes that a side must repeat, and the phases with neither a roll nor a deed."""
+    """Less what would only be said again, and the phases with neither a roll nor a deed."""
     spent: set[Side] = set()
+    setting_up = False
     for passage, following in pairwise([*story, None]):
         assert passage is not None
         events = []
@@ -142,6 +145,10 @@ def _without_formalities(story: list[Passage]) -> Iterator[Passage]:
                     if event.side in spent:
                         continue
                     spent.add(event.side)
+                case ev.Unsealed(moment=Moment.SETUP):
+                    if setting_up:
+                        continue
+                    setting_up = True
                 case ev.InitiativeWon(roll=None) if passage.heads and following and following.heads:
                     continue
             events.append(event)

@@ -1,5 +1,6 @@
 """Events that are told in one breath, and what the templates need to know of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby, takewhile
 from typing import Literal, TypeVar
@@ -7,6 +8,7 @@ from typing import Literal, TypeVar
 from engine import events as ev
 from engine.decisions import FireKind
 from engine.events import Event
+from engine.hexes import Hex
 
 Result = Literal["taken", "cleared", "held", "bridge", "struck"]
 _E = TypeVar("_E", bound=Event)
@@ -17,6 +19,12 @@ def heads(event: Event) -> bool:
     if isinstance(event, ev.InitiativeWon):
         return event.phase != "mission"
     return isinstance(event, ev.TurnBegan | ev.Activated)
+
+
+def suffered(events: Iterable[Event], hex_: Hex) -> bool:
+    """Whether any of them may have cost that hex its last step."""
+    harm = (ev.LossesTaken, ev.Gassed, ev.MineAttack)
+    return any(isinstance(event, harm) and event.hex == hex_ for event in events)
 
 
 @dataclass
@@ -71,6 +79,20 @@ class Passage:
         """What each step fires, of the helicopters and aircraft that came in."""
         return {it.sortie.unit: it.sortie.profile.fire for it in self._all(ev.Launched)}
 
+    @property
+    def destroyed(self) -> set[str]:
+        return {loss.unit for loss in self._losses() if loss.left == 0}
+
+    @property
+    def razed(self) -> list[ev.PositionChanged]:
+        """The positions that their owners removed (17.3). The others fell with them (17.4)."""
+        retreats = {it.start for it in self._all(ev.Retreated)}
+        return [
+            it
+            for it in self._all(ev.PositionChanged)
+            if not it.dug and (it.hex in retreats or not suffered(self._before(it), it.hex))
+        ]
+
     def toll(self, fired: ev.Fired) -> ev.LossesTaken | None:
         """What this fire did. None while a player has yet to choose."""
         later = self.events[len(self._before(fired)) + 1 :]
@@ -111,7 +133,7 @@ class Passage:
             case ev.Sighted():
                 return any(loss.unit == event.unit for loss in self._losses())
             case ev.Disrupted():
-                return set(event.units) <= {loss.unit for loss in self._losses() if loss.left == 0}
+                return set(event.units) <= self.destroyed
         return False
 
     def _losses(self) -> list[ev.Loss]:

@@ -7,7 +7,7 @@ from engine import events as ev
 from engine.decisions import FireKind, Topic
 from engine.events import Event
 from pbem.maps.situation import fights
-from pbem.reports.passage import Passage, heads
+from pbem.reports.passage import Passage, heads, suffered
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
@@ -78,6 +78,8 @@ def _belongs(event: Event, passage: list[Event]) -> bool:
         return False
     if isinstance(event, ASIDES) or _finds_dummy_mines(event):
         return True
+    if isinstance(event, ev.PositionChanged) and not event.dug:
+        return suffered(passage, event.hex)
     if _goes_on_striking(event, passage) or _goes_on_flying(event, passage):
         return True
     if any(isinstance(each, (ev.Fired, *_OUTCOMES)) for each in passage):
@@ -140,8 +142,6 @@ def _goes_on_flying(event: Event, passage: list[Event]) -> bool:
 def _follows_fire(event: Event) -> bool:
     match event:
         case ev.Declined(topic=Topic.RETREAT | Topic.DISRUPT) | ev.BridgeAttacked(by="fire"):
-            return True
-        case ev.PositionChanged(dug=False):
             return True
     return isinstance(event, _OUTCOMES)
 

@@ -32,9 +32,12 @@ def steps_lost_otherwise(events: Iterable[Event], side: Side) -> int:
 
 
 def choices(events: Iterable[Event]) -> list[list[ev.AnsweredFor]]:
-    """The choices made for the side, gathered by the standing order or default that made them."""
+    """The choices made for the side, gathered by the standing order or default that made them.
+
+    The default sends a helicopter only where the player's own strike named it.
+    """
     gathered: dict[tuple[Topic, int | None], list[ev.AnsweredFor]] = {}
     for event in events:
-        if isinstance(event, ev.AnsweredFor):
+        if isinstance(event, ev.AnsweredFor) and (event.topic, event.number) != (Topic.HELI, None):
             gathered.setdefault((event.topic, event.number), []).append(event)
     return [list(dict.fromkeys(run)) for run in gathered.values()]

@@ -222,8 +222,8 @@ def test_every_default_is_named():
         section = render(body).text.partition("\nStanding orders")[2]
         return {topic for topic in STANDING_TOPICS if f'"{topic}"' not in section}
 
-    for first in (False, True):
-        assert unnamed(report(advanced.briefing(), first=first)) == {Topic.LEAD}
+    assert unnamed(report(advanced.briefing())) == {Topic.LEAD}
+    assert says(render(report(advanced.briefing(), first=True)), "for you; status tells how")
     assert unnamed(report(briefing())) == {Topic.LEAD, *advanced.TOPICS} & set(STANDING_TOPICS)
 
 

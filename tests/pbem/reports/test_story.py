@@ -189,3 +189,39 @@ def test_choices_are_gathered_by_what_made_them():
     default = ev.AnsweredFor(NATO, Topic.SHOOT, 4021, orders("shoot with 35-1"))
     again, standing = replace(default, hex=4121), replace(default, number=2)
     assert choices([default, FIRED, standing, again, again]) == [[default, again], [standing]]
+
+
+def razed(hex_):
+    return ev.PositionChanged(PACT, hex_, dug=False)
+
+
+def test_a_razed_position_is_told_with_the_march_and_not_with_the_fight_before():
+    marches = [
+        event
+        for unit, start in (("60-1", 3619), ("57-1", 3620))
+        for event in (razed(start), ev.Moved(PACT, Activity.MARCH, (unit,), start, (3719,), 4))
+    ]
+    fallen = ev.PositionChanged(NATO, 4019, dug=False)
+    events = (OPENED, FIRED, LOSS, fallen, *marches)
+    assert [passage.razed for passage in abridged(events)] == [[], [razed(3619), razed(3620)]]
+    assert says(told(*events), "The improved position at 4019 (Werneck) is gone.")
+    assert says(told(*events), "The Pact razed the improved positions at 3619 and 3620 on leaving")
+
+
+def test_only_survivors_are_said_to_be_disrupted():
+    strike = replace(FIRED, fire=FireKind.STRIKE)
+    disrupted = ev.Disrupted(NATO, 4019, ("35-3", "35-4"))
+    assert says(told(strike, disrupted, LOSS), "Your 35-4 became disrupted.")
+
+
+def test_a_unit_that_died_in_place_did_not_retreat():
+    assert says(told(OPENED, FIRED, replace(LOSS, absorbed=4)), "less 4 for trying to retreat")
+
+
+def test_a_sealed_set_up_begins_once():
+    unsealed = ev.Unsealed(NATO, Moment.SETUP)
+    assert [passage.events for passage in abridged([unsealed] * 3)] == [[unsealed]]
+
+
+def test_a_helicopter_that_the_player_named_was_not_chosen_for_him():
+    assert choices([ev.AnsweredFor(NATO, Topic.HELI, 4019, ())]) == []
