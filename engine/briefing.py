@@ -109,11 +109,39 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class FlakOdds:
+    """The anti-aircraft fire that can reach one of the side's units, if all is turned on it."""
+
+    unit: str
+    """A ground counter, a helicopter counter or AIR_UNIT."""
+    hex: Hex
+    sam: bool
+    strength: int | None
+    """None if nothing can fire."""
+    abort: float
+    """The chance that any step is aborted."""
+    kill: float
+    """The chance that one is shot down."""
+    guessed: bool
+    """The strength rests on steps that are not in sight."""
+
+
+@dataclass(frozen=True)
+class Struck:
+    """What a strike earlier in the mail is taken to do to an enemy unit."""
+
+    unit: str
+    steps: int
+    left: int
+    disrupted: bool
+
+
+@dataclass(frozen=True)
 class Odds:
     """The chances of one planned attack, from where its moves end.
 
     The enemy is taken to fire and call guns as the default policies would, and neither to react
-    nor to retreat. No jamming takes effect, no helicopter is hit, and none comes to his help.
+    nor to retreat. No jamming takes effect, and no helicopter comes to his help.
     """
 
     activity: Activity
@@ -130,11 +158,16 @@ class Odds:
     """Likeliest first. The chances add up to 1."""
     defending: bool = False
     """The attack is the enemy's, and `defensive` is the viewer's own fire."""
+    flak: tuple[FlakOdds, ...] = ()
+    """On the viewer's helicopter. The outcomes allow for it, and the shots do not."""
+    struck: tuple[Struck, ...] = ()
+    retreating: bool = False
+    """The viewer, who defends, is taken to retreat from any hit."""
 
 
 @dataclass(frozen=True)
 class StrikeOdds:
-    """What a planned fire strike does on average, with no anti-aircraft fire and no disruption."""
+    """What a planned fire strike does on average."""
 
     hex: Hex
     acquisition: float
@@ -144,6 +177,12 @@ class StrikeOdds:
     kills: float
     guessed: tuple[tuple[str, int], ...]
     """Enemy units whose steps are not in sight, and the steps taken for each."""
+    disrupts: float = 0
+    """The chance that it leaves a disrupted stack."""
+    empties: float = 0
+    """The chance that it leaves nothing."""
+    flak: tuple[FlakOdds, ...] = ()
+    struck: tuple[Struck, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -167,6 +206,12 @@ class DryRun:
     """Afterwards."""
     odds: tuple[Odds, ...]
     strikes: tuple[StrikeOdds, ...] = ()
+    flights: tuple[FlakOdds, ...] = ()
+    """The flak on units that move by air."""
+    points_turn: int | None = None
+    """The turn that `points` are of, if it is a later one."""
+    overdrawn: int = 0
+    """Victory points paid for air points (25.31)."""
 
 
 @dataclass(frozen=True)

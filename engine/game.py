@@ -13,7 +13,7 @@ from engine.advice.options import command_points, entries
 from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
 from engine.clerk import dispatch, receiving
 from engine.clerk.desk import Desk
-from engine.clerk.forecast import Forecast
+from engine.clerk.forecast.whole import Forecast
 from engine.clerk.line_roles import CONTINUE
 from engine.clerk.rehearsal import Findings, rehearse
 from engine.corrections import Correction
@@ -195,11 +195,9 @@ class Game:
         return _verdict(self._try(side, lines, overtaken=overtaken)[1])
 
     def dry_run(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> DryRun:
-        view = self.view(side)
-        forecast = Forecast(view)
+        forecast = Forecast(self.view(side))
         _, found = self._try(side, lines, forecast, overtaken=overtaken)
-        events, odds = tuple(forecast.events), tuple(forecast.odds)
-        return DryRun(_verdict(found), view, events, forecast.points, odds, tuple(forecast.strikes))
+        return forecast.dry_run(_verdict(found))
 
     def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:
         """Check a whole mail and, if it has no error, play on until someone must be asked.

@@ -1,5 +1,7 @@
 """Weighing up sorties and strikes: where to attack from, and what it would do."""
 
+from collections import Counter as Multiset
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
@@ -107,18 +109,29 @@ def _totals(state: State, side: Side, strike: Bombardment) -> list[int]:
     ]
 
 
+def hit_chances(totals: Mapping[int, float], acquisition: float) -> dict[tuple[bool, int], float]:
+    """From the chance of each strength: by whether the hex is acquired, and the hits scored."""
+    chances: dict[tuple[bool, int], float] = defaultdict(float)
+    for acquired, weight in ((True, acquisition), (False, 1 - acquisition)):
+        for total, chance in totals.items() if weight else ():
+            for roll in HIT_MODIFIER:
+                hits = fire.hits_for(total, roll, acquired=acquired)
+                chances[acquired, hits] += weight * chance / len(HIT_MODIFIER)
+    return chances
+
+
 def strike_odds(
     state: State, side: Side, strike: Bombardment, guesses: Mapping[str, int]
 ) -> StrikeOdds:
-    """For a legal strike, with aircraft bombing at the usual altitude, and gunnery."""
+    """A quick measure of a legal strike, with no flak and no disruption.
+
+    Aircraft bomb at the usual altitude, and a helicopter uses gunnery.
+    """
     totals, chance = _totals(state, side, strike), acquisition_chance(state, strike.hex)
     targets = strikes.targets_in(state, strike.hex)
-    hits = kills = 0.0
-    for acquired, weight in ((True, chance), (False, 1 - chance)):
-        results = [
-            fire.hits_for(t, roll, acquired=acquired) for t in totals for roll in HIT_MODIFIER
-        ]
-        hits += weight * fmean(results)
-        kills += weight * fmean(losses.most_kills(targets, each) for each in results)
+    shares = {total: faces / len(totals) for total, faces in Multiset(totals).items()}
+    results = [(hits, p) for (_, hits), p in hit_chances(shares, chance).items()]
+    hits = round(sum(each * p for each, p in results), 9)
+    kills = round(sum(losses.most_kills(targets, each) * p for each, p in results), 9)
     guessed = tuple((t.unit, guesses[t.unit]) for t in targets if t.unit in guesses)
     return StrikeOdds(strike.hex, chance, fmean(totals), hits, kills, guessed)

@@ -12,9 +12,16 @@ from engine.briefing import Odds, Outcome
 from engine.decisions import Aim, FireKind, Target
 from engine.events import Shot
 from engine.hexes import Hex
+from engine.markers import Sortie
 from engine.rules import artillery, attacks, bridges, cities, fire
 from engine.rules.fire import HIT_MODIFIER, Losses
+from engine.rules.retreat import absorbed_by_retreat
 from engine.state import State
+
+Skies = Sequence[tuple[Sequence[Sortie], float]]
+"""Each set of sorties that flak may leave in the air, and its chance. Empty with no flak."""
+_Ending = tuple[int, int, bool]
+"""The attacker's losses, the defender's, and whether the objective falls."""
 
 
 def declare_defence(state: State, spared: Sequence[str] = ()) -> None:
@@ -67,30 +74,57 @@ def defenders(state: State) -> tuple[Target, ...]:
     return fire.targets_of(state, units, FireKind.OFFENSIVE)
 
 
-def outcomes(state: State) -> tuple[Outcome, ...]:
-    """How the attack can end, once both sides' fire and firers are declared."""
+def _with_sorties(state: State, flying: Sequence[Sortie]) -> State:
+    """A copy in which only these are in the air, and no helicopter aims more steps than it has."""
+    after = state.copy()
+    mission, left = after.current, {sortie.unit: sortie.steps for sortie in flying}
+    after.markers.sorties, aims, mission.defence = list(flying), mission.defence, []
+    for aim in aims:
+        if aim.unit not in left or aim.steps is None:
+            mission.defence.append(aim)
+        elif steps := min(aim.steps, left[aim.unit]):
+            left[aim.unit] -= steps
+            mission.defence.append(replace(aim, steps=steps))
+    return after
+
+
+def _results_of_fire(state: State, *, retreating: bool) -> Iterator[tuple[_Ending, float]]:
     mission, targets = state.current, defenders(state)
     steps = sum(target.steps for target in targets)
     city = mission.objective in cities.closed_to(state, mission.side)
-    chances: dict[tuple[int, int, bool], float] = defaultdict(float)
+    absorbed = absorbed_by_retreat(targets) if retreating else 0
     for after, lost, chance in _after_defensive_fire(state):
         total = fire.total_strength(attacks.offensive_shots(after))
         for roll in HIT_MODIFIER:
             hits = fire.hits_for(total, roll)
-            kills = most_kills(targets, hits)
+            kills = most_kills(targets, hits - absorbed)
             if mission.bridge:
                 cleared = hits >= bridges.hits_to_destroy(state, mission.bridge)
+            elif hits:
+                cleared = mission.objective is not None and (retreating or kills == steps)
             else:
-                cleared = (
-                    mission.objective is not None and kills == steps and bool(hits or not city)
-                )
-            chances[lost, kills, cleared] += chance / 10
-    found = [Outcome(round(chance, 9), *result) for result, chance in chances.items()]
+                cleared = mission.objective is not None and not (steps or city)
+            yield (lost, kills, cleared), chance / 10
+
+
+def outcomes(state: State, skies: Skies = (), *, retreating: bool = False) -> tuple[Outcome, ...]:
+    """How the attack can end, once both sides' fire and firers are declared."""
+    cases = [(_with_sorties(state, flying), chance) for flying, chance in skies] or [(state, 1)]
+    chances: dict[_Ending, float] = defaultdict(float)
+    for case, weight in cases:
+        for ending, chance in _results_of_fire(case, retreating=retreating):
+            chances[ending] += weight * chance
+    found = [Outcome(round(chance, 9), *ending) for ending, chance in chances.items()]
     return tuple(sorted(found, key=lambda o: (-o.chance, o.own_losses, -o.enemy_losses)))
 
 
 def attack_odds(
-    state: State, firers: Sequence[str], guesses: Mapping[str, int], *, fired_on: bool
+    state: State,
+    firers: Sequence[str],
+    guesses: Mapping[str, int],
+    *,
+    fired_on: bool,
+    skies: Skies = (),
 ) -> Odds:
     """For an attack whose moves and support are in; `fired_on` if defensive fire is over too."""
     trial = state.copy()
@@ -99,10 +133,17 @@ def attack_odds(
     mission.guns, mission.defence = [], []
     if not fired_on:
         declare_defence(trial)
-    return _odds(trial, guesses)
+    return _odds(trial, guesses, outcomes(trial, skies))
 
 
-def defence_odds(state: State, guesses: Mapping[str, int], *, guns_called: bool) -> Odds:
+def defence_odds(
+    state: State,
+    guesses: Mapping[str, int],
+    *,
+    guns_called: bool,
+    retreating: bool = False,
+    skies: Skies = (),
+) -> Odds:
     """For the defender, once he has aimed his fire. It uses the state up.
 
     Every attacker is taken to fire and, until they are called, every gun that looks able to.
@@ -111,12 +152,12 @@ def defence_odds(state: State, guesses: Mapping[str, int], *, guns_called: bool)
     mission.firers = [unit.id for unit in attacks.offensive_firers(state)]
     if not guns_called and mission.objective:
         assume_support(state, mission.objective)
-    odds = _odds(state, guesses)
-    turned = (Outcome(o.chance, o.enemy_losses, o.own_losses, o.cleared) for o in odds.outcomes)
-    return replace(odds, outcomes=tuple(turned), defending=True)
+    theirs = outcomes(state, skies, retreating=retreating)
+    turned = tuple(Outcome(o.chance, o.enemy_losses, o.own_losses, o.cleared) for o in theirs)
+    return replace(_odds(state, guesses, turned), defending=True, retreating=retreating)
 
 
-def _odds(state: State, guesses: Mapping[str, int]) -> Odds:
+def _odds(state: State, guesses: Mapping[str, int], results: tuple[Outcome, ...]) -> Odds:
     mission, targets, shots = state.current, defenders(state), attacks.offensive_shots(state)
     defensive = [shot for fire_ in attacks.defensive_shots(state).values() for shot in fire_]
     involved = {shot.unit for shot in shots + defensive} | {target.unit for target in targets}
@@ -128,5 +169,5 @@ def _odds(state: State, guesses: Mapping[str, int]) -> Odds:
         targets=targets,
         defensive=tuple(defensive),
         guessed=tuple((id_, guesses[id_]) for id_ in sorted(involved & guesses.keys())),
-        outcomes=outcomes(state),
+        outcomes=results,
     )

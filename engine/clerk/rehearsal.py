@@ -11,25 +11,25 @@ from engine.briefing import Problem
 from engine.clerk import best_case, line_roles, sealed
 from engine.clerk.desk import Block, Desk, QueuedLine, Watch
 from engine.clerk.findings import Critic
-from engine.clerk.forecast import Forecast
+from engine.clerk.forecast.whole import Forecast
 from engine.clerk.queue import lapse
 from engine.clerk.reader import LineFailed, Reader
 from engine.clerk.watch import objective_of, watch_for
 from engine.decisions import (
     Answer,
     AttackDeclaration,
-    Bombardment,
     Decision,
     Done,
     FlakAllocation,
+    Plot,
     Topic,
     UnitChoice,
 )
 from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved
 from engine.hexes import Hex
-from engine.orders import STANDING_TOPICS, Attack
+from engine.orders import STANDING_TOPICS, AtHex, Attack
 from engine.policies.topics import MAIN_TOPICS, topic_of
-from engine.rules import deployment
+from engine.rules import deployment, retreat
 from engine.rules.advanced import anti_aircraft
 from engine.runner import Runner
 from engine.state import State
@@ -70,9 +70,8 @@ class _Rehearsal:
             table = Runner(best_case.play(self.state, self._log, self._aimed_at_later))
             while table.pending and (answer := self._answer(table.pending)):
                 table.answer(answer)
-                if self.forecast and self.own_line and not isinstance(answer, Done):
-                    planning = topic_of(self.own_line.order) is Topic.PLAN
-                    self.forecast.count_points(self.state, planning=planning)
+                if self.forecast and self.own_line and isinstance(answer, Plot):
+                    self.forecast.count_points(self.state, planning=True)
         watches = {
             block: watch_for(state, self.side, block, routes)
             for block, state, routes in self.blocks
@@ -81,7 +80,7 @@ class _Rehearsal:
 
     def _log(self, event: Event) -> None:
         if self.forecast and self.own_line:
-            self.forecast.note(event)
+            self.forecast.note(self.state, event)
         if isinstance(event, BridgeAttacked) and event.by == "fire":
             self.state.markers.blown.discard(event.bridge)  # a later line may have another try
         if isinstance(event, Moved) and self.blocks:
@@ -125,12 +124,21 @@ class _Rehearsal:
         answer = self._own_answer(decision)
         defended = isinstance(answer, Done) and decision.topic in _DEFENCE
         if defended and self.forecast and self.own_line:
-            self.forecast.weigh_defence(self.state)
-        if isinstance(answer, Bombardment) and self.forecast and self.own_line:
-            self.forecast.weigh_strike(self.state, answer)
+            self.forecast.weigh_defence(self.state, retreating=self._would_retreat())
         if isinstance(answer, AttackDeclaration):
             self.attack_line = self.own_line.number if self.own_line else None
         return self._fight(answer) if answer and decision.topic is Topic.FIRE else answer
+
+    def _would_retreat(self) -> bool:
+        """Whether a line says so with no condition, and the defenders are free to."""
+        mission = self.state.current
+        orders = (entry.order for entry in self.desk.riders)
+        if not any(isinstance(order, AtHex) and order.verb is Topic.RETREAT for order in orders):
+            return False
+        held = (
+            mission.objective if mission.objective and self.state.stack(mission.objective) else None
+        )
+        return bool(held and not mission.reacted_from and retreat.priorities(self.state, held))
 
     def _fight(self, answer: Answer) -> Answer:
         """The objective falls, unless a later line counts on its holding out."""

@@ -134,7 +134,6 @@ def test_a_dry_run_gives_a_strikes_mean_result():
     state.seen["35-3"] = War(advanced_position("35-3 4019 6", "55-1 3919 9")).state.seen["35-3"]
     war, mail = War(state), "strike 4019 with all"
     (odds,) = war.game.dry_run(PACT, war.lines(mail)).strikes
-    war.send(NATO, "standing disrupt never")
     saved, hits, kills = war.game.save(), [], []
     for rolls in ([spot, fire] for spot in (6, 7) for fire in range(1, 11)):
         war.game = Game.load(war.scenario, b"", saved)
