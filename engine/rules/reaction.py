@@ -144,9 +144,9 @@ def _check_kinship(state: State, unit: Unit) -> None:
         if not any(counter.kind.type is UnitType.CAVALRY for counter in defenders):
             raise IllegalOrder("12.43", f"{unit.id} may react only to help other cavalry")
     elif unit.side is Side.PACT:
-        if not any(own.air_assault or _same_command(own, c.formation) for c in defenders):
+        if not any(own.air_assault or same_command(own, c.formation) for c in defenders):
             raise IllegalOrder("12.53", f"The objective holds nothing that {own.id} may help")
-    elif not any(_same_command(own, counter.formation) for counter in defenders) and (
+    elif not any(same_command(own, counter.formation) for counter in defenders) and (
         defenders or mission.objective not in cities.held_by(state, Side.NATO)
     ):
         raise IllegalOrder(
@@ -154,7 +154,7 @@ def _check_kinship(state: State, unit: Unit) -> None:
         )
 
 
-def _same_command(own: Formation, other: Formation) -> bool:
+def same_command(own: Formation, other: Formation) -> bool:
     if own.side is Side.NATO:
         return own == other or (other.independent and other.nation == own.nation)
     return own == other or (other.division == own.division and (other.independent or own.dtb))

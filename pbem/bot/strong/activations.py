@@ -21,12 +21,13 @@ from engine.orders import (
     Order,
     Route,
 )
-from engine.rules import command_points, missions
+from engine.rules import command_points, missions, reserves
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import form_arrivals, ready, set_off_charges
 from pbem.bot.draft import Draft
 from pbem.bot.objectives import fights
 from pbem.bot.sorties import flight_for
+from pbem.bot.strong import defence
 from pbem.bot.strong.demolitions import bridges_to_blow
 from pbem.bot.strong.fights import Fight, Planner
 from pbem.bot.strong.outlook import Outlook
@@ -66,6 +67,17 @@ def march_on(draft: Draft, _: Random) -> None:
     """The march before play."""
     form_arrivals(draft)
     _march(draft, Outlook(draft.state, draft.side))
+
+
+def redeploy(draft: Draft, _: Random) -> None:
+    """Reserves that were not called on go where they are wanted now. Engineers stay to work."""
+    outlook = Outlook(draft.state, draft.side)
+    units = [unit for unit in reserves.movable(draft.state, draft.side) if fights(unit)]
+    for group in parties_of(units):
+        party = Party(outlook, draft.state, draft.state.surviving(ids(group)), ())
+        move = party.best_move(Activity.RESERVE)
+        if move and move.value > party.value(group[0].at) + _WORTH_A_POINT:
+            draft.attempt(*_moves(Topic.REDEPLOY, {party: move}))
 
 
 def resume(draft: Draft, rng: Random) -> None:
@@ -174,7 +186,9 @@ def _approach(fight: Fight) -> list[Move]:
     ]
 
 
-def _moves(verb: Literal[Topic.MARCH, Topic.MOVE], choices: dict[Party, Choice]) -> list[Move]:
+def _moves(
+    verb: Literal[Topic.MARCH, Topic.MOVE, Topic.REDEPLOY], choices: dict[Party, Choice]
+) -> list[Move]:
     """`toward` keeps a line good if its hex is taken by then."""
     return [
         Move(verb, Group(party.ids), Route(how=Approaching.TOWARD, goal=Area((hex_,)), exit=exits))
@@ -212,7 +226,8 @@ def _march(draft: Draft, outlook: Outlook) -> None:
         regiment = unit.formation.id if unit.formation.regiment else ""
         return not fights(unit), not unit.kind.hq, regiment, -unit.kind.fire * total_steps(units)
 
-    for group in sorted(parties_of(movers), key=turn):
+    screening = defence.screens(outlook)
+    for group in sorted([[u] for u in movers] if screening else parties_of(movers), key=turn):
         state = draft.state
         units = [u for u in state.surviving(ids(group)) if may_move(state, decision, u)]
         if units and not _fly(draft, outlook, units):

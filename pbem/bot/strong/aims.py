@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cached_property
+from math import sqrt
 
 from engine.forces import Side
-from engine.hexes import Hex, distance, hexside, within
+from engine.hexes import Hex, distance, within
 from engine.rules import cities
 from engine.rules.headquarters import superior
 from engine.rules.zones import zones_of
 from engine.state import State, Unit, total_steps
 from pbem.bot import works
-from pbem.bot.objectives import fights, objective_of, threats
-from pbem.bot.strong import travel
+from pbem.bot.objectives import fights
+from pbem.bot.strong import defence, travel
 from pbem.bot.strong.firepower import duel
 from pbem.bot.strong.outlook import Outlook, gun_strength
 from pbem.bot.strong.stakes import Lifeline, Prize
@@ -22,12 +23,6 @@ from pbem.bot.strong.stakes import Lifeline, Prize
 _LEAST_HASTE = 0.35
 """For a turn's march toward the goal."""
 _ON_GUARD = 0.25
-_BARRING = 1.0
-"""More, for each point that an enemy step would score by leaving the map."""
-_ROADBLOCK = 4
-"""Steps beyond these bar the way no better."""
-_AT_A_RIVER = 1.4
-"""Times those."""
 _AT_WORK = 0.8
 """For an engineer."""
 _IN_COMMAND = 1.5
@@ -39,12 +34,15 @@ _IN_RANGE = 0.15
 _NEARLY_OUT = 0.75
 _EARLY = 0.3
 _GARRISON = 0.7
-_BYPASSED = 0.6
-"""What a post loses by being far from the enemy's goal, where he has more ways round it."""
+_BARRING = 0.25
+"""Of what the enemy would score by getting past, for a stack on all of his ways."""
+_ENGAGING = 0.8
+"""Of the best post's worth, for attacking him instead."""
 _ONE_ROAD = 0.4
 _NEXT_TURNS_ATTACK = 0.3
 
-_ROUTES_WATCHED = 5
+_ROADBLOCK = 4
+"""Steps beyond these bar the way no better."""
 _ROAD_OUT = 8
 """Hexes from a city within which its roads are few enough to cut."""
 _PRESSED = 9
@@ -61,6 +59,8 @@ class Aim:
     slack: int = 0
     """So near is near enough."""
     bonus: dict[Hex, float] = field(default_factory=lambda: defaultdict(float))
+    guard: dict[Hex, float] = field(default_factory=dict)
+    """The part of the bonus that is for standing in the enemy's way."""
     exit: Prize | None = None
     leaving: float = 0
     """What leaving the map gains over standing at its edge."""
@@ -68,6 +68,14 @@ class Aim:
     def at(self, hex_: Hex) -> float:
         to_go = self.to_go.get(hex_, 0)
         return self.bonus.get(hex_, 0) - self.haste * (to_go if to_go > self.slack else self.slack)
+
+    @cached_property
+    def _best_guard(self) -> float:
+        return max(self.guard.values(), default=0)
+
+    def engaging(self, hex_: Hex) -> float:
+        """What attacking from a hex adds to its worth: that too holds the enemy up."""
+        return _ENGAGING * (self._best_guard - self.guard.get(hex_, 0))
 
 
 def aim_of(outlook: Outlook, state: State, party: Sequence[Unit], posted: Sequence[Unit]) -> Aim:
@@ -183,40 +191,17 @@ def _seek_ground(
     theirs = cities.held_by(state, outlook.side.enemy).intersection(stakes.cities)
     goals = set(theirs)
     if 2 * len(theirs) <= len(stakes.cities):
-        posts = _posts(outlook, state, line)
+        posts = defence.posts(outlook, state, line)
         goals |= {hex_ for hex_ in posts if 2 * posts[hex_] >= max(posts.values())}
-        escapes = [p.points for p in stakes.prizes if p.exits and p.tally.of is not outlook.side]
-        guard = _ON_GUARD * steps + _BARRING * max(escapes, default=0) * min(steps, _ROADBLOCK)
-        for hex_, weight in posts.items():
-            aim.bonus[hex_] += guard * weight
+        solid = sqrt(min(1, steps / _ROADBLOCK))
+        guard = _ON_GUARD * steps + _BARRING * solid * defence.at_stake(outlook)
+        aim.guard = {hex_: guard * weight for hex_, weight in posts.items()}
+        for hex_, worth in aim.guard.items():
+            aim.bonus[hex_] += worth
     elif not party[0].kind.infantry:
         goals |= roads
     if stakes.turns_left and (goals := goals or set(outlook.foes)):
         aim.to_go, aim.haste = _distances(outlook, goals), _LEAST_HASTE * steps / travel.TURN
-
-
-def _posts(outlook: Outlook, state: State, line: Sequence[Unit]) -> dict[Hex, float]:
-    """How much of the enemy's advance would pass each hex, as he goes round those in `line`."""
-    side = outlook.side
-    if (objective := objective_of(state, side.enemy)) is None:
-        return {}
-    blocks, shut = frozenset(unit.at for unit in line), cities.closed_to(state, side.enemy)
-    to_go = travel.distances(outlook.roads, objective.hexes, blocks, shut)
-    starts = threats(state, side, objective)[:_ROUTES_WATCHED]
-    posts: dict[Hex, float] = defaultdict(float)
-    for rank, start in enumerate(starts, 1):
-        path = travel.route(outlook.roads, to_go, start)
-        weights: dict[Hex, float] = {}
-        for before, hex_ in pairwise(path):
-            weight = _AT_A_RIVER if hexside(before, hex_) in state.board.river_at else 1
-            weight *= 1 - _BYPASSED * to_go[hex_] / to_go[start]
-            for near in outlook.roads.links[hex_]:
-                weights[near] = max(weights.get(near, 0), 0.7 * weight)
-            weights[hex_] = max(weights.get(hex_, 0), weight)
-        for hex_, weight in weights.items():
-            posts[hex_] += weight / rank
-    scale = sum(1 / rank for rank in range(1, len(starts) + 1))
-    return {hex_: weight / scale for hex_, weight in posts.items()}
 
 
 def _serve(aim: Aim, outlook: Outlook, state: State, unit: Unit, *, has_prize: bool) -> None:

@@ -3,7 +3,7 @@
 from random import Random
 
 from engine.decisions import Placement
-from engine.forces import MAX_STEPS, Pool, Side
+from engine.forces import MAX_STEPS, Kind, Pool, Side
 from engine.hexes import Hex, within
 from engine.orders import Area, Group, Order, Place, Word
 from engine.rules import deployment, stacking
@@ -13,11 +13,13 @@ from engine.scenario import Contingent
 from engine.state import State, Unit
 from engine.view import Waiting
 from pbem.bot.draft import Draft
+from pbem.bot.strong import defence
 from pbem.bot.strong.outlook import Outlook
 from pbem.bot.strong.parties import Party
 
 _BATTALION = 4
-"""The most steps of NATO's infantry or guns on a counter. Its tanks and the Pact stay massed."""
+_PICKET = 2
+"""Steps on a counter."""
 _TRIES = 10
 _OUT_OF_HARMS_WAY = 1.5
 """Points, for guns and HQs, against being in reach of where the enemy has yet to set up."""
@@ -55,9 +57,8 @@ def _next(outlook: Outlook, state: State, waiting: Waiting, left: int) -> Placem
     if not (spare := spare_counters(state, waiting.pool)):
         return None
     counter = state.scenario.forces.counters[spare[0]]
-    split = counter.side is Side.NATO and (counter.kind.infantry or counter.kind.artillery)
     sharing = sum(each.pool == waiting.pool for each in state.waiting)
-    counters = max(1, min(-(-left // (_BATTALION if split else MAX_STEPS)), len(spare) // sharing))
+    counters = max(1, min(-(-left // _most_steps(outlook, counter.kind)), len(spare) // sharing))
     steps = contingent.exact_steps.get(waiting.pool, min(MAX_STEPS, -(-left // counters)))
     unit = Unit(counter, None, steps, contingent=contingent.id)
     party = Party(outlook, state, [unit], ())
@@ -70,6 +71,15 @@ def _next(outlook: Outlook, state: State, waiting: Waiting, left: int) -> Placem
             return placement
         del hexes[choice.hex]
     return None
+
+
+def _most_steps(outlook: Outlook, kind: Kind) -> int:
+    """The Pact stays massed, and so do NATO's tanks unless they have many roads to watch."""
+    if outlook.side is Side.PACT:
+        return MAX_STEPS
+    if not kind.artillery and defence.screens(outlook):
+        return _PICKET
+    return _BATTALION if kind.infantry or kind.artillery else MAX_STEPS
 
 
 def _open_hexes(

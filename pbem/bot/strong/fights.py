@@ -13,7 +13,7 @@ from engine.state import State, Unit
 from pbem.bot.strikes import reaches
 from pbem.bot.strong.aims import lifeline_road
 from pbem.bot.strong.firepower import Site, strength, toll
-from pbem.bot.strong.outlook import Outlook, gun_strength
+from pbem.bot.strong.outlook import REACTION_RANGE, Outlook, gun_strength
 from pbem.bot.strong.parties import Party
 
 _STATIONS_WEIGHED = 2
@@ -29,6 +29,8 @@ _OTHER_CHANCES = 0.6
 _KEPT = 0.8
 """The chance that a city hex, once taken, is still held at the end."""
 _ROAD_OPENED = 0.4
+_WAY_CLEARED = 4.0
+"""Points, for what those who follow are spared."""
 _WORN_DOWN = 0.8
 """How much of a hex's worth goes with its garrison, step by step."""
 _REACTION = 0.4
@@ -80,7 +82,7 @@ class Planner:
         self._batteries: dict[tuple[Hex, Post], list[Unit]] = {}
 
     def _find_bounties(self) -> dict[Hex, float]:
-        """What clearing a hex is worth in itself: a city, or a road to one."""
+        """What clearing a hex is worth in itself: a city, a road to one, or the way ahead."""
         state, outlook, stakes = self.state, self.outlook, self.outlook.stakes
         kept = _KEPT if stakes.turns_left else 1
         theirs = cities.held_by(state, outlook.side.enemy).intersection(stakes.cities)
@@ -91,6 +93,8 @@ class Planner:
             for hex_ in blockers:
                 share = _ROAD_OPENED / len(blockers) / (1 + stakes.turns_left / 2)
                 found[hex_] = found.get(hex_, 0) + share * lifeline.points
+        for hex_ in outlook.roadblocks:
+            found[hex_] = found.get(hex_, 0) + _WAY_CLEARED
         return found
 
     def fights(self, *, teams: bool, skip: Collection[Hex] = ()) -> list[Fight]:
@@ -162,6 +166,7 @@ class Planner:
             lost = toll(force, Site(state.board.terrain[station]), int(incoming))
             shots = (self._shot(unit, station, target) for party in here for unit in party.units)
             direct += (1 - lost.share) * sum(shots)
+            gain += (1 - lost.share) * sum(party.aim.engaging(station) for party in here)
             gain, watching = gain - lost.worth, max(watching, 1 - lost.share**2 / 2)  # 13.42
         foe, site = outlook.foes.get(target), outlook.sites[target]
         defenders, bounty = foe.force if foe else (), self._bounties.get(target, 0)
@@ -212,14 +217,12 @@ class Planner:
         hardest = max(incoming, key=incoming.__getitem__)
         if hardest in outlook.beside:
             incoming[hardest] += outlook.defensive_guns(hardest)
-        if outlook.side is Side.PACT:
-            reactors = (
-                self._shot(unit, target, hardest)
-                for unit in outlook.enemies
-                if not (unit.used or unit.kind.artillery) and 0 < distance(unit.at, target) <= 3
-                if not adjacent(unit.at, hardest)
-            )
-            incoming[hardest] += _REACTION * max(reactors, default=0)
+        reactors = (
+            self._shot(unit, target, hardest)
+            for unit in outlook.reserves
+            if 0 < distance(unit.at, target) <= REACTION_RANGE and not adjacent(unit.at, hardest)
+        )
+        incoming[hardest] += _REACTION * max(reactors, default=0)
         return incoming
 
     def _battery(self, target: Hex, post: Post) -> list[Unit]:

@@ -34,6 +34,7 @@ STRONG = Level(
         Topic.PLAN: plans.plan,
         Topic.MISSION: activations.carry_on,
         Topic.MOVE: activations.resume,
+        Topic.REDEPLOY: activations.redeploy,
     },
     demolitions.bridges_to_blow,
     _foresees,

@@ -16,13 +16,16 @@ from engine.rules.missions import ready_formations
 from engine.rules.terrain import projects_zone
 from engine.scenario import Stock
 from engine.state import State, Unit
-from pbem.bot.objectives import bare_ground, fights
+from pbem.bot.objectives import bare_ground, fights, own_ways
 from pbem.bot.strikes import reaches
 from pbem.bot.strong import travel
 from pbem.bot.strong.firepower import Force, Site, duel, sites, steps_of, strength, toll
 from pbem.bot.strong.stakes import Stakes
 
 Station = tuple[Terrain, bool]
+
+REACTION_RANGE = 3
+"""Hexes."""
 
 _SECOND_ATTACK = 0.4
 _JOINT_ATTACK = 0.7
@@ -104,6 +107,25 @@ class Outlook:
         """The strongest first."""
         foes = (foe for foe in self.foes.values() if foe.dangerous)
         return sorted(foes, key=lambda foe: -strength(foe.force, Terrain.CLEAR, Terrain.CLEAR))
+
+    @cached_property
+    def roadblocks(self) -> set[Hex]:
+        """The enemy's stacks on or next to the ways of a side that scores by getting past."""
+        if not any(prize.tally.of is self.side for prize in self.stakes.prizes):
+            return set()
+        ways = {hex_ for route in own_ways(self.state, self.side) for hex_ in route}
+        return {u.at for u in self.enemies if fights(u) and not ways.isdisjoint(within(u.at, 1))}
+
+    @cached_property
+    def reserves(self) -> list[Unit]:
+        """Those that might react. A Pact regiment shows it by sitting out its activation."""
+        done = self.state.tracks.activated
+        return [
+            unit
+            for unit in self.enemies
+            if not (unit.used or unit.kind.artillery)
+            if unit.side is Side.NATO or unit.formation.division in done
+        ]
 
     @cached_property
     def _guns(self) -> list[Unit]:

@@ -12,6 +12,7 @@ from engine.forces import MAX_STEPS, Kind, Side, UnitType
 from engine.hexes import Hex, distance, hexside
 from engine.rules import cities
 from engine.rules.ground import survey
+from engine.rules.reaction import same_command
 from engine.rules.stacking import STACKING_LIMIT
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.marches import reachable
@@ -19,9 +20,9 @@ from pbem.bot.objectives import fights
 from pbem.bot.strikes import reaches
 from pbem.bot.strong.aims import Aim, aim_of
 from pbem.bot.strong.firepower import Force, Site, Troops, duel
-from pbem.bot.strong.outlook import Outlook, gun_strength
+from pbem.bot.strong.outlook import REACTION_RANGE, Outlook, gun_strength
 
-_ATTACKED = 0.6
+_ATTACKED = 0.4
 _STRUCK = 0.3
 """The chance that the enemy takes an opening."""
 _PRUDENCE = 0.12
@@ -96,7 +97,7 @@ class Party:
     def _risk(self, hex_: Hex, beaten: Hex | None = None) -> float:
         """What it adds to the danger of any friends there. With its help, that may be less."""
         if (hex_, beaten) not in self._risks:
-            there = self.outlook.stakes.force(u for u in self._posted if u.hex == hex_)
+            there = self._force_in(hex_)
             risk = self._danger(there + self.force, hex_, beaten)
             self._risks[hex_, beaten] = risk - (self._danger(there, hex_, beaten) if there else 0)
         return self._risks[hex_, beaten]
@@ -147,9 +148,31 @@ class Party:
             guns = outlook.defensive_guns(hex_)
             extras[hex_] -= outlook.fire_at(self.force, hex_, outlook.beside[hex_], guns)
         if self.start in extras:
-            extras[self.start] += _STAYING
+            extras[self.start] += _STAYING + self._in_reserve
         choices = [self.best_of(extras), self._best_exit(activity)]
         return max(filter(None, choices), default=None)
+
+    @cached_property
+    def _in_reserve(self) -> float:
+        """What staying unused is worth, for the most that it could save by reacting (12.1)."""
+        outlook, unit = self.outlook, self.units[0]
+        if not (outlook.enemy_to_move and fights(unit)) or self.start in outlook.beside:
+            return 0
+        wards = {
+            friend.at
+            for friend in self._posted
+            if same_command(unit.formation, friend.formation)
+            and 0 < distance(friend.at, unit.at) <= REACTION_RANGE
+        }
+        saved = (
+            outlook.exposure(there := self._force_in(hex_), hex_, help_ := self._help(hex_))
+            - outlook.exposure(there + self.force, hex_, help_)
+            for hex_ in wards
+        )
+        return _ATTACKED * max((0, *saved))
+
+    def _force_in(self, hex_: Hex) -> Force:
+        return self.outlook.stakes.force(unit for unit in self._posted if unit.hex == hex_)
 
     def best_of(self, extras: Mapping[Hex, float]) -> Choice | None:
         """The best of some hexes, each with what getting there adds."""

@@ -25,6 +25,8 @@ _TURNS_OF_USE = 4
 _HQ_POWER = 5
 _LEAST_WORTH = 0.15
 _LIKELY_TO_SCORE = 0.3
+_FEARED_TO_SCORE = 0.7
+"""The same chance for an enemy step."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,8 @@ class Stakes:
             use = _FOR_FIGHTING * min(1, self.turns_left / _TURNS_OF_USE)
             use *= _EXPENDABLE if unit.side is self._side and self._must_attack else 1
             hopes = max((p.points for p in self.prizes if p.open_to(unit)), default=0)
-            worth = self._losses[unit.side] + _LIKELY_TO_SCORE * min(hopes, 2)
+            likely = _LIKELY_TO_SCORE if unit.side is self._side else _FEARED_TO_SCORE
+            worth = self._losses[unit.side] + likely * min(hopes, 2)
             worth += use * (_HQ_POWER if kind.hq else power)
             self._worths[pool] = round(max(_LEAST_WORTH, worth), 1)
         return self._worths[pool]
