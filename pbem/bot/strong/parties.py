@@ -154,7 +154,7 @@ class Party:
 
     @cached_property
     def _in_reserve(self) -> float:
-        """What staying unused is worth, for the most that it could save by reacting (12.1)."""
+        """What staying unused is worth, since it could react to any stack near by (12.1)."""
         outlook, unit = self.outlook, self.units[0]
         if not (outlook.enemy_to_move and fights(unit)) or self.start in outlook.beside:
             return 0
@@ -169,7 +169,7 @@ class Party:
             - outlook.exposure(there + self.force, hex_, help_)
             for hex_ in wards
         )
-        return _ATTACKED * max((0, *saved))
+        return _ATTACKED * sum(max(0, each) for each in saved)
 
     def _force_in(self, hex_: Hex) -> Force:
         return self.outlook.stakes.force(unit for unit in self._posted if unit.hex == hex_)
