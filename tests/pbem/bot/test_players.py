@@ -34,9 +34,8 @@ def test_the_same_chance_writes_the_same_mail(player):
 
 @pytest.mark.slow
 def test_the_bot_fights_with_its_guns(finished):
-    fires = finished.events(Fired)
-    assert {fire.side for fire in fires if fire.fire == "offensive"} == {NATO, PACT}
-    assert any(s.indirect for fire in fires if fire.fire == "offensive" for s in fire.shots)
+    supported = [f for f in finished.events(Fired) if any(shot.indirect for shot in f.shots)]
+    assert {(f.side, f.fire) for f in supported} >= {(PACT, "offensive"), (NATO, "defensive")}
 
 
 def test_the_bot_blows_bridges_in_the_enemys_way(finished):
