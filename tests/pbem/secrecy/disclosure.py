@@ -17,7 +17,9 @@ from engine.rules.stacking import STACKING_LIMIT
 from engine.state import total_steps
 from tests.pbem.secrecy.ledger import beside, in_sight
 
-DIE = "an open die"
+DIE, DUG = "an open die", "a free position"
+_SHOWS_ONLY = {DIE: "dice to come", DUG: "positions to dig"}
+"""These excuse no difference but in that one secret."""
 
 
 class Question(NamedTuple):
@@ -177,6 +179,8 @@ def _disclosed(state, event, viewer, trodden):
             return "an exit", sorted(state.tracks.exited.items())
         case events.ShatterChanged() if theirs:  # 14.15
             return "shattering", event.formation
+        case events.PositionChanged(dug=True, engineer=None) if theirs:  # 31.37
+            return DUG, event.hex
         case events.Planned(shown=True) if viewer is Side.NATO:  # 4.43
             return "the roster", event.plots
     return None
@@ -217,8 +221,8 @@ def compare(run, twin, viewer, differing):
 
 
 def _told_apart(pair, differing):
-    dice = "dice to come" in differing
-    told = ([fact for fact in each.told if dice or fact[0] != DIE] for each in pair)
+    idle = {kind for kind, secret in _SHOWS_ONLY.items() if secret not in differing}
+    told = ([fact for fact in each.told if fact[0] not in idle] for each in pair)
     for facts in zip_longest(*told):
         if facts[0] != facts[1]:
             return next(fact[0] for fact in facts if fact)
