@@ -2,6 +2,8 @@
 
 import secrets
 import shlex
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +15,7 @@ from pbem.failure import Failure
 from pbem.mail.folders import write_numbered
 
 PLAYER, FRIEND = "you@example.org", "friend@example.org"
+_MUTTRC = "muttrc"
 _FOLDERS = {PLAYER: "INBOX", FRIEND: "friend", REFEREE: "referee"}
 
 
@@ -28,6 +31,7 @@ def open_sandbox(home: Path, ports: tuple[int, int]) -> Iterator[tuple[Servers, 
     password = (home / "password").read_text(encoding="utf-8").strip()
     with loopback_servers(_FOLDERS, save, ports=ports, password=password) as servers:
         config.imap, config.smtp = servers.imap(REFEREE), servers.smtp()
+        _write_muttrc(home / _MUTTRC, servers)
         with open_daemon(config, home) as daemon:
             with servers.log_in() as client:
                 for address in (PLAYER, FRIEND):
@@ -50,8 +54,26 @@ def _config(home: Path) -> Config:
     return config
 
 
+def _write_muttrc(path: Path, servers: Servers) -> None:
+    """mutt refuses a server with no encryption unless it is told otherwise."""
+    settings = {
+        "from": PLAYER,
+        "folder": f"imap://{USER}@{HOST}:{servers.imap_port}/",
+        "spoolfile": "+INBOX",
+        "imap_pass": servers.password,
+        "smtp_url": f"smtp://{HOST}:{servers.smtp_port}",
+        "ssl_force_tls": "no",
+        "record": "",
+        "timeout": "2",
+        "mail_check": "2",
+    }
+    path.touch(mode=0o600)
+    path.write_text("".join(f'set {k}="{v}"\n' for k, v in settings.items()), encoding="utf-8")
+
+
 def directions(servers: Servers, home: Path) -> str:
     config = shlex.quote(str(home / FILE_NAME))
+    program = "pbem" if shutil.which("pbem") else shlex.quote(sys.argv[0])
     return f"""\
 The sandbox is running. No mail leaves this machine. Add this account to a mail program:
 
@@ -59,9 +81,11 @@ The sandbox is running. No mail leaves this machine. Add this account to a mail 
   IMAP     {HOST}, port {servers.imap_port}, no encryption, user {USER}, password {servers.password}
   SMTP     {HOST}, port {servers.smtp_port}, no encryption, no login
 
+Or, in another terminal: mutt -F {shlex.quote(str(home / _MUTTRC))}
+
 Then mail the word `tutorial` to {REFEREE}, or start a game from another terminal:
 
-  pbem -c {config} game new first --scenario ID --nato {PLAYER} --pact bot
+  {program} -c {config} game new first --scenario ID --nato {PLAYER} --pact bot
 
 To play both sides, seat {FRIEND} too; that mail comes to the folder `friend`.
 Ctrl-C stops the sandbox. Its games and mail are kept in {home}.

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pbem.language.syntax import follows_grammar
 from pbem.mail.content import Rendered
@@ -18,12 +18,16 @@ _MOST_LINES = 5_000
 _PROSE = 40
 """Letters in a line that nobody would write again by chance."""
 _COPIED_PROSE = 300
+_PAGE_SOURCE = "<!doctype html>"
+"""Begins an attached page, which mutt quotes as it stands, after the text."""
 _LINK = re.compile(r"[<\[(]?(?:mailto|cid):\S*|\[[0-9]+\]")
 
 
 def quotable(content: Rendered) -> str:
     """All that a mail program could quote of this mail, for `compare`."""
-    return _BETWEEN_PARTS.join((content.text, read_html(content.html).text))
+    pages = [file.data.decode() for file in content.attachments if file.mime_type == "text/html"]
+    shown = (read_html(page).text for page in (content.html, *pages))
+    return _BETWEEN_PARTS.join((content.text, *shown))
 
 
 def compare(mail: Incoming, sent: str) -> Doubt | None:
@@ -34,7 +38,8 @@ def compare(mail: Incoming, sent: str) -> Doubt | None:
     prose = sum(len(line) for line in copied if not orders_in([line]))
     if prose >= _COPIED_PROSE:
         return about("unmarked_quote", orders)
-    changed = orders_in(_changed(mail.quoted[:_MOST_LINES], sent))
+    quoted = takewhile(lambda line: line != _PAGE_SOURCE, mail.quoted[:_MOST_LINES])
+    changed = orders_in(_changed(list(quoted), sent))
     if edited := [order for order in dict.fromkeys(changed) if order not in orders]:
         return about("edited_quote", edited)
     return None

@@ -146,3 +146,11 @@ def test_the_lobby_explains_rules_and_sends_a_stranger_only_sound_lines(host):
     (refusal,) = host.ask(ANN, "rule xyzzy")
     assert refusal.errors[0].reason == "No rule has that number or those words"
     assert host.ask(ANN, "help rule")[0].says("rule NUMBER or WORDS")
+
+
+@on_sqlite
+def test_help_with_several_words_finds_their_rule(game):
+    (mail,) = game.write(NATO, "help command point")
+    assert mail.kind == "rule" and mail.body.facts["rules"][0]["number"].startswith("5")
+    (mail,) = game.write(NATO, "What is a command point?")
+    assert mail.says("rule command points")

@@ -1,5 +1,6 @@
 """The tutorial, and lessons in general."""
 
+import re
 from random import Random
 
 import pytest
@@ -161,3 +162,13 @@ def test_the_tutorial_passes_an_authors_check(tmp_path):
     path = tmp_path / "tutorial.toml"
     path.write_text(FILES.scenario.text, encoding="utf-8")
     assert check_file(path).lessons == TUTORIAL.lessons
+
+
+@on_sqlite
+def test_the_lines_that_take_the_offered_set_up_place_just_that(host):
+    host.start(pact="easy", scenario="tutorial")
+    (first,) = host.serve()
+    offered = set(re.findall(r"place (\S+) at (\d+) steps \d", first.text))
+    (lines,) = re.findall(r"as it stands, reply:\s+((?:.+\n)+)", first.text)
+    units = host.write(NATO, lines)[0].body.briefing.view.units
+    assert {(unit.id, str(unit.hex)) for unit in units} == offered

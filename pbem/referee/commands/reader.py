@@ -164,6 +164,8 @@ def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[]
     asked = _after("help", line)
     if asked is not None and (notice := help_on(_bare(asked).lower(), table)):
         return lambda: partial(caller.answer, notice)
+    if asked and " " in _bare(asked):  # no order's name, but perhaps a rule's
+        return _recognise(f"rules {asked}", table, caller)
     return None
 
 

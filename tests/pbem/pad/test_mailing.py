@@ -2,8 +2,13 @@
 
 import json
 import re
+import textwrap
 from urllib.parse import unquote
 
+import pytest
+
+from pbem.demo.correspondent import parse
+from pbem.mail.markup import read_html
 from tests.pbem.hosting import NATO, PACT, who_got_what
 from tests.pbem.pad.positions import pad_in
 
@@ -51,3 +56,13 @@ def test_a_refused_mail_leaves_the_choice_as_it_was(game):
 def test_a_signature_is_not_taken_for_the_request(game):
     mails = game.write(NATO, "blow none\nToo bad\nas always\nPat")
     assert who_got_what(mails) == [(NATO, "report"), (PACT, "report")]
+
+
+@pytest.mark.parametrize("shown", [str, lambda page: read_html(page).text], ids=["raw", "viewed"])
+def test_a_reply_may_quote_the_pad_as_mutt_does(game, shown):
+    (mail,) = game.write(NATO, "pad")
+    answer = parse(mail.reply(""))
+    quote = textwrap.indent(f"{mail.text}\n{shown(pad_in(mail))}", "> ")
+    answer.clear_content()
+    answer.set_content(f"blow none\n\nOn 7 March, judge@example.org wrote:\n{quote}")
+    assert who_got_what(game.serve(answer.as_bytes())) == [(NATO, "report"), (PACT, "report")]
