@@ -1,6 +1,6 @@
 """What the engine hands to the referee for one side: types only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.decisions import Activity, Decision, Target
 from engine.events import Event, Shot
@@ -222,3 +222,5 @@ class Reach:
     unit: str
     hexes: dict[Activity, tuple[Hex, ...]]
     """For a march, a hasty attack and an assault."""
+    costs: dict[Activity, dict[Hex, int]] = field(default_factory=dict)
+    """Of the best way to each of those, in quarters of a movement point."""

@@ -17,12 +17,13 @@ def reach(view: View, unit_id: str) -> Reach:
     if forming := next_forming(state, view.side, Group((unit_id,)), unit_id):
         reinforcements.form(state, view.side, forming)
     unit = own_unit(state, view.side, unit_id)
-    hexes = {}
+    costs = {}
     for activity in (Activity.MARCH, Activity.HASTY, Activity.ASSAULT):
-        ends = {
-            w.path[-1] for w in search_for(state, activity, [unit], Route()).in_reach() if w.path
+        ways = sorted(search_for(state, activity, [unit], Route()).in_reach(), reverse=True)
+        best = {way.path[-1]: way.cost for way in ways if way.path}
+        costs[activity] = {
+            hex_: best[hex_]
+            for hex_ in sorted(best)
+            if stacking.may_stack([*state.stack(hex_), unit])
         }
-        hexes[activity] = tuple(
-            hex_ for hex_ in sorted(ends) if stacking.may_stack([*state.stack(hex_), unit])
-        )
-    return Reach(view, unit_id, hexes)
+    return Reach(view, unit_id, {activity: tuple(costs[activity]) for activity in costs}, costs)

@@ -107,9 +107,7 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     ]
     if detailed:
         values = text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85))
-        clear_of_stripes = Sketch(values.box.grown(1))
-        clear_of_stripes.block(clear_of_stripes.box, shown.livery.face)
-        parts += [clear_of_stripes.sprite(), values] if shown.used else [values]
+        parts.append(_clear_of_stripes(values, shown))
     west = at(0, 0.45)
     east = box.right + 0.32 * flag_size(scale)
     return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))
@@ -134,14 +132,23 @@ def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
     sketch.block(field, palette.WHITE, 0.03 * scale.size)
     room, overhang = 0.66 * box.width - cell, 0.25 * flag_size(scale)
     name = narrowed(shown.id, 0.8 * line, shown.livery.type_colour, Face.SEMIBOLD, room)
+    name = name.moved(west + 0.295 * box.width + room / 2)
     return layered(
         blank(shown.livery, scale, box, used=shown.used),
+        _clear_of_stripes(name, shown),
         frame.centred().moved(west + 0.145 * box.width),
-        name.moved(west + 0.295 * box.width + room / 2),
         sketch.sprite(),
         narrowed(shown.strength, line, palette.INK, Face.BOLD, cell - 1).moved(field.middle),
         *_flags(flags_shown(shown, scale, box), scale, box, west - overhang, box.right + overhang),
     )
+
+
+def _clear_of_stripes(words: Sprite, shown: Print) -> Sprite:
+    if not shown.used:
+        return words
+    plate = Sketch(words.box.grown(1))
+    plate.block(plate.box, shown.livery.face)
+    return layered(plate.sprite(), words)
 
 
 def blank(colours: Livery, scale: Scale, box: Box, *, used: bool, heading: float = 0) -> Sprite:

@@ -3,12 +3,13 @@
 One close-up, if it can hold everything. Otherwise close-ups of what matters most, and an overview.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from engine.briefing import DryRun, Reach
 from engine.events import Event
+from engine.forces import Side
 from engine.hexes import Hex, distance, within
 from engine.view import View
 from pbem.maps import framing, plans, situation
@@ -25,12 +26,15 @@ _Chosen = list[tuple[Frame, Subject]]
 _MOST_CLOSE_UPS = 2
 _ALONE, _PAIRED = range(7, framing.CLOSE_UP_ROWS + 1), range(5, 7)
 """The rows that a close-up may have."""
-_REPORT_BYTES = 166_000
-"""For the maps in a report's pictures. With their legends and its words, it is under 400 kB."""
+_BUDGETS = (166_000, 135_000, 100_000)
+"""Bytes for the maps in a report's pictures, without their legends. The first is the usual."""
+_TWO_CLOSE_UPS_FROM = 130_000
 _BYTES_A_PIXEL = dict(zip(SCALES, (0.115, 0.13, 0.145), strict=True))
 """Of a crowded position in wooded country."""
 _NEAR = 8
-"""An enemy within this many hexes of a unit belongs in its picture."""
+"""An enemy within this many hexes of a unit comes before the others."""
+_THREAT = 3
+"""An enemy who ends a move within this many hexes of a unit or a city threatens it."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class CloseUp:
     """The town nearest to its subject; failing that, a hex."""
     fights: tuple[int, ...]
     """The numbers of those that it shows."""
+    threat: bool
+    """It shows where the enemy has just moved up."""
     apart: bool
     """It lies outside the overview, and so needs a legend of its own."""
 
@@ -49,29 +55,51 @@ class Coverage:
     close_ups: tuple[CloseUp, ...]
     main: Frame
 
+    def left_out(self, view: View) -> int:
+        """How many units on the map the main picture does not show."""
+        return sum(not self.main.shows([unit.hex]) for unit in view.units if unit.hex)
 
-def of_report(view: View, events: Sequence[Event]) -> Coverage:
-    """The overview grows outwards from the close-ups for as long as the mail stays small."""
+
+def shrinking(view: View, events: Sequence[Event]) -> Iterator[Coverage]:
+    """Ever smaller choices for a report, down to one picture as large as a close-up."""
+    for budget in _BUDGETS:
+        yield (last := of_report(view, events, budget))
+    if last.close_ups:
+        yield Coverage((), last.close_ups[0].frame)
+    else:
+        middle = last.main.scale.hex_near(last.main.window.middle)
+        yield Coverage((), framing.frame_around(middle, view.scenario.area))
+
+
+def of_report(view: View, events: Sequence[Event], budget: int = _BUDGETS[0]) -> Coverage:
+    """The overview grows outwards from the close-ups until it holds all, or `budget` is spent."""
     area = view.scenario.area
     pressing, fights = _pressing(view), _fights(view, events)
     chief = [*pressing, *reversed(fights), *_setup(view)]
     news = _news(view, events)
     rest = [*news, *_forces(view)]
+    far = [[hex_] for hex_ in situation.held_by(view, view.side.enemy)]
     ways = [route.hexes for route in reversed(routes(events))]
-    everything = {hex_ for subject in (*chief, *rest, *ways) for hex_ in subject}
+    everything = {hex_ for subject in (*chief, *rest, *far, *ways) for hex_ in subject}
     if not everything:
         return Coverage((), _middle(area))
     if framing.fits_close_up(everything):
         return Coverage((), framing.frame_close_up(everything, area, _ALONE[0]))
-    if chief:
+    threats = _threats(view, events)
+    if chief or threats:
         chosen = _close_ups(view, pressing, fights)
-        chief = [*(subject for _, subject in chosen), *chief]
+        if threats and not any(frame.shows(threats[0][:1]) for frame, _ in chosen):
+            first, second = (pressing, threats[:1]) if pressing else (threats, fights)
+            chosen = _close_ups(view, first, second)
+        chosen = chosen[: _MOST_CLOSE_UPS if budget >= _TWO_CLOSE_UPS_FROM else 1]
+        chief = [*(subject for _, subject in chosen), *chief, *threats]
     else:
         front = _front(view)
         chosen = _close_ups(view, [], front)
         chief = [*_by_distance(news, front[0])[:1], *front] if front else news[:1]
-    subjects = [*chief, *(_by_distance(rest, chief[0]) if chief else rest), *ways]
-    allowance = _REPORT_BYTES - sum(_bytes(frame.scale, frame.window) for frame, _ in chosen)
+    subjects = [*chief, *(_by_distance(rest, chief[0]) if chief else rest)]
+    subjects += [*(_by_distance(far, subjects[0]) if subjects else far), *ways]
+    allowance = budget - sum(_bytes(frame.scale, frame.window) for frame, _ in chosen)
     allowance = max(allowance, _bytes(WHOLE, framing.outline(subjects[0])))
     shown = gather(subjects, lambda hexes: _bytes(WHOLE, framing.outline(hexes)) <= allowance)
     main = framing.frame_all(shown, area)
@@ -105,12 +133,14 @@ def _of_all(view: View, hexes: set[Hex], chief: Iterable[Subject]) -> Coverage:
 
 def _coverage(view: View, events: Sequence[Event], chosen: _Chosen, main: Frame) -> Coverage:
     untold = situation.chief_fires(situation.fights(events))
+    threats = _threats(view, events)
     close_ups = []
     for frame, subject in chosen:
         told = [each.number for each in untold if frame.shows([each.fired.hex])]
         untold = [each for each in untold if each.number not in told]
         place, apart = _place(view, subject[0]), not main.shows(subject[:1])
-        close_ups.append(CloseUp(frame, place, tuple(told), apart))
+        threat = any(frame.shows(each[:1]) for each in threats)
+        close_ups.append(CloseUp(frame, place, tuple(told), threat, apart))
     return Coverage(tuple(close_ups), main)
 
 
@@ -170,6 +200,25 @@ def _fights(view: View, events: Sequence[Event]) -> list[Subject]:
     """Each target with the hexes round it, from which it was attacked."""
     chief = situation.chief_fires(situation.fights(events))
     return [_with_neighbours([each.fired.hex], view.scenario.area) for each in chief]
+
+
+def _threats(view: View, events: Sequence[Event]) -> list[Subject]:
+    """Each enemy that has just moved up, with what it threatens; the closest first.
+
+    Those that stand at a fight belong to that.
+    """
+    enemy, area = view.side.enemy, view.scenario.area
+    moved = {id_ for route in routes(events) if route.side is enemy for id_ in route.units}
+    fought = {hex_ for fight in _fights(view, events) for hex_ in fight}
+    ends = {unit.hex for unit in view.units if unit.hex and unit.id in moved} - fought
+    cities, taken = view.scenario.board.city_hexes & area, view.markers.pact_cities
+    prizes = {hex_ for hex_ in cities if (hex_ in taken) == (view.side is Side.PACT)}
+    prizes.update(situation.held_by(view, view.side))
+    return [
+        [*_with_neighbours([hex_], area), *_nearest(near, [hex_])[:1]]
+        for hex_ in _nearest(ends, prizes)
+        if (near := within(hex_, _THREAT) & prizes)
+    ]
 
 
 def _front(view: View) -> list[Subject]:

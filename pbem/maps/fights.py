@@ -23,11 +23,14 @@ def draw_targets(canvas: Canvas, fights: Sequence[Fight]) -> None:
     for fight in chief_fires(fights):
         if fight.fired.bridge is None and fight.fired.fire is not FireKind.STRIKE:
             ring_hexes(canvas, (fight.fired.hex,), palette.ORANGE, "came under fire")
-    for fight in fights:
-        fired = fight.fired
-        for shot in fired.shots:
-            if shot.indirect or shot.airframe:
-                trace_fire(canvas, shot.hex, fired.bridge or fired.hex, air=bool(shot.airframe))
+    lines = (
+        (shot.hex, fight.fired.bridge or fight.fired.hex, bool(shot.airframe))
+        for fight in fights
+        for shot in fight.fired.shots
+        if shot.indirect or shot.airframe
+    )
+    for source, target, air in dict.fromkeys(lines):
+        trace_fire(canvas, source, target, air=air)
 
 
 def ring_strikes(canvas: Canvas, events: Sequence[Event]) -> None:
@@ -42,7 +45,7 @@ def trace_fire(canvas: Canvas, source: Hex, target: Hex | Hexside, *, air: bool 
     if source == target or not any(hex_ in canvas.hexes for hex_ in ends):
         return
     colour = palette.WHITE if air else palette.ORANGE
-    dots = max(1, round(abs(end - start) / (0.2 * scale.size)))
+    dots = max(1, round(abs(end - start) / (0.12 * scale.size)))
     for index in range(dots):
         canvas.stamp_under_numbers(_shell(scale, colour), start + (end - start) * index / dots)
     canvas.explain(ends, "fire from the air" if air else "indirect fire", _dots_sample(colour))
@@ -119,14 +122,14 @@ def _place(scale: Scale, target: Hex | Hexside) -> Point:
 @cache
 def _shell(scale: Scale, colour: palette.Colour) -> Sprite:
     sketch = Sketch.within(0.05 * scale.size)
-    sketch.disc(0, 0.048 * scale.size, palette.INK)
-    sketch.disc(0, 0.032 * scale.size, colour)
+    sketch.disc(0, 0.038 * scale.size, palette.INK)
+    sketch.disc(0, 0.025 * scale.size, colour)
     return sketch.sprite()
 
 
 @cache
 def _dots_sample(colour: palette.Colour) -> Sprite:
-    return layered(*(_shell(KEY_SCALE, colour).moved(11 * index) for index in range(3)))
+    return layered(*(_shell(KEY_SCALE, colour).moved(7 * index) for index in range(4)))
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ from engine.hexes import Hex, neighbours
 from pbem.maps import palette
 from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter_box
-from pbem.maps.geometry import Point
+from pbem.maps.geometry import Box, Point, Scale
 from pbem.maps.lettering import Face, text
 from pbem.maps.sprites import Sprite
 
@@ -23,22 +23,38 @@ def draw_names(canvas: Canvas, board: Board) -> None:
     towns = _in_sight(canvas, board.towns.items())
     for name, hexes in cities:
         label = text(name.upper(), 1.4 * type_size, face=Face.BOLD, halo=halo + 1)
-        _write(canvas, label, _round_city(canvas, board, label, hexes))
+        _write(canvas, board, name, label, _round_city(canvas, board, label, hexes))
     for hex_ in sorted(board.city_hexes & canvas.hexes.keys()):
         canvas.take(counter_box(canvas.scale).moved(canvas.hexes[hex_]))
     for name, hexes in towns:
         label = text(name, type_size, halo=halo)
-        _write(canvas, label, _round_town(canvas, label, hexes))
+        _write(canvas, board, name, label, _round_town(canvas, label, hexes))
     for river in board.rivers:
         label = text(river.name, 1.15 * type_size, palette.SHORE, Face.ITALIC, halo=halo)
         for stretch in _stretches(canvas, river):
-            _write(canvas, label, _along_river(canvas, board, label, stretch))
+            _write(canvas, board, river.name, label, _along_river(canvas, board, label, stretch))
 
 
-def _write(canvas: Canvas, label: Sprite, places: Iterator[Point]) -> None:
-    at = canvas.room_for(label, places, gap=canvas.scale.size // 25)
+def _write(canvas: Canvas, board: Board, name: str, label: Sprite, places: Iterator[Point]) -> None:
+    """Never on the hex of another place."""
+    scale = canvas.scale
+    fair = (
+        at
+        for at in places
+        if all(
+            board.place_at.get(hex_, name) == name for hex_ in lies_on(scale, label.box.moved(at))
+        )
+    )
+    at = canvas.room_for(label, fair, gap=scale.size // 25)
     if at is not None:
         canvas.put(label, at)
+
+
+def lies_on(scale: Scale, box: Box) -> list[Hex]:
+    """The hexes that a line of type runs through, but for any that it barely enters."""
+    half = max(0, box.width / 2 - 0.15 * scale.size)
+    east, west = scale.hex_near(box.middle + half), scale.hex_near(box.middle - half)
+    return list(map(Hex, range(east, west + 1)))
 
 
 def _in_sight(

@@ -1,6 +1,7 @@
 """The pictures that the referee mails."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from engine.briefing import DryRun, Reach
@@ -29,14 +30,20 @@ from pbem.maps.gas import draw_gas
 from pbem.maps.legend import terrain_key
 from pbem.maps.locator import locator
 from pbem.maps.names import draw_names
-from pbem.maps.reach import draw_reach
+from pbem.maps.pointers import draw_pointers
+from pbem.maps.reach import draw_reach, list_covered
 from pbem.maps.routes import routes
+from pbem.maps.sprites import Sprite
 from pbem.maps.stacks import draw_stacks
 from pbem.maps.tiles import Tiles
 from pbem.maps.tokens import draw_tokens
 
 Layer = Callable[[Canvas], None]
 Shown = Coverage | CloseUp
+
+
+def _nothing(_: Canvas) -> None:
+    pass
 
 
 class Painter:
@@ -59,7 +66,13 @@ class Painter:
         choice, which is the default, for the main picture.
         """
         shown = shown or coverage.of_report(view, events)
-        return self._paint(view, shown, events, terrain=view.tracks.phase is Phase.SETUP)
+        return self._paint(
+            view,
+            shown,
+            events,
+            terrain=view.tracks.phase is Phase.SETUP,
+            over=partial(draw_pointers, view=view) if isinstance(shown, Coverage) else _nothing,
+        )
 
     def around(self, view: View, hex: Hex) -> bytes:
         """A close-up with this hex in the middle, or as near it as the map's edge allows."""
@@ -72,9 +85,12 @@ class Painter:
 
     def reach(self, reach: Reach, shown: Shown | None = None) -> bytes:
         """Every hex where the unit could end a march, a hasty attack or an assault."""
+        shown = shown or coverage.of_reach(reach)
+        frame = shown.frame if isinstance(shown, CloseUp) else shown.main
         return self._paint(
             reach.view,
-            shown or coverage.of_reach(reach),
+            shown,
+            costs=list_covered(reach, frame),
             subject=f"Reach of {reach.unit}",
             under=lambda canvas: draw_reach(canvas, reach),
         )
@@ -102,8 +118,9 @@ class Painter:
         subject: str = "",
         planned: bool = False,
         terrain: bool = True,
-        under: Layer = lambda _: None,
-        over: Layer = lambda _: None,
+        under: Layer = _nothing,
+        over: Layer = _nothing,
+        costs: Sequence[Sprite] = (),
     ) -> bytes:
         """`under` draws on the bare map, and `over` after the counters.
 
@@ -144,7 +161,12 @@ class Painter:
         zones.label_setup_zones(canvas, view)
         draw_names(canvas, board)
         canvas.finish()
-        details = {"Moves:": moves, "Stacks, from the top:": spreads, "Markers:": crowded}
+        details = {
+            "Moves:": moves,
+            "Costs in occupied hexes:": costs,
+            "Stacks, from the top:": spreads,
+            "Markers:": crowded,
+        }
         if isinstance(shown, CloseUp):
             heading = page.title(view, subject, _name(shown))
             legend = _legend(canvas, view, frame, terrain=False) if shown.apart else None

@@ -1,26 +1,25 @@
 """Where a unit can go."""
 
-from functools import cache
-
 from engine.briefing import Reach
 from engine.decisions import Activity
 from engine.hexes import Hex
 from pbem.maps import palette
-from pbem.maps.canvas import SAMPLE_HEX, Canvas
-from pbem.maps.geometry import Scale, border
-from pbem.maps.lettering import tag
+from pbem.maps.canvas import Canvas
+from pbem.maps.counters import counter_box
+from pbem.maps.framing import Frame
+from pbem.maps.geometry import border
+from pbem.maps.lettering import Face, in_points, tag, text
 from pbem.maps.markers import ring_hexes
-from pbem.maps.outlines import grey_outside, hex_ring, rule_hexsides
-from pbem.maps.sprites import Sprite, in_a_row
+from pbem.maps.outlines import grey_outside, rule_hexsides
+from pbem.maps.sprites import Sprite, in_a_row, layered
 from pbem.maps.tokens import tokens
 
-_SAMPLE_SCALE = Scale(80)
-_PIPS = {
-    Activity.MARCH: ("M", "by march", palette.NAVY, palette.WHITE),
-    Activity.HASTY: ("H", "by hasty attack", palette.INK, palette.YELLOW),
-    Activity.ASSAULT: ("A", "by assault", palette.WHITE, palette.VIOLET),
+_IN_A_LIST = 16
+_MEANINGS = {
+    Activity.MARCH: "by march",
+    Activity.HASTY: "by hasty attack",
+    Activity.ASSAULT: "by assault",
 }
-"""The letter, its meaning, and the colours of letter and ground."""
 
 
 def reached(reach: Reach) -> set[Hex]:
@@ -34,30 +33,44 @@ def draw_reach(canvas: Canvas, reach: Reach) -> None:
     grey_outside(canvas, hexes)
     rule_hexsides(canvas, border(hexes), palette.NAVY, 0.055)
     ring_hexes(canvas, home(reach), palette.VIOLET, f"{reach.unit} is here")
-    _letter_hexes(canvas, reach)
+    _price_hexes(canvas, reach)
 
 
-def _letter_hexes(canvas: Canvas, reach: Reach) -> None:
-    """In each hex, a letter for each mission that can end there; below any counter or token.
+def _price_hexes(canvas: Canvas, reach: Reach) -> None:
+    scale, covered = canvas.scale, _covered(reach)
+    size = round(7 + 0.12 * scale.size)
+    for hex_ in sorted((reached(reach) - covered) & canvas.hexes.keys()):
+        if prices := _prices(reach, hex_, size):
+            rows = (each.moved(1.15j * size * row) for row, each in enumerate(prices))
+            canvas.put_on_top(
+                layered(*rows).centred(), canvas.hexes[hex_] + counter_box(scale).middle
+            )
+    for activity, meaning in _MEANINGS.items():
+        words = f"movement points {meaning}" if reach.hexes.get(activity) else f"{meaning}: nowhere"
+        if activity is Activity.ASSAULT and reach.hexes.get(activity):
+            words += " or hasty attack"
+        canvas.key[words] = _price(activity, 8, _IN_A_LIST)
 
-    Most hexes can be reached by a march alone, and those are left bare.
-    """
-    scale = canvas.scale
-    occupied = {*(unit.hex for unit in reach.view.units), *tokens(reach.view, ())}
-    ends = {activity: set(reach.hexes.get(activity, ())) for activity in _PIPS}
-    for hex_ in sorted(reached(reach) & canvas.hexes.keys()):
-        activities = tuple(activity for activity in _PIPS if hex_ in ends[activity])
-        if activities and activities != (Activity.MARCH,):
-            sprite = _pips(scale, activities, small=hex_ in occupied)
-            if hex_ in occupied:
-                canvas.add_to_foot(hex_, sprite)
-            else:
-                canvas.put_on_top(sprite, canvas.hexes[hex_] + 0.02j * scale.size)
-    for activity, (_, meaning, _, _) in _PIPS.items():
-        words = meaning if ends[activity] else f"{meaning}: nowhere"
-        canvas.key[words] = _pips(_SAMPLE_SCALE, (activity,), small=False)
-    if ends[Activity.MARCH]:
-        canvas.key["in colour, with no letter: by march only"] = hex_ring(SAMPLE_HEX, palette.NAVY)
+
+def list_covered(reach: Reach, frame: Frame) -> list[Sprite]:
+    """The costs that counters and markers leave no room for, to print under the map."""
+    return [
+        in_a_row([text(f"{hex_}", 18, face=Face.BOLD), *prices], 4)
+        for hex_ in sorted(_covered(reach))
+        if frame.shows([hex_]) and (prices := _prices(reach, hex_, _IN_A_LIST))
+    ]
+
+
+def _covered(reach: Reach) -> set[Hex]:
+    return {*(unit.hex for unit in reach.view.units if unit.hex), *tokens(reach.view, ())}
+
+
+def _prices(reach: Reach, hex_: Hex, size: int) -> list[Sprite]:
+    """A march's, and an attack's. A hasty attack can go wherever an assault can."""
+    costs = {activity: each[hex_] for activity, each in reach.costs.items() if hex_ in each}
+    if Activity.ASSAULT in costs:
+        costs.pop(Activity.HASTY, None)
+    return [_price(activity, quarters, size) for activity, quarters in costs.items()]
 
 
 def home(reach: Reach) -> tuple[Hex, ...]:
@@ -65,9 +78,10 @@ def home(reach: Reach) -> tuple[Hex, ...]:
     return tuple(unit.hex for unit in reach.view.units if unit.id == reach.unit and unit.hex)
 
 
-@cache
-def _pips(scale: Scale, activities: tuple[Activity, ...], *, small: bool) -> Sprite:
-    size = (0.12 if small else 0.2) * scale.size
-    pips = (_PIPS[activity] for activity in activities)
-    row = [tag(letter, size, colour, ground, palette.INK) for letter, _, colour, ground in pips]
-    return in_a_row(row, -1).centred()
+def _price(activity: Activity, quarters: int, size: int) -> Sprite:
+    points = in_points(quarters)
+    if activity is Activity.MARCH:
+        return text(points, 1.2 * size, palette.NAVY, Face.BOLD, halo=2)
+    if activity is Activity.HASTY:
+        return tag(f"H {points}", size, palette.INK, palette.YELLOW, palette.INK)
+    return tag(f"A {points}", size, palette.WHITE, palette.VIOLET, palette.INK)

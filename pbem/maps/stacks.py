@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise, repeat
 
-from engine.forces import UnitType
+from engine.forces import MAX_STEPS, UnitType
 from engine.hexes import Hex
 from engine.view import View
 from pbem.maps import palette
@@ -34,6 +34,12 @@ _LEAST_SPREAD = Scale(62)
 _SAMPLE_SCALE = Scale(46)
 _FLAG_SCALE = Scale(110)
 _PER_SPREAD = 7
+LESSER = {
+    **dict.fromkeys((UnitType.TOWED, UnitType.SELF_PROPELLED, UnitType.ROCKET), 1),
+    UnitType.ENGINEER: 2,
+    UnitType.HQ: 3,
+}
+"""How far each type ranks below the combat units."""
 
 
 def stacks_of(view: View) -> dict[Hex, list[Print]]:
@@ -43,6 +49,16 @@ def stacks_of(view: View) -> dict[Hex, list[Print]]:
         if unit.hex is not None:
             stacks.setdefault(unit.hex, []).append(print_of(unit, view))
     return stacks
+
+
+def chief(stack: Sequence[Print]) -> Print:
+    """The counter that stands for a pile: its strongest combat unit, as far as the viewer knows."""
+
+    def rank(shown: Print) -> tuple[bool, int, int]:
+        steps = MAX_STEPS if shown.known is Known.NOTHING else shown.steps
+        return not steps, LESSER.get(shown.type, 0), -steps
+
+    return min(stack, key=rank)
 
 
 def draw_stacks(canvas: Canvas, view: View, close_ups: Sequence[Frame] = ()) -> list[Sprite]:
@@ -85,7 +101,8 @@ def _strip_boxes(count: int, scale: Scale) -> list[Box]:
 
 
 def _pile(stack: list[Print], scale: Scale) -> Sprite:
-    """The top counter, and the edges of the next two."""
+    """The chief counter, and the edges of two more."""
+    stack = sorted(stack, key=chief(stack).__ne__)
     box = counter_box(scale)
     shift = round(0.05 * scale.size)
     edges = [

@@ -23,6 +23,7 @@ def position(briefing: Briefing, extra: Iterable[SeenUnit]) -> dict[str, object]
             "face": counters.face(unit, view),
             "own": unit.side is view.side,
             "formation": unit.counter.formation.id,
+            "contingent": unit.contingent,
             "range": unit.counter.kind.range,
         }
         for unit in (*view.units, *extra)

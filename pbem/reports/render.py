@@ -1,7 +1,6 @@
 """Turns a letter into the parts of a mail."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,7 +26,8 @@ from pbem.reports.page import Picture
 from pbem.reports.wording import Wording
 
 MOST_BYTES = 400_000
-"""Of a report as mailed, without the whole map. One that would be larger loses a close-up."""
+MOST_BYTES_WITH_MAP = 1_600_000
+"""Of a report as mailed, apart from a pad or an archive. Its pictures shrink until it fits."""
 
 
 class Renderer:
@@ -41,18 +41,24 @@ class Renderer:
 
     def render(self, letter: Letter) -> Rendered:
         """Raises jinja2.TemplateError if a host's template is faulty."""
-        body, chosen = letter.body, _coverage(letter.body)
-        mail = self._render(letter, chosen)
-        routine = isinstance(body, Report) and not body.whole_map
-        if routine and chosen and len(chosen.close_ups) > 1 and _as_mailed(mail) > MOST_BYTES:
-            return self._render(letter, replace(chosen, close_ups=chosen.close_ups[:1]))
+        body = letter.body
+        if not isinstance(body, Report):
+            return self._render(letter, _coverage(body), self._attachments(body))
+        attachments = self._attachments(body)
+        most = MOST_BYTES_WITH_MAP if body.whole_map else MOST_BYTES
+        for chosen in coverage.shrinking(body.briefing.view, body.briefing.events):
+            mail = self._render(letter, chosen, attachments)
+            if _as_mailed(mail) <= most:
+                break
         return mail
 
-    def _render(self, letter: Letter, chosen: Coverage | None) -> Rendered:
+    def _render(
+        self, letter: Letter, chosen: Coverage | None, attachments: tuple[Attachment, ...]
+    ) -> Rendered:
         numbered = enumerate(chosen.close_ups if chosen else (), 1)
         close_ups = {f"close-up-{number}.png": each for number, each in numbered}
         subject = self._wording.subject(letter)
-        page = self._wording.page(letter, close_ups=close_ups)
+        page = self._wording.page(letter, close_ups=close_ups, coverage=chosen)
         names = [block.filename for block in page.blocks if isinstance(block, Picture)]
         return Rendered(
             subject=subject,
@@ -64,7 +70,7 @@ class Renderer:
                 )
                 for name in names
             ),
-            attachments=self._attachments(letter.body),
+            attachments=attachments,
         )
 
     def _picture(self, body: Body, shown: Shown | None) -> bytes:
@@ -98,8 +104,6 @@ class Renderer:
 
 def _coverage(body: Body) -> Coverage | None:
     match body:
-        case Report(briefing=briefing):
-            return coverage.of_report(briefing.view, briefing.events)
         case CheckResult(dry_run=dry_run):
             return coverage.of_plan(dry_run)
         case ReachReply(reach=reach):

@@ -6,6 +6,7 @@ from engine.view import SeenUnit, View
 from pbem.maps.counters import Print, print_of
 from pbem.maps.flags import Flag, flag_sprite, flags_of
 from pbem.maps.palette import Colour
+from pbem.maps.stacks import LESSER
 from pbem.maps.symbols import symbol
 from pbem.tabletop.grid import SCALE
 from pbem.tabletop.pools import Pictures, Pool
@@ -50,6 +51,7 @@ class Counters:
             "side": livery.side,
             "kind": counter.kind.name,
             "formation": counter.formation.name,
+            "lesser": LESSER.get(shown.type, 0),
             "values": shown.values,
             "symbol": self._pictures.number(frame),
             "face": css(livery.face),

@@ -30,12 +30,22 @@ function busiest(hexes) {
   return middles.map(around).reduce((best, each) => (each.length > best.length ? each : best));
 }
 
+// Of a reinforcement's ways on to the map, the one that ends nearest to the enemy, or else to a friend.
+function wayToFront(ways) {
+  const onMap = [...UNITS.values()].filter(({ hex }) => hex);
+  const enemies = onMap.filter(({ own }) => !own);
+  const front = game.focus ? [game.focus] : distinct((enemies.length ? enemies : onMap).map(({ hex }) => hex));
+  const gap = ({ path }) => Math.min(99, ...front.map((hex) => distance(hex, path.at(-1))));
+  return [...ways.values()].map((way) => [gap(way), way]).sort(([one], [other]) => one - other)[0]?.[1];
+}
+
 function showScene() {
   const units = draft.movers();
-  const entries = (draft.course ? [draft.course] : menu.courses)
+  const ranges = (draft.course ? [draft.course] : menu.courses)
     .flatMap(({ goings }) => goings)
     .filter(({ unit, byAir }) => !UNITS.get(unit).hex && !byAir)
-    .map(({ range }) => rangeOf(range).values().next().value?.path[0]);
+    .map(({ range }) => range);
+  const entries = distinct(ranges).map((range) => wayToFront(rangeOf(range))?.path.at(-1));
   const offered = draft.course?.goings.length
     ? []
     : (draft.course?.choices ?? []).flatMap(({ area }) => [...areaOf(area)]);
@@ -51,10 +61,9 @@ function showScene() {
   camera.show(busiest(scene));
 }
 
-// Near enough to tap: the surroundings of the objective, of the unit, or of where it enters.
+// Near enough to tap: the surroundings of the objective, of the unit, or of where it could reach the front.
 function showRange() {
-  const entry = draft.destinations().values().next().value?.path[0];
-  const start = draft.attack?.target ?? draft.hex ?? entry;
+  const start = draft.attack?.target ?? draft.hex ?? wayToFront(draft.destinations())?.path.at(-1);
   if (!start) return;
   const near = Object.keys(game.hexes).filter((hex) => distance(hex, start) <= 2);
   camera.chosen = null;

@@ -196,7 +196,7 @@ function unitPanel() {
     ? []
     : draft
         .movers()
-        .filter((id) => !draft.at.get(id) && UNITS.get(id).formation === UNITS.get(picked[0]).formation);
+        .filter((id) => !draft.at.get(id) && UNITS.get(id).contingent === UNITS.get(picked[0]).contingent);
   const toggle = (id) => {
     const ids = picked.includes(id) ? picked.filter((each) => each !== id) : [...picked, id];
     return counterButton(id, () => draft.pick(ids.length ? hex : null, ids), {

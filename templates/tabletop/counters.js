@@ -74,10 +74,21 @@ function strip(face, index, count) {
   ];
 }
 
-// Of a stack too high for strips, the top counter shows, and says how many lie under it.
+const MOST_STRIPS = 4;
+
+// In a stack too high for strips, combat units come first and dummies last.
+function asDrawn(stack) {
+  const rank = (face) => {
+    const [id, strength] = game.faces[face];
+    return strength.includes("D") ? 9 : game.counters[id].lesser;
+  };
+  return stack.length > MOST_STRIPS ? [...stack].sort((one, other) => rank(one) - rank(other)) : stack;
+}
+
+// Of such a stack the first counter shows, and says how many more there are.
 function counterInStack(face, index, count) {
   if (count === 1) return wholeCounter(face);
-  if (count <= 4) return strip(face, index, count);
+  if (count <= MOST_STRIPS) return strip(face, index, count);
   if (index) return [];
   const [left, top, right, bottom] = game.counterBox;
   const printed = game.counters[game.faces[face][0]];

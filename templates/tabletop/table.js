@@ -25,7 +25,7 @@ class Table {
   layCounters(stacks) {
     const gone = new Set(this.counters.keys());
     for (const [hex, stack] of Object.entries(stacks)) {
-      stack.forEach((face, index) => {
+      asDrawn(stack).forEach((face, index) => {
         const [id, strength] = game.faces[face];
         if (!gone.delete(id)) {
           this.counters.set(id, byId("counters").appendChild(svg("g", { "data-unit": id })));

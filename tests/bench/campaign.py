@@ -23,6 +23,8 @@ class Report:
     size: int
     html: int
     whole_map: int | None
+    archived: bool
+    """It is a game's last, and carries the archive."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,9 @@ def loading(run):
 
 def sizes(run):
     reports = [report for step in _campaign(run).steps for report in step.reports]
-    yield _largest("Report as mailed", [r.size for r in reports if not r.whole_map], 400)
+    plain = [r.size for r in reports if not (r.whole_map or r.archived)]
+    yield _largest("Report as mailed", plain, 400)
+    yield _largest("Report with the archive", [r.size for r in reports if r.archived], 1600)
     yield _largest("Report with the whole map", [r.size for r in reports if r.whole_map], 1600)
     yield _largest("Report's HTML", [r.html for r in reports], 100)
 
@@ -139,4 +143,5 @@ def _measured(raw):
     mail = parse(raw)
     maps = (part for part in mail.iter_attachments() if part.get_filename() == "map.png")
     whole = next((len(part.get_content()) for part in maps), None)
-    return Report(len(raw), len(mail.get_body(("html",)).get_content().encode()), whole)
+    archived = any(part.get_content_type() == "application/zip" for part in mail.iter_attachments())
+    return Report(len(raw), len(mail.get_body(("html",)).get_content().encode()), whole, archived)

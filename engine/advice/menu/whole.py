@@ -34,7 +34,9 @@ def menu(briefing: Briefing) -> Menu:
     return Menu(
         courses=courses,
         answers=tuple(dict.fromkeys([*((order,) for order in asked.quick), asked.offered])),
-        arrivals=tuple(SeenUnit(unit.counter, None, unit.steps) for unit in arrivals),
+        arrivals=tuple(
+            SeenUnit(u.counter, None, u.steps, contingent=u.contingent) for u in arrivals
+        ),
         forms=tuple(Form(u.id, u.steps) for u in arrivals if sharing[u.counter.pool] > 1),
         objectives=tuple(objectives(state, side, moves, guessed_steps(view))),
         advance=Choose(Topic.ADVANCE, SOME_UNITS),

@@ -89,7 +89,10 @@ def test_toward_with_exit_leaves_if_it_can_and_otherwise_gets_closer():
 def test_reach_is_just_where_an_order_would_be_accepted():
     ground = {"terrain": {4020: "heavy woods"}, "highways": [range(4010, 4020)]}
     war = field("35-1 4019 2", "35-3 4119 9", "55-1 3719 9", active="35", **ground)
-    hexes = reach(war.game.view(NATO), "35-1").hexes
+    found = reach(war.game.view(NATO), "35-1")
+    hexes, costs = found.hexes, found.costs
+    assert {activity: tuple(each) for activity, each in costs.items()} == hexes
+    assert [max(each.values()) for each in costs.values()] == [24, 24, 12]
     nearby = [hex_ for hex_ in sorted(war.scenario.area) if 0 < distance(hex_, 4019) <= 7]
     assert [h for h in nearby if war.accepts(NATO, f"march 35-1 to {h}")] == [
         h for h in hexes["march"] if h in nearby

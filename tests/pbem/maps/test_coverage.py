@@ -10,7 +10,7 @@ from engine.forces import Side
 from engine.hexes import within
 from engine.scenario import StageKind
 from engine.tracks import Mission
-from pbem.maps.coverage import of_plan, of_reach, of_report
+from pbem.maps.coverage import of_plan, of_reach, of_report, shrinking
 from pbem.maps.framing import frame_all, frame_around
 from pbem.maps.geometry import WHOLE
 from pbem.maps.numbers import number_box
@@ -76,6 +76,38 @@ def test_with_no_news_it_shows_the_front_and_then_own_units_and_the_nearest_enem
     front, overview = frames(of_report(view(*units), []))
     assert shows(front, 4019)
     assert shows(overview, 4019, 4720, 3018) and not shows(overview, 6902)
+
+
+def test_a_distant_enemy_is_in_the_overview_if_there_is_room():
+    position = view(unit("35-1", 6222), unit("55-1", 6420), unit("60-1", 7008))
+    assert of_report(position, [fired(7021)]).left_out(position) == 0
+
+
+def test_a_new_threat_gets_a_close_up_as_well_as_the_fight_or_the_question():
+    units = unit("35-1", 6222), unit("55-1", 6021), unit("60-1", 3003)
+    events = [fired(7021), fired(7008), moved("55-1", 6020, 6021), moved("60-1", 3002, 3003)]
+    threat, fight = of_report(view(*units), events).close_ups
+    assert shows(threat.frame, 6021, 6222) and threat.threat
+    assert fight.fights and not fight.threat
+    asked = view(*units, decision=Decision(Topic.RETREAT, Side.NATO, 7021))
+    question, threat = of_report(asked, events).close_ups
+    assert shows(question.frame, 7021) and shows(threat.frame, 6021, 6222)
+
+
+def test_a_move_towards_a_city_threatens_only_the_side_that_holds_it():
+    position, events = view(unit("55-1", 6021)), [fired(3010), moved("55-1", 6020, 6021)]
+    assert [each.threat for each in of_report(position, events).close_ups] == [True, False]
+    position.markers.pact_cities.update(scenario().board.city_hexes)
+    assert [each.threat for each in of_report(position, events).close_ups] == [False]
+
+
+def test_the_choices_for_a_report_shrink_to_one_close_up_of_the_question():
+    units = (unit(f"35-{number}", 2602 + 604 * number) for number in range(1, 8))
+    asked = view(*units, decision=Decision(Topic.RETREAT, Side.NATO, 4019))
+    choices = [frames(each) for each in shrinking(asked, [fired(3010)])]
+    pixels = [sum(each.window.width * each.window.height for each in some) for some in choices]
+    assert pixels == sorted(set(pixels), reverse=True)
+    assert len(choices[-1]) == 1 and all(shows(some[0], 4019) for some in choices)
 
 
 def test_a_set_up_zone_that_fits_is_shown_whole():

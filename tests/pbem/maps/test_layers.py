@@ -6,6 +6,8 @@ from itertools import combinations
 import pytest
 from PIL import ImageChops, ImageStat
 
+from engine.briefing import Reach
+from engine.decisions import Activity
 from engine.forces import Side, UnitType
 from engine.hexes import within
 from pbem.maps import palette
@@ -14,14 +16,16 @@ from pbem.maps.canvas import Canvas
 from pbem.maps.counters import counter, counter_box, print_of
 from pbem.maps.destinations import letter_destinations
 from pbem.maps.fights import list_fights, number_fights
-from pbem.maps.framing import frame_around
+from pbem.maps.framing import Frame, frame_around
 from pbem.maps.geometry import SCALES, WHOLE
 from pbem.maps.liveries import livery
 from pbem.maps.names import draw_names
 from pbem.maps.numbers import number_box
+from pbem.maps.pointers import draw_pointers, pointers
+from pbem.maps.reach import list_covered
 from pbem.maps.routes import routes
 from pbem.maps.situation import fights
-from pbem.maps.stacks import draw_stacks
+from pbem.maps.stacks import chief, draw_stacks, stacks_of
 from pbem.maps.symbols import symbol
 from tests.pbem.maps.positions import colours_in, crowd, fired, moved, scenario, unit, view
 
@@ -103,6 +107,55 @@ def test_the_ends_of_planned_moves_are_lettered_and_leave_their_hexes_bare(scale
     assert sorted(canvas.flagged) == ends
     middles = [counter_box(scale).grown(-5).moved(centre) for centre in canvas.hexes.values()]
     assert not any(box.overlaps(middle) for box in canvas.taken for middle in middles)
+
+
+@at_every_scale
+def test_a_name_that_a_counter_pushes_aside_keeps_off_the_next_town(scale):
+    canvas = Recorder(scale, (6720, 6914))
+    draw_stacks(canvas, view(unit("35-1", 6816), unit("55-1", 6815)))
+    canvas.taken.clear()
+    draw_names(canvas, scenario().board)
+    houses = counter_box(scale).moved(scale.centre(6818))
+    assert canvas.taken
+    assert all(
+        houses.left < box.middle.real < houses.right for box in canvas.taken if box.overlaps(houses)
+    )
+
+
+@pytest.mark.parametrize(
+    ("steps", "drawn"),
+    [
+        ({"20g-e1": 1, "55-1": None}, "55-1"),
+        ({"35-hq": 1, "35-e1": 1, "35-a1": 3}, "35-a1"),
+        ({"35-a1": 3, "35-1": 1, "35-2": 4}, "35-2"),
+        ({"35-1": 0, "35-hq": 1}, "35-hq"),
+    ],
+)
+def test_a_pile_shows_its_strongest_combat_unit(steps, drawn):
+    units = [unit(id_, 5522, count, of="31.2") for id_, count in steps.items()]
+    assert chief(stacks_of(view(*units))[5522]).id == drawn
+    one, other = Recorder(WHOLE), Recorder(WHOLE)
+    draw_stacks(one, view(*units))
+    draw_stacks(other, view(*reversed(units)))
+    assert one.image.tobytes() == other.image.tobytes()
+
+
+def test_every_unit_out_of_frame_is_pointed_to():
+    north = (unit(f"35-{number}", 3020 + number) for number in range(1, 5))
+    position = view(*north, unit("20g-hq", 7008), unit("55-1", 7008), unit("60-1", 5522))
+    canvas = Recorder(WHOLE)
+    told = [words for _, words, _ in pointers(position, Frame(WHOLE, canvas.window))]
+    assert told == ["4 NATO units", "55-1 +1 at 7008"]
+    draw_pointers(canvas, position)
+    above, below = canvas.taken
+    assert all(map(canvas.window.encloses, canvas.taken))
+    assert above.top - canvas.window.top < WHOLE.size > canvas.window.bottom - below.bottom
+
+
+def test_the_cost_of_a_hex_with_a_counter_in_it_is_listed_below():
+    position, costs = view(unit("35-1", 5522), unit("35-2", 5523)), {5521: 4, 5523: 4}
+    reach = Reach(position, "35-1", {Activity.MARCH: tuple(costs)}, {Activity.MARCH: costs})
+    assert len(list_covered(reach, frame_around(5522, scenario().area))) == 1
 
 
 def test_a_stack_that_a_close_up_shows_is_not_spread_out_under_the_overview():

@@ -7,13 +7,14 @@ from random import Random
 import pytest
 
 from engine.game import Game
+from engine.hexes import within
 from pbem.bot.players import PLAYERS
 from pbem.language.reader import read_orders
 from pbem.mail.compose import Heading, compose
 from pbem.maps.fights import by_target
 from pbem.maps.situation import fights
-from pbem.reports.render import MOST_BYTES, Renderer
-from tests.pbem.maps.positions import fired, scenario, view
+from pbem.reports.render import MOST_BYTES, MOST_BYTES_WITH_MAP, Renderer
+from tests.pbem.maps.positions import fired, scenario, unit, view
 from tests.pbem.reports.reading import Sketcher, text_words, tree
 from tests.pbem.reports.samples import briefing, letter, report
 
@@ -42,12 +43,47 @@ def test_each_close_up_is_a_picture_of_its_own_and_says_what_it_shows(painter):
 
 
 @pytest.mark.parametrize(
-    ("size", "whole_map", "pictures"), [(80_000, False, 3), (100_000, False, 2), (100_000, True, 3)]
+    ("size", "whole_map", "pictures"),
+    [
+        (80_000, False, 3),
+        (100_000, False, 2),
+        (200_000, False, 1),
+        (100_000, True, 3),
+        (350_000, True, 2),
+    ],
 )
-def test_a_report_that_would_be_too_large_loses_a_close_up(size, whole_map, pictures):
+def test_a_report_that_would_be_too_large_loses_pictures_until_it_fits(size, whole_map, pictures):
     mail = mailed(Heavy(size), TWO_FRONTS, whole_map=whole_map)
     assert len(mail.inline) == len(tree(mail).xpath("//img")) == pictures
-    assert whole_map or len(compose(HEADING, mail)) < MOST_BYTES
+    assert len(compose(HEADING, mail)) < (MOST_BYTES_WITH_MAP if whole_map else MOST_BYTES)
+
+
+@pytest.mark.parametrize(
+    ("far", "words"),
+    [
+        ((), "No unit on the map lies beyond it."),
+        ((6930,), "One unit lies beyond it, and a tag"),
+        ((6930, 6931), "2 units lie beyond it, and tags"),
+    ],
+)
+def test_the_caption_counts_the_units_that_the_overview_leaves_out(far, words):
+    units = (unit(f"55-{number}", hex_) for number, hex_ in enumerate(far, 1))
+    briefed = briefing(view=view(unit("35-1", 2603), *units), question=None, events=(fired(2603),))
+    assert words in tree(mailed(Sketcher(), briefed)).xpath("//img/@alt")[-1]
+
+
+@pytest.mark.slow
+def test_a_report_is_small_with_every_counter_of_the_largest_scenario_in_play(painter):
+    game, chance = scenario("31.6"), Random(1)
+    for ground in (sorted(game.area), sorted(within(3020, 7))):
+        units = [
+            unit(id_, chance.choice(ground), of="31.6", used=chance.random() < 0.5)
+            for id_ in game.forces.counters
+        ]
+        events = tuple(fired(*chance.sample(ground, 2)) for _ in range(12))
+        briefed = briefing(view=view(*units, of="31.6"), question=None, events=events)
+        assert len(compose(HEADING, mailed(painter, briefed))) < MOST_BYTES
+        assert len(painter.whole(briefed.view, events)) <= 900_000
 
 
 def briefings(id_, turns):
@@ -81,4 +117,4 @@ def test_each_fight_has_the_number_and_the_hex_that_the_text_gives_it():
 def test_every_report_of_the_largest_scenario_is_small(painter):
     for briefed in briefings("31.6", 8):
         assert len(compose(HEADING, mailed(painter, briefed))) < MOST_BYTES
-    assert len(compose(HEADING, mailed(painter, briefed, whole_map=True))) < 1_600_000
+    assert len(compose(HEADING, mailed(painter, briefed, whole_map=True))) < MOST_BYTES_WITH_MAP

@@ -121,11 +121,12 @@ def test_units_may_enter_and_leave_by_the_same_hex(painter):
     assert all_differ([painter.action(view(), events[:count]) for count in (1, 2)])
 
 
-def test_reach_tells_the_three_missions_apart(painter):
+def test_reach_tells_the_three_missions_and_their_costs_apart(painter):
     position = view(unit("35-1", 4019))
     activities = (Activity.MARCH, Activity.HASTY, Activity.ASSAULT)
-    reaches = [{}, *({activity: (4020,)} for activity in activities)]
-    assert all_differ([painter.reach(Reach(position, "35-1", hexes)) for hexes in reaches])
+    hexes = dict.fromkeys(activities, (4020,))
+    costs = [{}, *({activity: {4020: cost}} for activity in activities for cost in (4, 6))]
+    assert all_differ([map_of(painter.reach(Reach(position, "35-1", hexes, c))) for c in costs])
 
 
 def test_a_reinforcement_that_can_go_nowhere_still_gets_a_picture(painter):

@@ -11,6 +11,8 @@ import pytest
 from engine.advice.menu.whole import menu
 from engine.events import AttackOpened
 from engine.forces import Side
+from engine.hexes import distance
+from pbem.maps.situation import held_by
 from pbem.pad.page import order_pad
 from pbem.reports.layout import ReplyLinks
 from tests.pbem.hosting import NATO, PACT, who_got_what
@@ -215,6 +217,30 @@ def test_the_keyboard_alone_and_the_tick_for_a_check(opened):
         assert "march" not in pad.orders
     assert text.splitlines()[:2] == ["check", "activate 35"]
     assert f" to {goal}\nend" in text
+    assert not errors_in(game, text)
+
+
+@pytest.mark.slow
+def test_reinforcements_are_offered_together_and_shown_where_they_would_meet_the_enemy(opened):
+    def entering(offered):
+        return any(unit.id == "12pz-a3" for unit in offered.arrivals)
+
+    game = asked("31.2", "activate", Side.NATO, entering)
+    with opened(pad_of(game)) as pad:
+        pad.page.evaluate(
+            "begin(menu.courses.findIndex((c) => c.opening === 'activate 35')), render()"
+        )
+        pad.unfold()
+        pad.press("35-1")
+        pad.press("12pz-a3", row="Who goes")
+        middle = int(pad.page.evaluate("hexAt(camera)"))
+        goals = [int(hex_) for hex_ in pad.page.evaluate("[...destinations.keys()]")]
+        enemies = held_by(game.view(Side.NATO), Side.PACT)
+        gaps = {hex_: min(distance(hex_, each) for each in enemies) for hex_ in (middle, *goals)}
+        assert gaps[middle] <= min(gaps.values()) + 5
+        pad.go(min(goals, key=gaps.get))
+        text = pad.orders
+    assert "35-1 12pz-a3" in text
     assert not errors_in(game, text)
 
 
