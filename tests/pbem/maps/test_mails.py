@@ -1,6 +1,7 @@
 """The pictures in their mails."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from random import Random
 
@@ -74,14 +75,14 @@ def test_the_caption_counts_the_units_that_the_overview_leaves_out(far, words):
 
 @pytest.mark.slow
 def test_a_report_is_small_with_every_counter_of_the_largest_scenario_in_play(painter):
-    game, chance = scenario("31.6"), Random(1)
+    game, opening, chance = scenario("31.6"), next(briefings("31.6", 1)), Random(1)
     for ground in (sorted(game.area), sorted(within(3020, 7))):
         units = [
             unit(id_, chance.choice(ground), of="31.6", used=chance.random() < 0.5)
             for id_ in game.forces.counters
         ]
         events = tuple(fired(*chance.sample(ground, 2)) for _ in range(12))
-        briefed = briefing(view=view(*units, of="31.6"), question=None, events=events)
+        briefed = replace(opening, view=replace(opening.view, units=tuple(units)), events=events)
         assert len(compose(HEADING, mailed(painter, briefed))) < MOST_BYTES
         assert len(painter.whole(briefed.view, events)) <= 900_000
 
