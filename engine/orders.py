@@ -17,6 +17,10 @@ ALL = "all"
 """In a group: the whole active formation, or everyone eligible."""
 
 
+MoreHexes = Annotated[tuple[Hex, ...], Field(exclude_if=lambda hexes: not hexes)]
+"""Those of a line after its first. Stored orders that have none leave the field out."""
+
+
 @dataclass(frozen=True)
 class Group:
     """`55 60-1 except 55-3`: counters, formations or ALL."""
@@ -117,11 +121,12 @@ class Build:
 class AtHex:
     """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone.
 
-    `disrupt` always stands alone.
+    `disrupt` always stands alone. `dig` may list several hexes, and with none it is `dig all`.
     """
 
     verb: Literal[Topic.DIG, Topic.RAZE, Topic.DIVERT, Topic.RETREAT, Topic.DISRUPT]
     hex: Hex | None = None
+    more: MoreHexes = ()
     kind: Literal["at_hex"] = "at_hex"
 
 
@@ -363,10 +368,11 @@ class Fly:
 
 @dataclass(frozen=True)
 class Lay:
-    """`lay mines at 4018`, `lay dummy mines at 4018`."""
+    """`lay mines at 4018`, `lay dummy mines at 4018 4118`."""
 
     hex: Hex
     dummy: bool = False
+    more: MoreHexes = ()
     kind: Literal["lay"] = "lay"
 
 
@@ -382,6 +388,7 @@ class Work:
     hex: Hex | None = None
     bridge: Hexside | None = None
     unit: str | None = None
+    more: MoreHexes = ()
     kind: Literal["work"] = "work"
 
 
@@ -564,6 +571,7 @@ class Moment(StrEnum):
     ACTIVATION = "activation"
     RESERVE = "reserve"
     ENGINEERING = "engineering"
+    BOOKKEEPING = "bookkeeping"
 
 
 @dataclass(frozen=True)

@@ -196,6 +196,10 @@ def _flak(state: State, decision: Decision, order: Flak) -> FlakAllocation:
 def _work(state: State, decision: Decision, order: Work) -> Answer:
     """With no unit named, the first that can do it."""
     side, places = decision.side, order.bridge or (order.hex,)
+    if not (order.hex or order.bridge):
+        raise IllegalOrder(
+            "28.8", "After the set-up only engineers dig", "Write `dig` and the hex of each."
+        )
     if order.unit:
         names = [order.unit]
     elif order.task is Task.DECONTAMINATE:

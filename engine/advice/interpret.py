@@ -29,7 +29,7 @@ from engine.decisions import (
     UnitChoice,
 )
 from engine.forces import Role, Side
-from engine.hexes import Hexside
+from engine.hexes import Hex, Hexside
 from engine.orders import (
     ALL,
     Activate,
@@ -45,6 +45,7 @@ from engine.orders import (
     Group,
     IllegalOrder,
     Kill,
+    Lay,
     Move,
     Pay,
     Place,
@@ -53,6 +54,7 @@ from engine.orders import (
     RemoveDummy,
     Reorganise,
     Restore,
+    Work,
 )
 from engine.rules import (
     artillery,
@@ -63,14 +65,16 @@ from engine.rules import (
     legality,
     missions,
     planning,
+    positions,
     setup,
     sorties,
     stacking,
 )
 from engine.rules import retreat as retreats
 from engine.rules.counters import own_counter, own_unit, unit_on_map
-from engine.rules.phrases import ACTIVITY, listed
+from engine.rules.phrases import ACTIVITY, counted, listed
 from engine.state import State, Unit, ids
+from engine.tracks import Phase
 
 
 def interpret(
@@ -110,6 +114,13 @@ def _read(
             return (
                 Interpretation(shift, rest) if shift else _read(state, decision, rest, begun=begun)
             )
+        case AtHex(verb=Topic.DIG, hex=None):
+            first, *more = _every_site(state, decision.side)
+            return _read(state, decision, AtHex(Topic.DIG, first, tuple(more)), begun=begun)
+        case AtHex() | Lay() | Work() if order.more:
+            reading = _read(state, decision, replace(order, more=()), begun=begun)
+            others = replace(order, hex=order.more[0], more=order.more[1:])
+            return reading and Interpretation(reading.answer, others)
         case Reorganise():
             return _reorganise(state, decision, order)
         case Fly():
@@ -159,6 +170,26 @@ def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
         case RemoveDummy():
             return DummyRemoval(order.unit)
     return Done()
+
+
+def _every_site(state: State, side: Side) -> list[Hex]:
+    """What `dig all` means, if there are positions enough."""
+    marked = state.earmarks.get(side, ())
+    if state.tracks.phase is Phase.SETUP:
+        left = state.stage.positions - state.tracks.dug
+    else:
+        left = state.game_turn.free_positions.get(side, 0) - len(marked)
+    sites = [hex_ for hex_ in positions.sites(state, side) if hex_ not in marked]
+    if not (sites and left):
+        raise IllegalOrder("17.1", "You have no position left to dig, or no hex to dig one in")
+    if len(sites) > left:
+        raise IllegalOrder(
+            "17.1",
+            f"You have {counted(left, 'position')} to dig, and {len(sites)} hexes could take one",
+            "Name the hexes, such as:",
+            (AtHex(Topic.DIG, sites[0], tuple(sites[1:left])),),
+        )
+    return sites
 
 
 def _bridges(state: State, decision: Decision, order: Blow) -> tuple[Hexside, ...]:

@@ -69,9 +69,9 @@ def as_work(order: PlayOrder) -> PlayOrder:
         case Build():
             return Work(Task.BUILD, bridge=order.bridge)
         case AtHex(verb=Topic.DIG):
-            return Work(Task.DIG, order.hex)
+            return Work(Task.DIG, order.hex, more=order.more)
         case Lay():
-            return Work(Task.LAY_DUMMY if order.dummy else Task.LAY, order.hex)
+            return Work(Task.LAY_DUMMY if order.dummy else Task.LAY, order.hex, more=order.more)
         case Decline(topic=Topic.BUILD | Topic.DIG | Topic.LAY):
             return Decline(Topic.ENGINEER)
     return order

@@ -11,11 +11,12 @@ from engine.clerk.desk import Block, QueuedLine
 from engine.clerk.reader import LineFailed
 from engine.clerk.script import problem
 from engine.decisions import Decision, Topic
+from engine.events import Event, Interdicted, InterdictionLifted
 from engine.hexes import Hex
 from engine.markers import Minefield
 from engine.orders import ALL, Decline, Move, Order
 from engine.policies.topics import MAIN_TOPICS, names_in, topic_of
-from engine.rules import attacks
+from engine.rules import attacks, missions
 from engine.rules.legality import COMPULSORY
 from engine.rules.phrases import listed
 from engine.state import State
@@ -91,14 +92,43 @@ class Critic:
         for block in blocks:
             acts = (e for e in block.entries if e.number and not isinstance(e.order, Decline))
             if (entry := next(acts, None)) and entry.order not in (line_roles.PASS, line_roles.END):
-                reason = "No unit would be free to do this when its time came"
-                self.warnings.append(Problem(entry.number, reason))
+                reason, rule = "No unit would be free to do this when its time came", None
+                if block.topic is Topic.RESTORE:
+                    reason, rule = "As things stand, no HQ could return at that turn's end", "5.41"
+                self.warnings.append(Problem(entry.number, reason, rule))
+
+    def _warn_once(self, line: int, reason: str, rule: str) -> None:
+        if line and (warning := Problem(line, reason, rule)) not in self.warnings:
+            self.warnings.append(warning)
 
     def on_route(self, line: int, path: Sequence[Hex], mines: Mapping[Hex, Minefield]) -> None:
-        for hex_ in path:
-            warning = Problem(line, f"The route enters the minefield at {hex_}", "29.24")
-            if hex_ in mines and not mines[hex_].dummy and warning not in self.warnings:
-                self.warnings.append(warning)
+        for hex_ in (hex_ for hex_ in path if hex_ in mines):
+            if mines[hex_].dummy:
+                reason = f"The route enters your dummy minefield at {hex_}, which would remove it"
+                self._warn_once(line, reason, "29.13")
+            else:
+                self._warn_once(line, f"The route enters the minefield at {hex_}", "29.24")
+
+    def on_event(self, line: int, event: Event) -> None:
+        """Warn of plain waste."""
+        match event:
+            case InterdictionLifted():
+                reason = (
+                    f"The route enters {event.hex}, which would end your own interdiction there"
+                )
+                self._warn_once(line, reason, event.rule)
+            case Interdicted() if not missions.ready_formations(self.state, event.side.enemy):
+                reason = (
+                    "The enemy has no formation left to activate this turn, so this could slow "
+                    "only a reaction or a reserve move before it is lifted"
+                )
+                self._warn_once(line, reason, "26.6")
+
+    def barred_retreat(self, line: int) -> None:
+        if self.state.current.reacted_from:
+            self._warn_once(line, "There is no retreat from a hex that units reacted into", "11.64")
+        else:
+            self._warn_once(line, "The defenders would have no hex to retreat to", "11.63")
 
     def unanswered(self, topic: Topic) -> None:
         if not self.errors:

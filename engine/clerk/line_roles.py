@@ -38,7 +38,6 @@ INTERRUPTS = frozenset(
         Topic.COVER,
         Topic.DISRUPT,
         Topic.LOSE,
-        Topic.RESTORE,
         Topic.DECONTAMINATE,
     }
 )

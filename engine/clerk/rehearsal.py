@@ -21,11 +21,12 @@ from engine.decisions import (
     Decision,
     Done,
     FlakAllocation,
+    FreePositionChoice,
     Plot,
     Topic,
     UnitChoice,
 )
-from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved
+from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved, PositionChanged
 from engine.hexes import Hex
 from engine.orders import STANDING_TOPICS, AtHex, Attack
 from engine.policies.topics import MAIN_TOPICS, topic_of
@@ -88,6 +89,8 @@ class _Rehearsal:
         if isinstance(event, Moved | Flew) and self.own_line:
             path = event.path if isinstance(event, Moved) else (event.hex,)
             self.critic.on_route(self.own_line.number, path, self.view.markers.mines)
+        if self.own_line:
+            self.critic.on_event(self.own_line.number, event)
         self.critic.hoped_aircraft |= isinstance(event, AirCalled)
 
     def _aimed_at_later(self, hex_: Hex) -> bool:
@@ -117,14 +120,26 @@ class _Rehearsal:
         """None when there is no more to check."""
         if decision.topic in MAIN_TOPICS and not self._between_missions(decision):
             return None
+        own_restore = decision.topic is Topic.RESTORE and decision.side is self.side
+        if own_restore and not self._open_what_is_due(decision):
+            return None
         if decision.side is not self.side:
             if decision.topic in MAIN_TOPICS:
                 self.own_line = None
             return best_case.enemy_answer(self.state, decision)
         answer = self._own_answer(decision)
         defended = isinstance(answer, Done) and decision.topic in _DEFENCE
-        if defended and self.forecast and self.own_line:
-            self.forecast.weigh_defence(self.state, retreating=self._would_retreat())
+        if defended and self.own_line:
+            retreating = self._would_retreat()
+            if self.forecast:
+                self.forecast.weigh_defence(self.state, retreating=retreating)
+        if (
+            isinstance(answer, FreePositionChoice)
+            and answer.hex
+            and self.forecast
+            and self.own_line
+        ):
+            self.forecast.events.append(PositionChanged(self.side, answer.hex, dug=True))
         if isinstance(answer, AttackDeclaration):
             self.attack_line = self.own_line.number if self.own_line else None
         return self._fight(answer) if answer and decision.topic is Topic.FIRE else answer
@@ -132,13 +147,17 @@ class _Rehearsal:
     def _would_retreat(self) -> bool:
         """Whether a line says so with no condition, and the defenders are free to."""
         mission = self.state.current
-        orders = (entry.order for entry in self.desk.riders)
-        if not any(isinstance(order, AtHex) and order.verb is Topic.RETREAT for order in orders):
+        lines = [
+            entry
+            for entry in self.desk.riders
+            if isinstance(entry.order, AtHex) and entry.order.verb is Topic.RETREAT
+        ]
+        if not (lines and mission.objective and self.state.stack(mission.objective)):
             return False
-        held = (
-            mission.objective if mission.objective and self.state.stack(mission.objective) else None
-        )
-        return bool(held and not mission.reacted_from and retreat.priorities(self.state, held))
+        if mission.reacted_from or not retreat.priorities(self.state, mission.objective):
+            self.critic.barred_retreat(lines[0].number)
+            return False
+        return True
 
     def _fight(self, answer: Answer) -> Answer:
         """The objective falls, unless a later line counts on its holding out."""
@@ -169,12 +188,16 @@ class _Rehearsal:
         going_on = own and (desk.lines or decision.topic in desk.answering or self.left_open)
         if not going_on and (critic.errors or not self._anything_new()):
             return False
-        if own and (block := sealed.take_due(desk, self.state, decision)):
-            if critic.errors:
+        return not own or self._open_what_is_due(decision)
+
+    def _open_what_is_due(self, decision: Decision) -> bool:
+        """False if a sealed block is due that cannot be tried, after an error."""
+        if block := sealed.take_due(self.desk, self.state, decision):
+            if self.critic.errors:
                 return False
-            sealed.unseal(desk, self.state, self.side, block)
+            sealed.unseal(self.desk, self.state, self.side, block)
             self.blocks.append((block, self.state.copy(), []))
-            critic.sealed = True
+            self.critic.sealed = True
         return True
 
     def _own_answer(self, decision: Decision) -> Answer | None:

@@ -34,7 +34,9 @@ MOMENTS = dict.fromkeys(SETUP_TOPICS, Moment.SETUP) | {
     Topic.ACTIVATE: Moment.ACTIVATION,
     Topic.REDEPLOY: Moment.RESERVE,
     Topic.ENGINEER: Moment.ENGINEERING,
+    Topic.RESTORE: Moment.BOOKKEEPING,
 }
+_IN_AN_ATTACK = "Put it below its `hasty` or `assault` line, before the next mission."
 
 
 @dataclass
@@ -46,6 +48,8 @@ class Part:
     announced: QueuedLine | None = None
     """Its `next` line."""
     entries: list[QueuedLine] = field(default_factory=list)
+    restores: list[QueuedLine] = field(default_factory=list)
+    """`restore` lines written in it, which wait for the end of its turn (5.42)."""
     stops: list[Stop] = field(default_factory=list)
     active: bool = False
     """An activation is open."""
@@ -65,9 +69,18 @@ def sort_out(
 ) -> tuple[list[Part], list[Problem]]:
     """The parts of a mail, of which the first is the present answer, and its errors."""
     parts, errors = [_present_part(state, side, decision)], []
-    for entry in in_context(state, decision, entries):
+    lines = in_context(state, decision, entries)
+    restoring = decision is not None and decision.topic is Topic.RESTORE
+    for index, entry in enumerate(lines):
+        part = parts[-1]
+        in_place = (
+            part.topic in (None, Topic.RESTORE) if part.announced else restoring and not parts[1:]
+        )
+        if topic_of(entry.order) is Topic.RESTORE and not in_place:
+            part.restores.append(entry)
+            continue
         try:
-            _add(parts, state, entry)
+            _add(parts, state, entry, lines[index + 1 :])
         except IllegalOrder as error:
             errors.append(problem(entry, error))
     errors += [
@@ -101,10 +114,10 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
     for_reserve = part.announced is not None and part.announced.order == Next(Moment.RESERVE)
     if topic is Topic.DIG and (for_reserve or part.topic is Topic.REDEPLOY or not in_setup):
         return Topic.REDEPLOY
-    return topic if topic in MOMENTS else None
+    return topic if topic in MOMENTS and (topic is not Topic.RESTORE or part.announced) else None
 
 
-def _add(parts: list[Part], state: State, entry: QueuedLine) -> None:
+def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[QueuedLine]) -> None:
     order, part = entry.order, parts[-1]
     if isinstance(order, Stop):
         part.stops.append(order)
@@ -123,6 +136,10 @@ def _add(parts: list[Part], state: State, entry: QueuedLine) -> None:
         _check_announced(part, opens, order)
         part.topic = opens
     elif opens and (part.closed or opens is not part.topic or part.active):
+        if part.active and not part.closed and _ends_later(entry, below):
+            raise IllegalOrder(
+                "4.15", "This line is for a later phase than the activation", "Put it below `end`."
+            )
         _open_part(parts, opens, entry)
     elif order == line_roles.END and (deployment := _open_deployment(parts)):
         _extend(deployment, entry)
@@ -130,12 +147,36 @@ def _add(parts: list[Part], state: State, entry: QueuedLine) -> None:
     elif order == line_roles.END and (part.closed or (part.topic is None and part.entries)):
         return  # written from habit
     elif part.closed and not reorganises(order):
-        raise IllegalOrder(
-            None,
-            "This line comes after the end of your move",
-            "Put it before `end`, or start a later move with `activate`, `redeploy` or `plan`.",
-        )
+        _check_asked(order)
+        raise IllegalOrder(None, "This line comes after the end of your move", _cure(parts, order))
     _extend(parts[-1], entry)
+
+
+def _ends_later(entry: QueuedLine, below: Sequence[QueuedLine]) -> bool:
+    """Whether the activation that a line stands in has an `end` further down."""
+    for order in (line.order for line in (entry, *below)):
+        if order == line_roles.END:
+            return True
+        if isinstance(order, Next) or topic_of(order) is Topic.ACTIVATE:
+            break
+    return False
+
+
+def _cure(parts: list[Part], order: Order) -> str:
+    """Where a line belongs that stands after the end of a move."""
+    topic = topic_of(order)
+    if topic in line_roles.ATTACK_STEPS:
+        return _IN_AN_ATTACK
+    if parts[-1].topic in SETUP_TOPICS:
+        return "Put it before the line that ends that part of your set-up."
+    ended = any(
+        part.active and entry.order == line_roles.END for part in parts for entry in part.entries
+    )
+    if not ended:
+        return "It belongs in an activation, which starts with `activate`."
+    if line_roles.strikes(order):
+        return "Put it just below `activate`, since strikes come before the first mission."
+    return "Put it before `end`, or start a later move with `activate`, `redeploy` or `plan`."
 
 
 def _open_deployment(parts: list[Part]) -> Part | None:
@@ -197,7 +238,8 @@ def _extend(part: Part, entry: QueuedLine) -> None:
     )
 
 
-def _check_in_own_move(part: Part, written: Order) -> None:
+def _check_asked(written: Order) -> None:
+    """Refuse a line of the player's own move that answers a question of the enemy's."""
     order, topic = line_roles.bare(written), topic_of(written)
     if topic in line_roles.INTERRUPTS or (isinstance(order, Jam) and (order.hex or order.regiment)):
         conditions = written.conditions if isinstance(written, Conditional) else ()
@@ -211,6 +253,11 @@ def _check_in_own_move(part: Part, written: Order) -> None:
             "To have it ready for when it is:",
             (replace(fix, conditions=conditions),),
         )
+
+
+def _check_in_own_move(part: Part, written: Order) -> None:
+    order, topic = line_roles.bare(written), topic_of(written)
+    _check_asked(written)
     if part.topic is Topic.ACTIVATE and not part.active and line_roles.is_main(order):
         if topic is not Topic.ACTIVATE:
             part.active = True  # one error is enough
@@ -221,6 +268,8 @@ def _check_in_own_move(part: Part, written: Order) -> None:
         part.in_attack or (part.in_strike and topic is Topic.HELI)
     ):
         reason = f"`{topic}` belongs to an attack, after its `hasty` or `assault` line"
+        if isinstance(order, Move) and _attacks_above(part, order):
+            raise IllegalOrder("4.22", "Another mission has ended their attack", _IN_AN_ATTACK)
         if isinstance(order, Move):
             fixed = replace(order, verb=Topic.MARCH)
             if part.topic is Topic.REDEPLOY:
@@ -229,6 +278,12 @@ def _check_in_own_move(part: Part, written: Order) -> None:
         raise IllegalOrder("10.1", reason)
     if part.attack:
         _check_in_attack(part.attack, order)
+
+
+def _attacks_above(part: Part, move: Move) -> bool:
+    attacks = (line_roles.bare(entry.order) for entry in part.entries)
+    names = {name for order in attacks if isinstance(order, Attack) for name in order.group.names}
+    return not names.isdisjoint(move.group.names)
 
 
 def _check_in_attack(attack: Attack, order: Order) -> None:

@@ -11,7 +11,7 @@ from engine.orders import (
     IllegalOrder,
     Moment,
 )
-from engine.policies.topics import reorganises
+from engine.policies.topics import MAIN_TOPICS, reorganises
 from engine.rules.victory import steps_lost
 from engine.scenario import StageKind
 from engine.state import State
@@ -27,6 +27,8 @@ _PHASE_RANK = {
     Phase.MISSION: _RANK[Moment.ACTIVATION],
     Phase.RESERVE: _RANK[Moment.RESERVE],
     Phase.ENGINEERING: _RANK[Moment.ENGINEERING],
+    Phase.DECONTAMINATION: _RANK[Moment.BOOKKEEPING],
+    Phase.BOOKKEEPING: _RANK[Moment.BOOKKEEPING],
 }
 
 
@@ -38,6 +40,7 @@ def seal(
     blocks, errors = [], []
     if parts[0].topic and parts[0].entries:
         calendar.book(parts[0])
+    restores = {calendar.coming_turn_end(): list(parts[0].restores)}
     for part in parts[1:]:
         try:
             if part.topic is None:
@@ -48,7 +51,16 @@ def seal(
             errors.append(problem(part.announced or part.entries[0], error))
         else:
             entries, stops = tuple(part.entries), tuple(part.stops)
-            blocks.append(Block(part.topic, MOMENTS[part.topic], turn, entries, stops))
+            if part.topic is Topic.RESTORE:
+                restores.setdefault(turn, []).extend(entries)
+            else:
+                restores.setdefault(turn, []).extend(part.restores)
+                blocks.append(Block(part.topic, MOMENTS[part.topic], turn, entries, stops))
+    blocks += [
+        Block(Topic.RESTORE, Moment.BOOKKEEPING, turn, tuple(lines))
+        for turn, lines in restores.items()
+        if lines
+    ]
     replaced = {block.topic for block in blocks}
     kept = [block for block in desk.sealed if block.topic not in replaced]
     desk.sealed = sorted(kept + blocks, key=lambda block: (block.turn, _RANK[block.moment]))
@@ -63,7 +75,8 @@ class _Calendar:
         self.state, self.side, self.turn = state, side, tracks.turn
         self.activated = set(tracks.activated)
         self.rank = _PHASE_RANK.get(tracks.phase, len(_RANK))
-        if tracks.phase in (Phase.RESERVE, Phase.ENGINEERING) and side not in tracks.to_act:
+        by_turns = tracks.phase in (Phase.RESERVE, Phase.ENGINEERING, Phase.BOOKKEEPING)
+        if by_turns and side not in tracks.to_act:
             self.rank += 1
         if (
             tracks.phase is Phase.SETUP
@@ -84,6 +97,9 @@ class _Calendar:
         self.activated |= formations
         self.rank = _RANK[moment] + (moment is not Moment.ACTIVATION)
         return self.turn
+
+    def coming_turn_end(self) -> int:
+        return self.turn + (self.rank > _RANK[Moment.BOOKKEEPING])
 
     def check(self, topic: Topic, turn: int) -> None:
         state = self.state
@@ -121,4 +137,4 @@ def take_due(desk: Desk, state: State, decision: Decision) -> Block | None:
 
 def unseal(desk: Desk, state: State, side: Side, block: Block) -> None:
     desk.begin(block.stops, steps_lost(state, side))
-    desk.lines += block.entries
+    (desk.lines if block.topic in MAIN_TOPICS else desk.riders).extend(block.entries)

@@ -109,7 +109,7 @@ class Draft:
         return decision.topic if decision else None
 
     def _opens_a_block(self, decision: Decision) -> bool:
-        return decision.side is self.side and decision.topic in MOMENTS
+        return decision.side is self.side and decision.topic in MOMENTS.keys() - {Topic.RESTORE}
 
     def seal(self) -> None:
         """The lines from here on are for the move that `wait` has reached."""

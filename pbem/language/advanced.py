@@ -104,15 +104,20 @@ def _fly(node: Node) -> o.Fly:
     return o.Fly(node.group(), replace(route(node), by_air=False), node.share())
 
 
+def sites(node: Node) -> tuple[Hex, tuple[Hex, ...]]:
+    """The first hex of a `dig` or a `lay`, and any others."""
+    first, *more = node.names.hexes(node.every("spots")[0].tokens)
+    if more and (clause := node.find("with")):
+        reason = "An engineer works in one hex, so a line with several takes no `with`"
+        raise Unreadable(clause.at, reason, Mend(clause.at - 1, clause.at + 1, ""))
+    return first, tuple(more)
+
+
 def _lay(node: Node) -> o.Lay | o.Work:
-    dummy = bool(node.every("dummy"))
-    if node.every("with"):
-        return hex_work(node, Task.LAY_DUMMY if dummy else Task.LAY)
-    return o.Lay(_spot(node), dummy)
-
-
-def hex_work(node: Node, task: Task) -> o.Work:
-    return o.Work(task, hex=_spot(node), unit=node.counter("with"))
+    dummy, (first, more) = bool(node.every("dummy")), sites(node)
+    if unit := node.counter("with"):
+        return o.Work(Task.LAY_DUMMY if dummy else Task.LAY, first, unit=unit)
+    return o.Lay(first, dummy, more)
 
 
 def bridge_work(node: Node) -> o.Work:
@@ -133,5 +138,5 @@ BUILDERS: dict[str, Callable[[Node], o.Order]] = {
     "fly": _fly,
     "demolish": bridge_work,
     "lay": _lay,
-    "work": lambda node: hex_work(node, Task(node.word)),
+    "work": lambda node: o.Work(Task(node.word), _spot(node), unit=node.counter("with")),
 }

@@ -64,9 +64,10 @@ def _build(node: Node) -> o.Build | o.Work:
 
 
 def _dig(node: Node) -> o.AtHex | o.Work:
-    if node.every("with"):
-        return advanced.hex_work(node, Task.DIG)
-    return o.AtHex(Topic.DIG, node.hex("spot"))
+    first, more = advanced.sites(node)
+    if unit := node.counter("with"):
+        return o.Work(Task.DIG, first, unit=unit)
+    return o.AtHex(Topic.DIG, first, more)
 
 
 def _activate(node: Node) -> o.Activate:
@@ -207,6 +208,7 @@ _BUILDERS: dict[str, Callable[[Node], o.Order | o.Condition | r.Request]] = {
     "blow": _blow,
     "build": _build,
     "dig": _dig,
+    "dig_all": lambda _: o.AtHex(Topic.DIG),
     "blow_all": lambda _: o.Blow(),
     "at_hex": lambda node: o.AtHex(node.verb(), node.hex("spot")),
     "plan": _plan,

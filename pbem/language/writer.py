@@ -43,6 +43,8 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             return _blow(order, board)
         case o.Build():
             return f"build {_bridge(order.bridge, board)}"
+        case o.AtHex(verb=Topic.DIG):
+            return _join("dig", order.hex or o.ALL, *order.more)
         case o.AtHex():
             going = order.verb in (Topic.DIVERT, Topic.RETREAT)
             return _join(order.verb, _clause("to", order.hex) if going else order.hex)
@@ -95,7 +97,7 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             goal = _area(order.route.how, order.route.goal)
             return _join("fly", _group(order.group), goal, _share(order.share))
         case o.Lay():
-            return f"{Task.LAY_DUMMY if order.dummy else Task.LAY} at {order.hex}"
+            return _join(Task.LAY_DUMMY if order.dummy else Task.LAY, "at", order.hex, *order.more)
         case o.Work():
             return _work(order, board)
         case o.Decline():
@@ -173,8 +175,8 @@ def _strike(order: o.Strike) -> str:
 
 def _work(order: o.Work, board: Board) -> str:
     at = "at" if order.task in (Task.LAY, Task.LAY_DUMMY) else None
-    site = _bridge(order.bridge, board) if order.bridge else order.hex
-    return _join(order.task, at, site, _clause("with", order.unit))
+    site = _bridge(order.bridge, board) if order.bridge else order.hex or o.ALL
+    return _join(order.task, at, site, *order.more, _clause("with", order.unit))
 
 
 def _bridge(hexside: Hexside, board: Board) -> str:

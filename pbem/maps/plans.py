@@ -71,11 +71,16 @@ def planned_hexes(events: Sequence[Event]) -> set[Hex]:
 
 
 def deployed(view: View, events: Iterable[Event]) -> View:
-    """The position with the counters and mines that the plan would set up, and its gas."""
+    """The position with all that the plan would set up, dig or blow before play, and its gas."""
     counters = view.scenario.forces.counters
     placed, mines, gas = {}, dict(view.markers.mines), list(view.markers.gas)
+    positions, blown = set(view.markers.positions), set(view.markers.blown)
     for event in events:
         match event:
+            case ev.PositionChanged(dug=True, engineer=None):
+                positions.add(event.hex)
+            case ev.BridgeAttacked(by="setup"):
+                blown.add(event.bridge)
             case ev.Placed():
                 placed[event.unit] = SeenUnit(counters[event.unit], event.hex, event.steps)
             case ev.MinesLaid(unit=None):
@@ -83,7 +88,7 @@ def deployed(view: View, events: Iterable[Event]) -> View:
             case ev.GasReleased():
                 gas.append(GasZone(event.hex, event.persistent))
     others = (unit for unit in view.units if unit.id not in placed)
-    markers = replace(view.markers, mines=mines, gas=gas)
+    markers = replace(view.markers, mines=mines, gas=gas, positions=positions, blown=blown)
     return replace(view, units=(*others, *placed.values()), markers=markers)
 
 

@@ -135,11 +135,18 @@ class PlayerMail:
             self._seat.checked = self._commands.rest
         answers, problems = self._queries()
         problems += tuple(
-            Problem(line.number, "This did not run, and `confirm` will not send it")
+            Problem(
+                line.number,
+                "A check changes nothing, so this did not run, and `confirm` will not send it",
+                advice="Send it in a mail without `check`.",
+            )
             for line in self._commands.written
+            if line.number not in self._commands.queries
         )
         verdict = Verdict(dry_run.verdict.errors, dry_run.verdict.warnings + problems)
         self._send(CheckResult(self._echo(verdict), dry_run))
+        for query in self._commands.queries.values():
+            query()
         self._send_information(answers, with_status=True)
 
     def _confirm(self) -> None:

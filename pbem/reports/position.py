@@ -11,6 +11,7 @@ from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
 from engine.orders import STANDING_TOPICS, Standing
 from engine.scenario import Contingent, Scenario
+from engine.tracks import Phase
 from engine.view import SeenUnit, View, Waiting
 
 
@@ -80,6 +81,25 @@ def arrivals(view: View, entries: Iterable[Entry]) -> list[Arrival]:
         steps += [(unit.counter.pool, unit.steps or 0) for unit in formed]
         steps += [(w.pool, w.steps) for w in view.waiting if w.contingent == entry.contingent]
     return list(found.values())
+
+
+def to_come(view: View, contingent: Contingent) -> list[tuple[str, int]]:
+    """By pool, the steps of a contingent that are not known to have entered.
+
+    The viewer's own are in `arrivals` once they are due. The enemy's are told up to their turn.
+    """
+    tracks, due = view.tracks, view.tracks.due(contingent)
+    if due > tracks.turn:
+        return list(contingent.steps.items())
+    if due < tracks.turn or contingent.side is view.side:
+        return []
+    if tracks.phase is Phase.SETUP and (
+        contingent.stage is None or contingent.stage > tracks.stage
+    ):
+        return list(contingent.steps.items())
+    entered = {unit.counter.pool for unit in view.units if unit.hex}
+    entered |= {*tracks.losses, *tracks.exited}
+    return [(pool, steps) for pool, steps in contingent.steps.items() if pool not in entered]
 
 
 def crossings(view: View) -> list[Crossings]:

@@ -51,6 +51,7 @@ class Wording:
             is_detachment=position.is_detachment,
             steps_at_risk=position.steps_at_risk,
             arrivals=position.arrivals,
+            to_come=position.to_come,
             spans=position.spans,
             hits_absorbed=position.hits_absorbed,
             fire_values=support.fire_values,

@@ -10,6 +10,7 @@ from engine.briefing import DryRun, FlakOdds, Odds, StrikeOdds, Verdict
 from engine.clerk.forecast import flak, strike
 from engine.clerk.forecast.aftermath import Aftermath
 from engine.decisions import Topic
+from engine.forces import Side
 from engine.hexes import Hex, within
 from engine.markers import CombatJamming
 from engine.rules import attacks, sorties
@@ -76,7 +77,7 @@ class Forecast:
         if _is_shown(state, event):
             self.events.append(event)
         match event:
-            case ev.Paid():
+            case ev.Paid() | ev.Placed(side=Side.NATO):
                 self.count_points(state, planning=False)
             case ev.AirCalled():
                 self._overdrawn += event.overdrawn

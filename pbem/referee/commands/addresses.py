@@ -106,5 +106,6 @@ COMMANDS: tuple[Command[Call], ...] = (
         "address",
         "Shows your addresses in this game.",
         lambda call, _: partial(_show, call),
+        query=True,
     ),
 )

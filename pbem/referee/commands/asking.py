@@ -37,7 +37,7 @@ def _scenarios(call: PersonCall, _: str) -> Errand:
 
 HELP = Command("help", "[TOPIC]", "lobby", "Explains a topic, a command or an order.", _help)
 COMMANDS = (
-    Command("lobby", "", "lobby", "Tells how to find a game.", _lobby, bare=True),
+    Command("lobby", "", "lobby", "Tells how to find a game.", _lobby, bare=True, query=True),
     Command(
         "games",
         "",
@@ -45,6 +45,9 @@ COMMANDS = (
         "Lists your games, those on offer and those that you can watch.",
         _games,
         bare=True,
+        query=True,
     ),
-    Command("scenarios", "", "lobby", "Describes the scenarios.", _scenarios, bare=True),
+    Command(
+        "scenarios", "", "lobby", "Describes the scenarios.", _scenarios, bare=True, query=True
+    ),
 )

@@ -63,4 +63,6 @@ def for_seats(command: Command[PersonCall], table: Sequence[Command[PersonCall]]
         return command.prepare(as_person, rest)
 
     words, takes = command.words, command.takes
-    return Command(words, takes, command.topic, command.help, prepare, bare=command.bare)
+    return Command(
+        words, takes, command.topic, command.help, prepare, bare=command.bare, query=command.query
+    )

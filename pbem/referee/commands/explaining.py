@@ -89,6 +89,7 @@ COMMANDS: tuple[Command[Any], ...] = (
         _rule,
         meant=_is_short,
         reoffered=True,
+        query=True,
     ),
     Command(
         "rules",
@@ -98,5 +99,6 @@ COMMANDS: tuple[Command[Any], ...] = (
         _rule,
         meant=_has_an_answer,
         reoffered=True,
+        query=True,
     ),
 )

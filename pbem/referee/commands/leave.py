@@ -76,5 +76,6 @@ COMMANDS: tuple[Command[Call], ...] = (
         "Nobody sees his opponent's.",
         lambda call, _: partial(_show, call),
         bare=True,
+        query=True,
     ),
 )

@@ -61,6 +61,9 @@ class Command(Generic[C]):
     wraps: bool = False
     """It takes a person's own words, which his mail program may break over several lines."""
 
+    query: bool = False
+    """It only asks for information, so it is answered even in a `check`."""
+
     def accepts(self, caller: C, rest: str) -> bool:
         try:
             _prepare(self, caller, rest)
@@ -78,6 +81,8 @@ class Commands:
     written: list[Written] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     errands: list[Errand] = field(default_factory=list)
+    queries: dict[int, Errand] = field(default_factory=dict)
+    """The errands that only ask for information, by line."""
     alone: list[int] = field(default_factory=list)
     """The lines that no orders may go with."""
     topics: set[str] = field(default_factory=set)
@@ -124,6 +129,8 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
             if command:
                 _count(found, command, index + 1)
             found.errands.append(prepare())
+            if command is None or command.query:
+                found.queries[index + 1] = found.errands[-1]
         except Refused as refusal:
             found.errors.append(Problem(index + 1, refusal.reason, advice=refusal.advice))
     found.rest = "\n".join(lines)

@@ -84,6 +84,7 @@ COMMANDS: tuple[Command[Call], ...] = (
         "say",
         "Shows what you two have said.",
         lambda call, _: partial(_list_messages, call),
+        query=True,
     ),
     Command(
         "note",

@@ -6,7 +6,7 @@ import pytest
 
 from engine.events import Fired, PositionChanged, Stopped, StrikeOpened, Unsealed
 from engine.game import Game
-from tests.engine.harness import NATO, PACT, War, advanced, advanced_position, field
+from tests.engine.harness import NATO, PACT, War, advanced, advanced_position, field, scenario_war
 
 GUNS = ("20g-a1 3519 3", "20g-hq 3518 1")
 PLOT = {"plan": {"55": "assault"}, "points": (2, 2)}
@@ -190,3 +190,63 @@ def test_a_warning_does_not_hide_an_error_in_the_same_line():
     units = ("35-1 5019 4", "55-1 3719 6", "55-2 3721 6")
     war = advanced(*units, active="20g", plan={"55": "march"}, mines=[3720])
     assert war.refused(PACT, "march 55-1 55-2 to 3720; end").rule == "9.1"
+
+
+def warned(war, side, mail):
+    verdict = war.game.check(side, war.lines(mail))
+    assert not verdict.errors
+    return [(warning.line, warning.rule) for warning in verdict.warnings]
+
+
+def test_plain_waste_is_warned_of():
+    units = ("35-1 4419 4", "35-a1 4519 2", "35-hq 4519 1", "55-1 3005 9")
+    war = advanced(*units, active="35", dummy_mines=[4420])
+    assert warned(war, NATO, "march 35-1 to 4420; end") == [(1, "29.13")]
+    barrage = "interdict 4319 with 35-a1"
+    assert warned(war, NATO, f"{barrage}; march 35-1 to 4319; end") == [(2, "26.5")]
+    war.state.tracks.activated.add("20g")
+    assert warned(war, NATO, f"{barrage}; end") == [(1, "26.6")]
+
+
+def test_a_retreat_after_a_reaction_is_warned_of():
+    war = advanced(
+        "35-1 4019 4", "35-2 4219 2", "35-hq 4519 1", "55-1 3919 9", active="20g", **PLOT
+    )
+    war.send(PACT, "assault 4019 with 55; end")
+    assert warned(war, NATO, "react none; retreat") == []
+    assert warned(war, NATO, "react 35-2; retreat") == [(2, "11.64")]
+
+
+SET_UP = "place 55hs near 6614; end"
+
+
+def test_a_set_up_lists_its_hexes_and_its_check_shows_every_work():
+    war = scenario_war("31.2")
+    mail = f"{SET_UP}; dig all; lay mines at 6312 6412; lay dummy mines at 6912 7012; blow Volkach"
+    run = war.game.dry_run(NATO, war.lines(mail))
+    war.send(NATO, mail)
+    markers, held = war.state.markers, {unit.hex for unit in war.state.on_map(NATO)}
+    assert markers.positions == held == {e.hex for e in run.events if e.kind == "position_changed"}
+    assert {hex_: field.dummy for hex_, field in markers.mines.items()} == {
+        6312: False,
+        6412: False,
+        6912: True,
+        7012: True,
+    }
+    assert {e.bridge for e in run.events if e.kind == "bridge_attacked"} == markers.blown
+    assert [points.source for points in run.points] == ["55hs-hq", "offmap"]
+
+
+@pytest.mark.parametrize("line", ["dig all", "dig 4019 4020", "lay dummy mines at 4019 4020 4021"])
+def test_a_line_of_several_hexes_is_written_as_it_was_read(line):
+    war = after_the_missions()
+    assert war.text([war.lines(line)[0].order]) == line
+
+
+def test_each_hex_of_a_line_takes_its_own_engineer():
+    units = ("35-e1 4219 1", "55hs-e1 4419 1", "55-1 3005 9")
+    war = advanced(*units, phase="reserve", first=NATO)
+    assert war.refused(NATO, "dig all").rule == "28.8"
+    assert war.refused(NATO, "dig 4219 4319").rule == "28.13"
+    war.send(NATO, "dig 4219 4419")
+    assert war.state.markers.positions == {4219, 4419}

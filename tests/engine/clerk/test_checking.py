@@ -83,7 +83,7 @@ def test_an_attack_that_would_not_fire_draws_a_warning():
         ("activate 35; move 35-1 to 4021; end", 2, "belongs to an attack", "march 35-1 to 4021"),
         ("activate 35; hasty with 35-1; march 35-1 to 4021", 3, "cannot also", "move 35-1 to 4021"),
         ("activate 35; hasty with 35-1; advance 35-1; end", 3, "no objective", ""),
-        ("activate 35; end; react none", 3, "after the end", ""),
+        ("activate 35; end; react none", 3, "not being asked", "standing react none"),
         ("activate 35; retreat none; end", 2, "not being asked", "standing retreat none"),
         ("redeploy none", 1, "not what you are asked", "next reserve; redeploy none"),
         ("pass; next plan", 2, "No orders follow", ""),

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.events import Lapsed, Stopped, Unsealed
-from tests.engine.harness import NATO, PACT, field
+from engine.events import HqRestored, Lapsed, Stopped, Unsealed
+from tests.engine.harness import NATO, PACT, War, field
 
 MARCH = "next activation; activate 35; march 35-1 to 4422; end"
 
@@ -127,3 +127,53 @@ def test_a_new_block_replaces_the_old_and_cancel_withdraws_it():
 def test_nothing_can_be_sealed_for_after_the_end():
     text = "next activation" + "; activate 35; end" * 4
     assert "after the game has ended" in front().refused(NATO, text).reason
+
+
+def headless(**how):
+    war = field("35-1 4419 2", "35-2 4619 4", "55-1 3019 9", **how)
+    war.state.tracks.lost_hqs["35-hq"] = 1
+    return War(war.state)
+
+
+@pytest.mark.rule("5.42")
+@pytest.mark.parametrize("restore", ["restore 35-hq at 4419", "restore 35-hq at 4619"])
+@pytest.mark.parametrize(
+    "mail",
+    [
+        "end; redeploy none; {}",
+        "end; {}; redeploy none",
+        "{}; end; redeploy none",
+        "end; redeploy none; next bookkeeping; {}",
+    ],
+)
+def test_restore_waits_sealed_for_the_end_of_the_turn(mail, restore):
+    war = headless(active="35")
+    assert not war.send(NATO, mail.format(restore)).verdict.warnings
+    assert [(b.moment, b.turn) for b in war.game.briefing(NATO).sealed][-1] == ("bookkeeping", 1)
+    war.send(PACT, "standing redeploy never; pass")
+    assert [str(event.hex) for event in war.events(HqRestored)] == [restore[-4:]]
+    assert war.game.briefing(NATO).standing == war.game.briefing(NATO).sealed == ()
+
+
+def test_a_sealed_restore_is_checked_and_can_be_cancelled():
+    war = headless(active="20g")
+    assert war.refused(NATO, "restore 35-hq at 4420").rule == "5.43"
+    war.send(NATO, "restore 35-hq at 4419")
+    war.send(NATO, "cancel next bookkeeping")
+    assert war.game.briefing(NATO).sealed == ()
+
+
+def test_a_sealed_restore_whose_hex_is_left_is_asked_again():
+    war = headless(active="35")
+    war.send(NATO, "restore 35-hq at 4419")
+    war.send(NATO, "march 35-1 to 4420; end; redeploy none")
+    war.send(PACT, "standing redeploy never; pass")
+    assert (war.asked, war.events(Stopped)[0].rule) == ((NATO, "restore"), "5.43")
+    war.send(NATO, "restore 35-hq at 4420")
+    assert war["35-hq"].hex == 4420
+
+
+def test_restoring_an_hq_that_is_not_lost_is_warned_of():
+    war = front()
+    (warning,) = war.send(NATO, "restore 35-hq at 4419").verdict.warnings
+    assert warning.rule == "5.41"

@@ -52,6 +52,7 @@ def test_twelve_positions_go_under_us_counters():
         ("redeploy none", {3010, 3510}),
         ("dig 4010", {4010}),
         ("redeploy none; dig 4010; dig 3510", {3510, 4010}),
+        ("redeploy none; dig 4010 3510", {3510, 4010}),
         ("dig none", set()),
         ("redeploy 1/3-1 to 3110", {3510, 4010}),
         ("redeploy 1/3-1 to 3110; dig 4010; end", {4010}),
@@ -70,12 +71,18 @@ def test_free_positions_are_named_with_the_reserve_moves_or_go_nearest_the_enemy
     [
         ("dig 2810", "needs an unused unit"),
         ("dig 3010; dig 3510; dig 4010", "only 2 this turn"),
+        ("dig all", "2 positions to dig, and 3 hexes"),
         ("dig 3010; dig 3010", "already chosen"),
         ("redeploy 1/3-1 to 3110; dig 3010", "no unused unit to dig at 3010"),
     ],
 )
 def test_free_positions_are_checked(orders, reason):
     assert reason in reserve_phase().refused(NATO, orders).reason
+
+
+def test_a_dry_run_shows_the_free_positions_that_are_named():
+    war = reserve_phase()
+    assert [event.hex for event in war.game.dry_run(NATO, war.lines("dig 4010")).events] == [4010]
 
 
 def test_free_positions_may_be_sealed():

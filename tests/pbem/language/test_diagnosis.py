@@ -53,7 +53,7 @@ from pbem.language.reader import read_orders
         ("Activate 35. March 35-1. End.", "line of its own", "activate 35\nmarch 35-1\nend"),
         ("activate 35 and then end", "line of its own", "activate 35\nend"),
         ("move 55 to 3919, 60 to 3918", "line of its own", "move 55 to 3919\nmove 60 to 3918"),
-        ("dig 4019 4020", "line of its own", "dig 4019\ndig 4020"),
+        ("dig 4019 4020 with 35-1", "one hex", "dig 4019 4020"),
     ],
 )
 def test_errors_with_a_corrected_line(read, orders, line, cause, fix):

@@ -153,3 +153,8 @@ def test_resend_repeats_the_last_report(game):
     assert again.text == report.text
     assert again.message["Reply-To"] == report.message["Reply-To"]
     assert again.message["Message-ID"] != report.message["Message-ID"]
+
+
+def test_a_check_answers_queries_and_runs_no_other_command(game):
+    mails = game.write(NATO, "check\nblow none\nrule 30.15\nsay hello")
+    assert who_got_what(mails) == [(NATO, "check"), (NATO, "rule")]

@@ -2,9 +2,17 @@ from dataclasses import replace
 
 from engine.decisions import Target, Topic
 from engine.orders import STANDING_TOPICS
-from engine.tracks import Markers, Tracks
+from engine.tracks import Markers, Phase, Tracks
 from pbem.catalog import Catalog
-from pbem.reports.position import by_zone, crossings, musters, open_topics, spans, steps_at_risk
+from pbem.reports.position import (
+    by_zone,
+    crossings,
+    musters,
+    open_topics,
+    spans,
+    steps_at_risk,
+    to_come,
+)
 from tests.pbem.reports.samples import BRIDGE, NATO, PACT, SCENARIO, VIEW, orders
 
 
@@ -46,3 +54,14 @@ def test_only_a_standing_order_for_every_case_replaces_a_default():
     some = orders("standing react never\nstanding guns ask for 4019\nstanding retreat if hasty")
     assert set(STANDING_TOPICS) - set(open_topics(enumerate(some))) == {Topic.REACT}
     assert open_topics(enumerate(orders("ask everything"))) == []
+
+
+def test_arrivals_that_have_entered_are_not_to_come_even_once_they_are_destroyed():
+    scenario = Catalog().scenario("31.2")
+    first = next(each for each in scenario.contingents if each.side is PACT and each.steps)
+    dead, *others = first.steps
+    tracks = Tracks(phase=Phase.MISSION, losses={dead: first.steps[dead]})
+    view = replace(VIEW, scenario=scenario, side=NATO, units=(), tracks=tracks)
+    assert list(dict(to_come(view, first))) == others
+    assert to_come(replace(view, tracks=replace(tracks, exited=first.steps)), first) == []
+    assert to_come(replace(view, side=PACT), first) == []
