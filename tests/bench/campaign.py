@@ -86,7 +86,7 @@ def sizes(run):
     reports = [report for step in _campaign(run).steps for report in step.reports]
     plain = [r.size for r in reports if not (r.whole_map or r.archived)]
     yield _largest("Report as mailed", plain, 400)
-    yield _largest("Report with the archive", [r.size for r in reports if r.archived], 1600)
+    yield _largest("Report with the archive", [r.size for r in reports if r.archived], 400)
     yield _largest("Report with the whole map", [r.size for r in reports if r.whole_map], 1600)
     yield _largest("Report's HTML", [r.html for r in reports], 100)
 
