@@ -35,6 +35,12 @@ _JOINED = 3
 _GUNS_FREE = 0.6
 """The share of the guns in range that is expected to fire in any one attack."""
 _USUAL_STRIKE = 12
+_AIR_STRIKE = 20
+_SHELLED = 0.3
+"""The chance that guns in range are turned on any one stack."""
+_BOMBED = 0.05
+"""The same for aircraft, for each point that they would gain: they go for the best target."""
+_SURELY_BOMBED = 0.8
 _ABOUT_TO_SCORE = 0.5
 _STRIKING_DISTANCE = 7
 """Hexes: a hasty attack's move, and one more."""
@@ -192,17 +198,21 @@ class Outlook:
         )
 
     def strike_risk(self, force: Force, hex_: Hex) -> float:
-        """What one fire strike there would cost (25.4, 25.5)."""
+        """What fire strikes there are likely to cost (25.4, 25.5)."""
         state = self.state
         if not (state.scenario.advanced and (self.stakes.turns_left or self.enemy_to_move)):
             return 0
-        guns = min(_USUAL_STRIKE, self.shelling(hex_))
         site = self.sites[hex_]
         edge = state.game_turn.intelligence.get(self.side.enemy, 0)
         seen = min(1, (11 - NEEDED[site.terrain] + edge) / 10)
-        found = toll(force, site, guns or _USUAL_STRIKE).worth
-        blind = toll(force, site, guns or _USUAL_STRIKE, acquired=False).worth
-        return (seen * found + (1 - seen) * blind) * (1 if guns else self._air_threat / 2)
+
+        def cost(total: int) -> float:
+            found, blind = toll(force, site, total), toll(force, site, total, acquired=False)
+            return seen * found.worth + (1 - seen) * blind.worth if total else 0
+
+        bombed = cost(_AIR_STRIKE * self._air_threat)
+        shelled = cost(min(_USUAL_STRIKE, self.shelling(hex_)))
+        return max(_SHELLED * shelled, min(_SURELY_BOMBED, _BOMBED * bombed) * bombed)
 
     def fire_at(self, force: Force, hex_: Hex, firers: Sequence[Unit], guns: float = 0) -> float:
         """What these enemies next to a hex would kill there."""

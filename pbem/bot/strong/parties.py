@@ -23,8 +23,13 @@ from pbem.bot.strong.firepower import Force, Site, Troops, duel
 from pbem.bot.strong.outlook import REACTION_RANGE, Outlook, gun_strength
 
 _ATTACKED = 0.4
-_STRUCK = 0.3
 """The chance that the enemy takes an opening."""
+_ATTACKED_ALONE = 0.55
+"""The same for a stack in reach of several enemies, with no friend near enough to avenge it."""
+_ATTACKED_UNESCORTED = 0.6
+"""The same for guns, engineers and HQs by themselves."""
+_MUTUAL_SUPPORT = 4
+"""Hexes."""
 _PRUDENCE = 0.12
 """How much cover counts where no enemy can reach yet."""
 _ANY_ENEMY = (Troops(Kind("", "", UnitType.MECH, 3, 3), MAX_STEPS, 1),)
@@ -104,10 +109,17 @@ class Party:
 
     def _danger(self, force: Force, hex_: Hex, beaten: Hex | None) -> float:
         outlook = self.outlook
-        danger = _STRUCK * outlook.strike_risk(force, hex_)
+        danger = outlook.strike_risk(force, hex_)
         if outlook.attacks_on(hex_):
-            danger += _ATTACKED * outlook.exposure(force, hex_, self._help(hex_), beaten)
+            exposure = outlook.exposure(force, hex_, self._help(hex_), beaten)
+            danger += self._temptation(force, hex_) * exposure
         return danger
+
+    def _temptation(self, force: Force, hex_: Hex) -> float:
+        if all(kind.hq or kind.artillery or kind.engineer for kind, *_ in force):
+            return _ATTACKED_UNESCORTED
+        supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT for unit in self._line)
+        return _ATTACKED_ALONE if self.outlook.attacks_on(hex_)[1:] and not supported else _ATTACKED
 
     def _help(self, hex_: Hex) -> int:
         """The defensive fire that guns and neighbours are likely to add."""

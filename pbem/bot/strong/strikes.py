@@ -1,6 +1,6 @@
 """The Strike Segment: guns, aircraft and helicopters go where they are likely to earn the most."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import fmean
 
 from engine.advice import air
@@ -33,8 +33,10 @@ _IDLE_GUN = 0.015
 _GUN_IN_DEFENCE = 0.05
 """For each point of strength."""
 _AIR_POINT = 1.3
-"""While there are more turns left than points."""
+"""The last one, early in the game. With a point for each turn left it is only a sortie."""
 _SORTIE = 0.45
+_SOFTENING = 0.5
+"""For a strike on the objective of an attack, which disruption would weaken (25.63)."""
 
 _TARGETS_TRIED = 4
 _DISRUPTION = 2
@@ -42,8 +44,8 @@ _DISRUPTION = 2
 
 
 class _Targets:
-    def __init__(self, draft: Draft, outlook: Outlook) -> None:
-        self._draft, self._outlook = draft, outlook
+    def __init__(self, draft: Draft, outlook: Outlook, objectives: Collection[Hex | None]) -> None:
+        self._draft, self._outlook, self._objectives = draft, outlook, objectives
         self._seen: dict[Hex, float] = {}
         self._step = fmean([outlook.stakes.worth(unit) for unit in outlook.enemies] or [1])
 
@@ -60,7 +62,10 @@ class _Targets:
 
     def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
         total = air.strike_odds(self._draft.state, self._draft.side, strike, {}).strength
-        worths = {hex_: self.worth(hex_, total) for hex_ in self.open()}
+        worths = {
+            hex_: self.worth(hex_, total) + _SOFTENING * (hex_ in self._objectives)
+            for hex_ in self.open()
+        }
         ranked = sorted(worths, key=lambda hex_: -worths[hex_])[:_TARGETS_TRIED]
         return [hex_ for hex_ in ranked if worths[hex_] >= least]
 
@@ -73,7 +78,7 @@ def strike_segment(draft: Draft, outlook: Outlook, intended: Sequence[Fight]) ->
     roads, pressed = roads_ahead(state, side), threatened(state, side)
     if state.tracks.chemical:
         release_gas(draft, [*by_appeal(state, side), *roads])
-    targets = _Targets(draft, outlook)
+    targets = _Targets(draft, outlook, {fight.objective for fight in intended})
     needed = {gun.id for fight in intended for gun in fight.guns}
     spare = [gun for gun in batteries.available(state) if gun.id not in needed]
     idle = [gun.id for gun in spare if not any(reaches(gun, hex_) for hex_ in pressed)]
@@ -107,9 +112,10 @@ def _shell(draft: Draft, targets: _Targets, spare: list[Unit], idle: list[str]) 
 
 def _call_aircraft(draft: Draft, outlook: Outlook, targets: _Targets) -> None:
     while air_point_in_hand(state := draft.state) and targets.open():
-        plenty = state.tracks.stock(Stock.AIR, state.active.nation) > outlook.stakes.turns_left
+        points = state.tracks.stock(Stock.AIR, state.active.nation)
+        scarcity = max(0, 1 - points / (outlook.stakes.turns_left + 1))
         call = Bombardment(targets.open()[0], air_points=point_cost(state))
-        hexes = targets.best_for(call, _SORTIE if plenty else _AIR_POINT)
+        hexes = targets.best_for(call, _SORTIE + scarcity**2 * (_AIR_POINT - _SORTIE))
         if not any(draft.attempt(Strike(hex_, air=True)) for hex_ in hexes):
             return
 

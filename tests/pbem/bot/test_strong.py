@@ -10,6 +10,8 @@ from engine.hexes import distance
 from engine.scenario import Award, Counted, Tally, Victory
 from engine.scenario import Test as Holds
 from pbem.bot.players import PLAYERS
+from pbem.bot.strong.outlook import Outlook
+from pbem.bot.strong.parties import Party
 from tests.engine.harness import NATO, PACT, War, advanced_position, position, scenario_war
 
 KILLS = [Award(s, "", 1, Holds.EACH, Tally(Counted.LOSSES, s.enemy)) for s in (NATO, PACT)]
@@ -95,3 +97,33 @@ def test_helicopters_strike_an_enemy_in_the_open():
     war = played(advanced_position("20g-hq 3019 1", "35-a1 4019 3", **how))
     assert "strike 4019" in war.mail
     assert war.events(Launched)
+
+
+def test_guns_do_not_enter_in_one_stack_under_the_enemys_nose():
+    war = scenario_war("31.2")
+    line = {"55hs-5": 6612, "55hs-7": 6313, "55hs-1": 6614, "55hs-2": 6514}
+    placing = [f"place {id_} at {hex_} steps 3" for id_, hex_ in line.items()]
+    rest = (
+        "place 55hs-a1 55hs-hq 55hs-e1 at 6517; end; dig none; lay none; blow Volkach to Ochsenfurt"
+    )
+    war.send(NATO, "; ".join([*placing, rest]))
+    war.send(PACT, PLAYERS["bot"](war.game.briefing(PACT), Random(0)))
+    rear = [war[id_].hex for id_ in ("20g-a1", "20g-a4", "20g-e1")]
+    assert len(set(rear)) > 1
+    assert min(distance(hex_, post) for hex_ in rear for post in line.values()) > 2
+
+
+def test_aircraft_are_not_hoarded_for_the_last_turns():
+    how = {"active": "20g", "stocks": {"air:su": 2}, "intelligence": (0, 2)}
+    war = played(advanced_position("20g-hq 3019 1", "35-1 4019 1", **how))
+    assert "strike 4019 air" in war.mail
+
+
+def test_a_regiment_goes_further_into_danger_with_a_friend_near():
+    def risk(*friends):
+        enemies = ("36-1 4419 6", "36-2 4421 3")
+        state = position("20g-hq 3019 1", "55-1 3519 9", *friends, *enemies, active="20g")
+        party = Party(Outlook(state, PACT), state, [state.units["55-1"]], ())
+        return party.value(4119, beaten=4419) - party.value(4119)
+
+    assert risk() > risk("60-1 3819 9") > 0
