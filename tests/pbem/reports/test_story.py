@@ -225,3 +225,10 @@ def test_a_sealed_set_up_begins_once():
 
 def test_a_helicopter_that_the_player_named_was_not_chosen_for_him():
     assert choices([ev.AnsweredFor(NATO, Topic.HELI, 4019, ())]) == []
+
+
+@pytest.mark.parametrize(("halvings", "least"), [(1, False), (2, True)])
+def test_a_sum_says_when_the_least_fire_of_a_step_applies(halvings, least):
+    causes = (ev.Modifier.RIVER, ev.Modifier.DISRUPTED)[:halvings]
+    shot = replace(ev.Shot("35-3", 4019, 3, 3), modifiers=causes)
+    assert says(told(replace(FIRED, shots=(shot,))), "but at least 1 a step = 3") == least

@@ -185,9 +185,9 @@ def test_a_subject_that_counts_hidden_steps(monkeypatch, truth):
 
 @pytest.mark.slow
 def test_a_picture_that_draws_the_true_steps(monkeypatch, truth):
-    def betray(painter, view, events):
+    def betray(painter, view, *rest):
         units = (replace(unit, steps=truth(view).units[unit.id].steps) for unit in view.units)
-        return action(painter, replace(view, units=tuple(units)), events)
+        return action(painter, replace(view, units=tuple(units)), *rest)
 
     action = Painter.action
     monkeypatch.setattr(Painter, "action", betray)
@@ -202,4 +202,4 @@ def test_question_numbers_that_count_the_enemys_mails(monkeypatch):
         exchange._sitting.seats[NATO].question += exchange._seat.side is PACT
 
     after(monkeypatch, PlayerMail, "answer", betray)
-    caught("Reply-To", opening(), Forger.his_mail, Depth((), by_mail=True))
+    caught("who is mailed|Reply-To", opening(), Forger.his_mail, Depth((), by_mail=True))
