@@ -114,8 +114,8 @@ def test_guns_do_not_enter_in_one_stack_under_the_enemys_nose():
 
 
 def test_aircraft_are_not_hoarded_for_the_last_turns():
-    how = {"active": "20g", "stocks": {"air:su": 2}, "intelligence": (0, 2)}
-    war = played(advanced_position("20g-hq 3019 1", "35-1 4019 1", **how))
+    how = {"active": "20g", "stocks": {"air:su": 2}, "terrain": {4019: "light woods"}}
+    war = played(advanced_position("20g-hq 3019 1", "35-1 4019 2", **how))
     assert "strike 4019 air" in war.mail
 
 
