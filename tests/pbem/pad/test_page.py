@@ -178,7 +178,7 @@ def test_a_strike_goes_before_the_march_that_was_ordered_first(opened):
 
 @pytest.mark.slow
 def test_setting_up_with_a_split_and_a_dummy(opened):
-    game = asked("31.6", "place")
+    game = asked("20.1", "place")
     setup = menu(game.briefing(Side.NATO)).deployment
     placed = Counter(supply for _, supply, _, _ in setup.offered)
     unit = next(

@@ -270,7 +270,8 @@ def test_a_result_can_be_declared_even_if_the_game_no_longer_loads(table, saved)
         end_game(Post(db, table.config), row, result, "as <agreed>")
         assert result_of(db, 1) == result
     nato, _ = table.serve()
-    assert nato.says("The Pact wins. A moderator has declared this result. > as <agreed>")
+    assert nato.says("The Pact wins. A moderator has declared this result.")
+    assert nato.says("> as <agreed>")
     assert nato.says(row.seed.hex())
 
 

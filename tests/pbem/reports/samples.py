@@ -95,7 +95,7 @@ TOLD = [
     (ev.Reorganised(PACT, "split", "55-1", "55-2", 3919, None), "split 55-2 off from 55-1 at 3919"),
     (ev.Sighted(NATO, "55-1", 3919, 9), "You saw 9 steps on 55-1."),
     (ev.DummyRemoved(NATO, "35-6", 4421), "was a dummy, and came off the map (rule 6.42)."),
-    (ev.Declined(PACT, Topic.REACT, 3919), "None of the Pact's units reacted"),
+    (ev.Declined(PACT, Topic.REACT, 3919), "No reserves reacted"),
     (
         ev.GunsDeclared(PACT, (("20g-a1", 4019),), ("20g-hq",)),
         "20g-a1 against 4019, directed by 20g-hq.",

@@ -192,7 +192,10 @@ def test_a_picture_that_draws_the_true_steps(monkeypatch, truth):
     action = Painter.action
     monkeypatch.setattr(Painter, "action", betray)
     caught(
-        r"the \w+\.png of `report`", skirmish(real_map=True), Forger.steps, Depth(drawn=("report",))
+        r"the [\w-]+\.png of `report`",
+        skirmish(real_map=True),
+        Forger.steps,
+        Depth(drawn=("report",)),
     )
 
 
