@@ -2,6 +2,7 @@
 
 from engine.advice.advanced import able_helicopters, flak_for
 from engine.advice.moves import may_move
+from engine.advice.travel import reaction_cost
 from engine.briefing import CommandPoints, Entry, Question
 from engine.decisions import Decision, Topic
 from engine.forces import Side
@@ -140,7 +141,12 @@ def options(state: State, decision: Decision) -> Question:
             return Question(decision, regiments, hexes, jammers=assets)
     units = candidates(state, decision)
     if decision.topic is Topic.REACT:
-        units = [unit for unit in units if may_move(state, decision, unit)]
+        units = [
+            unit
+            for unit in units
+            if may_move(state, decision, unit)
+            and (unit.kind.airmobile or reaction_cost(state, [unit]) is not None)
+        ]
     names = tuple(sorted(ids(units)))
     match decision.topic:
         case Topic.GUNS | Topic.DEFEND:

@@ -36,6 +36,13 @@ def search_for(state: State, activity: Activity, stack: list[Unit], route: Route
     return Search(ground, first.hex, entries, via, frozenset().union(*roads) if roads else None)
 
 
+def reaction_cost(state: State, stack: list[Unit]) -> int | None:
+    """By ground; None if it is too far. A unit that seems near enough may have gas in its way."""
+    search = search_for(state, Activity.REACTION, stack, Route())
+    ways = (way for way in search.in_reach() if search.end_of(way) == state.current.objective)
+    return min((way.cost for way in ways), default=None)
+
+
 def _with_stops(route: Route, start: Hex | None) -> tuple[Hex, ...]:
     """The `via` hexes in their order, with each pick-up and drop-off where it adds the least.
 

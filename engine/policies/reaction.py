@@ -5,11 +5,11 @@ from statistics import fmean
 
 from engine.advice import losses, odds, tactics
 from engine.advice.moves import may_move
-from engine.advice.travel import search_for
+from engine.advice.travel import reaction_cost
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.orders import Group, Move, Route, Share
+from engine.orders import Group, Move, Share
 from engine.policies.retreat import should_retreat
 from engine.rules import attacks, command_points, fire, reaction, retreat
 from engine.rules.counters import spare_counters
@@ -50,9 +50,8 @@ def _options(
         if unit.steps and not unit.kind.hq and unit.id not in spared:
             stacks.setdefault(unit.at, []).extend([unit] * may_move(state, decision, unit))
     options: list[tuple[list[Move], State]] = []
-    for _, start in sorted(
-        (_route_cost(state, stack, objective), start) for start, stack in stacks.items() if stack
-    ):
+    costs = {start: reaction_cost(state, stack) for start, stack in stacks.items() if stack}
+    for _, start in sorted((cost, start) for start, cost in costs.items() if cost is not None):
         more = options and state.current.activity is Activity.ASSAULT
         orders, position = options[-1] if more else ([], state)
         position = position.copy()
@@ -62,11 +61,6 @@ def _options(
         ):
             options.append(([*orders, *sent], position))
     return options
-
-
-def _route_cost(state: State, stack: list[Unit], objective: Hex) -> int:
-    way = search_for(state, Activity.REACTION, stack, Route()).cheapest({objective})
-    return way.cost if way else 0
 
 
 def _send(position: State, units: list[Unit], objective: Hex) -> list[Move]:

@@ -1,5 +1,7 @@
+import pytest
+
 from engine.events import Advanced, Fired, GunsDeclared, LossesTaken, Moved, Retreated
-from tests.engine.harness import NATO, PACT, field
+from tests.engine.harness import NATO, PACT, advanced, field
 
 
 def assault(*units, orders="", dice=(), **how):
@@ -65,3 +67,14 @@ def test_losses_are_the_most_steps_then_an_hq_or_what_the_firer_prefers():
 def test_the_strongest_unit_advances():
     war = assault("35-7 4019 1", "55-1 3919 3", "55-2 3918 6")
     assert [event.units for event in war.events(Advanced)] == [("55-2",)]
+
+
+@pytest.mark.parametrize(("gas", "able"), [((), ("35-1",)), ([4419], ())])
+def test_no_reaction_is_offered_that_gas_on_the_way_rules_out(gas, able):
+    units = ("35-3 4019 2", "35-1 4419 6", "35-hq 4620 1", "55-1 3919 6")
+    how = {"roads": [list(range(4019, 4519, 100))], "persistent_gas": gas}
+    war = advanced(*units, plan={"55": "hasty"}, active="20g", **how)
+    war.send(PACT, "hasty 4019 with 55; end")
+    question = war.game.briefing(NATO).question
+    assert (question.decision.topic, question.names) == ("react", able)
+    assert war.text(question.offered) == ("react 35-1" if able else "react none")
