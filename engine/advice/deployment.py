@@ -174,7 +174,7 @@ def _marches_to(state: State, goals: frozenset[Hex]) -> Mapping[Hex, int]:
     return costs_to(ground, goals)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _shelter(board: Board, kind: Kind) -> Mapping[Hex, float]:
     """How well each hex suits a kind of unit: cover, and for vehicles a field of fire."""
     return {

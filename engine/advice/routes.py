@@ -147,8 +147,8 @@ class _Tariff:
         return steps
 
 
-_tariff = lru_cache(maxsize=16)(_Tariff)
-_bare_tariff = lru_cache(maxsize=16)(_Tariff)
+_tariff = lru_cache(maxsize=8)(_Tariff)
+_bare_tariff = lru_cache(maxsize=8)(_Tariff)
 
 
 def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
@@ -158,7 +158,7 @@ def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
     return mines if ground.pace.contaminated or engulfed else mines | gas
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=48)
 def _in_reach(search: Search) -> tuple[Way, ...]:
     """Remembered, because a line is planned when its mail is checked and again when it runs."""
     return tuple(search.ways(search.ground.allowance))
@@ -169,7 +169,7 @@ def costs_to(ground: Ground, goals: frozenset[Hex]) -> Mapping[Hex, int]:
     return _costs_to(ground.for_costing, ground.barred | _perils(ground), goals)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _costs_to(ground: Ground, shunned: frozenset[Hex], goals: frozenset[Hex]) -> Mapping[Hex, int]:
     to_go: dict[Hex, int] = {}
     least = dict.fromkeys(goals & ground.scenario.area, 0)

@@ -13,7 +13,7 @@ from sqlmodel import col, delete
 
 from pbem.config import Config
 from pbem.daemon.chores import do_chores
-from pbem.daemon.memory import share_one_heap
+from pbem.daemon.memory import keep_the_heap_small
 from pbem.daemon.transports import transports
 from pbem.daemon.waiting import BackOff, Bell
 from pbem.failure import Failure, in_words
@@ -195,7 +195,7 @@ def _persist(step: Callable[[], None], stop: Event) -> None:
 
 @contextmanager
 def open_daemon(config: Config, home: Path) -> Iterator[Daemon]:
-    share_one_heap()
+    keep_the_heap_small()
     mailbox, sender = transports(config, home)
     with closing(Database(config.database)) as database:
         if not database.backend.shared and not database.leads():

@@ -129,7 +129,7 @@ def _whole(point: Point) -> Point:
     return complex(*pixel(point))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _shaft(
     scale: Scale, start: Point, end: Point, width: float, colour: palette.Colour, dotted: bool
 ) -> Sprite:

@@ -84,7 +84,7 @@ def counter_box(scale: Scale, half_width: float = 0.375) -> Box:
     return Box(-half, strip.bottom, half, strip.top + scale.pitch - 1)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     """The id across the top; below it the symbol and, to the right, the steps."""
     colour = shown.livery.type_colour
@@ -113,7 +113,7 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
     """The symbol, the id and, on a white field of their own, the steps."""
     line = min(box.height - 2, 0.25 * scale.size)

@@ -30,7 +30,7 @@ def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_files_ttf[face], size, layout_engine=ImageFont.Layout.BASIC)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=768)
 def text(
     words: str,
     size: float,
@@ -66,7 +66,7 @@ def caption(words: str, width: float | None = None) -> Sprite:
     return text(words, 16, face=Face.REGULAR, width=width)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def narrowed(words: str, size: float, colour: Colour, face: Face, width: float) -> Sprite:
     """Like `text`, but made to fit by narrowing it first, since short letters are hard to read."""
     line = text(words, size, colour, face, width=width / _NARROWEST)

@@ -26,7 +26,7 @@ def digits(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> li
     ]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def raised_number(scale: Scale, hex_: Hex, ground: palette.Colour = palette.WHITE) -> Sprite:
     """A number on a plate, for a hex with something in it."""
     strip = number_box(scale)

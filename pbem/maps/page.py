@@ -137,7 +137,7 @@ class _Foot:
         return palette.in_palette(image)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _entry(sample: Sprite, meaning: str, room: int) -> Sprite:
     """A long meaning runs on to further lines."""
     room -= sample.box.width + 5

@@ -20,8 +20,8 @@ from pbem.maps.geometry import Box, Scale
 log = logging.getLogger(__name__)
 
 TILE = 512
-TILES_IN_MEMORY = 128
-"""At a byte a pixel, 32 MiB."""
+TILES_IN_MEMORY = 56
+"""At a byte a pixel, 14 MiB."""
 
 
 @dataclass(frozen=True)
