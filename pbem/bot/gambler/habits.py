@@ -15,16 +15,20 @@ from engine.orders import (
     Fly,
     Lay,
     Mode,
+    Moment,
     Move,
     Next,
     Order,
+    Restore,
     Route,
     Standing,
     Stop,
     Work,
 )
 from engine.policies.topics import ADVANCED_TOPICS, topic_of
+from engine.rules import reconstitution
 from engine.state import State
+from engine.tracks import Phase
 from pbem.bot.gambler import picks
 from pbem.bot.gambler.picks import one_in, some
 
@@ -62,6 +66,17 @@ def rare_questions(state: State, briefing: Briefing) -> list[Order]:
         wanted += [Standing(None, Topic.REACT, Mode.ASK, formation) for formation in sorted(fliers)]
     given = [order for _, order in briefing.standing]
     return [order for order in wanted if order not in given]
+
+
+def sealed_returns(state: State, briefing: Briefing) -> list[Order]:
+    """In every other turn, a player who would be asked where a lost HQ returns says so ahead."""
+    asks = any(order == Standing(mode=Mode.ASK) for _, order in briefing.standing)
+    early = state.tracks.phase is Phase.MISSION and state.tracks.turn % 2 == 0
+    due = reconstitution.due(state, briefing.view.side)
+    if not (asks and early and due) or briefing.sealed:
+        return []
+    hex_ = reconstitution.subordinate_hexes(state, due[0])[0]
+    return [Next(Moment.BOOKKEEPING), Restore(due[0], hex_)]
 
 
 def in_short(rng: Random, order: Order) -> Order:

@@ -46,6 +46,7 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
     present = list(takewhile(lambda order: not isinstance(order, Next), orders))
     standing = habits.standing(rng, state, briefing, present)
     standing = standing or habits.rare_questions(state, briefing)
+    orders += habits.sealed_returns(state, briefing)
     return [*(habits.in_short(rng, order) for order in orders), *standing]
 
 
