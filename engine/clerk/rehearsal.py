@@ -127,6 +127,9 @@ class _Rehearsal:
             if decision.topic in MAIN_TOPICS:
                 self.own_line = None
             return best_case.enemy_answer(self.state, decision)
+        asked = self.view.decision
+        if self.unanswered and asked and asked.topic in _DEFENCE and asked.topic != decision.topic:
+            self._own_answer(asked)  # it would no longer arise: the side has removed a dummy since
         answer = self._own_answer(decision)
         defended = isinstance(answer, Done) and decision.topic in _DEFENCE
         if defended and self.own_line:

@@ -181,3 +181,16 @@ def test_a_dummy_can_be_taken_back_until_the_deployment_ends():
     war.send(NATO, "place 1/3-2 at 5622 dummy")
     war.send(NATO, "remove dummy 1/3-2")
     assert ("1/3-2" in war, war.game.briefing(NATO).dummies) == (False, 2)
+
+
+@pytest.mark.parametrize(("dummy", "topic"), [("35-a1 4419 0", "guns"), ("35-1 4219 0", "react")])
+def test_a_question_can_be_declined_after_the_dummy_that_raised_it_is_removed(dummy, topic):
+    war = field(
+        "35-3 4019 2", "35-hq 4619 1", dummy, "55-1 3919 6", plan={"55": "hasty"}, active="20g"
+    )
+    war.send(NATO, "ask everything")
+    war.send(PACT, "hasty 4019 with 55; end")
+    war.send(NATO, f"remove dummy {dummy.split()[0]}")
+    assert war.game.pending.topic == topic
+    war.send(NATO, f"{topic} none")
+    assert war.game.pending.topic == "defend"
