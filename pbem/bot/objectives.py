@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from engine.advice.routes import costs_to
 from engine.decisions import Activity
-from engine.forces import Side
+from engine.forces import Kind, Side
 from engine.hexes import Hex, Hexside
 from engine.rules import cities
 from engine.rules.ground import Ground
@@ -106,9 +106,13 @@ def _wanted(state: State, tally: Tally) -> frozenset[Hex]:
     return area.intersection(hex_ for river in tally.hexsides for hex_ in river)
 
 
+def serves_the_line(kind: Kind) -> bool:
+    return kind.hq or kind.artillery or kind.engineer
+
+
 def fights(unit: Unit) -> bool:
     """Whether its place is in the line."""
-    return not (unit.kind.hq or unit.kind.artillery or unit.kind.engineer or unit.dummy)
+    return not (serves_the_line(unit.kind) or unit.dummy)
 
 
 def threats(state: State, side: Side, theirs: Objective) -> list[Hex]:

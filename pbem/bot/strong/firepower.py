@@ -99,6 +99,12 @@ def toll(
     return Toll(lost / faces, killed / faces / max(1, all_steps), cleared / faces)
 
 
+def strike_worth(force: Force, site: Site, total: int, seen: float) -> float:
+    """What a fire strike kills, if `seen` is its chance to acquire the hex (25.4, 25.5)."""
+    found, blind = toll(force, site, total), toll(force, site, total, acquired=False)
+    return seen * found.worth + (1 - seen) * blind.worth
+
+
 @lru_cache(maxsize=2**15)
 def duel(
     attackers: Force,

@@ -19,7 +19,16 @@ from engine.state import State, Unit
 from pbem.bot.objectives import bare_ground, fights, own_ways
 from pbem.bot.strikes import reaches
 from pbem.bot.strong import travel
-from pbem.bot.strong.firepower import Force, Site, duel, sites, steps_of, strength, toll
+from pbem.bot.strong.firepower import (
+    Force,
+    Site,
+    duel,
+    sites,
+    steps_of,
+    strength,
+    strike_worth,
+    toll,
+)
 from pbem.bot.strong.stakes import Stakes
 
 Station = tuple[Terrain, bool]
@@ -205,13 +214,9 @@ class Outlook:
         site = self.sites[hex_]
         edge = state.game_turn.intelligence.get(self.side.enemy, 0)
         seen = min(1, (11 - NEEDED[site.terrain] + edge) / 10)
-
-        def cost(total: int) -> float:
-            found, blind = toll(force, site, total), toll(force, site, total, acquired=False)
-            return seen * found.worth + (1 - seen) * blind.worth if total else 0
-
-        bombed = cost(_AIR_STRIKE * self._air_threat)
-        shelled = cost(min(_USUAL_STRIKE, self.shelling(hex_)))
+        guns = min(_USUAL_STRIKE, self.shelling(hex_))
+        bombed = strike_worth(force, site, _AIR_STRIKE, seen) if self._air_threat else 0
+        shelled = strike_worth(force, site, guns, seen) if guns else 0
         return max(_SHELLED * shelled, min(_SURELY_BOMBED, _BOMBED * bombed) * bombed)
 
     def fire_at(self, force: Force, hex_: Hex, firers: Sequence[Unit], guns: float = 0) -> float:

@@ -16,7 +16,7 @@ from engine.rules.reaction import same_command
 from engine.rules.stacking import STACKING_LIMIT
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.marches import reachable
-from pbem.bot.objectives import fights
+from pbem.bot.objectives import fights, serves_the_line
 from pbem.bot.strikes import reaches
 from pbem.bot.strong.aims import Aim, aim_of
 from pbem.bot.strong.firepower import Force, Site, Troops, duel
@@ -116,7 +116,7 @@ class Party:
         return danger
 
     def _temptation(self, force: Force, hex_: Hex) -> float:
-        if all(kind.hq or kind.artillery or kind.engineer for kind, *_ in force):
+        if all(serves_the_line(kind) for kind, *_ in force):
             return _ATTACKED_UNESCORTED
         supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT for unit in self._line)
         return _ATTACKED_ALONE if self.outlook.attacks_on(hex_)[1:] and not supported else _ATTACKED

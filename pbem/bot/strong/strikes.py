@@ -25,7 +25,7 @@ from pbem.bot.strikes import (
     threatened,
 )
 from pbem.bot.strong.fights import Fight
-from pbem.bot.strong.firepower import toll
+from pbem.bot.strong.firepower import strike_worth
 from pbem.bot.strong.outlook import Outlook, gun_strength
 
 # In enemy steps of the usual worth.
@@ -57,8 +57,7 @@ class _Targets:
         if hex_ not in self._seen:
             self._seen[hex_] = air.acquisition_chance(state, hex_)
         site, felt = self._outlook.sites[hex_], max(0, int(total) - _DISRUPTION)
-        found, blind = toll(force, site, felt), toll(force, site, felt, acquired=False)
-        return (self._seen[hex_] * found.worth + (1 - self._seen[hex_]) * blind.worth) / self._step
+        return strike_worth(force, site, felt, self._seen[hex_]) / self._step
 
     def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
         total = air.strike_odds(self._draft.state, self._draft.side, strike, {}).strength
