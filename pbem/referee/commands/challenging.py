@@ -5,10 +5,9 @@ from functools import partial
 
 from sqlmodel import col
 
-from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
-from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.commands.reader import Command, Errand, Refused, bare
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.profiles import profile_notice
@@ -139,7 +138,7 @@ def _close(call: PersonCall, row: ChallengeRow, state: ChallengeState) -> None:
 
 
 def _name_in(rest: str) -> str:
-    words = uncommented(rest).lower().strip(" .!").split()
+    words = bare(rest).lower().split()
     return " ".join(word for word in words if word not in ("the", "challenge", "game"))
 
 

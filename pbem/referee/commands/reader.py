@@ -158,7 +158,7 @@ def _command_in(line: str, table: Sequence[Command[C]]) -> tuple[Command[C], str
     """Of two commands that begin alike, the longer is meant."""
     for command in sorted(table, key=lambda command: -len(command.words)):
         rest = _after(command.words, line)
-        if rest is None or (command.bare and _bare(rest)):
+        if rest is None or (command.bare and bare(rest)):
             continue
         if command.meant is None or command.meant(rest):
             return command, rest
@@ -169,9 +169,9 @@ def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[]
     if found := _command_in(line, table):
         return partial(_prepare, found[0], caller, found[1])
     asked = _after("help", line)
-    if asked is not None and (notice := help_on(_bare(asked).lower(), table)):
+    if asked is not None and (notice := help_on(bare(asked).lower(), table)):
         return lambda: partial(caller.answer, notice)
-    if asked and " " in _bare(asked):  # no order's name, but perhaps a rule's
+    if asked and " " in bare(asked):  # no order's name, but perhaps a rule's
         return _recognise(f"rules {asked}", table, caller)
     return None
 
@@ -181,12 +181,13 @@ def _after(words: str, line: str) -> str | None:
     return line[start.end() :] if start else None
 
 
-def _bare(rest: str) -> str:
+def bare(rest: str) -> str:
+    """Without a comment, or the punctuation that ends a sentence."""
     return uncommented(rest).strip(" .!")
 
 
 def _prepare(command: Command[C], caller: C, rest: str) -> Errand:
-    if not command.takes and _bare(rest):
+    if not command.takes and bare(rest):
         raise Refused(f"Nothing may follow `{command.words}`", "Put it on a line of its own.")
     try:
         return command.prepare(caller, rest)

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from pbem.language.cleaning import uncommented
 from pbem.referee.commands.call import PersonCall
-from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.commands.reader import Command, Errand, Refused, bare
 from pbem.referee.game_names import find_game
 from pbem.referee.lobby.observers import game_to_watch, watch, watched_by
 from pbem.reports.letters import Notice
@@ -30,7 +29,7 @@ def _unwatch(call: PersonCall, rest: str) -> Errand:
 
 def _claim_name(call: PersonCall, rest: str) -> str:
     call.check_lane()
-    name = uncommented(rest).strip(" .!").lower().removeprefix("game ")
+    name = bare(rest).lower().removeprefix("game ")
     call.claim(f"watch {name}")
     return name
 
