@@ -12,6 +12,7 @@ from pbem.config import FILE_NAME, Config, load_config
 from pbem.daemon.daemon import Daemon, open_daemon
 from pbem.demo.servers import HOST, REFEREE, USER, Servers, loopback_servers
 from pbem.failure import Failure
+from pbem.files import write_whole
 from pbem.mail.folders import write_numbered
 
 PLAYER, FRIEND = "you@example.org", "friend@example.org"
@@ -67,8 +68,8 @@ def _write_muttrc(path: Path, servers: Servers) -> None:
         "timeout": "2",
         "mail_check": "2",
     }
-    path.touch(mode=0o600)
-    path.write_text("".join(f'set {k}="{v}"\n' for k, v in settings.items()), encoding="utf-8")
+    text = "".join(f'set {name}="{value}"\n' for name, value in settings.items())
+    write_whole(path, text.encode(), private=True)
 
 
 def directions(servers: Servers, home: Path) -> str:
