@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo sandbox test test-all lint soak bench
+.PHONY: demo sandbox test test-slow test-all lint soak bench
 
 demo: .venv/made
 	$(BIN)/pbem demo
@@ -13,8 +13,10 @@ sandbox: .venv/made
 test: .venv/made-dev
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
-test-all: .venv/made-dev
-	$(BIN)/pytest -n auto -m "not soak"
+test-slow: .venv/made-dev
+	$(BIN)/pytest -n auto --dist worksteal -m "slow and not soak"
+
+test-all: test test-slow
 
 lint: .venv/made-dev
 	$(BIN)/ruff check
@@ -23,7 +25,7 @@ lint: .venv/made-dev
 	$(BIN)/lint-imports
 
 soak: .venv/made-dev
-	$(BIN)/pytest -n auto -m "soak or slow"
+	$(BIN)/pytest -n auto -m soak
 
 # make bench ARGS="orders loading --json" chooses rows. docs/speed.md explains them.
 bench: .venv/made-dev

@@ -13,21 +13,21 @@ from tests.pbem.hosting import open_host
 from tests.pbem.real_servers import running_real_servers
 from tests.pbem.timing import SimulatedClock
 
-ON_POSTGRESQL_IN_CI = (
+QUICK_ON_POSTGRESQL = (
     "store/",
     "referee/test_inbox.py",
     "referee/test_outbox.py",
     "test_a_finished_game_imports_as_it_is",
     "test_every_table_works_on_every_database",
 )
-"""The other tests run on PostgreSQL only in `make test-all`, to keep CI within ten minutes."""
+"""The other tests run on PostgreSQL in `make test-slow`."""
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         kind = getattr(item, "callspec", None) and item.callspec.params.get("make_database")
-        if kind == "postgresql" and not any(part in item.nodeid for part in ON_POSTGRESQL_IN_CI):
+        if kind == "postgresql" and not any(part in item.nodeid for part in QUICK_ON_POSTGRESQL):
             item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.get_closest_marker("mailserver") is None)  # the longest first
 
