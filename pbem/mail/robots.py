@@ -1,4 +1,8 @@
-"""Recognising mail that no player wrote. It is never read for orders, and never answered."""
+"""Recognising mail that no player wrote.
+
+Some marks are sure: only a program sets them. Others are weak, since a relay, an odd subject or an
+odd address can put them on a person's own mail. `kind_by_form` goes by both.
+"""
 
 import re
 from email.message import Message
@@ -6,7 +10,7 @@ from enum import StrEnum
 
 from pbem.language.reader import normalised_orders
 from pbem.mail.bounces import named_failures
-from pbem.mail.decoding import header, parameter
+from pbem.mail.decoding import header, parameter, raw_headers
 
 
 class Kind(StrEnum):
@@ -19,7 +23,17 @@ class Kind(StrEnum):
     REACTION = "reaction"
 
 
-_MAIL_SYSTEM = re.compile(r"(?:^|[<\s\"])mailer-daemon\b", re.IGNORECASE)
+# These three are looked for in From. The first takes in the display name.
+_MAIL_SYSTEM = re.compile(
+    r"""(?:^|[<\s"'(])(?:mail(?:er)?[-_. ]?daemon|post[-_.]?master)\b""", re.IGNORECASE
+)
+_DAEMON_ADDRESS = re.compile(r"(?:^|<)mailer-daemon(?:@[^\s<>]*)?>?$", re.IGNORECASE)
+_UNATTENDED_ADDRESS = re.compile(
+    r"(?:^|[<\s])(?:(?:[\w.+-]{0,64}[-_.+])?(?:no|do[-_.]?not|dont)[-_.]?(?:reply|respond)"
+    r"|bounces?|auto[-_.]?(?:reply|responder)|daemon|listserv|majordomo)"
+    r"(?:[-_.+0-9][^\s@<>]{0,64})?@",
+    re.IGNORECASE,
+)
 _BOUNCE_SUBJECT = re.compile(
     r"undeliver|unzustellbar|non remis|returned mail|failure notice|delivery (?:status|fail)"
     r"|mail delivery",
@@ -30,7 +44,8 @@ _RECEIPT_SUBJECT = re.compile(
     r"|return receipt \(\w+\)|read receipt) ?[:-]",
     re.IGNORECASE,
 )
-_LIST_HEADERS = ("List-Id", "List-Post", "List-Unsubscribe", "Mailing-List")
+# Not List-Unsubscribe, which some relays put on all that they send.
+_LIST_HEADERS = ("List-Id", "List-Post", "Mailing-List")
 # Not X-Auto-Response-Suppress, which Outlook also puts on what people write.
 _ROBOT_HEADERS = (
     "X-Autoreply",
@@ -61,7 +76,7 @@ _REACTION_LINE = re.compile(
 
 
 def kind_by_form(message: Message, raw: bytes) -> Kind:
-    """What the headers and the MIME structure give away."""
+    """The kind that a mail's headers and MIME structure point to, by sure or weak marks."""
     precedence = header(message, "Precedence").lower()
     if parameter(message, "report-type") == "disposition-notification":
         return Kind.READ_RECEIPT
@@ -71,11 +86,26 @@ def kind_by_form(message: Message, raw: bytes) -> Kind:
         return Kind.READ_RECEIPT
     if precedence == "list" or any(name in message for name in _LIST_HEADERS):
         return Kind.LIST
-    if precedence in ("bulk", "junk", "auto_reply") or _is_automatic(message):
+    if (
+        _says_automatic(message)
+        or precedence in ("bulk", "junk")
+        or _AWAY_SUBJECT.match(header(message, "Subject"))
+        or _UNATTENDED_ADDRESS.search(header(message, "From"))
+    ):
         return Kind.AUTO_REPLY
     if any(_is_reaction(part) for part in message.walk()):
         return Kind.REACTION
     return Kind.ORDERS
+
+
+def is_surely_automatic(message: Message) -> bool:
+    """Whether a mail has a mark that a person's own reply never bears."""
+    return (
+        _says_automatic(message)
+        or _is_report(message)
+        or _DAEMON_ADDRESS.search(header(message, "From")) is not None
+        or any(_is_reaction(part) for part in message.walk())
+    )
 
 
 def kind_by_words(own_words: str) -> Kind:
@@ -89,23 +119,27 @@ def _has_null_sender(message: Message) -> bool:
     return header(message, "Return-Path").replace(" ", "") == "<>"
 
 
+def _is_report(message: Message) -> bool:
+    return message.get_content_type() == "multipart/report" or "X-Failed-Recipients" in message
+
+
 def _is_bounce(message: Message, raw: bytes) -> bool:
     return (
-        message.get_content_type() == "multipart/report"
-        or "X-Failed-Recipients" in message
+        _is_report(message)
         or _MAIL_SYSTEM.search(header(message, "From")) is not None
         or _BOUNCE_SUBJECT.match(header(message, "Subject")) is not None
         or (_has_null_sender(message) and any(named_failures(raw)))
     )
 
 
-def _is_automatic(message: Message) -> bool:
+def _says_automatic(message: Message) -> bool:
     submitted = re.split(r"[;( ]", header(message, "Auto-Submitted").lower())[0]
     return (
         submitted not in ("", "no")
         or _has_null_sender(message)
         or any(name in message for name in _ROBOT_HEADERS)
-        or _AWAY_SUBJECT.match(header(message, "Subject")) is not None
+        or header(message, "Precedence").lower() == "auto_reply"
+        or "autoresponder" in map(str.lower, raw_headers(message, "Delivered-To"))
     )
 
 
