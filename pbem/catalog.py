@@ -9,11 +9,11 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
-from engine.loading.saved import saved_toml
 from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.standard import VARIANT_SUFFIX
 from engine.scenario import Scenario
 from pbem.lessons.proofreading import check_lessons
+from pbem.text_files import saved_toml
 
 _MAP, _FORCES = "map", "forces"
 _DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")

@@ -18,10 +18,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from engine.loading.saved import saved_toml
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address, referee_address
 from pbem.mail.settings import ConfigTable, Existing, Imap, Location, OAuth, Smtp
+from pbem.text_files import saved_toml
 
 FILE_NAME = "config.toml"
 

@@ -6,16 +6,29 @@ from dataclasses import dataclass
 from datetime import datetime
 from email.headerregistry import Address
 from email.message import EmailMessage
-from email.policy import SMTP
+from email.policy import SMTP, EmailPolicy
 from email.utils import format_datetime
 
 from pbem.mail.addresses import domain_of, plain_address
 from pbem.mail.content import Rendered
 from pbem.mail.decoding import message_ids, one_line
 
-# At 78 columns a long Message-ID would be folded into encoded words, which breaks the thread.
-_WIRE = SMTP.clone(max_line_length=998)
 _LONGEST_HEADER = 200
+
+
+class _WirePolicy(EmailPolicy):
+    """Folds only the headers that hold words, whose encoded words must be short (RFC 2047).
+
+    At 78 columns a long Message-ID would be folded into encoded words, which breaks the thread.
+    """
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        if name in ("From", "Subject") and not value.isascii():
+            return SMTP.clone(max_line_length=76).fold_binary(name, value)
+        return super().fold_binary(name, value)
+
+
+_WIRE = _WirePolicy(linesep="\r\n", max_line_length=998)
 
 
 @dataclass(frozen=True)
@@ -48,7 +61,8 @@ def compose(heading: Heading, content: Rendered) -> bytes:
     message["Message-ID"] = heading.message_id
     if references := message_ids(" ".join(heading.references)):
         message["In-Reply-To"] = references[-1]
-        message["References"] = " ".join(references)
+    # Some providers replace the Message-ID. Replies and bounces still bring this copy back.
+    message["References"] = " ".join((*references, heading.message_id))
     message["Auto-Submitted"] = "auto-replied" if heading.is_answer else "auto-generated"
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     message.set_content(content.text, cte="quoted-printable")

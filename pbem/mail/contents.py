@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from email.message import Message
 from pathlib import PurePosixPath
 
-from engine.loading.saved import is_document
 from pbem.mail.decoding import decoded_words, part_bytes, part_text
 from pbem.mail.doubts import Doubt, Doubtful, about, hold_to
 from pbem.mail.limits import MOST_TEXT, TAG_WEIGHT
 from pbem.mail.markup import Page, read_html
+from pbem.text_files import is_document
 
 _PLAIN, _HTML = "text/plain", "text/html"
 _TEXT_ENDINGS = (".txt", ".text", ".md", ".ord", ".orders")
@@ -44,6 +44,8 @@ def contents_of(message: Message) -> Contents:
         elif _is_text(part, name):
             if is_document(part_bytes(part)):
                 raise Doubtful(about("unreadable_file", [name]))
+            # No encoding takes more than four bytes for a character.
+            hold_to(MOST_TEXT, size + len(part_bytes(part)) // 4, "too_much_text")
             text = part_text(part)
             is_html = part.get_content_type() == _HTML
             size += max(len(text), TAG_WEIGHT * text.count("<") if is_html else 0)

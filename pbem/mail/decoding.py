@@ -1,48 +1,29 @@
-"""Bytes to text, however they are labelled."""
+"""The headers and parts of a mail as text."""
 
-import codecs
 import re
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 
-from engine.loading.saved import likely_encoding, marked_encoding
+import webencodings
 
-_MEANT = {
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "iso-8859-8-i": "iso-8859-8",
-    "ks_c_5601-1987": "cp949",
-    "macintosh": "mac-roman",
-    "shift_jis": "cp932",
-    "unicode-1-1-utf-7": "utf-7",
-    "windows-31j": "cp932",
-    "windows-874": "cp874",
-    "x-mac-roman": "mac-roman",
-}
-_DISBELIEVED = frozenset(
-    {"ascii", "iso8859-1", "cp1252", "idna", "punycode", "unicode-escape", "raw-unicode-escape"}
-)
-"""The labels that programs give to whatever they do not know, and codecs that are no charsets."""
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+from pbem.text_files import unlabelled_text
+
+_NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]|\x1b\[[0-9;]{0,20}[mK]")
+"""What a database cannot store, and the colour codes in text pasted from a terminal."""
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 
 
 def decode_text(data: bytes, label: str | None = None) -> str:
-    """Go by the byte-order mark, else the label, else the bytes. Never fails."""
-    text = None if marked_encoding(data) or not label else _as_labelled(data, label.lower())
-    if text is None:
-        text = data.decode(likely_encoding(data), errors="replace")
-    return _UNSTORABLE.sub("", text.lstrip("\ufeff")).replace("\r\n", "\n").replace("\r", "\n")
+    """Decode as a browser does: by the byte-order mark, else by the label, else as UTF-8."""
+    text, _ = webencodings.decode(data, webencodings.lookup(label or "") or webencodings.UTF8)
+    return _tidied(text)
 
 
-def _as_labelled(data: bytes, label: str) -> str | None:
-    try:
-        codec = codecs.lookup(_MEANT.get(label, label)).name
-        return None if codec in _DISBELIEVED else data.decode(codec)
-    except (LookupError, ValueError):
-        return None
+def _tidied(text: str) -> str:
+    """The text with plain line ends, and without what is not text."""
+    return _NOT_TEXT.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def one_line(text: str) -> str:
@@ -95,7 +76,12 @@ def part_bytes(part: Message) -> bytes:
 
 
 def part_text(part: Message) -> str:
-    text = decode_text(part_bytes(part), parameter(part, "charset"))
+    """The text of a part. Programs give the labels ASCII and Latin-1 to what they do not know."""
+    data, encoding = part_bytes(part), webencodings.lookup(parameter(part, "charset"))
+    if encoding and encoding.name != "windows-1252":
+        text = decode_text(data, encoding.name)
+    else:
+        text = _tidied(unlabelled_text(data))
     if parameter(part, "format") == "flowed":
         return _unflow(text, delete_space=parameter(part, "delsp") == "yes")
     return text

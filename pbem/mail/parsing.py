@@ -4,15 +4,16 @@ The `compat32` policy is used, as it survives headers that crash the default one
 """
 
 import re
+from contextlib import suppress
 from email.message import Message
 from email.parser import BytesParser
 from typing import Any
 
+import webencodings
 from asn1crypto.cms import ContentInfo
 
-from engine.loading.saved import marked_encoding
 from pbem.mail import limits
-from pbem.mail.decoding import decode_text, part_bytes
+from pbem.mail.decoding import part_bytes
 from pbem.mail.doubts import Doubt, Doubtful, hold_to
 
 _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r")
@@ -23,9 +24,10 @@ _LONGEST_CONTENT_HEADER = 2_000
 
 
 def as_sent(raw: bytes) -> bytes:
-    """A mail written in a text editor, for the local mailbox, may not start as a mail does."""
-    if len(raw) <= limits.LARGEST_MAIL and marked_encoding(raw):
-        raw = decode_text(raw).encode()
+    """A mail without the byte-order mark and blank lines that a text editor puts before it."""
+    with suppress(UnicodeError):
+        text, _ = webencodings.decode(raw, webencodings.UTF8, "surrogateescape")
+        raw = text.encode("utf-8", "surrogateescape")
     return raw.lstrip(b"\r\n") if re.match(rb"[\r\n]+[!-9;-~]+:", raw) else raw
 
 

@@ -120,9 +120,9 @@ def test_files_are_read_however_they_were_saved(tmp_path, encode):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("# ü\n".encode() + b"# \xfc", "line 2: This is not UTF-8 text. Save the file with the"),
-        ("format".encode("utf-16")[:-1], "line 1: This is not UTF-16 text."),
-        (b"{\\rtf1\\ansi format = 1}", "This is a word processor's file. Save it as plain text."),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "This is not plain text. Save it as plain text"),
+        ("format".encode("utf-16")[:-1], "This is not plain text."),
+        (b"{\\rtf1\\ansi format = 1}", "This is not plain text."),
         (b"", "The file is empty."),
     ],
 )

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
+from email.header import decode_header, make_header
 
 import pytest
 
@@ -51,7 +52,19 @@ def test_any_server_can_carry_it():
 
 def test_a_long_id_keeps_the_thread():
     data = compose(HEADING, CONTENT).decode()
-    assert f"\r\nIn-Reply-To: {LONG_ID}\r\nReferences: <1@example.org> {LONG_ID}\r\n" in data
+    assert f"\r\nIn-Reply-To: {LONG_ID}\r\n" in data
+    assert f"\r\nReferences: <1@example.org> {LONG_ID} {HEADING.message_id}\r\n" in data
+
+
+@pytest.mark.parametrize("words", ["Würzburger Strategiespielverein ", "審判", "ü", "ü a, é  b "])
+@pytest.mark.parametrize("times", [1, 3, 6, 40])
+def test_encoded_words_are_short_and_come_back_whole(words, times):
+    text = " ".join((words * times).split())[:200].strip()
+    data = compose(replace(HEADING, sender_name=text), replace(CONTENT, subject=text))
+    head = message_from_bytes(data)
+    assert all(len(line) <= 76 for line in data.split(b"\r\n") if b"=?utf-8?" in line)
+    assert str(make_header(decode_header(head["Subject"]))) == text
+    assert str(make_header(decode_header(head["From"]))) == f"{text} <{HEADING.sender}>"
 
 
 @pytest.mark.parametrize("text", ["a\r\nX: b", "a\n", "=?utf-8?q?a=0D=0AX:_b?=", "a\u2028X: b"])
@@ -83,4 +96,4 @@ def test_an_address_cannot_add_a_recipient(field):
 def test_an_id_cannot_write_a_header():
     references = ("<1@example.org>\r\nX: b", "<=?utf-8?q?a=0D=0AX:_b?=@example.org>")
     mail = parse(compose(replace(HEADING, references=references), CONTENT))
-    assert (mail["References"], mail["X"]) == ("<1@example.org>", None)
+    assert (mail["References"], mail["X"]) == ("<1@example.org> <2@example.org>", None)

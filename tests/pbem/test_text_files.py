@@ -1,10 +1,13 @@
+import random
 import re
+import string
 import tomllib
 
 import pytest
 
-from engine.loading.saved import saved_toml
 from pbem.catalog import Catalog
+from pbem.mail.settings import Imap
+from pbem.text_files import saved_text, saved_toml
 
 
 @pytest.mark.parametrize(
@@ -30,3 +33,18 @@ def test_a_whole_file_from_a_word_processor(part):
     text = getattr(Catalog().files("20.1"), part).text
     smart = re.sub(r'(?<=[\s\[{])"', "\u201c", text).replace('"', "\u201d")
     assert tomllib.loads(saved_toml(smart.encode("cp1252"), "a.toml")) == tomllib.loads(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_text_with_no_look_of_prose_is_read_rightly(encoding):
+    chance, signs = random.Random(1), string.printable[:94] + "äöüé"
+    for _ in range(100):
+        text = "".join(chance.choices(signs, k=chance.randint(1, 24)))
+        assert saved_text(text.encode(encoding), "password") == text
+
+
+@pytest.mark.parametrize("saved", [b"open sesame \r\n", b"open sesame\n   \n", b"\n\topen sesame"])
+def test_space_around_a_password_is_not_part_of_it(tmp_path, saved):
+    (tmp_path / "password").write_bytes(saved)
+    settings = Imap.model_validate({"password_file": "password"}, context=tmp_path)
+    assert settings.password.get_secret_value() == "open sesame"

@@ -1,18 +1,23 @@
 """Text files as people save them: order files, the config and scenario files."""
 
-import codecs
 import re
 import unicodedata
+from math import inf
+
+from charset_normalizer import from_bytes
 
 from engine.loading.files import DataError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_RANK = {
+    "utf_8": 0,
+    "utf_16": 0,
+    "utf_32": 0,
+    "cp1252": 1,
+    "utf_16_le": 2,
+    "utf_16_be": 2,
+    "latin_1": 3,
+}
+"""The encodings that are read, the likeliest first. The library's ranking misreads passwords."""
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 
 _DOUBLE, _SINGLE = '"\u201c\u201d\u201e', "'\u2018\u2019\u201a"
@@ -34,37 +39,21 @@ _MENDED = {"long": '"""{}"""', "basic": '"{}"', "literal": "'{}'", "space": " ",
 
 
 def is_document(data: bytes) -> bool:
+    """Whether these are the bytes of a word processor's file or a PDF."""
     return data.startswith(_DOCUMENTS)
 
 
-def marked_encoding(data: bytes) -> str | None:
-    """By the byte-order mark, or by the zero bytes of UTF-16 that has none."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:4:2] == b"\0\0" or data[1:4:2] == b"\0\0":
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return None
-
-
-def likely_encoding(data: bytes) -> str:
-    """Windows-1252 only if no part of the text is UTF-8 beyond ASCII."""
-    return marked_encoding(data) or (
-        "cp1252" if data.decode("utf-8", "ignore").isascii() else "utf-8"
-    )
+def unlabelled_text(data: bytes) -> str:
+    """Bytes as text, when nothing says what their encoding is. Never fails."""
+    found = from_bytes(data, cp_isolation=list(_RANK), threshold=inf, preemptive_behaviour=False)
+    return str(min(found, key=lambda text: ("\0" in str(text), _RANK[text.encoding])))
 
 
 def saved_text(data: bytes, name: str) -> str:
-    """With plain line ends and no byte-order mark. Raises DataError."""
-    if is_document(data):
-        raise DataError(name, "", "This is a word processor's file. Save it as plain text.")
-    encoding = likely_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        problem = f"This is not {encoding.upper()} text. Save the file with the encoding UTF-8."
-        raise DataError(name, f"line {line}", problem) from None
+    """The text of a file, with plain line ends. Raises DataError if it is not plain text."""
+    text = unlabelled_text(data)
+    if is_document(data) or "\0" in text:
+        raise DataError(name, "", "This is not plain text. Save it as plain text, in UTF-8.")
     return re.sub("\r\n?", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 
