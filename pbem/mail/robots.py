@@ -9,7 +9,7 @@ from email.message import Message
 from enum import StrEnum
 
 from pbem.language.reader import normalised_orders
-from pbem.mail.bounces import named_failures
+from pbem.mail.bounces import is_from_mail_system, tells_of_failure
 from pbem.mail.decoding import header, parameter, raw_headers
 
 
@@ -23,14 +23,14 @@ class Kind(StrEnum):
     REACTION = "reaction"
 
 
-# These three are looked for in From. The first takes in the display name.
+# These two are looked for in From. The first takes in the display name.
 _MAIL_SYSTEM = re.compile(
-    r"""(?:^|[<\s"'(])(?:mail(?:er)?[-_. ]?daemon|post[-_.]?master)\b""", re.IGNORECASE
+    r"""(?:^|[<\s"'(])(?:mail(?:er)?[-_. ]?daemon|post[-_.]?master|mail delivery \w*system)\b""",
+    re.IGNORECASE,
 )
-_DAEMON_ADDRESS = re.compile(r"(?:^|<)mailer-daemon(?:@[^\s<>]*)?>?$", re.IGNORECASE)
 _UNATTENDED_ADDRESS = re.compile(
     r"(?:^|[<\s])(?:(?:[\w.+-]{0,64}[-_.+])?(?:no|do[-_.]?not|dont)[-_.]?(?:reply|respond)"
-    r"|bounces?|auto[-_.]?(?:reply|responder)|daemon|listserv|majordomo)"
+    r"|bounces?|auto[-_.]?(?:reply|responder)|daemon|nobody|listserv|majordomo)"
     r"(?:[-_.+0-9][^\s@<>]{0,64})?@",
     re.IGNORECASE,
 )
@@ -102,8 +102,7 @@ def is_surely_automatic(message: Message) -> bool:
     """Whether a mail has a mark that a person's own reply never bears."""
     return (
         _says_automatic(message)
-        or _is_report(message)
-        or _DAEMON_ADDRESS.search(header(message, "From")) is not None
+        or is_from_mail_system(message)
         or any(_is_reaction(part) for part in message.walk())
     )
 
@@ -119,17 +118,16 @@ def _has_null_sender(message: Message) -> bool:
     return header(message, "Return-Path").replace(" ", "") == "<>"
 
 
-def _is_report(message: Message) -> bool:
-    return message.get_content_type() == "multipart/report" or "X-Failed-Recipients" in message
-
-
 def _is_bounce(message: Message, raw: bytes) -> bool:
-    return (
-        _is_report(message)
-        or _MAIL_SYSTEM.search(header(message, "From")) is not None
-        or _BOUNCE_SUBJECT.match(header(message, "Subject")) is not None
-        or (_has_null_sender(message) and any(named_failures(raw)))
-    )
+    sender, subject = header(message, "From"), header(message, "Subject")
+    if (
+        is_from_mail_system(message)
+        or _MAIL_SYSTEM.search(sender)
+        or _BOUNCE_SUBJECT.match(subject)
+    ):
+        return True
+    unattended = _has_null_sender(message) or _UNATTENDED_ADDRESS.search(sender) is not None
+    return unattended and not _AWAY_SUBJECT.match(subject) and tells_of_failure(message, raw)
 
 
 def _says_automatic(message: Message) -> bool:

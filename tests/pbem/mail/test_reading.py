@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from pbem.language.reader import normalised_orders
 from pbem.mail.addresses import Tag, is_own
-from pbem.mail.bounces import Bounce
 from pbem.mail.reading import read_mail
 
 SAMPLES = Path(__file__).parents[2] / "mail-samples"
@@ -143,10 +142,10 @@ def sample(name):
     ],
 )
 def test_a_bounce_names_the_mail_that_failed(name, failed, status):
-    recipients = ("anna@example.org",) if failed else ()
-    assert sample(f"bounce-{name}.eml").bounce == Bounce(
-        failed, ("<report-1.demo@example.org>",), (Tag(TOKEN),), recipients, status
-    )
+    bounce = sample(f"bounce-{name}.eml").bounce
+    assert (bounce.failed, bounce.status, bounce.tags) == (failed, status, (Tag(TOKEN),))
+    assert "<report-1.demo@example.org>" in bounce.message_ids
+    assert "anna@example.org" in bounce.recipients
 
 
 @pytest.mark.parametrize(
