@@ -4,23 +4,17 @@ A notice returns a report with its token, so none of its text is kept. That repo
 words at all, such as the opponent's chat, so only the notice's own words say what happened.
 """
 
-import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 from itertools import takewhile
 
-from flufl.bounce import all_failures
-
 from pbem.mail.addresses import Tag, find_tags
 from pbem.mail.decoding import decoded_words, header, parameter, part_text, raw_headers
-from pbem.mail.parsing import parse
-
-logging.getLogger("flufl.bounce").addHandler(logging.NullHandler())
 
 _LOOKED_AT = 50_000
-"""Bytes or characters of a part. What matters is at the top, and the library is slow."""
+"""Characters of a part. What matters stands at the top."""
 _MOST_PARTS = 20
 _MOST = 100
 _CITING = ("In-Reply-To", "References", "X-Original-Message-ID", "To", "Subject")
@@ -103,20 +97,15 @@ def is_from_mail_system(message: Message) -> bool:
     )
 
 
-def tells_of_failure(message: Message, raw: bytes) -> bool:
+def tells_of_failure(message: Message) -> bool:
     """Whether a mail's own words are those of a failure notice."""
     words = " ".join(_own_words(message).split())
-    if _FAILURE.search(words) or _SENDER_BLOCKED.search(words):
-        return True
-    try:
-        return any(all_failures(parse(raw[:_LOOKED_AT])))
-    except Exception:  # Its many detectors expect sound mail.
-        return False
+    return bool(_FAILURE.search(words) or _SENDER_BLOCKED.search(words))
 
 
-def read_bounce(message: Message, raw: bytes) -> Bounce:
+def read_bounce(message: Message, _raw: bytes) -> Bounce:
     own = _own_words(message)
-    failed = _has_failed(message, raw, own)
+    failed = _has_failed(message, own)
     below = (f"{_head(part)}\n{_body(part)}" for part in _parts(message)[1:])
     content = "\n".join([_body(message), *below])
     cited = (f"{name}: {value}" for name in _CITING for value in raw_headers(message, name))
@@ -136,7 +125,7 @@ def read_bounce(message: Message, raw: bytes) -> Bounce:
     )
 
 
-def _has_failed(message: Message, raw: bytes, own: str) -> bool:
+def _has_failed(message: Message, own: str) -> bool:
     """A mail system's notice is of a failure unless it says otherwise."""
     if "feedback" in parameter(message, "report-type"):  # RFC 5965: it arrived, and is called spam.
         return False
@@ -153,7 +142,7 @@ def _has_failed(message: Message, raw: bytes, own: str) -> bool:
         is_from_mail_system(message)
         or (_POSTMASTER_ADDRESS.search(header(message, "From")) is not None and not is_reply)
         or _returns_mail(message)
-        or tells_of_failure(message, raw)
+        or tells_of_failure(message)
     )
 
 

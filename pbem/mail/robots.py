@@ -75,12 +75,12 @@ _REACTION_LINE = re.compile(
 )
 
 
-def kind_by_form(message: Message, raw: bytes) -> Kind:
+def kind_by_form(message: Message, _raw: bytes) -> Kind:
     """The kind that a mail's headers and MIME structure point to, by sure or weak marks."""
     precedence = header(message, "Precedence").lower()
     if parameter(message, "report-type") == "disposition-notification":
         return Kind.READ_RECEIPT
-    if _is_bounce(message, raw):
+    if _is_bounce(message):
         return Kind.BOUNCE
     if _RECEIPT_SUBJECT.match(header(message, "Subject")):
         return Kind.READ_RECEIPT
@@ -118,7 +118,7 @@ def _has_null_sender(message: Message) -> bool:
     return header(message, "Return-Path").replace(" ", "") == "<>"
 
 
-def _is_bounce(message: Message, raw: bytes) -> bool:
+def _is_bounce(message: Message) -> bool:
     sender, subject = header(message, "From"), header(message, "Subject")
     if (
         is_from_mail_system(message)
@@ -127,7 +127,7 @@ def _is_bounce(message: Message, raw: bytes) -> bool:
     ):
         return True
     unattended = _has_null_sender(message) or _UNATTENDED_ADDRESS.search(sender) is not None
-    return unattended and not _AWAY_SUBJECT.match(subject) and tells_of_failure(message, raw)
+    return unattended and not _AWAY_SUBJECT.match(subject) and tells_of_failure(message)
 
 
 def _says_automatic(message: Message) -> bool:

@@ -97,6 +97,11 @@ def test_an_away_message_that_returns_the_mail_is_no_notice(headers):
     assert notice("Back on 5.1.27. Ring 550 1234.", headers).kind == "auto-reply"
 
 
+def test_a_providers_record_of_a_delivery_is_no_notice():
+    record = f'{{"type":"Delivery","to":["anna@example.org"],"replyTo":"judge+{TAG}@example.org"}}'
+    assert notice(record, "From: no-reply@example.org", returned="").kind == "auto-reply"
+
+
 @pytest.mark.parametrize(
     "chat", ["My mail was delayed.", "Action: delivered", "You have reached a limit for sending"]
 )
