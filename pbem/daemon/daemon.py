@@ -17,7 +17,7 @@ from pbem.daemon.memory import keep_the_heap_small
 from pbem.daemon.transports import transports
 from pbem.daemon.waiting import BackOff, Bell
 from pbem.failure import Failure, in_words
-from pbem.mail.transport import Arrival, Mailbox, Sender
+from pbem.mail.transport import Mailbox, Sender
 from pbem.maps.painter import Painter
 from pbem.referee.computer import Computer
 from pbem.referee.health import FETCHER, SENDER, WATCH, beat
@@ -51,12 +51,12 @@ class Daemon:
         self, database: Database, config: Config, mailbox: Mailbox, sender: Sender
     ) -> None:
         self._database, self._config, self._mailbox = database, config, mailbox
-        self._inbox = Inbox(database, config)
         self._computer = Computer(database, config)
         renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
         self._press = OutboxRenderer(database, config, renderer)
         self._outbox = Outbox(database, config, sender)
         self._work, self._drawn = Bell(), Bell()
+        self._inbox = Inbox(database, config, self._work.ring)
         self._beaten: dict[str, float] = {}
         self._outbox.retry_now()
         for name in release_held_games(database, config):
@@ -104,16 +104,9 @@ class Daemon:
             with suppress(StoreTrouble), self._database.transaction() as db:
                 db.exec(delete(Pulse).where(col(Pulse.name) == WATCH))
 
-    def last_uid(self, folder: str, validity: int) -> int:
-        return self._inbox.last_uid(folder, validity)
-
-    def keep(self, arrival: Arrival) -> None:
-        self._inbox.keep(arrival)
-        self._work.ring()
-
     def _fetch(self, next_within: timedelta) -> None:
         began = now()
-        self._mailbox.fetch(self)
+        self._mailbox.fetch(self._inbox)
         note_reading(self._database, began, next_within)
 
     def _fetch_next(self, stop: Event) -> None:

@@ -2,7 +2,7 @@
 
 import random
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -14,18 +14,20 @@ from engine.scenario import Scenario
 from engine.stored import from_json
 from pbem.bot.players import PLAYERS
 from pbem.mail.compose import new_message_id, wire_bytes
-from pbem.mail.transport import Arrival, Mailbox, Sender
+from pbem.mail.transport import Arrival, Mailbox, MemoryKeeper, Sender
 
 
 @dataclass
-class Correspondent:
+class Correspondent(MemoryKeeper):
     address: str
     scenario: Scenario
     chance: random.Random
     mailbox: Mailbox
     sender: Sender
     latest: Briefing | None = None
-    _uids: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__init__()
 
     @property
     def finished(self) -> bool:
@@ -39,12 +41,8 @@ class Correspondent:
                 self.mailbox.wait(stop)
                 self.mailbox.fetch(self)
 
-    def last_uid(self, folder: str, validity: int) -> int:
-        return self._uids.get(folder, 0)
-
     def keep(self, arrival: Arrival) -> None:
-        if arrival.position:
-            self._uids[arrival.position.folder] = arrival.position.uid
+        super().keep(arrival)
         mail = parse(arrival.raw)
         if orders := self.orders_for(mail):
             self.sender.send(mail["Reply-To"], reply(mail, self.address, orders))

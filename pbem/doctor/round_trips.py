@@ -1,7 +1,7 @@
 """Mail that goes out and must come back."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -42,22 +42,28 @@ class Trips:
     tell: Callable[[str], None]
 
     def all(self, to: str | None) -> Iterator[Finding]:
-        yield (delivery := self._delivery())
-        if delivery.result == "failed":
-            return
-        yield self._plus_addresses()
-        if to:
-            yield from self._report(to)
-
-    def _delivery(self) -> Finding:
         try:
-            found = self._to_self(self.config.address)
+            sent, found = self._to_self(self.config.address)
         except _Lost as lost:
             cure = "check that `address` is this mailbox's, imap.folder, and its filters"
-            return Finding("delivery", "failed", f"a mail to the referee {lost}; {cure}")
+            yield Finding("delivery", "failed", f"a mail to the referee {lost}; {cure}")
+            return
+        yield self._delivery(found)
+        yield self._plus_addresses()
+        # A provider may treat mail that leaves it otherwise than mail that stays.
+        answered = (yield from self._report(to)) if to else None
+        if answered and answered[1].in_reply_to:
+            yield _message_id(answered[0], answered[1].in_reply_to, f"mail to {to}")
+        else:
+            yield _message_id(sent, found.mail.message_id, "mail to the referee")
+
+    def _delivery(self, found: Found) -> Finding:
         if (folder := found.position.folder) != self.config.imap.folder:
             detail = f"the referee's own mail went to {folder}, and so may its reports"
             return Finding("delivery", "warning", f"{detail}; set up SPF and DKIM for the domain")
+        if troubles := "; ".join(f"{name}: {why}" for name, why in self.watch.troubles.items()):
+            detail = f"orders that are taken for junk will wait, as it cannot be read ({troubles})"
+            return Finding("delivery", "warning", f"{detail}; ask the provider to repair it")
         return Finding("delivery", "ok", "a mail to the referee arrived")
 
     def _plus_addresses(self) -> Finding:
@@ -65,14 +71,15 @@ class Trips:
             return Finding("plus_addresses", "skipped", "tokens travel in the subject")
         tag = Tag(new_token(), 1)
         try:
-            if tag not in self._to_self(tag.in_address(self.config.address)).mail.tags:
+            if tag not in self._to_self(tag.in_address(self.config.address))[1].mail.tags:
                 raise _Lost("arrived without its token")
         except _Lost as lost:
             detail = f"a mail to a plus address {lost}; {_NO_PLUS}"
             return Finding("plus_addresses", "failed", detail)
         return Finding("plus_addresses", "ok", "a mail to a plus address arrived with its token")
 
-    def _report(self, to: str) -> Iterator[Finding]:
+    def _report(self, to: str) -> Generator[Finding, None, tuple[str, Incoming] | None]:
+        """Returns the Message-ID that the report was given, and the reply."""
         config, name, tag = self.config, _new_name(), Tag(new_token(), 1)
         reply_to = tag.in_address(config.address) if config.plus_addresses else config.address
         renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
@@ -82,7 +89,7 @@ class Trips:
             sent = self._send(to, reply_to, content)
             self.tell(f'A report is on its way to {to}. Reply to it with the line "{_ORDER}".')
             reply = self._await(
-                sent,
+                (sent, name, tag.token),
                 lambda mail: (
                     mail.kind is Kind.ORDERS and (name in mail.subject or tag in mail.tags)
                 ),
@@ -96,11 +103,14 @@ class Trips:
         else:
             yield _understood(reply, to, tag, content)
             yield _authenticated(reply, config.imap.trusted_server)
+            return sent, reply
+        return None
 
-    def _to_self(self, recipient: str) -> Found:
+    def _to_self(self, recipient: str) -> tuple[str, Found]:
+        """The Message-ID that the mail was given, and the mail as it came back."""
         name, words = _new_name(), "The referee is trying its mailbox."
         sent = self._send(recipient, self.config.address, Rendered(name, words, words))
-        return self._await(sent, lambda mail: name in mail.subject, self.seconds)
+        return sent, self._await((sent, name), lambda mail: name in mail.subject, self.seconds)
 
     def _send(self, recipient: str, reply_to: str, content: Rendered) -> str:
         heading = Heading(
@@ -119,11 +129,15 @@ class Trips:
             raise _Lost(f"was refused ({error})") from None
         return heading.message_id
 
-    def _await(self, sent: str, wanted: Callable[[Incoming], bool], seconds: float) -> Found:
-        def ends_the_wait(mail: Incoming) -> bool:
-            if mail.bounce:
-                return mail.bounce.failed and sent in mail.bounce.message_ids
-            return wanted(mail)
+    def _await(
+        self, signs: tuple[str, ...], wanted: Callable[[Incoming], bool], seconds: float
+    ) -> Found:
+        """A failure notice that repeats any of `signs` is about the mail, and ends the wait."""
+
+        def ends_the_wait(found: Found) -> bool:
+            if bounce := found.mail.bounce:
+                return bounce.failed and any(sign.encode() in found.raw for sign in signs)
+            return wanted(found.mail)
 
         found = self.watch.take(ends_the_wait, seconds)
         if found is None:
@@ -135,6 +149,13 @@ class Trips:
 
 def _new_name() -> str:
     return f"{PROBE_SUBJECT} {secrets.token_hex(4)}"
+
+
+def _message_id(given: str, arrived: str | None, which: str) -> Finding:
+    if arrived == given:
+        return Finding("message_id", "ok", f"the provider keeps the Message-ID of {which}")
+    detail = f"the provider replaces the Message-ID of {which}; the referee does not depend on it"
+    return Finding("message_id", "ok", detail)
 
 
 def _understood(reply: Incoming, to: str, tag: Tag, report: Rendered) -> Finding:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.reading import Incoming, read_mail
-from pbem.mail.transport import Arrival, Position
+from pbem.mail.transport import Arrival, MemoryKeeper, Position
 
 _POLL_SECONDS = 1.0
 
@@ -14,31 +14,37 @@ _POLL_SECONDS = 1.0
 @dataclass(frozen=True)
 class Found:
     mail: Incoming
+    raw: bytes
     position: Position
 
 
-class Watch:
+class Watch(MemoryKeeper):
     """Sees the mail that comes from now on. Raises MailTrouble."""
 
     def __init__(self, mailbox: ImapMailbox) -> None:
+        super().__init__()
         self._mailbox = mailbox
-        self._ends = {(end.folder, end.validity): end.uid for end in mailbox.ends()}
         self._come: list[Found] = []
-
-    def last_uid(self, folder: str, validity: int) -> int:
-        return self._ends.get((folder, validity), 0)
+        self.troubles: dict[str, str] = {}
+        """Why a folder could not be read, by its name."""
+        for end in mailbox.ends():
+            self.note(end)
 
     def keep(self, arrival: Arrival) -> None:
+        super().keep(arrival)
         if at := arrival.position:
-            self._ends[at.folder, at.validity] = at.uid
-            self._come.append(Found(read_mail(arrival.raw, oversized=arrival.oversized), at))
+            mail = read_mail(arrival.raw, oversized=arrival.oversized)
+            self._come.append(Found(mail, arrival.raw, at))
 
-    def take(self, wanted: Callable[[Incoming], bool], seconds: float) -> Found | None:
+    def unreadable(self, folder: str, why: str) -> None:
+        self.troubles[folder] = why
+
+    def take(self, wanted: Callable[[Found], bool], seconds: float) -> Found | None:
         """The mail is then deleted from the mailbox."""
         deadline = time.monotonic() + seconds
         while True:
-            self._mailbox.recover(self)
-            if found := next((each for each in self._come if wanted(each.mail)), None):
+            self._mailbox.peek(self)
+            if found := next(filter(wanted, self._come), None):
                 self._come.remove(found)
                 self._mailbox.delete(found.position)
                 return found

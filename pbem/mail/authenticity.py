@@ -8,7 +8,8 @@ from pbem.mail.addresses import domain_of
 from pbem.mail.reading import Incoming
 
 MICROSOFT = "microsoft"
-"""Stands for the server's name, which Microsoft leaves out."""
+_MICROSOFT_NAMES = (MICROSOFT, "mx.microsoft.com")
+"""Microsoft signs with the second or with no name. Either name in the config trusts both forms."""
 
 _PROPERTY = re.compile(r"([\w./-]+) ?= ?(\S+)")
 _IDENTITIES = {
@@ -33,7 +34,9 @@ class _Result:
 
 def authenticity(mail: Incoming, trusted_server: str) -> Authenticity:
     """Senders can write this header too, so only the topmost counts, from the server named."""
-    if not (trusted_server and mail.sender and _within(checked_by(mail), trusted_server.lower())):
+    server, trusted = checked_by(mail), trusted_server.lower()
+    names = _MICROSOFT_NAMES if server == MICROSOFT else (server,)
+    if not (trusted and mail.sender and any(_within(name, trusted) for name in names)):
         return Authenticity.UNKNOWN
     domain = domain_of(mail.sender)
     found = {
@@ -52,7 +55,8 @@ def authenticity(mail: Incoming, trusted_server: str) -> Authenticity:
 def checked_by(mail: Incoming) -> str:
     """The server that signs the topmost header; empty if there is none."""
     first = _clauses(mail.authentication)[0]
-    return MICROSOFT if "=" in first else "".join(first.split()[:1])
+    name = "".join(first.split()[:1])
+    return MICROSOFT if "=" in first or name in _MICROSOFT_NAMES else name
 
 
 def _within(name: str, domain: str) -> bool:

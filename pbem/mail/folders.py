@@ -31,12 +31,11 @@ class FolderMailbox:
                 keeper.keep(_arrival(path, datetime.now(UTC), seen=False))
                 self._mark_read(path)
 
-    def recover(self, keeper: Keeper) -> int:
+    def recover(self, keeper: Keeper) -> None:
         with _reading():
             for folder, seen in ((self.inbox / "read", True), (self.inbox, False)):
                 for time, path, _ in _mails(folder):
                     keeper.keep(_arrival(path, datetime.fromtimestamp(time, UTC), seen=seen))
-        return 0
 
     def wait(self, stop: Event) -> None:
         """Wait for files that have stopped growing. Deadlines need a quiet mailbox read too."""

@@ -2,40 +2,35 @@
 
 import heapq
 import logging
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
 from select import select
 from threading import Event
-from typing import Any
 
 from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from imapclient.imapclient import JUNK, SENT
 
-from pbem.mail.clearing import clear_old, delete
-from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
+from pbem.mail.clearing import Clearer, delete
+from pbem.mail.downloading import Withheld, obtain
+from pbem.mail.gaps import deleted_before
+from pbem.mail.listing import Folder, Listed
 from pbem.mail.login import Login
 from pbem.mail.oauth import Tokens
 from pbem.mail.settings import Imap
-from pbem.mail.transport import TIMEOUT_SECONDS, Arrival, Keeper, MailTrouble, Position
+from pbem.mail.transport import TIMEOUT_SECONDS, WITHHELD, Keeper, Loss, MailTrouble, Position
 
 log = logging.getLogger(__name__)
 
 _IDLE_SLICE_SECONDS = 0.5
-_AT_A_TIME = 500
-_PATIENCE = timedelta(minutes=10)
-"""With a mail that the server will not hand over. Later mail waits behind it meanwhile."""
-_PROBES = 5
+_FAULTS = (IMAPClientError, OSError, UnicodeError)
 
 
-@dataclass(frozen=True)
-class _Waiting:
-    position: Position
-    time: datetime
-    size: int
+class _JunkTrouble(Exception):
+    """Its text is what the server said, made safe."""
 
 
 class ImapMailbox:
@@ -45,42 +40,42 @@ class ImapMailbox:
         self._settings = settings
         self._login = Login("imap", settings, tokens)
         self._client: IMAPClient | None = None
-        self._folders: list[str] = []
+        self._junk: list[str] = []
+        """The junk folder, if there is one."""
         self._sent: str | None = None
-        self._known: tuple[int, ...] = ()
+        self._searched: Folder | None = None
         """How the main folder stood when it was last searched."""
+        self._clearer = None if settings.keep_days is None else Clearer(settings.keep_days)
 
     def fetch(self, keeper: Keeper) -> None:
-        with self._connection() as client:
-            for at in self._hand_over(client, keeper):
-                client.add_flags([at.uid], [SEEN], silent=True)
-            if self._settings.keep_days is not None:
-                self._clear(client, keeper, self._settings.keep_days)
+        folders = self._read(keeper, mark=True)
+        if self._clearer:
+            self._clear(self._clearer, keeper, folders)
 
-    def recover(self, keeper: Keeper) -> int:
-        folder = self._settings.folder
+    def peek(self, keeper: Keeper) -> None:
+        """As `fetch`, but it changes nothing in the mailbox."""
+        self._read(keeper, mark=False)
+
+    def recover(self, keeper: Keeper) -> Loss | None:
         with self._connection() as client:
-            status = client.select_folder(folder)
-            last, end = keeper.last_uid(folder, status[b"UIDVALIDITY"]), status.get(b"UIDNEXT", 0)
-            handed = list(self._hand_over(client, keeper))
-        found = sum(at.folder == folder and at.uid < end for at in handed)
-        return max(0, int(end) - 1 - last - found) if last else 0
+            folder = Folder.select(client, self._settings.folder)
+            loss = _loss(folder, sorted(keeper.stamps(folder.name, folder.validity)))
+        self.peek(keeper)
+        return loss
 
     def ends(self) -> list[Position]:
-        """Where each folder that is read now ends."""
+        """The newest mail of each folder that can be read."""
+        found = []
         with self._connection() as client:
-            return [
-                Position(
-                    folder,
-                    client.select_folder(folder)[b"UIDVALIDITY"],
-                    max(client.search("ALL"), default=0),
-                )
-                for folder in self._folders
-            ]
+            for name in (self._settings.folder, *self._junk):
+                with suppress(_JunkTrouble), self._working_in(name):
+                    folder = Folder.select(client, name)
+                    found += [mail.position for mail in folder.describe(folder.uids_from(1)[-1:])]
+        return found
 
     def delete(self, at: Position) -> None:
         with self._connection() as client:
-            if client.select_folder(at.folder)[b"UIDVALIDITY"] == at.validity:
+            if Folder.select(client, at.folder).validity == at.validity:
                 delete(client, [at.uid])
 
     def wait(self, stop: Event) -> None:
@@ -88,10 +83,8 @@ class ImapMailbox:
             if not client.has_capability("IDLE"):
                 stop.wait(self._settings.poll_seconds)
             # Mail that came since the search is announced to other commands, and never to IDLE.
-            elif _standing(client.select_folder(self._settings.folder)) == self._known:
-                client.idle()
-                self._idle(client, stop)
-                client.idle_done()
+            elif (folder := Folder.select(client, self._settings.folder)) == self._searched:
+                self._idle(folder, stop)
 
     def close(self) -> None:
         if self._client:
@@ -106,7 +99,7 @@ class ImapMailbox:
         except MailTrouble:
             self.close()
             raise
-        except (IMAPClientError, OSError, UnicodeError) as error:
+        except _FAULTS as error:
             self.close()
             raise self._login.failed(error) from None  # The cause may hold a secret.
 
@@ -131,113 +124,126 @@ class ImapMailbox:
         except IMAPClientError as error:
             raise self._login.refused(error) from None
         junk = client.find_special_folder(JUNK)
-        self._folders = [junk] if junk and junk != settings.folder else []
-        self._folders.append(settings.folder)
+        self._junk = [junk] if junk and junk != settings.folder else []
         self._sent = client.find_special_folder(SENT)
         return client
 
-    def _hand_over(self, client: IMAPClient, keeper: Keeper) -> Iterator[Position]:
-        """In the order of arrival, whichever folder a mail went to."""
-        queues = [self._waiting(client, folder, keeper) for folder in self._folders]
-        selected = None
-        for mail in heapq.merge(*queues, key=lambda mail: mail.time):
-            at = mail.position
-            if selected != at.folder:
-                if client.select_folder(at.folder)[b"UIDVALIDITY"] != at.validity:
-                    return
-                selected = at.folder
-            if arrival := self._obtain(client, mail):
-                keeper.keep(arrival)
-                if not arrival.withheld:
-                    yield at
-
-    def _obtain(self, client: IMAPClient, mail: _Waiting) -> Arrival | None:
-        """A mail is given up only if the server goes on refusing it, and hands over another."""
-        at = mail.position
+    @contextmanager
+    def _working_in(self, folder: str) -> Iterator[None]:
+        """Turns any fault in the junk folder into _JunkTrouble."""
         try:
-            return _download(client, mail)
-        except IMAPClientAbortError:
-            raise
-        except IMAPClientError:
-            if datetime.now(UTC) - mail.time < _PATIENCE or not _gives_another(client, at.uid):
+            yield
+        except _FAULTS as error:
+            if folder == self._settings.folder:
                 raise
+            self._close_if_broken(error)
+            raise _JunkTrouble(self._login.safe(error) or type(error).__name__) from None
+
+    def _close_if_broken(self, error: Exception) -> None:
+        if isinstance(error, IMAPClientAbortError) or not isinstance(error, IMAPClientError):
+            self.close()
+
+    def _read(self, keeper: Keeper, *, mark: bool) -> list[str]:
+        """Returns the folders that could be read."""
+        main = [self._settings.folder]
         try:
-            return _download(client, mail)
-        except IMAPClientAbortError:
-            raise
-        except IMAPClientError as error:
-            log.error("the server withholds a mail in %s: %s", at.folder, self._login.safe(error))
-            return Arrival(repr(at).encode(), mail.time, at, withheld=True)
+            with self._connection() as client:
+                self._hand_over(client, main + self._junk, keeper, mark=mark)
+        except _JunkTrouble as trouble:
+            (junk,) = self._junk
+            with self._connection() as client:
+                self._hand_over(client, main, keeper, mark=mark)
+            keeper.unreadable(junk, str(trouble))
+            return main
+        return main + self._junk
 
-    def _waiting(self, client: IMAPClient, folder: str, keeper: Keeper) -> list[_Waiting]:
-        status = client.select_folder(folder)
-        validity, self._known = status[b"UIDVALIDITY"], _standing(status)
-        last = keeper.last_uid(folder, validity)
-        # `n:*` includes the newest mail even if its UID is below n.
-        uids = sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last)
-        facts: dict[int, dict[bytes, Any]] = {}
-        for start in range(0, len(uids), _AT_A_TIME):
-            facts |= client.fetch(uids[start : start + _AT_A_TIME], ["RFC822.SIZE", "INTERNALDATE"])
-        return [
-            _Waiting(Position(folder, validity, uid), _arrival_time(facts[uid]), size)
-            for uid in uids
-            if (size := facts.get(uid, {}).get(b"RFC822.SIZE")) is not None
-        ]
+    def _hand_over(
+        self, client: IMAPClient, names: list[str], keeper: Keeper, *, mark: bool
+    ) -> None:
+        """In the order of arrival, whichever folder a mail went to."""
+        queues = [self._waiting(client, name, keeper) for name in names]
+        folder = None
+        for mail, withheld_before in heapq.merge(*queues, key=lambda each: each[0].time):
+            at = mail.position
+            with self._working_in(at.folder):
+                if folder is None or folder.name != at.folder:
+                    folder = Folder.select(client, at.folder)
+                if folder.validity != at.validity:
+                    raise IMAPClientError(f"{at.folder} was renumbered while it was read")
+                try:
+                    arrival = obtain(folder, mail, withheld_before=withheld_before)
+                except Withheld as error:
+                    if not withheld_before:
+                        why = self._login.safe(error)
+                        log.error("the server withholds a mail in %s: %s", at.folder, why)
+                        keeper.withheld(replace(at, stamp=WITHHELD), mail.time)
+                    continue
+                if arrival:
+                    keeper.keep(arrival)
+                    if mark:
+                        client.add_flags([at.uid], [SEEN], silent=True)
 
-    def _clear(self, client: IMAPClient, keeper: Keeper, keep_days: int) -> None:
-        """Only mail that is safe with the keeper, and sent mail that no person wrote."""
-        try:
-            for folder in self._folders:
-                if last := keeper.last_uid(folder, client.select_folder(folder)[b"UIDVALIDITY"]):
-                    clear_old(client, ["UID", f"1:{last}"], keep_days)
-            if self._sent and self._sent not in self._folders:
-                client.select_folder(self._sent)
-                clear_old(client, ["HEADER", "Auto-Submitted", "auto-"], keep_days)
-        except IMAPClientAbortError:
-            raise
-        except IMAPClientError as error:
-            log.warning("cannot clear the mailbox: %s", self._login.safe(error))
+    def _waiting(self, client: IMAPClient, name: str, keeper: Keeper) -> list[tuple[Listed, bool]]:
+        """Each mail to fetch, and whether the server has withheld it before."""
+        with self._working_in(name):
+            folder = Folder.select(client, name)
+            if name == self._settings.folder:
+                self._searched = folder
+            stamps = keeper.stamps(name, folder.validity)
+            if folder.next_uid and folder.next_uid <= max(stamps, default=0):
+                keeper.went_back(name, folder.next_uid)
+            mails = folder.unfetched(stamps)
+        return [(mail, stamps.get(mail.position.uid) == WITHHELD) for mail in mails]
 
-    def _idle(self, client: IMAPClient, stop: Event) -> None:
+    def _clear(self, clearer: Clearer, keeper: Keeper, read: list[str]) -> None:
+        """A folder that cannot be cleared stops nothing: all its mail has been fetched."""
+        is_read = self._sent in (self._settings.folder, *self._junk)
+        for name in read + ([self._sent] if self._sent and not is_read else []):
+            with self._connection() as client:
+                try:
+                    folder = Folder.select(client, name)
+                    if name in read:
+                        clearer.clear_fetched(folder, keeper)
+                    else:
+                        clearer.clear_sent(folder)
+                except _FAULTS as error:
+                    self._close_if_broken(error)
+                    log.warning("cannot clear %s: %s", name, self._login.safe(error))
+
+    def _idle(self, folder: Folder, stop: Event) -> None:
         """Until the server stirs, for whatever reason; ending IDLE then reads it, or raises.
 
-        The library's `idle_check` fails on a line that arrives in pieces, and returns at once
-        and for ever on a closed connection.
+        The library's `idle` fails if the server says anything before it agrees, as RFC 2177 lets
+        it. Its `idle_check` fails on a line that arrives in pieces, and returns at once and for
+        ever on a closed connection.
         """
-        deadline = time.monotonic() + self._settings.poll_seconds
-        while not stop.is_set() and time.monotonic() < deadline:
-            if select([client.socket()], [], [], _IDLE_SLICE_SECONDS)[0]:
+        client, stirred = folder.client, False
+        wire = client._imap
+        tag = client._idle_tag = wire._command("IDLE")
+        while (line := wire._get_response()) is not None:
+            if wire.tagged_commands[tag]:  # It offers IDLE, and refuses it.
+                del wire.tagged_commands[tag]
+                stop.wait(self._settings.poll_seconds)
                 return
+            if news := re.match(rb"\* (\d+) (EXISTS|EXPUNGE)", line.upper()):
+                stirred |= news[2] == b"EXPUNGE" or int(news[1]) != folder.count
+        deadline = time.monotonic() + self._settings.poll_seconds
+        while not stirred and not stop.is_set() and time.monotonic() < deadline:
+            stirred = bool(select([client.socket()], [], [], _IDLE_SLICE_SECONDS)[0])
+        client.idle_done()
 
 
-def _standing(status: dict[bytes, int]) -> tuple[int, ...]:
-    """More than the count, which stays the same if someone deletes a mail as another comes."""
-    return tuple(status.get(key, 0) for key in (b"UIDVALIDITY", b"UIDNEXT", b"EXISTS"))
-
-
-def _arrival_time(facts: dict[bytes, datetime]) -> datetime:
-    # The server's time is rounded down, which could put a reply before the mail that it answers.
-    latest = (facts.get(b"INTERNALDATE") or datetime.now(UTC)) + timedelta(seconds=1)
-    return latest.astimezone(UTC)
-
-
-def _gives_another(client: IMAPClient, refused: int) -> bool:
-    """Whether any of the folder's latest mails can be fetched."""
-    others = sorted(set(client.search("ALL")) - {refused})
-    for uid in others[-_PROBES:]:
-        with suppress(IMAPClientError):
-            if client.fetch([uid], [f"BODY.PEEK[]<0.{LARGEST_HEADERS}>"]):
-                return True
-    return False
-
-
-def _download(client: IMAPClient, mail: _Waiting) -> Arrival | None:
-    """None if someone has deleted the mail meanwhile."""
-    uid, oversized = mail.position.uid, mail.size > LARGEST_MAIL
-    asked = f"BODY.PEEK[HEADER]<0.{LARGEST_HEADERS}>" if oversized else "BODY.PEEK[]"
-    fetched = client.fetch([uid], ["FLAGS", asked]).get(uid, {})
-    raw = next((value for key, value in fetched.items() if key.startswith(b"BODY[")), None)
-    if raw is None:
+def _loss(folder: Folder, fetched: list[int]) -> Loss | None:
+    """What has been deleted of the mail that came after the last of `fetched`."""
+    if not fetched:
         return None
-    seen = SEEN in fetched.get(b"FLAGS", ())
-    return Arrival(raw, min(datetime.now(UTC), mail.time), mail.position, oversized, seen)
+    uids = folder.uids_from(fetched[-1])
+    if not uids and folder.next_uid is None:
+        return Loss()  # Someone deletes mail here, and nothing shows how much has come.
+    new = [uid for uid in uids if uid != fetched[-1]]
+    counts = deleted_before(fetched, new, folder.next_uid, last_is_gone=new == uids)
+    if not any(counts):
+        return None
+    last_gap = max(index for index, count in enumerate(counts) if count)
+    after = next(folder.describe(new[last_gap : last_gap + 1]), None)
+    return Loss(sum(counts), after.time if after else None)

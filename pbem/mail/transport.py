@@ -1,5 +1,6 @@
 """What the daemon needs of a mailbox and of a way to send, and how they fail."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from threading import Event
@@ -8,6 +9,8 @@ from typing import Protocol
 from pbem.failure import Failure
 
 TIMEOUT_SECONDS = 60
+WITHHELD = "withheld"
+"""The stamp of a mail that the server lists but has not handed over."""
 
 
 class MailTrouble(Failure):
@@ -28,11 +31,13 @@ class Undeliverable(Exception):
 
 @dataclass(frozen=True)
 class Position:
-    """How far an IMAP folder has been read."""
+    """Where a mail lies in an IMAP mailbox."""
 
     folder: str
     validity: int
     uid: int
+    stamp: str
+    """Tells it from another mail that is given the same UID."""
 
 
 @dataclass(frozen=True)
@@ -45,26 +50,69 @@ class Arrival:
     """Then `raw` is only its start, with the headers."""
     seen: bool = False
     """It had been marked as read before."""
-    withheld: bool = False
-    """The server lists it but will not hand it over. Then `raw` only tells it from other mails."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """Mail has gone from the mailbox without being fetched, or may have."""
+
+    mails: int = 0
+    """As many as can be counted."""
+    whole_since: datetime | None = None
+    """When the mail arrived after which none has gone, if there is such a mail."""
 
 
 class Keeper(Protocol):
-    """Where fetched mail goes."""
+    """Where fetched mail goes, and who is told of trouble that does not stop the fetching."""
 
-    def last_uid(self, folder: str, validity: int) -> int:
-        """0 if the folder is new, or was renumbered."""
+    def stamps(self, folder: str, validity: int) -> Mapping[int, str]:
+        """Of the mails fetched so far, by UID. Empty if the folder is new, or was renumbered."""
 
     def keep(self, arrival: Arrival) -> None:
         """Once this returns, the mail is safe."""
+
+    def withheld(self, at: Position, time: datetime) -> None:
+        """The server will not hand over the mail that arrived then."""
+
+    def went_back(self, folder: str, next_uid: int) -> None:
+        """The server will give out again the UIDs from this one on."""
+
+    def unreadable(self, folder: str, why: str) -> None:
+        """The junk folder could not be read this time."""
+
+
+class MemoryKeeper:
+    """The base of a keeper that remembers what it has fetched only while it runs."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[tuple[str, int], dict[int, str]] = {}
+
+    def stamps(self, folder: str, validity: int) -> Mapping[int, str]:
+        return dict(self._stamps.get((folder, validity), {}))
+
+    def note(self, at: Position) -> None:
+        self._stamps.setdefault((at.folder, at.validity), {})[at.uid] = at.stamp
+
+    def keep(self, arrival: Arrival) -> None:
+        if arrival.position:
+            self.note(arrival.position)
+
+    def withheld(self, at: Position, time: datetime) -> None:
+        self.note(at)
+
+    def went_back(self, folder: str, next_uid: int) -> None:
+        """The stamps tell the new mail from the old."""
+
+    def unreadable(self, folder: str, why: str) -> None:
+        """The next fetch tries again."""
 
 
 class Mailbox(Protocol):
     def fetch(self, keeper: Keeper) -> None:
         """Hand over each new mail, and only then mark it as read. Raises MailTrouble."""
 
-    def recover(self, keeper: Keeper) -> int:
-        """As `fetch`, but it changes nothing. Returns how many new mails have been deleted."""
+    def recover(self, keeper: Keeper) -> Loss | None:
+        """As `fetch`, but it changes nothing, and tells whether new mail has been deleted."""
 
     def wait(self, stop: Event) -> None:
         """Return when there may be new mail, or soon after `stop` is set. Raises MailTrouble."""

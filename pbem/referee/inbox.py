@@ -2,13 +2,15 @@
 
 import hashlib
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from pbem.config import Config
 from pbem.mail.reading import Incoming, read_mail
-from pbem.mail.transport import Arrival, Position
+from pbem.mail.transport import WITHHELD, Arrival, Position
 from pbem.referee.admission import admit, game_for
 from pbem.referee.computer import handle_computers
 from pbem.referee.crashed_mail import set_aside
@@ -27,30 +29,56 @@ _IS_WAITING = col(InboxRow.state) == InboxState.WAITING
 class Inbox:
     database: Database
     config: Config
+    on_keep: Callable[[], None] = lambda: None
+    """Called after each mail is stored."""
 
-    def last_uid(self, folder: str, validity: int) -> int:
+    def stamps(self, folder: str, validity: int) -> dict[int, str]:
+        here = (FolderRow.folder == folder, FolderRow.validity == validity)
         with self.database.reading() as db:
-            row = db.get(FolderRow, folder)
-        return row.uid if row and row.validity == validity else 0
+            return dict(db.exec(select(FolderRow.uid, FolderRow.stamp).where(*here)).all())
+
+    def has(self, arrival: Arrival) -> bool:
+        """Whether these very bytes have been here before."""
+        with self.database.reading() as db:
+            return _copy_of(db, arrival) is not None
 
     def keep(self, arrival: Arrival) -> None:
         """Store a mail unread, unless these very bytes have been here before."""
         row = InboxRow(
-            digest=hashlib.sha256(arrival.raw).hexdigest(),
+            digest=_digest(arrival),
             arrived_at=arrival.time,
             raw=arrival.raw,
             oversized=arrival.oversized,
             game_id=self._likely_game(arrival.raw),
         )
         with self.database.transaction("fetcher") as db:
-            if known := db.exec(select(InboxRow.id).where(InboxRow.digest == row.digest)).first():
+            at = arrival.position
+            if known := _copy_of(db, arrival):
                 log.info("ignored a copy of mail %d", known)
             else:
+                if at and is_reused(db, at):
+                    _go_back(Post(db, self.config), at.folder, at.uid)
                 db.add(row)
-                if arrival.withheld and arrival.position:
-                    _give_up(Post(db, self.config), row, arrival.position)
-            if at := arrival.position:
-                db.merge(FolderRow(name=at.folder, validity=at.validity, uid=at.uid))
+            if at:
+                _note(db, at)
+        self.on_keep()
+
+    def withheld(self, at: Position, time: datetime) -> None:
+        facts = {"folder": at.folder, "arrived": f"{time:%Y-%m-%d %H:%M} UTC"}
+        notice = Notice("alerts/withheld", facts=facts, about=f"{at.uid} in {at.folder}")
+        with self.database.transaction("fetcher") as db:
+            _note(db, at)
+            Post(db, self.config).to_host(notice)
+
+    def went_back(self, folder: str, next_uid: int) -> None:
+        with self.database.transaction("fetcher") as db:
+            _go_back(Post(db, self.config), folder, next_uid)
+
+    def unreadable(self, folder: str, why: str) -> None:
+        log.warning("cannot read %s: %s", folder, why)
+        notice = Notice("alerts/unreadable", facts={"folder": folder, "why": storable(why)})
+        with self.database.transaction("fetcher") as db:
+            Post(db, self.config).to_host(notice)
 
     def handle_next(self) -> bool:
         """Handle the oldest mail of a game that no one else is at. False if there is none."""
@@ -89,10 +117,33 @@ class Inbox:
         return True
 
 
-def _give_up(post: Post, row: InboxRow, at: Position) -> None:
-    row.state, row.note, row.raw = InboxState.IGNORED, "the server would not hand it over", None
-    facts = {"folder": at.folder, "arrived": f"{row.arrived_at:%Y-%m-%d %H:%M} UTC"}
-    post.to_host(Notice("alerts/withheld", facts=facts, about=row.digest))
+def is_reused(db: Session, at: Position) -> bool:
+    """Whether a new mail in this place shows that the server has gone back to an earlier state."""
+    from_here = select(FolderRow).where(
+        FolderRow.folder == at.folder, FolderRow.validity == at.validity, FolderRow.uid >= at.uid
+    )
+    row = db.exec(from_here.order_by(col(FolderRow.uid)).limit(1)).first()
+    return row is not None and (row.uid, row.stamp) != (at.uid, WITHHELD)
+
+
+def _go_back(post: Post, folder: str, next_uid: int) -> None:
+    log.warning("%s has gone back to an earlier state: the server may have lost mail", folder)
+    reused = (col(FolderRow.folder) == folder, col(FolderRow.uid) >= next_uid)
+    post.db.exec(delete(FolderRow).where(*reused))
+    post.to_host(Notice("alerts/went_back", facts={"folder": folder}, about=folder))
+
+
+def _note(db: Session, at: Position) -> None:
+    """Rows from before a renumbering do no harm, and give way as their UIDs are used."""
+    db.merge(FolderRow(folder=at.folder, uid=at.uid, validity=at.validity, stamp=at.stamp))
+
+
+def _digest(arrival: Arrival) -> str:
+    return hashlib.sha256(arrival.raw).hexdigest()
+
+
+def _copy_of(db: Session, arrival: Arrival) -> int | None:
+    return db.exec(select(InboxRow.id).where(InboxRow.digest == _digest(arrival))).first()
 
 
 def _oldest(db: Session, game_id: int | None) -> InboxRow | None:

@@ -15,11 +15,11 @@ from sqlmodel import Session, col, delete, func, select
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.reading import read_mail
-from pbem.mail.transport import Arrival, Mailbox
+from pbem.mail.transport import Arrival, Loss, Mailbox, Position
 from pbem.referee.computer import Computer
 from pbem.referee.history import keep_dice_jump
 from pbem.referee.holds import announce_hold, hold
-from pbem.referee.inbox import Inbox
+from pbem.referee.inbox import Inbox, is_reused
 from pbem.referee.open_game import OpenGame
 from pbem.referee.post import Post
 from pbem.referee.seats import answers_known_report, seats_of
@@ -54,23 +54,42 @@ class _Spool:
     inbox: Inbox
     folder: Path
     arrivals: list[tuple[Arrival, Path]] = field(default_factory=list)
+    in_doubt: bool = False
+    """Some of the mailbox could not be read, or it has been restored itself."""
 
-    def last_uid(self, folder: str, validity: int) -> int:
-        return self.inbox.last_uid(folder, validity)
+    def stamps(self, folder: str, validity: int) -> dict[int, str]:
+        spooled = (arrival.position for arrival, _ in self.arrivals)
+        return self.inbox.stamps(folder, validity) | {
+            at.uid: at.stamp for at in spooled if at and at.folder == folder
+        }
+
+    def withheld(self, at: Position, time: datetime) -> None:
+        self.in_doubt = True
+
+    def went_back(self, folder: str, next_uid: int) -> None:
+        self.in_doubt = True
+
+    def unreadable(self, folder: str, why: str) -> None:
+        self.in_doubt = True
 
     def keep(self, arrival: Arrival) -> None:
+        if at := arrival.position:
+            if self.inbox.has(arrival):
+                return
+            with self.inbox.database.reading() as db:
+                self.in_doubt |= is_reused(db, at)
         path = self.folder / f"{len(self.arrivals)}.eml"
         path.write_bytes(arrival.raw)
         self.arrivals.append((replace(arrival, raw=b""), path))
 
-    def to_replay(self, db: Session, missing: int) -> list[tuple[Arrival, Path]]:
+    def to_replay(self, db: Session, loss: Loss | None) -> list[tuple[Arrival, Path]]:
         """In order. Unless the mailbox is known to be whole, only what the lost database had.
 
         The rest may be the second try of a player who has seen the dice, so it waits for new ones.
         """
         mails = sorted(self.arrivals, key=lambda found: found[0].time)
-        positions = (arrival.position for arrival, _ in mails)
-        if not missing and all(at and self.last_uid(at.folder, at.validity) for at in positions):
+        folders = {(at := each.position) and (at.folder, at.validity) for each, _ in mails}
+        if not loss and all(folder and self.inbox.stamps(*folder) for folder in folders):
             return mails
         for index, (arrival, path) in reversed(list(enumerate(mails))):
             if arrival.seen:
@@ -78,16 +97,6 @@ class _Spool:
             if not answers_known_report(db, read_mail(path.read_bytes(), oversized=True)):
                 return mails[:index]
         return []
-
-    def whole_since(self, missing: int) -> datetime:
-        """When the mail arrived after which none has gone from the main folder."""
-        since, uid = now(), None
-        for arrival, _ in self.arrivals:
-            at = arrival.position
-            if missing and at and at.folder == self.inbox.config.imap.folder:
-                missing -= at.uid - (uid or self.last_uid(at.folder, at.validity)) - 1
-                since, uid = now() if missing else arrival.time, at.uid
-        return since
 
 
 def restore(backup: Path, database: Database, config: Config, mailbox: Mailbox) -> Restored:
@@ -108,13 +117,16 @@ def restore(backup: Path, database: Database, config: Config, mailbox: Mailbox) 
 def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
     inbox, database = spool.inbox, spool.inbox.database
     with closing(mailbox):
-        missing = mailbox.recover(spool)
-    whole_since = spool.whole_since(missing) if missing else None
+        loss = mailbox.recover(spool)
+    missing = loss.mails if loss else 0
+    if spool.in_doubt:
+        loss = Loss(missing)
+    whole_since = (loss.whole_since or now()) if loss else None
     with database.reading() as db:
         last_in, last_out = (
             db.exec(select(func.max(t.id))).one() or 0 for t in (InboxRow, OutboxRow)
         )
-        replayed = spool.to_replay(db, missing)
+        replayed = spool.to_replay(db, loss)
     over = _mark_restored(database)
     _handle_all(inbox)
     for arrival, path in replayed:

@@ -1,6 +1,7 @@
 """PostgreSQL, which daemons on several machines can share. Its locks are advisory ones."""
 
 import hashlib
+import os
 from contextlib import AbstractContextManager, nullcontext, suppress
 from threading import Lock
 
@@ -23,11 +24,14 @@ class Postgresql:
         except (ArgumentError, ValueError):
             raise Failure("database is not a URL such as postgresql://USER@HOST/NAME") from None
         self.name = parts.database or "on PostgreSQL"
-        options = f"{_SERVER} -c lock_timeout={max(1, round(busy_seconds * 1000))}"
+        # The host's own settings win: of two options with one name, the server takes the later.
+        client = {key: value for key, value in _CLIENT.items() if key not in parts.query}
+        own = parts.normalized_query.get("options", [os.environ.get("PGOPTIONS", "")])
+        options = " ".join([_SERVER, f"-c lock_timeout={max(1, round(busy_seconds * 1000))}", *own])
         try:
             self.writer = create_engine(
                 parts,
-                connect_args={**_CLIENT, "options": options, "client_encoding": "utf8"},
+                connect_args={**client, "options": options, "client_encoding": "utf8"},
                 isolation_level="READ COMMITTED",
                 hide_parameters=True,
                 max_overflow=-1,

@@ -13,6 +13,7 @@ from pbem.demo.servers import loopback_servers
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.settings import Imap
 from pbem.mail.smtp import SmtpSender
+from pbem.mail.transport import MemoryKeeper
 from pbem.store.tables.mail import OutboxRow
 from tests.bench.figures import Figure
 from tests.bench.referee import JUDGE, mail_from, new_referee
@@ -25,18 +26,16 @@ WARMING = 2
 _PATIENCE_SECONDS = 120
 
 
-class Account:
+class Account(MemoryKeeper):
     """A mail program."""
 
     def __init__(self, address, imap, smtp):
         self.mailbox, self.sender = ImapMailbox(imap), SmtpSender(smtp, address)
-        self.mails, self._uids = [], {}
-
-    def last_uid(self, folder, _):
-        return self._uids.get(folder, 0)
+        self.mails = []
+        super().__init__()
 
     def keep(self, arrival):
-        self._uids[arrival.position.folder] = arrival.position.uid
+        super().keep(arrival)
         self.mails.append(arrival.raw)
 
     def wait_for(self, mails):

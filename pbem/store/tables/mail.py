@@ -47,13 +47,14 @@ class InboxRow(Row, table=True):
 
 
 class FolderRow(SQLModel, table=True):
-    """How far an IMAP folder has been fetched."""
+    """A mail in an IMAP folder that has been fetched, or that the server withholds."""
 
-    __tablename__ = "folder"
+    __tablename__ = "fetched"
 
-    name: str = Field(primary_key=True)
+    folder: str = Field(primary_key=True)
+    uid: int = Field(primary_key=True, sa_type=BigInteger)
     validity: int = Field(sa_type=BigInteger)
-    uid: int = Field(sa_type=BigInteger)
+    stamp: str
 
 
 class OutboxState(StrEnum):

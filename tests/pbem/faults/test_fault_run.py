@@ -20,6 +20,7 @@ from pbem.config import load_config
 from pbem.demo.correspondent import attached_briefing, parse, reply
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
+from pbem.mail.transport import MemoryKeeper
 from pbem.referee.restore import restore
 from pbem.referee.starting import start_game
 from pbem.store.backups import write_backup
@@ -82,15 +83,13 @@ class Players:
             self.replies.append((key[1], mail["Reply-To"], reply(mail, key[1], orders)))
 
 
-class Pigeonhole:
+class Pigeonhole(MemoryKeeper):
     def __init__(self, players):
-        self.players, self.uids = players, {}
-
-    def last_uid(self, folder, validity):
-        return self.uids.get(folder, 0)
+        super().__init__()
+        self.players = players
 
     def keep(self, arrival):
-        self.uids[arrival.position.folder] = arrival.position.uid
+        super().keep(arrival)
         self.players.read(arrival.raw)
 
 

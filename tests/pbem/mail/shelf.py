@@ -1,20 +1,18 @@
 import time
 from threading import Event
 
+from pbem.mail.transport import MemoryKeeper
 
-class Shelf:
+
+class Shelf(MemoryKeeper):
     """Keeps fetched mail in memory."""
 
     def __init__(self):
+        super().__init__()
         self.arrivals = []
 
-    def last_uid(self, folder, validity):
-        positions = (arrival.position for arrival in self.arrivals)
-        return max(
-            (p.uid for p in positions if (p.folder, p.validity) == (folder, validity)), default=0
-        )
-
     def keep(self, arrival):
+        super().keep(arrival)
         self.arrivals.append(arrival)
 
     def fill(self, mailbox, count):

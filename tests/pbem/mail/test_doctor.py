@@ -1,12 +1,17 @@
 import json
+import re
 import subprocess
 from contextlib import closing
 
 import pytest
 
+from pbem.config import load_config, write_config
 from pbem.demo.correspondent import parse, reply
+from pbem.doctor.round_trips import Trips
+from pbem.doctor.watch import Watch
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
+from tests.pbem.mail.scripted_imap import scripted_imap
 from tests.pbem.mail.shelf import Shelf
 from tests.pbem.mail.token_server import token_server
 from tests.pbem.processes import PBEM, pbem
@@ -63,7 +68,8 @@ def test_signing_in_leads_to_a_clean_bill_and_leaves_no_mail(home, servers):
             url = next(line for line in run.stdout if line.startswith("http"))
             assert "Signed in" in run.communicate(tokens.consent(url.strip()))[0]
         found = doctor(home)
-    assert list(found) == ["database", "imap", "smtp", "delivery", "plus_addresses"]
+    assert list(found) == ["database", "imap", "smtp", "delivery", "plus_addresses", "message_id"]
+    assert "keeps the Message-ID" in found["message_id"]
     assert all(each.startswith("ok") for each in found.values())
     with closing(ImapMailbox(servers.imap("judge"))) as mailbox:
         assert Shelf().fill(mailbox, 0) == []
@@ -117,3 +123,39 @@ def test_a_report_is_sent_and_the_reply_is_checked(home, servers):
 def test_a_report_that_bounces_ends_the_wait(home, servers):
     configure(home, servers)
     assert "bounced 5.1.1" in doctor(home, "--to", "bounce@example.org")["reply"]
+
+
+class Relay:
+    """Replaces every Message-ID. The player answers, unless his mail bounces."""
+
+    def __init__(self, server, bounces):
+        self.server, self.bounces = server, bounces
+
+    def send(self, recipient, data):
+        data = re.sub(rb"(?m)^Message-ID: .*>", b"Message-ID: <new@relay.example.net>", data)
+        if recipient == PLAYER and self.bounces:
+            data = (
+                b"From: MAILER-DAEMON@example.org\r\nSubject: Undelivered Mail\r\n"
+                b"Content-Type: multipart/report; report-type=delivery-status; boundary=b\r\n\r\n"
+                b"--b\r\nContent-Type: message/delivery-status\r\n\r\n"
+                b"Reporting-MTA: dns; example.org\r\n\r\n"
+                b"Final-Recipient: rfc822; anna@example.org\r\nAction: failed\r\nStatus: 5.1.1\r\n"
+                b"\r\n--b\r\nContent-Type: text/rfc822-headers\r\n\r\n%s\r\n--b--\r\n"
+            ) % data.partition(b"\r\n\r\n")[0]
+        elif recipient == PLAYER:
+            data = reply(parse(data), PLAYER, "status")
+        self.server.add(data, hours_ago=0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bounces", "words"), [(False, "understood"), (True, "bounced 5.1.1")])
+def test_a_provider_may_replace_the_message_id(tmp_path, bounces, words):
+    config = load_config(write_config(tmp_path, local=True))
+    with scripted_imap() as server, closing(ImapMailbox(server.settings())) as mailbox:
+        server.faults = {"Junk SELECT": ["TAG NO Internal error"]}
+        trips = Trips(config, Relay(server, bounces), Watch(mailbox), 0.1, print)
+        found = {each.check: f"{each.result}: {each.detail}" for each in trips.all(PLAYER)}
+    assert words in found["reply"]
+    assert found["message_id"].startswith("ok: the provider replaces the Message-ID")
+    assert found["plus_addresses"].startswith("ok")
+    assert found["delivery"].startswith("warning: orders that are taken for junk will wait")

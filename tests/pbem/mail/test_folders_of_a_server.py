@@ -1,13 +1,18 @@
 """Junk, sent mail and clearing, against Dovecot."""
 
+import shutil
+import subprocess
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from imapclient import IMAPClient
 
-from pbem.mail import imap
+from pbem.mail import downloading
 from pbem.mail.imap import ImapMailbox
+from pbem.referee.inbox import Inbox
+from pbem.store.tables.mail import InboxRow
+from tests.pbem.hosting import HOST, open_host
 from tests.pbem.mail.shelf import BrokenShelf, Shelf
 from tests.pbem.real_servers import running_real_servers
 
@@ -63,7 +68,7 @@ def test_junk_takes_its_place_in_the_order_of_arrival(servers, client):
 
 
 def test_the_headers_of_an_oversized_mail_come_alone(servers, client, monkeypatch):
-    monkeypatch.setattr(imap, "LARGEST_MAIL", 10)
+    monkeypatch.setattr(downloading, "LARGEST_MAIL", 10)
     put(client, "INBOX", "large", 0)
     fetch(servers, shelf := Shelf())
     assert [(each.raw, each.oversized) for each in shelf.arrivals] == [
@@ -90,3 +95,29 @@ def test_old_mail_is_cleared_once_it_is_safe(servers, client, monkeypatch, like_
     assert left(client) == ["young", "pbem doctor", "by hand", "binned"]
     fetch(servers, shelf, keep_days=0)
     assert left(client) == ["pbem doctor", "by hand", "binned"]
+
+
+@pytest.mark.slow
+def test_dovecot_put_back_from_a_snapshot(real_servers, tmp_path, monkeypatch):
+    def deliver_and_fetch(*subjects):
+        settings = real_servers.imap("judge")
+        with IMAPClient(settings.host, settings.port, ssl_context=settings.tls_context()) as client:
+            client.login(settings.user, settings.password.get_secret_value())
+            for subject in subjects:
+                put(client, "INBOX", subject, 0)
+        with closing(ImapMailbox(settings)) as mailbox:
+            mailbox.fetch(Inbox(host.database, host.config))
+        return [row.raw.split()[-1].decode() for row in host.rows(InboxRow)]
+
+    mail, snapshot = f"{real_servers.folder}/mail/judge", f"{real_servers.folder}/snapshot"
+    with open_host(tmp_path, monkeypatch) as host:
+        host.config.host_address = HOST
+        deliver_and_fetch("one")
+        subprocess.run(["cp", "-a", mail, snapshot], check=True)
+        deliver_and_fetch("two")
+        real_servers.stop()
+        shutil.rmtree(mail)
+        shutil.move(snapshot, mail)
+        real_servers.start()
+        assert deliver_and_fetch("three", "four") == ["one", "two", "three", "four"]
+        assert [mail.kind for mail in host.serve()] == ["alerts/went_back"]

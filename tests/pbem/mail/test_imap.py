@@ -8,7 +8,7 @@ from imapclient.exceptions import IMAPClientError
 from pydantic import SecretStr
 
 from pbem.demo.servers import loopback_servers
-from pbem.mail import imap
+from pbem.mail import downloading
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.transport import MailTrouble
 from tests.pbem.mail.shelf import BrokenShelf, Shelf
@@ -108,7 +108,7 @@ def test_a_renumbered_folder_is_read_from_its_start(client, mailbox):
 
 
 def test_of_an_oversized_mail_only_the_headers_are_fetched(client, mailbox, monkeypatch):
-    monkeypatch.setattr(imap, "LARGEST_MAIL", len(ONE) - 1)
+    monkeypatch.setattr(downloading, "LARGEST_MAIL", len(ONE) - 1)
     shelf = Shelf()
     client.append("orders", ONE)
     assert shelf.fill(mailbox, 1) == [b"Subject: one\r\n\r\n"]
@@ -150,7 +150,7 @@ def test_recovering_changes_nothing_and_counts_what_is_gone(client, mailbox):
         client.append("orders", TWO, flags=flags)
     client.select_folder("orders")
     client.close_folder()
-    assert mailbox.recover(shelf) == 1
+    assert mailbox.recover(shelf).mails == 1
     assert [arrival.seen for arrival in shelf.arrivals] == [False, True, False]
     assert len(unread(client)) == 1
 
@@ -177,8 +177,7 @@ def test_a_mail_that_the_server_withholds_is_passed_over(client, mailbox, monkey
     first, _ = two_mails(client, minutes_ago=11)
     refuse(monkeypatch, first)
     mailbox.fetch(shelf := Shelf())
-    assert [arrival.withheld for arrival in shelf.arrivals] == [True, False]
-    assert (shelf.arrivals[1].raw, unread(client)) == (TWO, [first])
+    assert ([arrival.raw for arrival in shelf.arrivals], unread(client)) == ([TWO], [first])
 
 
 @pytest.mark.parametrize(("minutes_ago", "refused"), [(9, 1), (11, 2)])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from sqlmodel import delete
 
-from pbem.mail.transport import Arrival, Position
+from pbem.mail.transport import WITHHELD, Arrival, Position
 from pbem.referee.crashed_mail import mails_aside, run_again, trace_of
 from pbem.referee.inbox import Inbox
 from pbem.referee.open_game import OpenGame
@@ -168,17 +168,17 @@ def test_a_mail_is_not_blamed_for_the_databases_trouble(game, monkeypatch):
 
 def test_a_renumbered_mailbox_is_rescanned_without_repeating_a_mail(game):
     inbox, raw = Inbox(game.database, game.config), game.latest(NATO).reply("status")
-    inbox.keep(Arrival(raw, now(), Position("INBOX", 1, 7)))
-    assert (inbox.last_uid("INBOX", 1), inbox.last_uid("INBOX", 2)) == (7, 0)
-    inbox.keep(Arrival(raw, now() + timedelta(days=1), Position("INBOX", 2, 1)))
-    assert (inbox.last_uid("INBOX", 2), len(game.serve())) == (1, 1)
+    inbox.keep(Arrival(raw, now(), Position("INBOX", 1, 7, "a")))
+    assert (inbox.stamps("INBOX", 1), inbox.stamps("INBOX", 2)) == ({7: "a"}, {})
+    inbox.keep(Arrival(raw, now() + timedelta(days=1), Position("INBOX", 2, 1, "b")))
+    assert (inbox.stamps("INBOX", 2), len(game.serve())) == ({1: "b"}, 1)
 
 
 def test_the_host_hears_once_of_a_mail_that_the_server_withholds(host):
     host.config.host_address = HOST
-    inbox, at = Inbox(host.database, host.config), Position("INBOX", 1, 7)
+    inbox, at = Inbox(host.database, host.config), Position("INBOX", 1, 7, WITHHELD)
     for _ in range(2):
-        inbox.keep(Arrival(b"the seventh", now(), at, withheld=True))
+        inbox.withheld(at, now())
     (alert,) = host.serve()
-    assert (alert.to, inbox.last_uid("INBOX", 1)) == (HOST, 7)
+    assert (alert.to, inbox.stamps("INBOX", 1)) == (HOST, {7: WITHHELD})
     assert alert.says("will not hand over a mail that arrived in INBOX")

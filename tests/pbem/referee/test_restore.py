@@ -4,10 +4,13 @@ import json
 import shutil
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import takewhile
 
 import pytest
 
-from pbem.mail.transport import Arrival, MailTrouble, Position
+from pbem.mail.imap import ImapMailbox
+from pbem.mail.transport import Arrival, Loss, MailTrouble, Position
+from pbem.referee.inbox import Inbox
 from pbem.referee.releasing import release
 from pbem.referee.restore import restore
 from pbem.store.backups import write_backup
@@ -15,6 +18,7 @@ from pbem.store.database import Database
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry
 from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
+from tests.pbem.mail.scripted_imap import scripted_imap
 
 TOLD = [(NATO, "game_restored"), (NATO, "report"), (PACT, "game_restored"), (PACT, "report")]
 HELD = [(NATO, "game_held"), (PACT, "game_held")]
@@ -172,8 +176,9 @@ class Server:
             if isinstance(arrival, Exception):
                 raise arrival
             if arrival:
-                keeper.keep(replace(arrival, position=Position("INBOX", 1, uid)))
-        return self.arrivals.count(None)
+                keeper.keep(replace(arrival, position=Position("INBOX", 1, uid, "")))
+        after = list(takewhile(bool, reversed(self.arrivals)))
+        return Loss(self.arrivals.count(None), after[-1].time if after else None)
 
     def close(self):
         pass
@@ -193,6 +198,24 @@ def test_when_mail_has_gone_only_games_that_moved_since_are_trusted(game, move):
     result = restored(new, backup, Server(None, moved, second_try))
     assert (result.missing, result.held, rolls(new)) == (1, ("trial",), [])
     assert restored(move(new), backup, Server(moved, None)).held == ("trial", "other")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("trouble", [None, "junk", "went back", "went back and on"])
+def test_games_are_held_if_the_mailbox_may_have_lost_mail(game, move, trouble):
+    with scripted_imap() as server, closing(ImapMailbox(server.settings())) as mailbox:
+        snapshot = server.snapshot()
+        server.add(game.latest(NATO).reply("status"))
+        mailbox.fetch(Inbox(game.database, game.config))
+        game.serve()
+        backup = back_up(game)
+        if trouble == "junk":
+            server.faults = {"Junk SELECT": ["TAG NO Internal error"]}
+        elif trouble:
+            server.boxes = snapshot
+        if trouble == "went back and on":
+            server.add(game.latest(NATO).reply("help"))
+        assert restored(move(game), backup, mailbox).held == (("trial",) if trouble else ())
 
 
 def test_a_backup_is_one_moment_and_waits_for_no_writer(game):

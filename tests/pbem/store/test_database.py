@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import make_url
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, text
 
@@ -70,24 +71,24 @@ def test_a_file_that_is_no_database_is_refused(tmp_path):
 
 def test_a_failed_transaction_leaves_nothing(database):
     with pytest.raises(IntegrityError), database.transaction() as db:
-        db.add(FolderRow(name="INBOX", validity=1, uid=1))
+        db.add(FolderRow(folder="INBOX", uid=1, validity=1, stamp=""))
         db.flush()
         db.add(Task(seat_id=99, question=1))
     with database.reading() as db:
-        assert db.get(FolderRow, "INBOX") is None
+        assert db.get(FolderRow, ("INBOX", 1)) is None
 
 
 def test_writers_take_turns(database):
     def increment(_):
         with database.transaction() as db:
-            db.get_one(FolderRow, "INBOX").uid += 1
+            db.get_one(FolderRow, ("INBOX", 1)).validity += 1
 
     with database.transaction() as db:
-        db.add(FolderRow(name="INBOX", validity=2**32 - 1, uid=0))
+        db.add(FolderRow(folder="INBOX", uid=1, validity=2**32 - 1, stamp=""))
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(increment, range(40)))
     with database.reading() as db:
-        assert db.get_one(FolderRow, "INBOX").uid == 40
+        assert db.get_one(FolderRow, ("INBOX", 1)).validity == 2**32 + 39
 
 
 def test_a_locked_database_is_trouble_for_writers_only(path, monkeypatch):
@@ -95,20 +96,20 @@ def test_a_locked_database_is_trouble_for_writers_only(path, monkeypatch):
     with closing(Database(path)) as database, closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with database.reading() as db:
-            assert db.get(FolderRow, "INBOX") is None
+            assert db.get(FolderRow, ("INBOX", 1)) is None
         with pytest.raises(StoreTrouble, match="locked"), database.transaction() as db:
-            db.add(FolderRow(name="INBOX", validity=1, uid=1))
+            db.add(FolderRow(folder="INBOX", uid=1, validity=1, stamp=""))
 
 
 def test_a_lane_is_taken_in_all_processes_and_leaves_the_others_free(database, where, monkeypatch):
     monkeypatch.setattr(database_module, "_BUSY_SECONDS", 0)
     with database.transaction("one") as first, closing(Database(where)) as other:
-        first.get(FolderRow, "INBOX")
+        first.get(FolderRow, ("INBOX", 1))
         with other.transaction("two") as db:
-            db.add(FolderRow(name="INBOX", validity=1, uid=1))
+            db.add(FolderRow(folder="INBOX", uid=1, validity=1, stamp=""))
         with pytest.raises(StoreTrouble, match="one is locked"), other.transaction("one"):
             pass
-        first.add(FolderRow(name="Junk", validity=1, uid=1))
+        first.add(FolderRow(folder="Junk", uid=1, validity=1, stamp=""))
 
 
 def test_one_leads_until_it_closes(database, where):
@@ -138,3 +139,16 @@ def test_a_server_out_of_reach_is_named_without_its_password(tmp_path):
     with pytest.raises(StoreTrouble, match="cannot use the database games") as raised:
         Database(f"postgresql://pbem:hidden@/games?host={tmp_path}")
     assert "hidden" not in str(raised.value)
+
+
+@pytest.mark.parametrize("in_url", [True, False])
+def test_the_hosts_own_postgresql_options_are_kept(tmp_path, monkeypatch, in_url):
+    options = "-c statement_timeout=77s"
+    with new_database("postgresql", tmp_path) as url:
+        if in_url:
+            url = make_url(url).update_query_dict({"options": options}).render_as_string(False)
+        else:
+            monkeypatch.setenv("PGOPTIONS", options)
+        with closing(Database(url)) as database, database.reading() as db:
+            assert db.scalar(text("SHOW statement_timeout")) == "77s"
+            assert db.scalar(text("SHOW lock_timeout")) != "0"
