@@ -17,6 +17,7 @@ from pbem.referee.health import FETCHER, WATCH
 from pbem.referee.invitations import VALID_FOR
 from pbem.referee.lobby.observers import send_bulletins
 from pbem.referee.post import Post
+from pbem.referee.resending import drop_kept_letters
 from pbem.referee.tournaments.progress import run_tournaments
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
@@ -59,6 +60,7 @@ def _tidy(database: Database, _: Config) -> None:
         idle = col(InboxRow.seat_id).is_(None) & (col(InboxRow.text) == "")
         kept = update(InboxRow).where(done, idle, old, col(InboxRow.headers) != "")
         db.exec(kept.values(headers="", sender=None))
+        drop_kept_letters(db)
 
 
 CHORES = (

@@ -14,11 +14,13 @@ from pbem.config import Config, Limits
 from pbem.mail.transport import Blocked, Deferred, MailTrouble, Sender, Undeliverable
 from pbem.referee.bounces import mark_unreachable
 from pbem.referee.post import DAY, Post
+from pbem.referee.resending import is_outdated
+from pbem.referee.stoppages import end_stoppage
 from pbem.reports.letters import Notice
 from pbem.store.database import Database
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
+from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState, Priority
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +54,9 @@ class Outbox:
             row = _next(db, self.config.limits)
             if row is None or row.data is None:
                 return False
+            if row.hindrance is Hindrance.RETURNED and is_outdated(db, row):
+                row.state, row.letter, row.data = OutboxState.DROPPED, None, None
+                return True
             # Written first: with a full disk, a mail that we cannot tick off must not go at all.
             row.attempts += 1
         started = now()  # A reply can arrive before the server has finished saying yes.
@@ -66,7 +71,8 @@ class Outbox:
             with self.database.transaction(_LANE) as db:
                 db.add(row)
                 row.state, row.sent_at = OutboxState.SENT, started
-                row.letter = row.data = row.error = None
+                row.finished_at, row.data, row.error, row.hindrance = now(), None, None, None
+                end_stoppage(db)
             log.info("sent mail to %s", row.recipient)
         return True
 

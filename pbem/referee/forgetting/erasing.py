@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from pbem.archive.privacy import REMOVED
 from pbem.mail.addresses import new_token
 from pbem.referee.invitations import invitation_topic
 from pbem.referee.people import find_person, person_for
+from pbem.referee.resending import drop_kept_letters
 from pbem.referee.seats import seats_of
 from pbem.store.tables.conduct import EndingRow, LogEntry, NoteRow
 from pbem.store.tables.games import NOBODY, AddressRow, Seat, Task
@@ -20,6 +22,7 @@ from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
 from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
 from pbem.store.tables.moderating import ModeratorRow, SeatOffer
 from pbem.store.tables.people import PersonRow
+from pbem.store.tables.stoppages import Stoppage
 
 _MENTIONS: dict[type[SQLModel], tuple[str, ...]] = {
     InboxRow: ("headers", "text", "note", "trace"),
@@ -30,6 +33,7 @@ _MENTIONS: dict[type[SQLModel], tuple[str, ...]] = {
     NoteRow: ("text",),
     EndingRow: ("reason",),
     SeatOffer: ("reason",),
+    Stoppage: ("cause",),
 }
 """Where others' words, or the referee's, may give an address."""
 
@@ -45,6 +49,7 @@ def erase(db: Session, address: str) -> Erased:
     """His orders stay, and so does what he said to others: they are his opponents' record."""
     seats = db.exec(select(Seat).where(Seat.address == address)).all()
     mails = _erase_mail(db, address, seats)
+    drop_kept_letters(db, older_than=timedelta())  # Anyone's may give his name.
     if person := person_for(db, address) if seats else find_person(db, address):
         _erase_person(db, person)
         for seat in seats:

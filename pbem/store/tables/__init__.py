@@ -42,6 +42,7 @@ from pbem.store.tables.moderating import (
 )
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.stoppages import Stoppage
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 
 __all__ = [
@@ -79,6 +80,7 @@ __all__ = [
     "SeenRow",
     "ServerKey",
     "Shift",
+    "Stoppage",
     "Submission",
     "TakebackRow",
     "Task",

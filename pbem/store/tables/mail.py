@@ -62,7 +62,22 @@ class OutboxState(StrEnum):
     SENT = "sent"
     FAILED = "failed"
     DROPPED = "dropped"
-    """A restore wrote it again, after the lost database had sent it."""
+    """It is no longer wanted. If it has a `sent_at`, a database that was lost had sent it."""
+
+
+class Hindrance(StrEnum):
+    """Why a mail's latest try failed."""
+
+    DEFERRED = "deferred"
+    """The server asked us to try later."""
+    BLOCKED = "blocked"
+    """The server refused the sender, or has a cap."""
+    REFUSED = "refused"
+    """The server refused by a policy that may be about this mail, or about all."""
+    UNCONFIRMED = "unconfirmed"
+    """The server was given the mail, and did not answer."""
+    RETURNED = "returned"
+    """The provider took it, and then said that it had not sent it."""
 
 
 class Priority(IntEnum):
@@ -92,7 +107,7 @@ class OutboxRow(Row, table=True):
     topic: str = ""
     """What a notice is about, so that it need not be said twice. Of other letters, their kind."""
     letter: str | None
-    """What to say, as JSON. Dropped with `data` once the mail is sent."""
+    """What to say, as JSON. Kept for a few days after `finished_at`, in case it must go again."""
     data: bytes | None = None
     """Stored before the first try, so that every try sends the same mail."""
     quotable: str | None = None
@@ -105,5 +120,12 @@ class OutboxRow(Row, table=True):
     error: str | None = None
     created_at: datetime = Field(index=True)
     put_off_at: datetime | None = None
-    """When the server first asked us to try later."""
+    """When the server first failed to take it."""
     sent_at: datetime | None = Field(default=None, index=True)
+    finished_at: datetime | None = Field(default=None, index=True)
+    """When it was sent or given up. It is cleared with `letter`."""
+    hindrance: Hindrance | None = Field(default=None, sa_column=words(Hindrance, nullable=True))
+    repeats: int = 0
+    """How often the server has had the whole mail without our knowing that it went."""
+    trimmed: int = 0
+    """After refusals of its content: 1 if it goes without attachments, 2 if as plain text alone."""

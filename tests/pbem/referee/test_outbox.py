@@ -35,10 +35,11 @@ def test_after_a_fault_the_same_bytes_are_sent_and_then_dropped(host):
     with pytest.raises(MailTrouble):
         run(host, broken)
     assert run(host, Server())[:1] == broken.tried
-    assert {(row.state, row.data, row.letter) for row in host.rows(OutboxRow)} == {
-        (OutboxState.SENT, None, None)
-    }
-    assert run(host, Server()) == []
+    assert {(row.state, row.data) for row in host.rows(OutboxRow)} == {(OutboxState.SENT, None)}
+    for days, kept in ((2.9, True), (3.1, False)):
+        with later(days=days):
+            host.serve()
+        assert [row.letter is not None for row in host.rows(OutboxRow)[:2]] == [kept, kept]
 
 
 def test_a_mail_that_is_put_off_holds_up_only_its_own_seat(game):
