@@ -16,10 +16,12 @@ from pbem.mail.addresses import PROBE_SUBJECT, Tag, new_token
 from pbem.mail.authenticity import Authenticity, authenticity, checked_by
 from pbem.mail.compose import Heading, compose, new_message_id
 from pbem.mail.content import Rendered
-from pbem.mail.edits import compare, quotable
-from pbem.mail.reading import Incoming
+from pbem.mail.edits import quotable
+from pbem.mail.headings import Marks
+from pbem.mail.reading import Incoming, read_mail
 from pbem.mail.robots import Kind
 from pbem.mail.transport import Deferred, Sender, Undeliverable
+from pbem.mail.words import Known
 from pbem.maps.painter import Painter
 from pbem.reports.render import Renderer
 
@@ -88,20 +90,23 @@ class Trips:
             content = specimen(renderer, name, reply_to, in_subject)
             sent = self._send(to, reply_to, content)
             self.tell(f'A report is on its way to {to}. Reply to it with the line "{_ORDER}".')
-            reply = self._await(
+            found = self._await(
                 (sent, name, tag.token),
                 lambda mail: (
                     mail.kind is Kind.ORDERS and (name in mail.subject or tag in mail.tags)
                 ),
                 self.seconds * _PATIENCE_WITH_PEOPLE,
-            ).mail
+            )
         except TemplateError as error:
             yield Finding("reply", "failed", f"a template is faulty ({error}); check template_dirs")
         except _Lost as lost:
             cure = "check the address, look in its junk folder, and set up SPF and DKIM"
             yield Finding("reply", "failed", f"the report to {to}, or its reply, {lost}; {cure}")
         else:
-            yield _understood(reply, to, tag, content)
+            marks = Marks((config.address,), config.name, found.mail.subject)
+            known = Known(marks, is_player=True, sent={sent: quotable(content)})
+            reply = read_mail(found.raw, recall=lambda _: known)
+            yield _understood(reply, to, tag)
             yield _authenticated(reply, config.imap.trusted_server)
             return sent, reply
         return None
@@ -158,13 +163,13 @@ def _message_id(given: str, arrived: str | None, which: str) -> Finding:
     return Finding("message_id", "ok", detail)
 
 
-def _understood(reply: Incoming, to: str, tag: Tag, report: Rendered) -> Finding:
+def _understood(reply: Incoming, to: str, tag: Tag) -> Finding:
     orders = normalised_orders(reply.text)
     if not any(each.token == tag.token for each in reply.tags):
         fault = "it has no token; use Reply, and leave the address and the subject as they are"
     elif reply.sender != to:
         fault = f"it came from {reply.sender}; a seat must have the address that replies come from"
-    elif doubt := reply.doubt or compare(reply, quotable(report)):
+    elif doubt := reply.doubt:
         fault = f"nothing would run ({doubt.kind}); docs/mail.md explains it"
     elif orders != [_ORDER]:
         fault = f'it reads as {orders or "no orders"}; write only "{_ORDER}", above the quote'

@@ -1,6 +1,7 @@
 """Building the bytes of a mail."""
 
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
@@ -48,6 +49,11 @@ class Heading:
 def new_message_id(address: str) -> str:
     """Random throughout, so that it tells nothing of when or how often anyone else is mailed."""
     return f"<{secrets.token_hex(12)}@{domain_of(address)}>"
+
+
+def is_own_id(message_id: str) -> bool:
+    """Whether an id has the form of the referee's own, with or without a report's mark."""
+    return re.match(r"<[0-9a-f]{24}(?:\.[0-9a-f]{12})?@", message_id) is not None
 
 
 def compose(heading: Heading, content: Rendered) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from email.message import Message
 from pathlib import PurePosixPath
 
-from pbem.mail.decoding import decoded_words, part_bytes, part_text
+from pbem.mail.decoding import decoded_words, parameter, part_bytes, part_text
 from pbem.mail.doubts import Doubt, Doubtful, about, hold_to
 from pbem.mail.limits import MOST_TEXT, TAG_WEIGHT
 from pbem.mail.markup import Page, read_html
@@ -50,7 +50,8 @@ def contents_of(message: Message) -> Contents:
             is_html = part.get_content_type() == _HTML
             size += max(len(text), TAG_WEIGHT * text.count("<") if is_html else 0)
             hold_to(MOST_TEXT, size, "too_much_text")
-            page = read_html(text) if is_html else Page(text)
+            is_flowed = parameter(part, "format") == "flowed"
+            page = read_html(text) if is_html else Page(text, is_wrapped=not is_flowed)
             if name or part.get_content_disposition() == "attachment":
                 contents.files.append((name or part.get_content_type(), page))
             elif page.text.strip():

@@ -18,6 +18,7 @@ DoubtKind = Literal[
     "parts_disagree",
     "below_signature",
     "struck_out",
+    "wrapped_remark",
     "encrypted",
     "unreadable_file",
     "too_large",
@@ -27,6 +28,8 @@ DoubtKind = Literal[
     "too_deep",
     "html_too_deep",
     "too_much_text",
+    "too_many_own_lines",
+    "too_much_own_text",
 ]
 
 
@@ -46,7 +49,12 @@ class Doubtful(Exception):
 
 
 def about(kind: DoubtKind, lines: Iterable[str]) -> Doubt:
-    return Doubt(kind, tuple(one_line(line)[:_LONGEST_LINE] for line in islice(lines, _MOST_LINES)))
+    return Doubt(kind, shown(lines))
+
+
+def shown(lines: Iterable[str]) -> tuple[str, ...]:
+    """The first few lines, cut short enough to be shown in an answer."""
+    return tuple(one_line(line)[:_LONGEST_LINE] for line in islice(lines, _MOST_LINES))
 
 
 def hold_to(most: int, amount: int, kind: DoubtKind) -> None:

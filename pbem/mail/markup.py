@@ -39,6 +39,8 @@ class Page:
     """Quoted lines start with `>`."""
     struck: tuple[str, ...] = ()
     """The lines, outside quotes, in which something is crossed out."""
+    is_wrapped: bool = False
+    """The mail program may have broken its long lines, as it does in plain text."""
 
 
 def read_html(html: str) -> Page:

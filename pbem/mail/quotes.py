@@ -1,17 +1,26 @@
 """Telling a sender's own words from what his mail program quoted."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from itertools import takewhile
 
-from mailparser_reply import EmailMessage
-from mailparser_reply.constants import MAIL_LANGUAGES
-
-from pbem.language.cleaning import words_of
-from pbem.language.syntax import follows_grammar
+from pbem.language.cleaning import uncommented
+from pbem.language.reader import MOST_CHARACTERS, MOST_LINES
+from pbem.mail.doubts import hold_to
+from pbem.mail.headings import (
+    MOST_HEADING_LINES,
+    SENTENCE_LINES,
+    Marks,
+    heading_at,
+    is_order,
+    is_rule,
+)
+from pbem.mail.originals import Original, letters
 
 SIGNATURE_MARK = "-- "
+COPIED_PROSE = 300
+"""Letters of the referee's own prose that make a quote, and not a line or two copied out."""
 
 _QUOTE_MARKS = re.compile(r"(?:(?:[A-Za-z]{0,10}>|[|\uff1e\u00bb])\s*)+")
 """Also with the writer's initials before the mark."""
@@ -23,34 +32,17 @@ _PGP_TAIL = re.compile(
     r"^-----BEGIN PGP SIGNATURE-----\n(?:(?!-).*\n)*-----END PGP SIGNATURE-----", re.MULTILINE
 )
 _WRAP_COLUMN = 72
-
-_HEADING_LINES = 3
-_LONGEST_HEADING_LINE = 300
-# The library's patterns take cubic time.
-_LONGEST_KNOWN_HEADING = 200
-_MOST_TRIES = 200
-_MAY_BE_KNOWN = re.compile(r"\A[^:\n]{1,25}:|[:\uff1a]$", re.MULTILINE)
-_FIELD = r"[^\s:#][^:#\n]{0,24}[:\uff1a].*"
-_FIELDS = re.compile(
-    rf"(?=[^@]*@|(?s:.*)20[0-9][0-9].*[0-9]:[0-9][0-9]){_FIELD}\n{_FIELD}\n{_FIELD}"
-)
-"""From, Sent and To in a language that the library lacks."""
-_ATTRIBUTION = re.compile(r"(?=[^@0-9]*[@0-9])[^#]*[:\uff1a]")
-"""Likewise "On 7 March, judge@example.org wrote:"."""
-_DATED = re.compile(r"(?=.*\b20[0-9][0-9]\b).*\b[0-9]{1,2}[:.][0-9][0-9]")
-_BANNER = re.compile(
-    r"-{4,}(?!-|BEGIN|END)(?:(?=.*@).*|[^-]*(?:messag|mensa[gj]e|nachricht|bericht|meddel|melding"
-    r"|viesti|wiadomo|zpráva|сообщение|邮件|郵件|メッセージ|메시지)[^-]*)---",
-    re.IGNORECASE,
-)
-"""Likewise "-----Original Message-----"."""
+_LOOKED_AHEAD = 40
+_MORE_THAN_A_GREETING = 60
+"""Letters of prose."""
 
 
 @dataclass
 class Split:
-    """The lines that are not blank."""
+    """The lines of a text, by whose they are."""
 
     own: list[str] = field(default_factory=list)
+    """With one blank line between paragraphs."""
     signature: list[str] = field(default_factory=list)
     quoted: list[str] = field(default_factory=list)
     """Without their marks."""
@@ -58,34 +50,97 @@ class Split:
     """Those of `own` that may be the end of a quoted line, wrapped and left with no mark."""
 
 
-def split(text: str, share: int = 1) -> Split:
-    """Words may stand above, between and below quotes that are marked.
+@dataclass
+class Splitter:
+    """Splits the texts of one mail, whose own words count together against the limits."""
 
-    Below the heading of an unmarked quote, all is quoted. A mail with several texts gives their
-    number as `share`, which bounds the time spent on them all.
-    """
-    typed = _UNSEEN.sub("", _unsigned(text)).split("\n")
-    numbers = [number for number, line in enumerate(typed) if line.strip()]
-    lines = [typed[number].strip() for number in numbers]
-    parts = Split()
-    words, index, library = parts.own, 0, _Library(_MOST_TRIES // share)
-    while index < len(lines):
-        line = lines[index]
-        if is_quoted(line):
-            parts.quoted.append(unquoted(line))
-        elif typed[numbers[index]] == SIGNATURE_MARK:
-            words = parts.signature
-        elif heading := _heading_length(lines[index : index + _HEADING_LINES + 1], library):
-            index += heading - 1
-            if not any(map(is_quoted, lines[index + 1 : index + 2])):
-                parts.quoted += map(unquoted, lines[index + 1 :])
+    marks: Marks = field(default_factory=Marks)
+    original: Original | None = None
+    _lines: int = 0
+    _characters: int = 0
+
+    def split(self, text: str) -> Split:
+        """Words may stand above, between and below quotes that are marked. Raises Doubtful.
+
+        From the start of a quote that is not marked, or a block of fields, all is quoted.
+        """
+        typed = _UNSEEN.sub("", _unsigned(text)).split("\n")
+        lines = [line.strip() for line in typed]
+        parts = Split()
+        words, index, has_orders = parts.own, 0, False
+        while index < len(lines):
+            line, step = lines[index], 1
+            if not line or is_quoted(line):
+                parts.quoted += [unquoted(line)] if line else []
+                words += [""] if words and words[-1] else []
+            elif typed[index] == SIGNATURE_MARK:
+                words = parts.signature
+            elif (heading := self._quote_at(lines, index, has_orders)) is None:
+                self._count(line)
+                words.append(_LINK.sub("", line))
+                has_orders = has_orders or is_order(line)
+                if words is parts.own and _is_wedged(typed, index):
+                    parts.wedged.append(line)
+            elif heading <= SENTENCE_LINES and _is_above_marks(lines, index + heading):
+                self._count(line)
+                step = heading
+            else:
+                parts.quoted += map(unquoted, filter(None, lines[index + heading :]))
                 break
-        else:
-            words.append(_LINK.sub("", line))
-            if words is parts.own and _is_wedged(typed, numbers[index]):
-                parts.wedged.append(line)
-        index += 1
-    return parts
+            index += step
+        return parts
+
+    def _count(self, line: str) -> None:
+        self._lines += bool(uncommented(line))
+        self._characters += len(line) + 1
+        hold_to(MOST_LINES, self._lines, "too_many_own_lines")
+        hold_to(MOST_CHARACTERS, self._characters, "too_much_own_text")
+
+    def _quote_at(self, lines: Sequence[str], index: int, has_orders: bool) -> int | None:
+        """If a quote starts at this line, the number of lines in its heading."""
+        if lines[index].startswith("#"):
+            return None
+        ahead = lines[index : index + MOST_HEADING_LINES]
+        ahead = list(takewhile(lambda line: not is_quoted(line), ahead))
+        heading, length = heading_at(ahead, self.marks), 0
+        if heading is None and is_rule(ahead[0]):
+            length = 1 + len(list(takewhile(lambda line: not line, ahead[1:])))
+            heading = heading_at(ahead[length:], self.marks) if ahead[length:] else None
+        length += heading.lines if heading else 0
+        below = _lines_below(lines, index + length)
+        if not length:
+            return 0 if self._is_whole_copy(below) else None
+        if heading and _is_above_marks(lines, index + length):
+            return length
+        if self.original and self.original.opens_with(" ".join(below[:4])):
+            return length
+        is_plain = heading is not None and heading.is_plain
+        return length if is_plain and (has_orders or not self._are_own_orders(below)) else None
+
+    def _is_whole_copy(self, lines: Sequence[str]) -> bool:
+        """Whether the referee's mail starts here, though with no marks and no known heading."""
+        original = self.original
+        if not (original and letters(lines[0]) and original.opens_with(" ".join(lines[:4]))):
+            return False
+        copied = sum(len(line) for line in lines if not is_quoted(line) and original.has(line))
+        return copied >= min(COPIED_PROSE, len(original.versions[0]) // 2)
+
+    def _are_own_orders(self, below: Sequence[str]) -> bool:
+        """Whether what follows a seeming heading is no quote, so that it is the player's title."""
+        original = self.original
+        if original is None:
+            return False
+
+        def is_before_quote(line: str) -> bool:
+            return not (is_quoted(line) or is_rule(line) or self.marks.has_address(line))
+
+        lines = list(takewhile(is_before_quote, below))
+        prose = [uncommented(line) for line in lines if not is_order(line)]
+        return (
+            len(letters("".join(prose))) < _MORE_THAN_A_GREETING
+            and not any(map(original.has_sentence, prose))
+            and any(is_order(line) and not original.has(line) for line in lines)
+        )
 
 
 def is_quoted(line: str) -> bool:
@@ -97,8 +152,17 @@ def unquoted(line: str) -> str:
     return _LINK.sub("", line[marks.end() if marks else 0 :])
 
 
+def _lines_below(lines: Sequence[str], index: int) -> list[str]:
+    """The next few lines that are not blank, from this one on."""
+    return list(filter(None, lines[index : index + _LOOKED_AHEAD]))
+
+
+def _is_above_marks(lines: Sequence[str], index: int) -> bool:
+    return any(map(is_quoted, _lines_below(lines, index)[:1]))
+
+
 def _unsigned(text: str) -> str:
-    """Less the armour of a PGP signature in the text (RFC 4880)."""
+    """The text without the armour of a PGP signature (RFC 4880)."""
     if not _PGP_HEAD.search(text):
         return text
     return re.sub("(?m)^- ", "", _PGP_TAIL.sub("", _PGP_HEAD.sub("", text)))
@@ -109,54 +173,3 @@ def _is_wedged(typed: list[str], number: int) -> bool:
         return False
     above, line, below = typed[number - 1 : number + 2]
     return is_quoted(above) and is_quoted(below) and len(above + line.split()[0]) >= _WRAP_COLUMN
-
-
-def _heading_length(lines: list[str], library: "_Library") -> int:
-    """How many of these lines, from the first, introduce a quote."""
-    plain: list[str] = []
-    for line in lines[:_HEADING_LINES]:
-        if is_quoted(line) or len(line) > _LONGEST_HEADING_LINE:
-            break
-        plain.append(" ".join(line.split()))
-    if not plain or plain[0].lower().startswith("say "):
-        return 0
-    text = "\n".join(plain)
-    if found := library.match(text) or _FIELDS.match(text):
-        return found[0].count("\n") + 1
-    if _BANNER.match(plain[0]):
-        return 1
-    if _ATTRIBUTION.fullmatch(plain[0]):
-        above_quote = any(map(is_quoted, lines[1:2]))
-        sure = "@" in plain[0] or _DATED.match(plain[0]) is not None
-        return int(sure or (above_quote and not follows_grammar(words_of(plain[0]))))
-    if _DATED.match(plain[0]):
-        return next((n for n in (1, 2) if _names_writer(" ".join(plain[:n]))), 0)
-    return 0
-
-
-def _names_writer(dated: str) -> bool:
-    return "@" in dated and "#" not in dated and dated.endswith((":", "\uff1a", ">"))
-
-
-@dataclass
-class _Library:
-    tries: int
-
-    def match(self, text: str) -> re.Match[str] | None:
-        if not self.tries or not _MAY_BE_KNOWN.search(text):
-            return None
-        self.tries -= 1
-        return _known_headings().match(text[:_LONGEST_KNOWN_HEADING])
-
-
-@cache
-def _known_headings() -> re.Pattern[str]:
-    # The library's own `latest_reply` returns the quote if nothing stands above it, and drops
-    # orders written below a marked quote. So only its patterns are used.
-    pattern: re.Pattern[str] = EmailMessage(text="", languages=list(MAIL_LANGUAGES)).HEADER_REGEX
-    return pattern
-
-
-def letters(text: str) -> str:
-    """What is left of a text whatever a mail program does to its spacing and its marks."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

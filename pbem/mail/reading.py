@@ -1,21 +1,30 @@
 """What the referee takes from a mail: who sent it, to which seat, and his own words."""
 
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.message import Message
 from email.utils import getaddresses
 
+from pbem.language.reader import normalised_orders
 from pbem.mail.addresses import Tag, find_tags, plain_address
 from pbem.mail.bounces import Bounce, read_bounce
+from pbem.mail.compose import is_own_id
 from pbem.mail.contents import contents_of
 from pbem.mail.decoding import decode_text, header, message_ids, one_line, raw_headers
 from pbem.mail.doubts import Doubt, Doubtful
+from pbem.mail.headings import Marks
 from pbem.mail.limits import LARGEST_MAIL
 from pbem.mail.parsing import as_sent, head_of, parse, parse_head
-from pbem.mail.robots import Kind, kind_by_form, kind_by_words
-from pbem.mail.words import words_of
+from pbem.mail.robots import Kind, is_surely_automatic, kind_by_form, kind_by_words
+from pbem.mail.words import Known, words_of
 
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To")
 _LONGEST_SUBJECT = 200
+_GREETINGS = 3
+"""Lines of prose that a person puts above his orders."""
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 
 
 @dataclass(frozen=True)
@@ -27,7 +36,8 @@ class Incoming:
     subject: str
     message_id: str | None
     in_reply_to: str | None
-    references: tuple[str, ...]
+    parent: str | None
+    """The referee's own id of the mail that this one answers, whatever id the provider gave it."""
     date: str
     """As the sender's program wrote it. It tells mails apart, and is no proof of time."""
     authentication: str
@@ -35,28 +45,47 @@ class Incoming:
     headers: str
     text: str = ""
     """The sender's own words and any order file. Empty for a robot, and if there is a doubt."""
-    quoted: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    """Lines that he typed in the quote or the signature, which never run."""
     doubt: Doubt | None = None
     bounce: Bounce | None = None
 
 
-def read_mail(raw: bytes, *, oversized: bool = False) -> Incoming:
-    """Of an `oversized` mail, only the headers are read."""
+def read_mail(
+    raw: bytes, *, oversized: bool = False, recall: Callable[[Incoming], Known] | None = None
+) -> Incoming:
+    """Read a mail. Of an `oversized` one, only the headers are read.
+
+    `recall` is given the mail as its headers show it, and tells what was sent to its sender.
+    """
     raw = as_sent(raw)
     head = parse_head(raw)
     mail = _by_headers(head, raw)
-    if oversized:
-        return _unread(mail, head, Doubt("too_large", most=LARGEST_MAIL))
+    known = recall(mail) if recall else _known_from_headers(mail, head)
+    # A relay or an odd subject can make a player's own mail look automatic.
+    is_players = known.is_player and not is_surely_automatic(head) and "List-Post" not in head
     try:
-        return _with_body(mail, parse(raw), raw)
+        if oversized:
+            raise Doubtful(Doubt("too_large", most=LARGEST_MAIL))
+        return _with_body(mail, parse(raw), raw, known, is_players=is_players)
     except Doubtful as error:
-        return _unread(mail, head, error.doubt)
+        if mail.kind is Kind.ORDERS or is_players:
+            return replace(mail, kind=Kind.ORDERS, doubt=error.doubt)
+        return replace(mail, bounce=read_bounce(head, b"")) if mail.kind is Kind.BOUNCE else mail
+
+
+def _known_from_headers(mail: Incoming, head: Message) -> Known:
+    """With no referee to ask, the mail's recipients are taken for the referee."""
+    recipients = _ADDRESS.findall(" ".join(raw_headers(head, "To")).lower())
+    addresses = tuple(re.sub(r"\+.*@", "@", address) for address in recipients[:5])
+    return Known(Marks(addresses, subject=mail.subject))
 
 
 def _by_headers(head: Message, raw: bytes) -> Incoming:
     def ids(name: str) -> tuple[str, ...]:
         return message_ids(" ".join(raw_headers(head, name)))
 
+    nearest_first = (*ids("In-Reply-To"), *reversed(ids("References")))
     return Incoming(
         kind=kind_by_form(head, b""),
         sender=_sender(head),
@@ -64,29 +93,33 @@ def _by_headers(head: Message, raw: bytes) -> Incoming:
         subject=one_line(header(head, "Subject"))[:_LONGEST_SUBJECT],
         message_id=next(iter(ids("Message-ID")), None),
         in_reply_to=next(iter(ids("In-Reply-To")), None),
-        references=ids("References"),
+        parent=next(filter(is_own_id, nearest_first), None),
         date=header(head, "Date"),
         authentication=next(iter(raw_headers(head, "Authentication-Results")), ""),
         headers=decode_text(head_of(raw)),
     )
 
 
-def _unread(mail: Incoming, head: Message, doubt: Doubt) -> Incoming:
-    if mail.kind is Kind.BOUNCE:
-        return replace(mail, bounce=read_bounce(head, b""))
-    return replace(mail, doubt=doubt) if mail.kind is Kind.ORDERS else mail
-
-
-def _with_body(mail: Incoming, message: Message, raw: bytes) -> Incoming:
+def _with_body(
+    mail: Incoming, message: Message, raw: bytes, known: Known, *, is_players: bool
+) -> Incoming:
     kind = kind_by_form(message, raw)
-    if kind is not Kind.ORDERS:
-        bounce = read_bounce(message, raw) if kind is Kind.BOUNCE else None
-        return replace(mail, kind=kind, bounce=bounce)
-    words = words_of(contents_of(message))
-    kind = kind_by_words(words.own)
-    if kind is not Kind.ORDERS:
-        return replace(mail, kind=kind)
-    return replace(mail, text=words.own, quoted=words.quoted)
+    if kind is Kind.ORDERS or (is_players and not is_surely_automatic(message)):
+        words = words_of(contents_of(message), known, mail.parent)
+        if kind is Kind.ORDERS or _opens_with_orders(words.own, known):
+            kind = kind_by_words(words.own)
+        if kind is Kind.ORDERS:
+            return replace(
+                mail, kind=kind, text=words.own, unread=words.unread, parent=words.parent
+            )
+    bounce = read_bounce(message, raw) if kind is Kind.BOUNCE else None
+    return replace(mail, kind=kind, bounce=bounce)
+
+
+def _opens_with_orders(text: str, known: Known) -> bool:
+    """An away message does not, though the report that it repeats may have orders in it."""
+    lines = [line for line in text.split("\n") if line][: _GREETINGS + 1]
+    return any(normalised_orders(line) or known.is_command(line) for line in lines)
 
 
 def _tags(head: Message) -> tuple[Tag, ...]:
@@ -95,11 +128,16 @@ def _tags(head: Message) -> tuple[Tag, ...]:
 
 
 def _sender(head: Message) -> str | None:
+    """The one address in From. A name may hold an unquoted comma, bracket or @."""
     senders = raw_headers(head, "From")
     if len(senders) != 1:
         return None
+    unquoted = re.sub(r'"(?:\\.|[^"\\])*"', "", senders[0]).lower()
+    name, bracket, address = unquoted.removesuffix(">").rpartition("<")
+    if bracket and set(_ADDRESS.findall(name)) <= {address}:
+        with suppress(ValueError):
+            return plain_address(address)
     try:
-        # A name with an unquoted comma comes out as a further "address", without an @.
         addresses = {address.lower() for _, address in getaddresses(senders) if "@" in address}
         return plain_address(addresses.pop()) if len(addresses) == 1 else None
     except (ValueError, RecursionError):

@@ -5,10 +5,8 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
 
-from pbem.mail import edits
 from pbem.mail.addresses import is_own
 from pbem.mail.authenticity import Authenticity, authenticity
-from pbem.mail.doubts import Doubt
 from pbem.mail.reading import Incoming
 from pbem.mail.robots import Kind
 from pbem.referee.bounces import bounced_seat, mark_unreachable
@@ -24,7 +22,7 @@ from pbem.referee.timekeeping import stop_on_bounce
 from pbem.referee.tokenless_mail import is_for_lobby, welcome
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import InboxRow, OutboxRow
+from pbem.store.tables.mail import InboxRow
 
 _HOUR = timedelta(hours=1)
 
@@ -87,7 +85,7 @@ def _admit_player(post: Post, row: InboxRow, author: Author, mail: Incoming) -> 
         post.send_seldom(seat, Notice("too_many_mails", facts={"most": most}), prompt, _HOUR)
         return f"its sender has written {most} times within the hour"
     played = False
-    if doubt := mail.doubt or _edited_quote(post.db, seat, mail):
+    if doubt := mail.doubt:
         facts = {"kind": doubt.kind, "lines": doubt.lines, "most": doubt.most}
         post.to_seat(seat, Notice("doubt", facts=facts), prompt)
     else:
@@ -110,16 +108,9 @@ def _idle_mails(post: Post, mail: Incoming) -> int:
     return post.db.exec(lately).one()
 
 
-def _edited_quote(db: Session, seat: Seat, mail: Incoming) -> Doubt | None:
-    parent = select(OutboxRow.quotable).where(
-        OutboxRow.seat_id == seat.id, OutboxRow.message_id == mail.in_reply_to
-    )
-    words = db.exec(parent).first()
-    return edits.compare(mail, words) if words else None
-
-
 def _fingerprint(mail: Incoming) -> str:
     """More than the Message-ID, which some programs leave out and some use twice."""
     tags = sorted({str(tag) for tag in mail.tags})
-    facts = (mail.sender, tags, mail.message_id, mail.in_reply_to, mail.date, mail.text)
+    words = "\n".join(filter(None, mail.text.split("\n")))
+    facts = (mail.sender, tags, mail.message_id, mail.in_reply_to, mail.date, words)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -144,7 +144,7 @@ def _finish(sitting: OpenGame, task: Task, computers: Echo) -> None:
     )
     sitting.call(
         sitting.db.get_one(Seat, task.seat_id),
-        Echo(players.written + computers.written, verdict),
+        Echo(players.written + computers.written, verdict, players.unread),
         InReplyTo(task.in_reply_to),
     )
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from sqlmodel import Session, col, delete, func, select
 
@@ -15,6 +16,7 @@ from pbem.referee.admission import admit, game_for
 from pbem.referee.computer import handle_computers
 from pbem.referee.crashed_mail import set_aside
 from pbem.referee.post import Post
+from pbem.referee.recalling import recall
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane
 from pbem.store.tables.columns import storable
@@ -156,7 +158,7 @@ def _handle(post: Post, row: InboxRow) -> None:
         handle_computers(post, row)
         row.state = InboxState.HANDLED
         return
-    mail = _read(row.raw, oversized=row.oversized)
+    mail = _read(post, row.raw, oversized=row.oversized)
     if (game_id := game_for(post.db, mail)) != row.game_id:
         row.game_id = game_id
         return
@@ -165,8 +167,8 @@ def _handle(post: Post, row: InboxRow) -> None:
     row.raw, row.sender, row.headers = None, mail.sender, storable(mail.headers)
 
 
-def _read(raw: bytes, *, oversized: bool) -> Incoming:
-    mail = read_mail(raw, oversized=oversized)
+def _read(post: Post, raw: bytes, *, oversized: bool) -> Incoming:
+    mail = read_mail(raw, oversized=oversized, recall=partial(recall, post.db, post.config))
     return replace(mail, text=storable(mail.text))
 
 

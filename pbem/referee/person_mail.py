@@ -44,6 +44,7 @@ def answer_person(
         facts = {"kind": doubt.kind, "lines": doubt.lines, "most": doubt.most}
         return _say_nothing_ran(call, Notice("doubt", facts=facts))
     commands = read_commands(mail.text, table, call)
+    commands.unread = mail.unread
     others = _other_lines(commands.rest)
     misses = {line: words for line in others if (words := _meant(line.text, table))}
     errors = commands.errors + [

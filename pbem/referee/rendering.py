@@ -61,7 +61,7 @@ class OutboxRenderer:
                 raise
             except Exception as error:
                 self._fail(db, row, error)
-            _forget_old_words(db, seat_id)
+            _forget_old_words(db, row)
         return True
 
     def _draw(self, row: OutboxRow) -> None:
@@ -86,7 +86,7 @@ class OutboxRenderer:
             references=tuple(row.references.split()),
             is_answer=row.is_answer,
         )
-        row.quotable = storable(quotable(content)) if row.seat_id else None
+        row.quotable = storable(quotable(content))
         row.data = compose(heading, content)
 
     def _fail(self, db: Session, row: OutboxRow, error: Exception) -> None:
@@ -106,9 +106,12 @@ def letter_of(db: Session, row: OutboxRow) -> Letter:
     return _LETTER.validate_json(row.letter)
 
 
-def _forget_old_words(db: Session, seat_id: int | None) -> None:
+def _forget_old_words(db: Session, newest: OutboxRow) -> None:
+    """Keep the words of only the latest few mails to a seat, or to a person outside his games."""
     kept = select(OutboxRow.id).where(
-        OutboxRow.seat_id == seat_id, col(OutboxRow.quotable).is_not(None)
+        OutboxRow.seat_id == newest.seat_id, col(OutboxRow.quotable).is_not(None)
     )
+    if newest.seat_id is None:
+        kept = kept.where(OutboxRow.recipient == newest.recipient)
     old = kept.order_by(col(OutboxRow.id).desc()).offset(_QUOTABLE_MAILS)
     db.exec(update(OutboxRow).where(col(OutboxRow.id).in_(old)).values(quotable=None))

@@ -56,7 +56,7 @@ def identify(db: Session, mail: Incoming, arrived_at: datetime) -> Author | None
 
 def answers_known_report(db: Session, mail: Incoming) -> bool:
     """True as well if it does not say which it answers."""
-    mark = mark_in(mail.in_reply_to)
+    mark = mark_in(mail.parent)
     marked = select(OutboxRow.id).where(OutboxRow.mark == mark).limit(1)
     return mark is None or db.exec(marked).first() is not None
 
@@ -65,8 +65,8 @@ def _question_answered(db: Session, seat: Seat, mail: Incoming, arrived_at: date
     """That of the mail replied to; failing that, the last one sent before this mail arrived."""
     latest = select(func.max(OutboxRow.question)).where(OutboxRow.seat_id == seat.id)
     return (
-        db.exec(latest.where(OutboxRow.message_id == mail.in_reply_to)).one()
-        or db.exec(latest.where(OutboxRow.mark == mark_in(mail.in_reply_to))).one()
+        db.exec(latest.where(OutboxRow.message_id == mail.parent)).one()
+        or db.exec(latest.where(OutboxRow.mark == mark_in(mail.parent))).one()
         or db.exec(latest.where(col(OutboxRow.sent_at) <= arrived_at)).one()
         or 1
     )

@@ -2,9 +2,9 @@
 
 from sqlmodel import Session, col, or_, select
 
-from pbem.mail.addresses import is_probe
+from pbem.mail.addresses import Tag, is_probe
 from pbem.mail.reading import Incoming
-from pbem.referee.post import DAY, Post
+from pbem.referee.post import DAY, InReplyTo, Post
 from pbem.referee.seats import may_write, tagged_seats
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import AddressRow, GameRow, Seat
@@ -12,6 +12,7 @@ from pbem.store.tables.mail import OutboxRow, Priority
 
 UNKNOWN_TOKEN = "its token is no seat's"
 _MOST_WARNINGS_A_DAY = 3
+_MOST_LOST_TOKENS_A_DAY = 10
 
 
 def turn_away(post: Post, mail: Incoming) -> str:
@@ -26,8 +27,30 @@ def turn_away(post: Post, mail: Incoming) -> str:
     if is_probe(mail.subject):
         return "it is a test by `pbem doctor`"
     if owned := seat_of_sender(post.db, mail):
-        _warn(post, owned, Notice("wrong_token", facts={"sender": mail.sender}))
+        _tell_of_lost_token(post, owned, mail)
     return UNKNOWN_TOKEN if mail.tags else "it has no token"
+
+
+def own_address(post: Post, token: str) -> str:
+    """What a mail must bear to count: a plus address, or else a tag for its subject."""
+    tag = Tag(token)
+    return tag.in_address(post.config.address) if post.config.plus_addresses else tag.in_subject()
+
+
+def mail_answered(db: Session, mail: Incoming) -> OutboxRow | None:
+    """The mail to its sender that a reply answers. A forger can name none."""
+    answered = (OutboxRow.message_id == mail.parent, OutboxRow.recipient == mail.sender)
+    return db.exec(select(OutboxRow).where(*answered)).first()
+
+
+def _tell_of_lost_token(post: Post, seat: Seat, mail: Incoming) -> None:
+    """A reply whose mail program ignored Reply-To is told each time."""
+    facts = {"sender": mail.sender, "own_address": own_address(post, seat.token)}
+    notice = Notice("wrong_token", facts=facts)
+    if seat.address is None or mail_answered(post.db, mail) is None:
+        _warn(post, seat, notice)
+    elif post.times_told(seat.address, notice.name, post.time - DAY) < _MOST_LOST_TOKENS_A_DAY:
+        post.to_seat(seat, notice, InReplyTo(mail.message_id))
 
 
 def _warn(post: Post, seat: Seat, notice: Notice) -> None:
@@ -53,6 +76,8 @@ def seat_of_sender(db: Session, mail: Incoming) -> Seat | None:
         .join(OutboxRow, col(OutboxRow.seat_id) == Seat.id)
         .where(or_(Seat.address == mail.sender, col(Seat.id).in_(further)))
         .where(col(GameRow.awaited).is_not(None))
-        .order_by((col(OutboxRow.message_id) == mail.in_reply_to).desc(), col(OutboxRow.id).desc())
+        .order_by(
+            (col(OutboxRow.message_id) == (mail.parent or "")).desc(), col(OutboxRow.id).desc()
+        )
         .limit(1)
     ).first()

@@ -15,7 +15,7 @@ from pbem.referee.commands.registry import PERSON_COMMANDS
 from pbem.referee.lobby.lists import lobby_facts
 from pbem.referee.people import find_person, is_member, may_join, person_for, tagged_person
 from pbem.referee.post import DAY, InReplyTo, Post
-from pbem.referee.strangers import seat_of_sender
+from pbem.referee.strangers import mail_answered, own_address, seat_of_sender
 from pbem.reports.letters import Notice
 from pbem.store.tables.mail import OutboxRow, Priority
 from pbem.store.tables.people import PersonRow
@@ -38,6 +38,8 @@ def is_for_lobby(post: Post, mail: Incoming) -> bool:
     if mail.sender is None or is_probe(mail.subject):
         return False
     commands = recognised(f"{mail.subject}\n{mail.text}", PERSON_COMMANDS)
+    if (answered := mail_answered(post.db, mail)) and answered.seat_id:
+        commands = []
     return bool(commands) or seat_of_sender(post.db, mail) is None
 
 
@@ -66,6 +68,8 @@ def welcome(post: Post, mail: Incoming) -> str | None:
     call = PersonCall(post, person, InReplyTo(mail.message_id), None, PERSON_COMMANDS)
     facts = lobby_facts(post, person, call.topics) | _reoffered(call, mail)
     facts |= {"closed": False, "new": is_new}
+    if mail_answered(post.db, mail):
+        facts["own_address"] = own_address(post, person.token)
     # Not counted as an answer, or a forger could use up the owner's day.
     post.to_person(person, replace(notice, facts=facts), call.prompt, priority=Priority.REMINDER)
     return None

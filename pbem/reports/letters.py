@@ -25,6 +25,8 @@ class Echo:
 
     written: tuple[Written, ...]
     verdict: Verdict
+    unread: tuple[str, ...] = ()
+    """What he typed in the quote or the signature."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from pbem.language.reader import normalised_orders, read_orders
 from pbem.mail.authenticity import authenticity
 from pbem.mail.compose import Heading, compose
 from pbem.mail.content import Rendered
-from pbem.mail.edits import compare
+from pbem.mail.headings import Marks
 from pbem.mail.reading import read_mail
+from pbem.mail.words import Known
 
 ROOT = Path(__file__).parents[2]
 SENT = "Reply with your orders, for example:\n\nactivate 36\nmarch 36-2 to 3918\n# end\n"
@@ -27,10 +28,11 @@ MAIL_WORDS = [
 
 
 def mail(data):
-    read = read_mail(data)
+    known = Known(Marks(("judge@example.org",), "Referee"), sent={"<1@example.org>": SENT})
+    read = read_mail(data, recall=lambda _: known)
     assert not (read.text and (read.doubt or read.kind != "orders"))
     assert (read.bounce is not None) == (read.kind == "bounce")
-    doubt = read.doubt or compare(read, SENT)
+    doubt = read.doubt
     stored = (read.text, read.headers, read.subject, read.date, *(doubt.lines if doubt else ()))
     assert b"\0" not in "".join(stored).encode()
     authenticity(read, "example.org")

@@ -1,15 +1,21 @@
 import json
 import random
+import re
 from contextlib import ExitStack, closing
+from itertools import cycle
+from pathlib import Path
 
 import pytest
 
 from engine.forces import Side
 from engine.tracks import Step
-from pbem.demo.correspondent import Correspondent
+from pbem.demo.correspondent import Correspondent, attached_briefing, parse
+from pbem.mail.compose import is_own_id
 from pbem.mail.imap import ImapMailbox
 from pbem.mail.smtp import SmtpSender
+from pbem.mail.transport import MemoryKeeper
 from tests.pbem.hosting import SCENARIO
+from tests.pbem.mail.programs import PROGRAMS, Reply
 from tests.pbem.processes import pbem, serving, wait_until
 
 USERS = {Side.NATO: "anna", Side.PACT: "bruno"}
@@ -25,9 +31,21 @@ class Player(Correspondent):
         self.setting = "ask everything"
         self.on_combat = None
         self.mails = []
+        self.programs = cycle(PROGRAMS)
+
+    def keep(self, arrival):
+        """Replies with each mail program in turn."""
+        MemoryKeeper.keep(self, arrival)
+        mail = parse(arrival.raw)
+        if orders := self.orders_for(mail):
+            self.sender.send(mail["Reply-To"], next(self.programs)(Reply(mail, orders)))
 
     def orders_for(self, mail):
         self.mails.append(mail)
+        assert not is_own_id(mail["Message-ID"])
+        text = mail.get_body(("plain",)).get_content()
+        assert attached_briefing(mail, SCENARIO), text
+        assert not re.search("Nothing ran|Not read", text), text
         orders = super().orders_for(mail)
         mission = self.latest.view.mission
         if orders and mission and mission.step in (Step.GUNS, Step.DEFENSIVE_FIRE, Step.RETREAT):
@@ -39,6 +57,8 @@ class Player(Correspondent):
 
 @pytest.mark.mailserver
 def test_a_whole_game_over_tls_with_a_restart_in_the_middle_of_a_combat(real_servers, tmp_path):
+    """The relay replaces every Message-ID, and no reply may be refused."""
+    Path(real_servers.folder, "header_checks").write_text("/^Message-ID:/ IGNORE\n")
     real_servers.write_config(tmp_path)
     players = [Player(side, real_servers) for side in Side]
     seats = ("--nato", players[0].address, "--pact", players[1].address)
@@ -73,6 +93,6 @@ def test_a_whole_game_over_tls_with_a_restart_in_the_middle_of_a_combat(real_ser
     assert (game["status"], game["problems"]) == ("over", [])
     for player in players:
         assert game["result"] == (player.latest.score.winner or "draw")
-        ids = [mail["Message-ID"] for mail in player.mails]
+        ids = [mail["References"].split()[-1] for mail in player.mails]
         assert len(set(ids)) == len(ids)
     assert "set aside" not in (tmp_path / "serve.log").read_text()

@@ -87,6 +87,8 @@ class Commands:
     """The lines that no orders may go with."""
     topics: set[str] = field(default_factory=set)
     """Those of its `single` commands."""
+    unread: tuple[str, ...] = ()
+    """Lines typed in the mail's quote or signature, which its answer lists."""
 
     def run(self) -> None:
         for errand in self.errands:
@@ -94,7 +96,7 @@ class Commands:
 
     def echo(self, others: Sequence[Written], verdict: Verdict) -> Echo:
         lines = sorted((*others, *self.written), key=lambda line: line.number)
-        return Echo(tuple(lines), verdict)
+        return Echo(tuple(lines), verdict, self.unread)
 
 
 def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands:

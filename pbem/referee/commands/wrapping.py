@@ -5,10 +5,7 @@ from collections.abc import Callable, Sequence
 from pbem.language.cleaning import visible, words_of
 from pbem.language.reader import LONGEST_LINE, normalised_orders
 from pbem.language.syntax import order_words
-
-_NARROWEST, _WIDEST = 65, 80
-"""The widths at which mail programs wrap."""
-_SENTENCE_ENDS = (".", "!", "?", ")", '"', "\N{HORIZONTAL ELLIPSIS}")
+from pbem.mail.remarks import SENTENCE_ENDS, may_be_wrapped
 
 
 def continuation(
@@ -21,12 +18,12 @@ def continuation(
     above = visible(lines[0])
     found: list[str] = []
     for line in (visible(raw[: LONGEST_LINE + 1]) for raw in lines[1:]):
-        if not line or not _NARROWEST - len(line.split()[0]) <= len(above) <= _WIDEST:
+        if not may_be_wrapped(above, line):
             break
         if line.startswith("#") or line.lower().split()[0] == lines[0].lower().split()[0]:
             break
         if is_command(line) or _may_be_order(line):
-            return found, None if above.endswith(_SENTENCE_ENDS) else line
+            return found, None if above.endswith(SENTENCE_ENDS) else line
         found.append(above := line)
     return found, None
 

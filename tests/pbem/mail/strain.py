@@ -11,10 +11,14 @@ from pathlib import Path
 
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.mail.edits import compare
 from pbem.mail.folders import FolderMailbox
+from pbem.mail.headings import Marks
 from pbem.mail.reading import read_mail
+from pbem.mail.words import Known
 from tests.pbem.mail.shelf import Shelf
+
+SENT = {f"<{n}@example.org>": "Your report of the day, with its news.\n" * 1000 for n in range(20)}
+KNOWN = Known(Marks(("judge@example.org",), "Air & Armor referee"), sent=SENT)
 
 
 def read(path, scenario):
@@ -22,8 +26,8 @@ def read(path, scenario):
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
     FolderMailbox(Path(path).parents[1]).fetch(shelf := Shelf())
     (arrival,) = shelf.arrivals
-    mail = read_mail(arrival.raw, oversized=arrival.oversized)
-    doubt = mail.doubt or compare(mail, "Your report.\n" * 2000)
+    mail = read_mail(arrival.raw, oversized=arrival.oversized, recall=lambda _: KNOWN)
+    doubt = mail.doubt
     reading = read_orders(mail.text, scenario.board, scenario.forces)
     used = resource.getrusage(resource.RUSAGE_SELF)
     outcome = {

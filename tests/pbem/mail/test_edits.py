@@ -7,10 +7,13 @@ from email.message import EmailMessage
 import pytest
 
 from pbem.doctor.sample_report import specimen
+from pbem.mail.compose import new_message_id
 from pbem.mail.doubts import Doubt
-from pbem.mail.edits import compare, quotable
+from pbem.mail.edits import quotable
+from pbem.mail.headings import Marks
 from pbem.mail.markup import read_html
 from pbem.mail.reading import read_mail
+from pbem.mail.words import Known
 from pbem.reports.render import Renderer
 
 WROTE = "On Sat, 7 Mar 2026 at 09:00, judge@example.org wrote:"
@@ -54,8 +57,9 @@ STYLES = {
 def doubt(report, body, subtype="plain"):
     message = EmailMessage()
     message.set_content(body, subtype=subtype)
-    mail = read_mail(message.as_bytes())
-    return mail.doubt or compare(mail, quotable(report))
+    message["In-Reply-To"] = report_id = new_message_id("judge@example.org")
+    known = Known(Marks(("judge@example.org",), subject="demo"), sent={report_id: quotable(report)})
+    return read_mail(message.as_bytes(), recall=lambda _: known).doubt
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -89,6 +93,6 @@ def test_orders_below_an_unmarked_quote_are_found(report):
     assert found == Doubt("edited_quote", ("blow volkach",))
 
 
-def test_a_report_with_neither_marks_nor_heading_never_runs(report):
-    assert doubt(report, f"blow Volkach\n\n{report.text}").kind == "unmarked_quote"
+def test_part_of_a_report_with_neither_marks_nor_heading_never_runs(report):
+    assert doubt(report, f"blow Volkach\n\n{report.text[200:]}").kind == "unmarked_quote"
     assert doubt(report, READY) is None

@@ -62,7 +62,9 @@ AWKWARD = {
     "margins": lambda: HTML + b'<p style="margin:9999999999px;padding-left:9999999999px">a' * 99,
     "fields": lambda: b"\n" + filled(b"a:\n", TEXT),
     "almost headings": lambda: b"\n" + filled(b"On " * 60 + b":\n", TEXT),
-    "other headings": lambda: b"\n" + filled(b"Am Le El Il Den Op " * 9 + b":\n", TEXT),
+    "headings": lambda: b"\n" + filled(b"1.1.2027 10:00 judge@example.org:\nblow all\n", TEXT),
+    "quoted headings": lambda: b"\n" + filled(b"> Sent: 1.1.2027 10:00 " * 40 + b"\n", TEXT),
+    "long lines": lambda: b"\n" + b"".join(b"%d " % n * 45 + b"\n" for n in range(990)),
     "files of headings": lambda: mixed(
         *[b"Content-Disposition: attachment\n\n" + (b"Op " * 60 + b":\n") * 25] * 190
     ),
@@ -119,7 +121,8 @@ def test_orders_ten_times_over_are_refused(strain, name):
     most, mail = ORDERS[name]
     outcome = strain(mail(10 * most))
     assert outcome["orders"] == 0
-    assert outcome["doubt"] == ["too_much_text", TEXT] or f"{most:,}" in outcome["errors"][0]
+    limit = outcome["doubt"][1] if outcome["doubt"] else None
+    assert limit in (TEXT, most) or f"{most:,}" in outcome["errors"][0]
 
 
 @pytest.mark.soak

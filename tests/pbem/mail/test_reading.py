@@ -24,16 +24,20 @@ def test_every_sample_is_expected():
 
 
 @pytest.mark.parametrize("name", EXPECTED["files"])
-def test_sample(name):
-    read = read_mail((SAMPLES / name).read_bytes().replace(b"+TOKEN@", f"+{TOKEN}@".encode()))
-    assert read.kind == EXPECTED["files"][name]["kind"]
-    assert (read.doubt and read.doubt.kind) == EXPECTED["files"][name].get("doubt")
+def test_sample_with_no_game(name):
+    """As `pbem read` sees it. tests/pbem/referee/test_replies.py gives each to a game."""
+    read, expected = sample(name), EXPECTED["files"][name]
+    assert read.kind == expected["kind"]
+    assert (read.doubt and read.doubt.kind) == expected.get("doubt")
     if read.kind != "orders" or read.doubt:
         assert read.text == ""
         return
-    assert normalised_orders(read.text) == EXPECTED["orders"]
+    assert normalised_orders(read.text) == expected.get("orders", EXPECTED["orders"])
     assert not any(quoted in read.text for quoted in ("36", "your report", "wrote:"))
-    assert (read.sender, read.tags) == ("anna@example.org", (Tag(TOKEN),))
+    assert (read.sender, read.tags) == (
+        "anna@example.org",
+        () if "answer" in expected else (Tag(TOKEN),),
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,7 +103,7 @@ def test_a_mail_saved_by_a_text_editor(encoding):
 def test_flowed_text_with_deleted_spaces():
     flowed = "Content-Type: text/plain; format=Flowed; DelSp=yes\r\n"
     assert mail(flowed, "march 35-1 to 41 \r\n20\r\n> quoted \r\nend").text == (
-        "march 35-1 to 4120\nend"
+        "march 35-1 to 4120\n\nend"
     )
 
 

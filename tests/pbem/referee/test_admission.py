@@ -25,11 +25,11 @@ def test_strangers_and_robots_change_nothing_and_learn_nothing(game):
         ({"From": None}, "wrong_address"),
         ({"From": "fourth@example.org"}, None),
         (WRONG_TOKEN, "wrong_token"),
-        ({"To": "judge@example.org"}, None),
+        ({"To": "judge@example.org"}, "wrong_token"),
         ({"From": STRANGER, **WRONG_TOKEN}, None),
         ({"From": "judge+other@example.org"}, None),
         ({"Auto_Submitted": "auto-replied"}, None),
-        ({"List_Id": "<club.example.org>"}, None),
+        ({"List_Post": "<mailto:club@example.org>"}, None),
     ]:
         mails = game.serve(first.reply("blow none", **headers))
         assert who_got_what(mails) == ([(NATO, warning)] if warning else []), headers
@@ -40,9 +40,12 @@ def test_strangers_and_robots_change_nothing_and_learn_nothing(game):
 
 
 def test_a_warning_can_be_answered_and_comes_again_only_after_its_owner_has_written(game):
-    assert who_got_what(game.write(NATO, "blow none", **WRONG_TOKEN)) == [(NATO, "wrong_token")]
+    def anyone_could_write():
+        return who_got_what(game.serve(game.fresh(NATO, "blow none", **WRONG_TOKEN)))
+
+    assert (anyone_could_write(), anyone_could_write()) == ([(NATO, "wrong_token")], [])
     assert who_got_what(game.write(NATO, "blow none")) == HAND_OVER
-    assert who_got_what(game.write(NATO, "status", **WRONG_TOKEN)) == [(NATO, "wrong_token")]
+    assert anyone_could_write() == [(NATO, "wrong_token")]
 
 
 @pytest.mark.slow

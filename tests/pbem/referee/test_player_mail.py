@@ -87,7 +87,9 @@ def test_one_game_is_one_thread(game):
     assert nato.message["In-Reply-To"] == "<orders@example.org>"
     assert nato.message["References"].split()[0] == first["Message-ID"]
     assert nato.message["Subject"] == first["Subject"]
-    assert pact.message["References"] == game.mails[1].message["Message-ID"]
+    assert pact.message["References"].split() == [
+        m.message["Message-ID"] for m in (game.mails[1], pact)
+    ]
 
 
 def test_check_changes_nothing_and_confirm_sends_what_it_tried(game):
