@@ -9,7 +9,7 @@ from pbem.mail.addresses import is_own
 from pbem.mail.authenticity import Authenticity, authenticity
 from pbem.mail.reading import Incoming
 from pbem.mail.robots import Kind
-from pbem.referee.bounces import bounced_seat, mark_unreachable
+from pbem.referee.bounces import bounced_seat, take_bounce
 from pbem.referee.commands.moderating import game_named
 from pbem.referee.invitations import invitation_for, take_confirmation
 from pbem.referee.people import sender_of
@@ -18,7 +18,6 @@ from pbem.referee.player_mail import answer_player
 from pbem.referee.post import InReplyTo, Post
 from pbem.referee.seats import Author, identify, may_write, tagged_seats
 from pbem.referee.strangers import turn_away
-from pbem.referee.timekeeping import stop_on_bounce
 from pbem.referee.tokenless_mail import is_for_lobby, welcome
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import Seat
@@ -51,10 +50,7 @@ def author_of(post: Post, mail: Incoming) -> Author | None:
 
 def admit(post: Post, row: InboxRow, mail: Incoming) -> str | None:
     """Do all that the mail calls for. Returns why it is ignored, if it is."""
-    if mail.bounce and (seat := bounced_seat(post.db, mail.bounce)):
-        status = mail.bounce.status
-        mark_unreachable(post, seat, f"bounced (status {status})" if status else "bounced")
-        stop_on_bounce(post, seat)
+    if take_bounce(post, mail):
         return None
     if not is_from_person(post, mail):
         return "it is the referee's own" if mail.kind is Kind.ORDERS else f"automatic ({mail.kind})"

@@ -1,29 +1,52 @@
-"""Mail that did not reach a player."""
+"""What the referee does when a mail of its own comes back."""
 
 import logging
+from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
+from pbem.mail.addresses import Tag
 from pbem.mail.bounces import Bounce
+from pbem.mail.reading import Incoming
 from pbem.referee.post import Post
-from pbem.referee.seats import tagged_seats
+from pbem.referee.resending import send_again
+from pbem.referee.seats import may_write, tagged_seats
+from pbem.referee.timekeeping import stop_on_bounce, stop_until_resent
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import OutboxRow
+from pbem.store.tables.mail import OutboxRow, OutboxState
 
 log = logging.getLogger(__name__)
 
+_LONGEST_JOURNEY = timedelta(days=7)
+"""Mail servers give a mail up within this time."""
+
+
+def take_bounce(post: Post, mail: Incoming) -> bool:
+    """Do all that a failure notice calls for. False if the mail is none, or changes nothing."""
+    bounce = mail.bounce
+    if bounce is None or (row := _failed_mail(post.db, bounce)) is None:
+        return False
+    seat = post.db.get(Seat, row.seat_id) if row.seat_id else None
+    if seat and not bounce.sure and may_write(post.db, seat, mail.sender):
+        return False  # The player wrote it himself.
+    status = f" (status {bounce.status})" if bounce.status else ""
+    if bounce.sender_blocked:
+        send_again(post, row, f"the referee's account is over a limit, or may not send{status}")
+        if seat:
+            stop_until_resent(post, seat, row)
+        return True
+    if seat is None or seat.address != row.recipient:
+        return False
+    mark_unreachable(post, seat, f"bounced{status}")
+    stop_on_bounce(post, seat)
+    return True
+
 
 def bounced_seat(db: Session, bounce: Bounce) -> Seat | None:
-    """None unless it returns a mail of ours, which went to the address that the seat still has."""
-    if not bounce.failed:
-        return None
-    sent = select(Seat).join(OutboxRow, col(OutboxRow.seat_id) == Seat.id)
-    sent = sent.where(col(OutboxRow.message_id).in_(bounce.message_ids))
-    if seat := db.exec(sent.where(OutboxRow.recipient == Seat.address)).first():
-        return seat
-    tagged = (seat for seat, _ in tagged_seats(db, bounce.tags))
-    return next((seat for seat in tagged if seat.address in bounce.recipients), None)
+    """The seat whose mail a notice reports as failed, to whichever address it went."""
+    row = _failed_mail(db, bounce)
+    return db.get(Seat, row.seat_id) if row and row.seat_id else None
 
 
 def mark_unreachable(post: Post, seat: Seat, why: str) -> None:
@@ -33,3 +56,28 @@ def mark_unreachable(post: Post, seat: Seat, why: str) -> None:
     log.error("%s: mail to %s %s", name, seat.address, why)
     facts = {"name": name, "address": seat.address, "why": why}
     post.to_host(Notice("alerts/unreachable", facts=facts, about=str(seat.id)))
+
+
+def _failed_mail(db: Session, bounce: Bounce) -> OutboxRow | None:
+    """The mail that failed. It is the newest that the notice cites: the rest are its thread."""
+    if not bounce.failed:
+        return None
+    cited = select(OutboxRow).where(col(OutboxRow.message_id).in_(bounce.message_ids))
+    if row := db.exec(cited.order_by(col(OutboxRow.id).desc()).limit(1)).first():
+        return row
+    tagged = (_mail_with_tag(db, seat, tag, bounce) for seat, tag in tagged_seats(db, bounce.tags))
+    return next(filter(None, tagged), None)
+
+
+def _mail_with_tag(db: Session, seat: Seat, tag: Tag, bounce: Bounce) -> OutboxRow | None:
+    """The latest that had this tag. None if the seat has moved, and either address may be meant."""
+    gone = select(OutboxRow.id, OutboxRow.recipient, OutboxRow.created_at).where(
+        OutboxRow.seat_id == seat.id, OutboxRow.state != OutboxState.WAITING
+    )
+    if tag.question:
+        gone = gone.where(OutboxRow.question == tag.question)
+    mails = db.exec(gone.order_by(col(OutboxRow.id))).all()
+    named = {address: id_ for id_, address, _ in mails if address in bounce.recipients}
+    lately = {address: id_ for id_, address, at in mails if mails[-1][2] - at < _LONGEST_JOURNEY}
+    latest = list((named or lately).values())
+    return db.get(OutboxRow, latest[0]) if len(latest) == 1 else None

@@ -87,6 +87,20 @@ def stop_on_bounce(post: Post, seat: Seat) -> None:
         stop_clocks(post, seat.game_id)
 
 
+def stop_until_resent(post: Post, seat: Seat, mail: OutboxRow) -> None:
+    """A report came back unsent: if no later one has gone, the clock waits for its next sending."""
+    later = select(OutboxRow.id).where(
+        about_question(seat, seat.question),
+        OutboxRow.topic == Report.kind,
+        OutboxRow.id > mail.id,
+        col(OutboxRow.sent_at).is_not(None),
+    )
+    asks = (mail.topic, mail.recipient, mail.question) == (Report.kind, seat.address, seat.question)
+    running = clocks_of(post.db, seat.game_id).running(seat.side)
+    if asks and running and post.db.exec(later).first() is None:
+        stop_clocks(post, seat.game_id).mail_id = mail.id - 1
+
+
 def pause_game(post: Post, row: GameRow) -> None:
     """No clock runs and no orders are taken until `resume_game`. Raises Failure."""
     _check_live(row)
