@@ -158,3 +158,18 @@ def test_a_welcome_over_the_limit_goes_again_too(host, clock):
     assert who_got_what(serve_leaving_mail(host, over_limit(welcome))) == [(HOST, "alerts/blocked")]
     clock.wait(hours=2)
     assert who_got_what(host.serve()) == [(NEW, "lobby/welcome")]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Precedence": "bulk"},
+        {"Subject": "Read: my orders"},
+        {"Subject": "Mail delivery is slow, so here they are again"},
+        {"From": f"Postmaster General <{NATO}>"},
+    ],
+    ids=str,
+)
+def test_a_players_weakly_marked_orders_run(game, headers):
+    mails = game.write(NATO, "blow none", **headers)
+    assert (who_got_what(mails), unreachable(game)) == ([(NATO, "report"), (PACT, "report")], [])
