@@ -44,9 +44,12 @@ class Marks:
         untagged = re.sub(r"\+[\w.]{1,30}@", "@", text.lower())
         return any(address in untagged for address in self.addresses)
 
-    def has_referee(self, text: str) -> bool:
+    def has_name(self, text: str) -> bool:
         name = letters(self.name)
-        return self.has_address(text) or (bool(name) and name in letters(text))
+        return bool(name) and name in letters(text)
+
+    def has_referee(self, text: str) -> bool:
+        return self.has_address(text) or self.has_name(text)
 
     def has_subject(self, text: str) -> bool:
         return bool(self._subject) and self._subject in letters(text)
@@ -91,7 +94,7 @@ def _may_begin_heading(line: str, marks: Marks) -> bool:
 
 
 def _may_be_in_heading(line: str) -> bool:
-    return bool(line) and not is_order(line)
+    return bool(line) and (_is_dated(uncommented(line)) or not is_order(line))
 
 
 def _is_dated(text: str) -> bool:
@@ -116,17 +119,22 @@ def _fields(lines: Sequence[str], marks: Marks) -> Heading | None:
 
 
 def _sentence(lines: Sequence[str], marks: Marks) -> Heading | None:
-    """It may be wrapped, even in the middle of the referee's name."""
-    text, count = lines[0], 1
+    """It may be wrapped, even in the middle of the referee's name or of the date."""
+    wrapped = list(lines[:1])
     for above, line in pairwise(lines[:SENTENCE_LINES]):
-        closed = above.endswith(_COLONS) or _is_dated(line)
-        ends_it = line.endswith(_COLONS) or marks.has_address(line)
-        if closed or not (_is_wrapped(above, line) and (ends_it or count == 1)):
+        if above.endswith(_COLONS) or not _is_wrapped(above, line):
             break
-        text, count = f"{text} {line}", count + 1
-    if count > 1 and not (text.endswith(_COLONS) or marks.has_address(lines[count - 1])):
-        text, count = lines[0], 1
-    if not (_DAY.search(lines[0]) or _TIME.search(lines[0]) or marks.has_referee(lines[0])):
+        wrapped.append(line)
+    # It ends with a colon or with the address, and a player's own line above it has neither.
+    ends = (
+        n for n, line in enumerate(wrapped, 1) if line.endswith(_COLONS) or marks.has_address(line)
+    )
+    count = max(ends, default=1)
+    text, rest = " ".join(wrapped[:count]), " ".join(wrapped[1:count])
+    names_first = marks.has_address(lines[0]) or (marks.has_name(text) and not marks.has_name(rest))
+    if _is_dated(rest) and not names_first:
+        text, count = lines[0], 1  # The lines below are a heading by themselves.
+    if not (names_first or _DAY.search(lines[0]) or _TIME.search(lines[0])):
         return None
     introduces, named = text.endswith(_COLONS), marks.has_referee(text)
     timed = _is_dated(text) or (named and _TIME.search(text) is not None)
