@@ -1,34 +1,36 @@
-"""`mail list`, `mail trace` and `mail retry`."""
+"""The `mail` commands, for incoming mail that crashed the referee and mail that has not gone."""
 
 from dataclasses import asdict
+from datetime import datetime
 from typing import Annotated
 
 import typer
 
 from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.failure import Failure
 
-app = typer.Typer(help="See the mail that crashed the referee, and run it again.")
+app = typer.Typer(help="See to mail that crashed the referee, or that has not been sent.")
 
 Id = Annotated[int, typer.Argument(metavar="ID")]
 
 
 @app.command("list")
 def list_(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the mail that is set aside."""
+    """List the incoming mail that crashed the referee and is set aside."""
     from pbem.referee.crashed_mail import mails_aside
+    from pbem.referee.unsent_mail import unsent_mail
 
     with database_of(config_of(context)) as database, database.reading() as db:
-        mails = mails_aside(db)
+        mails, unsent = mails_aside(db), unsent_mail(db)
     if as_json:
         print_json([asdict(mail) | {"arrived": mail.arrived.isoformat()} for mail in mails])
     elif mails:
-        rows = (
-            (m.id, m.game or "", m.sender or "", f"{m.arrived:%Y-%m-%d %H:%M}", m.cause)
-            for m in mails
-        )
+        rows = ((m.id, m.game or "", m.sender or "", _minute(m.arrived), m.cause) for m in mails)
         print_table(("Mail", "Game", "From", "Arrived (UTC)", "Cause"), rows)
     else:
         print("No mail is set aside.")
+    if unsent and not as_json:
+        print(f"Outgoing mail has not been sent ({len(unsent)}): see `pbem mail outbox`.")
 
 
 @app.command()
@@ -46,9 +48,87 @@ def trace(context: typer.Context, mail: Id, as_json: AsJson = False) -> None:
 
 @app.command()
 def retry(context: typer.Context, mail: Id) -> None:
-    """Run a mail again."""
+    """Run a mail that was set aside again."""
     from pbem.referee.crashed_mail import run_again
 
     with database_of(config_of(context)) as database:
         run_again(database, mail)
     print(f"Mail {mail} waits for `pbem serve` again.")
+
+
+@app.command()
+def outbox(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the outgoing mail that waits, or has lately failed."""
+    from pbem.referee.unsent_mail import unsent_mail
+
+    with database_of(config_of(context)) as database, database.reading() as db:
+        mails = unsent_mail(db)
+    if as_json:
+        print_json(
+            [
+                asdict(m)
+                | {
+                    "written": m.written.isoformat(),
+                    "next_try": m.next_try and m.next_try.isoformat(),
+                }
+                for m in mails
+            ]
+        )
+    elif mails:
+        rows = (
+            (
+                *(m.id, m.game or "", m.recipient, m.kind, _minute(m.written), m.tries),
+                "failed" if m.state == "failed" else _minute(m.next_try) if m.next_try else "due",
+                m.cause or "",
+            )
+            for m in mails
+        )
+        headings = ("Mail", "Game", "To", "Kind", "Written (UTC)", "Tries", "Next try", "Cause")
+        print_table(headings, rows)
+        print("`pbem mail resend ID` tries one at once, and `pbem mail drop ID` gives it up.")
+    else:
+        print("No mail waits to be sent.")
+
+
+@app.command()
+def resend(
+    context: typer.Context,
+    mails: Annotated[list[int] | None, typer.Argument(metavar="[ID]...")] = None,
+    every: Annotated[bool, typer.Option("--all", help="All the mail that waits.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Have outgoing mail that waits, or has failed, tried at once."""
+    from pbem.referee.unsent_mail import retry_mail
+
+    if every == bool(mails):
+        raise Failure("give either the numbers that `pbem mail outbox` shows, or --all")
+    with database_of(config_of(context)) as database:
+        ids = retry_mail(database, mails or None)
+    if as_json:
+        print_json({"ids": ids})
+    elif ids:
+        print(f"`pbem serve` will now try mail {', '.join(map(str, ids))}.")
+    else:
+        print("No mail waits to be sent.")
+
+
+@app.command()
+def drop(
+    context: typer.Context,
+    mails: Annotated[list[int], typer.Argument(metavar="ID...")],
+    as_json: AsJson = False,
+) -> None:
+    """Give up outgoing mail for good."""
+    from pbem.referee.unsent_mail import drop_mail
+
+    with database_of(config_of(context)) as database:
+        ids = drop_mail(database, mails)
+    if as_json:
+        print_json({"ids": ids})
+    else:
+        print(f"Dropped mail {', '.join(map(str, ids))}.")
+        print("A player who lacks a report can reply `resend` to an earlier one.")
+
+
+def _minute(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M}"

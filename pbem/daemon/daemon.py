@@ -17,7 +17,7 @@ from pbem.daemon.memory import keep_the_heap_small
 from pbem.daemon.transports import transports
 from pbem.daemon.waiting import BackOff, Bell
 from pbem.failure import Failure, in_words
-from pbem.mail.transport import Mailbox, Sender
+from pbem.mail.transport import Mailbox, MailTrouble, Sender
 from pbem.maps.painter import Painter
 from pbem.referee.computer import Computer
 from pbem.referee.health import FETCHER, SENDER, WATCH, beat
@@ -44,6 +44,8 @@ _FINISHING_SECONDS = 20
 """How long stopping waits for the steps in hand. An unfinished one is simply done again."""
 _PARTING_SECONDS = 3
 """The same for a fetch."""
+_SLOW_MAIL_SECONDS = 5
+"""The same for a mail that the server is slow to take."""
 
 
 class Daemon:
@@ -76,17 +78,21 @@ class Daemon:
             _repeat(self._handle_next, stop)
             do_chores(self._database, self._config, once=True)
             _repeat(self._handle_next, stop)
-            _repeat(lambda: self._press.draw_next() or (leading and self._outbox.send_next()), stop)
-        if leading and not stop.is_set() and (waiting := self._outbox.waiting()):
+            if leading:
+                self._send_all(stop)
+            else:
+                _repeat(self._press.draw_next, stop)
+        if leading and not stop.is_set() and (waiting := self._outbox.overdue()):
             raise Failure(
-                f"mail is left in the outbox ({waiting}): `pbem game show NAME` says why, "
+                f"mail is left in the outbox ({waiting}): `pbem mail outbox` says why, "
                 "unless it waits for the sending rate"
             )
 
     def run(self, stop: Event) -> None:
         """Serve until `stop` is set, then finish the steps in hand."""
         fetcher = _start(partial(self._fetch_next, stop), stop)
-        others = [_start(self._send_next, stop)]
+        others = [Thread(target=self._send_until, args=(stop,), daemon=True)]
+        others[0].start()
         ticks = (_TICK_SECONDS, *[_DOZE_SECONDS] * (_WORKERS - 1))
         others += [_start(partial(self._work_next, tick), stop) for tick in ticks]
         try:
@@ -122,10 +128,25 @@ class Daemon:
             self._mailbox.close()
             raise
 
+    def _send_all(self, stop: Event) -> None:
+        """Draw and send all that may go now, and wait for the server's answers."""
+        await_slow_mail = partial(self._outbox.await_slow_mail, _TICK_SECONDS)
+        steps = (self._press.draw_next, self._outbox.send_next, await_slow_mail)
+        try:
+            _repeat(lambda: any(step() for step in steps), stop)
+        finally:
+            self._outbox.finish(stop, _SLOW_MAIL_SECONDS)
+
+    def _send_until(self, stop: Event) -> None:
+        _persist(self._send_next, stop)
+        with suppress(StoreTrouble):
+            self._outbox.finish(stop, _SLOW_MAIL_SECONDS)
+
     def _send_next(self) -> None:
         rings = self._drawn.rings
         if self._database.leads():
-            with self._pulse(SENDER):
+            # The outbox has logged trouble with the server, and itself pauses after it.
+            with self._pulse(SENDER), suppress(MailTrouble):
                 if self._outbox.send_next():
                     return
         self._drawn.wait(rings, _TICK_SECONDS)
@@ -190,7 +211,7 @@ def _persist(step: Callable[[], None], stop: Event) -> None:
 def open_daemon(config: Config, home: Path) -> Iterator[Daemon]:
     keep_the_heap_small()
     mailbox, sender = transports(config, home)
-    with closing(Database(config.database)) as database:
+    with closing(sender), closing(Database(config.database)) as database:
         if not database.backend.shared and not database.leads():
             raise Failure(f"another `pbem serve` is using {database.backend.name}: stop it first")
         yield Daemon(database, config, mailbox, sender)

@@ -35,7 +35,7 @@ class Correspondent(MemoryKeeper):
 
     def play(self, stop: Event) -> None:
         """Answer the referee until the game is over."""
-        with closing(self.mailbox):
+        with closing(self.mailbox), closing(self.sender):
             self.mailbox.fetch(self)
             while not self.finished and not stop.is_set():
                 self.mailbox.wait(stop)

@@ -20,13 +20,30 @@ class MailTrouble(Failure):
 class Deferred(Exception):
     """This mail was not taken, and may be later."""
 
+    def __init__(self, words: str, *, after_data: bool = False) -> None:
+        super().__init__(words)
+        self.after_data = after_data
+        """The server had accepted both addresses."""
+
 
 class Blocked(Deferred):
-    """The server refuses for a reason that is the host's to put right: a policy, a daily cap."""
+    """The server refuses the sender, or has a cap. That is for the host to put right."""
+
+
+class Refused(Deferred):
+    """The server refuses by a policy that may be about this mail alone, or about all."""
+
+
+class Unconfirmed(Deferred):
+    """The server was given the mail and did not answer, so it may have arrived."""
 
 
 class Undeliverable(Exception):
     """This mail will never be taken."""
+
+
+class BadContent(Undeliverable):
+    """The server refuses this mail's size or content. It may take a lighter one."""
 
 
 @dataclass(frozen=True)
@@ -122,4 +139,6 @@ class Mailbox(Protocol):
 
 class Sender(Protocol):
     def send(self, recipient: str, data: bytes) -> None:
-        """Raises MailTrouble, Deferred or Undeliverable. After the first, it may have arrived."""
+        """Raises MailTrouble, Deferred or Undeliverable. Several threads may call it at once."""
+
+    def close(self) -> None: ...

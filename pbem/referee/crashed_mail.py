@@ -85,5 +85,8 @@ def run_again(database: Database, mail_id: int) -> None:
 
 def _find(db: Session, mail_id: int) -> InboxRow:
     if mail_id not in db.exec(select(InboxRow.id).where(_IS_ASIDE)).all():
-        raise Failure(f"no mail {mail_id} is set aside: `pbem mail list` shows those that are")
+        raise Failure(
+            f"no mail {mail_id} is set aside: `pbem mail list` shows those that are, "
+            "and `pbem mail outbox` the mail that has not been sent"
+        )
     return db.get_one(InboxRow, mail_id)

@@ -129,8 +129,9 @@ def _ask_again(post: Post, row: GameRow, seat: Seat) -> None:
     """A clock that a bounce has stopped starts only with another report."""
     db = post.db
     reports = about_question(seat, seat.question) & (col(OutboxRow.topic) == Report.kind)
+    alive = (col(OutboxRow.state) == OutboxState.WAITING) | col(OutboxRow.sent_at).is_not(None)
     under_way = select(OutboxRow.id).where(
-        reports, OutboxRow.id > clock_row(db, row.id).mail_id, OutboxRow.state != OutboxState.FAILED
+        reports, OutboxRow.id > clock_row(db, row.id).mail_id, alive
     )
     if db.exec(under_way).first():
         return

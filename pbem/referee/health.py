@@ -8,10 +8,13 @@ from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
 from pbem.referee.crashed_mail import mails_aside
+from pbem.referee.setbacks import IS_ALERT, IS_WAITING
+from pbem.referee.stoppages import present_stoppage
+from pbem.referee.unsent_mail import FAILED_LATELY
 from pbem.store.database import Database
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
+from pbem.store.tables.mail import Hindrance, InboxRow, InboxState, OutboxRow, OutboxState
 from pbem.store.tables.pulses import Pulse
 
 FETCHER, SENDER, WATCH = "fetcher", "sender", "watch"
@@ -21,6 +24,7 @@ _SILENT = timedelta(minutes=2)
 _STUCK = timedelta(minutes=10)
 _LATE = timedelta(hours=1)
 _RECENT = timedelta(days=7)
+_SEE_OUTBOX = "see `pbem mail outbox`"
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,35 @@ def _problems(db: Session, config: Config) -> Iterator[str]:
     stuck = (InboxRow.state == InboxState.WAITING, InboxRow.arrived_at < now() - _STUCK)
     if count := db.exec(select(func.count()).where(*stuck)).one():
         yield f"mail that came over 10 minutes ago is not handled yet ({count})"
+    if trouble := _sending_trouble(db):
+        yield f"{trouble}: {_SEE_OUTBOX}"
+
+
+def _sending_trouble(db: Session) -> str | None:
+    """What keeps mail in general, or the alerts, from going."""
+    if db.exec(select(OutboxRow.id).where(IS_WAITING).limit(1)).first() and (
+        stoppage := present_stoppage(db)
+    ):
+        return f"no mail has gone since {stoppage.began:%Y-%m-%d %H:%M} UTC ({stoppage.cause})"
+    hosts = col(OutboxRow.hindrance).in_((Hindrance.BLOCKED, Hindrance.RETURNED))
+    if cause := db.exec(select(OutboxRow.error).where(IS_WAITING, hosts)).first():
+        return f"the provider is holding mail back ({cause})"
+    hindered = col(OutboxRow.error).is_not(None) | (col(OutboxRow.created_at) < now() - _STUCK)
+    sent = select(func.max(OutboxRow.id)).where(IS_ALERT, OutboxRow.state == OutboxState.SENT)
+    alerts = select(OutboxRow).where(IS_ALERT, (IS_WAITING & hindered) | FAILED_LATELY)
+    alert = db.exec(alerts.order_by(col(OutboxRow.id).desc())).first()
+    if alert and alert.id > (db.exec(sent).one() or 0):
+        cause = alert.error or "they have waited over 10 minutes"
+        return f"alerts cannot be mailed to {alert.recipient} ({cause})"
+    return None
 
 
 def _warnings(db: Session) -> Iterator[str]:
     late = (OutboxRow.state == OutboxState.WAITING, OutboxRow.created_at < now() - _LATE)
     if count := db.exec(select(func.count()).where(*late)).one():
-        yield f"mail has waited over an hour to be sent ({count})"
+        yield f"mail has waited over an hour to be sent ({count}): {_SEE_OUTBOX}"
+    if count := db.exec(select(func.count()).where(FAILED_LATELY)).one():
+        yield f"mail could not be sent and was given up ({count}): {_SEE_OUTBOX}"
     if count := sum(mail.arrived > now() - _RECENT for mail in mails_aside(db)):
         yield f"mail was set aside this week ({count}): see `pbem mail list`"
     held = select(GameRow.name, GameRow.hold_reason).where(col(GameRow.hold).is_not(None))

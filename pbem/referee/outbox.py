@@ -1,127 +1,166 @@
-"""Sending the mail that has been drawn: at least once, and no faster than the host allows."""
+"""Sends the mail that has been drawn: at least once, and no faster than the host allows."""
 
 import logging
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import cache
+from datetime import datetime, timedelta
 from math import inf
+from threading import Event, Thread
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, case
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, exists, func, select, update
 
 from pbem.config import Config, Limits
-from pbem.mail.transport import Blocked, Deferred, MailTrouble, Sender, Undeliverable
-from pbem.referee.bounces import mark_unreachable
+from pbem.mail.transport import Deferred, Sender, Unconfirmed, Undeliverable
 from pbem.referee.post import DAY, Post
 from pbem.referee.resending import is_outdated
-from pbem.referee.stoppages import end_stoppage
-from pbem.reports.letters import Notice
+from pbem.referee.setbacks import IS_ALERT, IS_MINOR, IS_WAITING, note_failure
+from pbem.referee.stoppages import end_stoppage, pause, present_stoppage
 from pbem.store.database import Database
-from pbem.store.tables.columns import now, storable
-from pbem.store.tables.games import Seat
+from pbem.store.tables.columns import now
 from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState, Priority
 
 log = logging.getLogger(__name__)
 
-PATIENCE = timedelta(days=5)
-"""With a server that goes on asking us to try later."""
-_LONGEST_RETRY_MINUTES = 60
+LANE = "sender"
+SLOW_SECONDS = 5.0
+"""A mail that takes longer goes on by itself, while the next is sent."""
+_MOST_AT_ONCE = 10
+_STOP_CHECK_SECONDS = 0.5
+_LONGEST_HOLD = timedelta(minutes=15)
+"""How long a mail that is put off keeps its seat's later mail behind it."""
 _KEPT_FOR_REPORTS = 0.2
 """Of a day's mails."""
-_IS_WAITING = col(OutboxRow.state) == OutboxState.WAITING
-_LANE = "sender"
 
 
 @dataclass(frozen=True)
-class Outbox:
-    database: Database
-    config: Config
-    sender: Sender
+class _Try:
+    mail_id: int
+    recipient: str
+    started: datetime
 
-    def waiting(self) -> int:
-        with self.database.reading() as db:
-            return _count(db, _IS_WAITING)
+
+class Outbox:
+    """Hands each mail to the server in a thread of its own. Only one thread may call it."""
+
+    def __init__(self, database: Database, config: Config, sender: Sender) -> None:
+        self._database, self._config, self._sender = database, config, sender
+        self._under_way: dict[Future[None], _Try] = {}
+
+    def overdue(self) -> int:
+        """Counts the waiting mail, but not one put off by itself that is minor or old news."""
+        hindrance = col(OutboxRow.hindrance)
+        by_itself = hindrance.is_not(None) & hindrance.not_in(
+            (Hindrance.BLOCKED, Hindrance.RETURNED)
+        )
+        refused_before = (hindrance == Hindrance.REFUSED) & (col(OutboxRow.attempts) > 1)
+        with self._database.reading() as db:
+            if present_stoppage(db):
+                return _count(db, IS_WAITING)
+            return _count(db, IS_WAITING & ~(by_itself & (IS_MINOR | refused_before)))
 
     def retry_now(self) -> None:
-        with self.database.transaction(_LANE) as db:
-            later = col(OutboxRow.retry_at).is_not(None)
-            db.exec(update(OutboxRow).where(_IS_WAITING, later).values(retry_at=None))
+        """End all pauses, but for those that keep a mail from being sent too often."""
+        with self._database.transaction(LANE) as db:
+            later = col(OutboxRow.retry_at).is_not(None) & (col(OutboxRow.repeats) <= 1)
+            db.exec(update(OutboxRow).where(IS_WAITING, later).values(retry_at=None))
+            if stoppage := present_stoppage(db):
+                stoppage.retry_at = None
 
     def send_next(self) -> bool:
         """Try one mail. False if none may go now. Raises MailTrouble."""
-        with self.database.transaction(_LANE) as db:
-            row = _next(db, self.config.limits)
+        self._note_finished()
+        if len(self._under_way) >= _MOST_AT_ONCE:
+            return False
+        with self._database.transaction(LANE) as db:
+            row = _next(db, self._config.limits, [t.recipient for t in self._under_way.values()])
             if row is None or row.data is None:
                 return False
             if row.hindrance is Hindrance.RETURNED and is_outdated(db, row):
                 row.state, row.letter, row.data = OutboxState.DROPPED, None, None
+                log.info("mail to %s is dropped: newer mail has overtaken it", row.recipient)
                 return True
             # Written first: with a full disk, a mail that we cannot tick off must not go at all.
             row.attempts += 1
-        started = now()  # A reply can arrive before the server has finished saying yes.
-        try:
-            self.sender.send(row.recipient, row.data)
-        except (Deferred, Undeliverable, MailTrouble) as error:
-            with self.database.transaction(_LANE) as db:
-                _note_failure(Post(db, self.config), db.get_one(OutboxRow, row.id), error)
-            if isinstance(error, MailTrouble):
-                raise
-        else:
-            with self.database.transaction(_LANE) as db:
-                db.add(row)
-                row.state, row.sent_at = OutboxState.SENT, started
-                row.finished_at, row.data, row.error, row.hindrance = now(), None, None, None
-                end_stoppage(db)
-            log.info("sent mail to %s", row.recipient)
+            if (stoppage := present_stoppage(db)) and stoppage.retry_at:
+                pause(stoppage)
+        future: Future[None] = Future()
+        # Timed from here, since a reply can arrive before the server has finished saying yes.
+        self._under_way[future] = _Try(row.id, row.recipient, now())
+        Thread(target=self._hand_over, args=(future, row.recipient, row.data), daemon=True).start()
+        wait([future], SLOW_SECONDS)
+        self._note_finished()
         return True
+
+    def await_slow_mail(self, seconds: float) -> bool:
+        """Wait until a slow mail ends, or for that long. False if none is under way."""
+        if not self._under_way:
+            return False
+        wait(self._under_way, seconds, FIRST_COMPLETED)
+        self._note_finished()
+        return True
+
+    def finish(self, stop: Event, seconds: float) -> None:
+        """Wait for the slow mails, but only that long after `stop`. The rest are put off."""
+        while not stop.is_set() and wait(self._under_way, _STOP_CHECK_SECONDS).not_done:
+            pass
+        wait(self._under_way, seconds)
+        cut_short = Unconfirmed("the referee stopped before the server had answered")
+        while self._under_way:
+            future, attempt = self._under_way.popitem()
+            self._note(attempt, future.exception() if future.done() else cut_short)
+
+    def _hand_over(self, future: Future[None], recipient: str, data: bytes) -> None:
+        try:
+            self._sender.send(recipient, data)
+        except BaseException as error:  # It is raised again in the thread that notes it.
+            future.set_exception(error)
+        else:
+            future.set_result(None)
+
+    def _note_finished(self) -> None:
+        for future in [future for future in self._under_way if future.done()]:
+            error = future.exception()
+            self._note(self._under_way[future], error)
+            del self._under_way[future]  # Only now: if the database fails, it is noted later.
+            if error and not isinstance(error, Deferred | Undeliverable):
+                raise error
+
+    def _note(self, attempt: _Try, error: BaseException | None) -> None:
+        with self._database.transaction(LANE) as db:
+            row = db.get_one(OutboxRow, attempt.mail_id)
+            if error is None:
+                row.state, row.sent_at, row.finished_at = OutboxState.SENT, attempt.started, now()
+                row.data = row.error = row.hindrance = None
+                end_stoppage(db)
+                log.info("sent mail to %s", attempt.recipient)
+            elif row.state is OutboxState.WAITING:  # The host may have dropped it meanwhile.
+                note_failure(Post(db, self._config), row, error)
 
 
 def is_due() -> ColumnElement[bool]:
     retry_at = col(OutboxRow.retry_at)
-    return _IS_WAITING & (retry_at.is_(None) | (retry_at <= now()))
+    return IS_WAITING & (retry_at.is_(None) | (retry_at <= now()))
 
 
-def put_off(row: OutboxRow, why: str) -> None:
-    minutes = min(2 ** (row.attempts - 1), _LONGEST_RETRY_MINUTES)
-    row.error, row.retry_at = storable(why), now() + timedelta(minutes=minutes)
-    log.warning("mail to %s waits %d min: %s", row.recipient, minutes, why)
-
-
-def _note_failure(post: Post, row: OutboxRow, error: Exception) -> None:
-    row.error = words = storable(str(error))
-    if isinstance(error, Undeliverable):
-        _give_up(post, row, f"was refused: {words}")
-    elif isinstance(error, Blocked):  # The host can mend it, so the mail waits for ever.
-        row.put_off_at = now()
-        put_off(row, words)
-        post.to_host(Notice("alerts/blocked", facts={"address": row.recipient, "words": words}))
-    elif isinstance(error, Deferred):
-        row.put_off_at = row.put_off_at or now()
-        if now() - row.put_off_at < PATIENCE:
-            put_off(row, words)
-        else:
-            _give_up(post, row, f"was put off for {PATIENCE.days} days: {words}")
-
-
-def _give_up(post: Post, row: OutboxRow, why: str) -> None:
-    row.state, row.letter, row.data = OutboxState.FAILED, None, None
-    seat = post.db.get_one(Seat, row.seat_id) if row.seat_id else None
-    if seat and seat.address == row.recipient:
-        mark_unreachable(post, seat, why)
-    else:
-        log.error("mail to %s %s", row.recipient, why)
-
-
-def _next(db: Session, limits: Limits) -> OutboxRow | None:
+def _next(db: Session, limits: Limits, busy: list[str]) -> OutboxRow | None:
     """In the order of writing while all may go. Otherwise the most pressing, even if undrawn."""
-    minute = _left(db, limits.send_per_minute, timedelta(minutes=1))
-    day = _left(db, limits.send_per_day, DAY)
+    stoppage = present_stoppage(db)
+    if stoppage and stoppage.retry_at and stoppage.retry_at > now():
+        return None
+    minute = _left(db, limits.send_per_minute, timedelta(minutes=1)) - len(busy)
+    day = _left(db, limits.send_per_day, DAY) - len(busy)
     spare = day - int(limits.send_per_day * _KEPT_FOR_REPORTS)
     if min(minute, day) <= 0:
         return None
-    mails = select(OutboxRow).where(is_due(), ~_follows_one_put_off()).limit(1)
-    if min(minute, spare) >= _count(db, _IS_WAITING):
+    mails = select(OutboxRow).where(is_due(), col(OutboxRow.recipient).not_in(busy)).limit(1)
+    mails = mails.where(~_follows_one_put_off())
+    if stoppage and stoppage.refusals:
+        # The tries are few, so none is spent on the same mail while another has had fewer.
+        tries = case((col(OutboxRow.hindrance).is_(None), 0), else_=OutboxRow.attempts)
+        mails = mails.order_by(tries, IS_MINOR, ~IS_ALERT)
+    if min(minute, spare) >= _count(db, IS_WAITING):
         mails = mails.where(col(OutboxRow.data).is_not(None))
     else:
         mails = mails.order_by(col(OutboxRow.priority))
@@ -130,15 +169,16 @@ def _next(db: Session, limits: Limits) -> OutboxRow | None:
     return db.exec(mails.order_by(col(OutboxRow.id))).first()
 
 
-@cache
+_EARLIER = aliased(OutboxRow)
+
+
 def _follows_one_put_off() -> ColumnElement[bool]:
-    earlier = aliased(OutboxRow)
     return exists().where(
-        col(earlier.state) == OutboxState.WAITING,
-        col(earlier.put_off_at).is_not(None),
-        col(earlier.seat_id) == OutboxRow.seat_id,
-        col(earlier.recipient) == OutboxRow.recipient,
-        col(earlier.id) < OutboxRow.id,
+        col(_EARLIER.state) == OutboxState.WAITING,
+        col(_EARLIER.put_off_at) > now() - _LONGEST_HOLD,
+        col(_EARLIER.seat_id) == OutboxRow.seat_id,
+        col(_EARLIER.recipient) == OutboxRow.recipient,
+        col(_EARLIER.id) < OutboxRow.id,
     )
 
 

@@ -16,11 +16,13 @@ from engine.stored import from_json
 from pbem.config import Config
 from pbem.mail.compose import Heading, compose
 from pbem.mail.edits import quotable
+from pbem.mail.trimming import Trim, as_plain_text
 from pbem.pad.page import pads
 from pbem.referee.archives.enclosing import enclosures
 from pbem.referee.game_names import find_game
-from pbem.referee.outbox import is_due, put_off
+from pbem.referee.outbox import is_due
 from pbem.referee.post import Post
+from pbem.referee.setbacks import put_off
 from pbem.reports.letters import Letter, Notice
 from pbem.reports.render import Renderer
 from pbem.store.data_files import files_of
@@ -71,7 +73,11 @@ class OutboxRenderer:
         with self._easel:
             content = self.renderer.render(letter)
             enclosed += pads(letter, content.subject)
-        content = replace(content, attachments=content.attachments + enclosed)
+            content = replace(content, attachments=content.attachments + enclosed)
+            if row.trimmed:
+                # With no attachment to leave out, only the text alone would be another mail.
+                trim = Trim(row.trimmed) if content.attachments else Trim.TEXT_ALONE
+                row.trimmed, content = trim.value, self.renderer.render(letter, trim)
         if tag := letter.subject_tag:
             # Links need the question's number, but a changing subject would split the thread.
             steady = content.subject.replace(tag, re.sub(r"\.[0-9]+", "", tag))
@@ -87,7 +93,8 @@ class OutboxRenderer:
             is_answer=row.is_answer,
         )
         row.quotable = storable(quotable(content))
-        row.data = compose(heading, content)
+        data = compose(heading, content)
+        row.data = as_plain_text(data, content.text) if row.trimmed == Trim.TEXT_ALONE else data
 
     def _fail(self, db: Session, row: OutboxRow, error: Exception) -> None:
         """A host can put his own template right. The words of other errors may hold secrets."""

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, select, update
 
+from pbem.mail.addresses import without_tokens
 from pbem.referee.post import Post
 from pbem.referee.stoppages import count_refusal, note_stoppage
 from pbem.reports.letters import Notice, Report
@@ -29,7 +30,7 @@ def send_again(post: Post, row: OutboxRow, words: str) -> bool:
     """
     if row.state is not OutboxState.SENT:
         return row.state is OutboxState.WAITING
-    words = storable(" ".join(words.split()))
+    words = storable(without_tokens(" ".join(words.split())))
     log.warning("mail to %s came back unsent: %s", row.recipient, words)
     count_refusal(note_stoppage(post.db, words))
     facts = {"address": row.recipient, "words": words}
@@ -67,4 +68,4 @@ def is_outdated(db: Session, row: OutboxRow) -> bool:
 def drop_kept_letters(db: Session, older_than: timedelta = KEPT_FOR) -> None:
     """Remove the letters of the mail that was sent or given up that long ago."""
     old = update(OutboxRow).where(col(OutboxRow.finished_at) <= now() - older_than)
-    db.exec(old.values(letter=None, finished_at=None))
+    db.exec(old.values(letter=None, data=None, finished_at=None))

@@ -8,6 +8,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, TemplateRunti
 
 from engine.stored import to_json
 from pbem.mail.content import Attachment, Rendered
+from pbem.mail.trimming import Trim
 from pbem.maps import coverage
 from pbem.maps.coverage import Coverage
 from pbem.maps.painter import Painter, Shown
@@ -22,7 +23,7 @@ from pbem.reports.letters import (
     ReachReply,
     Report,
 )
-from pbem.reports.page import Picture
+from pbem.reports.page import Banner, Page, Picture
 from pbem.reports.wording import Wording
 
 MOST_BYTES = 400_000
@@ -39,26 +40,32 @@ class Renderer:
         self._wording = Wording(loader)
         self._layout = Layout(loader)
 
-    def render(self, letter: Letter) -> Rendered:
+    def render(self, letter: Letter, trim: Trim = Trim.WHOLE) -> Rendered:
         """Raises jinja2.TemplateError if a host's template is faulty."""
         body = letter.body
+        attachments = () if trim else self._attachments(body)
         if not isinstance(body, Report):
-            return self._render(letter, _coverage(body), self._attachments(body))
-        attachments = self._attachments(body)
+            return self._render(letter, _coverage(body), attachments, trim)
         most = MOST_BYTES_WITH_MAP if body.whole_map else MOST_BYTES
         for chosen in coverage.shrinking(body.briefing.view, body.briefing.events):
-            mail = self._render(letter, chosen, attachments)
+            mail = self._render(letter, chosen, attachments, trim)
             if _as_mailed(mail) <= most:
                 break
         return mail
 
     def _render(
-        self, letter: Letter, chosen: Coverage | None, attachments: tuple[Attachment, ...]
+        self,
+        letter: Letter,
+        chosen: Coverage | None,
+        attachments: tuple[Attachment, ...],
+        trim: Trim,
     ) -> Rendered:
         numbered = enumerate(chosen.close_ups if chosen else (), 1)
         close_ups = {f"close-up-{number}.png": each for number, each in numbered}
         subject = self._wording.subject(letter)
         page = self._wording.page(letter, close_ups=close_ups, coverage=chosen)
+        if trim:
+            self._trim(page, trim is Trim.TEXT_ALONE)
         names = [block.filename for block in page.blocks if isinstance(block, Picture)]
         return Rendered(
             subject=subject,
@@ -72,6 +79,13 @@ class Renderer:
             ),
             attachments=attachments,
         )
+
+    def _trim(self, page: Page, text_alone: bool) -> None:
+        """Say near the top what the mail lacks."""
+        note = self._wording.fill("parts/trimmed.j2", None, text_alone=text_alone).blocks
+        kept = [block for block in page.blocks if not (text_alone and isinstance(block, Picture))]
+        top = sum(isinstance(block, Banner) for block in kept)
+        page.blocks = [*kept[:top], *note, *kept[top:]]
 
     def _picture(self, body: Body, shown: Shown | None) -> bytes:
         match body:

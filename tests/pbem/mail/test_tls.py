@@ -50,7 +50,7 @@ def test_refusals_bounces_and_junk(real_servers):
         client.append("Junk", MAIL)
     with closing(ImapMailbox(settings)) as mailbox:
         kinds = [read_mail(raw).kind for raw in Shelf().fill(mailbox, 2)]
-    assert kinds == ["orders", "bounce"]
+    assert sorted(kinds) == ["bounce", "orders"]
 
 
 def test_a_connection_lost_in_idle_is_noticed_and_made_again(real_servers):

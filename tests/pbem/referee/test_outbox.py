@@ -70,7 +70,7 @@ def later(**time):
 @pytest.mark.parametrize(
     ("fault", "state"), [(Deferred, OutboxState.FAILED), (Blocked, OutboxState.WAITING)]
 )
-def test_a_4xx_is_tried_for_days_and_a_policy_5xx_for_ever(host, fault, state):
+def test_a_4xx_is_tried_for_days_and_a_refusal_of_the_sender_for_ever(host, fault, state):
     host.config.host_address = HOST
     host.start()
     server = Server(fault("Not now"))
