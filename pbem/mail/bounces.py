@@ -103,7 +103,7 @@ def tells_of_failure(message: Message) -> bool:
     return bool(_FAILURE.search(words) or _SENDER_BLOCKED.search(words))
 
 
-def read_bounce(message: Message, _raw: bytes) -> Bounce:
+def read_bounce(message: Message) -> Bounce:
     own = _own_words(message)
     failed = _has_failed(message, own)
     below = (f"{_head(part)}\n{_body(part)}" for part in _parts(message)[1:])

@@ -22,6 +22,7 @@ from pbem.mail.words import Known, words_of
 
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To")
 _LONGEST_SUBJECT = 200
+_MOST_RECIPIENTS = 20
 _GREETINGS = 3
 """Lines of prose that a person puts above his orders."""
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
@@ -32,6 +33,8 @@ class Incoming:
     kind: Kind
     sender: str | None
     """None unless there is one From header with one address."""
+    recipients: tuple[str, ...]
+    """The addresses in To and Cc, less those that bear a token."""
     tags: tuple[Tag, ...]
     subject: str
     message_id: str | None
@@ -67,11 +70,11 @@ def read_mail(
     try:
         if oversized:
             raise Doubtful(Doubt("too_large", most=LARGEST_MAIL))
-        return _with_body(mail, parse(raw), raw, known, is_players=is_players)
+        return _with_body(mail, parse(raw), known, is_players=is_players)
     except Doubtful as error:
         if mail.kind is Kind.ORDERS or is_players:
             return replace(mail, kind=Kind.ORDERS, doubt=error.doubt)
-        return replace(mail, bounce=read_bounce(head, b"")) if mail.kind is Kind.BOUNCE else mail
+        return replace(mail, bounce=read_bounce(head)) if mail.kind is Kind.BOUNCE else mail
 
 
 def _known_from_headers(mail: Incoming, head: Message) -> Known:
@@ -87,8 +90,9 @@ def _by_headers(head: Message, raw: bytes) -> Incoming:
 
     nearest_first = (*ids("In-Reply-To"), *reversed(ids("References")))
     return Incoming(
-        kind=kind_by_form(head, b""),
+        kind=kind_by_form(head),
         sender=_sender(head),
+        recipients=_recipients(head),
         tags=_tags(head),
         subject=one_line(header(head, "Subject"))[:_LONGEST_SUBJECT],
         message_id=next(iter(ids("Message-ID")), None),
@@ -100,10 +104,8 @@ def _by_headers(head: Message, raw: bytes) -> Incoming:
     )
 
 
-def _with_body(
-    mail: Incoming, message: Message, raw: bytes, known: Known, *, is_players: bool
-) -> Incoming:
-    kind = kind_by_form(message, raw)
+def _with_body(mail: Incoming, message: Message, known: Known, *, is_players: bool) -> Incoming:
+    kind = kind_by_form(message)
     if kind is Kind.ORDERS or (is_players and not is_surely_automatic(message)):
         words = words_of(contents_of(message), known, mail.parent)
         if kind is Kind.ORDERS or _opens_with_orders(words.own, known):
@@ -112,7 +114,7 @@ def _with_body(
             return replace(
                 mail, kind=kind, text=words.own, unread=words.unread, parent=words.parent
             )
-    bounce = read_bounce(message, raw) if kind is Kind.BOUNCE else None
+    bounce = read_bounce(message) if kind is Kind.BOUNCE else None
     return replace(mail, kind=kind, bounce=bounce)
 
 
@@ -120,6 +122,12 @@ def _opens_with_orders(text: str, known: Known) -> bool:
     """An away message does not, though the report that it repeats may have orders in it."""
     lines = [line for line in text.split("\n") if line][: _GREETINGS + 1]
     return any(normalised_orders(line) or known.is_command(line) for line in lines)
+
+
+def _recipients(head: Message) -> tuple[str, ...]:
+    named = " ".join(value for name in ("To", "Cc") for value in raw_headers(head, name))
+    found = dict.fromkeys(_ADDRESS.findall(named.lower()))
+    return tuple(address for address in found if not find_tags(address, ""))[:_MOST_RECIPIENTS]
 
 
 def _tags(head: Message) -> tuple[Tag, ...]:

@@ -75,7 +75,7 @@ _REACTION_LINE = re.compile(
 )
 
 
-def kind_by_form(message: Message, _raw: bytes) -> Kind:
+def kind_by_form(message: Message) -> Kind:
     """The kind that a mail's headers and MIME structure point to, by sure or weak marks."""
     precedence = header(message, "Precedence").lower()
     if parameter(message, "report-type") == "disposition-notification":

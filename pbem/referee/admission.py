@@ -19,6 +19,7 @@ from pbem.referee.post import InReplyTo, Post
 from pbem.referee.seats import Author, identify, may_write, tagged_seats
 from pbem.referee.strangers import turn_away
 from pbem.referee.tokenless_mail import is_for_lobby, welcome
+from pbem.referee.tokens import renew_if_shown
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import InboxRow
@@ -58,10 +59,12 @@ def admit(post: Post, row: InboxRow, mail: Incoming) -> str | None:
     if post.db.exec(select(InboxRow.id).where(InboxRow.fingerprint == fingerprint)).first():
         return "it was delivered before"
     if author := author_of(post, mail):
+        renew_if_shown(post, author.seat, mail)
         reason = _admit_player(post, row, author, mail)
     elif (invitation := invitation_for(post.db, mail.tags)) and not _is_forged(post, mail):
         reason = take_confirmation(post, invitation, mail)
     elif (person := sender_of(post.db, mail)) and not _is_forged(post, mail):
+        renew_if_shown(post, person, mail)
         reason = answer_person(post, person, mail, row.game_id)
         row.text = "" if reason else mail.text
     elif (person or row.game_id is None) and is_for_lobby(post, mail):

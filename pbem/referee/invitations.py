@@ -1,4 +1,8 @@
-"""Confirming a player's new address. Until then it learns only the name of the game."""
+"""Confirming a player's new address. Until then it learns only the name of the game.
+
+Whoever has seen a token can ask for a change under a forged From. So the game moves only once the
+old address has allowed it, or has had some days in which to stop it.
+"""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -12,13 +16,14 @@ from pbem.referee.moderating.seen import has_seen_opponent, link
 from pbem.referee.open_game import OpenGame
 from pbem.referee.people import note_approach, person_for, zone_of
 from pbem.referee.post import DAY, InReplyTo, Post
-from pbem.referee.report_ids import derived_token
+from pbem.referee.report_ids import change_code, derived_token
 from pbem.referee.seats import further_addresses
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import AddressRow, Seat
 from pbem.store.tables.mail import OutboxRow, Priority
 
 VALID_FOR = timedelta(days=7)
+TIME_TO_STOP = timedelta(days=3)
 _REQUEST = "confirm_address"
 
 
@@ -34,6 +39,27 @@ def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
     notice = Notice(_REQUEST, facts=facts, about=str(seat.id))
     note_approach(post.db, address)
     post.to_address(address, notice, post.game_of(seat).name, Tag(token))
+    if takes_over:
+        asked = {"address": address, "code": change_code(seat, token), "days": TIME_TO_STOP.days}
+        notice = Notice("address_change_asked", facts=asked)
+        post.to_seat(seat, notice, None, priority=Priority.REPORT)
+
+
+def drop_invitations(db: Session, seat: Seat) -> list[str]:
+    """Drop the addresses that are not yet the seat's, and return them."""
+    addresses = [row.address for row in further_addresses(db, seat) if row.token]
+    for address in addresses:
+        forget(db, seat, address)
+    return addresses
+
+
+def change_with_code(post: Post, seat: Seat, code: str) -> AddressRow | None:
+    """The change of address that this code allows, unless it has lapsed."""
+    for row in further_addresses(post.db, seat):
+        is_open = row.takes_over and post.time <= row.asked_at + VALID_FOR
+        if is_open and row.token and change_code(seat, row.token) == code:
+            return row
+    return None
 
 
 def invitation_topic(seat: Seat) -> str:
@@ -63,13 +89,27 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
         return "it confirms an address too late, or from another"
     if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
         return "it does not say `confirm`"
-    seat, prompt = post.db.get_one(Seat, invitation.seat_id), InReplyTo(mail.message_id)
+    invitation.new_agrees, free_at = True, invitation.asked_at + TIME_TO_STOP
+    seat = post.db.get_one(Seat, invitation.seat_id)
+    must_wait = invitation.takes_over and not invitation.old_agrees and post.time < free_at
+    if must_wait and not _is_barred(post, invitation.address, seat):
+        game = post.game_of(seat).name
+        notice = Notice("address_change_waits", facts={"time": f"{free_at:%d %B, %H:%M} UTC"})
+        post.to_address(invitation.address, notice, game, Tag(invitation.token or ""))
+    else:
+        adopt(post, invitation, InReplyTo(mail.message_id))
+    return None
+
+
+def adopt(post: Post, invitation: AddressRow, prompt: InReplyTo | None) -> None:
+    """Make a confirmed address the seat's own, or one more from which its player may write."""
+    seat = post.db.get_one(Seat, invitation.seat_id)
     if _is_barred(post, invitation.address, seat):
         notice = Notice("moderating/seen_opponent", facts={"address": invitation.address})
         post.to_seat(seat, notice, None)
         post.to_address(invitation.address, notice, post.game_of(seat).name)
         post.db.delete(invitation)
-        return None
+        return
     if seat.address:
         link(post.db, seat.address, invitation.address)
     facts = {"address": invitation.address, "takes_over": invitation.takes_over}
@@ -77,7 +117,7 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
     post.to_seat(seat, notice, None)
     if not invitation.takes_over:
         invitation.token = None
-        return None
+        return
     post.db.delete(invitation)
     if (person := person_for(post.db, invitation.address)).confirmed_at is None:
         person.zone = zone_of(post.db, seat.address).key
@@ -85,7 +125,6 @@ def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str
     post.to_seat(seat, notice, prompt, priority=Priority.REPORT)
     if sitting := OpenGame.open(post, post.game_of(seat)):
         sitting.resend(seat, None)
-    return None
 
 
 def _is_barred(post: Post, address: str, seat: Seat) -> bool:

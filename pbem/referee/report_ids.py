@@ -30,6 +30,11 @@ def derived_token(seat: Seat, purpose: str) -> str:
     return as_token(_digest(seat, f"token {seat.token} {purpose}"))
 
 
+def change_code(seat: Seat, invitation_token: str) -> str:
+    """The word with which a seat's own address allows a move to another. Only it is sent this."""
+    return as_token(_digest(seat, f"change {invitation_token}"))[:8]
+
+
 def as_token(digest: bytes) -> str:
     return base64.b32encode(digest[:10]).decode().lower()
 

@@ -164,3 +164,8 @@ def open_host(home, monkeypatch, database=None):
 
 def who_got_what(mails):
     return [(mail.to, mail.kind) for mail in mails]
+
+
+def allowing(asked):
+    """The line with which the old address allows the change that this mail tells it of."""
+    return f"allow change {asked.body.facts['code']}"

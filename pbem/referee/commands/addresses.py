@@ -5,8 +5,16 @@ from functools import partial
 
 from pbem.mail.addresses import is_own, plain_address
 from pbem.referee.commands.call import Call
-from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.invitations import VALID_FOR, forget, invitations_today, invite
+from pbem.referee.commands.reader import Command, Errand, Refused, bare
+from pbem.referee.invitations import (
+    TIME_TO_STOP,
+    VALID_FOR,
+    adopt,
+    change_with_code,
+    forget,
+    invitations_today,
+    invite,
+)
 from pbem.referee.people import may_approach
 from pbem.referee.seats import further_addresses, may_write
 from pbem.reports.letters import Notice
@@ -44,9 +52,28 @@ def _ask(call: Call, rest: str, *, takes_over: bool) -> Errand:
     def ask() -> None:
         if may_approach(post.db, address):  # An earlier line may have used it up.
             invite(post, call.seat, address, takes_over=takes_over)
-        _show(call)
+        if not takes_over:
+            _show(call)
 
     return ask
+
+
+def _allow(call: Call, rest: str) -> Errand:
+    change = change_with_code(call.post, call.seat, bare(rest).lower())
+    if change is None:
+        raise Refused(
+            "No change of address is waiting with that code",
+            "Copy the line from the answer to `change address`, or send that again.",
+        )
+
+    def allow() -> None:
+        change.old_agrees = True
+        if change.new_agrees:
+            adopt(call.post, change, None)
+        else:
+            _show(call)
+
+    return allow
 
 
 def _remove(call: Call, rest: str) -> Errand:
@@ -65,7 +92,12 @@ def _remove(call: Call, rest: str) -> Errand:
 
 def _show(call: Call) -> None:
     further = [
-        {"address": row.address, "confirmed": row.token is None, "takes_over": row.takes_over}
+        {
+            "address": row.address,
+            "confirmed": row.token is None,
+            "takes_over": row.takes_over,
+            "allowed": row.old_agrees,
+        }
         for row in further_addresses(call.post.db, call.seat)
     ]
     facts = {"address": call.seat.address, "further": further, "days": VALID_FOR.days}
@@ -95,9 +127,18 @@ COMMANDS: tuple[Command[Call], ...] = (
         "change address",
         "ADDRESS",
         "address",
-        "Moves this game to that address, once you have confirmed it from there. "
-        "The old one then no longer counts.",
+        "Moves this game to that address, once you have confirmed it from there and allowed it "
+        f"from here. If this one is silent for {TIME_TO_STOP.days} days, the new one can do it "
+        "alone. The old one then no longer counts.",
         partial(_ask, takes_over=True),
+    ),
+    Command(
+        "allow change",
+        "CODE",
+        "address",
+        "Allows a change of address. The code is in the answer to `change address`.",
+        _allow,
+        alone=True,
     ),
     Command("remove address", "ADDRESS", "address", "Drops an address that you added.", _remove),
     Command(

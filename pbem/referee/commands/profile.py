@@ -5,8 +5,7 @@ from pbem.language.cleaning import uncommented
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, Errand
 from pbem.referee.lobby.profiles import checked_name, profile_notice, set_name
-from pbem.referee.people import secret_token
-from pbem.reports.letters import Notice
+from pbem.referee.tokens import renew_person_token
 
 
 def _name(call: PersonCall, rest: str) -> Errand:
@@ -31,8 +30,7 @@ def _zone(call: PersonCall, rest: str) -> Errand:
 
 def _renew(call: PersonCall, _: str) -> Errand:
     def renew() -> None:
-        call.person.token = secret_token(call.post.db, f"renewal {call.person.token}")
-        call.answer(Notice("lobby/token_renewed"))
+        renew_person_token(call.post, call.person, call.prompt)
 
     return renew
 

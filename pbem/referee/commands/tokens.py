@@ -2,15 +2,14 @@
 
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Command, Errand
-from pbem.referee.report_ids import derived_token
-from pbem.reports.letters import Notice
-from pbem.store.tables.mail import Priority
+from pbem.referee.invitations import drop_invitations
+from pbem.referee.tokens import renew_seat_token
 
 
 def _renew(call: Call, _: str) -> Errand:
     def renew() -> None:
-        call.seat.token = derived_token(call.seat, "renewal")
-        call.post.to_seat(call.seat, Notice("token_renewed"), call.prompt, priority=Priority.REPORT)
+        stopped = drop_invitations(call.post.db, call.seat)
+        renew_seat_token(call.post, call.seat, call.prompt, stopped=stopped)
 
     return renew
 
@@ -21,7 +20,8 @@ COMMANDS = (
         "",
         "token",
         "Replaces the secret token that your replies carry. Use it if someone else has seen one "
-        "of your reports. Replies to earlier mails then no longer count.",
+        "of your reports. Replies to earlier mails then no longer count, and a change of address "
+        "that is under way is stopped.",
         _renew,
     ),
 )

@@ -114,6 +114,10 @@ class AddressRow(Row, table=True):
     takes_over: bool
     """When confirmed, it replaces the seat's own address."""
     asked_at: datetime
+    old_agrees: bool = False
+    """The seat's own address has allowed it to take over."""
+    new_agrees: bool = False
+    """It has confirmed that it will take over, and waits for that leave."""
 
 
 class Task(Row, table=True):

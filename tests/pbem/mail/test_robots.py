@@ -9,7 +9,7 @@ from pbem.mail.robots import is_surely_automatic, kind_by_form
 def judged(header):
     sender = "" if header.startswith("From:") else "From: Anna <anna@example.org>\n"
     raw = f"{sender}{header}\n\nend\n".encode()
-    return kind_by_form(parse(raw), raw), is_surely_automatic(parse(raw))
+    return kind_by_form(parse(raw)), is_surely_automatic(parse(raw))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from pbem.referee.timekeeping import change_clocks
 from pbem.store.database import game_lane
 from pbem.store.tables.games import Seat
 from pbem.store.tables.people import PersonRow
-from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
+from tests.pbem.hosting import HOST, NATO, PACT, allowing, who_got_what
 from tests.pbem.referee.test_deadlines import left, start
 
 NEW = "new@example.org"
@@ -95,7 +95,8 @@ def test_a_stranger_can_neither_mark_a_seat_nor_have_mail_sent_again(game, clock
 )
 def test_mail_to_a_former_address_does_not_count(game, words, former, present):
     first = game.latest(NATO)
-    game.write(NATO, f"change address {NEW}")
+    _, asked = game.write(NATO, f"change address {NEW}")
+    game.write(NATO, allowing(asked))
     game.write(NEW, "confirm")
     words = words.replace("FIRST", first.message["Message-ID"])
     for mail, marked in ((first, former), (game.latest(NEW), present)):

@@ -8,7 +8,7 @@ import time_machine
 from pbem.referee.commands.registry import SEAT_COMMANDS
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Hold, Seat, Submission
-from tests.pbem.hosting import NATO, PACT, who_got_what
+from tests.pbem.hosting import NATO, PACT, allowing, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
 NEW = "new@example.org"
@@ -32,7 +32,9 @@ def test_an_added_address_counts_once_it_is_confirmed_and_gets_nothing(game):
 def test_a_changed_address_gets_the_game_and_the_old_one_is_told(game):
     game.config.plus_addresses = False
     first = game.latest(NATO)
-    request, _ = game.write(NATO, f"change address to {NEW}")
+    request, asked = game.write(NATO, f"change address to {NEW}")
+    (listed,) = game.serve(asked.reply(allowing(asked)))
+    assert listed.says("Then it will get the reports instead.")
     assert who_got_what(game.serve(request.reply("confirm"))) == [
         (NATO, "address_confirmed"),
         (NEW, "address_confirmed"),
@@ -40,6 +42,53 @@ def test_a_changed_address_gets_the_game_and_the_old_one_is_told(game):
     ]
     assert who_got_what(game.serve(first.reply("blow none"))) == [(NEW, "wrong_address")]
     assert who_got_what(game.write(NEW, "blow none")) == [(NEW, "report"), (PACT, "report")]
+
+
+def test_the_new_address_may_confirm_before_the_old_one_allows_it(game):
+    request, asked = game.write(NATO, f"change address {NEW}")
+    assert who_got_what(game.serve(request.reply("confirm"))) == [(NEW, "address_change_waits")]
+    assert who_got_what(game.serve(asked.reply(allowing(asked))))[-1] == (NEW, "report")
+
+
+def test_one_who_has_only_the_token_cannot_take_the_seat_if_the_old_address_stops_him(game):
+    seen = game.latest(NATO)
+    request, asked = game.serve(seen.reply(f"change address {NEW}"))
+    (waits,) = game.serve(request.reply("confirm"))
+    assert asked.body.facts["code"].encode() not in request.raw + waits.raw
+    assert game.serve(seen.reply("allow change abcdefgh"))[0].kind == "refusal"
+    assert game.serve(asked.reply("renew token"))[0].says(f"use {NEW} has been dropped")
+    with time_machine.travel(now() + timedelta(days=4)):
+        assert game.serve(waits.reply("confirm")) == []
+    assert game.rows(Seat)[0].address == NATO
+
+
+def test_a_player_who_has_lost_his_old_mailbox_moves_after_three_days(game):
+    request, _ = game.write(NATO, f"change address {NEW}")
+    with time_machine.travel(now() + timedelta(days=2, hours=23)):
+        (waits,) = game.serve(request.reply("confirm"))
+    with time_machine.travel(now() + timedelta(days=3, minutes=1)):
+        assert who_got_what(game.serve(waits.reply("confirm")))[-1] == (NEW, "report")
+
+
+@pytest.mark.parametrize("words", ["blow none", "blow 9999", "Hello"])
+def test_a_reply_that_others_get_too_renews_its_token(game, words):
+    first = game.latest(NATO)
+    renewed, answer, *_ = game.serve(first.reply(words, Cc=f"Bruno <{PACT}>"))
+    assert renewed.says(f"Your mail also went to {PACT}") and answer.echoed == [words]
+    assert who_got_what(game.serve(first.reply("help"))) == [(NATO, "wrong_token")]
+    assert who_got_what(game.serve(answer.reply("help"))) == [(NATO, "help")]
+
+
+def test_a_copy_to_himself_or_the_referee_renews_nothing(game):
+    mails = game.write(NATO, "blow none", Cc=f"{NATO}, {game.config.address}")
+    assert who_got_what(mails) == HAND_OVER
+
+
+def test_a_members_token_is_renewed_likewise(game):
+    game.join(NEW)
+    token = game.person(NEW).token
+    assert game.ask(NEW, "games", Cc=PACT)[0].says(f"Your mail also went to {PACT}")
+    assert game.person(NEW).token != token
 
 
 @pytest.mark.slow

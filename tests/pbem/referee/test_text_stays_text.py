@@ -70,7 +70,9 @@ def test_names_subjects_and_bad_orders_stay_text_in_mails_headers_and_pages(host
 def notices():
     facts = dict.fromkeys(WORDS, MARKUP) | {"most": 9, "days": 7, "lines": [MARKUP]}
     facts["commands"] = [{"form": MARKUP, "help": MARKUP}]
-    facts |= dict.fromkeys(["folder", "arrived"], MARKUP) | dict.fromkeys(["rules", "more"], ())
+    facts |= dict.fromkeys(["folder", "arrived", "code", "time"], MARKUP) | dict.fromkeys(
+        ["rules", "more"], ()
+    )
     facts |= {"unknown": [{"number": MARKUP, "near": []}], "chapters": ()}
     echo = Echo((Written(1, MARKUP),), Verdict((Problem(1, MARKUP),)))
     names = (str(path.relative_to(NOTICES).with_suffix("")) for path in NOTICES.rglob("*.j2"))
