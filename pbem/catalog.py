@@ -13,7 +13,7 @@ from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.standard import VARIANT_SUFFIX
 from engine.scenario import Scenario
 from pbem.lessons.proofreading import check_lessons
-from pbem.text_files import saved_toml
+from pbem.text_files import saved_toml, small_file
 
 _MAP, _FORCES = "map", "forces"
 _DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")
@@ -129,7 +129,7 @@ def _checked(file: Traversable, listing: _Listing) -> ScenarioFiles:
 
 def _read(file: Traversable) -> DataFile:
     try:
-        data = file.read_bytes()
+        data = small_file(file)
     except OSError as error:
         raise DataError(str(file), "", f"{error.strerror}. Name a file that can be read.") from None
     return DataFile(file.name, saved_toml(data, str(file)))

@@ -18,10 +18,12 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from engine.loading.files import DataFile
+from engine.loading.limits import parse_toml
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address, referee_address
 from pbem.mail.settings import ConfigTable, Existing, Imap, Location, OAuth, Smtp
-from pbem.text_files import saved_toml
+from pbem.text_files import saved_toml, small_file
 
 FILE_NAME = "config.toml"
 
@@ -91,14 +93,14 @@ def load_config(path: Path) -> Config:
     """Read a config file, and the passwords in the environment. Raises Failure."""
     passwords = _Passwords()
     try:
-        settings = tomllib.loads(saved_toml(path.read_bytes(), str(path)))
+        text = saved_toml(small_file(path), str(path))
+        settings = parse_toml(DataFile(str(path), text))
         settings |= {"database": passwords.database} if passwords.database else {}
         config = Config.model_validate(settings, context=path.absolute().parent)
     except FileNotFoundError as error:
         raise Failure(f"{path} does not exist: name a config with -c, or run pbem init") from error
     except tomllib.TOMLDecodeError as error:
-        fenced = b"```" in path.read_bytes()
-        cause = "remove the lines of ``` around it" if fenced else error
+        cause = "remove the lines of ``` around it" if "```" in text else error
         raise Failure(f"{path} is not valid TOML: {cause}") from error
     except ValidationError as error:
         raise Failure(f"{path}: {_first_fault(error)}") from None  # The cause may hold a password.

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from importlib.resources.abc import Traversable
 from math import inf
 
 from charset_normalizer import from_bytes
 
-from engine.loading.files import DataError
+from engine.loading.files import DataError, DataFile
+from engine.loading.limits import LARGEST_FILE, check_lines, check_size
 
 _RANK = {
     "utf_8": 0,
@@ -24,17 +26,21 @@ _DOUBLE, _SINGLE = '"\u201c\u201d\u201e', "'\u2018\u2019\u201a"
 _TOML_PIECE = re.compile(
     "|".join(
         (
-            r'''#.*|"""(?s:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*"''',
+            r'''#.*|"""(?s:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*"''',
             r"""'''(?s:.)*?'{3,5}|'[^'\n]*'""",
             rf"[{_DOUBLE}]{{3}}(?P<long>(?s:.)*?)[{_DOUBLE}]{{3}}",
             rf"[{_DOUBLE}](?P<basic>.*?)[{_DOUBLE}](?=\s*(?:[,\]}}#=.]|$))",
             rf"[{_SINGLE}](?P<literal>.*?)[{_SINGLE}](?=\s*(?:[,\]}}#=.]|$))",
             r"(?P<space>[\u00a0\u202f\u200b\ufeff])|(?P<minus>[\u2013\u2212])",
+            rf"[{_DOUBLE}{_SINGLE}].*",
         )
     ),
     re.MULTILINE,
 )
-"""Sound comments and strings come first, so that nothing in them is touched."""
+"""Sound comments and strings come first, so that nothing in them is touched.
+
+A quote that is never closed takes the rest of its line or file, which is so searched only once.
+"""
 _MENDED = {"long": '"""{}"""', "basic": '"{}"', "literal": "'{}'", "space": " ", "minus": "-"}
 
 
@@ -49,6 +55,14 @@ def unlabelled_text(data: bytes) -> str:
     return str(min(found, key=lambda text: ("\0" in str(text), _RANK[text.encoding])))
 
 
+def small_file(file: Traversable) -> bytes:
+    """Its bytes. Raises OSError, and DataError if it is too large to be a file of settings."""
+    with file.open("rb") as stream:
+        data = stream.read(LARGEST_FILE + 1)
+    check_size(len(data), str(file))
+    return data
+
+
 def saved_text(data: bytes, name: str) -> str:
     """The text of a file, with plain line ends. Raises DataError if it is not plain text."""
     text = unlabelled_text(data)
@@ -59,7 +73,9 @@ def saved_text(data: bytes, name: str) -> str:
 
 def saved_toml(data: bytes, name: str) -> str:
     """As `saved_text`, with the quotes and spaces that an editor made smart put back."""
-    return _TOML_PIECE.sub(_mended, unicodedata.normalize("NFC", saved_text(data, name)))
+    text = saved_text(data, name)
+    check_lines(DataFile(name, text))
+    return _TOML_PIECE.sub(_mended, unicodedata.normalize("NFC", text))
 
 
 def _mended(piece: re.Match[str]) -> str:

@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _MOST_NAMES_LISTED = 20
+_MOST_COMPARED, _LONGEST_COMPARED = 500, 60
+"""Names and their letters. Finding the near ones is slow."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     names = list(known)
     by_folded = {each.casefold(): each for each in names}
     folded = name.strip().casefold()
-    near = [folded] if folded in by_folded else get_close_matches(folded, by_folded)
+    short = [each for each in by_folded if len(each) <= _LONGEST_COMPARED][:_MOST_COMPARED]
+    near = [folded] if folded in by_folded else get_close_matches(folded, short)
     if near:
         return f"Did you mean {' or '.join(quoted(by_folded[each]) for each in near)}?"
     if not names:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validator
 
 from engine.forces import Altitude, Role, Side, UnitType
 from engine.loading.files import quoted
@@ -40,6 +40,7 @@ def _nation(nation: str) -> str:
 
 Nation = Annotated[str, AfterValidator(_nation)]
 Id = Annotated[str, AfterValidator(_fit_for_orders)]
+Range = Annotated[StrictInt, Field(ge=0, le=99)]
 Counters = Annotated[list[Id], Field(min_length=1)]
 
 
@@ -51,7 +52,7 @@ class Sourced(TomlTable):
 
 
 class CommonTable(Sourced):
-    dummy_markers: Count
+    dummy_markers: Annotated[StrictInt, Field(ge=0, le=200)]
     steps_per_flak_point: dict[Side, Positive]
 
 
@@ -71,7 +72,7 @@ class KindTable(Sourced):
     type: UnitType
     fire: Count = 0
     defense: Positive
-    range: Count = 0
+    range: Range = 0
     points: Count = 0
     level: Literal["brigade", "division"] | None = None
     flak: Count = 0
@@ -104,7 +105,7 @@ class FormationTable(TomlTable):
 
 class HelicopterAttack(TomlTable):
     fire: Positive
-    range: Count
+    range: Range
 
 
 class HelicopterTable(Sourced):
@@ -122,7 +123,7 @@ class AircraftTable(Sourced):
     nation: Nation
     bombing: dict[Altitude, Positive]
     standoff: dict[Altitude, Positive]
-    range: dict[Altitude, Positive]
+    range: dict[Altitude, Annotated[Range, Field(ge=1)]]
     defense: dict[Altitude, Positive]
 
     @model_validator(mode="after")

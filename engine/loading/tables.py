@@ -22,6 +22,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from engine.loading.files import DataError, DataFile, Key, quoted, suggestion
+from engine.loading.limits import parse_toml
 
 FORMAT = 1
 
@@ -58,8 +59,8 @@ def _one_paragraph(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_one_paragraph)]
 """For players to read. It may be wrapped over several lines of the file."""
-Count = Annotated[StrictInt, Field(ge=0)]
-Positive = Annotated[StrictInt, Field(ge=1)]
+Count = Annotated[StrictInt, Field(ge=0, le=9999)]
+Positive = Annotated[StrictInt, Field(ge=1, le=9999)]
 
 
 def shaped_like(example: str) -> BeforeValidator:
@@ -130,7 +131,7 @@ def read(file: DataFile, model: type[Model]) -> Model:
 
 def parse(file: DataFile) -> dict[str, Any]:
     try:
-        data = tomllib.loads(file.text)
+        data = parse_toml(file)
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(file, str(error)) from None
     if not data:

@@ -10,6 +10,12 @@ from engine.loading.geography import Hexes
 from engine.loading.scenario_file import StretchTable, ZoneRef, ZoneTable
 from engine.scenario import Zone
 
+_MOST_USES = 500
+"""Of zones and stretches of river, named or written in place."""
+_MOST_SEARCHES = 60
+"""Of the keys that search the whole map."""
+_DEEPEST = 40
+
 
 class Zones:
     """Zones are combined on the whole map, and cut to the play area only when they are used."""
@@ -22,6 +28,7 @@ class Zones:
         self._edges = geography.edges(area)
         self._known: dict[str, Hexes] = {}
         self._unfinished: list[str] = []
+        self._uses = self._searches = self._depth = 0
         for name in named:
             self._by_name(name, key)
 
@@ -76,12 +83,32 @@ class Zones:
         return found
 
     def _on_map(self, ref: ZoneRef, key: Key) -> Hexes:
+        self._count_use(key)
         if isinstance(ref, str):
             return self._by_name(ref, key)
+        searches = (ref.right_bank, ref.left_bank, ref.side_of, ref.within)
+        self._searches += sum(each is not None for each in searches)
+        if self._searches > _MOST_SEARCHES:
+            raise key.error(
+                "The file has too many of `right_bank`, `left_bank`, `side_of` and `within`: "
+                f"the limit is {_MOST_SEARCHES}. Name a zone once, and use its name."
+            )
+        self._depth += 1
+        if self._depth > _DEEPEST:
+            raise key.error(f"Zones are nested too deeply: the limit is {_DEEPEST}. Flatten them.")
         found = frozenset(self.board.terrain).intersection(
             *self._places(ref, key), *self._combinations(ref, key)
         )
-        return found.difference(*self._each(ref.except_, key / "except"))
+        found = found.difference(*self._each(ref.except_, key / "except"))
+        self._depth -= 1
+        return found
+
+    def _count_use(self, key: Key) -> None:
+        self._uses += 1
+        if self._uses > _MOST_USES:
+            raise key.error(
+                f"The file uses too many zones and stretches: the limit is {_MOST_USES}. Use fewer."
+            )
 
     def _by_name(self, name: str, key: Key) -> Hexes:
         table = key.look_up(name, self._named, "zone")
@@ -105,7 +132,8 @@ class Zones:
         if table.city is not None:
             yield self._city(table.city, key / "city")
         if table.terrain is not None:
-            yield frozenset(hex_ for hex_, kind in board.terrain.items() if kind in table.terrain)
+            kinds = set(table.terrain)
+            yield frozenset(hex_ for hex_, kind in board.terrain.items() if kind in kinds)
         if table.edge is not None:
             yield frozenset(self._edges[table.edge])
         if table.edge_between is not None:
@@ -152,6 +180,7 @@ class Zones:
         }
 
     def _stretch(self, table: StretchTable, key: Key) -> set[Hexside]:
+        self._count_use(key)
         found = set(self.board.river_at)
         if table.river is not None:
             river = self._river(table.river, key / "river")

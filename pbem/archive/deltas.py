@@ -8,7 +8,7 @@ from typing import Any
 
 from pbem.archive.format import Change, Delta, Json
 
-_MOST_COPIED = 30_000_000
+_MOST_COPIED = 15_000_000
 """Members, in a whole series: a few small changes must not unfold to fill the memory."""
 
 
@@ -44,7 +44,7 @@ class Unpacker:
             except (LookupError, TypeError, ValueError) as error:
                 raise ValueError(f"its change at {change.path[:80]!r} does not fit") from error
             if self._copied > _MOST_COPIED:
-                raise ValueError("its changes unfold to far more than any game holds")
+                raise ValueError(f"its changes copy too much: the limit is {_MOST_COPIED:,} values")
         self._last = value
         return dict(value)
 

@@ -3,7 +3,8 @@
 The engine's own values stay plain JSON here, so that reading an archive needs no rules.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -12,6 +13,7 @@ from engine.corrections import Correction
 from engine.forces import Side
 from engine.loading.files import ScenarioFiles
 from pbem import results
+from pbem.archive.limits import Packed
 from pbem.value import UtcTime
 
 FORMAT = 1
@@ -234,9 +236,11 @@ class GameArchive:
     steps: tuple[Step, ...]
     saved: Json | None
     """The engine's saved game, from which play goes on. Not in one side's history."""
+    packed: Packed | None = field(default=None, compare=False)
+    """It sets how much work the game may cause. None for our own games, and trusted ones."""
 
 
 @dataclass(frozen=True)
 class Archive:
-    games: tuple[GameArchive, ...]
+    games: Sequence[GameArchive]
     tournament: Tournament | None = None

@@ -35,9 +35,13 @@ class Outcome:
     @property
     def tracks(self) -> Json:
         """The turn, the phase and the other open counts."""
-        full, seen = self.position.get("full"), self.position.get("nato") or self.position["pact"]
-        tracks: Json = (full["state"] if full else seen["view"])["tracks"]
-        return tracks
+        return tracks_of(self.position)
+
+
+def tracks_of(position: Json) -> Json:
+    full, seen = position.get("full"), position.get("nato") or position["pact"]
+    tracks: Json = (full["state"] if full else seen["view"])["tracks"]
+    return tracks
 
 
 class Packing:

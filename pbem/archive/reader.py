@@ -1,15 +1,17 @@
 """Reads an archive from anyone. Nothing in it is ever unpacked to disk."""
 
-import re
-import stat
-import zlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from typing import Any, TypeVar
+from zipfile import ZipFile
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from engine.loading.files import DataFile, ScenarioFiles
+from engine.loading.limits import LARGEST_FILE
+from pbem.archive import limits
+from pbem.archive.deltas import Unpacker
 from pbem.archive.format import (
     FORMAT,
     Archive,
@@ -17,77 +19,55 @@ from pbem.archive.format import (
     Header,
     Json,
     Manifest,
+    Played,
     Start,
     Step,
 )
-from pbem.archive.outcomes import unpacked
+from pbem.archive.limits import Packed, check, check_game, marks
+from pbem.archive.members import AGAIN, open_zip, read_member
+from pbem.archive.outcomes import tracks_of
 from pbem.archive.refusal import BadArchive
 
 T = TypeVar("T")
 
-_MB = 1_000_000
-MOST_BYTES = 200 * _MB
-MOST_UNPACKED = 1000 * _MB
-MOST_IN_A_MEMBER = 60 * _MB
-MOST_MEMBERS = 10_000
-MOST_SHRINKAGE = 100
-"""Games shrink to about a twentieth. Whatever shrinks far more was made to fill the memory."""
-
-_AGAIN = "get another copy"
 _JSON: TypeAdapter[Json] = TypeAdapter(Json)
 _STEP: TypeAdapter[Step] = TypeAdapter(Step)
 
 
-def read_archive(path: Path) -> Archive:
-    """Raises BadArchive."""
-    try:
-        size = path.stat().st_size
-        if size > MOST_BYTES:
-            raise BadArchive(_too_large("it has", size, MOST_BYTES))
-        with ZipFile(path) as zip_:
-            _check_members(zip_.infolist(), size)
-            return _archive(zip_)
-    except BadArchive as error:
-        raise BadArchive(f"{path}: {error}") from error
-    except (
-        BadZipFile,
-        EOFError,
-        zlib.error,
-        NotImplementedError,
-        ValueError,
-        OverflowError,
-    ) as error:
-        raise BadArchive(f"{path} is cut short, damaged or no zip file: {_AGAIN}") from error
-    except OSError as error:
-        raise BadArchive(f"{path} cannot be read: {error.strerror}") from error
+def read_archive(path: Path, *, trusted: bool = False) -> Archive:
+    """Raises BadArchive, here or when a game of a tournament is first looked at.
+
+    The games of a `trusted` archive may be of any length, and cause any amount of work.
+    """
+    with open_zip(path) as zip_:
+        manifest = _manifest(zip_)
+        most = 1 + path.stat().st_size // limits.LEAST_PER_GAME
+        check("for its size, its list of games", len(manifest.games), most, "games")
+        if len(manifest.games) <= 1:
+            games = tuple(_game(zip_, name, 1, trusted) for name in manifest.games)
+            return Archive(games, manifest.tournament)
+    return Archive(_Games(path, manifest.games, trusted), manifest.tournament)
 
 
-def _too_large(what: str, size: int, limit: int) -> str:
-    return f"it is too large: {what} {size:,} bytes, and at most {limit:,} are read"
+class _Games(Sequence[GameArchive]):
+    """Reads a game each time that it is asked for, since all of them might fill the memory."""
+
+    def __init__(self, path: Path, names: Sequence[str], trusted: bool) -> None:
+        self._path, self._names, self._trusted = path, names, trusted
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, index: Any) -> Any:
+        name = self._names[index]
+        with open_zip(self._path) as zip_:
+            return _game(zip_, name, len(self), self._trusted)
+
+    def __iter__(self) -> Iterator[GameArchive]:
+        return map(self.__getitem__, range(len(self)))
 
 
-def _check_members(members: list[ZipInfo], size: int) -> None:
-    """zipfile never unpacks more than a member's stated size, so the stated sizes are enough."""
-    if len(members) > MOST_MEMBERS:
-        raise BadArchive(f"it is too large: it holds over {MOST_MEMBERS:,} files")
-    for member in members:
-        name = member.orig_filename
-        leaves = re.search(r"^/|^[A-Za-z]:|[\\\0]|(^|/)\.\.(/|$)", name)
-        if leaves or stat.S_ISLNK(member.external_attr >> 16):
-            raise BadArchive(f"the path {name[:80]!r} leaves its folder: do not unpack this file")
-        if member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise BadArchive(f"{name[:80]!r} is encrypted or oddly packed: zip it the plain way")
-        if member.file_size > MOST_IN_A_MEMBER:
-            what = f"{name[:80]!r} unpacks to"
-            raise BadArchive(_too_large(what, member.file_size, MOST_IN_A_MEMBER))
-    if len({member.filename for member in members}) < len(members):
-        raise BadArchive(f"it holds two files of one name: {_AGAIN}")
-    total, limit = sum(m.file_size for m in members), min(MOST_UNPACKED, MOST_SHRINKAGE * size)
-    if total > limit:
-        raise BadArchive(_too_large("it unpacks to", total, limit))
-
-
-def _archive(zip_: ZipFile) -> Archive:
+def _manifest(zip_: ZipFile) -> Manifest:
     format_ = _parsed(zip_, "archive.json", _JSON).get("format")
     if isinstance(format_, int) and format_ > FORMAT:
         raise BadArchive(
@@ -95,63 +75,90 @@ def _archive(zip_: ZipFile) -> Archive:
         )
     manifest = _parsed(zip_, "archive.json", TypeAdapter(Manifest))
     if len({name.lower() for name in manifest.games}) < len(manifest.games):
-        raise BadArchive(f"it lists a game twice: {_AGAIN}")
+        raise BadArchive(f"it lists a game twice: {AGAIN}")
     if not (manifest.games or manifest.tournament):
-        raise BadArchive(f"it lists no game: {_AGAIN}")
-    return Archive(tuple(_game(zip_, name) for name in manifest.games), manifest.tournament)
+        raise BadArchive(f"it lists no game: {AGAIN}")
+    return manifest
 
 
-def _game(zip_: ZipFile, name: str) -> GameArchive:
+def _game(zip_: ZipFile, name: str, games: int, trusted: bool) -> GameArchive:
+    """One of that many games."""
     folder = f"games/{name}"
     header = _parsed(zip_, f"{folder}/game.json", TypeAdapter(Header))
     if header.name != name:
-        raise BadArchive(f"{folder} holds a game called {header.name}: {_AGAIN}")
+        raise BadArchive(f"{folder} holds a game called {header.name}: {AGAIN}")
     if header.only is None and header.seed is None:
-        raise BadArchive(f"{folder}/game.json lacks the seed: {_AGAIN}")
+        raise BadArchive(f"{folder}/game.json lacks the seed: {AGAIN}")
     files = (
-        DataFile(called, _text(zip_, f"{folder}/{role}.toml")) for role, called in header.files
+        DataFile(called, _toml(zip_, f"{folder}/{role}.toml")) for role, called in header.files
     )
     saved = None if header.only else _parsed(zip_, f"{folder}/saved.json", _JSON)
-    return GameArchive(header, ScenarioFiles(*files), _steps(zip_, f"{folder}/steps.jsonl"), saved)
+    data_files, name = ScenarioFiles(*files), f"{folder}/steps.jsonl"
+    data = read_member(zip_, name, limits.MOST_IN_A_MEMBER).rstrip()
+    packed = None if trusted else Packed(zip_.getinfo(name).compress_size, games)
+    return GameArchive(header, data_files, _steps(data, name, packed), saved, packed)
 
 
-def _steps(zip_: ZipFile, name: str) -> tuple[Step, ...]:
-    lines = _text(zip_, name).rstrip().split("\n")
-    steps = tuple(_valid(line, f"{name}, line {n}", _STEP) for n, line in enumerate(lines, 1))
+def _steps(data: bytes, name: str, packed: Packed | None) -> tuple[Step, ...]:
+    if packed:
+        check_game(name, data.count(b"\n") + 1, limits.MOST_STEPS, "steps")
+        check_game(name, data.count(b"{"), limits.MOST_OBJECTS, "JSON objects")
+        check_game(name, marks(data), limits.MARKS.of(packed), "JSON keys and values")
+    lines = enumerate(data.split(b"\n"), 1)
+    steps = tuple(_valid(line, f"{name}, line {n}", _STEP) for n, line in lines)
     if [n for n, step in enumerate(steps) if isinstance(step, Start)] != [0]:
-        raise BadArchive(f"{name} must have the game's start on its first line alone: {_AGAIN}")
-    sound = 0
-    try:
-        for _, outcome in unpacked(steps):
-            if outcome and not isinstance(outcome.tracks["turn"], int):
-                raise TypeError
-            sound += 1
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        cause = error if isinstance(error, ValueError) else "its position is not well formed"
-        raise BadArchive(f"{name}, line {sound + 1}: {cause}: {_AGAIN}") from error
+        raise BadArchive(f"{name} must have the game's start on its first line alone: {AGAIN}")
+    _check_positions(steps, name, packed)
     return steps
 
 
-def _text(zip_: ZipFile, name: str) -> str:
+def _check_positions(steps: Sequence[Step], name: str, packed: Packed | None) -> None:
+    """That every change fits, and that a few changes do not unfold to much."""
+    snapshots, positions, unfolded = Unpacker(), Unpacker(), 0
+
+    def measured(value: Json, where: str) -> Json:
+        nonlocal unfolded
+        size = len(to_json(value))
+        unfolded += size
+        check(f"{where}: a position", size, limits.LARGEST_POSITION, "bytes")
+        if packed:
+            most = limits.UNFOLDED.of(packed)
+            check_game(f"{where}: the game so far", unfolded, most, "bytes of positions")
+        return value
+
+    for number, step in enumerate(steps, 1):
+        where = f"{name}, line {number}"
+        try:
+            if isinstance(step, Played):
+                for delta in step.snapshots:
+                    measured(snapshots.unpack(delta), where)
+                position = measured(positions.unpack(step.position), where)
+                if not isinstance(tracks_of(position)["turn"], int):
+                    raise TypeError
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            cause = error if type(error) is ValueError else "its position is not well formed"
+            raise BadArchive(f"{where}: {cause}: {AGAIN}") from error
+
+
+def _toml(zip_: ZipFile, name: str) -> str:
     try:
-        member = zip_.getinfo(name)
-        with zip_.open(member) as file:
-            return file.read(member.file_size + 1).decode()
-    except KeyError:
-        raise BadArchive(f"it lacks {name}, so it is no whole archive of pbem's") from None
+        # A file in another encoding grows when it is stored as UTF-8.
+        return read_member(zip_, name, 4 * LARGEST_FILE).decode()
     except UnicodeDecodeError:
-        raise BadArchive(f"{name} is not UTF-8 text: {_AGAIN}") from None
+        raise BadArchive(f"{name} is not UTF-8 text: {AGAIN}") from None
 
 
 def _parsed(zip_: ZipFile, name: str, adapter: TypeAdapter[T]) -> T:
-    return _valid(_text(zip_, name), name, adapter)
+    return _valid(read_member(zip_, name, limits.LARGEST_JSON), name, adapter)
 
 
-def _valid(text: str, where: str, adapter: TypeAdapter[T]) -> T:
+def _valid(data: bytes, where: str, adapter: TypeAdapter[T]) -> T:
+    check(where, len(data), limits.LARGEST_JSON, "bytes")
+    check(where, marks(data), limits.MOST_MARKS_IN_JSON, "JSON keys and values")
     try:
-        return adapter.validate_json(text)
+        return adapter.validate_json(data)
     except ValidationError as error:
-        first = error.errors()[0]
+        first = error.errors(include_url=False, include_input=False)[0]
         key = ".".join(map(str, first["loc"]))
         cause = ascii(f"{key}: {first['msg']}" if key else first["msg"])[1:-1][:200]
-        raise BadArchive(f"{where}: {cause}: {_AGAIN}") from None
+        raise BadArchive(f"{where}: {cause}: {AGAIN}") from None

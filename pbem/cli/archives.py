@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from pbem.archive.format import Archive, GameArchive
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Read a game of any length, however long that takes.")
+]
 Player = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Or `bot` or `easy`. Needed for an unfinished game."),
@@ -59,6 +62,7 @@ def import_(
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="What to call it here.")
     ] = None,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Take in an archived game. If it is unfinished, its players are seated and play goes on."""
@@ -67,7 +71,7 @@ def import_(
     from pbem.referee.summaries import summarise
 
     config = config_of(context)
-    chosen = _chosen(read_archive(file), game)
+    chosen = _chosen(read_archive(file, trusted=trust), game)
     name = name or chosen.header.name
     with database_of(config) as database:
         import_game(database, config, chosen, name, {Side.NATO: nato, Side.PACT: pact})
@@ -79,8 +83,9 @@ def import_(
 
 
 def _chosen(archive: "Archive", name: str | None) -> "GameArchive":
-    games = [g for g in archive.games if name is None or g.header.name.lower() == name.lower()]
-    if len(games) != 1:
-        names = ", ".join(game.header.name for game in archive.games) or "none"
-        raise Failure(f"choose one of the archive's games with --game: it holds {names}")
-    return games[0]
+    names = [game.header.name for game in archive.games]
+    found = [n for n, each in enumerate(names) if name is None or each.lower() == name.lower()]
+    if len(found) != 1:
+        held = ", ".join(names) or "none"
+        raise Failure(f"choose one of the archive's games with --game: it holds {held}")
+    return archive.games[found[0]]

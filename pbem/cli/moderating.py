@@ -22,6 +22,7 @@ from pbem.cli.common import (
     print_table,
 )
 from pbem.failure import Failure
+from pbem.files import write_whole
 from pbem.mail.addresses import is_own
 
 if TYPE_CHECKING:
@@ -201,7 +202,7 @@ def inspect(
     from pbem.reports.render import Renderer
 
     if maps:
-        maps.mkdir(parents=True, exist_ok=True)
+        maps.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _bench(context, name, because) as bench:
         reports = acts.look(bench)
     config = bench.post.config
@@ -213,7 +214,8 @@ def inspect(
             letter = Letter(bench.row.name, config.address, None, report)
             print(Renderer(painter, config.template_dirs).render(letter).text)
         if maps:
-            (maps / f"{side}.png").write_bytes(painter.whole(report.briefing.view, ()))
+            picture = painter.whole(report.briefing.view, ())
+            write_whole(maps / f"{side}.png", picture, private=True)
 
 
 @people_app.command()

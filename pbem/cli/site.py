@@ -8,12 +8,17 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from pbem.cli.archives import Trust
 from pbem.cli.common import AsJson, print_json
 
 
 def site(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Archives.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the pages.")],
+    show_secrets: Annotated[
+        bool, typer.Option("--show-secrets", help="Show both sides of a game that is not over.")
+    ] = False,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn archives into web pages: an index, and a replay of each game."""
@@ -21,8 +26,13 @@ def site(
     from pbem.archive.site.build import build_site
 
     with Console(stderr=True).status("Reading the archives") as status:
-        archives = [read_archive(file) for file in files]
-        built = build_site(archives, out, lambda name: status.update(Text(f"Drawing {name}")))
+        archives = [read_archive(file, trusted=trust) for file in files]
+        built = build_site(
+            archives,
+            out,
+            lambda name: status.update(Text(f"Drawing {name}")),
+            show_secrets=show_secrets,
+        )
     for game in built.games:
         if game.result is None:
             warning = f"{game.name} is not over, and its page shows secrets: do not publish it"

@@ -33,7 +33,7 @@ def write_replay(out: Path, game: GameArchive) -> Path:
     """Leave the game's archive and its site in `out`, and return the game's page."""
     archive = Archive((game,))
     (out / f"{game.header.name}.zip").write_bytes(archive_bytes(archive))
-    built = build_site([archive], out / "replay")
+    built = build_site([archive], out / "replay", show_secrets=True)
     return built.replay(built.games[0])
 
 

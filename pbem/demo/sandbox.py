@@ -45,7 +45,7 @@ def _config(home: Path) -> Config:
     """Never a real host's: his players' mail would go astray."""
     path, password = home / FILE_NAME, home / "password"
     if not path.exists():
-        (home / "mail").mkdir(parents=True, exist_ok=True)
+        (home / "mail").mkdir(mode=0o700, parents=True, exist_ok=True)
         password.touch(mode=0o600)
         password.write_text(secrets.token_hex(4), encoding="utf-8")
         path.write_text(f'address = "{REFEREE}"\n', encoding="utf-8")

@@ -22,8 +22,8 @@ class FolderMailbox:
     def __init__(self, home: Path) -> None:
         self.inbox = home / "inbox"
         self.sent = home / "sent"
-        self.inbox.mkdir(exist_ok=True)
-        self.sent.mkdir(exist_ok=True)
+        self.inbox.mkdir(mode=0o700, exist_ok=True)
+        self.sent.mkdir(mode=0o700, exist_ok=True)
 
     def fetch(self, keeper: Keeper) -> None:
         with _reading():
@@ -57,7 +57,7 @@ class FolderMailbox:
 
     def _mark_read(self, path: Path) -> None:
         folder = self.inbox / "read"
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
         names = (folder / (f"{path.stem}-{n}.eml" if n else path.name) for n in count())
         path.rename(next(name for name in names if not name.exists()))
 
@@ -88,4 +88,4 @@ def write_numbered(folder: Path, label: str, data: bytes) -> None:
     numbers = (re.match(r"[0-9]+(?=-)", path.name) for path in folder.glob("*.eml"))
     number = max((int(found[0]) for found in numbers if found), default=0) + 1
     path = folder / f"{number:04}-{re.sub(r'[^a-z0-9@.+-]', '_', label[:100])}.eml"
-    write_whole(path, data)
+    write_whole(path, data, private=True)

@@ -18,10 +18,13 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import requests
 from pydantic import BaseModel, Field, ValidationError
 
+from engine.loading.files import DataError
+from engine.loading.limits import LARGEST_FILE
 from pbem.failure import Failure
 from pbem.files import write_whole
 from pbem.mail.settings import OAuth
 from pbem.mail.transport import TIMEOUT_SECONDS, MailTrouble
+from pbem.text_files import small_file
 
 log = logging.getLogger(__name__)
 
@@ -200,10 +203,12 @@ def _sole_use(file: Path) -> Iterator[None]:
 
 def _load(file: Path) -> str:
     try:
-        return str(json.loads(file.read_bytes())["refresh_token"])
+        return str(json.loads(small_file(file))["refresh_token"])
     except OSError as error:
         raise MailTrouble(f"{file}: {error.strerror}; {_SIGN_IN}") from None
-    except (ValueError, LookupError, TypeError):
+    except DataError:
+        raise MailTrouble(f"{file} has over {LARGEST_FILE:,} bytes: {_SIGN_IN}") from None
+    except (ValueError, LookupError, TypeError, RecursionError):
         raise MailTrouble(f"{file} holds no sign-in: {_SIGN_IN}") from None
 
 

@@ -42,3 +42,6 @@ class Backend(Protocol):
 
     def count_on(self, connection: Connection, table: Table) -> None:
         """After rows were copied in with their ids, make new ids follow the highest."""
+
+    def scrub(self) -> bool:
+        """Remove from our files what is left of deleted rows. False if a reader prevents it now."""

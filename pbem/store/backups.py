@@ -1,7 +1,9 @@
 """Backups. Whatever the database, one is an SQLite file of the same tables."""
 
+import re
 import shutil
 import sqlite3
+import stat
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +16,11 @@ from pbem.store.tables.games import GameRow
 from pbem.store.tables.mail import InboxRow
 
 _ROWS_AT_ONCE = 100
+_MOST_IN_A_SCHEMA = 500
+_LONGEST_DEFINITION = 5000
+_TABLE = re.compile(r"CREATE TABLE ")
+_PLAIN_INDEX = re.compile(r'CREATE (UNIQUE )?INDEX [\w" ]+\([\w", ]+\)')
+_COMPUTED = re.compile(r"\b(AS|CHECK)\b|\bDEFAULT\s*\(|/\*|--", re.IGNORECASE)
 
 
 def write_backup(database: Database, path: Path) -> None:
@@ -25,17 +32,34 @@ def write_backup(database: Database, path: Path) -> None:
 
 def open_copy(backup: Path, folder: Path) -> Database:
     """A copy in `folder` of a backup, brought up to date. Raises Failure if it is not one."""
+    if not (stat.S_ISREG(backup.stat().st_mode) and _is_sound(backup)):
+        raise Failure(f"{backup} is damaged, or was not made by `pbem backup`: try another")
     copy = folder / backup.name
     shutil.copyfile(backup, copy)
-    try:
-        with closing(sqlite3.connect(copy)) as connection:
-            connection.execute("SELECT * FROM alembic_version, seat LIMIT 1")
-            sound = connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-    except sqlite3.DatabaseError:
-        sound = False
-    if not sound:
-        raise Failure(f"{backup} is damaged, or was not made by `pbem backup`: try another")
     return Database(copy)
+
+
+def _is_sound(backup: Path) -> bool:
+    """Its schema is checked first: a view, a trigger or an expression could work without end."""
+    try:
+        uri = f"{backup.absolute().as_uri()}?immutable=1"
+        with closing(sqlite3.connect(uri, uri=True)) as connection:
+            schema = connection.execute("SELECT type, sql FROM sqlite_master").fetchall()
+            if len(schema) > _MOST_IN_A_SCHEMA or not all(_is_plain(*each) for each in schema):
+                return False
+            connection.execute("SELECT * FROM alembic_version, seat LIMIT 1")
+            return connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError:
+        return False
+
+
+def _is_plain(kind: str, sql: str | None) -> bool:
+    """Whether this is a table or an index that computes nothing."""
+    if sql is None:
+        return kind == "index"
+    if len(sql) > _LONGEST_DEFINITION:
+        return False
+    return bool(_PLAIN_INDEX.fullmatch(sql) or (_TABLE.match(sql) and not _COMPUTED.search(sql)))
 
 
 def copy_tables(source: Database, target: Database) -> None:

@@ -93,6 +93,11 @@ class Database:
         with self._troubles():
             return self._lease.held()
 
+    def scrub(self) -> bool:
+        """Remove from the disk what is left of deleted rows. False if a reader prevents it now."""
+        with self._troubles():
+            return self.backend.scrub()
+
     def close(self) -> None:
         self._lease.release()
         self.backend.writer.dispose()

@@ -59,6 +59,10 @@ class Postgresql:
             sequence = func.pg_get_serial_sequence(table.name, column.name)
             connection.execute(select(func.setval(sequence, func.max(column))))
 
+    def scrub(self) -> bool:
+        """The files are the server's own."""
+        return True
+
 
 class _SessionLease:
     """It lasts as long as a connection of its own."""

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 
+_SCRUB_WAIT_SECONDS = 5
+"""For readers to finish. Writers wait meanwhile."""
+
 
 class Sqlite:
     shared = False
 
     def __init__(self, path: Path, busy_seconds: float) -> None:
-        self.name = str(path)
+        self.name, self._path = str(path), path
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
@@ -36,6 +39,23 @@ class Sqlite:
     def count_on(self, connection: Connection, table: Table) -> None:
         """SQLite does so by itself."""
 
+    def scrub(self) -> bool:
+        """Rewrites the file, whose pages keep stale copies of rows, and empties the log."""
+        engine = _engine(self._path, _SCRUB_WAIT_SECONDS, None)
+        try:
+            with engine.connect() as connection:
+                # Tried first too, since a log that cannot be emptied would grow by the whole file.
+                if not _empty_log(connection):
+                    return False
+                connection.exec_driver_sql("VACUUM")
+                return _empty_log(connection)
+        finally:
+            engine.dispose()
+
+
+def _empty_log(connection: Connection) -> bool:
+    return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
 
 class _FileLease:
     def __init__(self, path: Path) -> None:
@@ -56,9 +76,14 @@ class _FileLease:
 
 @contextmanager
 def _flock(path: Path) -> Iterator[bool]:
-    """It excludes other threads too, and ends with the process."""
-    path.parent.mkdir(exist_ok=True)
-    with os.fdopen(os.open(path, os.O_RDONLY | os.O_CREAT, 0o644)) as file:
+    """It excludes other threads too, and ends with the process.
+
+    Whoever can read a lock file can hold it, so it is private to its folder's owner.
+    """
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600)) as file:
+        if os.geteuid() == 0:  # A command run by root must not lock the daemon's user out.
+            os.fchown(file.fileno(), path.parent.stat().st_uid, -1)
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -1,13 +1,14 @@
 """A site of some archives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
-from pbem.archive.format import Archive, GameArchive
+from pbem.archive.format import Archive
 from pbem.archive.site.folder import Contest, Site
 from pbem.archive.site.listing import Listing
+from pbem.failure import Failure
 
 
 @dataclass(frozen=True)
@@ -20,35 +21,65 @@ class Built:
         return self.index.with_name("games") / game.page
 
 
+@dataclass(frozen=True)
+class _Copy:
+    """Where a game is to be found again. Games are read one at a time, to spare the memory."""
+
+    archive: Archive
+    index: int
+    name: str
+    identity: object
+    steps: int
+    secret: bool
+    """It is not over, and shows both sides."""
+
+
 def build_site(
-    archives: Sequence[Archive], folder: Path, watch: Callable[[str], None] = lambda _: None
+    archives: Sequence[Archive],
+    folder: Path,
+    watch: Callable[[str], None] = lambda _: None,
+    *,
+    show_secrets: bool = False,
 ) -> Built:
-    """Of two copies of a game the longer is shown. `watch` hears each game's name in turn."""
+    """Of two copies of a game the longer is shown. `watch` hears each game's name in turn.
+
+    Raises Failure, before anything is written, for a game whose secrets must not be shown.
+    """
     site = Site(folder)
-    longest: dict[object, GameArchive] = {}
-    for game in chain.from_iterable(archive.games for archive in archives):
-        other = longest.get(_identity(game), game)
-        longest[_identity(game)] = max(game, other, key=lambda each: len(each.steps))
+    copies = [list(_copies(archive)) for archive in archives]
+    longest: dict[object, _Copy] = {}
+    for copy in chain.from_iterable(copies):
+        other = longest.get(copy.identity, copy)
+        longest[copy.identity] = max(copy, other, key=lambda each: (each.steps, not each.secret))
+    if not show_secrets and (live := [copy.name for copy in longest.values() if copy.secret]):
+        raise Failure(
+            f"the pages would show both sides' secrets in {', '.join(live)}, which is not over: "
+            "give one side's history (`pbem export --side`), or insist with --show-secrets"
+        )
     listings: dict[object, Listing] = {}
     taken: set[str] = set()
-    for identity, game in longest.items():
-        header = game.header
-        watch(header.name)
-        name = f"{header.name}~{header.only}" if header.only else header.name
+    for identity, copy in longest.items():
+        watch(copy.name)
+        game = copy.archive.games[copy.index]
+        name = f"{copy.name}~{game.header.only}" if game.header.only else copy.name
         listings[identity] = site.write_game(game, _free_page(name, taken))
     contests: list[Contest] = []
     taken = set()
-    for archive in archives:
+    for archive, its_copies in zip(archives, copies, strict=True):
         if archive.tournament and all(archive.tournament != c.tournament for c in contests):
-            games = {game.header.name: listings[_identity(game)] for game in archive.games}
+            games = {copy.name: listings[copy.identity] for copy in its_copies}
             page = _free_page(archive.tournament.name, taken)
             contests.append(Contest(page, archive.tournament, games))
     shown = list(listings.values())
     return Built(site.finish(shown, contests), shown, contests)
 
 
-def _identity(game: GameArchive) -> object:
-    return game.header.name, game.header.seed_hash, game.header.only
+def _copies(archive: Archive) -> Iterator[_Copy]:
+    for index, game in enumerate(archive.games):
+        header = game.header
+        identity = (header.name, header.seed_hash, header.only)
+        secret = header.result is None and header.only is None
+        yield _Copy(archive, index, header.name, identity, len(game.steps), secret)
 
 
 def _free_page(name: str, taken: set[str]) -> str:

@@ -10,10 +10,12 @@ from engine.hexes import Hex
 from engine.scenario import Scenario
 from engine.view import Overview, View
 from pbem.archive.format import GameArchive, Json, Orders
+from pbem.archive.limits import DRAWING, check_game
 from pbem.archive.moments import Moment, moments
 from pbem.archive.refusal import BadArchive
 from pbem.archive.site import measures
 from pbem.archive.site.sights import Sight, Viewer, sight_of, viewers
+from pbem.archive.site.vetting import drawing_work
 from pbem.maps import situation
 from pbem.maps.legend import terrain_key
 from pbem.maps.routes import routes
@@ -60,10 +62,11 @@ class _Stock:
 class _Reel:
     """One viewer's frames. Each gives only the stacks that changed since the one before."""
 
-    def __init__(self, viewer: Viewer, stock: _Stock) -> None:
+    def __init__(self, viewer: Viewer, stock: _Stock, game: GameArchive) -> None:
         self.viewer = viewer
         self.frames: list[Json] = []
-        self._stock = stock
+        self._stock, self._game = stock, game
+        self._work = 0
         self._stacks: dict[Hex, list[int]] = {}
         self._luck = measures.Luck()
 
@@ -72,6 +75,10 @@ class _Reel:
         if sight is None or self._is_unnoticed(moment, sight):
             return
         view, events, overlay = sight.view, sight.events, self._stock.overlay
+        if packed := self._game.packed:
+            self._work += drawing_work(events, view.scenario.board)
+            where = f"by step {moment.number}, {self._game.header.name}"
+            check_game(where, self._work, DRAWING.of(packed), "things to draw")
         frame = {
             "number": moment.number,
             "at": moment.step.at.isoformat(),
@@ -109,7 +116,7 @@ class _Reel:
 def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
     """Raises BadArchive."""
     stock = _Stock(scenario, wording)
-    reels = [_Reel(viewer, stock) for viewer in viewers(game.header)]
+    reels = [_Reel(viewer, stock, game) for viewer in viewers(game.header)]
     for moment in moments(game):
         try:
             for reel in reels:

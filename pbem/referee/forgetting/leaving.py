@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from pbem.config import Config
 from pbem.failure import Failure
@@ -14,9 +14,12 @@ from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.mail import OutboxRow, OutboxState
 from pbem.store.tables.people import PersonRow
+from pbem.store.tables.pulses import Pulse
 
 _PATIENCE = timedelta(days=1)
 """With the last mails to him."""
+_UNSCRUBBED = "unscrubbed"
+"""A pulse that lasts from an erasure until the disk has been cleared of it."""
 
 
 def commitments(db: Session, address: str) -> list[str]:
@@ -34,7 +37,13 @@ def forget(database: Database, address: str) -> Erased:
                 f"{address} still plays in {', '.join(names)}: "
                 "replace him there or declare a result first (`pbem moderate --help`)"
             )
-        return erase(db, address)
+        erased = _erase(db, address)
+    if not _scrub(database):
+        raise Failure(
+            f"{address} is forgotten, but a program that is reading the database keeps old copies "
+            "on the disk: `pbem serve` removes them once it has finished, as does this command"
+        )
+    return erased
 
 
 def forget_leavers(database: Database, _: Config) -> None:
@@ -46,9 +55,30 @@ def forget_leavers(database: Database, _: Config) -> None:
     def see_to(address: str) -> None:
         with database.transaction(game_lane(None)) as db:
             if not (commitments(db, address) or _is_owed_mail(db, address)):
-                erase(db, address)
+                _erase(db, address)
 
-    sweep(addresses, see_to)
+    try:
+        sweep(addresses, see_to)
+    finally:
+        _scrub(database)
+
+
+def _erase(db: Session, address: str) -> Erased:
+    db.merge(Pulse(name=_UNSCRUBBED, at=now()))
+    return erase(db, address)
+
+
+def _scrub(database: Database) -> bool:
+    """Clear the disk of erased rows, if that is owed. False if it must be tried again."""
+    with database.reading() as db:
+        owed = db.get(Pulse, _UNSCRUBBED)
+    if owed is None:
+        return True
+    if not database.scrub():
+        return False
+    with database.transaction(game_lane(None)) as db:
+        db.exec(delete(Pulse).where(col(Pulse.name) == owed.name, col(Pulse.at) == owed.at))
+    return True
 
 
 def _is_owed_mail(db: Session, address: str) -> bool:

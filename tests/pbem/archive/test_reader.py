@@ -4,7 +4,7 @@ from zipfile import ZipFile, ZipInfo
 
 import pytest
 
-from pbem.archive import reader
+from pbem.archive import limits
 from pbem.archive.reader import read_archive
 from pbem.archive.refusal import BadArchive
 from tests.pbem.archive.editing import edited, members, rezip
@@ -42,11 +42,11 @@ def test_damage_anywhere_is_refused_or_harmless(sample, target):
 
 def test_an_oversized_file(target):
     with target.open("wb") as file:
-        file.truncate(reader.MOST_BYTES + 1)
+        file.truncate(limits.MOST_BYTES + 1)
     assert "too large" in refusal(target)
 
 
-@pytest.mark.parametrize("size", [20_000_000, reader.MOST_IN_A_MEMBER + 1])
+@pytest.mark.parametrize("size", [20_000_000, limits.MOST_IN_A_MEMBER + 1])
 def test_a_file_that_unpacks_to_far_too_much(sample, target, size):
     files = members(sample) | {"games/sample/steps.jsonl": bytes(size)}
     assert "too large" in refusal(rezip(target, files))
@@ -55,7 +55,7 @@ def test_a_file_that_unpacks_to_far_too_much(sample, target, size):
 def test_a_file_that_understates_its_size(sample, target):
     with ZipFile(target, "w") as zip_:
         zip_.writestr("archive.json", bytes(5_000_000), compress_type=8)
-        zip_.getinfo("archive.json").file_size = 100
+        zip_.getinfo("archive.json").file_size = 100_000
     assert "damaged" in refusal(target)
 
 

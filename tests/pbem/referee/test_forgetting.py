@@ -1,12 +1,17 @@
+import subprocess
+from contextlib import closing
+
 import pytest
 from sqlmodel import SQLModel
 
 from pbem.archive.format import Chat, Played
 from pbem.archive.verify import verify
 from pbem.failure import Failure
-from pbem.referee.forgetting.leaving import forget
+from pbem.referee.forgetting.leaving import forget, forget_leavers
+from pbem.store import sqlite
+from pbem.store.database import Database
 from tests.pbem.archiving import exported, resign
-from tests.pbem.hosting import NATO, PACT, who_got_what
+from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
 
 NAME, SPARE = "Zebulon", "spare@example.net"
 
@@ -62,3 +67,49 @@ def test_a_player_is_forgotten_and_his_opponent_keeps_the_game(clock, game):
     assert {mail.to for mail in mails} == {PACT} and not any(NAME in mail.text for mail in mails)
     assert {"report", "archive"} <= {mail.kind for mail in mails}
     assert not forget(game.database, NATO).known
+
+
+LEAVER = "leaver-xyz@example.org"
+
+
+@pytest.fixture
+def on_disk(tmp_path, monkeypatch):
+    """A host with SQLite, which someone has joined. Its connections stay open, as a daemon's."""
+    with open_host(tmp_path, monkeypatch) as host:
+        host.join(LEAVER, NAME)
+        assert traces(host)
+        yield host
+
+
+def traces(host):
+    """Read by another process: closing a file would drop this one's locks on it."""
+    files = [path for path in host.home.glob("pbem.db*") if path.is_file()]
+    found = subprocess.run(["grep", "-alE", f"{LEAVER}|{NAME}", *files], capture_output=True)
+    return found.stdout.split()
+
+
+def test_the_command_leaves_nothing_on_the_disk_while_a_daemon_runs(on_disk):
+    with on_disk.database.transaction() as db:  # As an SQLite without secure_delete leaves them.
+        db.connection().exec_driver_sql("PRAGMA secure_delete=OFF")
+        db.connection().exec_driver_sql("CREATE TABLE old AS SELECT * FROM inbox")
+        db.connection().exec_driver_sql("DROP TABLE old")
+    with closing(Database(on_disk.config.database)) as database:
+        assert forget(database, LEAVER).known
+        assert traces(on_disk) == []
+
+
+def test_forgetting_by_mail_leaves_nothing_on_the_disk(on_disk):
+    on_disk.ask(LEAVER, "forget me for good")
+    forget_leavers(on_disk.database, on_disk.config)
+    assert traces(on_disk) == []
+
+
+def test_what_a_reader_keeps_on_the_disk_goes_once_he_has_finished(on_disk, monkeypatch):
+    monkeypatch.setattr(sqlite, "_SCRUB_WAIT_SECONDS", 0)
+    with on_disk.database.reading() as db:
+        db.connection().exec_driver_sql("SELECT * FROM person").all()
+        with pytest.raises(Failure, match="is forgotten, but a program that is reading"):
+            forget(on_disk.database, LEAVER)
+    assert traces(on_disk)
+    forget_leavers(on_disk.database, on_disk.config)
+    assert traces(on_disk) == []

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
+from engine.forces import Side
 from pbem.archive.format import Archive
+from pbem.archive.sides import one_side
 from pbem.archive.site.build import build_site
 from pbem.cli.app import app
 from pbem.failure import Failure
@@ -39,7 +41,9 @@ def test_the_command_replaces_the_sites_pages_and_leaves_other_files(folder, tmp
     (folder / "games" / "notes.html").write_text("mine")
     game = opening("next", result=None)
     file = write(tmp_path / "next.zip", game)
-    done = CliRunner().invoke(app, ["site", str(file), "--out", str(folder), "--json"])
+    done = CliRunner().invoke(
+        app, ["site", str(file), "--out", str(folder), "--json", "--show-secrets"]
+    )
     page = folder / "games" / "next.html"
     assert json.loads(done.stdout) == {
         "index": str(folder / "index.html"),
@@ -49,6 +53,16 @@ def test_the_command_replaces_the_sites_pages_and_leaves_other_files(folder, tmp
     assert game.header.seed not in page.read_text()
     assert listed(folder / "games") == ["next.html", "notes.html"]
     assert listed(folder / "tournaments") == []
+
+
+def test_the_secrets_of_a_game_that_is_not_over_are_not_published_unasked(pbem, folder, tmp_path):
+    live, before = opening("next", result=None), listed(folder / "games")
+    files = write(tmp_path / "over.zip", opening("over")), write(tmp_path / "next.zip", live)
+    said = pbem("site --out", folder, *files, status=1)
+    assert "secrets in next, which is not over" in said
+    assert listed(folder / "games") == before
+    pbem("site --out", folder, write(tmp_path / "own.zip", one_side(live, Side.NATO)))
+    assert listed(folder / "games") == ["next~nato.html"]
 
 
 def test_a_game_given_twice_is_shown_once_and_namesakes_are_kept_apart(folder):
