@@ -14,6 +14,8 @@ _LONGEST_LOCAL_PART = 64
 
 _TAG = r"([a-z2-7]{16})(?:\.([0-9]{1,6}))?"
 _LONGEST_TAG = 23
+_MOST_TAGS = 20
+"""Each is looked up in the database."""
 _IN_ADDRESS = re.compile(rf"\+{_TAG}@")
 _IN_SUBJECT = re.compile(rf"\[{_TAG}\]")
 
@@ -44,7 +46,8 @@ def new_token() -> str:
 
 def find_tags(recipients: str, subject: str) -> tuple[Tag, ...]:
     found = _IN_ADDRESS.findall(recipients.lower()) + _IN_SUBJECT.findall(subject.lower())
-    return tuple(Tag(token, int(number) if number else None) for token, number in found)
+    first = list(dict.fromkeys(found))[:_MOST_TAGS]
+    return tuple(Tag(token, int(number) if number else None) for token, number in first)
 
 
 def without_tokens(text: str) -> str:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import islice
+from zoneinfo import ZoneInfo
 
 from engine.briefing import Problem, Verdict
+from pbem.clocks.times import show_moment
 from pbem.language.cleaning import uncommented, visible
 from pbem.language.reader import LONGEST_LINE
 from pbem.language.reading import Written
@@ -11,17 +14,22 @@ from pbem.mail.reading import Incoming
 from pbem.referee.commands.call import PersonCall
 from pbem.referee.commands.reader import Command, read_commands, recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS
-from pbem.referee.people import is_member, may_join
+from pbem.referee.lobby.welcomes import WELCOME
+from pbem.referee.patience import patient_answer
+from pbem.referee.people import may_join
 from pbem.referee.post import DAY, InReplyTo, Post
+from pbem.referee.tokenless_mail import say_closed
 from pbem.reports.letters import Notice
 from pbem.store.tables.mail import Priority
 from pbem.store.tables.people import PersonRow
 
 _REFUSALS = ("decline", "block challenges")
 """A stranger who says only these stays one, and so is not written to again."""
-_MOST_EMPTY_MAILS = 5
-"""Answered in a day."""
+_MOST_EMPTY_MAILS = 10
+"""Answered in a day. A robot that bears no mark writes just such mail."""
+_MOST_MISSPELT_MAILS = 30
 _MOST_OTHER_LINES = 50
+_LONGEST_COMMAND = 40
 _NEAR = 0.85
 _SHORTEST_MISSPELT = 6
 """A shorter word is too like a name: `games` and James."""
@@ -36,13 +44,13 @@ def answer_person(
 ) -> str | None:
     """Run all of its commands or none. Returns why it is ignored, if it is."""
     if not may_join(post, person.address):
-        return "the server is by invitation only"
+        return say_closed(post, person.address, Notice(WELCOME))
     call = PersonCall(post, person, InReplyTo(mail.message_id), game_id, table)
     if post.is_capped(person.address):
         return _say_too_many(call)
     if doubt := mail.doubt:
         facts = {"kind": doubt.kind, "lines": doubt.lines, "most": doubt.most}
-        return _say_nothing_ran(call, Notice("doubt", facts=facts))
+        return _say_nothing_ran(call, Notice("doubt", facts=facts, about="lobby"))
     commands = read_commands(mail.text, table, call)
     commands.unread = mail.unread
     others = _other_lines(commands.rest)
@@ -54,7 +62,8 @@ def answer_person(
     shown = [Written(line.number, line.text) if line in misses else line for line in others]
     echo = commands.echo(shown, Verdict(tuple(errors)))
     if not commands.written:
-        return _say_nothing_ran(call, Notice("lobby/no_commands", echo))
+        about, most = ("misspelt", _MOST_MISSPELT_MAILS) if misses else ("none", _MOST_EMPTY_MAILS)
+        return _say_nothing_ran(call, Notice("lobby/no_commands", echo, about=about), most)
     if errors:
         call.answer(Notice("refused", echo))
         return None
@@ -68,12 +77,14 @@ def answer_person(
 def _other_lines(text: str) -> list[Written]:
     lines = (uncommented(visible(raw[:LONGEST_LINE])) for raw in text.splitlines())
     written = (Written(number, line, ignored=True) for number, line in enumerate(lines, 1) if line)
-    return list(written)[:_MOST_OTHER_LINES]
+    return list(islice(written, _MOST_OTHER_LINES))
 
 
 def _meant(line: str, table: Sequence[Command[PersonCall]]) -> str | None:
+    typed = line[:_LONGEST_COMMAND].lower().split()
+
     def likeness(words: str) -> float:
-        start = " ".join(line.lower().split()[: words.count(" ") + 1]).rstrip(".,:!")
+        start = " ".join(typed[: words.count(" ") + 1]).rstrip(".,:!")
         return SequenceMatcher(None, start, words).ratio()
 
     forms = (command.words for command in table if len(command.words) >= _SHORTEST_MISSPELT)
@@ -81,18 +92,17 @@ def _meant(line: str, table: Sequence[Command[PersonCall]]) -> str | None:
     return best if best and likeness(best) >= _NEAR else None
 
 
-def _say_nothing_ran(call: PersonCall, notice: Notice) -> str | None:
-    """Seldom, since a robot that bears no mark writes just such mail."""
-    post = call.post
-    if post.times_told(call.person.address, notice.name, post.time - DAY) >= _MOST_EMPTY_MAILS:
-        return "it has no command, like too many before it"
-    call.answer(notice)
-    return None
+def _say_nothing_ran(call: PersonCall, usual: Notice, most: int = _MOST_EMPTY_MAILS) -> str | None:
+    if notice := patient_answer(call.post, call.person.address, usual, most):
+        call.answer(notice)
+        return None
+    return "it has no command, like too many before it"
 
 
 def _say_too_many(call: PersonCall) -> str:
     post, most = call.post, call.post.config.limits.answers_per_day
-    notice = Notice("too_many_answers", facts={"most": most})
-    if is_member(post.db, call.person) and not post.told_today(call.person.address, notice):
+    until = show_moment(post.time + DAY, ZoneInfo(call.person.zone))
+    notice = Notice("lobby/too_many_answers", facts={"most": most, "until": until})
+    if not post.told_today(call.person.address, notice):
         post.to_person(call.person, notice, call.prompt, priority=Priority.REMINDER)
     return f"its sender has had {most} answers today"

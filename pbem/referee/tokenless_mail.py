@@ -1,34 +1,29 @@
 """Mail with no token. Its From may be forged, so nothing runs, and few answers go."""
 
+import re
 from dataclasses import replace
-from datetime import timedelta
+from zoneinfo import ZoneInfo
 
-from sqlmodel import col, func, select
-
+from pbem.clocks.times import show_moment
 from pbem.language.cleaning import uncommented
-from pbem.mail.addresses import is_probe, mailbox_of
+from pbem.mail.addresses import is_probe
 from pbem.mail.authenticity import Authenticity, authenticity
 from pbem.mail.reading import Incoming
 from pbem.referee.commands.call import PersonCall
-from pbem.referee.commands.reader import recognised
+from pbem.referee.commands.reader import bare, recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS
-from pbem.referee.lobby.lists import lobby_facts
+from pbem.referee.lobby.junk import is_junk
+from pbem.referee.lobby.lists import lobby_facts, scenario_facts
+from pbem.referee.lobby.welcomes import MOST_STRANGERS, WELCOME, Allowance
 from pbem.referee.people import find_person, is_member, may_join, person_for, tagged_person
 from pbem.referee.post import DAY, InReplyTo, Post
 from pbem.referee.strangers import mail_answered, own_address, seat_of_sender
 from pbem.reports.letters import Notice
-from pbem.store.tables.mail import OutboxRow, Priority
+from pbem.store.tables.mail import Priority
 from pbem.store.tables.people import PersonRow
 
-_WELCOME = "lobby/welcome"
-_DOUBTFUL = "doubtful"
-_YEAR = timedelta(days=365)
-_MOST_TO_STRANGER = 3
-"""In a year, to one mailbox, unless the receiving server vouches for the sender."""
-_MOST_A_DAY = 10
-"""To anyone."""
-_MOST_WELCOMES = 50
-"""In a day, to all strangers together: junk mail forges many senders."""
+_NAME = re.compile(r"(?:\S*[-@\d]\S*)?")
+"""Nothing, or one word that is no English, such as `game-2`."""
 
 
 def is_for_lobby(post: Post, mail: Incoming) -> bool:
@@ -52,27 +47,48 @@ def welcome(post: Post, mail: Incoming) -> str | None:
         return "it failed authentication"
     known = find_person(post.db, address)
     is_new = known is None or not is_member(post.db, known)
-    doubtful = is_new and verdict is not Authenticity.PASSED
-    notice = Notice(_WELCOME, about=f"{_DOUBTFUL} {mailbox_of(address)}" if doubtful else "")
-    if doubtful and _sent(post, f"{_WELCOME} {_DOUBTFUL}", DAY) >= _MOST_WELCOMES:
-        return f"{_MOST_WELCOMES} strangers have been answered today"
-    if doubtful and _sent(post, notice.topic, _YEAR) >= _MOST_TO_STRANGER:
+    allowance = Allowance(post, address, trusted=not is_new or verdict is Authenticity.PASSED)
+    if allowance.spent_until():
         return "it has no token, like too many before it"
+    # A newcomer's row is made last, since on SQLite the first write locks out the games.
+    unsaved = PersonRow(id=0, address=address, token="")
+    call = PersonCall(post, known or unsaved, InReplyTo(mail.message_id), None, PERSON_COMMANDS)
+    offered, is_reply = _reoffered(call, mail), mail_answered(post.db, mail) is not None
+    has_command = bool(offered["again"]) or _has_plain_command(mail)
+    is_known = known is not None and (not is_new or known.admitted)
+    if not is_reply and is_junk(
+        mail.subject, mail.text, has_command=has_command, is_known=is_known
+    ):
+        return "it looks like junk"
+    if (about := allowance.place_for(f"{mail.subject} {mail.text}")) is None:
+        post.to_host(Notice("alerts/flood", facts={"most": MOST_STRANGERS}))
+        return "too many strangers have written today"
+    notice = Notice(WELCOME, about=about)
     if not may_join(post, address):
-        if not post.times_told(address, _WELCOME, post.time - _YEAR):
-            post.to_address(address, replace(notice, facts={"closed": True}))
-        return "the server is by invitation only"
-    if post.times_told(address, _WELCOME, post.time - DAY) >= _MOST_A_DAY:
-        return "it has no token, like too many before it"
+        return say_closed(post, address, notice)
+    facts = lobby_facts(post, call.person, call.topics, scenario_facts(post.config)) | offered
     person = person_for(post.db, address)
-    call = PersonCall(post, person, InReplyTo(mail.message_id), None, PERSON_COMMANDS)
-    facts = lobby_facts(post, person, call.topics) | _reoffered(call, mail)
-    facts |= {"closed": False, "new": is_new}
-    if mail_answered(post.db, mail):
+    facts |= {"closed": False, "new": is_new, "name": person.shown}
+    if is_reply:
         facts["own_address"] = own_address(post, person.token)
+    if until := allowance.spent_until(after_one_more=True):
+        facts["quiet_until"] = show_moment(until, ZoneInfo(person.zone))
     # Not counted as an answer, or a forger could use up the owner's day.
     post.to_person(person, replace(notice, facts=facts), call.prompt, priority=Priority.REMINDER)
     return None
+
+
+def say_closed(post: Post, address: str, notice: Notice) -> str:
+    """Tell someone, once a day, that he needs an invitation. Returns why his mail is ignored."""
+    if not post.times_told(address, WELCOME, post.time - DAY):
+        post.to_address(address, replace(notice, facts={"closed": True}))
+    return "the server is by invitation only"
+
+
+def _has_plain_command(mail: Incoming) -> bool:
+    """Whether a line is a command that no sentence of junk would be by chance."""
+    found = recognised(f"{mail.subject}\n{mail.text}", PERSON_COMMANDS)
+    return any(" " in command.words or _NAME.fullmatch(bare(rest)) for _, command, rest in found)
 
 
 def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
@@ -92,10 +108,3 @@ def _warn(post: Post, owner: PersonRow, mail: Incoming) -> str:
     if is_member(post.db, owner) and not post.told_today(owner.address, notice):
         post.to_person(owner, notice, priority=Priority.REMINDER)
     return "it failed authentication" if forged else "its token is not its sender's"
-
-
-def _sent(post: Post, topic: str, within: timedelta) -> int:
-    """To any address."""
-    on_topic = col(OutboxRow.topic).startswith(topic)
-    lately = col(OutboxRow.created_at) > post.time - within
-    return post.db.exec(select(func.count()).where(on_topic, lately)).one()

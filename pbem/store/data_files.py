@@ -8,9 +8,14 @@ from engine.loading.files import DataFile, ScenarioFiles
 from pbem.store.tables.games import DataFileRow, GameRow
 
 
+def digest_of(file: DataFile) -> str:
+    """The hash by which a game names a file. The name counts too: it picks a variant."""
+    return hashlib.sha256(f"{file.name}\n{file.text}".encode()).hexdigest()
+
+
 def keep_file(db: Session, file: DataFile) -> str:
-    """Returns the hash by which a game names it. The name counts too: it picks a variant."""
-    digest = hashlib.sha256(f"{file.name}\n{file.text}".encode()).hexdigest()
+    """Store a file unless it is there, and return its hash."""
+    digest = digest_of(file)
     if db.get(DataFileRow, digest) is None:
         db.add(DataFileRow(digest=digest, name=file.name, text=file.text))
         db.flush()

@@ -50,6 +50,14 @@ def at(name):
     return f"{name.lower()}@example.org"
 
 
+def confirmation(mail):
+    """The line that a request to confirm tells its reader to send."""
+    text = " ".join(mail.text.split())
+    line, code = re.search(r'with the words "(.+?)" and the code (\w+)', text).groups()
+    reason = mail.body.facts["reason"]
+    return f"{line} {code}" + (f" because {reason}" if reason else "")
+
+
 def table_in(mail):
     """The attached cross-table, by player."""
     (file,) = (a for a in mail.message.iter_attachments() if a.get_content_type() == "text/csv")
@@ -85,6 +93,10 @@ class Club:
         """In reply to his last mail from the lobby. Returns the first mail that he then gets."""
         mails = self.host.serve(self._reply(name, words))
         return next(mail for mail in mails if mail.to == at(name))
+
+    def confirm(self, name, words):
+        """Send a command that must be confirmed, and then its confirmation."""
+        return self.say(name, confirmation(self.say(name, words)))
 
     def refusal(self, name, words):
         (error,) = self.say(name, words).errors

@@ -11,6 +11,7 @@ from pbem.clocks.times import read_period
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.call import Call
+from pbem.referee.commands.confirming import CODE_LENGTH, has_code
 from pbem.referee.commands.reader import Command, Errand, Refused
 from pbem.referee.offers import open_offers
 from pbem.referee.open_game import end_game
@@ -21,14 +22,11 @@ from pbem.reports.letters import Notice
 from pbem.results import Ending, awarded
 from pbem.store.tables.conduct import Offer, OfferRow
 
-_CODE_LENGTH = 5
-
 
 def _resign(call: Call, rest: str) -> Errand:
-    """It takes a code from the referee, which no slip, sentence or other game's mail can hold."""
     sitting, seat = live_sitting(call), call.seat
-    code = derived_token(seat, f"resign {seat.question}")[:_CODE_LENGTH]
-    if uncommented(rest).strip(" .!`").lower() != code:
+    code = derived_token(seat, f"resign {seat.question}")[:CODE_LENGTH]
+    if not has_code(rest, code):
         return partial(call.answer, Notice("resign", facts={"code": code}))
     result = awarded(seat.side.enemy, Ending.RESIGNED, sitting.scenario.victory.scale)
     return partial(end_game, call.post, sitting.row, result, "", sitting)

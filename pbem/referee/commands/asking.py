@@ -20,8 +20,11 @@ def _help(call: PersonCall, rest: str) -> Errand:
 
 
 def _lobby(call: PersonCall, _: str) -> Errand:
+    scenarios = scenario_facts(call.post.config)
+
     def show() -> None:
-        call.answer(Notice("lobby/help", facts=lobby_facts(call.post, call.person, call.topics)))
+        facts = lobby_facts(call.post, call.person, call.topics, scenarios)
+        call.answer(Notice("lobby/help", facts=facts))
 
     return show
 

@@ -233,7 +233,7 @@ COMMANDS: tuple[Command[PersonCall], ...] = (
         "block challenges",
         "",
         "challenge",
-        "Nobody can then challenge you.",
+        "Nobody can then challenge you, or invite you to a tournament.",
         partial(_take_challenges, takes=False),
     ),
     Command(

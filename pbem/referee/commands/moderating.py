@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from sqlmodel import Session
+from sqlmodel import Session, func, select
 
 from engine.forces import Side
 from pbem.clocks.times import read_duration
@@ -13,17 +13,22 @@ from pbem.failure import Failure
 from pbem.language.corrections import FORMS
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import Call, PersonCall
+from pbem.referee.commands.confirming import request_to_confirm
 from pbem.referee.commands.reader import Command, Errand, Refused, recognised
 from pbem.referee.game_names import find_game
 from pbem.referee.moderating import acts, replacing
-from pbem.referee.moderating.authority import may_moderate
-from pbem.referee.moderating.moderation import Moderation
+from pbem.referee.moderating.authority import may_moderate, moderates_server
+from pbem.referee.moderating.moderation import SIDES, Moderation
+from pbem.referee.post import DAY
 from pbem.referee.starting import COMPUTER
 from pbem.reports.letters import Body, Notice
 from pbem.store.database import StoreTrouble
+from pbem.store.tables.conduct import LogEntry
 from pbem.store.tables.games import GameRow
 
 _TOPIC = "moderating"
+_MOST_ACTS = 20
+"""In one game in a day."""
 _BECAUSE = re.compile(r"[ ,;:]*\bbecause\b[ ,:]*", re.IGNORECASE)
 _SIDE = "(?P<side>nato|pact)"
 
@@ -67,6 +72,8 @@ def _command(
                 "End the same line with `because` and the reason.",
             )
         _check_lane(call, row)
+        if is_act:
+            _check_not_pestering(call, row)
         bench = Moderation(call.post, row, call.person.address, reason)
         return partial(_carry_out, call, row, partial(act, call, bench, found))
 
@@ -76,6 +83,19 @@ def _command(
 def _check_lane(call: PersonCall, row: GameRow) -> None:
     if row.id != call.game_id:
         raise Refused("One mail may deal with one game only", "Send this line in another.")
+
+
+def _check_not_pestering(call: PersonCall, row: GameRow) -> None:
+    """Any member can come to moderate a tournament, and each act mails both players."""
+    post = call.post
+    today = select(func.count()).where(
+        LogEntry.game_id == row.id, LogEntry.role == "moderator", LogEntry.at > post.time - DAY
+    )
+    if post.db.exec(today).one() >= _MOST_ACTS and not moderates_server(post, call.person.address):
+        raise Refused(
+            f"The players have been mailed {_MOST_ACTS} acts of moderators within a day",
+            "Try again tomorrow, or ask the host.",
+        )
 
 
 def _carry_out(call: PersonCall, row: GameRow, act: Callable[[], Notice | None]) -> None:
@@ -99,6 +119,21 @@ def _replace(_: PersonCall, bench: Moderation, found: re.Match[str]) -> Notice:
     except Refused as refusal:
         raise Failure(f"{refusal.reason}, or `{COMPUTER}`") from None
     return replacing.replace_player(bench, _side(found), address)
+
+
+def _declare(call: PersonCall, bench: Moderation, found: re.Match[str]) -> Notice:
+    row, winner = bench.row, _side(found) if found["side"] else None
+    acts.checked_result(bench, winner)
+    outcome = f"a win for {SIDES[winner]}" if winner else "a draw"
+    effect = (
+        f"It ends the game {row.name} as {outcome}. The game can never be played on."
+        if row.awaited
+        else f"It changes the result of the game {row.name} to {outcome}."
+    )
+    line = f"declare result {row.name} {winner or 'draw'}"
+    said = f"{found['code'] or ''} {bench.reason}"
+    request = request_to_confirm(call, said, line, row.result, effect, bench.reason)
+    return request or acts.declare(bench, winner)
 
 
 def _list(_: PersonCall, bench: Moderation, __: re.Match[str]) -> Notice:
@@ -197,9 +232,10 @@ MODERATOR_COMMANDS = (
     _command(
         "declare result",
         "nato|pact|draw",
-        f"{_SIDE}|draw",
-        lambda _, bench, found: acts.declare(bench, _side(found) if found["side"] else None),
-        "Ends the game with that winner, or changes the result of one that is over.",
+        rf"(?:{_SIDE}|draw)(?P<code>(?: code)? \S+)?",
+        _declare,
+        "Ends the game with that winner, or changes the result of one that is over. The referee "
+        "first asks you to confirm it with a code.",
     ),
     _command(
         "inspect game",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
 from engine.briefing import Problem, Verdict
@@ -153,12 +154,15 @@ def _count(found: Commands, command: Command[C], number: int) -> None:
 def recognised(text: str, table: Sequence[Command[C]]) -> list[tuple[str, Command[C], str]]:
     """Each line that is a command, with that and the rest of the line. Nothing is checked."""
     lines = (visible(raw[:LONGEST_LINE]) for raw in text.splitlines())
-    return [(line, *found) for line in lines if (found := _command_in(line, table))][:MOST_COMMANDS]
+    commands = ((line, *found) for line in lines if (found := _command_in(line, table)))
+    return list(islice(commands, MOST_COMMANDS))
 
 
 def _command_in(line: str, table: Sequence[Command[C]]) -> tuple[Command[C], str] | None:
     """Of two commands that begin alike, the longer is meant."""
-    for command in sorted(table, key=lambda command: -len(command.words)):
+    start = line[:3].lower()
+    likely = (command for command in table if command.words[:3] == start)
+    for command in sorted(likely, key=lambda command: -len(command.words)):
         rest = _after(command.words, line)
         if rest is None or (command.bare and bare(rest)):
             continue

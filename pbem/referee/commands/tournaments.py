@@ -10,27 +10,23 @@ from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.confirming import CODE_LENGTH, request_to_confirm
 from pbem.referee.commands.reader import Command, Errand
 from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.people import person_called
 from pbem.referee.tournament_records import tournament_called
 from pbem.referee.tournaments import entries, rounds, settings
 from pbem.referee.tournaments.open_tournament import OpenTournament
+from pbem.referee.tournaments.pestering import check_news, opened_by_mail
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.referee.tournaments.summaries import summarise_all
 from pbem.reports.letters import Notice
-from pbem.store.tables.people import PersonRow
 
 Act = Callable[[OpenTournament, str], None]
 """Given what follows the tournament's name."""
 
 _MOST_LISTED = 50
 _MOST_OVER = 10
-
-
-def _offices(call: PersonCall) -> dict[str, OpenTournament]:
-    """Those that this mail has opened, so that each line builds on the ones before it."""
-    offices: dict[str, OpenTournament] = call.post.db.info.setdefault("offices", {})
-    return offices
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -41,7 +37,7 @@ def _split(text: str) -> tuple[str, str]:
 def _office(call: PersonCall, name: str) -> OpenTournament:
     if not name:
         raise Failure("the line names no tournament; `tournaments` lists them")
-    offices, key = _offices(call), name.lower()
+    offices, key = opened_by_mail(call.post.db), name.lower()
     if key not in offices:
         offices[key] = OpenTournament.open(call.post, tournament_called(call.post.db, name))
     office = offices[key]
@@ -60,14 +56,78 @@ def _check_lane(call: PersonCall) -> None:
 
 
 def _acting(act: Act, call: PersonCall, line: str, *, moderated: bool = False) -> Errand:
+    office, rest = _office_to_change(call, line, moderated=moderated)
+    act(office, rest)
+    check_news(office)
+    return office.close
+
+
+def _office_to_change(
+    call: PersonCall, line: str, *, moderated: bool
+) -> tuple[OpenTournament, str]:
+    """The tournament that a line names, and the rest of the line."""
     name, rest = _split(line)
     office = _office(call, name)
     his_own = call.person.id in office.tournament.moderators
     if moderated and not (his_own or moderates_server(call.post, call.person.address)):
         raise Failure(f"you do not moderate {office.row.name}; ask one of its moderators")
     _check_lane(call)
-    act(office, rest)
+    return office, rest
+
+
+def _once_confirmed(
+    call: PersonCall,
+    office: OpenTournament,
+    act: Callable[[OpenTournament], None],
+    said: str,
+    line: str,
+    effect: str | None,
+) -> Errand:
+    """Do the act if what was `said` has its code, or if it has no `effect` to warn of."""
+    state = len(office.tournament.event.rounds)
+    if effect and (request := request_to_confirm(call, said, line, state, effect)):
+        act(office.copy())  # It may refuse.
+        return partial(call.answer, request)
+    act(office)
+    check_news(office)
     return office.close
+
+
+def _withdraw(call: PersonCall, line: str) -> Errand:
+    office, code = _office_to_change(call, line, moderated=False)
+    name, effect = office.row.name, None
+    if office.tournament.event.rounds:
+        effect = f"You leave {name} for good, and forfeit your unfinished games in it."
+    else:
+        _nothing_more(code)
+    act = partial(entries.withdraw, person=call.person)
+    return _once_confirmed(call, office, act, code, f"tournament withdraw {name}", effect)
+
+
+def _remove(call: PersonCall, line: str) -> Errand:
+    office, rest = _office_to_change(call, line, moderated=True)
+    who, code = rest, ""
+    if " " in rest and person_called(office.db, rest) is None:
+        before, _, last = rest.rpartition(" ")
+        if len(last) == CODE_LENGTH:
+            who, code = before.removesuffix(" code"), last
+    name, who, effect = office.row.name, _person(who), None
+    if office.tournament.event.rounds:
+        effect = f"{who} leaves {name} for good, and forfeits any unfinished games in it."
+    act = partial(entries.remove, player=who)
+    return _once_confirmed(call, office, act, code, f"tournament remove {name} {who}", effect)
+
+
+def _cancel(call: PersonCall, line: str) -> Errand:
+    office, code = _office_to_change(call, line, moderated=True)
+    name, effect = office.row.name, None
+    if played := len(office.tournament.event.rounds):
+        effect = f"Round {played} becomes the last of {name}. No more can be played after it."
+    elif set(office.tournament.players) - {call.person.id}:
+        effect = f"It deletes {name} for good, with all its entries."
+    else:
+        _nothing_more(code)
+    return _once_confirmed(call, office, rounds.cancel, code, f"tournament cancel {name}", effect)
 
 
 def _asking(kind: str, call: PersonCall, line: str) -> Errand:
@@ -85,16 +145,14 @@ def _create(call: PersonCall, line: str) -> Errand:
     call.claim("a new tournament")
     office = settings.create(call.post, call.person, name, format_, settings.listed(scenarios))
     office.asker, office.prompt = call.person, call.prompt
-    _offices(call)[name.lower()] = office
+    opened_by_mail(call.post.db)[name.lower()] = office
     return office.close
 
 
-def _own(
-    act: Callable[[OpenTournament, PersonRow], None], office: OpenTournament, rest: str
-) -> None:
+def _enter(office: OpenTournament, rest: str) -> None:
     assert office.asker is not None
     _nothing_more(rest)
-    act(office, office.asker)
+    entries.sign_up(office, office.asker)
 
 
 def _nothing_more(rest: str) -> None:
@@ -133,11 +191,6 @@ def _person(text: str) -> str:
 
 def _on_person(act: Act, office: OpenTournament, rest: str) -> None:
     act(office, _person(rest))
-
-
-def _cancel(office: OpenTournament, rest: str) -> None:
-    _nothing_more(rest)
-    rounds.cancel(office)
 
 
 def _list(call: PersonCall, _: str) -> Errand:
@@ -193,15 +246,16 @@ _FOR_ANYONE: tuple[Command[PersonCall], ...] = (
         "NAME",
         "tournament",
         "Signs you up, or takes the place that you have been offered.",
-        partial(_acting, partial(_own, entries.sign_up)),
+        partial(_acting, _enter),
         reoffered=True,
     ),
     Command(
         "tournament withdraw",
         "NAME",
         "tournament",
-        "Takes you out. Once it has begun, that forfeits your unfinished games and is for good.",
-        partial(_acting, partial(_own, entries.withdraw)),
+        "Takes you out. Once it has begun, that forfeits your unfinished games and is for good, "
+        "so the referee asks you to confirm it with a code.",
+        _withdraw,
     ),
     Command(
         "tournament bid",
@@ -241,11 +295,13 @@ MODERATOR_COMMANDS = (
         rounds.start,
     ),
     _for_moderators("extend", "TIME", "Puts off this round's end, as by `7 days`.", rounds.extend),
-    _for_moderators(
-        "remove",
-        "PLAYER",
-        "Takes him out, by his name or address. His unfinished games are forfeit.",
-        partial(_on_person, entries.remove),
+    Command(
+        "tournament remove",
+        "NAME PLAYER",
+        "organising",
+        "Takes him out, by his name or address. Once it has begun, his unfinished games are "
+        "forfeit, so the referee asks you to confirm it with a code.",
+        _remove,
     ),
     _for_moderators(
         "replace",
@@ -257,10 +313,12 @@ MODERATOR_COMMANDS = (
     _for_moderators(
         "dismiss", "PERSON", "Drops a moderator.", partial(_on_person, entries.dismiss)
     ),
-    _for_moderators(
-        "cancel",
-        "",
-        "Deletes a tournament that has not begun. Otherwise makes the present round its last.",
+    Command(
+        "tournament cancel",
+        "NAME",
+        "organising",
+        "Deletes a tournament that has not begun. Otherwise makes the present round its last. "
+        "If others have entered, the referee asks you to confirm it with a code.",
         _cancel,
     ),
 )

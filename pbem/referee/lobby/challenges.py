@@ -24,6 +24,8 @@ from pbem.store.tables.people import PersonRow
 
 STANDS_FOR = timedelta(days=30)
 _MOST_A_DAY = 20
+_MOST_RECEIVED = 10
+"""By one person in a day, from all challengers together."""
 _MOST_UNACCEPTED = 3
 """To one person, for as long as a challenge stands."""
 
@@ -59,6 +61,11 @@ def check_proposal(
         return
     if not opponent.takes_challenges:
         raise Failure("that person takes no challenges; `post` an open game instead")
+    received = select(func.count()).where(
+        ChallengeRow.opponent_id == opponent.id, ChallengeRow.made_at > post.time - DAY
+    )
+    if post.db.exec(received).one() >= _MOST_RECEIVED:
+        raise Failure(f"that person has had {_MOST_RECEIVED} challenges today; try again tomorrow")
     unaccepted = his.where(
         ChallengeRow.opponent_id == opponent.id,
         ChallengeRow.state != ChallengeState.ACCEPTED,

@@ -19,12 +19,13 @@ _MOST_LISTED = 30
 """Of other people's open games, of games to watch, and of one's own finished games."""
 
 
-def lobby_facts(post: Post, person: PersonRow, topics: list[str]) -> Facts:
+def lobby_facts(post: Post, person: PersonRow, topics: list[str], scenarios: list[Facts]) -> Facts:
+    """The scenarios are slow to load, so the caller does that before his first write."""
     return games_facts(post, person) | {
         "name": person.shown,
         "zone": person.zone,
         "topics": topics,
-        "scenarios": scenario_facts(post.config),
+        "scenarios": scenarios,
     }
 
 

@@ -22,7 +22,7 @@ from pbem.referee.moderating.tournament_guards import check_result
 from pbem.referee.open_game import OpenGame, end_game
 from pbem.referee.timekeeping import extend_clock, pause_game, resume_game
 from pbem.reports.letters import Notice, Report
-from pbem.results import Ending, awarded
+from pbem.results import Ending, Result, awarded
 from pbem.store.data_files import files_of
 from pbem.store.tables.games import Hold
 
@@ -49,10 +49,16 @@ def extend(bench: Moderation, side: Side, time: timedelta) -> Notice:
     return bench.announce("extend", f"{SIDES[side]}'s clock by {show_duration(time)}")
 
 
-def declare(bench: Moderation, winner: Side | None) -> Notice:
+def checked_result(bench: Moderation, winner: Side | None) -> Result:
+    """The result that `declare` would give the game. Raises Failure if it may not."""
     bench.check_neutral()
     result = awarded(winner, Ending.DECLARED, _scenario(bench).victory.scale)
     check_result(bench.post.db, bench.row, result)
+    return result
+
+
+def declare(bench: Moderation, winner: Side | None) -> Notice:
+    result = checked_result(bench, winner)
     notice = bench.announce("declare", f"a win for {SIDES[winner]}" if winner else "a draw")
     end_game(bench.post, bench.row, result, bench.reason)
     return notice

@@ -9,7 +9,7 @@ from pbem.referee.moderating.interventions import overtake
 from pbem.referee.moderating.moderation import SIDES, Moderation
 from pbem.referee.moderating.seen import has_seen_opponent, note_seen
 from pbem.referee.moderating.tournament_guards import check_lone_seat
-from pbem.referee.people import approach, name_of, person_for
+from pbem.referee.people import approach, may_approach, name_of, person_for
 from pbem.referee.post import Post
 from pbem.referee.report_ids import derived_token
 from pbem.referee.seats import further_addresses, seats_of
@@ -32,13 +32,14 @@ def replace_player(bench: Moderation, side: Side, address: str | None) -> Notice
     if is_own(address, post.config.address):
         raise Failure(f"the address {address} is the referee's own address; a player needs another")
     _check_newcomer(post, address, seat)
-    person = person_for(post.db, address)
-    facts = {"side": side, "scenario": bench.row.scenario_id, "days": OPEN_FOR.days}
-    offer = Notice("moderating/seat_offered", facts=facts | {"game": bench.row.name})
-    if not approach(post, person, offer):
+    if not may_approach(post.db, address):
         raise Failure(
             f"the address {address} has ignored an invitation; ask him to write to the referee"
         )
+    person = person_for(post.db, address)
+    facts = {"side": side, "scenario": bench.row.scenario_id, "days": OPEN_FOR.days}
+    offer = Notice("moderating/seat_offered", facts=facts | {"game": bench.row.name})
+    approach(post, person, offer)
     person.admitted = True
     post.db.merge(
         SeatOffer(

@@ -5,18 +5,17 @@ from datetime import timedelta
 
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address
-from pbem.referee.moderating.authority import moderates_server
 from pbem.referee.moderating.seen import has_seen_opponent, same_person
-from pbem.referee.people import is_member, may_approach, may_join, person_called, person_for
+from pbem.referee.people import may_approach, person_called, person_for
 from pbem.referee.seats import seats_of
 from pbem.referee.tournament_records import Succession, as_entrant, boards_of
 from pbem.referee.tournaments.open_tournament import OpenTournament
+from pbem.referee.tournaments.pestering import check_guest
 from pbem.store.tables.people import PersonRow
 from pbem.tournaments import entries
 
 OFFERED_FOR = timedelta(days=7)
 _MOST_MODERATORS = 8
-_MOST_STRANGERS_A_DAY = 20
 
 
 def sign_up(office: OpenTournament, person: PersonRow) -> None:
@@ -34,7 +33,8 @@ def enter(office: OpenTournament, person: PersonRow) -> None:
     event = entries.enter(office.tournament.event, as_entrant(person))
     _check_stranger(office, person)
     office.change(event=event)
-    office.guests.add(person.id)
+    if office.asker is None:
+        office.guests[person.id] = person
     office.tell([person.id], "welcome")
     others = (each for each in office.tournament.moderators if each != person.id)
     office.tell(others, "entered", who=person)
@@ -90,7 +90,7 @@ def offer_place(office: OpenTournament, player: str, newcomer: str) -> None:
 def appoint(office: OpenTournament, moderator: str) -> None:
     person, moderators = _guest(office, moderator), office.tournament.moderators
     if person.id in moderators:
-        raise Failure(f"{person.shown} moderates {office.row.name} already")
+        raise Failure(f"{moderator} moderates {office.row.name} already")
     if len(moderators) >= _MOST_MODERATORS:
         raise Failure(f"{office.row.name} has {_MOST_MODERATORS} moderators; dismiss one first")
     office.change(moderators=(*moderators, person.id))
@@ -191,28 +191,25 @@ def _someone(office: OpenTournament, text: str) -> PersonRow:
 
 
 def player_at(office: OpenTournament, text: str) -> PersonRow:
-    """By his address, someone who may be new here."""
-    if "@" not in text:
-        return _someone(office, text)
+    """The player whom the host names. His row is made at once, if he is new here."""
+    return person_for(office.db, _address(office, text)) if "@" in text else _someone(office, text)
+
+
+def _address(office: OpenTournament, text: str) -> str:
     try:
         address = plain_address(text)
     except ValueError as error:
         raise Failure(f"{error}; write one such as ann@example.org") from error
     if is_own(address, office.post.config.address):
         raise Failure(f"{address} is the referee's own address; a player needs another")
-    return person_for(office.db, address)
+    return address
 
 
 def _guest(office: OpenTournament, text: str) -> PersonRow:
-    post, person = office.post, player_at(office, text)
+    """Someone who is to be brought in without having asked."""
+    person = office.person_at(_address(office, text)) if "@" in text else _someone(office, text)
     if not may_approach(office.db, person.address):
         raise Failure(f"{text} has left an invitation unanswered; ask him to write to the referee")
-    asker = office.asker
-    if asker and not is_member(office.db, person) and not moderates_server(post, asker.address):
-        if not may_join(post, person.address):
-            raise Failure(f"this server is by invitation only; ask its host to invite {text}")
-        if office.strangers_today() >= _MOST_STRANGERS_A_DAY:
-            most = f"{_MOST_STRANGERS_A_DAY} newcomers a day"
-            raise Failure(f"you may invite {most}; wait, or ask them to write to the referee")
-    office.guests.add(person.id)
+    check_guest(office, person, text)
+    office.guests[person.id] = person
     return person

@@ -6,24 +6,27 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
 
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 from sqlmodel.sql.expression import Select
 
+from engine.loading.files import DataFile
 from pbem.failure import Failure
-from pbem.referee.people import approach, is_member
-from pbem.referee.post import DAY, InReplyTo, Post
+from pbem.referee.people import approach, find_person, is_member, person_for
+from pbem.referee.post import InReplyTo, Post
 from pbem.referee.tournament_records import Tournament, load, stored, with_names
-from pbem.referee.tournaments.circulars import CIRCULAR, Circulars, News
+from pbem.referee.tournaments.circulars import Circulars, News
 from pbem.referee.tournaments.ratings import rating_list
-from pbem.reports.letters import Notice
 from pbem.results import Result
+from pbem.store.data_files import keep_file
 from pbem.store.tables.columns import now
 from pbem.store.tables.conduct import EndingRow
-from pbem.store.tables.mail import OutboxRow
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, record, start_round
+
+STRANGER, UNASKED, NEWS = "from", "unasked", "news"
+"""The kinds of circular: to a stranger, to a member who is brought in, and to anyone else."""
 
 
 def uncounted() -> Select[BoardRow, EndingRow]:
@@ -44,8 +47,10 @@ class OpenTournament:
         self.asker: PersonRow | None = None
         """None for the host at the command line, and for the referee itself."""
         self.prompt: InReplyTo | None = None
-        self.guests: set[int] = set()
-        """They are to be let in, if they are new here."""
+        self.guests: dict[int, PersonRow] = {}
+        """By id, those whom an act has brought in. They are admitted, if they are new here."""
+        self.files: list[DataFile] = []
+        """The files of the scenarios just chosen, to be kept."""
         self.deleted = False
         self._counted: list[tuple[BoardRow, str]] = []
         self._news: dict[int, list[News]] = defaultdict(list)
@@ -67,14 +72,23 @@ class OpenTournament:
         entrants = (each.number for each in self.tournament.event.entrants)
         return [*map(self.tournament.holder, entrants), *self.tournament.moderators]
 
-    def strangers_today(self) -> int:
-        """Those whom the asker has had mailed, in any tournament, with those in hand."""
-        mailed = select(func.count()).where(
-            OutboxRow.topic == Notice(CIRCULAR, about=self._for_stranger).topic,
-            OutboxRow.created_at > self.post.time - DAY,
-        )
-        guests = (self.db.get_one(PersonRow, guest) for guest in self.guests)
-        return self.db.exec(mailed).one() + sum(not is_member(self.db, each) for each in guests)
+    @property
+    def told(self) -> list[PersonRow]:
+        """Those who have news waiting, but for the asker."""
+        people = (self.guests.get(id_) or self.db.get_one(PersonRow, id_) for id_ in self._news)
+        return [person for person in people if person is not self.asker]
+
+    def copy(self) -> Self:
+        """Another on which an act can be tried out. It is never closed."""
+        trial = type(self)(self.post, self.row, self.tournament)
+        trial.asker = self.asker
+        return trial
+
+    def person_at(self, address: str) -> PersonRow:
+        """Someone new to the server has a negative id, until `close` makes his row."""
+        guests = (guest for guest in self.guests.values() if guest.address == address)
+        known = find_person(self.db, address) or next(guests, None)
+        return known or PersonRow(id=-1 - len(self.guests), address=address, token="")
 
     def change(self, **changes: object) -> None:
         self.tournament = self.tournament.but(**changes)
@@ -109,6 +123,7 @@ class OpenTournament:
         self.answer("round", number=len(event.rounds))
 
     def close(self) -> None:
+        self._admit_guests()
         if not self.deleted:
             self._go_on()
             self._save()
@@ -119,6 +134,7 @@ class OpenTournament:
 
     def send(self) -> None:
         """The mail alone, which may be done in any lane."""
+        self._admit_guests()  # Those of a later line of the same mail.
         circulars = Circulars(self.post, self.row, with_names(self.db, self.tournament))
         for person_id, news in self._news.items():
             person = self.db.get_one(PersonRow, person_id)
@@ -126,14 +142,37 @@ class OpenTournament:
             if person is self.asker:
                 self.post.to_person(person, notice, self.prompt)
             elif self.tournament.number_of(person_id) or is_member(self.db, person):
-                self.post.to_person(person, notice)
+                how = UNASKED if person_id in self.guests else NEWS
+                self.post.to_person(person, replace(notice, about=self.about(how)))
             else:
-                approach(self.post, person, replace(notice, about=self._for_stranger))
+                approach(self.post, person, replace(notice, about=self.about(STRANGER)))
         self._news.clear()
 
-    @property
-    def _for_stranger(self) -> str:
-        return f"from {self.asker.id}" if self.asker else ""
+    def about(self, how: str) -> str:
+        """The end of a circular's topic, by which the mails that a person causes are counted."""
+        return f"{how} {self.asker.id}" if self.asker else ""
+
+    def _admit_guests(self) -> None:
+        """Make the rows of those who are new here, and put their true ids in."""
+        for old, guest in list(self.guests.items()):
+            if guest.admitted:
+                continue
+            person = person_for(self.db, guest.address)
+            person.admitted = True
+            if old == person.id:
+                continue
+            guest.id, was, ids = person.id, self.tournament, {old: person.id}
+            self.guests[person.id] = person
+            del self.guests[old]
+            self._news[person.id] += self._news.pop(old, [])
+            self.change(
+                invited=[ids.get(each, each) for each in was.invited],
+                moderators=[ids.get(each, each) for each in was.moderators],
+                successions=[
+                    offer.but(newcomer=ids.get(offer.newcomer, offer.newcomer))
+                    for offer in was.successions
+                ],
+            )
 
     def _count(self, board: BoardRow, ending: EndingRow) -> None:
         result = Result.model_validate_json(ending.result)
@@ -171,7 +210,7 @@ class OpenTournament:
         row.data, row.finished = stored(self.tournament), finished(self.tournament.event)
         row.due_at = now()
         self.db.add(row)
-        for guest in self.guests:
-            self.db.get_one(PersonRow, guest).admitted = True
+        for file in self.files:
+            keep_file(self.db, file)
         for board, result in self._counted:
             board.counted = result

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import partial
 
-from engine.loading.files import DataError
+from engine.loading.files import DataError, DataFile
 from engine.loading.scenario import load_scenario
 from pbem.catalog import Catalog
 from pbem.clocks.control import DAY, PRESETS, preset
@@ -17,7 +17,7 @@ from pbem.referee.post import Post
 from pbem.referee.terms import Terms, changed_clock
 from pbem.referee.tournament_records import NAME, Pinned, Tournament, find_tournament, unfinished
 from pbem.referee.tournaments.open_tournament import OpenTournament
-from pbem.store.data_files import keep_file
+from pbem.store.data_files import digest_of
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import TournamentRow
 from pbem.tournaments.event import Event, Format, RoundPlan
@@ -44,7 +44,7 @@ def create(
     if find_tournament(post.db, name):
         raise Failure(f"there is already a tournament called {name}; choose another name")
     system = _read_format(format_)
-    pinned, plans = _pin(post, scenarios, _USUAL_LENGTH)
+    pinned, plans, files = _pin(post, scenarios, _USUAL_LENGTH)
     seed = secret_token(post.db, f"lots {name} {post.time.timestamp()}")
     event = Event(name=name, format=system, sides=Sides.MIRRORED, plans=plans, seed=seed)
     moderators = (maker.id,) if maker else ()
@@ -52,6 +52,7 @@ def create(
         event=event, terms=_USUAL_TERMS, scenarios=pinned, occasion=seed, moderators=moderators
     )
     office = OpenTournament(post, TournamentRow(name=name, data=""), made)
+    office.files += files
     office.tell(moderators, "created")
     return office
 
@@ -83,10 +84,11 @@ def _check_organiser(post: Post, maker: PersonRow) -> None:
 
 def _pin(
     post: Post, ids: Sequence[str], length: timedelta
-) -> tuple[dict[str, Pinned], tuple[RoundPlan, ...]]:
+) -> tuple[dict[str, Pinned], tuple[RoundPlan, ...], list[DataFile]]:
     if not 1 <= len(ids) <= _MOST_SCENARIOS:
         raise Failure(f"a tournament needs scenarios; name 1 to {_MOST_SCENARIOS}, such as 20.1")
     catalog, pinned, plans = Catalog(post.config.scenario_dirs), {}, []
+    to_keep: list[DataFile] = []
     for id_ in ids:
         try:
             files = catalog.files(id_)
@@ -96,15 +98,16 @@ def _pin(
                 raise Failure(f"there is no scenario {id_[:40]!r}; choose {choices}") from error
             cure = "the host can see it with `pbem scenarios check`"
             raise Failure(f"the files of scenario {id_} have a fault; {cure}") from error
-        scenario, keep = load_scenario(files), partial(keep_file, post.db)
+        scenario = load_scenario(files)
+        to_keep += (files.scenario, files.map, files.forces)
         pinned[scenario.id] = Pinned(
             title=scenario.title,
             advanced=scenario.advanced,
             scale=scenario.victory.scale,
-            files=(keep(files.scenario), keep(files.map), keep(files.forces)),
+            files=(digest_of(files.scenario), digest_of(files.map), digest_of(files.forces)),
         )
         plans.append(RoundPlan(scenario=scenario.id, scale=scenario.victory.scale, length=length))
-    return pinned, tuple(plans)
+    return pinned, tuple(plans), to_keep
 
 
 def _one_of(what: str, word: str, *choices: str) -> str:
@@ -133,7 +136,8 @@ def _format(office: OpenTournament, text: str) -> None:
 
 
 def _scenarios(office: OpenTournament, text: str) -> None:
-    pinned, plans = _pin(office.post, listed(text), office.tournament.event.plans[0].length)
+    pinned, plans, files = _pin(office.post, listed(text), office.tournament.event.plans[0].length)
+    office.files += files
     office.change(scenarios=pinned)
     _change_event(office, plans=plans)
 

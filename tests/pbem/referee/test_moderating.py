@@ -20,6 +20,7 @@ from pbem.referee.terms import read_terms
 from pbem.referee.timekeeping import clocks_of
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Hold, Seat
+from tests.pbem.club import confirmation
 from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
 from tests.pbem.moderated import MOD, NEW, acts, last_report, make_moderator, play, set_up, told
 
@@ -90,7 +91,10 @@ def test_every_mail_command_of_the_manual_is_logged_announced_and_archived(both)
     lines = shown("text")[0]
     assert {" ".join(line.split()[:2]) for line in lines} == {c.words for c in MODERATOR_COMMANDS}
     for line in lines:
-        assert told(both.ask(MOD, line), MOD)[0].kind not in ("refused", NOT_DONE), line
+        answer = told(both.ask(MOD, line), MOD)[0]
+        if answer.kind == "confirm":
+            answer = told(both.ask(MOD, confirmation(answer)), MOD)[0]
+        assert answer.kind not in ("refused", NOT_DONE), line
     check_all_were_made_known(both)
 
 
@@ -191,9 +195,9 @@ def test_a_rollback_frees_a_held_game_but_never_reopens_a_finished_one(game):
     assert game.ask(MOD, "inspect game trial because x")[0].says("is held")
     game.ask(MOD, "roll back trial to 2 because of an upgrade")
     assert told(play(game, PACT), NATO)
-    game.ask(MOD, "declare result trial nato because x")
+    game.ask(MOD, confirmation(game.ask(MOD, "declare result trial nato because x")[0]))
     assert game.ask(MOD, "roll back trial to 2 because x")[0].says("is over")
-    game.ask(MOD, "declare result trial pact because of an appeal")
+    game.ask(MOD, confirmation(game.ask(MOD, "declare result trial pact because of an appeal")[0]))
     assert game.summary().result == "pact"
 
 

@@ -10,7 +10,7 @@ from pbem.referee import commands
 from pbem.referee.commands.registry import PERSON_COMMANDS
 from pbem.referee.timekeeping import clocks_of
 from pbem.store.tables.games import GameRow
-from tests.pbem.club import Club, at
+from tests.pbem.club import Club, at, confirmation
 from tests.pbem.hosting import open_host
 
 GAME = "cup-r1-1a"
@@ -112,6 +112,8 @@ def test_each_is_refused_from_a_player_another_moderator_and_a_forger(club):
         }, line
 
         answer = next(mail for mail in host.serve(marys) if mail.to == MARY)
+        if answer.kind == "confirm":
+            answer = club.say("Mary", confirmation(answer))
         assert answer.kind != "refused", line
         if words not in (*NOT_IN_TOURNAMENTS, "list checkpoints"):
             assert stored(host) != before, line

@@ -1,14 +1,10 @@
 """Joining, a person's token, his name and his time zone."""
 
-from datetime import timedelta
-
 import pytest
-import time_machine
 
 from pbem.failure import Failure
 from pbem.referee.commands.registry import PERSON_COMMANDS
 from pbem.referee.lobby.profiles import checked_name
-from pbem.store.tables.columns import now
 from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
 
 ANN, BOB = "ann@example.org", "bob@example.org"
@@ -32,23 +28,13 @@ def test_a_mail_with_no_token_runs_nothing_and_its_answer_brings_the_token(host)
     assert host.write(ANN, "help")[0].says("Others see you as Ann O'Neill")
 
 
-def test_forged_mail_draws_three_answers_a_year_and_none_if_the_server_sees_through_it(host):
+def test_forged_mail_draws_no_answer_if_the_server_sees_through_it(host):
     host.config.imap.trusted_server = "mx.example.org"
     verdict = "mx.example.org; dmarc={} header.from=example.org".format
     assert host.serve(host.fresh(ANN, "help", Authentication_Results=verdict("fail"))) == []
-    assert len(host.serve(*(host.fresh(f"ann+{n}@example.org", "help") for n in range(5)))) == 3
-    with time_machine.travel(now() + timedelta(days=300)):
-        assert host.serve(host.fresh(ANN, "help")) == []
-        assert host.serve(host.fresh(ANN, "", Authentication_Results=verdict("pass")))
+    assert len(host.serve(*(host.fresh(f"ann+{n}@example.org", "help") for n in range(6)))) == 4
+    assert host.serve(host.fresh(ANN, "", Authentication_Results=verdict("pass")))
     assert host.ask(ANN, "display name Ann", Authentication_Results=verdict("fail")) == []
-
-
-def test_junk_from_many_senders_gets_few_answers_and_members_still_get_theirs(host, monkeypatch):
-    host.join(ANN)
-    monkeypatch.setattr("pbem.referee.tokenless_mail._MOST_WELCOMES", 2)
-    junk = [host.fresh(f"junk{number}@example.org", "Buy now") for number in range(3)]
-    mails = host.serve(*junk, host.fresh(ANN, ""))
-    assert [mail.to for mail in mails] == ["junk0@example.org", ANN]
 
 
 def test_one_bad_or_misspelt_line_runs_nothing(host):

@@ -9,7 +9,7 @@ from pbem.store.backups import write_backup
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import TournamentRow
-from tests.pbem.club import GUIDE, TINY, Club, at, on_sqlite, table_in
+from tests.pbem.club import GUIDE, TINY, Club, at, confirmation, on_sqlite, table_in
 from tests.pbem.hosting import open_host
 
 TWO, THREE, FOUR = ["Ann", "Bob"], ["Ann", "Bob", "Cy"], ["Ann", "Bob", "Cy", "Dee"]
@@ -50,10 +50,15 @@ def test_every_line_of_the_guide_works(host, clock, monkeypatch):
     lines = re.findall(r"`(\w+ [^`]+)`", trouble)
     assert len(lines) == 8
     for line in lines:
-        assert club.say("Mary", line).kind != "refused", line
+        answer = club.say("Mary", line)
+        if answer.kind == "confirm":
+            answer = club.say("Mary", confirmation(answer))
+        assert answer.kind not in ("refused", "confirm"), line
     club.say("Eve", enter)
     for name in ("Cy", "Dee", "Eve"):
-        club.say(name, "tournament withdraw spring")
+        answer = club.say(name, "tournament withdraw spring")
+        if answer.kind == "confirm":
+            club.say(name, confirmation(answer))
     for name in ("Mary", "Bob", "Cy"):
         assert club.circular(name).says("It is over")
     assert all(game.awaited is None for game in host.rows(GameRow))
@@ -162,13 +167,13 @@ def test_a_game_that_a_moderator_has_paused_is_not_judged(club, host, clock):
 def test_a_knockout_takes_corrections_that_leave_its_bracket_sound(club, host):
     club.begin(THREE, "sides balanced", kind="knockout tiny")
     ((game, nato, pact),) = club.games()
-    assert club.say(pact, "tournament withdraw cup").says(f"{pact} has withdrawn")
+    assert club.confirm(pact, "tournament withdraw cup").says(f"{pact} has withdrawn")
     assert club.report(nato, game).says(f"{pact} withdrew from cup")
     assert club.say("Mary", f"declare result {game} pact because why").says("must go through")
     ((final, winner, loser),) = club.games()
     club.resign((winner, final))
     assert club.circular("Mary").says(f"{loser} takes first place")
-    club.say("Mary", f"declare result {final} nato because the resignation was a slip")
+    club.confirm("Mary", f"declare result {final} nato because the resignation was a slip")
     assert club.circular(loser).says("has changed a result")
     assert next(iter(table_in(club.circular(loser)))) == winner
     assert club.say("Ann", "tournaments").says(f"Won by {winner}")
