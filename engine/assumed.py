@@ -46,6 +46,7 @@ def assume(seen: View) -> State:
         earmarks={} if seen.earmarks is None else {seen.side: seen.earmarks},
         flights={flight.unit: _guessed_flight(seen, flight) for flight in seen.flights},
         lifted={seen.side: seen.lifted},
+        secrets={seen.side: seen.secret} if seen.secret else {},
     )
 
 

@@ -1,6 +1,7 @@
 """The true game: its dice, and the loop that feeds each side's answers to the rules."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from pydantic import ValidationError
 from engine import assumed, dice, sight
 from engine.advice.options import command_points, entries
 from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
-from engine.clerk import dispatch, receiving
+from engine.clerk import dispatch, limits, receiving
 from engine.clerk.desk import Desk
 from engine.clerk.forecast.whole import Forecast
 from engine.clerk.line_roles import CONTINUE
@@ -36,9 +37,15 @@ from engine.state import State
 from engine.stored import from_json, to_json
 from engine.tracks import Phase, Tracks
 from engine.view import View
+from engine.work import NO_LIMITS, Budget, Limits, OverBudget, charged_to
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Goes up whenever a correction changes how some game would play out."""
+PLAYABLE_VERSIONS = (1, RULES_VERSION)
+"""Those by which an archive can be replayed.
+
+Version 1 shared out steps by no secret, and gave a mail no budget.
+"""
 
 _FORMAT = 1
 
@@ -86,16 +93,24 @@ class Game:
         self.state = saved.snapshot.copy()
         """The true position. Nothing that is shown to a side may be taken from it."""
         self._replay: Iterator[int] | None = None
+        self._spent_elsewhere = 0
+        self._since_snapshot: Counter[Side] = Counter()
+        """Each side's answers."""
+        self.play_by(RULES_VERSION)
 
     @classmethod
-    def start(cls, scenario: Scenario, seed: bytes, *, chemical: bool = False) -> "Game":
+    def start(
+        cls, scenario: Scenario, seed: bytes, *, chemical: bool = False, rules: int = RULES_VERSION
+    ) -> "Game":
         """A new game, at its first question. `chemical` brings in the optional chapter 27."""
-        return cls.from_position(new_state(scenario, chemical=chemical), seed)
+        state = new_state(scenario, chemical=chemical, secrets=_secrets(seed, rules))
+        return cls.from_position(state, seed, rules)
 
     @classmethod
-    def from_position(cls, state: State, seed: bytes) -> "Game":
+    def from_position(cls, state: State, seed: bytes, rules: int = RULES_VERSION) -> "Game":
         """A game that starts at a point between missions."""
         game = cls(seed, _Saved(state))
+        game.play_by(rules)
         game._start_again(game.state)
         return game
 
@@ -127,6 +142,15 @@ class Game:
         position = self._stopped_at or self._digest()
         return to_json(replace(self._saved, pending=self._table.pending, position=position))
 
+    def play_by(self, rules: int) -> None:
+        """Go on under this version of the rules, as a replay must. This is not saved."""
+        self._secrets = self.state.secrets = _secrets(self._seed, rules)
+        self.limits = NO_LIMITS if rules == 1 else Limits()
+
+    def charge(self, work: int) -> None:
+        """Take this from the budget for checking orders, as what else their mail asks for."""
+        self._spent_elsewhere = work
+
     def stop(self) -> None:
         """Show the game as over where it stands, until a `rewind`. This is not saved."""
         if self.pending:
@@ -151,7 +175,8 @@ class Game:
         return self.state.tracks.turn
 
     def view(self, side: Side) -> View:
-        return sight.view(self.state, side, self.pending)
+        seen = sight.view(self.state, side, self.pending)
+        return replace(seen, secret=self._secrets.get(side))
 
     def briefing(self, side: Side) -> Briefing:
         """From the side's view alone, until the game is over and the true score may be told."""
@@ -176,11 +201,12 @@ class Game:
     def _question(self, state: State, decision: Decision) -> Question:
         """After a stop, the answer on offer is the lines that were held, if they can still run."""
         asked = question(state, decision, Random(dice.private_seed(self._seed, decision.side)))
-        if self._saved.desks[decision.side].held and not (
-            self.check(decision.side, [Line(CONTINUE)]).errors
-        ):
-            return replace(asked, offered=(CONTINUE,), quick=(CONTINUE, *asked.quick))
-        return asked
+        if not self._saved.desks[decision.side].held:
+            return asked
+        budget = Budget.for_orders(self.limits.play)  # not the mail's, which may be the enemy's
+        if self._try(decision.side, [Line(CONTINUE)], overtaken=False, budget=budget)[1].errors:
+            return asked
+        return replace(asked, offered=(CONTINUE,), quick=(CONTINUE, *asked.quick))
 
     def mark_reported(self, side: Side) -> None:
         """The events in the side's briefing have been sent; the next one starts after them."""
@@ -204,14 +230,15 @@ class Game:
 
         `overtaken` says that the mail replies to an earlier question than the present one.
         """
-        desk, found = self._try(side, lines, overtaken=overtaken)
+        budget = self._check_budget(side)
+        desk, found = self._try(side, lines, overtaken=overtaken, budget=budget)
         if found.errors:
             return Receipt(_verdict(found))
         desk.sealed = [replace(b, watch=found.watches.get(b, b.watch)) for b in desk.sealed]
         self._saved.desks[side] = desk
         before = self._saved.answers_given
         if self.awaited is side:
-            self._run()
+            self._run({side: budget})
         return Receipt(_verdict(found), played=self._saved.answers_given > before)
 
     def rewind(self, state: State) -> None:
@@ -253,7 +280,14 @@ class Game:
         self._run()
 
     def _lay_table(self) -> None:
+        self.state.secrets = self._secrets
         self._table = Runner(Play(self.state, self._roll, self._log), self._at_quiet_point)
+
+    def _check_budget(self, side: Side) -> Budget:
+        """Less the mail's pictures, and the side's answers that each loading must play again."""
+        budget = Budget.for_orders(self.limits.check)
+        budget.spent = self._spent_elsewhere + limits.work_of_loading(self._since_snapshot[side])
+        return budget
 
     def _try(
         self,
@@ -262,26 +296,43 @@ class Game:
         forecast: Forecast | None = None,
         *,
         overtaken: bool,
+        budget: Budget | None = None,
     ) -> tuple[Desk, Findings]:
         view, desk = self.view(side), self._saved.desks[side].copy()
         if self.pending is None:
             return desk, Findings([Problem(None, "The game is over")])
-        slips = receiving.receive(
-            desk, assumed.assume(view), side, view.decision, lines, overtaken=overtaken
-        )
-        found = rehearse(view, desk, forecast)
+        state, budget = assumed.assume(view), budget or self._check_budget(side)
+        reduced = budget.spent > 0
+        with charged_to(budget):
+            try:
+                slips = receiving.receive(
+                    desk, state, side, view.decision, lines, overtaken=overtaken
+                )
+            except OverBudget:
+                return desk, Findings([limits.too_much_work(None)])
+            if self.limits.check and (full := limits.overfull(self._saved.desks[side], desk)):
+                return desk, Findings([full])
+            found = rehearse(view, desk, forecast)
+        if reduced and budget.used_up and not found.errors:
+            # A replay has the orders alone, so it would check further and find other routes.
+            found.errors.append(limits.too_much_work(None))
         if slips:  # later lines may fail only because of a slip
             first = min(slip.line or 0 for slip in slips)
             found.errors = slips + [e for e in found.errors if e.line and e.line < first]
             found.warnings = []
         return desk, found
 
-    def _run(self) -> None:
+    def _run(self, checks: dict[Side, Budget] | None = None) -> None:
+        """`checks` has the budget on which a side's lines have just been checked."""
         desks = self._saved.desks
+        budgets = {side: Budget.for_orders(self.limits.play) for side in Side}
+        for side, check in (checks or {}).items():
+            budgets[side].paid = check.paid
         while decision := self.pending:
             for side in Side:
                 dispatch.tidy(desks[side], side, self.state, decision, self._log)
-            answer = dispatch.answer(desks[decision.side], self.view(decision.side), self._log)
+            asked = decision.side
+            answer = dispatch.answer(desks[asked], self.view(asked), self._log, budgets[asked])
             if answer is None:
                 return
             self._saved.answers.append(answer)
@@ -293,6 +344,7 @@ class Game:
         if self.pending is None:
             raise CannotResume("it has more answers than the game has questions")
         legality.check(self.state, self.pending, answer)
+        self._since_snapshot[self.pending.side] += 1
         self._table.answer(answer)
 
     def _roll(self, *, hazard: bool = False, secret: Side | None = None) -> int:
@@ -323,6 +375,7 @@ class Game:
         saved, tracks = self._saved, self.state.tracks
         new = afresh or _moment(tracks) != _moment(saved.snapshot.tracks)
         saved.snapshot, saved.answers, saved.rolls = self.state.copy(), [], []
+        self._since_snapshot.clear()
         if new and tracks.active is None:
             self._record.snapshots.append(Snapshot(saved.answers_given, saved.snapshot))
 
@@ -341,6 +394,10 @@ class Game:
             ),
         )
         return "".join(hashlib.sha256(repr(part).encode()).hexdigest() for part in parts)
+
+
+def _secrets(seed: bytes, rules: int) -> dict[Side, str]:
+    return {side: dice.private_seed(seed, f"shares {side}").hex() for side in Side if rules != 1}
 
 
 @contextmanager

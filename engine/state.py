@@ -1,7 +1,9 @@
 """The whole position, secrets included. Only `sight.view` may show it to a side."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
 
 from engine.board import Board
 from engine.decisions import Activity
@@ -12,6 +14,7 @@ from engine.scenario import GameTurn, Stage
 from engine.stored import CounterRef, ScenarioRef, SortedSet
 from engine.tracks import Markers, Mission, Tracks
 from engine.view import Sighting, Waiting
+from engine.work import spend
 
 T = TypeVar("T", Tracks, Markers, Mission)
 K = TypeVar("K")
@@ -88,6 +91,13 @@ class State:
     """The helicopter counters that carry steps."""
     lifted: dict[Side, int] = field(default_factory=dict)
     """Steps that have moved by air this turn (30.13)."""
+    secrets: Annotated[dict[Side, str], Field(exclude=True)] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    """By which each side's steps are shared out. They come from the seed, and are never stored.
+
+    Without one, steps are shared as under version 1 of the rules, in a way that anyone can repeat.
+    """
 
     @property
     def board(self) -> Board:
@@ -143,13 +153,16 @@ class State:
         }
 
     def on_map(self, side: Side) -> list[Unit]:
+        self._look_through()
         return [u for u in self.units.values() if u.hex and u.counter.side is side]
 
     def hexes_held(self, side: Side) -> set[Hex]:
+        self._look_through()
         return {u.hex for u in self.units.values() if u.hex and u.counter.side is side}
 
     def stack(self, hex_: Hex, side: Side | None = None) -> list[Unit]:
         """The units in a hex, from the top; only one side's, if it is given."""
+        self._look_through()
         return [
             unit
             for unit in self.units.values()
@@ -159,7 +172,12 @@ class State:
     def surviving(self, ids: list[str] | tuple[str, ...]) -> list[Unit]:
         return [self.units[id_] for id_ in ids if id_ in self.units]
 
+    def _look_through(self) -> None:
+        """Nearly every rule looks through the units, so this is where its work is counted."""
+        spend(2 + len(self.units) // 8)
+
     def copy(self) -> "State":
+        spend(20 + len(self.units))
         return State(
             self.scenario,
             duplicate(self.tracks),
@@ -173,6 +191,7 @@ class State:
             dict(self.earmarks),
             dict(self.flights),
             dict(self.lifted),
+            self.secrets,
         )
 
 

@@ -1,6 +1,6 @@
 """What one side may know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.decisions import Activity, Decision
 from engine.forces import Side
@@ -102,6 +102,8 @@ class View:
     """Both sides' helicopter counters that carry steps, by id."""
     lifted: int = 0
     """The viewer's steps that have moved by air this turn (30.13)."""
+    secret: str | None = field(default=None, compare=False, repr=False)
+    """The viewer's own, by which the steps that it leaves to the referee are shared out."""
 
     @property
     def game_turn(self) -> GameTurn:

@@ -1,16 +1,17 @@
 """The deployment that a set-up report offers, and reading `place` lines."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from engine.advice import groups
 from engine.advice.reading import Interpretation
 from engine.advice.routes import costs_to
+from engine.advice.sharing import next_share
 from engine.board import Board, Terrain
 from engine.decisions import Activity, MinePlacement, Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Role, Side
-from engine.hexes import Hex, Hexside, distance, within
+from engine.hexes import Hex, Hexside, adjacent, distance, within
 from engine.orders import ALL, Group, IllegalOrder, Place
 from engine.rules import deployment, positions, setup, stacking
 from engine.rules.advanced import mines
@@ -21,11 +22,14 @@ from engine.rules.procedure import allowed
 from engine.rules.terrain import cover
 from engine.rules.zones import hexes_beside
 from engine.scenario import Contingent, Counted
-from engine.state import State, Unit
+from engine.state import State, Unit, total_steps
 from engine.view import Waiting
+from engine.work import spend
 
 _BEHIND_THE_LINE = 5
 """Hexes between the fighting units and their guns and HQs."""
+_COMPANY_GROUP = 3
+"""The most steps that a brigade's line keeps together on one counter."""
 _LINE_DEPTH = 6
 """Hexes between the enemy's nearest way in and a defender's line, where the zone leaves room."""
 
@@ -40,10 +44,14 @@ def read_place(state: State, side: Side, order: Place, *, begun: bool) -> Interp
         names = tuple(name for name in group.names if name != counters[0])
         rest = replace(order, group=replace(group, names=names)) if names else None
         return Interpretation(_place_counter(state, side, order, counters[0]), rest)
-    for waiting in _in_order(state):
+    for waiting in [*(_emptied(state, side) if begun else ()), *_in_order(state)]:
         spare = [i for i in spare_counters(state, waiting.pool) if groups.in_group(state, group, i)]
-        if spare:
-            return Interpretation(_place_pool(state, order, waiting, spare), order)
+        if spare and (steps := _share(state, order, waiting, len(spare))) is not None:
+            try:
+                return Interpretation(_place_pool(state, order, waiting, spare[0], steps), order)
+            except IllegalOrder:
+                if waiting.steps:  # a dummy that finds no room is not missed
+                    raise
     if order.group is None and (left := deployment.undeployed(state)):
         return Interpretation(_top_up(state, left[0]), order)
     if begun or order.group is None:
@@ -55,6 +63,7 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
     assert order.area is not None
     error = None
     for hex_ in _outward(state, order):
+        spend(30)
         try:
             left = max(_load(state, c, id_) for c in deployment.suppliers(state, side, id_, hex_))
             steps = 0 if order.dummy else order.steps or left
@@ -86,6 +95,7 @@ def _outward(state: State, order: Place) -> list[Hex]:
     centres = order.area.hexes
     if not order.near:
         return list(centres)
+    spend(len(state.scenario.area) * (1 + len(centres)))
     return sorted(state.scenario.area, key=lambda h: (min(distance(h, c) for c in centres), h))
 
 
@@ -102,15 +112,48 @@ def _rear(pool: Pool) -> bool:
     return pool.kind.hq or pool.kind.artillery
 
 
-def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) -> Placement:
+def _emptied(state: State, side: Side) -> list[Waiting]:
+    """The pools whose steps have all been placed in this stage. A dummy may still be due."""
+    due = {(waiting.contingent, waiting.pool) for waiting in deployment.undeployed(state)}
+    units = state.on_map(side)
+    placed = {(unit.contingent, unit.counter.pool) for unit in units if unit.contingent is not None}
+    return [Waiting(contingent, pool, 0) for contingent, pool in sorted(placed - due)]
+
+
+def _placed(state: State, waiting: Waiting) -> list[Unit]:
+    counters = state.surviving(state.scenario.forces.pools[waiting.pool].counters)
+    return [unit for unit in counters if unit.contingent == waiting.contingent]
+
+
+def _holds_a_line(order: Place, pool: Pool) -> bool:
+    """The offer spreads a brigade's fighting steps over several counters, some way apart."""
+    return order.area is None and pool.formation.role is Role.BRIGADE and not _rear(pool)
+
+
+def _counters_in_line(steps: int) -> int:
+    return 1 if steps <= _COMPANY_GROUP else 2 if steps <= 2 * _COMPANY_GROUP + 1 else 3
+
+
+def _share(state: State, order: Place, waiting: Waiting, spare: int) -> int | None:
+    """The steps for a pool's next counter, 0 for a dummy; None if it takes no more counters."""
     pool = state.scenario.forces.pools[waiting.pool]
     contingent = state.scenario.contingents[waiting.contingent]
-    steps = min(waiting.steps, MAX_STEPS)
     shared = sum(w.pool == waiting.pool for w in state.waiting) > 1
-    if order.area is None and pool.formation.role is Role.BRIGADE and not _rear(pool):
-        counters = 1 if shared else min(len(spare), max(1, steps // 2), 2)
-        steps = -(-steps // counters) if steps > 3 else steps
-    steps = contingent.exact_steps.get(pool.id, steps)
+    spread = _holds_a_line(order, pool) and not shared
+    one_hex = order.area is not None and not order.near
+    if contingent.side in state.secrets and not (one_hex or pool.id in contingent.exact_steps):
+        usual = _counters_in_line if spread else lambda _: 1
+        placed = _placed(state, waiting)
+        return next_share(state, waiting, placed, spare, usual, dummies=order.area is None)
+    steps = min(waiting.steps, MAX_STEPS)
+    if spread and steps > _COMPANY_GROUP:
+        steps = -(-steps // min(spare, 2))
+    return contingent.exact_steps.get(pool.id, steps) if steps else None
+
+
+def _place_pool(state: State, order: Place, waiting: Waiting, id_: str, steps: int) -> Placement:
+    pool = state.scenario.forces.pools[waiting.pool]
+    contingent = state.scenario.contingents[waiting.contingent]
     zones = next(deployment.zone_choices(state, deployment.placements_so_far(state)))
     legal = set().union(
         *(deployment.open_hexes(state, contingent, zone) for zone in contingent.zones)
@@ -121,18 +164,24 @@ def _place_pool(state: State, order: Place, waiting: Waiting, spare: list[str]) 
         )
     else:
         hexes = [hex_ for hex_ in _outward(state, order) if hex_ in legal or not order.near]
+    mates = _placed(state, waiting)
+    in_line = _holds_a_line(order, pool) and total_steps(mates) + waiting.steps > _COMPANY_GROUP
+    halved = contingent.side in state.secrets and pool.id not in contingent.exact_steps
+    if mates and halved and not in_line and (order.near or not order.area):
+        # Side by side they still act together, and neither hex has a total that the enemy knows.
+        hexes.sort(key=lambda hex_: not adjacent(hex_, mates[-1].at))
     for hex_ in hexes:
-        placement = Placement(spare[0], hex_, steps)
+        placement = Placement(id_, hex_, steps)
         if order.area and not order.near:
             return placement
         if not deployment.in_tether(state, contingent, hex_):
             continue
-        stack = [*state.stack(hex_), Unit(state.scenario.forces.counters[spare[0]], hex_, steps)]
+        stack = [*state.stack(hex_), Unit(state.scenario.forces.counters[id_], hex_, steps)]
         if not stacking.masked_by_designation(stack) and allowed(
             deployment.check_placement, state, contingent.side, placement
         ):
             return placement
-    raise IllegalOrder("19.12", f"The set-up area has no room for {spare[0]}")
+    raise IllegalOrder("19.12", f"The set-up area has no room for {id_}")
 
 
 def _top_up(state: State, waiting: Waiting) -> Placement:
@@ -184,7 +233,9 @@ def _shelter(board: Board, kind: Kind) -> Mapping[Hex, float]:
     }
 
 
-def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[Hex]) -> list[Hex]:
+def _by_merit(
+    state: State, contingent: Contingent, pool: Pool, hexes: Collection[Hex]
+) -> list[Hex]:
     """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
     board, side = state.board, contingent.side
     threats = frozenset(_threats(state, side)) or frozenset(hexes)
@@ -221,6 +272,7 @@ def _by_merit(state: State, contingent: Contingent, pool: Pool, hexes: Iterable[
             + 20 * (hex_ in exposed)
         )
 
+    spend(len(threats) + len(hexes) * (2 + len(own) // 4))
     merit: Callable[[Hex], float] = supporting if _rear(pool) else fighting
     return sorted(hexes, key=lambda hex_: (merit(hex_), hex_))
 
@@ -280,8 +332,8 @@ def offered_minefields(state: State, side: Side) -> list[MinePlacement]:
 
 def offered_placements(state: State, side: Side) -> list[Placement]:
     """What `place rest` would do."""
-    trial, placements = state.copy(), []
-    while reading := read_place(trial, side, Place(), begun=True):
+    trial, placements = state.copy(), list[Placement]()
+    while reading := read_place(trial, side, Place(), begun=bool(placements)):
         assert isinstance(reading.answer, Placement)
         deployment.place(trial, side, reading.answer)
         placements.append(reading.answer)

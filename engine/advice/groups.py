@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from engine.advice.sharing import next_share
 from engine.decisions import Forming, Reorganisation
 from engine.forces import MAX_STEPS, Side
 from engine.hexes import Hex, distance
@@ -10,8 +11,12 @@ from engine.rules.counters import own_counter, own_unit, spare_counters, still_t
 from engine.rules.helicopter_display import own_helicopter
 from engine.rules.phrases import SIDE, counted
 from engine.rules.reinforcements import arriving
-from engine.state import State, Unit
+from engine.state import State, Unit, total_steps
+from engine.view import Waiting
+from engine.work import spend
 
+_A_CHECK = 10
+"""The work of trying one unit against a rule."""
 _NEVER_MEANT = frozenset({"4.31", "4.45", "10.1", "11.81", "13.11", "19.2"})
 """Rules that refuse a unit for being of another command, mission or type altogether."""
 
@@ -22,6 +27,7 @@ def is_counter(state: State, name: str) -> bool:
 
 def covers(state: State, name: str, id_: str) -> bool:
     """Whether a name, of a counter or a formation, takes in a counter."""
+    spend(1)
     return name in (ALL, id_, state.scenario.forces.counters[id_].formation.id)
 
 
@@ -35,6 +41,7 @@ def excepted(state: State, group: Group, id_: str) -> bool:
 
 def check_own(state: State, side: Side, names: Iterable[str]) -> None:
     for name in names:
+        spend(1)
         if is_counter(state, name):
             own_counter(state, side, name)
         elif name in state.scenario.forces.helicopter_counters:
@@ -55,6 +62,7 @@ def members(
         return [] if excepted(state, group, name) else [own_unit(state, side, name)]
     found = []
     for unit in _candidates(state, side, group, name):
+        spend(_A_CHECK)
         try:
             check(unit)
         except IllegalOrder:
@@ -64,6 +72,7 @@ def members(
 
 
 def _candidates(state: State, side: Side, group: Group, name: str) -> list[Unit]:
+    spend(len(state.scenario.forces.counters) // 8)
     return [
         state.units[id_]
         for id_, counter in state.scenario.forces.counters.items()
@@ -110,15 +119,33 @@ def why_none(
 
 
 def next_forming(state: State, side: Side, group: Group, name: str) -> Forming | None:
-    """Arriving steps that a name calls for: what is left of a pool, on one counter (19.25)."""
+    """The next counter of arriving steps that a name calls for (19.25).
+
+    A counter that is named takes all that it can. A formation's are shared by the side's secret.
+    """
     forces = state.scenario.forces
+    spend(len(forces.pools) * (4 + len(state.waiting) // 4) // 4)
     for pool in forces.pools.values():
         if pool.formation.side is not side or not (waiting := arriving(state, pool.id)):
             continue
-        for id_ in spare_counters(state, pool.id):
-            if covers(state, name, id_) and not excepted(state, group, id_):
-                return Forming(id_, min(waiting[0].steps, _load(state, waiting[0].contingent)))
+        spare = [
+            id_
+            for id_ in spare_counters(state, pool.id)
+            if covers(state, name, id_) and not excepted(state, group, id_)
+        ]
+        if spare:
+            return Forming(spare[0], _arriving_share(state, side, waiting[0], len(spare)))
     return None
+
+
+def _arriving_share(state: State, side: Side, waiting: Waiting, spare: int) -> int:
+    """Those that cannot all fly at once fill the transport."""
+    most = _load(state, waiting.contingent)
+    counters = state.surviving(state.scenario.forces.pools[waiting.pool].counters)
+    formed = [unit for unit in counters if not unit.hex and unit.contingent == waiting.contingent]
+    if side not in state.secrets or most < min(MAX_STEPS, waiting.steps + total_steps(formed)):
+        return min(waiting.steps, most)
+    return next_share(state, waiting, formed, spare, together=True) or waiting.steps
 
 
 def _load(state: State, contingent: int) -> int:
@@ -162,6 +189,7 @@ def hexes_of(state: State, area: Area) -> frozenset[Hex]:
     play = state.scenario.area
     hexes = play.intersection(area.hexes)
     if area.radius:
+        spend(len(play) * (1 + len(area.hexes)))
         hexes = frozenset(h for h in play if any(distance(h, c) <= area.radius for c in area.hexes))
     if not hexes:
         raise IllegalOrder("19.11", f"{area.name or area.hexes[0]} is outside this scenario's area")

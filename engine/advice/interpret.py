@@ -75,6 +75,7 @@ from engine.rules.counters import own_counter, own_unit, unit_on_map
 from engine.rules.phrases import ACTIVITY, counted, listed
 from engine.state import State, Unit, ids
 from engine.tracks import Phase
+from engine.work import spend
 
 
 def interpret(
@@ -198,6 +199,7 @@ def _bridges(state: State, decision: Decision, order: Blow) -> tuple[Hexside, ..
     board = state.board.bridges
     chosen = list(order.bridges) if order.bridges or order.stretches else possible
     for ends in order.stretches:
+        spend(len(board))
         if not all(end in board for end in ends) or board[ends[0]].river != board[ends[1]].river:
             raise IllegalOrder("16.1", f"{listed(ends)} are not bridges over one river")
         first, last = sorted(list(board).index(end) for end in ends)
@@ -211,6 +213,7 @@ def _plot(state: State, order: Plan) -> Plot:
     """`all`, or a division, means its regiments that have no mission yet."""
     regiments: list[str] = []
     for name in order.group.names:
+        spend(len(state.scenario.forces.formations))
         if groups.is_counter(state, name):
             formation = state.scenario.forces.counters[name].formation.id
             fix = replace(order, group=Group((formation,)))

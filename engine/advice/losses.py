@@ -12,6 +12,7 @@ from engine.rules import fire
 from engine.rules.advanced import disruption
 from engine.rules.fire import HIT_MODIFIER, Losses
 from engine.state import State
+from engine.work import spend
 
 
 def most_kills(targets: Sequence[Target], hits: int) -> int:
@@ -48,6 +49,7 @@ def best_losses(
 
     def worth(losses: Losses) -> tuple[int, ...]:
         taken = [(counters[id_], steps) for id_, steps in losses.items()]
+        spend((2 + len(first)) * (1 + 2 * len(taken)))
         return (
             *(sum(steps for c, steps in taken if _in_class(c, name)) for name in first),
             sum(losses.values()),
@@ -67,6 +69,7 @@ def lightest_losses(
 
     def harm(losses: Losses) -> tuple[int, ...]:
         taken = [(counters[id_], steps) for id_, steps in losses.items()]
+        spend((2 + len(first)) * (1 + 2 * len(taken)))
         return (
             *(-sum(steps for c, steps in taken if _in_class(c, name)) for name in first),
             sum(counter.kind.hq for counter, _ in taken),

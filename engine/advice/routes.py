@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.rules.ground import Ground
 from engine.rules.marker_effects import Hazards
-from engine.rules.terrain import POINT
+from engine.rules.terrain import POINT, ROAD_COST
+from engine.work import remembered, spend
 
 UNLIMITED = 10**6
 _NONE: frozenset[Any] = frozenset()
@@ -17,6 +19,8 @@ _PERIL = 100
 """What a minefield or persistent gas counts for, against 1 for a fire."""
 _DETOUR = 6 * POINT
 """How far out of its way a stack heading somewhere will go to get round one bad hex."""
+_A_HEX = 5
+"""The work of searching on from one hex."""
 
 Steps = Sequence[tuple[Hex, int]]
 """Neighbouring hexes, each with the cost of the step."""
@@ -56,8 +60,12 @@ class Search(NamedTuple):
         flawless: list[dict[Hex, int]] = [{} for _ in range(waypoints + 1)]
         while queue:
             cost, fires, strays, passed, here, path = heappop(queue)
-            while passed < waypoints and via[passed] == here:
-                passed += 1
+            spend(_A_HEX)
+            if passed < waypoints and via[passed] == here:
+                while passed < waypoints and via[passed] == here:
+                    passed += 1
+                if limit == UNLIMITED:  # only cost counts, so no later arrival here can do better
+                    queue.clear()
             rivals = found.setdefault((here, passed if path else -1), [])
             if rivals and (rivals[-1] == (0, 0) or _beaten(rivals, fires, strays)):
                 continue
@@ -101,6 +109,15 @@ class Search(NamedTuple):
 
     def in_reach(self) -> tuple[Way, ...]:
         return _in_reach(self)
+
+    def first_out_of_reach(self) -> int | None:
+        """The index of the first `via` hex that is too far even by straight highways, if any."""
+        hexes, most = 0, max(1, self.ground.allowance // min(ROAD_COST.values()))
+        start = (self.start,) if self.start else self.via[:1]
+        for index, leg in enumerate(pairwise(start + self.via)):
+            if (hexes := hexes + distance(*leg)) > most:
+                return index
+        return None
 
     def cheapest(self, goals: Collection[Hex]) -> Way | None:
         """The cheapest way to any of some hexes, however long it is."""
@@ -158,7 +175,7 @@ def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
     return mines if ground.pace.contaminated or engulfed else mines | gas
 
 
-@lru_cache(maxsize=48)
+@remembered(48)
 def _in_reach(search: Search) -> tuple[Way, ...]:
     """Remembered, because a line is planned when its mail is checked and again when it runs."""
     return tuple(search.ways(search.ground.allowance))
@@ -169,8 +186,9 @@ def costs_to(ground: Ground, goals: frozenset[Hex]) -> Mapping[Hex, int]:
     return _costs_to(ground.for_costing, ground.barred | _perils(ground), goals)
 
 
-@lru_cache(maxsize=32)
+@remembered(32)
 def _costs_to(ground: Ground, shunned: frozenset[Hex], goals: frozenset[Hex]) -> Mapping[Hex, int]:
+    spend(_A_HEX * len(ground.scenario.area) // 2)
     to_go: dict[Hex, int] = {}
     least = dict.fromkeys(goals & ground.scenario.area, 0)
     queue = sorted((0, goal) for goal in least)

@@ -1,6 +1,7 @@
 """From a route as written to the hexes that one stack will enter."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 from engine.advice.groups import hexes_of
@@ -13,6 +14,7 @@ from engine.rules.counters import unit_on_map
 from engine.rules.ground import survey
 from engine.rules.phrases import listed
 from engine.state import State, Unit, ids
+from engine.work import spend
 
 
 def search_for(state: State, activity: Activity, stack: list[Unit], route: Route) -> Search:
@@ -30,7 +32,8 @@ def search_for(state: State, activity: Activity, stack: list[Unit], route: Route
         if unit_on_map(state, first.side, id_).hex != hex_:
             raise IllegalOrder("8.14", f"{id_} is not in {hex_}")
     via = _with_stops(route, first.hex or next(iter(entries), None))
-    for hex_ in via:
+    spend(2 * len(via) + (len(state.board.roads) if route.along else 0))
+    for hex_ in dict.fromkeys(via):
         movement.check_enterable(state, ground, hex_)
     roads = [road.hexes for road in state.board.roads if road.name == route.along]
     return Search(ground, first.hex, entries, via, frozenset().union(*roads) if roads else None)
@@ -52,9 +55,11 @@ def _with_stops(route: Route, start: Hex | None) -> tuple[Hex, ...]:
     end = list(route.goal.hexes[:1]) if route.goal else []
 
     def length(hexes: list[Hex]) -> int:
+        spend(2 + len(hexes) // 2)
         return sum(distance(*pair) for pair in pairwise([start or hexes[0], *hexes, *end]))
 
     for id_, hex_ in route.pickups + route.dropoffs:
+        spend(1 + len(via) // 16)
         boarding = boards.get(id_, hex_)
         earliest = 0 if boarding == hex_ else via.index(boarding) + 1
         if hex_ not in via[earliest:]:
@@ -95,6 +100,7 @@ class _Planner:
         self.state, self.stack, self.order, self.search = state, stack, order, search
         self.ground = search.ground
         self.ways = search.in_reach()
+        spend(len(self.ways) // 4)
 
     def travel(self, way: Way, *, exits: bool = False) -> Travel:
         route = self.order.route
@@ -116,6 +122,7 @@ class _Planner:
     def nearest(self, goals: frozenset[Hex]) -> Way | None:
         """It keeps out of mines and gas, but for any hex that the order names."""
         end_of, named = self.search.end_of, {*self.search.via, *(goals if len(goals) == 1 else ())}
+        spend(2 * len(self.ways))
         perils = self.search.perils - named
         ways = [way for way in self.ways if perils.isdisjoint(way.path)] or self.ways
         if way := self._first_to_fit(sorted(w for w in ways if end_of(w) in goals)):
@@ -129,9 +136,13 @@ class _Planner:
 
     def _on_course(self, way: Way) -> bool:
         """With `along`: it ends on the road, by a way that leaves it no more than need be."""
+        on_road = self.search.end_of(way) in (self.search.road or ())
+        return self._fewest_strays is None or (on_road and way.strays == self._fewest_strays)
+
+    @cached_property
+    def _fewest_strays(self) -> int | None:
         road = self.search.road or frozenset()
-        strays = [way.strays for way in self.ways if self.search.end_of(way) in road]
-        return not strays or (self.search.end_of(way) in road and way.strays == min(strays))
+        return min((w.strays for w in self.ways if self.search.end_of(w) in road), default=None)
 
     def toward(self, goals: frozenset[Hex]) -> Travel:
         way = self.nearest(goals)
@@ -200,7 +211,13 @@ class _Planner:
                     movement.check_enterable(self.state, self.ground, min(hexes))
             except IllegalOrder as error:
                 return self.with_hint(error, goals)
-        if way := self.search.cheapest(goals):
+        search, beyond = self.search, self.search.first_out_of_reach()
+        if beyond is not None and search.via[beyond + 1 :]:  # the rest of the route is not searched
+            search, waypoint = search._replace(via=search.via[: beyond + 1]), search.via[beyond]
+            if way := search.cheapest({waypoint}):
+                too_far = movement.too_far(self.ground, units, way.cost, f"pass {waypoint}")
+                return self.with_hint(too_far, goals)
+        elif way := search.cheapest(goals):
             cost = way.cost + exiting * self.ground.edge_cost(self.search.end_of(way))
             return self.with_hint(movement.too_far(self.ground, units, cost, aim), goals)
         if mined := [

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from engine.advice.options import has_choice
 from engine.assumed import assume
 from engine.clerk import line_roles, sealed, stops
 from engine.clerk.desk import Block, Desk
@@ -10,15 +11,18 @@ from engine.clerk.queue import lapse
 from engine.clerk.reader import Halted, LineFailed, Reader
 from engine.clerk.rehearsal import rehearse
 from engine.clerk.watch import what_changed
-from engine.decisions import Answer, Decision
+from engine.decisions import Answer, Decision, Done
 from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
 from engine.orders import Decline, Word
 from engine.policies.topics import MAIN_TOPICS
 from engine.state import State
 from engine.view import View
+from engine.work import Budget, OverBudget, charged_to
 
 Log = Callable[[Event], None]
+
+_OVER_BUDGET = "Your lines took more work than the referee does for one mail"
 
 
 def tidy(desk: Desk, side: Side, state: State, pending: Decision, log: Log) -> None:
@@ -32,30 +36,52 @@ def tidy(desk: Desk, side: Side, state: State, pending: Decision, log: Log) -> N
         log(Lapsed(side, orders))
 
 
-def answer(desk: Desk, view: View, log: Log) -> Answer | None:
-    """The awaited side's next answer; None if the player must be asked."""
+def answer(desk: Desk, view: View, log: Log, budget: Budget) -> Answer | None:
+    """The awaited side's next answer; None if the player must be asked.
+
+    He is asked, and his lines are held, once they have used up his budget. So whatever he has
+    written, the mail that set it off goes through.
+    """
     decision, state = view.decision, assume(view)
     assert decision is not None
     if block := sealed.take_due(desk, state, decision):
-        _open(desk, view, state, block, log)
+        _open(desk, view, state, block, log, budget)
+    before, events = desk.copy(), list[Event]()
+    try:
+        with charged_to(budget):
+            found = _from_lines(desk, state, decision, events.append)
+    except OverBudget:
+        vars(desk).update(vars(before))
+        if not has_choice(state, decision):
+            desk.answering = [topic for topic in desk.answering if topic is not decision.topic]
+            return Done()
+        if not desk.stopped:
+            log(Stopped(view.side, _OVER_BUDGET, None, stops.hold(desk)))
+        return None
+    for event in events:
+        log(event)
+    return found
+
+
+def _from_lines(desk: Desk, state: State, decision: Decision, log: Log) -> Answer | None:
     reader = Reader(desk, state, decision, log)
     while True:
         try:
             return reader.next_answer()
         except Halted as halt:
-            log(Stopped(view.side, str(halt), None, stops.hold(desk)))
+            log(Stopped(decision.side, str(halt), None, stops.hold(desk)))
             return None
         except LineFailed as failure:
             if failure.entry.auto:
                 raise
             own_move, error = line_roles.in_own_move(state, decision), failure.error
             rest = stops.hold(desk) if own_move else ()
-            log(Stopped(view.side, error.reason, error.rule, (failure.entry.order, *rest)))
+            log(Stopped(decision.side, error.reason, error.rule, (failure.entry.order, *rest)))
             if own_move:
                 return None
 
 
-def _open(desk: Desk, view: View, state: State, block: Block, log: Log) -> None:
+def _open(desk: Desk, view: View, state: State, block: Block, log: Log, budget: Budget) -> None:
     """Start a sealed block, or hold it if things have changed or any of it has become illegal."""
     reason, rule = what_changed(state, view.side, block), None
     if reason is None:
@@ -63,7 +89,9 @@ def _open(desk: Desk, view: View, state: State, block: Block, log: Log) -> None:
         trial.sealed = []
         entries = tuple(replace(e, number=number) for number, e in enumerate(block.entries, 1))
         sealed.unseal(trial, state, view.side, replace(block, entries=entries))
-        if errors := rehearse(view, trial).errors:
+        with charged_to(budget):
+            errors = rehearse(view, trial).errors
+        if errors:
             reason, rule = errors[0].reason, errors[0].rule
     if reason is None:
         sealed.unseal(desk, state, view.side, block)

@@ -15,12 +15,14 @@ from engine.orders import (
 from engine.policies.topics import MAIN_TOPICS, names_in, reorganises, topic_of
 from engine.rules.reorganising import REORGANISING
 from engine.state import State
+from engine.work import spend
 
 
 def lapse(desk: Desk, *, keep_named: bool) -> list[QueuedLine]:
     """Between missions: take away the riders whose steps never came, and return them."""
     if desk.lines and desk.lines[0].begun:
         return []
+    spend(2 * len(desk.lines) + len(desk.riders) * (4 + len(desk.riders) // 4))
     riders, desk.riders = desk.riders, []
     desk.lines[:0] = [entry for entry in riders if not line_roles.is_rider(entry.order)]
     if not any(line_roles.is_main(entry.order) or reorganises(entry.order) for entry in desk.lines):
@@ -45,6 +47,7 @@ class Queue:
     def next_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
         """The line to read now, and the list that it is in."""
         desk = self.desk
+        spend(len(desk.lines) // 4 + 2 * len(desk.riders))
         if self.decision.topic in MAIN_TOPICS:
             return self._next_main_line()
         pending_reorganisation = desk.lines and reorganises(desk.lines[0].order)
@@ -96,6 +99,7 @@ class Queue:
     def _follows_the_attack(self, entry: QueuedLine) -> bool:
         """A merge with a unit outside the attack waits for its end, if written below its steps."""
         order, riders = entry.order, self.desk.riders
+        spend(2 * len(riders))
         later = {topic_of(rider.order) for rider in riders[riders.index(entry) :]}
         if not (
             isinstance(order, Reorganise)
@@ -108,6 +112,7 @@ class Queue:
 
     def _answers(self, entry: QueuedLine) -> bool:
         order, decision = line_roles.bare(entry.order), self.decision
+        spend(2)
         if topic_of(order) is not decision.topic:
             return False
         if decision.topic is Topic.RAZE and isinstance(order, AtHex):

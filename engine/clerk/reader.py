@@ -1,6 +1,7 @@
 """Reading a side's lines out, one answer at a time, as the decisions come."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from engine.advice import groups
@@ -10,7 +11,7 @@ from engine.advice.options import has_choice
 from engine.clerk import line_roles, stops
 from engine.clerk.desk import Desk, QueuedLine
 from engine.clerk.queue import Queue
-from engine.decisions import Activation, Answer, AttackDeclaration, Decision, Done, Topic
+from engine.decisions import Activation, Answer, AttackDeclaration, Decision, Done, Forming, Topic
 from engine.events import AnsweredFor, Event, Lapsed
 from engine.forces import Side
 from engine.orders import (
@@ -20,11 +21,14 @@ from engine.orders import (
     Decline,
     Defer,
     Direct,
+    Form,
     IllegalOrder,
     Mode,
     Move,
     Next,
+    Order,
     PlayOrder,
+    Reorganise,
     Standing,
     Stop,
 )
@@ -34,7 +38,13 @@ from engine.policies.defaults import default_orders
 from engine.policies.standing import Ruling
 from engine.policies.topics import MAIN_TOPICS, REPEATING, names_in, topic_of
 from engine.state import State, Unit
+from engine.work import OverBudget, charged_to_standing_orders, spend
 
+_A_LINE, _AN_ANSWER, _A_UNIT = 50, 200, 8
+"""The work of reading a line, and of playing an answer, which needs a view of every unit."""
+_STANDING_OVER_BUDGET = (
+    "Your standing orders took more work than the referee does for one mail, so `cancel` some"
+)
 _ROUTINE = frozenset(
     {Topic.PAY, Topic.TOP, Topic.LEAD, Topic.FIRE, Topic.SUPPORT, Topic.REDEPLOY, Topic.SPOTTER}
 )
@@ -67,10 +77,13 @@ class Reader:
     """In a check nothing halts, and a line is tried even at a step that offers no choice."""
     source: QueuedLine | None = None
     """The line that gave the last answer."""
+    trying: QueuedLine | None = None
+    """The last line that was taken up, whatever came of it."""
 
     def next_answer(self) -> Answer | None:
         """None if the player must be asked. Raises LineFailed or Halted."""
         desk, topic = self.desk, self.decision.topic
+        spend(_AN_ANSWER + _A_UNIT * len(self.state.units))
         if not self.checking:
             stops.keep_watch(desk, self.state, self.decision)
         idle = not has_choice(self.state, self.decision)
@@ -86,6 +99,8 @@ class Reader:
             queue, entry = found
             if isinstance(entry.order, Defer) and entry.order.mode is Mode.ASK:
                 return None
+            self.trying = entry
+            spend(_A_LINE)
             if (answer := self._read(queue, entry)) is not None:
                 self.source = entry
                 return answer
@@ -113,8 +128,10 @@ class Reader:
             and topic_of(entry.order) not in (Topic.MARCH, Topic.BLOW)
         )
         book, lost = desk.standing, desk.lost_before
-        if between and (due := standing.charges_due(self.state, decision, book, lost)):
-            self._adopt([due])
+        # If the standing orders have used up their budget, the player's own lines must still run.
+        with suppress(OverBudget), charged_to_standing_orders():
+            if between and (due := standing.charges_due(self.state, decision, book, lost)):
+                self._adopt([due])
 
     def _done(self) -> Done:
         if self.decision.topic in self.desk.answering:
@@ -142,6 +159,9 @@ class Reader:
             if isinstance(order, Move) and decision.topic in MAIN_TOPICS:
                 order = led_by(self.state, order, self._leads())
             reading = order and interpret(self.state, decision, order, begun=entry.begun)
+            if order and reading and self._counted_on_whole(order, reading.answer):
+                plain = replace(self.state, secrets={})
+                reading = interpret(plain, decision, order, begun=entry.begun)
         except IllegalOrder as error:
             if entry.auto and decision.topic in REPEATING:  # an earlier order took its place
                 return None
@@ -159,6 +179,21 @@ class Reader:
             self._open(Topic.MOVE)
             stops.note_attack(desk, self.state, reading.answer)
         return self._done() if isinstance(reading.answer, Done) else reading.answer
+
+    def _counted_on_whole(self, order: PlayOrder, answer: Answer) -> bool:
+        """Whether later lines name this arriving counter, and no other of its kind.
+
+        Their writer expects it to carry all the steps, so none go on a second counter.
+        """
+        if not isinstance(answer, Forming) or isinstance(order, Form):
+            return False
+        desk, forces = self.desk, self.state.scenario.forces
+        later = desk.lines + desk.riders + [e for block in desk.sealed for e in block.entries]
+        spend(2 * len(later))
+        named = {name for entry in later for name in _in_play_before(entry.order)}
+        return named & set(forces.pools[forces.counters[answer.unit].pool].counters) == {
+            answer.unit
+        }
 
     def _leads(self) -> list[Unit]:
         """The units named by the `lead` lines that go with this move."""
@@ -194,6 +229,7 @@ class Reader:
         desk, topic = self.desk, self.decision.topic
         if topic not in STANDING_TOPICS and topic is not Topic.ACTIVATE:
             return False
+        spend(sum(len(block.entries) for block in desk.sealed))
         planned = [
             order.group
             for block in desk.sealed
@@ -206,14 +242,20 @@ class Reader:
             if unit.kind.artillery and topic is Topic.GUNS
             if any(groups.in_group(self.state, group, unit.id) for group in planned)
         ]
-        rulings = standing.speak(
-            self.state,
-            self.decision,
-            desk.standing,
-            desk.lost_before,
-            reserved,
-            reserves_answered=desk.reserves_answered == self.state.tracks.turn,
-        )
+        try:
+            with charged_to_standing_orders():
+                rulings = standing.speak(
+                    self.state,
+                    self.decision,
+                    desk.standing,
+                    desk.lost_before,
+                    reserved,
+                    reserves_answered=desk.reserves_answered == self.state.tracks.turn,
+                )
+        except OverBudget:
+            if self.checking:
+                return False
+            raise Halted(_STANDING_OVER_BUDGET) from None
         if rulings is not None:
             self._adopt(rulings)
         return rulings is not None
@@ -233,6 +275,12 @@ class Reader:
                 self.log(
                     AnsweredFor(decision.side, topic, decision.hex, ruling.orders, number, order)
                 )
+
+
+def _in_play_before(order: Order) -> tuple[str, ...]:
+    """The names in an order, but for the spare counter that a split takes."""
+    splits = isinstance(order, Reorganise) and order.verb == "split"
+    return names_in(order)[:1] if splits else names_in(order)
 
 
 _ASKED = {

@@ -24,6 +24,7 @@ from engine.policies.topics import MAIN_TOPICS, reorganises, topic_of
 from engine.rules.victory import steps_lost
 from engine.state import State
 from engine.tracks import Step
+from engine.work import spend
 
 
 def receive(
@@ -40,6 +41,7 @@ def receive(
     entries, errors = [], []
     for position, line in enumerate(lines, 1):
         entry = QueuedLine(line.order, line.number or position)
+        spend(10 + len(desk.standing))
         try:
             entries += _take_in(desk, state, side, entry)
         except IllegalOrder as error:

@@ -12,6 +12,7 @@ from engine.clerk import best_case, line_roles, sealed
 from engine.clerk.desk import Block, Desk, QueuedLine, Watch
 from engine.clerk.findings import Critic
 from engine.clerk.forecast.whole import Forecast
+from engine.clerk.limits import too_much_work
 from engine.clerk.queue import lapse
 from engine.clerk.reader import LineFailed, Reader
 from engine.clerk.watch import objective_of, watch_for
@@ -35,6 +36,7 @@ from engine.rules.advanced import anti_aircraft
 from engine.runner import Runner
 from engine.state import State
 from engine.view import View
+from engine.work import OverBudget, charged_to, spend
 
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
 _DEFENCE = (Topic.REACT, Topic.COVER, Topic.GUNS, Topic.DEFEND)
@@ -49,7 +51,10 @@ class Findings:
 
 
 def rehearse(view: View, desk: Desk, forecast: Forecast | None = None) -> Findings:
-    """Try the lines on a desk that have line numbers. Only the forecast is changed."""
+    """Try the lines on a desk that have line numbers. Only the forecast is changed.
+
+    If that takes more work than the present budget has left, that is an error too.
+    """
     return _Rehearsal(view, desk.copy(), forecast).run()
 
 
@@ -64,20 +69,35 @@ class _Rehearsal:
         self.left_open = False
         """That answer did not finish the part of the move that it belongs to."""
         self.attack_line: int | None = None
+        self.reader: Reader | None = None
+        """The latest that has taken up a line."""
         self.blocks: list[tuple[Block, State, list[Hex]]] = []
 
     def run(self) -> Findings:
+        watches = {}
+        try:
+            self._play()
+            for block, state, routes in self.blocks:
+                watches[block] = watch_for(state, self.side, block, routes)
+        except OverBudget:
+            # Lines of earlier mails were paid for then, and play has its own budget.
+            trying = self.reader.trying if self.reader else None
+            if self.critic.errors or not self._only_old_lines_left(trying):
+                self.critic.errors.append(too_much_work(trying.number if trying else None))
+        return Findings(self.critic.errors, self.critic.warnings, watches)
+
+    def _only_old_lines_left(self, trying: QueuedLine | None) -> bool:
+        old = trying is not None and not (trying.number or trying.auto)
+        with charged_to(None):
+            return old and not (self.blocks or self._anything_new())
+
+    def _play(self) -> None:
         if self._anything_new() and self._reach_a_step(self.view.decision):
             table = Runner(best_case.play(self.state, self._log, self._aimed_at_later))
             while table.pending and (answer := self._answer(table.pending)):
                 table.answer(answer)
                 if self.forecast and self.own_line and isinstance(answer, Plot):
                     self.forecast.count_points(self.state, planning=True)
-        watches = {
-            block: watch_for(state, self.side, block, routes)
-            for block, state, routes in self.blocks
-        }
-        return Findings(self.critic.errors, self.critic.warnings, watches)
 
     def _log(self, event: Event) -> None:
         if self.forecast and self.own_line:
@@ -95,10 +115,12 @@ class _Rehearsal:
 
     def _aimed_at_later(self, hex_: Hex) -> bool:
         entries = self.desk.lines + [entry for b in self.desk.sealed for entry in b.entries]
+        spend(len(entries))
         return any(objective_of(entry.order) == hex_ for entry in entries)
 
     def _anything_new(self) -> bool:
         desk = self.desk
+        spend(len(desk.sealed) + sum(len(block.entries) for block in desk.sealed) // 8)
         return _any_new(desk.lines + desk.riders + [e for b in desk.sealed for e in b.entries])
 
     def _reach_a_step(self, decision: Decision | None) -> bool:
@@ -179,6 +201,7 @@ class _Rehearsal:
 
     def _attacked_again(self) -> bool:
         objective = self.state.mission and self.state.mission.objective
+        spend(len(self.desk.lines) // 2)
         orders = (line_roles.bare(entry.order) for entry in self.desk.lines)
         return objective is not None and any(
             isinstance(order, Attack) and order.objective == objective for order in orders
@@ -213,6 +236,8 @@ class _Rehearsal:
             except LineFailed as failure:
                 self._drop_what_depends_on(failure, decision)
                 continue
+            finally:
+                self.reader = reader if reader.trying else self.reader
             if answer is None and self._carry_on(reader):
                 continue
             self.unanswered = False

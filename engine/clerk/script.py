@@ -28,6 +28,7 @@ from engine.orders import (
 from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS, reorganises, topic_of
 from engine.state import State
 from engine.tracks import Phase
+from engine.work import spend
 
 MOMENTS = dict.fromkeys(SETUP_TOPICS, Moment.SETUP) | {
     Topic.PLAN: Moment.PLAN,
@@ -72,6 +73,7 @@ def sort_out(
     lines = in_context(state, decision, entries)
     restoring = decision is not None and decision.topic is Topic.RESTORE
     for index, entry in enumerate(lines):
+        spend(20 + len(parts) // 8)
         part = parts[-1]
         in_place = (
             part.topic in (None, Topic.RESTORE) if part.announced else restoring and not parts[1:]
@@ -129,6 +131,7 @@ def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[Que
         return
     opens = _opens(order, part, state)
     if part.topic is Topic.REDEPLOY and topic_of(order) is Topic.DIG:
+        spend(len(part.entries))
         digs = sum(topic_of(earlier.order) is Topic.DIG for earlier in part.entries)
         part.entries.insert(digs, entry)  # ahead of any `redeploy none`, which ends the answer
         return
@@ -155,6 +158,7 @@ def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[Que
 def _ends_later(entry: QueuedLine, below: Sequence[QueuedLine]) -> bool:
     """Whether the activation that a line stands in has an `end` further down."""
     for order in (line.order for line in (entry, *below)):
+        spend(2)
         if order == line_roles.END:
             return True
         if isinstance(order, Next) or topic_of(order) is Topic.ACTIVATE:
@@ -169,6 +173,7 @@ def _cure(parts: list[Part], order: Order) -> str:
         return _IN_AN_ATTACK
     if parts[-1].topic in SETUP_TOPICS:
         return "Put it before the line that ends that part of your set-up."
+    spend(sum(len(part.entries) for part in parts) // 2)
     ended = any(
         part.active and entry.order == line_roles.END for part in parts for entry in part.entries
     )
@@ -281,6 +286,7 @@ def _check_in_own_move(part: Part, written: Order) -> None:
 
 
 def _attacks_above(part: Part, move: Move) -> bool:
+    spend(len(part.entries))
     attacks = (line_roles.bare(entry.order) for entry in part.entries)
     names = {name for order in attacks if isinstance(order, Attack) for name in order.group.names}
     return not names.isdisjoint(move.group.names)

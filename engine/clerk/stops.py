@@ -45,9 +45,9 @@ def keep_watch(desk: Desk, state: State, decision: Decision) -> None:
 
 
 def _jammed_movers(desk: Desk, state: State) -> list[str]:
-    names = {
+    names = [
         name for e in desk.lines if line_roles.moves_units(e.order) for name in names_in(e.order)
-    }
+    ]
     jammed = sorted(state.tracks.jammed)
     return [id_ for id_ in jammed if any(groups.covers(state, name, id_) for name in names)]
 

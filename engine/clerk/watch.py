@@ -10,6 +10,7 @@ from engine.hexes import Hex, distance
 from engine.orders import ALL, Activate, Attack, Order, Strike
 from engine.policies.topics import names_in
 from engine.state import State, ids
+from engine.work import spend
 
 _TOO_NEAR = 2
 """Hexes between an enemy and a route."""
@@ -27,7 +28,7 @@ def watch_for(state: State, side: Side, block: Block, routes: Iterable[Hex]) -> 
         units=tuple(
             (unit.id, unit.hex, unit.steps, unit.used)
             for unit in state.on_map(side)
-            if any(groups.covers(state, name, unit.id) for name in names)
+            if any(groups.covers(state, name, unit.id) for name in sorted(names))
         ),
         objectives=tuple(
             (hex_, _counters(state, side, hex_)) for hex_ in map(objective_of, orders) if hex_
@@ -49,6 +50,7 @@ def _counters(state: State, side: Side, hex_: Hex) -> tuple[str, ...]:
 
 
 def _near(state: State, side: Side, routes: tuple[Hex, ...]) -> list[tuple[str, Hex]]:
+    spend(len(routes) * len(state.units) // 8)
     return [
         (unit.id, unit.at)
         for unit in state.on_map(side.enemy)

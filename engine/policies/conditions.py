@@ -13,6 +13,7 @@ from engine.rules import artillery, attacks
 from engine.rules.victory import steps_lost
 from engine.state import State, Unit, total_steps
 from engine.tracks import Step
+from engine.work import spend
 
 _SIGNS = {
     "<": operator.lt,
@@ -41,6 +42,7 @@ class Situation:
 
     def holds(self, condition: Condition) -> bool:
         state = self.state
+        spend(3)
         match condition:
             case Compare():
                 value = self._measure(condition.measure)

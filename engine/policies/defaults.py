@@ -102,8 +102,24 @@ def _by_units(
                 share = Share(steps) if steps < unit.steps else None
                 room = decision.hex and stacking.may_stack([*state.stack(decision.hex), unit])
                 if room and steps and (not share or spare_counters(state, unit.counter.pool)):
-                    return [Choose(Topic.ADVANCE, Group((unit.id,)), share)]
+                    going = [unit] if share else _with_its_kind(state, decision, unit, units)
+                    return [Choose(Topic.ADVANCE, Group(ids(going)), share)]
     return []
+
+
+def _with_its_kind(state: State, decision: Decision, unit: Unit, units: list[Unit]) -> list[Unit]:
+    """A unit and the like counters in its hex, which may be apart only to hide their steps."""
+    assert decision.hex is not None
+    going = [unit]
+    for other in units if decision.side in state.secrets else ():
+        alike = other is not unit and (other.hex, other.counter.pool) == (
+            unit.hex,
+            unit.counter.pool,
+        )
+        whole = alike and stacking.unmasked_steps(state, other) == other.steps > 0
+        if whole and stacking.may_stack([*state.stack(decision.hex), *going, other]):
+            going.append(other)
+    return going
 
 
 def _farthest(state: State, decision: Decision) -> Hex:

@@ -13,7 +13,7 @@ from engine.advice.deployment import (
 from engine.advice.interpret import interpret
 from engine.advice.options import options
 from engine.briefing import Question
-from engine.decisions import Activity, Bombardment, Decision, Task, Topic
+from engine.decisions import Activity, Bombardment, Decision, Placement, Task, Topic
 from engine.forces import Altitude, FlightMode
 from engine.orders import (
     ALL,
@@ -66,10 +66,7 @@ def _offered(
     match decision.topic:
         case Topic.PLACE:
             placements = offered_placements(state, decision.side)
-            return [
-                *(Place(Group((p.unit,)), Area((p.hex,)), steps=p.steps) for p in placements),
-                Word("end"),
-            ]
+            return [*map(_as_order, placements), Word("end")]
         case Topic.BUILD if bridges := offered_bridges(state, decision.side):
             return [Build(bridge) for bridge in bridges]
         case Topic.DIG if hexes := offered_positions(state, decision.side):
@@ -84,6 +81,11 @@ def _offered(
         case topic if topic in STANDING_TOPICS:
             return default_orders(state, decision)
     return quick[:1]
+
+
+def _as_order(placement: Placement) -> Place:
+    group, area, steps = Group((placement.unit,)), Area((placement.hex,)), placement.steps
+    return Place(group, area, steps=steps or None, dummy=not steps)
 
 
 def _opening_strikes(state: State, decision: Decision) -> list[PlayOrder]:

@@ -36,9 +36,12 @@ from engine.rules import bridges, sorties
 from engine.rules.advanced import jamming
 from engine.rules.procedure import allowed
 from engine.state import State, Unit
+from engine.work import spend
 
 Numbered = tuple[int, Standing]
 
+_A_BRIDGE = 2
+"""The work of seeing whether one can be blown."""
 _BY_UNIT = frozenset(
     {Topic.REACT, Topic.GUNS, Topic.SUPPORT, Topic.DEFEND, Topic.FIRE, Topic.SHOOT}
     | {Topic.ADVANCE, Topic.REDEPLOY, Topic.JAM, Topic.ENGINEER, Topic.DECONTAMINATE}
@@ -77,6 +80,7 @@ def speak(
     `lost_before` is where the `losses` condition counts from. The default policy leaves
     the `reserved` guns alone.
     """
+    spend(2 * len(book))
     topic = decision.topic
     general = topic in STANDING_TOPICS
     relevant = [
@@ -150,8 +154,11 @@ class _Judge:
         self.state, self.decision, self.book = state, decision, newest_first
         self.lost_before = lost_before
         self.failed_in_secret = False
+        self._errors: dict[int, IllegalOrder | None] = {}
+        """By the `id` of each order that has been tried, so that no unit tries it again."""
 
     def winner(self, units: list[Unit], helicopter: str | None = None) -> Numbered | None:
+        spend(3 * len(self.book))
         ranked = [
             (rank, index, entry)
             for index, entry in enumerate(self.book)
@@ -195,12 +202,18 @@ class _Judge:
             return True
         if self._elsewhere(order):
             return False
+        if id(order) not in self._errors:
+            self._errors[id(order)] = self._error_in(order)
+        if error := self._errors[id(order)]:
+            self.failed_in_secret |= error.rule in _SECRET_RULES
+        return error is None
+
+    def _error_in(self, order: PlayOrder) -> IllegalOrder | None:
         try:
             interpret(self.state, self.decision, order)
         except IllegalOrder as error:
-            self.failed_in_secret |= error.rule in _SECRET_RULES
-            return False
-        return True
+            return error
+        return None
 
     def _victims(self, order: PlayOrder | None) -> list[Unit]:
         if isinstance(order, Jam) and allowed(
@@ -226,7 +239,9 @@ def charges_due(
     for number, standing in book:
         if not isinstance(standing.order, Blow):
             continue
-        live = tuple(b for b in standing.order.bridges if b in bridges.charged(state))
+        spend(_A_BRIDGE * (len(state.board.bridges) + len(standing.order.bridges)))
+        charged = bridges.charged(state)
+        live = tuple(bridge for bridge in standing.order.bridges if bridge in charged)
         if standing.order.bridges and not (live or standing.order.stretches):
             continue
         try:

@@ -13,6 +13,7 @@ from engine.rules.terrain import BRIDGE_COST, POINT, ROAD_COST, Link, hex_cost, 
 from engine.rules.zones import controlled_by, hexes_beside
 from engine.scenario import Scenario
 from engine.state import State
+from engine.work import spend
 
 ALLOWANCE = {
     Activity.MARCH: 6 * POINT,
@@ -133,6 +134,7 @@ def survey(
     movers: tuple[str, ...] = (),
     pickups: tuple[str, ...] = (),
 ) -> Ground:
+    spend(30 + len(state.units))
     hazards = marker_effects.hazards(state, side)
     enemies = frozenset(state.hexes_held(side.enemy))
     zones = frozenset(controlled_by(state, side.enemy))

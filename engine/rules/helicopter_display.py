@@ -9,6 +9,7 @@ from engine.markers import Flight
 from engine.orders import IllegalOrder
 from engine.rules.phrases import SIDE, counted
 from engine.rules.procedure import Play
+from engine.shares import share_out
 from engine.state import State
 
 
@@ -39,12 +40,19 @@ def set_steps(state: State, id_: str, steps: int, *, is_ready: bool) -> None:
 
 
 def deliver(state: State, type_: Airframe, steps: int) -> None:
-    """New steps are shared evenly, with one counter kept spare for aborts (23.11, 24.22)."""
+    """Share out new steps by the side's secret, with a counter spare for aborts (23.11, 24.22)."""
+    had = {id_: steps_on(state, id_) for id_ in type_.counters}
     spare = [id_ for id_ in type_.counters if id_ not in state.flights][-1:]
     for _ in range(steps):
         roomy = [c for c in type_.counters if c not in spare and steps_on(state, c) < MAX_STEPS]
         id_ = min(roomy or type_.counters, key=lambda id_: steps_on(state, id_))
         set_steps(state, id_, steps_on(state, id_) + 1, is_ready=True)
+    filled = [id_ for id_ in type_.counters if steps_on(state, id_) > had[id_]]
+    total = sum(steps_on(state, id_) for id_ in filled)
+    if (secret := state.secrets.get(type_.side)) and 0 < total <= len(filled) * MAX_STEPS:
+        shares = share_out(secret, f"{state.tracks.turn} {type_.id}", total, len(filled))
+        for id_, share in zip(filled, shares, strict=True):
+            set_steps(state, id_, share, is_ready=True)
 
 
 def rearm(state: State) -> None:

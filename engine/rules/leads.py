@@ -11,6 +11,7 @@ from engine.orders import IllegalOrder
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.state import State, Unit, ids, total_steps
+from engine.work import spend
 
 LEAD_RANGE = 3
 
@@ -54,6 +55,7 @@ def choices(
 
 
 def _led(leads: Sequence[Unit], unit: Unit) -> bool:
+    spend(1 + len(leads))
     return any(
         near_lead(lead.hex, unit)
         for lead in leads

@@ -64,6 +64,7 @@ from engine.rules.advanced import (
     strikes,
 )
 from engine.state import State
+from engine.work import spend
 
 COMPULSORY = {
     Topic.LEAD: "4.48",
@@ -79,6 +80,7 @@ COMPULSORY = {
 
 def check(state: State, decision: Decision, answer: Answer) -> None:
     """Raise IllegalOrder unless the rules allow this answer. It changes nothing."""
+    spend(20)
     side, topic = decision.side, decision.topic
     if isinstance(answer, UnitChoice) and topic not in (Topic.KILL, Topic.LOSE):
         _check_distinct(answer)

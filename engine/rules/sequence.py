@@ -29,10 +29,12 @@ _ROLLED_FOR: dict[Phase, Literal["mission", "reserve", "engineering"]] = {
 }
 
 
-def new_state(scenario: Scenario, *, chemical: bool = False) -> State:
+def new_state(
+    scenario: Scenario, *, chemical: bool = False, secrets: dict[Side, str] | None = None
+) -> State:
     """The table before the first set-up stage. The Pact plans turn 1 knowing its arrivals."""
     tracks = Tracks(chemical=chemical and scenario.advanced)
-    state = State(scenario, tracks, Markers(blown=set(scenario.blown)))
+    state = State(scenario, tracks, Markers(blown=set(scenario.blown)), secrets=secrets or {})
     upkeep.take_delivery(state)
     _call_up_arrivals(state)
     if scenario.stages:

@@ -1,9 +1,9 @@
-"""Plays an archived game again by today's rules, and compares each step with the record."""
+"""Plays an archived game again, and compares each step with the record."""
 
 import json
 
 from engine.forces import Side
-from engine.game import CannotResume, Game
+from engine.game import RULES_VERSION, CannotResume, Game
 from engine.orders import IllegalOrder
 from engine.scenario import Scenario
 from engine.state import State
@@ -14,6 +14,7 @@ from pbem.archive.format import (
     GameArchive,
     Json,
     Orders,
+    Played,
     Result,
     Rollback,
     Step,
@@ -30,7 +31,10 @@ class Replay:
     def __init__(self, archive: GameArchive, scenario: Scenario, seed: bytes) -> None:
         self._archive, self._scenario, self._seed = archive, scenario, seed
         chemical = archive.header.chemical and scenario.advanced
-        self._game = Game.start(scenario, seed, chemical=chemical)
+        played_ = (step.rules_version for step in archive.steps if isinstance(step, Played))
+        self._game = Game.start(
+            scenario, seed, chemical=chemical, rules=next(played_, RULES_VERSION)
+        )
         self._snapshots: list[State] = []
         self._floor = 0
 
@@ -47,6 +51,8 @@ class Replay:
         return first_difference(recorded, Outcome.of(record, self._game), self._scenario)
 
     def _play(self, step: Step) -> str | None:
+        if isinstance(step, Played):
+            self._game.play_by(step.rules_version)
         match step:
             case Orders():
                 return self._submit(step)
@@ -62,7 +68,8 @@ class Replay:
         return None
 
     def _submit(self, step: Orders) -> str | None:
-        reading = read_orders(step.text or "", self._scenario.board, self._scenario.forces)
+        board, forces = self._scenario.board, self._scenario.forces
+        reading = read_orders(step.text or "", board, forces, self._game.limits.reading)
         errors = reading.errors or (
             self._game.submit(step.side, reading.lines, overtaken=step.overtaken).verdict.errors
         )

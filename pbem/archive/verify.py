@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from engine import dice
 from engine.forces import Side
-from engine.game import RULES_VERSION
+from engine.game import PLAYABLE_VERSIONS
 from pbem.archive.fingerprints import fingerprint, links
 from pbem.archive.format import DiceJump, GameArchive, Orders, Played, Step
 from pbem.archive.moments import scenario_of
@@ -39,7 +39,7 @@ class Findings:
     difference: Difference | None = None
     """The first. There is none if the archive is sound."""
     other_rules: list[int] = field(default_factory=list)
-    """The versions of the rules, other than today's, under which it was played."""
+    """The versions of the rules under which it was played, of those that this one cannot play."""
     parted: Difference | None = None
     """Where today's rules lead somewhere else than those did."""
     declared: str | None = None
@@ -62,7 +62,7 @@ def verify(game: GameArchive) -> Findings:
     header = game.header
     findings = Findings(header.name, header.seed_hash, len(game.steps), only=header.only)
     versions = {step.rules_version for step in game.steps if isinstance(step, Played)}
-    findings.other_rules = sorted(versions - {RULES_VERSION})
+    findings.other_rules = sorted(versions.difference(PLAYABLE_VERSIONS))
     if header.result and header.result.how != Ending.PLAYED:
         findings.declared = header.result.how
     if header.only is None:

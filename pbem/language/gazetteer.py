@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from engine.board import Board
 from engine.hexes import Hex, Hexside
+from engine.work import spend
 from pbem.language.cleaning import words_of
 from pbem.language.spelling import nearest
 
@@ -48,6 +49,7 @@ class Index(Generic[T]):
         self._most_words = max((len(key.split()) for key in self.spellings), default=0)
 
     def called(self, words: Sequence[str]) -> Sequence[Named[T]]:
+        spend(2 + len(words))
         return self.spellings.get(plain(" ".join(words)), ())
 
     def leading(self, words: Sequence[str]) -> int:
@@ -65,6 +67,7 @@ class Index(Generic[T]):
     def near(self, words: Sequence[str]) -> list[str]:
         """The names that these words are a part of or, failing that, misspell."""
         typed = plain(" ".join(words))
+        spend(len(self.spellings) // 4)
         keys = [key for key in self.spellings if f" {typed} " in f" {key} " and typed != "-"]
         keys = keys or nearest(typed, self.spellings)
         return list(dict.fromkeys(named.name for key in keys for named in self.spellings[key]))

@@ -11,6 +11,7 @@ from engine.board import Board
 from engine.forces import Airframe, Forces
 from engine.hexes import Hex, Hexside, adjacent, distance, hexside
 from engine.orders import Area
+from engine.work import spend
 from pbem.language.gazetteer import Index, Named, gazetteer, plain
 from pbem.language.spelling import nearest
 from pbem.language.unreadable import Mend, Unreadable, listed, or_else, quoted
@@ -112,6 +113,7 @@ class Names:
             return None
         if word in self.forces.helicopter_counters:
             return self.forces.helicopter_counters[word]
+        spend(5)
         stems = (_squashed(word), _squashed(word[:-1]))
         types = self.forces.helicopters.values()
         return next((each for each in types if each.counters and _squashed(each.id) in stems), None)
@@ -119,6 +121,7 @@ class Names:
     def units_near(self, word: str) -> list[str]:
         counters = [*self.forces.counters, *self.forces.helicopter_counters]
         ids = [*self.forces.formations, *counters]
+        spend(len(ids))
         squashed = _squashed(word)
         alike = [id_ for id_ in ids if _squashed(id_) == squashed]
         if alike and not word.endswith("-"):

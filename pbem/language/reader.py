@@ -7,6 +7,7 @@ from engine.briefing import Problem
 from engine.decisions import Topic
 from engine.forces import Forces
 from engine.orders import Attack, Line, Move, Order, Word
+from engine.work import MOST_IN_READING, Budget, OverBudget, charged_to
 from pbem.language.builder import build
 from pbem.language.cleaning import uncommented, visible, words_of
 from pbem.language.diagnosis import diagnose
@@ -29,20 +30,29 @@ _WRAPPED_FROM = 55
 """A line this long may have been broken by the mail program."""
 
 
-def read_orders(text: str, board: Board, forces: Forces) -> Reading:
+def read_orders(
+    text: str, board: Board, forces: Forces, most_work: int | None = MOST_IN_READING
+) -> Reading:
     """Never raises: whatever is wrong with the text is in the reading's errors."""
     if len(text) > MOST_CHARACTERS:
         return _too_much(f"{len(text):,} characters", MOST_CHARACTERS)
     typed = list(_typed_lines(text))
     if len(typed) > MOST_LINES:
         return _too_much(f"{len(typed):,} lines", MOST_LINES)
-    reader = _Reader(Names(board, forces))
+    reader, budget = _Reader(Names(board, forces)), Budget(most_work)
     for number, line in typed:
         if len(reader.errors) == MOST_ERRORS:
             reason = f"After {MOST_ERRORS} errors, the lines from {number} on were not read"
             reader.errors.append(Problem(None, reason))
             break
-        reader.take(number, line)
+        try:
+            with charged_to(budget):
+                reader.take(number, line)
+        except OverBudget:
+            reason = "The mail takes more work to read than the referee does for one mail"
+            advice = f"Reading stopped at line {number}. Send only the orders, or fewer at a time."
+            reader.errors.append(Problem(None, reason, advice=advice))
+            break
     return reader.reading()
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.orders import Order
+from engine.work import spend
 from pbem.language import vocabulary as v
 from pbem.language.builder import build
 from pbem.language.cleaning import words_of
@@ -120,6 +121,7 @@ class _Fault:
             yield from self._remark()
 
     def _habits(self) -> Iterator[Repair]:
+        spend(len(_HABITS) * (2 + len(self.words) // 2))
         text = " ".join(self.words)
         for pattern, replacement, reason in _HABITS:
             if (rewritten := re.sub(pattern, replacement, text)) != text:

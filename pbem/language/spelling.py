@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.work import spend
+
 _KEYS = {
     letter: (row, column + row / 2)
     for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
@@ -15,7 +17,9 @@ _KEYS = {
 def nearest(word: str, known: Iterable[str], edits: int = 2) -> list[str]:
     """Those that take the fewest edits, up to this many; only one from a word under six letters."""
     reach = 1 if len(word) < 6 else edits
-    found = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=reach, limit=None)
+    words = list(known)
+    spend(5 + len(words) // 8)
+    found = process.extract(word, words, scorer=OSA.distance, score_cutoff=reach, limit=None)
     return sorted(name for name, taken, _ in found if taken == found[0][1])
 
 
@@ -24,6 +28,7 @@ def is_slip(word: str, meant: str) -> bool:
 
     That is stricter than one edit, which would take "Max" for `map` and "Chuck" for `check`.
     """
+    spend(1)
     if len(word) < 3 or OSA.distance(word, meant) != 1:
         return False
     if len(word) < len(meant) or sorted(word) == sorted(meant):

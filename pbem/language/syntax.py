@@ -10,9 +10,13 @@ from lark import Lark, ParseTree, Token, UnexpectedToken
 from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from engine.work import charged_to, spend
 from pbem.language.help import ALIASES, ENTRIES
 
 END = "$END"
+
+_A_PARSER, _A_WORD, _A_LOOK_AHEAD = 40, 15, 1500
+"""The work of starting on a line, of each word in it, and of trying all that might follow."""
 
 _SHAPES = re.compile(
     r"(?P<HEX>[0-9]{4})|(?P<PAIR>[0-9]{4}/[0-9]{4})|(?P<NUMBER>[0-9]{1,3})"
@@ -53,7 +57,8 @@ def keywords() -> dict[str, str]:
 @cache
 def order_words() -> frozenset[str]:
     """The words that may start a line."""
-    return frozenset(expected(()))
+    with charged_to(None):
+        return frozenset(expected(()))
 
 
 def shape(word: str) -> str:
@@ -84,14 +89,17 @@ def follows_grammar(words: Sequence[str]) -> bool:
 
 def expected(words: Sequence[str]) -> set[str]:
     """What may follow a sound start of a line: keywords, types of token, and END."""
+    spend(_A_LOOK_AHEAD + _A_WORD * len(words) * 10)
     spelt = {type_: word for word, type_ in keywords().items()}
     types: set[str] = _fed(words).accepts()  # type: ignore[no-untyped-call]
     return {spelt.get(type_, type_) for type_ in types}
 
 
 def _fed(words: Sequence[str]) -> InteractiveParser:
+    spend(_A_PARSER)
     parser = _grammar().parse_interactive("")
     for at, word in enumerate(words):
+        spend(_A_WORD)
         subject = at == 1 and words[0] == "help" and (word in ENTRIES or word in ALIASES)
         try:
             parser.feed_token(Token("SUBJECT" if subject else shape(word), word, at))

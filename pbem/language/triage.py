@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from engine.work import spend
 from pbem.language import vocabulary as v
 from pbem.language.help import ENTRIES
 from pbem.language.spelling import is_slip, nearest
@@ -63,6 +64,7 @@ def meant_as_order(text: str, words: Sequence[str], known: Known) -> bool:
         return False
     if text.strip(".,! ") in _SIGNATURES:
         return False
+    spend(50 + 10 * len(words))
     line = _Line(text, words, known)
     if line.is_mostly_order() or line.may_ask_for_check():
         return True

@@ -13,7 +13,14 @@ from pbem.referee.holds import announce_hold, hold, tell_of_hold
 from pbem.referee.house_rules import breaches
 from pbem.referee.open_game import OpenGame
 from pbem.referee.post import DAY, InReplyTo, Post
-from pbem.referee.requests import answer_queries, conflicts, gives_orders, line_of, pad_request
+from pbem.referee.requests import (
+    answer_queries,
+    conflicts,
+    gives_orders,
+    line_of,
+    pad_request,
+    work_of_pictures,
+)
 from pbem.referee.seats import Author
 from pbem.referee.teaching import present_lesson
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, PadReply, Refusal
@@ -70,6 +77,7 @@ class PlayerMail:
 
     def answer(self) -> None:
         reading = self._reading
+        self._game.charge(work_of_pictures(reading))
         only_asks = bool(reading.requests or self._commands.written) and not gives_orders(reading)
         if line_of(reading, Check):
             self._seat.checked = None

@@ -8,11 +8,30 @@ from engine.briefing import Problem
 from engine.orders import Cancel, IllegalOrder, Next, Standing
 from engine.view import View
 from pbem.language.reading import Reading
-from pbem.language.requests import Auto, Check, Confirm, Help, Request, SendPad, ShowMap, ShowReach
+from pbem.language.requests import (
+    Auto,
+    Check,
+    Confirm,
+    Help,
+    Request,
+    Resend,
+    SendPad,
+    ShowMap,
+    ShowReach,
+    Status,
+)
 from pbem.reports.letters import Body, HelpReply, MapReply, ReachReply
 
 MOST_QUERIES = 10
 """In one mail, since each is answered by a mail of its own."""
+_A_PICTURE = 120_000
+
+
+def work_of_pictures(reading: Reading) -> int:
+    """What drawing the answers to the mail's requests takes from its budget."""
+    maps = sum(not isinstance(query, Help) for query in _queries(reading))
+    others = sum(line_of(reading, kind) is not None for kind in (SendPad, Status, Resend))
+    return _A_PICTURE * (min(maps, MOST_QUERIES) + others)
 
 
 def line_of(reading: Reading, kind: type[Request]) -> int | None:

@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from tests.bench import campaign
+from tests.bench.costly import worst_mails
 from tests.bench.crowd import crowd
 from tests.bench.daemons import daemons
 from tests.bench.figures import CannotRun, Run
@@ -30,6 +31,7 @@ ROWS = {
     "latency": latency,
     "daemons": daemons,
     "memory": memory,
+    "worst": worst_mails,
 }
 CACHE = Path(__file__).parents[2] / ".bench"
 _VERDICTS = {True: "met", False: "MISSED", None: ""}

@@ -7,6 +7,7 @@ import pytest
 
 from engine.events import AnsweredFor, Fired, Lapsed, Moved, Paid
 from engine.hexes import hexside
+from engine.state import total_steps
 from tests.engine.harness import NATO, PACT, scenario_war
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
@@ -39,11 +40,10 @@ def test_the_sample_game(standing):
     war = play(standing=standing)
     fires = [(str(fired.fire), fired.total) for fired in war.events(Fired)]
     assert fires == [("infiltration", 8), ("infiltration", 8), ("defensive", 14), ("offensive", 41)]
-    assert [(war[id_].hex, war[id_].steps) for id_ in ("60-1", "55-1", "35-3")] == [
-        (4222, 7),
-        (3919, 7),
-        (4019, 1),
-    ]
+    assert [
+        (stack[0].formation.id, total_steps(stack))
+        for stack in map(war.state.stack, (4222, 3919, 4019))
+    ] == [("60", 7), ("55", 7), ("35", 1)]
     assert "35-1" not in war
     assert [m.path for m in war.events(Moved) if m.activity == "reaction"] == [(4119, 4019)]
     assert war.events(Paid) == [Paid(("35-hq",))]

@@ -276,7 +276,7 @@ class TestBearTrap:
     def against_one_step_in(self, hex_):
         war = scenario_war("20.2")
         rest = (
-            "place 1/3 72fa near 6225; place 2/3 near 4106; place 3m-a1 at 4206; place 3m near 6225"
+            "place 1/3 72fa near 6428; place 2/3 near 4106; place 3m-a1 at 4206; place 3m near 6428"
         )
         war.send(NATO, f"place 1/3-5 at {hex_} steps 1; {rest}; end")
         return war

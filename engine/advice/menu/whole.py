@@ -48,7 +48,7 @@ def menu(briefing: Briefing) -> Menu:
 
 
 def _bring_up(state: State, side: Side) -> Iterator[Unit]:
-    """Put all arriving steps on as few counters as will carry them (19.25)."""
+    """Put all arriving steps on counters, as a line that names their formation would (19.25)."""
     while forming := next_forming(state, side, Group((ALL,)), ALL):
         reinforcements.form(state, side, forming)
         yield state.units[forming.unit]

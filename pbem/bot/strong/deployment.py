@@ -1,7 +1,9 @@
 """Setting up: each counter in turn takes the hex that is worth most to it."""
 
+from dataclasses import replace
 from random import Random
 
+from engine.advice.sharing import may_halve
 from engine.decisions import Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Side
 from engine.hexes import Hex, within
@@ -10,6 +12,7 @@ from engine.rules import deployment, stacking
 from engine.rules.counters import spare_counters
 from engine.rules.procedure import allowed
 from engine.scenario import Contingent
+from engine.shares import share_out
 from engine.state import State, Unit
 from engine.view import Waiting
 from pbem.bot.draft import Draft
@@ -32,17 +35,53 @@ def deploy(draft: Draft, _: Random) -> None:
     outlook = Outlook(draft.state, draft.side)
     pools = state.scenario.forces.pools
     orders: list[Order] = []
+    pools_placed = []
     for waiting in sorted(deployment.undeployed(state), key=lambda w: _turn(pools[w.pool])):
-        left = waiting.steps
+        left, placed = waiting.steps, []
         while left > 0 and (placement := _next(outlook, state, waiting, left)):
             deployment.place(state, draft.side, placement)
             left -= placement.steps
-            orders.append(
-                Place(Group((placement.unit,)), Area((placement.hex,)), steps=placement.steps)
-            )
+            placed.append(placement)
+        pools_placed.append((waiting, placed))
+    for waiting, placed in pools_placed:
+        for each in _disguised(state, waiting, placed):
+            orders.append(Place(Group((each.unit,)), Area((each.hex,)), steps=each.steps))
     rest = [Place()] * bool(deployment.undeployed(state))
     if not draft.attempt(*orders, *rest, Word("end")):
         draft.attempt(Place(), Word("end"))
+
+
+def _disguised(state: State, waiting: Waiting, placed: list[Placement]) -> list[Placement]:
+    """A pool's placements with their steps shared out by the side's secret, also in `state`.
+
+    The hexes were chosen before, so they tell nothing of it. A lone counter is halved in its hex.
+    """
+    pool = state.scenario.forces.pools[waiting.pool]
+    side, steps = pool.formation.side, sum(each.steps for each in placed)
+    exact = pool.id in state.scenario.contingents[waiting.contingent].exact_steps
+    if exact or not placed or side not in state.secrets:
+        return placed
+    places = [(each.unit, each.hex) for each in placed]
+    if len(placed) == 1 and may_halve(state, pool, steps):
+        places += [(id_, placed[0].hex) for id_ in spare_counters(state, pool.id)[:1]]
+    for attempt in range(_TRIES):
+        occasion = f"computer {waiting.contingent} {pool.id} {attempt}"
+        shares = share_out(state.secrets[side], occasion, steps, len(places))
+        varied = [Placement(*at, share) for at, share in zip(places, shares, strict=True)]
+        units = {
+            each.unit: Unit(
+                state.scenario.forces.counters[each.unit],
+                each.hex,
+                each.steps,
+                contingent=waiting.contingent,
+            )
+            for each in varied
+        }
+        trial = replace(state, units=state.units | units)
+        if all(stacking.may_stack(trial.stack(each.hex)) for each in varied):
+            state.units = trial.units
+            return varied
+    return placed
 
 
 def _turn(pool: Pool) -> tuple[int, bool, bool]:

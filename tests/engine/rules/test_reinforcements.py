@@ -152,7 +152,7 @@ def test_the_enemy_sees_nothing_of_counters_off_the_map():
 def test_no_entry_by_reaction():
     war = race(2, PACT, "plan")
     war.send(PACT, "plan 55 march")
-    war.send(PACT, "activate 20g; march 55 to 2516; end")
+    war.send(PACT, "activate 20g; march 55-1 to 2516; end")
     moved = {"55-1": 6817, "35-3": 6917, "35-1": 6919}
     war = rearranged(idle(war, 3, PACT, "plan"), units=moved)
     war.send(PACT, "plan 55 hasty")

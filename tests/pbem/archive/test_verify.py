@@ -29,7 +29,7 @@ def first(test):
 
 
 FIGHT = first(lambda step: getattr(step, "rolls", None))
-MARCH = first(lambda step: "form 55-1 steps 9" in (getattr(step, "text", None) or ""))
+MARCH = first(lambda step: "form 55-1 steps" in (getattr(step, "text", None) or ""))
 
 
 def other_roll(steps):
@@ -39,7 +39,7 @@ def other_roll(steps):
 
 def other_order(steps):
     step = steps[MARCH - 1]
-    step["text"] = step["text"].replace("form 55-1 steps 9", "form 55-1 steps 8")
+    step["text"] = step["text"].replace("form 55-1 steps", "form 55-3 steps")
 
 
 def older_rules(steps):
@@ -150,12 +150,12 @@ def test_a_field_that_the_writer_did_not_have_yet_is_no_difference(after):
 def test_rollbacks_corrections_and_dice_jumps_replay():
     game = Recorded().play(5)
     game.roll_back(len(game.snapshots) - 1)
-    game.correct(SetUnit("35-1", steps=1))
+    game.correct(SetUnit(id_ := game.game.state.on_map(Side.NATO)[0].id, steps=1))
     game.skip_dice(10**12)
     archive = game.play(6).archive()
     assert any(r.number >= 10**12 for s in archive.steps for r in getattr(s, "rolls", ()))
     assert verify(archive).difference is None
-    assert "35-1 with 1 step" in log_of(archive)
+    assert f"{id_} with 1 step" in log_of(archive)
     unannounced = tuple(step for step in archive.steps if step.kind != "dice_jump")
     assert "was due" in verify(replace(archive, steps=unannounced)).difference.what
 

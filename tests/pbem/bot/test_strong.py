@@ -68,7 +68,7 @@ def test_it_screens_an_exit_with_small_units_in_many_hexes():
         side = war.game.awaited
         war.send(side, PLAYERS["auto"](war.game.briefing(side), Random(0)))
     line = [unit for unit in war.state.on_map(NATO) if not (unit.kind.hq or unit.kind.artillery)]
-    assert max(unit.steps for unit in line) == 2
+    assert max(unit.steps for unit in line) <= 3  # two each, but for the secret shares
     assert len({unit.hex for unit in line}) >= 4
 
 

@@ -33,6 +33,7 @@ SECRET = {
         "real_crossings": "crossings",  # they would show a dummy (6.42)
         "earmarks": "positions to dig",  # 31.37
         "lifted": "transport used",  # 30.13 counts it in steps
+        "secrets": "steps",  # they would tell how the referee shared the steps out
     },
     Unit: {"steps": "steps"},  # 6.32, and no steps make a dummy (6.41)
     Mission: {"travel": "waiting lines"},  # the rest of a move is yet to be seen (8.15)

@@ -192,7 +192,7 @@ def test_entry_by_air_needs_no_hq_and_those_turned_back_wait():
     units = ("35-1 5022 3", "20g-hq 3010 1")
     war = arriving("207", *units, by_air=True, first=PACT, plan={"207": "march"}, transport=(0, 3))
     assert war.refused(PACT, "activate 20g with 207; march 207 to 2510").rule == "30.15"
-    war.send(PACT, "activate 20g with 207; fly 207 to 5020", dice=[9])
+    war.send(PACT, "activate 20g with 207; fly 207-1 to 5020", dice=[9])
     assert [(war[id_].hex, war[id_].steps) for id_ in ("207-1", "207-2")] == [(5020, 2), (None, 1)]
 
 
@@ -261,7 +261,7 @@ def test_no_attempt_is_needed_if_another_unit_drives_up():
 def test_arrivals_that_find_nothing_go_back_off_the_map():
     how = {"first": PACT, "plan": {"207": "assault"}, "transport": (0, 3), "points": (0, 1)}
     war = arriving("207", "35-1 5020 1", by_air=True, **how)
-    war.send(PACT, "activate 20g with 207; assault 5020 with 207; fly 207 to 5019; end")
+    war.send(PACT, "activate 20g with 207; assault 5020 with 207; fly 207-1 to 5019; end")
     assert (war["207-1"].hex, war["207-1"].steps) == (None, 3)
     play_until(war)
     war.send(PACT, "plan 207 march; activate 20g with 207; fly 207 to 6019; end")

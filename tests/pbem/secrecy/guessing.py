@@ -1,0 +1,63 @@
+"""Plays an enemy who has the source, and guesses the steps that were left to the referee.
+
+python -m tests.pbem.secrecy.guessing [SEEDS]
+"""
+
+import sys
+from collections import Counter, defaultdict
+
+from engine.advice.groups import next_forming
+from engine.forces import Side
+from engine.game import RULES_VERSION, Game
+from engine.orders import ALL, Group, Line
+from engine.rules import reinforcements
+from engine.tracks import Phase
+from pbem.catalog import Catalog
+
+SCENARIOS = ("20.1", "20.2", "20.3", "31.6")
+
+
+def steps_by_kind(scenario, seed, rules):
+    """On each counter, if both sides take every offer and name only formations as they arrive."""
+    game = Game.start(scenario, bytes([seed]), rules=rules)
+    while game.state.tracks.phase is Phase.SETUP and game.pending.topic != "strike":
+        assert game.submit(
+            game.awaited, [*map(Line, game.briefing(game.awaited).question.offered)]
+        ).played
+    state = game.state.copy()
+    set_up = {id_ for id_, unit in state.units.items() if unit.hex}
+    for contingent in scenario.contingents:
+        if contingent.turn > 1:
+            reinforcements.call_up(state, contingent)
+    state.tracks.phase = Phase.MISSION
+    for side in Side:
+        while forming := next_forming(state, side, Group((ALL,)), ALL):
+            reinforcements.form(state, side, forming)
+    found = {("helicopters", id_): flight.steps for id_, flight in state.flights.items()}
+    for id_, unit in state.units.items():
+        if not unit.kind.hq:
+            found["set-up" if id_ in set_up else "arrivals", id_] = unit.steps
+    return found
+
+
+def main(seeds):
+    counters, old_guess, best_guess = Counter(), Counter(), Counter()
+    for scenario in map(Catalog().scenario, SCENARIOS):
+        inferred, seen = steps_by_kind(scenario, 0, rules=1), defaultdict(Counter)
+        assert inferred == steps_by_kind(scenario, 1, rules=1)
+        for seed in range(seeds):
+            for key, steps in steps_by_kind(scenario, seed, RULES_VERSION).items():
+                seen[key][steps] += 1
+        for key, steps in seen.items():
+            counters[key[0]] += steps.total()
+            old_guess[key[0]] += steps[inferred.get(key)]
+            best_guess[key[0]] += max(steps.values())
+    for kind, count in counters.items():
+        print(
+            f"{kind}: of {count} counters, version 1's method gets {old_guess[kind] / count:.0%} "
+            f"right, and the best guess for each {best_guess[kind] / count:.0%}"
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 20)
