@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from pbem.language.reader import normalised_orders
 from pbem.language.syntax import follows_grammar
 from pbem.mail.content import Rendered
-from pbem.mail.headings import MOST_HEADING_LINES, Marks, heading_at, is_rule
+from pbem.mail.headings import MOST_HEADING_LINES, Marks, heading_above, heading_at, is_rule
 from pbem.mail.markup import read_html
 from pbem.mail.originals import Original, as_stored, letters
 from pbem.mail.quotes import unquoted
@@ -41,6 +41,10 @@ def typed_in_quote(quoted: Sequence[str], original: Original, marks: Marks) -> l
 def without_headings(quoted: Sequence[str], original: Original, marks: Marks) -> Iterator[str]:
     """Apple Mail and Outlook put the heading inside the quote."""
     index, end = 0, min(len(quoted), _MOST_LINES)
+    tops = (n for n, line in enumerate(quoted[: 2 * MOST_HEADING_LINES]) if line)
+    top = next((n for n in tops if original.opens_with(" ".join(quoted[n : n + 4]))), 0)
+    if heading_above(quoted[:top], marks) == top:
+        index = top
     while index < end:
         line, heading = quoted[index], None
         if not original.has_sentence(line):

@@ -27,6 +27,7 @@ _FIELD = re.compile(r"[^:\uff1a#\d]{1,25}[:\uff1a]")
 _RULE = re.compile(r"[-_\u2014]{4}")
 _TIME = re.compile(r"(?<![\d-])[012]?\d ?[:.h\uff1a時时시] ?[0-5]\d(?![\d-])")
 _DAY = re.compile(r"(?<!\d)(?:20\d\d(?!\d)|\d\d?([./-])\d\d?\1\d\d(?!\d))")
+_RUN_ON = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _IN_MARCH = re.compile(r"march,? \d\d?(?:st|nd|rd|th)?,? 20\d\d", re.IGNORECASE)
 _REPLY_PREFIXES = re.compile(r"^(?:\[[^]]*\] *|\w{1,4}(?:\[\d+\])? ?[:\uff1a] *)+")
 
@@ -74,6 +75,22 @@ def heading_at(lines: Sequence[str], marks: Marks) -> Heading | None:
     return (_fields(lines, marks) or _sentence(lines, marks)) if lines else None
 
 
+def heading_above(lines: Sequence[str], marks: Marks) -> int:
+    """How many of these lines, from the last, are a heading, given that our own mail follows.
+
+    Such a heading may have any shape: a field to a paragraph, or each label on a line of its own.
+    """
+
+    def fits(line: str) -> bool:
+        signs = ("@" in line, _FIELD.match(line), _DAY.search(line), marks.has_name(line))
+        return not line or (any(signs) and _may_begin_heading(line, marks))
+
+    found = list(takewhile(fits, reversed(lines[-2 * MOST_HEADING_LINES :])))
+    text = " ".join(reversed(found)).strip()
+    introduces = text.endswith(_COLONS) and _DAY.search(text)
+    return len(found) if introduces or marks.has_address(text) or marks.has_subject(text) else 0
+
+
 def is_rule(line: str) -> bool:
     """Whether a line is drawn across the page, as "-----Original Message-----" is."""
     return _RULE.match(line) is not None and not is_order(line)
@@ -87,10 +104,13 @@ def is_order(line: str) -> bool:
 
 def _may_begin_heading(line: str, marks: Marks) -> bool:
     """A line that begins as an order does is the player's, even if it runs on into a heading."""
-    first = "".join(words_of(line[:30])[:1])
+    first = "".join(words_of(_RUN_ON.sub(" ", line[:30]))[:1])
     if first not in order_words() and first not in ("say", "note"):
         return not line.startswith("#")
-    return _IN_MARCH.match(line) is not None or (bool(marks.name) and line.startswith(marks.name))
+    name = letters(marks.name)
+    return _IN_MARCH.match(line) is not None or (
+        bool(name) and letters(line[:200]).startswith(name)
+    )
 
 
 def _may_be_in_heading(line: str) -> bool:

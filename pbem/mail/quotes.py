@@ -12,6 +12,7 @@ from pbem.mail.headings import (
     MOST_HEADING_LINES,
     SENTENCE_LINES,
     Marks,
+    heading_above,
     heading_at,
     is_order,
     is_rule,
@@ -67,10 +68,12 @@ class Splitter:
         typed = _UNSEEN.sub("", _unsigned(text)).split("\n")
         lines = [line.strip() for line in typed]
         parts = Split()
-        words, index, has_orders = parts.own, 0, False
+        words, index, has_orders, is_headed = parts.own, 0, False, False
         while index < len(lines):
             line, step = lines[index], 1
             if not line or is_quoted(line):
+                if line and not parts.quoted and not is_headed:
+                    self._drop_heading(words, _lines_below(lines, index))
                 parts.quoted += [unquoted(line)] if line else []
                 words += [""] if words and words[-1] else []
             elif typed[index] == SIGNATURE_MARK:
@@ -83,12 +86,19 @@ class Splitter:
                     parts.wedged.append(line)
             elif heading <= SENTENCE_LINES and _is_above_marks(lines, index + heading):
                 self._count(line)
-                step = heading
+                step, is_headed = heading, True
             else:
+                if not heading:
+                    self._drop_heading(words, _lines_below(lines, index))
                 parts.quoted += map(unquoted, filter(None, lines[index + heading :]))
                 break
             index += step
         return parts
+
+    def _drop_heading(self, above: list[str], quote: Sequence[str]) -> None:
+        """Take a heading of no known shape off the lines above a quote of our mail's start."""
+        if self.original and self.original.opens_with(" ".join(quote[:4])):
+            del above[len(above) - heading_above(above, self.marks) :]
 
     def _count(self, line: str) -> None:
         self._lines += bool(uncommented(line))

@@ -8,6 +8,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from email.utils import make_msgid
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
@@ -147,6 +148,26 @@ def test_the_report_is_known_by_its_words_with_no_heading_or_marks(game):
     report = game.latest(ANNA)
     raw = game.fresh(ANNA, f"{ORDERS}\n\n{report.text}", To=report.message["Reply-To"])
     assert ran(game.serve(raw)) == EXPECTED["orders"]
+
+
+@pytest.mark.parametrize("mark", ["", "> "])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "From: Umpire\n\nSent: 03 March 2027 15:53\n\nTo: Anna\n\nSubject: Air & Armor: trial",
+        "From:\nAir & Armor referee <judge@example.org>\nDate:\n03 March 2027 15:53",
+        "* Air & Armor referee <judge@example.org> [2027-03-03 15:53]:",
+        "3 March 2027, Umpire:",
+    ],
+)
+def test_a_heading_of_any_shape_is_known_by_the_report_below_it(game, heading, mark):
+    report = game.latest(ANNA)
+    headers = {"To": report.message["Reply-To"], "Subject": "Re: Air & Armor: trial"}
+    for above in (heading, indent(heading, mark)):
+        raw = game.fresh(ANNA, f"{ORDERS}\n{above}\n{indent(report.text, mark)}", **headers)
+        with game.database.reading() as db:
+            mail = read_mail(raw, recall=lambda mail: recall(db, game.config, mail))
+        assert (mail.doubt, mail.text, mail.unread) == (None, ORDERS, ())
 
 
 def test_a_question_may_be_copied_above_its_answer(game):
