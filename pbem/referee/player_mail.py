@@ -12,7 +12,8 @@ from pbem.referee.game_status import affairs_of
 from pbem.referee.holds import announce_hold, hold, tell_of_hold
 from pbem.referee.house_rules import breaches
 from pbem.referee.open_game import OpenGame
-from pbem.referee.post import DAY, InReplyTo, Post
+from pbem.referee.patience import patient_answer
+from pbem.referee.post import InReplyTo, Post
 from pbem.referee.requests import (
     answer_queries,
     conflicts,
@@ -122,8 +123,8 @@ class PlayerMail:
     def _say_no_orders(self) -> None:
         post, notice = self._sitting.post, Notice("no_orders", self._echo(Verdict()))
         assert self._seat.address is not None
-        if post.times_told(self._seat.address, notice.name, post.time - DAY) < _MOST_EMPTY_MAILS:
-            self._send(notice)
+        if answer := patient_answer(post, self._seat.address, notice, _MOST_EMPTY_MAILS):
+            self._send(answer)
 
     def _inform(self) -> None:
         answers, problems = self._queries()

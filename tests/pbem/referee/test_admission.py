@@ -99,7 +99,8 @@ def test_a_bounce_of_our_own_mail_marks_the_seat_until_its_player_writes(game):
 @pytest.mark.slow
 def test_a_loop_with_an_unmarked_robot_ends(game):
     while game.write(NATO, "I am away until Monday."):
-        assert len(game.mails) <= 12
+        assert len(game.mails) <= 13
+    assert game.latest(NATO).says("will not answer more mails like this one until")
     assert who_got_what(game.write(NATO, "blow none")) == HAND_OVER
 
 
