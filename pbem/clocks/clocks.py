@@ -4,6 +4,7 @@ They keep when each ran, not a balance, so an outage may be credited at any time
 A side may be told of its own clock only: the other's shows when its owner wrote.
 """
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from math import ceil
 from typing import Self
@@ -13,6 +14,9 @@ from pbem.clocks.control import DAY, YEAR, Expiry, TimeControl
 from pbem.clocks.spans import Span, counted, merged, reached, total
 from pbem.failure import Failure
 from pbem.value import UtcTime, Value
+
+GRACE = 7 * DAY
+"""How long, in a whole game, a player's clock waits while mail does not reach him."""
 
 _NONE = timedelta()
 _DAWN = datetime.min.replace(tzinfo=UTC)
@@ -30,6 +34,24 @@ class Clock(Value):
     """None while it is stopped."""
     leave: tuple[Span, ...] = ()
     reminded: UtcTime | None = None
+    unreached: tuple[Span, ...] = ()
+    """When he was awaited, and mail did not reach him."""
+
+    def brought_back(self, now: datetime, wrong: Span) -> Self:
+        """Nothing has happened after `now`. Leave that began in the `wrong` time begins now."""
+        leave = (
+            Span(start=now, end=now + span.length)
+            if wrong.start - DAY / 24 <= span.start <= wrong.end + DAY / 24 and span.start > now
+            else span
+            for span in self.leave
+        )
+        return self.but(
+            spells=_until(self.spells, now),
+            since=self.since and min(self.since, now),
+            leave=merged(leave),
+            reminded=self.reminded and min(self.reminded, now),
+            unreached=_until(self.unreached, now),
+        )
 
 
 class Clocks(Value):
@@ -48,8 +70,28 @@ class Clocks(Value):
         return self if self.running(side) else self._with(side, since=now, reminded=None)
 
     def stop(self, side: Side, arrived: datetime) -> Self:
-        """His answer, or a bounce, has arrived. Ask `expiry` first whether it came in time."""
-        return self._with(side, spells=merged(self._spells(side, arrived)), since=None)
+        """His answer has arrived. Ask `expiry` first whether it came in time."""
+        spells, unreached = self._spells(side, arrived), self._of(side).unreached
+        kept = _until(unreached, max((span.end for span in spells), default=arrived))
+        return self._with(side, spells=merged(spells), since=None, unreached=kept)
+
+    def unreachable(self, side: Side, *spans: Span) -> Self:
+        """Mail did not reach him at these times. They are excused until his `GRACE` is used up."""
+        clock = self._of(side)
+        if clock.since is None or not spans:
+            return self
+        awaited = (span.but(start=max(span.start, clock.since)) for span in spans)
+        return self._with(side, unreached=merged((*clock.unreached, *awaited)))
+
+    def brought_back(self, now: datetime, wrong: Span) -> Self:
+        """The system date was ahead, at the `wrong` time, and has been put back to `now`."""
+        return self.but(
+            nato=self.nato.brought_back(now, wrong),
+            pact=self.pact.brought_back(now, wrong),
+            halts=_until(self.halts, now),
+            paused=self.paused and min(self.paused, now),
+            replaced=self.replaced and min(self.replaced, now),
+        )
 
     def begin_turn(self, turn: int, now: datetime) -> Self:
         """Add the increments up to this game turn. One that is played again brings none."""
@@ -107,7 +149,7 @@ class Clocks(Value):
         leave = self._of(side).leave
         if all(span.end <= now for span in leave):
             raise Failure("you are not on leave and have none booked, so there is none to end")
-        return self._with(side, leave=merged(span.but(end=min(span.end, now)) for span in leave))
+        return self._with(side, leave=_until(leave, now))
 
     def reminded(self, side: Side, now: datetime) -> Self:
         return self._with(side, reminded=now)
@@ -145,8 +187,16 @@ class Clocks(Value):
         times = (self._after(side, mark) for mark in marks if mark > _NONE)
         return min((at for at in times if at and at >= last + _BETWEEN_REMINDERS), default=None)
 
+    def may_remind(self, side: Side, now: datetime) -> bool:
+        """Whether his question, or his last reminder, is old enough for another."""
+        clock = self._of(side)
+        return now >= (clock.reminded or clock.since or now) + _BETWEEN_REMINDERS
+
     def leave_left(self, side: Side) -> int:
         return self.control.leave_days - _days(self._of(side).leave)
+
+    def grace_left(self, side: Side) -> timedelta:
+        return GRACE - counted(self._grace(side), (*self.halts, *self._of(side).leave))
 
     def leave_ahead(self, side: Side, now: datetime) -> list[Span]:
         return [span for span in self._of(side).leave if span.end > now]
@@ -159,10 +209,15 @@ class Clocks(Value):
         before = Span(start=_DAWN, end=self.replaced or _DAWN)
         return {side: self._used(side, now, before) for side in Side}
 
+    def time_awaited(self, now: datetime) -> dict[Side, timedelta]:
+        """As `time_used`, with the time for which a clock waited because mail did not reach him."""
+        nato, pact = self.nato.but(unreached=()), self.pact.but(unreached=())
+        return self.but(nato=nato, pact=pact).time_used(now)
+
     def leave_taken(self, now: datetime) -> timedelta:
         """How long either player has been away, which puts off a tournament game's end date."""
         leave = (*self.nato.leave, *self.pact.leave)
-        return total(merged(span.but(end=min(span.end, now)) for span in leave))
+        return total(_until(leave, now))
 
     def _of(self, side: Side) -> Clock:
         return self.nato if side is Side.NATO else self.pact
@@ -183,8 +238,17 @@ class Clocks(Value):
 
     def _used(self, side: Side, now: datetime, *excused: Span) -> timedelta:
         pause = Span(start=self.paused or now, end=now)
-        gaps = (*self.halts, *self._of(side).leave, pause, *excused)
+        gaps = (*self.halts, *self._of(side).leave, *self._grace(side), pause, *excused)
         return counted(self._spells(side, now), gaps)
+
+    def _grace(self, side: Side) -> list[Span]:
+        """The first of the time that he was unreached. Outages, pauses and leave use none up."""
+        clock, left, spans = self._of(side), GRACE, []
+        free = (*self.halts, *clock.leave)
+        for span in clock.unreached:
+            spans.append(span.but(end=min(span.end, reached(span.start, left, free))))
+            left -= counted(spans[-1:], free)
+        return spans
 
     def _left_at_start(self, side: Side) -> timedelta | None:
         since = self._of(side).since
@@ -195,8 +259,12 @@ class Clocks(Value):
         clock = self._of(side)
         if clock.since is None:
             return None
-        moment = reached(clock.since, time, (*self.halts, *clock.leave))
+        moment = reached(clock.since, time, (*self.halts, *clock.leave, *self._grace(side)))
         return None if self.paused and moment >= self.paused else moment
+
+
+def _until(spans: Iterable[Span], end: datetime) -> tuple[Span, ...]:
+    return merged(span.but(end=min(span.end, end)) for span in spans)
 
 
 def _days(leave: tuple[Span, ...]) -> int:

@@ -19,6 +19,7 @@ from pbem.referee.lobby.observers import send_bulletins
 from pbem.referee.post import Post
 from pbem.referee.resending import drop_kept_letters
 from pbem.referee.tournaments.progress import run_tournaments
+from pbem.referee.uptime import date_in_doubt
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.columns import now
@@ -52,6 +53,8 @@ def _watch(database: Database, config: Config) -> None:
 def _tidy(database: Database, _: Config) -> None:
     """Mail that did nothing keeps only its hash, so that it is known if it is fetched again."""
     with database.transaction() as db:
+        if date_in_doubt(db):
+            return
         unconfirmed = col(AddressRow.token).is_not(None)
         lapsed = col(AddressRow.asked_at) < now() - VALID_FOR
         db.exec(delete(AddressRow).where(unconfirmed, lapsed))

@@ -23,9 +23,11 @@ from pbem.referee.computer import Computer
 from pbem.referee.health import FETCHER, SENDER, WATCH, beat
 from pbem.referee.inbox import Inbox
 from pbem.referee.outbox import Outbox
+from pbem.referee.probing import PROBE_SECONDS, probe_sending
 from pbem.referee.releasing import release_held_games
 from pbem.referee.rendering import OutboxRenderer
-from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_reading
+from pbem.referee.system_date import check_date
+from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_failed_reading, note_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.columns import now
@@ -59,6 +61,7 @@ class Daemon:
         self._outbox = Outbox(database, config, sender)
         self._work, self._drawn = Bell(), Bell()
         self._inbox = Inbox(database, config, self._work.ring)
+        self._probe = partial(probe_sending, database, sender)
         self._beaten: dict[str, float] = {}
         self._outbox.retry_now()
         for name in release_held_games(database, config):
@@ -69,12 +72,18 @@ class Daemon:
 
         Trouble with one server does not keep the other from being used.
         """
+        check_date(self._database)
         leading = self._database.leads()
         try:
             if leading:
                 with closing(self._mailbox):
                     self._fetch(BETWEEN_RUNS)
+        except MailTrouble:
+            note_failed_reading(self._database)
+            raise
         finally:
+            if leading:
+                self._probe()
             _repeat(self._handle_next, stop)
             do_chores(self._database, self._config, once=True)
             _repeat(self._handle_next, stop)
@@ -94,6 +103,7 @@ class Daemon:
         others = [Thread(target=self._send_until, args=(stop,), daemon=True)]
         others[0].start()
         ticks = (_TICK_SECONDS, *[_DOZE_SECONDS] * (_WORKERS - 1))
+        _start(partial(self._probe_next, stop), stop)
         others += [_start(partial(self._work_next, tick), stop) for tick in ticks]
         try:
             _persist(partial(self._do_chores, stop), stop)
@@ -121,12 +131,19 @@ class Daemon:
                 self._mailbox.close()
                 stop.wait(_TICK_SECONDS)
                 return
+            check_date(self._database)
             with self._pulse(FETCHER):
                 self._fetch(timedelta(seconds=self._config.imap.poll_seconds) + BETWEEN_POLLS)
             self._mailbox.wait(stop)
         except Exception:
             self._mailbox.close()
             raise
+
+    def _probe_next(self, stop: Event) -> None:
+        if leading := self._database.leads():
+            check_date(self._database)
+            self._probe()
+        stop.wait(PROBE_SECONDS if leading else _DOZE_SECONDS)
 
     def _send_all(self, stop: Event) -> None:
         """Draw and send all that may go now, and wait for the server's answers."""
@@ -144,6 +161,7 @@ class Daemon:
 
     def _send_next(self) -> None:
         rings = self._drawn.rings
+        check_date(self._database)
         if self._database.leads():
             # The outbox has logged trouble with the server, and itself pauses after it.
             with self._pulse(SENDER), suppress(MailTrouble):
@@ -153,6 +171,7 @@ class Daemon:
 
     def _work_next(self, tick: float) -> None:
         rings = self._work.rings
+        check_date(self._database)
         # One of each, so that neither a flood of mail nor a long outbox starves the other.
         if handled := self._handle_next():
             self._work.ring()
@@ -165,6 +184,7 @@ class Daemon:
         return self._computer.think_next() | self._inbox.handle_next()
 
     def _do_chores(self, stop: Event) -> None:
+        check_date(self._database)
         do_chores(self._database, self._config)
         stop.wait(2 * _TICK_SECONDS)
 

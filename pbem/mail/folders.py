@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 from threading import Event
 
 from pbem.files import write_whole
 from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
-from pbem.mail.transport import Arrival, Keeper, MailTrouble
+from pbem.mail.transport import Arrival, Keeper, LiveKeeper, MailTrouble
 
 _POLL_SECONDS = 0.3
 _MOST_POLLS = 100
+_SELDOM = timedelta(minutes=10)
 
 
 class FolderMailbox:
@@ -25,10 +26,15 @@ class FolderMailbox:
         self.inbox.mkdir(mode=0o700, exist_ok=True)
         self.sent.mkdir(mode=0o700, exist_ok=True)
 
-    def fetch(self, keeper: Keeper) -> None:
+    def fetch(self, keeper: LiveKeeper) -> None:
+        """Between two runs from cron a mail arrives when its file is written. Otherwise, now."""
+        interval = keeper.fetch_interval()
         with _reading():
-            for _, path, _ in _mails(self.inbox):
-                keeper.keep(_arrival(path, datetime.now(UTC), seen=False))
+            for stamp, path, _ in _mails(self.inbox):
+                time, written = datetime.now(UTC), datetime.fromtimestamp(stamp, UTC)
+                if interval > _SELDOM and time - interval - _SELDOM < written < time:
+                    time = written
+                keeper.keep(_arrival(path, time, seen=False))
                 self._mark_read(path)
 
     def recover(self, keeper: Keeper) -> None:

@@ -21,7 +21,15 @@ from pbem.mail.listing import Folder, Listed
 from pbem.mail.login import Login
 from pbem.mail.oauth import Tokens
 from pbem.mail.settings import Imap
-from pbem.mail.transport import TIMEOUT_SECONDS, WITHHELD, Keeper, Loss, MailTrouble, Position
+from pbem.mail.transport import (
+    TIMEOUT_SECONDS,
+    WITHHELD,
+    Keeper,
+    LiveKeeper,
+    Loss,
+    MailTrouble,
+    Position,
+)
 
 log = logging.getLogger(__name__)
 
@@ -47,9 +55,9 @@ class ImapMailbox:
         """How the main folder stood when it was last searched."""
         self._clearer = None if settings.keep_days is None else Clearer(settings.keep_days)
 
-    def fetch(self, keeper: Keeper) -> None:
+    def fetch(self, keeper: LiveKeeper) -> None:
         folders = self._read(keeper, mark=True)
-        if self._clearer:
+        if self._clearer and not keeper.doubts_date():
             self._clear(self._clearer, keeper, folders)
 
     def peek(self, keeper: Keeper) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from threading import Event
 from typing import Protocol
 
@@ -98,6 +98,16 @@ class Keeper(Protocol):
         """The junk folder could not be read this time."""
 
 
+class LiveKeeper(Keeper, Protocol):
+    """A keeper that fetches again and again."""
+
+    def doubts_date(self) -> bool:
+        """Whether the system date has just leapt ahead, so that all mail would look old."""
+
+    def fetch_interval(self) -> timedelta:
+        """How long it usually is from one fetch to the next."""
+
+
 class MemoryKeeper:
     """The base of a keeper that remembers what it has fetched only while it runs."""
 
@@ -123,9 +133,15 @@ class MemoryKeeper:
     def unreadable(self, folder: str, why: str) -> None:
         """The next fetch tries again."""
 
+    def doubts_date(self) -> bool:
+        return False
+
+    def fetch_interval(self) -> timedelta:
+        return timedelta()
+
 
 class Mailbox(Protocol):
-    def fetch(self, keeper: Keeper) -> None:
+    def fetch(self, keeper: LiveKeeper) -> None:
         """Hand over each new mail, and only then mark it as read. Raises MailTrouble."""
 
     def recover(self, keeper: Keeper) -> Loss | None:

@@ -11,7 +11,8 @@ from pbem.mail.reading import Incoming
 from pbem.referee.post import Post
 from pbem.referee.resending import send_again
 from pbem.referee.seats import may_write, tagged_seats
-from pbem.referee.timekeeping import stop_on_bounce, stop_until_resent
+from pbem.referee.timekeeping import note_bounce, stop_until_resent, store_clocks
+from pbem.referee.unreachable import others_came_back
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import OutboxRow, OutboxState
@@ -32,14 +33,16 @@ def take_bounce(post: Post, mail: Incoming) -> bool:
         return False  # The player wrote it himself.
     status = f" (status {bounce.status})" if bounce.status else ""
     if bounce.sender_blocked:
-        send_again(post, row, f"the referee's account is over a limit, or may not send{status}")
         if seat:
+            store_clocks(post.db, seat.game_id)
+        send_again(post, row, f"the referee's account is over a limit, or may not send{status}")
+        if seat and others_came_back(post.db, row):
             stop_until_resent(post, seat, row)
         return True
     if seat is None or seat.address != row.recipient:
         return False
     mark_unreachable(post, seat, f"bounced{status}")
-    stop_on_bounce(post, seat)
+    note_bounce(post, seat)
     return True
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.control import Expiry
@@ -14,14 +14,16 @@ from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.referee.sweeping import sweep
 from pbem.referee.timekeeping import (
-    about_question,
     change_clocks,
     clock_row,
     clocks_of,
     follow_play,
+    mails_about,
     stop_clocks,
+    store_clocks,
 )
-from pbem.referee.uptime import read_until
+from pbem.referee.unreachable import bounced_at, is_stuck, tell_moderators
+from pbem.referee.uptime import read_until, reading_interval
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, awarded
 from pbem.store.database import Database, game_lane
@@ -50,9 +52,10 @@ def watch_clocks(database: Database, config: Config) -> None:
 
 
 def _games_to_watch(db: Session) -> Sequence[int]:
-    """The live ones, less those in which nothing can be due. A bounce may stop a clock."""
+    """The live ones, less those in which nothing can be due. A bounce may come at any time."""
     quiet = select(ClockRow.game_id).join(Seat, col(Seat.id) == ClockRow.seat_id)
     quiet = quiet.where(col(ClockRow.quiet_until) > now(), col(Seat.bounced).is_(None))
+    quiet = quiet.where(col(ClockRow.bounced_at).is_(None))
     live = col(GameRow.awaited).is_not(None) & col(GameRow.hold).is_(None)
     return db.exec(select(GameRow.id).where(col(GameRow.id).not_in(quiet), live)).all()
 
@@ -73,11 +76,18 @@ def _watch(post: Post, row: GameRow, read: datetime) -> None:
         follow_play(post, row.id, seat, row.turn)
     clocks = clocks_of(post.db, row.id)
     expiry = _expiry(post.db, seat, clocks, read)
-    if not clocks.running(seat.side):
-        _ask_again(post, row, seat)
-    elif expiry and expiry is not Expiry.WAIT:
+    if expiry and expiry is not Expiry.WAIT:
         _expire(post, row, seat, expiry)
-    elif (due := clocks.next_reminder(seat.side)) and due <= read:
+        return
+    mails = mails_about(post.db, seat, seat.question)
+    if not clocks.running(seat.side):
+        _ask_again(post, row, seat, mails)
+        return
+    if _see_to_unreached(post, row, seat, clocks, mails):
+        return
+    due, deadline = clocks.next_reminder(seat.side), None if expiry else clocks.deadline(seat.side)
+    last_chance = deadline is not None and deadline < read + reading_interval(post.db)
+    if due and (due <= read or (last_chance and clocks.may_remind(seat.side, post.time))):
         change_clocks(post.db, row.id, lambda clocks: clocks.reminded(seat.side, post.time))
         reminder = notice_of_affairs(post.db, seat, "reminder")
         # One that may save the game must not wait behind the day's answers.
@@ -86,27 +96,21 @@ def _watch(post: Post, row: GameRow, read: datetime) -> None:
             seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER
         )
     else:
-        deadline = None if expiry else clocks.deadline(seat.side)
         next_look = min(filter(None, (due, deadline, post.time + _LONGEST_QUIET)))
         clock_row(post.db, row.id).quiet_until = next_look
 
 
 def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry | None:
-    """None as long as he may be waiting for the referee."""
+    """None as long as he may be waiting for the host or the computer."""
     if (expiry := clocks.expiry(seat.side, time)) is None:
         return None
-    unanswered = select(OutboxRow.id).where(
-        about_question(seat, seat.question),
-        col(OutboxRow.is_answer),
-        OutboxRow.state == OutboxState.WAITING,
-    )
     set_aside = select(InboxRow.id).where(
         InboxRow.game_id == seat.game_id,
         InboxRow.state == InboxState.SET_ASIDE,
         col(InboxRow.task_id).is_(None),
         col(InboxRow.arrived_at) >= clocks.running_since(seat.side),
     )
-    excused = db.exec(unanswered).first() or db.exec(set_aside).first() or _is_delegated(db, seat)
+    excused = db.exec(set_aside).first() or _is_delegated(db, seat)
     return None if excused else expiry
 
 
@@ -125,23 +129,41 @@ def _forfeit(sitting: OpenGame, seat: Seat) -> None:
     end_game(sitting.post, sitting.row, result, "", sitting)
 
 
-def _ask_again(post: Post, row: GameRow, seat: Seat) -> None:
-    """A clock that a bounce has stopped starts only with another report."""
-    db = post.db
-    reports = about_question(seat, seat.question) & (col(OutboxRow.topic) == Report.kind)
-    alive = (col(OutboxRow.state) == OutboxState.WAITING) | col(OutboxRow.sent_at).is_not(None)
-    under_way = select(OutboxRow.id).where(
-        reports, OutboxRow.id > clock_row(db, row.id).mail_id, alive
-    )
-    if db.exec(under_way).first():
-        return
-    if seat.bounced:
-        tries = db.exec(select(func.count(col(OutboxRow.id))).where(reports)).one()
-        lately = select(OutboxRow.id).where(
-            about_question(seat, seat.question), OutboxRow.created_at > post.time - _AFTER_BOUNCE
-        )
-        if tries >= _MOST_TRIES or db.exec(lately).first():
-            return
+def _ask_again(post: Post, row: GameRow, seat: Seat, mails: Sequence[OutboxRow]) -> None:
+    """A stopped clock starts only with another report."""
+    mail_id = clock_row(post.db, row.id).mail_id
+    reports = (mail for mail in mails if mail.topic == Report.kind and mail.id > mail_id)
+    if not any(mail.state is OutboxState.WAITING for mail in reports):
+        _send_report(post, row, seat)
+
+
+def _see_to_unreached(
+    post: Post, row: GameRow, seat: Seat, clocks: Clocks, mails: Sequence[OutboxRow]
+) -> bool:
+    """Tell the moderators, and repeat a report that failed. Returns whether one was sent."""
+    since, kept = clocks.running_since(seat.side), clock_row(post.db, row.id)
+    bounced, stuck = bounced_at(kept, seat, mails), any(map(is_stuck, mails))
+    reports = [mail for mail in mails if mail.topic == Report.kind]
+    failed = bool(reports) and reports[-1].state is OutboxState.FAILED
+    if not (bounced or stuck or failed):
+        return False
+    store_clocks(post.db, row.id)
+    kept.bounced_at = bounced if seat.bounced else None
+    if since and (seat.bounced or stuck):
+        tell_moderators(post, seat, since, clocks.grace_left(seat.side))
+    if not reports or any(mail.state is OutboxState.WAITING for mail in reports):
+        return False
+    last = reports[-1].created_at
+    if seat.bounced and bounced:
+        again = len(reports) < _MOST_TRIES and max(last, bounced) <= post.time - _AFTER_BOUNCE
+    else:
+        again = failed or (bounced is not None and last < seat.heard_at)
+    if again:
+        _send_report(post, row, seat)
+    return again
+
+
+def _send_report(post: Post, row: GameRow, seat: Seat) -> None:
     if sitting := OpenGame.open(post, row):
         if seat.last_report_question == seat.question:
             sitting.resend(seat, None)

@@ -1,11 +1,12 @@
 """What one player may be told of his game's terms, clocks, offers and ending."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlmodel import Session, col, select
 
+from pbem.clocks.clocks import GRACE
 from pbem.clocks.spans import Span
 from pbem.clocks.times import show_duration, show_moment
 from pbem.referee.offers import open_offers
@@ -20,6 +21,9 @@ from pbem.store.tables.columns import now
 from pbem.store.tables.conduct import EndingRow, NoteRow
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import Priority
+
+_NOTICED = timedelta(hours=1)
+"""A shorter delay of his mail is not worth a word."""
 
 
 def affairs_of(db: Session, seat: Seat, news: Sequence[News] = ()) -> Affairs:
@@ -64,6 +68,7 @@ def _face(db: Session, seat: Seat, zone: ZoneInfo) -> ClockFace:
     if awaited:  # If the mail server has yet to accept his report, the true deadline is later.
         clocks = clocks.start(side, time)
     deadline, left = clocks.deadline(side), clocks.left(side, time)
+    grace = clocks.grace_left(side)
     return ClockFace(
         awaited=awaited,
         deadline=show_moment(deadline, zone) if deadline else None,
@@ -74,6 +79,7 @@ def _face(db: Session, seat: Seat, zone: ZoneInfo) -> ClockFace:
         leave=tuple(period_in(span, zone) for span in clocks.leave_ahead(side, time)),
         leave_left=clocks.leave_left(side),
         opponent_away_until=_to_come(clocks.away_until(side.enemy, time), zone),
+        grace_left=show_duration(grace) if left is not None and grace <= GRACE - _NOTICED else None,
     )
 
 

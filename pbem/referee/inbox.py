@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from sqlmodel import Session, col, delete, func, select
@@ -17,6 +17,7 @@ from pbem.referee.computer import handle_computers
 from pbem.referee.crashed_mail import set_aside
 from pbem.referee.post import Post
 from pbem.referee.recalling import recall
+from pbem.referee.uptime import date_in_doubt, reading_interval
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane
 from pbem.store.tables.columns import storable
@@ -81,6 +82,14 @@ class Inbox:
         notice = Notice("alerts/unreadable", facts={"folder": folder, "why": storable(why)})
         with self.database.transaction("fetcher") as db:
             Post(db, self.config).to_host(notice)
+
+    def doubts_date(self) -> bool:
+        with self.database.reading() as db:
+            return date_in_doubt(db)
+
+    def fetch_interval(self) -> timedelta:
+        with self.database.reading() as db:
+            return reading_interval(db)
 
     def handle_next(self) -> bool:
         """Handle the oldest mail of a game that no one else is at. False if there is none."""

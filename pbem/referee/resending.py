@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select, update
 from pbem.mail.addresses import without_tokens
 from pbem.referee.post import Post
 from pbem.referee.stoppages import count_refusal, note_stoppage
+from pbem.referee.unreachable import others_came_back
 from pbem.reports.letters import Notice, Report
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import Seat
@@ -32,7 +33,7 @@ def send_again(post: Post, row: OutboxRow, words: str) -> bool:
         return row.state is OutboxState.WAITING
     words = storable(without_tokens(" ".join(words.split())))
     log.warning("mail to %s came back unsent: %s", row.recipient, words)
-    count_refusal(note_stoppage(post.db, words))
+    count_refusal(note_stoppage(post.db, words, certain=others_came_back(post.db, row)))
     facts = {"address": row.recipient, "words": words}
     if row.letter is None or row.repeats >= len(_WAITS):
         row.state, row.finished_at = OutboxState.FAILED, now()

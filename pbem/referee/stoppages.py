@@ -1,12 +1,14 @@
 """Records the times when no mail can be sent, and spaces out the tries during them."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
+from pbem.referee.uptime import PROBE
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState
+from pbem.store.tables.pulses import Pulse
 from pbem.store.tables.stoppages import Stoppage
 
 log = logging.getLogger(__name__)
@@ -23,12 +25,20 @@ def present_stoppage(db: Session) -> Stoppage | None:
     return db.exec(lasting.order_by(col(Stoppage.id))).first()
 
 
-def note_stoppage(db: Session, cause: str) -> Stoppage:
+def note_stoppage(db: Session, cause: str, *, certain: bool = True) -> Stoppage:
     """Begin a stoppage, or give the present one its latest cause."""
     stoppage = present_stoppage(db) or Stoppage(began=now())
     stoppage.cause = storable(cause)
+    if certain and stoppage.credited_from is None:
+        stoppage.credited_from = _last_worked(db)
     db.add(stoppage)
     return stoppage
+
+
+def _last_worked(db: Session) -> datetime:
+    probe = db.get(Pulse, PROBE)
+    sent = db.exec(select(func.max(OutboxRow.sent_at))).one()
+    return max(probe.at, sent or probe.at) if probe else now()
 
 
 def count_refusal(stoppage: Stoppage) -> None:

@@ -3,7 +3,7 @@
 The sender never locks a game, so a clock is started afterwards, from the time in the outbox.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement
@@ -17,14 +17,18 @@ from pbem.failure import Failure
 from pbem.referee.offers import drop_offers
 from pbem.referee.post import Post
 from pbem.referee.terms import terms_of
+from pbem.referee.unreachable import is_stuck, unreached
 from pbem.referee.uptime import outages
 from pbem.reports.letters import Report
+from pbem.store.tables.columns import now
 from pbem.store.tables.conduct import ClockRow, NoteRow
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.mail import OutboxRow, OutboxState
 
 _PROMPT_ANSWER = timedelta(minutes=10)
 """A player who waits longer for the referee's answer is not charged for the wait."""
+_MOST_WAITS = 3
+"""For one question. Under cron every answer is late, so daily chat could otherwise stop a clock."""
 
 
 def clocks_of(db: Session, game_id: int) -> Clocks:
@@ -52,6 +56,11 @@ def change_clocks(db: Session, game_id: int, change: Callable[[Clocks], Clocks])
     return kept
 
 
+def store_clocks(db: Session, game_id: int) -> None:
+    """Store what the outbox now shows, before the outbox changes."""
+    change_clocks(db, game_id, lambda clocks: clocks)
+
+
 def follow_play(post: Post, game_id: int, awaited: Seat | None, turn: int) -> None:
     """Stop the clock of a question that is no longer asked, and add the turn's increment."""
     asked = (awaited.id, awaited.question) if awaited else (None, 0)
@@ -60,6 +69,7 @@ def follow_play(post: Post, game_id: int, awaited: Seat | None, turn: int) -> No
     if (kept.seat_id, kept.question) != asked:
         kept = stop_clocks(post, game_id)
         kept.seat_id, kept.question = asked
+        kept.bounced_at = None
     change_clocks(post.db, game_id, lambda clocks: clocks.begin_turn(turn, post.time))
 
 
@@ -82,9 +92,11 @@ def stop_clocks(post: Post, game_id: int) -> ClockRow:
     return kept
 
 
-def stop_on_bounce(post: Post, seat: Seat) -> None:
-    if clocks_of(post.db, seat.game_id).running(seat.side):
-        stop_clocks(post, seat.game_id)
+def note_bounce(post: Post, seat: Seat) -> None:
+    """If he is awaited, his grace runs from now until he writes."""
+    kept = clock_row(post.db, seat.game_id)
+    if kept.seat_id == seat.id:
+        kept.bounced_at = kept.bounced_at or post.time
 
 
 def stop_until_resent(post: Post, seat: Seat, mail: OutboxRow) -> None:
@@ -126,7 +138,7 @@ def extend_clock(post: Post, row: GameRow, side: Side, time: timedelta) -> None:
 def fresh_clock(post: Post, seat: Seat) -> None:
     """For a new player, who inherits no notes or offers either."""
     if clocks_of(post.db, seat.game_id).running(seat.side):
-        stop_clocks(post, seat.game_id)
+        stop_clocks(post, seat.game_id).bounced_at = None
     change_clocks(post.db, seat.game_id, lambda clocks: clocks.replace(seat.side, post.time))
     post.db.exec(delete(NoteRow).where(col(NoteRow.seat_id) == seat.id))
     drop_offers(post.db, seat.game_id)
@@ -138,34 +150,64 @@ def about_question(seat: Seat, question: int) -> ColumnElement[bool]:
     return to_seat & (col(OutboxRow.question) == question)
 
 
+def mails_about(db: Session, seat: Seat, question: int) -> Sequence[OutboxRow]:
+    mails = select(OutboxRow).where(about_question(seat, question))
+    return db.exec(mails.order_by(col(OutboxRow.id))).all()
+
+
 def _check_live(row: GameRow) -> None:
     if row.awaited is None:
         raise Failure(f"{row.name} is over, so its clocks have stopped for good")
 
 
 def _caught_up(db: Session, kept: ClockRow) -> tuple[Clocks, int]:
-    """With what has happened in the outbox, and the downtime. Also gives the new `mail_id`."""
+    """With what has happened in the outbox, and the outages. Also gives the new `mail_id`."""
     clocks, mail_id = Clocks.model_validate_json(kept.clocks), kept.mail_id
     if kept.seat_id is None or db.get_one(GameRow, kept.game_id).hold:
         return clocks, mail_id
     seat = db.get_one(Seat, kept.seat_id)
-    gone = select(OutboxRow).where(
-        about_question(seat, kept.question),
-        OutboxRow.id > mail_id,
-        OutboxRow.state != OutboxState.WAITING,
-    )
-    for mail in db.exec(gone.order_by(col(OutboxRow.id))):
-        if not clocks.running(seat.side):
-            if mail.sent_at and mail.topic == Report.kind:
-                clocks, mail_id = clocks.start(seat.side, mail.sent_at), mail.id
-        elif mail.sent_at is None:
-            clocks = _with_outages(db, clocks, seat.side)
+    mails = mails_about(db, seat, kept.question)
+    for mail in (mail for mail in mails if mail.id > kept.mail_id):
+        if not clocks.running(seat.side) and (asked := _asked_at(seat, mail)):
+            clocks, mail_id = clocks.start(seat.side, asked), mail.id
+        elif clocks.running(seat.side) and _was_never_sent(mail):
+            clocks = _excused(db, clocks, kept, seat, mails)
             clocks, mail_id = clocks.stop(seat.side, mail.created_at), mail.id
-        elif mail.is_answer and mail.sent_at - mail.created_at > _PROMPT_ANSWER:
-            clocks = clocks.credit(Span(start=mail.created_at, end=mail.sent_at))
-    return _with_outages(db, clocks, seat.side), mail_id
+    return _excused(db, clocks, kept, seat, mails), mail_id
 
 
-def _with_outages(db: Session, clocks: Clocks, side: Side) -> Clocks:
-    since = clocks.running_since(side)
-    return clocks.credit(*outages(db, since)) if since else clocks
+def _asked_at(seat: Seat, mail: OutboxRow) -> datetime | None:
+    """When this mail starts a clock: it is a report that has gone, or that his address refuses."""
+    if mail.topic != Report.kind:
+        return None
+    if mail.state is OutboxState.FAILED and seat.bounced:
+        return mail.put_off_at
+    if is_stuck(mail):
+        return mail.put_off_at
+    return None if mail.state is OutboxState.WAITING else mail.sent_at
+
+
+def _was_never_sent(mail: OutboxRow) -> bool:
+    """Whether the host dropped it. The clock then waits for a new report."""
+    return mail.state is OutboxState.DROPPED and not mail.sent_at and not mail.repeats
+
+
+def _excused(
+    db: Session, clocks: Clocks, kept: ClockRow, seat: Seat, mails: Sequence[OutboxRow]
+) -> Clocks:
+    """With all the time given back that the awaited player could not use."""
+    if (since := clocks.running_since(seat.side)) is None:
+        return clocks
+    waits: list[Span] = []
+    for wait in filter(None, map(_wait_for, mails)):
+        if wait.end > since and not (waits and wait.start < waits[-1].end):
+            waits.append(wait)
+    clocks = clocks.credit(*outages(db, since), *waits[:_MOST_WAITS])
+    return clocks.unreachable(seat.side, *unreached(kept, seat, mails))
+
+
+def _wait_for(mail: OutboxRow) -> Span | None:
+    """How long the referee took to try an answer, if that was long."""
+    untried = now() if mail.state is OutboxState.WAITING else mail.created_at
+    wait = Span(start=mail.created_at, end=mail.put_off_at or mail.sent_at or untried)
+    return wait if mail.is_answer and not mail.repeats and wait.length > _PROMPT_ANSWER else None

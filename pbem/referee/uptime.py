@@ -1,5 +1,6 @@
-"""When the mailbox was being read. At any other time the host was down, and no clock ran."""
+"""When the referee was at work. At any other time there was an outage, and no clock ran."""
 
+import json
 from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
@@ -8,39 +9,92 @@ from pbem.clocks.spans import Span, merged
 from pbem.store.database import Database
 from pbem.store.tables.columns import now
 from pbem.store.tables.conduct import Shift
+from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.stoppages import Stoppage
 
 BETWEEN_POLLS = timedelta(minutes=10)
-"""How late a running daemon's next reading may be before it counts as downtime."""
+"""How late a running daemon's next reading may be before it counts as an outage."""
 BETWEEN_RUNS = timedelta(minutes=90)
-"""The same after `serve --once`, so that clocks run for a host who does that every hour."""
+"""The same after `serve --once`, unless its runs are steadily further apart."""
+PROBE = "probe"
+"""The pulse that says when the SMTP server last let us log in."""
+
 _NOTED_EVERY = timedelta(seconds=10)
+_GAPS_KEPT = 6
+_LATE = 1.25
+"""Of the usual interval. A run that is later than this was missed."""
+_LEAP = timedelta(days=30)
+_DOUBTED_FOR = timedelta(hours=1)
 
 
 def note_reading(database: Database, began: datetime, next_within: timedelta) -> None:
-    """All the mail that arrived before `began` is now stored."""
+    """Record that all the mail that arrived before `began` is now stored."""
     with database.transaction("fetcher") as db:
         shift = _latest(db)
+        if shift and began <= shift.due and began - shift.read_at < _NOTED_EVERY:
+            return
+        gaps = [*json.loads(shift.gaps), (began - shift.read_at).total_seconds()] if shift else []
         if shift is None or began > shift.due:
-            db.add(Shift(began=began, read_at=began, due=now() + next_within))
-        elif abs(began - shift.read_at) >= _NOTED_EVERY:
-            shift.read_at, shift.due = began, now() + next_within
+            shift = Shift(began=began, read_at=began, due=began)
+        shift.read_at, shift.gaps = began, json.dumps(gaps[-_GAPS_KEPT:])
+        shift.due = began + max(next_within, _usual_gap(shift) * _LATE)
+        db.add(shift)
+
+
+def note_failed_reading(database: Database) -> None:
+    """Count the time from the last reading to the next as an outage, however soon that comes."""
+    with database.transaction("fetcher") as db:
+        if shift := _latest(db):
+            shift.due = shift.read_at
+
+
+def reading_interval(db: Session) -> timedelta:
+    """How long it usually is from one reading of the mailbox to the next."""
+    shift = _latest(db)
+    return _usual_gap(shift) if shift else timedelta()
 
 
 def read_until(db: Session) -> datetime | None:
-    """A deadline after this cannot be judged yet: its answer may be in the mailbox."""
-    shift = _latest(db)
-    return shift.read_at if shift else None
+    """The time up to which deadlines may be judged.
+
+    The answer to a later one may be in the mailbox, or may have been turned away by a mail server
+    that is not yet known to be down.
+    """
+    shift, probe = _before_leap(db) or _latest(db), db.get(Pulse, PROBE)
+    return min(shift.read_at, probe.at if probe else shift.read_at) if shift else None
+
+
+def date_in_doubt(db: Session) -> bool:
+    """Whether the system date has just leapt ahead. Nothing should lapse by such a date."""
+    return _before_leap(db) is not None
 
 
 def outages(db: Session, since: datetime) -> list[Span]:
-    """With the present one, if the mailbox is overdue."""
+    """The times when mail could not be read, or could not be sent, with the present one."""
     found, up_to, overdue = [], since, True
     for shift in db.exec(select(Shift).where(Shift.due >= since).order_by(col(Shift.id))):
         found.append(Span(start=up_to, end=shift.began))
         up_to, overdue = max(since, shift.read_at), now() > shift.due
     if overdue:
         found.append(Span(start=up_to, end=now()))
+    lately = col(Stoppage.ended).is_(None) | (col(Stoppage.ended) > since)
+    for start, end in db.exec(select(Stoppage.credited_from, Stoppage.ended).where(lately)):
+        if start:
+            found.append(Span(start=max(since, start), end=end or now()))
     return list(merged(found))
+
+
+def _usual_gap(shift: Shift) -> timedelta:
+    """The third longest of the last few, so that neither missed nor extra runs change it."""
+    gaps = sorted(json.loads(shift.gaps), reverse=True)
+    return timedelta(seconds=gaps[min(2, len(gaps) // 2)] if len(gaps) > 1 else 0)
+
+
+def _before_leap(db: Session) -> Shift | None:
+    """The last shift before a leap of the date, if that leap is not yet an hour old."""
+    shifts = select(Shift).where(Shift.began <= now() - _DOUBTED_FOR)
+    shift = db.exec(shifts.order_by(col(Shift.id).desc()).limit(1)).first()
+    return shift if shift and now() - shift.due > _LEAP else None
 
 
 def _latest(db: Session) -> Shift | None:

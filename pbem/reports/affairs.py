@@ -40,6 +40,8 @@ class ClockFace:
     """Present and to come."""
     leave_left: int
     opponent_away_until: str | None
+    grace_left: str | None = None
+    """How much longer his clock would wait while mail fails to reach him. None if none has."""
 
 
 @dataclass(frozen=True)

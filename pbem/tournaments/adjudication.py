@@ -8,8 +8,6 @@ from engine.view import Score
 from pbem.results import Ending, Result, Scale, awarded, on_points
 
 _SLOW_RATIO = 1.5
-
-
 _SLOW_LEAD = timedelta(days=3)
 
 
@@ -19,13 +17,18 @@ def unfinished(
     handicap: int,
     *,
     used: Mapping[Side, timedelta],
+    held: Mapping[Side, timedelta],
+    awaited: Side | None,
     turns_done: int,
     turns: int,
 ) -> Result:
-    """A game at its end date. The score must count what is secret, as at a game's end."""
+    """A game at its end date. The score must count what is secret, as at a game's end.
+
+    `held` is how long the game waited for each side: what he `used`, and his grace.
+    """
     for side in Side:
-        mine, his = used[side], used[side.enemy]
-        if mine > his * _SLOW_RATIO and mine - his > _SLOW_LEAD:
+        mine, his = used[side], held[side.enemy]
+        if side.enemy is not awaited and mine > his * _SLOW_RATIO and mine - his > _SLOW_LEAD:
             return awarded(side.enemy, Ending.SLOW_PLAY, scale)
     if 2 * turns_done < turns:
         return Result(ending=Ending.ADJUDICATED)

@@ -20,6 +20,7 @@ class SimulatedClock:
             if shift is None or shift.due < now():
                 shift = Shift(began=now(), read_at=now(), due=now())
             self.outage(**time)
+            shift.read_at = max(shift.read_at, now() - timedelta(minutes=1))
             shift.due = now() + BETWEEN_RUNS
             db.add(shift)
 

@@ -126,12 +126,15 @@ def _judge(post: Post, row: GameRow, game: Game, end: datetime) -> None:
 
 def _as_it_stands(sitting: OpenGame, game: Game, end: datetime) -> Result:
     turns_done, scenario = max(sitting.game.turn - 1, 0), sitting.scenario
+    clocks, awaited = clocks_of(sitting.db, sitting.row.id), sitting.row.awaited
     sitting.game.stop()  # Only then does the score count what is secret.
     return unfinished(
         sitting.game.briefing(Side.NATO).score,
         scenario.victory.scale,
         game.handicap,
-        used=clocks_of(sitting.db, sitting.row.id).time_used(end),
+        used=clocks.time_used(end),
+        held=clocks.time_awaited(end),
+        awaited=awaited,
         turns_done=turns_done,
         turns=len(scenario.turns),
     )

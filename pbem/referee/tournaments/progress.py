@@ -13,9 +13,9 @@ from pbem.referee.post import Post
 from pbem.referee.sweeping import sweep
 from pbem.referee.tournament_records import boards_of, load
 from pbem.referee.tournaments.boards import end_of, errand_for, make_next_match
-from pbem.referee.tournaments.dates import bids_due, warning_due
+from pbem.referee.tournaments.dates import bids_due, round_end, warning_due
 from pbem.referee.tournaments.open_tournament import OpenTournament, uncounted
-from pbem.referee.uptime import read_until
+from pbem.referee.uptime import read_until, reading_interval
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
@@ -76,7 +76,7 @@ def _keep_dates(office: OpenTournament, read: datetime) -> None:
     db, tournament = office.db, office.tournament
     if (due := bids_due(db, tournament)) and due < read:
         office.change(event=open_bids(tournament.event))
-    if (due := warning_due(db, tournament)) and due <= read:
+    if (due := _warning_date(office)) and due <= read:
         playing = (n for m in tournament.event.rounds[-1].matches if not m.over for n in m.pair)
         office.change(warned=True)
         office.tell([*map(tournament.holder, playing), *tournament.moderators], "ending")
@@ -88,10 +88,17 @@ def _keep_dates(office: OpenTournament, read: datetime) -> None:
             office.start_round()
 
 
+def _warning_date(office: OpenTournament) -> datetime | None:
+    """Early enough that a run of the referee falls between it and the round's end."""
+    if (due := warning_due(office.db, office.tournament)) is None:
+        return None
+    return min(due, round_end(office.db, office.tournament) - reading_interval(office.db))
+
+
 def _next_date(office: OpenTournament) -> datetime | None:
     db, tournament, time = office.db, office.tournament, office.post.time
     live = [game for _, game in boards_of(db, office.row) if game.awaited]
-    dates = [tournament.starts, bids_due(db, tournament), warning_due(db, tournament)]
+    dates = [tournament.starts, bids_due(db, tournament), _warning_date(office)]
     dates += [end_of(db, tournament, game, time) for game in live]
     dates += [time + _LOOK_AGAIN] if live else []
     return min(filter(None, dates), default=None)

@@ -33,6 +33,8 @@ class ClockRow(SQLModel, table=True):
     """By agreement."""
     quiet_until: datetime | None = None
     """No reminder or deadline falls before this, unless the clocks are changed."""
+    bounced_at: datetime | None = None
+    """When mail to the awaited seat bounced. It is cleared soon after its player writes."""
 
 
 class Shift(Row, table=True):
@@ -45,6 +47,8 @@ class Shift(Row, table=True):
     """When its latest whole reading of the mailbox began."""
     due: datetime = Field(index=True)
     """The shift is over unless the next one begins by then."""
+    gaps: str = "[]"
+    """The seconds between the latest few readings, in this shift or before it, as JSON."""
 
 
 class Offer(StrEnum):

@@ -13,6 +13,9 @@ class Stoppage(Row, table=True):
     __tablename__ = "stoppage"
 
     began: datetime
+    credited_from: datetime | None = None
+    """When the server was last known to work. None if the only sign is a notice, which is easily
+    faked: the clocks then get no credit."""
     ended: datetime | None = Field(default=None, index=True)
     """None while it lasts."""
     cause: str = ""

@@ -146,7 +146,7 @@ def test_a_lasting_block_loses_no_report_and_makes_no_flood(host, clock):
         with suppress(Failure):  # Unless the mail is given up, and a new report takes its place.
             host.serve(over_limit(report, day))
         if host.latest(NATO) is report:
-            clock.wait(days=1, minutes=1)
+            clock.wait(days=1)
             host.serve()
         assert host.latest(NATO) is not report
         report = host.latest(NATO)

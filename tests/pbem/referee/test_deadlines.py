@@ -9,7 +9,7 @@ import pytest
 from engine.forces import Side
 from pbem.clocks.times import read_zone, show_moment
 from pbem.failure import Failure
-from pbem.mail.transport import Arrival, Deferred, MailTrouble, Undeliverable
+from pbem.mail.transport import Arrival, Deferred, MailTrouble
 from pbem.referee.deadlines import watch_clocks
 from pbem.referee.holds import hold
 from pbem.referee.inbox import Inbox
@@ -21,7 +21,6 @@ from pbem.referee.uptime import BETWEEN_RUNS, note_reading
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Hold, Seat
 from tests.pbem.hosting import NATO, PACT, who_got_what
-from tests.pbem.referee.test_admission import bounce
 
 DAY = timedelta(days=1)
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -174,31 +173,6 @@ def test_a_mail_that_crashed_the_referee_costs_no_game(host, clock, monkeypatch)
     clock.wait(days=6)
     host.serve()
     assert host.summary().status == "playing"
-
-
-def test_a_bounce_stops_the_clock_until_a_report_gets_through(host, clock):
-    first, _ = start(host)
-    clock.wait(days=1)
-    host.serve(bounce(first.message["Message-ID"]))
-    tries = 0
-    for _ in range(5):
-        clock.wait(days=4)
-        for report in host.serve():
-            tries += 1
-            host.serve(bounce(report.message["Message-ID"]) + b"\n" * tries)
-    assert (tries, left(host)) == (3, 4 * DAY)
-    clock.wait(minutes=1)
-    assert [mail.kind for mail in host.write(NATO, "list notes")] == ["news", "report"]
-    clock.wait(days=1)
-    assert left(host) == 3 * DAY
-
-
-def test_a_refused_reminder_stops_the_clock(host, clock):
-    start(host)
-    clock.wait(days=2)
-    host.daemon(Refusing(Undeliverable("no such user"))).run_once(Event())
-    clock.wait(days=2)
-    assert (host.serve(), left(host)) == ([], 3 * DAY)
 
 
 def test_a_game_that_waits_takes_late_orders(host, clock):

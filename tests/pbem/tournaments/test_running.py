@@ -96,8 +96,18 @@ def test_a_decisive_condition_ignores_the_handicap_unless_cancelled():
 )
 def test_a_leader_cannot_stall_to_the_end_date(days, turns_done, winner, ending):
     used = dict(zip(Side, map(timedelta, days), strict=True))
-    result = unfinished(score(10), SCALE, 0, used=used, turns_done=turns_done, turns=6)
+    times = {"used": used, "held": used, "awaited": None}
+    result = unfinished(score(10), SCALE, 0, **times, turns_done=turns_done, turns=6)
     assert (result.winner, result.ending) == (winner, ending)
+
+
+@pytest.mark.parametrize(
+    ("grace", "awaited", "winner"), [(0, NATO, NATO.enemy), (0, NATO.enemy, None), (7, NATO, None)]
+)
+def test_slow_play_favours_neither_the_awaited_side_nor_one_that_had_grace(grace, awaited, winner):
+    used = {NATO: timedelta(4), NATO.enemy: timedelta()}
+    times = {"used": used, "held": used | {NATO.enemy: timedelta(grace)}, "awaited": awaited}
+    assert unfinished(score(10), SCALE, 0, **times, turns_done=0, turns=6).winner == winner
 
 
 @pytest.mark.parametrize(("second", "points"), [(7, 1), (9, 0.5), (12, 0), (-6, 1)])
