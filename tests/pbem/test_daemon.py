@@ -169,9 +169,10 @@ def test_a_chore_runs_when_it_is_due_and_its_crash_stops_no_other(host, monkeypa
     problems = check_health(host.database, host.config).problems
     assert (runs, len(problems)) == ([1], 1)
     assert re.fullmatch(r"crash: a fault .*: KeyError at pbem/daemon/chores.py:\d+", problems[0])
-    with time_machine.travel(now() + timedelta(days=31)):
-        host.serve()
-    assert (runs, host.rows(InboxRow)[0].headers) == ([1, 1], "")
+    for days in (20, 31):
+        with time_machine.travel(now() + timedelta(days=days)):
+            host.serve()
+    assert (runs, host.rows(InboxRow)[0].headers) == ([1, 1, 1], "")
 
 
 def test_a_chores_own_explanation_reaches_the_health_check(game, monkeypatch):
