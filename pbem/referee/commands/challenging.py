@@ -25,7 +25,9 @@ from pbem.reports.letters import Notice
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState
 from pbem.store.tables.people import PersonRow
 
-_GAME, _GUEST = "game", "guest"
+_MOST_STARTS = 3
+"""Games that one mail may start, since each needs its maps drawn."""
+_GAME, _GUEST, _START = "game", "guest", "start"
 """What a mail's lines claim, so that the limits hold within it too."""
 _LEVELS = {
     **dict.fromkeys((COMPUTER, "computer"), COMPUTER),
@@ -38,6 +40,7 @@ def _challenge(call: PersonCall, rest: str) -> Errand:
     proposal = read_proposal(call.post.config, words)
     if level := _LEVELS.get(who.removeprefix("the ")):
         _check(call, proposal, None)
+        _claim_start(call)
         return partial(_play_computer, call, proposal, level)
     address = _address_of(call, who)
     if address == call.person.address:
@@ -53,6 +56,7 @@ def _challenge(call: PersonCall, rest: str) -> Errand:
 def _tutorial(call: PersonCall, _: str) -> Errand:
     proposal = tutorial_proposal(call.post.config)
     _check(call, proposal, None)
+    _claim_start(call)
     return partial(_play_computer, call, proposal, EASY)
 
 
@@ -107,6 +111,12 @@ def _claim_room(call: PersonCall) -> None:
     call.claimed.append(_GAME)
 
 
+def _claim_start(call: PersonCall) -> None:
+    if call.claimed.count(_START) >= _MOST_STARTS:
+        raise Refused(f"One mail may start {_MOST_STARTS} games at most", "Send this in another.")
+    call.claimed.append(_START)
+
+
 def _check_guest(call: PersonCall, address: str) -> None:
     guests.check_guest(call.post, call.person, address, call.claimed.count(_GUEST))
     call.claimed.append(_GUEST)
@@ -120,6 +130,7 @@ def _accept(call: PersonCall, rest: str) -> Errand:
     row = _named(call, rest, on_offer, "accept")
     playable(call.post.config, row.scenario_id)
     _claim_room(call)
+    _claim_start(call)
     return partial(challenges.accept, call.post, row, call.person.address, call.prompt)
 
 

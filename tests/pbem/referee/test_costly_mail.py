@@ -34,7 +34,7 @@ BODIES = {
     "rules": "rule helicopter retreat river\n" * 10,
     "lists": "help\n" * 10,
     "long reason": "pause game trial because " + f"we think that {'so ' * 19}\n" * 990,
-    "new games": "challenge bot 31.6\n" * 10,
+    "new games": "challenge bot 31.6\n" * 3,
     "guests": f"tournament create cup swiss 31.6\ntournament invite cup {GUESTS}",
 }
 MAILS = {name: ("", "", body) for name, body in BODIES.items()} | {

@@ -55,3 +55,8 @@ def test_newcomers_named_on_several_lines_of_one_mail_are_each_made_once(club, h
     assert sorted(mail.to for mail in mails) == [at("Ann"), at("Bob"), at("Mary")]
     assert club.say("Bob", "tournament set cup entry invited").kind != "refused"
     assert club.say("Ann", "tournament enter cup").says("You are entered")
+
+
+def test_one_mail_starts_three_games_at_most(club):
+    club.join("Ann")
+    assert [error.line for error in club.say("Ann", "challenge bot tiny\n" * 4).errors] == [4]
