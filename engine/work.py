@@ -39,6 +39,28 @@ class OverBudget(Exception):
     """The budget that is being charged has run out."""
 
 
+class OverAllowance(Exception):
+    """Many mails together have taken too much work. The game in hand cannot be used further."""
+
+
+@dataclass
+class Allowance:
+    left: int
+
+
+_allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+
+
+@contextmanager
+def allowing(allowance: Allowance | None) -> Iterator[None]:
+    """Charge to this, as well, all that is charged to the budgets made inside the block."""
+    token = _allowance.set(allowance)
+    try:
+        yield
+    finally:
+        _allowance.reset(token)
+
+
 @dataclass
 class Budget:
     limit: int | None
@@ -48,6 +70,7 @@ class Budget:
     """The results of `remembered` functions that have been charged for."""
     standing: "Budget | None" = None
     """What standing orders draw on, so that they can never use up the budget of a mail."""
+    allowance: Allowance | None = field(default_factory=_allowance.get)
 
     @property
     def used_up(self) -> bool:
@@ -82,6 +105,10 @@ def spend(units: int) -> None:
     """Charge the present budget, if there is one. Raises OverBudget once it is used up."""
     if budget := _current.get():
         budget.spent += units
+        if allowance := budget.allowance:
+            allowance.left -= units
+            if allowance.left < 0:
+                raise OverAllowance
         if budget.used_up:
             raise OverBudget
 
@@ -92,7 +119,7 @@ def remembered(most: int) -> Callable[[Callable[[*Arguments], T]], Callable[[*Ar
     def decorate(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
         @lru_cache(maxsize=most)
         def priced(arguments: tuple[*Arguments]) -> tuple[T, int]:
-            with charged_to(tally := Budget(None)):
+            with charged_to(tally := Budget(None, allowance=None)):
                 return function(*arguments), tally.spent
 
         @wraps(function)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pbem.archive.refusal import BadArchive
 
 _MB = 1_000_000
+TRUST = "if you trust whoever made it, add --trust"
 
 MOST_BYTES = 200 * _MB
 MOST_UNPACKED = 1000 * _MB
@@ -56,6 +57,10 @@ class Allowance:
 MARKS = Allowance(200_000, 8, 3_000_000)
 UNFOLDED = Allowance(5 * _MB, 300, 150 * _MB)
 """Bytes of all positions and snapshots together."""
+REPLAYING = Allowance(3_000_000, 100, 200_000_000)
+"""In the units of `engine/work.py`."""
+MOST_WORK_IN_A_STEP = 3_000_000
+"""Above all the budgets of one mail. Steps under the first rules had none."""
 DRAWING = Allowance(10_000, 1, 500_000)
 """For each view of a replay, in the units of `site/vetting.py`."""
 
@@ -73,4 +78,4 @@ def check(where: str, count: int, limit: int, what: str, cure: str = "") -> None
 
 def check_game(where: str, count: int, limit: int, what: str) -> None:
     """For the limits that a real game could pass, if a player wrote thousands of idle mails."""
-    check(where, count, limit, what, "; if you trust whoever made it, add --trust")
+    check(where, count, limit, what, f"; {TRUST}")

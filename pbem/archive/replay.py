@@ -1,12 +1,15 @@
 """Plays an archived game again, and compares each step with the record."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from engine.forces import Side
 from engine.game import RULES_VERSION, CannotResume, Game
 from engine.orders import IllegalOrder
 from engine.scenario import Scenario
 from engine.state import State
+from engine.work import Allowance, OverAllowance, allowing
 from pbem.archive.differences import between, first_difference
 from pbem.archive.format import (
     Corrected,
@@ -19,14 +22,16 @@ from pbem.archive.format import (
     Rollback,
     Step,
 )
+from pbem.archive.limits import MOST_WORK_IN_A_STEP, REPLAYING, TRUST
 from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import final_points, truth_of
+from pbem.archive.refusal import BadArchive
 from pbem.language.reader import read_orders
 from pbem.results import Ending, played
 
 
 class Replay:
-    """Each method returns the difference that it finds, or None."""
+    """Each method returns the difference that it finds, or None. Too much work is BadArchive."""
 
     def __init__(self, archive: GameArchive, scenario: Scenario, seed: bytes) -> None:
         self._archive, self._scenario, self._seed = archive, scenario, seed
@@ -37,11 +42,13 @@ class Replay:
         )
         self._snapshots: list[State] = []
         self._floor = 0
+        self._work = 0
 
     def take(self, step: Step, recorded: Outcome | None) -> str | None:
         try:
-            if refusal := self._play(step):
-                return refusal
+            with self._counting_work():
+                if refusal := self._play(step):
+                    return refusal
         except IllegalOrder as error:
             return f"the rules refuse it: {error.reason}"
         if recorded is None:
@@ -49,6 +56,23 @@ class Replay:
         record = self._game.take_record()
         self._snapshots += [snapshot.state for snapshot in record.snapshots]
         return first_difference(recorded, Outcome.of(record, self._game), self._scenario)
+
+    @contextmanager
+    def _counting_work(self) -> Iterator[None]:
+        if self._archive.packed is None:
+            yield
+            return
+        most = REPLAYING.of(self._archive.packed)
+        given = min(MOST_WORK_IN_A_STEP, most - self._work)
+        try:
+            with allowing(allowance := Allowance(given)):
+                yield
+        except OverAllowance:
+            raise BadArchive(
+                f"the orders of {self._archive.header.name} take too much work: the limit is "
+                f"{MOST_WORK_IN_A_STEP:,} units for a step and {most:,} for this game; {TRUST}"
+            ) from None
+        self._work += given - allowance.left
 
     def _play(self, step: Step) -> str | None:
         if isinstance(step, Played):

@@ -78,6 +78,15 @@ def with_move(change, times=1):
     return lambda folder, sound: edited(sound, folder / "bad.zip", "steps.jsonl", edit)
 
 
+def endless_routes(folder, sound):
+    """It claims the first rules, under which a mail had no budget."""
+    routes = (f"march 35-1 to {30 + n % 30}{12 + n // 30 % 18} via 6828\n" for n in range(980))
+    text = "blow none\nnext setup\nplace rest\nend\nnext activation\nactivate 35\n"
+    orders = {"kind": "orders", "at": "2026-03-01T00:00:00Z", "rules_version": 1, "side": "nato"}
+    orders |= {"text": text + "".join(routes), "position": {}}
+    return after_the_start(lambda: json.dumps(orders), 500_000)(folder, sound)
+
+
 ARCHIVES = {
     "zip bomb": (replacing(STEPS, lambda: bytes(70_000_000)), "limit is 30,000,000"),
     "wide JSON": (

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from engine.loading.files import DataError
+from pbem.archive import replay
 from pbem.archive.format import Chat
+from pbem.archive.limits import Allowance
 from pbem.archive.reader import read_archive
 from pbem.archive.refusal import BadArchive
 from pbem.archive.site.build import build_site
@@ -51,6 +53,20 @@ def test_a_game_beyond_the_limits_opens_for_someone_who_trusts_it(pbem, tmp_path
     path = write(tmp_path / "talk.zip", game.archive())
     assert "add --trust" in pbem("verify", path, status=1)
     assert verify(read_archive(path, trusted=True).games[0]).steps_replayed == 10_001
+
+
+@pytest.mark.slow
+def test_a_step_whose_orders_take_too_much_work(sound, tmp_path):
+    with pytest.raises(BadArchive, match="limit is 3,000,000 units for a step"):
+        verify(read_archive(hostile.endless_routes(tmp_path, sound)).games[0])
+
+
+def test_the_work_of_all_steps_counts_together(sound, monkeypatch):
+    monkeypatch.setattr(replay, "REPLAYING", Allowance(50_000, 0, 50_000))
+    monkeypatch.setattr(replay, "MOST_WORK_IN_A_STEP", 10**9)
+    with pytest.raises(BadArchive, match="50,000 for this game"):
+        verify(read_archive(sound).games[0])
+    assert verify(read_archive(sound, trusted=True).games[0]).difference is None
 
 
 @each(hostile.REPLAYS)
