@@ -88,7 +88,7 @@ def _admit_player(post: Post, row: InboxRow, author: Author, mail: Incoming) -> 
         facts = {"kind": doubt.kind, "lines": doubt.lines, "most": doubt.most}
         post.to_seat(seat, Notice("doubt", facts=facts), prompt)
     else:
-        played = answer_player(post, author, mail.text, prompt)
+        played = answer_player(post, author, mail, prompt)
     row.seat_id, row.text, row.played = seat.id, mail.text, played
     seat.heard_at, seat.bounced = post.time, None
     return None

@@ -4,6 +4,7 @@ from engine.briefing import Problem, Verdict
 from engine.stored import to_json
 from pbem.language.reading import Reading
 from pbem.language.requests import Auto, Check, Confirm, Resend, Status
+from pbem.mail.reading import Incoming
 from pbem.referee.commands.call import Call
 from pbem.referee.commands.reader import Commands, read_commands
 from pbem.referee.commands.registry import SEAT_COMMANDS
@@ -39,7 +40,7 @@ def overtaken_problem(line: int | None) -> Problem:
     )
 
 
-def answer_player(post: Post, author: Author, text: str, prompt: InReplyTo) -> bool:
+def answer_player(post: Post, author: Author, mail: Incoming, prompt: InReplyTo) -> bool:
     """True if the mail moved play on, or set the computer to."""
     seat, row = author.seat, post.game_of(author.seat)
     if row.restored_at and row.hold is not Hold.RESTORE and author.question is None:
@@ -48,7 +49,8 @@ def answer_player(post: Post, author: Author, text: str, prompt: InReplyTo) -> b
         return False
     if sitting := OpenGame.open(post, row):
         judge_arrival(sitting, seat)
-    commands = read_commands(text, SEAT_COMMANDS, Call(post, seat, prompt, sitting))
+    commands = read_commands(mail.text, SEAT_COMMANDS, Call(post, seat, prompt, sitting))
+    commands.unread = mail.unread
     if sitting is None:
         if commands.errors:
             echo = commands.echo((), Verdict(tuple(commands.errors)))

@@ -196,6 +196,14 @@ def test_with_no_plus_addresses_a_reply_to_an_old_report_answers_no_new_question
     assert answer.says("Play has moved on")
 
 
+def test_words_in_the_quote_or_the_signature_are_listed(game):
+    report = game.latest(ANNA)
+    text = f"pass\n\n> {report.text.splitlines()[1]}\n> say good luck\n\n-- \nAnna"
+    (answer, *_) = game.serve(game.fresh(ANNA, text, To=report.message["Reply-To"]))
+    assert answer.body.echo.unread == ("say good luck", "Anna")
+    assert answer.says("below a signature runs: > say good luck > Anna")
+
+
 def test_a_reply_to_his_own_mail_runs_only_his_new_words(game):
     first = game.latest(ANNA).reply("activate 35\nmarch 35-1 to 9999\nend")
     assert game.serve(first)[0].kind == "refusal"
