@@ -104,7 +104,7 @@ def _check_quote(
         return [], named  # Its words are no longer kept, so there is nothing to compare with.
     quote = list(without_headings(body.quoted, original, known.marks))
     if named is None and not original.is_source_of([q for q in quote if not is_order(q)]):
-        return [line for line in typed if _orders_in([line])], None
+        return [line for line in typed if _orders_in([line]) or known.is_command(line)], None
     orders = _orders_in(own)
     edited = dict.fromkeys(_orders_in(typed))
     _refuse("edited_quote", [order for order in edited if order not in orders])
