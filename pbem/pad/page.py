@@ -1,5 +1,6 @@
 """The file itself."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
@@ -18,13 +19,10 @@ from pbem.pad.moves import moves
 from pbem.pad.position import position
 from pbem.reports.layout import LONGEST_LINK, ReplyLinks
 from pbem.reports.letters import Letter, PadReply, Report
+from pbem.tabletop.scripts import scripts_of
 
 _STYLES = ("tabletop/base.css", "tabletop/map.css", "pad/pad.css")
-_SCRIPTS = (
-    *(f"tabletop/{name}.js" for name in ("elements", "camera", "counters", "table")),
-    *(f"pad/{name}.js" for name in ("menu", "ledger", "setup", "draft")),
-    *(f"pad/{name}.js" for name in ("chart", "panel", "render", "pad")),
-)
+_TYPE_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n|/\*\*.*?\*/ ?", re.DOTALL | re.MULTILINE)
 
 
 def pads(letter: Letter, subject: str) -> tuple[Attachment, ...]:
@@ -48,7 +46,7 @@ def order_pad(briefing: Briefing, game: str, links: ReplyLinks) -> str:
         "link": links.link(()),
         "longestLink": LONGEST_LINK,
     }
-    style, script = _joined(_STYLES), _joined(_SCRIPTS)
+    style, script = _joined(_STYLES), _script()
     return _template().render(
         game=game,
         view=view,
@@ -68,6 +66,12 @@ def _spares(view: View, offered: Menu) -> Iterator[SeenUnit]:
     supplies = offered.deployment.supplies if offered.deployment else ()
     for id_ in dict.fromkeys(id_ for supply in supplies for id_ in supply.counters):
         yield SeenUnit(view.scenario.forces.counters[id_], None, 1)
+
+
+@cache
+def _script() -> str:
+    """The pad's scripts as one, without the comments that are only for the type checker."""
+    return _TYPE_COMMENT.sub("", _joined(scripts_of("pad")))
 
 
 @cache

@@ -1,10 +1,25 @@
 // The orders so far, what is picked, and what could be done next. It knows nothing of the page.
 "use strict";
 
+/** @param {Going} going */
 const modeOf = (going) => going.activity + (going.byAir ? " by air" : "");
 
 class Draft {
+  /** @type {Hex} */
+  hex;
+  /** @type {UnitId[]} */
+  picked;
+  /** @type {string} */
+  mode;
+  /** @type {Placed} */
+  counter;
+  /** @type {Hex} */
+  doubt;
+  /** @type {string} */
+  refusal;
+
   constructor() {
+    /** @type {DraftState[]} */
     this.history = [];
     this.adopt({
       course: menu.courses[0].opening ? null : 0,
@@ -15,6 +30,7 @@ class Draft {
     this.pick(null);
   }
 
+  /** @param {DraftState} state */
   adopt(state) {
     this.state = state;
     this.course = menu.courses[state.course];
@@ -23,11 +39,13 @@ class Draft {
     this.attack = state.entries.find((entry) => entry.open);
   }
 
+  /** @param {Entry[]} entries */
   conflictIn(entries) {
     return new Ledger(this.course, entries).conflict;
   }
 
   // False if it cannot be done, and `refusal` then says why.
+  /** @param {Partial<DraftState>} changes */
   change(changes) {
     this.refusal = changes.entries && this.conflictIn(changes.entries);
     if (this.refusal) return false;
@@ -41,6 +59,7 @@ class Draft {
     this.pick(null);
   }
 
+  /** @param {boolean} closed */
   lines(closed) {
     if (this.state.answer !== null) return menu.answers[this.state.answer];
     const lines = (this.setup ?? this.ledger)?.lines() ?? [];
@@ -48,13 +67,19 @@ class Draft {
   }
 
   get at() {
-    return (this.setup ?? this.ledger)?.at ?? new Map([...UNITS.values()].map(({ id, hex }) => [id, hex]));
+    return (
+      (this.setup ?? this.ledger)?.at ??
+      new Map([...UNITS.values()].map(({ id, hex }) => [id, hex]))
+    );
   }
 
   // Picking
 
+  /** @param {Hex} hex @param {UnitId[]} ids @param {string} mode */
   pick(hex, ids = [], mode = this.mode) {
-    Object.assign(this, { hex, picked: ids, counter: null, doubt: null, refusal: null });
+    this.hex = hex;
+    this.picked = ids;
+    this.counter = this.doubt = this.refusal = null;
     const open = this.modes()
       .filter(({ conflict }) => !conflict)
       .map(({ name }) => name);
@@ -62,6 +87,7 @@ class Draft {
   }
 
   // The first that can move, and those that can go with it.
+  /** @param {Hex} hex */
   pickStack(hex) {
     const [first, ...others] = this.ownAt(hex).filter((id) => this.isReady(id));
     this.pick(hex, first ? [first] : []);
@@ -71,12 +97,16 @@ class Draft {
     }
   }
 
+  /** @param {Hex} hex */
   ownAt(hex) {
-    return [...UNITS.values()].filter(({ id, own }) => own && this.at.get(id) === hex).map(({ id }) => id);
+    return [...UNITS.values()]
+      .filter(({ id, own }) => own && this.at.get(id) === hex)
+      .map(({ id }) => id);
   }
 
   // Moving
 
+  /** @param {UnitId[]} ids @param {string} mode */
   goings(ids, mode) {
     const found = ids.map((id) =>
       this.course.goings.findIndex((going) => going.unit === id && modeOf(going) === mode),
@@ -84,21 +114,27 @@ class Draft {
     return ids.length && !found.includes(-1) ? found : null;
   }
 
+  /** @param {UnitId[]} ids @returns {Mode[]} */
   modes(ids = this.picked) {
-    const fits = (going) => going.unit === ids[0] && (!this.attack || going.activity === this.attack.attack);
+    /** @param {Going} going */
+    const fits = (going) =>
+      going.unit === ids[0] && (!this.attack || going.activity === this.attack.attack);
     return (this.course?.goings.filter(fits).map(modeOf) ?? [])
       .filter((name) => this.goings(ids, name))
       .map((name) => ({ name, conflict: this.conflictIn(this.withMove(this.goings(ids, name))) }));
   }
 
+  /** @param {UnitId} id */
   isReady(id) {
     return !this.ledger?.taken[id] && this.modes([id]).some(({ conflict }) => !conflict);
   }
 
   // Before an opening is chosen, those that any would let move.
   movers() {
-    if (!this.course) return distinct(menu.courses.flatMap(({ goings }) => goings.map(({ unit }) => unit)));
+    if (!this.course)
+      return distinct(menu.courses.flatMap(({ goings }) => goings.map(({ unit }) => unit)));
     const posts = menu.objectives[this.attack?.target]?.posts;
+    /** @param {Going} going */
     const near = (going) => !posts || this.postsOf(going, this.attack.target).length;
     const goings = this.course.goings.filter(
       (going) => (!this.attack || going.activity === this.attack.attack) && near(going),
@@ -106,11 +142,13 @@ class Draft {
     return distinct(goings.map(({ unit }) => unit)).filter((id) => this.isReady(id));
   }
 
+  /** @param {Going} going @param {Hex} target */
   postsOf({ unit, range }, target) {
     const hexes = Object.keys(menu.objectives[target].posts[unit] ?? {});
     return hexes.filter((hex) => hex === UNITS.get(unit).hex || rangeOf(range).has(hex));
   }
 
+  /** @param {Entry} changes @param {string} [activity] @returns {Entry[]} */
   withAttack(changes, activity) {
     const attack = this.attack ?? {
       attack: activity,
@@ -123,6 +161,7 @@ class Draft {
     return [...this.state.entries.filter((entry) => entry !== attack), { ...attack, ...changes }];
   }
 
+  /** @param {number[]} goings @param {Hex} [hex] @returns {Entry[]} */
   withMove(goings, hex) {
     const { attack, activity } = this.course.goings[goings[0]];
     if (!attack) return [...this.state.entries, { goings, hex }];
@@ -144,18 +183,26 @@ class Draft {
   destinations() {
     const goings = this.going;
     const ranges = goings.map(({ range }) => rangeOf(range));
-    const open = (hex) => ranges.every((range) => range.has(hex)) && !this.ledger.hindrance(goings, hex);
+    /** @param {Hex} hex */
+    const open = (hex) =>
+      ranges.every((range) => range.has(hex)) && !this.ledger.hindrance(goings, hex);
+    /** @param {Hex} hex */
     const dearest = (hex) =>
       ranges.map((range) => range.get(hex)).sort((one, other) => other.cost - one.cost)[0];
     return new Map([...(ranges[0]?.keys() ?? [])].filter(open).map((hex) => [hex, dearest(hex)]));
   }
 
+  /** @param {Hex} [hex] */
   move(hex) {
-    if (this.change({ entries: this.withMove(this.goings(this.picked, this.mode), hex) })) this.pick(null);
+    if (this.change({ entries: this.withMove(this.goings(this.picked, this.mode), hex) }))
+      this.pick(null);
   }
 
+  /** @param {UnitId} id */
   without(id) {
+    /** @param {Entry} move */
     const keeps = (move) => !move.goings?.some((index) => this.course.goings[index].unit === id);
+    /** @param {Entry} entry */
     const pared = (entry) =>
       !entry.attack || entry.moves.every(keeps)
         ? entry
@@ -166,6 +213,7 @@ class Draft {
   // Attacking
 
   // The kinds of attack that some unit could begin on a hex, each with what stands in its way.
+  /** @param {Hex} hex @returns {Mode[]} */
   attacksOn(hex) {
     if (!this.course || !menu.objectives[hex] || this.attack) return [];
     const able = [...this.course.goings.entries()].filter(
@@ -179,6 +227,7 @@ class Draft {
     });
   }
 
+  /** @param {Hex} target @param {string} [activity] */
   aim(target, activity) {
     const ids = this.going[0]?.activity === activity ? this.picked : [];
     if (this.change({ entries: this.withAttack({ target, riders: [], advance: [] }, activity) })) {
@@ -187,23 +236,30 @@ class Draft {
   }
 
   finishAttack() {
-    const entries = this.withAttack({ open: false }).filter((entry) => !entry.attack || entry.moves.length);
+    const entries = this.withAttack({ open: false }).filter(
+      (entry) => !entry.attack || entry.moves.length,
+    );
     if (this.change({ entries })) this.pick(null, [], null);
   }
 
   // Those of the open attack that stand next to its objective.
+  /** @returns {[id: UnitId, strength: number, advances: number][]} */
   firers() {
     const { posts } = menu.objectives[this.attack.target];
     const ids = this.attack.moves.flatMap(({ goings }) =>
       goings.map((index) => this.course.goings[index].unit),
     );
-    return ids.filter((id) => posts[id]?.[this.at.get(id)]).map((id) => [id, ...posts[id][this.at.get(id)]]);
+    return ids
+      .filter((id) => posts[id]?.[this.at.get(id)])
+      .map((id) => [id, ...posts[id][this.at.get(id)]]);
   }
 
   // Other choices
 
   // Each that can be made in a hex or, with none, each that needs no hex picked.
+  /** @param {Hex} hex */
   choices(hex) {
+    /** @param {Choice} choice */
     const fits = (choice) =>
       choice.when !== "in an attack" && (hex ? areaOf(choice.area).has(hex) : !isOneOfMany(choice));
     return [...(this.course?.choices.entries() ?? [])]
@@ -212,11 +268,19 @@ class Draft {
   }
 
   // A choice, and the entries if it is made or unmade. It takes the place of a rival in its row.
+  /** @param {number} index @param {Hex} tapped @returns {Offer} */
   offer(index, tapped) {
     const choice = this.course.choices[index];
-    const hex = isOneOfMany(choice) ? tapped : choice.lands ? [...areaOf(choice.area)][0] : undefined;
-    const others = this.state.entries.filter((entry) => entry.choice !== index || entry.hex !== hex);
+    const hex = isOneOfMany(choice)
+      ? tapped
+      : choice.lands
+        ? [...areaOf(choice.area)][0]
+        : undefined;
+    const others = this.state.entries.filter(
+      (entry) => entry.choice !== index || entry.hex !== hex,
+    );
     if (others.length < this.state.entries.length) return { choice, chosen: true, entries: others };
+    /** @param {Choice} other */
     const isRival = (other) =>
       other?.row === choice.row &&
       Object.keys(other.takes).some(
@@ -231,11 +295,13 @@ class Draft {
 
   // Setting up
 
+  /** @param {Placed} counter */
   pickCounter(counter) {
     this.pick(counter?.hex ?? null);
     this.counter = counter;
   }
 
+  /** @param {Partial<Placed>} changes */
   place(changes) {
     const counter = { ...this.counter, ...changes };
     const known = this.state.placed.some(({ id }) => id === counter.id);

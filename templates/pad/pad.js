@@ -9,8 +9,11 @@ Camera.SCENE = innerWidth < 600 ? 54 : 72;
 const draft = new Draft();
 const table = new Table();
 const camera = new NumberingCamera(tapAt);
-let [destinations, cursor, typed] = [new Map(), null, ""];
+/** @type {Hex} */
+let cursor = null;
+let typed = "";
 
+/** @param {number} course */
 function begin(course) {
   draft.change({ course });
   draft.pick(null);
@@ -18,10 +21,12 @@ function begin(course) {
 }
 
 // As many of some hexes as the screen can show large enough to tap.
+/** @param {Hex[]} hexes */
 function busiest(hexes) {
   const room = [camera.width, camera.height].map(
     (pixels) => (pixels / 2 / NumberingCamera.LEGIBLE - 1.3) * game.hexSize,
   );
+  /** @param {Hex} middle */
   const around = (middle) =>
     hexes.filter((hex) =>
       room.every((most, axis) => Math.abs(centre(hex)[axis] - centre(middle)[axis]) <= most),
@@ -31,12 +36,18 @@ function busiest(hexes) {
 }
 
 // Of a reinforcement's ways on to the map, the one that ends nearest to the enemy, or else to a friend.
+/** @param {Map<Hex, Way>} ways */
 function wayToFront(ways) {
   const onMap = [...UNITS.values()].filter(({ hex }) => hex);
   const enemies = onMap.filter(({ own }) => !own);
-  const front = game.focus ? [game.focus] : distinct((enemies.length ? enemies : onMap).map(({ hex }) => hex));
+  const front = game.focus
+    ? [game.focus]
+    : distinct((enemies.length ? enemies : onMap).map(({ hex }) => hex));
+  /** @param {Way} way */
   const gap = ({ path }) => Math.min(99, ...front.map((hex) => distance(hex, path.at(-1))));
-  return [...ways.values()].map((way) => [gap(way), way]).sort(([one], [other]) => one - other)[0]?.[1];
+  return [...ways.values()]
+    .map((way) => ({ way, gap: gap(way) }))
+    .sort((one, other) => one.gap - other.gap)[0]?.way;
 }
 
 function showScene() {
@@ -72,7 +83,9 @@ function showRange() {
   else camera.show(near);
 }
 
+/** @param {Point} point */
 function tapAt(point) {
+  /** @param {Offer} offer */
   const away = ({
     choice: {
       bridge: [x, y],
@@ -87,13 +100,17 @@ function tapAt(point) {
   render();
 }
 
+/** @param {Hex} hex */
 function tap(hex) {
   byId("pad").dataset.tab = "work";
   const own = hex ? draft.ownAt(hex) : [];
   if (!hex || (hex === draft.hex && !draft.doubt)) return draft.pick(null);
   if (destinations.has(hex)) {
     const rivals = draft.setup ? own : own.filter((id) => draft.isReady(id));
-    if (rivals.length && draft.doubt !== hex) return (draft.doubt = hex);
+    if (rivals.length && draft.doubt !== hex) {
+      draft.doubt = hex;
+      return;
+    }
     return draft.setup ? draft.place({ hex }) : draft.move(hex);
   }
   if (targetsOfPicked().includes(hex)) return draft.aim(hex, draft.going[0].activity);
@@ -106,7 +123,8 @@ function tap(hex) {
     going.every(({ range }) => rangeOf(range).has(hex)) &&
     !own.some((id) => draft.isReady(id))
   ) {
-    return (draft.refusal = draft.ledger.hindrance(going, hex));
+    draft.refusal = draft.ledger.hindrance(going, hex);
+    return;
   }
   if (!draft.course) activateAt(own);
   draft.pickStack(hex);
@@ -123,13 +141,19 @@ function tap(hex) {
 }
 
 // Their own formation, or else the first under which they can act.
+/** @param {UnitId[]} ids */
 function activateAt(ids) {
+  /** @param {Course} course */
   const own = ({ opening }) => ids.some((id) => opening.split(" ")[1] === UNITS.get(id).formation);
+  /** @param {Course} course */
   const serves = ({ goings }) => goings.some(({ unit, needs }) => ids.includes(unit) && !needs);
-  const course = [own, serves].map((test) => menu.courses.findIndex(test)).find((index) => index >= 0);
+  const course = [own, serves]
+    .map((test) => menu.courses.findIndex(test))
+    .find((index) => index >= 0);
   if (course !== undefined) draft.change({ course });
 }
 
+/** @param {Hex} hex */
 function moveCursor(hex) {
   if (!game.hexes[hex]) return;
   cursor = hex;
@@ -137,16 +161,22 @@ function moveCursor(hex) {
   preview(hex);
   const cost = destinations.get(hex)?.cost;
   const units = [...draft.at].filter(([, at]) => at === hex).map(([id]) => id);
-  byId("spoken").textContent = [hex, game.hexes[hex][2], ...units, cost && `${cost} movement points`]
+  byId("spoken").textContent = [
+    hex,
+    game.hexes[hex][2],
+    ...units,
+    cost && `${cost} movement points`,
+  ]
     .filter(Boolean)
     .join(", ");
 }
 
 // Up and down zigzag, so as to keep to one column.
+/** @param {number} across @param {number} down */
 function step(across, down) {
   const from = cursor ?? draft.hex ?? hexAt(camera) ?? Object.keys(game.hexes)[0];
   const [x, y] = centre(from);
-  const lean = down && (Math.floor(from / 100) % 2 ? 0.5 : -0.5);
+  const lean = down && (Math.floor(Number(from) / 100) % 2 ? 0.5 : -0.5);
   moveCursor(
     cursor || draft.hex
       ? hexAt({ x: x + (across + lean) * game.hexSize, y: y + 0.866 * down * game.hexSize })
@@ -165,6 +195,7 @@ async function copy() {
   byId("copy").textContent = copied ? "Copied" : "Now press Ctrl+C";
 }
 
+/** @param {() => void} act */
 function drawn(act) {
   return () => {
     act();
@@ -172,6 +203,7 @@ function drawn(act) {
   };
 }
 
+/** @satisfies {Partial<Record<keyof Elements, () => void>>} */
 const BUTTONS = {
   closer: () => camera.zoomBy(1.4),
   farther: () => camera.zoomBy(1 / 1.4),
@@ -183,6 +215,7 @@ const BUTTONS = {
   closed: renderOrders,
   copy,
 };
+/** @type {Record<string, () => void>} */
 const KEYS = {
   "+": BUTTONS.closer,
   "=": BUTTONS.closer,
@@ -191,6 +224,7 @@ const KEYS = {
   escape: drawn(() => draft.pick(null)),
   m: () => byId("surface").focus(),
 };
+/** @type {Record<string, () => void>} */
 const MAP_KEYS = {
   arrowleft: () => step(-1, 0),
   arrowright: () => step(1, 0),
@@ -199,7 +233,9 @@ const MAP_KEYS = {
   enter: drawn(() => tap(cursor)),
 };
 
-for (const [id, act] of Object.entries(BUTTONS)) byId(id).addEventListener("click", act);
+for (const [id, act] of Object.entries(BUTTONS)) {
+  document.getElementById(id).addEventListener("click", act);
+}
 
 document.addEventListener("keydown", (event) => {
   const [key, held] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
@@ -218,7 +254,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 byId("surface").addEventListener("pointermove", (event) => {
-  if (event.pointerType === "mouse" && destinations.size) preview(hexAt(camera.point(...camera.spot(event))));
+  if (event.pointerType === "mouse" && destinations.size)
+    preview(hexAt(camera.point(...camera.spot(event))));
 });
 
 drawGround();

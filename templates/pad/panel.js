@@ -1,6 +1,7 @@
 // The panel's buttons for what is picked. Each function gives elements.
 "use strict";
 
+/** @type {Record<string, string>} */
 const MODES = {
   march: "March",
   hasty: "Hasty attack",
@@ -11,12 +12,14 @@ const MODES = {
 const MOST_HEXES_LISTED = 24;
 const MOST_BUTTONS_SHOWN = 12;
 
+/** @param {string} mode */
 const modeInWords = (mode) => mode.replace(/^\w+/, (activity) => MODES[activity]);
 
 // One that has a conflict stays within reach, and says what it is when pressed.
+/** @param {Content} words @param {() => void} act @param {ButtonOptions} options */
 function button(words, act, { pressed, conflict, kind = "" } = {}) {
   const element = html("button", { type: "button", class: kind }, words);
-  if (pressed !== undefined) element.setAttribute("aria-pressed", pressed);
+  if (pressed !== undefined) element.setAttribute("aria-pressed", `${pressed}`);
   if (conflict) filled(element, { "aria-disabled": true, title: conflict }, []);
   element.addEventListener("click", () => {
     if (conflict) draft.refusal = conflict;
@@ -26,6 +29,7 @@ function button(words, act, { pressed, conflict, kind = "" } = {}) {
   return element;
 }
 
+/** @param {string} heading @param {Content[]} buttons @param {boolean} folded */
 function row(heading, buttons, folded = false) {
   const all = buttons.filter(Boolean);
   if (!all.length) return null;
@@ -34,12 +38,20 @@ function row(heading, buttons, folded = false) {
   return html("details", { "data-name": heading }, html("summary", {}, heading), group);
 }
 
+/** @param {string} words @param {string} [note] */
 function title(words, note) {
   return html("h2", {}, words, note && html("small", {}, ` ${note}`));
 }
 
+/** @param {string} words */
 const hint = (words) => html("p", { class: "hint" }, words);
 
+/**
+ * @param {UnitId} id
+ * @param {() => void} act
+ * @param {ButtonOptions} [options]
+ * @param {number} steps
+ */
 function counterButton(id, act, options, steps = UNITS.get(id).steps) {
   const words = [html("b", {}, id), html("small", {}, steps ? counted(steps, "step") : "dummy")];
   return filled(
@@ -49,7 +61,9 @@ function counterButton(id, act, options, steps = UNITS.get(id).steps) {
   );
 }
 
+/** @param {Offer[]} offers */
 function choiceRows(offers) {
+  /** @param {Offer} offer */
   const toggle = ({ choice, chosen, entries, conflict }) =>
     button(choice.button, () => draft.change({ entries }), { pressed: chosen, conflict });
   return distinct(offers.map(({ choice }) => choice.row)).map((name) => {
@@ -63,6 +77,7 @@ function choiceRows(offers) {
 }
 
 function moverRows() {
+  /** @param {UnitId} id */
   const pick = (id) =>
     counterButton(id, () => {
       draft.pick(draft.at.get(id), [id]);
@@ -78,13 +93,19 @@ function moverRows() {
 }
 
 function answerRow() {
+  /** @param {string[]} lines @param {number} index */
   const answer = (lines, index) => {
     const words = lines.length > 1 ? `The referee's offer (${lines.length} lines)` : lines[0];
-    return button(words, () => draft.change({ answer: draft.state.answer === index ? null : index }), {
-      pressed: draft.state.answer === index,
-    });
+    return button(
+      words,
+      () => draft.change({ answer: draft.state.answer === index ? null : index }),
+      {
+        pressed: draft.state.answer === index,
+      },
+    );
   };
   const fresh = !draft.state.entries.length && !draft.course?.opening && !draft.setup;
+  /** @param {string[]} lines */
   const opens = (lines) => menu.courses.some(({ opening }) => opening === lines[0]);
   return (
     fresh &&
@@ -96,7 +117,8 @@ function answerRow() {
 }
 
 function openingPanel() {
-  const open = ({ opening }, course) => button(opening, () => begin(course), { kind: "main" });
+  /** @param {Course} course @param {number} index */
+  const open = ({ opening }, index) => button(opening, () => begin(index), { kind: "main" });
   return [
     title(PROMPT),
     hint("Choose a formation here, or tap its HQ or any of its units."),
@@ -107,6 +129,7 @@ function openingPanel() {
 
 function idlePanel() {
   const hexes = [...offeredHexes().keys()];
+  /** @param {Hex} hex */
   const go = (hex) =>
     button(hex, () => {
       tap(hex);
@@ -130,6 +153,12 @@ function idlePanel() {
 
 function attackPanel() {
   const { attack, target, moves, riders, advance } = draft.attack;
+  /**
+   * @param {string} words
+   * @param {"advance" | "riders"} key
+   * @param {(UnitId | number)[]} list
+   * @param {UnitId | number} item
+   */
   const toggle = (words, key, list, item) => {
     const entries = draft.withAttack({
       [key]: list.includes(item) ? list.filter((each) => each !== item) : [...list, item],
@@ -139,12 +168,19 @@ function attackPanel() {
       conflict: draft.conflictIn(entries),
     });
   };
-  const extras = [...draft.course.choices.entries()].filter(([, { when }]) => when === "in an attack");
+  const extras = [...draft.course.choices.entries()].filter(
+    ([, { when }]) => when === "in an attack",
+  );
   const finish = button(moves.length ? "Finish attack" : "Cancel", () => draft.finishAttack(), {
     kind: moves.length ? "main" : "",
   });
   return [
-    html("div", { class: "head" }, title(target ? `${MODES[attack]} on ${target}` : MODES[attack]), finish),
+    html(
+      "div",
+      { class: "head" },
+      title(target ? `${MODES[attack]} on ${target}` : MODES[attack]),
+      finish,
+    ),
     target
       ? odds()
       : hint("It has no objective yet. Tap a marked enemy to give it one, or finish it as a move."),
@@ -174,7 +210,9 @@ function odds() {
   const strength = Math.floor(sum(draft.firers().map(([, fire]) => fire)));
   if (!strength) return hint("Tap a ringed unit, then the hex to attack from.");
   const [kills, chance] = chances[Math.min(strength, chances.length - 1)];
-  const figure = (number, words) => html("span", {}, html("b", {}, `${number}`), html("small", {}, words));
+  /** @param {number | string} number @param {string} words */
+  const figure = (number, words) =>
+    html("span", {}, html("b", {}, `${number}`), html("small", {}, words));
   return [
     html(
       "p",
@@ -196,13 +234,17 @@ function unitPanel() {
     ? []
     : draft
         .movers()
-        .filter((id) => !draft.at.get(id) && UNITS.get(id).contingent === UNITS.get(picked[0]).contingent);
+        .filter(
+          (id) => !draft.at.get(id) && UNITS.get(id).contingent === UNITS.get(picked[0]).contingent,
+        );
+  /** @param {UnitId} id */
   const toggle = (id) => {
     const ids = picked.includes(id) ? picked.filter((each) => each !== id) : [...picked, id];
     return counterButton(id, () => draft.pick(ids.length ? hex : null, ids), {
       pressed: picked.includes(id),
     });
   };
+  /** @param {Mode} mode */
   const mode = ({ name, conflict }) =>
     button(
       modeInWords(name),
@@ -214,7 +256,9 @@ function unitPanel() {
     );
   const [going, group] = [draft.going, distinct([...beside, ...waiting]).sort()];
   const inPlace =
-    attack?.target && going.length && picked.every((id) => menu.objectives[attack.target].posts[id]?.[hex]);
+    attack?.target &&
+    going.length &&
+    picked.every((id) => menu.objectives[attack.target].posts[id]?.[hex]);
   const exits = going.length && going.every(({ exit }) => exit);
   return [
     html(
@@ -243,14 +287,18 @@ function unitPanel() {
 
 function hexPanel() {
   const { hex } = draft;
+  /** @param {Mode} mode */
   const attack = ({ name, conflict }) =>
     button(MODES[name], () => draft.aim(hex, name), { conflict, kind: "main" });
   const ordered = draft
     .ownAt(hex)
     .filter(
-      (id) => draft.course && JSON.stringify(draft.without(id)) !== JSON.stringify(draft.state.entries),
+      (id) =>
+        draft.course && JSON.stringify(draft.without(id)) !== JSON.stringify(draft.state.entries),
     );
-  const takeBack = (id) => button(id, () => draft.change({ entries: draft.without(id) }) && draft.pick(null));
+  /** @param {UnitId} id */
+  const takeBack = (id) =>
+    button(id, () => draft.change({ entries: draft.without(id) }) && draft.pick(null));
   const stuck = draft
     .ownAt(hex)
     .filter((id) => !ordered.includes(id))
@@ -292,6 +340,7 @@ function doubtPanel() {
 
 function setupPanel() {
   const { setup } = draft;
+  /** @param {Placed} counter */
   const pick = (counter) =>
     counter &&
     counterButton(
@@ -321,12 +370,14 @@ function setupPanel() {
 function counterPanel() {
   const { setup, counter } = draft;
   const { id, supply, steps, hex } = counter;
+  /** @param {string} words @param {number} to */
   const load = (words, to) => {
     const conflict = setup.canCarry({ ...counter, steps: to })
       ? hex && setup.crowding({ ...counter, steps: to }, hex)
       : `${id} cannot carry ${counted(to, "step")}`;
     return button(words, () => draft.place({ steps: to }), { conflict });
   };
+  /** @param {Placed} spare */
   const next = (spare) =>
     hex &&
     spare &&
@@ -334,6 +385,7 @@ function counterPanel() {
       draft.pickCounter(spare),
     );
   const stack = setup.placed.filter((each) => hex && each.hex === hex);
+  /** @param {Placed} each */
   const other = (each) =>
     counterButton(each.id, () => draft.pickCounter(each), { pressed: each.id === id }, each.steps);
   return [

@@ -1,16 +1,22 @@
 // Draws the whole page from the draft.
 "use strict";
 
+/** @type {Map<Hex, Way>} */
+let destinations = new Map();
+
 // The hexes where a choice can be made or an attack aimed, each with its mark.
 function offeredHexes() {
+  /** @type {Map<Hex, Mark>} */
   const marks = new Map();
   for (const { quiet, bridge, area, when } of draft.attack ? [] : (draft.course?.choices ?? [])) {
     if (!quiet && !bridge)
-      for (const hex of areaOf(area)) marks.set(hex, { kind: when === "first" ? "strike" : "offered" });
+      for (const hex of areaOf(area))
+        marks.set(hex, { kind: when === "first" ? "strike" : "offered" });
   }
   const aimless = draft.attack && !draft.attack.target;
   for (const hex of Object.keys(menu.objectives)) {
-    if (aimless || draft.attacksOn(hex).some(({ conflict }) => !conflict)) marks.set(hex, { kind: "target" });
+    if (aimless || draft.attacksOn(hex).some(({ conflict }) => !conflict))
+      marks.set(hex, { kind: "target" });
   }
   return marks;
 }
@@ -22,6 +28,7 @@ function targetsOfPicked() {
   );
 }
 
+/** @param {Hex} hex @param {Way} way @returns {Mark} */
 function destinationMark(hex, { cost, risky }) {
   const posts = menu.objectives[draft.attack?.target]?.posts;
   const low = draft.ownAt(hex).length > 0;
@@ -37,9 +44,14 @@ function destinationMark(hex, { cost, risky }) {
 
 function marks() {
   const busy = draft.picked.length || draft.counter;
-  const all = busy ? new Map(targetsOfPicked().map((hex) => [hex, { kind: "target" }])) : offeredHexes();
-  const mark = (hexes, kind) =>
-    hexes.filter((hex) => game.hexes[hex]).forEach((hex) => all.set(hex, { kind }));
+  /** @type {Map<Hex, Mark>} */
+  const all = busy
+    ? new Map(targetsOfPicked().map((hex) => [hex, { kind: "target" }]))
+    : offeredHexes();
+  /** @param {Hex[]} hexes @param {string} kind */
+  const mark = (hexes, kind) => {
+    for (const hex of hexes) if (game.hexes[hex]) all.set(hex, { kind });
+  };
   if (!all.has(game.focus)) mark([game.focus], "focus");
   if (!busy)
     mark(
@@ -62,11 +74,14 @@ function bridgeOffers() {
 }
 
 function stacks() {
+  /** @type {Frame["stacks"]} */
   const all = {};
   for (const { id, steps } of UNITS.values()) {
     const hex = draft.at.get(id);
     const load = draft.setup?.placed.find((each) => each.id === id)?.steps ?? steps;
-    if (game.hexes[hex]) (all[hex] ??= []).push(faceOf(id, load, Boolean(draft.ledger?.taken[id])));
+    if (!game.hexes[hex]) continue;
+    all[hex] ??= [];
+    all[hex].push(faceOf(id, load, Boolean(draft.ledger?.taken[id])));
   }
   return all;
 }
@@ -80,13 +95,16 @@ function renderMap() {
     marks(),
     bridgeOffers().map(({ choice, chosen }) => ({ at: choice.bridge, chosen })),
   );
+  /** @param {Entry} entry */
   const fires = (entry) =>
     (entry.target ? entry.moves.flatMap((move) => draft.ledger.goingsOf(move)) : [])
       .map(({ unit }) => [draft.at.get(unit), entry.target])
-      .filter((pair) => distance(...pair) === 1);
+      .filter(([from, to]) => distance(from, to) === 1);
   refill(
     byId("routes"),
-    (draft.ledger?.routes ?? []).map(({ hexes, byAir }) => arrow(hexes, byAir ? "flight" : "route")),
+    (draft.ledger?.routes ?? []).map(({ hexes, byAir }) =>
+      arrow(hexes, byAir ? "flight" : "route"),
+    ),
   );
   refill(
     byId("fires"),
@@ -101,7 +119,7 @@ function renderOrders() {
   const link = `${game.link}${encodeURIComponent(mail.map((line) => `${line}\r\n`).join(""))}`;
   const [fits, flaw] = [link.length <= game.longestLink, draft.setup?.flaw];
   byId("orders").textContent = mail.join("\n");
-  byId("count").textContent = lines.length || "";
+  byId("count").textContent = `${lines.length || ""}`;
   byId("closing").hidden = !draft.course?.closing || draft.state.answer !== null;
   byId("flaw").textContent = flaw ?? "";
   byId("long").hidden = fits;
@@ -111,7 +129,9 @@ function renderOrders() {
   if (lines.length && !flaw) byId("send").href = fits ? link : game.link;
   else byId("send").removeAttribute("href");
   byId("undo").disabled = !draft.history.length;
-  const paid = draft.course && [...draft.course.goings, ...draft.course.choices].some(({ price }) => price);
+  const paid =
+    draft.course && [...draft.course.goings, ...draft.course.choices].some(({ price }) => price);
+  /** @param {[string, number]} source */
   const source = ([name, left]) => html("span", {}, `${name} `, html("b", {}, `${left}`));
   refill(
     byId("points"),
@@ -127,15 +147,21 @@ function renderOrders() {
 // The focus stays on the button that had it, or else at the head of the panel.
 function renderPanel() {
   const element = byId("choices");
+  /** @param {Element} each */
   const name = (each) => `${each.closest("[role=group]")?.ariaLabel} ${each.textContent}`;
   const focused = element.contains(document.activeElement) && name(document.activeElement);
-  const unfolded = [...element.querySelectorAll("details[open]")].map((each) => each.dataset.name);
+  const unfolded = [...element.querySelectorAll("details")]
+    .filter((each) => each.open)
+    .map((each) => each.dataset.name);
   const heading = element.querySelector("h2")?.textContent;
   refill(element, panel());
-  for (const each of element.querySelectorAll("details")) each.open = unfolded.includes(each.dataset.name);
+  for (const each of element.querySelectorAll("details"))
+    each.open = unfolded.includes(each.dataset.name);
   if (heading !== element.querySelector("h2").textContent) byId("work").scrollTop = 0;
   if (focused)
-    ([...element.querySelectorAll("button")].find((each) => name(each) === focused) ?? element).focus({
+    (
+      [...element.querySelectorAll("button")].find((each) => name(each) === focused) ?? element
+    ).focus({
       preventScroll: true,
     });
 }
@@ -148,9 +174,11 @@ function render() {
   draft.refusal = null;
 }
 
+/** @param {Hex} hex */
 function preview(hex) {
   const path = destinations.get(hex)?.path;
   refill(byId("preview"), path && arrow([draft.hex, ...path].filter(Boolean), "route"));
-  const ring = cursor && svg("use", { href: "#hexagon", x: centre(cursor)[0], y: centre(cursor)[1] });
+  const ring =
+    cursor && svg("use", { href: "#hexagon", x: centre(cursor)[0], y: centre(cursor)[1] });
   refill(byId("cursor"), ring);
 }

@@ -11,11 +11,14 @@ class Setup {
     }));
   }
 
+  /** @param {Placed[]} placed */
   constructor(placed) {
-    Object.assign(this, menu.deployment, { placed });
+    this.placed = placed;
+    this.supplies = menu.deployment.supplies;
     this.at = new Map([...UNITS.values(), ...placed].map(({ id, hex }) => [id, hex]));
   }
 
+  /** @param {number} supply */
   left(supply) {
     return (
       this.supplies[supply].steps -
@@ -24,6 +27,7 @@ class Setup {
   }
 
   // A counter that is not on the map, for as many of a supply's steps as it can take, or a dummy.
+  /** @param {number} supply @param {boolean} [dummy] @returns {Placed} */
   spare(supply, dummy) {
     const { counters, loads } = this.supplies[supply];
     const id = counters.find((each) => !this.at.get(each));
@@ -31,14 +35,16 @@ class Setup {
     return id && this.canCarry({ id, supply, steps }) ? { id, supply, steps } : null;
   }
 
+  /** @param {Placed} placed */
   canCarry({ id, supply, steps }) {
     const others = new Setup(this.placed.filter((each) => each.id !== id));
     if (!this.supplies[supply].loads.includes(steps)) return false;
     return steps
       ? steps <= others.left(supply)
-      : others.placed.filter((each) => !each.steps).length < this.dummies;
+      : others.placed.filter((each) => !each.steps).length < menu.deployment.dummies;
   }
 
+  /** @param {Hex} hex */
   stack(hex) {
     return [
       ...[...UNITS.values()].filter((unit) => unit.own && unit.hex === hex),
@@ -46,37 +52,55 @@ class Setup {
     ];
   }
 
+  /** @param {Placed} counter @param {Hex} hex */
   crowding(counter, hex) {
     return crowding(hex, [...this.stack(hex).filter(({ id }) => id !== counter.id), counter]);
   }
 
+  /** @param {Placed} counter */
   hexesFor(counter) {
-    const areas = distinct(this.layouts.map((layout) => layout[this.supplies[counter.supply].contingent]));
+    const areas = distinct(
+      menu.deployment.layouts.map((layout) => layout[this.supplies[counter.supply].contingent]),
+    );
     const hexes = distinct(areas.flatMap((area) => [...areaOf(area)]));
     return hexes.filter((hex) => this.tethered(counter, hex) && !this.crowding(counter, hex));
   }
 
+  /** @param {Placed} placed @param {Hex} hex */
   tethered({ supply }, hex) {
-    const [anchors, within] = this.supplies[supply].near ?? [[]];
+    const [anchors, within] = this.supplies[supply].near ?? [[], 0];
     const hexes = anchors.map((id) => this.at.get(id));
-    return !hexes.length || !hexes.every(Boolean) || hexes.some((anchor) => distance(anchor, hex) <= within);
+    return (
+      !hexes.length ||
+      !hexes.every(Boolean) ||
+      hexes.some((anchor) => distance(anchor, hex) <= within)
+    );
   }
 
   // What must be put right before it can be sent.
   get flaw() {
     const stray = this.placed.find((each) => !this.tethered(each, each.hex));
-    if (stray) return `${stray.id} is too far from ${this.supplies[stray.supply].near[0].join(" or ")}.`;
+    if (stray)
+      return `${stray.id} is too far from ${this.supplies[stray.supply].near[0].join(" or ")}.`;
+    /** @param {Deployment["layouts"][0]} layout */
     const holds = (layout) =>
-      this.placed.every(({ supply, hex }) => areaOf(layout[this.supplies[supply].contingent]).has(hex));
-    return this.layouts.some(holds)
+      this.placed.every(({ supply, hex }) =>
+        areaOf(layout[this.supplies[supply].contingent]).has(hex),
+      );
+    return menu.deployment.layouts.some(holds)
       ? null
       : "Each formation must set up whole in one of its areas, and some in one of their own.";
   }
 
   lines() {
+    /** @param {Placed} placed */
     const line = ({ id, hex, steps }) =>
-      filledIn(steps ? this.place : this.placeDummy, { units: id, hex, steps });
+      filledIn(steps ? menu.deployment.place : menu.deployment.placeDummy, {
+        units: id,
+        hex,
+        steps,
+      });
     const rest = this.supplies.some((_, supply) => this.left(supply) > 0);
-    return [...this.placed.map(line), ...(rest ? [this.placeRest] : [])];
+    return [...this.placed.map(line), ...(rest ? [menu.deployment.placeRest] : [])];
   }
 }

@@ -6,9 +6,15 @@ class Camera {
   static CLOSEST = 220;
   static SCENE = 80;
 
+  x = 0;
+  y = 0;
+  zoom = 1;
+  /** @type {Map<number, Pair>} */
+  pointers = new Map();
+
+  /** @param {(point: Point) => void} onTap */
   constructor(onTap) {
     this.surface = byId("surface");
-    this.pointers = new Map();
     this.onTap = onTap;
     this.measure();
     Object.assign(this, this.fitting(game.sheet, Infinity));
@@ -19,7 +25,9 @@ class Camera {
     this.surface.addEventListener("pointerdown", (event) => this.press(event));
     this.surface.addEventListener("pointermove", (event) => this.drag(event));
     this.surface.addEventListener("pointerup", (event) => this.release(event));
-    this.surface.addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
+    this.surface.addEventListener("pointercancel", (event) =>
+      this.pointers.delete(event.pointerId),
+    );
     this.surface.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
@@ -29,18 +37,22 @@ class Camera {
   }
 
   // The middle and the zoom that show a box whole.
+  /** @param {Box} box @param {number} closest */
   fitting([left, top, right, bottom], closest) {
     const zoom = Math.min(this.width / (right - left), this.height / (bottom - top), closest);
     return { x: (left + right) / 2, y: (top + bottom) / 2, zoom };
   }
 
+  /** @param {number} zoom */
   allowed(zoom) {
     return clamp(zoom, this.fitting(game.sheet, Infinity).zoom, Camera.CLOSEST / game.hexSize);
   }
 
   // The same view, slid off any bare paper beyond the map.
+  /** @param {View} view */
   onSheet({ x, y, zoom }) {
     const [left, top, right, bottom] = game.sheet;
+    /** @param {number} at @param {number} low @param {number} high @param {number} half */
     const slide = (at, low, high, half) =>
       2 * half > high - low ? (low + high) / 2 : clamp(at, low + half, high - half);
     zoom = this.allowed(zoom);
@@ -49,6 +61,7 @@ class Camera {
     return { x, y, zoom };
   }
 
+  /** @param {View} view */
   place(view) {
     const { x, y, zoom } = Object.assign(this, this.onSheet(view));
     const [left, top, right, bottom] = game.sheet;
@@ -63,6 +76,7 @@ class Camera {
     });
   }
 
+  /** @param {View} view */
   glide(view) {
     cancelAnimationFrame(this.gliding);
     if (!this.moved || matchMedia("(prefers-reduced-motion)").matches) {
@@ -72,6 +86,7 @@ class Camera {
     const [from, to, start] = [this.onSheet(this), this.onSheet(view), performance.now()];
     const step = () => {
       const share = 1 - (1 - Math.min(1, (performance.now() - start) / 450)) ** 3;
+      /** @param {keyof View} key */
       const between = (key) => from[key] + (to[key] - from[key]) * share;
       this.place({ x: between("x"), y: between("y"), zoom: between("zoom") });
       if (share < 1) this.gliding = requestAnimationFrame(step);
@@ -80,13 +95,23 @@ class Camera {
   }
 
   // It stays still if the hexes are in sight already, and large enough to read.
+  /** @param {(Hex | number)[]} hexes */
   show(hexes) {
     if (!hexes.length) return;
-    const [xs, ys] = [0, 1].map((axis) => hexes.map((hex) => game.hexes[hex][axis]));
+    const [xs, ys] = /** @type {const} */ ([0, 1]).map((axis) =>
+      hexes.map((hex) => game.hexes[hex][axis]),
+    );
+    /** @param {number} by @returns {Box} */
     const around = (by) => [
-      Math.min(...xs) - by, Math.min(...ys) - by, Math.max(...xs) + by, Math.max(...ys) + by,
+      Math.min(...xs) - by,
+      Math.min(...ys) - by,
+      Math.max(...xs) + by,
+      Math.max(...ys) + by,
     ];
-    const view = this.fitting(around(1.3 * game.hexSize), this.chosen ?? Camera.SCENE / game.hexSize);
+    const view = this.fitting(
+      around(1.3 * game.hexSize),
+      this.chosen ?? Camera.SCENE / game.hexSize,
+    );
     const [left, top, right, bottom] = around(0.6 * game.hexSize);
     const [first, last] = [this.point(0, 0), this.point(this.width, this.height)];
     const inSight = first.x < left && first.y < top && right < last.x && bottom < last.y;
@@ -100,6 +125,7 @@ class Camera {
   }
 
   // The point of the map under a point of the screen.
+  /** @param {number} across @param {number} down */
   point(across, down) {
     return {
       x: this.x + (across - this.width / 2) / this.zoom,
@@ -108,6 +134,7 @@ class Camera {
   }
 
   // Zoom, keeping under `to` what was under `from`. Later scenes come no closer than this.
+  /** @param {number} factor @param {Pair} from @param {Pair} to */
   zoomBy(factor, from = [this.width / 2, this.height / 2], to = from) {
     cancelAnimationFrame(this.gliding);
     const [held, zoom] = [this.point(...from), this.allowed(this.zoom * factor)];
@@ -119,18 +146,22 @@ class Camera {
     });
   }
 
+  /** @param {MouseEvent} event @returns {Pair} */
   spot(event) {
     const box = this.surface.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   }
 
   // The middle of the fingers, and how far apart they are.
+  /** @returns {[Pair, number]} */
   grip() {
     const [one, other = one] = this.pointers.values();
+    /** @type {Pair} */
     const middle = [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2];
     return [middle, Math.hypot(one[0] - other[0], one[1] - other[1]) || 1];
   }
 
+  /** @param {PointerEvent} event */
   press(event) {
     if (event.button) return;
     this.surface.setPointerCapture(event.pointerId);
@@ -138,6 +169,7 @@ class Camera {
     this.travel = this.pointers.size > 1 ? Infinity : 0;
   }
 
+  /** @param {PointerEvent} event */
   drag(event) {
     if (!this.pointers.has(event.pointerId)) return;
     const [from, before] = this.grip();
@@ -147,12 +179,14 @@ class Camera {
     this.zoomBy(after / before, from, to);
   }
 
+  /** @param {PointerEvent} event */
   release(event) {
     if (this.pointers.delete(event.pointerId) && this.travel < 8) {
       this.onTap(this.point(...this.spot(event)));
     }
   }
 
+  /** @param {WheelEvent} event */
   wheel(event) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);

@@ -5,17 +5,38 @@ const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
 
 // Centred on its capitals; in smaller type if wider than `room`.
+/**
+ * @param {string} words
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ * @param {number} room
+ * @param {string} fill
+ */
 function lettering(words, x, y, size, room, fill) {
   const fitted = Math.min(size, (100 * room) / ruler.measureText(words).width);
   return svg("text", { x, y: y + 0.35 * fitted, fill, "font-size": fitted }, words);
 }
 
+/** @param {number} number @param {number} x @param {number} y @param {number} width */
 function picture(number, x, y, width = game.pictures[number][0]) {
   const scale = width / game.pictures[number][0];
-  return svg("use", { href: `#picture-${number}`, transform: `translate(${x} ${y}) scale(${scale})` });
+  return svg("use", {
+    href: `#picture-${number}`,
+    transform: `translate(${x} ${y}) scale(${scale})`,
+  });
 }
 
 // A used counter is striped, but for `heading` at the top.
+/**
+ * @param {Printed} printed
+ * @param {boolean} used
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ * @param {number} heading
+ */
 function cardboard(printed, used, x, y, width, height, heading = 0) {
   const rx = printed.side === "nato" ? 9 : 0;
   const card = svg("rect", { class: "card", x, y, width, height, rx, fill: printed.face });
@@ -26,10 +47,20 @@ function cardboard(printed, used, x, y, width, height, heading = 0) {
     const [from, to] = [Math.max(start, 0), Math.min(start + rise, across)];
     d += `M${x + 4 + from} ${foot - from + start}l${to - from} ${from - to}`;
   }
-  return [card, svg("path", { d, stroke: printed.usedFace, "stroke-width": 6, "stroke-linecap": "round" })];
+  return [
+    card,
+    svg("path", { d, stroke: printed.usedFace, "stroke-width": 6, "stroke-linecap": "round" }),
+  ];
 }
 
 // Down the east edge, and then down the west.
+/**
+ * @param {string[]} flags
+ * @param {number} left
+ * @param {number} top
+ * @param {number} right
+ * @param {number} height
+ */
 function flagsOf(flags, left, top, right, height) {
   const column = Math.max(1, Math.floor(height / 25));
   return flags.map((flag, index) => {
@@ -40,11 +71,13 @@ function flagsOf(flags, left, top, right, height) {
   });
 }
 
+/** @param {number} face */
 function wholeCounter(face) {
   const [id, strength, used, flags] = game.faces[face];
   const printed = game.counters[id];
   const [left, top, right, bottom] = game.counterBox;
   const [width, height] = [right - left, bottom - top];
+  /** @param {number} across @param {number} down @returns {Pair} */
   const at = (across, down) => [left + across * width, top + down * height];
   return [
     cardboard(printed, used, left, top, width, height, 0.3 * height),
@@ -56,6 +89,7 @@ function wholeCounter(face) {
   ];
 }
 
+/** @param {number} face @param {number} index @param {number} count */
 function strip(face, index, count) {
   const [id, strength, used, flags] = game.faces[face];
   const printed = game.counters[id];
@@ -63,7 +97,14 @@ function strip(face, index, count) {
   const [width, height] = [0.88 * game.hexSize, (bottom - top) / count];
   const [left, y, line] = [-width / 2, top + index * height, Math.min(height - 3, 34)];
   const [middle, cell, frame] = [y + height / 2, 0.22 * width, Math.min(30, 1.1 * line)];
-  const field = { x: -left - cell - 2, y: y + 2, width: cell, height: height - 4, rx: 4, fill: "#fff" };
+  const field = {
+    x: -left - cell - 2,
+    y: y + 2,
+    width: cell,
+    height: height - 4,
+    rx: 4,
+    fill: "#fff",
+  };
   return [
     cardboard(printed, used, left, y, width, height),
     picture(printed.symbol, left + 4, middle - frame / 3, frame),
@@ -77,15 +118,20 @@ function strip(face, index, count) {
 const MOST_STRIPS = 4;
 
 // In a stack too high for strips, combat units come first and dummies last.
+/** @param {number[]} stack */
 function asDrawn(stack) {
+  /** @param {number} face */
   const rank = (face) => {
     const [id, strength] = game.faces[face];
     return strength.includes("D") ? 9 : game.counters[id].lesser;
   };
-  return stack.length > MOST_STRIPS ? [...stack].sort((one, other) => rank(one) - rank(other)) : stack;
+  return stack.length > MOST_STRIPS
+    ? [...stack].sort((one, other) => rank(one) - rank(other))
+    : stack;
 }
 
 // Of such a stack the first counter shows, and says how many more there are.
+/** @param {number} face @param {number} index @param {number} count */
 function counterInStack(face, index, count) {
   if (count === 1) return wholeCounter(face);
   if (count <= MOST_STRIPS) return strip(face, index, count);
@@ -95,7 +141,15 @@ function counterInStack(face, index, count) {
   return [
     [12, 6].map((by) => cardboard(printed, false, left + by, top + by, right - left, bottom - top)),
     wholeCounter(face),
-    svg("rect", { class: "card", x: right - 26, y: bottom - 8, width: 48, height: 30, rx: 9, fill: "#fff" }),
+    svg("rect", {
+      class: "card",
+      x: right - 26,
+      y: bottom - 8,
+      width: 48,
+      height: 30,
+      rx: 9,
+      fill: "#fff",
+    }),
     lettering(`+${count - 1}`, right - 2, bottom + 7, 26, 42, "#1c1a1a"),
   ];
 }

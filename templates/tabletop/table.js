@@ -3,25 +3,35 @@
 
 class Table {
   constructor() {
+    /** @type {Map<UnitId, SVGElement>} */
     this.counters = new Map();
+    /** @type {Partial<Record<Layer, number>>} */
     this.layers = {};
+    /** @type {Hex} */
     this.picked = null;
-    const image = ([width, height, href], n) => svg("image", { id: `picture-${n}`, width, height, href });
+    /** @param {Game["pictures"][0]} picture @param {number} n */
+    const image = ([width, height, href], n) =>
+      svg("image", { id: `picture-${n}`, width, height, href });
     refill(byId("table").querySelector("defs"), game.pictures.map(image));
   }
 
+  /** @param {Frame} frame */
   show(frame) {
     this.frame = frame;
-    for (const name of ["ground", "action", "tokens", "fights"]) {
+    for (const name of /** @type {const} */ (["ground", "action", "tokens", "fights"])) {
       if (this.layers[name] === frame[name]) continue;
       this.layers[name] = frame[name];
-      refill(byId(name), game.layers[frame[name]].map((stamp) => picture(...stamp)));
+      refill(
+        byId(name),
+        game.layers[frame[name]].map((stamp) => picture(...stamp)),
+      );
     }
     this.layCounters(frame.stacks);
     this.pick(this.picked);
   }
 
   // A counter keeps its element from step to step, so that it slides to its new hex.
+  /** @param {Frame["stacks"]} stacks */
   layCounters(stacks) {
     const gone = new Set(this.counters.keys());
     for (const [hex, stack] of Object.entries(stacks)) {
@@ -31,7 +41,7 @@ class Table {
           this.counters.set(id, byId("counters").appendChild(svg("g", { "data-unit": id })));
         }
         const counter = this.counters.get(id);
-        const look = [face, index, stack.length];
+        const look = /** @type {const} */ ([face, index, stack.length]);
         if (counter.dataset.look !== `${look}`) refill(counter, counterInStack(...look));
         Object.assign(counter.dataset, { look, hex, strength });
         counter.style.transform = `translate(${game.hexes[hex][0]}px, ${game.hexes[hex][1]}px)`;
@@ -43,18 +53,23 @@ class Table {
     }
   }
 
+  /** @param {Point} point */
   pickAt(point) {
     const hex = hexAt(point);
     this.pick(hex !== this.picked ? hex : null);
   }
 
+  /** @param {Hex} hex */
   pick(hex) {
     this.picked = hex;
     byId("inspector").hidden = !hex;
     refill(byId("ring"));
     if (!hex) return;
     const [x, y, ground] = game.hexes[hex];
-    refill(byId("ring"), svg("polygon", { points: game.hexagon.join(" "), transform: `translate(${x} ${y})` }));
+    refill(
+      byId("ring"),
+      svg("polygon", { points: game.hexagon.join(" "), transform: `translate(${x} ${y})` }),
+    );
     const close = html("button", { type: "button", "aria-label": "Close" }, "×");
     close.addEventListener("click", () => this.pick(null));
     const heading = html("p", {}, html("b", {}, hex.padStart(4, "0")), ` ${ground}`, close);
@@ -64,12 +79,17 @@ class Table {
   }
 }
 
+/** @param {Point} point */
 function hexAt({ x, y }) {
+  /** @param {Hex} hex */
   const away = (hex) => Math.hypot(game.hexes[hex][0] - x, game.hexes[hex][1] - y);
-  const hex = Object.keys(game.hexes).reduce((best, each) => (away(each) < away(best) ? each : best));
+  const hex = Object.keys(game.hexes).reduce((best, each) =>
+    away(each) < away(best) ? each : best,
+  );
   return away(hex) < 0.6 * game.hexSize ? hex : null;
 }
 
+/** @param {number} face */
 function describedCounter(face) {
   const [id, , used, flags] = game.faces[face];
   const { kind, formation } = game.counters[id];

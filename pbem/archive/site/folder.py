@@ -19,6 +19,7 @@ from pbem.failure import Failure
 from pbem.files import write_whole
 from pbem.maps.tiles import Tiles
 from pbem.reports.wording import Wording
+from pbem.tabletop.scripts import scripts_of
 
 _CONTENTS = "site.json"
 _ASSETS = (("tabletop",), ("site", "assets"))
@@ -73,7 +74,8 @@ class Site:
         if not (self._folder / "maps" / sheet).exists():
             self._write(f"maps/{sheet}", draw_sheet(scenario, self._tiles))
         details = {"header": game.header, "credit": scenario.board.credit, "data": data}
-        self._page(f"games/{page}", "game", game=listing, **details)
+        scripts = [Path(path).name for path in scripts_of("replay")]
+        self._page(f"games/{page}", "game", game=listing, scripts=scripts, **details)
         self._enter(listing)
         return listing
 
