@@ -1,8 +1,5 @@
 """OAuth2 for Google and Microsoft: the first sign-in (RFC 7636), and renewing access."""
 
-import base64
-import fcntl
-import hashlib
 import json
 import logging
 import os
@@ -13,10 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import requests
-from pydantic import BaseModel, Field, ValidationError
+from authlib.integrations.base_client import OAuthError
+from authlib.integrations.requests_client import OAuth2Session
+from filelock import lock_descriptor
+from pydantic import BaseModel, Field
 
 from engine.loading.files import DataError
 from engine.loading.limits import LARGEST_FILE
@@ -102,7 +103,7 @@ class Tokens:
         file = self._settings.token_file
         stored = _load(file)
         current = self._unsaved.get(stored, stored)
-        grant = _ask(self._settings, grant_type="refresh_token", refresh_token=current)
+        grant = _ask(self._settings, "refresh_token", refresh_token=current)
         self._access = grant.access_token
         self._good_until = time.time() + grant.expires_in - _MARGIN_SECONDS
         if (newest := grant.refresh_token or current) != stored:
@@ -124,19 +125,12 @@ class SignIn:
     def url(self) -> str:
         """For the host to open in a browser."""
         settings, provider = self.settings, _PROVIDERS[self.settings.provider]
-        digest = hashlib.sha256(self._verifier.encode()).digest()
-        query = {
-            "client_id": settings.client_id,
-            "response_type": "code",
-            "redirect_uri": REDIRECT,
-            "login_hint": self.user,
-            "state": self._state,
-            "code_challenge": base64.urlsafe_b64encode(digest).decode().rstrip("="),
-            "code_challenge_method": "S256",
-            **provider.asking,
-        }
         start = settings.authorize_url or provider.authorize_url.format(tenant=settings.tenant)
-        return f"{start}?{urlencode(query)}"
+        with _client(settings) as client:
+            url, _ = client.create_authorization_url(
+                start, self._state, self._verifier, login_hint=self.user, **provider.asking
+            )
+        return url
 
     def finish(self, landed_at: str) -> None:
         """Save the sign-in, given the address where the browser ended. Raises Failure."""
@@ -149,11 +143,7 @@ class SignIn:
                 f"and paste the whole address that starts with {REDIRECT}"
             )
         grant = _ask(
-            self.settings,
-            grant_type="authorization_code",
-            code=answer["code"],
-            redirect_uri=REDIRECT,
-            code_verifier=self._verifier,
+            self.settings, "authorization_code", code=answer["code"], code_verifier=self._verifier
         )
         if not grant.refresh_token:
             raise Failure("no lasting access was granted: allow the application offline access")
@@ -161,23 +151,38 @@ class SignIn:
             _save(self.settings.token_file, grant.refresh_token)
 
 
-def _ask(settings: OAuth, **form: str) -> _Grant:
+def _client(settings: OAuth) -> OAuth2Session:
+    secret = settings.client_secret.get_secret_value()
+    return OAuth2Session(
+        settings.client_id,
+        secret,
+        token_endpoint_auth_method="client_secret_post" if secret else "none",
+        redirect_uri=REDIRECT,
+        code_challenge_method="S256",
+        default_timeout=TIMEOUT_SECONDS,
+    )
+
+
+def _ask(settings: OAuth, grant_type: str, **form: Any) -> _Grant:
+    """Ask the provider for tokens. Raises MailTrouble, with none of the provider's words."""
     url = settings.token_url or _PROVIDERS[settings.provider].token_url.format(
         tenant=settings.tenant
     )
     server = f"OAuth2 server {urlsplit(url).hostname}"
-    form["client_id"] = settings.client_id
-    if secret := settings.client_secret.get_secret_value():
-        form["client_secret"] = secret
+    answers: list[requests.Response] = []
+    options: dict[str, Any] = {
+        "allow_redirects": False,
+        "hooks": {"response": lambda r, **_: answers.append(r)},
+    }
     try:
-        response = requests.post(url, form, timeout=TIMEOUT_SECONDS, allow_redirects=False)
-    except requests.RequestException as error:
-        raise MailTrouble(f"{server}: it cannot be reached ({type(error).__name__})") from None
-    try:
-        return _Grant.model_validate_json(response.content)
-    except ValidationError:
-        reason = next((code for code in _CURES if f'"{code}"' in response.text), "")
-        words = f"it gave no token, with status {response.status_code}{_explained(reason)}"
+        with _client(settings) as client:
+            token = client.fetch_token(url, grant_type=grant_type, **form, **options)
+        return _Grant.model_validate(token)
+    except (OAuthError, requests.RequestException, ValueError, TypeError, OverflowError) as error:
+        if not answers:
+            raise MailTrouble(f"{server}: it cannot be reached ({type(error).__name__})") from None
+        reason = str(error.error) if isinstance(error, OAuthError) else ""
+        words = f"it gave no token, with status {answers[0].status_code}{_explained(reason)}"
         raise MailTrouble(f"{server}: {words}") from None
 
 
@@ -189,13 +194,16 @@ def _explained(code: str) -> str:
 
 @contextmanager
 def _sole_use(file: Path) -> Iterator[None]:
-    """A refresh token may be good only once, so two processes must not both use it."""
+    """Lock the token file's folder, since a refresh token may be good only once.
+
+    The folder is locked, and no file made in it, because it may be read-only.
+    """
     try:
         folder = os.open(file.parent, os.O_RDONLY)
     except OSError as error:
         raise MailTrouble(f"{file.parent}: {error.strerror}; check oauth.token_file") from None
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+        lock_descriptor(folder)
         yield
     finally:
         os.close(folder)

@@ -1,12 +1,13 @@
 """SQLite: one file, with lock files in a folder beside it."""
 
-import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 
 _SCRUB_WAIT_SECONDS = 5
@@ -27,11 +28,16 @@ class Sqlite:
         self.reader = _engine(path, busy_seconds, None)
         event.listen(self.reader, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
 
-    def lane(self, connection: Connection, name: str) -> AbstractContextManager[bool]:
-        return _flock(self._locks / name)
+    @contextmanager
+    def lane(self, connection: Connection, name: str) -> Iterator[bool]:
+        lock = _LockFile(self._locks / name)
+        try:
+            yield lock.held()
+        finally:
+            lock.release()
 
-    def lease(self) -> "_FileLease":
-        return _FileLease(self._locks / "lease")
+    def lease(self) -> "_LockFile":
+        return _LockFile(self._locks / "lease")
 
     def lock_schema(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -57,40 +63,38 @@ def _empty_log(connection: Connection) -> bool:
     return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
 
-class _FileLease:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._stack = ExitStack()
-        self._held = False
-
-    def held(self) -> bool:
-        if not self._held:
-            self.release()
-            self._held = self._stack.enter_context(_flock(self._path))
-        return self._held
-
-    def release(self) -> None:
-        self._held = False
-        self._stack.close()
-
-
-@contextmanager
-def _flock(path: Path) -> Iterator[bool]:
-    """It excludes other threads too, and ends with the process.
+class _LockFile:
+    """A lock that excludes other threads and processes, and ends with the process.
 
     Whoever can read a lock file can hold it, so it is private to its folder's owner.
     """
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    with os.fdopen(os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600)) as file:
-        if os.geteuid() == 0:  # A command run by root must not lock the daemon's user out.
-            os.fchown(file.fileno(), path.parent.stat().st_uid, -1)
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            free = False
-        else:
-            free = True
-        yield free
+
+    def __init__(self, path: Path) -> None:
+        self._folder = path.parent
+        self._lock = FileLock(
+            path,
+            mode=0o600,
+            thread_local=False,
+            fallback_to_soft=False,
+            on_acquired=partial(_give_to_owner, path.parent),
+        )
+
+    def held(self) -> bool:
+        """Take the lock if it is free, and say whether we have it."""
+        if not self._lock.is_locked:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            with suppress(Timeout):
+                self._lock.acquire(blocking=False)
+        return self._lock.is_locked
+
+    def release(self) -> None:
+        self._lock.release(force=True)
+
+
+def _give_to_owner(folder: Path, descriptor: int) -> None:
+    """Give a lock file to its folder's owner, so that root does not lock the daemon's user out."""
+    if os.geteuid() == 0:
+        os.fchown(descriptor, folder.stat().st_uid, -1)
 
 
 def _engine(path: Path, busy_seconds: float, begin: str | None) -> Engine:

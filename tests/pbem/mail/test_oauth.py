@@ -90,6 +90,31 @@ def test_each_failure_names_its_cure_and_no_secret(server, settings):
     assert "run `pbem sign-in`" in trouble(renew)
 
 
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        (200, ["secret-word"]),
+        (200, {"access_token": "secret- word"}),
+        (200, {"access_token": "secret-word", "expires_in": "secret-soon"}),
+        (200, {"access_token": "secret-word", "expires_at": ["secret-soon"]}),
+        (302, "secret-word"),
+        (400, {"error": {"message": "secret-word"}}),
+    ],
+)
+def test_an_odd_answer_is_reported_by_its_status_alone(server, settings, status, body):
+    server.answer = lambda _: (status, body)
+    assert f"no token, with status {status}" in trouble(Tokens(settings).access_token)
+
+
+def test_a_client_without_a_secret_sends_none_and_renews_with_no_scope(server, settings):
+    forms = []
+    server.answer = lambda form: forms.append(form) or (200, {"access_token": "access"})
+    Tokens(settings.model_copy(update={"client_secret": SecretStr("")})).access_token()
+    assert forms == [
+        {"grant_type": "refresh_token", "refresh_token": server.refresh, "client_id": "referee"}
+    ]
+
+
 def test_only_the_answer_to_this_sign_in_is_taken(server, settings):
     sign_in, other = SignIn(settings, JUDGE), SignIn(settings, JUDGE)
     assert "paste the whole address" in trouble(lambda: sign_in.finish(server.consent(other.url)))

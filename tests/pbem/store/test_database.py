@@ -1,4 +1,7 @@
+import os
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -110,6 +113,55 @@ def test_a_lane_is_taken_in_all_processes_and_leaves_the_others_free(database, w
         with pytest.raises(StoreTrouble, match="one is locked"), other.transaction("one"):
             pass
         first.add(FolderRow(folder="Junk", uid=1, validity=1, stamp=""))
+
+
+def is_free(database, lane):
+    with database.transaction_if_free(lane) as db:
+        return db is not None
+
+
+def test_a_lane_excludes_the_other_threads_of_its_process(database):
+    with ThreadPoolExecutor(1) as pool:
+        with database.transaction("one"):
+            assert not pool.submit(is_free, database, "one").result()
+        assert pool.submit(is_free, database, "one").result()
+
+
+def test_any_thread_may_ask_who_leads_or_give_up_the_lead(database, where):
+    with ThreadPoolExecutor(1) as pool, closing(Database(where)) as first:
+        assert [pool.submit(first.leads).result(), first.leads()] == [True, True]
+    assert database.leads()
+
+
+@pytest.mark.slow
+def test_a_killed_process_frees_its_lane_and_the_lead(tmp_path):
+    holder = """if True:
+        import pathlib, sys
+        from pbem.store.database import Database
+        database = Database(pathlib.Path(sys.argv[1]))
+        with database.transaction("one"):
+            print(database.leads(), flush=True)
+            input()"""
+    command, pipe = [sys.executable, "-c", holder, tmp_path / "pbem.db"], subprocess.PIPE
+    with (
+        closing(Database(tmp_path / "pbem.db")) as database,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe) as process,
+    ):
+        assert process.stdout.readline() == b"True\n"
+        assert [is_free(database, "one"), database.leads()] == [False, False]
+        process.kill()
+        process.wait()
+        assert [is_free(database, "one"), database.leads()] == [True, True]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_a_lock_file_that_root_makes_is_private_to_the_owner_of_the_folder(tmp_path):
+    (locks := tmp_path / "pbem.db.locks").mkdir()
+    os.chown(locks, 12345, -1)
+    with closing(Database(tmp_path / "pbem.db")) as database:
+        assert is_free(database, "one")
+    status = (locks / "one").stat()
+    assert (status.st_uid, status.st_mode & 0o777) == (12345, 0o600)
 
 
 def test_one_leads_until_it_closes(database, where):
