@@ -5,7 +5,7 @@ A scenario and its counters are written as their ids, so reading needs the scena
 
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationInfo
 
@@ -40,7 +40,12 @@ def to_json(thing: object) -> str:
     return _adapter(type(thing)).dump_json(thing, warnings="error").decode()
 
 
-def from_json(type_: type[T], text: str, scenario: Scenario) -> T:
-    """Read what `to_json` wrote. Raises pydantic's ValidationError if it does not fit."""
-    thing: T = _adapter(type_).validate_json(text, context=scenario)
+def from_json(
+    type_: type[T], text: str, scenario: Scenario, extra: Literal["forbid", "ignore"] = "forbid"
+) -> T:
+    """Read what `to_json` wrote. Raises pydantic's ValidationError if it does not fit.
+
+    An unknown key does not fit: to skip it would silently lose the data of a renamed field.
+    """
+    thing: T = _adapter(type_).validate_json(text, context=scenario, extra=extra)
     return thing

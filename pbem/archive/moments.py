@@ -55,8 +55,11 @@ def moments(game: GameArchive) -> Iterator[Moment]:
 
 
 def typed(type_: type[T], value: Json, scenario: Scenario) -> T:
-    """Raises ValueError, or KeyError for an unknown counter."""
-    return from_json(type_, json.dumps(value), scenario)
+    """Read an archived value as one of the engine's types, skipping keys of later versions.
+
+    Raises ValueError, or KeyError for an unknown counter.
+    """
+    return from_json(type_, json.dumps(value), scenario, extra="ignore")
 
 
 def _events(step: Step, viewer: Side | None, scenario: Scenario) -> tuple[Event, ...]:

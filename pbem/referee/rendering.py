@@ -110,7 +110,7 @@ def letter_of(db: Session, row: OutboxRow) -> Letter:
         # The notice that the game is held can be read without its scenario.
         with suppress(DataError):
             return from_json(Letter, row.letter, load_scenario(files_of(db, game)))
-    return _LETTER.validate_json(row.letter)
+    return _LETTER.validate_json(row.letter, extra="forbid")
 
 
 def _forget_old_words(db: Session, newest: OutboxRow) -> None:

@@ -2,14 +2,17 @@ import shutil
 from pathlib import Path
 
 import pytest
-from sqlalchemy import inspect
+from sqlalchemy import inspect, text
 
 from pbem.failure import Failure
 from pbem.referee.game_names import game_called
 from pbem.referee.upgrades import Prospect, prospects
 from pbem.store import schema
+from pbem.store.tables.conduct import TermsRow
 from pbem.store.upgrade_check import upgraded_copy
+from tests.pbem.hosting import NATO
 
+NEW_KEY = {"key": '{"renamed":1,'}
 NEWER = """
 import sqlalchemy as sa
 from alembic import op
@@ -55,3 +58,26 @@ def test_a_missing_database_is_not_passed_as_an_empty_one(tmp_path):
     with pytest.raises(Failure, match="there is no database"), upgraded_copy(tmp_path / "no.db"):
         pass
     assert not (tmp_path / "no.db").exists()
+
+
+def test_a_game_is_held_rather_than_lose_a_key_that_has_been_renamed(game):
+    with game.database.transaction() as db:
+        row = game_called(db, "trial")
+        row.saved = row.saved.replace('"lines":', '"queue":')
+    assert "no longer fits" in prospects(game.database)[0].problem
+    game.write(NATO, "pass")
+    assert game.summary().status == "held" and '"queue":' in game.saved()[0]
+
+
+def test_a_check_finds_an_unknown_key_in_any_of_a_games_json(game):
+    for table, column, name in (
+        ("history", "data", "history"),
+        ("outbox", "letter", "letters"),
+        ("seat", "last_report", "latest reports"),
+        (TermsRow.__tablename__, "terms", "terms"),
+    ):
+        with game.database.transaction() as db:
+            db.exec(
+                text(f"UPDATE {table} SET {column} = :key || substr({column}, 2)"), params=NEW_KEY
+            )
+        assert prospects(game.database)[0].problem == f"this version cannot read its {name}"
