@@ -151,6 +151,10 @@ class Game:
         """Take this from the budget for checking orders, as what else their mail asks for."""
         self._spent_elsewhere = work
 
+    def change_seed(self, seed: bytes) -> None:
+        """Go on as if the game had been saved, and loaded with this seed."""
+        self._seed = seed
+
     def stop(self) -> None:
         """Show the game as over where it stands, until a `rewind`. This is not saved."""
         if self.pending:

@@ -10,6 +10,7 @@ from pydantic import (
     AfterValidator,
     Field,
     PlainValidator,
+    PrivateAttr,
     SecretStr,
     ValidationError,
     ValidationInfo,
@@ -65,6 +66,17 @@ class Config(ConfigTable):
     imap: Imap = Field(default_factory=Imap)
     smtp: Smtp = Field(default_factory=Smtp)
     oauth: OAuth | None = None
+    _home: Path = PrivateAttr()
+
+    @property
+    def home(self) -> Path:
+        """The config file's folder."""
+        return self._home
+
+    @model_validator(mode="after")
+    def _note_home(self, info: ValidationInfo) -> Self:
+        self._home = Path(info.context or "")
+        return self
 
     @model_validator(mode="after")
     def _log_in_by_address(self) -> Self:

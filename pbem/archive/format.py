@@ -107,6 +107,10 @@ class DiceJump(Entry):
 
     kind: Literal["dice_jump"] = "dice_jump"
     to: Count
+    seed_hash: Hash | None = None
+    """If given, the rolls from here on follow from a new seed, which has this hash."""
+    seed: Annotated[str, Field(pattern=r"^([0-9a-f]{2}){1,64}$")] | None = None
+    """That seed. One side's history lacks it."""
 
 
 class Remark(Entry):

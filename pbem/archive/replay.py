@@ -87,8 +87,11 @@ class Replay:
             case Corrected():
                 self._game.correct(step.corrections)
             case DiceJump():
-                self._game.skip_dice(step.to)
                 self._floor = max(self._floor, step.to)
+                if step.seed:
+                    self._seed = bytes.fromhex(step.seed)
+                    self._game.change_seed(self._seed)
+                self._game.skip_dice(self._floor)
         return None
 
     def _submit(self, step: Orders) -> str | None:

@@ -7,6 +7,7 @@ from engine.dice import PUBLIC
 from engine.forces import Side
 from pbem.archive.format import (
     Corrected,
+    DiceJump,
     GameArchive,
     Happening,
     Orders,
@@ -29,7 +30,7 @@ def _known(game: GameArchive, side: Side) -> Iterator[tuple[Step, Outcome | None
     for step, outcome in unpacked(game.steps):
         if outcome is None:
             if not isinstance(step, Remark) or side in step.seen_by:
-                known.append((step, None))
+                known.append((_veiled(step, side), None))
             continue
         seen = _seen(outcome, side)
         if _is_enemys(step, side):
@@ -67,6 +68,8 @@ def _veiled(step: Step, side: Side) -> Step:
             return step.model_copy(update={"text": None, "by_computer": False, "overtaken": False})
         case Rollback():
             return step.model_copy(update={"snapshot": None})
+        case DiceJump():
+            return step.model_copy(update={"seed": None})
         case Corrected():
             return step.model_copy(update={"corrections": ()})
     return step

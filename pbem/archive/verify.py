@@ -46,6 +46,8 @@ class Findings:
     """How the game was ended, if not by the rules. Its winner is then taken on trust."""
     only: Side | None = None
     """It is this side's history, which has no seed to check it by."""
+    later_hashes: list[str] = field(default_factory=list)
+    """Of the new seeds that it was given after restores."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ def verify(game: GameArchive) -> Findings:
     findings = Findings(header.name, header.seed_hash, len(game.steps), only=header.only)
     versions = {step.rules_version for step in game.steps if isinstance(step, Played)}
     findings.other_rules = sorted(versions.difference(PLAYABLE_VERSIONS))
+    jumps = (step for step in game.steps if isinstance(step, DiceJump))
+    findings.later_hashes = [jump.seed_hash for jump in jumps if jump.seed_hash]
     if header.result and header.result.how != Ending.PLAYED:
         findings.declared = header.result.how
     if header.only is None:
@@ -112,6 +116,10 @@ class _Dice:
     def check(self, step: Step) -> str | None:
         if isinstance(step, DiceJump):
             self._floor = max(self._floor, step.to)
+            if step.seed or step.seed_hash:
+                self._seed = bytes.fromhex(step.seed or "")
+                if (found := dice.commitment(self._seed)) != step.seed_hash:
+                    return f"the new seed's hash is {found}, not {step.seed_hash}"
         for roll in step.rolls if isinstance(step, Played) else ():
             name, due = f"of the {roll.stream} stream", max(self._next[roll.stream], self._floor)
             if roll.number != due:

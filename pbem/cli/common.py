@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,10 +37,28 @@ def config_of(context: typer.Context) -> Config:
     return load_config(config_path(context))
 
 
-def database_of(config: Config) -> "closing[Database]":
-    from pbem.store.database import Database
+@contextmanager
+def database_of(config: Config) -> Iterator["Database"]:
+    """The memos that the command leaves go into the mailbox at its end, if they can."""
+    from pbem.store.opening import Bookmark, open_database
 
-    return closing(Database(config.database))
+    with open_database(config) as database:
+        with database.reading() as db:
+            before = Bookmark.of(db).last_memo
+        yield database
+        with database.reading() as db:
+            changed = Bookmark.of(db).last_memo != before
+        if changed:
+            store_memos_now(database, config)
+
+
+def store_memos_now(database: "Database", config: Config) -> None:
+    """If this fails, the daemon stores them before it tells anyone of the change."""
+    from pbem.daemon.transports import transports
+    from pbem.referee.memo_keeping import store_hosts_memos
+
+    with suppress(Failure):
+        store_hosts_memos(database, config, transports(config, config.home)[0])
 
 
 @contextmanager

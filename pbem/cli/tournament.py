@@ -164,6 +164,17 @@ def cancel(context: typer.Context, name: Name) -> None:
     print(f"Deleted {name}." if office.deleted else f"{name} ends with its present round.")
 
 
+@app.command()
+def resume(context: typer.Context, name: Name) -> None:
+    """Let one that a restore has held go on from where it stands."""
+    from pbem.referee.tournament_records import tournament_called
+    from pbem.referee.tournaments.holding import resume_tournament
+
+    with in_lobby(context) as post:
+        resume_tournament(post, tournament_called(post.db, name))
+    print(f"{name} goes on. `pbem serve` tells the players.")
+
+
 @app.command("list")
 def list_(context: typer.Context, as_json: AsJson = False) -> None:
     """List the tournaments."""
@@ -255,12 +266,15 @@ def _report(event: "Summary", as_json: bool) -> None:
     else:
         players = sum(not place.withdrawn for place in event.standings)
         print(f"{event.name} ({event.format}, {event.sides}): {_state(event)}; players: {players}.")
+        if event.held:
+            print(f"It waits for `pbem tournament resume {event.name}`: {event.held}.")
 
 
 def _state(event: "Summary") -> str:
     round_ = f"round {event.round} of {event.rounds}"
     states = {"open": "open for entries", "playing": round_, "between rounds": f"after {round_}"}
-    return states.get(event.status, event.status)
+    state = states.get(event.status, event.status)
+    return f"{state}, held" if event.held else state
 
 
 def _game(pairing: "Pairing") -> tuple[str, ...]:

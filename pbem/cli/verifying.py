@@ -37,7 +37,7 @@ def verify(
     known = checks.fingerprints_in(games) if wanted else {}
     matches = {code: known[code] for code in wanted if code in known}
     faults = [f"{each.game} differs: {each.difference}" for each in findings if each.difference]
-    if seed_hash and all(each.seed_hash != seed_hash for each in findings):
+    if seed_hash and all(seed_hash not in (f.seed_hash, *f.later_hashes) for f in findings):
         faults.append(f"the archive holds no game whose seed has the hash {seed_hash}")
     if strange := [code for code in wanted if code not in known]:
         faults.append(f"the archive's history never had the fingerprint {', '.join(strange)}")
@@ -72,6 +72,8 @@ def _told(found: "Findings") -> list[str]:
     from pbem.archive.verify import SIDE_NAMES
 
     hash_ = f"Its first mail must have given the hash {found.seed_hash}."
+    for later in found.later_hashes:
+        hash_ += f" After a restore it had a new seed, with the hash {later}."
     if found.only:
         return [
             f"{found.game} is only {SIDE_NAMES[found.only]}'s history, and has no seed.",

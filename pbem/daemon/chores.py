@@ -22,6 +22,7 @@ from pbem.referee.tournaments.progress import run_tournaments
 from pbem.referee.uptime import date_in_doubt
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
+from pbem.store.memos import memo_is_owed
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import AddressRow
 from pbem.store.tables.mail import InboxRow, InboxState
@@ -66,13 +67,21 @@ def _tidy(database: Database, _: Config) -> None:
         drop_kept_letters(db)
 
 
+def _publish(database: Database, config: Config) -> None:
+    """The site shows the seeds of finished games, so it waits for their memos as mail does."""
+    with database.reading() as db:
+        must_wait = db.exec(select(memo_is_owed())).one()
+    if not must_wait:
+        keep_site(database, config)
+
+
 CHORES = (
     Chore(WATCH, timedelta(seconds=30), _watch),
     Chore("clocks", timedelta(minutes=1), watch_clocks),
     Chore("tournaments", timedelta(seconds=10), run_tournaments, eager=True),
     Chore("seeds", timedelta(seconds=30), send_owed_seeds, eager=True),
     Chore("leavers", timedelta(seconds=30), forget_leavers),
-    Chore("site", timedelta(minutes=5), keep_site),
+    Chore("site", timedelta(minutes=5), _publish),
     Chore("bulletins", timedelta(minutes=1), send_bulletins),
     Chore("tidy", timedelta(hours=1), _tidy),
 )

@@ -22,6 +22,7 @@ from pbem.maps.painter import Painter
 from pbem.referee.computer import Computer
 from pbem.referee.health import FETCHER, SENDER, WATCH, beat
 from pbem.referee.inbox import Inbox
+from pbem.referee.memo_keeping import begin_memos, check_database, memo_trouble, store_memos
 from pbem.referee.outbox import Outbox
 from pbem.referee.probing import PROBE_SECONDS, probe_sending
 from pbem.referee.releasing import release_held_games
@@ -30,6 +31,7 @@ from pbem.referee.system_date import check_date
 from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_failed_reading, note_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
+from pbem.store.opening import WrongDatabase, open_database, write_bookmark
 from pbem.store.tables.columns import now
 from pbem.store.tables.pulses import Pulse
 
@@ -42,6 +44,8 @@ _TICK_SECONDS = 0.5
 _DOZE_SECONDS = 5
 """One worker looks out for that. The others look this seldom, in case it is busy."""
 _BEAT_SECONDS = 10
+_MEMO_PAUSE_SECONDS = 15
+"""After the mailbox has not taken a memo."""
 _FINISHING_SECONDS = 20
 """How long stopping waits for the steps in hand. An unfinished one is simply done again."""
 _PARTING_SECONDS = 3
@@ -62,6 +66,8 @@ class Daemon:
         self._work, self._drawn = Bell(), Bell()
         self._inbox = Inbox(database, config, self._work.ring)
         self._probe = partial(probe_sending, database, sender)
+        self._checked, self._memos_due = False, 0.0
+        self._refusal: WrongDatabase | None = None
         self._beaten: dict[str, float] = {}
         self._outbox.retry_now()
         for name in release_held_games(database, config):
@@ -82,6 +88,7 @@ class Daemon:
             note_failed_reading(self._database)
             raise
         finally:
+            self._raise_refusal()
             if leading:
                 self._probe()
             _repeat(self._handle_next, stop)
@@ -91,6 +98,8 @@ class Daemon:
                 self._send_all(stop)
             else:
                 _repeat(self._press.draw_next, stop)
+        if leading and (trouble := memo_trouble(self._database)):
+            raise Failure(trouble)
         if leading and not stop.is_set() and (waiting := self._outbox.overdue()):
             raise Failure(
                 f"mail is left in the outbox ({waiting}): `pbem mail outbox` says why, "
@@ -119,10 +128,33 @@ class Daemon:
                 self._mailbox.close()
             with suppress(StoreTrouble), self._database.transaction() as db:
                 db.exec(delete(Pulse).where(col(Pulse.name) == WATCH))
+        self._raise_refusal()
+
+    def _raise_refusal(self) -> None:
+        if self._refusal:
+            raise self._refusal
+
+    def _check_database(self) -> None:
+        """Once, before any mail is fetched."""
+        if not self._checked:
+            try:
+                check_database(self._database, self._mailbox)
+            except WrongDatabase as refusal:
+                self._refusal = refusal
+                raise
+            begin_memos(self._database)
+            self._checked = True
+
+    def _store_memos(self) -> None:
+        due = time.monotonic() >= self._memos_due
+        if due and not store_memos(self._database, self._config, self._mailbox):
+            self._memos_due = time.monotonic() + _MEMO_PAUSE_SECONDS
 
     def _fetch(self, next_within: timedelta) -> None:
         began = now()
+        self._check_database()
         self._mailbox.fetch(self._inbox)
+        write_bookmark(self._config, self._database)
         note_reading(self._database, began, next_within)
 
     def _fetch_next(self, stop: Event) -> None:
@@ -135,6 +167,8 @@ class Daemon:
             with self._pulse(FETCHER):
                 self._fetch(timedelta(seconds=self._config.imap.poll_seconds) + BETWEEN_POLLS)
             self._mailbox.wait(stop)
+        except WrongDatabase:
+            stop.set()
         except Exception:
             self._mailbox.close()
             raise
@@ -147,6 +181,7 @@ class Daemon:
 
     def _send_all(self, stop: Event) -> None:
         """Draw and send all that may go now, and wait for the server's answers."""
+        self._store_memos()
         await_slow_mail = partial(self._outbox.await_slow_mail, _TICK_SECONDS)
         steps = (self._press.draw_next, self._outbox.send_next, await_slow_mail)
         try:
@@ -163,6 +198,7 @@ class Daemon:
         rings = self._drawn.rings
         check_date(self._database)
         if self._database.leads():
+            self._store_memos()
             # The outbox has logged trouble with the server, and itself pauses after it.
             with self._pulse(SENDER), suppress(MailTrouble):
                 if self._outbox.send_next():
@@ -231,7 +267,7 @@ def _persist(step: Callable[[], None], stop: Event) -> None:
 def open_daemon(config: Config, home: Path) -> Iterator[Daemon]:
     keep_the_heap_small()
     mailbox, sender = transports(config, home)
-    with closing(sender), closing(Database(config.database)) as database:
+    with closing(sender), open_database(config) as database:
         if not database.backend.shared and not database.leads():
             raise Failure(f"another `pbem serve` is using {database.backend.name}: stop it first")
         yield Daemon(database, config, mailbox, sender)

@@ -16,7 +16,7 @@ from pbem.mail.account import connect
 from pbem.mail.folders import FolderMailbox
 from pbem.mail.smtp import SmtpSender
 from pbem.mail.transport import MailTrouble
-from pbem.store.database import Database
+from pbem.store.opening import WrongDatabase, open_database
 from pbem.store.tables.pulses import Pulse
 
 
@@ -52,8 +52,10 @@ def examine(
 
 def _database(config: Config) -> Finding:
     try:
-        with closing(Database(config.database)) as database, database.transaction() as db:
+        with open_database(config) as database, database.transaction() as db:
             db.exec(delete(Pulse).where(false()))
+    except WrongDatabase as error:
+        return Finding("database", "failed", str(error))
     except Failure as error:
         return Finding("database", "failed", f"{error}; check `database` in the config")
     except OSError as error:

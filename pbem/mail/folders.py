@@ -10,10 +10,11 @@ from threading import Event
 
 from pbem.files import write_whole
 from pbem.mail.limits import LARGEST_HEADERS, LARGEST_MAIL
-from pbem.mail.transport import Arrival, Keeper, LiveKeeper, MailTrouble
+from pbem.mail.transport import MEMO_FOLDER, Arrival, Keeper, LiveKeeper, MailTrouble, StoredMemos
 
 _POLL_SECONDS = 0.3
 _MOST_POLLS = 100
+_MEMOS = "[0-9]" * 8 + ".memo"
 _SELDOM = timedelta(minutes=10)
 
 
@@ -23,6 +24,7 @@ class FolderMailbox:
     def __init__(self, home: Path) -> None:
         self.inbox = home / "inbox"
         self.sent = home / "sent"
+        self.memos = self.inbox / MEMO_FOLDER
         self.inbox.mkdir(mode=0o700, exist_ok=True)
         self.sent.mkdir(mode=0o700, exist_ok=True)
 
@@ -42,6 +44,27 @@ class FolderMailbox:
             for folder, seen in ((self.inbox / "read", True), (self.inbox, False)):
                 for time, path, _ in _mails(folder):
                     keeper.keep(_arrival(path, datetime.fromtimestamp(time, UTC), seen=seen))
+
+    def add_memo(self, address: str, text: str) -> None:
+        """The file `last` names the newest, so that its loss shows."""
+        try:
+            self.memos.mkdir(mode=0o700, exist_ok=True)
+            numbers = (int(path.stem) for path in self.memos.glob(_MEMOS))
+            name = f"{max(numbers, default=0) + 1:08}.memo"
+            write_whole(self.memos / name, text.encode(), private=True)
+            write_whole(self.memos / "last", name.encode(), private=True)
+        except OSError as error:
+            raise MailTrouble(f"cannot write in {self.memos}: {error.strerror}") from error
+
+    def read_memos(self, newest: int | None = None) -> StoredMemos:
+        with _reading():
+            paths, last = sorted(self.memos.glob(_MEMOS)), self.memos / "last"
+            texts = (path.read_text("ascii", "ignore") for path in paths[-(newest or 0) :])
+            whole = last.exists() and (self.memos / last.read_text("ascii", "ignore")).is_file()
+            return StoredMemos(tuple(texts), cut_short=bool(paths) and not whole)
+
+    def twin(self) -> "FolderMailbox":
+        return self
 
     def wait(self, stop: Event) -> None:
         """Wait for files that have stopped growing. Deadlines need a quiet mailbox read too."""

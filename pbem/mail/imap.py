@@ -14,6 +14,7 @@ from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from imapclient.imapclient import JUNK, SENT
 
+from pbem.mail import memo_folder
 from pbem.mail.clearing import Clearer, delete
 from pbem.mail.downloading import Withheld, obtain
 from pbem.mail.gaps import deleted_before
@@ -29,6 +30,7 @@ from pbem.mail.transport import (
     Loss,
     MailTrouble,
     Position,
+    StoredMemos,
 )
 
 log = logging.getLogger(__name__)
@@ -85,6 +87,17 @@ class ImapMailbox:
         with self._connection() as client:
             if Folder.select(client, at.folder).validity == at.validity:
                 delete(client, [at.uid])
+
+    def add_memo(self, address: str, text: str) -> None:
+        with self._connection() as client:
+            memo_folder.add_memo(client, address, text)
+
+    def read_memos(self, newest: int | None = None) -> StoredMemos:
+        with self._connection() as client:
+            return memo_folder.read_memos(client, newest)
+
+    def twin(self) -> "ImapMailbox":
+        return ImapMailbox(self._settings, self._login.tokens)
 
     def wait(self, stop: Event) -> None:
         with self._connection() as client:

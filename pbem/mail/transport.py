@@ -9,6 +9,7 @@ from typing import Protocol
 from pbem.failure import Failure
 
 TIMEOUT_SECONDS = 60
+MEMO_FOLDER = "pbem-memos"
 WITHHELD = "withheld"
 """The stamp of a mail that the server lists but has not handed over."""
 
@@ -79,6 +80,15 @@ class Loss:
     """When the mail arrived after which none has gone, if there is such a mail."""
 
 
+@dataclass(frozen=True)
+class StoredMemos:
+    """The texts of the referee's memos, in the order in which they were added."""
+
+    texts: tuple[str, ...] = ()
+    cut_short: bool = False
+    """Later ones have been deleted, or could not be read."""
+
+
 class Keeper(Protocol):
     """Where fetched mail goes, and who is told of trouble that does not stop the fetching."""
 
@@ -146,6 +156,15 @@ class Mailbox(Protocol):
 
     def recover(self, keeper: Keeper) -> Loss | None:
         """As `fetch`, but it changes nothing, and tells whether new mail has been deleted."""
+
+    def add_memo(self, address: str, text: str) -> None:
+        """Keep a text apart from the mail, for good. Raises MailTrouble."""
+
+    def read_memos(self, newest: int | None = None) -> StoredMemos:
+        """All, or that many of the newest. Raises MailTrouble."""
+
+    def twin(self) -> "Mailbox":
+        """The same mailbox, for another thread."""
 
     def wait(self, stop: Event) -> None:
         """Return when there may be new mail, or soon after `stop` is set. Raises MailTrouble."""

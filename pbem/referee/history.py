@@ -1,9 +1,10 @@
 """The permanent record, from which a game can be shown without running newer rules on it."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from sqlmodel import Session, insert
+from sqlmodel import Session, col, insert, select
 
 from engine.dice import commitment
 from engine.game import RULES_VERSION
@@ -15,6 +16,7 @@ from pbem.archive.privacy import without_addresses
 from pbem.language.reading import Reading
 from pbem.store.data_files import files_of
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission
+from pbem.store.tables.restoring import OldSeed
 
 
 def keep_history(db: Session, submission: Submission, record: Record, after: Truth) -> None:
@@ -35,12 +37,30 @@ def keep_history(db: Session, submission: Submission, record: Record, after: Tru
     db.exec(insert(HistoryEntry), params=rows)
 
 
-def keep_dice_jump(db: Session, row: GameRow) -> None:
+def jump_dice(db: Session, row: GameRow, floor: int) -> Submission:
+    """Make a game's dice go on from this number at least, and put that on record."""
     jump = Submission(
         game_id=row.id, side=None, by_computer=False, text="", rules_version=RULES_VERSION
     )
-    jump.dice_jump = row.dice_floor
+    jump.dice_jump = row.dice_floor = max(row.dice_floor, floor)
     db.add(jump)
+    return jump
+
+
+def renew_seed(db: Session, row: GameRow) -> None:
+    """Give a game a new seed for all its rolls to come. The old one stays on record."""
+    jump = jump_dice(db, row, row.dice_floor)
+    db.flush()
+    db.add(OldSeed(submission_id=jump.id, seed=row.seed))
+    row.seed = secrets.token_bytes()
+
+
+def seeds_of(db: Session, row: GameRow) -> dict[int | None, bytes]:
+    """Each seed that a game has had, by the submission that brought it in. None for the first."""
+    given_up = select(OldSeed).join(Submission).where(Submission.game_id == row.id)
+    olds = db.exec(given_up.order_by(col(Submission.id))).all()
+    since = [None, *(old.submission_id for old in olds)]
+    return dict(zip(since, [*(old.seed for old in olds), row.seed], strict=True))
 
 
 def order_text(reading: Reading) -> str:

@@ -18,6 +18,7 @@ from pbem.referee.resending import is_outdated
 from pbem.referee.setbacks import IS_ALERT, IS_MINOR, IS_WAITING, note_failure
 from pbem.referee.stoppages import end_stoppage, pause, present_stoppage
 from pbem.store.database import Database
+from pbem.store.memos import memo_is_owed
 from pbem.store.tables.columns import now
 from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState, Priority
 
@@ -155,7 +156,7 @@ def _next(db: Session, limits: Limits, busy: list[str]) -> OutboxRow | None:
     if min(minute, day) <= 0:
         return None
     mails = select(OutboxRow).where(is_due(), col(OutboxRow.recipient).not_in(busy)).limit(1)
-    mails = mails.where(~_follows_one_put_off())
+    mails = mails.where(~_follows_one_put_off(), ~memo_is_owed() | IS_ALERT)
     if stoppage and stoppage.refusals:
         # The tries are few, so none is spent on the same mail while another has had fewer.
         tries = case((col(OutboxRow.hindrance).is_(None), 0), else_=OutboxRow.attempts)

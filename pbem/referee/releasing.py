@@ -4,10 +4,12 @@ from contextlib import suppress
 
 from sqlmodel import col, select
 
+from engine.dice import commitment
 from engine.game import CannotResume
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.game_names import game_called
+from pbem.referee.history import renew_seed
 from pbem.referee.open_game import OpenGame, resume
 from pbem.referee.post import Post
 from pbem.reports.letters import Notice
@@ -32,13 +34,15 @@ class NotReleased(Failure):
 
 
 def release(database: Database, config: Config, name: str) -> None:
-    """Let a held game go on from where it stands."""
+    """Let a held game go on from where it stands. After a restore, it gets a new seed."""
     with database.reading() as db:
         game_id = game_called(db, name).id
     with database.transaction(game_lane(game_id)) as db:
         row = db.get_one(GameRow, game_id)
         if row.hold is None:
             raise NotReleased(f"{row.name} is not held, so there is nothing to resume")
+        if row.hold is Hold.RESTORE:  # It may have ended, and shown its seed, unknown to us.
+            renew_seed(db, row)
         try:
             _release(OpenGame(Post(db, config), row, *resume(db, row)))
         except CannotResume as error:
@@ -52,11 +56,15 @@ def _release(sitting: OpenGame) -> None:
     if went_back:
         row.restored_at = None
     for seat in sitting.seats.values():
-        for task in sitting.db.exec(select(Task).where(Task.seat_id == seat.id, ~col(Task.done))):
+        tasks = sitting.db.exec(select(Task).where(Task.seat_id == seat.id, ~col(Task.done))).all()
+        for task in tasks:
             task.attempts = 0
         if went_back:
-            sitting.post.to_seat(seat, Notice("game_resumed"), None)
-        # Orders that came while the game was held did not run, so ask again.
-        if seat.address and (went_back or seat.side is sitting.game.awaited):
+            notice = Notice("game_resumed", facts={"seed_hash": commitment(row.seed)})
+            sitting.post.to_seat(seat, notice, None)
+        # Orders that came while the game was held did not run, so ask again. The computer has
+        # a task already, unless the restore seated it.
+        asked = went_back or seat.side is sitting.game.awaited
+        if (seat.address and asked) or (seat.address is None and not tasks):
             sitting.call(seat)
     sitting.close()

@@ -1,10 +1,13 @@
-"""Restoring a backup, and catching up from the mail that has come since.
+"""Restoring a backup, and catching up from the mail and the memos that have come since.
 
 The same orders meet the same dice, so replaying that mail makes the same reports again. Each reply
 says which report it answers: one that the replay did not make shows that something is missing.
+Memos tell of every other change.
 """
 
+import hashlib
 import tempfile
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -14,25 +17,34 @@ from sqlmodel import Session, col, delete, func, select
 
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.mail.reading import read_mail
+from pbem.mail.reading import Incoming, read_mail
 from pbem.mail.transport import Arrival, Loss, Mailbox, Position
 from pbem.referee.computer import Computer
-from pbem.referee.history import keep_dice_jump
-from pbem.referee.holds import announce_hold, hold
+from pbem.referee.history import jump_dice
+from pbem.referee.holds import hold
 from pbem.referee.inbox import Inbox, is_reused
-from pbem.referee.open_game import OpenGame
 from pbem.referee.post import Post
-from pbem.referee.seats import answers_known_report, seats_of
+from pbem.referee.restoring import signs
+from pbem.referee.restoring.following import Follower
+from pbem.referee.restoring.telling import tell_of_loss, tell_players
+from pbem.referee.restoring.trail import Trail
+from pbem.referee.seats import answers_known_report
 from pbem.referee.strangers import UNKNOWN_TOKEN
-from pbem.referee.tournament_records import renew_occasions
+from pbem.referee.tournaments.holding import announce_tournament_hold, hold_tournament
 from pbem.referee.tournaments.progress import run_tournaments
-from pbem.reports.letters import Notice
+from pbem.referee.uptime import read_until
 from pbem.store.backups import check_empty, copy_tables, open_copy
 from pbem.store.database import Database
+from pbem.store.memos import Restore, leave_memo
+from pbem.store.opening import read_bookmark, write_bookmark
 from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Hold
+from pbem.store.tables.games import GameRow, Hold, Seat
 from pbem.store.tables.mail import InboxRow, OutboxRow, OutboxState
 from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.tournaments import TournamentRow
+
+_MEMOS_GONE = "memos that may have been about it are missing from the mailbox"
+_MAIL_GONE = "mail that may have been its own has gone from the mailbox"
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,24 @@ class Restored:
     held: tuple[str, ...]
     unknown_players: tuple[str, ...]
     """They wrote with a token of no seat, perhaps to a game that began after the backup."""
+    held_tournaments: tuple[str, ...]
+    lost: tuple[str, ...]
+    """Games and tournaments that began after the backup, and could not be made again."""
+    lost_changes: int
+    """The host's, to people and the lobby."""
+    before_memos: bool
+    """The backup is from a release that left no memos."""
+
+
+@dataclass(frozen=True)
+class _Spooled:
+    arrival: Arrival
+    """Without its bytes, which are in the file."""
+    path: Path
+    digest: str
+
+    def headers(self) -> Incoming:
+        return read_mail(self.path.read_bytes(), oversized=True)
 
 
 @dataclass
@@ -53,12 +83,12 @@ class _Spool:
 
     inbox: Inbox
     folder: Path
-    arrivals: list[tuple[Arrival, Path]] = field(default_factory=list)
+    arrivals: list[_Spooled] = field(default_factory=list)
     in_doubt: bool = False
     """Some of the mailbox could not be read, or it has been restored itself."""
 
     def stamps(self, folder: str, validity: int) -> dict[int, str]:
-        spooled = (arrival.position for arrival, _ in self.arrivals)
+        spooled = (each.arrival.position for each in self.arrivals)
         return self.inbox.stamps(folder, validity) | {
             at.uid: at.stamp for at in spooled if at and at.folder == folder
         }
@@ -73,28 +103,30 @@ class _Spool:
         self.in_doubt = True
 
     def keep(self, arrival: Arrival) -> None:
+        if self.inbox.has(arrival):
+            return
         if at := arrival.position:
-            if self.inbox.has(arrival):
-                return
             with self.inbox.database.reading() as db:
                 self.in_doubt |= is_reused(db, at)
         path = self.folder / f"{len(self.arrivals)}.eml"
         path.write_bytes(arrival.raw)
-        self.arrivals.append((replace(arrival, raw=b""), path))
+        digest = hashlib.sha256(arrival.raw).hexdigest()
+        self.arrivals.append(_Spooled(replace(arrival, raw=b""), path, digest))
 
-    def to_replay(self, db: Session, loss: Loss | None) -> list[tuple[Arrival, Path]]:
+    def to_replay(self, db: Session, loss: Loss | None, trail: Trail) -> list[_Spooled]:
         """In order. Unless the mailbox is known to be whole, only what the lost database had.
 
         The rest may be the second try of a player who has seen the dice, so it waits for new ones.
         """
-        mails = sorted(self.arrivals, key=lambda found: found[0].time)
-        folders = {(at := each.position) and (at.folder, at.validity) for each, _ in mails}
+        mails = sorted(self.arrivals, key=lambda each: each.arrival.time)
+        folders = {(at := each.arrival.position) and (at.folder, at.validity) for each in mails}
         if not loss and all(folder and self.inbox.stamps(*folder) for folder in folders):
             return mails
-        for index, (arrival, path) in reversed(list(enumerate(mails))):
-            if arrival.seen:
+        handled = {memo.after for memo in trail.memos}
+        for index, mail in reversed(list(enumerate(mails))):
+            if mail.arrival.seen or mail.digest in handled:
                 return mails[: index + 1]
-            if not answers_known_report(db, read_mail(path.read_bytes(), oversized=True)):
+            if not answers_known_report(db, mail.headers()):
                 return mails[:index]
         return []
 
@@ -111,60 +143,96 @@ def restore(backup: Path, database: Database, config: Config, mailbox: Mailbox) 
     ):
         restored = _catch_up(_Spool(Inbox(copy, config), Path(folder)), mailbox)
         copy_tables(copy, database)
+    write_bookmark(config, database)
     return restored
 
 
 def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
-    inbox, database = spool.inbox, spool.inbox.database
+    database, config = spool.inbox.database, spool.inbox.config
     with closing(mailbox):
-        loss = mailbox.recover(spool)
+        loss, stored = mailbox.recover(spool), mailbox.read_memos()
     missing = loss.mails if loss else 0
     if spool.in_doubt:
         loss = Loss(missing)
-    whole_since = (loss.whole_since or now()) if loss else None
-    with database.reading() as db:
-        last_in, last_out = (
-            db.exec(select(func.max(t.id))).one() or 0 for t in (InboxRow, OutboxRow)
-        )
-        replayed = spool.to_replay(db, loss)
-    over = _mark_restored(database)
-    _handle_all(inbox)
-    for arrival, path in replayed:
-        # With no position, so that the daemon fetches it again and marks it as read.
-        inbox.keep(replace(arrival, raw=path.read_bytes(), position=None))
-        _handle_all(inbox)
-        _mark_restored(database)  # The mail may have started a game.
-        if arrival.seen:
-            _drop_letters(database, last_out, arrival.time)
     with database.transaction() as db:
+        trail = Trail.find(db, stored, read_bookmark(config), has_mail=bool(spool.arrivals or loss))
+        last_in = db.exec(select(func.max(InboxRow.id))).one() or 0
+        mails = spool.to_replay(db, loss, trail)
+        memos_begin = trail.memos[0].at if trail.memos else now()
+        since = read_until(db) if trail.starts_late else None
+        overdue = signs.overdue(Post(db, config, memos_begin), since) if since else []
+    over, follower = _mark_restored(database), Follower(database, config)
+    _replay(spool.inbox, mails, trail, follower)
+    with database.transaction() as db:
+        post = Post(db, config)
+        follower.finish(post)
+        if trail.starts_late:
+            signs.hold_overdue(Post(db, config, memos_begin), overdue)
+        if trail.starts_late or trail.broken:
+            signs.heed_newcomers(post, (mail.headers() for mail in spool.arrivals))
+        _hold_doubtful(post, trail, loss)
         db.exec(delete(Pulse))
-        renew_occasions(db)
-        games = db.exec(select(GameRow).order_by(col(GameRow.id))).all()
-        for row in games:
-            if row.id not in over:
-                _reopen(Post(db, inbox.config), row, whole_since)
-        senders = select(InboxRow.sender).where(
-            InboxRow.id > last_in, InboxRow.note == UNKNOWN_TOKEN
+        games = _reopen_games(post, over, trail)
+        held_tournaments = tuple(_reopen_tournaments(post))
+        lost = tuple(_tell_of_losses(post, follower))
+        return Restored(
+            games=len(games),
+            mails=len(mails),
+            missing=missing,
+            held=tuple(row.name for row in games if row.hold),
+            unknown_players=_unknown_players(db, last_in),
+            held_tournaments=held_tournaments,
+            lost=lost,
+            lost_changes=follower.lost_changes,
+            before_memos=trail.starts_late,
         )
-        unknown = tuple(sorted(set(filter(None, db.exec(senders)))))
-    held = tuple(row.name for row in games if row.hold)
-    return Restored(len(games), len(replayed), missing, held, unknown)
+
+
+def _replay(inbox: Inbox, mails: list[_Spooled], trail: Trail, follower: Follower) -> None:
+    """Mails and memos, in the order in which the lost database had them."""
+    database = inbox.database
+    with database.reading() as db:
+        last_out = db.exec(select(func.max(OutboxRow.id))).one() or 0
+        places = trail.places(db, [(mail.digest, mail.arrival.time) for mail in mails])
+    memos = list(zip(places, trail.memos, strict=True))[::-1]
+    times = {memo.after: memo.at for memo in trail.memos if memo.by_mail}
+
+    def settle(count: int, sent_at: datetime | None) -> None:
+        _handle_all(inbox)
+        if trail.starts_late or trail.broken:  # Otherwise memos say when a tournament moved on.
+            run_tournaments(database, inbox.config)
+        while memos and memos[-1][0] <= count:
+            _, memo = memos.pop()
+            follower.follow(memo)
+            sent_at = memo.at
+        _mark_restored(database)  # A game may have started.
+        if sent_at:
+            _drop_letters(database, last_out, sent_at)
+
+    settle(0, None)
+    for count, mail in enumerate(mails, 1):
+        time = times.get(mail.digest, mail.arrival.time)
+        # With no position, so that the daemon fetches it again and marks it as read.
+        inbox.keep(replace(mail.arrival, raw=mail.path.read_bytes(), time=time, position=None))
+        settle(count, time if mail.arrival.seen else None)
 
 
 def _mark_restored(database: Database) -> set[int]:
     """Returns the games that were over."""
     with database.transaction() as db:
-        games = db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))).all()
-        for row in games:
+        for row in _live_games(db):
             row.restored_at = now()
         return set(db.exec(select(GameRow.id).where(col(GameRow.awaited).is_(None))))
+
+
+def _live_games(db: Session) -> list[GameRow]:
+    return list(db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))))
 
 
 def _handle_all(inbox: Inbox) -> None:
     computer = Computer(inbox.database, inbox.config)
     while computer.think_next() | inbox.handle_next():
         pass
-    run_tournaments(inbox.database, inbox.config)
 
 
 def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
@@ -175,26 +243,63 @@ def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
             row.state, row.sent_at, row.letter, row.data = OutboxState.DROPPED, sent_at, None, None
 
 
-def _reopen(post: Post, row: GameRow, whole_since: datetime | None) -> None:
-    # By the clock, so that a second restore of one backup also passes the dice of the first.
-    row.dice_floor = max(row.dice_floor, round(now().timestamp() * 1000))
-    keep_dice_jump(post.db, row)
-    row.restored_at = now()
-    doubtful = whole_since and row.awaited and not _played_since(post.db, row, whole_since)
-    if row.hold is Hold.RESTORE:
-        assert row.hold_reason is not None
-        hold(post, row, Hold.RESTORE, row.hold_reason)
-    elif doubtful:
-        hold(post, row, Hold.RESTORE, "mail that may have been its own has gone from the mailbox")
-    if sitting := OpenGame.open(post, row):
-        for seat in seats_of(post.db, row.id):
-            if seat.address:
-                post.to_seat(seat, Notice("game_restored"), None)
-                sitting.resend(seat, None)
-    else:
-        announce_hold(post, row)
+def _hold_doubtful(post: Post, trail: Trail, loss: Loss | None) -> None:
+    db = post.db
+    for row in _live_games(db):
+        if row.hold is Hold.RESTORE:
+            continue
+        if trail.broken:
+            hold(post, row, Hold.RESTORE, _MEMOS_GONE)
+        elif loss and not _played_since(db, row, loss.whole_since or now()):
+            hold(post, row, Hold.RESTORE, _MAIL_GONE)
+    if trail.broken or (trail.starts_late and loss):
+        for event in db.exec(select(TournamentRow).where(~col(TournamentRow.finished))):
+            hold_tournament(event, _MEMOS_GONE if trail.broken else _MAIL_GONE)
 
 
 def _played_since(db: Session, row: GameRow, time: datetime) -> bool:
     later = select(InboxRow.id).where(InboxRow.game_id == row.id, InboxRow.arrived_at >= time)
     return db.exec(later.where(col(InboxRow.played))).first() is not None
+
+
+def _reopen_games(post: Post, over: set[int], trail: Trail) -> list[GameRow]:
+    """Returns all games. `over` are those that had ended before the backup."""
+    # By the clock, so that a second restore of one backup also passes the dice of the first.
+    floor = round(now().timestamp() * 1000)
+    leave_memo(post.db, Restore(dice_floor=floor, in_doubt=trail.broken))
+    games = list(post.db.exec(select(GameRow).order_by(col(GameRow.id))))
+    for row in games:
+        if row.awaited:
+            jump_dice(post.db, row, floor)
+            row.restored_at = now()
+        if row.id not in over:
+            tell_players(post, row)
+    return games
+
+
+def _reopen_tournaments(post: Post) -> Iterator[str]:
+    """Yields the names of those that are held."""
+    for row in post.db.exec(select(TournamentRow).order_by(col(TournamentRow.id))).all():
+        if not row.finished:
+            row.due_at = now()
+        if row.held_at:
+            announce_tournament_hold(post, row)
+            yield row.name
+
+
+def _unknown_players(db: Session, after: int) -> tuple[str, ...]:
+    """Not those whom the restore has seated, and who have had no report from it yet."""
+    senders = select(InboxRow.sender).where(InboxRow.id > after, InboxRow.note == UNKNOWN_TOKEN)
+    seated = select(Seat.address).where(col(Seat.last_report).is_(None))
+    return tuple(sorted(filter(None, set(db.exec(senders)) - set(db.exec(seated)))))
+
+
+def _tell_of_losses(post: Post, follower: Follower) -> Iterator[str]:
+    """Yields the names of the games and tournaments that are lost."""
+    for game in follower.lost_games.values():
+        tell_of_loss(post, "game", game.name, (seat.player for seat in game.seats))
+        yield game.name
+    for event in follower.lost_tournaments.values():
+        if event.state:
+            tell_of_loss(post, "tournament", event.name, event.people)
+            yield event.name

@@ -20,6 +20,7 @@ from pbem.referee.post import Post
 from pbem.referee.terms import USUAL_TERMS, Terms
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
+from pbem.store.memos import restores
 from pbem.store.tables.conduct import TermsRow
 from pbem.store.tables.games import GameRow, Seat
 
@@ -58,6 +59,8 @@ def create_game(
     check_name(name)
     addresses = {side: seat_address(post.config, side, players[side]) for side in Side}
     occasion = f"{name} {list(addresses.values())} {asked_by or secrets.token_hex()}"
+    # What is made again after a restore must not get dice that the lost database has shown.
+    occasion += "".join(restores(post.db)[-1:])
     scenario, seed = load_scenario(files), _seed(post.db, occasion, seed_number)
     if terms.chemical and not scenario.advanced:
         raise Failure(f"--chemical needs an Advanced scenario, and {scenario.id} is a Standard one")

@@ -1,7 +1,6 @@
 """A tournament as it is stored, and what can be looked up in it."""
 
 import re
-import secrets
 from collections.abc import Callable
 
 from sqlmodel import Session, col, func, select
@@ -143,12 +142,6 @@ def entered_by(db: Session, address: str) -> list[str]:
     """The unfinished ones in which he has a place."""
     person = find_person(db, address)
     return [each.event.name for each in unfinished(db) if person and person.id in each.players]
-
-
-def renew_occasions(db: Session) -> None:
-    """After a restore: a game that it has not made again must not get dice that were seen."""
-    for row in db.exec(select(TournamentRow).where(~col(TournamentRow.finished))).all():
-        row.data = stored(load(db, row).but(occasion=secrets.token_hex()))
 
 
 def _named(tournament: Tournament, name_for: Callable[[str], str]) -> Tournament:

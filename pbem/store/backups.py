@@ -14,6 +14,7 @@ from pbem.files import check_new, drafting
 from pbem.store.database import Database
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.mail import InboxRow
+from pbem.store.tables.tournaments import TournamentRow
 
 _ROWS_AT_ONCE = 100
 _MOST_IN_A_SCHEMA = 500
@@ -77,7 +78,9 @@ def copy_tables(source: Database, target: Database) -> None:
 
 
 def check_empty(database: Database, db: Session) -> None:
-    if any(db.exec(select(table.id).limit(1)).first() for table in (GameRow, InboxRow)):
+    if any(
+        db.exec(select(table.id).limit(1)).first() for table in (GameRow, InboxRow, TournamentRow)
+    ):
         raise Failure(
             f"the database {database.backend.name} is in use: restore into a new one, "
             "by moving it away or setting `database`"

@@ -10,6 +10,8 @@ from sqlmodel import Session
 
 from pbem.failure import Failure
 from pbem.store.backend import Backend
+from pbem.store.changes import game_lane as game_lane
+from pbem.store.changes import leaving_memos
 from pbem.store.postgresql import Postgresql
 from pbem.store.schema import upgrade
 from pbem.store.sqlite import Sqlite
@@ -20,11 +22,6 @@ _RETRY_SECONDS = 0.005
 
 class StoreTrouble(Failure):
     """The database is locked, full or out of reach. The transaction left no trace."""
-
-
-def game_lane(game_id: int | None) -> str:
-    """Whatever changes a game or its seats runs in this lane. None: mail that is for no game."""
-    return "lobby" if game_id is None else f"game-{game_id}"
 
 
 def backend_for(where: Path | str) -> Backend:
@@ -80,7 +77,8 @@ class Database:
                 free = until_committed.enter_context(self.backend.lane(db.connection(), lane))
             except OSError as error:
                 raise StoreTrouble(f"cannot lock {error.filename}: {error.strerror}") from error
-            yield db if free else None
+            with leaving_memos(db, lane):
+                yield db if free else None
 
     @contextmanager
     def reading(self) -> Iterator[Session]:

@@ -14,6 +14,7 @@ from pbem.archive.outcomes import packed
 from pbem.archive.positions import Truth, final_points
 from pbem.referee.archives.steps import steps_of
 from pbem.referee.endings import result_of
+from pbem.referee.history import seeds_of
 from pbem.referee.people import find_person
 from pbem.referee.seats import seats_of
 from pbem.referee.terms import terms_of
@@ -24,7 +25,7 @@ from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Subm
 def game_archive(db: Session, row: GameRow) -> GameArchive:
     """The whole game, with both sides' secrets. It takes seconds, so hold no game's lane."""
     files, players, terms = files_of(db, row), players_of(db, row), terms_of(db, row.id)
-    scenario = load_scenario(files)
+    scenario, first_seed = load_scenario(files), seeds_of(db, row)[None]
     header = Header(
         name=row.name,
         scenario=scenario.id,
@@ -35,8 +36,8 @@ def game_archive(db: Session, row: GameRow) -> GameArchive:
         terms=terms.model_dump(mode="json", exclude={"chemical", "handicap"}),
         nato=players[Side.NATO],
         pact=players[Side.PACT],
-        seed_hash=commitment(row.seed),
-        seed=row.seed.hex(),
+        seed_hash=commitment(first_seed),
+        seed=first_seed.hex(),
         guessable=row.guessable,
         result=_result(db, row, scenario),
     )

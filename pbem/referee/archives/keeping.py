@@ -24,6 +24,7 @@ from pbem.store.tables.columns import storable
 from pbem.store.tables.conduct import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
+from pbem.store.tables.restoring import OldSeed
 
 
 def keep_steps(db: Session, row: GameRow, game: GameArchive) -> None:
@@ -57,7 +58,10 @@ def _keep_submission(db: Session, row: GameRow, step: Played | DiceJump) -> int:
         submission.dice_jump, row.dice_floor = step.to, max(row.dice_floor, step.to)
     db.add(submission)
     db.flush()
-    if isinstance(step, Rollback):
+    if isinstance(step, DiceJump) and step.seed:
+        db.add(OldSeed(submission_id=submission.id, seed=row.seed))
+        row.seed = bytes.fromhex(step.seed)
+    elif isinstance(step, Rollback):
         db.add(InterventionRow(submission_id=submission.id, snapshot=step.snapshot))
     elif isinstance(step, Corrected):
         corrections = json.dumps(step.model_dump(mode="json")["corrections"])

@@ -3,9 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from engine.dice import commitment
 from engine.forces import Side
 from engine.scenario import Scenario
 from engine.stored import from_json
@@ -25,6 +27,7 @@ from pbem.archive.format import (
 from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import Truth, plain, position_of
 from pbem.archive.privacy import without_addresses
+from pbem.referee.history import seeds_of
 from pbem.referee.journal import CHAT, log_of
 from pbem.store.tables.conduct import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
@@ -38,12 +41,19 @@ def steps_of(
     ordered, remarks = db.exec(submissions.order_by(col(Submission.id))).all(), defaultdict(list)
     for entry in log_of(db, row.id):
         remarks[entry.after_submission or ordered[0].id].append(entry)
+    seeds = seeds_of(db, row)
     for each in ordered:
         if each.dice_jump is not None:
-            yield DiceJump(at=each.created_at, to=each.dice_jump), None
+            yield _jump(each.created_at, each.dice_jump, seeds.get(each.id)), None
         else:
             yield _played(db, each), _outcome(db, each, scenario)
         yield from ((_remark(entry), None) for entry in remarks[each.id])
+
+
+def _jump(at: datetime, to: int, seed: bytes | None) -> DiceJump:
+    if seed is None:
+        return DiceJump(at=at, to=to)
+    return DiceJump(at=at, to=to, seed_hash=commitment(seed), seed=seed.hex())
 
 
 def _played(db: Session, row: Submission) -> Step:

@@ -111,6 +111,8 @@ class OpenTournament:
 
     def start_round(self) -> None:
         """Raises Failure."""
+        if self.row.held_at:
+            raise Failure(f"{self.row.name} is held after a restore; ask the host to resume it")
         self._close_round()
         event = self.tournament.event
         if not event.rounds:
@@ -189,7 +191,7 @@ class OpenTournament:
                 if old.bidding and not new.bidding and not new.over:
                     self.tell(map(self.tournament.holder, new.pair), "sides")
         self._close_round()
-        while self._is_between_rounds() and self.tournament.automatic:
+        while self._is_between_rounds() and self.tournament.automatic and not self.row.held_at:
             self.start_round()
             self._close_round()
         if finished(self.tournament.event) and not self.row.finished:

@@ -28,25 +28,29 @@ _LOOK_AGAIN = timedelta(minutes=10)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-def run_tournaments(database: Database, config: Config) -> None:
-    """A fault in one is raised only after the others have been seen to."""
+def run_tournaments(database: Database, config: Config, at: datetime | None = None) -> None:
+    """A fault in one is raised only after the others have been seen to.
+
+    A restore gives the time `at` which the lost database did this, with all earlier mail handled.
+    """
+    is_due = ~col(TournamentRow.finished) if at else col(TournamentRow.due_at) <= now()
     with database.reading() as db:
-        due = set(db.exec(select(TournamentRow.id).where(col(TournamentRow.due_at) <= now())))
+        due = set(db.exec(select(TournamentRow.id).where(is_due)))
         due |= {board.tournament_id for board, _ in db.exec(uncounted())}
 
     def see_to(tournament_id: int) -> None:
-        while _step(database, config, tournament_id):
+        while _step(database, config, tournament_id, at):
             pass
 
     sweep(sorted(due), see_to)
 
 
-def _step(database: Database, config: Config, tournament_id: int) -> bool:
+def _step(database: Database, config: Config, tournament_id: int, at: datetime | None) -> bool:
     """Whether it has changed a game, so that there may be more to do."""
     with database.transaction(game_lane(None)) as db:
-        if (row := db.get(TournamentRow, tournament_id)) is None:
+        if (row := db.get(TournamentRow, tournament_id)) is None or row.held_at:
             return False
-        post, read = Post(db, config), _handled_until(db)
+        post, read = Post(db, config, at or now()), at or _handled_until(db)
         office = OpenTournament.open(post, row)
         _keep_dates(office, read)
         office.close()

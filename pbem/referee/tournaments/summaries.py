@@ -71,6 +71,8 @@ class Summary:
     """For its lots. Known before the first round, it would let a player choose his own."""
     standings: list[Place]
     pairings: list[Pairing]
+    held: str | None
+    """Why it waits for the host after a restore, if it does."""
 
 
 def summarise(db: Session, row: TournamentRow, tournament: Tournament) -> Summary:
@@ -92,6 +94,7 @@ def summarise(db: Session, row: TournamentRow, tournament: Tournament) -> Summar
         seed=event.seed if event.rounds else None,
         standings=list(_places(event)),
         pairings=list(_pairings(db, row, event)),
+        held=row.hold_reason,
     )
 
 

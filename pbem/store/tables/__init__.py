@@ -42,6 +42,7 @@ from pbem.store.tables.moderating import (
 )
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.restoring import MemoRow, OldSeed
 from pbem.store.tables.stoppages import Stoppage
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 
@@ -65,11 +66,13 @@ __all__ = [
     "InboxState",
     "InterventionRow",
     "LogEntry",
+    "MemoRow",
     "ModeratorRow",
     "NoteRow",
     "ObserverRow",
     "Offer",
     "OfferRow",
+    "OldSeed",
     "OutboxRow",
     "OutboxState",
     "PersonRow",

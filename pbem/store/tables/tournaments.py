@@ -19,6 +19,9 @@ class TournamentRow(Row, table=True):
     finished: bool = False
     due_at: datetime | None = None
     """When the referee must next look at it, unless one of its games ends first."""
+    held_at: datetime | None = None
+    """Set from a restore that cannot vouch for it, until the host lets it go on."""
+    hold_reason: str | None = None
 
 
 class BoardRow(SQLModel, table=True):

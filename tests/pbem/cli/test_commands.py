@@ -43,7 +43,7 @@ def test_a_backup_is_restored_only_into_an_empty_database(pbem, tmp_path):
     (tmp_path / "cut.db").write_bytes((tmp_path / "copy.db").read_bytes()[:-5000])
     assert "damaged" in pbem("-c new/config.toml restore cut.db", status=1)
     restored = json.loads(pbem("-c new/config.toml restore copy.db --json"))
-    assert restored == {"games": 1, "mails": 0, "missing": 0, "held": [], "unknown_players": []}
+    assert {key for key in restored if restored[key]} == {"games"}
     assert pbem("-c new/config.toml game show trial --json") == started
     assert "is not held" in pbem("game resume trial", status=1)
     assert json.loads(pbem("mail list --json")) == []

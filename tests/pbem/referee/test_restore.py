@@ -168,8 +168,8 @@ def test_without_a_restore_a_reply_to_an_unknown_report_only_gets_the_current_on
 class Server:
     """Its mailbox has lost the mails that are given as None."""
 
-    def __init__(self, *arrivals):
-        self.arrivals = arrivals
+    def __init__(self, host, *arrivals):
+        self.memos, self.arrivals = host.mailbox.read_memos(), arrivals
 
     def recover(self, keeper):
         for uid, arrival in enumerate(self.arrivals, 1):
@@ -179,6 +179,9 @@ class Server:
                 keeper.keep(replace(arrival, position=Position("INBOX", 1, uid, "")))
         after = list(takewhile(bool, reversed(self.arrivals)))
         return Loss(self.arrivals.count(None), after[-1].time if after else None)
+
+    def read_memos(self):
+        return self.memos
 
     def close(self):
         pass
@@ -193,17 +196,18 @@ def test_when_mail_has_gone_only_games_that_moved_since_are_trusted(game, move):
     moved = Arrival(other.reply("blow none"), now(), seen=True)
     second_try = Arrival(first.reply("blow all"), now(), seen=False)
     with pytest.raises(MailTrouble):
-        restored(new, backup, Server(moved, MailTrouble("the line went dead")))
+        restored(new, backup, Server(game, moved, MailTrouble("the line went dead")))
     assert new.rows(GameRow) == []
-    result = restored(new, backup, Server(None, moved, second_try))
+    result = restored(new, backup, Server(game, None, moved, second_try))
     assert (result.missing, result.held, rolls(new)) == (1, ("trial",), [])
-    assert restored(move(new), backup, Server(moved, None)).held == ("trial", "other")
+    assert restored(move(new), backup, Server(game, moved, None)).held == ("trial", "other")
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("trouble", [None, "junk", "went back", "went back and on"])
 def test_games_are_held_if_the_mailbox_may_have_lost_mail(game, move, trouble):
     with scripted_imap() as server, closing(ImapMailbox(server.settings())) as mailbox:
+        mailbox.read_memos = game.mailbox.read_memos
         snapshot = server.snapshot()
         server.add(game.latest(NATO).reply("status"))
         mailbox.fetch(Inbox(game.database, game.config))

@@ -20,6 +20,7 @@ MARKUP = """<script>x</script><img src=x onerror="y">{{ 191*7 }}{% raise %}'; DR
 BREAKS = ["\r\nBcc: spy@example.org", "\u2028Bcc: spy@example.org", "=?utf-8?q?=0D=0ABcc:_spy?="]
 NOTICES = Path(__file__).parents[3] / "templates" / "notices"
 WORDS = ["name", "reason", "address", "why", "words", "cause", "trouble", "sender", "asker", "id"]
+WORDS += ["what", "effect", "until", "line", "code"]
 WITH_RECORDS = (
     *("lobby/", "moderating/", "tournaments/"),
     *("clock", "game_ended", "messages", "news", "reminder", "resign", "seed", "time_ran_out"),
