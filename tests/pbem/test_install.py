@@ -39,9 +39,10 @@ def test_the_demo_and_init_work_when_installed(tmp_path, source):
 
 
 @pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
-@pytest.mark.parametrize("platform", ["linux", "darwin"])
+@pytest.mark.parametrize("platform", ["linux x86_64", "darwin arm64", "darwin x86_64"])
 def test_the_lock_has_one_allowed_version_of_each_dependency(python, platform):
-    machine = {"python_version": python, "python_full_version": python, "sys_platform": platform}
+    machine = {"python_version": python, "python_full_version": python}
+    machine["sys_platform"], machine["platform_machine"] = platform.split()
     # A line that names a registry is no requirement, and fails here.
     pins = [Requirement(line) for line in LOCK.read_text().splitlines() if line[0] != "#"]
     pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate(machine)]
@@ -49,6 +50,8 @@ def test_the_lock_has_one_allowed_version_of_each_dependency(python, platform):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     for wanted in map(Requirement, project["dependencies"] + extras["dev"] + extras["postgresql"]):
+        if wanted.marker and not wanted.marker.evaluate(machine):
+            continue
         name = canonicalize_name(wanted.name)
         locked = [each.version for pin in pins if pin.name == name for each in pin.specifier]
         assert len(locked) == 1 and locked[0] in wanted.specifier, f"{wanted}: run `make lock`"
