@@ -73,7 +73,7 @@ def import_(
     config = config_of(context)
     chosen = _chosen(read_archive(file, trusted=trust), game)
     name = name or chosen.header.name
-    with database_of(config) as database:
+    with database_of(config, stores_times=True) as database:
         import_game(database, config, chosen, name, {Side.NATO: nato, Side.PACT: pact})
         summary = summarise(database, name)
     if as_json:

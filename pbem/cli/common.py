@@ -38,11 +38,17 @@ def config_of(context: typer.Context) -> Config:
 
 
 @contextmanager
-def database_of(config: Config) -> Iterator["Database"]:
-    """The memos that the command leaves go into the mailbox at its end, if they can."""
+def database_of(config: Config, *, stores_times: bool = False) -> Iterator["Database"]:
+    """Open the database for one command, and put the memos that it leaves into the mailbox.
+
+    A command that `stores_times` is refused while the system date is behind.
+    """
+    from pbem.referee.system_date import check_date
     from pbem.store.opening import Bookmark, open_database
 
     with open_database(config) as database:
+        if stores_times:
+            check_date(database)
         with database.reading() as db:
             before = Bookmark.of(db).last_memo
         yield database
@@ -68,7 +74,10 @@ def in_lobby(context: typer.Context) -> Iterator["Post"]:
     from pbem.store.database import game_lane
 
     config = config_of(context)
-    with database_of(config) as database, database.transaction(game_lane(None)) as db:
+    with (
+        database_of(config, stores_times=True) as database,
+        database.transaction(game_lane(None)) as db,
+    ):
         yield Post(db, config)
 
 

@@ -64,7 +64,7 @@ def new(
         clock, bank, increment, leave, expiry, chemical=chemical, handicap=handicap, **allowed
     )
     files = Catalog(config.scenario_dirs).files(scenario)
-    with database_of(config) as database:
+    with database_of(config, stores_times=True) as database:
         players = {Side.NATO: nato, Side.PACT: pact}
         start_game(database, config, name, files, players, seed, terms=terms)
         summary = summarise(database, name)
@@ -124,7 +124,7 @@ def resume(context: typer.Context, name: Name) -> None:
     from pbem.referee.releasing import release
 
     config = config_of(context)
-    with database_of(config) as database:
+    with database_of(config, stores_times=True) as database:
         release(database, config, name)
     print(f"{name} goes on. `pbem serve` tells the players.")
 

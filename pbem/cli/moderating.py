@@ -55,7 +55,7 @@ def _bench(context: typer.Context, name: str, reason: str | None) -> Iterator["M
     if reason is not None and not visible(reason):
         raise Failure("--because needs a reason, which both players will read")
     config = config_of(context)
-    with database_of(config) as database:
+    with database_of(config, stores_times=True) as database:
         with database.reading() as db:
             game_id = game_called(db, name).id
         with database.transaction(game_lane(game_id)) as db:

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from pbem.failure import Failure
-from pbem.text_files import saved_text
+from pbem.text_files import saved_text, small_file
 
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
@@ -73,7 +73,7 @@ class Server(ConfigTable):
     @model_validator(mode="after")
     def _read_password_file(self) -> Self:
         if file := self.password_file:
-            lines = saved_text(file.read_bytes(), str(file)).strip().split("\n")
+            lines = saved_text(small_file(file), str(file)).strip().split("\n")
             if len(lines) != 1 or not lines[0]:
                 raise ValueError(f"{file} must hold one line, the password")
             if self.password.get_secret_value() not in ("", lines[0]):

@@ -8,12 +8,14 @@ from sqlmodel import Session, col, select
 from pbem.mail.addresses import Tag
 from pbem.mail.bounces import Bounce
 from pbem.mail.reading import Incoming
+from pbem.referee.outbox_kinds import IS_ALERT, is_of_kind
 from pbem.referee.post import Post
 from pbem.referee.resending import send_again
 from pbem.referee.seats import may_write, tagged_seats
 from pbem.referee.timekeeping import note_bounce, stop_until_resent, store_clocks
 from pbem.referee.unreachable import others_came_back
 from pbem.reports.letters import Notice
+from pbem.store.tables.columns import now
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import OutboxRow, OutboxState
 
@@ -38,6 +40,10 @@ def take_bounce(post: Post, mail: Incoming) -> bool:
         send_again(post, row, f"the referee's account is over a limit, or may not send{status}")
         if seat and others_came_back(post.db, row):
             stop_until_resent(post, seat, row)
+        return True
+    if bounce.sure and row.state is OutboxState.SENT and is_of_kind(post.db, row, IS_ALERT):
+        # No mail can tell the host of this, so `pbem health` does.
+        row.state, row.finished_at, row.error = OutboxState.FAILED, now(), f"bounced{status}"
         return True
     if seat is None or seat.address != row.recipient:
         return False

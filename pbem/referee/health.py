@@ -8,7 +8,7 @@ from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
 from pbem.referee.crashed_mail import mails_aside
-from pbem.referee.setbacks import IS_ALERT, IS_WAITING
+from pbem.referee.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING
 from pbem.referee.stoppages import present_stoppage
 from pbem.referee.unsent_mail import FAILED_LATELY
 from pbem.store.database import Database
@@ -71,7 +71,7 @@ def _sending_trouble(db: Session) -> str | None:
         stoppage := present_stoppage(db)
     ):
         return f"no mail has gone since {stoppage.began:%Y-%m-%d %H:%M} UTC ({stoppage.cause})"
-    hosts = col(OutboxRow.hindrance).in_((Hindrance.BLOCKED, Hindrance.RETURNED))
+    hosts = col(OutboxRow.hindrance).in_((Hindrance.BLOCKED, Hindrance.RETURNED)) & ~IS_MINOR
     if cause := db.exec(select(OutboxRow.error).where(IS_WAITING, hosts)).first():
         return f"the provider is holding mail back ({cause})"
     hindered = col(OutboxRow.error).is_not(None) | (col(OutboxRow.created_at) < now() - _STUCK)

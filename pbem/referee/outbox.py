@@ -13,9 +13,10 @@ from sqlmodel import Session, col, exists, func, select, update
 
 from pbem.config import Config, Limits
 from pbem.mail.transport import Deferred, Sender, Unconfirmed, Undeliverable
+from pbem.referee.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING
 from pbem.referee.post import DAY, Post
 from pbem.referee.resending import is_outdated
-from pbem.referee.setbacks import IS_ALERT, IS_MINOR, IS_WAITING, note_failure
+from pbem.referee.setbacks import note_failure
 from pbem.referee.stoppages import end_stoppage, pause, present_stoppage
 from pbem.store.database import Database
 from pbem.store.memos import memo_is_owed

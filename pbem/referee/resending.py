@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlmodel import Session, col, select, update
 
 from pbem.mail.addresses import without_tokens
+from pbem.referee.outbox_kinds import IS_MINOR, is_of_kind
 from pbem.referee.post import Post
 from pbem.referee.stoppages import count_refusal, note_stoppage
 from pbem.referee.unreachable import others_came_back
@@ -33,7 +34,8 @@ def send_again(post: Post, row: OutboxRow, words: str) -> bool:
         return row.state is OutboxState.WAITING
     words = storable(without_tokens(" ".join(words.split())))
     log.warning("mail to %s came back unsent: %s", row.recipient, words)
-    count_refusal(note_stoppage(post.db, words, certain=others_came_back(post.db, row)))
+    if not is_of_kind(post.db, row, IS_MINOR):  # Anyone can write a notice about his welcome.
+        count_refusal(note_stoppage(post.db, words, certain=others_came_back(post.db, row)))
     facts = {"address": row.recipient, "words": words}
     if row.letter is None or row.repeats >= len(_WAITS):
         row.state, row.finished_at = OutboxState.FAILED, now()

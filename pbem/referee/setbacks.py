@@ -18,6 +18,7 @@ from pbem.mail.transport import (
 )
 from pbem.mail.trimming import Trim
 from pbem.referee.bounces import mark_unreachable
+from pbem.referee.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING, is_of_kind
 from pbem.referee.post import Post
 from pbem.referee.stoppages import (
     count_refusal,
@@ -29,14 +30,9 @@ from pbem.referee.stoppages import (
 from pbem.reports.letters import Notice
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState, Priority
+from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState
 
 log = logging.getLogger(__name__)
-
-IS_WAITING = col(OutboxRow.state) == OutboxState.WAITING
-IS_ALERT = col(OutboxRow.topic).startswith("alerts/")
-IS_MINOR = col(OutboxRow.seat_id).is_(None) & (col(OutboxRow.priority) != Priority.REPORT)
-"""No game waits for it. A stranger's welcome is one."""
 
 PATIENCE = timedelta(days=5)
 """With a server that will not take one mail, while it takes others."""
@@ -76,7 +72,7 @@ def put_off(row: OutboxRow, why: str, wait: timedelta | None = None) -> None:
 def _note_block(post: Post, row: OutboxRow, words: str) -> None:
     """The host can mend it, so the mail is kept, unless it is minor and other mail goes."""
     row.error, row.hindrance = words, Hindrance.BLOCKED
-    if _is_old(row) and _is(post.db, row, IS_MINOR) and _went_since(post.db, row, ~IS_ALERT):
+    if _is_old(row) and is_of_kind(post.db, row, IS_MINOR) and _went_since(post.db, row, ~IS_ALERT):
         _give_up(post, row, f"was put off for {PATIENCE.days} days: {words}")
         return
     put_off(row, words)
@@ -88,7 +84,7 @@ def _note_deferral(post: Post, row: OutboxRow, error: Deferred) -> None:
     """The words leave open whose trouble it is, so what happens to other mail must tell."""
     db, words, refused = post.db, storable(str(error)), isinstance(error, Refused)
     row.error, row.hindrance = words, Hindrance.REFUSED if refused else Hindrance.DEFERRED
-    minor = _is(db, row, IS_MINOR)
+    minor = is_of_kind(db, row, IS_MINOR)
     if isinstance(error, Unconfirmed):
         _note_copy(post, row, words)
     elif refused and error.after_data and _went_since(db, row) and _trim(row):
@@ -154,7 +150,7 @@ def _trim(row: OutboxRow) -> bool:
 
 
 def _alert(post: Post, row: OutboxRow) -> None:
-    if not _is(post.db, row, IS_ALERT):
+    if not is_of_kind(post.db, row, IS_ALERT):
         facts = {"address": row.recipient, "words": row.error}
         post.to_host(Notice("alerts/blocked", facts=facts))
 
@@ -166,7 +162,3 @@ def _give_up(post: Post, row: OutboxRow, why: str) -> None:
         mark_unreachable(post, seat, why)
     else:
         log.error("mail to %s %s", row.recipient, why)
-
-
-def _is(db: Session, row: OutboxRow, kind: ColumnElement[bool]) -> bool:
-    return db.exec(select(OutboxRow.id).where(OutboxRow.id == row.id, kind)).first() is not None

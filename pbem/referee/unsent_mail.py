@@ -10,8 +10,8 @@ from sqlmodel import Session, col, select
 
 from pbem.failure import Failure
 from pbem.referee.outbox import LANE
+from pbem.referee.outbox_kinds import IS_ALERT, IS_WAITING
 from pbem.referee.resending import KEPT_FOR, is_outdated
-from pbem.referee.setbacks import IS_ALERT, IS_WAITING
 from pbem.referee.stoppages import present_stoppage
 from pbem.reports.letters import Report
 from pbem.store.database import Database

@@ -6,6 +6,7 @@ from datetime import timedelta
 from threading import Event
 
 import pytest
+import time_machine
 from sqlmodel import SQLModel, select
 
 from engine.forces import Side
@@ -304,3 +305,13 @@ def test_no_mail_is_deleted_by_a_date_that_has_just_leapt(host, clock):
         doubts.append(inbox.doubts_date())
         clock.wait(minutes=61)
     assert doubts == [True, True, False]
+
+
+def test_the_host_can_start_nothing_while_the_date_is_behind(tmp_path, pbem):
+    pbem("init . --local")
+    pbem(f"game new one --scenario 20.1 --nato {NATO} --pact {PACT}")
+    pbem("serve --once")
+    with time_machine.travel(now() - timedelta(days=365)):
+        refusal = pbem(f"game new two --scenario 20.1 --nato {NATO} --pact {PACT}", status=1)
+        assert "put the date right" in refusal
+        assert "two" not in pbem("game list")

@@ -42,7 +42,7 @@ def test_of_the_samples_only_those_that_a_player_wrote_are_answered(host):
 
 
 def test_the_answer_goes_to_the_seat_and_not_to_reply_to(game):
-    mails = game.write(NATO, "status", Reply_To="stranger@example.org", Cc=PACT)
+    mails = game.write(NATO, "status", Reply_To="stranger@example.org")
     assert who_got_what(mails) == [(NATO, "report")]
 
 

@@ -20,6 +20,7 @@ from pbem.store.tables.stoppages import Stoppage
 from tests.pbem.hosting import HOST, NATO, PACT, open_host
 from tests.pbem.processes import wait_until
 from tests.pbem.provider import DAWDLE, HANG_UP, running_provider
+from tests.pbem.referee.test_admission import bounce
 from tests.pbem.test_daemon import running
 
 STRANGER = "stranger@example.net"
@@ -266,6 +267,19 @@ def test_health_fails_while_the_server_cannot_be_used(host, provider):
     assert provider.recipients() == [NATO, PACT]
 
 
+def test_health_fails_when_an_alert_bounces_until_one_gets_through(local, provider, pbem):
+    local.config.host_address = HOST
+    provider.answer("RCPT", "550 5.1.1 No such user", to=NATO)
+    local.start()
+    once(local, provider)
+    assert problems(local) == ""
+    once(local, provider, bounce(provider.mails(HOST)[0]["Message-ID"]))
+    assert f"alerts cannot be mailed to {HOST} (bounced" in problems(local)
+    pbem("mail resend 3")
+    once(local, provider)
+    assert (problems(local), len(provider.mails(HOST))) == ("", 2)
+
+
 def comes_back(host, id_):
     with host.database.transaction() as db:
         return send_again(Post(db, host.config), db.get_one(OutboxRow, id_), LIMIT)
@@ -291,6 +305,12 @@ def test_a_mail_that_the_provider_takes_and_does_not_send_goes_again_a_few_times
     assert (len(provider.mails(NATO)), comes_back(host, 1)) == (5, False)
     once(host, provider)
     assert "has given that mail up" in " ".join(plain_text(provider.mails(HOST)[-1]).split())
+
+
+def test_a_notice_about_a_strangers_welcome_stops_nothing(host, provider):
+    once(host, provider, host.fresh(STRANGER, "hello"))
+    assert comes_back(host, 1)
+    assert (problems(host), host.rows(Stoppage)) == ("", [])
 
 
 @pytest.mark.parametrize("newer_came_back", [False, True])

@@ -1,0 +1,15 @@
+"""Conditions that pick out the kinds of outgoing mail."""
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
+
+IS_WAITING = col(OutboxRow.state) == OutboxState.WAITING
+IS_ALERT = col(OutboxRow.topic).startswith("alerts/")
+IS_MINOR = col(OutboxRow.seat_id).is_(None) & (col(OutboxRow.priority) != Priority.REPORT)
+"""No game waits for it. A stranger's welcome is one."""
+
+
+def is_of_kind(db: Session, row: OutboxRow, kind: ColumnElement[bool]) -> bool:
+    return db.exec(select(OutboxRow.id).where(OutboxRow.id == row.id, kind)).first() is not None
