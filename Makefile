@@ -51,7 +51,7 @@ soak: .venv/made-dev
 
 # make bench ARGS="orders loading --json" chooses rows. docs/speed.md explains them.
 bench: .venv/made-dev
-	@$(BIN)/python -m tests.bench.run $(ARGS)
+	@$(BIN)/python -m tools.bench.run $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

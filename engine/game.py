@@ -9,18 +9,18 @@ from random import Random
 
 from pydantic import ValidationError
 
-from engine import assumed, dice, sight
+from engine import dice
 from engine.advice.options import command_points, entries
 from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
-from engine.clerk import dispatch, limits, receiving
-from engine.clerk.desk import Desk
-from engine.clerk.forecast.whole import Forecast
-from engine.clerk.line_roles import CONTINUE
-from engine.clerk.rehearsal import Findings, rehearse
 from engine.corrections import Correction
 from engine.decisions import Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
+from engine.order_queue import dispatch, limits, receiving
+from engine.order_queue.forecast.dry_run import Forecast
+from engine.order_queue.line_roles import CONTINUE
+from engine.order_queue.pending import PendingOrders
+from engine.order_queue.rehearsal import Findings, rehearse
 from engine.orders import IllegalOrder, Line
 from engine.policies.questions import question
 from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS
@@ -33,10 +33,11 @@ from engine.rules.sequence import new_state
 from engine.rules.victory import score
 from engine.runner import Runner
 from engine.scenario import Scenario
+from engine.serialization import from_json, to_json
 from engine.state import State
-from engine.stored import from_json, to_json
 from engine.tracks import Phase, Tracks
 from engine.view import View
+from engine.visibility import assumed, sight
 from engine.work import NO_LIMITS, Budget, Limits, OverBudget, charged_to
 
 RULES_VERSION = 2
@@ -73,7 +74,9 @@ class _Saved:
     """By stream. These never go back."""
     dice_floor: int = 0
     """No stream rolls a lower number."""
-    desks: dict[Side, Desk] = field(default_factory=lambda: {side: Desk() for side in Side})
+    desks: dict[Side, PendingOrders] = field(
+        default_factory=lambda: {side: PendingOrders() for side in Side}
+    )
     unreported: dict[Side, list[Event]] = field(default_factory=lambda: {s: [] for s in Side})
     pending: Decision | None = None
     position: str = ""
@@ -277,7 +280,7 @@ class Game:
     def _start_again(self, state: State) -> None:
         saved = self._saved
         for side, desk in saved.desks.items():
-            saved.desks[side] = Desk(desk.standing, desk.standing_issued)
+            saved.desks[side] = PendingOrders(desk.standing, desk.standing_issued)
         self.state = state
         self._at_quiet_point(afresh=True)
         self._lay_table()
@@ -301,7 +304,7 @@ class Game:
         *,
         overtaken: bool,
         budget: Budget | None = None,
-    ) -> tuple[Desk, Findings]:
+    ) -> tuple[PendingOrders, Findings]:
         view, desk = self.view(side), self._saved.desks[side].copy()
         if self.pending is None:
             return desk, Findings([Problem(None, "The game is over")])

@@ -11,7 +11,7 @@ from engine.forces import Formation, Kind, Side
 from engine.hexes import Hex, Hexside
 from engine.markers import UNMARKED, FireStrike, Flight, Marks
 from engine.scenario import GameTurn, Stage
-from engine.stored import CounterRef, ScenarioRef, SortedSet
+from engine.serialization import CounterRef, ScenarioRef, SortedSet
 from engine.tracks import Markers, Mission, Tracks
 from engine.view import Sighting, Waiting
 from engine.work import spend

@@ -16,7 +16,7 @@ from engine.markers import (
     Volley,
 )
 from engine.scenario import Contingent, GameTurn, Stock
-from engine.stored import SortedSet
+from engine.serialization import SortedSet
 
 
 class Phase(StrEnum):

@@ -11,7 +11,7 @@ from engine.markers import (
     Marks,
 )
 from engine.scenario import GameTurn
-from engine.stored import CounterRef, ScenarioRef
+from engine.serialization import CounterRef, ScenarioRef
 from engine.tracks import Markers, Mission, Tracks
 
 

@@ -23,7 +23,7 @@ from engine.loading.files import DataFile
 from engine.loading.limits import parse_toml
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address, referee_address
-from pbem.mail.settings import ConfigTable, Existing, Imap, Location, OAuth, Smtp
+from pbem.mail.transport.settings import ConfigTable, Existing, Imap, Location, OAuth, Smtp
 from pbem.text_files import saved_toml, small_file
 
 FILE_NAME = "config.toml"

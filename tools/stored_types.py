@@ -32,8 +32,8 @@ from engine.view import View
 from pbem.archive.format import Header, Manifest, Step
 from pbem.archive.positions import Position, Truth
 from pbem.clocks.clocks import Clocks
-from pbem.referee.terms import Terms
-from pbem.referee.tournament_records import Tournament
+from pbem.referee.games.terms import Terms
+from pbem.referee.games.tournament_records import Tournament
 from pbem.reports.letters import Echo, Letter, Report
 from pbem.results import Result
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import product
 from math import prod
 
-from engine.advice import tactics
-from engine.advice.losses import best_losses, most_kills
 from engine.briefing import Odds, Outcome
 from engine.decisions import Aim, FireKind, Target
 from engine.events import Shot
 from engine.hexes import Hex
+from engine.interpreting import tactics
+from engine.interpreting.losses import best_losses, most_kills
 from engine.markers import Sortie
 from engine.rules import artillery, attacks, bridges, cities, fire
 from engine.rules.fire import HIT_MODIFIER, Losses

@@ -1,11 +1,11 @@
 """What there is to choose from at each decision."""
 
-from engine.advice.advanced import able_helicopters, flak_for
-from engine.advice.moves import may_move
-from engine.advice.travel import reaction_cost
 from engine.briefing import CommandPoints, Entry, Question
 from engine.decisions import Decision, Topic
 from engine.forces import Side
+from engine.interpreting.advanced import able_helicopters, flak_for
+from engine.interpreting.moves import may_move
+from engine.interpreting.travel import reaction_cost
 from engine.rules import (
     artillery,
     attacks,

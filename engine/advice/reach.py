@@ -1,14 +1,14 @@
 """Where a unit could go."""
 
-from engine.advice.groups import next_forming
-from engine.advice.travel import search_for
-from engine.assumed import assume
 from engine.briefing import Reach
 from engine.decisions import Activity
+from engine.interpreting.groups import next_forming
+from engine.interpreting.travel import search_for
 from engine.orders import Group, Route
 from engine.rules import reinforcements, stacking
 from engine.rules.counters import own_unit
 from engine.view import View
+from engine.visibility.assumed import assume
 
 
 def reach(view: View, unit_id: str) -> Reach:

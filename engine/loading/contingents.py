@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from engine.forces import MAX_STEPS, Forces, Side
 from engine.loading.files import Key
+from engine.loading.force_lists import Detachment, Muster
 from engine.loading.forces import counters_needed
-from engine.loading.muster import Detachment, Muster
 from engine.loading.scenario_file import GroupTable, ScenarioFile, ZoneRef
 from engine.loading.turns import check_turn
 from engine.loading.victory import Setting, load_trigger

@@ -10,9 +10,9 @@ from engine.loading import geography
 from engine.loading.board import load_board
 from engine.loading.contingents import load_contingents
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles
+from engine.loading.force_lists import Muster, own_formations
 from engine.loading.forces import CounterMix, load_counter_mix
 from engine.loading.lessons import load_lessons
-from engine.loading.muster import Muster, own_formations
 from engine.loading.scenario_file import LiaisonTable, ScenarioFile, StageTable, StretchTable
 from engine.loading.standard import VARIANT_SUFFIX, refuse_advanced_keys, standard_variant
 from engine.loading.support import with_air_arms

@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.forces import Forces, Side
 from engine.loading.contingents import check_sides
 from engine.loading.files import Key
+from engine.loading.force_lists import ground_forces
 from engine.loading.forces import advanced_only
-from engine.loading.muster import ground_forces
 from engine.loading.scenario_file import ScenarioFile, StageTable, TallyTable, VariantTable
 from engine.loading.support import level
 from engine.loading.tables import TomlTable

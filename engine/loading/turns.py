@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from engine.forces import Forces, Side
 from engine.loading.files import Key
+from engine.loading.force_lists import own_formations
 from engine.loading.forces_file import TrackTurn
-from engine.loading.muster import own_formations
 from engine.loading.scenario_file import InitiativeTable, ScenarioFile, StandardSupportTable
 from engine.loading.support import helicopters, level, supplies
 from engine.scenario import GameTurn, Surprise

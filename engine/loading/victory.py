@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from engine.forces import Forces, Side
 from engine.loading.files import Key
+from engine.loading.force_lists import own_formations
 from engine.loading.geography import Hexes
-from engine.loading.muster import own_formations
 from engine.loading.scenario_file import (
     AwardTable,
     TallyTable,

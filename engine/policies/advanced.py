@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from engine.advice import air, tactics
-from engine.advice.advanced import able_helicopters, flak_for, flak_targets, read_support
-from engine.advice.losses import lightest_losses, saved_by_disruption, step_by_step
 from engine.decisions import Decision, EngineerAction, FlakAllocation, Launch, Topic
 from engine.forces import FlightMode, Side
 from engine.hexes import Hex
+from engine.interpreting import air, tactics
+from engine.interpreting.advanced import able_helicopters, flak_for, flak_targets, read_support
+from engine.interpreting.losses import lightest_losses, saved_by_disruption, step_by_step
 from engine.orders import Abort, AtHex, Choose, Flak, Group, Jam, Kill, PlayOrder, Send, Work
 from engine.rules import helicopter_display, sorties
 from engine.rules.advanced import aircraft, anti_aircraft, gas, jamming

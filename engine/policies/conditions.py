@@ -4,10 +4,10 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.advice import losses, tactics
 from engine.decisions import Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
+from engine.interpreting import losses, tactics
 from engine.orders import Compare, Condition, During, EnemyWithin, Measure, Unactivated
 from engine.rules import artillery, attacks
 from engine.rules.victory import steps_lost

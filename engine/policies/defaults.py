@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from engine.advice import tactics
-from engine.advice.losses import best_losses, step_by_step
 from engine.advice.options import candidates
 from engine.decisions import Decision, Placement, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
+from engine.interpreting import tactics
+from engine.interpreting.losses import best_losses, step_by_step
 from engine.orders import (
     AtHex,
     Choose,

@@ -3,18 +3,18 @@
 from dataclasses import replace
 from random import Random
 
-from engine.advice.air import strike_odds
-from engine.advice.deployment import (
+from engine.advice.options import options
+from engine.briefing import Question
+from engine.decisions import Activity, Bombardment, Decision, Placement, Task, Topic
+from engine.forces import Altitude, FlightMode
+from engine.interpreting.air import strike_odds
+from engine.interpreting.deployment import (
     offered_bridges,
     offered_minefields,
     offered_placements,
     offered_positions,
 )
-from engine.advice.interpret import interpret
-from engine.advice.options import options
-from engine.briefing import Question
-from engine.decisions import Activity, Bombardment, Decision, Placement, Task, Topic
-from engine.forces import Altitude, FlightMode
+from engine.interpreting.interpret import interpret
 from engine.orders import (
     ALL,
     STANDING_TOPICS,

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from statistics import fmean
 
-from engine.advice import losses, odds, tactics
-from engine.advice.moves import may_move
-from engine.advice.travel import reaction_cost
+from engine.advice import odds
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
+from engine.interpreting import losses, tactics
+from engine.interpreting.moves import may_move
+from engine.interpreting.travel import reaction_cost
 from engine.orders import Group, Move, Share
 from engine.policies.retreat import should_retreat
 from engine.rules import attacks, command_points, fire, reaction, retreat

@@ -1,8 +1,8 @@
 """The default for retreat: fall back to save steps, but hold what matters while anyone can."""
 
-from engine.advice import losses, tactics
 from engine.decisions import Decision
 from engine.hexes import hexside, neighbours
+from engine.interpreting import losses, tactics
 from engine.rules.bridges import intact
 from engine.state import State
 

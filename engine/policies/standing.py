@@ -8,11 +8,11 @@ cannot see, it never falls to `ask`, since the pause would give that away.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from engine.advice import groups
-from engine.advice.interpret import interpret
 from engine.advice.options import candidates
 from engine.decisions import Decision, Demolition, Topic
 from engine.hexes import Hex
+from engine.interpreting import groups
+from engine.interpreting.interpret import interpret
 from engine.orders import (
     ALL,
     STANDING_TOPICS,

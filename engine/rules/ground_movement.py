@@ -7,8 +7,8 @@ from engine.rules import positions
 from engine.rules.advanced import hex_effects, interdiction
 from engine.rules.entering import enter
 from engine.rules.fire import fire_from_zones
-from engine.rules.ground import Ground, survey
 from engine.rules.intelligence import remove_dummy, take_off
+from engine.rules.movement_costs import Ground, survey
 from engine.rules.procedure import Play, Procedure
 from engine.rules.zones import controllers
 from engine.state import State, Unit, add_to, ids, total_steps

@@ -7,7 +7,7 @@ from engine.orders import IllegalOrder
 from engine.rules import ground_movement, stacking
 from engine.rules.advanced import airmobile
 from engine.rules.counters import own_unit
-from engine.rules.ground import ALLOWANCE_RULE, Ground, survey
+from engine.rules.movement_costs import ALLOWANCE_RULE, Ground, survey
 from engine.rules.phrases import listed, points
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reinforcements import check_entry

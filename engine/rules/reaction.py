@@ -11,7 +11,7 @@ from engine.markers import CombatJamming
 from engine.orders import IllegalOrder
 from engine.rules import cities, command_points, marker_effects, movement
 from engine.rules.advanced import airmobile
-from engine.rules.ground import Ground, survey
+from engine.rules.movement_costs import Ground, survey
 from engine.rules.procedure import Play, Procedure, allowed
 from engine.rules.reinforcements import check_free_to_move
 from engine.rules.reorganising import ask_for

@@ -10,7 +10,7 @@ from engine.forces import Side
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
-from engine.stored import from_json
+from engine.serialization import from_json
 from pbem.archive.format import GameArchive, Json, Played, Step
 from pbem.archive.outcomes import unpacked
 from pbem.archive.positions import Position

@@ -3,15 +3,15 @@
 import json
 from dataclasses import dataclass
 
-from engine import assumed, sight
 from engine.decisions import Decision
 from engine.forces import Side
 from engine.game import Game
 from engine.rules.victory import score
+from engine.serialization import to_json
 from engine.state import State
-from engine.stored import to_json
 from engine.tracks import Phase
 from engine.view import Score, View
+from engine.visibility import assumed, sight
 from pbem.archive.format import Json
 
 

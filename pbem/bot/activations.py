@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from engine.advice.groups import next_forming
-from engine.advice.tactics import enemy_distance
 from engine.decisions import Activity, Topic
 from engine.forces import Side
+from engine.interpreting.groups import next_forming
+from engine.interpreting.tactics import enemy_distance
 from engine.orders import Activate, Blow, Form, Group, Move
 from engine.rules import bridges, missions, planning
 from engine.rules.procedure import allowed

@@ -6,19 +6,19 @@ nothing and no fire is resolved, so no later line comes to rely on a fight going
 
 from collections.abc import Sequence
 
-from engine.assumed import assume
-from engine.clerk import best_case
-from engine.clerk.desk import Desk, QueuedLine
-from engine.clerk.queue import lapse
-from engine.clerk.reader import LineFailed, Reader
-from engine.clerk.script import MOMENTS
 from engine.decisions import Answer, Decision, Done, Topic
+from engine.order_queue import best_case
+from engine.order_queue.answering import LineFailed, Reader
+from engine.order_queue.pending import PendingOrders, QueuedLine
+from engine.order_queue.queue import lapse
+from engine.order_queue.sorting import MOMENTS
 from engine.orders import Decline, Mode, Next, Order, Standing
 from engine.policies.topics import MAIN_TOPICS, REPEATING, topic_of
 from engine.rules.victory import sudden_winner
 from engine.runner import Runner
 from engine.state import State
 from engine.view import View
+from engine.visibility.assumed import assume
 
 DRAFTED = MAIN_TOPICS | {Topic.MOVE}
 """The decisions at which a draft can start."""
@@ -53,7 +53,7 @@ class Draft:
     def _play(self, orders: Sequence[Order]) -> tuple[State, Decision | None] | None:
         if self._won:
             return None
-        state, desk = self.state.copy(), Desk(standing=[(1, Standing(mode=Mode.AUTO))])
+        state, desk = self.state.copy(), PendingOrders(standing=[(1, Standing(mode=Mode.AUTO))])
         entries = [QueuedLine(order) for order in orders]
         if self.asks(Topic.MOVE):
             desk.riders, desk.answering = entries, [Topic.MOVE]
@@ -74,7 +74,7 @@ class Draft:
             table.answer(answer)
         return None if desk.lines else (state, table.pending)
 
-    def _answer(self, desk: Desk, state: State, decision: Decision) -> Answer | None:
+    def _answer(self, desk: PendingOrders, state: State, decision: Decision) -> Answer | None:
         """None once the lines have no more to say."""
         if decision.side is not self.side:
             return best_case.enemy_answer(state, decision)

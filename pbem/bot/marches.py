@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.advice.routes import Way
-from engine.advice.travel import search_for
 from engine.decisions import Activity
 from engine.hexes import Hex
+from engine.interpreting.routes import Way
+from engine.interpreting.travel import search_for
 from engine.orders import Route
 from engine.rules import stacking
 from engine.state import State, Unit

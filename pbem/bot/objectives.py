@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.advice.routes import costs_to
 from engine.decisions import Activity
 from engine.forces import Kind, Side
 from engine.hexes import Hex, Hexside
+from engine.interpreting.routes import costs_to
 from engine.rules import cities
-from engine.rules.ground import Ground
 from engine.rules.movement import exit_hexes
+from engine.rules.movement_costs import Ground
 from engine.scenario import Counted, Tally, Test
 from engine.state import State, Unit
 

@@ -6,10 +6,10 @@ from random import Random
 
 from engine.briefing import Briefing
 from engine.orders import Order
-from pbem.bot import commander
+from pbem.bot import planner
 from pbem.bot.easy.level import EASY
-from pbem.bot.gambler.mails import any_mail
-from pbem.bot.proofs import corrected
+from pbem.bot.random_player.mails import any_mail
+from pbem.bot.self_check import corrected
 from pbem.bot.strong.level import STRONG
 from pbem.language.writer import write_orders
 
@@ -28,9 +28,9 @@ def _player(think: Callable[[Briefing, Random], list[Order]], tries: int = 1) ->
 
 
 PLAYERS: Mapping[str, Player] = {
-    "bot": _player(partial(commander.whole_mail, STRONG)),
-    "easy": _player(partial(commander.whole_mail, EASY)),
-    "auto": _player(partial(commander.present_answer, STRONG)),
+    "bot": _player(partial(planner.whole_mail, STRONG)),
+    "easy": _player(partial(planner.whole_mail, EASY)),
+    "auto": _player(partial(planner.present_answer, STRONG)),
     "random": _player(any_mail, tries=4),
 }
 """`auto` stands in for a person: it answers the present question, and seals nothing."""

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.advice import air
 from engine.decisions import Activity, Topic, Travel
 from engine.hexes import Hex, distance, hexside, within
+from engine.interpreting import air
 from engine.orders import Area, Group, Move, Route, Send, Share
 from engine.rules import bridges, helicopter_display
 from engine.rules.advanced import airmobile

@@ -58,7 +58,7 @@ app.add_typer(scenarios.app, name="scenarios")
 
 @app.callback(invoke_without_command=True)
 def pbem(
-    context: typer.Context,
+    ctx: typer.Context,
     config: Annotated[
         Path | None,
         typer.Option(
@@ -67,6 +67,6 @@ def pbem(
     ] = None,
 ) -> None:
     """An unofficial play-by-email referee for the wargame Air & Armor."""
-    context.obj = config
-    if context.invoked_subcommand is None:
-        print(context.get_help())
+    ctx.obj = config
+    if ctx.invoked_subcommand is None:
+        print(ctx.get_help())

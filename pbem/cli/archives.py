@@ -25,7 +25,7 @@ Player = Annotated[
 
 
 def export(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME")],
     file: File,
     side: Annotated[Side | None, typer.Option(help="Only what this side may know.")] = None,
@@ -39,7 +39,7 @@ def export(
     from pbem.referee.archives.naming import archive_called
 
     check_new(file)
-    with database_of(config_of(context)) as database, database.reading() as db:
+    with database_of(config_of(ctx)) as database, database.reading() as db:
         archive, secret = archive_called(db, name, side, tournament=tournament)
     data, games = archive_bytes(archive), [game.header.name for game in archive.games]
     write_whole(file, data, private=secret)
@@ -52,7 +52,7 @@ def export(
 
 
 def import_(
-    context: typer.Context,
+    ctx: typer.Context,
     file: File,
     nato: Player = None,
     pact: Player = None,
@@ -68,9 +68,9 @@ def import_(
     """Take in an archived game. If it is unfinished, its players are seated and play goes on."""
     from pbem.archive.reader import read_archive
     from pbem.referee.archives.importing import import_game
-    from pbem.referee.summaries import summarise
+    from pbem.referee.games.summaries import summarise
 
-    config = config_of(context)
+    config = config_of(ctx)
     chosen = _chosen(read_archive(file, trusted=trust), game)
     name = name or chosen.header.name
     with database_of(config, stores_times=True) as database:

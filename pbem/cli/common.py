@@ -16,7 +16,7 @@ from pbem.failure import Failure
 from pbem.mail.addresses import plain_address
 
 if TYPE_CHECKING:
-    from pbem.referee.post import Post
+    from pbem.referee.context import Context
     from pbem.store.database import Database
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -29,12 +29,12 @@ Seed = Annotated[
 ]
 
 
-def config_path(context: typer.Context) -> Path:
-    return Path(context.obj or FILE_NAME)
+def config_path(ctx: typer.Context) -> Path:
+    return Path(ctx.obj or FILE_NAME)
 
 
-def config_of(context: typer.Context) -> Config:
-    return load_config(config_path(context))
+def config_of(ctx: typer.Context) -> Config:
+    return load_config(config_path(ctx))
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def database_of(config: Config, *, stores_times: bool = False) -> Iterator["Data
 
     A command that `stores_times` is refused while the system date is behind.
     """
-    from pbem.referee.system_date import check_date
+    from pbem.referee.upkeep.system_date import check_date
     from pbem.store.opening import Bookmark, open_database
 
     with open_database(config) as database:
@@ -61,24 +61,24 @@ def database_of(config: Config, *, stores_times: bool = False) -> Iterator["Data
 def store_memos_now(database: "Database", config: Config) -> None:
     """If this fails, the daemon stores them before it tells anyone of the change."""
     from pbem.daemon.transports import transports
-    from pbem.referee.memo_keeping import store_hosts_memos
+    from pbem.referee.upkeep.memo_keeping import store_hosts_memos
 
     with suppress(Failure):
         store_hosts_memos(database, config, transports(config, config.home)[0])
 
 
 @contextmanager
-def in_lobby(context: typer.Context) -> Iterator["Post"]:
+def in_lobby(ctx: typer.Context) -> Iterator["Context"]:
     """A transaction for what belongs to no one game."""
-    from pbem.referee.post import Post
+    from pbem.referee.context import Context
     from pbem.store.database import game_lane
 
-    config = config_of(context)
+    config = config_of(ctx)
     with (
         database_of(config, stores_times=True) as database,
         database.transaction(game_lane(None)) as db,
     ):
-        yield Post(db, config)
+        yield Context(db, config)
 
 
 def address_from(text: str) -> str:
@@ -88,11 +88,11 @@ def address_from(text: str) -> str:
         raise Failure(str(error)) from error
 
 
-def catalog_of(context: typer.Context) -> Catalog:
+def catalog_of(ctx: typer.Context) -> Catalog:
     """For commands that need no config: the host's scenarios count if there is one."""
-    if context.obj is None and not config_path(context).exists():
+    if ctx.obj is None and not config_path(ctx).exists():
         return Catalog()
-    return Catalog(config_of(context).scenario_dirs)
+    return Catalog(config_of(ctx).scenario_dirs)
 
 
 def print_json(thing: object) -> None:

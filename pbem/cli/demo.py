@@ -12,7 +12,7 @@ from pbem.cli.game import result_in_words
 
 
 def demo(
-    context: typer.Context,
+    ctx: typer.Context,
     scenario: Annotated[
         str | None, typer.Option(metavar="ID", show_default="the first of `pbem scenarios`")
     ] = None,
@@ -27,7 +27,7 @@ def demo(
     from pbem.demo.match import play_demo
     from pbem.demo.pages import write_pages, write_replay
 
-    catalog = catalog_of(context)
+    catalog = catalog_of(ctx)
     scenario = scenario or catalog.ids()[0]
     files, played = catalog.files(scenario), catalog.scenario(scenario)
     turns = len(played.turns)

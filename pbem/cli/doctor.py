@@ -15,7 +15,7 @@ from pbem.mail.decoding import one_line
 
 
 def doctor(
-    context: typer.Context,
+    ctx: typer.Context,
     to: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Also send a real report there, and check the reply."),
@@ -29,7 +29,7 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check the database, both logins, delivery and plus addresses, and advise on each failure."""
-    config = config_of(context)
+    config = config_of(ctx)
     from pbem.doctor.checks import examine
 
     if to is not None:
@@ -42,7 +42,7 @@ def doctor(
         if config.mailbox == "local":
             raise Failure('--to needs a server, and the config has mailbox = "local"')
     findings = []
-    for finding in examine(config, config_path(context).parent, to, wait, _tell):
+    for finding in examine(config, config_path(ctx).parent, to, wait, _tell):
         findings.append(finding)
         if not as_json:
             print(f"{finding.result:8} {finding.check}: {one_line(finding.detail)}", flush=True)
@@ -53,10 +53,10 @@ def doctor(
         raise Failure(f"these checks failed: {', '.join(failed)}")
 
 
-def sign_in(context: typer.Context) -> None:
+def sign_in(ctx: typer.Context) -> None:
     """Let the referee into a Google or Microsoft mailbox by OAuth2."""
-    config = config_of(context)
-    from pbem.mail.oauth import REDIRECT, SignIn
+    config = config_of(ctx)
+    from pbem.mail.transport.oauth import REDIRECT, SignIn
 
     if config.oauth is None:
         raise Failure("the config has no [oauth] table: docs/mail.md says how to fill it in")

@@ -9,7 +9,7 @@ from pbem.failure import Failure
 
 
 def forget(
-    context: typer.Context,
+    ctx: typer.Context,
     address: Annotated[str, typer.Argument(metavar="ADDRESS")],
     as_json: AsJson = False,
 ) -> None:
@@ -21,7 +21,7 @@ def forget(
         address = plain_address(address)
     except ValueError as error:
         raise Failure(f"{error}: give the player's address") from error
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         erased = leaving.forget(database, address)
     if not erased.known:
         raise Failure(f"the referee knows nobody at {address}: check the spelling")

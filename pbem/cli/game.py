@@ -10,7 +10,7 @@ from pbem.catalog import Catalog
 from pbem.cli.common import AsJson, Chemical, Seed, config_of, database_of, print_json, print_table
 
 if TYPE_CHECKING:
-    from pbem.referee.summaries import Summary
+    from pbem.referee.games.summaries import Summary
 
 app = typer.Typer(help="Start games, and see how they stand.")
 
@@ -26,7 +26,7 @@ def _time(words: str) -> object:
 
 @app.command()
 def new(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     scenario: Annotated[str, typer.Option(metavar="ID", help="See `pbem scenarios`.")],
     nato: Player,
@@ -54,11 +54,11 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a game. Both sides get a first report."""
-    from pbem.referee.starting import start_game
-    from pbem.referee.summaries import summarise
-    from pbem.referee.terms import read_terms
+    from pbem.referee.games.starting import start_game
+    from pbem.referee.games.summaries import summarise
+    from pbem.referee.games.terms import read_terms
 
-    config = config_of(context)
+    config = config_of(ctx)
     allowed = {"auto": not no_auto, "takebacks": not no_takebacks, "observers": not no_observers}
     terms = read_terms(
         clock, bank, increment, leave, expiry, chemical=chemical, handicap=handicap, **allowed
@@ -77,11 +77,11 @@ def new(
 
 
 @app.command("list")
-def list_(context: typer.Context, as_json: AsJson = False) -> None:
+def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the games."""
-    from pbem.referee.summaries import summarise_all
+    from pbem.referee.games.summaries import summarise_all
 
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         games = summarise_all(database)
     if as_json:
         print_json([asdict(game) for game in games])
@@ -93,11 +93,11 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
+def show(ctx: typer.Context, name: Name, as_json: AsJson = False) -> None:
     """Show how a game stands, without its secrets."""
-    from pbem.referee.summaries import summarise
+    from pbem.referee.games.summaries import summarise
 
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         game = summarise(database, name)
     if as_json:
         print_json(asdict(game))
@@ -119,11 +119,11 @@ def show(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def resume(context: typer.Context, name: Name) -> None:
+def resume(ctx: typer.Context, name: Name) -> None:
     """Let a held game go on from where it stands."""
-    from pbem.referee.releasing import release
+    from pbem.referee.games.releasing import release
 
-    config = config_of(context)
+    config = config_of(ctx)
     with database_of(config, stores_times=True) as database:
         release(database, config, name)
     print(f"{name} goes on. `pbem serve` tells the players.")

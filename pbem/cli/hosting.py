@@ -10,7 +10,7 @@ import typer
 
 from pbem.cli.common import config_of, config_path
 from pbem.config import write_config
-from pbem.mail.folders import FolderMailbox
+from pbem.mail.transport.local_folders import FolderMailbox
 
 
 def init(
@@ -32,19 +32,19 @@ def init(
 
 
 def serve(
-    context: typer.Context,
+    ctx: typer.Context,
     once: Annotated[
         bool, typer.Option("--once", help="Handle what waits, send the answers and exit.")
     ] = False,
 ) -> None:
     """Fetch orders, referee them and send the reports, until stopped."""
     stop = _stop_on_signals()
-    config = config_of(context)
+    config = config_of(ctx)
     from pbem.daemon.daemon import open_daemon
     from pbem.daemon.log import start_log
 
     log = start_log()
-    with open_daemon(config, config_path(context).parent) as daemon:
+    with open_daemon(config, config_path(ctx).parent) as daemon:
         if once:
             daemon.run_once(stop)
         else:

@@ -14,12 +14,12 @@ _KEYS = ("name", "scenario", "challenger", "opponent", "side")
 
 
 @app.command("list")
-def list_(context: typer.Context, as_json: AsJson = False) -> None:
+def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the open games and the challenges that await an answer."""
     from pbem.referee.lobby.challenges import challenge_facts, standing
 
-    with in_lobby(context) as post:
-        found = [challenge_facts(post, row) for row in standing(post)]
+    with in_lobby(ctx) as context:
+        found = [challenge_facts(context, row) for row in standing(context)]
     if as_json:
         print_json([{key: facts[key] for key in _KEYS} for facts in found])
     elif found:
@@ -31,7 +31,7 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command("post")
 def post_(
-    context: typer.Context,
+    ctx: typer.Context,
     address: Annotated[str, typer.Argument(metavar="ADDRESS", help="Who will play it.")],
     words: Annotated[
         list[str],
@@ -42,23 +42,26 @@ def post_(
     from pbem.referee.lobby.challenges import check_proposal, check_room, propose
     from pbem.referee.lobby.proposals import read_open_game
 
-    with in_lobby(context) as post:
-        person, proposal = member_at(post, address), read_open_game(post.config, " ".join(words))
-        check_room(post, person)
-        check_proposal(post, person, proposal)
-        name = propose(post, person, proposal).name
+    with in_lobby(ctx) as context:
+        person, proposal = (
+            member_at(context, address),
+            read_open_game(context.config, " ".join(words)),
+        )
+        check_room(context, person)
+        check_proposal(context, person, proposal)
+        name = propose(context, person, proposal).name
     print(f"Posted {name}. Whoever mails `accept {name}` plays it.")
 
 
 @app.command()
-def withdraw(context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+def withdraw(ctx: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Take a game off offer. Those whom it concerns are told."""
     from pbem.referee.lobby.challenges import close, standing
     from pbem.store.tables import ChallengeState
 
-    with in_lobby(context) as post:
-        row = next((row for row in standing(post) if row.name == name.lower()), None)
+    with in_lobby(ctx) as context:
+        row = next((row for row in standing(context) if row.name == name.lower()), None)
         if row is None:
             raise Failure(f"no game called {name!r} is on offer: `pbem lobby list` shows them")
-        close(post, row, ChallengeState.WITHDRAWN, None)
+        close(context, row, ChallengeState.WITHDRAWN, None)
     print(f"Withdrew {row.name}.")

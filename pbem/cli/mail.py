@@ -15,12 +15,12 @@ Id = Annotated[int, typer.Argument(metavar="ID")]
 
 
 @app.command("list")
-def list_(context: typer.Context, as_json: AsJson = False) -> None:
+def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the incoming mail that crashed the referee and is set aside."""
-    from pbem.referee.crashed_mail import mails_aside
-    from pbem.referee.unsent_mail import unsent_mail
+    from pbem.referee.incoming.crashed_mail import mails_aside
+    from pbem.referee.outgoing.unsent_mail import unsent_mail
 
-    with database_of(config_of(context)) as database, database.reading() as db:
+    with database_of(config_of(ctx)) as database, database.reading() as db:
         mails, unsent = mails_aside(db), unsent_mail(db)
     if as_json:
         print_json([asdict(mail) | {"arrived": mail.arrived.isoformat()} for mail in mails])
@@ -34,11 +34,11 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def trace(context: typer.Context, mail: Id, as_json: AsJson = False) -> None:
+def trace(ctx: typer.Context, mail: Id, as_json: AsJson = False) -> None:
     """Show the crash, for a fault report. It may give away a secret of that game."""
-    from pbem.referee.crashed_mail import trace_of
+    from pbem.referee.incoming.crashed_mail import trace_of
 
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         text = trace_of(database, mail)
     if as_json:
         print_json({"id": mail, "trace": text})
@@ -47,21 +47,21 @@ def trace(context: typer.Context, mail: Id, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def retry(context: typer.Context, mail: Id) -> None:
+def retry(ctx: typer.Context, mail: Id) -> None:
     """Run a mail that was set aside again."""
-    from pbem.referee.crashed_mail import run_again
+    from pbem.referee.incoming.crashed_mail import run_again
 
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         run_again(database, mail)
     print(f"Mail {mail} waits for `pbem serve` again.")
 
 
 @app.command()
-def outbox(context: typer.Context, as_json: AsJson = False) -> None:
+def outbox(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the outgoing mail that waits, or has lately failed."""
-    from pbem.referee.unsent_mail import unsent_mail
+    from pbem.referee.outgoing.unsent_mail import unsent_mail
 
-    with database_of(config_of(context)) as database, database.reading() as db:
+    with database_of(config_of(ctx)) as database, database.reading() as db:
         mails = unsent_mail(db)
     if as_json:
         print_json(
@@ -92,17 +92,17 @@ def outbox(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def resend(
-    context: typer.Context,
+    ctx: typer.Context,
     mails: Annotated[list[int] | None, typer.Argument(metavar="[ID]...")] = None,
     every: Annotated[bool, typer.Option("--all", help="All the mail that waits.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Have outgoing mail that waits, or has failed, tried at once."""
-    from pbem.referee.unsent_mail import retry_mail
+    from pbem.referee.outgoing.unsent_mail import retry_mail
 
     if every == bool(mails):
         raise Failure("give either the numbers that `pbem mail outbox` shows, or --all")
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         ids = retry_mail(database, mails or None)
     if as_json:
         print_json({"ids": ids})
@@ -114,14 +114,14 @@ def resend(
 
 @app.command()
 def drop(
-    context: typer.Context,
+    ctx: typer.Context,
     mails: Annotated[list[int], typer.Argument(metavar="ID...")],
     as_json: AsJson = False,
 ) -> None:
     """Give up outgoing mail for good."""
-    from pbem.referee.unsent_mail import drop_mail
+    from pbem.referee.outgoing.unsent_mail import drop_mail
 
-    with database_of(config_of(context)) as database:
+    with database_of(config_of(ctx)) as database:
         ids = drop_mail(database, mails)
     if as_json:
         print_json({"ids": ids})

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.forces import Side
-from engine.stored import to_json
+from engine.serialization import to_json
 from pbem.cli.common import (
     AsJson,
     address_from,
@@ -43,24 +43,24 @@ class Winner(StrEnum):
 
 
 @contextmanager
-def _bench(context: typer.Context, name: str, reason: str | None) -> Iterator["Moderation"]:
+def _bench(ctx: typer.Context, name: str, reason: str | None) -> Iterator["Moderation"]:
     """`reason` is None for what is no act."""
     from pbem.language.cleaning import visible
-    from pbem.referee.game_names import game_called
+    from pbem.referee.context import Context
+    from pbem.referee.games.names import game_called
     from pbem.referee.moderating.moderation import Moderation
-    from pbem.referee.post import Post
     from pbem.store.database import game_lane
     from pbem.store.tables import GameRow
 
     if reason is not None and not visible(reason):
         raise Failure("--because needs a reason, which both players will read")
-    config = config_of(context)
+    config = config_of(ctx)
     with database_of(config, stores_times=True) as database:
         with database.reading() as db:
             game_id = game_called(db, name).id
         with database.transaction(game_lane(game_id)) as db:
             yield Moderation(
-                Post(db, config), db.get_one(GameRow, game_id), None, visible(reason or "")
+                Context(db, config), db.get_one(GameRow, game_id), None, visible(reason or "")
             )
 
 
@@ -69,28 +69,28 @@ def _done(what: str) -> None:
 
 
 @acts_app.command()
-def pause(context: typer.Context, name: Name, because: Because) -> None:
+def pause(ctx: typer.Context, name: Name, because: Because) -> None:
     """Stop both clocks, and take no orders."""
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, because) as bench:
-        acts.pause(bench)
+    with _bench(ctx, name, because) as moderation:
+        acts.pause(moderation)
     _done(f"Paused {name}")
 
 
 @acts_app.command()
-def resume(context: typer.Context, name: Name, because: Because) -> None:
+def resume(ctx: typer.Context, name: Name, because: Because) -> None:
     """End a moderator's pause."""
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, because) as bench:
-        acts.resume(bench)
+    with _bench(ctx, name, because) as moderation:
+        acts.resume(moderation)
     _done(f"Resumed {name}")
 
 
 @acts_app.command()
 def extend(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     side: Side,
     time: Annotated[str, typer.Argument(help='Such as "2 days" or 36h.')],
@@ -100,46 +100,46 @@ def extend(
     from pbem.clocks.times import read_duration
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, because) as bench:
-        notice = acts.extend(bench, side, read_duration(time))
+    with _bench(ctx, name, because) as moderation:
+        notice = acts.extend(moderation, side, read_duration(time))
     _done(f"Extended {notice.facts['detail']}")
 
 
 @acts_app.command()
 def replace(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     side: Side,
     address: Annotated[str, typer.Argument(help="Or `bot`, for the computer.")],
     because: Because,
 ) -> None:
     """Offer a seat to another player, who must confirm."""
+    from pbem.referee.games.starting import COMPUTER
     from pbem.referee.moderating.replacing import replace_player
-    from pbem.referee.starting import COMPUTER
 
     newcomer = None if address.lower() == COMPUTER else address_from(address)
-    with _bench(context, name, because) as bench:
-        notice = replace_player(bench, side, newcomer)
+    with _bench(ctx, name, because) as moderation:
+        notice = replace_player(moderation, side, newcomer)
     _done(f"{'Offered' if newcomer else 'Replaced'} {notice.facts['detail']}")
 
 
 @acts_app.command()
-def keep(context: typer.Context, name: Name, side: Side, because: Because) -> None:
+def keep(ctx: typer.Context, name: Name, side: Side, because: Because) -> None:
     """Withdraw the offer of a seat."""
     from pbem.referee.moderating.replacing import keep_player
 
-    with _bench(context, name, because) as bench:
-        keep_player(bench, side)
+    with _bench(ctx, name, because) as moderation:
+        keep_player(moderation, side)
     _done("Withdrew the offer")
 
 
 @acts_app.command()
-def checkpoints(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
+def checkpoints(ctx: typer.Context, name: Name, as_json: AsJson = False) -> None:
     """List the points to which a game can go back. It shows no secret."""
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, None) as bench:
-        points = acts.checkpoints(bench)
+    with _bench(ctx, name, None) as moderation:
+        points = acts.checkpoints(moderation)
     if as_json:
         print_json([asdict(point) for point in points])
     else:
@@ -147,18 +147,18 @@ def checkpoints(context: typer.Context, name: Name, as_json: AsJson = False) -> 
 
 
 @acts_app.command()
-def rollback(context: typer.Context, name: Name, number: int, because: Because) -> None:
+def rollback(ctx: typer.Context, name: Name, number: int, because: Because) -> None:
     """Go back to a checkpoint, with new dice."""
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, because) as bench:
-        notice = acts.roll_back(bench, number)
+    with _bench(ctx, name, because) as moderation:
+        notice = acts.roll_back(moderation, number)
     _done(f"Rolled {name} back to {notice.facts['detail']}")
 
 
 @acts_app.command()
 def correct(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     corrections: Annotated[list[str], typer.Argument(help='Such as "35-1 at 4120 steps 2".')],
     because: Because,
@@ -166,8 +166,8 @@ def correct(
     """Change the position. It counts as a look at both sides."""
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, because) as bench:
-        facts = acts.correct(bench, "; ".join(corrections)).facts
+    with _bench(ctx, name, because) as moderation:
+        facts = acts.correct(moderation, "; ".join(corrections)).facts
     if "detail" not in facts:  # Only now, since the look must stay in the log.
         rule = f" ({facts['rule']})" if facts["rule"] else ""
         advice = f" {facts['advice']}" if facts["advice"] else ""
@@ -176,18 +176,18 @@ def correct(
 
 
 @acts_app.command()
-def declare(context: typer.Context, name: Name, winner: Winner, because: Because) -> None:
+def declare(ctx: typer.Context, name: Name, winner: Winner, because: Because) -> None:
     """End a game with this result, or change its result."""
     from pbem.referee.moderating import acts
 
-    with _bench(context, name, because) as bench:
-        notice = acts.declare(bench, None if winner is Winner.DRAW else Side(winner))
+    with _bench(ctx, name, because) as moderation:
+        notice = acts.declare(moderation, None if winner is Winner.DRAW else Side(winner))
     _done(f"Declared {notice.facts['detail']}")
 
 
 @acts_app.command()
 def inspect(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     because: Because,
     maps: Annotated[
@@ -203,15 +203,15 @@ def inspect(
 
     if maps:
         maps.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _bench(context, name, because) as bench:
-        reports = acts.look(bench)
-    config = bench.post.config
+    with _bench(ctx, name, because) as moderation:
+        reports = acts.look(moderation)
+    config = moderation.context.config
     painter = Painter(config.cache_dir)
     if as_json:
         print_json({side: json.loads(to_json(it.briefing)) for side, it in reports.items()})
     for side, report in reports.items():
         if not as_json:
-            letter = Letter(bench.row.name, config.address, None, report)
+            letter = Letter(moderation.row.name, config.address, None, report)
             print(Renderer(painter, config.template_dirs).render(letter).text)
         if maps:
             picture = painter.whole(report.briefing.view, ())
@@ -219,35 +219,37 @@ def inspect(
 
 
 @people_app.command()
-def add(context: typer.Context, address: Address) -> None:
+def add(ctx: typer.Context, address: Address) -> None:
     """Appoint a moderator, and mail him how to begin."""
     from pbem.referee.moderating.authority import appoint
 
-    with in_lobby(context) as post:
-        if is_own(address := address_from(address), post.config.address):
+    with in_lobby(ctx) as context:
+        if is_own(address := address_from(address), context.config.address):
             raise Failure(f"{address} is the referee's own address; a moderator needs another")
-        told = appoint(post, address)
-    how = "`pbem serve` tells him" if told else f"Ask him to write `help` to {post.config.address}"
+        told = appoint(context, address)
+    how = (
+        "`pbem serve` tells him" if told else f"Ask him to write `help` to {context.config.address}"
+    )
     print(f"{address} is a moderator. {how}.")
 
 
 @people_app.command()
-def remove(context: typer.Context, address: Address) -> None:
+def remove(ctx: typer.Context, address: Address) -> None:
     """End a moderator's appointment."""
     from pbem.referee.moderating.authority import dismiss
 
-    with in_lobby(context) as post:
-        dismiss(post, address_from(address))
+    with in_lobby(ctx) as context:
+        dismiss(context, address_from(address))
     print(f"{address} is no longer a moderator.")
 
 
 @people_app.command("list")
-def list_(context: typer.Context, as_json: AsJson = False) -> None:
+def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the appointed moderators. The host is one without that."""
     from pbem.referee.moderating.authority import appointed
 
-    with in_lobby(context) as post:
-        addresses = appointed(post.db)
+    with in_lobby(ctx) as context:
+        addresses = appointed(context.db)
     if as_json:
         print_json([{"address": address} for address in addresses])
     else:

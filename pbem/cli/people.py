@@ -16,7 +16,7 @@ from pbem.cli.common import (
 from pbem.failure import Failure
 
 if TYPE_CHECKING:
-    from pbem.referee.post import Post
+    from pbem.referee.context import Context
     from pbem.store.tables import PersonRow
 
 app = typer.Typer(help="See who has joined, and invite others.")
@@ -25,11 +25,11 @@ Address = Annotated[str, typer.Argument(metavar="ADDRESS")]
 
 
 @app.command("list")
-def list_(context: typer.Context, as_json: AsJson = False) -> None:
+def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List everyone who has joined, been invited or written."""
     from pbem.referee.people import everyone
 
-    with database_of(config_of(context)) as database, database.reading() as db:
+    with database_of(config_of(ctx)) as database, database.reading() as db:
         people = [
             {"address": it.address, "name": it.shown, "zone": it.zone, "confirmed": member}
             for it, member in everyone(db)
@@ -44,26 +44,26 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def invite(context: typer.Context, address: Address) -> None:
+def invite(ctx: typer.Context, address: Address) -> None:
     """Let someone join, even an invitation-only server, and mail him how."""
     from pbem.referee.lobby import guests
 
     address = address_from(address)
-    with in_lobby(context) as post:
-        guests.check_guest(post, None, address)
-        mailed = guests.invite(post, None, address)
+    with in_lobby(ctx) as context:
+        guests.check_guest(context, None, address)
+        mailed = guests.invite(context, None, address)
     if mailed:
         print(f"Invited {address}. `pbem serve` sends the invitation.")
     else:
         print(
             f"{address} has joined already, or has had the one invitation that a stranger gets. "
-            f"Nothing is sent, but a mail from there to {post.config.address} will be answered."
+            f"Nothing is sent, but a mail from there to {context.config.address} will be answered."
         )
 
 
 @app.command("set")
 def set_(
-    context: typer.Context,
+    ctx: typer.Context,
     address: Address,
     name: Annotated[str | None, typer.Option(help="The name that others see.")] = None,
     zone: Annotated[str | None, typer.Option(help="Such as Europe/Berlin.")] = None,
@@ -72,20 +72,20 @@ def set_(
     from pbem.clocks.times import read_zone
     from pbem.referee.lobby.profiles import checked_name, set_name
 
-    with in_lobby(context) as post:
-        person = member_at(post, address)
+    with in_lobby(ctx) as context:
+        person = member_at(context, address)
         if name is not None:
-            set_name(person, checked_name(post.db, person, name))
+            set_name(person, checked_name(context.db, person, name))
         if zone is not None:
             person.zone = read_zone(zone).key
     print(f"{person.address} is {person.shown}, in {person.zone}.")
 
 
-def member_at(post: "Post", address: str) -> "PersonRow":
+def member_at(context: "Context", address: str) -> "PersonRow":
     from pbem.referee.people import is_host, is_member, person_for
 
-    person = person_for(post.db, address_from(address))
-    if not (is_member(post.db, person) or is_host(post.config, person.address)):
+    person = person_for(context.db, address_from(address))
+    if not (is_member(context.db, person) or is_host(context.config, person.address)):
         raise Failure(f"{person.address} has not joined: `pbem people list` shows who has")
     return person
 

@@ -15,7 +15,7 @@ def read(
     """Show what the referee would take from a mail."""
     from pbem.language.reader import normalised_orders
     from pbem.mail.limits import LARGEST_MAIL
-    from pbem.mail.reading import read_mail
+    from pbem.mail.reading.incoming import read_mail
 
     with file.open("rb") as stream:
         mail = read_mail(stream.read(LARGEST_MAIL + 1))

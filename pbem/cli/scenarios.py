@@ -13,11 +13,11 @@ app = typer.Typer()
 
 
 @app.callback(invoke_without_command=True)
-def scenarios(context: typer.Context, as_json: AsJson = False) -> None:
+def scenarios(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the scenarios."""
-    if context.invoked_subcommand:
+    if ctx.invoked_subcommand:
         return
-    catalog = catalog_of(context)
+    catalog = catalog_of(ctx)
     listed = [catalog.scenario(id_) for id_ in catalog.ids()]
     if as_json:
         print_json([_facts(scenario) for scenario in listed])
@@ -28,13 +28,13 @@ def scenarios(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def check(
-    context: typer.Context,
+    ctx: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     as_json: AsJson = False,
 ) -> None:
     """Check a scenario, map or forces file."""
     scenario = check_file(file)
-    if as_json or (context.parent and context.parent.params["as_json"]):
+    if as_json or (ctx.parent and ctx.parent.params["as_json"]):
         print_json([_facts(scenario)])
     else:
         print(f'{file} is sound: scenario {scenario.id}, "{scenario.title}", loads without fault.')

@@ -14,7 +14,7 @@ Who = Annotated[Literal["bot", "easy", "random"], typer.Option(help="Which compu
 
 
 def selfplay(
-    context: typer.Context,
+    ctx: typer.Context,
     scenario: Annotated[
         str | None, typer.Option(metavar="ID", show_default="the first of `pbem scenarios`")
     ] = None,
@@ -36,7 +36,7 @@ def selfplay(
     """Let computer players play games with no mail, and give the totals."""
     from pbem.selfplay import play_games
 
-    catalog, errors = catalog_of(context), Console(stderr=True, markup=False, soft_wrap=True)
+    catalog, errors = catalog_of(ctx), Console(stderr=True, markup=False, soft_wrap=True)
     files = catalog.files(scenario or catalog.ids()[0])
     players = {Side.NATO: nato, Side.PACT: pact}
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:

@@ -23,7 +23,7 @@ def site(
 ) -> None:
     """Turn archives into web pages: an index, and a replay of each game."""
     from pbem.archive.reader import read_archive
-    from pbem.archive.site.build import build_site
+    from pbem.web.replay.build import build_site
 
     with Console(stderr=True).status("Reading the archives") as status:
         archives = [read_archive(file, trusted=trust) for file in files]

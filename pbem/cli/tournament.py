@@ -19,7 +19,7 @@ from pbem.cli.common import (
 from pbem.failure import Failure
 
 if TYPE_CHECKING:
-    from pbem.referee.post import Post
+    from pbem.referee.context import Context
     from pbem.referee.tournaments.open_tournament import OpenTournament
     from pbem.referee.tournaments.summaries import Pairing, Summary
 
@@ -32,7 +32,7 @@ Addresses = Annotated[list[str], typer.Argument(metavar="ADDRESS...")]
 
 @app.command()
 def create(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     format_: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="round-robin, swiss or knockout.")
@@ -43,14 +43,14 @@ def create(
     """Make a tournament, open for entries."""
     from pbem.referee.tournaments import settings
 
-    with in_lobby(context) as post:
-        summary = _closed(settings.create(post, None, name, format_, scenario))
+    with in_lobby(ctx) as context:
+        summary = _closed(settings.create(context, None, name, format_, scenario))
     _report(summary, as_json)
 
 
 @app.command("set")
 def set_(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     setting: Annotated[str, typer.Argument(metavar="SETTING", help="See docs/tournaments.md.")],
     value: Annotated[list[str], typer.Argument(metavar="VALUE")],
@@ -59,32 +59,32 @@ def set_(
     """Change how it is played."""
     from pbem.referee.tournaments import settings
 
-    with _office(context, name, as_json) as office:
-        settings.set_up(office, setting, " ".join(value))
+    with _office(ctx, name, as_json) as open_tournament:
+        settings.set_up(open_tournament, setting, " ".join(value))
 
 
 @app.command()
-def invite(context: typer.Context, name: Name, people: Addresses, as_json: AsJson = False) -> None:
+def invite(ctx: typer.Context, name: Name, people: Addresses, as_json: AsJson = False) -> None:
     """Mail people how to enter."""
     from pbem.referee.tournaments import entries
 
-    with _office(context, name, as_json) as office:
-        entries.invite(office, people)
+    with _office(ctx, name, as_json) as open_tournament:
+        entries.invite(open_tournament, people)
 
 
 @app.command()
-def enter(context: typer.Context, name: Name, people: Addresses, as_json: AsJson = False) -> None:
+def enter(ctx: typer.Context, name: Name, people: Addresses, as_json: AsJson = False) -> None:
     """Enter people without asking them."""
     from pbem.referee.tournaments import entries
 
-    with _office(context, name, as_json) as office:
+    with _office(ctx, name, as_json) as open_tournament:
         for text in people:
-            entries.enter(office, entries.player_at(office, text))
+            entries.enter(open_tournament, entries.player_at(open_tournament, text))
 
 
 @app.command()
 def start(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     on: Annotated[str, typer.Option(metavar="DATE", help="In UTC. Otherwise now.")] = "",
     as_json: AsJson = False,
@@ -92,13 +92,13 @@ def start(
     """Pair the next round."""
     from pbem.referee.tournaments import rounds
 
-    with _office(context, name, as_json) as office:
-        rounds.start(office, on)
+    with _office(ctx, name, as_json) as open_tournament:
+        rounds.start(open_tournament, on)
 
 
 @app.command()
 def extend(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     time: Annotated[list[str], typer.Argument(metavar="TIME", help="Such as 7 days.")],
     as_json: AsJson = False,
@@ -106,22 +106,22 @@ def extend(
     """Put off the end of this round."""
     from pbem.referee.tournaments import rounds
 
-    with _office(context, name, as_json) as office:
-        rounds.extend(office, " ".join(time))
+    with _office(ctx, name, as_json) as open_tournament:
+        rounds.extend(open_tournament, " ".join(time))
 
 
 @app.command()
-def remove(context: typer.Context, name: Name, player: Person, as_json: AsJson = False) -> None:
+def remove(ctx: typer.Context, name: Name, player: Person, as_json: AsJson = False) -> None:
     """Take a player out. His unfinished games are forfeit."""
     from pbem.referee.tournaments import entries
 
-    with _office(context, name, as_json) as office:
-        entries.remove(office, player)
+    with _office(ctx, name, as_json) as open_tournament:
+        entries.remove(open_tournament, player)
 
 
 @app.command()
 def replace(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     player: Person,
     newcomer: Annotated[str, typer.Argument(metavar="ADDRESS")],
@@ -130,57 +130,57 @@ def replace(
     """Offer a player's place to someone new."""
     from pbem.referee.tournaments import entries
 
-    with _office(context, name, as_json) as office:
-        entries.offer_place(office, player, newcomer)
+    with _office(ctx, name, as_json) as open_tournament:
+        entries.offer_place(open_tournament, player, newcomer)
 
 
 @app.command()
-def appoint(context: typer.Context, name: Name, person: Person, as_json: AsJson = False) -> None:
+def appoint(ctx: typer.Context, name: Name, person: Person, as_json: AsJson = False) -> None:
     """Add a moderator."""
     from pbem.referee.tournaments import entries
 
-    with _office(context, name, as_json) as office:
-        entries.appoint(office, person)
+    with _office(ctx, name, as_json) as open_tournament:
+        entries.appoint(open_tournament, person)
 
 
 @app.command()
-def dismiss(context: typer.Context, name: Name, person: Person, as_json: AsJson = False) -> None:
+def dismiss(ctx: typer.Context, name: Name, person: Person, as_json: AsJson = False) -> None:
     """Drop a moderator."""
     from pbem.referee.tournaments import entries
 
-    with _office(context, name, as_json) as office:
-        entries.dismiss(office, person)
+    with _office(ctx, name, as_json) as open_tournament:
+        entries.dismiss(open_tournament, person)
 
 
 @app.command()
-def cancel(context: typer.Context, name: Name) -> None:
+def cancel(ctx: typer.Context, name: Name) -> None:
     """Delete one that has not begun. Otherwise make the present round its last."""
     from pbem.referee.tournaments import rounds
 
-    with in_lobby(context) as post:
-        office = _open(post, name)
-        rounds.cancel(office)
-        office.close()
-    print(f"Deleted {name}." if office.deleted else f"{name} ends with its present round.")
+    with in_lobby(ctx) as context:
+        open_tournament = _open(context, name)
+        rounds.cancel(open_tournament)
+        open_tournament.close()
+    print(f"Deleted {name}." if open_tournament.deleted else f"{name} ends with its present round.")
 
 
 @app.command()
-def resume(context: typer.Context, name: Name) -> None:
+def resume(ctx: typer.Context, name: Name) -> None:
     """Let one that a restore has held go on from where it stands."""
-    from pbem.referee.tournament_records import tournament_called
+    from pbem.referee.games.tournament_records import tournament_called
     from pbem.referee.tournaments.holding import resume_tournament
 
-    with in_lobby(context) as post:
-        resume_tournament(post, tournament_called(post.db, name))
+    with in_lobby(ctx) as context:
+        resume_tournament(context, tournament_called(context.db, name))
     print(f"{name} goes on. `pbem serve` tells the players.")
 
 
 @app.command("list")
-def list_(context: typer.Context, as_json: AsJson = False) -> None:
+def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the tournaments."""
     from pbem.referee.tournaments.summaries import summarise_all
 
-    with database_of(config_of(context)) as database, database.reading() as db:
+    with database_of(config_of(ctx)) as database, database.reading() as db:
         events = summarise_all(db)
     if as_json:
         print_json([asdict(event) for event in events])
@@ -193,23 +193,26 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def standings(
-    context: typer.Context,
+    ctx: typer.Context,
     name: Name,
     as_json: AsJson = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print the cross-table as CSV.")] = False,
     html: Annotated[bool, typer.Option("--html", help="Print it as a web page.")] = False,
 ) -> None:
     """Show the standings, the cross-table and this round's games."""
-    from pbem.referee.post import Post
+    from pbem.referee.context import Context
     from pbem.referee.tournaments.summaries import summarise
     from pbem.tournaments.tables import as_csv, as_html, cross_table
 
     if as_json + csv + html > 1:
         raise Failure("give only one of --json, --csv and --html")
-    config = config_of(context)
+    config = config_of(ctx)
     with database_of(config) as database, database.reading() as db:
-        office = _open(Post(db, config), name)
-        summary, event = summarise(db, office.row, office.tournament), office.tournament.event
+        open_tournament = _open(Context(db, config), name)
+        summary, event = (
+            summarise(db, open_tournament.row, open_tournament.tournament),
+            open_tournament.tournament.event,
+        )
     if csv or html:
         sys.stdout.buffer.write((as_csv if csv else as_html)(event).encode())
         return
@@ -222,11 +225,11 @@ def standings(
             print_table(("Game", "NATO", "Pact", "Result"), games)
 
 
-def ratings(context: typer.Context, as_json: AsJson = False) -> None:
+def ratings(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the players' ratings."""
     from pbem.referee.tournaments.ratings import rating_list
 
-    with database_of(config_of(context)) as database, database.reading() as db:
+    with database_of(config_of(ctx)) as database, database.reading() as db:
         rated = list(rating_list(db).values())
     if as_json:
         print_json([asdict(each) for each in rated])
@@ -238,26 +241,26 @@ def ratings(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @contextmanager
-def _office(context: typer.Context, name: str, as_json: bool) -> Iterator["OpenTournament"]:
-    with in_lobby(context) as post:
-        office = _open(post, name)
-        yield office
-        summary = _closed(office)
+def _office(ctx: typer.Context, name: str, as_json: bool) -> Iterator["OpenTournament"]:
+    with in_lobby(ctx) as context:
+        open_tournament = _open(context, name)
+        yield open_tournament
+        summary = _closed(open_tournament)
     _report(summary, as_json)
 
 
-def _open(post: "Post", name: str) -> "OpenTournament":
-    from pbem.referee.tournament_records import tournament_called
+def _open(context: "Context", name: str) -> "OpenTournament":
+    from pbem.referee.games.tournament_records import tournament_called
     from pbem.referee.tournaments.open_tournament import OpenTournament
 
-    return OpenTournament.open(post, tournament_called(post.db, name))
+    return OpenTournament.open(context, tournament_called(context.db, name))
 
 
-def _closed(office: "OpenTournament") -> "Summary":
+def _closed(open_tournament: "OpenTournament") -> "Summary":
     from pbem.referee.tournaments.summaries import summarise
 
-    office.close()
-    return summarise(office.db, office.row, office.tournament)
+    open_tournament.close()
+    return summarise(open_tournament.db, open_tournament.row, open_tournament.tournament)
 
 
 def _report(event: "Summary", as_json: bool) -> None:

@@ -10,17 +10,17 @@ from pbem.failure import Failure
 
 
 def upgrade(
-    context: typer.Context,
+    ctx: typer.Context,
     check: Annotated[
         bool, typer.Option("--check", help="Try it on a copy, and change nothing.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Bring the database up to this version, if every live game will go on under it."""
-    from pbem.referee.upgrades import prospects
+    from pbem.referee.upkeep.upgrades import prospects
     from pbem.store.upgrade_check import upgraded_copy
 
-    config = config_of(context)
+    config = config_of(ctx)
     with upgraded_copy(config.database) as copy:
         games = prospects(copy)
     stranded = [game for game in games if game.problem]

@@ -15,13 +15,13 @@ from pbem.files import check_new
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
-def health(context: typer.Context, as_json: AsJson = False) -> None:
+def health(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Say whether the daemon is at work. For monitors: the status is 0 only if it is."""
-    from pbem.referee.health import Health, check_health
+    from pbem.referee.upkeep.health import Health, check_health
     from pbem.store.database import StoreTrouble
     from pbem.store.opening import open_database
 
-    config = config_of(context)
+    config = config_of(ctx)
     try:
         with open_database(config, create=False) as database:
             found = check_health(database, config)
@@ -38,13 +38,13 @@ def health(context: typer.Context, as_json: AsJson = False) -> None:
         raise Failure("; ".join(found.problems))
 
 
-def backup(context: typer.Context, file: File, as_json: AsJson = False) -> None:
+def backup(ctx: typer.Context, file: File, as_json: AsJson = False) -> None:
     """Copy the database to a new file, even while the daemon runs."""
     from pbem.store.backups import write_backup
     from pbem.store.opening import open_database
 
     check_new(file)
-    with open_database(config_of(context), create=False, even_outdated=True) as database:
+    with open_database(config_of(ctx), create=False, even_outdated=True) as database:
         write_backup(database, file)
     if as_json:
         print_json({"file": str(file)})
@@ -52,13 +52,13 @@ def backup(context: typer.Context, file: File, as_json: AsJson = False) -> None:
         print(f"Wrote {file}. It holds both sides' secrets, so keep it private.")
 
 
-def restore(context: typer.Context, file: File, as_json: AsJson = False) -> None:
+def restore(ctx: typer.Context, file: File, as_json: AsJson = False) -> None:
     """Fill an empty database from a backup, and catch up from newer mail in the mailbox."""
     from pbem.daemon.transports import transports
-    from pbem.referee.restore import restore
+    from pbem.referee.upkeep.restoring.restore import restore
     from pbem.store.database import Database
 
-    config = config_of(context)
+    config = config_of(ctx)
     logging.getLogger("pbem").addHandler(logging.NullHandler())  # The summary says it all.
     mailbox, _ = transports(config, config.home)
     with closing(Database(config.database)) as database:
@@ -86,9 +86,9 @@ def restore(context: typer.Context, file: File, as_json: AsJson = False) -> None
     print("Start `pbem serve`, which tells the players.")
 
 
-def start_afresh(context: typer.Context) -> None:
+def start_afresh(ctx: typer.Context) -> None:
     """Give up a database that is lost, and begin again with an empty one."""
     from pbem.store import opening
 
-    opening.start_afresh(config_of(context))
+    opening.start_afresh(config_of(ctx))
     print("The referee now has an empty database. Replies to its earlier games no longer count.")

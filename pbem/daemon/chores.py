@@ -10,23 +10,23 @@ from sqlmodel import col, delete, select, update
 from pbem.config import Config
 from pbem.failure import in_words
 from pbem.referee.archives.publishing import keep_site
+from pbem.referee.context import Context
 from pbem.referee.deadlines import watch_clocks
-from pbem.referee.endings import send_owed_seeds
 from pbem.referee.forgetting.leaving import forget_leavers
-from pbem.referee.health import FETCHER, WATCH
+from pbem.referee.games.endings import send_owed_seeds
 from pbem.referee.invitations import VALID_FOR
 from pbem.referee.lobby.observers import send_bulletins
-from pbem.referee.post import Post
-from pbem.referee.resending import drop_kept_letters
+from pbem.referee.outgoing.resending import drop_kept_letters
 from pbem.referee.tournaments.progress import run_tournaments
+from pbem.referee.upkeep.health import FETCHER, WATCH
 from pbem.referee.uptime import date_in_doubt
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.memos import memo_is_owed
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import AddressRow
+from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.mail import InboxRow, InboxState
-from pbem.store.tables.pulses import Pulse
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +46,9 @@ class Chore:
 
 def _watch(database: Database, config: Config) -> None:
     with database.transaction() as db:
-        pulse = db.get(Pulse, FETCHER)
+        pulse = db.get(Heartbeat, FETCHER)
         if pulse and pulse.trouble and pulse.at < now() - _LONG_TROUBLE:
-            Post(db, config).to_host(Notice("alerts/deaf", facts={"trouble": pulse.trouble}))
+            Context(db, config).alert_host(Notice("alerts/deaf", facts={"trouble": pulse.trouble}))
 
 
 def _tidy(database: Database, _: Config) -> None:
@@ -89,7 +89,7 @@ CHORES = (
 
 def do_chores(database: Database, config: Config, *, once: bool = False) -> None:
     with database.reading() as db:
-        last = {pulse.name: pulse.at for pulse in db.exec(select(Pulse))}
+        last = {pulse.name: pulse.at for pulse in db.exec(select(Heartbeat))}
     for chore in CHORES:
         if once and chore.eager:
             _do(replace(chore, every=timedelta()), database, config)
@@ -105,7 +105,7 @@ def _do(chore: Chore, database: Database, config: Config) -> None:
     with database.transaction_if_free(f"chore-{chore.name}") as db:
         if db is None:
             return
-        pulse = db.get(Pulse, chore.name)
+        pulse = db.get(Heartbeat, chore.name)
         if not _is_due(chore, pulse.at if pulse else None):
             return
         trouble = None
@@ -116,4 +116,4 @@ def _do(chore: Chore, database: Database, config: Config) -> None:
         except Exception as error:
             trouble = in_words(error)
             log.error("the chore %s: %s", chore.name, trouble)
-        db.merge(Pulse(name=chore.name, at=now(), trouble=trouble))
+        db.merge(Heartbeat(name=chore.name, at=now(), trouble=trouble))

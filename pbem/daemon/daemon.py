@@ -15,25 +15,25 @@ from pbem.config import Config
 from pbem.daemon.chores import do_chores
 from pbem.daemon.memory import keep_the_heap_small
 from pbem.daemon.transports import transports
-from pbem.daemon.waiting import BackOff, Bell
+from pbem.daemon.waiting import BackOff, Wakeup
 from pbem.failure import Failure, in_words
-from pbem.mail.transport import Mailbox, MailTrouble, Sender
+from pbem.mail.transport.interfaces import Mailbox, MailTrouble, Sender
 from pbem.maps.painter import Painter
-from pbem.referee.computer import Computer
-from pbem.referee.health import FETCHER, SENDER, WATCH, beat
-from pbem.referee.inbox import Inbox
-from pbem.referee.memo_keeping import begin_memos, check_database, memo_trouble, store_memos
-from pbem.referee.outbox import Outbox
-from pbem.referee.probing import PROBE_SECONDS, probe_sending
-from pbem.referee.releasing import release_held_games
-from pbem.referee.rendering import OutboxRenderer
-from pbem.referee.system_date import check_date
+from pbem.referee.games.releasing import release_held_games
+from pbem.referee.incoming.computer import Computer
+from pbem.referee.incoming.inbox import Inbox
+from pbem.referee.outgoing.outbox import Outbox
+from pbem.referee.outgoing.rendering import OutboxRenderer
+from pbem.referee.outgoing.smtp_check import PROBE_SECONDS, probe_sending
+from pbem.referee.upkeep.health import FETCHER, SENDER, WATCH, beat
+from pbem.referee.upkeep.memo_keeping import begin_memos, check_database, memo_trouble, store_memos
+from pbem.referee.upkeep.system_date import check_date
 from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_failed_reading, note_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.opening import WrongDatabase, open_database, write_bookmark
 from pbem.store.tables.columns import now
-from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.heartbeats import Heartbeat
 
 log = logging.getLogger(__name__)
 
@@ -61,9 +61,9 @@ class Daemon:
         self._database, self._config, self._mailbox = database, config, mailbox
         self._computer = Computer(database, config)
         renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
-        self._press = OutboxRenderer(database, config, renderer)
+        self._renderer = OutboxRenderer(database, config, renderer)
         self._outbox = Outbox(database, config, sender)
-        self._work, self._drawn = Bell(), Bell()
+        self._work, self._drawn = Wakeup(), Wakeup()
         self._inbox = Inbox(database, config, self._work.ring)
         self._probe = partial(probe_sending, database, sender)
         self._checked, self._memos_due = False, 0.0
@@ -97,7 +97,7 @@ class Daemon:
             if leading:
                 self._send_all(stop)
             else:
-                _repeat(self._press.draw_next, stop)
+                _repeat(self._renderer.draw_next, stop)
         if leading and (trouble := memo_trouble(self._database)):
             raise Failure(trouble)
         if leading and not stop.is_set() and (waiting := self._outbox.overdue()):
@@ -127,7 +127,7 @@ class Daemon:
             if not fetcher.is_alive():
                 self._mailbox.close()
             with suppress(StoreTrouble), self._database.transaction() as db:
-                db.exec(delete(Pulse).where(col(Pulse.name) == WATCH))
+                db.exec(delete(Heartbeat).where(col(Heartbeat.name) == WATCH))
         self._raise_refusal()
 
     def _raise_refusal(self) -> None:
@@ -183,7 +183,7 @@ class Daemon:
         """Draw and send all that may go now, and wait for the server's answers."""
         self._store_memos()
         await_slow_mail = partial(self._outbox.await_slow_mail, _TICK_SECONDS)
-        steps = (self._press.draw_next, self._outbox.send_next, await_slow_mail)
+        steps = (self._renderer.draw_next, self._outbox.send_next, await_slow_mail)
         try:
             _repeat(lambda: any(step() for step in steps), stop)
         finally:
@@ -211,7 +211,7 @@ class Daemon:
         # One of each, so that neither a flood of mail nor a long outbox starves the other.
         if handled := self._handle_next():
             self._work.ring()
-        if self._press.draw_next():
+        if self._renderer.draw_next():
             self._drawn.ring()
         elif not handled:
             self._work.wait(rings, tick)

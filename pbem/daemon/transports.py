@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from pbem.config import Config
-from pbem.mail.account import connect
-from pbem.mail.folders import FolderMailbox
-from pbem.mail.transport import Mailbox, Sender
+from pbem.mail.transport.account import connect
+from pbem.mail.transport.interfaces import Mailbox, Sender
+from pbem.mail.transport.local_folders import FolderMailbox
 
 
 def transports(config: Config, home: Path) -> tuple[Mailbox, Sender]:

@@ -6,7 +6,7 @@ from threading import Condition
 log = logging.getLogger(__name__)
 
 
-class Bell:
+class Wakeup:
     """Rung when there may be new work. A ring between `rings` and `wait` is not missed."""
 
     def __init__(self) -> None:

@@ -11,10 +11,10 @@ from threading import Event
 
 from engine.briefing import Briefing
 from engine.scenario import Scenario
-from engine.stored import from_json
+from engine.serialization import from_json
 from pbem.bot.players import PLAYERS
 from pbem.mail.compose import new_message_id, wire_bytes
-from pbem.mail.transport import Arrival, Mailbox, MemoryKeeper, Sender
+from pbem.mail.transport.interfaces import Arrival, Mailbox, MemoryKeeper, Sender
 
 
 @dataclass

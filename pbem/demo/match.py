@@ -21,14 +21,14 @@ from pbem.daemon.daemon import open_daemon
 from pbem.demo.correspondent import Correspondent
 from pbem.demo.servers import REFEREE, Servers, loopback_servers
 from pbem.failure import Failure
-from pbem.mail.folders import write_numbered
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.smtp import SmtpSender
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.local_folders import write_numbered
+from pbem.mail.transport.smtp import SmtpSender
 from pbem.referee.archives.exporting import game_archive
+from pbem.referee.games.starting import start_game
+from pbem.referee.games.terms import Terms
 from pbem.referee.lobby.profiles import set_name
 from pbem.referee.people import person_for
-from pbem.referee.starting import start_game
-from pbem.referee.terms import Terms
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.games import GameRow
 

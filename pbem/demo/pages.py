@@ -8,10 +8,10 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from pbem.archive.format import Archive, GameArchive
-from pbem.archive.site.build import build_site
 from pbem.archive.writer import archive_bytes
 from pbem.demo.correspondent import parse
-from pbem.mail.reading import read_mail
+from pbem.mail.reading.incoming import read_mail
+from pbem.web.replay.build import build_site
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pbem.daemon.daemon import Daemon, open_daemon
 from pbem.demo.servers import HOST, REFEREE, USER, Servers, loopback_servers
 from pbem.failure import Failure
 from pbem.files import write_whole
-from pbem.mail.folders import write_numbered
+from pbem.mail.transport.local_folders import write_numbered
 
 PLAYER, FRIEND = "you@example.org", "friend@example.org"
 _MUTTRC = "muttrc"

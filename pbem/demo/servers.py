@@ -20,8 +20,8 @@ from imapclient import IMAPClient
 from pydantic import SecretStr
 
 from pbem.failure import Failure
-from pbem.mail.settings import Imap, Smtp
-from pbem.mail.transport import TIMEOUT_SECONDS
+from pbem.mail.transport.interfaces import TIMEOUT_SECONDS
+from pbem.mail.transport.settings import Imap, Smtp
 
 HOST = "127.0.0.1"
 REFEREE = "judge@example.org"

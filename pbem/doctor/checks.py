@@ -12,12 +12,12 @@ from pbem.doctor.findings import Finding
 from pbem.doctor.round_trips import Trips
 from pbem.doctor.watch import Watch
 from pbem.failure import Failure
-from pbem.mail.account import connect
-from pbem.mail.folders import FolderMailbox
-from pbem.mail.smtp import SmtpSender
-from pbem.mail.transport import MailTrouble
+from pbem.mail.transport.account import connect
+from pbem.mail.transport.interfaces import MailTrouble
+from pbem.mail.transport.local_folders import FolderMailbox
+from pbem.mail.transport.smtp import SmtpSender
 from pbem.store.opening import WrongDatabase, open_database
-from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.heartbeats import Heartbeat
 
 
 def examine(
@@ -53,7 +53,7 @@ def examine(
 def _database(config: Config) -> Finding:
     try:
         with open_database(config) as database, database.transaction() as db:
-            db.exec(delete(Pulse).where(false()))
+            db.exec(delete(Heartbeat).where(false()))
     except WrongDatabase as error:
         return Finding("database", "failed", str(error))
     except Failure as error:

@@ -13,15 +13,15 @@ from pbem.doctor.sample_report import specimen
 from pbem.doctor.watch import Found, Watch
 from pbem.language.reader import normalised_orders
 from pbem.mail.addresses import PROBE_SUBJECT, Tag, new_token
-from pbem.mail.authenticity import Authenticity, authenticity, checked_by
 from pbem.mail.compose import Heading, compose, new_message_id
-from pbem.mail.content import Rendered
-from pbem.mail.edits import quotable
-from pbem.mail.headings import Marks
-from pbem.mail.reading import Incoming, read_mail
-from pbem.mail.robots import Kind
-from pbem.mail.transport import Deferred, Sender, Undeliverable
-from pbem.mail.words import Known
+from pbem.mail.reading.authenticity import Authenticity, authenticity, checked_by
+from pbem.mail.reading.edits import quotable
+from pbem.mail.reading.headings import Marks
+from pbem.mail.reading.incoming import Incoming, read_mail
+from pbem.mail.reading.own_text import Known
+from pbem.mail.reading.robots import Kind
+from pbem.mail.rendered import Rendered
+from pbem.mail.transport.interfaces import Deferred, Sender, Undeliverable
 from pbem.maps.painter import Painter
 from pbem.reports.render import Renderer
 

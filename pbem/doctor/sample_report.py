@@ -5,7 +5,7 @@ import secrets
 from engine.dice import commitment
 from engine.game import Game
 from pbem.catalog import Catalog
-from pbem.mail.content import Rendered
+from pbem.mail.rendered import Rendered
 from pbem.reports.letters import Letter, Report
 from pbem.reports.render import Renderer
 

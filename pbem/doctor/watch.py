@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.reading import Incoming, read_mail
-from pbem.mail.transport import Arrival, MemoryKeeper, Position
+from pbem.mail.reading.incoming import Incoming, read_mail
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.interfaces import Arrival, MemoryKeeper, Position
 
 _POLL_SECONDS = 1.0
 

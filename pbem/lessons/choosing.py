@@ -6,7 +6,7 @@ from itertools import islice
 from engine.briefing import Briefing
 from engine.events import Fired
 from engine.scenario import Cue, Lesson
-from pbem.bot.proofs import errors
+from pbem.bot.self_check import errors
 from pbem.language.reader import read_orders
 from pbem.lessons.blanks import filled, fillings
 from pbem.lessons.card import Card

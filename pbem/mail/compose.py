@@ -11,8 +11,8 @@ from email.policy import SMTP, EmailPolicy
 from email.utils import format_datetime
 
 from pbem.mail.addresses import domain_of, plain_address
-from pbem.mail.content import Rendered
 from pbem.mail.decoding import message_ids, one_line
+from pbem.mail.rendered import Rendered
 
 _LONGEST_HEADER = 200
 

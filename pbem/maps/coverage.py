@@ -12,10 +12,12 @@ from engine.events import Event
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
 from engine.view import View
-from pbem.maps import framing, plans, situation
-from pbem.maps.framing import CLOSEST, Frame, gather
-from pbem.maps.geometry import SCALES, WHOLE, Box, Scale
-from pbem.maps.reach import home, reached
+from pbem.maps import hotspots
+from pbem.maps.drawing import framing
+from pbem.maps.drawing.framing import CLOSEST, Frame, gather
+from pbem.maps.drawing.geometry import SCALES, WHOLE, Box, Scale
+from pbem.maps.layers import plans
+from pbem.maps.layers.reach import home, reached
 from pbem.maps.routes import routes
 
 Subject = Sequence[Hex]
@@ -78,7 +80,7 @@ def of_report(view: View, events: Sequence[Event], budget: int = _BUDGETS[0]) ->
     chief = [*pressing, *reversed(fights), *_setup(view)]
     news = _news(view, events)
     rest = [*news, *_forces(view)]
-    far = [[hex_] for hex_ in situation.held_by(view, view.side.enemy)]
+    far = [[hex_] for hex_ in hotspots.held_by(view, view.side.enemy)]
     ways = [route.hexes for route in reversed(routes(events))]
     everything = {hex_ for subject in (*chief, *rest, *far, *ways) for hex_ in subject}
     if not everything:
@@ -132,7 +134,7 @@ def _of_all(view: View, hexes: set[Hex], chief: Iterable[Subject]) -> Coverage:
 
 
 def _coverage(view: View, events: Sequence[Event], chosen: _Chosen, main: Frame) -> Coverage:
-    untold = situation.chief_fires(situation.fights(events))
+    untold = hotspots.chief_fires(hotspots.fights(events))
     threats = _threats(view, events)
     close_ups = []
     for frame, subject in chosen:
@@ -183,10 +185,10 @@ def _close_up(view: View, subjects: Sequence[Subject], heights: range) -> Frame:
 def _pressing(view: View) -> list[Subject]:
     """What the viewer's question, or the mission or strike in progress, is about."""
     area = view.scenario.area
-    named = [*situation.asked_about(view), *situation.objective(view)]
+    named = [*hotspots.asked_about(view), *hotspots.objective(view)]
     group = view.mission.units if view.mission else []
     acting = [unit.hex for unit in view.units if unit.id in group and unit.hex]
-    concerned = situation.concerned(view)
+    concerned = hotspots.concerned(view)
     hexes = [
         *named,
         *_nearest(acting, named),
@@ -198,7 +200,7 @@ def _pressing(view: View) -> list[Subject]:
 
 def _fights(view: View, events: Sequence[Event]) -> list[Subject]:
     """Each target with the hexes round it, from which it was attacked."""
-    chief = situation.chief_fires(situation.fights(events))
+    chief = hotspots.chief_fires(hotspots.fights(events))
     return [_with_neighbours([each.fired.hex], view.scenario.area) for each in chief]
 
 
@@ -213,7 +215,7 @@ def _threats(view: View, events: Sequence[Event]) -> list[Subject]:
     ends = {unit.hex for unit in view.units if unit.hex and unit.id in moved} - fought
     cities, taken = view.scenario.board.city_hexes & area, view.markers.pact_cities
     prizes = {hex_ for hex_ in cities if (hex_ in taken) == (view.side is Side.PACT)}
-    prizes.update(situation.held_by(view, view.side))
+    prizes.update(hotspots.held_by(view, view.side))
     return [
         [*_with_neighbours([hex_], area), *_nearest(near, [hex_])[:1]]
         for hex_ in _nearest(ends, prizes)
@@ -223,35 +225,35 @@ def _threats(view: View, events: Sequence[Event]) -> list[Subject]:
 
 def _front(view: View) -> list[Subject]:
     """The viewer's stack that is nearest to the enemy."""
-    own = _nearest(situation.held_by(view, view.side), situation.enemy_approaches(view))
+    own = _nearest(hotspots.held_by(view, view.side), hotspots.enemy_approaches(view))
     return [_with_neighbours(own[:1], view.scenario.area)] if own else []
 
 
 def _setup(view: View) -> list[Subject]:
     """Of a zone or a river too long for one picture, the part towards the enemy."""
-    zones = {hex_ for zone in situation.setup_zones(view) for hex_ in zone.hexes}
-    if mines := situation.mine_zone(view):
+    zones = {hex_ for zone in hotspots.setup_zones(view) for hex_ in zone.hexes}
+    if mines := hotspots.mine_zone(view):
         zones |= mines.hexes
-    hexes = zones.union(*situation.bridges_on_offer(view), *situation.sites_on_offer(view))
+    hexes = zones.union(*hotspots.bridges_on_offer(view), *hotspots.sites_on_offer(view))
     if not hexes:
         return []
-    threat = situation.enemy_approaches(view) or sorted(hexes)
+    threat = hotspots.enemy_approaches(view) or sorted(hexes)
     return [[hex_] for hex_ in _nearest(hexes, [threat[len(threat) // 2]])]
 
 
 def _news(view: View, events: Sequence[Event]) -> list[Subject]:
     """Where moves ended, and other deeds were done: the latest first."""
     ends = (route.hexes[-1 if route.way.by_air else -2 :] for route in reversed(routes(events)))
-    scenes = (sorted(situation.scene(event) & view.scenario.area) for event in reversed(events))
+    scenes = (sorted(hotspots.scene(event) & view.scenario.area) for event in reversed(events))
     return [*ends, *filter(None, scenes)]
 
 
 def _forces(view: View) -> list[Subject]:
     """The viewer's units and the enemies near them, then his entry hexes and the nearest enemy."""
-    own, enemy = situation.held_by(view, view.side), situation.held_by(view, view.side.enemy)
+    own, enemy = hotspots.held_by(view, view.side), hotspots.held_by(view, view.side.enemy)
     near = [hex_ for hex_ in enemy if any(distance(hex_, mine) <= _NEAR for mine in own)]
     nearest = [] if near else _nearest(enemy, own)[: 1 if own else None]
-    return [[hex_] for hex_ in (*own, *near, *situation.entry_hexes(view), *nearest)]
+    return [[hex_] for hex_ in (*own, *near, *hotspots.entry_hexes(view), *nearest)]
 
 
 def _with_neighbours(hexes: Subject, area: frozenset[Hex]) -> list[Hex]:

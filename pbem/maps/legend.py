@@ -6,10 +6,10 @@ from itertools import chain
 
 from engine.board import Board, River, Road, RoadKind, Terrain
 from engine.hexes import Hex, neighbours
-from pbem.maps.basemap import draw_terrain
-from pbem.maps.geometry import Box, Scale
-from pbem.maps.lettering import Face, text
-from pbem.maps.sprites import Sprite, layered
+from pbem.maps.drawing.geometry import Box, Scale
+from pbem.maps.drawing.lettering import Face, text
+from pbem.maps.drawing.sprites import Sprite, layered
+from pbem.maps.terrain.basemap import draw_terrain
 
 _SCALE = Scale(36)
 _HEX = Hex(2020)

@@ -7,11 +7,11 @@ from PIL import ImageDraw
 from engine.forces import Side
 from engine.scenario import Scenario
 from engine.view import View
-from pbem.maps import palette
-from pbem.maps.framing import Frame
-from pbem.maps.geometry import WHOLE, Box, Point, pixel
-from pbem.maps.situation import held_by
-from pbem.maps.sprites import Sketch, Sprite
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.framing import Frame
+from pbem.maps.drawing.geometry import WHOLE, Box, Point, pixel
+from pbem.maps.drawing.sprites import Sketch, Sprite
+from pbem.maps.hotspots import held_by
 
 _MOST = 120
 """Pixels each way."""

@@ -10,11 +10,11 @@ from PIL import Image
 
 from engine.tracks import Phase
 from engine.view import Overview, View
-from pbem.maps import palette
-from pbem.maps.geometry import Box
-from pbem.maps.lettering import Face, caption, text
-from pbem.maps.liveries import SIDE_NAMES
-from pbem.maps.sprites import Sprite, in_a_row, layered
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.geometry import Box
+from pbem.maps.drawing.lettering import Face, caption, text
+from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
+from pbem.maps.drawing.unit_colours import SIDE_NAMES
 
 _MARGIN = 12
 TITLE_HEIGHT = 38

@@ -9,34 +9,25 @@ from engine.events import Event
 from engine.hexes import Hex
 from engine.tracks import Phase
 from engine.view import View
-from pbem.maps import (
-    air,
-    coverage,
-    fights,
-    framing,
-    markers,
-    page,
-    palette,
-    plans,
-    situation,
-    zones,
-)
-from pbem.maps.arrows import draw_arrows
-from pbem.maps.canvas import Canvas
+from pbem.maps import coverage, hotspots, page
+from pbem.maps.counters.stacks import draw_stacks
 from pbem.maps.coverage import CloseUp, Coverage
-from pbem.maps.destinations import letter_destinations
-from pbem.maps.framing import Frame
-from pbem.maps.gas import draw_gas
+from pbem.maps.drawing import framing, palette
+from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.framing import Frame
+from pbem.maps.drawing.sprites import Sprite
+from pbem.maps.layers import air, fights, markers, plans, zones
+from pbem.maps.layers.advanced_markers import draw_tokens
+from pbem.maps.layers.arrows import draw_arrows
+from pbem.maps.layers.destinations import letter_destinations
+from pbem.maps.layers.gas import draw_gas
+from pbem.maps.layers.place_names import draw_names
+from pbem.maps.layers.pointers import draw_pointers
+from pbem.maps.layers.reach import draw_reach, list_covered
 from pbem.maps.legend import terrain_key
 from pbem.maps.locator import locator
-from pbem.maps.names import draw_names
-from pbem.maps.pointers import draw_pointers
-from pbem.maps.reach import draw_reach, list_covered
 from pbem.maps.routes import routes
-from pbem.maps.sprites import Sprite
-from pbem.maps.stacks import draw_stacks
-from pbem.maps.tiles import Tiles
-from pbem.maps.tokens import draw_tokens
+from pbem.maps.terrain.tiles import Tiles
 
 Layer = Callable[[Canvas], None]
 Shown = Coverage | CloseUp
@@ -133,7 +124,7 @@ class Painter:
         board, area = view.scenario.board, view.scenario.area
         image = self._tiles.base(board, area, frame.scale, frame.window)
         canvas = Canvas(image, frame.scale, frame.window, area)
-        fought = situation.fights(events)
+        fought = hotspots.fights(events)
 
         zones.draw_setup_zones(canvas, view)
         zones.draw_mine_zone(canvas, view)

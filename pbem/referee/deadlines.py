@@ -8,12 +8,10 @@ from sqlmodel import Session, col, select
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.control import Expiry
 from pbem.config import Config
-from pbem.referee.game_status import notice_of_affairs
-from pbem.referee.open_game import OpenGame, end_game
-from pbem.referee.post import Post
-from pbem.referee.seats import seats_of
-from pbem.referee.sweeping import sweep
-from pbem.referee.timekeeping import (
+from pbem.referee.context import Context
+from pbem.referee.games.open_game import OpenGame, end_game
+from pbem.referee.games.status import notice_of_affairs
+from pbem.referee.games.timekeeping import (
     change_clocks,
     clock_row,
     clocks_of,
@@ -22,13 +20,15 @@ from pbem.referee.timekeeping import (
     stop_clocks,
     store_clocks,
 )
-from pbem.referee.unreachable import bounced_at, is_stuck, tell_moderators
+from pbem.referee.games.unreachable import bounced_at, is_stuck, tell_moderators
+from pbem.referee.seats import seats_of
+from pbem.referee.sweeping import sweep
 from pbem.referee.uptime import read_until, reading_interval
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, awarded
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.columns import now
-from pbem.store.tables.conduct import ClockRow
+from pbem.store.tables.game_status import ClockRow
 from pbem.store.tables.games import GameRow, Seat, Task
 from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState, Priority
 
@@ -46,7 +46,7 @@ def watch_clocks(database: Database, config: Config) -> None:
     def see_to(game_id: int) -> None:
         with database.transaction_if_free(game_lane(game_id)) as db:
             if db and read and not _has_unread_mail(db, game_id, read):
-                _watch(Post(db, config), db.get_one(GameRow, game_id), read)
+                _watch(Context(db, config), db.get_one(GameRow, game_id), read)
 
     sweep(games, see_to)
 
@@ -60,44 +60,44 @@ def _games_to_watch(db: Session) -> Sequence[int]:
     return db.exec(select(GameRow.id).where(col(GameRow.id).not_in(quiet), live)).all()
 
 
-def judge_arrival(sitting: OpenGame, seat: Seat) -> None:
+def judge_arrival(open_game: OpenGame, seat: Seat) -> None:
     """A mail that came too late cannot save a game from forfeit. Any other lateness is forgiven."""
-    clocks = clocks_of(sitting.db, seat.game_id)
-    if _expiry(sitting.db, seat, clocks, sitting.post.time) is Expiry.FORFEIT:
-        _forfeit(sitting, seat)
+    clocks = clocks_of(open_game.db, seat.game_id)
+    if _expiry(open_game.db, seat, clocks, open_game.context.time) is Expiry.FORFEIT:
+        _forfeit(open_game, seat)
 
 
-def _watch(post: Post, row: GameRow, read: datetime) -> None:
+def _watch(context: Context, row: GameRow, read: datetime) -> None:
     """`read` is the time up to which all mail has been handled."""
-    seat = next((seat for seat in seats_of(post.db, row.id) if seat.side is row.awaited), None)
-    if row.hold or seat is None or seat.address is None or _is_delegated(post.db, seat):
+    seat = next((seat for seat in seats_of(context.db, row.id) if seat.side is row.awaited), None)
+    if row.hold or seat is None or seat.address is None or _is_delegated(context.db, seat):
         return
-    if clock_row(post.db, row.id).seat_id is None:
-        follow_play(post, row.id, seat, row.turn)
-    clocks = clocks_of(post.db, row.id)
-    expiry = _expiry(post.db, seat, clocks, read)
+    if clock_row(context.db, row.id).seat_id is None:
+        follow_play(context, row.id, seat, row.turn)
+    clocks = clocks_of(context.db, row.id)
+    expiry = _expiry(context.db, seat, clocks, read)
     if expiry and expiry is not Expiry.WAIT:
-        _expire(post, row, seat, expiry)
+        _expire(context, row, seat, expiry)
         return
-    mails = mails_about(post.db, seat, seat.question)
+    mails = mails_about(context.db, seat, seat.question)
     if not clocks.running(seat.side):
-        _ask_again(post, row, seat, mails)
+        _ask_again(context, row, seat, mails)
         return
-    if _see_to_unreached(post, row, seat, clocks, mails):
+    if _see_to_unreached(context, row, seat, clocks, mails):
         return
     due, deadline = clocks.next_reminder(seat.side), None if expiry else clocks.deadline(seat.side)
-    last_chance = deadline is not None and deadline < read + reading_interval(post.db)
-    if due and (due <= read or (last_chance and clocks.may_remind(seat.side, post.time))):
-        change_clocks(post.db, row.id, lambda clocks: clocks.reminded(seat.side, post.time))
-        reminder = notice_of_affairs(post.db, seat, "reminder")
+    last_chance = deadline is not None and deadline < read + reading_interval(context.db)
+    if due and (due <= read or (last_chance and clocks.may_remind(seat.side, context.time))):
+        change_clocks(context.db, row.id, lambda clocks: clocks.reminded(seat.side, context.time))
+        reminder = notice_of_affairs(context.db, seat, "reminder")
         # One that may save the game must not wait behind the day's answers.
         pressing = clocks.control.expiry is not Expiry.WAIT
-        post.to_seat(
+        context.mail_seat(
             seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER
         )
     else:
-        next_look = min(filter(None, (due, deadline, post.time + _LONGEST_QUIET)))
-        clock_row(post.db, row.id).quiet_until = next_look
+        next_look = min(filter(None, (due, deadline, context.time + _LONGEST_QUIET)))
+        clock_row(context.db, row.id).quiet_until = next_look
 
 
 def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry | None:
@@ -114,62 +114,62 @@ def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry |
     return None if excused else expiry
 
 
-def _expire(post: Post, row: GameRow, seat: Seat, expiry: Expiry) -> None:
+def _expire(context: Context, row: GameRow, seat: Seat, expiry: Expiry) -> None:
     if expiry is not Expiry.FORFEIT:
-        stop_clocks(post, row.id)
-        post.db.add(Task(seat_id=seat.id, question=seat.question, expiry=expiry))
-        post.to_seat(seat, Notice("time_ran_out", facts={"expiry": expiry}), None)
-    elif sitting := OpenGame.open(post, row):
-        _forfeit(sitting, seat)
-        sitting.close()
+        stop_clocks(context, row.id)
+        context.db.add(Task(seat_id=seat.id, question=seat.question, expiry=expiry))
+        context.mail_seat(seat, Notice("time_ran_out", facts={"expiry": expiry}), None)
+    elif open_game := OpenGame.open(context, row):
+        _forfeit(open_game, seat)
+        open_game.close()
 
 
-def _forfeit(sitting: OpenGame, seat: Seat) -> None:
-    result = awarded(seat.side.enemy, Ending.FORFEIT, sitting.scenario.victory.scale)
-    end_game(sitting.post, sitting.row, result, "", sitting)
+def _forfeit(open_game: OpenGame, seat: Seat) -> None:
+    result = awarded(seat.side.enemy, Ending.FORFEIT, open_game.scenario.victory.scale)
+    end_game(open_game.context, open_game.row, result, "", open_game)
 
 
-def _ask_again(post: Post, row: GameRow, seat: Seat, mails: Sequence[OutboxRow]) -> None:
+def _ask_again(context: Context, row: GameRow, seat: Seat, mails: Sequence[OutboxRow]) -> None:
     """A stopped clock starts only with another report."""
-    mail_id = clock_row(post.db, row.id).mail_id
+    mail_id = clock_row(context.db, row.id).mail_id
     reports = (mail for mail in mails if mail.topic == Report.kind and mail.id > mail_id)
     if not any(mail.state is OutboxState.WAITING for mail in reports):
-        _send_report(post, row, seat)
+        _send_report(context, row, seat)
 
 
 def _see_to_unreached(
-    post: Post, row: GameRow, seat: Seat, clocks: Clocks, mails: Sequence[OutboxRow]
+    context: Context, row: GameRow, seat: Seat, clocks: Clocks, mails: Sequence[OutboxRow]
 ) -> bool:
     """Tell the moderators, and repeat a report that failed. Returns whether one was sent."""
-    since, kept = clocks.running_since(seat.side), clock_row(post.db, row.id)
+    since, kept = clocks.running_since(seat.side), clock_row(context.db, row.id)
     bounced, stuck = bounced_at(kept, seat, mails), any(map(is_stuck, mails))
     reports = [mail for mail in mails if mail.topic == Report.kind]
     failed = bool(reports) and reports[-1].state is OutboxState.FAILED
     if not (bounced or stuck or failed):
         return False
-    store_clocks(post.db, row.id)
+    store_clocks(context.db, row.id)
     kept.bounced_at = bounced if seat.bounced else None
     if since and (seat.bounced or stuck):
-        tell_moderators(post, seat, since, clocks.grace_left(seat.side))
+        tell_moderators(context, seat, since, clocks.grace_left(seat.side))
     if not reports or any(mail.state is OutboxState.WAITING for mail in reports):
         return False
     last = reports[-1].created_at
     if seat.bounced and bounced:
-        again = len(reports) < _MOST_TRIES and max(last, bounced) <= post.time - _AFTER_BOUNCE
+        again = len(reports) < _MOST_TRIES and max(last, bounced) <= context.time - _AFTER_BOUNCE
     else:
         again = failed or (bounced is not None and last < seat.heard_at)
     if again:
-        _send_report(post, row, seat)
+        _send_report(context, row, seat)
     return again
 
 
-def _send_report(post: Post, row: GameRow, seat: Seat) -> None:
-    if sitting := OpenGame.open(post, row):
+def _send_report(context: Context, row: GameRow, seat: Seat) -> None:
+    if open_game := OpenGame.open(context, row):
         if seat.last_report_question == seat.question:
-            sitting.resend(seat, None)
+            open_game.resend(seat, None)
         else:
-            sitting.call(seat)
-        sitting.close()
+            open_game.call(seat)
+        open_game.close()
 
 
 def _has_unread_mail(db: Session, game_id: int, read: datetime) -> bool:

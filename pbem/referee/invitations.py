@@ -11,12 +11,12 @@ from sqlmodel import Session, col, func, select
 
 from pbem.language.cleaning import visible, words_of
 from pbem.mail.addresses import Tag
-from pbem.mail.reading import Incoming
+from pbem.mail.reading.incoming import Incoming
+from pbem.referee.context import DAY, Context, InReplyTo
+from pbem.referee.games.open_game import OpenGame
 from pbem.referee.moderating.seen import has_seen_opponent, link
-from pbem.referee.open_game import OpenGame
 from pbem.referee.people import note_approach, person_for, zone_of
-from pbem.referee.post import DAY, InReplyTo, Post
-from pbem.referee.report_ids import change_code, derived_token
+from pbem.referee.seat_secrets import change_code, derived_token
 from pbem.referee.seats import further_addresses
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import AddressRow, Seat
@@ -27,22 +27,26 @@ TIME_TO_STOP = timedelta(days=3)
 _REQUEST = "confirm_address"
 
 
-def invite(post: Post, seat: Seat, address: str, *, takes_over: bool) -> None:
-    forget(post.db, seat, address)
+def invite(context: Context, seat: Seat, address: str, *, takes_over: bool) -> None:
+    forget(context.db, seat, address)
     token = derived_token(seat, f"address {address}")
-    post.db.add(
+    context.db.add(
         AddressRow(
-            seat_id=seat.id, address=address, token=token, takes_over=takes_over, asked_at=post.time
+            seat_id=seat.id,
+            address=address,
+            token=token,
+            takes_over=takes_over,
+            asked_at=context.time,
         )
     )
     facts = {"asker": seat.address, "days": VALID_FOR.days}
     notice = Notice(_REQUEST, facts=facts, about=str(seat.id))
-    note_approach(post.db, address)
-    post.to_address(address, notice, post.game_of(seat).name, Tag(token))
+    note_approach(context.db, address)
+    context.mail_address(address, notice, context.game_of(seat).name, Tag(token))
     if takes_over:
         asked = {"address": address, "code": change_code(seat, token), "days": TIME_TO_STOP.days}
         notice = Notice("address_change_asked", facts=asked)
-        post.to_seat(seat, notice, None, priority=Priority.REPORT)
+        context.mail_seat(seat, notice, None, priority=Priority.REPORT)
 
 
 def drop_invitations(db: Session, seat: Seat) -> list[str]:
@@ -53,10 +57,10 @@ def drop_invitations(db: Session, seat: Seat) -> list[str]:
     return addresses
 
 
-def change_with_code(post: Post, seat: Seat, code: str) -> AddressRow | None:
+def change_with_code(context: Context, seat: Seat, code: str) -> AddressRow | None:
     """The change of address that this code allows, unless it has lapsed."""
-    for row in further_addresses(post.db, seat):
-        is_open = row.takes_over and post.time <= row.asked_at + VALID_FOR
+    for row in further_addresses(context.db, seat):
+        is_open = row.takes_over and context.time <= row.asked_at + VALID_FOR
         if is_open and row.token and change_code(seat, row.token) == code:
             return row
     return None
@@ -66,9 +70,9 @@ def invitation_topic(seat: Seat) -> str:
     return Notice(_REQUEST, about=str(seat.id)).topic
 
 
-def invitations_today(post: Post, seat: Seat) -> int:
-    today = (OutboxRow.topic == invitation_topic(seat), OutboxRow.created_at > post.time - DAY)
-    return post.db.exec(select(func.count()).where(*today)).one()
+def invitations_today(context: Context, seat: Seat) -> int:
+    today = (OutboxRow.topic == invitation_topic(seat), OutboxRow.created_at > context.time - DAY)
+    return context.db.exec(select(func.count()).where(*today)).one()
 
 
 def forget(db: Session, seat: Seat, address: str) -> None:
@@ -83,51 +87,51 @@ def invitation_for(db: Session, tags: Sequence[Tag]) -> AddressRow | None:
     return db.exec(select(AddressRow).where(col(AddressRow.token).in_(tokens))).first()
 
 
-def take_confirmation(post: Post, invitation: AddressRow, mail: Incoming) -> str | None:
+def take_confirmation(context: Context, invitation: AddressRow, mail: Incoming) -> str | None:
     """Returns why it does not count, if it does not. A word is needed: a robot might reply."""
-    if mail.sender != invitation.address or post.time > invitation.asked_at + VALID_FOR:
+    if mail.sender != invitation.address or context.time > invitation.asked_at + VALID_FOR:
         return "it confirms an address too late, or from another"
     if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
         return "it does not say `confirm`"
     invitation.new_agrees, free_at = True, invitation.asked_at + TIME_TO_STOP
-    seat = post.db.get_one(Seat, invitation.seat_id)
-    must_wait = invitation.takes_over and not invitation.old_agrees and post.time < free_at
-    if must_wait and not _is_barred(post, invitation.address, seat):
-        game = post.game_of(seat).name
+    seat = context.db.get_one(Seat, invitation.seat_id)
+    must_wait = invitation.takes_over and not invitation.old_agrees and context.time < free_at
+    if must_wait and not _is_barred(context, invitation.address, seat):
+        game = context.game_of(seat).name
         notice = Notice("address_change_waits", facts={"time": f"{free_at:%d %B, %H:%M} UTC"})
-        post.to_address(invitation.address, notice, game, Tag(invitation.token or ""))
+        context.mail_address(invitation.address, notice, game, Tag(invitation.token or ""))
     else:
-        adopt(post, invitation, InReplyTo(mail.message_id))
+        adopt(context, invitation, InReplyTo(mail.message_id))
     return None
 
 
-def adopt(post: Post, invitation: AddressRow, prompt: InReplyTo | None) -> None:
+def adopt(context: Context, invitation: AddressRow, in_reply_to: InReplyTo | None) -> None:
     """Make a confirmed address the seat's own, or one more from which its player may write."""
-    seat = post.db.get_one(Seat, invitation.seat_id)
-    if _is_barred(post, invitation.address, seat):
+    seat = context.db.get_one(Seat, invitation.seat_id)
+    if _is_barred(context, invitation.address, seat):
         notice = Notice("moderating/seen_opponent", facts={"address": invitation.address})
-        post.to_seat(seat, notice, None)
-        post.to_address(invitation.address, notice, post.game_of(seat).name)
-        post.db.delete(invitation)
+        context.mail_seat(seat, notice, None)
+        context.mail_address(invitation.address, notice, context.game_of(seat).name)
+        context.db.delete(invitation)
         return
     if seat.address:
-        link(post.db, seat.address, invitation.address)
+        link(context.db, seat.address, invitation.address)
     facts = {"address": invitation.address, "takes_over": invitation.takes_over}
     notice = Notice("address_confirmed", facts=facts)
-    post.to_seat(seat, notice, None)
+    context.mail_seat(seat, notice, None)
     if not invitation.takes_over:
         invitation.token = None
         return
-    post.db.delete(invitation)
-    if (person := person_for(post.db, invitation.address)).confirmed_at is None:
-        person.zone = zone_of(post.db, seat.address).key
+    context.db.delete(invitation)
+    if (person := person_for(context.db, invitation.address)).confirmed_at is None:
+        person.zone = zone_of(context.db, seat.address).key
     seat.address, seat.bounced = invitation.address, None
-    post.to_seat(seat, notice, prompt, priority=Priority.REPORT)
-    if sitting := OpenGame.open(post, post.game_of(seat)):
-        sitting.resend(seat, None)
+    context.mail_seat(seat, notice, in_reply_to, priority=Priority.REPORT)
+    if open_game := OpenGame.open(context, context.game_of(seat)):
+        open_game.resend(seat, None)
 
 
-def _is_barred(post: Post, address: str, seat: Seat) -> bool:
+def _is_barred(context: Context, address: str, seat: Seat) -> bool:
     """Someone whom the host has seated on both sides has nothing more to learn."""
-    solitaire = seat.address and has_seen_opponent(post, seat.address, seat)
-    return not solitaire and has_seen_opponent(post, address, seat)
+    solitaire = seat.address and has_seen_opponent(context, seat.address, seat)
+    return not solitaire and has_seen_opponent(context, address, seat)

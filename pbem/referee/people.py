@@ -11,9 +11,9 @@ from sqlmodel import Session, col, select
 
 from pbem.config import Config
 from pbem.mail.addresses import Tag, is_own, mailbox_of
-from pbem.mail.reading import Incoming
-from pbem.referee.post import Post
-from pbem.referee.report_ids import as_token
+from pbem.mail.reading.incoming import Incoming
+from pbem.referee.context import Context
+from pbem.referee.seat_secrets import as_token
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import AddressRow, Seat
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
@@ -77,11 +77,13 @@ def is_member(db: Session, person: PersonRow) -> bool:
     return person.confirmed_at is not None or _is_seated(db, person.address)
 
 
-def may_join(post: Post, address: str) -> bool:
-    if post.config.lobby == "open" or is_host(post.config, address):
+def may_join(context: Context, address: str) -> bool:
+    if context.config.lobby == "open" or is_host(context.config, address):
         return True
-    person = find_person(post.db, address)
-    return bool(person and (person.admitted or person.confirmed_at)) or _is_seated(post.db, address)
+    person = find_person(context.db, address)
+    return bool(person and (person.admitted or person.confirmed_at)) or _is_seated(
+        context.db, address
+    )
 
 
 def everyone(db: Session) -> list[tuple[PersonRow, bool]]:
@@ -111,12 +113,12 @@ def note_approach(db: Session, address: str) -> None:
         db.merge(Approached(mailbox=mailbox_of(address)))
 
 
-def approach(post: Post, person: PersonRow, notice: Notice) -> bool:
+def approach(context: Context, person: PersonRow, notice: Notice) -> bool:
     """Mail someone who has not asked for it. False if he is a stranger who has had his one."""
-    if not may_approach(post.db, person.address):
+    if not may_approach(context.db, person.address):
         return False
-    note_approach(post.db, person.address)
-    post.to_person(person, notice)
+    note_approach(context.db, person.address)
+    context.mail_person(person, notice)
     return True
 
 

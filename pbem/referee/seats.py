@@ -7,8 +7,8 @@ from datetime import datetime
 from sqlmodel import Session, col, func, select
 
 from pbem.mail.addresses import Tag
-from pbem.mail.reading import Incoming
-from pbem.referee.report_ids import mark_in
+from pbem.mail.reading.incoming import Incoming
+from pbem.referee.seat_secrets import mark_in
 from pbem.store.tables.games import AddressRow, Seat
 from pbem.store.tables.mail import OutboxRow
 

@@ -8,8 +8,8 @@ from sqlmodel import Session, col, select
 from pbem.clocks.spans import Span, merged
 from pbem.store.database import Database
 from pbem.store.tables.columns import now
-from pbem.store.tables.conduct import Shift
-from pbem.store.tables.pulses import Pulse
+from pbem.store.tables.game_status import UptimeSpan
+from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.stoppages import Stoppage
 
 BETWEEN_POLLS = timedelta(minutes=10)
@@ -35,7 +35,7 @@ def note_reading(database: Database, began: datetime, next_within: timedelta) ->
             return
         gaps = [*json.loads(shift.gaps), (began - shift.read_at).total_seconds()] if shift else []
         if shift is None or began > shift.due:
-            shift = Shift(began=began, read_at=began, due=began)
+            shift = UptimeSpan(began=began, read_at=began, due=began)
         shift.read_at, shift.gaps = began, json.dumps(gaps[-_GAPS_KEPT:])
         shift.due = began + max(next_within, _usual_gap(shift) * _LATE)
         db.add(shift)
@@ -60,7 +60,7 @@ def read_until(db: Session) -> datetime | None:
     The answer to a later one may be in the mailbox, or may have been turned away by a mail server
     that is not yet known to be down.
     """
-    shift, probe = _before_leap(db) or _latest(db), db.get(Pulse, PROBE)
+    shift, probe = _before_leap(db) or _latest(db), db.get(Heartbeat, PROBE)
     return min(shift.read_at, probe.at if probe else shift.read_at) if shift else None
 
 
@@ -72,7 +72,9 @@ def date_in_doubt(db: Session) -> bool:
 def outages(db: Session, since: datetime) -> list[Span]:
     """The times when mail could not be read, or could not be sent, with the present one."""
     found, up_to, overdue = [], since, True
-    for shift in db.exec(select(Shift).where(Shift.due >= since).order_by(col(Shift.id))):
+    for shift in db.exec(
+        select(UptimeSpan).where(UptimeSpan.due >= since).order_by(col(UptimeSpan.id))
+    ):
         found.append(Span(start=up_to, end=shift.began))
         up_to, overdue = max(since, shift.read_at), now() > shift.due
     if overdue:
@@ -84,18 +86,18 @@ def outages(db: Session, since: datetime) -> list[Span]:
     return list(merged(found))
 
 
-def _usual_gap(shift: Shift) -> timedelta:
+def _usual_gap(shift: UptimeSpan) -> timedelta:
     """The third longest of the last few, so that neither missed nor extra runs change it."""
     gaps = sorted(json.loads(shift.gaps), reverse=True)
     return timedelta(seconds=gaps[min(2, len(gaps) // 2)] if len(gaps) > 1 else 0)
 
 
-def _before_leap(db: Session) -> Shift | None:
+def _before_leap(db: Session) -> UptimeSpan | None:
     """The last shift before a leap of the date, if that leap is not yet an hour old."""
-    shifts = select(Shift).where(Shift.began <= now() - _DOUBTED_FOR)
-    shift = db.exec(shifts.order_by(col(Shift.id).desc()).limit(1)).first()
+    shifts = select(UptimeSpan).where(UptimeSpan.began <= now() - _DOUBTED_FOR)
+    shift = db.exec(shifts.order_by(col(UptimeSpan.id).desc()).limit(1)).first()
     return shift if shift and now() - shift.due > _LEAP else None
 
 
-def _latest(db: Session) -> Shift | None:
-    return db.exec(select(Shift).order_by(col(Shift.id).desc()).limit(1)).first()
+def _latest(db: Session) -> UptimeSpan | None:
+    return db.exec(select(UptimeSpan).order_by(col(UptimeSpan.id).desc()).limit(1)).first()

@@ -1,6 +1,6 @@
 """What a mail from the referee says, before it is worded or drawn.
 
-An outbox row holds one Letter, written by `engine.stored.to_json`.
+An outbox row holds one Letter, written by `engine.serialization.to_json`.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from engine.hexes import Hex
 from engine.view import Overview, Score, View
 from pbem.language.reading import Written
 from pbem.lessons.card import Card
-from pbem.reports.affairs import Affairs
+from pbem.reports.game_status import GameStatus
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Report:
     """The game's archive goes with it."""
     pad: bool = False
     """An order pad goes with it."""
-    affairs: Affairs | None = None
+    affairs: GameStatus | None = None
     routine: bool = False
     """One in the run of play. It leaves what never changes to the first report and to `status`."""
     lesson: Card | None = None
@@ -85,7 +85,7 @@ class Refusal:
 
     echo: Echo
     briefing: Briefing
-    affairs: Affairs | None = None
+    affairs: GameStatus | None = None
     lesson: Card | None = None
     kind: Literal["refusal"] = "refusal"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, TemplateRuntimeError
 
-from engine.stored import to_json
-from pbem.mail.content import Attachment, Rendered
+from engine.serialization import to_json
+from pbem.mail.rendered import Attachment, Rendered
 from pbem.mail.trimming import Trim
 from pbem.maps import coverage
 from pbem.maps.coverage import Coverage

@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine import events as ev
 from engine.decisions import FireKind, Topic
 from engine.events import Event
-from pbem.maps.situation import fights
-from pbem.reports.passage import Passage, heads, suffered
+from pbem.maps.hotspots import fights
+from pbem.reports.event_groups import EventGroup, heads, suffered
 
 _TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
@@ -40,9 +40,9 @@ _LISTED = (
 )
 
 
-def passages(events: Sequence[Event]) -> list[Passage]:
+def passages(events: Sequence[Event]) -> list[EventGroup]:
     """The story, less the lines that stopped or lapsed and the choices made for the side."""
-    story: list[Passage] = []
+    story: list[EventGroup] = []
     numbers = (fight.number for fight in fights(events))
     last_move: ev.Moved | None = None
     for event in events:
@@ -53,7 +53,7 @@ def passages(events: Sequence[Event]) -> list[Passage]:
         elif story and _belongs(event, story[-1].events):
             story[-1].events.append(event)
         else:
-            story.append(Passage([event], resumed=_resumes(event, last_move)))
+            story.append(EventGroup([event], resumed=_resumes(event, last_move)))
         if isinstance(event, ev.Fired):
             story[-1].fight = next(numbers)
         elif isinstance(event, ev.Moved):

@@ -13,7 +13,7 @@ from engine.orders import Order
 from engine.view import View
 from pbem.language import help as order_help
 from pbem.language.writer import write_order
-from pbem.reports import abridging, position, support, tally
+from pbem.reports import condensing, position, support, tally
 from pbem.reports.letters import (
     Body,
     Bulletin,
@@ -39,8 +39,8 @@ class Wording:
             hexside=hexside,
             neighbours=neighbours,
             order_help=order_help,
-            abridged=abridging.abridged,
-            rehearsed=abridging.rehearsed,
+            abridged=condensing.abridged,
+            rehearsed=condensing.rehearsed,
             steps_lost=tally.steps_lost,
             steps_lost_otherwise=tally.steps_lost_otherwise,
             choices=tally.choices,

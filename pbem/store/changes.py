@@ -25,18 +25,18 @@ from pbem.store.memos import (
     timeless,
     tournament_facts,
 )
-from pbem.store.tables.conduct import ClockRow, EndingRow
+from pbem.store.tables.game_status import ClockRow, EndingRow
 from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.lobby import ObserverRow
 from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow
 from pbem.store.tables.moderating import ModeratorRow
 from pbem.store.tables.people import PersonRow
-from pbem.store.tables.pulses import Pulse
 from pbem.store.tables.restoring import MemoRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 
 _LOBBY, _GAME = "lobby", "game-"
-_ROUTINE = (InboxRow, OutboxRow, MemoRow, Pulse, ObserverRow, ClockRow, BoardRow)
+_ROUTINE = (InboxRow, OutboxRow, MemoRow, Heartbeat, ObserverRow, ClockRow, BoardRow)
 """A restore may lose changes to these. What the host does to a clock is also in the game's log."""
 _ROUTINE_COLUMNS = {"seed_owed", "due_at", "bounced", "heard_at"}
 

@@ -16,7 +16,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, exists, select
 
 from pbem.store.tables.columns import now
-from pbem.store.tables.conduct import EndingRow
+from pbem.store.tables.game_status import EndingRow
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.mail import InboxRow, InboxState
 from pbem.store.tables.moderating import ModeratorRow

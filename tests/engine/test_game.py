@@ -6,7 +6,7 @@ import pytest
 from engine.events import Fired
 from engine.game import CannotResume, Game
 from engine.rules import fire
-from engine.stored import to_json
+from engine.serialization import to_json
 from tests.engine.harness import NATO, PACT, SEED, field, scenario_war
 
 

@@ -8,7 +8,7 @@ from engine.corrections import SetBridge, SetCity, SetMarker, SetUnit
 from engine.game import CannotResume, Game
 from engine.hexes import hexside
 from engine.orders import IllegalOrder
-from engine.stored import to_json
+from engine.serialization import to_json
 from tests.engine.harness import NATO, PACT, SEED, advanced, field, position
 
 UNITS = ("35-1 4019 4", "35-hq 4519 1", "55-1 3819 9")

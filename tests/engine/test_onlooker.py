@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from engine import assumed, sight
 from engine.events import Fired, LossesTaken
 from engine.forces import Side
 from engine.game import Game
-from engine.onlooker import common_event, common_view, full_view
 from engine.rules.victory import score
-from engine.stored import to_json
+from engine.serialization import to_json
+from engine.visibility import assumed, sight
+from engine.visibility.observer import common_event, common_view, full_view
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders

@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
-from engine import onlooker
-from engine.advice.menu.whole import menu
+from engine.advice.menu.build import menu
 from engine.events import Placed
 from engine.game import Game
 from engine.orders import Line
+from engine.serialization import to_json
 from engine.shares import halve, share_out
-from engine.stored import to_json
+from engine.visibility import observer
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
@@ -126,7 +126,7 @@ def test_a_sides_secret_goes_to_nobody_else_and_is_never_saved():
     views = {side: game.view(side) for side in (NATO, PACT)}
     secret = views[NATO].secret
     assert secret in to_json(game.briefing(NATO)) and secret != views[PACT].secret
-    others = [game.briefing(PACT), game.state, onlooker.common_view(views)]
+    others = [game.briefing(PACT), game.state, observer.common_view(views)]
     assert all(secret not in text for text in [game.save(), *map(to_json, others)])
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from engine.assumed import assume, guessed_steps
 from engine.events import Fired
 from engine.game import Game
-from engine.sight import view
-from engine.stored import to_json
+from engine.serialization import to_json
+from engine.visibility.assumed import assume, guessed_steps
+from engine.visibility.sight import view
 from tests.engine.harness import NATO, PACT, advanced, field, scenario_war
 from tests.engine.idle import idle
 

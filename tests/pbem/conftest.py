@@ -8,10 +8,10 @@ import time_machine
 
 from pbem.cli import main
 from pbem.store.tables.columns import now
-from tests.pbem.databases import KINDS, new_database
-from tests.pbem.hosting import open_host
-from tests.pbem.real_servers import running_real_servers
-from tests.pbem.timing import SimulatedClock
+from tests.support.databases import KINDS, new_database
+from tests.support.hosting import open_host
+from tests.support.real_servers import running_real_servers
+from tests.support.timing import SimulatedClock
 
 QUICK_ON_POSTGRESQL = (
     "store/",

@@ -5,7 +5,7 @@ import pytest
 
 from pbem.config import Config, Limits, load_config, write_config
 from pbem.failure import Failure
-from pbem.mail.settings import Imap, OAuth, Smtp
+from pbem.mail.transport.settings import Imap, OAuth, Smtp
 
 ADDRESS = 'address = "judge@example.org"\n'
 

@@ -15,12 +15,12 @@ from pbem.daemon.log import OneLine
 from pbem.daemon.waiting import BackOff
 from pbem.demo.correspondent import parse, reply
 from pbem.failure import Failure
-from pbem.mail.transport import MailTrouble
-from pbem.referee.health import check_health
+from pbem.mail.transport.interfaces import MailTrouble
+from pbem.referee.upkeep.health import check_health
 from pbem.store.tables.columns import now
 from pbem.store.tables.mail import InboxRow
-from tests.pbem.hosting import HOST, NATO, PACT, open_host
-from tests.pbem.processes import pbem, serving, wait_until
+from tests.support.hosting import HOST, NATO, PACT, open_host
+from tests.support.processes import pbem, serving, wait_until
 
 NEW = ("game", "new", "trial", "--scenario", "20.1", "--nato", NATO, "--pact", PACT)
 

@@ -12,8 +12,8 @@ from pbem.handbook.pages import explained
 from pbem.language import help as order_help
 from pbem.reports.letters import Letter, Notice
 from tests.engine.test_rule_coverage import RULES
-from tests.pbem.club import on_sqlite
-from tests.pbem.hosting import NATO, renderer
+from tests.support.club import on_sqlite
+from tests.support.hosting import NATO, renderer
 
 ROOT = Path(__file__).parents[2]
 ANN = "ann@example.org"

@@ -13,17 +13,17 @@ from pbem.archive.format import Chat
 from pbem.archive.limits import Allowance
 from pbem.archive.reader import read_archive
 from pbem.archive.refusal import BadArchive
-from pbem.archive.site.build import build_site
 from pbem.archive.verify import verify
 from pbem.catalog import check_file
 from pbem.config import load_config
 from pbem.failure import Failure
-from pbem.mail.oauth import Tokens
-from pbem.mail.settings import OAuth
-from pbem.mail.transport import MailTrouble
+from pbem.mail.transport.interfaces import MailTrouble
+from pbem.mail.transport.oauth import Tokens
+from pbem.mail.transport.settings import OAuth
 from pbem.store.backups import open_copy
-from tests.pbem import hostile_files as hostile
+from pbem.web.replay.build import build_site
 from tests.pbem.archive.playing import Recorded, played, write
+from tests.support import hostile_files as hostile
 
 SLOW = {"zip bomb", "a position that is repeated", "many deep keys", "accents", "a long march"}
 

@@ -13,8 +13,8 @@ from pbem.language.reader import read_orders
 from pbem.lessons.choosing import next_card
 from pbem.store.tables.games import Seat
 from tests.engine.loading.custom import refusal
-from tests.pbem.club import on_sqlite
-from tests.pbem.hosting import NATO, PACT
+from tests.support.club import on_sqlite
+from tests.support.hosting import NATO, PACT
 
 FILES = Catalog().files("tutorial")
 TUTORIAL = Catalog().scenario("tutorial")

@@ -11,8 +11,8 @@ from pbem import selfplay
 from pbem.catalog import Catalog
 from pbem.selfplay import Played, play_game, play_games
 from tests.engine.loading.custom import FRAME, scenario_from
-from tests.pbem.audit import AuditedGame
-from tests.pbem.processes import pbem
+from tests.support.audit import AuditedGame
+from tests.support.processes import pbem
 
 BOTS, RANDOM = dict.fromkeys(Side, "bot"), dict.fromkeys(Side, "random")
 SCENARIOS = ["20.1", "20.2", "20.3", "20.4"]

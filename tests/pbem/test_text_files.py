@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from pbem.catalog import Catalog
-from pbem.mail.settings import Imap
+from pbem.mail.transport.settings import Imap
 from pbem.text_files import saved_text, saved_toml
 
 

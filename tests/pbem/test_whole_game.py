@@ -11,12 +11,12 @@ from engine.forces import Side
 from engine.tracks import Step
 from pbem.demo.correspondent import Correspondent, attached_briefing, parse
 from pbem.mail.compose import is_own_id
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.smtp import SmtpSender
-from pbem.mail.transport import MemoryKeeper
-from tests.pbem.hosting import SCENARIO
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.interfaces import MemoryKeeper
+from pbem.mail.transport.smtp import SmtpSender
 from tests.pbem.mail.programs import PROGRAMS, Reply
-from tests.pbem.processes import pbem, serving, wait_until
+from tests.support.hosting import SCENARIO
+from tests.support.processes import pbem, serving, wait_until
 
 USERS = {Side.NATO: "anna", Side.PACT: "bruno"}
 

@@ -14,7 +14,7 @@ const pages = JSON.parse(readFileSync(join(templates, "scripts.json"), "utf8"));
 
 // What is checked beside a page's own scripts.
 const COMPANIONS = {
-  pad: ["tabletop.d.ts", "pad.d.ts", "../../tests/pbem/pad/monkey.js"],
+  pad: ["tabletop.d.ts", "pad.d.ts", "../../tests/pbem/web/pad/monkey.js"],
   replay: ["tabletop.d.ts", "replay.d.ts"],
   lists: [],
 };

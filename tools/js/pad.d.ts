@@ -1,4 +1,4 @@
-// The order pad's types. pbem/pad/ writes the data, and the engine's menu types explain its fields.
+// The order pad's types. pbem/web/pad/ writes the data, and the engine's menu types explain its fields.
 
 interface Game {
   ground: {

@@ -1,4 +1,4 @@
-// The types that the pad and the replay share. pbem/tabletop/ writes the data.
+// The types that the pad and the replay share. pbem/web/tabletop/ writes the data.
 // pad.d.ts and replay.d.ts each add their own fields to Game, Frame and Elements.
 
 /** A hex's number, as a string. */

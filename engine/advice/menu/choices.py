@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from engine.advice.interpret import interpret
-from engine.advice.menu.goings import TRANSPORT, price_of
-from engine.advice.menu.parts import SOME_HEX, SOME_UNITS, Choice
+from engine.advice.menu.move_options import TRANSPORT, price_of
+from engine.advice.menu.types import SOME_HEX, SOME_UNITS, Choice
 from engine.advice.options import options
 from engine.decisions import Activity, Decision, Task, Topic
 from engine.hexes import Hex, Hexside, distance, hexside, neighbours
+from engine.interpreting.interpret import interpret
 from engine.orders import (
     AtHex,
     Blow,

@@ -1,8 +1,8 @@
 """What there is to set up, and where."""
 
-from engine.advice.deployment import offered_placements
-from engine.advice.menu.parts import SOME_HEX, SOME_STEPS, SOME_UNITS, Deployment, Supply
+from engine.advice.menu.types import SOME_HEX, SOME_STEPS, SOME_UNITS, Deployment, Supply
 from engine.forces import MAX_STEPS, Side
+from engine.interpreting.deployment import offered_placements
 from engine.orders import Area, Place
 from engine.rules import deployment
 from engine.rules.counters import check_load, spare_counters

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from engine.advice.losses import most_kills
-from engine.advice.menu.parts import Going, Objective, Post
+from engine.advice.menu.types import FiringPosition, MoveOption, Objective
 from engine.decisions import Activity, FireKind
 from engine.forces import Side
 from engine.hexes import Hex, neighbours
+from engine.interpreting.losses import most_kills
 from engine.rules import cities, fire, retreat
 from engine.rules.procedure import allowed
 from engine.state import State
@@ -15,7 +15,7 @@ from engine.tracks import Mission
 
 
 def objectives(
-    state: State, side: Side, goings: Iterable[Going], guessed: Collection[str]
+    state: State, side: Side, goings: Iterable[MoveOption], guessed: Collection[str]
 ) -> Iterator[Objective]:
     ends: dict[str, set[Hex | None]] = {}
     for going in goings:
@@ -37,13 +37,13 @@ def objectives(
             yield Objective(hex_, posts, tuple(_chances(state, side, hex_)), unseen)
 
 
-def _post(state: State, id_: str, hex_: Hex, objective: Hex) -> Post:
+def _post(state: State, id_: str, hex_: Hex, objective: Hex) -> FiringPosition:
     unit = replace(state.units[id_], hex=hex_)
     if unit.kind.hq or unit.dummy:
-        return Post(id_, hex_, 0, advances=False)
+        return FiringPosition(id_, hex_, 0, advances=False)
     shot = fire.direct_shot(state, unit, objective, unit.steps)
     advances = allowed(retreat.check_advancer, state, unit, objective)
-    return Post(id_, hex_, shot.strength or 0, advances)
+    return FiringPosition(id_, hex_, shot.strength or 0, advances)
 
 
 def _chances(state: State, side: Side, hex_: Hex) -> Iterator[tuple[float, float]]:

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from engine.advice.moves import may_move
-from engine.clerk.line_roles import END
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
+from engine.interpreting.moves import may_move
+from engine.order_queue.line_roles import END
 from engine.orders import Attack, Decline, Group, Move
 from engine.rules import leads, missions
 from engine.state import State, Unit, ids

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from engine.advice.losses import mean_kills
 from engine.decisions import Activity, FireKind, Topic
 from engine.events import Shot
 from engine.forces import Side
 from engine.hexes import Hex, distance, neighbours
+from engine.interpreting.losses import mean_kills
 from engine.orders import Area, Attack, Group, Move, Route
 from engine.rules import cities, fire
 from engine.rules.terrain import POINT

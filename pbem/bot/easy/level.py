@@ -4,11 +4,11 @@ from random import Random
 
 from engine.decisions import Topic
 from pbem.bot.activations import form_arrivals
-from pbem.bot.commander import Level
 from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.draft import Draft
 from pbem.bot.easy.activations import carry_on, finish_attack, march_everyone
 from pbem.bot.easy.plans import plan
+from pbem.bot.planner import Level
 
 
 def _march_on(draft: Draft, rng: Random) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from random import Random
 from typing import Literal
 
-from engine.advice.routes import Way
 from engine.decisions import Activity, FireKind, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
+from engine.interpreting.routes import Way
 from engine.orders import Approaching, Area, Group, Move, Route
 from engine.rules import fire
 from engine.rules.terrain import POINT

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from random import Random
 from typing import Literal
 
-from engine.advice.moves import may_move
-from engine.clerk.line_roles import END
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
+from engine.interpreting.moves import may_move
+from engine.order_queue.line_roles import END
 from engine.orders import (
     Approaching,
     Area,

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from random import Random
 
-from engine.advice.sharing import may_halve
 from engine.decisions import Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Side
 from engine.hexes import Hex, within
+from engine.interpreting.step_sharing import may_halve
 from engine.orders import Area, Group, Order, Place, Word
 from engine.rules import deployment, stacking
 from engine.rules.counters import spare_counters

@@ -37,7 +37,7 @@ _REACTION = 0.4
 """The chance that an unused stack near the objective comes to its help."""
 
 
-class Post(NamedTuple):
+class AttackPosition(NamedTuple):
     """A party's part in an attack."""
 
     party: Party
@@ -47,7 +47,7 @@ class Post(NamedTuple):
 @dataclass(frozen=True)
 class Fight:
     objective: Hex
-    posts: tuple[Post, ...]
+    posts: tuple[AttackPosition, ...]
     guns: tuple[Unit, ...]
     gain: float
     """In victory points, over what its parties could do otherwise."""
@@ -79,7 +79,7 @@ class Planner:
         self._directed = {hq: [g for g in self._guns if self._directs(hq, g)] for hq in self._hqs}
         self._bounties = self._find_bounties()
         self._shots: dict[tuple[Unit, Hex, Hex], float] = {}
-        self._batteries: dict[tuple[Hex, Post], list[Unit]] = {}
+        self._batteries: dict[tuple[Hex, AttackPosition], list[Unit]] = {}
 
     def _find_bounties(self) -> dict[Hex, float]:
         """What clearing a hex is worth in itself: a city, a road to one, or the way ahead."""
@@ -127,7 +127,9 @@ class Planner:
         stations = sorted(
             filter(ways.__contains__, neighbours(target)), key=at_a_glance, reverse=True
         )
-        return [self._weigh(target, (Post(party, h),)) for h in stations[:_STATIONS_WEIGHED]]
+        return [
+            self._weigh(target, (AttackPosition(party, h),)) for h in stations[:_STATIONS_WEIGHED]
+        ]
 
     def _together(self, alone: Sequence[Fight], elsewhere: Mapping[Party, float]) -> list[Fight]:
         """Add one party after another, even at a loss: the defender fires only once at them all."""
@@ -147,7 +149,7 @@ class Planner:
                 found.append(replace(team, gain=best))
         return found
 
-    def _fits(self, posts: Sequence[Post], post: Post) -> bool:
+    def _fits(self, posts: Sequence[AttackPosition], post: AttackPosition) -> bool:
         if any(post.party is other.party for other in posts):
             return False
         there = [u for other in posts if other.station == post.station for u in other.party.units]
@@ -156,7 +158,7 @@ class Planner:
         stack = list(dict.fromkeys([*self.state.stack(post.station), *there, *post.party.units]))
         return stacking.may_stack(stack) and not stacking.masked_by_designation(stack)
 
-    def _weigh(self, target: Hex, posts: tuple[Post, ...]) -> Fight:
+    def _weigh(self, target: Hex, posts: tuple[AttackPosition, ...]) -> Fight:
         state, outlook = self.state, self.outlook
         gain = -_POINT_PRICE * len({post.party.start for post in posts})
         direct = watching = 0.0
@@ -205,7 +207,7 @@ class Planner:
             self._shots[key] = 0 if unit.kind.hq else shot.strength or 0
         return self._shots[key]
 
-    def _defensive_fire(self, target: Hex, posts: Sequence[Post]) -> dict[Hex, float]:
+    def _defensive_fire(self, target: Hex, posts: Sequence[AttackPosition]) -> dict[Hex, float]:
         """Each enemy beside the attackers fires where he is strongest, and the guns join in."""
         outlook = self.outlook
         incoming = dict.fromkeys((post.station for post in posts), 0.0)
@@ -225,7 +227,7 @@ class Planner:
         incoming[hardest] += _REACTION * max(reactors, default=0)
         return incoming
 
-    def _battery(self, target: Hex, post: Post) -> list[Unit]:
+    def _battery(self, target: Hex, post: AttackPosition) -> list[Unit]:
         """The most guns that one HQ could bring to bear (13.4 to 13.6), shortest range first."""
         if (target, post) not in self._batteries:
             formation = post.party.units[0].formation

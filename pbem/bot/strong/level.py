@@ -1,14 +1,14 @@
 """The usual level's moves, and how far ahead it writes them."""
 
-from engine.assumed import assume
 from engine.briefing import Briefing
 from engine.decisions import Topic
 from engine.forces import Side
 from engine.orders import Mode, Standing
 from engine.rules.missions import ready_formations
+from engine.visibility.assumed import assume
 from pbem.bot.activations import nearness
-from pbem.bot.commander import Level
 from pbem.bot.draft import Draft
+from pbem.bot.planner import Level
 from pbem.bot.strong import activations, demolitions, deployment, plans
 
 _OUT_OF_TOUCH = 12

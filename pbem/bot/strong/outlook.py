@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.advice.routes import Way
 from engine.board import Terrain
 from engine.decisions import Activity
 from engine.forces import Side
 from engine.hexes import Hex, distance, hexside, neighbours, within
+from engine.interpreting.routes import Way
 from engine.rules import cities
 from engine.rules.advanced.acquisition import NEEDED
 from engine.rules.headquarters import in_range

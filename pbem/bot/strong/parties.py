@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.advice.routes import Way
 from engine.board import Terrain
 from engine.decisions import Activity
 from engine.forces import MAX_STEPS, Kind, Side, UnitType
 from engine.hexes import Hex, distance, hexside
+from engine.interpreting.routes import Way
 from engine.rules import cities
-from engine.rules.ground import survey
+from engine.rules.movement_costs import survey
 from engine.rules.reaction import same_command
 from engine.rules.stacking import STACKING_LIMIT
 from engine.state import State, Unit, ids, total_steps

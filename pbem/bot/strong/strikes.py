@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from statistics import fmean
 
-from engine.advice import air
 from engine.decisions import Bombardment
 from engine.hexes import Hex
+from engine.interpreting import air
 from engine.orders import Group, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost

@@ -5,7 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 
 from engine.hexes import Hex, neighbours
-from engine.rules.ground import Ground
+from engine.rules.movement_costs import Ground
 from engine.rules.terrain import POINT, links
 from engine.scenario import Scenario
 

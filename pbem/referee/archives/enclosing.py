@@ -7,9 +7,9 @@ from engine.view import Overview
 from pbem.archive.format import Archive
 from pbem.archive.sides import one_side
 from pbem.archive.writer import archive_bytes
-from pbem.mail.content import Attachment
+from pbem.mail.rendered import Attachment
 from pbem.referee.archives.exporting import game_archive
-from pbem.referee.game_names import game_called
+from pbem.referee.games.names import game_called
 from pbem.reports.letters import Bulletin, Letter, Notice, Report
 
 

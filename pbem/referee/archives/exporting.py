@@ -8,16 +8,16 @@ from engine.dice import commitment
 from engine.forces import Side
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
-from engine.stored import from_json
+from engine.serialization import from_json
 from pbem.archive.format import FileNames, GameArchive, Header, Player, Result
 from pbem.archive.outcomes import packed
 from pbem.archive.positions import Truth, final_points
 from pbem.referee.archives.steps import steps_of
-from pbem.referee.endings import result_of
-from pbem.referee.history import seeds_of
+from pbem.referee.games.endings import result_of
+from pbem.referee.games.history import seeds_of
+from pbem.referee.games.terms import terms_of
 from pbem.referee.people import find_person
 from pbem.referee.seats import seats_of
-from pbem.referee.terms import terms_of
 from pbem.store.data_files import files_of
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission
 

@@ -24,18 +24,18 @@ from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.addresses import new_token
 from pbem.referee.archives.keeping import keep_steps
-from pbem.referee.endings import DRAW
-from pbem.referee.game_names import check_name, find_game
-from pbem.referee.open_game import OpenGame, resume
-from pbem.referee.post import Post
-from pbem.referee.starting import seat_address, seat_level
-from pbem.referee.terms import Terms
+from pbem.referee.context import Context
+from pbem.referee.games.endings import DRAW
+from pbem.referee.games.names import check_name, find_game
+from pbem.referee.games.open_game import OpenGame, resume
+from pbem.referee.games.starting import seat_address, seat_level
+from pbem.referee.games.terms import Terms
 from pbem.reports.letters import Notice
 from pbem.results import Ending
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.columns import storable
-from pbem.store.tables.conduct import EndingRow, TermsRow
+from pbem.store.tables.game_status import EndingRow, TermsRow
 from pbem.store.tables.games import NOBODY, GameRow, Seat
 
 
@@ -74,7 +74,7 @@ def import_game(
         if game.header.result:
             db.add(_ending(row, game, game.header.result))
         keep_steps(db, row, game)
-        _seat_players(Post(db, config), row)
+        _seat_players(Context(db, config), row)
 
 
 def _check_free(db: Session, name: str) -> None:
@@ -139,14 +139,14 @@ def _ending(row: GameRow, game: GameArchive, result: Result) -> EndingRow:
     )
 
 
-def _seat_players(post: Post, row: GameRow) -> None:
+def _seat_players(context: Context, row: GameRow) -> None:
     """The sitting is not closed, so the saved game stays just as it was exported."""
     if row.awaited is None:
         return
     try:
-        sitting = OpenGame(post, row, *resume(post.db, row))
+        open_game = OpenGame(context, row, *resume(context.db, row))
     except CannotResume as error:
         raise Failure(f"this version of pbem cannot play {row.name} on: {error}") from error
-    for seat in sitting.seats.values():
-        post.to_seat(seat, Notice("game_moved"), None)
-        sitting.call(seat)
+    for seat in open_game.seats.values():
+        context.mail_seat(seat, Notice("game_moved"), None)
+        open_game.call(seat)

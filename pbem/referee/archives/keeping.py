@@ -19,9 +19,9 @@ from pbem.archive.format import (
     Rollback,
 )
 from pbem.archive.outcomes import Outcome, unpacked
-from pbem.referee.journal import CHAT
+from pbem.referee.games.game_log import CHAT
 from pbem.store.tables.columns import storable
-from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
 from pbem.store.tables.restoring import OldSeed

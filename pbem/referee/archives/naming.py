@@ -8,9 +8,9 @@ from pbem.archive.sides import one_side
 from pbem.failure import Failure
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.archives.tournaments import tournament_archive
-from pbem.referee.game_names import find_game, game_called
-from pbem.referee.secrecy import secrets_open
-from pbem.referee.tournament_records import find_tournament, tournament_called
+from pbem.referee.games.names import find_game, game_called
+from pbem.referee.games.secrecy import secrets_open
+from pbem.referee.games.tournament_records import find_tournament, tournament_called
 
 
 def archive_called(

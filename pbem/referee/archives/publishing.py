@@ -6,19 +6,19 @@ from collections.abc import Iterator
 
 from sqlmodel import Session, col, select
 
-from pbem.archive.site.folder import Contest, Site
-from pbem.archive.site.listing import Listing
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.archives.exporting import game_archive, players_of
 from pbem.referee.archives.tournaments import tournament_of
-from pbem.referee.endings import result_of
-from pbem.referee.journal import log_of
-from pbem.referee.secrecy import secrets_open
-from pbem.referee.terms import terms_of
+from pbem.referee.games.endings import result_of
+from pbem.referee.games.game_log import log_of
+from pbem.referee.games.secrecy import secrets_open
+from pbem.referee.games.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow
+from pbem.web.replay.folder import Contest, Site
+from pbem.web.replay.listing import Listing
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from engine.dice import commitment
 from engine.forces import Side
 from engine.scenario import Scenario
-from engine.stored import from_json
+from engine.serialization import from_json
 from pbem.archive.format import (
     Act,
     Chat,
@@ -27,9 +27,9 @@ from pbem.archive.format import (
 from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import Truth, plain, position_of
 from pbem.archive.privacy import without_addresses
-from pbem.referee.history import seeds_of
-from pbem.referee.journal import CHAT, log_of
-from pbem.store.tables.conduct import LogEntry
+from pbem.referee.games.game_log import CHAT, log_of
+from pbem.referee.games.history import seeds_of
+from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
 

@@ -6,8 +6,8 @@ from sqlmodel import Session
 
 from pbem.archive.format import Archive, Pairing, Standing, Tournament
 from pbem.referee.archives.exporting import game_archive
-from pbem.referee.secrecy import secrets_open
-from pbem.referee.tournament_records import boards_of, load
+from pbem.referee.games.secrecy import secrets_open
+from pbem.referee.games.tournament_records import boards_of, load
 from pbem.referee.tournaments.summaries import Place, summarise
 from pbem.store.tables.tournaments import TournamentRow
 

@@ -4,8 +4,8 @@ import re
 from functools import partial
 
 from pbem.mail.addresses import is_own, plain_address
-from pbem.referee.commands.call import Call
-from pbem.referee.commands.reader import Command, Errand, Refused, bare
+from pbem.referee.commands.callers import SeatCall
+from pbem.referee.commands.reader import Action, Command, Refused, bare
 from pbem.referee.invitations import (
     TIME_TO_STOP,
     VALID_FOR,
@@ -24,42 +24,42 @@ MOST_ADDRESSES = 5
 _MOST_REQUESTS_A_DAY = 3
 
 
-def _ask(call: Call, rest: str, *, takes_over: bool) -> Errand:
-    address, post = address_in(rest), call.post
-    if is_own(address, post.config.address):
+def _ask(call: SeatCall, rest: str, *, takes_over: bool) -> Action:
+    address, context = address_in(rest), call.context
+    if is_own(address, context.config.address):
         raise Refused("That is the referee's own address")
     if address == call.seat.address:
         raise Refused("Your reports go to that address already")
-    if not takes_over and may_write(post.db, call.seat, address):
+    if not takes_over and may_write(context.db, call.seat, address):
         raise Refused("You may write from that address already")
-    others = [row for row in further_addresses(post.db, call.seat) if row.address != address]
+    others = [row for row in further_addresses(context.db, call.seat) if row.address != address]
     if len(others) >= MOST_ADDRESSES:
         raise Refused(
             f"You have {MOST_ADDRESSES} further addresses, which is the limit",
             "`list addresses` shows them, and `remove address` drops one.",
         )
-    if invitations_today(post, call.seat) >= _MOST_REQUESTS_A_DAY:
+    if invitations_today(context, call.seat) >= _MOST_REQUESTS_A_DAY:
         raise Refused(
             f"You have asked for a new address {_MOST_REQUESTS_A_DAY} times today",
             "Look in its junk folder, or try again tomorrow.",
         )
-    if not may_approach(post.db, address):
+    if not may_approach(context.db, address):
         raise Refused(
             "That address has had the one mail that the referee sends a stranger",
             "Answer that mail. Or write `help` from there, answer the welcome, and ask again.",
         )
 
     def ask() -> None:
-        if may_approach(post.db, address):  # An earlier line may have used it up.
-            invite(post, call.seat, address, takes_over=takes_over)
+        if may_approach(context.db, address):  # An earlier line may have used it up.
+            invite(context, call.seat, address, takes_over=takes_over)
         if not takes_over:
             _show(call)
 
     return ask
 
 
-def _allow(call: Call, rest: str) -> Errand:
-    change = change_with_code(call.post, call.seat, bare(rest).lower())
+def _allow(call: SeatCall, rest: str) -> Action:
+    change = change_with_code(call.context, call.seat, bare(rest).lower())
     if change is None:
         raise Refused(
             "No change of address is waiting with that code",
@@ -69,28 +69,28 @@ def _allow(call: Call, rest: str) -> Errand:
     def allow() -> None:
         change.old_agrees = True
         if change.new_agrees:
-            adopt(call.post, change, None)
+            adopt(call.context, change, None)
         else:
             _show(call)
 
     return allow
 
 
-def _remove(call: Call, rest: str) -> Errand:
+def _remove(call: SeatCall, rest: str) -> Action:
     address = address_in(rest)
     if address == call.seat.address:
         raise Refused("Your reports go to that address", "`change address` sends them elsewhere.")
-    if address not in [row.address for row in further_addresses(call.post.db, call.seat)]:
+    if address not in [row.address for row in further_addresses(call.context.db, call.seat)]:
         raise Refused("That is not one of your addresses", "`list addresses` shows them.")
 
     def remove() -> None:
-        forget(call.post.db, call.seat, address)
+        forget(call.context.db, call.seat, address)
         _show(call)
 
     return remove
 
 
-def _show(call: Call) -> None:
+def _show(call: SeatCall) -> None:
     further = [
         {
             "address": row.address,
@@ -98,7 +98,7 @@ def _show(call: Call) -> None:
             "takes_over": row.takes_over,
             "allowed": row.old_agrees,
         }
-        for row in further_addresses(call.post.db, call.seat)
+        for row in further_addresses(call.context.db, call.seat)
     ]
     facts = {"address": call.seat.address, "further": further, "days": VALID_FOR.days}
     call.answer(Notice("addresses", facts=facts))
@@ -114,7 +114,7 @@ def address_in(rest: str) -> str:
     return address
 
 
-COMMANDS: tuple[Command[Call], ...] = (
+COMMANDS: tuple[Command[SeatCall], ...] = (
     Command(
         "add address",
         "ADDRESS",

@@ -10,46 +10,46 @@ from pbem.clocks.spans import Span
 from pbem.clocks.times import read_period
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
-from pbem.referee.commands.call import Call
+from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.confirming import CODE_LENGTH, has_code
-from pbem.referee.commands.reader import Command, Errand, Refused
-from pbem.referee.offers import open_offers
-from pbem.referee.open_game import end_game
+from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.games.offers import open_offers
+from pbem.referee.games.open_game import end_game
+from pbem.referee.games.timekeeping import pause_until
 from pbem.referee.people import zone_of
-from pbem.referee.report_ids import derived_token
-from pbem.referee.timekeeping import pause_until
+from pbem.referee.seat_secrets import derived_token
 from pbem.reports.letters import Notice
 from pbem.results import Ending, awarded
-from pbem.store.tables.conduct import Offer, OfferRow
+from pbem.store.tables.game_status import Offer, OfferRow
 
 
-def _resign(call: Call, rest: str) -> Errand:
-    sitting, seat = live_sitting(call), call.seat
+def _resign(call: SeatCall, rest: str) -> Action:
+    open_game, seat = live_sitting(call), call.seat
     code = derived_token(seat, f"resign {seat.question}")[:CODE_LENGTH]
     if not has_code(rest, code):
         return partial(call.answer, Notice("resign", facts={"code": code}))
-    result = awarded(seat.side.enemy, Ending.RESIGNED, sitting.scenario.victory.scale)
-    return partial(end_game, call.post, sitting.row, result, "", sitting)
+    result = awarded(seat.side.enemy, Ending.RESIGNED, open_game.scenario.victory.scale)
+    return partial(end_game, call.context, open_game.row, result, "", open_game)
 
 
-def _offer_draw(call: Call, _: str) -> Errand:
+def _offer_draw(call: SeatCall, _: str) -> Action:
     if _against_computer(call):
         raise Refused("The computer plays every game to its end", "You may `resign`.")
     return _offer(call, Offer.DRAW, None)
 
 
-def _offer_pause(call: Call, rest: str) -> Errand:
-    post, against_computer = call.post, _against_computer(call)
-    pause = read_period(uncommented(rest), zone_of(post.db, call.seat.address), post.time)
-    if pause.start > post.time:
+def _offer_pause(call: SeatCall, rest: str) -> Action:
+    context, against_computer = call.context, _against_computer(call)
+    pause = read_period(uncommented(rest), zone_of(context.db, call.seat.address), context.time)
+    if pause.start > context.time:
         raise Refused("A pause begins when it is accepted", "Give only its length or its end.")
     if against_computer:
         return partial(_pause, call, pause.end)
     return _offer(call, Offer.PAUSE, pause)
 
 
-def _offer(call: Call, kind: Offer, pause: Span | None) -> Errand:
-    db, seat, sitting = call.post.db, call.seat, live_sitting(call)
+def _offer(call: SeatCall, kind: Offer, pause: Span | None) -> Action:
+    db, seat, open_game = call.context.db, call.seat, live_sitting(call)
     if _open_offer(call, kind, mine=True):
         raise Refused(f"You have already offered a {kind}", "Wait for your opponent's answer.")
     if _open_offer(call, kind, mine=False):
@@ -60,7 +60,7 @@ def _offer(call: Call, kind: Offer, pause: Span | None) -> Errand:
     check_not_pestering(call)
 
     def offer() -> None:
-        if sitting.game.awaited is None:  # The orders in this very mail ended it.
+        if open_game.game.awaited is None:  # The orders in this very mail ended it.
             return
         _withdraw(call, seat.id, kind)
         db.add(OfferRow(seat_id=seat.id, kind=kind, until=pause.end if pause else None))
@@ -70,7 +70,9 @@ def _offer(call: Call, kind: Offer, pause: Span | None) -> Errand:
     return offer
 
 
-def _answer(kind: Offer, then: Callable[[Call, OfferRow], None], call: Call, _: str) -> Errand:
+def _answer(
+    kind: Offer, then: Callable[[SeatCall, OfferRow], None], call: SeatCall, _: str
+) -> Action:
     live_sitting(call)
     if (offer := _open_offer(call, kind, mine=False)) is None:
         raise Refused(
@@ -85,41 +87,41 @@ def _answer(kind: Offer, then: Callable[[Call, OfferRow], None], call: Call, _: 
     return answer
 
 
-def _accept_draw(call: Call, _: OfferRow) -> None:
-    sitting = live_sitting(call)
-    result = awarded(None, Ending.AGREED, sitting.scenario.victory.scale)
-    end_game(call.post, sitting.row, result, "", sitting)
+def _accept_draw(call: SeatCall, _: OfferRow) -> None:
+    open_game = live_sitting(call)
+    result = awarded(None, Ending.AGREED, open_game.scenario.victory.scale)
+    end_game(call.context, open_game.row, result, "", open_game)
 
 
-def _accept_pause(call: Call, offer: OfferRow) -> None:
+def _accept_pause(call: SeatCall, offer: OfferRow) -> None:
     assert offer.until is not None
     _pause(call, offer.until)
 
 
-def _pause(call: Call, end: datetime) -> None:
-    pause_until(call.post, call.seat.game_id, end)
-    announce(call, "agree pause", span=Span(start=call.post.time, end=end))
+def _pause(call: SeatCall, end: datetime) -> None:
+    pause_until(call.context, call.seat.game_id, end)
+    announce(call, "agree pause", span=Span(start=call.context.time, end=end))
 
 
-def _decline(call: Call, offer: OfferRow) -> None:
+def _decline(call: SeatCall, offer: OfferRow) -> None:
     announce(call, f"decline {offer.kind}")
 
 
-def _open_offer(call: Call, kind: Offer, *, mine: bool) -> OfferRow | None:
-    offers = open_offers(call.post.db, call.seat, call.post.time)
+def _open_offer(call: SeatCall, kind: Offer, *, mine: bool) -> OfferRow | None:
+    offers = open_offers(call.context.db, call.seat, call.context.time)
     return next((o for o in offers if o.kind is kind and (o.seat_id == call.seat.id) == mine), None)
 
 
-def _withdraw(call: Call, seat_id: int, kind: Offer) -> None:
+def _withdraw(call: SeatCall, seat_id: int, kind: Offer) -> None:
     made = (col(OfferRow.seat_id) == seat_id) & (col(OfferRow.kind) == kind)
-    call.post.db.exec(delete(OfferRow).where(made))
+    call.context.db.exec(delete(OfferRow).where(made))
 
 
-def _against_computer(call: Call) -> bool:
+def _against_computer(call: SeatCall) -> bool:
     return live_sitting(call).seats[call.seat.side.enemy].address is None
 
 
-COMMANDS: tuple[Command[Call], ...] = (
+COMMANDS: tuple[Command[SeatCall], ...] = (
     Command(
         "resign",
         "[CODE]",

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from pbem.referee.commands.call import Call
+from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.reader import Command
-from pbem.referee.secrecy import secrets_open
+from pbem.referee.games.secrecy import secrets_open
 from pbem.reports.letters import Notice
 
 
-def _send(call: Call) -> None:
-    is_open = secrets_open(call.post.db, call.post.game_of(call.seat))
+def _send(call: SeatCall) -> None:
+    is_open = secrets_open(call.context.db, call.context.game_of(call.seat))
     call.answer(Notice("archive", facts={"only": None if is_open else call.seat.side}))
 
 
-COMMANDS: tuple[Command[Call], ...] = (
+COMMANDS: tuple[Command[SeatCall], ...] = (
     Command(
         "send archive",
         "",

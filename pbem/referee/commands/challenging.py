@@ -6,8 +6,9 @@ from functools import partial
 from sqlmodel import col
 
 from pbem.referee.commands.addresses import address_in
-from pbem.referee.commands.call import PersonCall
-from pbem.referee.commands.reader import Command, Errand, Refused, bare
+from pbem.referee.commands.callers import PersonCall
+from pbem.referee.commands.reader import Action, Command, Refused, bare
+from pbem.referee.games.starting import COMPUTER, EASY
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.profiles import profile_notice
@@ -20,7 +21,6 @@ from pbem.referee.lobby.proposals import (
     tutorial_proposal,
 )
 from pbem.referee.people import find_person, is_member, person_called, person_for
-from pbem.referee.starting import COMPUTER, EASY
 from pbem.reports.letters import Notice
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState
 from pbem.store.tables.people import PersonRow
@@ -35,9 +35,9 @@ _LEVELS = {
 }
 
 
-def _challenge(call: PersonCall, rest: str) -> Errand:
-    who, words = split_at_scenario(call.post.config, rest)
-    proposal = read_proposal(call.post.config, words)
+def _challenge(call: PersonCall, rest: str) -> Action:
+    who, words = split_at_scenario(call.context.config, rest)
+    proposal = read_proposal(call.context.config, words)
     if level := _LEVELS.get(who.removeprefix("the ")):
         _check(call, proposal, None)
         _claim_start(call)
@@ -46,15 +46,15 @@ def _challenge(call: PersonCall, rest: str) -> Errand:
     if address == call.person.address:
         raise Refused("You cannot play against yourself", "`challenge bot` plays the computer.")
     call.claim(f"challenge {address}")
-    opponent = find_person(call.post.db, address)
-    if not (opponent and is_member(call.post.db, opponent)):
+    opponent = find_person(call.context.db, address)
+    if not (opponent and is_member(call.context.db, opponent)):
         _check_guest(call, address)
     _check(call, proposal, opponent)
     return partial(_send_challenge, call, proposal, address)
 
 
-def _tutorial(call: PersonCall, _: str) -> Errand:
-    proposal = tutorial_proposal(call.post.config)
+def _tutorial(call: PersonCall, _: str) -> Action:
+    proposal = tutorial_proposal(call.context.config)
     _check(call, proposal, None)
     _claim_start(call)
     return partial(_play_computer, call, proposal, EASY)
@@ -63,8 +63,8 @@ def _tutorial(call: PersonCall, _: str) -> Errand:
 def _address_of(call: PersonCall, who: str) -> str:
     if "@" in who:
         return address_in(who)
-    person = person_called(call.post.db, who)
-    if person is None or not is_member(call.post.db, person):
+    person = person_called(call.context.db, who)
+    if person is None or not is_member(call.context.db, person):
         raise Refused(
             "Nobody here has that name" if who else "The line does not say whom you challenge",
             "Give an address, a display name or `bot` before the scenario, or `post` an open game.",
@@ -73,41 +73,43 @@ def _address_of(call: PersonCall, who: str) -> str:
 
 
 def _play_computer(call: PersonCall, proposal: Proposal, level: str) -> None:
-    row = challenges.propose(call.post, call.person, proposal)
-    challenges.accept(call.post, row, level, call.prompt)
+    row = challenges.propose(call.context, call.person, proposal)
+    challenges.accept(call.context, row, level, call.in_reply_to)
 
 
 def _send_challenge(call: PersonCall, proposal: Proposal, address: str) -> None:
-    post, opponent = call.post, person_for(call.post.db, address)
-    facts = challenge_facts(post, challenges.propose(post, call.person, proposal, opponent))
-    if mailed := is_member(post.db, opponent):
-        post.to_person(opponent, Notice("lobby/challenged", facts={"challenge": facts}))
+    context, opponent = call.context, person_for(call.context.db, address)
+    facts = challenge_facts(context, challenges.propose(context, call.person, proposal, opponent))
+    if mailed := is_member(context.db, opponent):
+        context.mail_person(opponent, Notice("lobby/challenged", facts={"challenge": facts}))
     else:
-        mailed = guests.invite(post, call.person, address, facts)
+        mailed = guests.invite(context, call.person, address, facts)
     call.answer(Notice("lobby/offered", facts={"challenge": facts, "mailed": mailed}))
 
 
-def _post(call: PersonCall, rest: str) -> Errand:
-    proposal = read_open_game(call.post.config, rest)
+def _post(call: PersonCall, rest: str) -> Action:
+    proposal = read_open_game(call.context.config, rest)
     _check(call, proposal, None)
 
-    def post() -> None:
-        facts = challenge_facts(call.post, challenges.propose(call.post, call.person, proposal))
+    def context() -> None:
+        facts = challenge_facts(
+            call.context, challenges.propose(call.context, call.person, proposal)
+        )
         call.answer(Notice("lobby/offered", facts={"challenge": facts}))
 
-    return post
+    return context
 
 
 def _check(call: PersonCall, proposal: Proposal, opponent: PersonRow | None) -> None:
     _claim_room(call)
-    challenges.check_proposal(call.post, call.person, proposal, opponent)
+    challenges.check_proposal(call.context, call.person, proposal, opponent)
     if proposal.name:
         call.claim(f"name {proposal.name}")
 
 
 def _claim_room(call: PersonCall) -> None:
     call.check_lane()
-    challenges.check_room(call.post, call.person, call.claimed.count(_GAME))
+    challenges.check_room(call.context, call.person, call.claimed.count(_GAME))
     call.claimed.append(_GAME)
 
 
@@ -118,34 +120,34 @@ def _claim_start(call: PersonCall) -> None:
 
 
 def _check_guest(call: PersonCall, address: str) -> None:
-    guests.check_guest(call.post, call.person, address, call.claimed.count(_GUEST))
+    guests.check_guest(call.context, call.person, address, call.claimed.count(_GUEST))
     call.claimed.append(_GUEST)
 
 
-def _accept(call: PersonCall, rest: str) -> Errand:
+def _accept(call: PersonCall, rest: str) -> Action:
     to_him = col(ChallengeRow.opponent_id) == call.person.id
     others = col(ChallengeRow.challenger_id) != call.person.id
     open_ = col(ChallengeRow.opponent_id).is_(None) & others
-    on_offer = standing(call.post, (to_him | open_) if _name_in(rest) else to_him)
+    on_offer = standing(call.context, (to_him | open_) if _name_in(rest) else to_him)
     row = _named(call, rest, on_offer, "accept")
-    playable(call.post.config, row.scenario_id)
+    playable(call.context.config, row.scenario_id)
     _claim_room(call)
     _claim_start(call)
-    return partial(challenges.accept, call.post, row, call.person.address, call.prompt)
+    return partial(challenges.accept, call.context, row, call.person.address, call.in_reply_to)
 
 
-def _decline(call: PersonCall, rest: str) -> Errand:
-    received = standing(call.post, ChallengeRow.opponent_id == call.person.id)
+def _decline(call: PersonCall, rest: str) -> Action:
+    received = standing(call.context, ChallengeRow.opponent_id == call.person.id)
     return partial(_close, call, _named(call, rest, received, "decline"), ChallengeState.DECLINED)
 
 
-def _withdraw(call: PersonCall, rest: str) -> Errand:
-    made = standing(call.post, ChallengeRow.challenger_id == call.person.id)
+def _withdraw(call: PersonCall, rest: str) -> Action:
+    made = standing(call.context, ChallengeRow.challenger_id == call.person.id)
     return partial(_close, call, _named(call, rest, made, "withdraw"), ChallengeState.WITHDRAWN)
 
 
 def _close(call: PersonCall, row: ChallengeRow, state: ChallengeState) -> None:
-    call.answer(challenges.close(call.post, row, state, call.person))
+    call.answer(challenges.close(call.context, row, state, call.person))
 
 
 def _name_in(rest: str) -> str:
@@ -169,22 +171,22 @@ def _named(call: PersonCall, rest: str, rows: Sequence[ChallengeRow], verb: str)
     return found[0]
 
 
-def _invite(call: PersonCall, rest: str) -> Errand:
+def _invite(call: PersonCall, rest: str) -> Action:
     call.check_lane()
     address = address_in(rest)
     _check_guest(call, address)
 
     def invite() -> None:
-        mailed = guests.invite(call.post, call.person, address)
+        mailed = guests.invite(call.context, call.person, address)
         call.answer(Notice("lobby/invited", facts={"address": address, "mailed": mailed}))
 
     return invite
 
 
-def _take_challenges(call: PersonCall, _: str, *, takes: bool) -> Errand:
+def _take_challenges(call: PersonCall, _: str, *, takes: bool) -> Action:
     def choose() -> None:
         call.person.takes_challenges = takes
-        call.answer(profile_notice(call.post, call.person))
+        call.answer(profile_notice(call.context, call.person))
 
     return choose
 

@@ -5,7 +5,7 @@ derived and not drawn, so a restore that replays the mails accepts it again.
 """
 
 from pbem.language.cleaning import uncommented
-from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.callers import PersonCall
 from pbem.referee.people import secret_token
 from pbem.reports.letters import Notice
 
@@ -26,7 +26,7 @@ def request_to_confirm(
     the line does.
     """
     purpose = f"confirm {call.person.address} {line} {state}"
-    code = secret_token(call.post.db, purpose)[:CODE_LENGTH]
+    code = secret_token(call.context.db, purpose)[:CODE_LENGTH]
     if has_code(said, code):
         return None
     return Notice("confirm", facts={"line": line, "code": code, "effect": effect, "reason": reason})

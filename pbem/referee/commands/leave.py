@@ -6,50 +6,50 @@ from pbem.clocks.clocks import Clocks
 from pbem.clocks.times import read_period
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
-from pbem.referee.commands.call import Call
-from pbem.referee.commands.reader import Command, Errand
-from pbem.referee.game_status import notice_of_affairs
+from pbem.referee.commands.callers import SeatCall
+from pbem.referee.commands.reader import Action, Command
+from pbem.referee.games.status import notice_of_affairs
+from pbem.referee.games.timekeeping import change_clocks, clocks_of
 from pbem.referee.people import zone_of
-from pbem.referee.timekeeping import change_clocks, clocks_of
 
 
-def _take(call: Call, rest: str) -> Errand:
+def _take(call: SeatCall, rest: str) -> Action:
     live_sitting(call)
     check_not_pestering(call)
-    post, seat = call.post, call.seat
-    leave = read_period(uncommented(rest), zone_of(post.db, seat.address), post.time)
+    context, seat = call.context, call.seat
+    leave = read_period(uncommented(rest), zone_of(context.db, seat.address), context.time)
 
     def booked(clocks: Clocks) -> Clocks:
-        return clocks.take_leave(seat.side, leave.length, post.time, leave.start)
+        return clocks.take_leave(seat.side, leave.length, context.time, leave.start)
 
     def take() -> None:
-        change_clocks(post.db, seat.game_id, booked)
+        change_clocks(context.db, seat.game_id, booked)
         announce(call, "take leave", span=leave)
 
-    booked(clocks_of(post.db, seat.game_id))
+    booked(clocks_of(context.db, seat.game_id))
     return take
 
 
-def _return(call: Call, _: str) -> Errand:
+def _return(call: SeatCall, _: str) -> Action:
     live_sitting(call)
-    post, seat = call.post, call.seat
+    context, seat = call.context, call.seat
 
     def ended(clocks: Clocks) -> Clocks:
-        return clocks.end_leave(seat.side, post.time)
+        return clocks.end_leave(seat.side, context.time)
 
     def end() -> None:
-        change_clocks(post.db, seat.game_id, ended)
+        change_clocks(context.db, seat.game_id, ended)
         announce(call, "end leave")
 
-    ended(clocks_of(post.db, seat.game_id))
+    ended(clocks_of(context.db, seat.game_id))
     return end
 
 
-def _show(call: Call) -> None:
-    call.answer(notice_of_affairs(call.post.db, call.seat, "clock"))
+def _show(call: SeatCall) -> None:
+    call.answer(notice_of_affairs(call.context.db, call.seat, "clock"))
 
 
-COMMANDS: tuple[Command[Call], ...] = (
+COMMANDS: tuple[Command[SeatCall], ...] = (
     Command(
         "take leave",
         "5 days | until 14 March | from 1 March to 14 March",

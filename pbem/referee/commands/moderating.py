@@ -12,18 +12,18 @@ from pbem.clocks.times import read_duration
 from pbem.failure import Failure
 from pbem.language.corrections import FORMS
 from pbem.referee.commands.addresses import address_in
-from pbem.referee.commands.call import Call, PersonCall
+from pbem.referee.commands.callers import PersonCall, SeatCall
 from pbem.referee.commands.confirming import request_to_confirm
-from pbem.referee.commands.reader import Command, Errand, Refused, recognised
-from pbem.referee.game_names import find_game
+from pbem.referee.commands.reader import Action, Command, Refused, recognised
+from pbem.referee.context import DAY
+from pbem.referee.games.names import find_game
+from pbem.referee.games.starting import COMPUTER
 from pbem.referee.moderating import acts, replacing
 from pbem.referee.moderating.authority import may_moderate, moderates_server
 from pbem.referee.moderating.moderation import SIDES, Moderation
-from pbem.referee.post import DAY
-from pbem.referee.starting import COMPUTER
 from pbem.reports.letters import Body, Notice
 from pbem.store.database import StoreTrouble
-from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import GameRow
 
 _TOPIC = "moderating"
@@ -58,9 +58,9 @@ def _command(
 ) -> Command[PersonCall]:
     takes = " ".join(f"GAME {takes} {'because REASON' if is_act else ''}".split())
 
-    def prepare(call: PersonCall, rest: str) -> Errand:
-        row, rest = _game_in(call.post.db, rest)
-        if row is None or not may_moderate(call.post, call.person.address, row):
+    def prepare(call: PersonCall, rest: str) -> Action:
+        row, rest = _game_in(call.context.db, rest)
+        if row is None or not may_moderate(call.context, call.person.address, row):
             raise Refused("You moderate no game of that name", f"The form is `{words} {takes}`.")
         what, reason = split_reason(rest)
         found = re.fullmatch(pattern, " ".join(what.split()), re.IGNORECASE)
@@ -74,8 +74,8 @@ def _command(
         _check_lane(call, row)
         if is_act:
             _check_not_pestering(call, row)
-        bench = Moderation(call.post, row, call.person.address, reason)
-        return partial(_carry_out, call, row, partial(act, call, bench, found))
+        moderation = Moderation(call.context, row, call.person.address, reason)
+        return partial(_carry_out, call, row, partial(act, call, moderation, found))
 
     return Command(words, takes, _TOPIC, help_, prepare, single=is_act, wraps=is_act)
 
@@ -87,11 +87,13 @@ def _check_lane(call: PersonCall, row: GameRow) -> None:
 
 def _check_not_pestering(call: PersonCall, row: GameRow) -> None:
     """Any member can come to moderate a tournament, and each act mails both players."""
-    post = call.post
+    context = call.context
     today = select(func.count()).where(
-        LogEntry.game_id == row.id, LogEntry.role == "moderator", LogEntry.at > post.time - DAY
+        LogEntry.game_id == row.id, LogEntry.role == "moderator", LogEntry.at > context.time - DAY
     )
-    if post.db.exec(today).one() >= _MOST_ACTS and not moderates_server(post, call.person.address):
+    if context.db.exec(today).one() >= _MOST_ACTS and not moderates_server(
+        context, call.person.address
+    ):
         raise Refused(
             f"The players have been mailed {_MOST_ACTS} acts of moderators within a day",
             "Try again tomorrow, or ask the host.",
@@ -106,24 +108,24 @@ def _carry_out(call: PersonCall, row: GameRow, act: Callable[[], Notice | None])
     except Failure as failure:
         notice = Notice("moderating/not_done", facts={"why": str(failure)})
     if notice:
-        call.post.to_person(call.person, notice, call.prompt, game=row.name)
+        call.context.mail_person(call.person, notice, call.in_reply_to, game=row.name)
 
 
 def _side(found: re.Match[str]) -> Side:
     return Side(found["side"].lower())
 
 
-def _replace(_: PersonCall, bench: Moderation, found: re.Match[str]) -> Notice:
+def _replace(_: PersonCall, moderation: Moderation, found: re.Match[str]) -> Notice:
     try:
         address = None if found["who"].lower() == COMPUTER else address_in(found["who"])
     except Refused as refusal:
         raise Failure(f"{refusal.reason}, or `{COMPUTER}`") from None
-    return replacing.replace_player(bench, _side(found), address)
+    return replacing.replace_player(moderation, _side(found), address)
 
 
-def _declare(call: PersonCall, bench: Moderation, found: re.Match[str]) -> Notice:
-    row, winner = bench.row, _side(found) if found["side"] else None
-    acts.checked_result(bench, winner)
+def _declare(call: PersonCall, moderation: Moderation, found: re.Match[str]) -> Notice:
+    row, winner = moderation.row, _side(found) if found["side"] else None
+    acts.checked_result(moderation, winner)
     outcome = f"a win for {SIDES[winner]}" if winner else "a draw"
     effect = (
         f"It ends the game {row.name} as {outcome}. The game can never be played on."
@@ -131,39 +133,39 @@ def _declare(call: PersonCall, bench: Moderation, found: re.Match[str]) -> Notic
         else f"It changes the result of the game {row.name} to {outcome}."
     )
     line = f"declare result {row.name} {winner or 'draw'}"
-    said = f"{found['code'] or ''} {bench.reason}"
-    request = request_to_confirm(call, said, line, row.result, effect, bench.reason)
-    return request or acts.declare(bench, winner)
+    said = f"{found['code'] or ''} {moderation.reason}"
+    request = request_to_confirm(call, said, line, row.result, effect, moderation.reason)
+    return request or acts.declare(moderation, winner)
 
 
-def _list(_: PersonCall, bench: Moderation, __: re.Match[str]) -> Notice:
-    points = [asdict(checkpoint) for checkpoint in acts.checkpoints(bench)]
+def _list(_: PersonCall, moderation: Moderation, __: re.Match[str]) -> Notice:
+    points = [asdict(checkpoint) for checkpoint in acts.checkpoints(moderation)]
     return Notice("moderating/checkpoints", facts={"checkpoints": points})
 
 
-def _inspect(call: PersonCall, bench: Moderation, _: re.Match[str]) -> None:
-    reports = acts.look(bench)
+def _inspect(call: PersonCall, moderation: Moderation, _: re.Match[str]) -> None:
+    reports = acts.look(moderation)
     bodies: list[Body] = [Notice("moderating/both_sides"), *reports.values()]
     for body in bodies:
-        call.post.to_person(call.person, body, call.prompt, game=bench.row.name)
+        call.context.mail_person(call.person, body, call.in_reply_to, game=moderation.row.name)
 
 
-def _take_seat(call: PersonCall, rest: str) -> Errand:
-    row, _ = _game_in(call.post.db, rest)
-    offer = replacing.offer_to(call.post, row, call.person.address) if row else None
+def _take_seat(call: PersonCall, rest: str) -> Action:
+    row, _ = _game_in(call.context.db, rest)
+    offer = replacing.offer_to(call.context, row, call.person.address) if row else None
     if row is None or offer is None:
         raise Refused(
             "No seat in a game of that name is on offer to you",
             f"An offer lapses after {replacing.OPEN_FOR.days} days.",
         )
     _check_lane(call, row)
-    return partial(_carry_out, call, row, partial(replacing.take_seat, call.post, row, offer))
+    return partial(_carry_out, call, row, partial(replacing.take_seat, call.context, row, offer))
 
 
-def refused_from_a_seat(command: Command[PersonCall]) -> Command[Call]:
+def refused_from_a_seat(command: Command[PersonCall]) -> Command[SeatCall]:
     """So that the line is not passed over as prose."""
 
-    def prepare(_: Call, __: str) -> Errand:
+    def prepare(_: SeatCall, __: str) -> Action:
         raise Refused(
             "That is a moderator's command, and a seat's token does not count for it",
             "If you moderate, send `lobby` and write it in reply to the answer.",
@@ -177,16 +179,20 @@ MODERATOR_COMMANDS = (
         "pause game",
         "",
         "",
-        lambda _, bench, __: acts.pause(bench),
+        lambda _, moderation, __: acts.pause(moderation),
         "Stops both clocks, and takes no orders until you resume. Like every act here it is "
         "logged, and told to both players with your reason. One mail may hold one act.",
     ),
-    _command("resume game", "", "", lambda _, bench, __: acts.resume(bench), "Ends your pause."),
+    _command(
+        "resume game", "", "", lambda _, moderation, __: acts.resume(moderation), "Ends your pause."
+    ),
     _command(
         "extend clock",
         "nato|pact by TIME",
         f"{_SIDE} by (?P<time>.+)",
-        lambda _, bench, found: acts.extend(bench, _side(found), read_duration(found["time"])),
+        lambda _, moderation, found: acts.extend(
+            moderation, _side(found), read_duration(found["time"])
+        ),
         "Gives that side more time, such as `2 days` or `36h`.",
     ),
     _command(
@@ -202,7 +208,7 @@ MODERATOR_COMMANDS = (
         "keep player",
         "nato|pact",
         _SIDE,
-        lambda _, bench, found: replacing.keep_player(bench, _side(found)),
+        lambda _, moderation, found: replacing.keep_player(moderation, _side(found)),
         "Withdraws the offer of that seat.",
     ),
     _command(
@@ -217,7 +223,7 @@ MODERATOR_COMMANDS = (
         "roll back",
         "to NUMBER",
         "to (?P<number>[0-9]{1,6})",
-        lambda _, bench, found: acts.roll_back(bench, int(found["number"])),
+        lambda _, moderation, found: acts.roll_back(moderation, int(found["number"])),
         "Goes back to that checkpoint, with new dice. Standing orders stay; sealed and waiting "
         "lines are dropped.",
     ),
@@ -225,7 +231,7 @@ MODERATOR_COMMANDS = (
         "correct position",
         "CORRECTION; CORRECTION...",
         "(?P<text>.*)",
-        lambda _, bench, found: acts.correct(bench, found["text"]),
+        lambda _, moderation, found: acts.correct(moderation, found["text"]),
         f"Changes the position, between missions. Write {FORMS}. It counts as a look at both "
         "sides. Only its owner is told a counter's steps, so keep them out of your reason.",
     ),

@@ -2,35 +2,35 @@
 
 from pbem.clocks.times import read_zone
 from pbem.language.cleaning import uncommented
-from pbem.referee.commands.call import PersonCall
-from pbem.referee.commands.reader import Command, Errand
+from pbem.referee.commands.callers import PersonCall
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.lobby.profiles import checked_name, profile_notice, set_name
 from pbem.referee.tokens import renew_person_token
 
 
-def _name(call: PersonCall, rest: str) -> Errand:
-    name = checked_name(call.post.db, call.person, uncommented(rest))
+def _name(call: PersonCall, rest: str) -> Action:
+    name = checked_name(call.context.db, call.person, uncommented(rest))
 
     def rename() -> None:
         set_name(call.person, name)
-        call.answer(profile_notice(call.post, call.person))
+        call.answer(profile_notice(call.context, call.person))
 
     return rename
 
 
-def _zone(call: PersonCall, rest: str) -> Errand:
+def _zone(call: PersonCall, rest: str) -> Action:
     zone = read_zone(uncommented(rest))
 
     def move() -> None:
         call.person.zone = zone.key
-        call.answer(profile_notice(call.post, call.person))
+        call.answer(profile_notice(call.context, call.person))
 
     return move
 
 
-def _renew(call: PersonCall, _: str) -> Errand:
+def _renew(call: PersonCall, _: str) -> Action:
     def renew() -> None:
-        renew_person_token(call.post, call.person, call.prompt)
+        renew_person_token(call.context, call.person, call.in_reply_to)
 
     return renew
 

@@ -19,7 +19,7 @@ from pbem.store.database import StoreTrouble
 MOST_COMMANDS = 10
 """In one mail, since each may be answered by a mail of its own."""
 
-Errand = Callable[[], None]
+Action = Callable[[], None]
 
 
 class Caller(Protocol):
@@ -43,7 +43,7 @@ class Command(Generic[C]):
     topic: str
     """`help TOPIC` explains it."""
     help: str
-    prepare: Callable[[C, str], Errand]
+    prepare: Callable[[C, str], Action]
     """Given the rest of the line. It changes nothing, and refuses or returns what to do.
 
     That is done only if the whole mail is accepted, after its orders and its earlier commands.
@@ -81,8 +81,8 @@ class Commands:
     """The mail with blank lines in their place, so that the others keep their numbers."""
     written: list[Written] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
-    errands: list[Errand] = field(default_factory=list)
-    queries: dict[int, Errand] = field(default_factory=dict)
+    actions: list[Action] = field(default_factory=list)
+    queries: dict[int, Action] = field(default_factory=dict)
     """The errands that only ask for information, by line."""
     alone: list[int] = field(default_factory=list)
     """The lines that no orders may go with."""
@@ -92,8 +92,8 @@ class Commands:
     """Lines typed in the mail's quote or signature, which its answer lists."""
 
     def run(self) -> None:
-        for errand in self.errands:
-            errand()
+        for action in self.actions:
+            action()
 
     def echo(self, others: Sequence[Written], verdict: Verdict) -> Echo:
         lines = sorted((*others, *self.written), key=lambda line: line.number)
@@ -131,9 +131,9 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
                 )
             if command:
                 _count(found, command, index + 1)
-            found.errands.append(prepare())
+            found.actions.append(prepare())
             if command is None or command.query:
-                found.queries[index + 1] = found.errands[-1]
+                found.queries[index + 1] = found.actions[-1]
         except Refused as refusal:
             found.errors.append(Problem(index + 1, refusal.reason, advice=refusal.advice))
     found.rest = "\n".join(lines)
@@ -171,7 +171,7 @@ def _command_in(line: str, table: Sequence[Command[C]]) -> tuple[Command[C], str
     return None
 
 
-def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[], Errand] | None:
+def _recognise(line: str, table: Sequence[Command[C]], caller: C) -> Callable[[], Action] | None:
     if found := _command_in(line, table):
         return partial(_prepare, found[0], caller, found[1])
     asked = _after("help", line)
@@ -192,7 +192,7 @@ def bare(rest: str) -> str:
     return uncommented(rest).strip(" .!")
 
 
-def _prepare(command: Command[C], caller: C, rest: str) -> Errand:
+def _prepare(command: Command[C], caller: C, rest: str) -> Action:
     if not command.takes and bare(rest):
         raise Refused(f"Nothing may follow `{command.words}`", "Put it on a line of its own.")
     try:

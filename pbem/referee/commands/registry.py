@@ -4,27 +4,27 @@ from pbem.referee.commands import (
     addresses,
     agreements,
     archives,
-    asking,
     challenging,
-    explaining,
+    chat,
     forgetting,
     leave,
+    lobby,
     moderating,
     profile,
+    rule,
     takebacks,
-    talk,
     tokens,
     tournaments,
     watching,
 )
-from pbem.referee.commands.call import for_seats
+from pbem.referee.commands.callers import for_seats
 
 PERSON_COMMANDS = (
-    asking.HELP,
-    *asking.COMMANDS,
+    lobby.HELP,
+    *lobby.COMMANDS,
     *challenging.COMMANDS,
     *watching.COMMANDS,
-    *explaining.COMMANDS,
+    *rule.COMMANDS,
     *profile.COMMANDS,
     profile.RENEW,
     *forgetting.COMMANDS,
@@ -34,16 +34,16 @@ PERSON_COMMANDS = (
 """Those that go with a person's own token."""
 
 SEAT_COMMANDS = (
-    *talk.COMMANDS,
+    *chat.COMMANDS,
     *leave.COMMANDS,
     *agreements.COMMANDS,
     *addresses.COMMANDS,
     *archives.COMMANDS,
     *tokens.COMMANDS,
     *takebacks.COMMANDS,
-    *explaining.COMMANDS,
+    *rule.COMMANDS,
     *map(moderating.refused_from_a_seat, moderating.MODERATOR_COMMANDS),
-    *(for_seats(command, PERSON_COMMANDS) for command in (*asking.COMMANDS, *profile.COMMANDS)),
+    *(for_seats(command, PERSON_COMMANDS) for command in (*lobby.COMMANDS, *profile.COMMANDS)),
     *(for_seats(command, PERSON_COMMANDS) for command in forgetting.COMMANDS),
     *(for_seats(command, PERSON_COMMANDS) for command in tournaments.COMMANDS),
 )

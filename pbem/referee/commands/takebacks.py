@@ -3,40 +3,40 @@
 from collections.abc import Callable
 from functools import partial
 
-from pbem.referee.commands.call import Call
+from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.moderating import split_reason
-from pbem.referee.commands.reader import Command, Errand, Refused
+from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.games.open_game import OpenGame
 from pbem.referee.moderating import takebacks
-from pbem.referee.open_game import OpenGame
 from pbem.store.tables.games import Seat
 from pbem.store.tables.moderating import TakebackRow
 
 _REASON = "[because REASON]"
 
 
-def _ask(call: Call, rest: str) -> Errand:
-    sitting, reason = _read(call, rest)
-    point = takebacks.point_for(sitting, call.seat)
-    return partial(takebacks.ask, sitting, call.seat, point, reason)
+def _ask(call: SeatCall, rest: str) -> Action:
+    open_game, reason = _read(call, rest)
+    point = takebacks.point_for(open_game, call.seat)
+    return partial(takebacks.ask, open_game, call.seat, point, reason)
 
 
 def _answer(
-    answer: Callable[[OpenGame, Seat, TakebackRow, str], None], call: Call, rest: str
-) -> Errand:
-    sitting, reason = _read(call, rest)
-    return partial(answer, sitting, call.seat, takebacks.request_to(sitting, call.seat), reason)
+    answer: Callable[[OpenGame, Seat, TakebackRow, str], None], call: SeatCall, rest: str
+) -> Action:
+    open_game, reason = _read(call, rest)
+    return partial(answer, open_game, call.seat, takebacks.request_to(open_game, call.seat), reason)
 
 
-def _read(call: Call, rest: str) -> tuple[OpenGame, str]:
+def _read(call: SeatCall, rest: str) -> tuple[OpenGame, str]:
     what, reason = split_reason(rest)
     if what:
         raise Refused("Only `because` and a reason may follow", "Put orders on other lines.")
-    if call.sitting is None:
+    if call.open_game is None:
         raise Refused("The game is held", "Write again once it goes on.")
-    return call.sitting, reason
+    return call.open_game, reason
 
 
-COMMANDS: tuple[Command[Call], ...] = (
+COMMANDS: tuple[Command[SeatCall], ...] = (
     Command(
         "ask takeback",
         _REASON,

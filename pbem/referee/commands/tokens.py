@@ -1,15 +1,15 @@
 """A player's token."""
 
-from pbem.referee.commands.call import Call
-from pbem.referee.commands.reader import Command, Errand
+from pbem.referee.commands.callers import SeatCall
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.invitations import drop_invitations
 from pbem.referee.tokens import renew_seat_token
 
 
-def _renew(call: Call, _: str) -> Errand:
+def _renew(call: SeatCall, _: str) -> Action:
     def renew() -> None:
-        stopped = drop_invitations(call.post.db, call.seat)
-        renew_seat_token(call.post, call.seat, call.prompt, stopped=stopped)
+        stopped = drop_invitations(call.context.db, call.seat)
+        renew_seat_token(call.context, call.seat, call.in_reply_to, stopped=stopped)
 
     return renew
 

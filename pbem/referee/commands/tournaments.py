@@ -9,12 +9,12 @@ from engine.forces import Side
 from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
-from pbem.referee.commands.call import PersonCall
+from pbem.referee.commands.callers import PersonCall
 from pbem.referee.commands.confirming import CODE_LENGTH, request_to_confirm
-from pbem.referee.commands.reader import Command, Errand
+from pbem.referee.commands.reader import Action, Command
+from pbem.referee.games.tournament_records import tournament_called
 from pbem.referee.moderating.authority import moderates_server
 from pbem.referee.people import person_called
-from pbem.referee.tournament_records import tournament_called
 from pbem.referee.tournaments import entries, rounds, settings
 from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.referee.tournaments.pestering import check_news, opened_by_mail
@@ -37,14 +37,14 @@ def _split(text: str) -> tuple[str, str]:
 def _office(call: PersonCall, name: str) -> OpenTournament:
     if not name:
         raise Failure("the line names no tournament; `tournaments` lists them")
-    offices, key = opened_by_mail(call.post.db), name.lower()
+    offices, key = opened_by_mail(call.context.db), name.lower()
     if key not in offices:
-        offices[key] = OpenTournament.open(call.post, tournament_called(call.post.db, name))
-    office = offices[key]
-    if office.deleted:
+        offices[key] = OpenTournament.open(call.context, tournament_called(call.context.db, name))
+    open_tournament = offices[key]
+    if open_tournament.deleted:
         raise Failure(f"an earlier line of this mail cancels {name}; drop one of them")
-    office.asker, office.prompt = call.person, call.prompt
-    return office
+    open_tournament.asker, open_tournament.in_reply_to = call.person, call.in_reply_to
+    return open_tournament
 
 
 def _check_lane(call: PersonCall) -> None:
@@ -55,11 +55,11 @@ def _check_lane(call: PersonCall) -> None:
         )
 
 
-def _acting(act: Act, call: PersonCall, line: str, *, moderated: bool = False) -> Errand:
-    office, rest = _office_to_change(call, line, moderated=moderated)
-    act(office, rest)
-    check_news(office)
-    return office.close
+def _acting(act: Act, call: PersonCall, line: str, *, moderated: bool = False) -> Action:
+    open_tournament, rest = _office_to_change(call, line, moderated=moderated)
+    act(open_tournament, rest)
+    check_news(open_tournament)
+    return open_tournament.close
 
 
 def _office_to_change(
@@ -67,92 +67,98 @@ def _office_to_change(
 ) -> tuple[OpenTournament, str]:
     """The tournament that a line names, and the rest of the line."""
     name, rest = _split(line)
-    office = _office(call, name)
-    his_own = call.person.id in office.tournament.moderators
-    if moderated and not (his_own or moderates_server(call.post, call.person.address)):
-        raise Failure(f"you do not moderate {office.row.name}; ask one of its moderators")
+    open_tournament = _office(call, name)
+    his_own = call.person.id in open_tournament.tournament.moderators
+    if moderated and not (his_own or moderates_server(call.context, call.person.address)):
+        raise Failure(f"you do not moderate {open_tournament.row.name}; ask one of its moderators")
     _check_lane(call)
-    return office, rest
+    return open_tournament, rest
 
 
 def _once_confirmed(
     call: PersonCall,
-    office: OpenTournament,
+    open_tournament: OpenTournament,
     act: Callable[[OpenTournament], None],
     said: str,
     line: str,
     effect: str | None,
-) -> Errand:
+) -> Action:
     """Do the act if what was `said` has its code, or if it has no `effect` to warn of."""
-    state = len(office.tournament.event.rounds)
+    state = len(open_tournament.tournament.event.rounds)
     if effect and (request := request_to_confirm(call, said, line, state, effect)):
-        act(office.copy())  # It may refuse.
+        act(open_tournament.copy())  # It may refuse.
         return partial(call.answer, request)
-    act(office)
-    check_news(office)
-    return office.close
+    act(open_tournament)
+    check_news(open_tournament)
+    return open_tournament.close
 
 
-def _withdraw(call: PersonCall, line: str) -> Errand:
-    office, code = _office_to_change(call, line, moderated=False)
-    name, effect = office.row.name, None
-    if office.tournament.event.rounds:
+def _withdraw(call: PersonCall, line: str) -> Action:
+    open_tournament, code = _office_to_change(call, line, moderated=False)
+    name, effect = open_tournament.row.name, None
+    if open_tournament.tournament.event.rounds:
         effect = f"You leave {name} for good, and forfeit your unfinished games in it."
     else:
         _nothing_more(code)
     act = partial(entries.withdraw, person=call.person)
-    return _once_confirmed(call, office, act, code, f"tournament withdraw {name}", effect)
+    return _once_confirmed(call, open_tournament, act, code, f"tournament withdraw {name}", effect)
 
 
-def _remove(call: PersonCall, line: str) -> Errand:
-    office, rest = _office_to_change(call, line, moderated=True)
+def _remove(call: PersonCall, line: str) -> Action:
+    open_tournament, rest = _office_to_change(call, line, moderated=True)
     who, code = rest, ""
-    if " " in rest and person_called(office.db, rest) is None:
+    if " " in rest and person_called(open_tournament.db, rest) is None:
         before, _, last = rest.rpartition(" ")
         if len(last) == CODE_LENGTH:
             who, code = before.removesuffix(" code"), last
-    name, who, effect = office.row.name, _person(who), None
-    if office.tournament.event.rounds:
+    name, who, effect = open_tournament.row.name, _person(who), None
+    if open_tournament.tournament.event.rounds:
         effect = f"{who} leaves {name} for good, and forfeits any unfinished games in it."
     act = partial(entries.remove, player=who)
-    return _once_confirmed(call, office, act, code, f"tournament remove {name} {who}", effect)
+    return _once_confirmed(
+        call, open_tournament, act, code, f"tournament remove {name} {who}", effect
+    )
 
 
-def _cancel(call: PersonCall, line: str) -> Errand:
-    office, code = _office_to_change(call, line, moderated=True)
-    name, effect = office.row.name, None
-    if played := len(office.tournament.event.rounds):
+def _cancel(call: PersonCall, line: str) -> Action:
+    open_tournament, code = _office_to_change(call, line, moderated=True)
+    name, effect = open_tournament.row.name, None
+    if played := len(open_tournament.tournament.event.rounds):
         effect = f"Round {played} becomes the last of {name}. No more can be played after it."
-    elif set(office.tournament.players) - {call.person.id}:
+    elif set(open_tournament.tournament.players) - {call.person.id}:
         effect = f"It deletes {name} for good, with all its entries."
     else:
         _nothing_more(code)
-    return _once_confirmed(call, office, rounds.cancel, code, f"tournament cancel {name}", effect)
+    return _once_confirmed(
+        call, open_tournament, rounds.cancel, code, f"tournament cancel {name}", effect
+    )
 
 
-def _asking(kind: str, call: PersonCall, line: str) -> Errand:
-    office = _office(call, _split(line)[0])
-    office.answer(kind)
-    return office.send
+def _asking(kind: str, call: PersonCall, line: str) -> Action:
+    open_tournament = _office(call, _split(line)[0])
+    open_tournament.answer(kind)
+    return open_tournament.send
 
 
-def _create(call: PersonCall, line: str) -> Errand:
+def _create(call: PersonCall, line: str) -> Action:
     _check_lane(call)
     name, rest = _split(line)
     format_, scenarios = _split(re.sub("(?i)^round robin", "round-robin", rest))
     if not scenarios:
         raise Failure("the line is incomplete; write it as `tournament create cup swiss 20.1`")
     call.claim("a new tournament")
-    office = settings.create(call.post, call.person, name, format_, settings.listed(scenarios))
-    office.asker, office.prompt = call.person, call.prompt
-    opened_by_mail(call.post.db)[name.lower()] = office
-    return office.close
+    open_tournament = settings.create(
+        call.context, call.person, name, format_, settings.listed(scenarios)
+    )
+    open_tournament.asker, open_tournament.in_reply_to = call.person, call.in_reply_to
+    opened_by_mail(call.context.db)[name.lower()] = open_tournament
+    return open_tournament.close
 
 
-def _enter(office: OpenTournament, rest: str) -> None:
-    assert office.asker is not None
+def _enter(open_tournament: OpenTournament, rest: str) -> None:
+    assert open_tournament.asker is not None
     _nothing_more(rest)
-    entries.sign_up(office, office.asker)
+    entries.sign_up(open_tournament, open_tournament.asker)
 
 
 def _nothing_more(rest: str) -> None:
@@ -160,42 +166,42 @@ def _nothing_more(rest: str) -> None:
         raise Failure("nothing may follow the tournament's name; put it on a line of its own")
 
 
-def _bid(office: OpenTournament, rest: str) -> None:
+def _bid(open_tournament: OpenTournament, rest: str) -> None:
     words = re.findall(r"[^\s,]+", rest.lower())
     sides = [Side(word) for word in words if word in list(Side)]
     points = [int(word) for word in words if re.fullmatch("-?[0-9]{1,6}", word)]
     if len(sides) != 1 or len(points) != 1:
-        example = f"tournament bid {office.row.name} nato 3"
+        example = f"tournament bid {open_tournament.row.name} nato 3"
         raise Failure(f"a bid needs one side and one number; write it as `{example}`")
-    assert office.asker is not None
-    rounds.bid(office, office.asker, sides[0], points[0])
+    assert open_tournament.asker is not None
+    rounds.bid(open_tournament, open_tournament.asker, sides[0], points[0])
 
 
-def _replace(office: OpenTournament, rest: str) -> None:
+def _replace(open_tournament: OpenTournament, rest: str) -> None:
     if not (found := re.fullmatch("(.+) with (.+)", rest, re.IGNORECASE)):
-        example = f"tournament replace {office.row.name} Ann with bob@example.org"
+        example = f"tournament replace {open_tournament.row.name} Ann with bob@example.org"
         raise Failure(f"the line needs two people; write it as `{example}`")
-    entries.offer_place(office, _person(found[1]), _person(found[2]))
+    entries.offer_place(open_tournament, _person(found[1]), _person(found[2]))
 
 
-def _invite(office: OpenTournament, rest: str) -> None:
+def _invite(open_tournament: OpenTournament, rest: str) -> None:
     """Addresses in any form, or else display names between commas."""
     names = [name.strip() for name in rest.split(",") if name.strip() and "@" not in name]
     addresses = (address_in(word) for word in re.split("[ ,;<]", rest) if "@" in word)
-    entries.invite(office, [*dict.fromkeys(addresses), *names])
+    entries.invite(open_tournament, [*dict.fromkeys(addresses), *names])
 
 
 def _person(text: str) -> str:
     return address_in(text) if "@" in text else text
 
 
-def _on_person(act: Act, office: OpenTournament, rest: str) -> None:
-    act(office, _person(rest))
+def _on_person(act: Act, open_tournament: OpenTournament, rest: str) -> None:
+    act(open_tournament, _person(rest))
 
 
-def _list(call: PersonCall, _: str) -> Errand:
+def _list(call: PersonCall, _: str) -> Action:
     def show() -> None:
-        events = summarise_all(call.post.db)
+        events = summarise_all(call.context.db)
         running = [each for each in events if each.status != "over"][:_MOST_LISTED]
         over = [each for each in events if each.status == "over"][:_MOST_OVER]
         told = [
@@ -207,11 +213,11 @@ def _list(call: PersonCall, _: str) -> Errand:
     return show
 
 
-def _ratings(call: PersonCall, _: str) -> Errand:
+def _ratings(call: PersonCall, _: str) -> Action:
     def show() -> None:
         rated = [
             asdict(each) | {"own": person == call.person.id}
-            for person, each in rating_list(call.post.db).items()
+            for person, each in rating_list(call.context.db).items()
             if each.place <= _MOST_LISTED or person == call.person.id
         ]
         call.answer(Notice("tournaments/ratings", facts={"rated": rated}))
@@ -284,7 +290,7 @@ MODERATOR_COMMANDS = (
         "`entry open|invited`, `clock tournament|friendly`, `bank 14 days`, `increment 7 days`, "
         "`leave 14 days`, `expiry forfeit|wait|standing|computer`, and `auto`, `takebacks`, "
         "`observers` or `chemical` with on or off. After the start, only length and pace.",
-        lambda office, rest: settings.set_up(office, *_split(rest)),
+        lambda open_tournament, rest: settings.set_up(open_tournament, *_split(rest)),
     ),
     _for_moderators("invite", "ADDRESS...", "Mails them how to enter.", _invite),
     _for_moderators(

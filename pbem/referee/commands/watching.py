@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from pbem.referee.commands.call import PersonCall
-from pbem.referee.commands.reader import Command, Errand, Refused, bare
-from pbem.referee.game_names import find_game
+from pbem.referee.commands.callers import PersonCall
+from pbem.referee.commands.reader import Action, Command, Refused, bare
+from pbem.referee.games.names import find_game
 from pbem.referee.lobby.observers import game_to_watch, watch, watched_by
 from pbem.reports.letters import Notice
 
 
-def _watch(call: PersonCall, rest: str) -> Errand:
-    row = game_to_watch(call.post.db, call.person, _claim_name(call, rest))
-    return partial(watch, call.post, call.person, row, call.prompt)
+def _watch(call: PersonCall, rest: str) -> Action:
+    row = game_to_watch(call.context.db, call.person, _claim_name(call, rest))
+    return partial(watch, call.context, call.person, row, call.in_reply_to)
 
 
-def _unwatch(call: PersonCall, rest: str) -> Errand:
-    db = call.post.db
+def _unwatch(call: PersonCall, rest: str) -> Action:
+    db = call.context.db
     row = find_game(db, _claim_name(call, rest))
     if row is None or (observer := watched_by(db, call.person).get(row.id)) is None:
         raise Refused("You watch no game of that name", "`games` shows those that you do.")

@@ -7,14 +7,14 @@ from sqlmodel import Session, col, delete, select
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.forgetting.erasing import Erased, erase
+from pbem.referee.games.tournament_records import entered_by
 from pbem.referee.sweeping import sweep
-from pbem.referee.tournament_records import entered_by
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.mail import OutboxRow, OutboxState
 from pbem.store.tables.people import PersonRow
-from pbem.store.tables.pulses import Pulse
 
 _PATIENCE = timedelta(days=1)
 """With the last mails to him."""
@@ -64,20 +64,22 @@ def forget_leavers(database: Database, _: Config) -> None:
 
 
 def _erase(db: Session, address: str) -> Erased:
-    db.merge(Pulse(name=_UNSCRUBBED, at=now()))
+    db.merge(Heartbeat(name=_UNSCRUBBED, at=now()))
     return erase(db, address)
 
 
 def _scrub(database: Database) -> bool:
     """Clear the disk of erased rows, if that is owed. False if it must be tried again."""
     with database.reading() as db:
-        owed = db.get(Pulse, _UNSCRUBBED)
+        owed = db.get(Heartbeat, _UNSCRUBBED)
     if owed is None:
         return True
     if not database.scrub():
         return False
     with database.transaction(game_lane(None)) as db:
-        db.exec(delete(Pulse).where(col(Pulse.name) == owed.name, col(Pulse.at) == owed.at))
+        db.exec(
+            delete(Heartbeat).where(col(Heartbeat.name) == owed.name, col(Heartbeat.at) == owed.at)
+        )
     return True
 
 

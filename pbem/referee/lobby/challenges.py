@@ -11,12 +11,12 @@ from sqlmodel import Session, col, func, select
 from engine.forces import Side
 from pbem.catalog import Catalog
 from pbem.failure import Failure
-from pbem.referee.game_names import find_game
+from pbem.referee.context import DAY, Context, InReplyTo
+from pbem.referee.games.names import find_game
+from pbem.referee.games.starting import create_game
+from pbem.referee.games.terms import Terms, terms_in_words
 from pbem.referee.lobby.proposals import Proposal
 from pbem.referee.people import is_host, is_member, secret
-from pbem.referee.post import DAY, InReplyTo, Post
-from pbem.referee.starting import create_game
-from pbem.referee.terms import Terms, terms_in_words
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState
@@ -30,48 +30,48 @@ _MOST_UNACCEPTED = 3
 """To one person, for as long as a challenge stands."""
 
 
-def standing(post: Post, *which: ColumnElement[bool] | bool) -> Sequence[ChallengeRow]:
-    recent = col(ChallengeRow.made_at) > post.time - STANDS_FOR
+def standing(context: Context, *which: ColumnElement[bool] | bool) -> Sequence[ChallengeRow]:
+    recent = col(ChallengeRow.made_at) > context.time - STANDS_FOR
     rows = select(ChallengeRow).where(ChallengeRow.state == ChallengeState.OPEN, recent, *which)
-    return post.db.exec(rows.order_by(col(ChallengeRow.id))).all()
+    return context.db.exec(rows.order_by(col(ChallengeRow.id))).all()
 
 
-def check_room(post: Post, person: PersonRow, besides: int = 0) -> None:
+def check_room(context: Context, person: PersonRow, besides: int = 0) -> None:
     """For one more game, `besides` those that his mail has asked for already. Raises Failure."""
     seats = select(func.count()).select_from(Seat).join(GameRow)
     playing = seats.where(Seat.address == person.address, col(GameRow.awaited).is_not(None))
-    offered = standing(post, ChallengeRow.challenger_id == person.id)
-    most = post.config.limits.games_per_person
-    if post.db.exec(playing).one() + len(offered) + besides >= most:
+    offered = standing(context, ChallengeRow.challenger_id == person.id)
+    most = context.config.limits.games_per_person
+    if context.db.exec(playing).one() + len(offered) + besides >= most:
         raise Failure(
             f"you may have {most} games here, with those on offer; finish or withdraw one first"
         )
 
 
 def check_proposal(
-    post: Post, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
+    context: Context, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
 ) -> None:
     """Raises Failure."""
-    if proposal.name and _is_taken(post.db, proposal.name):
+    if proposal.name and _is_taken(context.db, proposal.name):
         raise Failure(f"the name {proposal.name} is taken; choose another, or leave it out")
     his = select(func.count()).where(ChallengeRow.challenger_id == challenger.id)
-    if post.db.exec(his.where(ChallengeRow.made_at > post.time - DAY)).one() >= _MOST_A_DAY:
+    if context.db.exec(his.where(ChallengeRow.made_at > context.time - DAY)).one() >= _MOST_A_DAY:
         raise Failure(f"you have offered {_MOST_A_DAY} games within a day; try again tomorrow")
     if opponent is None:
         return
     if not opponent.takes_challenges:
         raise Failure("that person takes no challenges; `post` an open game instead")
     received = select(func.count()).where(
-        ChallengeRow.opponent_id == opponent.id, ChallengeRow.made_at > post.time - DAY
+        ChallengeRow.opponent_id == opponent.id, ChallengeRow.made_at > context.time - DAY
     )
-    if post.db.exec(received).one() >= _MOST_RECEIVED:
+    if context.db.exec(received).one() >= _MOST_RECEIVED:
         raise Failure(f"that person has had {_MOST_RECEIVED} challenges today; try again tomorrow")
     unaccepted = his.where(
         ChallengeRow.opponent_id == opponent.id,
         ChallengeRow.state != ChallengeState.ACCEPTED,
-        ChallengeRow.made_at > post.time - STANDS_FOR,
+        ChallengeRow.made_at > context.time - STANDS_FOR,
     )
-    if post.db.exec(unaccepted).one() >= _MOST_UNACCEPTED:
+    if context.db.exec(unaccepted).one() >= _MOST_UNACCEPTED:
         raise Failure(
             f"that person has not accepted your last {_MOST_UNACCEPTED} challenges; "
             "wait for one in return, or `post` an open game"
@@ -79,58 +79,60 @@ def check_proposal(
 
 
 def propose(
-    post: Post, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
+    context: Context, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
 ) -> ChallengeRow:
     row = ChallengeRow(
-        name=proposal.name or _free_name(post.db),
+        name=proposal.name or _free_name(context.db),
         challenger_id=challenger.id,
         opponent_id=opponent.id if opponent else None,
         scenario_id=proposal.scenario_id,
         side=proposal.side,
         terms=proposal.terms.model_dump_json(),
-        made_at=post.time,
+        made_at=context.time,
     )
-    post.db.add(row)
-    post.db.flush()
+    context.db.add(row)
+    context.db.flush()
     return row
 
 
-def accept(post: Post, row: ChallengeRow, opponent: str, prompt: InReplyTo) -> None:
+def accept(context: Context, row: ChallengeRow, opponent: str, in_reply_to: InReplyTo) -> None:
     """Start the game against that address, or the computer."""
-    db = post.db
+    db = context.db
     if find_game(db, row.name):  # The host has used the name since.
         row.name = _free_name(db)
     row.state = ChallengeState.ACCEPTED
     side = row.side or list(Side)[secret(db, f"side {row.name}")[0] % len(Side)]
     players = {side: db.get_one(PersonRow, row.challenger_id).address, side.enemy: opponent}
-    files = Catalog(post.config.scenario_dirs).files(row.scenario_id)
+    files = Catalog(context.config.scenario_dirs).files(row.scenario_id)
     terms = Terms.model_validate_json(row.terms)
-    create_game(post, row.name, files, players, terms, asked_by=prompt.message_id)
+    create_game(context, row.name, files, players, terms, asked_by=in_reply_to.message_id)
 
 
-def close(post: Post, row: ChallengeRow, state: ChallengeState, by: PersonRow | None) -> Notice:
+def close(
+    context: Context, row: ChallengeRow, state: ChallengeState, by: PersonRow | None
+) -> Notice:
     """Tell the others whom it concerns, unless they are strangers. With no `by`, the host did."""
     row.state = state
     facts = {"name": row.name, "scenario": row.scenario_id, "state": state, "by": by and by.shown}
     notice = Notice("lobby/closed", facts=facts)
     for id_ in filter(None, (row.challenger_id, row.opponent_id)):
-        person = post.db.get_one(PersonRow, id_)
-        if person is not by and is_member(post.db, person):
-            post.to_person(person, notice)
+        person = context.db.get_one(PersonRow, id_)
+        if person is not by and is_member(context.db, person):
+            context.mail_person(person, notice)
     return notice
 
 
-def challenge_facts(post: Post, row: ChallengeRow) -> dict[str, object]:
-    challenger = post.db.get_one(PersonRow, row.challenger_id)
+def challenge_facts(context: Context, row: ChallengeRow) -> dict[str, object]:
+    challenger = context.db.get_one(PersonRow, row.challenger_id)
     return {
         "name": row.name,
         "scenario": row.scenario_id,
         "challenger": challenger.shown,
-        "by_host": is_host(post.config, challenger.address),
-        "opponent": row.opponent_id and post.db.get_one(PersonRow, row.opponent_id).shown,
+        "by_host": is_host(context.config, challenger.address),
+        "opponent": row.opponent_id and context.db.get_one(PersonRow, row.opponent_id).shown,
         "side": row.side,
         "terms": asdict(terms_in_words(Terms.model_validate_json(row.terms))),
-        "days": (row.made_at + STANDS_FOR - post.time).days,
+        "days": (row.made_at + STANDS_FOR - context.time).days,
     }
 
 

@@ -4,8 +4,8 @@ from sqlmodel import col, func, select
 
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own
+from pbem.referee.context import DAY, Context
 from pbem.referee.people import approach, is_host, is_member, may_join, person_for
-from pbem.referee.post import DAY, Post
 from pbem.reports.letters import Notice
 from pbem.store.tables.mail import OutboxRow
 from pbem.store.tables.people import PersonRow
@@ -15,36 +15,38 @@ _MOST_A_DAY = 5
 """By anyone but the host."""
 
 
-def check_guest(post: Post, inviter: PersonRow | None, address: str, besides: int = 0) -> None:
+def check_guest(
+    context: Context, inviter: PersonRow | None, address: str, besides: int = 0
+) -> None:
     """With no inviter, the host asks. `besides`: the mail's other guests. Raises Failure."""
-    if is_own(address, post.config.address):
+    if is_own(address, context.config.address):
         raise Failure("that is the referee's own address; to play the computer, challenge `bot`")
-    if _is_hosts(post, inviter):
+    if _is_hosts(context, inviter):
         return
-    if not may_join(post, address):
+    if not may_join(context, address):
         raise Failure("only the host may invite someone new to this server; ask the host to")
     assert inviter is not None
     topic = Notice(_INVITATION, about=str(inviter.id)).topic
-    today = (OutboxRow.topic == topic, col(OutboxRow.created_at) > post.time - DAY)
-    if post.db.exec(select(func.count()).where(*today)).one() + besides >= _MOST_A_DAY:
+    today = (OutboxRow.topic == topic, col(OutboxRow.created_at) > context.time - DAY)
+    if context.db.exec(select(func.count()).where(*today)).one() + besides >= _MOST_A_DAY:
         raise Failure(f"you may invite {_MOST_A_DAY} people in a day; try again tomorrow")
 
 
 def invite(
-    post: Post, inviter: PersonRow | None, address: str, challenge: object | None = None
+    context: Context, inviter: PersonRow | None, address: str, challenge: object | None = None
 ) -> bool:
     """Whether he was mailed. The host's guest may join in any case."""
-    guest = person_for(post.db, address)
-    if is_member(post.db, guest):
+    guest = person_for(context.db, address)
+    if is_member(context.db, guest):
         return False
-    guest.admitted |= _is_hosts(post, inviter)
+    guest.admitted |= _is_hosts(context, inviter)
     facts = {
         "inviter": inviter and f"{inviter.name or 'The player'} ({inviter.address})",
         "challenge": challenge,
     }
     about = str(inviter.id) if inviter else ""
-    return approach(post, guest, Notice(_INVITATION, facts=facts, about=about))
+    return approach(context, guest, Notice(_INVITATION, facts=facts, about=about))
 
 
-def _is_hosts(post: Post, inviter: PersonRow | None) -> bool:
-    return inviter is None or is_host(post.config, inviter.address)
+def _is_hosts(context: Context, inviter: PersonRow | None) -> bool:
+    return inviter is None or is_host(context.config, inviter.address)

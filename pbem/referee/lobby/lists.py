@@ -4,11 +4,11 @@ from sqlmodel import Session, col, select
 
 from pbem.catalog import Catalog
 from pbem.config import Config
+from pbem.referee.context import Context
+from pbem.referee.games.terms import terms_of
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.observers import player_names, watched_by
 from pbem.referee.people import is_member
-from pbem.referee.post import Post
-from pbem.referee.terms import terms_of
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.lobby import ChallengeRow
 from pbem.store.tables.people import PersonRow
@@ -19,9 +19,11 @@ _MOST_LISTED = 30
 """Of other people's open games, of games to watch, and of one's own finished games."""
 
 
-def lobby_facts(post: Post, person: PersonRow, topics: list[str], scenarios: list[Facts]) -> Facts:
+def lobby_facts(
+    context: Context, person: PersonRow, topics: list[str], scenarios: list[Facts]
+) -> Facts:
     """The scenarios are slow to load, so the caller does that before his first write."""
-    return games_facts(post, person) | {
+    return games_facts(context, person) | {
         "name": person.shown,
         "zone": person.zone,
         "topics": topics,
@@ -37,18 +39,20 @@ def scenario_facts(config: Config) -> list[Facts]:
     ]
 
 
-def games_facts(post: Post, person: PersonRow) -> Facts:
+def games_facts(context: Context, person: PersonRow) -> Facts:
     """No turn is given: it may have changed within a move that the other side has yet to see."""
     his = col(ChallengeRow.challenger_id) == person.id
     challenges = {
-        "received": standing(post, ChallengeRow.opponent_id == person.id),
-        "made": standing(post, his),
-        "open": standing(post, ~his, col(ChallengeRow.opponent_id).is_(None))[-_MOST_LISTED:],
+        "received": standing(context, ChallengeRow.opponent_id == person.id),
+        "made": standing(context, his),
+        "open": standing(context, ~his, col(ChallengeRow.opponent_id).is_(None))[-_MOST_LISTED:],
     }
     return {
-        "own": _own_games(post.db, person),
-        "others": _other_games(post.db, person) if is_member(post.db, person) else [],
-        **{key: [challenge_facts(post, row) for row in rows] for key, rows in challenges.items()},
+        "own": _own_games(context.db, person),
+        "others": _other_games(context.db, person) if is_member(context.db, person) else [],
+        **{
+            key: [challenge_facts(context, row) for row in rows] for key, rows in challenges.items()
+        },
     }
 
 

@@ -9,17 +9,17 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from engine import assumed, sight
 from engine.events import Event, TurnBegan
 from engine.forces import Side
 from engine.loading.scenario import load_scenario
-from engine.onlooker import common_event, common_view, full_view
 from engine.record import Happened
 from engine.rules.victory import score
 from engine.scenario import Scenario
-from engine.stored import from_json
+from engine.serialization import from_json
 from engine.tracks import Phase
 from engine.view import Overview, Score
+from engine.visibility import assumed, sight
+from engine.visibility.observer import common_event, common_view, full_view
 from pbem.archive.positions import Truth
 from pbem.store.data_files import files_of
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission

@@ -8,14 +8,14 @@ from sqlmodel import Session, col, select
 from engine.forces import Side
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.referee.game_names import find_game
+from pbem.referee.context import Context, InReplyTo
+from pbem.referee.games.names import find_game
+from pbem.referee.games.secrecy import secrets_open
+from pbem.referee.games.terms import terms_of
 from pbem.referee.lobby.observer_view import Scene, scene_of, story_of
 from pbem.referee.people import name_of
-from pbem.referee.post import InReplyTo, Post
 from pbem.referee.seats import seats_of
-from pbem.referee.secrecy import secrets_open
 from pbem.referee.sweeping import sweep
-from pbem.referee.terms import terms_of
 from pbem.reports.letters import Bulletin
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.games import GameRow
@@ -51,14 +51,14 @@ def game_to_watch(db: Session, person: PersonRow, name: str) -> GameRow:
     return row
 
 
-def watch(post: Post, person: PersonRow, row: GameRow, prompt: InReplyTo) -> None:
+def watch(context: Context, person: PersonRow, row: GameRow, in_reply_to: InReplyTo) -> None:
     """He gets the present turn at once, even if he was watching already."""
-    observer = watched_by(post.db, person).get(row.id)
+    observer = watched_by(context.db, person).get(row.id)
     observer = observer or ObserverRow(game_id=row.id, person_id=person.id)
     observer.submission_id = 0
-    post.db.add(observer)
-    post.db.flush()
-    _send(post, observer, row, _scene(post.db, row), prompt)
+    context.db.add(observer)
+    context.db.flush()
+    _send(context, observer, row, _scene(context.db, row), in_reply_to)
 
 
 def send_bulletins(database: Database, config: Config) -> None:
@@ -80,7 +80,7 @@ def _send_bulletins_of(database: Database, config: Config, game_id: int) -> None
         scene = _scene(db, row)
         for observer in _observers(db, row):
             if _is_owed(observer, row, scene):
-                _send(Post(db, config), observer, row, scene, None)
+                _send(Context(db, config), observer, row, scene, None)
 
 
 def _observers(db: Session, row: GameRow) -> Sequence[ObserverRow]:
@@ -99,13 +99,19 @@ def _is_owed(observer: ObserverRow, row: GameRow, scene: Scene) -> bool:
 
 
 def _send(
-    post: Post, observer: ObserverRow, row: GameRow, scene: Scene, prompt: InReplyTo | None
+    context: Context,
+    observer: ObserverRow,
+    row: GameRow,
+    scene: Scene,
+    in_reply_to: InReplyTo | None,
 ) -> None:
-    db, after = post.db, observer.submission_id
+    db, after = context.db, observer.submission_id
     events, restarted = story_of(db, row, scene, after, _MOST_TURNS if after else 1)
     players = player_names(db, row)
     bulletin = Bulletin(scene.view, events, scene.score, players, restarted, row.result)
-    post.to_person(db.get_one(PersonRow, observer.person_id), bulletin, prompt, game=row.name)
+    context.mail_person(
+        db.get_one(PersonRow, observer.person_id), bulletin, in_reply_to, game=row.name
+    )
     observer.turn, observer.submission_id = scene.view.tracks.turn, scene.submission_id
     observer.saw_end = row.awaited is None
     if scene.view.secrets:

@@ -8,8 +8,8 @@ from sqlmodel import Session
 
 from pbem.clocks.times import show_moment
 from pbem.failure import Failure
+from pbem.referee.context import Context
 from pbem.referee.people import name_key, person_called
-from pbem.referee.post import Post
 from pbem.reports.letters import Notice
 from pbem.store.tables.people import PersonRow
 
@@ -41,7 +41,7 @@ def set_name(person: PersonRow, name: str) -> None:
     person.name, person.name_key = name, name_key(name)
 
 
-def profile_notice(post: Post, person: PersonRow) -> Notice:
-    time = show_moment(post.time, ZoneInfo(person.zone))
+def profile_notice(context: Context, person: PersonRow) -> Notice:
+    time = show_moment(context.time, ZoneInfo(person.zone))
     facts = {"name": person.shown, "zone": person.zone, "time": time}
     return Notice("lobby/profile", facts=facts | {"challenges": person.takes_challenges})

@@ -12,7 +12,7 @@ from pbem.clocks.control import PRESETS
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
-from pbem.referee.terms import USUAL_TERMS, Terms, read_terms
+from pbem.referee.games.terms import USUAL_TERMS, Terms, read_terms
 
 _IDLE = frozenset(
     {"a", "the", "and", "as", "at", "in", "of", "to", "with", "game", "scenario", "weapons"}

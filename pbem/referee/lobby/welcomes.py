@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, select
 
 from pbem.mail.addresses import mailbox_of
-from pbem.referee.post import DAY, Post
+from pbem.referee.context import DAY, Context
 from pbem.store.tables.mail import OutboxRow
 
 WELCOME = "lobby/welcome"
@@ -26,9 +26,9 @@ _MOST_ALIKE = 3
 class Allowance:
     """The welcomes that one mailbox may have. They are counted by their topics in the outbox."""
 
-    def __init__(self, post: Post, address: str, *, trusted: bool) -> None:
+    def __init__(self, context: Context, address: str, *, trusted: bool) -> None:
         """`trusted`: it is a member's, or the receiving server vouches for the sender."""
-        self._post, self._address, self._trusted = post, address, trusted
+        self._post, self._address, self._trusted = context, address, trusted
         self._about = f"{'trusted' if trusted else 'doubtful'} {mailbox_of(address)}"
         self._limits = _TO_TRUSTED if trusted else _TO_STRANGER
         self._times = [time for time, _ in self._sent(self._about, max(self._limits))]

@@ -10,74 +10,74 @@ from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
 from engine.orders import IllegalOrder
 from engine.scenario import Scenario
-from engine.stored import to_json
+from engine.serialization import to_json
 from pbem.clocks.times import show_duration
 from pbem.failure import Failure
 from pbem.language.corrections import read_corrections, write_correction
+from pbem.referee.games.open_game import OpenGame, end_game
+from pbem.referee.games.timekeeping import extend_clock, pause_game, resume_game
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import ask_afresh, go_back, keep_intervention
 from pbem.referee.moderating.moderation import SIDES, Moderation
 from pbem.referee.moderating.seen import note_seen
 from pbem.referee.moderating.tournament_guards import check_result
-from pbem.referee.open_game import OpenGame, end_game
-from pbem.referee.timekeeping import extend_clock, pause_game, resume_game
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, Result, awarded
 from pbem.store.data_files import files_of
 from pbem.store.tables.games import Hold
 
 
-def pause(bench: Moderation) -> Notice:
-    bench.check_neutral()
-    bench.check_in_play()
-    pause_game(bench.post, bench.row)
-    return bench.announce("pause")
+def pause(moderation: Moderation) -> Notice:
+    moderation.check_neutral()
+    moderation.check_in_play()
+    pause_game(moderation.context, moderation.row)
+    return moderation.announce("pause")
 
 
-def resume(bench: Moderation) -> Notice:
-    bench.check_neutral()
-    bench.check_in_play()
-    resume_game(bench.post, bench.row)
-    return bench.announce("resume")
+def resume(moderation: Moderation) -> Notice:
+    moderation.check_neutral()
+    moderation.check_in_play()
+    resume_game(moderation.context, moderation.row)
+    return moderation.announce("resume")
 
 
-def extend(bench: Moderation, side: Side, time: timedelta) -> Notice:
-    if bench.holds(side) or not bench.holds(side.enemy):
-        bench.check_neutral()
-    bench.check_in_play()
-    extend_clock(bench.post, bench.row, side, time)
-    return bench.announce("extend", f"{SIDES[side]}'s clock by {show_duration(time)}")
+def extend(moderation: Moderation, side: Side, time: timedelta) -> Notice:
+    if moderation.holds(side) or not moderation.holds(side.enemy):
+        moderation.check_neutral()
+    moderation.check_in_play()
+    extend_clock(moderation.context, moderation.row, side, time)
+    return moderation.announce("extend", f"{SIDES[side]}'s clock by {show_duration(time)}")
 
 
-def checked_result(bench: Moderation, winner: Side | None) -> Result:
+def checked_result(moderation: Moderation, winner: Side | None) -> Result:
     """The result that `declare` would give the game. Raises Failure if it may not."""
-    bench.check_neutral()
-    result = awarded(winner, Ending.DECLARED, _scenario(bench).victory.scale)
-    check_result(bench.post.db, bench.row, result)
+    moderation.check_neutral()
+    result = awarded(winner, Ending.DECLARED, _scenario(moderation).victory.scale)
+    check_result(moderation.context.db, moderation.row, result)
     return result
 
 
-def declare(bench: Moderation, winner: Side | None) -> Notice:
-    result = checked_result(bench, winner)
-    notice = bench.announce("declare", f"a win for {SIDES[winner]}" if winner else "a draw")
-    end_game(bench.post, bench.row, result, bench.reason)
+def declare(moderation: Moderation, winner: Side | None) -> Notice:
+    result = checked_result(moderation, winner)
+    notice = moderation.announce("declare", f"a win for {SIDES[winner]}" if winner else "a draw")
+    end_game(moderation.context, moderation.row, result, moderation.reason)
     return notice
 
 
-def checkpoints(bench: Moderation) -> list[Checkpoint]:
-    return Checkpoints(bench.post.db, bench.row.id, _scenario(bench)).all()
+def checkpoints(moderation: Moderation) -> list[Checkpoint]:
+    return Checkpoints(moderation.context.db, moderation.row.id, _scenario(moderation)).all()
 
 
-def roll_back(bench: Moderation, number: int) -> Notice:
+def roll_back(moderation: Moderation, number: int) -> Notice:
     """It also frees a game that a fault has held. One that is over may have shown its seed."""
-    row, scenario = bench.row, _scenario(bench)
-    bench.check_neutral()
-    bench.check_in_play()
+    row, scenario = moderation.row, _scenario(moderation)
+    moderation.check_neutral()
+    moderation.check_in_play()
     if row.hold is Hold.RESTORE:
         raise Failure(
             f"the game {row.name} is held after a restore; ask the host to resume it first"
         )
-    points = Checkpoints(bench.post.db, row.id, scenario)
+    points = Checkpoints(moderation.context.db, row.id, scenario)
     checkpoint = points.numbered(number)
     try:
         game = Game.load_to_rewind(scenario, row.seed, row.saved)
@@ -85,47 +85,49 @@ def roll_back(bench: Moderation, number: int) -> Notice:
         raise Failure(f"the game {row.name} cannot be rolled back: {error}") from error
     game.skip_dice(row.dice_floor)
     row.hold = row.hold_reason = None
-    notice = bench.announce("rollback", checkpoint.words)
-    sitting = OpenGame(bench.post, row, scenario, game)
-    go_back(sitting, points, checkpoint)
-    sitting.close()
+    notice = moderation.announce("rollback", checkpoint.words)
+    open_game = OpenGame(moderation.context, row, scenario, game)
+    go_back(open_game, points, checkpoint)
+    open_game.close()
     return notice
 
 
-def correct(bench: Moderation, text: str) -> Notice:
+def correct(moderation: Moderation, text: str) -> Notice:
     """Why the rules refuse one can tell a secret, so even that counts as a look."""
-    bench.check_neutral()
-    bench.check_in_play()
-    sitting = bench.sitting()
-    corrections = read_corrections(text, sitting.scenario)
-    _note_look(bench)
+    moderation.check_neutral()
+    moderation.check_in_play()
+    open_game = moderation.open_game()
+    corrections = read_corrections(text, open_game.scenario)
+    _note_look(moderation)
     try:
-        sitting.game.correct(corrections)
+        open_game.game.correct(corrections)
     except IllegalOrder as error:
-        bench.announce("look")
+        moderation.announce("look")
         facts = {"reason": error.reason, "rule": error.rule, "advice": error.advice}
         return Notice("moderating/not_corrected", facts=facts)
 
     def told_to(*sides: Side) -> str:
-        known = (_as_known(each, sitting.scenario, sides) for each in corrections)
+        known = (_as_known(each, open_game.scenario, sides) for each in corrections)
         return "; ".join(write_correction(each) for each in known if each)
 
-    bench.log("correction", told_to())
-    for side, seat in sitting.seats.items():
-        bench.post.to_seat(seat, bench.notice("correction", told_to(side)), None)
-    keep_intervention(sitting, corrections=to_json(corrections))
-    ask_afresh(sitting)
-    sitting.close()
-    return bench.notice("correction", told_to(*Side))
+    moderation.log("correction", told_to())
+    for side, seat in open_game.seats.items():
+        moderation.context.mail_seat(seat, moderation.notice("correction", told_to(side)), None)
+    keep_intervention(open_game, corrections=to_json(corrections))
+    ask_afresh(open_game)
+    open_game.close()
+    return moderation.notice("correction", told_to(*Side))
 
 
-def look(bench: Moderation) -> dict[Side, Report]:
+def look(moderation: Moderation) -> dict[Side, Report]:
     """Each side's report of how things stand."""
-    bench.check_neutral()
-    sitting = bench.sitting()
-    _note_look(bench)
-    reports = {side: _without_notes(sitting.position(seat)) for side, seat in sitting.seats.items()}
-    bench.announce("look")
+    moderation.check_neutral()
+    open_game = moderation.open_game()
+    _note_look(moderation)
+    reports = {
+        side: _without_notes(open_game.position(seat)) for side, seat in open_game.seats.items()
+    }
+    moderation.announce("look")
     return reports
 
 
@@ -133,10 +135,10 @@ def _without_notes(report: Report) -> Report:
     return replace(report, affairs=report.affairs and replace(report.affairs, notes=()))
 
 
-def _note_look(bench: Moderation) -> None:
-    for address in bench.addresses:
-        for seat in bench.seats.values():
-            note_seen(bench.post.db, address, seat)
+def _note_look(moderation: Moderation) -> None:
+    for address in moderation.addresses:
+        for seat in moderation.seats.values():
+            note_seen(moderation.context.db, address, seat)
 
 
 def _as_known(change: Correction, scenario: Scenario, sides: tuple[Side, ...]) -> Correction | None:
@@ -148,8 +150,8 @@ def _as_known(change: Correction, scenario: Scenario, sides: tuple[Side, ...]) -
     return replace(change, steps=None) if change.hex or change.used is not None else None
 
 
-def _scenario(bench: Moderation) -> Scenario:
+def _scenario(moderation: Moderation) -> Scenario:
     try:
-        return load_scenario(files_of(bench.post.db, bench.row))
+        return load_scenario(files_of(moderation.context.db, moderation.row))
     except DataError as error:
-        raise Failure(f"the data files of {bench.row.name} no longer load: {error}") from error
+        raise Failure(f"the data files of {moderation.row.name} no longer load: {error}") from error

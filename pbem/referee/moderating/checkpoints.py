@@ -10,8 +10,8 @@ from sqlmodel import Session, col, exists, select
 from engine.forces import Side
 from engine.record import Snapshot
 from engine.scenario import Scenario
+from engine.serialization import from_json
 from engine.state import State
-from engine.stored import from_json
 from engine.tracks import Phase
 from pbem.failure import Failure
 from pbem.store.tables.games import EntryKind, HistoryEntry, Submission

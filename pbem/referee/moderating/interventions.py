@@ -2,39 +2,39 @@
 
 from sqlmodel import col, select
 
+from pbem.referee.games.offers import drop_offers
+from pbem.referee.games.open_game import OpenGame, move_on
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
-from pbem.referee.offers import drop_offers
-from pbem.referee.open_game import OpenGame, move_on
 from pbem.store.tables.games import Seat, Task
 from pbem.store.tables.moderating import InterventionRow
 
 
-def go_back(sitting: OpenGame, points: Checkpoints, checkpoint: Checkpoint) -> None:
-    sitting.game.rewind(points.state(checkpoint))
-    keep_intervention(sitting, snapshot=checkpoint.number)
-    ask_afresh(sitting)
+def go_back(open_game: OpenGame, points: Checkpoints, checkpoint: Checkpoint) -> None:
+    open_game.game.rewind(points.state(checkpoint))
+    keep_intervention(open_game, snapshot=checkpoint.number)
+    ask_afresh(open_game)
 
 
 def keep_intervention(
-    sitting: OpenGame, snapshot: int | None = None, corrections: str | None = None
+    open_game: OpenGame, snapshot: int | None = None, corrections: str | None = None
 ) -> None:
-    submission = sitting.record_intervention()
-    sitting.db.add(submission)
-    sitting.db.flush()
+    submission = open_game.record_intervention()
+    open_game.db.add(submission)
+    open_game.db.flush()
     row = InterventionRow(submission_id=submission.id, snapshot=snapshot, corrections=corrections)
-    sitting.db.add(row)
+    open_game.db.add(row)
 
 
-def ask_afresh(sitting: OpenGame) -> None:
-    drop_offers(sitting.db, sitting.row.id)
-    for seat in sitting.seats.values():
-        overtake(sitting, seat)
-        sitting.call(seat)
+def ask_afresh(open_game: OpenGame) -> None:
+    drop_offers(open_game.db, open_game.row.id)
+    for seat in open_game.seats.values():
+        overtake(open_game, seat)
+        open_game.call(seat)
 
 
-def overtake(sitting: OpenGame, seat: Seat) -> None:
+def overtake(open_game: OpenGame, seat: Seat) -> None:
     """Whatever he, or the computer for him, has written to the last question no longer counts."""
     move_on(seat)
     seat.owed_echo = seat.owed_reply_to = None
-    for task in sitting.db.exec(select(Task).where(Task.seat_id == seat.id, ~col(Task.done))):
+    for task in open_game.db.exec(select(Task).where(Task.seat_id == seat.id, ~col(Task.done))):
         task.done = True

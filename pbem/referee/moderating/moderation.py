@@ -6,12 +6,12 @@ from typing import Any, Literal
 from engine.forces import Side
 from engine.game import CannotResume
 from pbem.failure import Failure
-from pbem.referee.journal import log_entry
+from pbem.referee.context import Context
+from pbem.referee.games.game_log import log_entry
+from pbem.referee.games.open_game import OpenGame, resume
 from pbem.referee.moderating.authority import plays_in
 from pbem.referee.moderating.seen import holds, host_addresses
-from pbem.referee.open_game import OpenGame, resume
 from pbem.referee.people import name_of
-from pbem.referee.post import Post
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import GameRow, Seat
@@ -23,7 +23,7 @@ SIDES = {Side.NATO: "NATO", Side.PACT: "the Pact"}
 class Moderation:
     """Every act on it raises Failure before it changes anything."""
 
-    post: Post
+    context: Context
     row: GameRow
     moderator: str | None
     """His address. None for the host at the command line."""
@@ -31,17 +31,17 @@ class Moderation:
 
     @property
     def addresses(self) -> list[str]:
-        return [self.moderator] if self.moderator else host_addresses(self.post.config)
+        return [self.moderator] if self.moderator else host_addresses(self.context.config)
 
     @property
     def seats(self) -> dict[Side, Seat]:
-        return {seat.side: seat for seat in seats_of(self.post.db, self.row.id)}
+        return {seat.side: seat for seat in seats_of(self.context.db, self.row.id)}
 
     def holds(self, side: Side) -> bool:
-        return any(holds(self.post, address, self.seats[side]) for address in self.addresses)
+        return any(holds(self.context, address, self.seats[side]) for address in self.addresses)
 
     def check_neutral(self) -> None:
-        if any(plays_in(self.post, address, self.row) for address in self.addresses):
+        if any(plays_in(self.context, address, self.row) for address in self.addresses):
             raise Failure(
                 f"you play in {self.row.name} or in its mirror, so you may only extend your "
                 "opponent's clock or hand over your own seat; ask another moderator"
@@ -51,14 +51,14 @@ class Moderation:
         if self.row.awaited is None:
             raise Failure(f"the game {self.row.name} is over; only its result can still be changed")
 
-    def sitting(self) -> OpenGame:
+    def open_game(self) -> OpenGame:
         """Its taker closes it."""
         if self.row.hold:
             raise Failure(
                 f"the game {self.row.name} is held; roll it back, or ask the host to resume it"
             )
         try:
-            return OpenGame(self.post, self.row, *resume(self.post.db, self.row))
+            return OpenGame(self.context, self.row, *resume(self.context.db, self.row))
         except CannotResume as error:
             raise Failure(
                 f"the game {self.row.name} cannot be played on: {error}; roll it back"
@@ -70,14 +70,14 @@ class Moderation:
 
     def log(self, act: str, detail: str = "") -> None:
         name, text = self._name, self.reason
-        log_entry(self.post, self.row.id, self._role, act, name=name, detail=detail, text=text)
+        log_entry(self.context, self.row.id, self._role, act, name=name, detail=detail, text=text)
 
     def announce(self, act: str, detail: str = "") -> Notice:
         """Log it, and tell both players. Returns what they are told."""
         self.log(act, detail)
         notice = self.notice(act, detail)
         for seat in self.seats.values():
-            self.post.to_seat(seat, notice, None)
+            self.context.mail_seat(seat, notice, None)
         return notice
 
     @property
@@ -86,4 +86,4 @@ class Moderation:
 
     @property
     def _name(self) -> str:
-        return name_of(self.post.db, self.moderator) if self.moderator else ""
+        return name_of(self.context.db, self.moderator) if self.moderator else ""

@@ -7,9 +7,9 @@ from sqlmodel import Session, col, select
 from engine.forces import Side
 from pbem.config import Config
 from pbem.mail.addresses import mailbox_of
-from pbem.referee.post import Post
+from pbem.referee.context import Context
+from pbem.referee.games.secrecy import mirror_of
 from pbem.referee.seats import seats_of
-from pbem.referee.secrecy import mirror_of
 from pbem.store.tables.games import Seat
 from pbem.store.tables.moderating import AliasRow, SeenRow
 
@@ -26,40 +26,40 @@ def note_seen(db: Session, address: str, seat: Seat) -> None:
     db.merge(SeenRow(seat_id=seat.id, mailbox=mailbox_of(address)))
 
 
-def same_person(post: Post, address: str, others: Iterable[str]) -> bool:
+def same_person(context: Context, address: str, others: Iterable[str]) -> bool:
     """Whether any of the others is known to be his."""
-    return not _mailboxes(post, address).isdisjoint(map(mailbox_of, others))
+    return not _mailboxes(context, address).isdisjoint(map(mailbox_of, others))
 
 
-def holds(post: Post, address: str, seat: Seat) -> bool:
-    return bool(seat.address and same_person(post, address, [seat.address]))
+def holds(context: Context, address: str, seat: Seat) -> bool:
+    return bool(seat.address and same_person(context, address, [seat.address]))
 
 
-def has_seen(post: Post, address: str, seat: Seat) -> bool:
-    earlier = post.db.exec(select(SeenRow.mailbox).where(SeenRow.seat_id == seat.id)).all()
-    return holds(post, address, seat) or not _mailboxes(post, address).isdisjoint(earlier)
+def has_seen(context: Context, address: str, seat: Seat) -> bool:
+    earlier = context.db.exec(select(SeenRow.mailbox).where(SeenRow.seat_id == seat.id)).all()
+    return holds(context, address, seat) or not _mailboxes(context, address).isdisjoint(earlier)
 
 
-def has_seen_opponent(post: Post, address: str, seat: Seat) -> bool:
+def has_seen_opponent(context: Context, address: str, seat: Seat) -> bool:
     """Then he may not take the seat. In a mirrored game the opponent has the seat's own side."""
-    opponents = [_seat(post.db, seat.game_id, seat.side.enemy)]
-    if (mirror := mirror_of(post.db, seat.game_id)) is not None:
-        opponents.append(_seat(post.db, mirror, seat.side))
-    return any(has_seen(post, address, opponent) for opponent in opponents)
+    opponents = [_seat(context.db, seat.game_id, seat.side.enemy)]
+    if (mirror := mirror_of(context.db, seat.game_id)) is not None:
+        opponents.append(_seat(context.db, mirror, seat.side))
+    return any(has_seen(context, address, opponent) for opponent in opponents)
 
 
 def _seat(db: Session, game_id: int, side: Side) -> Seat:
     return next(seat for seat in seats_of(db, game_id) if seat.side is side)
 
 
-def _mailboxes(post: Post, address: str) -> set[str]:
+def _mailboxes(context: Context, address: str) -> set[str]:
     """All that are known to be one person's."""
-    hosts = set(map(mailbox_of, host_addresses(post.config)))
+    hosts = set(map(mailbox_of, host_addresses(context.config)))
     found: set[str] = set()
     new = {mailbox_of(address)}
     while new:
         found |= new
         linked = col(AliasRow.one).in_(new) | col(AliasRow.other).in_(new)
-        pairs = post.db.exec(select(AliasRow.one, AliasRow.other).where(linked))
+        pairs = context.db.exec(select(AliasRow.one, AliasRow.other).where(linked))
         new = ({one for pair in pairs for one in pair} | (hosts if hosts & new else set())) - found
     return found

@@ -3,7 +3,7 @@
 from sqlmodel import Session
 
 from pbem.failure import Failure
-from pbem.referee.tournament_records import load, tournament_of
+from pbem.referee.games.tournament_records import load, tournament_of
 from pbem.results import Result
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import BoardRow

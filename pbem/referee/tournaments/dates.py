@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.spans import reached
-from pbem.referee.tournament_records import Tournament
+from pbem.referee.games.tournament_records import Tournament
 from pbem.referee.uptime import outages
 
 _FOR_BIDS = timedelta(days=3)

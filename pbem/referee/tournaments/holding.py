@@ -1,8 +1,8 @@
 """Holding a tournament after a restore. It then keeps no dates, and starts no round or game."""
 
 from pbem.failure import Failure
-from pbem.referee.post import Post
-from pbem.referee.tournament_records import load, stored
+from pbem.referee.context import Context
+from pbem.referee.games.tournament_records import load, stored
 from pbem.reports.letters import Notice
 from pbem.store.tables.columns import now
 from pbem.store.tables.people import PersonRow
@@ -15,18 +15,18 @@ def hold_tournament(row: TournamentRow, reason: str) -> None:
         row.held_at, row.hold_reason = now(), reason
 
 
-def announce_tournament_hold(post: Post, row: TournamentRow) -> None:
+def announce_tournament_hold(context: Context, row: TournamentRow) -> None:
     facts = {"name": row.name, "reason": row.hold_reason}
-    post.to_host(Notice("alerts/tournament_held", facts=facts, about=row.name))
-    _tell(post, row, "restoring/tournament_held")
+    context.alert_host(Notice("alerts/tournament_held", facts=facts, about=row.name))
+    _tell(context, row, "restoring/tournament_held")
 
 
-def resume_tournament(post: Post, row: TournamentRow) -> None:
+def resume_tournament(context: Context, row: TournamentRow) -> None:
     """Its round is lengthened by the time for which it was held. Raises Failure."""
     if row.held_at is None:
         raise Failure(f"{row.name} is not held, so there is nothing to resume")
-    tournament = load(post.db, row)
-    for person in (post.db.get_one(PersonRow, each) for each in tournament.players):
+    tournament = load(context.db, row)
+    for person in (context.db.get_one(PersonRow, each) for each in tournament.players):
         if "@" not in person.address and not row.finished:
             raise Failure(
                 f"{person.shown} has been forgotten: first run "
@@ -34,13 +34,15 @@ def resume_tournament(post: Post, row: TournamentRow) -> None:
             )
     event = tournament.event
     if event.rounds and not event.rounds[-1].over:
-        event = move_end(event, event.rounds[-1].ends + abs(post.time - row.held_at))
+        event = move_end(event, event.rounds[-1].ends + abs(context.time - row.held_at))
     row.data = stored(tournament.but(event=event))
-    row.held_at, row.hold_reason, row.due_at = None, None, post.time
-    _tell(post, row, "restoring/tournament_resumed")
+    row.held_at, row.hold_reason, row.due_at = None, None, context.time
+    _tell(context, row, "restoring/tournament_resumed")
 
 
-def _tell(post: Post, row: TournamentRow, notice: str) -> None:
-    tournament = load(post.db, row)
+def _tell(context: Context, row: TournamentRow, notice: str) -> None:
+    tournament = load(context.db, row)
     for person in dict.fromkeys((*tournament.players, *tournament.moderators)):
-        post.to_person(post.db.get_one(PersonRow, person), Notice(notice, facts={"name": row.name}))
+        context.mail_person(
+            context.db.get_one(PersonRow, person), Notice(notice, facts={"name": row.name})
+        )

@@ -11,15 +11,15 @@ from sqlmodel.sql.expression import Select
 
 from engine.loading.files import DataFile
 from pbem.failure import Failure
+from pbem.referee.context import Context, InReplyTo
+from pbem.referee.games.tournament_records import Tournament, load, stored, with_names
 from pbem.referee.people import approach, find_person, is_member, person_for
-from pbem.referee.post import InReplyTo, Post
-from pbem.referee.tournament_records import Tournament, load, stored, with_names
-from pbem.referee.tournaments.circulars import Circulars, News
+from pbem.referee.tournaments.notices import Circulars, News
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.results import Result
 from pbem.store.data_files import keep_file
 from pbem.store.tables.columns import now
-from pbem.store.tables.conduct import EndingRow
+from pbem.store.tables.game_status import EndingRow
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 from pbem.tournaments.ratings import NEWCOMER
@@ -41,12 +41,12 @@ class OpenTournament:
     It changes no game: `progress` makes them follow.
     """
 
-    def __init__(self, post: Post, row: TournamentRow, tournament: Tournament) -> None:
-        self.post, self.db, self.row = post, post.db, row
+    def __init__(self, context: Context, row: TournamentRow, tournament: Tournament) -> None:
+        self.context, self.db, self.row = context, context.db, row
         self.tournament = self._opened = tournament
         self.asker: PersonRow | None = None
         """None for the host at the command line, and for the referee itself."""
-        self.prompt: InReplyTo | None = None
+        self.in_reply_to: InReplyTo | None = None
         self.guests: dict[int, PersonRow] = {}
         """By id, those whom an act has brought in. They are admitted, if they are new here."""
         self.files: list[DataFile] = []
@@ -56,11 +56,11 @@ class OpenTournament:
         self._news: dict[int, list[News]] = defaultdict(list)
 
     @classmethod
-    def open(cls, post: Post, row: TournamentRow) -> Self:
-        office = cls(post, row, load(post.db, row))
-        for board, ending in post.db.exec(uncounted().where(BoardRow.tournament_id == row.id)):
-            office._count(board, ending)
-        return office
+    def open(cls, context: Context, row: TournamentRow) -> Self:
+        open_tournament = cls(context, row, load(context.db, row))
+        for board, ending in context.db.exec(uncounted().where(BoardRow.tournament_id == row.id)):
+            open_tournament._count(board, ending)
+        return open_tournament
 
     @property
     def everyone(self) -> list[int]:
@@ -80,7 +80,7 @@ class OpenTournament:
 
     def copy(self) -> Self:
         """Another on which an act can be tried out. It is never closed."""
-        trial = type(self)(self.post, self.row, self.tournament)
+        trial = type(self)(self.context, self.row, self.tournament)
         trial.asker = self.asker
         return trial
 
@@ -119,8 +119,8 @@ class OpenTournament:
             rated = {str(person): each.rating for person, each in rating_list(self.db).items()}
             entrants = [e.but(rating=rated.get(e.person.key, NEWCOMER)) for e in event.entrants]
             event = event.but(entrants=entrants)
-        event = start_round(event, self.post.time)
-        self.change(event=event, began=self.post.time, starts=None, warned=False)
+        event = start_round(event, self.context.time)
+        self.change(event=event, began=self.context.time, starts=None, warned=False)
         self.tell(self.everyone, "round", number=len(event.rounds))
         self.answer("round", number=len(event.rounds))
 
@@ -137,17 +137,17 @@ class OpenTournament:
     def send(self) -> None:
         """The mail alone, which may be done in any lane."""
         self._admit_guests()  # Those of a later line of the same mail.
-        circulars = Circulars(self.post, self.row, with_names(self.db, self.tournament))
+        circulars = Circulars(self.context, self.row, with_names(self.db, self.tournament))
         for person_id, news in self._news.items():
             person = self.db.get_one(PersonRow, person_id)
             notice = circulars.to(person, news)
             if person is self.asker:
-                self.post.to_person(person, notice, self.prompt)
+                self.context.mail_person(person, notice, self.in_reply_to)
             elif self.tournament.number_of(person_id) or is_member(self.db, person):
                 how = UNASKED if person_id in self.guests else NEWS
-                self.post.to_person(person, replace(notice, about=self.about(how)))
+                self.context.mail_person(person, replace(notice, about=self.about(how)))
             else:
-                approach(self.post, person, replace(notice, about=self.about(STRANGER)))
+                approach(self.context, person, replace(notice, about=self.about(STRANGER)))
         self._news.clear()
 
     def about(self, how: str) -> str:

@@ -9,11 +9,11 @@ from datetime import UTC, datetime, timedelta
 from sqlmodel import Session, col, func, select
 
 from pbem.config import Config
-from pbem.referee.post import Post
+from pbem.referee.context import Context
+from pbem.referee.games.tournament_records import boards_of, load
 from pbem.referee.sweeping import sweep
-from pbem.referee.tournament_records import boards_of, load
-from pbem.referee.tournaments.boards import end_of, errand_for, make_next_match
 from pbem.referee.tournaments.dates import bids_due, round_end, warning_due
+from pbem.referee.tournaments.games import end_of, errand_for, make_next_match
 from pbem.referee.tournaments.open_tournament import OpenTournament, uncounted
 from pbem.referee.uptime import read_until, reading_interval
 from pbem.store.database import Database, game_lane
@@ -50,19 +50,19 @@ def _step(database: Database, config: Config, tournament_id: int, at: datetime |
     with database.transaction(game_lane(None)) as db:
         if (row := db.get(TournamentRow, tournament_id)) is None or row.held_at:
             return False
-        post, read = Post(db, config, at or now()), at or _handled_until(db)
-        office = OpenTournament.open(post, row)
-        _keep_dates(office, read)
-        office.close()
-        if make_next_match(post, row, office.tournament):
+        context, read = Context(db, config, at or now()), at or _handled_until(db)
+        open_tournament = OpenTournament.open(context, row)
+        _keep_dates(open_tournament, read)
+        open_tournament.close()
+        if make_next_match(context, row, open_tournament.tournament):
             return True
         needy = [
             game.id
             for board, game in boards_of(db, row)
-            if errand_for(post, office.tournament, board, game, read)
+            if errand_for(context, open_tournament.tournament, board, game, read)
         ]
         if not needy:
-            row.due_at = _next_date(office)
+            row.due_at = _next_date(open_tournament)
     return sum(_tend(database, config, game_id) for game_id in needy) > 0
 
 
@@ -70,39 +70,47 @@ def _tend(database: Database, config: Config, game_id: int) -> bool:
     with database.transaction(game_lane(game_id)) as db:
         board, game = db.get_one(BoardRow, game_id), db.get_one(GameRow, game_id)
         tournament = load(db, db.get_one(TournamentRow, board.tournament_id))
-        errand = errand_for(Post(db, config), tournament, board, game, _handled_until(db))
-        if errand:
-            errand()
-        return errand is not None
+        action = errand_for(Context(db, config), tournament, board, game, _handled_until(db))
+        if action:
+            action()
+        return action is not None
 
 
-def _keep_dates(office: OpenTournament, read: datetime) -> None:
-    db, tournament = office.db, office.tournament
+def _keep_dates(open_tournament: OpenTournament, read: datetime) -> None:
+    db, tournament = open_tournament.db, open_tournament.tournament
     if (due := bids_due(db, tournament)) and due < read:
-        office.change(event=open_bids(tournament.event))
-    if (due := _warning_date(office)) and due <= read:
+        open_tournament.change(event=open_bids(tournament.event))
+    if (due := _warning_date(open_tournament)) and due <= read:
         playing = (n for m in tournament.event.rounds[-1].matches if not m.over for n in m.pair)
-        office.change(warned=True)
-        office.tell([*map(tournament.holder, playing), *tournament.moderators], "ending")
+        open_tournament.change(warned=True)
+        open_tournament.tell([*map(tournament.holder, playing), *tournament.moderators], "ending")
     if tournament.starts and tournament.starts <= read:
-        office.change(starts=None)
+        open_tournament.change(starts=None)
         if len(tournament.event.entrants) < 2:
-            office.tell(office.everyone, "too few")
+            open_tournament.tell(open_tournament.everyone, "too few")
         elif not finished(tournament.event):
-            office.start_round()
+            open_tournament.start_round()
 
 
-def _warning_date(office: OpenTournament) -> datetime | None:
+def _warning_date(open_tournament: OpenTournament) -> datetime | None:
     """Early enough that a run of the referee falls between it and the round's end."""
-    if (due := warning_due(office.db, office.tournament)) is None:
+    if (due := warning_due(open_tournament.db, open_tournament.tournament)) is None:
         return None
-    return min(due, round_end(office.db, office.tournament) - reading_interval(office.db))
+    return min(
+        due,
+        round_end(open_tournament.db, open_tournament.tournament)
+        - reading_interval(open_tournament.db),
+    )
 
 
-def _next_date(office: OpenTournament) -> datetime | None:
-    db, tournament, time = office.db, office.tournament, office.post.time
-    live = [game for _, game in boards_of(db, office.row) if game.awaited]
-    dates = [tournament.starts, bids_due(db, tournament), _warning_date(office)]
+def _next_date(open_tournament: OpenTournament) -> datetime | None:
+    db, tournament, time = (
+        open_tournament.db,
+        open_tournament.tournament,
+        open_tournament.context.time,
+    )
+    live = [game for _, game in boards_of(db, open_tournament.row) if game.awaited]
+    dates = [tournament.starts, bids_due(db, tournament), _warning_date(open_tournament)]
     dates += [end_of(db, tournament, game, time) for game in live]
     dates += [time + _LOOK_AGAIN] if live else []
     return min(filter(None, dates), default=None)

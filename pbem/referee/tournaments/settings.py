@@ -11,11 +11,17 @@ from pbem.catalog import Catalog
 from pbem.clocks.control import DAY, PRESETS, preset
 from pbem.clocks.times import read_duration
 from pbem.failure import Failure
+from pbem.referee.context import Context
+from pbem.referee.games.terms import Terms, changed_clock
+from pbem.referee.games.tournament_records import (
+    NAME,
+    Pinned,
+    Tournament,
+    find_tournament,
+    unfinished,
+)
 from pbem.referee.moderating.authority import moderates_server
 from pbem.referee.people import secret_token
-from pbem.referee.post import Post
-from pbem.referee.terms import Terms, changed_clock
-from pbem.referee.tournament_records import NAME, Pinned, Tournament, find_tournament, unfinished
 from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.store.data_files import digest_of
 from pbem.store.tables.people import PersonRow
@@ -31,63 +37,65 @@ _MOST_RUNNING = 3
 
 
 def create(
-    post: Post, maker: PersonRow | None, name: str, format_: str, scenarios: Sequence[str]
+    context: Context, maker: PersonRow | None, name: str, format_: str, scenarios: Sequence[str]
 ) -> OpenTournament:
     """Its maker moderates it. None is the host at the command line."""
-    if maker and not moderates_server(post, maker.address):
-        _check_organiser(post, maker)
+    if maker and not moderates_server(context, maker.address):
+        _check_organiser(context, maker)
     if not NAME.fullmatch(name):
         raise Failure(
             f"{name[:40]!r} cannot name a tournament; "
             "begin with a letter, and use up to 24 of a-z, 0-9, '_' and '-'"
         )
-    if find_tournament(post.db, name):
+    if find_tournament(context.db, name):
         raise Failure(f"there is already a tournament called {name}; choose another name")
     system = _read_format(format_)
-    pinned, plans, files = _pin(post, scenarios, _USUAL_LENGTH)
-    seed = secret_token(post.db, f"lots {name} {post.time.timestamp()}")
+    pinned, plans, files = _pin(context, scenarios, _USUAL_LENGTH)
+    seed = secret_token(context.db, f"lots {name} {context.time.timestamp()}")
     event = Event(name=name, format=system, sides=Sides.MIRRORED, plans=plans, seed=seed)
     moderators = (maker.id,) if maker else ()
     made = Tournament(
         event=event, terms=_USUAL_TERMS, scenarios=pinned, occasion=seed, moderators=moderators
     )
-    office = OpenTournament(post, TournamentRow(name=name, data=""), made)
-    office.files += files
-    office.tell(moderators, "created")
-    return office
+    open_tournament = OpenTournament(context, TournamentRow(name=name, data=""), made)
+    open_tournament.files += files
+    open_tournament.tell(moderators, "created")
+    return open_tournament
 
 
-def set_up(office: OpenTournament, setting: str, value: str) -> None:
+def set_up(open_tournament: OpenTournament, setting: str, value: str) -> None:
     setting, value = setting.lower(), " ".join(value.lower().split())
     setting = _ALSO.get(setting, setting)
     if setting not in _SETTINGS:
         raise Failure(f"there is no setting {setting[:40]!r}; choose {', '.join(_SETTINGS)}")
-    if office.tournament.event.rounds and setting not in ("length", "pace"):
-        raise Failure(f"{office.row.name} has begun; only its length and pace can still change")
-    _SETTINGS[setting](office, value)
-    tournament = office.tournament
+    if open_tournament.tournament.event.rounds and setting not in ("length", "pace"):
+        raise Failure(
+            f"{open_tournament.row.name} has begun; only its length and pace can still change"
+        )
+    _SETTINGS[setting](open_tournament, value)
+    tournament = open_tournament.tournament
     if tournament.terms.chemical and not any(s.advanced for s in tournament.scenarios.values()):
         raise Failure("chemical weapons need an Advanced scenario; choose one, or turn them off")
-    office.announce(office.everyone, "set")
+    open_tournament.announce(open_tournament.everyone, "set")
 
 
 def listed(text: str) -> list[str]:
     return [word for word in re.split(r"[\s,]+", text) if word]
 
 
-def _check_organiser(post: Post, maker: PersonRow) -> None:
-    if post.config.organisers == "moderators":
+def _check_organiser(context: Context, maker: PersonRow) -> None:
+    if context.config.organisers == "moderators":
         raise Failure("only this server's moderators may create a tournament; ask one of them")
-    if sum(maker.id in each.moderators for each in unfinished(post.db)) >= _MOST_RUNNING:
+    if sum(maker.id in each.moderators for each in unfinished(context.db)) >= _MOST_RUNNING:
         raise Failure(f"you moderate {_MOST_RUNNING} tournaments already; finish or cancel one")
 
 
 def _pin(
-    post: Post, ids: Sequence[str], length: timedelta
+    context: Context, ids: Sequence[str], length: timedelta
 ) -> tuple[dict[str, Pinned], tuple[RoundPlan, ...], list[DataFile]]:
     if not 1 <= len(ids) <= _MOST_SCENARIOS:
         raise Failure(f"a tournament needs scenarios; name 1 to {_MOST_SCENARIOS}, such as 20.1")
-    catalog, pinned, plans = Catalog(post.config.scenario_dirs), {}, []
+    catalog, pinned, plans = Catalog(context.config.scenario_dirs), {}, []
     to_keep: list[DataFile] = []
     for id_ in ids:
         try:
@@ -121,59 +129,68 @@ def _read_format(text: str) -> Format:
     return Format(_one_of("the format", text.lower().replace(" ", "-"), *Format))
 
 
-def _change_event(office: OpenTournament, **changes: object) -> None:
-    office.change(event=office.tournament.event.but(**changes))
+def _change_event(open_tournament: OpenTournament, **changes: object) -> None:
+    open_tournament.change(event=open_tournament.tournament.event.but(**changes))
 
 
-def _change_terms(office: OpenTournament, **changes: object) -> None:
-    office.change(terms=office.tournament.terms.but(**changes))
+def _change_terms(open_tournament: OpenTournament, **changes: object) -> None:
+    open_tournament.change(terms=open_tournament.tournament.terms.but(**changes))
 
 
-def _format(office: OpenTournament, text: str) -> None:
+def _format(open_tournament: OpenTournament, text: str) -> None:
     system = _read_format(text)
-    rounds = office.tournament.event.swiss_rounds if system is Format.SWISS else None
-    _change_event(office, format=system, swiss_rounds=rounds)
+    rounds = open_tournament.tournament.event.swiss_rounds if system is Format.SWISS else None
+    _change_event(open_tournament, format=system, swiss_rounds=rounds)
 
 
-def _scenarios(office: OpenTournament, text: str) -> None:
-    pinned, plans, files = _pin(office.post, listed(text), office.tournament.event.plans[0].length)
-    office.files += files
-    office.change(scenarios=pinned)
-    _change_event(office, plans=plans)
+def _scenarios(open_tournament: OpenTournament, text: str) -> None:
+    pinned, plans, files = _pin(
+        open_tournament.context, listed(text), open_tournament.tournament.event.plans[0].length
+    )
+    open_tournament.files += files
+    open_tournament.change(scenarios=pinned)
+    _change_event(open_tournament, plans=plans)
 
 
-def _rounds(office: OpenTournament, text: str) -> None:
+def _rounds(open_tournament: OpenTournament, text: str) -> None:
     if not re.fullmatch("[0-9]{1,3}", text):
         raise Failure("that is no number of rounds; give one such as 5")
-    _change_event(office, swiss_rounds=int(text))
+    _change_event(open_tournament, swiss_rounds=int(text))
 
 
-def _length(office: OpenTournament, text: str) -> None:
+def _length(open_tournament: OpenTournament, text: str) -> None:
     length = read_duration(text)
     if length % DAY:
         raise Failure('a round lasts whole days; give its length as "60 days"')
-    _change_event(office, plans=[p.but(length=length) for p in office.tournament.event.plans])
+    _change_event(
+        open_tournament,
+        plans=[p.but(length=length) for p in open_tournament.tournament.event.plans],
+    )
 
 
-def _sides(office: OpenTournament, text: str) -> None:
-    _change_event(office, sides=_one_of("sides", text, *Sides))
+def _sides(open_tournament: OpenTournament, text: str) -> None:
+    _change_event(open_tournament, sides=_one_of("sides", text, *Sides))
 
 
-def _pace(office: OpenTournament, text: str) -> None:
-    office.change(automatic=_one_of("the pace", text, "automatic", "manual") == "automatic")
+def _pace(open_tournament: OpenTournament, text: str) -> None:
+    open_tournament.change(
+        automatic=_one_of("the pace", text, "automatic", "manual") == "automatic"
+    )
 
 
-def _entry(office: OpenTournament, text: str) -> None:
-    office.change(invited_only=_one_of("entry", text, "open", "invited") == "invited")
+def _entry(open_tournament: OpenTournament, text: str) -> None:
+    open_tournament.change(invited_only=_one_of("entry", text, "open", "invited") == "invited")
 
 
-def _clock_part(part: str, office: OpenTournament, text: str) -> None:
-    _change_terms(office, clock=changed_clock(office.tournament.terms.clock, **{part: text}))
+def _clock_part(part: str, open_tournament: OpenTournament, text: str) -> None:
+    _change_terms(
+        open_tournament, clock=changed_clock(open_tournament.tournament.terms.clock, **{part: text})
+    )
 
 
-def _switch(term: str, office: OpenTournament, text: str) -> None:
+def _switch(term: str, open_tournament: OpenTournament, text: str) -> None:
     text = {"yes": "on", "no": "off"}.get(text, text)
-    _change_terms(office, **{term: _one_of(term, text, "on", "off") == "on"})
+    _change_terms(open_tournament, **{term: _one_of(term, text, "on", "off") == "on"})
 
 
 _SETTINGS: dict[str, Callable[[OpenTournament, str], None]] = {
@@ -184,7 +201,7 @@ _SETTINGS: dict[str, Callable[[OpenTournament, str], None]] = {
     "length": _length,
     "pace": _pace,
     "entry": _entry,
-    "clock": lambda office, text: _change_terms(office, clock=preset(text)),
+    "clock": lambda open_tournament, text: _change_terms(open_tournament, clock=preset(text)),
     **{part: partial(_clock_part, part) for part in ("bank", "increment", "leave", "expiry")},
     **{term: partial(_switch, term) for term in ("auto", "takebacks", "observers", "chemical")},
 }

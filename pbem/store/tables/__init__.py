@@ -1,15 +1,15 @@
 """The tables. Every change here needs a migration in migrations/versions/."""
 
 from pbem.store.tables.columns import now, storable
-from pbem.store.tables.conduct import (
+from pbem.store.tables.game_status import (
     ClockRow,
     EndingRow,
     LogEntry,
     NoteRow,
     Offer,
     OfferRow,
-    Shift,
     TermsRow,
+    UptimeSpan,
 )
 from pbem.store.tables.games import (
     NOBODY,
@@ -23,6 +23,7 @@ from pbem.store.tables.games import (
     Submission,
     Task,
 )
+from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
 from pbem.store.tables.mail import (
     FolderRow,
@@ -41,7 +42,6 @@ from pbem.store.tables.moderating import (
     TakebackRow,
 )
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
-from pbem.store.tables.pulses import Pulse
 from pbem.store.tables.restoring import MemoRow, OldSeed
 from pbem.store.tables.stoppages import Stoppage
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
@@ -60,6 +60,7 @@ __all__ = [
     "EntryKind",
     "FolderRow",
     "GameRow",
+    "Heartbeat",
     "HistoryEntry",
     "Hold",
     "InboxRow",
@@ -77,18 +78,17 @@ __all__ = [
     "OutboxState",
     "PersonRow",
     "Priority",
-    "Pulse",
     "Seat",
     "SeatOffer",
     "SeenRow",
     "ServerKey",
-    "Shift",
     "Stoppage",
     "Submission",
     "TakebackRow",
     "Task",
     "TermsRow",
     "TournamentRow",
+    "UptimeSpan",
     "now",
     "storable",
 ]

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from engine.assumed import assume
 from engine.events import AnsweredFor
 from engine.forces import Side
 from engine.game import Game
 from engine.policies import standing
-from engine.stored import to_json
+from engine.serialization import to_json
+from engine.visibility.assumed import assume
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders

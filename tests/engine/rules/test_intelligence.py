@@ -3,7 +3,7 @@
 import pytest
 
 from engine.events import DummyRemoved, Fired, Reorganised, Sighted
-from engine.stored import to_json
+from engine.serialization import to_json
 from engine.view import Sighting
 from tests.engine.harness import NATO, PACT, War, field, position
 from tests.engine.idle import idle_out_turn

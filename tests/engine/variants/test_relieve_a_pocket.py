@@ -4,8 +4,8 @@ from engine.decisions import Activity
 from engine.events import BridgeBuilt, Fired, ReinforcementsDue
 from engine.hexes import neighbours
 from engine.rules.bridges import intact, take_hits
-from engine.rules.ground import survey
 from engine.rules.missions import ready_formations
+from engine.rules.movement_costs import survey
 from engine.rules.procedure import Play
 from engine.rules.terrain import POINT, hex_cost
 from engine.tracks import Phase

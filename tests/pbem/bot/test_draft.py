@@ -1,6 +1,6 @@
 from engine.decisions import Topic
 from pbem.bot.draft import Draft
-from pbem.bot.proofs import errors
+from pbem.bot.self_check import errors
 from tests.engine.harness import NATO, PACT, War, field, position
 
 ASSAULT = {"plan": {"55": "assault"}, "first": NATO, "also": ["20g"]}

@@ -110,7 +110,7 @@ def test_guns_do_not_enter_in_one_stack_under_the_enemys_nose():
     war.send(PACT, PLAYERS["bot"](war.game.briefing(PACT), Random(0)))
     rear = [war[id_].hex for id_ in ("20g-a1", "20g-a4", "20g-e1")]
     assert len(set(rear)) > 1
-    assert min(distance(hex_, post) for hex_ in rear for post in line.values()) > 2
+    assert min(distance(hex_, context) for hex_ in rear for context in line.values()) > 2
 
 
 def test_aircraft_are_not_hoarded_for_the_last_turns():

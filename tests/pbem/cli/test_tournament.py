@@ -2,7 +2,7 @@ import csv
 import json
 import re
 
-from tests.pbem.club import GUIDE
+from tests.support.club import GUIDE
 
 
 def test_the_guides_commands_run_a_tournament(pbem):

@@ -7,9 +7,9 @@ from pbem.archive.reader import read_archive
 from pbem.catalog import Catalog
 from pbem.config import write_config
 from pbem.demo.correspondent import attached_briefing, parse
-from tests.pbem.archive.site.exhibits import data_of
-from tests.pbem.club import TINY
-from tests.pbem.processes import pbem
+from tests.pbem.web.replay.exhibits import data_of
+from tests.support.club import TINY
+from tests.support.processes import pbem
 
 
 @pytest.mark.parametrize("id_", ["tiny", pytest.param("20.1", marks=pytest.mark.slow)])

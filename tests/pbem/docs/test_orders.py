@@ -5,8 +5,8 @@ import pytest
 from pbem.language.help import sections
 from tests.pbem.docs.pages import blocks
 from tests.pbem.docs.scenes import SCENES
-from tests.pbem.hosting import NATO, open_host
-from tests.pbem.moderated import play
+from tests.support.hosting import NATO, open_host
+from tests.support.moderated import play
 
 WHOLE_MAILS = {"writing", "missions", "sealed", "next", "advanced", "check"}
 """Entries of the order reference whose lines go together."""

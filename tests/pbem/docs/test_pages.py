@@ -11,8 +11,8 @@ from pbem.language.reader import read_orders
 from pbem.language.syntax import order_words
 from pbem.referee.commands.reader import recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
-from tests.pbem.docs import interface, tables
 from tests.pbem.docs.pages import PAGES, ROOT, blocks, prose, spans, text_of
+from tools.docs import interface, tables
 
 RUN_BY = {
     "README.md": "pbem/docs/test_readme.py",

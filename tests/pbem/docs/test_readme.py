@@ -1,6 +1,6 @@
-from tests.pbem.club import on_sqlite
 from tests.pbem.docs.pages import blocks
-from tests.pbem.hosting import NATO
+from tests.support.club import on_sqlite
+from tests.support.hosting import NATO
 
 
 @on_sqlite

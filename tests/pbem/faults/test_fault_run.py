@@ -18,18 +18,18 @@ from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.config import load_config
 from pbem.demo.correspondent import attached_briefing, parse, reply
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.smtp import SmtpSender
-from pbem.mail.transport import MemoryKeeper
-from pbem.referee.restore import restore
-from pbem.referee.starting import start_game
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.interfaces import MemoryKeeper
+from pbem.mail.transport.smtp import SmtpSender
+from pbem.referee.games.starting import start_game
+from pbem.referee.upkeep.restoring.restore import restore
 from pbem.store.backups import write_backup
 from pbem.store.database import Database
 from pbem.store.tables.games import GameRow, HistoryEntry, Submission
 from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
 from tests.pbem.faults.nursery import open_nursery
-from tests.pbem.hosting import open_host
-from tests.pbem.processes import wait_until
+from tests.support.hosting import open_host
+from tests.support.processes import wait_until
 
 ANNA, BRUNO = "anna@example.org", "bruno@example.org"
 

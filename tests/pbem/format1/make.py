@@ -13,11 +13,11 @@ import pytest
 from engine.forces import Side
 from engine.tracks import Step
 from pbem.archive.sides import one_side
-from pbem.referee.terms import read_terms
+from pbem.referee.games.terms import read_terms
 from pbem.store.backups import write_backup
-from tests.pbem.archiving import PLAYERS, exported, intervene, play, zipped
-from tests.pbem.hosting import NATO, PACT, open_host
-from tests.pbem.moderated import last_report, make_moderator
+from tests.support.archiving import PLAYERS, exported, intervene, play, zipped
+from tests.support.hosting import NATO, PACT, open_host
+from tests.support.moderated import last_report, make_moderator
 
 HERE = Path(__file__).parent
 IN_COMBAT = (Step.GUNS, Step.DEFENSIVE_FIRE, Step.OFFENSIVE_FIRE, Step.RETREAT)

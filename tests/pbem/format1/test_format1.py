@@ -8,10 +8,10 @@ import pytest
 from pbem.archive.log import log_of
 from pbem.archive.reader import read_archive
 from pbem.archive.verify import fingerprints_in, verify
-from pbem.referee.upgrades import prospects
+from pbem.referee.upkeep.upgrades import prospects
 from pbem.store.upgrade_check import upgraded_copy
-from tests.pbem.archiving import PLAYERS, exported, fingerprint, imported, play
-from tests.pbem.hosting import open_host
+from tests.support.archiving import PLAYERS, exported, fingerprint, imported, play
+from tests.support.hosting import open_host
 
 HERE = Path(__file__).parent
 

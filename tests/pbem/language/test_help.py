@@ -6,7 +6,7 @@ from engine.orders import STANDING_TOPICS
 from pbem.language.help import ALIASES, CRIB, ENTRIES, SECTIONS, crib, sections
 from pbem.language.requests import Help
 from pbem.language.syntax import order_words
-from tests.pbem.language import manual
+from tools.docs import orders
 
 BLANKS = {
     **dict.fromkeys(("UNIT", "GROUP"), "35-1"),
@@ -70,5 +70,5 @@ def test_only_an_advanced_game_lists_the_advanced_orders():
 
 
 def test_the_manual_is_current():
-    stale = "run: python -m tests.pbem.language.manual"
-    assert manual.PATH.read_text(encoding="utf-8") == manual.manual(), stale
+    stale = "run: python -m tools.docs.orders"
+    assert orders.PATH.read_text(encoding="utf-8") == orders.manual(), stale

@@ -1,7 +1,7 @@
 import time
 from threading import Event
 
-from pbem.mail.transport import MemoryKeeper
+from pbem.mail.transport.interfaces import MemoryKeeper
 
 
 class Shelf(MemoryKeeper):

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.mail.folders import FolderMailbox
-from pbem.mail.headings import Marks
-from pbem.mail.reading import read_mail
-from pbem.mail.words import Known
+from pbem.mail.reading.headings import Marks
+from pbem.mail.reading.incoming import read_mail
+from pbem.mail.reading.own_text import Known
+from pbem.mail.transport.local_folders import FolderMailbox
 from tests.pbem.mail.shelf import Shelf
 
 SENT = {f"<{n}@example.org>": "Your report of the day, with its news.\n" * 1000 for n in range(20)}

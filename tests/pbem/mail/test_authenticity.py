@@ -1,7 +1,7 @@
 import pytest
 
-from pbem.mail.authenticity import authenticity
-from pbem.mail.reading import read_mail
+from pbem.mail.reading.authenticity import authenticity
+from pbem.mail.reading.incoming import read_mail
 
 MX = "mx.example.net"
 PASS, FAIL = "dmarc=pass header.from=example.org", "dmarc=fail (p=NONE) header.from=example.org"

@@ -6,7 +6,7 @@ import quopri
 import pytest
 
 from pbem.mail.addresses import Tag
-from pbem.mail.reading import read_mail
+from pbem.mail.reading.incoming import read_mail
 
 ID = "<0123456789abcdef01234567.0123456789ab@example.org>"
 TAG = Tag("abcdefgh234567ij", 3)

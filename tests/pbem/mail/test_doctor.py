@@ -9,13 +9,13 @@ from pbem.config import load_config, write_config
 from pbem.demo.correspondent import parse, reply
 from pbem.doctor.round_trips import Trips
 from pbem.doctor.watch import Watch
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.smtp import SmtpSender
-from tests.pbem.mail.scripted_imap import scripted_imap
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.smtp import SmtpSender
 from tests.pbem.mail.shelf import Shelf
-from tests.pbem.mail.token_server import token_server
-from tests.pbem.processes import PBEM, pbem
-from tests.pbem.real_servers import running_real_servers
+from tests.pbem.mail.transport.scripted_imap import scripted_imap
+from tests.pbem.mail.transport.token_server import token_server
+from tests.support.processes import PBEM, pbem
+from tests.support.real_servers import running_real_servers
 
 PLAYER = "anna@example.org"
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -8,12 +8,12 @@ import pytest
 
 from pbem.doctor.sample_report import specimen
 from pbem.mail.compose import new_message_id
-from pbem.mail.doubts import Doubt
-from pbem.mail.edits import quotable
-from pbem.mail.headings import Marks
-from pbem.mail.markup import read_html
-from pbem.mail.reading import read_mail
-from pbem.mail.words import Known
+from pbem.mail.reading.doubts import Doubt
+from pbem.mail.reading.edits import quotable
+from pbem.mail.reading.headings import Marks
+from pbem.mail.reading.html import read_html
+from pbem.mail.reading.incoming import read_mail
+from pbem.mail.reading.own_text import Known
 from pbem.reports.render import Renderer
 
 WROTE = "On Sat, 7 Mar 2026 at 09:00, judge@example.org wrote:"

@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing
 import pytest
 
 from pbem.demo.servers import loopback_servers
-from pbem.mail.clearing import delete
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.transport import MEMO_FOLDER, StoredMemos
+from pbem.mail.transport.deleting import delete
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.interfaces import MEMO_FOLDER, StoredMemos
 from tests.pbem.mail.shelf import Shelf
-from tests.pbem.real_servers import running_real_servers
+from tests.support.real_servers import running_real_servers
 
 REFEREE = "judge@example.org"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from pbem.mail.headings import Marks
-from pbem.mail.markup import read_html
-from pbem.mail.quotes import Splitter
+from pbem.mail.reading.headings import Marks
+from pbem.mail.reading.html import read_html
+from pbem.mail.reading.quotes import Splitter
 
 WROTE = "On Sat, Mar 7, 2026 at 9:00 AM Referee <judge@example.org> wrote:"
 FIELDS = "From: Referee <judge@example.org>\nSent: Saturday\nTo: nato@example.org\nSubject: demo"

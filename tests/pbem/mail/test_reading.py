@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pbem.language.reader import normalised_orders
 from pbem.mail.addresses import Tag, is_own
-from pbem.mail.reading import read_mail
+from pbem.mail.reading.incoming import read_mail
 
 SAMPLES = Path(__file__).parents[2] / "mail-samples"
 EXPECTED = tomllib.loads((SAMPLES / "expected.toml").read_text(encoding="utf-8"))
@@ -25,7 +25,7 @@ def test_every_sample_is_expected():
 
 @pytest.mark.parametrize("name", EXPECTED["files"])
 def test_sample_with_no_game(name):
-    """As `pbem read` sees it. tests/pbem/referee/test_replies.py gives each to a game."""
+    """As `pbem read` sees it. tests/pbem/referee/incoming/test_replies.py gives each to a game."""
     read, expected = sample(name), EXPECTED["files"][name]
     assert read.kind == expected["kind"]
     assert (read.doubt and read.doubt.kind) == expected.get("doubt")

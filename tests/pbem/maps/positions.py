@@ -13,10 +13,10 @@ from engine.hexes import distance, hexside
 from engine.tracks import Markers, Phase, Tracks
 from engine.view import SeenUnit, Sighting, View
 from pbem.catalog import Catalog
-from pbem.maps import palette
-from pbem.maps.canvas import Canvas
-from pbem.maps.framing import WIDTH
-from pbem.maps.geometry import Box
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.framing import WIDTH
+from pbem.maps.drawing.geometry import Box
 from pbem.maps.page import TITLE_HEIGHT
 
 

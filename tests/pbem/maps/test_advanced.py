@@ -13,21 +13,21 @@ from engine.markers import FireStrike, GasZone, Interdiction, Marks, Minefield
 from engine.scenario import Stage, StageKind, Surprise, Zone
 from engine.tracks import Markers, Tracks
 from engine.view import Sighting, Waiting
-from pbem.maps import palette
-from pbem.maps.counters import counter_box
+from pbem.maps.counters.counter import counter_box
+from pbem.maps.counters.flags import Flag, flags_of
+from pbem.maps.counters.stacks import draw_stacks
+from pbem.maps.counters.symbols import symbol
 from pbem.maps.coverage import of_report
-from pbem.maps.fights import trace_fire
-from pbem.maps.flags import Flag, flags_of
-from pbem.maps.framing import CLOSEST, frame_around
-from pbem.maps.gas import draw_gas
-from pbem.maps.geometry import SCALES, Box
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.framing import CLOSEST, frame_around
+from pbem.maps.drawing.geometry import SCALES, Box
+from pbem.maps.drawing.hex_numbers import number_box
+from pbem.maps.hotspots import due_by_air, entry_hexes, fights
+from pbem.maps.layers.advanced_markers import draw_tokens, tokens
+from pbem.maps.layers.fights import trace_fire
+from pbem.maps.layers.gas import draw_gas
 from pbem.maps.legend import terrain_key
-from pbem.maps.numbers import number_box
 from pbem.maps.routes import Way, routes
-from pbem.maps.situation import due_by_air, entry_hexes, fights
-from pbem.maps.stacks import draw_stacks
-from pbem.maps.symbols import symbol
-from pbem.maps.tokens import draw_tokens, tokens
 from tests.pbem.maps import positions
 from tests.pbem.maps.advanced import (
     NATO,

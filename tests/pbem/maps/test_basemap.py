@@ -1,8 +1,8 @@
 from PIL import ImageChops
 
-from pbem.maps import palette
-from pbem.maps.basemap import draw_base
-from pbem.maps.geometry import WHOLE, Box, pixel
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.geometry import WHOLE, Box, pixel
+from pbem.maps.terrain.basemap import draw_base
 from tests.pbem.maps.positions import scenario
 
 

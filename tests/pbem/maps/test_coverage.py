@@ -11,10 +11,10 @@ from engine.hexes import within
 from engine.scenario import StageKind
 from engine.tracks import Mission
 from pbem.maps.coverage import of_plan, of_reach, of_report, shrinking
-from pbem.maps.framing import frame_all, frame_around
-from pbem.maps.geometry import WHOLE
-from pbem.maps.numbers import number_box
-from pbem.maps.situation import entry_hexes, setup_zones
+from pbem.maps.drawing.framing import frame_all, frame_around
+from pbem.maps.drawing.geometry import WHOLE
+from pbem.maps.drawing.hex_numbers import number_box
+from pbem.maps.hotspots import entry_hexes, setup_zones
 from tests.pbem.maps.positions import fired, moved, scenario, setting_up, shows, unit, view
 
 AREA = scenario().area

@@ -1,9 +1,9 @@
 import pytest
 
 from engine.hexes import hexside, neighbours
-from pbem.maps.counters import counter_box
-from pbem.maps.geometry import SCALES, WHOLE, Box, bends, border, outward
-from pbem.maps.numbers import number_box
+from pbem.maps.counters.counter import counter_box
+from pbem.maps.drawing.geometry import SCALES, WHOLE, Box, bends, border, outward
+from pbem.maps.drawing.hex_numbers import number_box
 from tests.pbem.maps.positions import scenario
 
 at_every_scale = pytest.mark.parametrize("scale", SCALES, ids=lambda scale: str(scale.size))

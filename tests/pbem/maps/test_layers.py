@@ -10,23 +10,23 @@ from engine.briefing import Reach
 from engine.decisions import Activity
 from engine.forces import Side, UnitType
 from engine.hexes import within
-from pbem.maps import palette
-from pbem.maps.arrows import draw_arrows
-from pbem.maps.canvas import Canvas
-from pbem.maps.counters import counter, counter_box, print_of
-from pbem.maps.destinations import letter_destinations
-from pbem.maps.fights import list_fights, number_fights
-from pbem.maps.framing import Frame, frame_around
-from pbem.maps.geometry import SCALES, WHOLE
-from pbem.maps.liveries import livery
-from pbem.maps.names import draw_names
-from pbem.maps.numbers import number_box
-from pbem.maps.pointers import draw_pointers, pointers
-from pbem.maps.reach import list_covered
+from pbem.maps.counters.counter import counter, counter_box, print_of
+from pbem.maps.counters.stacks import chief, draw_stacks, stacks_of
+from pbem.maps.counters.symbols import symbol
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.framing import Frame, frame_around
+from pbem.maps.drawing.geometry import SCALES, WHOLE
+from pbem.maps.drawing.hex_numbers import number_box
+from pbem.maps.drawing.unit_colours import livery
+from pbem.maps.hotspots import fights
+from pbem.maps.layers.arrows import draw_arrows
+from pbem.maps.layers.destinations import letter_destinations
+from pbem.maps.layers.fights import list_fights, number_fights
+from pbem.maps.layers.place_names import draw_names
+from pbem.maps.layers.pointers import draw_pointers, pointers
+from pbem.maps.layers.reach import list_covered
 from pbem.maps.routes import routes
-from pbem.maps.situation import fights
-from pbem.maps.stacks import chief, draw_stacks, stacks_of
-from pbem.maps.symbols import symbol
 from tests.pbem.maps.positions import colours_in, crowd, fired, moved, scenario, unit, view
 
 at_every_scale = pytest.mark.parametrize("scale", SCALES, ids=lambda scale: str(scale.size))

@@ -12,8 +12,8 @@ from engine.hexes import within
 from pbem.bot.players import PLAYERS
 from pbem.language.reader import read_orders
 from pbem.mail.compose import Heading, compose
-from pbem.maps.fights import by_target
-from pbem.maps.situation import fights
+from pbem.maps.hotspots import fights
+from pbem.maps.layers.fights import by_target
 from pbem.reports.render import MOST_BYTES, MOST_BYTES_WITH_MAP, Renderer
 from tests.pbem.maps.positions import fired, scenario, unit, view
 from tests.pbem.reports.reading import Sketcher, text_words, tree

@@ -12,10 +12,10 @@ from engine.events import Advanced, AttackOpened, BridgeAttacked, Exited, Placed
 from engine.forces import Side
 from engine.hexes import hexside
 from engine.scenario import StageKind
-from engine.stored import from_json, to_json
+from engine.serialization import from_json, to_json
 from engine.tracks import Markers
 from engine.view import Sighting, View
-from pbem.maps.framing import WIDTH
+from pbem.maps.drawing.framing import WIDTH
 from tests.pbem.maps.positions import (
     battle,
     crowd,

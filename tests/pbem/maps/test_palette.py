@@ -1,4 +1,4 @@
-from pbem.maps.palette import COLOURS, from_indices, in_palette
+from pbem.maps.drawing.palette import COLOURS, from_indices, in_palette
 
 
 def test_each_of_64_colours_survives_a_trip_through_rgb():

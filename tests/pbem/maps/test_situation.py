@@ -6,8 +6,8 @@ from engine.forces import Side
 from engine.scenario import StageKind
 from engine.tracks import Phase, Tracks
 from engine.view import Waiting
-from pbem.maps.fights import by_target
-from pbem.maps.situation import bridges_on_offer, entry_hexes, fights, setup_zones
+from pbem.maps.hotspots import bridges_on_offer, entry_hexes, fights, setup_zones
+from pbem.maps.layers.fights import by_target
 from tests.pbem.maps.positions import fired, scenario, setting_up, unit, view
 
 CANADIANS = next(each for each in scenario().contingents if each.side is Side.NATO and each.turn)

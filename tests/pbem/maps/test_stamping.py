@@ -1,8 +1,8 @@
 from random import Random
 
-from pbem.maps import palette
-from pbem.maps.lettering import tag
-from pbem.maps.stamping import lay
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.lettering import tag
+from pbem.maps.drawing.stamping import lay
 
 
 def test_stamping_in_blocks_is_the_same_as_in_full_colour():

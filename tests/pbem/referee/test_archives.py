@@ -10,13 +10,13 @@ from pbem.archive.reader import read_archive
 from pbem.archive.sides import one_side
 from pbem.archive.verify import fingerprints_in, verify
 from pbem.failure import Failure
-from pbem.referee.restore import restore
-from pbem.referee.terms import read_terms
+from pbem.referee.games.terms import read_terms
+from pbem.referee.upkeep.restoring.restore import restore
 from pbem.store.backups import write_backup
 from pbem.store.tables.games import GameRow, Seat
 from tests.pbem.archive.editing import members
 from tests.pbem.archive.playing import Recorded, played
-from tests.pbem.archiving import (
+from tests.support.archiving import (
     PLAYERS,
     UNNAMED,
     attached,
@@ -28,8 +28,8 @@ from tests.pbem.archiving import (
     resign,
     zipped,
 )
-from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
-from tests.pbem.moderated import make_moderator
+from tests.support.hosting import NATO, PACT, open_host, who_got_what
+from tests.support.moderated import make_moderator
 
 one_database = pytest.mark.parametrize("make_database", ["sqlite"], indirect=True)
 

@@ -8,7 +8,7 @@ import time_machine
 from pbem.referee.commands.registry import SEAT_COMMANDS
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Hold, Seat, Submission
-from tests.pbem.hosting import NATO, PACT, allowing, who_got_what
+from tests.support.hosting import NATO, PACT, allowing, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
 NEW = "new@example.org"

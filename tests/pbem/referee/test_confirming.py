@@ -2,12 +2,12 @@
 
 import pytest
 
-from pbem.referee.restore import restore
+from pbem.referee.upkeep.restoring.restore import restore
 from pbem.store.backups import write_backup
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow
-from tests.pbem.club import Club, at, confirmation, on_sqlite
-from tests.pbem.hosting import open_host
+from tests.support.club import Club, at, confirmation, on_sqlite
+from tests.support.hosting import open_host
 
 pytestmark = [on_sqlite, pytest.mark.slow]
 

@@ -9,18 +9,24 @@ import pytest
 from engine.forces import Side
 from pbem.clocks.times import read_zone, show_moment
 from pbem.failure import Failure
-from pbem.mail.transport import Arrival, Deferred, MailTrouble
+from pbem.mail.transport.interfaces import Arrival, Deferred, MailTrouble
+from pbem.referee.context import Context
 from pbem.referee.deadlines import watch_clocks
-from pbem.referee.holds import hold
-from pbem.referee.inbox import Inbox
-from pbem.referee.post import Post
-from pbem.referee.releasing import release
-from pbem.referee.terms import read_terms
-from pbem.referee.timekeeping import clocks_of, extend_clock, fresh_clock, pause_game, resume_game
+from pbem.referee.games.holds import hold
+from pbem.referee.games.releasing import release
+from pbem.referee.games.terms import read_terms
+from pbem.referee.games.timekeeping import (
+    clocks_of,
+    extend_clock,
+    fresh_clock,
+    pause_game,
+    resume_game,
+)
+from pbem.referee.incoming.inbox import Inbox
 from pbem.referee.uptime import BETWEEN_RUNS, note_reading
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Hold, Seat
-from tests.pbem.hosting import NATO, PACT, who_got_what
+from tests.support.hosting import NATO, PACT, who_got_what
 
 DAY = timedelta(days=1)
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -44,7 +50,7 @@ def left(host, side=Side.NATO):
 
 def act(host, function, *arguments):
     with host.database.transaction() as db:
-        function(Post(db, host.config), db.get_one(GameRow, 1), *arguments)
+        function(Context(db, host.config), db.get_one(GameRow, 1), *arguments)
 
 
 def in_utc(time):
@@ -168,7 +174,7 @@ def test_a_player_is_not_charged_while_the_answer_to_his_error_cannot_be_sent(ho
 def test_a_mail_that_crashed_the_referee_costs_no_game(host, clock, monkeypatch):
     start(host)
     with monkeypatch.context() as patch:
-        patch.setattr("pbem.referee.admission.answer_player", None)
+        patch.setattr("pbem.referee.incoming.admission.answer_player", None)
         host.write(NATO, "blow none")
     clock.wait(days=6)
     host.serve()
@@ -238,7 +244,7 @@ def test_a_moderator_can_pause_extend_and_give_a_fresh_clock(host, clock):
     act(host, extend_clock, Side.NATO, 2 * DAY)
     assert left(host) == 6 * DAY
     host.write(NATO, "note mine alone")
-    act(host, lambda post, _: fresh_clock(post, post.db.get_one(Seat, 1)))
+    act(host, lambda context, _: fresh_clock(context, context.db.get_one(Seat, 1)))
     clock.wait(days=1)
     (report,) = host.serve()
     assert (left(host), report.body.affairs.notes) == (5 * DAY, ())

@@ -11,20 +11,20 @@ from sqlmodel import SQLModel, select
 
 from engine.forces import Side
 from pbem.failure import Failure
-from pbem.mail.transport import Arrival, Blocked, Deferred, MailTrouble, Undeliverable
-from pbem.referee.inbox import Inbox
-from pbem.referee.terms import read_terms
-from pbem.referee.timekeeping import clocks_of
-from pbem.referee.tournament_records import load
+from pbem.mail.transport.interfaces import Arrival, Blocked, Deferred, MailTrouble, Undeliverable
+from pbem.referee.games.terms import read_terms
+from pbem.referee.games.timekeeping import clocks_of
+from pbem.referee.games.tournament_records import load
+from pbem.referee.incoming.inbox import Inbox
 from pbem.referee.tournaments.dates import round_end
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow
-from tests.pbem.club import Club, at
-from tests.pbem.hosting import HOST, NATO, PACT, who_got_what
-from tests.pbem.referee.test_admission import bounce
-from tests.pbem.referee.test_bounces import over_limit
+from tests.pbem.referee.incoming.test_admission import bounce
+from tests.pbem.referee.outgoing.test_bounces import over_limit
 from tests.pbem.referee.test_deadlines import DAY, HAND_OVER, left, start
+from tests.support.club import Club, at
+from tests.support.hosting import HOST, NATO, PACT, who_got_what
 
 pytestmark = pytest.mark.slow
 

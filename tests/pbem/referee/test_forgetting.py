@@ -10,8 +10,8 @@ from pbem.failure import Failure
 from pbem.referee.forgetting.leaving import forget, forget_leavers
 from pbem.store import sqlite
 from pbem.store.database import Database
-from tests.pbem.archiving import exported, resign
-from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
+from tests.support.archiving import exported, resign
+from tests.support.hosting import NATO, PACT, open_host, who_got_what
 
 NAME, SPARE = "Zebulon", "spare@example.net"
 

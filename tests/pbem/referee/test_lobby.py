@@ -15,12 +15,12 @@ from pbem.cli.app import app
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.forgetting.leaving import forget
+from pbem.referee.games.terms import read_terms, terms_of
 from pbem.referee.lobby.proposals import read_open_game
-from pbem.referee.terms import read_terms, terms_of
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.lobby import ChallengeRow, ObserverRow
-from tests.pbem.hosting import HOST, open_host, who_got_what
+from tests.support.hosting import HOST, open_host, who_got_what
 
 ANN, BOB, CARL = "ann@example.org", "bob@example.org", "carl@example.org"
 

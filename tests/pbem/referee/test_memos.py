@@ -14,20 +14,20 @@ from engine.forces import Side
 from pbem.archive.sides import one_side
 from pbem.archive.verify import fingerprints_in, verify
 from pbem.failure import Failure
-from pbem.mail.folders import FolderMailbox
-from pbem.mail.transport import MailTrouble
-from pbem.referee.terms import read_terms
+from pbem.mail.transport.interfaces import MailTrouble
+from pbem.mail.transport.local_folders import FolderMailbox
+from pbem.referee.games.terms import read_terms
 from pbem.store.database import game_lane
 from pbem.store.tables.columns import now
-from pbem.store.tables.conduct import TermsRow
+from pbem.store.tables.game_status import TermsRow
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.moderating import ModeratorRow
 from pbem.store.tables.restoring import MemoRow
-from tests.pbem.archiving import exported, fingerprint, imported, play, resign
-from tests.pbem.club import Club, at
-from tests.pbem.databases import new_database
-from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
 from tests.pbem.losing import Keyboard
+from tests.support.archiving import exported, fingerprint, imported, play, resign
+from tests.support.club import Club, at
+from tests.support.databases import new_database
+from tests.support.hosting import HOST, NATO, PACT, open_host, who_got_what
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +45,9 @@ def make_database(tmp_path):
 
 @pytest.fixture
 def keys(host, pbem, monkeypatch):
-    monkeypatch.setattr("pbem.referee.rendering.enclosures", lambda *_: ())  # Zips are slow.
+    monkeypatch.setattr(
+        "pbem.referee.outgoing.rendering.enclosures", lambda *_: ()
+    )  # Zips are slow.
     return Keyboard(host, pbem)
 
 

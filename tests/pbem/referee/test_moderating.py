@@ -15,14 +15,14 @@ from pbem.archive.verify import verify
 from pbem.cli import main
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.commands.moderating import MODERATOR_COMMANDS
+from pbem.referee.games.terms import read_terms
+from pbem.referee.games.timekeeping import clocks_of
 from pbem.referee.moderating.takebacks import unrated_games
-from pbem.referee.terms import read_terms
-from pbem.referee.timekeeping import clocks_of
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Hold, Seat
-from tests.pbem.club import confirmation
-from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
-from tests.pbem.moderated import MOD, NEW, acts, last_report, make_moderator, play, set_up, told
+from tests.support.club import confirmation
+from tests.support.hosting import HOST, NATO, PACT, open_host, who_got_what
+from tests.support.moderated import MOD, NEW, acts, last_report, make_moderator, play, set_up, told
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "moderating.md").read_text(encoding="utf-8")
 ACT, NOT_DONE = "moderating/act", "moderating/not_done"

@@ -8,10 +8,10 @@ from sqlmodel import SQLModel, select
 
 from pbem.referee import commands
 from pbem.referee.commands.registry import PERSON_COMMANDS
-from pbem.referee.timekeeping import clocks_of
+from pbem.referee.games.timekeeping import clocks_of
 from pbem.store.tables.games import GameRow
-from tests.pbem.club import Club, at, confirmation
-from tests.pbem.hosting import open_host
+from tests.support.club import Club, at, confirmation
+from tests.support.hosting import open_host
 
 GAME = "cup-r1-1a"
 EXAMPLES = {

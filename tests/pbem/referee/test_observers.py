@@ -9,14 +9,14 @@ from sqlmodel import delete
 from engine.events import TurnBegan
 from pbem.bot.players import PLAYERS
 from pbem.maps.painter import Painter
+from pbem.referee.context import Context
+from pbem.referee.games.open_game import OpenGame
+from pbem.referee.games.terms import Terms
 from pbem.referee.lobby.observer_view import scene_of, story_of
-from pbem.referee.open_game import OpenGame
-from pbem.referee.post import Post
-from pbem.referee.terms import Terms
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.lobby import ObserverRow
 from pbem.store.tables.mail import OutboxRow
-from tests.pbem.hosting import NATO, PACT
+from tests.support.hosting import NATO, PACT
 
 OLGA = "olga@example.org"
 DRAW_WHOLE = Painter.whole
@@ -26,10 +26,10 @@ def answer_one_question(host, rng):
     """Returns whether that handed over, and all that an observer could then be shown."""
     with host.database.transaction() as db:
         row = db.get_one(GameRow, 1)
-        sitting, side = OpenGame.open(Post(db, host.config), row), row.awaited
-        text = PLAYERS["auto"](sitting.game.briefing(side), rng)
-        assert not sitting.submit(sitting.seats[side], sitting.read(text)).errors
-        sitting.close()
+        open_game, side = OpenGame.open(Context(db, host.config), row), row.awaited
+        text = PLAYERS["auto"](open_game.game.briefing(side), rng)
+        assert not open_game.submit(open_game.seats[side], open_game.read(text)).errors
+        open_game.close()
         db.exec(delete(OutboxRow).where(OutboxRow.sent_at.is_(None)))
         scene = scene_of(db, row, secrets=False)
         return row.awaited is not side, (scene, story_of(db, row, scene, 0, 9))

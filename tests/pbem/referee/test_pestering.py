@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pbem.club import Club, at, on_sqlite
+from tests.support.club import Club, at, on_sqlite
 
 pytestmark = [on_sqlite, pytest.mark.slow]
 

@@ -2,19 +2,19 @@
 
 import pytest
 
-from pbem.archive.site.folder import Site
 from pbem.failure import Failure
 from pbem.referee.archives import publishing
 from pbem.referee.forgetting.leaving import forget
-from pbem.referee.terms import Terms
-from tests.pbem.archive.site.exhibits import data_of
-from tests.pbem.club import Club
-from tests.pbem.hosting import NATO, PACT
+from pbem.referee.games.terms import Terms
+from pbem.web.replay.folder import Site
+from tests.pbem.web.replay.exhibits import data_of
+from tests.support.club import Club
+from tests.support.hosting import NATO, PACT
 
 
 @pytest.fixture
 def site(host, monkeypatch):
-    monkeypatch.setattr("pbem.archive.site.folder.draw_sheet", lambda *_: b"picture")
+    monkeypatch.setattr("pbem.web.replay.folder.draw_sheet", lambda *_: b"picture")
     host.config.site_dir = host.home / "site"
     return host.config.site_dir
 

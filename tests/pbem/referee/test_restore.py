@@ -8,17 +8,17 @@ from itertools import takewhile
 
 import pytest
 
-from pbem.mail.imap import ImapMailbox
-from pbem.mail.transport import Arrival, Loss, MailTrouble, Position
-from pbem.referee.inbox import Inbox
-from pbem.referee.releasing import release
-from pbem.referee.restore import restore
+from pbem.mail.transport.imap import ImapMailbox
+from pbem.mail.transport.interfaces import Arrival, Loss, MailTrouble, Position
+from pbem.referee.games.releasing import release
+from pbem.referee.incoming.inbox import Inbox
+from pbem.referee.upkeep.restoring.restore import restore
 from pbem.store.backups import write_backup
 from pbem.store.database import Database
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry
-from tests.pbem.hosting import HOST, NATO, PACT, open_host, who_got_what
-from tests.pbem.mail.scripted_imap import scripted_imap
+from tests.pbem.mail.transport.scripted_imap import scripted_imap
+from tests.support.hosting import HOST, NATO, PACT, open_host, who_got_what
 
 TOLD = [(NATO, "game_restored"), (NATO, "report"), (PACT, "game_restored"), (PACT, "report")]
 HELD = [(NATO, "game_held"), (PACT, "game_held")]

@@ -6,10 +6,10 @@ from sqlmodel import delete, update
 from engine.dice import commitment
 from engine.game import RULES_VERSION, CannotResume, Game
 from pbem.failure import Failure
-from pbem.referee.open_game import resume
-from pbem.referee.terms import Terms
+from pbem.referee.games.open_game import resume
+from pbem.referee.games.terms import Terms
 from pbem.store.tables.games import DataFileRow, EntryKind, GameRow, HistoryEntry, Seat, Submission
-from tests.pbem.hosting import NATO, PACT, who_got_what
+from tests.support.hosting import NATO, PACT, who_got_what
 
 
 def refuse_to_load(*_):

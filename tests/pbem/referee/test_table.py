@@ -13,15 +13,15 @@ from engine.forces import Side
 from pbem.catalog import Catalog
 from pbem.failure import Failure
 from pbem.referee.commands.wrapping import continuation
-from pbem.referee.endings import result_of
-from pbem.referee.open_game import end_game
-from pbem.referee.post import Post
-from pbem.referee.starting import start_game
-from pbem.referee.terms import Terms, read_terms
+from pbem.referee.context import Context
+from pbem.referee.games.endings import result_of
+from pbem.referee.games.open_game import end_game
+from pbem.referee.games.starting import start_game
+from pbem.referee.games.terms import Terms, read_terms
 from pbem.results import Ending, Result
-from pbem.store.tables.conduct import LogEntry
+from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import GameRow, Submission
-from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
+from tests.support.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
 MANUAL = (Path(__file__).parents[3] / "docs" / "table.md").read_text()
@@ -219,7 +219,7 @@ def test_the_seed_waits_until_the_secrets_may_be_opened(host, clock, monkeypatch
     host.serve()
     seed = host.rows(GameRow)[0].seed.hex()
     with monkeypatch.context() as patch:
-        patch.setattr("pbem.referee.endings.secrets_open", lambda *_: False)
+        patch.setattr("pbem.referee.games.endings.secrets_open", lambda *_: False)
         assert resign(host, PACT)[0].says("stays secret until the other game")
         clock.wait(days=1)
         host.write(NATO, "status\nresend")
@@ -267,7 +267,7 @@ def test_a_result_can_be_declared_even_if_the_game_no_longer_loads(table, saved)
     with table.database.transaction() as db:
         row = db.get_one(GameRow, 1)
         row.saved = saved or row.saved
-        end_game(Post(db, table.config), row, result, "as <agreed>")
+        end_game(Context(db, table.config), row, result, "as <agreed>")
         assert result_of(db, 1) == result
     nato, _ = table.serve()
     assert nato.says("The Pact wins. A moderator has declared this result.")

@@ -2,10 +2,10 @@
 
 import pytest
 
+from pbem.referee.games.terms import Terms
 from pbem.referee.moderating.takebacks import unrated_games
-from pbem.referee.terms import Terms
-from tests.pbem.hosting import NATO, PACT, open_host, who_got_what
-from tests.pbem.moderated import MOD, acts, last_report, make_moderator, play, set_up, told
+from tests.support.hosting import NATO, PACT, open_host, who_got_what
+from tests.support.moderated import MOD, acts, last_report, make_moderator, play, set_up, told
 
 NEWS = "moderating/takeback"
 

@@ -5,12 +5,12 @@ import pytest
 from sqlalchemy import inspect, text
 
 from pbem.failure import Failure
-from pbem.referee.game_names import game_called
-from pbem.referee.upgrades import Prospect, prospects
+from pbem.referee.games.names import game_called
+from pbem.referee.upkeep.upgrades import Prospect, prospects
 from pbem.store import schema
-from pbem.store.tables.conduct import TermsRow
+from pbem.store.tables.game_status import TermsRow
 from pbem.store.upgrade_check import upgraded_copy
-from tests.pbem.hosting import NATO
+from tests.support.hosting import NATO
 
 NEW_KEY = {"key": '{"renamed":1,'}
 NEWER = """

@@ -12,7 +12,7 @@ from engine.tracks import Markers, Mission, Phase, Tracks
 from engine.view import Score, SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.reports.affairs import Affairs, ClockFace, TermsInWords
+from pbem.reports.game_status import ClockStatus, GameStatus, TermsInWords
 from pbem.reports.letters import Letter, Report
 
 NATO, PACT = Side.NATO, Side.PACT
@@ -134,10 +134,10 @@ TOLD = [
 
 
 DEADLINE = "Tue 11 Mar 2031 13:00 EDT (UTC-04:00)"
-AFFAIRS = Affairs(
+AFFAIRS = GameStatus(
     NATO,
     TermsInWords("7 days", None, 14, "standing", True, True, True, False, 0),
-    ClockFace(True, DEADLINE, "6 days", False, False, None, (), 14, None),
+    ClockStatus(True, DEADLINE, "6 days", False, False, None, (), 14, None),
     offers=(),
     notes=(),
     finish=None,

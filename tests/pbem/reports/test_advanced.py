@@ -9,9 +9,9 @@ from engine import events as ev
 from engine.briefing import DryRun, StrikeOdds, Verdict
 from engine.decisions import Activity, FireKind, Topic
 from engine.markers import CombatJamming
-from engine.stored import from_json, to_json
+from engine.serialization import from_json, to_json
 from engine.view import SeenUnit
-from pbem.reports.abridging import abridged
+from pbem.reports.condensing import abridged
 from pbem.reports.letters import CheckResult, Echo, Letter
 from pbem.reports.story import passages
 from tests.pbem.reports import samples

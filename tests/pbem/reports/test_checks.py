@@ -1,6 +1,6 @@
 """The wording of checks of real positions."""
 
-from pbem.maps.plans import deployed
+from pbem.maps.layers.plans import deployed
 from pbem.reports.letters import CheckResult, Echo
 from tests.engine.harness import NATO, advanced, scenario_war
 from tests.pbem.reports.samples import report

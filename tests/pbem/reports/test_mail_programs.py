@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from engine.decisions import Topic
-from pbem.reports.affairs import News
+from pbem.reports.game_status import News
 from pbem.reports.letters import Notice, Refusal
 from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import html_words, render, text_words, tree

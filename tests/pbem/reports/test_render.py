@@ -17,7 +17,7 @@ from engine.decisions import Activity, Decision, Topic
 from engine.events import Modifier, Moved, Shot, Stopped
 from engine.orders import STANDING_TOPICS, Moment
 from engine.policies.defaults import asks_by_default
-from engine.stored import from_json, to_json
+from engine.serialization import from_json, to_json
 from engine.tracks import Phase, Tracks
 from pbem.language import help as order_help
 from pbem.language.reader import read_orders

@@ -6,10 +6,10 @@ import pytest
 
 from engine.decisions import Topic
 from engine.events import Stopped
-from tests.pbem import hosting
 from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import facts, render, says, text_words
 from tests.pbem.reports.samples import NATO, VIEW, briefing, orders, question, report
+from tests.support import hosting
 
 
 def routine(briefing):

@@ -5,8 +5,8 @@ import pytest
 from engine import events as ev
 from engine.decisions import Activity, FireKind, Target, Topic
 from engine.orders import Moment
-from pbem.maps.situation import fights
-from pbem.reports.abridging import abridged
+from pbem.maps.hotspots import fights
+from pbem.reports.condensing import abridged
 from pbem.reports.story import passages
 from pbem.reports.tally import choices
 from tests.pbem.reports.reading import render, says, text_words

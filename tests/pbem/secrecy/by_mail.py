@@ -11,15 +11,15 @@ import pytest
 import time_machine
 
 from engine.forces import Side
-from engine.stored import to_json
-from pbem.referee.game_names import game_called
-from pbem.referee.post import Post
+from engine.serialization import to_json
+from pbem.referee.context import Context
+from pbem.referee.games.names import game_called
+from pbem.referee.games.terms import read_terms
+from pbem.referee.games.timekeeping import follow_play
 from pbem.referee.seats import seats_of
-from pbem.referee.terms import read_terms
-from pbem.referee.timekeeping import follow_play
 from pbem.store.database import game_lane
-from tests.pbem.hosting import NATO, PACT, Host
 from tests.pbem.secrecy.obtainable import require_same
+from tests.support.hosting import NATO, PACT, Host
 
 ADDRESSES = {Side.NATO: NATO, Side.PACT: PACT}
 _START = datetime(2030, 1, 1, tzinfo=UTC)
@@ -57,7 +57,7 @@ def require_same_post(scenario, seed, games, viewer, asking, mails):
                 script = [(viewer, asking), *((side, texts[index]) for side, texts in mails)]
                 posts.append(_correspond(host, clock, viewer, script, busy=bool(index)))
     require_same("who is mailed when", *([[m.kind for m in step] for step in p] for p in posts))
-    ones, others = ([mail for step in post for mail in step] for post in posts)
+    ones, others = ([mail for step in context for mail in step] for context in posts)
     for one, other in zip(_as_read(ones), _as_read(others), strict=True):
         require_same("a mail from the referee", one, other)
     return ones
@@ -68,7 +68,7 @@ def _set_position(host, saved, turn, awaited):
         row = game_called(db, "trial")
         row.saved, row.turn, row.awaited = saved, turn, awaited
         seat = next(seat for seat in seats_of(db, row.id) if seat.side is awaited)
-        follow_play(Post(db, host.config), row.id, seat, turn)
+        follow_play(Context(db, host.config), row.id, seat, turn)
 
 
 def _correspond(host, clock, viewer, script, *, busy):

@@ -6,9 +6,9 @@ python -m tests.pbem.secrecy.guessing [SEEDS]
 import sys
 from collections import Counter, defaultdict
 
-from engine.advice.groups import next_forming
 from engine.forces import Side
 from engine.game import RULES_VERSION, Game
+from engine.interpreting.groups import next_forming
 from engine.orders import ALL, Group, Line
 from engine.rules import reinforcements
 from engine.tracks import Phase

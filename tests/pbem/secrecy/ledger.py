@@ -1,11 +1,10 @@
 """Every field of a game, and whether the rules hide it from the enemy.
 
-This is taken from the rulebook and docs/rulings.md, and not from `engine.sight`, which it checks.
+This is taken from the rulebook and the rulings, and not from the code that it checks.
 """
 
 from dataclasses import fields
 
-from engine.clerk.desk import Desk
 from engine.decisions import Aim
 from engine.dice import PUBLIC
 from engine.forces import Side
@@ -21,6 +20,7 @@ from engine.markers import (
     Sortie,
     Volley,
 )
+from engine.order_queue.pending import PendingOrders
 from engine.rules.planning import cost
 from engine.state import State, Unit
 from engine.tracks import Markers, Mission, Tracks
@@ -41,7 +41,7 @@ SECRET = {
     Minefield: {"dummy": "mines"},  # 29.13
     Interdiction: {"value": "interdiction"},  # 26.2
     Flight: {"steps": "helicopter steps"},  # 23.11
-    Desk: {field.name: "waiting lines" for field in fields(Desk)}
+    PendingOrders: {field.name: "waiting lines" for field in fields(PendingOrders)}
     | dict.fromkeys(("standing", "standing_issued"), "standing orders")
     | {"sealed": "sealed orders"},
     _Saved: {

@@ -7,16 +7,16 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from engine.forces import Side
-from engine.onlooker import common_view
-from engine.stored import to_json
+from engine.serialization import to_json
+from engine.visibility.observer import common_view
 from pbem.bot.players import PLAYERS
 from pbem.language.reader import read_orders
 from pbem.lessons.choosing import next_card
 from pbem.maps.painter import Painter
-from pbem.pad.page import pads
-from pbem.referee.requests import answer_queries
+from pbem.referee.incoming.requests import answer_queries
 from pbem.reports.letters import Bulletin, CheckResult, Echo, Letter, PadReply, Refusal, Report
 from pbem.reports.render import Renderer
+from pbem.web.pad.page import pads
 
 PRYING = (
     "march {own} to {there}",

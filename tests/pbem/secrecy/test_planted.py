@@ -5,17 +5,17 @@ from random import Random
 
 import pytest
 
-from engine import sight
 from engine.advice import reach
 from engine.briefing import Problem
 from engine.decisions import Activity
 from engine.events import Fired, MineAttack, Modifier
 from engine.game import Game
 from engine.rules import reaction
+from engine.visibility import sight
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.maps.painter import Painter
-from pbem.referee.player_mail import PlayerMail
+from pbem.referee.incoming.seat_mail import PlayerMail
 from pbem.reports.wording import Wording
 from tests.engine.harness import NATO, PACT, advanced_position, position
 from tests.pbem.secrecy.disclosure import Watched
@@ -155,7 +155,7 @@ def test_a_reach_that_avoids_only_real_mines(monkeypatch, truth):
         hexes = tuple(hex_ for hex_ in found.hexes[Activity.MARCH] if not real or hex_ != 3919)
         return replace(found, hexes={Activity.MARCH: hexes})
 
-    monkeypatch.setattr("pbem.referee.requests.reach", betray)
+    monkeypatch.setattr("pbem.referee.incoming.requests.reach", betray)
     caught("the letter `reach`", minefield(), Forger.mines, viewer=PACT)
 
 

@@ -12,10 +12,11 @@ from engine.state import State
 from engine.view import Sighting, Waiting
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, PACT, field, scenario_war
-from tests.pbem.secrecy import ledger, run
+from tests.pbem.secrecy import ledger
 from tests.pbem.secrecy.obtainable import letters, rendered
 from tests.pbem.secrecy.trial import Depth, Trial
 from tests.pbem.secrecy.twins import CHANGES
+from tools import secrecy
 
 WHOLE = {Scenario, Counter, Profile, Sighting, Jamming, Waiting, Travel}
 """Open or secret as a whole, along with the field that holds them."""
@@ -42,7 +43,7 @@ def test_every_kind_of_secret_is_changed_and_counted():
 
 @pytest.mark.parametrize(("id_", "seed", "mails"), [("20.1", 1, 6), ("31.2", 3, 8)])
 def test_a_sample_of_positions_gives_nothing_away(id_, seed, mails):
-    tally = run.examine(id_, seed, mails, lambda _: Depth())
+    tally = secrecy.examine(id_, seed, mails, lambda _: Depth())
     counts = tally["counts"]
     assert tally["faults"] == []
     assert counts["positions"] == counts["as mailed: report, HTML"] >= mails - 1
@@ -51,7 +52,7 @@ def test_a_sample_of_positions_gives_nothing_away(id_, seed, mails):
 
 @pytest.mark.slow
 def test_pictures_the_stand_in_and_the_referees_own_mails_give_nothing_away():
-    trial, everything = Trial(Catalog().scenario("20.1"), 1), ("report", *run.OTHER_LETTERS)
+    trial, everything = Trial(Catalog().scenario("20.1"), 1), ("report", *secrecy.OTHER_LETTERS)
     trial.play_out("easy", "default", False, 6)
     depth = Depth(everything, everything, auto=True, by_mail=True)
     compared = " ".join(trial.examine(4, trial.mails[4].side, Random(1), depth))
@@ -62,16 +63,16 @@ def test_pictures_the_stand_in_and_the_referees_own_mails_give_nothing_away():
 
 @pytest.mark.slow
 def test_runs_add_up(tmp_path, capsys):
-    first = run.take(["20.1"], 1, tmp_path / "tallies", workers=1)
+    first = secrecy.take(["20.1"], 1, tmp_path / "tallies", workers=1)
     assert "20.1, seed 1: " in capsys.readouterr().out
-    assert run.take(["20.1"], 1, tmp_path / "tallies") == first
+    assert secrecy.take(["20.1"], 1, tmp_path / "tallies") == first
     assert capsys.readouterr().out == ""
 
 
 @pytest.mark.soak
 def test_five_thousand_positions_give_nothing_away():
-    tallies = run.take(Catalog().ids(), 5000)
-    counts = run.total(tallies)
+    tallies = secrecy.take(Catalog().ids(), 5000)
+    counts = secrecy.total(tallies)
     assert [fault for tally in tallies for fault in tally["faults"]] == []
     assert counts["positions"] >= 5000
     for kind in ledger.secrets(scenario_war("20.1").game, NATO):

@@ -7,7 +7,7 @@ from random import Random
 
 from engine.forces import Side
 from engine.scenario import Scenario
-from engine.stored import to_json
+from engine.serialization import to_json
 from pbem.bot.players import PLAYERS
 from pbem.language.writer import write_orders
 from tests.pbem.secrecy import obtainable

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from engine.clerk.desk import Block, Desk, QueuedLine
 from engine.decisions import Activity, Aim, Placement, Task, Topic
 from engine.dice import PUBLIC
 from engine.forces import MAX_STEPS, Side
 from engine.game import CannotResume
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.orders import (
     STANDING_TOPICS,
     Area,
@@ -175,7 +175,7 @@ class Forger:
 
     def waiting_lines(self):
         old = self.saved.desks[self.owner]
-        new = Desk(old.standing, old.standing_issued, old.sealed)
+        new = PendingOrders(old.standing, old.standing_issued, old.sealed)
         if new == old or not (old.lines or old.riders or old.held):
             new.riders, new.lost_before, new.alarm = [QueuedLine(Decline(Topic.RAZE))], 1, "A twin"
         self.saved.desks[self.owner] = new

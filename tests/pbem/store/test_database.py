@@ -17,7 +17,7 @@ from pbem.store import database as database_module
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.games import Task
 from pbem.store.tables.mail import FolderRow
-from tests.pbem.databases import new_database, run_on_server
+from tests.support.databases import new_database, run_on_server
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 
 from pbem.store.database import Database
 from pbem.store.opening import WrongDatabase
-from tests.pbem.hosting import NATO, open_host
 from tests.pbem.losing import Keyboard
+from tests.support.hosting import NATO, open_host
 
 NEW = "game new trial --scenario 20.1 --nato nato@example.org --pact bot"
 COMMANDS = ("serve --once", "backup next.db", "health", "game list", "people list", NEW)

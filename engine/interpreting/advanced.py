@@ -1,0 +1,214 @@
+"""From the Advanced Game's orders, as written, to exact answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine.decisions import (
+    AIR_UNIT,
+    AbortChoice,
+    Answer,
+    Bombardment,
+    Decision,
+    EngineerAction,
+    FlakAllocation,
+    GasStrike,
+    InterdictionStrike,
+    Jamming,
+    MinePlacement,
+    Regrouping,
+    Task,
+    Topic,
+)
+from engine.forces import Side
+from engine.hexes import Hex
+from engine.interpreting import air, groups, tactics
+from engine.interpreting.interpretation import Interpretation
+from engine.orders import (
+    Abort,
+    Flak,
+    Gas,
+    Group,
+    IllegalOrder,
+    Interdict,
+    Jam,
+    Lay,
+    Regroup,
+    Scatter,
+    Send,
+    Strike,
+    Work,
+)
+from engine.rules import helicopter_display, legality
+from engine.rules.advanced import aircraft, anti_aircraft, batteries, helicopters, jamming, strikes
+from engine.rules.headquarters import hqs
+from engine.rules.night import point_cost
+from engine.rules.phrases import counted
+from engine.rules.procedure import allowed
+from engine.state import State, ids
+
+SupportOrder = Regroup | Jam | Strike | Interdict | Gas | Scatter | Send | Flak | Abort | Lay | Work
+
+
+def read_support(state: State, decision: Decision, order: SupportOrder) -> Interpretation:
+    match order:
+        case Send():
+            return _send(state, decision, order)
+        case Regroup():
+            return Interpretation(Regrouping(order.unit, order.steps))
+        case Jam():
+            return Interpretation(_jam(state, decision, order))
+        case Strike():
+            return Interpretation(_strike(state, decision, order))
+        case Interdict():
+            return Interpretation(
+                InterdictionStrike(order.hex, _guns(state, decision.side, order.guns, order.hex))
+            )
+        case Gas():
+            return Interpretation(GasStrike(order.hex, order.persistent))
+        case Scatter():
+            return Interpretation(MinePlacement(order.hex, order.dummy, order.gun))
+        case Lay():
+            return Interpretation(MinePlacement(order.hex, order.dummy))
+        case Flak():
+            return Interpretation(_flak(state, decision, order))
+        case Abort():
+            return Interpretation(AbortChoice(order.whole))
+        case Work():
+            return Interpretation(_work(state, decision, order))
+
+
+def _first_legal(state: State, decision: Decision, answers: Sequence[Answer]) -> Answer:
+    """Or else the first, for the rules to say what is wrong with it."""
+    legal = (answer for answer in answers if allowed(legality.check, state, decision, answer))
+    return next(legal, answers[0])
+
+
+def _jam(state: State, decision: Decision, order: Jam) -> Answer:
+    """With no HQ named, the one that has the best chance."""
+    side, objective = decision.side, decision.hex
+    if order.hq:
+        return Jamming(order.hq, order.hex, order.regiment)
+    if not (assets := jamming.assets(state, side)):
+        raise IllegalOrder("22.13", "You have no EW asset left to use this turn")
+    hexes = (
+        [objective]
+        if objective
+        else [u.at for u in jamming.affected(state, order.hex, order.regiment)]
+    )
+    assets.sort(key=lambda hq: -sum(amount for _, amount in jamming.factors(state, hq, [], hexes)))
+    return _first_legal(
+        state, decision, [Jamming(hq.id, order.hex, order.regiment) for hq in assets]
+    )
+
+
+def _guns(state: State, side: Side, group: Group, target: Hex) -> tuple[str, ...]:
+    """A formation or `all` means its guns that can fire there, under the HQ that has most."""
+    if state.tracks.active is None:
+        raise IllegalOrder(state.scenario.id, "Strikes before play are by aircraft alone")
+    strikes.check_segment(state)
+    guns = groups.all_members(
+        state, side, group, lambda gun: batteries.check_gun(state, gun, target)
+    )
+    named = [gun for gun in guns if gun.id in group.names]
+    ways = [
+        [gun for gun in guns if hq in batteries.directors(state, [gun])]
+        for hq in batteries.directors(state, named)
+    ]
+    return ids(max(ways, key=lambda way: sum(g.kind.fire * g.steps for g in way), default=guns))
+
+
+def _strike(state: State, decision: Decision, order: Strike) -> Bombardment:
+    side = decision.side
+    guns = _guns(state, side, order.guns, order.hex) if order.guns else ()
+    points = (order.points or point_cost(state)) if order.air else 0
+    strike = Bombardment(order.hex, guns, order.helicopter, points)
+    if (short := aircraft.shortfall(state, side, points)) and not order.overdraw:
+        legality.check(state, decision, strike)
+        raise IllegalOrder(
+            "25.31",
+            f"This air call takes {counted(short, 'air point')} more than you have",
+            "To pay a victory point for each:",
+            (replace(order, overdraw=True),),
+        )
+    return strike
+
+
+def _send(state: State, decision: Decision, order: Send) -> Interpretation:
+    targets = decision.hexes
+    if decision.topic is Topic.AIR:
+        type_, steps = aircraft.called(state), state.strike.air_steps
+        if state.strike.helicopter:
+            mode, altitude = aircraft.WITH_A_HELICOPTER
+            order = replace(order, mode=order.mode or mode, altitude=order.altitude or altitude)
+        return Interpretation(air.best_launch(state, type_, AIR_UNIT, steps, targets, order))
+    id_ = order.unit or next(iter(decision.units), None) or _strongest(state, decision)
+    type_, steps = (
+        helicopter_display.own_helicopter(state, decision.side, id_),
+        helicopter_display.steps_on(state, id_),
+    )
+    if order.steps not in (None, steps):
+        regrouping, rest = Regrouping(id_, order.steps or 0), replace(order, unit=id_, steps=None)
+        helicopter_display.move_steps(trial := state.copy(), decision.side, regrouping)
+        legality.check(trial, decision, _send(trial, decision, rest).answer)
+        return Interpretation(regrouping, rest)
+    if decision.topic is Topic.COVER and order.hex is None:
+        profile = type_.profiles[0]
+        shots = {hex_: air.shot_at(state, type_, profile, steps, hex_) for hex_ in targets}
+        targets = (tactics.best_addition(state, shots)[0],)
+    return Interpretation(air.best_launch(state, type_, id_, steps, targets, order))
+
+
+def able_helicopters(state: State, decision: Decision) -> list[str]:
+    """The strongest first."""
+    able: Callable[[State, Side], list[str]]
+    able = helicopters.defenders if decision.topic is Topic.COVER else helicopters.attackers
+    found = [id_ for id_ in able(state, decision.side) if id_ in (decision.units or (id_,))]
+    return sorted(found, key=lambda id_: -helicopter_display.steps_on(state, id_))
+
+
+def _strongest(state: State, decision: Decision) -> str:
+    if not (
+        found := able_helicopters(state, decision) or helicopter_display.ready(state, decision.side)
+    ):
+        raise IllegalOrder("23.13", "You have no helicopter that is ready")
+    return found[0]
+
+
+def flak_targets(state: State, decision: Decision) -> list[str]:
+    """Those that no flak is turned on yet, the one that looks largest first."""
+    steps = {unit.id: unit.steps for unit in state.surviving(decision.units)}
+    steps |= {sortie.unit: sortie.steps for sortie in state.markers.sorties}
+    free = (id_ for id_ in decision.units if id_ not in anti_aircraft.claims(state, decision))
+    return sorted(free, key=lambda id_: -steps.get(id_, 0))
+
+
+def flak_for(state: State, decision: Decision, target: str) -> int:
+    hex_ = anti_aircraft.hex_of(decision, target)
+    return int(anti_aircraft.flak_left(state, decision.side, hex_, landing=decision.landing))
+
+
+def _flak(state: State, decision: Decision, order: Flak) -> FlakAllocation:
+    target = order.target or next(iter(flak_targets(state, decision)), decision.units[0])
+    most = flak_for(state, decision, target) if order.at_most else order.strength
+    return FlakAllocation(target, min(most, order.strength))
+
+
+def _work(state: State, decision: Decision, order: Work) -> Answer:
+    """With no unit named, the first that can do it."""
+    side, places = decision.side, order.bridge or (order.hex,)
+    if not (order.hex or order.bridge):
+        raise IllegalOrder(
+            "28.8", "After the set-up only engineers dig", "Write `dig` and the hex of each."
+        )
+    if order.unit:
+        names = [order.unit]
+    elif order.task is Task.DECONTAMINATE:
+        names = [hq.id for hq in hqs(state, side) if hq.hex and hq.kind.decontaminates]
+        if not names:
+            raise IllegalOrder("27.43", "You have no HQ on the map that can decontaminate")
+    else:
+        names = sorted(u.id for u in state.on_map(side) if u.kind.engineer and u.hex in places)
+        if not names:
+            raise IllegalOrder("28.13", f"You have no engineer at {order.bridge or order.hex}")
+    actions = [EngineerAction(order.task, id_, order.hex, order.bridge) for id_ in names]
+    return _first_legal(state, decision, actions)

@@ -1,0 +1,299 @@
+"""Reading a side's lines out, one answer at a time, as the decisions come."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from engine.advice.options import has_choice
+from engine.decisions import Activation, Answer, AttackDeclaration, Decision, Done, Forming, Topic
+from engine.events import AnsweredFor, Event, Lapsed
+from engine.forces import Side
+from engine.interpreting import groups
+from engine.interpreting.interpret import interpret
+from engine.interpreting.moves import led_by
+from engine.order_queue import line_roles, stops
+from engine.order_queue.pending import PendingOrders, QueuedLine
+from engine.order_queue.queue import Queue
+from engine.orders import (
+    STANDING_TOPICS,
+    Cancel,
+    Conditional,
+    Decline,
+    Defer,
+    Direct,
+    Form,
+    IllegalOrder,
+    Mode,
+    Move,
+    Next,
+    Order,
+    PlayOrder,
+    Reorganise,
+    Standing,
+    Stop,
+)
+from engine.policies import standing
+from engine.policies.conditions import Situation
+from engine.policies.defaults import default_orders
+from engine.policies.standing import Ruling
+from engine.policies.topics import MAIN_TOPICS, REPEATING, names_in, topic_of
+from engine.state import State, Unit
+from engine.work import OverBudget, charged_to_standing_orders, spend
+
+_A_LINE, _AN_ANSWER, _A_UNIT = 50, 200, 8
+"""The work of reading a line, and of playing an answer, which needs a view of every unit."""
+_STANDING_OVER_BUDGET = (
+    "Your standing orders took more work than the referee does for one mail, so `cancel` some"
+)
+_ROUTINE = frozenset(
+    {Topic.PAY, Topic.TOP, Topic.LEAD, Topic.FIRE, Topic.SUPPORT, Topic.REDEPLOY, Topic.SPOTTER}
+)
+"""Where the default's choice is not worth a line in the report."""
+_RARELY_USED = frozenset({Topic.JAM, Topic.COVER, Topic.HELI, Topic.LOSE, Topic.ENGINEER})
+"""Where it is not if it chooses nothing."""
+
+
+class LineFailed(Exception):
+    """A line, now taken off the desk, cannot be played."""
+
+    def __init__(self, entry: QueuedLine, error: IllegalOrder) -> None:
+        super().__init__(str(error))
+        self.entry, self.error = entry, error
+
+
+class Halted(Exception):
+    """The player wants to see the position before any more of his lines run."""
+
+
+@dataclass
+class Reader:
+    """Works on one decision, in a state assumed from the deciding side's view."""
+
+    desk: PendingOrders
+    state: State
+    decision: Decision
+    log: Callable[[Event], None]
+    checking: bool = False
+    """In a check nothing halts, and a line is tried even at a step that offers no choice."""
+    source: QueuedLine | None = None
+    """The line that gave the last answer."""
+    trying: QueuedLine | None = None
+    """The last line that was taken up, whatever came of it."""
+
+    def next_answer(self) -> Answer | None:
+        """None if the player must be asked. Raises LineFailed or Halted."""
+        desk, topic = self.desk, self.decision.topic
+        spend(_AN_ANSWER + _A_UNIT * len(self.state.units))
+        if not self.checking:
+            stops.keep_watch(desk, self.state, self.decision)
+        idle = not has_choice(self.state, self.decision)
+        while True:
+            self._set_charges()
+            found = None if idle and not self.checking else self._queue.next_line()
+            if found is None:
+                if idle or topic in desk.answering:
+                    return self._done()
+                if desk.stopped or not self._consult():
+                    return None
+                continue
+            queue, entry = found
+            if isinstance(entry.order, Defer) and entry.order.mode is Mode.ASK:
+                return None
+            self.trying = entry
+            spend(_A_LINE)
+            if (answer := self._read(queue, entry)) is not None:
+                self.source = entry
+                return answer
+
+    def follow_default(self) -> None:
+        """Put the default policy's answer on the desk, in place of any `ask`."""
+        topic = self.decision.topic
+        for queue in (self.desk.riders, self.desk.lines):
+            queue[:] = [entry for entry in queue if entry.order != Defer(topic, Mode.ASK)]
+        self._adopt([Ruling(tuple(default_orders(self.state, self.decision)), None)])
+
+    @property
+    def _queue(self) -> Queue:
+        return Queue(self.desk, self.state, self.decision)
+
+    def _set_charges(self) -> None:
+        """Between two of NATO's missions, put a `standing blow` that is due ahead of the rest."""
+        desk, decision = self.desk, self.decision
+        if decision.topic is not Topic.MISSION or decision.side is not Side.NATO:
+            return
+        entry = self._queue.head()
+        between = entry is None or (
+            line_roles.is_main(entry.order)
+            and not entry.auto
+            and topic_of(entry.order) not in (Topic.MARCH, Topic.BLOW)
+        )
+        book, lost = desk.standing, desk.lost_before
+        # If the standing orders have used up their budget, the player's own lines must still run.
+        with suppress(OverBudget), charged_to_standing_orders():
+            if between and (due := standing.charges_due(self.state, decision, book, lost)):
+                self._adopt([due])
+
+    def _done(self) -> Done:
+        if self.decision.topic in self.desk.answering:
+            self.desk.answering.remove(self.decision.topic)
+        return Done()
+
+    def _open(self, topic: Topic) -> None:
+        if topic in REPEATING and topic not in self.desk.answering:
+            self.desk.answering.append(topic)
+
+    def _read(self, queue: list[QueuedLine], entry: QueuedLine) -> Answer | None:
+        """Take a line off the desk and interpret it; None if it turns out to say nothing."""
+        desk, decision = self.desk, self.decision
+        if not self.checking and (
+            reason := stops.reason_to_halt(desk, self.state, decision, entry)
+        ):
+            raise Halted(reason)
+        index = self._queue.take(queue, entry)
+        if entry.order == line_roles.LOOK:
+            if self.checking:
+                return None
+            raise Halted("You asked to look")
+        try:
+            order = self._in_force(entry)
+            if isinstance(order, Move) and decision.topic in MAIN_TOPICS:
+                order = led_by(self.state, order, self._leads())
+            reading = order and interpret(self.state, decision, order, begun=entry.begun)
+            if order and reading and self._counted_on_whole(order, reading.answer):
+                plain = replace(self.state, secrets={})
+                reading = interpret(plain, decision, order, begun=entry.begun)
+        except IllegalOrder as error:
+            if entry.auto and decision.topic in REPEATING:  # an earlier order took its place
+                return None
+            raise LineFailed(entry, error) from error
+        if line_roles.belongs_to(entry.order, decision.topic):
+            self._open(decision.topic)
+        if decision.topic is Topic.REDEPLOY and not entry.auto:
+            desk.reserves_answered = self.state.tracks.turn
+        if not reading:
+            return None
+        if reading.rest:
+            queue.insert(index, replace(entry, order=reading.rest, begun=True))
+        desk.activating |= isinstance(reading.answer, Activation)
+        if isinstance(reading.answer, AttackDeclaration):
+            self._open(Topic.MOVE)
+            stops.note_attack(desk, self.state, reading.answer)
+        return self._done() if isinstance(reading.answer, Done) else reading.answer
+
+    def _counted_on_whole(self, order: PlayOrder, answer: Answer) -> bool:
+        """Whether later lines name this arriving counter, and no other of its kind.
+
+        Their writer expects it to carry all the steps, so none go on a second counter.
+        """
+        if not isinstance(answer, Forming) or isinstance(order, Form):
+            return False
+        desk, forces = self.desk, self.state.scenario.forces
+        later = desk.lines + desk.riders + [e for block in desk.sealed for e in block.entries]
+        spend(2 * len(later))
+        named = {name for entry in later for name in _in_play_before(entry.order)}
+        return named & set(forces.pools[forces.counters[answer.unit].pool].counters) == {
+            answer.unit
+        }
+
+    def _leads(self) -> list[Unit]:
+        """The units named by the `lead` lines that go with this move."""
+        orders = [entry.order for entry in self.desk.riders if topic_of(entry.order) is Topic.LEAD]
+        return self.state.surviving([name for order in orders for name in names_in(order)])
+
+    def _in_force(self, entry: QueuedLine) -> PlayOrder | None:
+        """The order that a line gives here and now, if any."""
+        order, decision = entry.order, self.decision
+        assert not isinstance(order, Standing | Next | Cancel | Stop)
+        if decision.topic in MAIN_TOPICS and not line_roles.fits(order, decision):
+            raise IllegalOrder(None, f"That does not answer the question, {_ASKED[decision.topic]}")
+        if isinstance(order, Defer):
+            self.follow_default()
+            return None
+        if not isinstance(order, Conditional):
+            return None if line_roles.says_nothing(order, decision) else order
+        named = [
+            unit
+            for unit in self.state.on_map(decision.side)
+            if any(groups.covers(self.state, name, unit.id) for name in names_in(order))
+        ]
+        situation = Situation(self.state, decision, named, lost_before=self.desk.lost_before)
+        if situation.satisfies(order.conditions):
+            return order.order
+        if decision.topic in (Topic.ACTIVATE, Topic.PLACE):
+            raise IllegalOrder(None, "The condition of this line does not hold")
+        self.log(Lapsed(decision.side, (order,)))
+        return None if decision.topic in {*REPEATING, Topic.MISSION} else Decline(decision.topic)
+
+    def _consult(self) -> bool:
+        """Let standing orders or the default policy answer, unless the player is to be asked."""
+        desk, topic = self.desk, self.decision.topic
+        if topic not in STANDING_TOPICS and topic is not Topic.ACTIVATE:
+            return False
+        spend(sum(len(block.entries) for block in desk.sealed))
+        planned = [
+            order.group
+            for block in desk.sealed
+            for order in map(line_roles.bare, block.orders)
+            if isinstance(order, Direct)
+        ]
+        reserved = [
+            unit.id
+            for unit in self.state.on_map(self.decision.side)
+            if unit.kind.artillery and topic is Topic.GUNS
+            if any(groups.in_group(self.state, group, unit.id) for group in planned)
+        ]
+        try:
+            with charged_to_standing_orders():
+                rulings = standing.speak(
+                    self.state,
+                    self.decision,
+                    desk.standing,
+                    desk.lost_before,
+                    reserved,
+                    reserves_answered=desk.reserves_answered == self.state.tracks.turn,
+                )
+        except OverBudget:
+            if self.checking:
+                return False
+            raise Halted(_STANDING_OVER_BUDGET) from None
+        if rulings is not None:
+            self._adopt(rulings)
+        return rulings is not None
+
+    def _adopt(self, rulings: list[Ruling]) -> None:
+        decision = self.decision
+        queue = self.desk.lines if decision.topic in MAIN_TOPICS else self.desk.riders
+        queue[:0] = [QueuedLine(order, auto=True) for ruling in rulings for order in ruling.orders]
+        self._open(decision.topic)
+        for ruling in rulings:
+            number, order = ruling.source or (None, None)
+            declined = decision.topic in _RARELY_USED and isinstance(ruling.orders[0], Decline)
+            if not (declined or decision.topic in _ROUTINE) or (
+                order and order.mode is not Mode.AUTO
+            ):
+                topic = topic_of(ruling.orders[0]) or decision.topic
+                self.log(
+                    AnsweredFor(decision.side, topic, decision.hex, ruling.orders, number, order)
+                )
+
+
+def _in_play_before(order: Order) -> tuple[str, ...]:
+    """The names in an order, but for the spare counter that a split takes."""
+    splits = isinstance(order, Reorganise) and order.verb == "split"
+    return names_in(order)[:1] if splits else names_in(order)
+
+
+_ASKED = {
+    Topic.BLOW: "which is what bridges to blow before play",
+    Topic.BUILD: "which is where to build bridges before play",
+    Topic.PLACE: "which is where to set up",
+    Topic.DIG: "which is where to dig positions",
+    Topic.MARCH: "which is how to march on before play",
+    Topic.PLAN: "which is the plan for this turn",
+    Topic.ACTIVATE: "which is whether to `activate` a formation or `pass`",
+    Topic.MISSION: "which is the next mission of the active formation, or `end`",
+    Topic.REDEPLOY: "which is what reserves to `redeploy`",
+    Topic.LAY: "which is where to lay mines before play",
+    Topic.STRIKE: "which is what to strike before play",
+    Topic.ENGINEER: "which is what your engineers do",
+}

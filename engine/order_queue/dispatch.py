@@ -1,0 +1,103 @@
+"""A side's answer in real play: from its sealed blocks, its lines or its standing orders."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.advice.options import has_choice
+from engine.decisions import Answer, Decision, Done
+from engine.events import Event, Lapsed, Stopped, Unsealed
+from engine.forces import Side
+from engine.order_queue import line_roles, sealed, stops
+from engine.order_queue.answering import Halted, LineFailed, Reader
+from engine.order_queue.pending import Block, PendingOrders
+from engine.order_queue.queue import lapse
+from engine.order_queue.rehearsal import rehearse
+from engine.order_queue.sealed_conditions import what_changed
+from engine.orders import Decline, Word
+from engine.policies.topics import MAIN_TOPICS
+from engine.state import State
+from engine.view import View
+from engine.visibility.assumed import assume
+from engine.work import Budget, OverBudget, charged_to
+
+Log = Callable[[Event], None]
+
+_OVER_BUDGET = "Your lines took more work than the referee does for one mail"
+
+
+def tidy(desk: PendingOrders, side: Side, state: State, pending: Decision, log: Log) -> None:
+    """Between missions, tell a side of the lines whose time has passed."""
+    if pending.topic not in MAIN_TOPICS:
+        return
+    orders = tuple(entry.order for entry in lapse(desk, keep_named=pending.side is side))
+    for block in sealed.expire(desk, state):
+        orders += block.orders
+    if not all(isinstance(order, Decline) or order == Word("pass") for order in orders):
+        log(Lapsed(side, orders))
+
+
+def answer(desk: PendingOrders, view: View, log: Log, budget: Budget) -> Answer | None:
+    """The awaited side's next answer; None if the player must be asked.
+
+    He is asked, and his lines are held, once they have used up his budget. So whatever he has
+    written, the mail that set it off goes through.
+    """
+    decision, state = view.decision, assume(view)
+    assert decision is not None
+    if block := sealed.take_due(desk, state, decision):
+        _open(desk, view, state, block, log, budget)
+    before, events = desk.copy(), list[Event]()
+    try:
+        with charged_to(budget):
+            found = _from_lines(desk, state, decision, events.append)
+    except OverBudget:
+        vars(desk).update(vars(before))
+        if not has_choice(state, decision):
+            desk.answering = [topic for topic in desk.answering if topic is not decision.topic]
+            return Done()
+        if not desk.stopped:
+            log(Stopped(view.side, _OVER_BUDGET, None, stops.hold(desk)))
+        return None
+    for event in events:
+        log(event)
+    return found
+
+
+def _from_lines(desk: PendingOrders, state: State, decision: Decision, log: Log) -> Answer | None:
+    reader = Reader(desk, state, decision, log)
+    while True:
+        try:
+            return reader.next_answer()
+        except Halted as halt:
+            log(Stopped(decision.side, str(halt), None, stops.hold(desk)))
+            return None
+        except LineFailed as failure:
+            if failure.entry.auto:
+                raise
+            own_move, error = line_roles.in_own_move(state, decision), failure.error
+            rest = stops.hold(desk) if own_move else ()
+            log(Stopped(decision.side, error.reason, error.rule, (failure.entry.order, *rest)))
+            if own_move:
+                return None
+
+
+def _open(
+    desk: PendingOrders, view: View, state: State, block: Block, log: Log, budget: Budget
+) -> None:
+    """Start a sealed block, or hold it if things have changed or any of it has become illegal."""
+    reason, rule = what_changed(state, view.side, block), None
+    if reason is None:
+        trial = desk.copy()
+        trial.sealed = []
+        entries = tuple(replace(e, number=number) for number, e in enumerate(block.entries, 1))
+        sealed.unseal(trial, state, view.side, replace(block, entries=entries))
+        with charged_to(budget):
+            errors = rehearse(view, trial).errors
+        if errors:
+            reason, rule = errors[0].reason, errors[0].rule
+    if reason is None:
+        sealed.unseal(desk, state, view.side, block)
+        log(Unsealed(view.side, block.moment))
+        return
+    desk.lines += block.entries
+    log(Stopped(view.side, reason, rule, stops.hold(desk), sealed=block.moment))

@@ -1,0 +1,158 @@
+"""What a dry run tells beyond a check: the moves, the points left and the chances."""
+
+from dataclasses import replace
+
+from engine import events as ev
+from engine.advice.odds import Skies, attack_odds, defence_odds
+from engine.advice.options import command_points
+from engine.briefing import DryRun, FlakOdds, Odds, StrikeOdds, Verdict
+from engine.decisions import Topic
+from engine.forces import Side
+from engine.hexes import Hex, within
+from engine.markers import CombatJamming
+from engine.order_queue.forecast import flak, strike
+from engine.order_queue.forecast.aftermath import Aftermath
+from engine.rules import attacks, sorties
+from engine.rules.advanced.anti_aircraft import FLAK_RANGE
+from engine.state import State
+from engine.tracks import Phase, Step
+from engine.view import View
+from engine.visibility.assumed import assume, guessed_steps
+
+_SHOWN = (
+    ev.Activated,
+    ev.Advanced,
+    ev.AttackOpened,
+    ev.BridgeBuilt,
+    ev.Exited,
+    ev.LeftBehind,
+    ev.Moved,
+    ev.Paid,
+    ev.Placed,
+    ev.Planned,
+    ev.Contaminated,
+    ev.Flew,
+    ev.GasReleased,
+    ev.HeldUp,
+    ev.HqRestored,
+    ev.Decontaminated,
+    ev.Interdicted,
+    ev.MinesLaid,
+    ev.ObstaclesChanged,
+    ev.StrikeOpened,
+    ev.TurnedBack,
+)
+
+
+class Forecast:
+    """Filled in by a rehearsal, with what the sender's new lines bring about."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._guesses = view, guessed_steps(view)
+        self.events: list[ev.Event] = []
+        planning = view.decision is not None and view.decision.topic is Topic.PLAN
+        self._points = command_points(assume(view), view.side, planning_now=planning)
+        self._points_turn = view.tracks.turn
+        self._overdrawn = self._air_points = 0
+        self._attacks: list[Odds] = []
+        self._defence: list[Odds] = []
+        self._strikes: list[StrikeOdds] = []
+        self._flights: list[FlakOdds] = []
+        self._aftermath = Aftermath()
+
+    def dry_run(self, verdict: Verdict) -> DryRun:
+        return DryRun(
+            verdict,
+            self._view,
+            tuple(self.events),
+            self._points,
+            odds=tuple(self._defence + self._attacks),
+            strikes=tuple(self._strikes),
+            flights=tuple(self._flights),
+            points_turn=self._points_turn if self._points_turn > self._view.tracks.turn else None,
+            overdrawn=self._overdrawn,
+        )
+
+    def note(self, state: State, event: ev.Event) -> None:
+        if _is_shown(state, event):
+            self.events.append(event)
+        match event:
+            case ev.Paid() | ev.Placed(side=Side.NATO):
+                self.count_points(state, planning=False)
+            case ev.AirCalled():
+                self._overdrawn += event.overdrawn
+            case ev.StrikeOpened():
+                self._air_points = event.air_points
+            case ev.Spotted() if state.tracks.strike:
+                self._weigh_strike(self._aftermath.likely(state))
+            case ev.Flew():
+                likely = self._aftermath.likely(state)
+                self._flights += flak.flight_odds(likely, event, self._guesses)
+
+    def count_points(self, state: State, *, planning: bool) -> None:
+        self._points = command_points(state, self._view.side, planning_now=planning)
+        self._points_turn = state.tracks.turn
+
+    def weigh_attack(self, state: State, firers: tuple[str, ...], *, under_way: bool) -> None:
+        """`under_way` if the attack was opened before this mail."""
+        seen = self._view.mission
+        fired_on = (
+            under_way and seen is not None and seen.step in (Step.HELICOPTER, Step.OFFENSIVE_FIRE)
+        )
+        state.current.silence = seen.silence if under_way and seen else CombatJamming.NONE
+        likely, objective = self._aftermath.likely(state), state.current.objective
+        skies, risks = self._flak(likely)
+        odds = attack_odds(likely, firers, self._guesses, fired_on=fired_on, skies=skies)
+        hexes = {hex_ for at in attacks.exposed_hexes(state) for hex_ in within(at, 1)}
+        hexes |= {shot.hex for shot in odds.defensive}
+        struck = self._aftermath.near(hexes | _under_flak(risks), state.tracks.turn)
+        self._attacks.append(replace(odds, flak=risks, struck=struck))
+        if objective:
+            self._aftermath.attack(objective)
+        for gun in state.surviving([shot.unit for shot in odds.defensive if shot.indirect]):
+            gun.fired = True  # so that a later attack is not charged with it too (13.21)
+
+    def _weigh_strike(self, likely: State) -> None:
+        hex_ = likely.strike.hex
+        if stack := likely.stack(hex_):
+            odds, result = strike.weigh(likely, self._air_points, self._guesses)
+            struck = self._aftermath.near({hex_} | _under_flak(odds.flak), likely.tracks.turn)
+            self._strikes.append(replace(odds, struck=struck))
+            self._aftermath.strike(stack, result, likely.tracks.turn)
+
+    def weigh_defence(self, state: State, *, retreating: bool) -> None:
+        """The enemy's present attack. Each of the defender's steps replaces the last estimate."""
+        if (seen := self._view.mission) and seen.objective:
+            called = seen.step not in (Step.REACTION, Step.COVER)
+            skies, risks = self._flak(state)
+            odds = defence_odds(
+                state.copy(), self._guesses, guns_called=called, retreating=retreating, skies=skies
+            )
+            self._defence = [replace(odds, flak=risks)]
+
+    def _flak(self, state: State) -> tuple[Skies, tuple[FlakOdds, ...]]:
+        """On a helicopter that this mail sends up. One that is up already has met its flak."""
+        own = sorties.aloft(state, self._view.side)
+        if all(sortie in self._view.markers.sorties for sortie in own):
+            return (), ()
+        risks = tuple(flak.sortie_odds(state, [sortie], self._guesses) for sortie in own)
+        return list(flak.after_flak(state, own)), risks
+
+
+def _under_flak(risks: tuple[FlakOdds, ...]) -> set[Hex]:
+    return {hex_ for risk in risks if not risk.sam for hex_ in within(risk.hex, FLAK_RANGE)}
+
+
+def _is_shown(state: State, event: ev.Event) -> bool:
+    match event:
+        case ev.PositionChanged():
+            return bool(event.engineer) or (event.dug and state.tracks.phase is Phase.SETUP)
+        case ev.MinesRemoved():
+            return bool(event.engineer)
+        case ev.BridgeAttacked():
+            return event.by != "fire"
+        case ev.Launched():
+            return event.sortie.helicopter
+        case ev.Planned():
+            return not event.shown
+    return isinstance(event, _SHOWN)

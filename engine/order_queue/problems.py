@@ -1,0 +1,160 @@
+"""What a rehearsal finds wrong with a mail, and how sure it is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from engine.advice.options import has_choice
+from engine.briefing import Problem
+from engine.decisions import Decision, Topic
+from engine.events import Event, Interdicted, InterdictionLifted
+from engine.hexes import Hex
+from engine.interpreting.groups import covers
+from engine.markers import Minefield
+from engine.order_queue import line_roles
+from engine.order_queue.answering import LineFailed
+from engine.order_queue.pending import Block, QueuedLine
+from engine.order_queue.sorting import problem
+from engine.orders import ALL, Decline, Move, Order
+from engine.policies.topics import MAIN_TOPICS, names_in, topic_of
+from engine.rules import attacks, missions
+from engine.rules.legality import COMPULSORY
+from engine.rules.phrases import listed
+from engine.state import State
+
+_CURED_BY_LOSSES = frozenset({"9.1"})
+_CURED_BY_A_PLAN = frozenset({"4.46", "8.52"})
+_CURED_BY_ANOTHER_AIRCRAFT = frozenset({"25.34", "25.36"})
+_CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28", "25.11", "27.16", "28.12"})
+"""Rules that a sealed line may satisfy once the enemy has moved."""
+
+
+@dataclass
+class ProblemCollector:
+    """What rests on a guess or a die is a warning; what is surely wrong is an error."""
+
+    state: State
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    failed: set[int] = field(default_factory=set)
+    """The lines whose fault has been told."""
+    muddled: bool = False
+    """A line of this attack or deployment has failed, so later failures may only follow."""
+    sealed: bool = False
+    """The lines now being tried will run after the enemy has had his say."""
+    guessed_plan: bool = False
+    hoped_aircraft: bool = False
+    """An air call has been played, and may bring another type than the one hoped for."""
+    fighters: set[str] = field(default_factory=set)
+    """The side's units that have been in a fight, and so may be weaker than they look."""
+
+    def line_failed(self, failure: LineFailed, decision: Decision) -> None:
+        """Record a line's fault, unless an earlier one explains it."""
+        entry, topic = failure.entry, decision.topic
+        follows = self.muddled and (
+            topic not in (Topic.MOVE, Topic.PLACE) or entry.order == line_roles.END
+        )
+        if entry.number and entry.number not in self.failed and not follows:
+            self.failed.add(entry.number)
+            found = self.warnings if self._unsure(failure, decision) else self.errors
+            found.append(problem(entry, failure.error))
+        self.muddled = topic is Topic.PLACE or topic not in MAIN_TOPICS
+
+    def _unsure(self, failure: LineFailed, decision: Decision) -> bool:
+        order, rule = line_roles.bare(failure.entry.order), failure.error.rule
+        return (
+            (rule in _CURED_BY_LOSSES and self._may_be_weaker(order))
+            or (ALL in names_in(order) and not has_choice(self.state, decision))
+            or (self.sealed and rule in _CURED_BY_TIME)
+            or (self.guessed_plan and rule in _CURED_BY_A_PLAN)
+            or (self.hoped_aircraft and rule in _CURED_BY_ANOTHER_AIRCRAFT)
+        )
+
+    def _may_be_weaker(self, order: Order) -> bool:
+        """Whether a line moves units that have fought, or moves onto them."""
+        goal = order.route.goal.hexes if isinstance(order, Move) and order.route.goal else ()
+        return any(
+            unit.hex in goal or any(covers(self.state, name, unit.id) for name in names_in(order))
+            for unit in self.state.surviving(sorted(self.fighters))
+        )
+
+    def between_missions(self, lapsed: list[QueuedLine], decision: Decision) -> None:
+        for entry in lapsed:
+            if (
+                entry.number
+                and topic_of(entry.order) in line_roles.ATTACK_STEPS
+                and not self.muddled
+            ):
+                self.warnings.append(Problem(entry.number, "This step would never come"))
+        self.muddled &= decision.topic is Topic.PLACE
+
+    def never_due(self, blocks: list[Block]) -> None:
+        """Sealed blocks whose moment went by with nothing that could be asked."""
+        for block in blocks:
+            acts = (e for e in block.entries if e.number and not isinstance(e.order, Decline))
+            if (entry := next(acts, None)) and entry.order not in (line_roles.PASS, line_roles.END):
+                reason, rule = "No unit would be free to do this when its time came", None
+                if block.topic is Topic.RESTORE:
+                    reason, rule = "As things stand, no HQ could return at that turn's end", "5.41"
+                self.warnings.append(Problem(entry.number, reason, rule))
+
+    def _warn_once(self, line: int, reason: str, rule: str) -> None:
+        if line and (warning := Problem(line, reason, rule)) not in self.warnings:
+            self.warnings.append(warning)
+
+    def on_route(self, line: int, path: Sequence[Hex], mines: Mapping[Hex, Minefield]) -> None:
+        for hex_ in (hex_ for hex_ in path if hex_ in mines):
+            if mines[hex_].dummy:
+                reason = f"The route enters your dummy minefield at {hex_}, which would remove it"
+                self._warn_once(line, reason, "29.13")
+            else:
+                self._warn_once(line, f"The route enters the minefield at {hex_}", "29.24")
+
+    def on_event(self, line: int, event: Event) -> None:
+        """Warn of plain waste."""
+        match event:
+            case InterdictionLifted():
+                reason = (
+                    f"The route enters {event.hex}, which would end your own interdiction there"
+                )
+                self._warn_once(line, reason, event.rule)
+            case Interdicted() if not missions.ready_formations(self.state, event.side.enemy):
+                reason = (
+                    "The enemy has no formation left to activate this turn, so this could slow "
+                    "only a reaction or a reserve move before it is lifted"
+                )
+                self._warn_once(line, reason, "26.6")
+
+    def barred_retreat(self, line: int) -> None:
+        if self.state.current.reacted_from:
+            self._warn_once(line, "There is no retreat from a hex that units reacted into", "11.64")
+        else:
+            self._warn_once(line, "The defenders would have no hex to retreat to", "11.63")
+
+    def unanswered(self, topic: Topic) -> None:
+        if not self.errors:
+            fix = () if topic in COMPULSORY else (Decline(topic),)
+            reason = f"No line answers the question, which takes a `{topic}` order"
+            self.errors.append(Problem(None, reason, None, "To decline:" * bool(fix), fix))
+
+    def left_open(self, topic: Topic) -> None:
+        if what := {Topic.MISSION: "activation", Topic.PLACE: "deployment"}.get(topic):
+            reason = f"There is no `end`, so your {what} stays open and the game waits for you"
+            self.warnings.append(Problem(None, reason, None, "To finish it:", (line_roles.END,)))
+
+    def unchecked(self) -> None:
+        reason = "The lines after your answer can be checked only as they run"
+        self.warnings.append(Problem(None, reason))
+
+    def at_offensive_fire(self, attack_line: int | None) -> None:
+        group = self.state.current.units
+        self.fighters.update(group)
+        idle = [
+            unit.id
+            for unit in self.state.surviving(group)
+            if unit.steps and not (unit.kind.hq or unit.kind.artillery)
+            if not attacks.placed_to_fire(self.state, unit)
+        ]
+        if idle and attack_line and not self.muddled:
+            reason = f"{listed(idle)} would not be at the objective, and so would not fire"
+            advice = "A `move` line below this one brings units next to it."
+            self.warnings.append(Problem(attack_line, reason, "11.22", advice))

@@ -1,0 +1,147 @@
+"""Which of a side's waiting lines a decision takes, and which have missed their step."""
+
+from dataclasses import dataclass
+
+from engine.advice.options import candidates
+from engine.decisions import Decision, Topic
+from engine.interpreting import groups
+from engine.order_queue import line_roles
+from engine.order_queue.pending import PendingOrders, QueuedLine
+from engine.orders import (
+    AtHex,
+    Form,
+    Reorganise,
+)
+from engine.policies.topics import MAIN_TOPICS, names_in, reorganises, topic_of
+from engine.rules.reorganising import REORGANISING
+from engine.state import State
+from engine.work import spend
+
+
+def lapse(desk: PendingOrders, *, keep_named: bool) -> list[QueuedLine]:
+    """Between missions: take away the riders whose steps never came, and return them."""
+    if desk.lines and desk.lines[0].begun:
+        return []
+    spend(2 * len(desk.lines) + len(desk.riders) * (4 + len(desk.riders) // 4))
+    riders, desk.riders = desk.riders, []
+    desk.lines[:0] = [entry for entry in riders if not line_roles.is_rider(entry.order)]
+    if not any(line_roles.is_main(entry.order) or reorganises(entry.order) for entry in desk.lines):
+        riders += [entry for entry in desk.lines if line_roles.is_rider(entry.order)]
+        desk.lines = [entry for entry in desk.lines if not line_roles.is_rider(entry.order)]
+    elif keep_named:
+        desk.riders = [entry for entry in riders if topic_of(entry.order) in line_roles.BY_SUBJECT]
+    desk.answering = [topic for topic in desk.answering if topic in MAIN_TOPICS]
+    return [
+        e for e in riders if line_roles.is_rider(e.order) and not e.auto and e not in desk.riders
+    ]
+
+
+@dataclass(frozen=True)
+class Queue:
+    """A desk's lines as one decision finds them."""
+
+    desk: PendingOrders
+    state: State
+    decision: Decision
+
+    def next_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
+        """The line to read now, and the list that it is in."""
+        desk = self.desk
+        spend(len(desk.lines) // 4 + 2 * len(desk.riders))
+        if self.decision.topic in MAIN_TOPICS:
+            return self._next_main_line()
+        pending_reorganisation = desk.lines and reorganises(desk.lines[0].order)
+        free = self.decision.topic in REORGANISING
+        if (
+            pending_reorganisation
+            and free
+            and not line_roles.in_own_move(self.state, self.decision)
+        ):
+            return desk.lines, desk.lines[0]
+        if entry := self._next_rider():
+            return desk.riders, entry
+        if self.decision.topic is Topic.PAY and desk.lines and self._answers(desk.lines[0]):
+            return desk.lines, desk.lines[0]  # written beside a transfer
+        if self.decision.topic in line_roles.BY_SUBJECT:
+            return next(((desk.lines, e) for e in desk.lines if self._answers(e)), None)
+        return None
+
+    def head(self) -> QueuedLine | None:
+        """The next line of the player's own move."""
+        return next(
+            (entry for entry in self.desk.lines if not line_roles.is_rider(entry.order)), None
+        )
+
+    def _next_main_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
+        desk, decision = self.desk, self.decision
+        entry = self.head()
+        if entry is None or (
+            decision.topic in desk.answering and not line_roles.fits(entry.order, decision)
+        ):
+            return None
+        return desk.lines, entry
+
+    def _next_rider(self) -> QueuedLine | None:
+        """The line for this step; but first any split, `form` or `look` written before it."""
+        riders, topic = self.desk.riders, self.decision.topic
+        answer = next((entry for entry in riders if self._answers(entry)), None)
+        for entry in riders if topic in REORGANISING else ():
+            later_step = answer is None and topic_of(entry.order) in line_roles.ATTACK_STEPS
+            if entry is answer or later_step:
+                break
+            if answer is None and self._follows_the_attack(entry):
+                break
+            misplaced = isinstance(entry.order, Form) and topic is not Topic.MOVE
+            if not line_roles.is_rider(entry.order) and not misplaced:
+                return entry
+        return answer
+
+    def _follows_the_attack(self, entry: QueuedLine) -> bool:
+        """A merge with a unit outside the attack waits for its end, if written below its steps."""
+        order, riders = entry.order, self.desk.riders
+        spend(2 * len(riders))
+        later = {topic_of(rider.order) for rider in riders[riders.index(entry) :]}
+        if not (
+            isinstance(order, Reorganise)
+            and line_roles.in_own_attack(self.state, self.decision.side)
+        ):
+            return False
+        pair = self.state.surviving((order.source, order.receiver))
+        inside = {unit.id in self.state.current.units for unit in pair}
+        return len(inside) > 1 and later.isdisjoint(line_roles.ATTACK_STEPS)
+
+    def _answers(self, entry: QueuedLine) -> bool:
+        order, decision = line_roles.bare(entry.order), self.decision
+        spend(2)
+        if topic_of(order) is not decision.topic:
+            return False
+        if decision.topic is Topic.RAZE and isinstance(order, AtHex):
+            return order.hex in (None, decision.hex)
+        if decision.topic in line_roles.BY_SUBJECT and (names := names_in(order)):
+            forces = self.state.scenario.forces
+            about = candidates(self.state, decision)
+            if decision.topic is Topic.LEAD and names[0] in forces.counters:
+                return forces.counters[names[0]].formation == about[0].formation
+            return any(groups.covers(self.state, names[0], unit.id) for unit in about)
+        return True
+
+    def take(self, queue: list[QueuedLine], entry: QueuedLine) -> int:
+        """Remove a line. One of the player's own move brings out the riders that go with it."""
+        desk, index = self.desk, queue.index(entry)
+        del queue[index]
+        if (
+            self.decision.topic not in MAIN_TOPICS
+            or entry.begun
+            or not line_roles.is_main(entry.order)
+        ):
+            return index
+        end = index
+        attack = line_roles.opens_attack(entry.order)
+        while end < len(queue) and not entry.auto:
+            order = queue[end].order
+            if line_roles.is_main(order) or not (attack or line_roles.is_rider(order)):
+                break
+            end += 1
+        desk.riders += queue[:end]
+        del queue[:end]
+        return 0

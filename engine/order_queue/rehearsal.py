@@ -1,0 +1,287 @@
+"""Checking a mail by playing it through the real rules on a state assumed from the sender's view.
+
+The enemy does nothing, every fight goes as hoped, and no real die is rolled. So nothing that a
+check finds can depend on a secret.
+"""
+
+from dataclasses import dataclass, field
+
+from engine.briefing import Problem
+from engine.decisions import (
+    Answer,
+    AttackDeclaration,
+    Decision,
+    Done,
+    FlakAllocation,
+    FreePositionChoice,
+    Plot,
+    Topic,
+    UnitChoice,
+)
+from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved, PositionChanged
+from engine.hexes import Hex
+from engine.order_queue import best_case, line_roles, sealed
+from engine.order_queue.answering import LineFailed, Reader
+from engine.order_queue.forecast.dry_run import Forecast
+from engine.order_queue.limits import too_much_work
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine, Watch
+from engine.order_queue.problems import ProblemCollector
+from engine.order_queue.queue import lapse
+from engine.order_queue.sealed_conditions import objective_of, watch_for
+from engine.orders import STANDING_TOPICS, AtHex, Attack
+from engine.policies.topics import MAIN_TOPICS, topic_of
+from engine.rules import deployment, retreat
+from engine.rules.advanced import anti_aircraft
+from engine.runner import Runner
+from engine.state import State
+from engine.view import View
+from engine.visibility.assumed import assume
+from engine.work import OverBudget, charged_to, spend
+
+_AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
+_DEFENCE = (Topic.REACT, Topic.COVER, Topic.GUNS, Topic.DEFEND)
+
+
+@dataclass
+class Findings:
+    errors: list[Problem]
+    warnings: list[Problem] = field(default_factory=list)
+    watches: dict[Block, Watch] = field(default_factory=dict)
+    """What each sealed block that was reached may expect to find."""
+
+
+def rehearse(view: View, desk: PendingOrders, forecast: Forecast | None = None) -> Findings:
+    """Try the lines on a desk that have line numbers. Only the forecast is changed.
+
+    If that takes more work than the present budget has left, that is an error too.
+    """
+    return _Rehearsal(view, desk.copy(), forecast).run()
+
+
+class _Rehearsal:
+    def __init__(self, view: View, desk: PendingOrders, forecast: Forecast | None) -> None:
+        self.view, self.side, self.desk, self.forecast = view, view.side, desk, forecast
+        self.state = assume(view)
+        self.collector = ProblemCollector(self.state)
+        self.unanswered = view.decision is not None and _any_new(desk.lines + desk.riders)
+        self.own_line: QueuedLine | None = None
+        """The line, new in this mail, that gave the side's last answer."""
+        self.left_open = False
+        """That answer did not finish the part of the move that it belongs to."""
+        self.attack_line: int | None = None
+        self.reader: Reader | None = None
+        """The latest that has taken up a line."""
+        self.blocks: list[tuple[Block, State, list[Hex]]] = []
+
+    def run(self) -> Findings:
+        watches = {}
+        try:
+            self._play()
+            for block, state, routes in self.blocks:
+                watches[block] = watch_for(state, self.side, block, routes)
+        except OverBudget:
+            # Lines of earlier mails were paid for then, and play has its own budget.
+            trying = self.reader.trying if self.reader else None
+            if self.collector.errors or not self._only_old_lines_left(trying):
+                self.collector.errors.append(too_much_work(trying.number if trying else None))
+        return Findings(self.collector.errors, self.collector.warnings, watches)
+
+    def _only_old_lines_left(self, trying: QueuedLine | None) -> bool:
+        old = trying is not None and not (trying.number or trying.auto)
+        with charged_to(None):
+            return old and not (self.blocks or self._anything_new())
+
+    def _play(self) -> None:
+        if self._anything_new() and self._reach_a_step(self.view.decision):
+            table = Runner(best_case.play(self.state, self._log, self._aimed_at_later))
+            while table.pending and (answer := self._answer(table.pending)):
+                table.answer(answer)
+                if self.forecast and self.own_line and isinstance(answer, Plot):
+                    self.forecast.count_points(self.state, planning=True)
+
+    def _log(self, event: Event) -> None:
+        if self.forecast and self.own_line:
+            self.forecast.note(self.state, event)
+        if isinstance(event, BridgeAttacked) and event.by == "fire":
+            self.state.markers.blown.discard(event.bridge)  # a later line may have another try
+        if isinstance(event, Moved) and self.blocks:
+            self.blocks[-1][2].extend(event.path)
+        if isinstance(event, Moved | Flew) and self.own_line:
+            path = event.path if isinstance(event, Moved) else (event.hex,)
+            self.collector.on_route(self.own_line.number, path, self.view.markers.mines)
+        if self.own_line:
+            self.collector.on_event(self.own_line.number, event)
+        self.collector.hoped_aircraft |= isinstance(event, AirCalled)
+
+    def _aimed_at_later(self, hex_: Hex) -> bool:
+        entries = self.desk.lines + [entry for b in self.desk.sealed for entry in b.entries]
+        spend(len(entries))
+        return any(objective_of(entry.order) == hex_ for entry in entries)
+
+    def _anything_new(self) -> bool:
+        desk = self.desk
+        spend(len(desk.sealed) + sum(len(block.entries) for block in desk.sealed) // 8)
+        return _any_new(desk.lines + desk.riders + [e for b in desk.sealed for e in b.entries])
+
+    def _reach_a_step(self, decision: Decision | None) -> bool:
+        """Get past a decision that play cannot start from. False if the check must end there."""
+        if decision and not best_case.inside_a_step(self.state, decision):
+            return True
+        if decision:
+            while isinstance(answer := self._own_answer(decision), FlakAllocation):
+                anti_aircraft.take_aim(self.state, decision, answer)
+            opening = decision.topic in (Topic.PAY, Topic.LEAD)
+            if opening and line_roles.in_own_move(self.state, decision):
+                if self._anything_new():
+                    self.collector.unchecked()
+                return False
+        best_case.finish_step(self.state, self.side, objective_holds=self._attacked_again())
+        return True
+
+    def _answer(self, decision: Decision) -> Answer | None:
+        """None when there is no more to check."""
+        if decision.topic in MAIN_TOPICS and not self._between_missions(decision):
+            return None
+        own_restore = decision.topic is Topic.RESTORE and decision.side is self.side
+        if own_restore and not self._open_what_is_due(decision):
+            return None
+        if decision.side is not self.side:
+            if decision.topic in MAIN_TOPICS:
+                self.own_line = None
+            return best_case.enemy_answer(self.state, decision)
+        asked = self.view.decision
+        if self.unanswered and asked and asked.topic in _DEFENCE and asked.topic != decision.topic:
+            self._own_answer(asked)  # it would no longer arise: the side has removed a dummy since
+        answer = self._own_answer(decision)
+        defended = isinstance(answer, Done) and decision.topic in _DEFENCE
+        if defended and self.own_line:
+            retreating = self._would_retreat()
+            if self.forecast:
+                self.forecast.weigh_defence(self.state, retreating=retreating)
+        if (
+            isinstance(answer, FreePositionChoice)
+            and answer.hex
+            and self.forecast
+            and self.own_line
+        ):
+            self.forecast.events.append(PositionChanged(self.side, answer.hex, dug=True))
+        if isinstance(answer, AttackDeclaration):
+            self.attack_line = self.own_line.number if self.own_line else None
+        return self._fight(answer) if answer and decision.topic is Topic.FIRE else answer
+
+    def _would_retreat(self) -> bool:
+        """Whether a line says so with no condition, and the defenders are free to."""
+        mission = self.state.current
+        lines = [
+            entry
+            for entry in self.desk.riders
+            if isinstance(entry.order, AtHex) and entry.order.verb is Topic.RETREAT
+        ]
+        if not (lines and mission.objective and self.state.stack(mission.objective)):
+            return False
+        if mission.reacted_from or not retreat.priorities(self.state, mission.objective):
+            self.collector.barred_retreat(lines[0].number)
+            return False
+        return True
+
+    def _fight(self, answer: Answer) -> Answer:
+        """The objective falls, unless a later line counts on its holding out."""
+        mission, firers = self.state.current, answer.units if isinstance(answer, UnitChoice) else ()
+        self.collector.at_offensive_fire(self.attack_line)
+        fires = bool(firers or mission.support or self.state.markers.sorties)
+        if fires and self.forecast and self.own_line:
+            self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)
+        if self._attacked_again():
+            best_case.hold_fire(self.state)
+            self.desk.riders = [e for e in self.desk.riders if topic_of(e.order) not in _AFTER_FIRE]
+            return Done()
+        if fires:
+            best_case.clear_objective(self.state)
+        return answer
+
+    def _attacked_again(self) -> bool:
+        objective = self.state.mission and self.state.mission.objective
+        spend(len(self.desk.lines) // 2)
+        orders = (line_roles.bare(entry.order) for entry in self.desk.lines)
+        return objective is not None and any(
+            isinstance(order, Attack) and order.objective == objective for order in orders
+        )
+
+    def _between_missions(self, decision: Decision) -> bool:
+        desk, own, collector = self.desk, decision.side is self.side, self.collector
+        collector.between_missions(lapse(desk, keep_named=own), decision)
+        collector.never_due(sealed.expire(desk, self.state))
+        going_on = own and (desk.lines or decision.topic in desk.answering or self.left_open)
+        if not going_on and (collector.errors or not self._anything_new()):
+            return False
+        return not own or self._open_what_is_due(decision)
+
+    def _open_what_is_due(self, decision: Decision) -> bool:
+        """False if a sealed block is due that cannot be tried, after an error."""
+        if block := sealed.take_due(self.desk, self.state, decision):
+            if self.collector.errors:
+                return False
+            sealed.unseal(self.desk, self.state, self.side, block)
+            self.blocks.append((block, self.state.copy(), []))
+            self.collector.sealed = True
+        return True
+
+    def _own_answer(self, decision: Decision) -> Answer | None:
+        reader = Reader(self.desk, self.state, decision, lambda _: None, checking=True)
+        if decision.topic is Topic.KILL and not self.unanswered:  # the hits are only hoped for
+            reader.follow_default()
+        while True:
+            try:
+                answer = reader.next_answer()
+            except LineFailed as failure:
+                self._drop_what_depends_on(failure, decision)
+                continue
+            finally:
+                self.reader = reader if reader.trying else self.reader
+            if answer is None and self._carry_on(reader):
+                continue
+            self.unanswered = False
+            if reader.source and not reader.source.auto:
+                self.own_line = reader.source if reader.source.number else None
+            answer = answer or self._without_orders(decision)
+            finished = decision.topic in MAIN_TOPICS and isinstance(answer, Done)
+            self.left_open = self.own_line is not None and not finished
+            return answer
+
+    def _drop_what_depends_on(self, failure: LineFailed, decision: Decision) -> None:
+        self.collector.line_failed(failure, decision)
+        self.unanswered = False
+        if decision.topic is Topic.ACTIVATE:
+            self.desk.lines = []
+        if decision.topic in MAIN_TOPICS:
+            self.desk.riders = []
+
+    def _carry_on(self, reader: Reader) -> bool:
+        """Where the player would be asked inside a mission, take the default and go on."""
+        topic = reader.decision.topic
+        if topic in MAIN_TOPICS:
+            return False
+        if self.unanswered:
+            self.collector.unanswered(topic)
+        if topic in STANDING_TOPICS:
+            self.desk.stopped = False
+            reader.follow_default()
+        return topic in STANDING_TOPICS
+
+    def _without_orders(self, decision: Decision) -> Answer | None:
+        """The mail has no more to say here. Later blocks are reached by doing nothing."""
+        if decision.topic is Topic.MOVE:
+            return Done()
+        if self.left_open and not self.collector.errors:
+            self.collector.left_open(decision.topic)
+            if self.forecast and decision.topic is Topic.PLACE:
+                self.forecast.events += deployment.placed_events(self.state, self.side)
+        self.own_line, self.desk.stopped, self.desk.lines = None, False, []
+        if self.collector.errors or not self._anything_new():
+            return None
+        self.collector.guessed_plan |= decision.topic is Topic.PLAN
+        return Done()
+
+
+def _any_new(entries: list[QueuedLine]) -> bool:
+    return any(entry.number for entry in entries)

@@ -1,0 +1,140 @@
+"""Sealed blocks: when each is due, and when it has expired."""
+
+from engine.briefing import Problem
+from engine.decisions import Decision, Topic
+from engine.forces import Side
+from engine.order_queue import line_roles
+from engine.order_queue.pending import Block, PendingOrders
+from engine.order_queue.sorting import MOMENTS, Part, problem
+from engine.orders import (
+    Activate,
+    IllegalOrder,
+    Moment,
+)
+from engine.policies.topics import MAIN_TOPICS, reorganises
+from engine.rules.victory import steps_lost
+from engine.scenario import StageKind
+from engine.state import State
+from engine.tracks import Phase
+
+_RANK = {moment: rank for rank, moment in enumerate(Moment)}
+
+
+_PHASE_RANK = {
+    Phase.SETUP: _RANK[Moment.SETUP],
+    Phase.PLANNING: _RANK[Moment.PLAN],
+    Phase.INITIATIVE: _RANK[Moment.ACTIVATION],
+    Phase.MISSION: _RANK[Moment.ACTIVATION],
+    Phase.RESERVE: _RANK[Moment.RESERVE],
+    Phase.ENGINEERING: _RANK[Moment.ENGINEERING],
+    Phase.DECONTAMINATION: _RANK[Moment.BOOKKEEPING],
+    Phase.BOOKKEEPING: _RANK[Moment.BOOKKEEPING],
+}
+
+
+def seal(
+    desk: PendingOrders, state: State, side: Side, decision: Decision | None, parts: list[Part]
+) -> list[Problem]:
+    """Give each later block its turn. They replace earlier mails' blocks for the same moments."""
+    calendar = _Calendar(state, side, decision)
+    blocks, errors = [], []
+    if parts[0].topic and parts[0].entries:
+        calendar.book(parts[0])
+    restores = {calendar.coming_turn_end(): list(parts[0].restores)}
+    for part in parts[1:]:
+        try:
+            if part.topic is None:
+                raise IllegalOrder(None, "A sealed block needs more than splits and merges")
+            turn = calendar.book(part)
+            calendar.check(part.topic, turn)
+        except IllegalOrder as error:
+            errors.append(problem(part.announced or part.entries[0], error))
+        else:
+            entries, stops = tuple(part.entries), tuple(part.stops)
+            if part.topic is Topic.RESTORE:
+                restores.setdefault(turn, []).extend(entries)
+            else:
+                restores.setdefault(turn, []).extend(part.restores)
+                blocks.append(Block(part.topic, MOMENTS[part.topic], turn, entries, stops))
+    blocks += [
+        Block(Topic.RESTORE, Moment.BOOKKEEPING, turn, tuple(lines))
+        for turn, lines in restores.items()
+        if lines
+    ]
+    replaced = {block.topic for block in blocks}
+    kept = [block for block in desk.sealed if block.topic not in replaced]
+    desk.sealed = sorted(kept + blocks, key=lambda block: (block.turn, _RANK[block.moment]))
+    return errors
+
+
+class _Calendar:
+    """Walks through a side's coming moments, to find the game turn that each block is for."""
+
+    def __init__(self, state: State, side: Side, decision: Decision | None) -> None:
+        tracks = state.tracks
+        self.state, self.side, self.turn = state, side, tracks.turn
+        self.activated = set(tracks.activated)
+        self.rank = _PHASE_RANK.get(tracks.phase, len(_RANK))
+        by_turns = tracks.phase in (Phase.RESERVE, Phase.ENGINEERING, Phase.BOOKKEEPING)
+        if by_turns and side not in tracks.to_act:
+            self.rank += 1
+        if (
+            tracks.phase is Phase.SETUP
+            and state.plan
+            and not (decision and decision.topic is Topic.PLAN)
+        ):
+            self.rank = _RANK[Moment.ACTIVATION]
+
+    def book(self, part: Part) -> int:
+        assert part.topic is not None
+        moment = MOMENTS[part.topic]
+        if moment is Moment.SETUP:
+            return 1
+        orders = [line_roles.bare(entry.order) for entry in part.entries]
+        formations = {order.formation for order in orders if isinstance(order, Activate)}
+        if _RANK[moment] < self.rank or formations & self.activated:
+            self.turn, self.activated = self.turn + 1, set()
+        self.activated |= formations
+        self.rank = _RANK[moment] + (moment is not Moment.ACTIVATION)
+        return self.turn
+
+    def coming_turn_end(self) -> int:
+        return self.turn + (self.rank > _RANK[Moment.BOOKKEEPING])
+
+    def check(self, topic: Topic, turn: int) -> None:
+        state = self.state
+        if topic is Topic.PLAN and self.side is Side.NATO:
+            raise IllegalOrder("4.43", "Only the Pact plans its missions ahead")
+        if turn > len(state.scenario.turns):
+            raise IllegalOrder(None, f"This would be for turn {turn}, after the game has ended")
+        if MOMENTS[topic] is Moment.SETUP:
+            kind = StageKind.DEPLOY if topic is Topic.PLACE else StageKind(topic)
+            to_come = state.scenario.stages[state.tracks.stage :]
+            if not any(stage.side is self.side and stage.kind is kind for stage in to_come):
+                raise IllegalOrder("19.12", f"You have no `{topic}` stage of the set-up to come")
+
+
+def expire(desk: PendingOrders, state: State) -> list[Block]:
+    """Take away the sealed blocks whose moment has gone by without asking."""
+    tracks = state.tracks
+    now = (tracks.turn, _PHASE_RANK.get(tracks.phase, len(_RANK)))
+    stale = [block for block in desk.sealed if (block.turn, _RANK[block.moment]) < now]
+    desk.sealed = [block for block in desk.sealed if block not in stale]
+    return stale
+
+
+def take_due(desk: PendingOrders, state: State, decision: Decision) -> Block | None:
+    """Take out the sealed block for this decision, if the side has nothing else to say to it."""
+    busy = desk.stopped or decision.topic in desk.answering
+    if busy or not all(reorganises(entry.order) for entry in desk.lines):
+        return None
+    for block in desk.sealed:
+        if (block.topic, block.turn) == (decision.topic, state.tracks.turn):
+            desk.sealed.remove(block)
+            return block
+    return None
+
+
+def unseal(desk: PendingOrders, state: State, side: Side, block: Block) -> None:
+    desk.begin(block.stops, steps_lost(state, side))
+    (desk.lines if block.topic in MAIN_TOPICS else desk.riders).extend(block.entries)

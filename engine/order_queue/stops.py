@@ -1,0 +1,83 @@
+"""When to hold the rest of a mail in the player's own move."""
+
+from dataclasses import replace
+
+from engine.decisions import AttackDeclaration, Decision, Topic
+from engine.interpreting import groups
+from engine.order_queue import line_roles
+from engine.order_queue.pending import PendingOrders, QueuedLine
+from engine.orders import Compare, Measure, Order
+from engine.policies.conditions import Situation
+from engine.policies.topics import names_in, topic_of
+from engine.rules.phrases import counted, listed
+from engine.rules.victory import steps_lost
+from engine.state import State, total_steps
+
+
+def note_attack(desk: PendingOrders, state: State, opening: AttackDeclaration) -> None:
+    desk.attack = None
+    desk.objective_manned = opening.objective is not None and bool(state.stack(opening.objective))
+
+
+def keep_watch(desk: PendingOrders, state: State, decision: Decision) -> None:
+    """Raise the alarm at jamming, a dummy objective, or an attack that has lost a third."""
+    side, mission = decision.side, state.mission
+    lost = steps_lost(state, side)
+    if desk.activating and decision.topic is Topic.MISSION:
+        desk.activating = False
+        if jammed := _jammed_movers(desk, state):
+            desk.alarm = f"Jamming has hit {listed(jammed)}"
+    if decision.topic is Topic.MOVE and mission:
+        desk.attack = desk.attack or (total_steps(state.surviving(mission.units)), lost)
+        if desk.objective_manned and decision.hex and not state.stack(decision.hex, side.enemy):
+            desk.objective_manned = False
+            desk.alarm = f"The objective, {decision.hex}, proved to hold only dummies"
+    own_limit = any(
+        isinstance(condition, Compare) and condition.measure is Measure.LOSSES
+        for stop in desk.stops
+        for condition in stop.conditions
+    )
+    if desk.attack and not own_limit:
+        steps, lost_before = desk.attack
+        if 3 * (lost - lost_before) >= steps > 0:
+            desk.attack = None
+            desk.alarm = f"The attack has lost {lost - lost_before} of its {counted(steps, 'step')}"
+
+
+def _jammed_movers(desk: PendingOrders, state: State) -> list[str]:
+    names = [
+        name for e in desk.lines if line_roles.moves_units(e.order) for name in names_in(e.order)
+    ]
+    jammed = sorted(state.tracks.jammed)
+    return [id_ for id_ in jammed if any(groups.covers(state, name, id_) for name in names)]
+
+
+def reason_to_halt(
+    desk: PendingOrders, state: State, decision: Decision, entry: QueuedLine
+) -> str | None:
+    """Why this line should wait for the player's word. Only lines that commit units do."""
+    order = entry.order
+    commits = line_roles.moves_units(order) or line_roles.strikes(order)
+    commits |= topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
+    if not commits or entry.begun or entry.auto or not line_roles.in_own_move(state, decision):
+        return None
+    named = [
+        unit
+        for unit in state.on_map(decision.side)
+        if any(groups.covers(state, name, unit.id) for name in names_in(order))
+    ]
+    situation = Situation(state, decision, named, lost_before=desk.lost_before)
+    if any(stop.conditions and situation.satisfies(stop.conditions) for stop in desk.stops):
+        return "A condition of your `stop if` came true"
+    return None if any(not stop.conditions for stop in desk.stops) else desk.alarm
+
+
+def hold(desk: PendingOrders) -> tuple[Order, ...]:
+    """Put every line that has not run aside for `continue`, and return them."""
+    waiting = [entry for entry in desk.riders + desk.lines if not entry.auto]
+    if desk.lines and desk.lines[0].begun:  # its riders go after it
+        waiting = [desk.lines[0], *(entry for entry in waiting if entry is not desk.lines[0])]
+    desk.held = [replace(entry, number=0) for entry in waiting]
+    desk.lines, desk.riders, desk.answering = [], [], []
+    desk.stopped = True
+    return tuple(entry.order for entry in desk.held)

@@ -1,0 +1,1 @@
+"""What each side, or an observer, may know of the true state."""

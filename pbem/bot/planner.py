@@ -1,0 +1,116 @@
+"""The mails of a player that plays to win: whole moves, with those that follow sealed."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from random import Random
+
+from engine.advice.options import options
+from engine.briefing import Briefing
+from engine.decisions import Topic
+from engine.interpreting.deployment import offered_bridges, offered_positions
+from engine.order_queue.line_roles import CONTINUE, opens_attack, strikes
+from engine.orders import Activate, AtHex, Blow, Build, Order
+from engine.policies.questions import question
+from engine.rules.missions import ready_formations
+from engine.tracks import Phase
+from pbem.bot import works
+from pbem.bot.activations import open_activation
+from pbem.bot.demolitions import Demolisher
+from pbem.bot.draft import DRAFTED, Draft
+from pbem.bot.support import ALL_GUNS
+
+
+@dataclass(frozen=True)
+class Level:
+    """What sets one level of play apart from another."""
+
+    moves: Mapping[Topic, Callable[[Draft, Random], None]]
+    """How it writes each kind of move that is not routine."""
+    bridges_to_blow: Demolisher
+    foresees: Callable[[Briefing, Draft], bool] = lambda *_: True
+    """Whether it can already write the move that a draft has reached."""
+    standing: tuple[Order, ...] = ()
+    """Given in a seat that has no standing orders."""
+
+
+def present_answer(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
+    """The answer to the present question alone, up to the end of an activation.
+
+    Reserve moves bring the engineers' orders with them.
+    """
+    return _orders(level, briefing, rng, sealing=False)
+
+
+def whole_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
+    """What it wrote before is left to stand: sealed activations, and marches that a stop held."""
+    asked = briefing.question
+    held = asked and asked.decision.topic is Topic.MISSION and asked.offered == (CONTINUE,)
+    if held and not any(opens_attack(order) or strikes(order) for order in briefing.held):
+        return [CONTINUE]
+    orders = _orders(level, briefing, rng, sealing=not _sealed_formations(briefing))
+    return orders if briefing.standing else [*level.standing, *orders]
+
+
+def _sealed_formations(briefing: Briefing) -> set[str]:
+    blocks = (block for block in briefing.sealed if block.turn == briefing.view.tracks.turn)
+    return {o.formation for block in blocks for o in block.orders if isinstance(o, Activate)}
+
+
+def _orders(level: Level, briefing: Briefing, rng: Random, *, sealing: bool) -> list[Order]:
+    asked = briefing.question
+    assert asked is not None
+    topic = asked.decision.topic
+    if topic is Topic.SUPPORT:
+        return [ALL_GUNS]
+    if topic not in DRAFTED:
+        return list(asked.offered)
+    draft = Draft(briefing.view)
+    _write_move(level, draft, rng, later=_sealed_formations(briefing))
+    if not sealing and topic is Topic.REDEPLOY and draft.wait() is Topic.ENGINEER:
+        draft.seal()
+        _write_move(level, draft, rng)
+    while (
+        sealing
+        and _worth_sealing(briefing, draft.wait(), draft)
+        and level.foresees(briefing, draft)
+    ):
+        draft.seal()
+        _write_move(level, draft, rng)
+    return draft.orders
+
+
+def _worth_sealing(briefing: Briefing, topic: Topic | None, draft: Draft) -> bool:
+    """The rest of the set-up or of the turn; and the next plan, once the enemy has had his turn."""
+    then, now = draft.state.tracks, briefing.view.tracks
+    if topic is None:
+        return False
+    if now.phase is Phase.SETUP:
+        return then.phase is Phase.SETUP
+    if then.turn == now.turn:
+        return True
+    enemy_done = not ready_formations(Draft(briefing.view).state, draft.side.enemy)
+    return topic is Topic.PLAN and then.turn == now.turn + 1 and enemy_done
+
+
+def _write_move(level: Level, draft: Draft, rng: Random, later: Collection[str] = ()) -> None:
+    state, decision = draft.state, draft.decision
+    assert decision is not None
+    match decision.topic:
+        case topic if topic in level.moves:
+            level.moves[topic](draft, rng)
+        case Topic.ACTIVATE:
+            open_activation(draft, later)
+            level.moves[Topic.MISSION](draft, rng)
+        case Topic.BLOW:
+            if chosen := level.bridges_to_blow(state, draft.side, options(state, decision).bridges):
+                draft.attempt(Blow(chosen))
+        case Topic.PLACE | Topic.LAY | Topic.STRIKE:
+            draft.attempt(*question(state, decision, rng).offered)
+        case Topic.BUILD:
+            draft.attempt(*map(Build, offered_bridges(state, draft.side)))
+        case Topic.DIG:
+            for hex_ in offered_positions(state, draft.side):
+                draft.attempt(AtHex(Topic.DIG, hex_))
+        case Topic.ENGINEER:
+            works.engineering(draft)
+    draft.finish(decision.topic)

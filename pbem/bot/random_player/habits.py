@@ -1,0 +1,93 @@
+"""Random standing orders, and the short ways to write other orders."""
+
+from collections.abc import Sequence
+from random import Random
+
+from engine.briefing import Briefing
+from engine.decisions import Task, Topic
+from engine.orders import (
+    STANDING_TOPICS,
+    AtHex,
+    Build,
+    Cancel,
+    Conditional,
+    Defer,
+    Fly,
+    Lay,
+    Mode,
+    Moment,
+    Move,
+    Next,
+    Order,
+    Restore,
+    Route,
+    Standing,
+    Stop,
+    Work,
+)
+from engine.policies.topics import ADVANCED_TOPICS, topic_of
+from engine.rules import reconstitution
+from engine.state import State
+from engine.tracks import Phase
+from pbem.bot.random_player import picks
+from pbem.bot.random_player.picks import one_in, some
+
+
+def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order]) -> list[Order]:
+    """Each is soon cancelled, so that `ask everything` or the defaults decide most of a game."""
+    given = [number for number, order in briefing.standing if order.order or order.topic]
+    if given and one_in(rng, 4):
+        return [Cancel(rng.choice(given))]
+    if not one_in(rng, 8):
+        return []
+    topics = [t for t in STANDING_TOPICS if state.scenario.advanced or t not in ADVANCED_TOPICS]
+    answers = [
+        order
+        for order in mail
+        if not isinstance(order, Conditional | Defer | Standing | Next | Cancel | Stop)
+        if topic_of(order) in topics
+    ]
+    conditions = (picks.condition(rng, state),) if one_in(rng, 3) else ()
+    if answers:
+        return [Standing(rng.choice(answers), conditions=conditions)]
+    units = some(rng, state.on_map(briefing.view.side), 1)
+    names = [None, None, *(name for unit in units for name in (unit.id, unit.formation.id))]
+    name, topic, mode = rng.choice(names), rng.choice(topics), rng.choice(list(Mode))
+    hex_ = units[0].hex if units and not name and one_in(rng, 3) else None
+    return [Standing(None, topic, mode, name, hex_, conditions)]
+
+
+def rare_questions(state: State, briefing: Briefing) -> list[Order]:
+    """Asks about what seldom arises: a blocked entry, an abort, an airmobile unit's reaction."""
+    fliers = {unit.formation.id for unit in state.on_map(briefing.view.side) if unit.kind.airmobile}
+    wanted = [Standing(None, Topic.DIVERT, Mode.ASK)]
+    if state.scenario.advanced:
+        wanted.append(Standing(None, Topic.ABORT, Mode.ASK))
+        wanted += [Standing(None, Topic.REACT, Mode.ASK, formation) for formation in sorted(fliers)]
+    given = [order for _, order in briefing.standing]
+    return [order for order in wanted if order not in given]
+
+
+def sealed_returns(state: State, briefing: Briefing) -> list[Order]:
+    """In every other turn, a player who would be asked where a lost HQ returns says so ahead."""
+    asks = any(order == Standing(mode=Mode.ASK) for _, order in briefing.standing)
+    early = state.tracks.phase is Phase.MISSION and state.tracks.turn % 2 == 0
+    due = reconstitution.due(state, briefing.view.side)
+    if not (asks and early and due) or briefing.sealed:
+        return []
+    hex_ = reconstitution.subordinate_hexes(state, due[0])[0]
+    return [Next(Moment.BOOKKEEPING), Restore(due[0], hex_)]
+
+
+def in_short(rng: Random, order: Order) -> Order:
+    """Perhaps, the wording whose meaning depends on its place in the mail."""
+    match order:
+        case Move(route=route) if route.by_air and route.goal and one_in(rng, 2):
+            return Fly(order.group, Route(how=route.how, goal=route.goal), order.share)
+        case Work(Task.BUILD, bridge=bridge, unit=None) if bridge:
+            return Build(bridge)
+        case Work(Task.DIG, unit=None):
+            return AtHex(Topic.DIG, order.hex)
+        case Work(Task.LAY | Task.LAY_DUMMY, hex_, unit=None) if hex_:
+            return Lay(hex_, dummy=order.task is Task.LAY_DUMMY)
+    return order

@@ -1,0 +1,167 @@
+"""A whole random mail: the present answer, and sometimes sealed blocks."""
+
+from itertools import takewhile
+from random import Random
+
+from engine.advice.options import options
+from engine.briefing import Briefing, Question
+from engine.decisions import Activity, Topic
+from engine.hexes import distance
+from engine.order_queue.line_roles import CONTINUE, END
+from engine.orders import (
+    ALL,
+    Activate,
+    Area,
+    AtHex,
+    Blow,
+    Build,
+    Cancel,
+    Group,
+    Next,
+    Order,
+    Place,
+    Plan,
+    Stop,
+    Word,
+)
+from engine.policies.topics import topic_of
+from engine.rules import deployment
+from engine.rules.counters import spare_counters
+from engine.state import State
+from engine.visibility.assumed import assume
+from pbem.bot.activations import attachable
+from pbem.bot.draft import DRAFTED, Draft
+from pbem.bot.random_player import habits, missions, picks, steps, strikes, works
+from pbem.bot.random_player.picks import one_in, some
+
+_BUSY_TURN = 3
+_PLOTS = (*[Activity.HASTY] * 3, *[Activity.ASSAULT] * 2, *[Activity.MARCH] * 2, Activity.RESERVE)
+
+
+def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
+    state = assume(briefing.view)
+    orders = _play_orders(briefing, state, rng)
+    if not orders:
+        return []
+    present = list(takewhile(lambda order: not isinstance(order, Next), orders))
+    standing = habits.standing(rng, state, briefing, present)
+    standing = standing or habits.rare_questions(state, briefing)
+    orders += habits.sealed_returns(state, briefing)
+    return [*(habits.in_short(rng, order) for order in orders), *standing]
+
+
+def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
+    asked = briefing.question
+    assert asked is not None
+    if briefing.held and one_in(rng, 2):
+        return [CONTINUE]
+    if asked.decision.topic not in DRAFTED:
+        return steps.answer(rng, state, asked)
+    draft = Draft(briefing.view)
+    _write_move(draft, rng)
+    while draft.orders and not draft.asks(Topic.MISSION) and _goes_on(draft, rng):
+        draft.seal()
+        _write_move(draft, rng)
+    if briefing.sealed and one_in(rng, 5):
+        draft.orders.append(Cancel(moment=rng.choice(briefing.sealed).moment))
+    return draft.orders
+
+
+def _goes_on(draft: Draft, rng: Random) -> bool:
+    """Engineers' orders go with the reserve moves, or they would seldom be given."""
+    reserves = any(topic_of(order) is Topic.REDEPLOY for order in draft.orders[-1:])
+    if one_in(rng, 3):
+        return draft.wait() is not None
+    return reserves and draft.wait() is Topic.ENGINEER
+
+
+def _write_move(draft: Draft, rng: Random) -> None:
+    assert draft.decision is not None
+    asked = options(draft.state, draft.decision)
+    match topic := draft.decision.topic:
+        case Topic.BLOW:
+            _blow(draft, rng, asked)
+        case Topic.PLACE:
+            _deploy(draft, rng)
+        case Topic.BUILD:
+            for bridge in some(rng, asked.bridges):
+                draft.attempt(Build(bridge))
+        case Topic.DIG:
+            for hex_ in some(rng, asked.hexes, 9):
+                draft.attempt(AtHex(topic, hex_))
+        case Topic.LAY:
+            works.lay_mines(draft, rng)
+        case Topic.STRIKE:
+            strikes.before_play(draft, rng)
+        case Topic.ENGINEER:
+            works.engineering(draft, rng)
+        case Topic.PLAN:
+            _plan(draft, rng, asked)
+        case Topic.MARCH:
+            missions.form_arrivals(draft, rng)
+            missions.travels(draft, rng, topic, Activity.MARCH, 9)
+        case Topic.REDEPLOY:
+            missions.travels(draft, rng, topic, Activity.RESERVE, 3)
+            for hex_ in some(rng, asked.hexes) if asked.hexes and one_in(rng, 2) else ():
+                draft.attempt(AtHex(Topic.DIG, hex_))
+        case Topic.ACTIVATE if _passes(rng, draft.state):
+            draft.attempt(Word("pass"))
+        case Topic.ACTIVATE:
+            attached = rng.choice([None, *attachable(draft.state, draft.side) * 2])
+            draft.attempt(Activate(rng.choice(asked.names), attached))
+            if one_in(rng, 6):
+                draft.orders.append(Stop((picks.condition(rng, draft.state),) * rng.randrange(2)))
+            missions.activation(draft, rng)
+        case Topic.MOVE:
+            attack, units = draft.state.current, missions.free_units(draft)
+            missions.go_in(draft, rng, (), attack.activity, units, attack.objective, attack.bridge)
+        case Topic.MISSION:
+            missions.activation(draft, rng)
+    draft.finish(topic)
+
+
+def _passes(rng: Random, state: State) -> bool:
+    """Mostly, once a turn has had a few activations, so that large scenarios stay quick."""
+    return one_in(rng, 12) if len(state.tracks.activated) < _BUSY_TURN else not one_in(rng, 4)
+
+
+def _blow(draft: Draft, rng: Random, asked: Question) -> None:
+    if asked.bridges:
+        first, last = rng.choice(asked.bridges), rng.choice(asked.bridges)
+        blows = [Blow(), Blow(tuple(some(rng, asked.bridges))), Blow(stretches=((first, last),))]
+        draft.attempt(*rng.sample(blows, rng.randrange(2)))
+
+
+def _plan(draft: Draft, rng: Random, asked: Question) -> None:
+    for regiment in some(rng, asked.names, 2 * len(asked.names)):
+        draft.attempt(Plan(Group((regiment,)), rng.choice([*_PLOTS, Activity.RESERVE, None])))
+    if one_in(rng, 4):
+        draft.attempt(Plan(Group((ALL,)), Activity.MARCH))
+    fliers = {unit.formation.id for unit in draft.state.on_map(draft.side) if unit.kind.airmobile}
+    for regiment in sorted(fliers.intersection(asked.names)):
+        if one_in(rng, 2):  # so that it may react by air
+            draft.attempt(Plan(Group((regiment,)), Activity.RESERVE))
+
+
+def _deploy(draft: Draft, rng: Random) -> None:
+    """Some counters by hand, close to where the enemy is or will come from; the rest as offered."""
+    scenario = draft.state.scenario
+    theirs = [
+        c.zones[0].hexes for c in scenario.contingents if c.side is not draft.side and not c.by_air
+    ]
+    for waiting in some(rng, deployment.undeployed(draft.state), 8):
+        zone = sorted(rng.choice(scenario.contingents[waiting.contingent].zones).hexes)
+        enemy = rng.choice(sorted(rng.choice(theirs or [scenario.area])))
+        area = Area((min(some(rng, zone, 60), key=lambda hex_: distance(hex_, enemy)),))
+        formation = Group((scenario.forces.pools[waiting.pool].formation.id,))
+        for id_ in spare_counters(draft.state, waiting.pool)[:1]:
+            one = Group((id_,))
+            places = [
+                Place(one, area),
+                Place(one, area, steps=rng.randint(1, waiting.steps)),
+                Place(one, area, dummy=True),
+                Place(formation, area, near=True),
+            ]
+            draft.attempt(rng.choice(places))
+    if not draft.attempt(Place(), END):
+        draft.orders.clear()

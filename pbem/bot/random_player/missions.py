@@ -1,0 +1,183 @@
+"""A random activation."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from engine.advice.options import candidates
+from engine.decisions import OFF_MAP, Activity, Topic
+from engine.forces import Side
+from engine.hexes import Hex, Hexside, distance
+from engine.interpreting.groups import next_forming
+from engine.interpreting.tactics import enemy_distance
+from engine.order_queue.line_roles import END, LOOK
+from engine.orders import (
+    ALL,
+    Attack,
+    Blow,
+    Choose,
+    Decline,
+    Defer,
+    Direct,
+    Form,
+    Group,
+    Jam,
+    Mode,
+    Order,
+    Pay,
+)
+from engine.rules import bridges, cities, leads
+from engine.rules.advanced import helicopters, jamming
+from engine.state import State, Unit, ids
+from pbem.bot.draft import Draft
+from pbem.bot.random_player import blockades, picks, strikes
+from pbem.bot.random_player.picks import Verb, one_in, some
+
+_MOST_MISSIONS = 9
+"""In a turn's first activation. Each later one has fewer, so that large scenarios stay quick."""
+_IN_REACH = {Activity.HASTY: 6, Activity.ASSAULT: 4}
+"""Hexes to an objective."""
+
+
+def activation(draft: Draft, rng: Random) -> None:
+    """The active formation's missions; now and then it is left open."""
+    strikes.strike_segment(draft, rng)
+    form_arrivals(draft, rng)
+    for _ in range(rng.randint(2, max(2, _MOST_MISSIONS - len(draft.state.tracks.activated)))):
+        if one_in(rng, 5):
+            draft.attempt(*picks.reorganisation(rng, draft.state, draft.side))
+        if not (units := free_units(draft)):
+            break
+        _mission(draft, rng, min(some(rng, units), key=partial(_from_the_enemy, draft.state)))
+    if draft.side is Side.NATO and one_in(rng, 3):
+        draft.attempt(Blow(tuple(some(rng, bridges.charged(draft.state)))))
+    if draft.orders and one_in(rng, 15):
+        draft.attempt(LOOK)
+    if not (draft.orders and one_in(rng, 15)):
+        draft.attempt(END)
+
+
+def _from_the_enemy(state: State, unit: Unit) -> int:
+    """Those near him act most, so that a large scenario has fights without moving everyone."""
+    return (unit.hex and enemy_distance(state, unit.side, unit.hex)) or 0
+
+
+def free_units(draft: Draft) -> list[Unit]:
+    assert draft.decision is not None
+    return sorted(candidates(draft.state, draft.decision), key=lambda unit: unit.id)
+
+
+def form_arrivals(draft: Draft, rng: Random) -> None:
+    """Some of the waiting steps, on counters of any size."""
+    for formation in draft.state.scenario.forces.formations:
+        while forming := next_forming(draft.state, draft.side, Group(()), formation):
+            if blockades.keeps_back(draft.state, formation):
+                break
+            steps = rng.choice([forming.steps, rng.randint(1, forming.steps)])
+            if one_in(rng, 10) or not draft.attempt(Form(forming.unit, steps)):
+                break
+
+
+def travels(draft: Draft, rng: Random, verb: Verb, activity: Activity, most: int) -> None:
+    for _ in range(rng.randint(1, most)):
+        units = free_units(draft)
+        fliers = [unit for unit in units if unit.kind.airmobile]
+        for unit in some(rng, fliers if fliers and one_in(rng, 2) else units, 1):
+            _travel(draft, rng, verb, activity, unit)
+
+
+def _travel(draft: Draft, rng: Random, verb: Verb, activity: Activity, unit: Unit) -> None:
+    order = picks.move(rng, draft.state, verb, activity, unit)
+    if draft.attempt(order):
+        draft.orders[-1] = picks.perhaps_if(rng, draft.state, order)
+
+
+def _mission(draft: Draft, rng: Random, unit: Unit) -> None:
+    state = draft.state
+    if draft.side is Side.PACT:
+        activity = state.plan.get(unit.formation.id) or Activity.MARCH
+    else:
+        activity = rng.choice([Activity.HASTY, Activity.ASSAULT, Activity.MARCH])
+    if not (activity.attack and _attack(draft, rng, unit, activity)):
+        _travel(draft, rng, Topic.MARCH, Activity.MARCH, unit)
+
+
+def _attack(draft: Draft, rng: Random, unit: Unit, activity: Activity) -> bool:
+    state = draft.state
+    near = [
+        other
+        for other in free_units(draft)
+        if other is not unit and other.hex and unit.hex and distance(other.hex, unit.hex) <= 3
+    ]
+    team = [unit, *(some(rng, near, 2) if one_in(rng, 2) else [])]
+    objective, bridge = _objective(rng, state, unit, activity)
+    for units in (team, [unit]):
+        names = [u.formation.id if u.formation.regiment else u.id for u in units]
+        attack = Attack(activity, Group(tuple(dict.fromkeys(names))), objective, bridge)
+        if draft.allows(attack):
+            members = [m for u in units for m in _with_its_regiment(state, u)]
+            return go_in(draft, rng, [attack], activity, members, objective, bridge)
+    return False
+
+
+def _with_its_regiment(state: State, unit: Unit) -> list[Unit]:
+    return leads.unused(state, unit.formation.id) if unit.formation.regiment else [unit]
+
+
+def _objective(
+    rng: Random, state: State, unit: Unit, activity: Activity
+) -> tuple[Hex | None, Hexside | None]:
+    def in_reach(hex_: Hex) -> bool:
+        near = unit.hex is not None and distance(unit.hex, hex_) <= _IN_REACH[activity]
+        return near or unit.kind.airmobile
+
+    enemies = [enemy for enemy in state.on_map(unit.side.enemy) if in_reach(enemy.at)]
+    hexes = [enemy.at for enemy in enemies for _ in range(6 if enemy.kind.hq else 2)]
+    hexes += some(rng, sorted(filter(in_reach, cities.closed_to(state, unit.side))), 1)
+    spans = [*state.scenario.bridges, *sorted(state.markers.built)]
+    spans = [b for b in spans if in_reach(b.low) and bridges.intact(state, b)]
+    if spans and one_in(rng, 8 if hexes else 2):
+        return None, rng.choice(spans)
+    return (rng.choice(hexes) if hexes and not one_in(rng, 8) else None), None
+
+
+def go_in(
+    draft: Draft,
+    rng: Random,
+    opening: Sequence[Order],
+    activity: Activity,
+    units: Sequence[Unit],
+    objective: Hex | None,
+    bridge: Hexside | None,
+) -> bool:
+    """After an attack's opening line, if it needs one: its moves, and lines for later steps."""
+    lines, near = list(opening), rng.choice(bridge) if bridge else objective
+    for unit in dict.fromkeys(units):
+        order = picks.move(rng, draft.state, Topic.MOVE, activity, unit, near)
+        if draft.allows(*lines, order):
+            lines.append(order)
+    lines = lines or [Decline(Topic.MOVE)]
+    if near and units and one_in(rng, 2):
+        riders = some(rng, _riders(rng, draft.state, units, advancing=bridge is None))
+        if draft.attempt(*lines, *riders):
+            return True
+    return draft.attempt(*lines)
+
+
+def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool) -> list[Order]:
+    unit, everyone = rng.choice(units), Group((ALL,))
+    one = Group((unit.id,))
+    riders: list[Order] = [
+        Defer(Topic.SUPPORT, Mode.ASK) if one_in(rng, 2) else Direct(Topic.SUPPORT, everyone),
+        Choose(Topic.FIRE, picks.group(rng, ids(list(units)))),
+        Choose(Topic.TOP, one),
+        Choose(Topic.LEAD, one) if unit.side is Side.PACT else Pay((OFF_MAP,)),
+    ]
+    if state.scenario.advanced:
+        assets, ready = jamming.assets(state, unit.side), helicopters.attackers(state, unit.side)
+        riders += [Jam(), Jam(rng.choice(assets).id)] if assets else []
+        riders += [picks.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
+    if advancing:
+        advance = Choose(Topic.ADVANCE, one, picks.share(rng, state, unit))
+        riders.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)
+    return riders

@@ -1,0 +1,146 @@
+"""Random answers to the questions that arise inside a mission, and at the end of a turn."""
+
+from random import Random
+from typing import Literal
+
+from engine.briefing import Question
+from engine.decisions import Activity, Task, Topic
+from engine.hexes import Hex
+from engine.interpreting.losses import step_by_step
+from engine.orders import (
+    KILL_CLASSES,
+    STANDING_TOPICS,
+    Abort,
+    AtHex,
+    Choose,
+    Decline,
+    Defer,
+    Direct,
+    Flak,
+    Group,
+    Jam,
+    Kill,
+    Mode,
+    Order,
+    Pay,
+    PlayOrder,
+    Restore,
+    Work,
+)
+from engine.rules import fire, headquarters, sorties
+from engine.rules.advanced import disruption
+from engine.rules.legality import COMPULSORY
+from engine.rules.reorganising import REORGANISING
+from engine.state import State, ids
+from pbem.bot.random_player import picks
+from pbem.bot.random_player.picks import one_in, some
+
+
+def answer(rng: Random, state: State, asked: Question) -> list[Order]:
+    topic, side = asked.decision.topic, asked.decision.side
+    if topic in STANDING_TOPICS and one_in(rng, 15):
+        return [Defer(topic, Mode.AUTO)]
+    if topic in COMPULSORY:
+        return [*_choices(rng, state, asked)]
+    lines = [picks.perhaps_if(rng, state, order) for order in _choices(rng, state, asked)]
+    if not lines or one_in(rng, 6):
+        lines = [Decline(topic)]
+    if topic in REORGANISING and one_in(rng, 10):
+        return picks.reorganisation(rng, state, side) + lines
+    return lines
+
+
+def _choices(rng: Random, state: State, asked: Question) -> list[PlayOrder]:
+    decision, names = asked.decision, asked.names
+    match topic := decision.topic:
+        case Topic.DIVERT | Topic.RETREAT:
+            unsaid = [None] if topic is Topic.RETREAT else []
+            return [AtHex(topic, rng.choice([*asked.hexes, *unsaid]))]
+        case Topic.RAZE:
+            return [AtHex(topic, rng.choice([decision.hex, None]))]
+        case Topic.PAY:
+            return [Pay(rng.choice(decision.ways))]
+        case Topic.KILL | Topic.LOSE if one_in(rng, 3):
+            return [Kill(tuple(some(rng, [*KILL_CLASSES, *names], 2)), first=True, verb=topic)]
+        case Topic.KILL | Topic.LOSE:
+            ways = fire.legal_losses if topic is Topic.KILL else disruption.heaviest_losses
+            losses = rng.choice(list(ways(decision.targets, decision.hits)))
+            return [Kill(step_by_step(losses), verb=topic)] if losses else [Decline(topic)]
+        case Topic.RESTORE:
+            return [Restore(id_, rng.choice(asked.hexes)) for id_ in some(rng, names)]
+        case Topic.LEAD | Topic.SPOTTER:
+            return [Choose(topic, Group((rng.choice(names),)))]
+        case Topic.TOP:
+            return [Choose(topic, Group(tuple(some(rng, names))))]
+        case Topic.SHOOT | Topic.FIRE if names:
+            return [Choose(topic, picks.group(rng, names))]
+        case Topic.ADVANCE if names:
+            unit = state.units[rng.choice(names)]
+            return [Choose(topic, Group((unit.id,)), picks.share(rng, state, unit))]
+        case Topic.REACT:
+            return _reactions(rng, state, asked)
+        case Topic.SUPPORT if names:
+            return [Direct(topic, picks.group(rng, names), hq=_hq(rng, state, asked))]
+        case Topic.DEFEND if (aloft := sorties.aloft(state, decision.side)) and one_in(rng, 2):
+            target = rng.choice([None, *asked.hexes])
+            return [Direct(topic, Group((aloft[0].unit,)), target, rng.choice([None, 1]))]
+        case Topic.GUNS | Topic.DEFEND if names:
+            return _aims(rng, state, asked, topic)
+    return _advanced_choices(rng, asked)
+
+
+def _advanced_choices(rng: Random, asked: Question) -> list[PlayOrder]:
+    decision, names = asked.decision, asked.names
+    match topic := decision.topic:
+        case Topic.JAM:
+            targets: list[tuple[Hex | None, str | None]] = [(hex_, None) for hex_ in asked.hexes]
+            aims = some(rng, [*targets, *((None, id_) for id_ in names)]) or [(None, None)]
+            hqs = some(rng, asked.jammers)
+            return [Jam(rng.choice([hq, None]), *aim) for hq, aim in zip(hqs, aims, strict=False)]
+        case Topic.COVER | Topic.HELI | Topic.AIR:
+            return [picks.send(rng, topic, names, decision.hexes)]
+        case Topic.FLAK if len(names) > 1:
+            shares = zip(names, asked.flak, strict=True)
+            return [Flak(rng.randint(0, most), id_, at_most=True) for id_, most in shares]
+        case Topic.FLAK:
+            strength = rng.choice([asked.flak[0], rng.randint(0, asked.flak[0])])
+            return [Flak(strength, rng.choice([None, *names]), at_most=one_in(rng, 3))]
+        case Topic.ABORT:
+            return [Abort(whole=one_in(rng, 2))]
+        case Topic.DISRUPT:
+            return [AtHex(topic)]
+        case Topic.DECONTAMINATE:
+            hq = rng.choice([None, *names])
+            return [Work(Task.DECONTAMINATE, hex_, unit=hq) for hex_ in some(rng, asked.hexes, 1)]
+    return []
+
+
+def _reactions(rng: Random, state: State, asked: Question) -> list[PlayOrder]:
+    """Units that can fly are the likeliest, since their chance is rare."""
+    units = state.surviving(asked.names)
+    chosen = some(rng, [unit for unit in units if unit.kind.airmobile] or units, 2)
+    hex_ = asked.decision.hex
+    return [picks.move(rng, state, Topic.REACT, Activity.REACTION, u, hex_) for u in chosen]
+
+
+def _hq(rng: Random, state: State, asked: Question) -> str | None:
+    hqs = ids(headquarters.hqs(state, asked.decision.side))
+    return rng.choice(hqs) if hqs and one_in(rng, 3) else None
+
+
+def _aims(
+    rng: Random, state: State, asked: Question, topic: Literal[Topic.GUNS, Topic.DEFEND]
+) -> list[PlayOrder]:
+    """Left to the referee, or unit by unit; a unit may split its steps between two hexes."""
+    hq = _hq(rng, state, asked) if topic is Topic.GUNS else None
+    if one_in(rng, 3):
+        return [Direct(topic, picks.group(rng, asked.names), hq=hq)]
+    aims: list[PlayOrder] = []
+    for unit in state.surviving(some(rng, asked.names)):
+        if unit.steps > 1 and one_in(rng, 2):
+            steps = rng.randrange(1, unit.steps)
+            shares: list[int | None] = [steps, unit.steps - steps]
+        else:
+            shares = [None]
+        aims += [Direct(topic, Group((unit.id,)), rng.choice(asked.hexes), n, hq) for n in shares]
+    return aims

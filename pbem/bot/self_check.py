@@ -1,0 +1,74 @@
+"""Proofreading a mail as the referee will, on a desk rebuilt from the briefing."""
+
+from collections.abc import Sequence
+
+from engine.briefing import Briefing, Problem, SealedBlock
+from engine.order_queue import line_roles, receiving
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine
+from engine.order_queue.rehearsal import rehearse
+from engine.order_queue.sorting import MOMENTS
+from engine.orders import Line, Next, Order, Stop
+from engine.policies.topics import topic_of
+from engine.visibility.assumed import assume
+
+_MOST_CORRECTIONS = 6
+
+
+def errors(briefing: Briefing, orders: Sequence[Order]) -> list[Problem]:
+    view, desk = briefing.view, _desk(briefing)
+    lines = [Line(order, number) for number, order in enumerate(orders, 1)]
+    slips = receiving.receive(desk, assume(view), view.side, view.decision, lines, overtaken=False)
+    return slips or rehearse(view, desk).errors
+
+
+def corrected(briefing: Briefing, orders: Sequence[Order]) -> list[Order] | None:
+    """The mail without the lines that would be refused; None if no answer is left."""
+    orders = list(orders)
+    for _ in range(_MOST_CORRECTIONS):
+        if not orders or isinstance(orders[0], Next):
+            return None
+        if not (found := errors(briefing, orders)):
+            return orders
+        if not (numbers := [problem.line for problem in found if problem.line]):
+            return None
+        orders = _without(orders, min(numbers) - 1)
+    return None
+
+
+def _without(orders: list[Order], index: int) -> list[Order]:
+    """An attack takes its own lines with it, and a sealed line the rest of the mail."""
+    seals = [i for i, order in enumerate(orders[: index + 1]) if isinstance(order, Next)]
+    if seals:
+        return orders[: seals[-1]]
+    end = index + 1
+    if line_roles.opens_attack(orders[index]):
+        while end < len(orders) and not line_roles.is_main(orders[end]):
+            end += 1
+    return orders[:index] + orders[end:]
+
+
+def _desk(briefing: Briefing) -> PendingOrders:
+    queued = _entries(briefing.queued)
+    main = next(
+        (i for i, entry in enumerate(queued) if line_roles.is_main(entry.order)), len(queued)
+    )
+    return PendingOrders(
+        standing=list(briefing.standing),
+        sealed=[_block(block) for block in briefing.sealed],
+        riders=queued[:main],
+        lines=queued[main:],
+        held=_entries(briefing.held),
+        stopped=bool(briefing.held),
+        lost_before=briefing.lost_before,
+    )
+
+
+def _block(block: SealedBlock) -> Block:
+    stops = tuple(order for order in block.orders if isinstance(order, Stop))
+    topic = next(t for t in map(topic_of, block.orders) if t is not None and t in MOMENTS)
+    entries = tuple(_entries([order for order in block.orders if order not in stops]))
+    return Block(topic, block.moment, block.turn, entries, stops)
+
+
+def _entries(orders: Sequence[Order]) -> list[QueuedLine]:
+    return [QueuedLine(order) for order in orders]

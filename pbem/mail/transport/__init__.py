@@ -1,0 +1,1 @@
+"""Getting mail in and out: IMAP, SMTP, logging in, and the local folders."""

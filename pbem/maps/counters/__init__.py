@@ -1,0 +1,1 @@
+"""Units' counters, and how they are stacked in a hex."""

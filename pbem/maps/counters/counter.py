@@ -1,0 +1,209 @@
+"""One unit's counter: whole, or as a strip when it shares its hex."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache, lru_cache
+
+from engine.forces import Side, UnitType
+from engine.view import SeenUnit, View
+from pbem.maps.counters.flags import Flag, flag_size, flag_sprite, flags_of
+from pbem.maps.counters.symbols import printed_values, symbol
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.geometry import Box, Point, Scale
+from pbem.maps.drawing.hex_numbers import number_box
+from pbem.maps.drawing.lettering import Face, narrowed, text
+from pbem.maps.drawing.sprites import Sketch, Sprite, layered
+from pbem.maps.drawing.unit_colours import Livery, livery
+
+_VALUES_FROM = 100
+"""The least size of hex at which there is room for the printed values."""
+
+
+class Known(Enum):
+    STEPS = auto()
+    DUMMY = auto()
+    LAST_SEEN = auto()
+    SEEN_DUMMY = auto()
+    NOTHING = auto()
+
+
+@dataclass(frozen=True)
+class Print:
+    """All that a counter shows."""
+
+    livery: Livery
+    id: str
+    type: UnitType
+    values: str
+    known: Known
+    steps: int
+    used: bool = False
+    flags: tuple[Flag, ...] = ()
+    airmobile: bool = False
+
+    @property
+    def strength(self) -> str:
+        return {
+            Known.STEPS: f"{self.steps}",
+            Known.DUMMY: "D",
+            Known.LAST_SEEN: f"({self.steps})",
+            Known.SEEN_DUMMY: "(D)",
+            Known.NOTHING: "?",
+        }[self.known]
+
+
+def print_of(unit: SeenUnit, view: View) -> Print:
+    if unit.steps is not None:
+        known, steps = Known.STEPS if unit.steps else Known.DUMMY, unit.steps
+    elif unit.last_seen:
+        steps = unit.last_seen.steps
+        known = Known.LAST_SEEN if steps else Known.SEEN_DUMMY
+    else:
+        known, steps = Known.NOTHING, 0
+    kind = unit.counter.kind
+    colours = livery(unit.counter.formation, view.scenario.forces)
+    values = printed_values(kind)
+    return Print(
+        colours,
+        unit.id,
+        kind.type,
+        values,
+        known,
+        steps,
+        unit.used,
+        flags_of(unit, view),
+        kind.airmobile,
+    )
+
+
+@cache
+def counter_box(scale: Scale, half_width: float = 0.375) -> Box:
+    """About the centre of its hex: below the hex's number, and above those of the next row."""
+    strip = number_box(scale)
+    half = round(half_width * scale.size)
+    return Box(-half, strip.bottom, half, strip.top + scale.pitch - 1)
+
+
+@lru_cache(maxsize=256)
+def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
+    """The id across the top; below it the symbol and, to the right, the steps."""
+    colour = shown.livery.type_colour
+    width, height = box.size
+
+    def at(across: float, down: float) -> complex:
+        return box.origin + complex(across * width, down * height)
+
+    detailed = scale.size >= _VALUES_FROM
+    frame = round(0.5 * width), round((0.37 if detailed else 0.44) * height)
+    corner = at(0.08, 0.36 if detailed else 0.44)
+    size = (0.3 if detailed else 0.36) * height
+    name = narrowed(shown.id, size, colour, Face.SEMIBOLD, 0.88 * width)
+    strength = narrowed(shown.strength, 0.53 * height, colour, Face.BOLD, 0.35 * width)
+    parts = [
+        blank(shown.livery, scale, box, used=shown.used, heading=size / height),
+        name.moved(at(0.5, 0.18 if detailed else 0.22)),
+        symbol(shown.type, *frame, shown.livery.symbol, airmobile=shown.airmobile).moved(corner),
+        strength.moved(at(0.78, 0.63 if detailed else 0.66)),
+    ]
+    if detailed:
+        values = text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85))
+        parts.append(_clear_of_stripes(values, shown))
+    west = at(0, 0.45)
+    east = box.right + 0.32 * flag_size(scale)
+    return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))
+
+
+@lru_cache(maxsize=256)
+def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
+    """The symbol, the id and, on a white field of their own, the steps."""
+    line = min(box.height - 2, 0.25 * scale.size)
+    west = complex(box.left, box.middle.imag)
+    frame = symbol(
+        shown.type,
+        round(0.23 * box.width),
+        round(0.7 * line),
+        shown.livery.symbol,
+        airmobile=shown.airmobile,
+    )
+    cell = (0.22 if shown.known in (Known.LAST_SEEN, Known.SEEN_DUMMY) else 0.17) * box.width
+    face = box.grown(-_edge(scale))
+    field = face._replace(left=round(face.right - cell))
+    sketch = Sketch(field)
+    sketch.block(field, palette.WHITE, 0.03 * scale.size)
+    room, overhang = 0.66 * box.width - cell, 0.25 * flag_size(scale)
+    name = narrowed(shown.id, 0.8 * line, shown.livery.type_colour, Face.SEMIBOLD, room)
+    name = name.moved(west + 0.295 * box.width + room / 2)
+    return layered(
+        blank(shown.livery, scale, box, used=shown.used),
+        _clear_of_stripes(name, shown),
+        frame.centred().moved(west + 0.145 * box.width),
+        sketch.sprite(),
+        narrowed(shown.strength, line, palette.INK, Face.BOLD, cell - 1).moved(field.middle),
+        *_flags(flags_shown(shown, scale, box), scale, box, west - overhang, box.right + overhang),
+    )
+
+
+def _clear_of_stripes(words: Sprite, shown: Print) -> Sprite:
+    if not shown.used:
+        return words
+    plate = Sketch(words.box.grown(1))
+    plate.block(plate.box, shown.livery.face)
+    return layered(plate.sprite(), words)
+
+
+def blank(colours: Livery, scale: Scale, box: Box, *, used: bool, heading: float = 0) -> Sprite:
+    """The cardboard. A used counter is striped, but for this share of it at the top."""
+    return _card(Livery(colours.side, colours.face), scale, box, used, heading)
+
+
+@lru_cache(maxsize=256)
+def _card(colours: Livery, scale: Scale, box: Box, used: bool, heading: float) -> Sprite:
+    edge = _edge(scale)
+    nato = colours.side is Side.NATO
+    radius = 0.08 * scale.size if nato else 0
+    card, face = Sketch(box), Sketch(box)
+    card.block(box, palette.NAVY if nato else palette.INK, radius)
+    face.block(box.grown(-edge), colours.face, max(0, radius - edge))
+    if used:
+        inside = face.image.getchannel("A")
+        step = round(4 + 0.11 * scale.size)
+        for across in range(box.left - box.height, box.right + step, step):
+            foot = complex(across, box.bottom)
+            face.line([foot, foot + box.height * (1 - 1j)], 0.3 * step, colours.used_face)
+        face.block(box._replace(bottom=box.top + 1 + round(heading * box.height)), colours.face)
+        face.image.putalpha(inside)
+    card.image.alpha_composite(face.image)
+    return card.sprite()
+
+
+def _edge(scale: Scale) -> int:
+    return max(1, scale.size // 50)
+
+
+def flags_shown(shown: Print, scale: Scale, box: Box) -> tuple[Flag, ...]:
+    """As many as there is room for: one on the west edge, and a column on the east."""
+    room = 1 + _column(scale, box)
+    return shown.flags if len(shown.flags) <= room else (*shown.flags[: room - 1], Flag.MORE)
+
+
+def _column(scale: Scale, box: Box) -> int:
+    return max(1, round(box.height / flag_size(scale)))
+
+
+def _flags(
+    flags: tuple[Flag, ...], scale: Scale, box: Box, west: Point, east: float
+) -> list[Sprite]:
+    """The west edge takes a Fired marker, or else a flag that the east has no room for."""
+    sprites = [flag_sprite(flag, scale) for flag in flags]
+    placed = []
+    if Flag.FIRED in flags or len(flags) > _column(scale, box):
+        placed.append(sprites.pop(0).moved(west))
+    pitch = box.height / _column(scale, box)
+    for index, sprite in enumerate(sprites):
+        placed.append(sprite.moved(complex(east, box.top + (index + 0.5) * pitch)))
+    return [_between(sprite, box.top, box.bottom) for sprite in placed]
+
+
+def _between(sprite: Sprite, top: int, bottom: int) -> Sprite:
+    """Nudged clear of the hex numbers above and below."""
+    return sprite.moved((max(0, top - sprite.box.top) - max(0, sprite.box.bottom - bottom)) * 1j)

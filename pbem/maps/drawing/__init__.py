@@ -1,0 +1,1 @@
+"""The tools that every picture is drawn with: geometry, colours, text and the canvas."""

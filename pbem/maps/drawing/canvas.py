@@ -1,0 +1,152 @@
+"""A window on the map while it is being drawn on."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from PIL import Image
+
+from engine.hexes import Hex, hex_at
+from pbem.maps.drawing.geometry import Box, Point, Scale
+from pbem.maps.drawing.hex_numbers import beside_number, number_box, raised_number
+from pbem.maps.drawing.palette import YELLOW
+from pbem.maps.drawing.sprites import Sprite, in_a_row
+from pbem.maps.drawing.stamping import Stamp, lay
+
+KEY_SCALE = Scale(56)
+"""That of the samples in the legend."""
+SAMPLE_HEX = Scale(22)
+"""And of those that are a whole hex."""
+
+
+class Canvas:
+    """It remembers which places are taken, so that labels can keep clear of them."""
+
+    def __init__(self, image: Image.Image, scale: Scale, window: Box, area: frozenset[Hex]) -> None:
+        """`image` is in the palette."""
+        self.scale = scale
+        self.window = window
+        self.area = area
+        self.hexes = _hexes(scale, window, area)
+        """Those that are in the window, or nearly, with their centres."""
+        self.key: dict[str, Sprite] = {}
+        """The legend's entry for each kind of thing that was drawn."""
+        self._busy: set[Hex] = set()
+        self.flagged: dict[Hex, list[Sprite]] = {}
+        """The badges that are joined to each hex's number."""
+        self._on_top: list[Sprite] = []
+        self._feet: dict[Hex, list[Sprite]] = {}
+        self._taken = _number_strips(scale, window)
+        self._image = image
+        self._pending: list[Stamp] = []
+
+    @property
+    def image(self) -> Image.Image:
+        """With all that has been stamped so far."""
+        lay(self._image, self._pending)
+        self._pending.clear()
+        return self._image
+
+    def shows(self, hex_: Hex) -> bool:
+        return self.window.holds(self.scale.centre(hex_))
+
+    def explain(self, hexes: Iterable[Hex], meaning: str, sample: Sprite) -> None:
+        """Add to the legend something drawn in these hexes, if any of it can be seen."""
+        in_sight = self.window.grown(self.scale.size // 3)
+        if any(in_sight.holds(self.scale.centre(hex_)) for hex_ in hexes):
+            self.key[meaning] = sample
+
+    def stamp(self, sprite: Sprite, at: Point) -> None:
+        box = sprite.box.moved(at)
+        if box.overlaps(self.window):
+            self._pending.append((sprite.image, box.moved(-self.window.origin)))
+
+    def put(self, sprite: Sprite, at: Point) -> None:
+        """Stamp something that no label may cover."""
+        self.stamp(sprite, at)
+        self.take(sprite.box.moved(at))
+
+    def put_on_top(self, sprite: Sprite, at: Point) -> None:
+        """Likewise, but `finish` stamps it, over every line that is drawn meanwhile."""
+        self._on_top.append(sprite.moved(at))
+        self.take(sprite.box.moved(at))
+
+    def add_to_foot(self, hex_: Hex, sprite: Sprite) -> None:
+        """For `set_feet` to put below the hex's counters."""
+        self._feet.setdefault(hex_, []).append(sprite)
+
+    def set_feet(self) -> None:
+        """Each hex's small signs in a row, between the numbers of the two hexes below it."""
+        scale, number = self.scale, number_box(self.scale)
+        below = scale.pitch + number.bottom
+        for hex_, signs in self._feet.items():
+            row = in_a_row(signs, 0).within(scale.size - number.width, scale.size)
+            self.put_on_top(row, self.hexes[hex_] + (below - row.box.bottom) * 1j)
+
+    def take(self, box: Box) -> None:
+        self._taken.paste(1, box.moved(-self.window.origin))
+
+    def room_for(self, sprite: Sprite, places: Iterable[Point], gap: int = 0) -> Point | None:
+        """The first of these places where the whole sprite is in sight and covers nothing.
+
+        `gap` is what must be clear to its left and right.
+        """
+        box = sprite.box._replace(left=sprite.box.left - gap, right=sprite.box.right + gap)
+        return next((at for at in places if self.is_clear(box.moved(at))), None)
+
+    def is_clear(self, box: Box) -> bool:
+        if not self.window.encloses(box):
+            return False
+        return self._taken.crop(box.moved(-self.window.origin)).getbbox() is None
+
+    def flag_number(self, hex_: Hex, badge: Sprite, side: int) -> None:
+        """Have `finish` print the hex's number on yellow, with this to its east (1) or west."""
+        placed = badge.moved(self.hexes[hex_] + beside_number(self.scale, badge, side))
+        self.flagged.setdefault(hex_, []).append(placed)
+        self.take(placed.box)
+
+    def highlight(self, hexes: Iterable[Hex]) -> None:
+        """Have `finish` print these hexes' numbers again."""
+        self._busy.update(hexes)
+
+    def stamp_under_numbers(self, sprite: Sprite, at: Point) -> None:
+        """Stamp a small piece of a line that runs across country."""
+        self.stamp(sprite, at)
+        box, number = sprite.box.moved(at), number_box(self.scale)
+        hex_ = self.scale.hex_near(box.middle - number.middle)
+        if box.overlaps(number.moved(self.scale.centre(hex_))):
+            self._busy.add(hex_)
+
+    def finish(self) -> None:
+        for sprite in self._on_top:
+            self.stamp(sprite, 0)
+        for hex_ in sorted(self._busy & self.hexes.keys() - self.flagged.keys()):
+            self.stamp(raised_number(self.scale, hex_), self.hexes[hex_])
+        for hex_, badges in self.flagged.items():
+            self.stamp(raised_number(self.scale, hex_, YELLOW), self.hexes[hex_])
+            for badge in badges:
+                self.stamp(badge, 0)
+
+
+@lru_cache(maxsize=16)
+def _hexes(scale: Scale, window: Box, area: frozenset[Hex]) -> Mapping[Hex, Point]:
+    near = window.grown(scale.size)
+    columns = range(max(0, 99 - near.right // scale.size), min(100, 101 - near.left // scale.size))
+    hexes = (hex_at(row, column) for row in _rows(scale, near) for column in columns)
+    return {hex_: at for hex_ in hexes if hex_ in area and near.holds(at := scale.centre(hex_))}
+
+
+def _number_strips(scale: Scale, window: Box) -> Image.Image:
+    """A mask of the places that hex numbers take."""
+    strip = number_box(scale)
+    line = Image.new("1", (window.width + scale.size, strip.height))
+    for left in range(0, line.width, scale.size):
+        line.paste(1, (left, 0, left + strip.width, strip.height))
+    mask = Image.new("1", window.size)
+    for row in _rows(scale, window.grown(scale.size)):
+        first = strip.moved(scale.centre(hex_at(row, 0)) - window.origin)
+        mask.paste(line, (-(-first.left % scale.size), first.top))
+    return mask
+
+
+def _rows(scale: Scale, box: Box) -> range:
+    return range(box.top // scale.pitch, box.bottom // scale.pitch + 1)

@@ -1,0 +1,50 @@
+"""Hex numbers. Each has a strip at the top of its hex where nothing else may come to rest."""
+
+from functools import cache, lru_cache
+
+from engine.hexes import Hex
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.geometry import Box, Point, Scale
+from pbem.maps.drawing.lettering import text
+from pbem.maps.drawing.sprites import Sketch, Sprite, layered
+
+
+@cache
+def number_box(scale: Scale) -> Box:
+    """The strip, about the centre of its hex."""
+    half = 2 * _digit_width(scale) + 1
+    top = round(-0.42 * scale.size)
+    return Box(-half, top, half, top + round(0.88 * _type_size(scale)))
+
+
+def digits(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> list[Sprite]:
+    """Setting a number digit by digit is many times quicker than setting each afresh."""
+    middle, width = number_box(scale).middle, _digit_width(scale)
+    return [
+        text(digit, _type_size(scale), colour, halo=halo).moved(middle + (index - 1.5) * width)
+        for index, digit in enumerate(f"{hex_:04}")
+    ]
+
+
+@lru_cache(maxsize=1024)
+def raised_number(scale: Scale, hex_: Hex, ground: palette.Colour = palette.WHITE) -> Sprite:
+    """A number on a plate, for a hex with something in it."""
+    strip = number_box(scale)
+    plate = Sketch(strip)
+    plate.block(strip, ground, 0.05 * scale.size)
+    return layered(plate.sprite(), *digits(scale, hex_, palette.INK))
+
+
+def beside_number(scale: Scale, sprite: Sprite, side: int) -> Point:
+    """Where to put it, about the centre of a hex, to touch the number's east end (1) or west."""
+    strip = number_box(scale)
+    across = strip.right - sprite.box.left if side > 0 else strip.left - sprite.box.right
+    return complex(across, strip.middle.imag - sprite.box.middle.imag)
+
+
+def _type_size(scale: Scale) -> float:
+    return 2.3 + 0.175 * scale.size
+
+
+def _digit_width(scale: Scale) -> int:
+    return round(0.51 * _type_size(scale))

@@ -1,0 +1,1 @@
+"""What is drawn over the map and the counters: moves, fights, markers and names."""

@@ -1,0 +1,87 @@
+"""Where a unit can go."""
+
+from engine.briefing import Reach
+from engine.decisions import Activity
+from engine.hexes import Hex
+from pbem.maps.counters.counter import counter_box
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.framing import Frame
+from pbem.maps.drawing.geometry import border
+from pbem.maps.drawing.lettering import Face, in_points, tag, text
+from pbem.maps.drawing.outlines import grey_outside, rule_hexsides
+from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
+from pbem.maps.layers.advanced_markers import tokens
+from pbem.maps.layers.markers import ring_hexes
+
+_IN_A_LIST = 16
+_MEANINGS = {
+    Activity.MARCH: "by march",
+    Activity.HASTY: "by hasty attack",
+    Activity.ASSAULT: "by assault",
+}
+
+
+def reached(reach: Reach) -> set[Hex]:
+    """Every hex that the unit can reach, and its own."""
+    return {*home(reach), *(hex_ for hexes in reach.hexes.values() for hex_ in hexes)}
+
+
+def draw_reach(canvas: Canvas, reach: Reach) -> None:
+    """Whatever is out of reach is grey."""
+    hexes = reached(reach)
+    grey_outside(canvas, hexes)
+    rule_hexsides(canvas, border(hexes), palette.NAVY, 0.055)
+    ring_hexes(canvas, home(reach), palette.VIOLET, f"{reach.unit} is here")
+    _price_hexes(canvas, reach)
+
+
+def _price_hexes(canvas: Canvas, reach: Reach) -> None:
+    scale, covered = canvas.scale, _covered(reach)
+    size = round(7 + 0.12 * scale.size)
+    for hex_ in sorted((reached(reach) - covered) & canvas.hexes.keys()):
+        if prices := _prices(reach, hex_, size):
+            rows = (each.moved(1.15j * size * row) for row, each in enumerate(prices))
+            canvas.put_on_top(
+                layered(*rows).centred(), canvas.hexes[hex_] + counter_box(scale).middle
+            )
+    for activity, meaning in _MEANINGS.items():
+        words = f"movement points {meaning}" if reach.hexes.get(activity) else f"{meaning}: nowhere"
+        if activity is Activity.ASSAULT and reach.hexes.get(activity):
+            words += " or hasty attack"
+        canvas.key[words] = _price(activity, 8, _IN_A_LIST)
+
+
+def list_covered(reach: Reach, frame: Frame) -> list[Sprite]:
+    """The costs that counters and markers leave no room for, to print under the map."""
+    return [
+        in_a_row([text(f"{hex_}", 18, face=Face.BOLD), *prices], 4)
+        for hex_ in sorted(_covered(reach))
+        if frame.shows([hex_]) and (prices := _prices(reach, hex_, _IN_A_LIST))
+    ]
+
+
+def _covered(reach: Reach) -> set[Hex]:
+    return {*(unit.hex for unit in reach.view.units if unit.hex), *tokens(reach.view, ())}
+
+
+def _prices(reach: Reach, hex_: Hex, size: int) -> list[Sprite]:
+    """A march's, and an attack's. A hasty attack can go wherever an assault can."""
+    costs = {activity: each[hex_] for activity, each in reach.costs.items() if hex_ in each}
+    if Activity.ASSAULT in costs:
+        costs.pop(Activity.HASTY, None)
+    return [_price(activity, quarters, size) for activity, quarters in costs.items()]
+
+
+def home(reach: Reach) -> tuple[Hex, ...]:
+    """Empty for a reinforcement."""
+    return tuple(unit.hex for unit in reach.view.units if unit.id == reach.unit and unit.hex)
+
+
+def _price(activity: Activity, quarters: int, size: int) -> Sprite:
+    points = in_points(quarters)
+    if activity is Activity.MARCH:
+        return text(points, 1.2 * size, palette.NAVY, Face.BOLD, halo=2)
+    if activity is Activity.HASTY:
+        return tag(f"H {points}", size, palette.INK, palette.YELLOW, palette.INK)
+    return tag(f"A {points}", size, palette.WHITE, palette.VIOLET, palette.INK)

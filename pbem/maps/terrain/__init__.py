@@ -1,0 +1,1 @@
+"""The printed map under the counters."""

@@ -1,0 +1,70 @@
+"""What a command acts on: a seat, or a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.context import Context, InReplyTo
+from pbem.referee.games.open_game import OpenGame
+from pbem.referee.people import person_for
+from pbem.reports.letters import Body
+from pbem.store.tables.games import Seat
+from pbem.store.tables.people import PersonRow
+
+
+@dataclass(frozen=True)
+class SeatCall:
+    context: Context
+    seat: Seat
+    in_reply_to: InReplyTo
+    open_game: OpenGame | None
+    """None while the game is held."""
+
+    def answer(self, body: Body) -> None:
+        self.context.mail_seat(self.seat, body, self.in_reply_to)
+
+
+@dataclass(frozen=True)
+class PersonCall:
+    context: Context
+    person: PersonRow
+    in_reply_to: InReplyTo
+    game_id: int | None
+    """The game in whose lane it runs. None in the lobby's."""
+    table: Sequence["Command[PersonCall]"]
+    claimed: list[str] = field(default_factory=list)
+
+    def answer(self, body: Body) -> None:
+        self.context.mail_person(self.person, body, self.in_reply_to)
+
+    def claim(self, thing: str) -> None:
+        """All lines are checked before any runs, so no two may act on one thing."""
+        if thing in self.claimed:
+            raise Refused("An earlier line of this mail deals with that", "Drop one of them.")
+        self.claimed.append(thing)
+
+    def check_lane(self) -> None:
+        """For a command that changes the lobby."""
+        if self.game_id is not None:
+            raise Refused("This cannot share a mail with a command on a game", "Send it alone.")
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(command.topic for command in self.table))
+
+
+def for_seats(
+    command: Command[PersonCall], table: Sequence[Command[PersonCall]]
+) -> Command[SeatCall]:
+    """The same command in a reply to a report. Its answer comes from the lobby."""
+
+    def prepare(call: SeatCall, rest: str) -> Action:
+        assert call.seat.address is not None
+        person = person_for(call.context.db, call.seat.address)
+        as_person = PersonCall(call.context, person, call.in_reply_to, call.seat.game_id, table)
+        return command.prepare(as_person, rest)
+
+    words, takes = command.words, command.takes
+    return Command(
+        words, takes, command.topic, command.help, prepare, bare=command.bare, query=command.query
+    )

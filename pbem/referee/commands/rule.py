@@ -1,0 +1,104 @@
+"""`rule`, which anyone may ask."""
+
+import re
+from functools import partial
+from typing import Any
+
+from pbem.handbook.entries import entries, parts_of
+from pbem.handbook.finding import nearest, search
+from pbem.handbook.pages import Facts, explained, listed
+from pbem.referee.commands.reader import Action, Caller, Command, Refused
+from pbem.reports.letters import Notice
+
+_NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*"
+_NUMBERS = re.compile(rf"{_NUMBER}(?:(?:[ ,;&]|and|rule)+{_NUMBER})*")
+_MOST_NUMBERS = 5
+_MOST_WORDS = 4
+"""A longer line that begins with `rule` is prose."""
+_MOST_OTHERS = 6
+
+
+def _rule(call: Caller, rest: str) -> Action:
+    asked = _asked(rest)
+    facts: Facts = {"rules": [], "unknown": [], "more": [], "chapters": []}
+    if not asked:
+        facts["chapters"] = listed(parts_of(None))
+    elif _NUMBERS.fullmatch(asked):
+        facts |= _by_number(asked)
+    else:
+        facts |= _by_words(asked)
+    return partial(call.answer, Notice("rule", facts=facts))
+
+
+def _asked(rest: str) -> str:
+    """Without what a citation has around it. Much of Europe writes 8,2 for 8.2."""
+    asked = rest.lower().lstrip("#").partition(" #")[0].strip(" .!?:()[]\"'§")
+    return asked.replace(",", ".") if re.fullmatch("[0-9]+,[0-9]+", asked) else asked
+
+
+def _by_number(asked: str) -> Facts:
+    numbers = list(dict.fromkeys(map(_usual, re.findall(_NUMBER, asked))))
+    if len(numbers) > _MOST_NUMBERS:
+        raise Refused(f"One line may ask for {_MOST_NUMBERS} rules at most", "Use another line.")
+    known = entries()
+    return {
+        "rules": [explained(known[number]) for number in numbers if number in known],
+        "unknown": [
+            {"number": number, "near": listed(nearest(number))}
+            for number in numbers
+            if number not in known
+        ],
+    }
+
+
+def _usual(number: str) -> str:
+    """8.0 is chapter 8, and 8.2.1 is 8.21."""
+    chapter, *places = number.split(".")
+    return f"{int(chapter)}.{''.join(places).rstrip('0')}".rstrip(".")
+
+
+def _by_words(asked: str) -> Facts:
+    if not (found := search(asked)):
+        raise Refused(
+            "No rule has that number or those words",
+            "Write it as `rule 8.2` or `rule stacking`. `rules` lists the chapters.",
+        )
+    best, *others = found
+    more = [entry for entry in others if entry.parent != best.number]
+    return {"rules": [explained(best)], "more": listed(more[:_MOST_OTHERS])}
+
+
+def _is_short(rest: str) -> bool:
+    asked = _asked(rest)
+    return len(asked.split()) <= _MOST_WORDS or bool(_NUMBERS.fullmatch(asked))
+
+
+def _has_an_answer(rest: str) -> bool:
+    """For `rules`, with which a line of a wrapped disclaimer may well begin."""
+    asked = _asked(rest)
+    return not asked or bool(_NUMBERS.fullmatch(asked) or (_is_short(rest) and search(asked)))
+
+
+COMMANDS: tuple[Command[Any], ...] = (
+    Command(
+        "rule",
+        "NUMBER or WORDS",
+        "rule",
+        "Explains a rule in plain words, with how this referee reads it: `rule 8.21`, a section "
+        "such as `rule 8.2`, a chapter such as `rule 8`, or by name, as in `rule stacking`.",
+        _rule,
+        meant=_is_short,
+        reoffered=True,
+        query=True,
+    ),
+    Command(
+        "rules",
+        "[NUMBERS]",
+        "rule",
+        "Lists the chapters, or explains several rules.",
+        _rule,
+        meant=_has_an_answer,
+        reoffered=True,
+        query=True,
+    ),
+)

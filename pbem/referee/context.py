@@ -1,0 +1,172 @@
+"""Putting letters in the outbox."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, func, select
+
+from engine.serialization import to_json
+from pbem.config import Config
+from pbem.mail.addresses import Tag
+from pbem.mail.compose import new_message_id
+from pbem.referee.seat_secrets import with_mark
+from pbem.reports.letters import Body, Letter, Notice, Report
+from pbem.store.tables.columns import now
+from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
+from pbem.store.tables.people import PersonRow
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class InReplyTo:
+    """The player's mail that a letter answers."""
+
+    message_id: str | None
+
+
+@dataclass(frozen=True)
+class Context:
+    """It flushes nothing, so it takes no lock, and may not see this transaction's own letters."""
+
+    db: Session
+    config: Config
+    time: datetime = field(default_factory=now)
+    """When the mail in hand arrived, so that the caps come out the same after a restore."""
+
+    def mail_seat(
+        self,
+        seat: Seat,
+        body: Body,
+        in_reply_to: InReplyTo | None,
+        *,
+        question: int | None = None,
+        priority: Priority | None = None,
+    ) -> None:
+        """Only ever to the seat's own address. A reply answers `question`, or the present one."""
+        if seat.address is None or _is_nobodys(seat.address):
+            return
+        if priority is None:
+            priority = Priority.ANSWER if in_reply_to else Priority.REPORT
+        if self._is_capped(seat.address, priority):
+            facts = {"most": self.config.limits.answers_per_day}
+            self.send_seldom(seat, Notice("too_many_answers", facts=facts), in_reply_to)
+            return
+        if isinstance(body, Report) and seat.pad_always and body.briefing.question:
+            body = replace(body, pad=True)
+        tag = Tag(seat.token, question or seat.question)
+        with self.db.no_autoflush:
+            row = self._add(seat.address, self.game_of(seat).name, tag, body, priority)
+            row.references = " ".join(self._references(seat, in_reply_to))
+        row.seat_id, row.question, row.is_answer = (
+            seat.id,
+            tag.question or 0,
+            in_reply_to is not None,
+        )
+        row.mark, row.message_id = seat.mark, with_mark(row.message_id, seat.mark)
+
+    def send_seldom(
+        self, seat: Seat, notice: Notice, in_reply_to: InReplyTo | None, within: timedelta = DAY
+    ) -> None:
+        """Past the daily cap, but only if the address has not lately had this notice."""
+        if seat.address and not self.times_told(seat.address, notice.name, self.time - within):
+            self.mail_seat(seat, notice, in_reply_to, priority=Priority.REMINDER)
+
+    def mail_person(
+        self,
+        person: PersonRow,
+        body: Body,
+        in_reply_to: InReplyTo | None = None,
+        *,
+        game: str | None = None,
+        priority: Priority | None = None,
+    ) -> None:
+        """With his own token. For one who may not want it, see `people.approach`."""
+        if priority is None:
+            priority = Priority.ANSWER if in_reply_to else Priority.REPORT
+        if _is_nobodys(person.address) or self._is_capped(person.address, priority):
+            return
+        row = self._add(person.address, game, Tag(person.token), body, priority)
+        if in_reply_to:
+            row.references, row.is_answer = in_reply_to.message_id or "", True
+
+    def mail_address(
+        self, address: str, notice: Notice, game: str | None = None, tag: Tag | None = None
+    ) -> None:
+        """To an address that holds no seat, so the notice must give nothing away."""
+        if not self._is_capped(address, Priority.ANSWER):
+            self._add(address, game, tag, notice, Priority.ANSWER)
+
+    def alert_host(self, notice: Notice) -> None:
+        """To the host, at most once a day on one topic. He may be playing: tell him no secret."""
+        host = self.config.host_address
+        if host and not self.told_today(host, notice):
+            self._add(host, None, None, notice, Priority.REPORT)
+
+    def times_told(self, address: str, topic: str, since: datetime) -> int:
+        """Counts the notices of that name, or of that name and `about`."""
+        told = col(OutboxRow.topic)
+        on_topic = (told == topic) | told.startswith(f"{topic} ", autoescape=True)
+        return self._count(address, since, on_topic)
+
+    def told_today(self, address: str, notice: Notice) -> bool:
+        return self.times_told(address, notice.topic, self.time - DAY) > 0
+
+    def is_capped(self, address: str) -> bool:
+        """It has had its answers for the day."""
+        return self._is_capped(address, Priority.ANSWER)
+
+    def game_of(self, seat: Seat) -> GameRow:
+        return self.db.get_one(GameRow, seat.game_id)
+
+    def _is_capped(self, address: str, priority: Priority) -> bool:
+        if priority is not Priority.ANSWER:
+            return False
+        answers = self._count(address, self.time - DAY, col(OutboxRow.priority) == priority)
+        return answers >= self.config.limits.answers_per_day
+
+    def _count(self, address: str, since: datetime, which: ColumnElement[bool]) -> int:
+        letters = select(func.count()).where(
+            OutboxRow.recipient == address,
+            OutboxRow.created_at >= since,
+            OutboxRow.state != OutboxState.DROPPED,
+            which,
+        )
+        with self.db.no_autoflush:
+            return self.db.exec(letters).one()
+
+    def _add(
+        self, recipient: str, game: str | None, tag: Tag | None, body: Body, priority: Priority
+    ) -> OutboxRow:
+        address, plus = self.config.address, self.config.plus_addresses
+        letter = Letter(
+            game=game,
+            reply_to=tag.in_address(address) if tag and plus else address,
+            subject_tag=tag.in_subject() if tag and not plus else None,
+            body=body,
+        )
+        row = OutboxRow(
+            recipient=recipient,
+            message_id=new_message_id(address),
+            priority=priority,
+            topic=body.topic if isinstance(body, Notice) else body.kind,
+            letter=to_json(letter),
+            created_at=self.time,
+        )
+        self.db.add(row)
+        return row
+
+    def _references(self, seat: Seat, in_reply_to: InReplyTo | None) -> list[str]:
+        """The first and the latest mail to this seat, then the mail that is being answered."""
+        ids = select(OutboxRow.message_id).where(OutboxRow.seat_id == seat.id).limit(1)
+        first = self.db.exec(ids.order_by(col(OutboxRow.id))).first()
+        latest = self.db.exec(ids.order_by(col(OutboxRow.id).desc())).first()
+        parent = in_reply_to.message_id if in_reply_to else None
+        return list(dict.fromkeys(filter(None, (first, latest, parent))))
+
+
+def _is_nobodys(address: str) -> bool:
+    """It stands for someone who has been forgotten, or was never named."""
+    return "@" not in address

@@ -1,0 +1,1 @@
+"""A game in the database: starting it, playing on, its clocks and terms, and ending it."""

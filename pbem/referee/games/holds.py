@@ -1,0 +1,31 @@
+"""Stopping a game that cannot go on."""
+
+import logging
+
+from pbem.referee.context import Context, InReplyTo
+from pbem.referee.games.timekeeping import stop_clocks
+from pbem.referee.seats import seats_of
+from pbem.reports.letters import Notice
+from pbem.store.tables.games import GameRow, Hold, Seat
+
+log = logging.getLogger(__name__)
+
+
+def hold(context: Context, row: GameRow, kind: Hold, reason: str) -> None:
+    """The host is told the reason, so it must hold no secret."""
+    stop_clocks(context, row.id)
+    row.hold, row.hold_reason = kind, reason
+    log.error("%s is held: `pbem game show %s` says why", row.name, row.name)
+    facts = {"name": row.name, "hold": kind, "reason": reason}
+    context.alert_host(Notice("alerts/held", facts=facts, about=row.name))
+
+
+def tell_of_hold(context: Context, seat: Seat, in_reply_to: InReplyTo | None) -> None:
+    context.mail_seat(
+        seat, Notice("game_held", facts={"hold": context.game_of(seat).hold}), in_reply_to
+    )
+
+
+def announce_hold(context: Context, row: GameRow) -> None:
+    for seat in seats_of(context.db, row.id):
+        tell_of_hold(context, seat, None)

@@ -1,0 +1,92 @@
+"""The terms on which a game is played."""
+
+from typing import Self
+
+from pydantic import model_validator
+from sqlmodel import Session
+
+from pbem.clocks.control import DAY, PRESETS, Expiry, TimeControl, preset
+from pbem.clocks.times import read_duration, show_duration
+from pbem.failure import Failure
+from pbem.reports.game_status import TermsInWords
+from pbem.store.tables.game_status import TermsRow
+from pbem.value import Value
+
+_MOST_HANDICAP = 1000
+
+
+class Terms(Value):
+    clock: TimeControl = PRESETS["friendly"]
+    auto: bool = True
+    takebacks: bool = True
+    observers: bool = True
+    chemical: bool = False
+    handicap: int = 0
+    """Victory points that are added to NATO's margin."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.auto and self.clock.expiry is Expiry.COMPUTER:
+            raise Failure(
+                "without `auto`, the computer cannot move when time runs out; "
+                "choose wait, standing or forfeit"
+            )
+        if abs(self.handicap) > _MOST_HANDICAP:
+            raise Failure(f"that handicap is out of range; give at most {_MOST_HANDICAP} points")
+        return self
+
+
+USUAL_TERMS = Terms()
+
+
+def read_terms(
+    clock: str | None = None,
+    bank: str | None = None,
+    increment: str | None = None,
+    leave: str | None = None,
+    expiry: str | None = None,
+    **others: bool | int,
+) -> Terms:
+    """A preset clock, changed by whatever else is given. Raises Failure."""
+    control = changed_clock(preset(clock or "friendly"), bank, increment, leave, expiry)
+    return USUAL_TERMS.but(clock=control, **others)
+
+
+def changed_clock(
+    clock: TimeControl,
+    bank: str | None = None,
+    increment: str | None = None,
+    leave: str | None = None,
+    expiry: str | None = None,
+) -> TimeControl:
+    lengths = {"bank": bank, "increment": increment}
+    changes: dict[str, object] = {
+        name: read_duration(text) for name, text in lengths.items() if text is not None
+    }
+    if leave is not None:
+        changes["leave_days"], rest = divmod(read_duration(leave), DAY)
+        if rest:
+            raise Failure('leave is counted in whole days; give it as "14 days"')
+    if expiry is not None:
+        if expiry.lower() not in list(Expiry):
+            raise Failure(f"there is no expiry {expiry!r}; choose {', '.join(Expiry)}")
+        changes["expiry"] = expiry.lower()
+    return clock.but(**changes)
+
+
+def terms_of(db: Session, game_id: int) -> Terms:
+    with db.no_autoflush:
+        row = db.get(TermsRow, game_id)
+    return Terms.model_validate_json(row.terms) if row else USUAL_TERMS
+
+
+def terms_in_words(terms: Terms) -> TermsInWords:
+    """For templates/parts/terms.j2."""
+    clock = terms.clock
+    return TermsInWords(
+        bank=show_duration(clock.bank) if clock.bank else None,
+        increment=show_duration(clock.increment) if clock.increment else None,
+        leave_days=clock.leave_days,
+        expiry=clock.expiry.value,
+        **terms.model_dump(exclude={"clock"}),
+    )

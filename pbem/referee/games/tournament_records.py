@@ -1,0 +1,155 @@
+"""A tournament as it is stored, and what can be looked up in it."""
+
+import re
+from collections.abc import Callable
+
+from sqlmodel import Session, col, func, select
+
+from engine.forces import Side
+from pbem.failure import Failure
+from pbem.referee.games.terms import Terms
+from pbem.referee.people import find_person
+from pbem.results import Scale
+from pbem.store.tables.games import GameRow
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.tournaments.event import Event, Person
+from pbem.tournaments.matches import Game
+from pbem.value import UtcTime, Value
+
+NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,23}")
+"""Short enough to begin a game's name. Strangers are mailed it, so it can be no link."""
+
+
+class Pinned(Value):
+    """A scenario, by the hashes of its files as they were when it was chosen."""
+
+    title: str
+    advanced: bool
+    scale: Scale
+    files: tuple[str, str, str]
+
+
+class Succession(Value):
+    """A moderator's offer of one person's place to another."""
+
+    leaver: int
+    newcomer: int
+    by: int | None
+    """None for the host at the command line."""
+    at: UtcTime
+    taken: bool = False
+
+
+class Tournament(Value):
+    """People are named by their ids, also in the event's keys."""
+
+    event: Event
+    terms: Terms
+    scenarios: dict[str, Pinned]
+    occasion: str
+    """From which a restore makes its games' seeds and tokens again."""
+    moderators: tuple[int, ...] = ()
+    automatic: bool = True
+    """Each round after the first starts as soon as the last is over."""
+    invited_only: bool = False
+    invited: tuple[int, ...] = ()
+    removed: tuple[int, ...] = ()
+    successions: tuple[Succession, ...] = ()
+    starts: UtcTime | None = None
+    """When the moderator has said that the next round is to start."""
+    began: UtcTime | None = None
+    """When the present round did."""
+    warned: bool = False
+    """Of the present round's end."""
+    closed: int = 0
+    """How many rounds have been announced as over."""
+
+    @property
+    def players(self) -> list[int]:
+        return [self.holder(number) for number in self.event.active]
+
+    def holder(self, entrant: int) -> int:
+        return int(self.event.entrant(entrant).person.key)
+
+    def number_of(self, person: int) -> int | None:
+        return next((e.number for e in self.event.entrants if e.person.key == str(person)), None)
+
+    def game_at(self, board: BoardRow) -> Game:
+        match = self.event.rounds[board.round - 1].match_of(board.entrant)
+        assert match is not None
+        return next(game for game in match.games if game.nato == board.entrant)
+
+    def holders(self, game: Game) -> dict[Side, int]:
+        return {Side.NATO: self.holder(game.nato), Side.PACT: self.holder(game.pact)}
+
+
+def as_entrant(person: PersonRow) -> Person:
+    return Person(key=str(person.id), name=person.shown)
+
+
+def find_tournament(db: Session, name: str) -> TournamentRow | None:
+    called = select(TournamentRow).where(func.lower(TournamentRow.name) == name.lower())
+    return db.exec(called).first() if NAME.fullmatch(name) else None
+
+
+def tournament_called(db: Session, name: str) -> TournamentRow:
+    if (row := find_tournament(db, name)) is None:
+        raise Failure(f"there is no tournament called {name[:40]!r}; see the list of tournaments")
+    return row
+
+
+def load(db: Session, row: TournamentRow) -> Tournament:
+    return with_names(db, Tournament.model_validate_json(row.data))
+
+
+def with_names(db: Session, tournament: Tournament) -> Tournament:
+    """With everyone under his present display name."""
+    ids = [int(p.key) for e in tournament.event.entrants for p in (e.person, *e.predecessors)]
+    people = db.exec(select(PersonRow).where(col(PersonRow.id).in_(ids)))
+    names = {str(person.id): person.shown for person in people}
+    return _named(tournament, lambda key: names.get(key, f"Player {key}"))
+
+
+def stored(tournament: Tournament) -> str:
+    """It keeps no name or address."""
+    return _named(tournament, lambda _: "").model_dump_json()
+
+
+def boards_of(db: Session, row: TournamentRow) -> list[tuple[BoardRow, GameRow]]:
+    """In the order of their making."""
+    games = select(BoardRow, GameRow).join(GameRow, col(GameRow.id) == BoardRow.game_id)
+    games = games.where(BoardRow.tournament_id == row.id).order_by(col(GameRow.id))
+    return list(db.exec(games))
+
+
+def tournament_of(db: Session, game_id: int) -> TournamentRow | None:
+    board = db.get(BoardRow, game_id)
+    return db.get_one(TournamentRow, board.tournament_id) if board else None
+
+
+def moderates_game(db: Session, address: str, game_id: int) -> bool:
+    row, person = tournament_of(db, game_id), find_person(db, address)
+    return row is not None and person is not None and person.id in load(db, row).moderators
+
+
+def unfinished(db: Session) -> list[Tournament]:
+    rows = select(TournamentRow).where(~col(TournamentRow.finished))
+    return [load(db, row) for row in db.exec(rows.order_by(col(TournamentRow.id))).all()]
+
+
+def entered_by(db: Session, address: str) -> list[str]:
+    """The unfinished ones in which he has a place."""
+    person = find_person(db, address)
+    return [each.event.name for each in unfinished(db) if person and person.id in each.players]
+
+
+def _named(tournament: Tournament, name_for: Callable[[str], str]) -> Tournament:
+    def named(person: Person) -> Person:
+        return person.but(name=name_for(person.key))
+
+    entrants = [
+        each.but(person=named(each.person), predecessors=map(named, each.predecessors))
+        for each in tournament.event.entrants
+    ]
+    return tournament.but(event=tournament.event.but(entrants=entrants))

@@ -1,0 +1,240 @@
+"""One mail from a player, and the referee's answer to it."""
+
+from engine.briefing import Problem, Verdict
+from engine.serialization import to_json
+from pbem.language.reading import Reading
+from pbem.language.requests import Auto, Check, Confirm, Resend, Status
+from pbem.mail.reading.incoming import Incoming
+from pbem.referee.commands.callers import SeatCall
+from pbem.referee.commands.reader import Commands, read_commands
+from pbem.referee.commands.registry import SEAT_COMMANDS
+from pbem.referee.context import Context, InReplyTo
+from pbem.referee.deadlines import judge_arrival
+from pbem.referee.games.holds import announce_hold, hold, tell_of_hold
+from pbem.referee.games.lessons import present_lesson
+from pbem.referee.games.open_game import OpenGame
+from pbem.referee.games.status import affairs_of
+from pbem.referee.incoming.answer_limits import patient_answer
+from pbem.referee.incoming.requests import (
+    answer_queries,
+    conflicts,
+    gives_orders,
+    line_of,
+    pad_request,
+    work_of_pictures,
+)
+from pbem.referee.incoming.restrictions import breaches
+from pbem.referee.seats import Author
+from pbem.reports.letters import Body, CheckResult, Echo, Notice, PadReply, Refusal
+from pbem.store.tables.games import Hold, Task
+
+_MOST_EMPTY_MAILS = 10
+"""Answered in a day. A robot that bears no mark writes nothing else, so its loop ends there."""
+
+
+def overtaken_problem(line: int | None) -> Problem:
+    return Problem(
+        line,
+        "Play has moved on since the mail that you replied to",
+        advice="Read this report, and reply to it.",
+    )
+
+
+def answer_player(context: Context, author: Author, mail: Incoming, in_reply_to: InReplyTo) -> bool:
+    """True if the mail moved play on, or set the computer to."""
+    seat, row = author.seat, context.game_of(author.seat)
+    if row.restored_at and row.hold is not Hold.RESTORE and author.question is None:
+        hold(
+            context,
+            row,
+            Hold.RESTORE,
+            "a player has a report that the restored database never made",
+        )
+        announce_hold(context, row)
+        return False
+    if open_game := OpenGame.open(context, row):
+        judge_arrival(open_game, seat)
+    commands = read_commands(
+        mail.text, SEAT_COMMANDS, SeatCall(context, seat, in_reply_to, open_game)
+    )
+    commands.unread = mail.unread
+    if open_game is None:
+        if commands.errors:
+            echo = commands.echo((), Verdict(tuple(commands.errors)))
+            context.mail_seat(seat, Notice("refused", echo), in_reply_to)
+        else:
+            commands.run()
+        tell_of_hold(context, seat, in_reply_to)
+        return False
+    question, exchange = seat.question, PlayerMail(open_game, author, commands, in_reply_to)
+    exchange.answer()
+    open_game.close()
+    return exchange.delegated or seat.question != question
+
+
+class PlayerMail:
+    def __init__(
+        self, open_game: OpenGame, author: Author, commands: Commands, in_reply_to: InReplyTo
+    ) -> None:
+        self.delegated = False
+        self._sitting = open_game
+        self._game = open_game.game
+        self._seat = author.seat
+        self._overtaken = author.question != author.seat.question
+        self._commands = commands
+        self._reading = open_game.read(commands.rest)
+        self._prompt = in_reply_to
+
+    def answer(self) -> None:
+        reading = self._reading
+        self._game.charge(work_of_pictures(reading))
+        only_asks = bool(reading.requests or self._commands.written) and not gives_orders(reading)
+        if line_of(reading, Check):
+            self._seat.checked = None
+        if self._game.awaited is None and not only_asks:
+            self._send(Notice("game_over", self._echo(Verdict())))
+        elif errors := (*self._commands.errors, *self._errors()):
+            self._refuse(self._echo(Verdict(errors)))
+        elif only_asks:
+            self._inform()
+        elif line_of(reading, Confirm):
+            self._confirm()
+        elif not reading.lines and not line_of(reading, Auto):
+            self._say_no_orders()
+        elif line_of(reading, Check):
+            self._check()
+        else:
+            self._run(reading)
+
+    def _errors(self) -> tuple[Problem, ...]:
+        """What keeps the mail from reaching the engine."""
+        if self._reading.errors:
+            return (*self._errors_above(self._reading.errors), *self._reading.errors)
+        barred = breaches(self._sitting, self._reading, self._commands)
+        if found := (*barred, *conflicts(self._reading)):
+            return found
+        auto = line_of(self._reading, Auto)
+        if self._overtaken and (line := auto or line_of(self._reading, Confirm)):
+            return (overtaken_problem(line),)
+        if auto and self._game.awaited is not self._seat.side:
+            return (Problem(auto, "It is not your move, so the computer has nothing to answer"),)
+        return ()
+
+    def _errors_above(self, unread: tuple[Problem, ...]) -> list[Problem]:
+        """Checking the lines above the first unreadable one may save the player a mail."""
+        first = min(problem.line or 0 for problem in unread)
+        lines = [line for line in self._reading.lines if line.number < first]
+        if not lines:
+            return []
+        verdict = self._game.check(self._seat.side, lines, overtaken=self._overtaken)
+        return [problem for problem in verdict.errors if problem.line]
+
+    def _say_no_orders(self) -> None:
+        context, notice = self._sitting.context, Notice("no_orders", self._echo(Verdict()))
+        assert self._seat.address is not None
+        if answer := patient_answer(context, self._seat.address, notice, _MOST_EMPTY_MAILS):
+            self._send(answer)
+
+    def _inform(self) -> None:
+        answers, problems = self._queries()
+        if problems:
+            self._refuse(self._echo(Verdict(problems)))
+        else:
+            self._commands.run()
+            self._send_information(answers, with_status=True)
+
+    def _check(self) -> None:
+        side, lines = self._seat.side, self._reading.lines
+        dry_run = self._game.dry_run(side, lines, overtaken=self._overtaken)
+        if dry_run.verdict.errors and self._overtaken:
+            self._refuse(self._echo(dry_run.verdict))
+            return
+        if not dry_run.verdict.errors:
+            self._seat.checked = self._commands.rest
+        answers, problems = self._queries()
+        problems += tuple(
+            Problem(
+                line.number,
+                "A check changes nothing, so this did not run, and `confirm` will not send it",
+                advice="Send it in a mail without `check`.",
+            )
+            for line in self._commands.written
+            if line.number not in self._commands.queries
+        )
+        verdict = Verdict(dry_run.verdict.errors, dry_run.verdict.warnings + problems)
+        self._send(CheckResult(self._echo(verdict), dry_run))
+        for query in self._commands.queries.values():
+            query()
+        self._send_information(answers, with_status=True)
+
+    def _confirm(self) -> None:
+        text, self._seat.checked = self._seat.checked, None
+        if text is None:
+            self._send(Notice("nothing_to_confirm", self._echo(Verdict())))
+            return
+        tried = self._sitting.read(text)
+        numbers = {line.number for line in tried.lines}
+        self._run(Reading(tuple(w for w in tried.written if w.number in numbers), tried.lines))
+
+    def _run(self, orders: Reading) -> None:
+        verdict = Verdict()
+        if orders.lines:
+            verdict = self._sitting.submit(self._seat, orders, overtaken=self._overtaken)
+        if verdict.errors:
+            self._refuse(self._commands.echo(orders.written, verdict))
+            return
+        self._commands.run()
+        answers, problems = self._queries()
+        warnings = verdict.warnings + problems
+        auto = line_of(orders, Auto)
+        delegating = auto is not None and self._game.awaited is self._seat.side
+        if auto and not delegating:
+            warnings += (Problem(auto, "Your own lines left nothing for the computer to answer"),)
+        echo = self._commands.echo(orders.written, Verdict(warnings=warnings))
+        # First, so that `resend` means the report before this one and the newest mail asks.
+        self._send_information(answers, with_status=False)
+        if delegating:
+            self._delegate(echo)
+        else:
+            self._sitting.call(self._seat, echo, self._prompt)
+
+    def _delegate(self, echo: Echo) -> None:
+        """The report waits for the computer's lines."""
+        self.delegated = True
+        self._sitting.db.add(
+            Task(
+                seat_id=self._seat.id,
+                question=self._seat.question,
+                echo=to_json(echo),
+                in_reply_to=self._prompt.message_id,
+            )
+        )
+
+    def _queries(self) -> tuple[list[Body], tuple[Problem, ...]]:
+        return answer_queries(self._reading, self._game.view(self._seat.side))
+
+    def _send_information(self, answers: list[Body], *, with_status: bool) -> None:
+        if line_of(self._reading, Resend):
+            self._sitting.resend(self._seat, self._prompt)
+        for answer in answers:
+            self._send(answer)
+        if asked := pad_request(self._reading):
+            if asked.always is not None:
+                self._seat.pad_always = asked.always
+            self._send(PadReply(self._game.briefing(self._seat.side), asked.always))
+        if with_status and line_of(self._reading, Status):
+            self._send(self._sitting.position(self._seat))
+
+    def _refuse(self, echo: Echo) -> None:
+        if self._overtaken and gives_orders(self._reading):
+            self._send(self._sitting.position(self._seat, echo))
+        else:
+            affairs = affairs_of(self._sitting.db, self._seat)
+            lesson = present_lesson(self._seat, self._sitting.scenario)
+            self._send(Refusal(echo, self._game.briefing(self._seat.side), affairs, lesson))
+
+    def _echo(self, verdict: Verdict) -> Echo:
+        return self._commands.echo(self._reading.written, verdict)
+
+    def _send(self, body: Body) -> None:
+        self._sitting.context.mail_seat(self._seat, body, self._prompt)

@@ -1,0 +1,89 @@
+"""Mail that may not give orders. It gets no answer: at most, the seat's owner is warned."""
+
+from sqlmodel import Session, col, or_, select
+
+from pbem.mail.addresses import Tag, is_probe
+from pbem.mail.reading.incoming import Incoming
+from pbem.referee.context import DAY, Context, InReplyTo
+from pbem.referee.seats import may_write, tagged_seats
+from pbem.reports.letters import Notice
+from pbem.store.tables.games import AddressRow, GameRow, Seat
+from pbem.store.tables.mail import OutboxRow, Priority
+
+UNKNOWN_TOKEN = "its token is no seat's"
+_MOST_WARNINGS_A_DAY = 3
+_MOST_LOST_TOKENS_A_DAY = 10
+
+
+def turn_away(context: Context, mail: Incoming) -> str:
+    """Returns the reason, for the log."""
+    if found := next(tagged_seats(context.db, mail.tags), None):
+        seat, _ = found
+        forged = may_write(context.db, seat, mail.sender)
+        facts = {"sender": mail.sender, "forged": forged}
+        notice = Notice("wrong_address", facts=facts, about=f"{seat.id} {mail.sender}")
+        _warn(context, seat, notice)
+        return "it failed authentication" if forged else "its token is not its sender's"
+    if is_probe(mail.subject):
+        return "it is a test by `pbem doctor`"
+    if owned := seat_of_sender(context.db, mail):
+        _tell_of_lost_token(context, owned, mail)
+    return UNKNOWN_TOKEN if mail.tags else "it has no token"
+
+
+def own_address(context: Context, token: str) -> str:
+    """What a mail must bear to count: a plus address, or else a tag for its subject."""
+    tag = Tag(token)
+    return (
+        tag.in_address(context.config.address)
+        if context.config.plus_addresses
+        else tag.in_subject()
+    )
+
+
+def mail_answered(db: Session, mail: Incoming) -> OutboxRow | None:
+    """The mail to its sender that a reply answers. A forger can name none."""
+    answered = (OutboxRow.message_id == mail.parent, OutboxRow.recipient == mail.sender)
+    return db.exec(select(OutboxRow).where(*answered)).first()
+
+
+def _tell_of_lost_token(context: Context, seat: Seat, mail: Incoming) -> None:
+    """A reply whose mail program ignored Reply-To is told each time."""
+    facts = {"sender": mail.sender, "own_address": own_address(context, seat.token)}
+    notice = Notice("wrong_token", facts=facts)
+    if seat.address is None or mail_answered(context.db, mail) is None:
+        _warn(context, seat, notice)
+    elif (
+        context.times_told(seat.address, notice.name, context.time - DAY) < _MOST_LOST_TOKENS_A_DAY
+    ):
+        context.mail_seat(seat, notice, InReplyTo(mail.message_id))
+
+
+def _warn(context: Context, seat: Seat, notice: Notice) -> None:
+    """Once, until the owner has written again."""
+    if (
+        seat.address
+        and not context.times_told(seat.address, notice.topic, seat.heard_at)
+        and context.times_told(seat.address, notice.name, context.time - DAY) < _MOST_WARNINGS_A_DAY
+    ):
+        context.mail_seat(seat, notice, None, priority=Priority.REMINDER)
+
+
+def seat_of_sender(db: Session, mail: Incoming) -> Seat | None:
+    """In a game still being played: the one that he replied to, or that last wrote to him."""
+    if mail.sender is None:
+        return None
+    further = select(AddressRow.seat_id).where(
+        AddressRow.address == mail.sender, col(AddressRow.token).is_(None)
+    )
+    return db.exec(
+        select(Seat)
+        .join(GameRow, col(GameRow.id) == Seat.game_id)
+        .join(OutboxRow, col(OutboxRow.seat_id) == Seat.id)
+        .where(or_(Seat.address == mail.sender, col(Seat.id).in_(further)))
+        .where(col(GameRow.awaited).is_not(None))
+        .order_by(
+            (col(OutboxRow.message_id) == (mail.parent or "")).desc(), col(OutboxRow.id).desc()
+        )
+        .limit(1)
+    ).first()

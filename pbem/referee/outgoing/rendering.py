@@ -1,0 +1,124 @@
+"""Wording and drawing the letters in the outbox, with no game locked."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from threading import Lock
+
+from jinja2 import TemplateError
+from pydantic import TypeAdapter
+from sqlmodel import Session, col, func, select, update
+
+from engine.loading.files import DataError
+from engine.loading.scenario import load_scenario
+from engine.serialization import from_json
+from pbem.config import Config
+from pbem.mail.compose import Heading, compose
+from pbem.mail.reading.edits import quotable
+from pbem.mail.trimming import Trim, as_plain_text
+from pbem.referee.archives.enclosing import enclosures
+from pbem.referee.context import Context
+from pbem.referee.games.names import find_game
+from pbem.referee.outgoing.outbox import is_due
+from pbem.referee.outgoing.send_failures import put_off
+from pbem.reports.letters import Letter, Notice
+from pbem.reports.render import Renderer
+from pbem.store.data_files import files_of
+from pbem.store.database import Database, StoreTrouble
+from pbem.store.tables.columns import now, storable
+from pbem.store.tables.mail import OutboxRow
+from pbem.web.pad.page import pads
+
+_QUOTABLE_MAILS = 20
+_LETTER = TypeAdapter(Letter)
+_UNDRAWN = col(OutboxRow.data).is_(None)
+
+
+@dataclass(frozen=True)
+class OutboxRenderer:
+    database: Database
+    config: Config
+    renderer: Renderer
+    _draw_lock: Lock = field(default_factory=Lock)
+    """One letter at a time: a whole map takes tens of megabytes while it is drawn."""
+
+    def draw_next(self) -> bool:
+        """Draw the oldest letter to a seat that no one else is at. False if there is none."""
+        with self.database.reading() as db:
+            due = select(OutboxRow.seat_id).where(is_due(), _UNDRAWN)
+            due = due.group_by(col(OutboxRow.seat_id)).order_by(func.min(OutboxRow.id))
+            seats = db.exec(due).all()
+        return any(map(self._draw_oldest, seats))
+
+    def _draw_oldest(self, seat_id: int | None) -> bool:
+        due = select(OutboxRow).where(is_due(), _UNDRAWN, OutboxRow.seat_id == seat_id)
+        oldest = due.order_by(col(OutboxRow.id)).limit(1)
+        with self.database.transaction_if_free(f"press-{seat_id}") as db:
+            if db is None or (row := db.exec(oldest).first()) is None:
+                return False
+            try:
+                self._draw(row)
+            except StoreTrouble:
+                raise
+            except Exception as error:
+                self._fail(db, row, error)
+            _forget_old_words(db, row)
+        return True
+
+    def _draw(self, row: OutboxRow) -> None:
+        with self.database.reading() as db:
+            letter = letter_of(db, row)
+            enclosed = enclosures(db, letter)
+        with self._draw_lock:
+            content = self.renderer.render(letter)
+            enclosed += pads(letter, content.subject)
+            content = replace(content, attachments=content.attachments + enclosed)
+            if row.trimmed:
+                # With no attachment to leave out, only the text alone would be another mail.
+                trim = Trim(row.trimmed) if content.attachments else Trim.TEXT_ALONE
+                row.trimmed, content = trim.value, self.renderer.render(letter, trim)
+        if tag := letter.subject_tag:
+            # Links need the question's number, but a changing subject would split the thread.
+            steady = content.subject.replace(tag, re.sub(r"\.[0-9]+", "", tag))
+            content = replace(content, subject=steady)
+        heading = Heading(
+            sender=self.config.address,
+            sender_name=self.config.name,
+            recipient=row.recipient,
+            reply_to=letter.reply_to,
+            date=now(),
+            message_id=row.message_id,
+            references=tuple(row.references.split()),
+            is_answer=row.is_answer,
+        )
+        row.quotable = storable(quotable(content))
+        data = compose(heading, content)
+        row.data = as_plain_text(data, content.text) if row.trimmed == Trim.TEXT_ALONE else data
+
+    def _fail(self, db: Session, row: OutboxRow, error: Exception) -> None:
+        """A host can put his own template right. The words of other errors may hold secrets."""
+        cause = type(error).__name__ + (f": {error}" if isinstance(error, TemplateError) else "")
+        row.attempts += 1
+        put_off(row, f"it could not be written: {cause}")
+        Context(db, self.config).alert_host(Notice("alerts/unwritten", facts={"cause": cause}))
+
+
+def letter_of(db: Session, row: OutboxRow) -> Letter:
+    assert row.letter is not None
+    if (name := json.loads(row.letter)["game"]) and (game := find_game(db, name)):
+        # The notice that the game is held can be read without its scenario.
+        with suppress(DataError):
+            return from_json(Letter, row.letter, load_scenario(files_of(db, game)))
+    return _LETTER.validate_json(row.letter, extra="forbid")
+
+
+def _forget_old_words(db: Session, newest: OutboxRow) -> None:
+    """Keep the words of only the latest few mails to a seat, or to a person outside his games."""
+    kept = select(OutboxRow.id).where(
+        OutboxRow.seat_id == newest.seat_id, col(OutboxRow.quotable).is_not(None)
+    )
+    if newest.seat_id is None:
+        kept = kept.where(OutboxRow.recipient == newest.recipient)
+    old = kept.order_by(col(OutboxRow.id).desc()).offset(_QUOTABLE_MAILS)
+    db.exec(update(OutboxRow).where(col(OutboxRow.id).in_(old)).values(quotable=None))

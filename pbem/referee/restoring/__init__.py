@@ -1,1 +1,0 @@
-"""The parts of a restore, which `pbem.referee.restore` runs."""

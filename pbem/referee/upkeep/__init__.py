@@ -1,0 +1,1 @@
+"""What keeps the referee itself sound: health, restoring, upgrades and the date."""

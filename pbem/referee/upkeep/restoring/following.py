@@ -1,0 +1,176 @@
+"""Following the memos through a restore: each change is made again, or what it changed is held."""
+
+from sqlmodel import Session, col, delete, func, select, update
+
+from pbem.config import Config
+from pbem.referee.context import Context
+from pbem.referee.forgetting.erasing import erase
+from pbem.referee.games.history import jump_dice
+from pbem.referee.games.holds import hold
+from pbem.referee.games.names import find_game
+from pbem.referee.games.open_game import end_game
+from pbem.referee.games.tournament_records import find_tournament
+from pbem.referee.moderating.seen import note_seen
+from pbem.referee.people import secret_token
+from pbem.referee.seats import further_addresses, seats_of
+from pbem.referee.tournaments.holding import hold_tournament
+from pbem.referee.tournaments.progress import run_tournaments
+from pbem.results import Result
+from pbem.store.database import Database
+from pbem.store.memos import (
+    Forgotten,
+    GameFacts,
+    Memo,
+    Moderators,
+    OtherChange,
+    Restore,
+    Signer,
+    TournamentFacts,
+    game_facts,
+    mark_stored,
+    tournament_facts,
+)
+from pbem.store.tables.games import NOBODY, AddressRow, GameRow, Hold, Seat, Task
+from pbem.store.tables.mail import InboxRow, OutboxRow, OutboxState
+from pbem.store.tables.moderating import ModeratorRow, SeatOffer
+from pbem.store.tables.people import PersonRow
+from pbem.store.tables.restoring import MemoRow
+
+_LOST_CHANGE = "a command or a deadline changed it after the backup, and that cannot be replayed"
+_LOST_PLAYER = "a seat changed hands after the backup"
+_LOST_MOVES = "The referee was restored from a backup, so the record may lack the last moves."
+
+
+class Follower:
+    """The replay leaves memos of its own. One like a memo from the mailbox proves that change."""
+
+    def __init__(self, database: Database, config: Config) -> None:
+        self._database, self._config = database, config
+        with database.reading() as db:
+            last = db.exec(select(func.max(MemoRow.id))).one() or 0
+            self._accounted_for = set(db.exec(select(GameRow.id)))
+        self._is_replays = (col(MemoRow.id) > last) & col(MemoRow.number).is_(None)
+        self.lost_games: dict[str, GameFacts] = {}
+        """Those that began after the backup and were not made again, by their identity."""
+        self.lost_tournaments: dict[str, TournamentFacts] = {}
+        self.lost_changes = 0
+        """To people and the lobby."""
+
+    def follow(self, memo: Memo) -> None:
+        proven = self._take_proof(memo)
+        if not (proven or memo.by_mail) and isinstance(memo.facts, GameFacts | TournamentFacts):
+            run_tournaments(self._database, self._config, memo.at)
+            proven = self._take_proof(memo)
+        with self._database.transaction() as db:
+            if isinstance(memo.facts, GameFacts) and (row := _game_of(db, memo.facts)):
+                self._accounted_for.add(row.id)
+            if not proven:
+                self._make_good(Context(db, self._config, memo.at), memo)
+            mark_stored(db, memo.row())
+
+    def finish(self, context: Context) -> None:
+        """After a lost change, a mail that was refused may now have started a game."""
+        if self.lost_changes or self.lost_games or self.lost_tournaments:
+            for row in context.db.exec(
+                select(GameRow).where(col(GameRow.awaited).is_not(None))
+            ).all():
+                if row.id not in self._accounted_for:
+                    hold(context, row, Hold.RESTORE, "no memo shows that it was really started")
+
+    def _take_proof(self, memo: Memo) -> bool:
+        alike = select(MemoRow).where(MemoRow.facts == memo.facts.model_dump_json())
+        with self._database.transaction() as db:
+            if row := db.exec(alike.where(self._is_replays)).first():
+                db.delete(row)
+            return row is not None
+
+    def _make_good(self, context: Context, memo: Memo) -> None:
+        db = context.db
+        match facts := memo.facts:
+            case GameFacts():
+                if row := _game_of(db, facts):
+                    _mend_game(context, row, facts)
+                else:
+                    self.lost_games[facts.identity] = facts
+            case TournamentFacts():
+                if (event := find_tournament(db, facts.name)) is None:
+                    self.lost_tournaments[facts.name] = facts
+                elif tournament_facts(db, event.name) != facts:
+                    hold_tournament(event, _LOST_CHANGE)
+            case Forgotten():
+                if address := address_book(db).get(facts.person):
+                    erase(db, address)
+            case Moderators():
+                book = address_book(db)
+                db.exec(delete(ModeratorRow))
+                db.add_all(ModeratorRow(address=book[one]) for one in facts.people if one in book)
+                self.lost_changes += not book.keys() >= set(facts.people)
+            case OtherChange():
+                self.lost_changes += 1
+            case Restore():
+                for row in db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))).all():
+                    jump_dice(db, row, facts.dice_floor)
+
+
+def address_book(db: Session) -> dict[str, str]:
+    """Every address that the database knows, by its code in memos."""
+    columns = (
+        PersonRow.address,
+        Seat.address,
+        AddressRow.address,
+        ModeratorRow.address,
+        InboxRow.sender,
+    )
+    code = Signer(db).code
+    known = {address for column in columns for address in db.exec(select(column).distinct())}
+    return {code(address): address for address in known if address and "@" in address}
+
+
+def reseat(context: Context, seat: Seat, address: str | None) -> None:
+    """Take a seat from a player who had lost it. Its next report is made when play resumes."""
+    db = context.db
+    if seat.address:
+        note_seen(db, seat.address, seat)
+    for each in filter(None, (*further_addresses(db, seat), db.get(SeatOffer, seat.id))):
+        db.delete(each)
+    db.exec(update(Task).where(col(Task.seat_id) == seat.id).values(done=True))
+    drop_letters_to(db, seat)
+    seat.address, seat.mapped_turn = address, 0
+    seat.bounced = seat.last_report = seat.checked = seat.owed_echo = seat.owed_reply_to = None
+    _renew_token(db, seat)
+
+
+def drop_letters_to(db: Session, seat: Seat) -> None:
+    """Those that wait, and those that are kept in case they must go again."""
+    his = update(OutboxRow).where(col(OutboxRow.seat_id) == seat.id)
+    waiting = col(OutboxRow.state) == OutboxState.WAITING
+    db.exec(his.where(waiting).values(state=OutboxState.DROPPED))
+    db.exec(his.values(letter=None, data=None))
+
+
+def _game_of(db: Session, facts: GameFacts) -> GameRow | None:
+    row = find_game(db, facts.name)
+    return row if row and game_facts(db, row).identity == facts.identity else None
+
+
+def _mend_game(context: Context, row: GameRow, facts: GameFacts) -> None:
+    """Its players and its result are put right. Nothing else can be."""
+    db, ours, reason = context.db, game_facts(context.db, row), _LOST_CHANGE
+    for seat, own, true in zip(seats_of(db, row.id), ours.seats, facts.seats, strict=True):
+        if own.player != true.player:
+            reseat(context, seat, true.player and address_book(db).get(true.player, NOBODY))
+            reason = _LOST_PLAYER
+        elif own.token != true.token:
+            _renew_token(db, seat)
+    if facts.result is None:
+        if row.awaited:
+            hold(context, row, Hold.RESTORE, row.hold_reason or reason)
+    elif ours.result != facts.result:
+        whole = ours.history == facts.history
+        end_game(
+            context, row, Result.model_validate_json(facts.result), "" if whole else _LOST_MOVES
+        )
+
+
+def _renew_token(db: Session, seat: Seat) -> None:
+    seat.token = secret_token(db, f"restored {seat.token}")

@@ -1,0 +1,98 @@
+"""The file itself."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from engine.advice.menu.build import menu
+from engine.advice.menu.types import Menu
+from engine.briefing import Briefing
+from engine.view import SeenUnit, View
+from pbem.language.writer import write_order
+from pbem.mail.rendered import Attachment
+from pbem.reports.layout import LONGEST_LINK, ReplyLinks
+from pbem.reports.letters import Letter, PadReply, Report
+from pbem.web.pad.moves import moves
+from pbem.web.pad.position import position
+from pbem.web.tabletop.scripts import scripts_of
+
+_STYLES = ("tabletop/base.css", "tabletop/map.css", "pad/pad.css")
+_TYPE_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n|/\*\*.*?\*/ ?", re.DOTALL | re.MULTILINE)
+
+
+def pads(letter: Letter, subject: str) -> tuple[Attachment, ...]:
+    """The one that goes with a letter, if any does. `subject` is that of its `mailto:` links."""
+    body = letter.body
+    if not (isinstance(body, Report | PadReply) and body.pad and letter.game):
+        return ()
+    html = order_pad(body.briefing, letter.game, ReplyLinks(letter.reply_to, subject))
+    return (Attachment("pad.html", "text/html", html.encode()),)
+
+
+def order_pad(briefing: Briefing, game: str, links: ReplyLinks) -> str:
+    """For a briefing with a question. The same arguments give the same text."""
+    assert briefing.question is not None
+    view, decision, offered = briefing.view, briefing.question.decision, menu(briefing)
+    data = {
+        **position(briefing, _spares(view, offered)),
+        "menu": moves(offered, view.scenario.board),
+        "focus": decision.hex and str(decision.hex),
+        "points": {each.source: each.left for each in briefing.points},
+        "link": links.link(()),
+        "longestLink": LONGEST_LINK,
+    }
+    style, script = _joined(_STYLES), _script()
+    return _template().render(
+        game=game,
+        view=view,
+        decision=decision,
+        data=data,
+        links=links,
+        waiting=[write_order(o, view.scenario.board) for o in briefing.held + briefing.queued],
+        held=bool(briefing.held),
+        style=style,
+        script=script,
+        digest=_digest,
+    )
+
+
+def _spares(view: View, offered: Menu) -> Iterator[SeenUnit]:
+    yield from offered.arrivals
+    supplies = offered.deployment.supplies if offered.deployment else ()
+    for id_ in dict.fromkeys(id_ for supply in supplies for id_ in supply.counters):
+        yield SeenUnit(view.scenario.forces.counters[id_], None, 1)
+
+
+@cache
+def _script() -> str:
+    """The pad's scripts as one, without the comments that are only for the type checker."""
+    return _TYPE_COMMENT.sub("", _joined(scripts_of("pad")))
+
+
+@cache
+def _joined(paths: tuple[str, ...]) -> str:
+    folder = files("pbem").joinpath("templates")
+    return "".join(folder.joinpath(*p.split("/")).read_text(encoding="utf-8") for p in paths)
+
+
+def _digest(text: str) -> str:
+    """By which the Content-Security-Policy allows the page's own script and style, and no other."""
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("pbem"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.get_template("pad/pad.html")

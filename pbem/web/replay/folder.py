@@ -1,0 +1,131 @@
+"""A site's folder. Each file appears whole or not at all, and the index comes last."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import ValidationError
+
+from pbem.archive.format import GameArchive, Tournament
+from pbem.archive.moments import scenario_of
+from pbem.failure import Failure
+from pbem.files import write_whole
+from pbem.maps.terrain.tiles import Tiles
+from pbem.reports.wording import Wording
+from pbem.web.replay.base_map import draw_sheet, sheet_name
+from pbem.web.replay.game_page import replay
+from pbem.web.replay.listing import Contents, Listing
+from pbem.web.tabletop.scripts import scripts_of
+
+_CONTENTS = "site.json"
+_ASSETS = (("tabletop",), ("site", "assets"))
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A tournament, with its page's name and the replays of its games by name."""
+
+    page: str
+    tournament: Tournament
+    games: Mapping[str, Listing]
+
+
+class Site:
+    def __init__(self, folder: Path, map_cache: Path | None = None) -> None:
+        """Raises Failure for a folder that holds something else."""
+        self._folder = folder
+        self._earlier = _contents(folder)
+        self._found = self._earlier.paths()
+        self._tiles = Tiles(map_cache)
+        loader = PackageLoader("pbem")
+        self._wording = Wording(loader)
+        self._templates = Environment(
+            loader=loader,
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        folders = (files("pbem").joinpath("templates", *path) for path in _ASSETS)
+        self._assets = {a.name: a.read_bytes() for each in folders for a in each.iterdir()}
+        self._build = _digest(version("air-armor-pbem"), sorted(self._assets.items()))
+
+    def listing(self, page: str) -> Listing | None:
+        """Of a replay that is there already."""
+        game = next((each for each in self._earlier.games if each.page == page), None)
+        paths = Contents(games=(game,)).paths() if game else ()
+        return game if all((self._folder / path).exists() for path in paths) else None
+
+    def is_current(self, page: str, edition: object) -> bool:
+        game = self.listing(page)
+        return game is not None and game.edition == _digest(self._build, edition)
+
+    def write_game(self, game: GameArchive, page: str, edition: object = None) -> Listing:
+        """`edition` is for `is_current` to compare. Raises BadArchive."""
+        scenario = scenario_of(game)
+        data, sheet = replay(game, scenario, self._wording), sheet_name(game, scenario)
+        listing = Listing.of(game, page, sheet, _digest(self._build, edition))
+        self._enter(listing.model_copy(update={"edition": ""}))
+        if not (self._folder / "maps" / sheet).exists():
+            self._write(f"maps/{sheet}", draw_sheet(scenario, self._tiles))
+        details = {"header": game.header, "credit": scenario.board.credit, "data": data}
+        scripts = [Path(path).name for path in scripts_of("replay")]
+        self._page(f"games/{page}", "game", game=listing, scripts=scripts, **details)
+        self._enter(listing)
+        return listing
+
+    def finish(self, games: Sequence[Listing], contests: Sequence[Contest]) -> Path:
+        """Write the index of these, and remove the site's other pages. Returns the index."""
+        contents = Contents(games=tuple(games), tournaments=tuple(each.page for each in contests))
+        self._note(self._earlier)
+        for name, content in self._assets.items():
+            self._write(f"assets/{name}", content)
+        for contest in contests:
+            self._page(f"tournaments/{contest.page}", "tournament", contest=contest)
+        entered = {game.page: each for each in contests for game in each.games.values()}
+        self._page("index.html", "index", games=games, contests=contests, entered=entered)
+        for path in (self._found | self._earlier.paths()) - contents.paths():
+            (self._folder / path).unlink(missing_ok=True)
+        self._note(contents)
+        return self._folder / "index.html"
+
+    def _enter(self, game: Listing) -> None:
+        """A page is entered before it is written too, so that none is left behind unknown."""
+        others = (each for each in self._earlier.games if each.page != game.page)
+        self._note(self._earlier.model_copy(update={"games": (*others, game)}))
+
+    def _note(self, contents: Contents) -> None:
+        self._write(_CONTENTS, contents.model_dump_json().encode())
+        self._earlier = contents
+
+    def _page(self, path: str, template: str, **context: object) -> None:
+        root = "../" * path.count("/")
+        html = self._templates.get_template(f"site/{template}.html").render(root=root, **context)
+        self._write(path, html.encode())
+
+    def _write(self, name: str, content: bytes) -> None:
+        path = self._folder / name
+        if path.is_file() and path.read_bytes() == content:
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content)
+
+
+def _contents(folder: Path) -> Contents:
+    try:
+        return Contents.model_validate_json((folder / _CONTENTS).read_bytes())
+    except FileNotFoundError:
+        if not any((folder / name).exists() for name in ("index.html", "games", "assets")):
+            return Contents()
+    except ValidationError:
+        pass
+    raise Failure(f"{folder} holds pages that are not this site's: empty it, or name another")
+
+
+def _digest(*things: object) -> str:
+    return hashlib.sha256(repr(things).encode()).hexdigest()[:16]

@@ -1,0 +1,59 @@
+"""One moment of a game as one viewer may see it. The viewer None sees everything."""
+
+from dataclasses import dataclass
+
+from engine.corrections import Correction
+from engine.dice import PUBLIC
+from engine.events import Event
+from engine.forces import Side
+from engine.view import Score, View
+from engine.visibility.observer import full_view
+from pbem.archive.format import Corrected, Header, Json, Orders, Played, Remark, Roll, Step
+from pbem.archive.moments import Moment
+from pbem.archive.positions import Position
+
+Viewer = Side | None
+
+_TOLD = {"kind", "side", "text", "by_computer", "role", "name", "act", "detail", "to"}
+
+
+@dataclass(frozen=True)
+class Sight:
+    view: View
+    """In full, it has every unit's steps and the truth about every marker."""
+    score: Score
+    events: tuple[Event, ...]
+    rolls: tuple[Roll, ...]
+    corrections: tuple[Correction, ...]
+    deed: Json
+    """The kind of step, who took it, and his words if the viewer may read them."""
+
+
+def viewers(header: Header) -> tuple[Viewer, ...]:
+    return (header.only,) if header.only else (Side.NATO, None, Side.PACT)
+
+
+def sight_of(moment: Moment, viewer: Viewer) -> Sight | None:
+    """None for a remark that the viewer did not hear. Raises LookupError."""
+    step = moment.step
+    if viewer and isinstance(step, Remark) and viewer not in step.seen_by:
+        return None
+    view, score = _position(moment.position, viewer)
+    rolls = step.rolls if isinstance(step, Played) else ()
+    shown = tuple(roll for roll in rolls if viewer is None or roll.stream in (PUBLIC, viewer))
+    corrections = step.corrections if isinstance(step, Corrected) and viewer is None else ()
+    return Sight(view, score, moment.events[viewer], shown, corrections, _deed(step, viewer))
+
+
+def _position(position: Position, viewer: Viewer) -> tuple[View, Score]:
+    if viewer and (seen := position.seen_by(viewer)):
+        return seen.view, seen.score
+    if viewer or not (position.full and position.nato and position.pact):
+        raise LookupError("a part of the position is missing")
+    views = {Side.NATO: position.nato.view, Side.PACT: position.pact.view}
+    return full_view(views), position.full.score
+
+
+def _deed(step: Step, viewer: Viewer) -> Json:
+    secret = isinstance(step, Orders) and viewer not in (step.side, None)
+    return step.model_dump(mode="json", include={"kind", "side"} if secret else _TOLD)

@@ -1,0 +1,152 @@
+"""All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from jinja2 import TemplateError
+
+from engine.events import Event
+from engine.hexes import Hex
+from engine.scenario import Scenario
+from engine.view import Overview, View
+from pbem.archive.format import GameArchive, Json, Orders
+from pbem.archive.limits import DRAWING, check_game
+from pbem.archive.moments import Moment, moments
+from pbem.archive.refusal import BadArchive
+from pbem.maps import hotspots
+from pbem.maps.legend import terrain_key
+from pbem.maps.routes import routes
+from pbem.reports.page import Bullets, Heading, Paragraph
+from pbem.reports.wording import Wording
+from pbem.web.replay import charts
+from pbem.web.replay.frames import Sight, Viewer, sight_of, viewers
+from pbem.web.replay.vetting import drawing_work
+from pbem.web.tabletop.counters import Counters
+from pbem.web.tabletop.grid import geography
+from pbem.web.tabletop.overlay import Overlay, Words, markers_in_words
+from pbem.web.tabletop.pools import Pictures, Pool
+
+Line = tuple[str, str, str, tuple[str, ...]]
+"""Of a story: its kind, its lead, its text and its small print."""
+
+
+class _Stock:
+    """What the viewers' frames share."""
+
+    def __init__(self, scenario: Scenario, wording: Wording) -> None:
+        self.pictures = Pictures()
+        self.overlay = Overlay(scenario, self.pictures)
+        self.counters = Counters(self.pictures)
+        self.lines: Pool[Line] = Pool()
+        self.markers: Pool[Words] = Pool()
+        self._wording = wording
+
+    def story(self, sight: Sight) -> list[int]:
+        return [self.lines.number(line) for line in self._told(sight)]
+
+    def _told(self, sight: Sight) -> Iterator[Line]:
+        seen: dict[str, Any] = vars(sight.view) | {"side": None}  # so that no one is "you"
+        onlooker = Overview(**seen)
+        facts = {"events": sight.events, "corrections": sight.corrections, "body": sight.deed}
+        for block in self._wording.fill("site/story.j2", onlooker, **facts).blocks:
+            match block:
+                case Heading():
+                    yield "heading", "", block.text, ()
+                case Paragraph():
+                    yield block.tone, "", block.text, ()
+                case Bullets():
+                    for it in block.items:
+                        yield "item", it.lead, f"{it.gist} {it.text}".strip(), tuple(it.details)
+
+
+class _Reel:
+    """One viewer's frames. Each gives only the stacks that changed since the one before."""
+
+    def __init__(self, viewer: Viewer, stock: _Stock, game: GameArchive) -> None:
+        self.viewer = viewer
+        self.frames: list[Json] = []
+        self._stock, self._game = stock, game
+        self._work = 0
+        self._stacks: dict[Hex, list[int]] = {}
+        self._luck = charts.Luck()
+
+    def add(self, moment: Moment) -> None:
+        sight = sight_of(moment, self.viewer)
+        if sight is None or self._is_unnoticed(moment, sight):
+            return
+        view, events, overlay = sight.view, sight.events, self._stock.overlay
+        if packed := self._game.packed:
+            self._work += drawing_work(events, view.scenario.board)
+            where = f"by step {moment.number}, {self._game.header.name}"
+            check_game(where, self._work, DRAWING.of(packed), "things to draw")
+        frame = {
+            "number": moment.number,
+            "at": moment.step.at.isoformat(),
+            "turn": view.tracks.turn,
+            "phase": view.tracks.phase,
+            "deed": sight.deed,
+            "story": self._stock.story(sight),
+            "rolls": [(roll.stream, roll.number, roll.value) for roll in sight.rolls],
+            "ground": overlay.ground(view),
+            "action": overlay.action(view, events),
+            "tokens": overlay.tokens(view, events),
+            "fights": overlay.fights(events),
+            "markers": self._stock.markers.number(markers_in_words(view, events)),
+            "stacks": self._changes(self._stock.counters.stacks(view)),
+            "scene": _scene(view, events),
+            "strength": charts.strength(view, self.viewer),
+            "losses": charts.losses(view),
+            "points": [sight.score.totals[side] for side in charts.SIDES],
+            "luck": self._luck.after(events),
+        }
+        self.frames.append(frame)
+
+    def _is_unnoticed(self, moment: Moment, sight: Sight) -> bool:
+        """An enemy's mail of which nothing came that the viewer saw."""
+        step = moment.step
+        theirs = isinstance(step, Orders) and self.viewer is step.side.enemy
+        return theirs and not (sight.events or sight.rolls)
+
+    def _changes(self, stacks: dict[Hex, list[int]]) -> dict[Hex, list[int]]:
+        before, self._stacks = self._stacks, stacks
+        hexes = sorted(before.keys() | stacks.keys())
+        return {h: stacks.get(h, []) for h in hexes if before.get(h) != stacks.get(h)}
+
+
+def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
+    """Raises BadArchive."""
+    stock = _Stock(scenario, wording)
+    reels = [_Reel(viewer, stock, game) for viewer in viewers(game.header)]
+    for moment in moments(game):
+        try:
+            for reel in reels:
+                reel.add(moment)
+        except (LookupError, ValueError, ArithmeticError, TemplateError) as error:
+            raise BadArchive(
+                f"step {moment.number} of {game.header.name} cannot be shown "
+                f"({type(error).__name__}: {error}): see whether `pbem verify` passes"
+            ) from error
+    key = {meaning: stock.pictures.number(sign) for meaning, sign in stock.overlay.key.items()}
+    terrain = stock.pictures.number(terrain_key(scenario.board, scenario.area))
+    return {
+        **geography(scenario),
+        "turns": [(turn.day, turn.time, turn.night) for turn in scenario.turns],
+        "reels": {reel.viewer or "full": reel.frames for reel in reels},
+        "lines": stock.lines.things(),
+        "layers": stock.overlay.layers.things(),
+        "markers": stock.markers.things(),
+        "counters": stock.counters.printed,
+        "faces": stock.counters.faces.things(),
+        "flags": stock.counters.flags(),
+        "key": key,
+        "terrain": terrain,
+        "pictures": stock.pictures.encoded(),
+    }
+
+
+def _scene(view: View, events: Sequence[Event]) -> list[Hex]:
+    """The hexes that the page should bring into sight."""
+    hexes = {fight.fired.hex for fight in hotspots.fights(events)}
+    hexes.update(hotspots.objective(view) if events else ())
+    hexes.update(*map(hotspots.scene, events), *(route.hexes for route in routes(events)))
+    return sorted(hexes & view.scenario.area)

@@ -1,0 +1,88 @@
+"""Makes docs/interface.md from the code. Run `python -m tools.docs.interface`."""
+
+import textwrap
+from typing import get_args
+
+from pydantic import BaseModel
+from typer.main import get_command
+
+from pbem.cli.app import app
+from pbem.config import Config
+from pbem.language.syntax import order_words
+from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
+from tests.pbem.docs.pages import ROOT, table
+
+PATH = ROOT / "docs" / "interface.md"
+OPENING = """\
+<!-- Made from the code by `python -m tools.docs.interface`. -->
+
+# What you can rely on
+
+What is listed here keeps working in later versions. A corrected wrong result is no break.
+
+- The commands, their options, their exit status, and the keys of their `--json` output.
+- The config keys, and the variables `PBEM_DATABASE`, `PBEM_IMAP_PASSWORD`, `PBEM_SMTP_PASSWORD`
+  and `PBEM_OAUTH_CLIENT_SECRET`.
+- The words of orders and of mail commands.
+- What you have stored: the database, backups, [archives](archives.md#format-1), and
+  [scenario](authoring.md), [map and forces](data.md) files. Each opens in later versions.
+
+Nothing else is promised. The Python modules are internal. So are the wording and looks of mails,
+maps and pages, the JSON attached to a report, the templates that a host may override, the log, and
+the moves that the computer chooses."""
+
+
+def commands(group=None, path="pbem"):
+    """Each command, by the words that call it."""
+    for name, command in sorted((group or get_command(app)).commands.items()):
+        if not hasattr(command, "commands") or command.invoke_without_command:
+            yield f"{path} {name}", command
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{path} {name}")
+
+
+def options(command):
+    return [name for param in command.params for name in param.opts if name.startswith("-")]
+
+
+def config_keys(model=Config, prefix=""):
+    for name, field in model.model_fields.items():
+        types = (field.annotation, *get_args(field.annotation))
+        tables = [each for each in types if isinstance(each, type) and issubclass(each, BaseModel)]
+        yield from config_keys(tables[0], f"{name}.") if tables else [prefix + name]
+
+
+def _listed(words):
+    whole = (f"`{word}`".replace(" ", "\0") for word in words)
+    return textwrap.fill(", ".join(whole), 100, break_on_hyphens=False).replace("\0", " ")
+
+
+def _usage(words, command):
+    arguments = [p for p in command.params if p.param_type_name == "argument"]
+    return " ".join([words, *((each.metavar or each.name).upper() for each in arguments)])
+
+
+def page():
+    rows = [
+        (f"`{_usage(words, command)}`", " ".join(f"`{name}`" for name in options(command)))
+        for words, command in commands()
+    ]
+    blocks = [
+        OPENING,
+        "## Commands",
+        "Each takes `-c CONFIG` before its name, and explains itself on `--help`.",
+        table(("Command", "Options"), rows),
+        "## Config keys",
+        "[config.example.toml](../config.example.toml) explains each.",
+        _listed(config_keys()),
+        "## Orders",
+        "[orders.md](orders.md) has every form.",
+        _listed(sorted(order_words())),
+        "## Mail commands",
+        _listed(sorted({command.words for command in (*SEAT_COMMANDS, *PERSON_COMMANDS)})),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    PATH.write_text(page(), encoding="utf-8")
