@@ -36,6 +36,8 @@ from pbem.referee.games.terms import Terms
 from pbem.referee.games.tournament_records import Tournament
 from pbem.reports.letters import Echo, Letter, Report
 from pbem.results import Result
+from pbem.store.memos import Memo
+from pbem.store.opening import Bookmark
 
 ROOT = Path(__file__).parents[1]
 SNAPSHOT = ROOT / "tests" / "stored-types.json"
@@ -55,6 +57,8 @@ STORED: dict[str, Any] = {
     "result": Result,
     "tournament": Tournament,
     "correction": Correction,
+    "memo": Memo,
+    "bookmark": Bookmark,
     "archive_manifest": Manifest,
     "archive_header": Header,
     "archive_step": Step,

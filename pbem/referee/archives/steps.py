@@ -66,7 +66,8 @@ def _played(db: Session, row: Submission) -> Step:
         return Start.model_validate(common)
     if by.corrections is None:
         return Rollback.model_validate(common | {"snapshot": by.snapshot})
-    return Corrected.model_validate(common | {"corrections": json.loads(by.corrections)})
+    corrections = {"corrections": json.loads(by.corrections)}
+    return Corrected.model_validate(common | corrections, extra="forbid")
 
 
 def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
@@ -78,8 +79,8 @@ def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
         texts[entry.kind].append(entry.data)
     return Outcome(
         answers=tuple(map(json.loads, texts[EntryKind.ANSWER])),
-        rolls=tuple(map(Roll.model_validate_json, texts[EntryKind.ROLL])),
-        events=tuple(map(Happening.model_validate_json, texts[EntryKind.EVENT])),
+        rolls=tuple(Roll.model_validate_json(t, extra="forbid") for t in texts[EntryKind.ROLL]),
+        events=tuple(Happening.model_validate_json(t, extra="forbid") for t in texts[EntryKind.EVENT]),
         snapshots=tuple(map(json.loads, texts[EntryKind.SNAPSHOT])),
         position=plain(position_of(from_json(Truth, texts[EntryKind.POSITION][0], scenario))),
     )
