@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import TypeVar
 
 from sqlmodel import Session, col, select
 
@@ -18,6 +19,7 @@ from pbem.archive.format import (
     Delta,
     DiceJump,
     Happening,
+    Model,
     Orders,
     Roll,
     Rollback,
@@ -32,6 +34,8 @@ from pbem.referee.games.history import seeds_of
 from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
+
+M = TypeVar("M", bound=Model)
 
 
 def steps_of(
@@ -70,6 +74,11 @@ def _played(db: Session, row: Submission) -> Step:
     return Corrected.model_validate(common | corrections, extra="forbid")
 
 
+def _strictly(model: type[M], texts: Iterable[str]) -> tuple[M, ...]:
+    """Read stored JSON. Unlike an archive, the database may hold no unknown key."""
+    return tuple(model.model_validate_json(text, extra="forbid") for text in texts)
+
+
 def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
     entries, texts = (
         select(HistoryEntry).where(HistoryEntry.submission_id == row.id),
@@ -79,8 +88,8 @@ def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
         texts[entry.kind].append(entry.data)
     return Outcome(
         answers=tuple(map(json.loads, texts[EntryKind.ANSWER])),
-        rolls=tuple(Roll.model_validate_json(t, extra="forbid") for t in texts[EntryKind.ROLL]),
-        events=tuple(Happening.model_validate_json(t, extra="forbid") for t in texts[EntryKind.EVENT]),
+        rolls=_strictly(Roll, texts[EntryKind.ROLL]),
+        events=_strictly(Happening, texts[EntryKind.EVENT]),
         snapshots=tuple(map(json.loads, texts[EntryKind.SNAPSHOT])),
         position=plain(position_of(from_json(Truth, texts[EntryKind.POSITION][0], scenario))),
     )
