@@ -12,14 +12,14 @@ from pbem.cli.app import app
 from pbem.config import _Passwords
 from pbem.language.syntax import keywords, order_words
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
-from pbem.referee.open_game import OpenGame
+from pbem.referee.games.open_game import OpenGame
 from pbem.referee.tournaments.settings import _SETTINGS
 from tests.pbem.archive.editing import edited
-from tests.pbem.archiving import fingerprint, resign
-from tests.pbem.club import TINY
-from tests.pbem.docs import interface
 from tests.pbem.docs.pages import ROOT
-from tests.pbem.hosting import NATO, PACT, open_host
+from tests.support.archiving import fingerprint, resign
+from tests.support.club import TINY
+from tests.support.hosting import NATO, PACT, open_host
+from tools.docs import interface
 
 PROMISED = {
     line
