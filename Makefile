@@ -49,7 +49,7 @@ lock: | $(BIN)/uv
 soak: .venv/made-dev
 	$(BIN)/pytest -n auto -m soak
 
-# make bench ARGS="orders loading --json" chooses rows. docs/speed.md explains them.
+# make bench ARGS="orders loading --json" chooses rows. docs/reference/measurements.md explains them.
 bench: .venv/made-dev
 	@$(BIN)/python -m tools.bench.run $(ARGS)
 

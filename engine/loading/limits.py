@@ -1,4 +1,4 @@
-"""Parsing TOML from anyone: how large, deep and wide a file may be. docs/data.md lists it."""
+"""Parsing TOML from anyone, within limits on size and depth. See docs/reference/limits.md."""
 
 import tomllib
 from typing import Any

@@ -1,4 +1,4 @@
-"""How much an archive may hold. docs/archives.md lists it.
+"""How much an archive may hold. docs/reference/archives.md lists it.
 
 The fixed limits bound the memory, since one game is read at a time. The allowances grow with a
 game's packed size, so that a small file can never cause much work.

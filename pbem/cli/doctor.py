@@ -59,7 +59,9 @@ def sign_in(ctx: typer.Context) -> None:
     from pbem.mail.transport.oauth import REDIRECT, SignIn
 
     if config.oauth is None:
-        raise Failure("the config has no [oauth] table: docs/mail.md says how to fill it in")
+        raise Failure(
+            "the config has no [oauth] table: docs/hosting/mail-providers.md says how to fill it in"
+        )
     attempt = SignIn(config.oauth, config.imap.user)
     print(f"Open this in a browser, on any machine, and sign in as {config.imap.user}:\n")
     print(attempt.url)

@@ -52,7 +52,9 @@ def create(
 def set_(
     ctx: typer.Context,
     name: Name,
-    setting: Annotated[str, typer.Argument(metavar="SETTING", help="See docs/tournaments.md.")],
+    setting: Annotated[
+        str, typer.Argument(metavar="SETTING", help="See docs/hosting/running-a-tournament.md.")
+    ],
     value: Annotated[list[str], typer.Argument(metavar="VALUE")],
     as_json: AsJson = False,
 ) -> None:

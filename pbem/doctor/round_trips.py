@@ -170,7 +170,7 @@ def _understood(reply: Incoming, to: str, tag: Tag) -> Finding:
     elif reply.sender != to:
         fault = f"it came from {reply.sender}; a seat must have the address that replies come from"
     elif doubt := reply.doubt:
-        fault = f"nothing would run ({doubt.kind}); docs/mail.md explains it"
+        fault = f"nothing would run ({doubt.kind}); see docs/reference/reading-mail.md"
     elif orders != [_ORDER]:
         fault = f'it reads as {orders or "no orders"}; write only "{_ORDER}", above the quote'
     else:

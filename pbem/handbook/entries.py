@@ -3,7 +3,7 @@
 A file has a table for each chapter ("8") and section ("8.2"), with a `title` and a `text`. A
 section may add a sentence or two under the number of each sub-rule ("8.21"); `orders`, the words
 whose `help` bears on it; `see`, related rules; and `words`, more by which to find it.
-The rulings are those of docs/rulings.md, to which rulings.md here is a link.
+The rulings are those of docs/reference/rulings.md, to which rulings.md here is a link.
 """
 
 import re

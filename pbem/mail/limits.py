@@ -1,4 +1,4 @@
-"""How much of a mail the referee will read. docs/mail.md lists them."""
+"""How much of a mail the referee will read. docs/reference/limits.md lists them."""
 
 LARGEST_MAIL = 20_000_000
 MOST_MAIL_LINES = 400_000

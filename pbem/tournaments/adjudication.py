@@ -1,4 +1,4 @@
-"""Deciding a game at its end date. docs/tournament-rules.md publishes this rule."""
+"""Deciding a game at its end date. docs/playing/tournament-rules.md publishes this rule."""
 
 from collections.abc import Mapping
 from datetime import timedelta

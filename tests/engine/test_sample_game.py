@@ -1,4 +1,4 @@
-"""The set-up and two turns of 20.1 that docs/playing.md shows. Every roll is a 5."""
+"""The set-up and two turns of 20.1 that docs/playing/guide.md shows. Every roll is a 5."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from engine.hexes import hexside
 from engine.state import total_steps
 from tests.engine.harness import NATO, PACT, scenario_war
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/playing/guide.md").read_text(encoding="utf-8")
 SET_UP, PLAN, ENTRY, SCREEN, ATTACK, ANSWER = re.findall(
     r"```text\n(.*?)```", GUIDE.partition("## A sample")[2], re.DOTALL
 )

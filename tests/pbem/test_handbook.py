@@ -56,7 +56,9 @@ def test_entries_point_only_to_what_exists():
 
 
 def test_every_ruling_of_the_docs_is_told_with_its_rules():
-    rows = re.findall(r"^\| \d", (ROOT / "docs/rulings.md").read_text("utf-8"), re.MULTILINE)
+    rows = re.findall(
+        r"^\| \d", (ROOT / "docs/reference/rulings.md").read_text("utf-8"), re.MULTILINE
+    )
     assert len(rulings()) == len(rows) > 50
     for ruling in rulings():
         for number in ruling.numbers:

@@ -9,7 +9,9 @@ import pytest
 
 from pbem.language.writer import write_orders
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "tournaments.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/hosting/running-a-tournament.md").read_text(
+    encoding="utf-8"
+)
 LOBBY = re.compile(r": (from the referee|tournament )")
 TINY = """
 format = 1

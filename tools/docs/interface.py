@@ -1,4 +1,4 @@
-"""Makes docs/interface.md from the code. Run `python -m tools.docs.interface`."""
+"""Makes docs/reference/interface.md from the code. Run `python -m tools.docs.interface`."""
 
 import textwrap
 from typing import get_args
@@ -12,7 +12,7 @@ from pbem.language.syntax import order_words
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
 from tests.pbem.docs.pages import ROOT, table
 
-PATH = ROOT / "docs" / "interface.md"
+PATH = ROOT / "docs/reference/interface.md"
 OPENING = """\
 <!-- Made from the code by `python -m tools.docs.interface`. -->
 
@@ -25,7 +25,8 @@ What is listed here keeps working in later versions. A corrected wrong result is
   and `PBEM_OAUTH_CLIENT_SECRET`.
 - The words of orders and of mail commands.
 - What you have stored: the database, backups, [archives](archives.md#format-1), and
-  [scenario](authoring.md), [map and forces](data.md) files. Each opens in later versions.
+  [scenario](writing-scenarios.md), [map and forces](map-and-forces.md) files.
+  Each opens in later versions.
 
 Nothing else is promised. The Python modules are internal. So are the wording and looks of mails,
 maps and pages, the JSON attached to a report, the templates that a host may override, the log, and
@@ -73,7 +74,7 @@ def page():
         "Each takes `-c CONFIG` before its name, and explains itself on `--help`.",
         table(("Command", "Options"), rows),
         "## Config keys",
-        "[config.example.toml](../config.example.toml) explains each.",
+        "[config.example.toml](../../config.example.toml) explains each.",
         _listed(config_keys()),
         "## Orders",
         "[orders.md](orders.md) has every form.",

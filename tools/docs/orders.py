@@ -1,4 +1,4 @@
-"""Makes docs/orders.md from the help. Run it with `python -m tools.docs.orders`."""
+"""Makes docs/reference/orders.md from the help. Run it with `python -m tools.docs.orders`."""
 
 import textwrap
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from pbem.language import reader
 from pbem.language.help import Entry, crib, sections
 
-PATH = Path(__file__).parents[2] / "docs" / "orders.md"
+PATH = Path(__file__).parents[2] / "docs/reference/orders.md"
 
 INTRODUCTION = """\
 Every order that the referee takes. `help WORD` by mail sends the entry of that name. In the forms,

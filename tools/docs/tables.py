@@ -1,4 +1,4 @@
-"""Makes docs/tables.md from the rules' own functions. Run `python -m tools.docs.tables`."""
+"""Makes docs/reference/game-tables.md from the rules. Run `python -m tools.docs.tables`."""
 
 from fractions import Fraction
 from itertools import compress, groupby
@@ -14,7 +14,7 @@ from pbem.catalog import Catalog
 from tests.engine.harness import position
 from tests.pbem.docs.pages import ROOT, table
 
-PATH = ROOT / "docs" / "tables.md"
+PATH = ROOT / "docs/reference/game-tables.md"
 MIX = load_counter_mix(Catalog().files("31.6").forces)
 INFANTRY, CAVALRY, ARMOR = (
     Kind(type_, type_, type_, 1, 1) for type_ in (UnitType.MECH, UnitType.CAVALRY, UnitType.ARMOR)
@@ -123,7 +123,7 @@ def units():
     kinds = {(p.formation.nation.upper(), p.kind.name): p.kind for p in pools}
     rows = [(nation, kind) for (nation, _), kind in sorted(kinds.items(), key=lambda k: k[0][0])]
     yield "## Units"
-    yield "Fire and defense are for each step. Many values are [estimates](data.md)."
+    yield "Fire and defense are for each step. Many values are [estimates](map-and-forces.md)."
     yield table(
         ("Nation", "Unit", "Type", "Fire", "Defense", "Range", "Command points"),
         [

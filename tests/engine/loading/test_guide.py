@@ -1,4 +1,4 @@
-"""docs/authoring.md, followed as an author would."""
+"""docs/reference/writing-scenarios.md, followed as an author would."""
 
 import re
 from pathlib import Path
@@ -13,7 +13,9 @@ from pbem.catalog import Catalog, check_file
 from pbem.cli import scenarios
 from tests.engine.loading.custom import refusal
 
-GUIDE = (Path(__file__).parents[3] / "docs" / "authoring.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs/reference/writing-scenarios.md").read_text(
+    encoding="utf-8"
+)
 
 
 @pytest.fixture

@@ -15,12 +15,12 @@ def test_a_game_with_no_server(pbem, tmp_path, monkeypatch):
     def sent():
         return [parse(path.read_bytes()) for path in sorted(tmp_path.glob("trial/sent/*.eml"))]
 
-    for line in blocks("hosting.md", "sh")[0].splitlines():
+    for line in blocks("docs/hosting/setup.md", "sh")[0].splitlines():
         program, *arguments = shlex.split(line)
         {"cd": monkeypatch.chdir, "pbem": lambda *words: pbem("", *words)}[program](*arguments)
     (report,) = sent()
     reply_to = report["Reply-To"].addresses[0].addr_spec
-    (answer,) = blocks("hosting.md", "text")
+    (answer,) = blocks("docs/hosting/setup.md", "text")
     assert re.fullmatch(r"judge\+\w+\.1@example.org", reply_to)
     (tmp_path / "trial/inbox/1.eml").write_text(re.sub(r"judge\+TOKEN\S+", reply_to, answer))
     pbem("serve --once")
@@ -29,7 +29,7 @@ def test_a_game_with_no_server(pbem, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_site_is_built(pbem, tmp_path):
-    command, said = blocks("site.md")[0].splitlines()
+    command, said = blocks("docs/hosting/replay-site.md")[0].splitlines()
     arguments = shlex.split(command.removeprefix("$ pbem "))
     archives = sorted(ROOT.glob("tests/pbem/format1/*.zip"))
     for name, archive in zip(arguments[1:3], archives, strict=False):

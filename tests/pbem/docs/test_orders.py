@@ -19,7 +19,10 @@ def examples(entries):
 
 BY_SECTION = {section.title: list(examples(section.entries)) for section in sections(advanced=True)}
 REQUESTS = BY_SECTION.pop("Asking the referee")
-ORDERS = [*(each for section in BY_SECTION.values() for each in section), *blocks("advanced.md")]
+ORDERS = [
+    *(each for section in BY_SECTION.values() for each in section),
+    *blocks("docs/playing/advanced-game.md"),
+]
 
 
 @pytest.mark.parametrize("orders", dict.fromkeys(ORDERS))

@@ -16,19 +16,19 @@ from tools.docs import interface, tables
 
 RUN_BY = {
     "README.md": "pbem/docs/test_readme.py",
-    "advanced.md": "pbem/docs/test_orders.py",
-    "authoring.md": "engine/loading/test_guide.py",
-    "hosting.md": "pbem/docs/test_commands.py",
-    "lobby.md": "pbem/referee/test_lobby.py",
-    "moderating.md": "pbem/referee/test_moderating.py",
-    "orders.md": "pbem/docs/test_orders.py",
-    "playing.md": "engine/test_sample_game.py",
-    "site.md": "pbem/docs/test_commands.py",
-    "table.md": "pbem/referee/test_table.py",
-    "tournaments.md": "pbem/referee/test_tournaments.py",
+    "docs/playing/advanced-game.md": "pbem/docs/test_orders.py",
+    "docs/reference/writing-scenarios.md": "engine/loading/test_guide.py",
+    "docs/hosting/setup.md": "pbem/docs/test_commands.py",
+    "docs/playing/lobby.md": "pbem/referee/test_lobby.py",
+    "docs/hosting/moderating.md": "pbem/referee/test_moderating.py",
+    "docs/reference/orders.md": "pbem/docs/test_orders.py",
+    "docs/playing/guide.md": "engine/test_sample_game.py",
+    "docs/hosting/replay-site.md": "pbem/docs/test_commands.py",
+    "docs/playing/clocks-and-chat.md": "pbem/referee/test_table.py",
+    "docs/hosting/running-a-tournament.md": "pbem/referee/test_tournaments.py",
 }
 """The test that runs a page's blocks."""
-NOTHING_TO_RUN = {"architecture.md", "archives.md"}
+NOTHING_TO_RUN = {"docs/developing/architecture.md", "docs/reference/archives.md"}
 """Their blocks are diagrams and output."""
 NOT_ORDERS = {"fire = 2", "remove 35-1", "stop if"}
 """A key of a data file, a moderator's correction, and the start of an order."""
@@ -85,4 +85,4 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert {page for page in PAGES if f"(docs/{page})" not in text_of("README.md")} == {"README.md"}
+    assert {page for page in PAGES if f"({page})" not in text_of("README.md")} == {"README.md"}

@@ -167,7 +167,7 @@ def test_unclear_terms_are_refused(words, cause):
 
 @pytest.mark.slow
 def test_the_manuals_commands_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[3] / "docs/lobby.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/playing/lobby.md").read_text()
     with open_host(tmp_path, monkeypatch) as host:
         host.join(ANN)
         for line in "".join(re.findall("```text\n(.*?)```", manual, re.S)).splitlines():

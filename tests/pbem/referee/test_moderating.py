@@ -24,7 +24,7 @@ from tests.support.club import confirmation
 from tests.support.hosting import HOST, NATO, PACT, open_host, who_got_what
 from tests.support.moderated import MOD, NEW, acts, last_report, make_moderator, play, set_up, told
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "moderating.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/hosting/moderating.md").read_text(encoding="utf-8")
 ACT, NOT_DONE = "moderating/act", "moderating/not_done"
 ANNOUNCED = [(NATO, ACT), (PACT, ACT), (MOD, ACT)]
 

@@ -24,7 +24,7 @@ from pbem.store.tables.games import GameRow, Submission
 from tests.support.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
-MANUAL = (Path(__file__).parents[3] / "docs" / "table.md").read_text()
+MANUAL = (Path(__file__).parents[3] / "docs/playing/clocks-and-chat.md").read_text()
 LONG = "say That was a fine move of yours, and I fear that it is all over in the"
 
 
