@@ -224,6 +224,20 @@ def test_every_game_is_held_if_a_memo_is_missing_and_goes_on_with_a_new_seed(gam
     assert seed(game) != shown and game.serve()[0].says(commitment(seed(game)))
 
 
+def test_an_ending_that_an_earlier_restore_had_lost_is_told_again(game, keys):
+    before = keys.back_up()
+    keys.run(DECLARE)
+    game.serve()
+    after = keys.back_up()
+    keys.memos()[-1].unlink()
+    keys.restore(before)
+    keys.run("game resume trial")
+    game.serve()
+    keys.restore(after)
+    told = [mail.to for mail in game.serve() if mail.kind == "game_restored"]
+    assert (game.summary().status, told) == ("over", [NATO, PACT])
+
+
 def test_copies_of_memos_change_nothing(game, keys):
     keys.run("moderate pause trial --because ill")
     backup = keys.back_up()

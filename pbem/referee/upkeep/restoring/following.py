@@ -53,6 +53,8 @@ class Follower:
         self.lost_games: dict[str, GameFacts] = {}
         """Those that began after the backup and were not made again, by their identity."""
         self.lost_tournaments: dict[str, TournamentFacts] = {}
+        self.mended: set[int] = set()
+        """The games that a memo has shown to differ. Even if over, their players are told."""
         self.lost_changes = 0
         """To people and the lobby."""
 
@@ -90,6 +92,7 @@ class Follower:
             case GameFacts():
                 if row := _game_of(db, facts):
                     _mend_game(context, row, facts)
+                    self.mended.add(row.id)
                 else:
                     self.lost_games[facts.identity] = facts
             case TournamentFacts():

@@ -172,7 +172,7 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
             signs.heed_newcomers(context, (mail.headers() for mail in spool.arrivals))
         _hold_doubtful(context, trail, loss)
         db.exec(delete(Heartbeat))
-        games = _reopen_games(context, over, trail)
+        games = _reopen_games(context, over - follower.mended, trail)
         held_tournaments = tuple(_reopen_tournaments(context))
         lost = tuple(_tell_of_losses(context, follower))
         return Restored(
@@ -263,7 +263,7 @@ def _played_since(db: Session, row: GameRow, time: datetime) -> bool:
 
 
 def _reopen_games(context: Context, over: set[int], trail: Trail) -> list[GameRow]:
-    """Returns all games. `over` are those that had ended before the backup."""
+    """Returns all games. `over` are those that have not changed since they ended."""
     # By the clock, so that a second restore of one backup also passes the dice of the first.
     floor = round(now().timestamp() * 1000)
     leave_memo(context.db, Restore(dice_floor=floor, in_doubt=trail.broken))
