@@ -4,7 +4,7 @@ Names of counters and formations are lower case and known to the scenario; place
 """
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -612,18 +612,51 @@ class Line:
     number: int = field(default=0, compare=False)
 
 
-class IllegalOrder(Exception):
-    """The rules do not allow this.
+class CuredBy(Enum):
+    """What may yet make a refused order legal by the time that it really runs."""
 
-    `reason` is a sentence without its full stop. `advice` is a whole sentence or, where there
-    are corrected orders in `fix`, the words that lead up to them.
+    LOSSES = auto()
+    """Units that have fought may have fewer steps, and so fit into a hex."""
+    PLAN = auto()
+    """The Pact's plan, which the rehearsal had to guess, may be different."""
+    AIRCRAFT = auto()
+    """An air call may bring another type of aircraft."""
+    TIME = auto()
+    """The enemy may have moved before a sealed line runs."""
+
+
+class IllegalOrder(Exception):
+    """An order or an answer that the rules do not allow.
+
+    `rule` is the number that the player is shown, and no behaviour depends on it. `reason` is a
+    sentence without its full stop. `advice` is a whole sentence or, where there are corrected
+    orders in `fix`, the words that lead up to them.
+
+    Three flags say how the refusal is to be treated:
+
+    - `secret`: it rests on something hidden from the enemy (steps, dummies, the Pact's plan). A
+      standing order that fails so never falls back to asking, as the pause would give it away.
+    - `curable`: it may not hold when the line really runs, so a rehearsal may merely warn of it.
+    - `unrelated`: the unit is of another command, mission or type altogether. When no unit of a
+      group can obey, some other unit's refusal is the better explanation.
     """
 
     def __init__(
-        self, rule: str | None, reason: str, advice: str = "", fix: tuple[Order, ...] = ()
+        self,
+        rule: str | None,
+        reason: str,
+        advice: str = "",
+        fix: tuple[Order, ...] = (),
+        *,
+        secret: bool = False,
+        curable: CuredBy | None = None,
+        unrelated: bool = False,
     ) -> None:
         super().__init__(f"{reason} (rule {rule})" if rule else reason)
         self.rule = rule
         self.reason = reason
         self.advice = advice
         self.fix = fix
+        self.secret = secret
+        self.curable = curable
+        self.unrelated = unrelated

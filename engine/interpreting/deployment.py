@@ -72,6 +72,7 @@ def _place_counter(state: State, side: Side, order: Place, id_: str) -> Placemen
                     "6.15",
                     f"No steps are left for {id_}: earlier counters of its kind have them all",
                     "Give those fewer with `steps N`.",
+                    secret=True,
                 )
             placement = Placement(id_, hex_, steps)
             deployment.check_placement(state, side, placement)
@@ -193,7 +194,9 @@ def _top_up(state: State, waiting: Waiting) -> Placement:
                 if allowed(deployment.check_placement, state, unit.side, placement):
                     return placement
     name = state.scenario.forces.pools[waiting.pool].kind.name
-    raise IllegalOrder("6.15", f"No counter has room for the {name} steps that are left")
+    raise IllegalOrder(
+        "6.15", f"No counter has room for the {name} steps that are left", secret=True
+    )
 
 
 def _threats(state: State, side: Side) -> set[Hex]:

@@ -17,8 +17,6 @@ from engine.work import spend
 
 _A_CHECK = 10
 """The work of trying one unit against a rule."""
-_NEVER_MEANT = frozenset({"4.31", "4.45", "10.1", "11.81", "13.11", "19.2"})
-"""Rules that refuse a unit for being of another command, mission or type altogether."""
 
 
 def is_counter(state: State, name: str) -> bool:
@@ -105,11 +103,13 @@ def why_none(
             check(unit)
         except IllegalOrder as error:
             errors.append(error)
-    errors.sort(key=lambda error: error.rule in _NEVER_MEANT)
+    errors.sort(key=lambda error: error.unrelated)
     if name == ALL:
-        if not errors or errors[0].rule in _NEVER_MEANT:
+        if not errors or errors[0].unrelated:
             return IllegalOrder(None, "None of your units can do that now")
-        return IllegalOrder(errors[0].rule, f"No unit can do that now: {errors[0].reason}")
+        first = errors[0]
+        reason = f"No unit can do that now: {first.reason}"
+        return IllegalOrder(first.rule, reason, secret=first.secret, curable=first.curable)
     if errors:
         return errors[0]
     pools = [pool.id for pool in state.scenario.forces.pools.values() if pool.formation.id == name]
@@ -169,12 +169,16 @@ def split_off(state: State, unit: Unit, share: Share) -> Reorganisation | None:
     if share.steps == unit.steps and share.counter is None:
         return None
     if not 0 < share.steps <= unit.steps:
-        raise IllegalOrder("6.24", f"{unit.id} has {counted(unit.steps, 'step')}")
+        raise IllegalOrder("6.24", f"{unit.id} has {counted(unit.steps, 'step')}", secret=True)
     spare = spare_counters(state, unit.counter.pool)
     if share.counter is not None and share.counter not in spare:
-        raise IllegalOrder("6.24", f"{share.counter} is not a spare counter like {unit.id}")
+        raise IllegalOrder(
+            "6.24", f"{share.counter} is not a spare counter like {unit.id}", secret=True
+        )
     if not spare:
-        raise IllegalOrder("6.24", f"There is no spare counter for splitting {unit.id}")
+        raise IllegalOrder(
+            "6.24", f"There is no spare counter for splitting {unit.id}", secret=True
+        )
     return Reorganisation(unit.id, share.counter or spare[0], share.steps)
 
 

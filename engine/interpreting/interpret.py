@@ -38,6 +38,7 @@ from engine.orders import (
     Blow,
     Build,
     Choose,
+    CuredBy,
     Decline,
     Direct,
     Fly,
@@ -242,6 +243,7 @@ def _attack(state: State, side: Side, order: Attack) -> Interpretation:
             raise IllegalOrder(
                 "4.46",
                 f"{active} has no regiment left that is plotted for {ACTIVITY[order.activity]}",
+                curable=CuredBy.PLAN,
             )
     names = [each for name in group.names for each in (everyone if name == ALL else [name])]
     for name in names:
@@ -391,7 +393,7 @@ def _reorganise(state: State, decision: Decision, order: Reorganise) -> Interpre
     source = own_unit(state, side, order.source)
     if order.verb == "split" and order.receiver in state.units:
         raise IllegalOrder(
-            "6.24", f"{order.receiver} is in play, and a split needs a spare counter"
+            "6.24", f"{order.receiver} is in play, and a split needs a spare counter", secret=True
         )
     if order.dummy:
         leaves = order.dummy == "old"
@@ -399,5 +401,7 @@ def _reorganise(state: State, decision: Decision, order: Reorganise) -> Interpre
             Reorganisation(source.id, order.receiver, source.steps * leaves, leaves)
         )
     if order.verb == "split" and order.steps is None:
-        raise IllegalOrder("6.24", "A split must say how many steps the new counter takes")
+        raise IllegalOrder(
+            "6.24", "A split must say how many steps the new counter takes", secret=True
+        )
     return Interpretation(Reorganisation(source.id, order.receiver, order.steps or source.steps))

@@ -8,7 +8,7 @@ from engine.decisions import Activity, Travel
 from engine.hexes import Hex, distance
 from engine.interpreting.groups import hexes_of
 from engine.interpreting.routes import Search, Way, costs_to
-from engine.orders import Approaching, Area, Group, IllegalOrder, Move, Route
+from engine.orders import Approaching, Area, CuredBy, Group, IllegalOrder, Move, Route
 from engine.rules import movement, reinforcements, stacking
 from engine.rules.counters import unit_on_map
 from engine.rules.movement_costs import survey
@@ -149,7 +149,12 @@ class _Planner:
         if way:
             return self.travel(way)
         if self.ways:
-            raise IllegalOrder("9.1", f"{listed(ids(self.stack))} can reach no hex that has room")
+            raise IllegalOrder(
+                "9.1",
+                f"{listed(ids(self.stack))} can reach no hex that has room",
+                secret=True,
+                curable=CuredBy.LOSSES,
+            )
         via = self.search.via
         raise self.unreachable(frozenset(via[-1:]) or goals, f"pass {listed(via or goals)}")
 
@@ -160,7 +165,9 @@ class _Planner:
                 return self.travel(roomy[0])
             if ways:
                 reason = f"{listed(ids(self.stack))} can reach no hex there that has room"
-                raise self.with_hint(IllegalOrder("9.1", reason), goals)
+                raise self.with_hint(
+                    IllegalOrder("9.1", reason, secret=True, curable=CuredBy.LOSSES), goals
+                )
             raise self.unreachable(goals, "get there")
         if not ways:
             raise self.unreachable(goals, f"reach {name}")
@@ -225,11 +232,11 @@ class _Planner:
         ]:
             reason = f"The move must stop in the minefield at {mined[0]}"
             return self.with_hint(IllegalOrder("29.21", reason), goals)
-        rule = {Activity.REACTION: "12.23"}.get(self.ground.activity, "8.22")
         reason = f"The enemy leaves {listed(units)} no way to {aim}"
-        return self.with_hint(
-            IllegalOrder("8.16" if self.ground.activity.attack else rule, reason), goals
-        )
+        if self.ground.activity is Activity.REACTION:
+            return self.with_hint(IllegalOrder("12.23", reason), goals)
+        rule = "8.16" if self.ground.activity.attack else "8.22"
+        return self.with_hint(IllegalOrder(rule, reason, curable=CuredBy.TIME), goals)
 
     def with_hint(self, error: IllegalOrder, goals: frozenset[Hex]) -> IllegalOrder:
         way = None if self.ground.activity is Activity.REACTION else self.nearest(goals)

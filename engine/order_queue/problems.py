@@ -14,18 +14,12 @@ from engine.order_queue import line_roles
 from engine.order_queue.answering import LineFailed
 from engine.order_queue.pending import Block, QueuedLine
 from engine.order_queue.sorting import problem
-from engine.orders import ALL, Decline, Move, Order
+from engine.orders import ALL, CuredBy, Decline, Move, Order
 from engine.policies.topics import MAIN_TOPICS, names_in, topic_of
 from engine.rules import attacks, missions
 from engine.rules.legality import COMPULSORY
 from engine.rules.phrases import listed
 from engine.state import State
-
-_CURED_BY_LOSSES = frozenset({"9.1"})
-_CURED_BY_A_PLAN = frozenset({"4.46", "8.52"})
-_CURED_BY_ANOTHER_AIRCRAFT = frozenset({"25.34", "25.36"})
-_CURED_BY_TIME = frozenset({"8.16", "8.22", "10.1", "13.32", "19.28", "25.11", "27.16", "28.12"})
-"""Rules that a sealed line may satisfy once the enemy has moved."""
 
 
 @dataclass
@@ -60,13 +54,13 @@ class ProblemCollector:
         self.muddled = topic is Topic.PLACE or topic not in MAIN_TOPICS
 
     def _unsure(self, failure: LineFailed, decision: Decision) -> bool:
-        order, rule = line_roles.bare(failure.entry.order), failure.error.rule
+        order, cure = line_roles.bare(failure.entry.order), failure.error.curable
         return (
-            (rule in _CURED_BY_LOSSES and self._may_be_weaker(order))
+            (cure is CuredBy.LOSSES and self._may_be_weaker(order))
             or (ALL in names_in(order) and not has_choice(self.state, decision))
-            or (self.sealed and rule in _CURED_BY_TIME)
-            or (self.guessed_plan and rule in _CURED_BY_A_PLAN)
-            or (self.hoped_aircraft and rule in _CURED_BY_ANOTHER_AIRCRAFT)
+            or (self.sealed and cure is CuredBy.TIME)
+            or (self.guessed_plan and cure is CuredBy.PLAN)
+            or (self.hoped_aircraft and cure is CuredBy.AIRCRAFT)
         )
 
     def _may_be_weaker(self, order: Order) -> bool:

@@ -13,6 +13,7 @@ from engine.orders import (
     Attack,
     Cancel,
     Conditional,
+    CuredBy,
     Decline,
     Defer,
     IllegalOrder,
@@ -280,7 +281,7 @@ def _check_in_own_move(part: Part, written: Order) -> None:
             if part.topic is Topic.REDEPLOY:
                 fixed = replace(order, verb=Topic.REDEPLOY)
             raise IllegalOrder("4.22", reason, "Outside one:", (fixed,))
-        raise IllegalOrder("10.1", reason)
+        raise IllegalOrder("10.1", reason, curable=CuredBy.TIME, unrelated=True)
     if part.attack:
         _check_in_attack(part.attack, order)
 

@@ -47,11 +47,6 @@ _BY_UNIT = frozenset(
     | {Topic.ADVANCE, Topic.REDEPLOY, Topic.JAM, Topic.ENGINEER, Topic.DECONTAMINATE}
 )
 """Topics on which each unit follows the standing order that is narrowest for it."""
-_SECRET_RULES = frozenset(
-    {"6.15", "6.24", "6.42", "9.1", "9.23", "11.83", "11.92", "12.51"}
-    | {"23.14", "24.13", "24.15", "25.62", "30.13"}
-)
-"""Those that turn on steps, dummies or the Pact's plan."""
 
 
 @dataclass(frozen=True)
@@ -205,7 +200,7 @@ class _Judge:
         if id(order) not in self._errors:
             self._errors[id(order)] = self._error_in(order)
         if error := self._errors[id(order)]:
-            self.failed_in_secret |= error.rule in _SECRET_RULES
+            self.failed_in_secret |= error.secret
         return error is None
 
     def _error_in(self, order: PlayOrder) -> IllegalOrder | None:

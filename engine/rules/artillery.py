@@ -5,7 +5,7 @@ from engine.events import Modifier, Shot
 from engine.forces import Formation, Side
 from engine.hexes import Hex, distance
 from engine.markers import CombatJamming
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import marker_effects
 from engine.rules.counters import unit_on_map
 from engine.rules.fire import check_unaimed
@@ -90,20 +90,22 @@ def check_aim(state: State, side: Side, aim: Aim) -> None:
 def check_manned(state: State, gun: Unit) -> None:
     """What only its owner can see of whether a gun may fire."""
     if gun.dummy:
-        raise IllegalOrder("6.42", f"{gun.id} is a dummy and cannot fire")
+        raise IllegalOrder("6.42", f"{gun.id} is a dummy and cannot fire", secret=True)
     if not unmasked_steps(state, gun):
-        raise IllegalOrder("9.23", f"{gun.id} is masked and cannot fire")
+        raise IllegalOrder("9.23", f"{gun.id} is masked and cannot fire", secret=True)
 
 
 def check_free_to_fire(state: State, gun: Unit) -> None:
     if not gun.kind.artillery:
-        raise IllegalOrder("13.11", f"{gun.id} is not artillery")
+        raise IllegalOrder("13.11", f"{gun.id} is not artillery", unrelated=True)
     if gun.fired:
         raise IllegalOrder("13.21", f"{gun.id} has a Fired marker")
     if state.mission and gun.id in state.mission.units:
         raise IllegalOrder("13.23", f"{gun.id} is in the attack itself, so it fires only directly")
     if controllers(state, gun.side.enemy, gun.at):
-        raise IllegalOrder("13.32", f"{gun.id} is in an enemy zone of control")
+        raise IllegalOrder(
+            "13.32", f"{gun.id} is in an enemy zone of control", curable=CuredBy.TIME
+        )
     if looks_masked(state, gun):
         raise IllegalOrder("11.25", f"{gun.id} is masked and cannot fire")
 
@@ -114,7 +116,9 @@ def check_range(gun: Unit, target: Hex, ranges: list[int]) -> None:
         reason = f"{target} is {min(ranges)} hexes from {gun.id}, whose range is {gun.kind.range}"
         raise IllegalOrder("13.41", reason)
     if max(ranges) < 2:
-        raise IllegalOrder("13.11", f"{gun.id} is too close to {target} for indirect fire")
+        raise IllegalOrder(
+            "13.11", f"{gun.id} is too close to {target} for indirect fire", unrelated=True
+        )
 
 
 def check_gun(state: State, gun: Unit, target: Hex) -> None:

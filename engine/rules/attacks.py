@@ -17,7 +17,7 @@ from engine.decisions import (
 from engine.events import GunsDeclared, Shot
 from engine.forces import Side
 from engine.hexes import Hex, adjacent
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import artillery, bridges, cities, fire, movement, reinforcements, sorties
 from engine.rules.advanced import airmobile, helicopters, jamming
 from engine.rules.counters import unit_on_map
@@ -73,16 +73,16 @@ def check_move(state: State, side: Side, travel: Travel) -> None:
 
 def check_movers(state: State, units: list[Unit]) -> None:
     for unit in units:
-        _check_in_group(state, unit, "10.1")
+        _check_in_group(state, unit, "10.1", CuredBy.TIME)
         reinforcements.check_free_to_move(state, unit)
         if unit.id in state.current.moved:
             raise IllegalOrder("8.15", f"{unit.id} has already moved in this mission")
 
 
-def _check_in_group(state: State, unit: Unit, rule: str) -> None:
+def _check_in_group(state: State, unit: Unit, rule: str, curable: CuredBy | None = None) -> None:
     if unit.id not in state.current.units:
-        group = listed(state.current.units)
-        raise IllegalOrder(rule, f"{unit.id} is not in this attack, whose units are {group}")
+        reason = f"{unit.id} is not in this attack, whose units are {listed(state.current.units)}"
+        raise IllegalOrder(rule, reason, curable=curable, unrelated=True)
 
 
 def _cover_step(play: Play) -> Procedure[None]:

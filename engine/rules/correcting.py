@@ -4,7 +4,7 @@ from engine.corrections import Correction, SetBridge, SetCity, SetMarker, SetUni
 from engine.forces import Counter, Side
 from engine.hexes import Hex
 from engine.markers import Minefield
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import bridges, fire, stacking
 from engine.rules.counters import check_load
 from engine.rules.entering import claim
@@ -35,7 +35,7 @@ def _set_unit(state: State, change: SetUnit) -> None:
         raise IllegalOrder("6.13", f"This scenario has no counter {change.unit}")
     unit = state.units.get(counter.id) or _bring_back(state, counter, change)
     if unit.hex is None:
-        raise IllegalOrder("19.2", f"{unit.id} has not entered the map")
+        raise IllegalOrder("19.2", f"{unit.id} has not entered the map", unrelated=True)
     if change.steps is not None:
         _set_steps(state, unit, change.steps)
     if unit.id not in state.units:
@@ -47,7 +47,9 @@ def _set_unit(state: State, change: SetUnit) -> None:
 
 def _bring_back(state: State, counter: Counter, change: SetUnit) -> Unit:
     if not (change.hex and change.steps):
-        raise IllegalOrder("6.15", f"{counter.id} is not in play, so it needs a hex and steps")
+        raise IllegalOrder(
+            "6.15", f"{counter.id} is not in play, so it needs a hex and steps", secret=True
+        )
     state.tracks.lost_hqs.pop(counter.id, None)
     return state.units.setdefault(counter.id, Unit(counter, change.hex, 0))
 
@@ -63,6 +65,7 @@ def _set_steps(state: State, unit: Unit, steps: int) -> None:
             "6.15",
             f"{unit.id} would gain {counted(more, 'step')}, and its kind has lost only {lost}",
             "To move steps between counters, take them off the other one first.",
+            secret=True,
         )
     else:
         check_load(unit.counter, steps)
@@ -72,7 +75,7 @@ def _set_steps(state: State, unit: Unit, steps: int) -> None:
 
 def _put(state: State, unit: Unit, hex_: Hex) -> None:
     if state.stack(hex_, unit.side.enemy):
-        raise IllegalOrder("8.16", f"{hex_} holds an enemy unit")
+        raise IllegalOrder("8.16", f"{hex_} holds an enemy unit", curable=CuredBy.TIME)
     if hex_ != unit.hex:
         stacking.check_joining(state, hex_, [unit])
         unit.hex = hex_

@@ -29,7 +29,7 @@ def own_unit(state: State, side: Side, id_: str) -> Unit:
     if id_ not in state.units:
         if error := still_to_come(state, id_, [pool]):
             raise error
-        raise IllegalOrder("6.15", f"{id_} is not in play: it carries no steps")
+        raise IllegalOrder("6.15", f"{id_} is not in play: it carries no steps", secret=True)
     return state.units[id_]
 
 
@@ -38,20 +38,22 @@ def still_to_come(state: State, name: str, pools: list[str]) -> IllegalOrder | N
     waiting = {waiting.contingent for waiting in state.waiting if waiting.pool in pools}
     for contingent in state.scenario.contingents:
         if contingent.turn and contingent.id in waiting:
-            return IllegalOrder("19.2", f"{name} has not entered the map, which takes a mission")
+            return IllegalOrder(
+                "19.2", f"{name} has not entered the map, which takes a mission", unrelated=True
+            )
         due, trigger = state.tracks.due(contingent), contingent.trigger
         if due > state.tracks.turn and not contingent.steps.keys().isdisjoint(pools):
             when = f"turn {due}"
             if trigger and contingent.id not in state.tracks.triggered:
                 when = f"{counted(trigger.turns, 'turn')} after {trigger.text}"
-            return IllegalOrder("19.2", f"{name} does not arrive until {when}")
+            return IllegalOrder("19.2", f"{name} does not arrive until {when}", unrelated=True)
     return None
 
 
 def unit_on_map(state: State, side: Side, id_: str) -> Unit:
     unit = own_unit(state, side, id_)
     if unit.hex is None:
-        raise IllegalOrder("19.2", f"{id_} has not entered the map")
+        raise IllegalOrder("19.2", f"{id_} has not entered the map", unrelated=True)
     return unit
 
 

@@ -132,7 +132,9 @@ def _supplier(state: State, side: Side, placement: Placement) -> Contingent:
     left = max(steps_left(state, contingent, id_) for contingent in there)
     enough = [c for c in there if steps_left(state, c, id_) >= placement.steps]
     if not enough:
-        raise IllegalOrder("6.15", f"Only {counted(left, 'step')} can go on {id_} there")
+        raise IllegalOrder(
+            "6.15", f"Only {counted(left, 'step')} can go on {id_} there", secret=True
+        )
     contingent = enough[0]
     if not any(hex_ in open_hexes(state, contingent, zone) for zone in contingent.zones):
         where = "holds" if state.stack(hex_, side.enemy) else "is next to"

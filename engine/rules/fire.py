@@ -35,7 +35,8 @@ def can_fire(state: State, unit: Unit) -> bool:
 def check_can_fire(state: State, unit: Unit) -> None:
     if not can_fire(state, unit):
         why = "is an HQ" if unit.kind.hq else "is a dummy" if unit.dummy else "is masked"
-        raise IllegalOrder("6.42" if unit.dummy else "11.25", f"{unit.id} {why} and cannot fire")
+        rule = "6.42" if unit.dummy else "11.25"
+        raise IllegalOrder(rule, f"{unit.id} {why} and cannot fire", secret=unit.dummy)
 
 
 def unaimed_steps(state: State, unit: Unit) -> int:
@@ -49,7 +50,9 @@ def check_unaimed(state: State, unit: Unit, steps: int | None) -> None:
     """That so many of its steps, or with None all of them, can still be given a target."""
     free = unaimed_steps(state, unit)
     if not 0 < (unmasked_steps(state, unit) if steps is None else steps) <= free:
-        raise IllegalOrder("11.83", f"{unit.id} has {counted(free, 'step')} left to aim")
+        raise IllegalOrder(
+            "11.83", f"{unit.id} has {counted(free, 'step')} left to aim", secret=True
+        )
 
 
 def direct_shot(state: State, unit: Unit, target: Hex | None, steps: int | None = None) -> Shot:

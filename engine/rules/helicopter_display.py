@@ -76,7 +76,7 @@ def _regrouped(state: State, side: Side, regrouping: Regrouping) -> dict[str, in
     type_ = own_helicopter(state, side, id_)
     aloft = {sortie.unit for sortie in state.markers.sorties}
     if id_ in aloft:
-        raise IllegalOrder("23.14", f"{id_} is on the map, not on the display")
+        raise IllegalOrder("23.14", f"{id_} is on the map, not on the display", secret=True)
     others = [other for other in type_.counters if other != id_ and other not in aloft]
     box = _in_ready_box(state, id_)
     mates = [o for o in others if o in state.flights and state.flights[o].ready is box]
@@ -84,14 +84,14 @@ def _regrouped(state: State, side: Side, regrouping: Regrouping) -> dict[str, in
     if steps > most:
         where = "ready" if box else "rearming"
         reason = f"{id_} can take at most {counted(most, 'step')} of the {where} {type_.name}"
-        raise IllegalOrder("23.14", reason)
+        raise IllegalOrder("23.14", reason, secret=True)
     loads, surplus = {id_: steps}, steps_on(state, id_) - steps
     for other in (*mates, *(o for o in others if o not in state.flights)):
         had = steps_on(state, other)
         loads[other] = min(MAX_STEPS, max(0, had + surplus))
         surplus -= loads[other] - had
     if surplus:
-        raise IllegalOrder("23.14", f"No counter is free for the other steps of {id_}")
+        raise IllegalOrder("23.14", f"No counter is free for the other steps of {id_}", secret=True)
     return loads
 
 

@@ -30,7 +30,7 @@ from engine.decisions import (
     Travel,
     UnitChoice,
 )
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import (
     attacks,
     bridges,
@@ -90,7 +90,8 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
         case Topic.LOSE, Done():
             disruption.check_losses(decision, ())
         case _, Done() if topic in COMPULSORY:
-            raise IllegalOrder(COMPULSORY[topic], "This choice has to be made")
+            curable = {Topic.DIVERT: CuredBy.TIME, Topic.AIR: CuredBy.AIRCRAFT}.get(topic)
+            raise IllegalOrder(COMPULSORY[topic], "This choice has to be made", curable=curable)
         case _, Done():
             pass
         case _, Reorganisation() as shift if topic in reorganising.REORGANISING:

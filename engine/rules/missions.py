@@ -13,7 +13,7 @@ from engine.decisions import (
 )
 from engine.events import Activated, AttackOpened, Passed
 from engine.forces import Formation, Role, Side
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import (
     attacks,
     bridges,
@@ -161,7 +161,8 @@ def check_member(state: State, unit: Unit, activity: Activity) -> None:
         rule = "4.31" if unit.side is Side.NATO else "4.45"
         if unit.formation.independent:
             rule = "4.51" if unit.side is Side.NATO else "4.53"
-        raise IllegalOrder(rule, f"{unit.id} is not under {state.tracks.active}, which is active")
+        reason = f"{unit.id} is not under {state.tracks.active}, which is active"
+        raise IllegalOrder(rule, reason, unrelated=not unit.formation.independent)
     if unit.used:
         raise IllegalOrder("4.63", f"{unit.id} is used: it has had its turn")
     check_fit_for(state, unit.formation, activity)
@@ -182,6 +183,7 @@ def _check_regiment(state: State, regiment: str, activity: Activity) -> None:
             "4.45",
             f"{regiment} has had its one mission this turn",
             "Keep all of a regiment's marches together, with no attack between them.",
+            unrelated=True,
         )
 
 
@@ -205,7 +207,7 @@ def check_marchers(state: State, units: list[Unit]) -> None:
         rule = "18.3" if state.night else "14.23"
         command_points.check_affordable(state, Side.NATO, charges, "This march", rule)
     elif len(regiments := regiments_of(units)) > 1:
-        raise IllegalOrder("4.45", f"{listed(regiments)} cannot march as one stack")
+        raise IllegalOrder("4.45", f"{listed(regiments)} cannot march as one stack", unrelated=True)
     elif newcomers(state, units):
         leads.check_leadable(state, regiments, units)
     elif regiments:
@@ -259,7 +261,12 @@ def _check_objective(state: State, side: Side, opening: AttackDeclaration) -> No
     if opening.bridge:
         bridges.check_standing(state, opening.bridge)
     elif hex_ and not (state.stack(hex_, side.enemy) or hex_ in cities.closed_to(state, side)):
-        raise IllegalOrder("10.1", f"{hex_} holds no enemy unit, so it cannot be an objective")
+        raise IllegalOrder(
+            "10.1",
+            f"{hex_} holds no enemy unit, so it cannot be an objective",
+            curable=CuredBy.TIME,
+            unrelated=True,
+        )
     elif hex_:
         check_in_area(state.scenario, hex_)
 
@@ -267,12 +274,14 @@ def _check_objective(state: State, side: Side, opening: AttackDeclaration) -> No
 def _check_nato_group(state: State, units: list[Unit], activity: Activity) -> None:
     active = state.active
     if not units:
-        raise IllegalOrder("4.31", "An attack needs at least one unit")
+        raise IllegalOrder("4.31", "An attack needs at least one unit", unrelated=True)
     if not any(unit.formation == active for unit in units) and not all(
         serves(active, unit.formation, Activity.HASTY) for unit in units
     ):
         raise IllegalOrder(
-            "4.31", f"An assault by other brigades must include a unit of {active.id}"
+            "4.31",
+            f"An assault by other brigades must include a unit of {active.id}",
+            unrelated=True,
         )
     charges = command_points.nato_costs(state, units, activity)
     what = f"{ACTIVITY[activity].capitalize()} by {listed(unit.id for unit in units)}"
@@ -289,14 +298,18 @@ def _check_pact_group(state: State, units: list[Unit], opening: AttackDeclaratio
         raise IllegalOrder("4.57", "The Pact's independent units attack only with a regiment")
     if len(regiments) > 1 and opening.activity is Activity.HASTY:
         raise IllegalOrder(
-            "4.45", "A hasty attack is one regiment's; only an assault joins several"
+            "4.45",
+            "A hasty attack is one regiment's; only an assault joins several",
+            unrelated=True,
         )
     attached = state.tracks.attached
     if len(regiments) > 1 and attached in regiments:
         raise IllegalOrder("30.32", f"{attached} has missions of its own, with no other regiment")
     for regiment in regiments:
         if regiment != attached and state.formation(regiment).division != state.tracks.active:
-            raise IllegalOrder("4.45", f"{regiment} is not a regiment of {state.tracks.active}")
+            raise IllegalOrder(
+                "4.45", f"{regiment} is not a regiment of {state.tracks.active}", unrelated=True
+            )
         _check_regiment(state, regiment, opening.activity)
     leads.check_leadable(state, regiments, units, state.surviving(opening.without))
 

@@ -3,7 +3,7 @@
 from engine.decisions import Activity, Travel
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import ground_movement, stacking
 from engine.rules.advanced import airmobile
 from engine.rules.counters import own_unit
@@ -82,7 +82,7 @@ def check_enterable(state: State, ground: Ground, hex_: Hex) -> None:
     if hex_ not in ground.barred:
         return
     if hex_ in ground.enemies:
-        raise IllegalOrder("8.16", f"{hex_} holds an enemy unit")
+        raise IllegalOrder("8.16", f"{hex_} holds an enemy unit", curable=CuredBy.TIME)
     if hex_ in ground.closed:
         raise IllegalOrder("15.2", f"{hex_} is a city hex under NATO control, taken only by attack")
     if ground.activity is Activity.REACTION and hex_ in ground.hazards.minefields:
@@ -90,7 +90,9 @@ def check_enterable(state: State, ground: Ground, hex_: Hex) -> None:
     if ground.activity is Activity.REACTION:
         raise IllegalOrder("12.23", f"{hex_} is in an enemy zone of control")
     raise IllegalOrder(
-        "8.22", f"{hex_} is next to the enemy, and only an attack may go there before a friend has"
+        "8.22",
+        f"{hex_} is next to the enemy, and only an attack may go there before a friend has",
+        curable=CuredBy.TIME,
     )
 
 
@@ -101,9 +103,12 @@ def _check_path(state: State, ground: Ground, start: Hex | None, travel: Travel)
         if before is not None and hex_ not in ground.links[before]:
             raise IllegalOrder("8.11", f"{hex_} is not next to {before}")
         if hex_ in ground.halts and (index < len(travel.path) or travel.exits):
-            rule = "12.22" if ground.activity is Activity.REACTION else "8.22"
-            rule = "29.21" if hex_ in ground.hazards.real_minefields else rule
-            raise IllegalOrder(rule, f"The move must stop in {hex_}")
+            reason = f"The move must stop in {hex_}"
+            if hex_ in ground.hazards.real_minefields:
+                raise IllegalOrder("29.21", reason)
+            if ground.activity is Activity.REACTION:
+                raise IllegalOrder("12.22", reason)
+            raise IllegalOrder("8.22", reason, curable=CuredBy.TIME)
         before = hex_
 
 

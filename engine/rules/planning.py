@@ -6,7 +6,7 @@ from engine.decisions import Activity, Decision, Plot, Topic
 from engine.events import Planned
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import command_points
 from engine.rules.command_points import Cost
 from engine.rules.night import activity_cost
@@ -79,4 +79,5 @@ def check_plotted(state: State, regiment: str, activity: Activity) -> None:
     if plotted is not activity:
         what = f"is plotted for {ACTIVITY[plotted]}" if plotted else "has no mission plotted"
         rule = "8.52" if activity is Activity.RESERVE else "4.46"
-        raise IllegalOrder(rule, f"{regiment} {what} this turn, not for {ACTIVITY[activity]}")
+        reason = f"{regiment} {what} this turn, not for {ACTIVITY[activity]}"
+        raise IllegalOrder(rule, reason, curable=CuredBy.PLAN)

@@ -98,7 +98,9 @@ def check_reactors(state: State, units: list[Unit]) -> None:
     _check_open_facts(state, units)
     for unit in units:
         if unit.side is Side.PACT and state.plan.get(unit.formation.id) is not Activity.RESERVE:
-            raise IllegalOrder("12.51", f"{unit.formation.id} is not plotted for reserve")
+            raise IllegalOrder(
+                "12.51", f"{unit.formation.id} is not plotted for reserve", secret=True
+            )
 
 
 def _check_open_facts(state: State, units: list[Unit]) -> None:

@@ -6,7 +6,7 @@ from engine.decisions import BlockedEntry, Decision, Forming, HexChoice, Topic
 from engine.events import Diverted
 from engine.forces import Side
 from engine.hexes import Hex, distance
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import cities
 from engine.rules.counters import check_load, own_counter
 from engine.rules.marker_effects import in_gas
@@ -164,9 +164,11 @@ def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
     assert unit.contingent is not None
     check_grounded(state, unit)
     if not may_enter_now(state, unit.contingent):
-        raise IllegalOrder("19.2", f"{unit.id} cannot enter before play begins")
+        raise IllegalOrder("19.2", f"{unit.id} cannot enter before play begins", unrelated=True)
     if awaits_diversion(state, unit.contingent):
-        raise IllegalOrder("19.28", f"The enemy has yet to choose where {unit.id} enters")
+        raise IllegalOrder(
+            "19.28", f"The enemy has yet to choose where {unit.id} enters", curable=CuredBy.TIME
+        )
     hexes = entry_hexes(state, unit.contingent)
     if hex_ not in hexes:
         zone = state.scenario.contingents[unit.contingent].zones[0]
@@ -174,13 +176,17 @@ def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
         cause = "gas" if in_gas(state, hex_) else "the enemy"
         why = f"is blocked by {cause}" if blocked else f"is not an entry hex of {unit.id}"
         cure = f"it may enter at {listed(hexes, 'or')}" if hexes else "no road is open to it"
-        raise IllegalOrder("19.28" if blocked else "19.27", f"{hex_} {why}; {cure}")
+        if blocked:
+            raise IllegalOrder("19.28", f"{hex_} {why}; {cure}", curable=CuredBy.TIME)
+        raise IllegalOrder("19.27", f"{hex_} {why}; {cure}")
 
 
 def check_approach(state: State, side: Side, approach: BlockedEntry) -> None:
     mine = state.scenario.contingents[approach.contingent].side is side
     if not (mine and awaits_diversion(state, approach.contingent)):
-        raise IllegalOrder("19.28", "The enemy has no say in where those units enter")
+        raise IllegalOrder(
+            "19.28", "The enemy has no say in where those units enter", curable=CuredBy.TIME
+        )
 
 
 def divert(play: Play, side: Side, approach: BlockedEntry) -> Procedure[None]:
@@ -192,4 +198,6 @@ def divert(play: Play, side: Side, approach: BlockedEntry) -> Procedure[None]:
 
 def check_diversion(decision: Decision, spot: HexChoice) -> None:
     if spot.hex not in decision.hexes:
-        raise IllegalOrder("19.28", f"The choice is between {listed(decision.hexes)}")
+        raise IllegalOrder(
+            "19.28", f"The choice is between {listed(decision.hexes)}", curable=CuredBy.TIME
+        )

@@ -74,7 +74,7 @@ def ask_for(play: Play, decision: Decision, expected: type[T]) -> Procedure[T | 
 
 def check_lift(state: State, side: Side, lift: DummyRemoval) -> None:
     if not own_unit(state, side, lift.unit).dummy:
-        raise IllegalOrder("6.42", f"{lift.unit} is not a dummy")
+        raise IllegalOrder("6.42", f"{lift.unit} is not a dummy", secret=True)
     _check_not_aimed(state, lift.unit)
 
 
@@ -91,7 +91,9 @@ def check_shift(state: State, side: Side, shift: Reorganisation) -> None:
         if unit is not None:
             _check_not_aimed(state, unit.id)
             if unit.dummy:
-                raise IllegalOrder("6.42", f"{unit.id} is a dummy, which can only be removed")
+                raise IllegalOrder(
+                    "6.42", f"{unit.id} is a dummy, which can only be removed", secret=True
+                )
     if source.hex and total_steps(stack := state.stack(source.hex)) > STACKING_LIMIT:
         for unit in stack:  # the shift could unmask steps in place of some that have a target
             _check_not_aimed(state, unit.id)
@@ -144,15 +146,16 @@ def _check_same_part(state: State, source: Unit, receiver: Counter) -> None:
     mission = state.mission
     if mission is None or not mission.activity.attack:
         return
-    for rule, part, what in (
-        ("11.81", mission.units, "is in this attack"),
-        ("11.72", mission.firers, "fired on the objective"),
+    for rule, part, what, unrelated in (
+        ("11.81", mission.units, "is in this attack", True),
+        ("11.72", mission.firers, "fired on the objective", False),
     ):
         if (source.id in part) != (receiver.id in part):
             raise IllegalOrder(
                 rule,
                 f"Only one of {source.id} and {receiver.id} {what}",
                 "They may exchange steps before the attack or after it.",
+                unrelated=unrelated,
             )
 
 
@@ -164,7 +167,9 @@ def _check_new_dummy(state: State, source: Unit, counter: Counter, shift: Reorga
         )
     check_dummy_free(state, source.side)
     if source.hex and beside(state, source.side.enemy, source.hex):
-        raise IllegalOrder("6.42", "A dummy next to the enemy would be removed at once")
+        raise IllegalOrder(
+            "6.42", "A dummy next to the enemy would be removed at once", secret=True
+        )
 
 
 def _transfer_charges(state: State, source: Unit, counter: Counter) -> list[Cost]:

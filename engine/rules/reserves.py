@@ -2,7 +2,7 @@
 
 from engine.decisions import Activity, Decision, FreePositionChoice, Topic, Travel
 from engine.forces import Side
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import command_points, leads, missions, movement, positions
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure, allowed
@@ -51,7 +51,9 @@ def check_redeployment(state: State, side: Side, travel: Travel) -> None:
 def check_reserves(state: State, units: list[Unit]) -> None:
     for unit in units:
         if unit.hex is None:
-            raise IllegalOrder("19.2", f"{unit.id} can enter the map only on a mission")
+            raise IllegalOrder(
+                "19.2", f"{unit.id} can enter the map only on a mission", unrelated=True
+            )
         _check_near_lead(state, unit)
         if unit.used:
             raise IllegalOrder("8.5", f"{unit.id} is used")
@@ -74,7 +76,7 @@ def _check_near_lead(state: State, unit: Unit) -> None:
         lead = mission.leads[regiment]
         if not leads.near_lead(lead, unit):
             reason = f"{unit.id} is more than {leads.LEAD_RANGE} hexes from its lead unit's {lead}"
-            raise IllegalOrder("8.52", reason)
+            raise IllegalOrder("8.52", reason, curable=CuredBy.PLAN)
 
 
 def _leads_needed(state: State, units: list[Unit]) -> tuple[list[str], list[Unit]]:
@@ -95,7 +97,11 @@ def _leads_needed(state: State, units: list[Unit]) -> tuple[list[str], list[Unit
             continue
         near = [id_ for id_ in kin if id_ not in led and leads.choices(state, [id_], [unit])]
         if not near:
-            raise IllegalOrder("8.52", f"{unit.id} is not near the lead of a regiment in reserve")
+            raise IllegalOrder(
+                "8.52",
+                f"{unit.id} is not near the lead of a regiment in reserve",
+                curable=CuredBy.PLAN,
+            )
         if not set(near) & set(regiments):
             regiments.append(near[0])
         named.append(unit)

@@ -72,8 +72,9 @@ def check_retreat(state: State, decision: Decision, spot: HexChoice) -> None:
     assert decision.hex is not None
     hexes = retreat_hexes(state, decision.hex)
     if spot.hex not in hexes:
-        rule = "11.92" if spot.hex in priorities(state, decision.hex) else "11.63"
-        raise IllegalOrder(rule, f"A retreat from {decision.hex} must go to {listed(hexes, 'or')}")
+        outranked = spot.hex in priorities(state, decision.hex)
+        reason = f"A retreat from {decision.hex} must go to {listed(hexes, 'or')}"
+        raise IllegalOrder("11.92" if outranked else "11.63", reason, secret=outranked)
 
 
 def retreat_step(play: Play) -> Procedure[None]:

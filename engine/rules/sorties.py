@@ -7,7 +7,7 @@ from engine.events import Launched, Modifier, Shot
 from engine.forces import Airframe, Profile, Side
 from engine.hexes import Hex, distance
 from engine.markers import Sortie
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play
 from engine.rules.terrain import CLOSE_TERRAIN, check_in_area, weakened, zone_of_infantry_reaches
@@ -38,7 +38,7 @@ def profile_of(type_: Airframe, launch: Launch) -> Profile:
     if type_.counters:
         raise IllegalOrder("23.26", "A helicopter's mode is `gunnery` or `standoff`")
     ways = listed((f"`{each.altitude} {each.mode}`" for each in type_.profiles), "or")
-    raise IllegalOrder("25.34", f"The {type_.name} attacks by {ways}")
+    raise IllegalOrder("25.34", f"The {type_.name} attacks by {ways}", curable=CuredBy.AIRCRAFT)
 
 
 def check_station(state: State, type_: Airframe, launch: Launch, targets: Sequence[Hex]) -> None:
@@ -50,6 +50,7 @@ def check_station(state: State, type_: Airframe, launch: Launch, targets: Sequen
         raise IllegalOrder(
             "23.27" if type_.counters else "25.36",
             f"In {launch.mode} mode the {type_.name} must be {where} {listed(targets, 'or')}",
+            curable=None if type_.counters else CuredBy.AIRCRAFT,
         )
 
 

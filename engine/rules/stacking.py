@@ -6,7 +6,7 @@ from engine.decisions import Decision, Topic, UnitChoice
 from engine.events import Restacked
 from engine.forces import Formation, Side
 from engine.hexes import Hex
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer
 from engine.state import State, Unit, total_steps
@@ -31,7 +31,12 @@ def may_stack(units: list[Unit]) -> bool:
 def check_stack(hex_: Hex, units: list[Unit]) -> None:
     """Refuse to leave these units together in a hex by choice (9.1, 9.21)."""
     if (steps := total_steps(units)) > STACKING_LIMIT:
-        raise IllegalOrder("9.1", f"{hex_} would hold {steps} steps; the limit is {STACKING_LIMIT}")
+        raise IllegalOrder(
+            "9.1",
+            f"{hex_} would hold {steps} steps; the limit is {STACKING_LIMIT}",
+            secret=True,
+            curable=CuredBy.LOSSES,
+        )
     if len(mixed := divisions(units)) > 1:
         raise IllegalOrder("9.21", f"{hex_} would hold units of two divisions, {listed(mixed)}")
 

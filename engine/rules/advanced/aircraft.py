@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.decisions import AIR_UNIT, Decision, Launch, Topic
 from engine.events import AirCalled
 from engine.forces import Airframe, Altitude, FlightMode, Side
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import sorties
 from engine.rules.night import point_cost
 from engine.rules.phrases import counted
@@ -88,7 +88,9 @@ def called(state: State) -> Airframe:
 
 def check_launch(state: State, decision: Decision, launch: Launch) -> None:
     if launch.unit != AIR_UNIT:
-        raise IllegalOrder("25.36", "It is the air unit that is to be placed")
+        raise IllegalOrder(
+            "25.36", "It is the air unit that is to be placed", curable=CuredBy.AIRCRAFT
+        )
     if state.strike.helicopter and (launch.mode, launch.altitude) != WITH_A_HELICOPTER:
         raise IllegalOrder("25.35", "Aircraft that strike with a helicopter bomb from low altitude")
     sorties.check_station(state, called(state), launch, decision.hexes)

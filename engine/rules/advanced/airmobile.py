@@ -45,6 +45,7 @@ def check_fliers(state: State, stack: list[Unit]) -> None:
             f"Flying {listed(ids(stack))} takes transport for {counted(steps, 'step')}, "
             f"and you have it for {left} this turn",
             "Send part of a unit with `steps N`." * bool(left),
+            secret=True,
         )
 
 

@@ -101,7 +101,9 @@ def claims(state: State, decision: Decision) -> dict[str, int]:
 
 def hex_of(decision: Decision, target: str) -> Hex:
     if target not in decision.units:
-        raise IllegalOrder("24.13", f"Your flak can fire on {listed(decision.units)}, not {target}")
+        raise IllegalOrder(
+            "24.13", f"Your flak can fire on {listed(decision.units)}, not {target}", secret=True
+        )
     return decision.hexes[decision.units.index(target)]
 
 
@@ -109,11 +111,13 @@ def check_claim(state: State, decision: Decision, claim: FlakAllocation) -> None
     hex_, made = hex_of(decision, claim.target), claims(state, decision)
     left = flak_left(state, decision.side, hex_, landing=decision.landing)
     if claim.target in made:
-        raise IllegalOrder("24.15", f"Your flak is already turned on {claim.target}")
+        raise IllegalOrder("24.15", f"Your flak is already turned on {claim.target}", secret=True)
     if not (left or unengaged(state, decision, hex_)):
-        raise IllegalOrder("24.15", f"No flak is left to turn on {claim.target}")
+        raise IllegalOrder("24.15", f"No flak is left to turn on {claim.target}", secret=True)
     if claim.strength > left:
-        raise IllegalOrder("24.13", f"Your flak at {hex_} has a strength of only {int(left)}")
+        raise IllegalOrder(
+            "24.13", f"Your flak at {hex_} has a strength of only {int(left)}", secret=True
+        )
 
 
 def take_aim(state: State, decision: Decision, claim: FlakAllocation) -> None:

@@ -43,6 +43,7 @@ def check_losses(decision: Decision, units: Sequence[str]) -> None:
             "25.62",
             f"Your losses must absorb as many of the {decision.hits} hits as they can",
             f"`lose {example}` does.",
+            secret=True,
         )
 
 

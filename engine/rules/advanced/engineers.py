@@ -4,7 +4,7 @@ from engine.decisions import Decision, EngineerAction, MinePlacement, Task, Topi
 from engine.events import BridgeAttacked, ObstaclesChanged
 from engine.forces import Side
 from engine.hexes import Hexside
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import bridges, positions
 from engine.rules.advanced import mines
 from engine.rules.counters import unit_on_map
@@ -31,7 +31,9 @@ def check_engineer(state: State, unit: Unit) -> None:
     if unit.marks.worked:
         raise IllegalOrder("28.13", f"{unit.id} has had its one action of this turn")
     if controllers(state, unit.side.enemy, unit.at):
-        raise IllegalOrder("28.12", f"{unit.id} is in an enemy zone of control")
+        raise IllegalOrder(
+            "28.12", f"{unit.id} is in an enemy zone of control", curable=CuredBy.TIME
+        )
 
 
 def eligible(state: State, side: Side) -> list[Unit]:
@@ -45,7 +47,7 @@ def check_action(state: State, side: Side, action: EngineerAction) -> None:
         raise IllegalOrder("27.43", "Decontamination comes in the Bookkeeping Phase")
     check_engineer(state, engineer)
     if engineer.dummy:
-        raise IllegalOrder("6.42", f"{engineer.id} is a dummy and cannot work")
+        raise IllegalOrder("6.42", f"{engineer.id} is a dummy and cannot work", secret=True)
     if action.task in (Task.BUILD, Task.DEMOLISH):
         assert action.bridge is not None
         _check_at_river(state, engineer, action.task, action.bridge)

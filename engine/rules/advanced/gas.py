@@ -5,7 +5,7 @@ from engine.events import Contaminated, Decontaminated, GasReleased, Gassed
 from engine.forces import Side
 from engine.hexes import Hex, within
 from engine.markers import GasZone
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import fire, positions
 from engine.rules.advanced import acquisition
 from engine.rules.counters import unit_on_map
@@ -42,9 +42,13 @@ def check_strike(state: State, side: Side, gassing: GasStrike) -> None:
         kind = "persistent" if gassing.persistent else "non-persistent"
         raise IllegalOrder("27.12", f"You have no {kind} gas points")
     if own := next((unit for unit in state.on_map(side) if unit.at in zone), None):
-        raise IllegalOrder("27.16", f"Your own {own.id} is in or next to {gassing.hex}")
+        raise IllegalOrder(
+            "27.16", f"Your own {own.id} is in or next to {gassing.hex}", curable=CuredBy.TIME
+        )
     if side is Side.NATO and zone & state.board.city_hexes:
-        raise IllegalOrder("27.16", "NATO may not gas a city, nor a hex next to one")
+        raise IllegalOrder(
+            "27.16", "NATO may not gas a city, nor a hex next to one", curable=CuredBy.TIME
+        )
 
 
 def strike(play: Play, side: Side, gassing: GasStrike) -> Procedure[None]:

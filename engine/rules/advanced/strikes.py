@@ -17,7 +17,7 @@ from engine.events import StrikeOpened
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.markers import FireStrike
-from engine.orders import IllegalOrder
+from engine.orders import CuredBy, IllegalOrder
 from engine.rules import fire, sorties
 from engine.rules.advanced import (
     acquisition,
@@ -82,9 +82,11 @@ def check_fire_strike(state: State, side: Side, strike: Bombardment) -> None:
     """25.11 to 25.16."""
     hex_, guns, helicopter, air = strike.hex, strike.guns, strike.helicopter, strike.air_points
     if not state.stack(hex_, side.enemy):
-        raise IllegalOrder("25.11", f"{hex_} holds no enemy unit to strike")
+        raise IllegalOrder("25.11", f"{hex_} holds no enemy unit to strike", curable=CuredBy.TIME)
     if hex_ in state.tracks.struck:
-        raise IllegalOrder("25.11", f"{hex_} has had its one fire strike of this segment")
+        raise IllegalOrder(
+            "25.11", f"{hex_} has had its one fire strike of this segment", curable=CuredBy.TIME
+        )
     if state.tracks.phase is Phase.SETUP and (guns or helicopter or not air):
         raise IllegalOrder(state.scenario.id, "Strikes before play are by aircraft alone")
     if guns and air:
