@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Self
 
 from pydantic import ValidationError
 
@@ -38,15 +39,10 @@ from engine.state import State
 from engine.tracks import Phase, Tracks
 from engine.view import View
 from engine.visibility import assumed, sight
-from engine.work import NO_LIMITS, Budget, Limits, OverBudget, charged_to
+from engine.work import Budget, Limits, OverBudget, charged_to
 
 RULES_VERSION = 2
 """Goes up whenever a correction changes how some game would play out."""
-PLAYABLE_VERSIONS = (1, RULES_VERSION)
-"""Those by which an archive can be replayed.
-
-Version 1 shared out steps by no secret, and gave a mail no budget.
-"""
 
 _FORMAT = 1
 
@@ -99,21 +95,23 @@ class Game:
         self._spent_elsewhere = 0
         self._since_snapshot: Counter[Side] = Counter()
         """Each side's answers."""
-        self.play_by(RULES_VERSION)
+        self._secrets = self.state.secrets = secrets_of(seed)
+        self.limits = Limits()
 
     @classmethod
-    def start(
-        cls, scenario: Scenario, seed: bytes, *, chemical: bool = False, rules: int = RULES_VERSION
-    ) -> "Game":
+    def start(cls, scenario: Scenario, seed: bytes, *, chemical: bool = False) -> Self:
         """A new game, at its first question. `chemical` brings in the optional chapter 27."""
-        state = new_state(scenario, chemical=chemical, secrets=_secrets(seed, rules))
-        return cls.from_position(state, seed, rules)
+        state = new_state(scenario, chemical=chemical, secrets=secrets_of(seed))
+        return cls.from_position(state, seed)
 
     @classmethod
-    def from_position(cls, state: State, seed: bytes, rules: int = RULES_VERSION) -> "Game":
-        """A game that starts at a point between missions."""
+    def from_position(
+        cls, state: State, seed: bytes, secrets: dict[Side, str] | None = None
+    ) -> Self:
+        """A game that starts at a point between missions. `secrets` replace those of the seed."""
         game = cls(seed, _Saved(state))
-        game.play_by(rules)
+        if secrets is not None:
+            game._secrets = secrets
         game._start_again(game.state)
         return game
 
@@ -145,18 +143,9 @@ class Game:
         position = self._stopped_at or self._digest()
         return to_json(replace(self._saved, pending=self._table.pending, position=position))
 
-    def play_by(self, rules: int) -> None:
-        """Go on under this version of the rules, as a replay must. This is not saved."""
-        self._secrets = self.state.secrets = _secrets(self._seed, rules)
-        self.limits = NO_LIMITS if rules == 1 else Limits()
-
     def charge(self, work: int) -> None:
         """Take this from the budget for checking orders, as what else their mail asks for."""
         self._spent_elsewhere = work
-
-    def change_seed(self, seed: bytes) -> None:
-        """Go on as if the game had been saved, and loaded with this seed."""
-        self._seed = seed
 
     def stop(self) -> None:
         """Show the game as over where it stands, until a `rewind`. This is not saved."""
@@ -317,11 +306,11 @@ class Game:
                 )
             except OverBudget:
                 return desk, Findings([limits.too_much_work(None)])
-            if self.limits.check and (full := limits.overfull(self._saved.desks[side], desk)):
+            if full := limits.overfull(self._saved.desks[side], desk):
                 return desk, Findings([full])
             found = rehearse(view, desk, forecast)
         if reduced and budget.used_up and not found.errors:
-            # A replay has the orders alone, so it would check further and find other routes.
+            # Otherwise what the orders do would depend on what else their mail asked for.
             found.errors.append(limits.too_much_work(None))
         if slips:  # later lines may fail only because of a slip
             first = min(slip.line or 0 for slip in slips)
@@ -342,10 +331,15 @@ class Game:
             answer = dispatch.answer(desks[asked], self.view(asked), self._log, budgets[asked])
             if answer is None:
                 return
-            self._saved.answers.append(answer)
-            self._saved.answers_given += 1
-            self._record.answers.append(Answered(decision.side, decision.topic, answer))
-            self._feed(answer)
+            self._take(answer)
+
+    def _take(self, answer: Answer) -> None:
+        """Record an answer to the pending decision, and play it."""
+        assert self.pending is not None
+        self._saved.answers.append(answer)
+        self._saved.answers_given += 1
+        self._record.answers.append(Answered(self.pending.side, self.pending.topic, answer))
+        self._feed(answer)
 
     def _feed(self, answer: Answer) -> None:
         if self.pending is None:
@@ -403,8 +397,9 @@ class Game:
         return "".join(hashlib.sha256(repr(part).encode()).hexdigest() for part in parts)
 
 
-def _secrets(seed: bytes, rules: int) -> dict[Side, str]:
-    return {side: dice.private_seed(seed, f"shares {side}").hex() for side in Side if rules != 1}
+def secrets_of(seed: bytes) -> dict[Side, str]:
+    """Each side's secret, by which the steps that it leaves to the referee are shared out."""
+    return {side: dice.private_seed(seed, f"shares {side}").hex() for side in Side}
 
 
 @contextmanager

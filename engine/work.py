@@ -25,40 +25,14 @@ _MOST_FOR_STANDING_ORDERS = MOST_WORK // 8
 
 
 class Limits(NamedTuple):
-    """The budgets of one mail. None is no limit."""
+    """The budgets for the orders of one mail."""
 
-    reading: int | None = MOST_IN_READING
-    check: int | None = MOST_WORK
-    play: int | None = MOST_IN_PLAY
-
-
-NO_LIMITS = Limits(None, None, None)
+    check: int = MOST_WORK
+    play: int = MOST_IN_PLAY
 
 
 class OverBudget(Exception):
     """The budget that is being charged has run out."""
-
-
-class OverAllowance(Exception):
-    """Many mails together have taken too much work. The game in hand cannot be used further."""
-
-
-@dataclass
-class Allowance:
-    left: int
-
-
-_allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
-
-
-@contextmanager
-def allowing(allowance: Allowance | None) -> Iterator[None]:
-    """Charge to this, as well, all that is charged to the budgets made inside the block."""
-    token = _allowance.set(allowance)
-    try:
-        yield
-    finally:
-        _allowance.reset(token)
 
 
 @dataclass
@@ -70,15 +44,14 @@ class Budget:
     """The results of `remembered` functions that have been charged for."""
     standing: "Budget | None" = None
     """What standing orders draw on, so that they can never use up the budget of a mail."""
-    allowance: Allowance | None = field(default_factory=_allowance.get)
 
     @property
     def used_up(self) -> bool:
         return self.limit is not None and self.spent > self.limit
 
     @classmethod
-    def for_orders(cls, limit: int | None) -> "Budget":
-        return cls(limit, standing=cls(limit and min(limit, _MOST_FOR_STANDING_ORDERS)))
+    def for_orders(cls, limit: int) -> "Budget":
+        return cls(limit, standing=cls(min(limit, _MOST_FOR_STANDING_ORDERS)))
 
 
 _current: ContextVar[Budget | None] = ContextVar("budget", default=None)
@@ -105,10 +78,6 @@ def spend(units: int) -> None:
     """Charge the present budget, if there is one. Raises OverBudget once it is used up."""
     if budget := _current.get():
         budget.spent += units
-        if allowance := budget.allowance:
-            allowance.left -= units
-            if allowance.left < 0:
-                raise OverAllowance
         if budget.used_up:
             raise OverBudget
 
@@ -119,7 +88,7 @@ def remembered(most: int) -> Callable[[Callable[[*Arguments], T]], Callable[[*Ar
     def decorate(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
         @lru_cache(maxsize=most)
         def priced(arguments: tuple[*Arguments]) -> tuple[T, int]:
-            with charged_to(tally := Budget(None, allowance=None)):
+            with charged_to(tally := Budget(None)):
                 return function(*arguments), tally.spent
 
         @wraps(function)

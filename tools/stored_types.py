@@ -29,7 +29,7 @@ from engine.record import Answered, Happened, Rolled, Snapshot
 from engine.state import State
 from engine.tracks import Tracks
 from engine.view import View
-from pbem.archive.format import Header, Manifest, Step
+from pbem.archive.format import Fingerprints, Header, Manifest, Step
 from pbem.archive.positions import Position, Truth
 from pbem.clocks.clocks import Clocks
 from pbem.referee.games.terms import Terms
@@ -62,6 +62,7 @@ STORED: dict[str, Any] = {
     "archive_manifest": Manifest,
     "archive_header": Header,
     "archive_step": Step,
+    "archive_fingerprints": Fingerprints,
     "archive_position": Position,
     # Parts of the above, which are listed once and not at each place where they occur.
     "event": Event,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.forces import Side
 from engine.loading.files import ScenarioFiles
-from pbem.archive.format import GameArchive, Json, Orders, Played
+from pbem.archive.format import Fingerprints, GameArchive, Json, Orders, Played
 
 _SHOWN = 16
 
@@ -36,6 +36,12 @@ def links(game: GameArchive, side: Side) -> Iterator[tuple[int, str]]:
             for item in items(own, (getattr(event, side) for event in step.events)):
                 link = next_link(link, item)
                 yield number, link
+
+
+def after_each_step(game: GameArchive) -> Fingerprints:
+    """Work out the fingerprints of the sides whose history the archive holds."""
+    sides = [game.header.only] if game.header.only else Side
+    return {side: {n: fingerprint(link) for n, link in links(game, side)} for side in sides}
 
 
 def fingerprint(link: str) -> str:

@@ -22,6 +22,8 @@ Json = dict[str, Any]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$")]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Count = Annotated[int, Field(ge=0, lt=2**62)]
+Fingerprints = dict[Side, dict[int, str]]
+"""Each side's fingerprint after each step that changed it, by the step's number."""
 Role = Literal["nato", "pact", "moderator", "host", "referee", "watcher"]
 
 
@@ -242,6 +244,8 @@ class GameArchive:
     """The engine's saved game, from which play goes on. Not in one side's history."""
     packed: Packed | None = field(default=None, compare=False)
     """It sets how much work the game may cause. None for our own games, and trusted ones."""
+    fingerprints: Fingerprints = field(default_factory=dict, compare=False)
+    """As its file listed them. Empty for our own games, and for files that list none."""
 
 
 @dataclass(frozen=True)

@@ -57,10 +57,8 @@ class Allowance:
 MARKS = Allowance(200_000, 8, 3_000_000)
 UNFOLDED = Allowance(5 * _MB, 300, 150 * _MB)
 """Bytes of all positions and snapshots together."""
-REPLAYING = Allowance(3_000_000, 100, 200_000_000)
-"""In the units of `engine/work.py`."""
-MOST_WORK_IN_A_STEP = 3_000_000
-"""Above all the budgets of one mail. Steps under the first rules had none."""
+REPLAYING = Allowance(2_000_000, 20, 200_000_000)
+"""For the rules' work on a game's answers, in the units of `engine/work.py`."""
 DRAWING = Allowance(10_000, 1, 500_000)
 """For each view of a replay, in the units of `site/vetting.py`."""
 

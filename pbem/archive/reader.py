@@ -15,6 +15,7 @@ from pbem.archive.deltas import Unpacker
 from pbem.archive.format import (
     FORMAT,
     Archive,
+    Fingerprints,
     GameArchive,
     Header,
     Json,
@@ -31,6 +32,7 @@ from pbem.archive.refusal import BadArchive
 T = TypeVar("T")
 
 _JSON: TypeAdapter[Json] = TypeAdapter(Json)
+_FINGERPRINTS: TypeAdapter[Fingerprints] = TypeAdapter(Fingerprints)
 _STEP: TypeAdapter[Step] = TypeAdapter(Step)
 
 
@@ -96,7 +98,9 @@ def _game(zip_: ZipFile, name: str, games: int, trusted: bool) -> GameArchive:
     data_files, name = ScenarioFiles(*files), f"{folder}/steps.jsonl"
     data = read_member(zip_, name, limits.MOST_IN_A_MEMBER).rstrip()
     packed = None if trusted else Packed(zip_.getinfo(name).compress_size, games)
-    return GameArchive(header, data_files, _steps(data, name, packed), saved, packed)
+    listed = f"{folder}/fingerprints.json"
+    fingerprints = _parsed(zip_, listed, _FINGERPRINTS) if listed in zip_.namelist() else {}
+    return GameArchive(header, data_files, _steps(data, name, packed), saved, packed, fingerprints)
 
 
 def _steps(data: bytes, name: str, packed: Packed | None) -> tuple[Step, ...]:

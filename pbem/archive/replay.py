@@ -1,110 +1,124 @@
-"""Plays an archived game again, and compares each step with the record."""
+"""Plays an archived game's answers through the rules, and compares each step with the record."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from engine.forces import Side
-from engine.game import RULES_VERSION, CannotResume, Game
+from engine.game import CannotResume, Game
 from engine.orders import IllegalOrder
+from engine.record import Answered, Happened
+from engine.replay import QUEUE_EVENTS, ReplayedGame
 from engine.scenario import Scenario
 from engine.state import State
-from engine.work import Allowance, OverAllowance, allowing
+from engine.visibility import sight
+from engine.work import Budget, OverBudget, charged_to, spend
 from pbem.archive.differences import between, first_difference
 from pbem.archive.format import (
     Corrected,
     DiceJump,
     GameArchive,
+    Happening,
     Json,
-    Orders,
     Played,
     Result,
     Rollback,
     Step,
 )
-from pbem.archive.limits import MOST_WORK_IN_A_STEP, REPLAYING, TRUST
+from pbem.archive.limits import REPLAYING, TRUST
+from pbem.archive.moments import typed
 from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import final_points, truth_of
 from pbem.archive.refusal import BadArchive
-from pbem.language.reader import read_orders
 from pbem.results import Ending, played
+
+_AN_ANSWER = 400
+"""The work of an answer, beyond what the rules count themselves."""
+_QUEUE_KINDS = tuple(type_.kind for type_ in QUEUE_EVENTS)
 
 
 class Replay:
-    """Each method returns the difference that it finds, or None. Too much work is BadArchive."""
+    """A game that is being played again. Each method returns the difference it finds, or None.
+
+    They raise BadArchive if the game takes more work than its size allows.
+    """
 
     def __init__(self, archive: GameArchive, scenario: Scenario, seed: bytes) -> None:
         self._archive, self._scenario, self._seed = archive, scenario, seed
         chemical = archive.header.chemical and scenario.advanced
-        played_ = (step.rules_version for step in archive.steps if isinstance(step, Played))
-        self._game = Game.start(
-            scenario, seed, chemical=chemical, rules=next(played_, RULES_VERSION)
-        )
+        version = next(step.rules_version for step in archive.steps if isinstance(step, Played))
+        self._game = ReplayedGame.begin(scenario, seed, version, chemical=chemical)
         self._snapshots: list[State] = []
         self._floor = 0
-        self._work = 0
+        self._budget = Budget(REPLAYING.of(archive.packed) if archive.packed else None)
 
     def take(self, step: Step, recorded: Outcome | None) -> str | None:
-        try:
-            with self._counting_work():
-                if refusal := self._play(step):
-                    return refusal
-        except IllegalOrder as error:
-            return f"the rules refuse it: {error.reason}"
-        if recorded is None:
+        if isinstance(step, DiceJump):
+            self._floor = max(self._floor, step.to)
+            self._seed = bytes.fromhex(step.seed) if step.seed else self._seed
+            self._game.skip_dice(self._floor)
+        if recorded is None or not isinstance(step, Played):
             return None
+        self._game.go_on_with(self._seed, step.rules_version)
+        with self._counting_work():
+            if refusal := self._intervene(step) or self._answer(step.answers):
+                return refusal
         record = self._game.take_record()
+        record.events = self._with_queue_events(record.events, step.events)
         self._snapshots += [snapshot.state for snapshot in record.snapshots]
         return first_difference(recorded, Outcome.of(record, self._game), self._scenario)
 
     @contextmanager
     def _counting_work(self) -> Iterator[None]:
-        if self._archive.packed is None:
-            yield
-            return
-        most = REPLAYING.of(self._archive.packed)
-        given = min(MOST_WORK_IN_A_STEP, most - self._work)
         try:
-            with allowing(allowance := Allowance(given)):
+            with charged_to(self._budget):
                 yield
-        except OverAllowance:
+        except OverBudget:
             raise BadArchive(
-                f"the orders of {self._archive.header.name} take too much work: the limit is "
-                f"{MOST_WORK_IN_A_STEP:,} units for a step and {most:,} for this game; {TRUST}"
+                f"{self._archive.header.name} takes too much work to replay: the limit for a game "
+                f"of its size is {self._budget.limit:,} units; {TRUST}"
             ) from None
-        self._work += given - allowance.left
 
-    def _play(self, step: Step) -> str | None:
-        if isinstance(step, Played):
-            self._game.play_by(step.rules_version)
-        match step:
-            case Orders():
-                return self._submit(step)
-            case Rollback(snapshot=number):
-                if not number or number > len(self._snapshots):
-                    return f"it goes back to snapshot {number}, and there is no such snapshot"
-                self._game.rewind(self._snapshots[number - 1])
-            case Corrected():
+    def _intervene(self, step: Played) -> str | None:
+        """Do what a moderator did at the start of this step, if he did anything."""
+        if isinstance(step, Rollback):
+            if not step.snapshot or step.snapshot > len(self._snapshots):
+                return f"it goes back to snapshot {step.snapshot}, and there is no such snapshot"
+            self._game.rewind(self._snapshots[step.snapshot - 1])
+        elif isinstance(step, Corrected):
+            try:
                 self._game.correct(step.corrections)
-            case DiceJump():
-                self._floor = max(self._floor, step.to)
-                if step.seed:
-                    self._seed = bytes.fromhex(step.seed)
-                    self._game.change_seed(self._seed)
-                self._game.skip_dice(self._floor)
+            except IllegalOrder as error:
+                return f"the rules refuse it: {error.reason}"
         return None
 
-    def _submit(self, step: Orders) -> str | None:
-        board, forces = self._scenario.board, self._scenario.forces
-        reading = read_orders(step.text or "", board, forces, self._game.limits.reading)
-        errors = reading.errors or (
-            self._game.submit(step.side, reading.lines, overtaken=step.overtaken).verdict.errors
-        )
-        if not errors:
-            return None
-        line = next((w.text for w in reading.written if w.number == errors[0].line), None)
-        what = f"line {errors[0].line}, {line[:80]!a}" if line else "these orders"
-        return f"the rules refuse {what}: {errors[0].reason}"
+    def _answer(self, answers: Sequence[Json]) -> str | None:
+        for number, answer in enumerate(answers, 1):
+            spend(_AN_ANSWER)
+            if self._game.pending is None:
+                return f"answer {number} comes after the end of the game"
+            try:
+                self._game.give(typed(Answered, answer, self._scenario).answer)
+            except IllegalOrder as error:
+                return f"the rules refuse answer {number}: {error.reason[:200]!a}"
+            except OverBudget:
+                raise
+            except Exception:  # The rules take for granted that units and hexes exist.
+                return f"answer {number} is not one that the referee could have recorded"
+        return None
+
+    def _with_queue_events(
+        self, of_rules: Sequence[Happened], recorded: Sequence[Happening]
+    ) -> list[Happened]:
+        """Put the order queue's events among the rules' events, where the record has them."""
+        events = list(of_rules)
+        for place, held in enumerate(recorded):
+            if held.full and held.full.get("kind") in _QUEUE_KINDS:
+                with suppress(ValueError, KeyError):  # one that is left out shows as a difference
+                    event = typed(Happened, held.model_dump(), self._scenario).full
+                    nato, pact = (sight.witness(self._game.state, event, side) for side in Side)
+                    events.insert(place, Happened(event, nato, pact))
+        return events
 
     def finish(self) -> str | None:
         """Compare what the archive says of the game as a whole."""
@@ -126,21 +140,15 @@ class Replay:
 
     def _saved(self) -> str | None:
         try:
-            loaded = Game.load(self._scenario, self._seed, json.dumps(self._archive.saved))
+            with self._counting_work():
+                loaded = Game.load(self._scenario, self._seed, json.dumps(self._archive.saved))
         except CannotResume as error:
             return f"saved.json cannot be played on: {error}"
         found = between(self._at_rest(loaded), self._at_rest(self._game))
         return found and f"in saved.json, {found}"
 
     def _at_rest(self, game: Game) -> Json:
-        """Which reports had gone out is no part of the history."""
+        """A saved game, less its waiting orders and unsent events, which no replay gives."""
         game.skip_dice(self._floor)
-        for side in Side:
-            game.mark_reported(side)
-        saved: Json = json.loads(game.save(), object_hook=_unnumbered)
-        return saved
-
-
-def _unnumbered(value: Json) -> Json:
-    """A waiting order remembers its line in the mail, which counted the prose too."""
-    return value | {"number": 0} if "order" in value and "number" in value else value
+        saved: Json = json.loads(game.save())
+        return saved | {"desks": None, "unreported": None}

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from engine import dice
 from engine.forces import Side
-from engine.game import PLAYABLE_VERSIONS
-from pbem.archive.fingerprints import fingerprint, links
+from engine.game import RULES_VERSION
+from engine.replay import SAME_RULES_SINCE
+from pbem.archive.fingerprints import after_each_step, fingerprint, links
 from pbem.archive.format import DiceJump, GameArchive, Orders, Played, Step
 from pbem.archive.moments import scenario_of
 from pbem.archive.outcomes import unpacked
@@ -64,7 +65,7 @@ def verify(game: GameArchive) -> Findings:
     header = game.header
     findings = Findings(header.name, header.seed_hash, len(game.steps), only=header.only)
     versions = {step.rules_version for step in game.steps if isinstance(step, Played)}
-    findings.other_rules = sorted(versions.difference(PLAYABLE_VERSIONS))
+    findings.other_rules = sorted(v for v in versions if not SAME_RULES_SINCE <= v <= RULES_VERSION)
     jumps = (step for step in game.steps if isinstance(step, DiceJump))
     findings.later_hashes = [jump.seed_hash for jump in jumps if jump.seed_hash]
     if header.result and header.result.how != Ending.PLAYED:
@@ -76,7 +77,21 @@ def verify(game: GameArchive) -> Findings:
         else:
             what = f"the seed's hash is {dice.commitment(seed)}, not {header.seed_hash}"
             findings.difference = Difference(None, None, what)
+    if game.fingerprints and not findings.difference:
+        findings.difference = _edited(game)
     return findings
+
+
+def _edited(game: GameArchive) -> Difference | None:
+    """Find the first step whose order text and events do not give the listed fingerprints."""
+    made, turn = after_each_step(game), 1
+    for number, (step, outcome) in enumerate(unpacked(game.steps), 1):
+        for side, own in made.items():
+            if own.get(number) != game.fingerprints.get(side, {}).get(number):
+                what = f"its order text and events do not give {SIDE_NAMES[side]}'s fingerprint"
+                return Difference(number, turn, f"{_called(step)}: {what}")
+        turn = outcome.tracks["turn"] if outcome else turn
+    return None
 
 
 def _walk(game: GameArchive, seed: bytes, findings: Findings) -> Difference | None:

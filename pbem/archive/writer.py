@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from engine.events import Event
 from engine.game import RULES_VERSION
 from engine.record import Answered, Snapshot
+from pbem.archive.fingerprints import after_each_step
 from pbem.archive.format import FORMAT, Archive, GameArchive, Header, Manifest, Step
 from pbem.archive.log import log_of, read_me
 from pbem.archive.positions import Position
@@ -58,6 +59,7 @@ def _game_members(game: GameArchive) -> Iterator[tuple[str, str]]:
     yield "log.txt", log_of(game)
     yield "game.json", game.header.model_dump_json(indent=2) + "\n"
     yield "steps.jsonl", "".join(map(_line, game.steps))
+    yield "fingerprints.json", json.dumps(after_each_step(game)) + "\n"
     yield "scenario.toml", game.files.scenario.text
     yield "map.toml", game.files.map.text
     yield "forces.toml", game.files.forces.text

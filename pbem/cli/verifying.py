@@ -13,6 +13,8 @@ from pbem.failure import Failure
 if TYPE_CHECKING:
     from pbem.archive.verify import Findings
 
+_TEXT = "Only --fingerprint, with the code of your last report, proves the text of your orders."
+
 
 def verify(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
@@ -25,7 +27,7 @@ def verify(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check an archive's dice, replay its orders, and compare it with the mails that you hold."""
+    """Check an archive's dice, replay it by the rules, and compare it with your mails."""
     from pbem.archive import verify as checks
     from pbem.archive.fingerprints import fingerprint as shown
     from pbem.archive.reader import read_archive
@@ -87,7 +89,7 @@ def _told(found: "Findings") -> list[str]:
             f" The result ({found.declared!a}) does not follow from play, so is not checked."
         )
     if not found.other_rules:
-        return [f"{found.game} is sound.", dice, replayed, hash_]
+        return [f"{found.game} is sound.", dice, replayed, hash_, _TEXT]
     if found.parted:
         replayed = f"Today's rules lead elsewhere, so the rest was not replayed: {found.parted}"
     versions = " and ".join(map(str, found.other_rules))

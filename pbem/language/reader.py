@@ -31,7 +31,7 @@ _WRAPPED_FROM = 55
 
 
 def read_orders(
-    text: str, board: Board, forces: Forces, most_work: int | None = MOST_IN_READING
+    text: str, board: Board, forces: Forces, most_work: int = MOST_IN_READING
 ) -> Reading:
     """Never raises: whatever is wrong with the text is in the reading's errors."""
     if len(text) > MOST_CHARACTERS:

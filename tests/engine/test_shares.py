@@ -30,15 +30,15 @@ def send(game, side, text):
     assert not game.submit(side, lines(game, text)).verdict.errors
 
 
-def at_set_up(seed, rules=2):
-    game = Game.start(Catalog().scenario("20.1"), str(seed).encode(), rules=rules)
+def at_set_up(seed):
+    game = Game.start(Catalog().scenario("20.1"), str(seed).encode())
     send(game, NATO, "blow none")
     send(game, PACT, "plan 55 60 march")
     return game
 
 
-def played(seed, rules=2, entry=ENTRY):
-    game = at_set_up(seed, rules)
+def played(seed, entry=ENTRY):
+    game = at_set_up(seed)
     send(game, NATO, "place rest; end")
     send(game, PACT, entry)
     return game
@@ -64,15 +64,9 @@ def test_no_guess_at_a_counters_steps_is_right_much_more_than_half_the_time(side
     for id_ in counters:
         seen = Counter(steps(game, side)[id_] for game in games)
         assert len(seen) >= 3 and max(seen.values()) <= 14, (id_, seen)
-    assert all(by_pool(game, side) == by_pool(played(0, rules=1), side) for game in games[:3])
+    assert all(by_pool(game, side) == by_pool(games[0], side) for game in games)
     dummies = [[id_ for id_, n in steps(game, NATO).items() if not n] for game in games]
     assert max(map(len, dummies)) == 1 and len(set(map(tuple, dummies))) == 3
-
-
-def test_version_1_shares_as_it_did():
-    game = played(0, rules=1)
-    assert [steps(game, NATO)[id_] for id_ in ("35-1", "35-2", "35-3", "35-a1")] == [2, 2, 2, 3]
-    assert steps(game, PACT)["55-1"] == 9
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -98,8 +92,8 @@ def test_every_offer_can_be_sent_as_it_stands(scenario):
         assert game.submit(game.awaited, [*map(Line, offered)]).played
 
 
-def test_a_game_begun_under_version_1_gains_the_secret_when_it_is_loaded():
-    saved, offers = at_set_up(0, rules=1), set()
+def test_a_saved_game_takes_its_secret_from_the_seed_when_it_is_loaded():
+    saved, offers = at_set_up(0), set()
     for seed in range(6):
         game = Game.load(saved.state.scenario, bytes([seed]), saved.save())
         offers.add(game.briefing(NATO).question.offered)

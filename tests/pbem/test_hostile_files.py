@@ -56,15 +56,14 @@ def test_a_game_beyond_the_limits_opens_for_someone_who_trusts_it(pbem, tmp_path
 
 
 @pytest.mark.slow
-def test_a_step_whose_orders_take_too_much_work(sound, tmp_path):
-    with pytest.raises(BadArchive, match="limit is 3,000,000 units for a step"):
-        verify(read_archive(hostile.endless_routes(tmp_path, sound)).games[0])
+def test_a_step_whose_answers_take_too_much_work(sound, tmp_path):
+    with pytest.raises(BadArchive, match="too much work to replay"):
+        verify(read_archive(hostile.endless_answers(tmp_path, sound)).games[0])
 
 
 def test_the_work_of_all_steps_counts_together(sound, monkeypatch):
-    monkeypatch.setattr(replay, "REPLAYING", Allowance(50_000, 0, 50_000))
-    monkeypatch.setattr(replay, "MOST_WORK_IN_A_STEP", 10**9)
-    with pytest.raises(BadArchive, match="50,000 for this game"):
+    monkeypatch.setattr(replay, "REPLAYING", Allowance(10_000, 0, 10_000))
+    with pytest.raises(BadArchive, match="is 10,000 units"):
         verify(read_archive(sound).games[0])
     assert verify(read_archive(sound, trusted=True).games[0]).difference is None
 

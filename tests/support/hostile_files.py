@@ -10,6 +10,7 @@ from contextlib import closing
 from importlib.resources import files
 from zipfile import ZipFile, ZipInfo
 
+from pbem.archive.reader import read_archive
 from pbem.store.database import Database
 from tests.pbem.archive.editing import edited, members, rezip
 
@@ -78,13 +79,19 @@ def with_move(change, times=1):
     return lambda folder, sound: edited(sound, folder / "bad.zip", "steps.jsonl", edit)
 
 
-def endless_routes(folder, sound):
-    """It claims the first rules, under which a mail had no budget."""
-    routes = (f"march 35-1 to {30 + n % 30}{12 + n // 30 % 18} via 6828\n" for n in range(980))
-    text = "blow none\nnext setup\nplace rest\nend\nnext activation\nactivate 35\n"
-    orders = {"kind": "orders", "at": "2026-03-01T00:00:00Z", "rules_version": 1, "side": "nato"}
-    orders |= {"text": text + "".join(routes), "position": {}}
-    return after_the_start(lambda: json.dumps(orders), 500_000)(folder, sound)
+def endless_answers(folder, sound, padding=0):
+    """One step in which a counter is placed over and over, each time legally."""
+    answers = [answer for step in read_archive(sound).games[0].steps for answer in _answers(step)]
+    last = next(n for n, each in enumerate(answers) if each["answer"]["kind"] == "placement")
+    start = json.loads(members(sound)[STEPS].decode().partition("\n")[0])
+    orders = {"kind": "orders", "at": "2026-03-01T00:00:00Z", "rules_version": 2, "side": "nato"}
+    repeated = answers[len(start["answers"]) : last] + [answers[last]] * 6000
+    orders |= {"answers": repeated, "position": {}}
+    return after_the_start(lambda: json.dumps(orders), padding)(folder, sound)
+
+
+def _answers(step):
+    return getattr(step, "answers", ())
 
 
 ARCHIVES = {

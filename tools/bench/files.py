@@ -40,7 +40,7 @@ def cases():
     for name, make in (archives | {"heaviest steps": heaviest_steps}).items():
         yield name, make, ["verify"]
         yield name, make, ["site", "--out", "site"]
-    yield "endless routes", hostile.endless_routes, ["verify"]
+    yield "endless answers", hostile.endless_answers, ["verify"]
     for name, (make, _) in (hostile.TOML | hostile.SCENARIOS).items():
         yield name, make, ["scenarios", "check"]
     yield "largest map", largest_map, ["scenarios", "check"]

@@ -31,8 +31,8 @@ def errors(game, side, text):
     return reading.errors or game.submit(side, reading.lines).verdict.errors
 
 
-def campaign(pact=PLAN, rules=2):
-    game = Game.start(Catalog().scenario(SCENARIO), b"1", rules=rules)
+def campaign(pact=PLAN):
+    game = Game.start(Catalog().scenario(SCENARIO), b"1")
     assert not errors(game, PACT, pact)
     return game
 
@@ -148,12 +148,13 @@ def test_a_set_up_cannot_grow_without_end_and_can_still_be_finished():
     assert errors(game, NATO, shuffling) and not errors(game, NATO, "place rest\nend")
 
 
-def test_long_standing_orders_cannot_be_piled_up_and_an_older_pile_can_be_cancelled():
+def test_long_standing_orders_cannot_be_piled_up_and_an_older_pile_can_be_cancelled(monkeypatch):
     war = field("35-1 4019 2", "55-1 3019 9", active="20g")
     long = [f"standing react 35-1 via {'4020 4021 ' * 150}{n}20" for n in range(26, 61)]
     assert "names, hexes and conditions" in war.refused(NATO, "\n".join(long)).reason
-    war.game.play_by(1)
-    war.send(NATO, "\n".join(long))
+    with monkeypatch.context() as patch:
+        patch.setattr("engine.order_queue.limits.overfull", lambda *_: None)
+        war.send(NATO, "\n".join(long))
     war.send(NATO, "cancel 1")
 
 
@@ -187,12 +188,6 @@ def test_dear_standing_orders_ask_their_owner_and_never_block_his_answer():
     assert war.game.submit(PACT, war.lines("pass; next reserve; redeploy none")).played
     assert "standing orders took more work" in war.game.briefing(NATO).events[-1].reason
     assert war.game.submit(NATO, war.lines("redeploy none")).played
-
-
-@pytest.mark.slow
-def test_an_old_archives_mail_is_replayed_with_no_limit():
-    text = "\n".join(f"standing react 35-1 via {'4020 4021 ' * 150}{n}20" for n in range(26, 61))
-    assert errors(campaign(), NATO, text) and not errors(campaign(rules=1), NATO, text)
 
 
 def test_the_pictures_that_a_mail_asks_for_come_out_of_its_budget():

@@ -10,9 +10,9 @@ from pbem.archive.fingerprints import fingerprint, links
 from pbem.archive.format import Result
 from pbem.archive.log import log_of
 from pbem.archive.reader import read_archive
-from pbem.archive.verify import verify
+from pbem.archive.verify import fingerprints_in, verify
 from pbem.cli.app import app
-from tests.pbem.archive.editing import edited
+from tests.pbem.archive.editing import edited, members, rezip
 from tests.pbem.archive.playing import Recorded, played
 
 
@@ -42,6 +42,16 @@ def other_order(steps):
     step["text"] = step["text"].replace("form 55-1 steps", "form 55-3 steps")
 
 
+def other_answer(steps):
+    next(counts(steps[MARCH - 1]["answers"]))["steps"] += 1
+
+
+def unlisted(path):
+    """The archive as an older version wrote it, or as a careful forger would leave it."""
+    kept = {name: data for name, data in members(path).items() if "fingerprints" not in name}
+    return read_archive(rezip(path, kept)).games[0]
+
+
 def older_rules(steps):
     for step in steps:
         step["rules_version"] = 0
@@ -69,9 +79,44 @@ def test_a_changed_order_fails_there(after):
     assert after("steps.jsonl", other_order).difference.step == MARCH
 
 
-def test_an_illegal_order_is_quoted(after):
+def test_an_unreadable_order_fails_there(after):
     found = after("steps.jsonl", lambda s: s[MARCH - 1].update(text="activate 99")).difference
-    assert (found.step, "line 1, 'activate 99'" in found.what) == (MARCH, True)
+    assert (found.step, "order text" in found.what) == (MARCH, True)
+
+
+def test_a_players_fingerprint_shows_an_order_that_was_changed_with_care(sample, tmp_path):
+    forged = unlisted(edited(sample, tmp_path / "a.zip", "steps.jsonl", other_order))
+    mine = {step: fingerprint(link) for step, link in links(played(), Side.PACT)}
+    assert {step for step in mine if mine[step] in fingerprints_in([forged])} == {
+        step for step in mine if step < MARCH
+    }
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ({"kind": "activation", "formation": "35"}, "the rules refuse answer 1"),
+        ({"kind": "travel", "units": ["nobody"], "path": [99999]}, "answer 1"),
+        ({"kind": "unheard of"}, "answer 1 is not one"),
+    ],
+)
+def test_an_illegal_answer_fails_there(after, answer, words):
+    found = after("steps.jsonl", lambda s: s[MARCH - 1]["answers"][0].update(answer=answer))
+    assert (found.difference.step, words in found.difference.what) == (MARCH, True)
+
+
+def test_an_answer_put_in_the_other_sides_mouth_fails_there(after):
+    found = after("steps.jsonl", lambda s: s[1]["answers"][0].update(side="pact")).difference
+    assert (found.step, "answer 1" in found.what) == (2, True)
+
+
+def test_an_event_of_the_order_queue_is_seen_by_its_own_side_alone(after):
+    def change(steps):
+        event = {"kind": "lapsed", "side": "nato", "orders": []}
+        steps[1]["events"].insert(0, dict.fromkeys(("full", "nato", "pact"), event))
+
+    found = after("steps.jsonl", change).difference
+    assert (found.step, "in event 1" in found.what) == (2, True)
 
 
 def counts(value):
@@ -128,7 +173,7 @@ def test_a_game_may_have_been_resigned():
 def test_under_other_rules_the_dice_are_still_checked(after):
     def corrected_since(steps):
         older_rules(steps)
-        other_order(steps)
+        other_answer(steps)
 
     found = after("steps.jsonl", corrected_since)
     assert (found.difference, found.other_rules, found.parted.step) == (None, [0], MARCH)
@@ -137,14 +182,15 @@ def test_under_other_rules_the_dice_are_still_checked(after):
     assert found.difference.step == FIGHT
 
 
-def test_a_field_that_the_writer_did_not_have_yet_is_no_difference(after):
+def test_a_field_that_the_writer_did_not_have_yet_is_no_difference(sample, tmp_path):
     def change(steps):
         for event in steps[MARCH - 1]["events"]:
             for copy in event.values():
                 if copy and copy["kind"] == "activated":
                     del copy["attached"]
 
-    assert after("steps.jsonl", change).difference is None
+    older = unlisted(edited(sample, tmp_path / "a.zip", "steps.jsonl", change))
+    assert verify(older).difference is None
 
 
 def test_rollbacks_corrections_and_dice_jumps_replay():

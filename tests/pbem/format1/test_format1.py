@@ -1,13 +1,18 @@
-"""If a change to the rules makes these fail, it needs a higher RULES_VERSION. See make.py."""
+"""If a change to the rules makes these fail, older games no longer replay. See make.py."""
 
+import inspect
 import lzma
 from pathlib import Path
 
 import pytest
 
+from engine.interpreting import routes
+from engine.order_queue import dispatch
+from engine.policies import defaults
 from pbem.archive.log import log_of
 from pbem.archive.reader import read_archive
 from pbem.archive.verify import fingerprints_in, verify
+from pbem.language import reader, syntax
 from pbem.referee.upkeep.upgrades import prospects
 from pbem.store.upgrade_check import upgraded_copy
 from tests.support.archiving import PLAYERS, exported, fingerprint, imported, play
@@ -44,11 +49,33 @@ def test_the_database_opens_and_its_combat_goes_on(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["finished", "advanced"])
-def test_an_archive_verifies_and_can_be_told(name):
+def test_an_archive_can_be_told(name):
+    assert "Fight 1." in log_of(archived(name))
+
+
+def changed(*_, **__):
+    raise AssertionError("a replay must not depend on this")
+
+
+def break_all_of(module, monkeypatch):
+    """Replace the code of each function and method, so that it fails under any imported name."""
+    classes = [each for _, each in inspect.getmembers(module, inspect.isclass)]
+    members = (each for owner in (module, *classes) for each in vars(owner).values())
+    for function in filter(inspect.isfunction, map(inspect.unwrap, members)):
+        if function.__code__.co_filename == module.__file__:
+            code = changed.__code__.replace(co_freevars=function.__code__.co_freevars)
+            monkeypatch.setattr(function, "__code__", code)
+
+
+@pytest.mark.parametrize("name", ["combat", "finished", "advanced"])
+def test_an_archive_replays_in_full_without_defaults_routes_or_the_reader(name, monkeypatch):
+    for module in (defaults, routes, reader, syntax, dispatch):
+        break_all_of(module, monkeypatch)
     found = verify(game := archived(name))
-    assert found.difference is None and found.rolls_checked
-    assert found.other_rules or found.steps_replayed == len(game.steps)
-    assert "Fight 1." in log_of(game)
+    assert (found.difference, found.other_rules) == (None, [])
+    assert found.steps_replayed == len(game.steps) and found.rolls_checked
+    with pytest.raises(AssertionError, match="must not depend"):
+        reader.read_orders("end", None, None)
 
 
 def test_a_sides_history_has_the_fingerprints_of_the_whole_game():

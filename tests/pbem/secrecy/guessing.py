@@ -7,7 +7,7 @@ import sys
 from collections import Counter, defaultdict
 
 from engine.forces import Side
-from engine.game import RULES_VERSION, Game
+from engine.game import Game
 from engine.interpreting.groups import next_forming
 from engine.orders import ALL, Group, Line
 from engine.rules import reinforcements
@@ -17,9 +17,9 @@ from pbem.catalog import Catalog
 SCENARIOS = ("20.1", "20.2", "20.3", "31.6")
 
 
-def steps_by_kind(scenario, seed, rules):
+def steps_by_kind(scenario, seed):
     """On each counter, if both sides take every offer and name only formations as they arrive."""
-    game = Game.start(scenario, bytes([seed]), rules=rules)
+    game = Game.start(scenario, bytes([seed]))
     while game.state.tracks.phase is Phase.SETUP and game.pending.topic != "strike":
         assert game.submit(
             game.awaited, [*map(Line, game.briefing(game.awaited).question.offered)]
@@ -41,22 +41,17 @@ def steps_by_kind(scenario, seed, rules):
 
 
 def main(seeds):
-    counters, old_guess, best_guess = Counter(), Counter(), Counter()
+    counters, best_guess = Counter(), Counter()
     for scenario in map(Catalog().scenario, SCENARIOS):
-        inferred, seen = steps_by_kind(scenario, 0, rules=1), defaultdict(Counter)
-        assert inferred == steps_by_kind(scenario, 1, rules=1)
+        seen = defaultdict(Counter)
         for seed in range(seeds):
-            for key, steps in steps_by_kind(scenario, seed, RULES_VERSION).items():
+            for key, steps in steps_by_kind(scenario, seed).items():
                 seen[key][steps] += 1
         for key, steps in seen.items():
             counters[key[0]] += steps.total()
-            old_guess[key[0]] += steps[inferred.get(key)]
             best_guess[key[0]] += max(steps.values())
     for kind, count in counters.items():
-        print(
-            f"{kind}: of {count} counters, version 1's method gets {old_guess[kind] / count:.0%} "
-            f"right, and the best guess for each {best_guess[kind] / count:.0%}"
-        )
+        print(f"{kind}: of {count} counters, the best guess gets {best_guess[kind] / count:.0%}")
 
 
 if __name__ == "__main__":
