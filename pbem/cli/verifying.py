@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pbem.cli.archives import Trust
 from pbem.cli.common import AsJson, print_json
 from pbem.failure import Failure
 
@@ -25,6 +26,7 @@ def verify(
         list[str] | None,
         typer.Option(metavar="CODE", help="The fingerprint of a report. It may be given often."),
     ] = None,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Check an archive's dice, replay it by the rules, and compare it with your mails."""
@@ -34,7 +36,7 @@ def verify(
 
     wanted = [shown(_digits("--fingerprint", code, 16)) for code in fingerprint or ()]
     seed_hash = None if seed_hash is None else _digits("--seed-hash", seed_hash, 64)
-    games = read_archive(file).games
+    games = read_archive(file, trusted=trust).games
     findings = [checks.verify(game) for game in games]
     known = checks.fingerprints_in(games) if wanted else {}
     matches = {code: known[code] for code in wanted if code in known}

@@ -61,11 +61,11 @@ def test_a_step_whose_answers_take_too_much_work(sound, tmp_path):
         verify(read_archive(hostile.endless_answers(tmp_path, sound)).games[0])
 
 
-def test_the_work_of_all_steps_counts_together(sound, monkeypatch):
+def test_the_work_of_all_steps_counts_together(sound, monkeypatch, pbem):
     monkeypatch.setattr(replay, "REPLAYING", Allowance(10_000, 0, 10_000))
     with pytest.raises(BadArchive, match="is 10,000 units"):
         verify(read_archive(sound).games[0])
-    assert verify(read_archive(sound, trusted=True).games[0]).difference is None
+    assert "is sound" in pbem("verify --trust", sound)
 
 
 @each(hostile.REPLAYS)
