@@ -7,7 +7,7 @@ import typer
 
 from engine.loading.files import DataError
 from pbem.cli.app import app
-from pbem.failure import Failure, in_words
+from pbem.failure import ExplainedError, in_words
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
         sys.exit(app(prog_name="pbem", standalone_mode=False))
     except typer.TyperException as error:
         _fail(f"{error.format_message()} (--help shows the usage)", error.exit_code)
-    except (Failure, DataError) as error:
+    except (ExplainedError, DataError) as error:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))

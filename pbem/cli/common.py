@@ -12,7 +12,7 @@ from rich.table import Table
 
 from pbem.catalog import Catalog
 from pbem.config import FILE_NAME, Config, load_config
-from pbem.failure import Failure
+from pbem.failure import ExplainedError, Failure
 from pbem.mail.addresses import plain_address
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def store_memos_now(database: "Database", config: Config) -> None:
     from pbem.daemon.transports import transports
     from pbem.referee.upkeep.memo_keeping import store_hosts_memos
 
-    with suppress(Failure):
+    with suppress(ExplainedError):
         store_hosts_memos(database, config, transports(config, config.home)[0])
 
 

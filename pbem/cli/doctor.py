@@ -38,7 +38,7 @@ def doctor(
         except ValueError as error:
             raise Failure(f"--to: {error}") from error
         if is_own(to, config.address):
-            raise Failure(f"--to: {to} is the referee's own address; name one that you read")
+            raise Failure(f"--to: {to} is the referee's own address", "name one that you read")
         if config.mailbox == "local":
             raise Failure('--to needs a server, and the config has mailbox = "local"')
     findings = []

@@ -225,7 +225,7 @@ def add(ctx: typer.Context, address: Address) -> None:
 
     with in_lobby(ctx) as context:
         if is_own(address := address_from(address), context.config.address):
-            raise Failure(f"{address} is the referee's own address; a moderator needs another")
+            raise Failure(f"{address} is the referee's own address", "a moderator needs another")
         told = appoint(context, address)
     how = (
         "`pbem serve` tells him" if told else f"Ask him to write `help` to {context.config.address}"

@@ -55,7 +55,7 @@ def selfplay(
     if series.failed:
         again = f"--seed {series.failed[0].seed} --games 1"
         raise Failure(
-            f"{len(series.failed)} of {games} games failed; {again} plays the first again"
+            f"{len(series.failed)} of {games} games failed", f"{again} plays the first again"
         )
 
 

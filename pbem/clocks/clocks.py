@@ -104,7 +104,7 @@ class Clocks(Value):
         if self.control.bank is None:
             raise Failure("this game has no deadlines, so it needs no extension")
         if not _NONE < time <= YEAR:
-            raise Failure("that extension is out of range; give from 1 minute to 365 days")
+            raise Failure("that extension is out of range", "give from 1 minute to 365 days")
         return self._add(side, time, now)
 
     def moved_for(self, side: Side, now: datetime) -> Self:
@@ -118,7 +118,7 @@ class Clocks(Value):
 
     def pause(self, now: datetime) -> Self:
         if self.paused:
-            raise Failure("the clocks are already paused; resume the game to start them")
+            raise Failure("the clocks are already paused", "resume the game to start them")
         return self.but(paused=now)
 
     def resume(self, now: datetime) -> Self:
@@ -134,14 +134,14 @@ class Clocks(Value):
     ) -> Self:
         """Leave from now or from a later `start`. Each absence costs whole days."""
         if self.expiry(side, now) not in (None, Expiry.WAIT):
-            raise Failure("your time has run out, so it is too late for leave; ask for more time")
+            raise Failure("your time has run out, so it is too late for leave", "ask for more time")
         start = max(start or now, now).astimezone(UTC)
         if not _NONE < time <= YEAR or start - now > YEAR:
-            raise Failure("that leave is out of range; ask for some days within the next year")
+            raise Failure("that leave is out of range", "ask for some days within the next year")
         leave = merged((*self._of(side).leave, Span(start=start, end=start + time)))
         if _days(leave) > self.control.leave_days:
             left = f"{self.leave_left(side)} of {self.control.leave_days} days"
-            raise Failure(f"you have {left} of leave left; ask for less, or for a pause")
+            raise Failure(f"you have {left} of leave left", "ask for less, or for a pause")
         return self._with(side, leave=leave)
 
     def end_leave(self, side: Side, now: datetime) -> Self:

@@ -33,13 +33,13 @@ class TimeControl(Value):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.bank is None and (self.increment or self.expiry is not Expiry.WAIT):
-            raise Failure('this clock never runs out; give it a time bank, such as "14 days"')
+            raise Failure("this clock never runs out", 'give it a time bank, such as "14 days"')
         if self.bank is not None and not DAY <= self.bank <= YEAR:
-            raise Failure("that time bank is out of range; give from 1 to 365 days")
+            raise Failure("that time bank is out of range", "give from 1 to 365 days")
         if not timedelta() <= self.increment <= YEAR:
-            raise Failure("that increment is out of range; give from 0 to 365 days")
+            raise Failure("that increment is out of range", "give from 0 to 365 days")
         if not 0 <= self.leave_days <= YEAR.days:
-            raise Failure("that allowance of leave is out of range; give from 0 to 365 days")
+            raise Failure("that allowance of leave is out of range", "give from 0 to 365 days")
         return self
 
 
@@ -52,4 +52,4 @@ PRESETS = {
 def preset(name: str) -> TimeControl:
     if control := PRESETS.get(name.lower()):
         return control
-    raise Failure(f"there is no clock {name!r}; choose {' or '.join(PRESETS)}")
+    raise Failure(f"there is no clock {name!r}", f"choose {' or '.join(PRESETS)}")

@@ -42,7 +42,9 @@ def read_zone(text: str) -> ZoneInfo:
         return ZoneInfo(zones[name])
     near = get_close_matches(name[:_SHOWN_LENGTH], zones, n=1, cutoff=0.8) if len(name) > 4 else []
     example = zones[near[0]] if near else "Europe/Berlin or America/New_York"
-    raise Failure(f"{_quoted(text)} is not a time zone; name a region and city, such as {example}")
+    raise Failure(
+        f"{_quoted(text)} is not a time zone", f"name a region and city, such as {example}"
+    )
 
 
 @cache
@@ -81,10 +83,10 @@ def read_duration(text: str) -> timedelta:
     amounts = _AMOUNT.findall(words)
     if not amounts or _AMOUNT.sub("", words) or any(unit not in _UNITS for _, unit in amounts):
         cure = 'give weeks, days, hours or minutes, such as "3 days" or "36h"'
-        raise Failure(f"{_quoted(text)} is not a length of time; {cure}")
+        raise Failure(f"{_quoted(text)} is not a length of time", cure)
     days = sum(float(_NUMBERS.get(n, n)) * (_UNITS[unit] / DAY) for n, unit in amounts)
     if days > YEAR.days:
-        raise Failure(f"{_quoted(text)} is too long; give at most {YEAR.days} days")
+        raise Failure(f"{_quoted(text)} is too long", f"give at most {YEAR.days} days")
     return timedelta(minutes=round(days * 24 * 60))
 
 
@@ -99,19 +101,19 @@ def read_moment(text: str, zone: ZoneInfo, now: datetime, *, day_end: bool = Tru
     hour = _time(*typed.groups()) if typed else time(23, 59) if day_end else time()
     if day is None or hour is None:
         cure = "write it as 2027-03-14, 14 March, or 2027-03-14 18:00"
-        raise Failure(f"{_quoted(text)} is not a date; {cure}")
+        raise Failure(f"{_quoted(text)} is not a date", cure)
     if day - today > 5 * YEAR:
-        raise Failure(f"{_quoted(text)} is more than five years away; check the year")
+        raise Failure(f"{_quoted(text)} is more than five years away", "check the year")
     if day >= today:
         local = datetime.combine(day, hour, zone)
         moment = local.replace(fold=int(bool(typed) or day_end)).astimezone(UTC)
         if moment.astimezone(zone).time() != hour:
             if typed:
-                raise Failure(f"the clocks in {zone.key} skip {_quoted(text)}; give a later hour")
+                raise Failure(f"the clocks in {zone.key} skip {_quoted(text)}", "give a later hour")
             moment = local.astimezone(UTC)
         if moment >= now or not (typed or day_end):
             return max(moment, now).astimezone(UTC)
-    raise Failure(f"{_quoted(text)} is past; give a time after {show_moment(now, zone)}")
+    raise Failure(f"{_quoted(text)} is past", f"give a time after {show_moment(now, zone)}")
 
 
 def read_period(text: str, zone: ZoneInfo, now: datetime) -> Span:
@@ -125,9 +127,9 @@ def read_period(text: str, zone: ZoneInfo, now: datetime) -> Span:
     elif parts["length"] and not parts["length"].startswith("from "):
         end = start + read_duration(parts["length"])
     else:
-        raise Failure('it needs a length or an end; write "5 days" or "until 14 March"')
+        raise Failure("it needs a length or an end", 'write "5 days" or "until 14 March"')
     if not timedelta() < end - start <= YEAR:
-        raise Failure(f"{_quoted(text)} is out of range; end it within a year after it starts")
+        raise Failure(f"{_quoted(text)} is out of range", "end it within a year after it starts")
     return Span(start=start, end=end)
 
 

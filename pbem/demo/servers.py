@@ -133,7 +133,9 @@ def _listening(port: int) -> socket.socket:
         return socket.create_server((HOST, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
-        raise Failure(f"cannot listen on port {port}: {cause}; free it, or name another") from error
+        raise Failure(
+            f"cannot listen on port {port}: {cause}", "free it, or name another"
+        ) from error
 
 
 def _start_pymap(servers: Servers) -> subprocess.Popen[bytes]:

@@ -11,7 +11,7 @@ from pbem.config import Config
 from pbem.doctor.findings import Finding
 from pbem.doctor.round_trips import Trips
 from pbem.doctor.watch import Watch
-from pbem.failure import Failure
+from pbem.failure import ExplainedError, Failure
 from pbem.mail.transport.account import connect
 from pbem.mail.transport.interfaces import MailTrouble
 from pbem.mail.transport.local_folders import FolderMailbox
@@ -56,7 +56,7 @@ def _database(config: Config) -> Finding:
             db.exec(delete(Heartbeat).where(false()))
     except WrongDatabase as error:
         return Finding("database", "failed", str(error))
-    except Failure as error:
+    except ExplainedError as error:
         return Finding("database", "failed", f"{error}; check `database` in the config")
     except OSError as error:
         detail = f"{error.filename}: {error.strerror}; check `database` in the config"

@@ -29,7 +29,7 @@ def read_corrections(text: str, scenario: Scenario) -> tuple[Correction, ...]:
     """Parted by semicolons. Raises Failure, whose words do not depend on the position."""
     parts = [part.strip() for part in " ".join(words_of(text)).split(";")]
     if not any(parts):
-        raise Failure(f"no correction is given; write {FORMS}")
+        raise Failure("no correction is given", f"write {FORMS}")
     return tuple(_read(part, scenario) for part in parts if part)
 
 
@@ -49,7 +49,7 @@ def _read(words: str, scenario: Scenario) -> Correction:
             steps=int(found[3]) if found[3] else None,
             used=found[4] == "used" if found[4] else None,
         )
-    raise Failure(f"{quoted(words)} is not a correction; write {FORMS}")
+    raise Failure(f"{quoted(words)} is not a correction", f"write {FORMS}")
 
 
 def _hex(digits: str) -> Hex:

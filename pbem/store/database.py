@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, OperationalError
 from sqlmodel import Session
 
-from pbem.failure import Failure
+from pbem.failure import ExplainedError
 from pbem.store.backend import Backend
 from pbem.store.changes import game_lane as game_lane
 from pbem.store.changes import leaving_memos
@@ -20,7 +20,7 @@ _BUSY_SECONDS = 30
 _RETRY_SECONDS = 0.005
 
 
-class StoreTrouble(Failure):
+class StoreTrouble(ExplainedError):
     """The database is locked, full or out of reach. The transaction left no trace."""
 
 

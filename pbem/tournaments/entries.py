@@ -8,9 +8,9 @@ from pbem.tournaments.rounds import finished, with_forfeits
 
 def enter(event: Event, person: Person, rating: int = NEWCOMER) -> Event:
     if event.rounds:
-        raise Failure(f"{event.name} has begun; ask its moderator for a place as a replacement")
+        raise Failure(f"{event.name} has begun", "ask its moderator for a place as a replacement")
     if len(event.entrants) >= MOST_ENTRANTS:
-        raise Failure(f"{event.name} is full at {MOST_ENTRANTS}; try again if someone withdraws")
+        raise Failure(f"{event.name} is full at {MOST_ENTRANTS}", "try again if someone withdraws")
     _check_new(event, person)
     entrant = Entrant(number=len(event.entrants) + 1, person=person, rating=rating)
     return event.but(entrants=(*event.entrants, entrant))
@@ -47,4 +47,4 @@ def _playing(event: Event, key: str) -> Entrant:
 def _check_new(event: Event, person: Person) -> None:
     for entrant in event.entrants:
         if any(each.key == person.key for each in (entrant.person, *entrant.predecessors)):
-            raise Failure(f"{person.name} has already entered {event.name}; nobody enters twice")
+            raise Failure(f"{person.name} has already entered {event.name}", "nobody enters twice")

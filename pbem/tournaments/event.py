@@ -45,7 +45,7 @@ class RoundPlan(Value):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not timedelta(days=1) <= self.length <= timedelta(days=365):
-            raise Failure("that length of a round is out of range; give from 1 to 365 days")
+            raise Failure("that length of a round is out of range", "give from 1 to 365 days")
         return self
 
 
@@ -81,11 +81,11 @@ class Event(Value):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not self.plans:
-            raise Failure("a tournament needs a scenario; name one, or one for each round")
+            raise Failure("a tournament needs a scenario", "name one, or one for each round")
         if self.swiss_rounds is not None and self.format is not Format.SWISS:
-            raise Failure(f"a {self.format}'s rounds follow from its entries; give no number")
+            raise Failure(f"a {self.format}'s rounds follow from its entries", "give no number")
         if self.swiss_rounds is not None and self.swiss_rounds < 1:
-            raise Failure("a tournament needs a round; give 1 or more")
+            raise Failure("a tournament needs a round", "give 1 or more")
         return self
 
     @property
@@ -114,7 +114,7 @@ class Event(Value):
         for entrant in self.entrants:
             if entrant.person.key == key:
                 return entrant
-        raise Failure(f"{key} is not entered in {self.name}; check the address")
+        raise Failure(f"{key} is not entered in {self.name}", "check the address")
 
     def matches_of(self, entrant: int) -> Iterator[Match]:
         return (match for round_ in self.rounds if (match := round_.match_of(entrant)))

@@ -32,7 +32,7 @@ class Bid(Value):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not 0 <= self.points <= HIGHEST_BID:
-            raise Failure(f"that bid is out of range; bid from 0 to {HIGHEST_BID} victory points")
+            raise Failure("that bid is out of range", f"bid from 0 to {HIGHEST_BID} victory points")
         return self
 
 

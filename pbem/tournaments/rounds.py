@@ -33,12 +33,12 @@ def finished(event: Event) -> bool:
 def start_round(event: Event, now: datetime) -> Event:
     """Pair the next round. One with nothing but byes and forfeits is over at once."""
     if len(event.entrants) < 2:
-        raise Failure(f"{event.name} needs at least two entrants; wait for more to sign up")
+        raise Failure(f"{event.name} needs at least two entrants", "wait for more to sign up")
     if event.rounds and not event.rounds[-1].over:
         cure = "wait for them, or declare their results"
-        raise Failure(f"round {len(event.rounds)} has unfinished games; {cure}")
+        raise Failure(f"round {len(event.rounds)} has unfinished games", cure)
     if finished(event):
-        raise Failure(f"{event.name} is over; ask for its standings")
+        raise Failure(f"{event.name} is over", "ask for its standings")
     if not event.rounds:
         event = _seeded(event)
     pairs, byes = _PAIRING[event.format](event)
@@ -60,7 +60,7 @@ def bid(event: Event, key: str, side: Side, points: int) -> Event:
     entrant = event.find(key)
     match = _present(event).match_of(entrant.number)
     if match is None:
-        raise Failure(f"{entrant.person.name} has no match in this round; wait for the next")
+        raise Failure(f"{entrant.person.name} has no match in this round", "wait for the next")
     return _with_match(event, match.with_bid(Bid(entrant=entrant.number, side=side, points=points)))
 
 
@@ -78,13 +78,13 @@ def record(event: Event, round_number: int, nato: int, result: Result | None) ->
     known = 1 <= round_number <= len(event.rounds)
     match = event.rounds[round_number - 1].match_of(nato) if known else None
     if match is None or all(game.nato != nato for game in match.games):
-        raise Failure(f"round {round_number} has no such game; check the pairings")
+        raise Failure(f"round {round_number} has no such game", "check the pairings")
     new = match.but(games=[g.but(result=result) if g.nato == nato else g for g in match.games])
     if result is None and not set(match.pair) <= set(event.active):
-        raise Failure("a player of this game has withdrawn; declare a result instead")
+        raise Failure("a player of this game has withdrawn", "declare a result instead")
     if round_number < len(event.rounds):
         if result is None:
-            raise Failure("a later round has begun, so this game stays over; declare a result")
+            raise Failure("a later round has begun, so this game stays over", "declare a result")
         if event.format is Format.KNOCKOUT and knockout.advancing(new) != knockout.advancing(match):
             raise Failure("a later round has begun, so the same player must go through")
     return _with_match(event, new, round_number)
@@ -116,7 +116,7 @@ def _seeded(event: Event) -> Event:
 
 def _present(event: Event) -> Round:
     if not event.rounds:
-        raise Failure(f"{event.name} has not begun; wait for its first round")
+        raise Failure(f"{event.name} has not begun", "wait for its first round")
     return event.rounds[-1]
 
 

@@ -3,9 +3,10 @@
 import re
 from functools import partial
 
+from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command, Refused, bare
+from pbem.referee.commands.reader import Action, Command, bare
 from pbem.referee.invitations import (
     TIME_TO_STOP,
     VALID_FOR,
@@ -27,26 +28,26 @@ _MOST_REQUESTS_A_DAY = 3
 def _ask(call: SeatCall, rest: str, *, takes_over: bool) -> Action:
     address, context = address_in(rest), call.context
     if is_own(address, context.config.address):
-        raise Refused("That is the referee's own address")
+        raise Failure("that is the referee's own address")
     if address == call.seat.address:
-        raise Refused("Your reports go to that address already")
+        raise Failure("your reports go to that address already")
     if not takes_over and may_write(context.db, call.seat, address):
-        raise Refused("You may write from that address already")
+        raise Failure("you may write from that address already")
     others = [row for row in further_addresses(context.db, call.seat) if row.address != address]
     if len(others) >= MOST_ADDRESSES:
-        raise Refused(
-            f"You have {MOST_ADDRESSES} further addresses, which is the limit",
-            "`list addresses` shows them, and `remove address` drops one.",
+        raise Failure(
+            f"you have {MOST_ADDRESSES} further addresses, which is the limit",
+            "`list addresses` shows them, and `remove address` drops one",
         )
     if invitations_today(context, call.seat) >= _MOST_REQUESTS_A_DAY:
-        raise Refused(
-            f"You have asked for a new address {_MOST_REQUESTS_A_DAY} times today",
-            "Look in its junk folder, or try again tomorrow.",
+        raise Failure(
+            f"you have asked for a new address {_MOST_REQUESTS_A_DAY} times today",
+            "look in its junk folder, or try again tomorrow",
         )
     if not may_approach(context.db, address):
-        raise Refused(
-            "That address has had the one mail that the referee sends a stranger",
-            "Answer that mail. Or write `help` from there, answer the welcome, and ask again.",
+        raise Failure(
+            "that address has had the one mail that the referee sends a stranger",
+            "answer that mail. Or write `help` from there, answer the welcome, and ask again",
         )
 
     def ask() -> None:
@@ -61,9 +62,9 @@ def _ask(call: SeatCall, rest: str, *, takes_over: bool) -> Action:
 def _allow(call: SeatCall, rest: str) -> Action:
     change = change_with_code(call.context, call.seat, bare(rest).lower())
     if change is None:
-        raise Refused(
-            "No change of address is waiting with that code",
-            "Copy the line from the answer to `change address`, or send that again.",
+        raise Failure(
+            "no change of address is waiting with that code",
+            "copy the line from the answer to `change address`, or send that again",
         )
 
     def allow() -> None:
@@ -79,9 +80,9 @@ def _allow(call: SeatCall, rest: str) -> Action:
 def _remove(call: SeatCall, rest: str) -> Action:
     address = address_in(rest)
     if address == call.seat.address:
-        raise Refused("Your reports go to that address", "`change address` sends them elsewhere.")
+        raise Failure("your reports go to that address", "`change address` sends them elsewhere")
     if address not in [row.address for row in further_addresses(call.context.db, call.seat)]:
-        raise Refused("That is not one of your addresses", "`list addresses` shows them.")
+        raise Failure("that is not one of your addresses", "`list addresses` shows them")
 
     def remove() -> None:
         forget(call.context.db, call.seat, address)
@@ -110,7 +111,7 @@ def address_in(rest: str) -> str:
     try:
         (address,) = {plain_address(word.rstrip(".")) for word in words if "@" in word}
     except ValueError:
-        raise Refused("The line needs one mail address, such as me@example.org") from None
+        raise Failure("the line needs one mail address, such as me@example.org") from None
     return address
 
 

@@ -8,11 +8,12 @@ from sqlmodel import col, delete
 
 from pbem.clocks.spans import Span
 from pbem.clocks.times import read_period
+from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.confirming import CODE_LENGTH, has_code
-from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.games.offers import open_offers
 from pbem.referee.games.open_game import end_game
 from pbem.referee.games.timekeeping import pause_until
@@ -34,7 +35,7 @@ def _resign(call: SeatCall, rest: str) -> Action:
 
 def _offer_draw(call: SeatCall, _: str) -> Action:
     if _against_computer(call):
-        raise Refused("The computer plays every game to its end", "You may `resign`.")
+        raise Failure("the computer plays every game to its end", "you may `resign`")
     return _offer(call, Offer.DRAW, None)
 
 
@@ -42,7 +43,7 @@ def _offer_pause(call: SeatCall, rest: str) -> Action:
     context, against_computer = call.context, _against_computer(call)
     pause = read_period(uncommented(rest), zone_of(context.db, call.seat.address), context.time)
     if pause.start > context.time:
-        raise Refused("A pause begins when it is accepted", "Give only its length or its end.")
+        raise Failure("a pause begins when it is accepted", "give only its length or its end")
     if against_computer:
         return partial(_pause, call, pause.end)
     return _offer(call, Offer.PAUSE, pause)
@@ -51,11 +52,10 @@ def _offer_pause(call: SeatCall, rest: str) -> Action:
 def _offer(call: SeatCall, kind: Offer, pause: Span | None) -> Action:
     db, seat, open_game = call.context.db, call.seat, live_sitting(call)
     if _open_offer(call, kind, mine=True):
-        raise Refused(f"You have already offered a {kind}", "Wait for your opponent's answer.")
+        raise Failure(f"you have already offered a {kind}", "wait for your opponent's answer")
     if _open_offer(call, kind, mine=False):
-        raise Refused(
-            f"Your opponent has offered a {kind}",
-            f"Answer `accept {kind}` or `decline {kind}`.",
+        raise Failure(
+            f"your opponent has offered a {kind}", f"answer `accept {kind}` or `decline {kind}`"
         )
     check_not_pestering(call)
 
@@ -75,9 +75,9 @@ def _answer(
 ) -> Action:
     live_sitting(call)
     if (offer := _open_offer(call, kind, mine=False)) is None:
-        raise Refused(
-            f"No offer of a {kind} is open to you",
-            f"It may have lapsed. `help {kind}` says how to make your own.",
+        raise Failure(
+            f"no offer of a {kind} is open to you",
+            f"it may have lapsed. `help {kind}` says how to make your own",
         )
 
     def answer() -> None:

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from sqlmodel import func, select
 
 from pbem.clocks.spans import Span
+from pbem.failure import Failure
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Refused
 from pbem.referee.games.game_log import log_entry
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.games.status import period_in, send_news
@@ -21,9 +21,9 @@ _MOST_A_DAY = 50
 
 def live_sitting(call: SeatCall) -> OpenGame:
     if call.open_game is None:
-        raise Refused("The game is on hold", "Its clocks have stopped meanwhile.")
+        raise Failure("the game is on hold", "its clocks have stopped meanwhile")
     if call.open_game.game.awaited is None:
-        raise Refused("The game is over")
+        raise Failure("the game is over")
     return call.open_game
 
 
@@ -34,8 +34,8 @@ def check_not_pestering(call: SeatCall) -> None:
         LogEntry.at > call.context.time - timedelta(days=1),
     )
     if call.context.db.exec(lately).one() >= _MOST_A_DAY:
-        raise Refused(
-            f"Your opponent has had {_MOST_A_DAY} messages from you today", "Try again tomorrow."
+        raise Failure(
+            f"your opponent has had {_MOST_A_DAY} messages from you today", "try again tomorrow"
         )
 
 

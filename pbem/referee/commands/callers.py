@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.failure import Failure
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.context import Context, InReplyTo
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.people import person_for
@@ -40,13 +41,13 @@ class PersonCall:
     def claim(self, thing: str) -> None:
         """All lines are checked before any runs, so no two may act on one thing."""
         if thing in self.claimed:
-            raise Refused("An earlier line of this mail deals with that", "Drop one of them.")
+            raise Failure("an earlier line of this mail deals with that", "drop one of them")
         self.claimed.append(thing)
 
     def check_lane(self) -> None:
         """For a command that changes the lobby."""
         if self.game_id is not None:
-            raise Refused("This cannot share a mail with a command on a game", "Send it alone.")
+            raise Failure("this cannot share a mail with a command on a game", "send it alone")
 
     @property
     def topics(self) -> list[str]:

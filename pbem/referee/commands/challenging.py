@@ -5,9 +5,10 @@ from functools import partial
 
 from sqlmodel import col
 
+from pbem.failure import Failure
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command, Refused, bare
+from pbem.referee.commands.reader import Action, Command, bare
 from pbem.referee.games.starting import COMPUTER, EASY
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
@@ -44,7 +45,7 @@ def _challenge(call: PersonCall, rest: str) -> Action:
         return partial(_play_computer, call, proposal, level)
     address = _address_of(call, who)
     if address == call.person.address:
-        raise Refused("You cannot play against yourself", "`challenge bot` plays the computer.")
+        raise Failure("you cannot play against yourself", "`challenge bot` plays the computer")
     call.claim(f"challenge {address}")
     opponent = find_person(call.context.db, address)
     if not (opponent and is_member(call.context.db, opponent)):
@@ -65,9 +66,9 @@ def _address_of(call: PersonCall, who: str) -> str:
         return address_in(who)
     person = person_called(call.context.db, who)
     if person is None or not is_member(call.context.db, person):
-        raise Refused(
-            "Nobody here has that name" if who else "The line does not say whom you challenge",
-            "Give an address, a display name or `bot` before the scenario, or `post` an open game.",
+        raise Failure(
+            "nobody here has that name" if who else "the line does not say whom you challenge",
+            "give an address, a display name or `bot` before the scenario, or `post` an open game",
         )
     return person.address
 
@@ -115,7 +116,7 @@ def _claim_room(call: PersonCall) -> None:
 
 def _claim_start(call: PersonCall) -> None:
     if call.claimed.count(_START) >= _MOST_STARTS:
-        raise Refused(f"One mail may start {_MOST_STARTS} games at most", "Send this in another.")
+        raise Failure(f"one mail may start {_MOST_STARTS} games at most", "send this in another")
     call.claimed.append(_START)
 
 
@@ -161,11 +162,11 @@ def _named(call: PersonCall, rest: str, rows: Sequence[ChallengeRow], verb: str)
     name = _name_in(rest)
     found = [row for row in rows if name in ("", row.name)]
     if len(found) > 1:
-        raise Refused(f"You could {verb} several", f"Name one, as in `{verb} {found[0].name}`.")
+        raise Failure(f"you could {verb} several", f"name one, as in `{verb} {found[0].name}`")
     if not found:
-        raise Refused(
-            f"There is no {'such ' if name else ''}challenge for you to {verb}",
-            "It may have been taken, withdrawn or lapsed. `games` lists those that stand.",
+        raise Failure(
+            f"there is no {'such ' if name else ''}challenge for you to {verb}",
+            "it may have been taken, withdrawn or lapsed. `games` lists those that stand",
         )
     call.claim(f"answer {found[0].name}")
     return found[0]

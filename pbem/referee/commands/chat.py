@@ -5,10 +5,11 @@ from functools import partial
 from sqlmodel import col, delete
 
 from pbem.clocks.times import show_moment
+from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, tell
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.games.game_log import CHAT, log_of
 from pbem.referee.games.status import notes_of
 from pbem.referee.people import zone_of
@@ -22,7 +23,7 @@ _LISTED_MESSAGES = 100
 
 def _say(call: SeatCall, text: str) -> Action:
     if not text:
-        raise Refused("There is nothing to say", "Write your message after `say`, on its line.")
+        raise Failure("there is nothing to say", "write your message after `say`, on its line")
     check_not_pestering(call)
     return partial(announce, call, CHAT, text)
 
@@ -40,9 +41,9 @@ def _list_messages(call: SeatCall) -> None:
 def _note(call: SeatCall, text: str) -> Action:
     db = call.context.db
     if not text:
-        raise Refused("There is nothing to note", "Write your note after `note`, on its line.")
+        raise Failure("there is nothing to note", "write your note after `note`, on its line")
     if len(notes_of(db, call.seat)) >= MOST_NOTES:
-        raise Refused(f"You have {MOST_NOTES} notes", "First drop one with `remove note NUMBER`.")
+        raise Failure(f"you have {MOST_NOTES} notes", "first drop one with `remove note NUMBER`")
 
     def note() -> None:
         db.add(NoteRow(seat_id=call.seat.id, text=text))
@@ -54,7 +55,7 @@ def _note(call: SeatCall, text: str) -> Action:
 def _remove_note(call: SeatCall, rest: str) -> Action:
     notes = {str(n): note.id for n, note in enumerate(notes_of(call.context.db, call.seat), 1)}
     if (note_id := notes.get(uncommented(rest).strip(" ."))) is None:
-        raise Refused("You have no note with that number", "`list notes` shows their numbers.")
+        raise Failure("you have no note with that number", "`list notes` shows their numbers")
 
     def remove() -> None:
         call.context.db.exec(delete(NoteRow).where(col(NoteRow.id) == note_id))

@@ -2,17 +2,18 @@
 
 from functools import partial
 
+from pbem.failure import Failure
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.forgetting.leaving import commitments
 from pbem.reports.letters import Notice
 
 
 def _leave(call: PersonCall, _: str, *, for_good: bool) -> Action:
     if names := commitments(call.context.db, call.person.address):
-        raise Refused(
-            f"You still play in {', '.join(names)}",
-            "Finish, resign or withdraw there first, so that nobody is left waiting.",
+        raise Failure(
+            f"you still play in {', '.join(names)}",
+            "finish, resign or withdraw there first, so that nobody is left waiting",
         )
 
     def leave() -> None:

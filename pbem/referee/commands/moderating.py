@@ -14,7 +14,7 @@ from pbem.language.corrections import FORMS
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall, SeatCall
 from pbem.referee.commands.confirming import request_to_confirm
-from pbem.referee.commands.reader import Action, Command, Refused, recognised
+from pbem.referee.commands.reader import Action, Command, recognised
 from pbem.referee.context import DAY
 from pbem.referee.games.names import find_game
 from pbem.referee.games.starting import COMPUTER
@@ -22,7 +22,6 @@ from pbem.referee.moderating import acts, replacing
 from pbem.referee.moderating.authority import may_moderate, moderates_server
 from pbem.referee.moderating.moderation import SIDES, Moderation
 from pbem.reports.letters import Body, Notice
-from pbem.store.database import StoreTrouble
 from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import GameRow
 
@@ -61,15 +60,15 @@ def _command(
     def prepare(call: PersonCall, rest: str) -> Action:
         row, rest = _game_in(call.context.db, rest)
         if row is None or not may_moderate(call.context, call.person.address, row):
-            raise Refused("You moderate no game of that name", f"The form is `{words} {takes}`.")
+            raise Failure("you moderate no game of that name", f"the form is `{words} {takes}`")
         what, reason = split_reason(rest)
         found = re.fullmatch(pattern, " ".join(what.split()), re.IGNORECASE)
         if found is None:
-            raise Refused("That is not this command's form", f"Write `{words} {takes}`.")
+            raise Failure("that is not this command's form", f"write `{words} {takes}`")
         if is_act and not reason:
-            raise Refused(
-                "It needs a reason, which both players will read",
-                "End the same line with `because` and the reason.",
+            raise Failure(
+                "it needs a reason, which both players will read",
+                "end the same line with `because` and the reason",
             )
         _check_lane(call, row)
         if is_act:
@@ -82,7 +81,7 @@ def _command(
 
 def _check_lane(call: PersonCall, row: GameRow) -> None:
     if row.id != call.game_id:
-        raise Refused("One mail may deal with one game only", "Send this line in another.")
+        raise Failure("one mail may deal with one game only", "send this line in another")
 
 
 def _check_not_pestering(call: PersonCall, row: GameRow) -> None:
@@ -94,17 +93,15 @@ def _check_not_pestering(call: PersonCall, row: GameRow) -> None:
     if context.db.exec(today).one() >= _MOST_ACTS and not moderates_server(
         context, call.person.address
     ):
-        raise Refused(
-            f"The players have been mailed {_MOST_ACTS} acts of moderators within a day",
-            "Try again tomorrow, or ask the host.",
+        raise Failure(
+            f"the players have been mailed {_MOST_ACTS} acts of moderators within a day",
+            "try again tomorrow, or ask the host",
         )
 
 
 def _carry_out(call: PersonCall, row: GameRow, act: Callable[[], Notice | None]) -> None:
     try:
         notice = act()
-    except StoreTrouble:
-        raise
     except Failure as failure:
         notice = Notice("moderating/not_done", facts={"why": str(failure)})
     if notice:
@@ -118,7 +115,7 @@ def _side(found: re.Match[str]) -> Side:
 def _replace(_: PersonCall, moderation: Moderation, found: re.Match[str]) -> Notice:
     try:
         address = None if found["who"].lower() == COMPUTER else address_in(found["who"])
-    except Refused as refusal:
+    except Failure as refusal:
         raise Failure(f"{refusal.reason}, or `{COMPUTER}`") from None
     return replacing.replace_player(moderation, _side(found), address)
 
@@ -154,9 +151,9 @@ def _take_seat(call: PersonCall, rest: str) -> Action:
     row, _ = _game_in(call.context.db, rest)
     offer = replacing.offer_to(call.context, row, call.person.address) if row else None
     if row is None or offer is None:
-        raise Refused(
-            "No seat in a game of that name is on offer to you",
-            f"An offer lapses after {replacing.OPEN_FOR.days} days.",
+        raise Failure(
+            "no seat in a game of that name is on offer to you",
+            f"an offer lapses after {replacing.OPEN_FOR.days} days",
         )
     _check_lane(call, row)
     return partial(_carry_out, call, row, partial(replacing.take_seat, call.context, row, offer))
@@ -166,9 +163,9 @@ def refused_from_a_seat(command: Command[PersonCall]) -> Command[SeatCall]:
     """So that the line is not passed over as prose."""
 
     def prepare(_: SeatCall, __: str) -> Action:
-        raise Refused(
-            "That is a moderator's command, and a seat's token does not count for it",
-            "If you moderate, send `lobby` and write it in reply to the answer.",
+        raise Failure(
+            "that is a moderator's command, and a seat's token does not count for it",
+            "if you moderate, send `lobby` and write it in reply to the answer",
         )
 
     return Command(command.words, command.takes, command.topic, command.help, prepare)

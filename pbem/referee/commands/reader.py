@@ -14,7 +14,6 @@ from pbem.language.reader import LONGEST_LINE
 from pbem.language.reading import Written
 from pbem.referee.commands.wrapping import continuation
 from pbem.reports.letters import Body, Echo, Notice
-from pbem.store.database import StoreTrouble
 
 MOST_COMMANDS = 10
 """In one mail, since each may be answered by a mail of its own."""
@@ -27,11 +26,6 @@ class Caller(Protocol):
 
 
 C = TypeVar("C", bound=Caller)
-
-
-class Refused(Exception):
-    def __init__(self, reason: str, advice: str = "") -> None:
-        self.reason, self.advice = reason, advice
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class Command(Generic[C]):
     """Given the rest of the line. It changes nothing, and refuses or returns what to do.
 
     That is done only if the whole mail is accepted, after its orders and its earlier commands.
-    To refuse, it raises Refused, or a Failure worded "cause; cure".
+    To refuse, it raises Failure.
     """
     bare: bool = False
     """With anything after the words, the line is prose and not this command."""
@@ -68,7 +62,7 @@ class Command(Generic[C]):
     def accepts(self, caller: C, rest: str) -> bool:
         try:
             _prepare(self, caller, rest)
-        except Refused:
+        except Failure:
             return False
         return True
 
@@ -123,18 +117,18 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
             break
         try:
             if len(raw) > LONGEST_LINE:
-                raise Refused(f"The line is longer than {LONGEST_LINE:,} characters")
+                raise Failure(f"the line is longer than {LONGEST_LINE:,} characters")
             if unclear:
-                raise Refused(
-                    "The next line might be the rest of this one, or be meant for the referee",
-                    f"Put a blank line between them, or begin both with `{line.split()[0]}`.",
+                raise Failure(
+                    "the next line might be the rest of this one, or be meant for the referee",
+                    f"put a blank line between them, or begin both with `{line.split()[0]}`",
                 )
             if command:
                 _count(found, command, index + 1)
             found.actions.append(prepare())
             if command is None or command.query:
                 found.queries[index + 1] = found.actions[-1]
-        except Refused as refusal:
+        except Failure as refusal:
             found.errors.append(Problem(index + 1, refusal.reason, advice=refusal.advice))
     found.rest = "\n".join(lines)
     return found
@@ -143,11 +137,11 @@ def read_commands(text: str, table: Sequence[Command[C]], caller: C) -> Commands
 def _count(found: Commands, command: Command[C], number: int) -> None:
     if command.alone:
         if found.alone:
-            raise Refused(f"This cannot go in one mail with line {found.alone[0]}")
+            raise Failure(f"this cannot go in one mail with line {found.alone[0]}")
         found.alone.append(number)
     if command.single:
         if command.topic in found.topics:
-            raise Refused(f"One mail may hold only one command on `{command.topic}`")
+            raise Failure(f"one mail may hold only one command on `{command.topic}`")
         found.topics.add(command.topic)
 
 
@@ -194,18 +188,8 @@ def bare(rest: str) -> str:
 
 def _prepare(command: Command[C], caller: C, rest: str) -> Action:
     if not command.takes and bare(rest):
-        raise Refused(f"Nothing may follow `{command.words}`", "Put it on a line of its own.")
-    try:
-        return command.prepare(caller, rest)
-    except StoreTrouble:
-        raise
-    except Failure as failure:
-        cause, _, cure = str(failure).partition("; ")
-        raise Refused(_opening(cause), f"{_opening(cure)}." if cure else "") from failure
-
-
-def _opening(words: str) -> str:
-    return words[:1].upper() + words[1:]
+        raise Failure(f"nothing may follow `{command.words}`", "put it on a line of its own")
+    return command.prepare(caller, rest)
 
 
 def help_on(asked: str, table: Sequence[Command[C]]) -> Notice | None:

@@ -4,10 +4,11 @@ import re
 from functools import partial
 from typing import Any
 
+from pbem.failure import Failure
 from pbem.handbook.entries import entries, parts_of
 from pbem.handbook.finding import nearest, search
 from pbem.handbook.pages import Facts, explained, listed
-from pbem.referee.commands.reader import Action, Caller, Command, Refused
+from pbem.referee.commands.reader import Action, Caller, Command
 from pbem.reports.letters import Notice
 
 _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*"
@@ -39,7 +40,7 @@ def _asked(rest: str) -> str:
 def _by_number(asked: str) -> Facts:
     numbers = list(dict.fromkeys(map(_usual, re.findall(_NUMBER, asked))))
     if len(numbers) > _MOST_NUMBERS:
-        raise Refused(f"One line may ask for {_MOST_NUMBERS} rules at most", "Use another line.")
+        raise Failure(f"one line may ask for {_MOST_NUMBERS} rules at most", "use another line")
     known = entries()
     return {
         "rules": [explained(known[number]) for number in numbers if number in known],
@@ -59,9 +60,9 @@ def _usual(number: str) -> str:
 
 def _by_words(asked: str) -> Facts:
     if not (found := search(asked)):
-        raise Refused(
-            "No rule has that number or those words",
-            "Write it as `rule 8.2` or `rule stacking`. `rules` lists the chapters.",
+        raise Failure(
+            "no rule has that number or those words",
+            "write it as `rule 8.2` or `rule stacking`. `rules` lists the chapters",
         )
     best, *others = found
     more = [entry for entry in others if entry.parent != best.number]

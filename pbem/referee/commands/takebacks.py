@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from pbem.failure import Failure
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.moderating import split_reason
-from pbem.referee.commands.reader import Action, Command, Refused
+from pbem.referee.commands.reader import Action, Command
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.moderating import takebacks
 from pbem.store.tables.games import Seat
@@ -30,9 +31,9 @@ def _answer(
 def _read(call: SeatCall, rest: str) -> tuple[OpenGame, str]:
     what, reason = split_reason(rest)
     if what:
-        raise Refused("Only `because` and a reason may follow", "Put orders on other lines.")
+        raise Failure("only `because` and a reason may follow", "put orders on other lines")
     if call.open_game is None:
-        raise Refused("The game is held", "Write again once it goes on.")
+        raise Failure("the game is held", "write again once it goes on")
     return call.open_game, reason
 
 

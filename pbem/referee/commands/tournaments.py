@@ -36,13 +36,13 @@ def _split(text: str) -> tuple[str, str]:
 
 def _office(call: PersonCall, name: str) -> OpenTournament:
     if not name:
-        raise Failure("the line names no tournament; `tournaments` lists them")
+        raise Failure("the line names no tournament", "`tournaments` lists them")
     offices, key = opened_by_mail(call.context.db), name.lower()
     if key not in offices:
         offices[key] = OpenTournament.open(call.context, tournament_called(call.context.db, name))
     open_tournament = offices[key]
     if open_tournament.deleted:
-        raise Failure(f"an earlier line of this mail cancels {name}; drop one of them")
+        raise Failure(f"an earlier line of this mail cancels {name}", "drop one of them")
     open_tournament.asker, open_tournament.in_reply_to = call.person, call.in_reply_to
     return open_tournament
 
@@ -50,8 +50,8 @@ def _office(call: PersonCall, name: str) -> OpenTournament:
 def _check_lane(call: PersonCall) -> None:
     if call.game_id is not None:
         raise Failure(
-            "this cannot go in a mail about a game; "
-            "send it in reply to one about the tournament, which `tournament show NAME` gets you"
+            "this cannot go in a mail about a game",
+            "send it in reply to one about the tournament, which `tournament show NAME` gets you",
         )
 
 
@@ -70,7 +70,9 @@ def _office_to_change(
     open_tournament = _office(call, name)
     his_own = call.person.id in open_tournament.tournament.moderators
     if moderated and not (his_own or moderates_server(call.context, call.person.address)):
-        raise Failure(f"you do not moderate {open_tournament.row.name}; ask one of its moderators")
+        raise Failure(
+            f"you do not moderate {open_tournament.row.name}", "ask one of its moderators"
+        )
     _check_lane(call)
     return open_tournament, rest
 
@@ -145,7 +147,7 @@ def _create(call: PersonCall, line: str) -> Action:
     name, rest = _split(line)
     format_, scenarios = _split(re.sub("(?i)^round robin", "round-robin", rest))
     if not scenarios:
-        raise Failure("the line is incomplete; write it as `tournament create cup swiss 20.1`")
+        raise Failure("the line is incomplete", "write it as `tournament create cup swiss 20.1`")
     call.claim("a new tournament")
     open_tournament = settings.create(
         call.context, call.person, name, format_, settings.listed(scenarios)
@@ -163,7 +165,7 @@ def _enter(open_tournament: OpenTournament, rest: str) -> None:
 
 def _nothing_more(rest: str) -> None:
     if rest:
-        raise Failure("nothing may follow the tournament's name; put it on a line of its own")
+        raise Failure("nothing may follow the tournament's name", "put it on a line of its own")
 
 
 def _bid(open_tournament: OpenTournament, rest: str) -> None:
@@ -172,7 +174,7 @@ def _bid(open_tournament: OpenTournament, rest: str) -> None:
     points = [int(word) for word in words if re.fullmatch("-?[0-9]{1,6}", word)]
     if len(sides) != 1 or len(points) != 1:
         example = f"tournament bid {open_tournament.row.name} nato 3"
-        raise Failure(f"a bid needs one side and one number; write it as `{example}`")
+        raise Failure("a bid needs one side and one number", f"write it as `{example}`")
     assert open_tournament.asker is not None
     rounds.bid(open_tournament, open_tournament.asker, sides[0], points[0])
 
@@ -180,7 +182,7 @@ def _bid(open_tournament: OpenTournament, rest: str) -> None:
 def _replace(open_tournament: OpenTournament, rest: str) -> None:
     if not (found := re.fullmatch("(.+) with (.+)", rest, re.IGNORECASE)):
         example = f"tournament replace {open_tournament.row.name} Ann with bob@example.org"
-        raise Failure(f"the line needs two people; write it as `{example}`")
+        raise Failure("the line needs two people", f"write it as `{example}`")
     entries.offer_place(open_tournament, _person(found[1]), _person(found[2]))
 
 

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from pbem.failure import Failure
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command, Refused, bare
+from pbem.referee.commands.reader import Action, Command, bare
 from pbem.referee.games.names import find_game
 from pbem.referee.lobby.observers import game_to_watch, watch, watched_by
 from pbem.reports.letters import Notice
@@ -18,7 +19,7 @@ def _unwatch(call: PersonCall, rest: str) -> Action:
     db = call.context.db
     row = find_game(db, _claim_name(call, rest))
     if row is None or (observer := watched_by(db, call.person).get(row.id)) is None:
-        raise Refused("You watch no game of that name", "`games` shows those that you do.")
+        raise Failure("you watch no game of that name", "`games` shows those that you do")
 
     def unwatch() -> None:
         db.delete(observer)

@@ -109,7 +109,7 @@ def seat_address(config: Config, side: Side, text: str) -> str | None:
     except ValueError as error:
         raise Failure(f"--{side}: {error}, nor {COMPUTER} or {EASY}") from error
     if is_own(address, config.address):
-        raise Failure(f"--{side}: {address} is the referee's own address; a player needs another")
+        raise Failure(f"--{side}: {address} is the referee's own address", "a player needs another")
     return address
 
 

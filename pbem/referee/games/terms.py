@@ -28,11 +28,11 @@ class Terms(Value):
     def _check(self) -> Self:
         if not self.auto and self.clock.expiry is Expiry.COMPUTER:
             raise Failure(
-                "without `auto`, the computer cannot move when time runs out; "
-                "choose wait, standing or forfeit"
+                "without `auto`, the computer cannot move when time runs out",
+                "choose wait, standing or forfeit",
             )
         if abs(self.handicap) > _MOST_HANDICAP:
-            raise Failure(f"that handicap is out of range; give at most {_MOST_HANDICAP} points")
+            raise Failure("that handicap is out of range", f"give at most {_MOST_HANDICAP} points")
         return self
 
 
@@ -66,10 +66,10 @@ def changed_clock(
     if leave is not None:
         changes["leave_days"], rest = divmod(read_duration(leave), DAY)
         if rest:
-            raise Failure('leave is counted in whole days; give it as "14 days"')
+            raise Failure("leave is counted in whole days", 'give it as "14 days"')
     if expiry is not None:
         if expiry.lower() not in list(Expiry):
-            raise Failure(f"there is no expiry {expiry!r}; choose {', '.join(Expiry)}")
+            raise Failure(f"there is no expiry {expiry!r}", f"choose {', '.join(Expiry)}")
         changes["expiry"] = expiry.lower()
     return clock.but(**changes)
 

@@ -95,7 +95,7 @@ def find_tournament(db: Session, name: str) -> TournamentRow | None:
 
 def tournament_called(db: Session, name: str) -> TournamentRow:
     if (row := find_tournament(db, name)) is None:
-        raise Failure(f"there is no tournament called {name[:40]!r}; see the list of tournaments")
+        raise Failure(f"there is no tournament called {name[:40]!r}", "see the list of tournaments")
     return row
 
 

@@ -44,7 +44,7 @@ def check_room(context: Context, person: PersonRow, besides: int = 0) -> None:
     most = context.config.limits.games_per_person
     if context.db.exec(playing).one() + len(offered) + besides >= most:
         raise Failure(
-            f"you may have {most} games here, with those on offer; finish or withdraw one first"
+            f"you may have {most} games here, with those on offer", "finish or withdraw one first"
         )
 
 
@@ -53,19 +53,21 @@ def check_proposal(
 ) -> None:
     """Raises Failure."""
     if proposal.name and _is_taken(context.db, proposal.name):
-        raise Failure(f"the name {proposal.name} is taken; choose another, or leave it out")
+        raise Failure(f"the name {proposal.name} is taken", "choose another, or leave it out")
     his = select(func.count()).where(ChallengeRow.challenger_id == challenger.id)
     if context.db.exec(his.where(ChallengeRow.made_at > context.time - DAY)).one() >= _MOST_A_DAY:
-        raise Failure(f"you have offered {_MOST_A_DAY} games within a day; try again tomorrow")
+        raise Failure(f"you have offered {_MOST_A_DAY} games within a day", "try again tomorrow")
     if opponent is None:
         return
     if not opponent.takes_challenges:
-        raise Failure("that person takes no challenges; `post` an open game instead")
+        raise Failure("that person takes no challenges", "`post` an open game instead")
     received = select(func.count()).where(
         ChallengeRow.opponent_id == opponent.id, ChallengeRow.made_at > context.time - DAY
     )
     if context.db.exec(received).one() >= _MOST_RECEIVED:
-        raise Failure(f"that person has had {_MOST_RECEIVED} challenges today; try again tomorrow")
+        raise Failure(
+            f"that person has had {_MOST_RECEIVED} challenges today", "try again tomorrow"
+        )
     unaccepted = his.where(
         ChallengeRow.opponent_id == opponent.id,
         ChallengeRow.state != ChallengeState.ACCEPTED,
@@ -73,8 +75,8 @@ def check_proposal(
     )
     if context.db.exec(unaccepted).one() >= _MOST_UNACCEPTED:
         raise Failure(
-            f"that person has not accepted your last {_MOST_UNACCEPTED} challenges; "
-            "wait for one in return, or `post` an open game"
+            f"that person has not accepted your last {_MOST_UNACCEPTED} challenges",
+            "wait for one in return, or `post` an open game",
         )
 
 

@@ -20,16 +20,16 @@ def check_guest(
 ) -> None:
     """With no inviter, the host asks. `besides`: the mail's other guests. Raises Failure."""
     if is_own(address, context.config.address):
-        raise Failure("that is the referee's own address; to play the computer, challenge `bot`")
+        raise Failure("that is the referee's own address", "to play the computer, challenge `bot`")
     if _is_hosts(context, inviter):
         return
     if not may_join(context, address):
-        raise Failure("only the host may invite someone new to this server; ask the host to")
+        raise Failure("only the host may invite someone new to this server", "ask the host to")
     assert inviter is not None
     topic = Notice(_INVITATION, about=str(inviter.id)).topic
     today = (OutboxRow.topic == topic, col(OutboxRow.created_at) > context.time - DAY)
     if context.db.exec(select(func.count()).where(*today)).one() + besides >= _MOST_A_DAY:
-        raise Failure(f"you may invite {_MOST_A_DAY} people in a day; try again tomorrow")
+        raise Failure(f"you may invite {_MOST_A_DAY} people in a day", "try again tomorrow")
 
 
 def invite(

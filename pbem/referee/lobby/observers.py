@@ -41,13 +41,13 @@ def game_to_watch(db: Session, person: PersonRow, name: str) -> GameRow:
     """Raises Failure."""
     row = find_game(db, name)
     if row is None:
-        raise Failure("there is no game of that name; `games` lists those that you can watch")
+        raise Failure("there is no game of that name", "`games` lists those that you can watch")
     if not terms_of(db, row.id).observers:
-        raise Failure("that game is played without observers; `games` lists the others")
+        raise Failure("that game is played without observers", "`games` lists the others")
     if row.hold:
-        raise Failure("that game is held; try again once it has moved on")
+        raise Failure("that game is held", "try again once it has moved on")
     if row.awaited and len(watched_by(db, person).keys() - {row.id}) >= _MOST_WATCHED:
-        raise Failure(f"you watch {_MOST_WATCHED} games, which is the limit; `unwatch` one first")
+        raise Failure(f"you watch {_MOST_WATCHED} games, which is the limit", "`unwatch` one first")
     return row
 
 

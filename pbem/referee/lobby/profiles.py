@@ -27,13 +27,14 @@ def checked_name(db: Session, person: PersonRow, text: str) -> str:
     plain = all(unicodedata.category(c)[0] in "LMN" or c in " .'-_" for c in name)
     if not (plain and name[:1].isalpha() and len(name) <= _LONGEST_NAME):
         raise Failure(
-            f"that cannot be a name; begin with a letter, and use up to {_LONGEST_NAME} "
-            "letters, digits, spaces and . ' - _"
+            "that cannot be a name",
+            f"begin with a letter, and use up to {_LONGEST_NAME} letters, digits, spaces and . ' "
+            "- _",
         )
     if _LIKE_A_LINK.search(name):
-        raise Failure("that name looks like a link; put a space after the full stop")
+        raise Failure("that name looks like a link", "put a space after the full stop")
     if _RESERVED.fullmatch(name_key(name)) or person_called(db, name) not in (None, person):
-        raise Failure("that name is taken; choose another")
+        raise Failure("that name is taken", "choose another")
     return name
 
 

@@ -38,7 +38,7 @@ def split_at_scenario(config: Config, text: str) -> tuple[str, list[str]]:
     words = [word.rstrip(".!") for word in re.split(r"[\s,;]+", uncommented(text).lower())]
     start = next((index for index, word in enumerate(words) if word in ids), None)
     if start is None:
-        raise Failure(f"the line names no scenario; add one of {', '.join(ids)}")
+        raise Failure("the line names no scenario", f"add one of {', '.join(ids)}")
     before = words[:start]
     while before and before[-1] in _IDLE:
         before.pop()
@@ -50,10 +50,10 @@ def read_proposal(config: Config, words: Sequence[str]) -> Proposal:
     scenario = playable(config, words[0])
     chosen = _choices(list(words[1:]))
     if "chemical" in chosen and not scenario.advanced:
-        raise Failure("chemical weapons need an Advanced scenario; `scenarios` shows which are")
+        raise Failure("chemical weapons need an Advanced scenario", "`scenarios` shows which are")
     name, side = chosen.get("called"), chosen.get("side")
     if name is not None and not _NAME.fullmatch(name):
-        raise Failure("that cannot name a game; use up to 30 of a-z, 0-9 and -, a letter first")
+        raise Failure("that cannot name a game", "use up to 30 of a-z, 0-9 and -, a letter first")
     clock, bank, increment, leave, expiry = map(
         chosen.get, ("clock", "bank", "increment", "leave", "expiry")
     )
@@ -65,7 +65,7 @@ def read_proposal(config: Config, words: Sequence[str]) -> Proposal:
 def read_open_game(config: Config, text: str) -> Proposal:
     before, words = split_at_scenario(config, text)
     if before not in ("", "open", "an open"):
-        raise Failure("the scenario must come first; write it as `20.1 as nato`")
+        raise Failure("the scenario must come first", "write it as `20.1 as nato`")
     return read_proposal(config, words)
 
 
@@ -74,7 +74,7 @@ def tutorial_proposal(config: Config) -> Proposal:
     for scenario in Catalog(config.scenario_dirs).sound_scenarios():
         if scenario.lessons:
             return Proposal(scenario.id, scenario.lessons[0].side, USUAL_TERMS, None)
-    raise Failure("this referee has no tutorial at present; `scenarios` shows what it has")
+    raise Failure("this referee has no tutorial at present", "`scenarios` shows what it has")
 
 
 def playable(config: Config, scenario_id: str) -> Scenario:
@@ -83,7 +83,7 @@ def playable(config: Config, scenario_id: str) -> Scenario:
         return Catalog(config.scenario_dirs).scenario(scenario_id)
     except DataError:
         raise Failure(
-            f"scenario {scenario_id} cannot be played at present; tell the host"
+            f"scenario {scenario_id} cannot be played at present", "tell the host"
         ) from None
 
 
@@ -100,9 +100,9 @@ def _choices(words: list[str]) -> dict[str, str]:
         elif word == "no" and words and words[0].replace("-", "") in _BANS:
             word = words.pop(0).replace("-", "")
         elif word != "chemical":
-            raise Failure(f"{word[:30]!r} is no term of a game; `help challenge` lists them")
+            raise Failure(f"{word[:30]!r} is no term of a game", "`help challenge` lists them")
         if word in chosen:
-            raise Failure(f"the line chooses `{word}` twice; drop one")
+            raise Failure(f"the line chooses `{word}` twice", "drop one")
         chosen[word] = value
     return chosen
 

@@ -75,7 +75,7 @@ def roll_back(moderation: Moderation, number: int) -> Notice:
     moderation.check_in_play()
     if row.hold is Hold.RESTORE:
         raise Failure(
-            f"the game {row.name} is held after a restore; ask the host to resume it first"
+            f"the game {row.name} is held after a restore", "ask the host to resume it first"
         )
     points = Checkpoints(moderation.context.db, row.id, scenario)
     checkpoint = points.numbered(number)

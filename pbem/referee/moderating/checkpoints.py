@@ -55,7 +55,9 @@ class Checkpoints:
 
     def numbered(self, number: int) -> Checkpoint:
         if number not in self._lines:
-            raise Failure(f"there is no checkpoint {number}; list the checkpoints, and choose one")
+            raise Failure(
+                f"there is no checkpoint {number}", "list the checkpoints, and choose one"
+            )
         checkpoint = self._lines[number][-1]
         assert isinstance(checkpoint, Checkpoint)
         return checkpoint
@@ -64,7 +66,7 @@ class Checkpoints:
         moved = False
         for step in reversed(self._line):
             if isinstance(step, _Corrected):
-                raise Failure("that would undo a moderator's correction; ask him to roll back")
+                raise Failure("that would undo a moderator's correction", "ask him to roll back")
             if moved and isinstance(step, Checkpoint):
                 return step
             moved |= step is side

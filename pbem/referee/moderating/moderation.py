@@ -44,24 +44,27 @@ class Moderation:
         if any(plays_in(self.context, address, self.row) for address in self.addresses):
             raise Failure(
                 f"you play in {self.row.name} or in its mirror, so you may only extend your "
-                "opponent's clock or hand over your own seat; ask another moderator"
+                "opponent's clock or hand over your own seat",
+                "ask another moderator",
             )
 
     def check_in_play(self) -> None:
         if self.row.awaited is None:
-            raise Failure(f"the game {self.row.name} is over; only its result can still be changed")
+            raise Failure(
+                f"the game {self.row.name} is over", "only its result can still be changed"
+            )
 
     def open_game(self) -> OpenGame:
         """Its taker closes it."""
         if self.row.hold:
             raise Failure(
-                f"the game {self.row.name} is held; roll it back, or ask the host to resume it"
+                f"the game {self.row.name} is held", "roll it back, or ask the host to resume it"
             )
         try:
             return OpenGame(self.context, self.row, *resume(self.context.db, self.row))
         except CannotResume as error:
             raise Failure(
-                f"the game {self.row.name} cannot be played on: {error}; roll it back"
+                f"the game {self.row.name} cannot be played on: {error}", "roll it back"
             ) from error
 
     def notice(self, act: str, detail: str = "", **facts: Any) -> Notice:

@@ -30,11 +30,13 @@ def replace_player(moderation: Moderation, side: Side, address: str | None) -> N
     if address is None:
         return hand_over(moderation, seat, None)
     if is_own(address, context.config.address):
-        raise Failure(f"the address {address} is the referee's own address; a player needs another")
+        raise Failure(
+            f"the address {address} is the referee's own address", "a player needs another"
+        )
     _check_newcomer(context, address, seat)
     if not may_approach(context.db, address):
         raise Failure(
-            f"the address {address} has ignored an invitation; ask him to write to the referee"
+            f"the address {address} has ignored an invitation", "ask him to write to the referee"
         )
     person = person_for(context.db, address)
     facts = {"side": side, "scenario": moderation.row.scenario_id, "days": OPEN_FOR.days}
@@ -114,5 +116,5 @@ def _check_seat(moderation: Moderation, side: Side) -> Seat:
 def _check_newcomer(context: Context, address: str, seat: Seat) -> None:
     if has_seen_opponent(context, address, seat):
         raise Failure(
-            f"the address {address} has seen the opponent's side; the seat needs someone else"
+            f"the address {address} has seen the opponent's side", "the seat needs someone else"
         )

@@ -45,7 +45,7 @@ def request_to(open_game: OpenGame, seat: Seat) -> TakebackRow:
     _check_in_play(open_game)
     request = _request_of(open_game, open_game.seats[seat.side.enemy])
     if request is None or request.refused:
-        raise Failure("no request for a take-back is open; one lapses when play moves on")
+        raise Failure("no request for a take-back is open", "one lapses when play moves on")
     return request
 
 

@@ -19,6 +19,6 @@ def check_result(db: Session, game: GameRow, result: Result) -> None:
 def check_lone_seat(db: Session, game: GameRow) -> None:
     if row := tournament_of(db, game.id):
         raise Failure(
-            f"{game.name} is a tournament game, so the player's whole place changes hands; "
-            f"use `tournament replace {row.name} PLAYER with ADDRESS`"
+            f"{game.name} is a tournament game, so the player's whole place changes hands",
+            f"use `tournament replace {row.name} PLAYER with ADDRESS`",
         )

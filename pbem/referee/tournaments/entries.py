@@ -26,7 +26,7 @@ def sign_up(open_tournament: OpenTournament, person: PersonRow) -> None:
     elif tournament.event.rounds or _may_enter(open_tournament, person):
         enter(open_tournament, person)
     else:
-        raise Failure(f"you need an invitation to enter {name}; ask its moderator for one")
+        raise Failure(f"you need an invitation to enter {name}", "ask its moderator for one")
 
 
 def enter(open_tournament: OpenTournament, person: PersonRow) -> None:
@@ -59,13 +59,15 @@ def remove(open_tournament: OpenTournament, player: str) -> None:
 
 def invite(open_tournament: OpenTournament, people: Sequence[str]) -> None:
     if open_tournament.tournament.event.rounds:
-        raise Failure(f"{open_tournament.row.name} has begun; a newcomer can only replace a player")
+        raise Failure(
+            f"{open_tournament.row.name} has begun", "a newcomer can only replace a player"
+        )
     if not people:
-        raise Failure("the invitation is for nobody; give one or more addresses")
+        raise Failure("the invitation is for nobody", "give one or more addresses")
     for text in people:
         person, tournament = _guest(open_tournament, text), open_tournament.tournament
         if person.id in tournament.invited or person.id in tournament.players:
-            raise Failure(f"{text} has been invited or has entered already; leave him out")
+            raise Failure(f"{text} has been invited or has entered already", "leave him out")
         removed = [each for each in tournament.removed if each != person.id]
         open_tournament.change(invited=(*tournament.invited, person.id), removed=removed)
         open_tournament.tell([person.id], "invitation", by=open_tournament.asker)
@@ -97,7 +99,7 @@ def appoint(open_tournament: OpenTournament, moderator: str) -> None:
         raise Failure(f"{moderator} moderates {open_tournament.row.name} already")
     if len(moderators) >= _MOST_MODERATORS:
         raise Failure(
-            f"{open_tournament.row.name} has {_MOST_MODERATORS} moderators; dismiss one first"
+            f"{open_tournament.row.name} has {_MOST_MODERATORS} moderators", "dismiss one first"
         )
     open_tournament.change(moderators=(*moderators, person.id))
     open_tournament.announce(open_tournament.everyone, "appointed", who=person)
@@ -108,7 +110,9 @@ def dismiss(open_tournament: OpenTournament, moderator: str) -> None:
     if person.id not in moderators:
         raise Failure(f"{person.shown} is no moderator of {open_tournament.row.name}")
     if len(moderators) == 1 and open_tournament.asker:
-        raise Failure(f"{open_tournament.row.name} would have no moderator; appoint another first")
+        raise Failure(
+            f"{open_tournament.row.name} would have no moderator", "appoint another first"
+        )
     open_tournament.announce(open_tournament.everyone, "dismissed", who=person)
     open_tournament.change(moderators=[each for each in moderators if each != person.id])
 
@@ -167,7 +171,7 @@ def _check_successor(open_tournament: OpenTournament, leaver: int, person: Perso
             his = holders[seat.side] == leaver
             if his and has_seen_opponent(open_tournament.context, person.address, seat):
                 cure = "the place needs someone else"
-                raise Failure(f"{person.shown} has seen the other side of {game.name}; {cure}")
+                raise Failure(f"{person.shown} has seen the other side of {game.name}", cure)
 
 
 def _check_stranger(open_tournament: OpenTournament, person: PersonRow) -> None:
@@ -179,13 +183,13 @@ def _check_stranger(open_tournament: OpenTournament, person: PersonRow) -> None:
     )
     others = (open_tournament.db.get_one(PersonRow, int(key)).address for key in keys)
     if same_person(open_tournament.context, person.address, others):
-        raise Failure(f"{person.shown} has entered under another address; nobody enters twice")
+        raise Failure(f"{person.shown} has entered under another address", "nobody enters twice")
 
 
 def _check_playing(open_tournament: OpenTournament, person: PersonRow) -> None:
     if open_tournament.tournament.number_of(person.id) is None:
         raise Failure(
-            f"{person.shown} is not in {open_tournament.row.name}; its standings show who is"
+            f"{person.shown} is not in {open_tournament.row.name}", "its standings show who is"
         )
 
 
@@ -196,13 +200,13 @@ def _check_neutral(open_tournament: OpenTournament, person: PersonRow) -> None:
     if asker and number and match and not match.over:
         opponent = open_tournament.db.get_one(PersonRow, tournament.holder(match.opponent(number)))
         if same_person(open_tournament.context, asker.address, [opponent.address]):
-            raise Failure(f"you are playing against {person.shown}; ask another moderator")
+            raise Failure(f"you are playing against {person.shown}", "ask another moderator")
 
 
 def _someone(open_tournament: OpenTournament, text: str) -> PersonRow:
     person = person_called(open_tournament.db, text)
     if person is None:
-        raise Failure(f"nobody here is called {text[:60]!r}; give a display name or an address")
+        raise Failure(f"nobody here is called {text[:60]!r}", "give a display name or an address")
     return person
 
 
@@ -219,9 +223,9 @@ def _address(open_tournament: OpenTournament, text: str) -> str:
     try:
         address = plain_address(text)
     except ValueError as error:
-        raise Failure(f"{error}; write one such as ann@example.org") from error
+        raise Failure(f"{error}", "write one such as ann@example.org") from error
     if is_own(address, open_tournament.context.config.address):
-        raise Failure(f"{address} is the referee's own address; a player needs another")
+        raise Failure(f"{address} is the referee's own address", "a player needs another")
     return address
 
 
@@ -233,7 +237,9 @@ def _guest(open_tournament: OpenTournament, text: str) -> PersonRow:
         else _someone(open_tournament, text)
     )
     if not may_approach(open_tournament.db, person.address):
-        raise Failure(f"{text} has left an invitation unanswered; ask him to write to the referee")
+        raise Failure(
+            f"{text} has left an invitation unanswered", "ask him to write to the referee"
+        )
     check_guest(open_tournament, person, text)
     open_tournament.guests[person.id] = person
     return person

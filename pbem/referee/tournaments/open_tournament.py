@@ -112,7 +112,7 @@ class OpenTournament:
     def start_round(self) -> None:
         """Raises Failure."""
         if self.row.held_at:
-            raise Failure(f"{self.row.name} is held after a restore; ask the host to resume it")
+            raise Failure(f"{self.row.name} is held after a restore", "ask the host to resume it")
         self._close_round()
         event = self.tournament.event
         if not event.rounds:

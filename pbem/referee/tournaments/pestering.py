@@ -31,23 +31,23 @@ def check_guest(open_tournament: OpenTournament, person: PersonRow, called: str)
     offices = opened_by_mail(open_tournament.db).values()
     guests = [guest for each in offices for guest in each.guests.values()]
     if len(guests) >= _MOST_IN_A_MAIL:
-        raise Failure(f"one mail may invite {_MOST_IN_A_MAIL} people; send the rest in another")
+        raise Failure(f"one mail may invite {_MOST_IN_A_MAIL} people", "send the rest in another")
     if not person.takes_challenges and person.id not in open_tournament.everyone:
         raise Failure(
-            f"{called} takes no challenges or invitations; "
-            "leave him out, or ask him to send `allow challenges`"
+            f"{called} takes no challenges or invitations",
+            "leave him out, or ask him to send `allow challenges`",
         )
     if moderates_server(context, asker.address):
         return
     if is_member(open_tournament.db, person):
         _check_member(open_tournament, person, called, guests)
     elif not may_join(context, person.address):
-        raise Failure(f"this server is by invitation only; ask its host to invite {called}")
+        raise Failure("this server is by invitation only", f"ask its host to invite {called}")
     else:
         strangers = sum(not is_member(open_tournament.db, guest) for guest in guests)
         if _caused(open_tournament, STRANGER, days=1) + strangers >= _MOST_STRANGERS_A_DAY:
             most = f"{_MOST_STRANGERS_A_DAY} newcomers a day"
-            raise Failure(f"you may invite {most}; wait, or ask them to write to the referee")
+            raise Failure(f"you may invite {most}", "wait, or ask them to write to the referee")
 
 
 def check_news(open_tournament: OpenTournament) -> None:
@@ -61,8 +61,8 @@ def check_news(open_tournament: OpenTournament) -> None:
         for p in open_tournament.told
     ):
         raise Failure(
-            f"your commands have sent someone {_MOST_NEWS_A_DAY} mails within a day; "
-            "try again tomorrow"
+            f"your commands have sent someone {_MOST_NEWS_A_DAY} mails within a day",
+            "try again tomorrow",
         )
 
 
@@ -82,13 +82,13 @@ def _check_member(
     unasked, his = f"{CIRCULAR} {UNASKED}", f"{CIRCULAR} {open_tournament.about(UNASKED)}"
     in_hand = sum(guest is person for guest in guests)
     if context.times_told(person.address, his, context.time - 30 * DAY) + in_hand >= _MOST_TO_ONE:
-        raise Failure(f"you have invited {called} {_MOST_TO_ONE} times in 30 days; {cure}")
+        raise Failure(f"you have invited {called} {_MOST_TO_ONE} times in 30 days", cure)
     if context.times_told(person.address, unasked, context.time - DAY) >= _MOST_RECEIVED_A_DAY:
-        raise Failure(f"{called} has had {_MOST_RECEIVED_A_DAY} invitations today; {cure}")
+        raise Failure(f"{called} has had {_MOST_RECEIVED_A_DAY} invitations today", cure)
     if _caused(open_tournament, UNASKED, days=7) + len(guests) >= _MOST_MEMBERS_A_WEEK:
         raise Failure(
-            f"you may invite {_MOST_MEMBERS_A_WEEK} members in a week; "
-            "others can find it with `tournaments`"
+            f"you may invite {_MOST_MEMBERS_A_WEEK} members in a week",
+            "others can find it with `tournaments`",
         )
 
 

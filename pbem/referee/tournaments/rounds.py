@@ -29,10 +29,10 @@ def start(open_tournament: OpenTournament, when: str = "") -> None:
 def extend(open_tournament: OpenTournament, by: str) -> None:
     event = open_tournament.tournament.event
     if not event.rounds or event.rounds[-1].over:
-        raise Failure(f"no round of {event.name} is being played; `length` sets that of the next")
+        raise Failure(f"no round of {event.name} is being played", "`length` sets that of the next")
     time = read_duration(by.lower().removeprefix("by "))
     if not time or time > YEAR:
-        raise Failure("that extension is out of range; give from 1 minute to 365 days")
+        raise Failure("that extension is out of range", "give from 1 minute to 365 days")
     open_tournament.change(event=rounds.move_end(event, event.rounds[-1].ends + time), warned=False)
     open_tournament.announce(open_tournament.everyone, "extended", time=show_duration(time))
 

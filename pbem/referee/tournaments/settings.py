@@ -44,11 +44,11 @@ def create(
         _check_organiser(context, maker)
     if not NAME.fullmatch(name):
         raise Failure(
-            f"{name[:40]!r} cannot name a tournament; "
-            "begin with a letter, and use up to 24 of a-z, 0-9, '_' and '-'"
+            f"{name[:40]!r} cannot name a tournament",
+            "begin with a letter, and use up to 24 of a-z, 0-9, '_' and '-'",
         )
     if find_tournament(context.db, name):
-        raise Failure(f"there is already a tournament called {name}; choose another name")
+        raise Failure(f"there is already a tournament called {name}", "choose another name")
     system = _read_format(format_)
     pinned, plans, files = _pin(context, scenarios, _USUAL_LENGTH)
     seed = secret_token(context.db, f"lots {name} {context.time.timestamp()}")
@@ -67,15 +67,15 @@ def set_up(open_tournament: OpenTournament, setting: str, value: str) -> None:
     setting, value = setting.lower(), " ".join(value.lower().split())
     setting = _ALSO.get(setting, setting)
     if setting not in _SETTINGS:
-        raise Failure(f"there is no setting {setting[:40]!r}; choose {', '.join(_SETTINGS)}")
+        raise Failure(f"there is no setting {setting[:40]!r}", f"choose {', '.join(_SETTINGS)}")
     if open_tournament.tournament.event.rounds and setting not in ("length", "pace"):
         raise Failure(
-            f"{open_tournament.row.name} has begun; only its length and pace can still change"
+            f"{open_tournament.row.name} has begun", "only its length and pace can still change"
         )
     _SETTINGS[setting](open_tournament, value)
     tournament = open_tournament.tournament
     if tournament.terms.chemical and not any(s.advanced for s in tournament.scenarios.values()):
-        raise Failure("chemical weapons need an Advanced scenario; choose one, or turn them off")
+        raise Failure("chemical weapons need an Advanced scenario", "choose one, or turn them off")
     open_tournament.announce(open_tournament.everyone, "set")
 
 
@@ -85,16 +85,16 @@ def listed(text: str) -> list[str]:
 
 def _check_organiser(context: Context, maker: PersonRow) -> None:
     if context.config.organisers == "moderators":
-        raise Failure("only this server's moderators may create a tournament; ask one of them")
+        raise Failure("only this server's moderators may create a tournament", "ask one of them")
     if sum(maker.id in each.moderators for each in unfinished(context.db)) >= _MOST_RUNNING:
-        raise Failure(f"you moderate {_MOST_RUNNING} tournaments already; finish or cancel one")
+        raise Failure(f"you moderate {_MOST_RUNNING} tournaments already", "finish or cancel one")
 
 
 def _pin(
     context: Context, ids: Sequence[str], length: timedelta
 ) -> tuple[dict[str, Pinned], tuple[RoundPlan, ...], list[DataFile]]:
     if not 1 <= len(ids) <= _MOST_SCENARIOS:
-        raise Failure(f"a tournament needs scenarios; name 1 to {_MOST_SCENARIOS}, such as 20.1")
+        raise Failure("a tournament needs scenarios", f"name 1 to {_MOST_SCENARIOS}, such as 20.1")
     catalog, pinned, plans = Catalog(context.config.scenario_dirs), {}, []
     to_keep: list[DataFile] = []
     for id_ in ids:
@@ -103,9 +103,9 @@ def _pin(
         except DataError as error:  # Its words may hold the host's paths.
             if not error.file:
                 choices = ", ".join(catalog.ids())
-                raise Failure(f"there is no scenario {id_[:40]!r}; choose {choices}") from error
+                raise Failure(f"there is no scenario {id_[:40]!r}", f"choose {choices}") from error
             cure = "the host can see it with `pbem scenarios check`"
-            raise Failure(f"the files of scenario {id_} have a fault; {cure}") from error
+            raise Failure(f"the files of scenario {id_} have a fault", cure) from error
         scenario = load_scenario(files)
         to_keep += (files.scenario, files.map, files.forces)
         pinned[scenario.id] = Pinned(
@@ -121,7 +121,7 @@ def _pin(
 def _one_of(what: str, word: str, *choices: str) -> str:
     if word not in choices:
         others = ", ".join(choices[:-1])
-        raise Failure(f"{what} cannot be {word[:40]!r}; choose {others} or {choices[-1]}")
+        raise Failure(f"{what} cannot be {word[:40]!r}", f"choose {others} or {choices[-1]}")
     return word
 
 
@@ -154,14 +154,14 @@ def _scenarios(open_tournament: OpenTournament, text: str) -> None:
 
 def _rounds(open_tournament: OpenTournament, text: str) -> None:
     if not re.fullmatch("[0-9]{1,3}", text):
-        raise Failure("that is no number of rounds; give one such as 5")
+        raise Failure("that is no number of rounds", "give one such as 5")
     _change_event(open_tournament, swiss_rounds=int(text))
 
 
 def _length(open_tournament: OpenTournament, text: str) -> None:
     length = read_duration(text)
     if length % DAY:
-        raise Failure('a round lasts whole days; give its length as "60 days"')
+        raise Failure("a round lasts whole days", 'give its length as "60 days"')
     _change_event(
         open_tournament,
         plans=[p.but(length=length) for p in open_tournament.tournament.event.plans],

@@ -68,7 +68,7 @@ def test_another_programs_database_is_refused(tmp_path):
 
 def test_a_file_that_is_no_database_is_refused(tmp_path):
     (tmp_path / "notes").write_text("notes " * 100)
-    with pytest.raises(Failure, match="not a database"):
+    with pytest.raises(StoreTrouble, match="not a database"):
         Database(tmp_path / "notes")
 
 
@@ -204,3 +204,7 @@ def test_the_hosts_own_postgresql_options_are_kept(tmp_path, monkeypatch, in_url
         with closing(Database(url)) as database, database.reading() as db:
             assert db.scalar(text("SHOW statement_timeout")) == "77s"
             assert db.scalar(text("SHOW lock_timeout")) != "0"
+
+
+def test_trouble_with_the_database_is_no_refusal():
+    assert not issubclass(StoreTrouble, Failure)
