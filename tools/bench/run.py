@@ -1,4 +1,4 @@
-"""Measures the referee against the targets of docs/reference/measurements.md.
+"""Measures the referee's speed, for docs/reference/measurements.md.
 
 python -m tools.bench.run [ROW ...] [--json] [--quick] [--cpu]
 """

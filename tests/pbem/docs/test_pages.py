@@ -24,8 +24,9 @@ RUN_BY = {
     "docs/reference/orders.md": "pbem/docs/test_orders.py",
     "docs/playing/guide.md": "engine/test_sample_game.py",
     "docs/hosting/replay-site.md": "pbem/docs/test_commands.py",
-    "docs/playing/clocks-and-chat.md": "pbem/referee/test_table.py",
-    "docs/hosting/running-a-tournament.md": "pbem/referee/test_tournaments.py",
+    "docs/hosting/starting-games.md": "pbem/referee/test_table.py",
+    "docs/hosting/running-a-tournament.md": "pbem/referee/tournaments/test_tournaments.py",
+    "docs/hosting/running-the-lobby.md": "pbem/referee/test_lobby.py",
 }
 """The test that runs a page's blocks."""
 NOTHING_TO_RUN = {"docs/developing/architecture.md", "docs/reference/archives.md"}

@@ -132,5 +132,5 @@ def test_the_costliest_shapes_within_the_limits(strain, name):
 
 
 def test_the_manual_gives_each_limit():
-    manual = (ROOT / "docs/hosting/mail-providers.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8")
     assert all(f"| {most:,} |" in manual for most, _ in (MAILS | ORDERS).values())

@@ -4,7 +4,6 @@ import re
 import shlex
 from datetime import timedelta
 from html import unescape
-from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
@@ -20,6 +19,7 @@ from pbem.referee.lobby.proposals import read_open_game
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.lobby import ChallengeRow, ObserverRow
+from tests.pbem.docs.pages import text_of
 from tests.support.hosting import HOST, open_host, who_got_what
 
 ANN, BOB, CARL = "ann@example.org", "bob@example.org", "carl@example.org"
@@ -167,7 +167,7 @@ def test_unclear_terms_are_refused(words, cause):
 
 @pytest.mark.slow
 def test_the_manuals_commands_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[3] / "docs/playing/lobby.md").read_text()
+    manual = text_of("docs/playing/lobby.md") + text_of("docs/hosting/running-the-lobby.md")
     with open_host(tmp_path, monkeypatch) as host:
         host.join(ANN)
         for line in "".join(re.findall("```text\n(.*?)```", manual, re.S)).splitlines():

@@ -5,7 +5,6 @@ import re
 import shlex
 from dataclasses import replace
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 
@@ -21,10 +20,11 @@ from pbem.referee.games.terms import Terms, read_terms
 from pbem.results import Ending, Result
 from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import GameRow, Submission
+from tests.pbem.docs.pages import text_of
 from tests.support.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
-MANUAL = (Path(__file__).parents[3] / "docs/playing/clocks-and-chat.md").read_text()
+MANUAL = text_of("docs/playing/clocks-and-chat.md")
 LONG = "say That was a fine move of yours, and I fear that it is all over in the"
 
 
@@ -205,7 +205,7 @@ def test_every_line_in_the_manual_works(table):
 @pytest.mark.slow
 def test_the_manuals_games_get_their_terms(pbem):
     pbem("init . --local")
-    for command in re.findall("^pbem (.*)", MANUAL, re.MULTILINE):
+    for command in re.findall("^pbem (.*)", text_of("docs/hosting/starting-games.md"), re.M):
         pbem("", *shlex.split(command))
     assert "bank 14 days, increment 7 days, expiry forfeit, leave 14 days, no auto" in pbem(
         "game show cup"
