@@ -1,4 +1,4 @@
-"""The `pbem` command. Each command imports what it needs when it runs, so that all start fast."""
+"""The `pbem` command line. `app.py` lists its commands, and says where each one is."""
 
 import io
 import sys

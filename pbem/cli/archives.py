@@ -1,23 +1,22 @@
 """`export` and `import`."""
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from engine.forces import Side
-from pbem.cli.common import AsJson, config_of, database_of, print_json
+from pbem.archive.format import Archive, GameArchive
+from pbem.archive.reader import read_archive
+from pbem.archive.writer import archive_bytes
+from pbem.cli.common import AsJson, File, Trust, config_of, print_json
+from pbem.cli.database import database_of
 from pbem.failure import Failure
 from pbem.files import check_new, write_whole
+from pbem.referee.archives.importing import import_game
+from pbem.referee.archives.naming import archive_called
+from pbem.referee.games.summaries import summarise
 
-if TYPE_CHECKING:
-    from pbem.archive.format import Archive, GameArchive
-
-File = Annotated[Path, typer.Argument(metavar="FILE")]
-Trust = Annotated[
-    bool, typer.Option("--trust", help="Read a game of any length, however long that takes.")
-]
 Player = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Or `bot` or `easy`. Needed for an unfinished game."),
@@ -34,10 +33,6 @@ def export(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a game or a tournament to a new zip file."""
-    from pbem.archive.writer import archive_bytes
-    from pbem.referee.archives.naming import archive_called
-
     check_new(file)
     with database_of(config_of(ctx)) as database, database.reading() as db:
         archive, secret = archive_called(db, name, side, tournament=tournament)
@@ -65,11 +60,6 @@ def import_(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Take in an archived game. If it is unfinished, its players are seated and play goes on."""
-    from pbem.archive.reader import read_archive
-    from pbem.referee.archives.importing import import_game
-    from pbem.referee.games.summaries import summarise
-
     config = config_of(ctx)
     chosen = _chosen(read_archive(file, trusted=trust), game)
     name = name or chosen.header.name
@@ -82,7 +72,7 @@ def import_(
         print(f"Imported {name}." + " `pbem serve` sends the reports." * bool(summary.awaited))
 
 
-def _chosen(archive: "Archive", name: str | None) -> "GameArchive":
+def _chosen(archive: Archive, name: str | None) -> GameArchive:
     names = [game.header.name for game in archive.games]
     found = [n for n, each in enumerate(names) if name is None or each.lower() == name.lower()]
     if len(found) != 1:

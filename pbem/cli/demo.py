@@ -1,4 +1,4 @@
-"""`demo`."""
+"""`demo`: a whole game by mail between two computer players."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +9,8 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from pbem.cli.common import AsJson, Chemical, Seed, catalog_of, print_json
 from pbem.cli.game import result_in_words
+from pbem.demo.match import play_demo
+from pbem.demo.pages import write_pages, write_replay
 
 
 def demo(
@@ -23,10 +25,6 @@ def demo(
     ),
     as_json: AsJson = False,
 ) -> None:
-    """Let two computer players play a whole game by mail, on servers of its own."""
-    from pbem.demo.match import play_demo
-    from pbem.demo.pages import write_pages, write_replay
-
     catalog = catalog_of(ctx)
     scenario = scenario or catalog.ids()[0]
     files, played = catalog.files(scenario), catalog.scenario(scenario)

@@ -9,9 +9,11 @@ from typing import Annotated
 import typer
 
 from pbem.cli.common import AsJson, config_of, config_path, print_json
+from pbem.doctor.checks import examine
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address
 from pbem.mail.decoding import one_line
+from pbem.mail.transport.oauth import REDIRECT, SignIn
 
 
 def doctor(
@@ -28,10 +30,7 @@ def doctor(
     ] = 60,
     as_json: AsJson = False,
 ) -> None:
-    """Check the database, both logins, delivery and plus addresses, and advise on each failure."""
     config = config_of(ctx)
-    from pbem.doctor.checks import examine
-
     if to is not None:
         try:
             to = plain_address(to)
@@ -54,10 +53,7 @@ def doctor(
 
 
 def sign_in(ctx: typer.Context) -> None:
-    """Let the referee into a Google or Microsoft mailbox by OAuth2."""
     config = config_of(ctx)
-    from pbem.mail.transport.oauth import REDIRECT, SignIn
-
     if config.oauth is None:
         raise Failure(
             "the config has no [oauth] table: docs/hosting/mail-providers.md says how to fill it in"

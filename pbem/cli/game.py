@@ -1,18 +1,20 @@
 """`game new`, `game list`, `game show` and `game resume`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from engine.forces import Side
 from pbem.catalog import Catalog
-from pbem.cli.common import AsJson, Chemical, Seed, config_of, database_of, print_json, print_table
+from pbem.cli.common import AsJson, Chemical, Seed, config_of, print_json, print_table
+from pbem.cli.database import database_of
+from pbem.referee.games.releasing import release
+from pbem.referee.games.starting import start_game
+from pbem.referee.games.summaries import Summary, summarise, summarise_all
+from pbem.referee.games.terms import read_terms
 
-if TYPE_CHECKING:
-    from pbem.referee.games.summaries import Summary
-
-app = typer.Typer(help="Start games, and see how they stand.")
+app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 Player = Annotated[
@@ -54,10 +56,6 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a game. Both sides get a first report."""
-    from pbem.referee.games.starting import start_game
-    from pbem.referee.games.summaries import summarise
-    from pbem.referee.games.terms import read_terms
-
     config = config_of(ctx)
     allowed = {"auto": not no_auto, "takebacks": not no_takebacks, "observers": not no_observers}
     terms = read_terms(
@@ -79,8 +77,6 @@ def new(
 @app.command("list")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the games."""
-    from pbem.referee.games.summaries import summarise_all
-
     with database_of(config_of(ctx)) as database:
         games = summarise_all(database)
     if as_json:
@@ -95,8 +91,6 @@ def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def show(ctx: typer.Context, name: Name, as_json: AsJson = False) -> None:
     """Show how a game stands, without its secrets."""
-    from pbem.referee.games.summaries import summarise
-
     with database_of(config_of(ctx)) as database:
         game = summarise(database, name)
     if as_json:
@@ -121,15 +115,13 @@ def show(ctx: typer.Context, name: Name, as_json: AsJson = False) -> None:
 @app.command()
 def resume(ctx: typer.Context, name: Name) -> None:
     """Let a held game go on from where it stands."""
-    from pbem.referee.games.releasing import release
-
     config = config_of(ctx)
     with database_of(config, stores_times=True) as database:
         release(database, config, name)
     print(f"{name} goes on. `pbem serve` tells the players.")
 
 
-def _terms(game: "Summary") -> str:
+def _terms(game: Summary) -> str:
     terms = game.terms
     clock = f"bank {terms.bank}, increment {terms.increment or 'none'}, expiry {terms.expiry}"
     others = {
@@ -143,7 +135,7 @@ def _terms(game: "Summary") -> str:
     return ", ".join(words + [name for name, holds in others.items() if holds])
 
 
-def _state(game: "Summary") -> str:
+def _state(game: Summary) -> str:
     if game.status == "playing":
         return f"awaits {game.awaited}"
     return f"over: {result_in_words(game.result)}" if game.result else game.status

@@ -1,4 +1,4 @@
-"""`init`, `serve` and `sandbox`."""
+"""`init`, `serve` and `sandbox`. The last two catch signals before their slow imports."""
 
 import shlex
 import signal
@@ -19,7 +19,6 @@ def init(
         bool, typer.Option("--local", help="Use two folders as the mailbox, and no server.")
     ] = False,
 ) -> None:
-    """Write DIR/config.toml."""
     path = write_config(folder, local=local)
     if local:
         mailbox = FolderMailbox(folder)
@@ -37,7 +36,6 @@ def serve(
         bool, typer.Option("--once", help="Handle what waits, send the answers and exit.")
     ] = False,
 ) -> None:
-    """Fetch orders, referee them and send the reports, until stopped."""
     stop = _stop_on_signals()
     config = config_of(ctx)
     from pbem.daemon.daemon import open_daemon
@@ -58,7 +56,6 @@ def sandbox(
     imap_port: Annotated[int, typer.Option(min=0, max=65535, metavar="N")] = 1143,
     smtp_port: Annotated[int, typer.Option(min=0, max=65535, metavar="N")] = 1025,
 ) -> None:
-    """Run a referee with a mail server of its own, for a mail program on this machine."""
     stop = _stop_on_signals()
     from pbem.daemon.log import start_log
     from pbem.demo.sandbox import directions, open_sandbox

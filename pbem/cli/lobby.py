@@ -4,11 +4,22 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, in_lobby, print_json, print_table
+from pbem.cli.common import AsJson, print_json, print_table
+from pbem.cli.database import in_lobby
 from pbem.cli.people import member_at
 from pbem.failure import Failure
+from pbem.referee.lobby.challenges import (
+    challenge_facts,
+    check_proposal,
+    check_room,
+    close,
+    propose,
+    standing,
+)
+from pbem.referee.lobby.proposals import read_open_game
+from pbem.store.tables import ChallengeState
 
-app = typer.Typer(help="See and change the games on offer.")
+app = typer.Typer()
 
 _KEYS = ("name", "scenario", "challenger", "opponent", "side")
 
@@ -16,8 +27,6 @@ _KEYS = ("name", "scenario", "challenger", "opponent", "side")
 @app.command("list")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the open games and the challenges that await an answer."""
-    from pbem.referee.lobby.challenges import challenge_facts, standing
-
     with in_lobby(ctx) as context:
         found = [challenge_facts(context, row) for row in standing(context)]
     if as_json:
@@ -29,8 +38,8 @@ def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
         print("No game is on offer: `pbem lobby post` offers one.")
 
 
-@app.command("post")
-def post_(
+@app.command()
+def post(
     ctx: typer.Context,
     address: Annotated[str, typer.Argument(metavar="ADDRESS", help="Who will play it.")],
     words: Annotated[
@@ -39,14 +48,9 @@ def post_(
     ],
 ) -> None:
     """Offer a game to anyone."""
-    from pbem.referee.lobby.challenges import check_proposal, check_room, propose
-    from pbem.referee.lobby.proposals import read_open_game
-
     with in_lobby(ctx) as context:
-        person, proposal = (
-            member_at(context, address),
-            read_open_game(context.config, " ".join(words)),
-        )
+        person = member_at(context, address)
+        proposal = read_open_game(context.config, " ".join(words))
         check_room(context, person)
         check_proposal(context, person, proposal)
         name = propose(context, person, proposal).name
@@ -56,9 +60,6 @@ def post_(
 @app.command()
 def withdraw(ctx: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Take a game off offer. Those whom it concerns are told."""
-    from pbem.referee.lobby.challenges import close, standing
-    from pbem.store.tables import ChallengeState
-
     with in_lobby(ctx) as context:
         row = next((row for row in standing(context) if row.name == name.lower()), None)
         if row is None:

@@ -6,10 +6,13 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, config_of, database_of, print_json, print_table
+from pbem.cli.common import AsJson, config_of, print_json, print_table
+from pbem.cli.database import database_of
 from pbem.failure import Failure
+from pbem.referee.incoming.crashed_mail import mails_aside, run_again, trace_of
+from pbem.referee.outgoing.unsent_mail import drop_mail, retry_mail, unsent_mail
 
-app = typer.Typer(help="See to mail that crashed the referee, or that has not been sent.")
+app = typer.Typer()
 
 Id = Annotated[int, typer.Argument(metavar="ID")]
 
@@ -17,9 +20,6 @@ Id = Annotated[int, typer.Argument(metavar="ID")]
 @app.command("list")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the incoming mail that crashed the referee and is set aside."""
-    from pbem.referee.incoming.crashed_mail import mails_aside
-    from pbem.referee.outgoing.unsent_mail import unsent_mail
-
     with database_of(config_of(ctx)) as database, database.reading() as db:
         mails, unsent = mails_aside(db), unsent_mail(db)
     if as_json:
@@ -36,8 +36,6 @@ def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def trace(ctx: typer.Context, mail: Id, as_json: AsJson = False) -> None:
     """Show the crash, for a fault report. It may give away a secret of that game."""
-    from pbem.referee.incoming.crashed_mail import trace_of
-
     with database_of(config_of(ctx)) as database:
         text = trace_of(database, mail)
     if as_json:
@@ -49,8 +47,6 @@ def trace(ctx: typer.Context, mail: Id, as_json: AsJson = False) -> None:
 @app.command()
 def retry(ctx: typer.Context, mail: Id) -> None:
     """Run a mail that was set aside again."""
-    from pbem.referee.incoming.crashed_mail import run_again
-
     with database_of(config_of(ctx)) as database:
         run_again(database, mail)
     print(f"Mail {mail} waits for `pbem serve` again.")
@@ -59,8 +55,6 @@ def retry(ctx: typer.Context, mail: Id) -> None:
 @app.command()
 def outbox(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the outgoing mail that waits, or has lately failed."""
-    from pbem.referee.outgoing.unsent_mail import unsent_mail
-
     with database_of(config_of(ctx)) as database, database.reading() as db:
         mails = unsent_mail(db)
     if as_json:
@@ -98,8 +92,6 @@ def resend(
     as_json: AsJson = False,
 ) -> None:
     """Have outgoing mail that waits, or has failed, tried at once."""
-    from pbem.referee.outgoing.unsent_mail import retry_mail
-
     if every == bool(mails):
         raise Failure("give either the numbers that `pbem mail outbox` shows, or --all")
     with database_of(config_of(ctx)) as database:
@@ -119,8 +111,6 @@ def drop(
     as_json: AsJson = False,
 ) -> None:
     """Give up outgoing mail for good."""
-    from pbem.referee.outgoing.unsent_mail import drop_mail
-
     with database_of(config_of(ctx)) as database:
         ids = drop_mail(database, mails)
     if as_json:

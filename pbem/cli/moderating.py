@@ -6,30 +6,34 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from engine.forces import Side
 from engine.serialization import to_json
-from pbem.cli.common import (
-    AsJson,
-    address_from,
-    config_of,
-    database_of,
-    in_lobby,
-    print_json,
-    print_table,
-)
+from pbem.cli.common import AsJson, address_from, config_of, print_json, print_table
+from pbem.cli.database import database_of, in_lobby
+from pbem.clocks.times import read_duration
 from pbem.failure import Failure
 from pbem.files import write_whole
+from pbem.language.cleaning import visible
 from pbem.mail.addresses import is_own
+from pbem.maps.painter import Painter
+from pbem.referee.context import Context
+from pbem.referee.games.names import game_called
+from pbem.referee.games.starting import COMPUTER
+from pbem.referee.moderating import acts
+from pbem.referee.moderating.authority import appoint, appointed, dismiss
+from pbem.referee.moderating.moderation import Moderation
+from pbem.referee.moderating.replacing import keep_player, replace_player
+from pbem.reports.letters import Letter
+from pbem.reports.render import Renderer
+from pbem.store.database import game_lane
+from pbem.store.tables import GameRow
 
-if TYPE_CHECKING:
-    from pbem.referee.moderating.moderation import Moderation
-
-acts_app = typer.Typer(help="Act on a game as its moderator. Both players are told.")
-people_app = typer.Typer(help="Appoint moderators of every game.")
+acts_app = typer.Typer()
+people_app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="GAME")]
 Address = Annotated[str, typer.Argument(metavar="ADDRESS")]
@@ -43,15 +47,8 @@ class Winner(StrEnum):
 
 
 @contextmanager
-def _bench(ctx: typer.Context, name: str, reason: str | None) -> Iterator["Moderation"]:
-    """`reason` is None for what is no act."""
-    from pbem.language.cleaning import visible
-    from pbem.referee.context import Context
-    from pbem.referee.games.names import game_called
-    from pbem.referee.moderating.moderation import Moderation
-    from pbem.store.database import game_lane
-    from pbem.store.tables import GameRow
-
+def _moderating(ctx: typer.Context, name: str, reason: str | None) -> Iterator[Moderation]:
+    """Run a transaction with the host as a game's moderator. A mere query has no `reason`."""
     if reason is not None and not visible(reason):
         raise Failure("--because needs a reason, which both players will read")
     config = config_of(ctx)
@@ -59,9 +56,8 @@ def _bench(ctx: typer.Context, name: str, reason: str | None) -> Iterator["Moder
         with database.reading() as db:
             game_id = game_called(db, name).id
         with database.transaction(game_lane(game_id)) as db:
-            yield Moderation(
-                Context(db, config), db.get_one(GameRow, game_id), None, visible(reason or "")
-            )
+            row = db.get_one(GameRow, game_id)
+            yield Moderation(Context(db, config), row, None, visible(reason or ""))
 
 
 def _done(what: str) -> None:
@@ -71,9 +67,7 @@ def _done(what: str) -> None:
 @acts_app.command()
 def pause(ctx: typer.Context, name: Name, because: Because) -> None:
     """Stop both clocks, and take no orders."""
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         acts.pause(moderation)
     _done(f"Paused {name}")
 
@@ -81,9 +75,7 @@ def pause(ctx: typer.Context, name: Name, because: Because) -> None:
 @acts_app.command()
 def resume(ctx: typer.Context, name: Name, because: Because) -> None:
     """End a moderator's pause."""
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         acts.resume(moderation)
     _done(f"Resumed {name}")
 
@@ -97,10 +89,7 @@ def extend(
     because: Because,
 ) -> None:
     """Give a side more time."""
-    from pbem.clocks.times import read_duration
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         notice = acts.extend(moderation, side, read_duration(time))
     _done(f"Extended {notice.facts['detail']}")
 
@@ -114,11 +103,8 @@ def replace(
     because: Because,
 ) -> None:
     """Offer a seat to another player, who must confirm."""
-    from pbem.referee.games.starting import COMPUTER
-    from pbem.referee.moderating.replacing import replace_player
-
     newcomer = None if address.lower() == COMPUTER else address_from(address)
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         notice = replace_player(moderation, side, newcomer)
     _done(f"{'Offered' if newcomer else 'Replaced'} {notice.facts['detail']}")
 
@@ -126,9 +112,7 @@ def replace(
 @acts_app.command()
 def keep(ctx: typer.Context, name: Name, side: Side, because: Because) -> None:
     """Withdraw the offer of a seat."""
-    from pbem.referee.moderating.replacing import keep_player
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         keep_player(moderation, side)
     _done("Withdrew the offer")
 
@@ -136,9 +120,7 @@ def keep(ctx: typer.Context, name: Name, side: Side, because: Because) -> None:
 @acts_app.command()
 def checkpoints(ctx: typer.Context, name: Name, as_json: AsJson = False) -> None:
     """List the points to which a game can go back. It shows no secret."""
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, None) as moderation:
+    with _moderating(ctx, name, None) as moderation:
         points = acts.checkpoints(moderation)
     if as_json:
         print_json([asdict(point) for point in points])
@@ -149,9 +131,7 @@ def checkpoints(ctx: typer.Context, name: Name, as_json: AsJson = False) -> None
 @acts_app.command()
 def rollback(ctx: typer.Context, name: Name, number: int, because: Because) -> None:
     """Go back to a checkpoint, with new dice."""
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         notice = acts.roll_back(moderation, number)
     _done(f"Rolled {name} back to {notice.facts['detail']}")
 
@@ -164,9 +144,7 @@ def correct(
     because: Because,
 ) -> None:
     """Change the position. It counts as a look at both sides."""
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         facts = acts.correct(moderation, "; ".join(corrections)).facts
     if "detail" not in facts:  # Only now, since the look must stay in the log.
         rule = f" ({facts['rule']})" if facts["rule"] else ""
@@ -178,9 +156,7 @@ def correct(
 @acts_app.command()
 def declare(ctx: typer.Context, name: Name, winner: Winner, because: Because) -> None:
     """End a game with this result, or change its result."""
-    from pbem.referee.moderating import acts
-
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         notice = acts.declare(moderation, None if winner is Winner.DRAW else Side(winner))
     _done(f"Declared {notice.facts['detail']}")
 
@@ -196,14 +172,9 @@ def inspect(
     as_json: AsJson = False,
 ) -> None:
     """Show both sides' reports. You can then never play in that game."""
-    from pbem.maps.painter import Painter
-    from pbem.referee.moderating import acts
-    from pbem.reports.letters import Letter
-    from pbem.reports.render import Renderer
-
     if maps:
         maps.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _bench(ctx, name, because) as moderation:
+    with _moderating(ctx, name, because) as moderation:
         reports = acts.look(moderation)
     config = moderation.context.config
     painter = Painter(config.cache_dir)
@@ -221,8 +192,6 @@ def inspect(
 @people_app.command()
 def add(ctx: typer.Context, address: Address) -> None:
     """Appoint a moderator, and mail him how to begin."""
-    from pbem.referee.moderating.authority import appoint
-
     with in_lobby(ctx) as context:
         if is_own(address := address_from(address), context.config.address):
             raise Failure(f"{address} is the referee's own address", "a moderator needs another")
@@ -236,8 +205,6 @@ def add(ctx: typer.Context, address: Address) -> None:
 @people_app.command()
 def remove(ctx: typer.Context, address: Address) -> None:
     """End a moderator's appointment."""
-    from pbem.referee.moderating.authority import dismiss
-
     with in_lobby(ctx) as context:
         dismiss(context, address_from(address))
     print(f"{address} is no longer a moderator.")
@@ -246,8 +213,6 @@ def remove(ctx: typer.Context, address: Address) -> None:
 @people_app.command("list")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the appointed moderators. The host is one without that."""
-    from pbem.referee.moderating.authority import appointed
-
     with in_lobby(ctx) as context:
         addresses = appointed(context.db)
     if as_json:

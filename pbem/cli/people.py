@@ -1,25 +1,22 @@
-"""`people list`, `people invite` and `people set`."""
+"""`people list`, `people invite`, `people set` and `forget`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from pbem.cli.common import (
-    AsJson,
-    address_from,
-    config_of,
-    database_of,
-    in_lobby,
-    print_json,
-    print_table,
-)
+from pbem.cli.common import AsJson, address_from, config_of, print_json, print_table
+from pbem.cli.database import database_of, in_lobby
+from pbem.clocks.times import read_zone
 from pbem.failure import Failure
+from pbem.mail.addresses import plain_address
+from pbem.referee.context import Context
+from pbem.referee.forgetting import leaving
+from pbem.referee.lobby import guests
+from pbem.referee.lobby.profiles import checked_name, set_name
+from pbem.referee.people import everyone, is_host, is_member, person_for
+from pbem.store.tables import PersonRow
 
-if TYPE_CHECKING:
-    from pbem.referee.context import Context
-    from pbem.store.tables import PersonRow
-
-app = typer.Typer(help="See who has joined, and invite others.")
+app = typer.Typer()
 
 Address = Annotated[str, typer.Argument(metavar="ADDRESS")]
 
@@ -27,8 +24,6 @@ Address = Annotated[str, typer.Argument(metavar="ADDRESS")]
 @app.command("list")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List everyone who has joined, been invited or written."""
-    from pbem.referee.people import everyone
-
     with database_of(config_of(ctx)) as database, database.reading() as db:
         people = [
             {"address": it.address, "name": it.shown, "zone": it.zone, "confirmed": member}
@@ -46,8 +41,6 @@ def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def invite(ctx: typer.Context, address: Address) -> None:
     """Let someone join, even an invitation-only server, and mail him how."""
-    from pbem.referee.lobby import guests
-
     address = address_from(address)
     with in_lobby(ctx) as context:
         guests.check_guest(context, None, address)
@@ -69,9 +62,6 @@ def set_(
     zone: Annotated[str | None, typer.Option(help="Such as Europe/Berlin.")] = None,
 ) -> None:
     """Change someone's display name or time zone."""
-    from pbem.clocks.times import read_zone
-    from pbem.referee.lobby.profiles import checked_name, set_name
-
     with in_lobby(ctx) as context:
         person = member_at(context, address)
         if name is not None:
@@ -81,9 +71,7 @@ def set_(
     print(f"{person.address} is {person.shown}, in {person.zone}.")
 
 
-def member_at(context: "Context", address: str) -> "PersonRow":
-    from pbem.referee.people import is_host, is_member, person_for
-
+def member_at(context: Context, address: str) -> PersonRow:
     person = person_for(context.db, address_from(address))
     if not (is_member(context.db, person) or is_host(context.config, person.address)):
         raise Failure(f"{person.address} has not joined: `pbem people list` shows who has")
@@ -92,3 +80,23 @@ def member_at(context: "Context", address: str) -> "PersonRow":
 
 def _yes(truth: object) -> str:
     return "yes" if truth else "no"
+
+
+def forget(
+    ctx: typer.Context,
+    address: Annotated[str, typer.Argument(metavar="ADDRESS")],
+    as_json: AsJson = False,
+) -> None:
+    try:
+        address = plain_address(address)
+    except ValueError as error:
+        raise Failure(f"{error}: give the player's address") from error
+    with database_of(config_of(ctx)) as database:
+        erased = leaving.forget(database, address)
+    if not erased.known:
+        raise Failure(f"the referee knows nobody at {address}: check the spelling")
+    if as_json:
+        print_json({"seats": erased.seats, "mails": erased.mails})
+    else:
+        print(f"Forgot {address}. Seats: {erased.seats}. Stored mails: {erased.mails}.")
+        print("The mailbox, the daemon's log and your backups may still hold copies.")

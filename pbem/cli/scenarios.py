@@ -14,7 +14,6 @@ app = typer.Typer()
 
 @app.callback(invoke_without_command=True)
 def scenarios(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """List the scenarios."""
     if ctx.invoked_subcommand:
         return
     catalog = catalog_of(ctx)

@@ -1,4 +1,4 @@
-"""`selfplay`."""
+"""`selfplay`: games between computer players, with no mail."""
 
 from typing import Annotated, Literal
 
@@ -7,8 +7,9 @@ from rich.console import Console
 from rich.progress import Progress
 
 from engine.forces import Side
-from pbem.cli.common import AsJson, catalog_of, print_json, print_table
+from pbem.cli.common import AsJson, Chemical, catalog_of, print_json, print_table
 from pbem.failure import Failure
+from pbem.selfplay import play_games
 
 Who = Annotated[Literal["bot", "easy", "random"], typer.Option(help="Which computer player.")]
 
@@ -28,14 +29,9 @@ def selfplay(
         Literal["default", "ask", "auto"],
         typer.Option(help="Start both sides with `ask everything` or `auto everything`."),
     ] = "default",
-    chemical: Annotated[
-        bool, typer.Option("--chemical", help="Play an Advanced scenario with chemical weapons.")
-    ] = False,
+    chemical: Chemical = False,
     as_json: AsJson = False,
 ) -> None:
-    """Let computer players play games with no mail, and give the totals."""
-    from pbem.selfplay import play_games
-
     catalog, errors = catalog_of(ctx), Console(stderr=True, markup=False, soft_wrap=True)
     files = catalog.files(scenario or catalog.ids()[0])
     players = {Side.NATO: nato, Side.PACT: pact}

@@ -1,4 +1,4 @@
-"""`site`."""
+"""`site`: turning archives into web pages."""
 
 import sys
 from pathlib import Path
@@ -8,8 +8,9 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from pbem.cli.archives import Trust
-from pbem.cli.common import AsJson, print_json
+from pbem.archive.reader import read_archive
+from pbem.cli.common import AsJson, Trust, print_json
+from pbem.web.replay.build import build_site
 
 
 def site(
@@ -21,10 +22,6 @@ def site(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Turn archives into web pages: an index, and a replay of each game."""
-    from pbem.archive.reader import read_archive
-    from pbem.web.replay.build import build_site
-
     with Console(stderr=True).status("Reading the archives") as status:
         archives = [read_archive(file, trusted=trust) for file in files]
         built = build_site(

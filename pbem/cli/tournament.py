@@ -4,26 +4,23 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from pbem.cli.common import (
-    AsJson,
-    config_of,
-    database_of,
-    in_lobby,
-    print_json,
-    print_table,
-)
+from pbem.cli.common import AsJson, config_of, print_json, print_table
+from pbem.cli.database import database_of, in_lobby
 from pbem.failure import Failure
+from pbem.referee.context import Context
+from pbem.referee.games.tournament_records import tournament_called
+from pbem.referee.tournaments import entries, rounds, settings
+from pbem.referee.tournaments.holding import resume_tournament
+from pbem.referee.tournaments.open_tournament import OpenTournament
+from pbem.referee.tournaments.ratings import rating_list
+from pbem.referee.tournaments.summaries import Pairing, Summary, summarise, summarise_all
+from pbem.tournaments.tables import as_csv, as_html, cross_table
 
-if TYPE_CHECKING:
-    from pbem.referee.context import Context
-    from pbem.referee.tournaments.open_tournament import OpenTournament
-    from pbem.referee.tournaments.summaries import Pairing, Summary
-
-app = typer.Typer(help="Run tournaments. `pbem serve` starts their games and sends their mail.")
+app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 Person = Annotated[str, typer.Argument(metavar="PERSON", help="An address or a display name.")]
@@ -41,8 +38,6 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Make a tournament, open for entries."""
-    from pbem.referee.tournaments import settings
-
     with in_lobby(ctx) as context:
         summary = _closed(settings.create(context, None, name, format_, scenario))
     _report(summary, as_json)
@@ -59,27 +54,21 @@ def set_(
     as_json: AsJson = False,
 ) -> None:
     """Change how it is played."""
-    from pbem.referee.tournaments import settings
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         settings.set_up(open_tournament, setting, " ".join(value))
 
 
 @app.command()
 def invite(ctx: typer.Context, name: Name, people: Addresses, as_json: AsJson = False) -> None:
     """Mail people how to enter."""
-    from pbem.referee.tournaments import entries
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         entries.invite(open_tournament, people)
 
 
 @app.command()
 def enter(ctx: typer.Context, name: Name, people: Addresses, as_json: AsJson = False) -> None:
     """Enter people without asking them."""
-    from pbem.referee.tournaments import entries
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         for text in people:
             entries.enter(open_tournament, entries.player_at(open_tournament, text))
 
@@ -92,9 +81,7 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Pair the next round."""
-    from pbem.referee.tournaments import rounds
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         rounds.start(open_tournament, on)
 
 
@@ -106,18 +93,14 @@ def extend(
     as_json: AsJson = False,
 ) -> None:
     """Put off the end of this round."""
-    from pbem.referee.tournaments import rounds
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         rounds.extend(open_tournament, " ".join(time))
 
 
 @app.command()
 def remove(ctx: typer.Context, name: Name, player: Person, as_json: AsJson = False) -> None:
     """Take a player out. His unfinished games are forfeit."""
-    from pbem.referee.tournaments import entries
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         entries.remove(open_tournament, player)
 
 
@@ -130,35 +113,27 @@ def replace(
     as_json: AsJson = False,
 ) -> None:
     """Offer a player's place to someone new."""
-    from pbem.referee.tournaments import entries
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         entries.offer_place(open_tournament, player, newcomer)
 
 
 @app.command()
 def appoint(ctx: typer.Context, name: Name, person: Person, as_json: AsJson = False) -> None:
     """Add a moderator."""
-    from pbem.referee.tournaments import entries
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         entries.appoint(open_tournament, person)
 
 
 @app.command()
 def dismiss(ctx: typer.Context, name: Name, person: Person, as_json: AsJson = False) -> None:
     """Drop a moderator."""
-    from pbem.referee.tournaments import entries
-
-    with _office(ctx, name, as_json) as open_tournament:
+    with _changing(ctx, name, as_json) as open_tournament:
         entries.dismiss(open_tournament, person)
 
 
 @app.command()
 def cancel(ctx: typer.Context, name: Name) -> None:
     """Delete one that has not begun. Otherwise make the present round its last."""
-    from pbem.referee.tournaments import rounds
-
     with in_lobby(ctx) as context:
         open_tournament = _open(context, name)
         rounds.cancel(open_tournament)
@@ -169,9 +144,6 @@ def cancel(ctx: typer.Context, name: Name) -> None:
 @app.command()
 def resume(ctx: typer.Context, name: Name) -> None:
     """Let one that a restore has held go on from where it stands."""
-    from pbem.referee.games.tournament_records import tournament_called
-    from pbem.referee.tournaments.holding import resume_tournament
-
     with in_lobby(ctx) as context:
         resume_tournament(context, tournament_called(context.db, name))
     print(f"{name} goes on. `pbem serve` tells the players.")
@@ -180,8 +152,6 @@ def resume(ctx: typer.Context, name: Name) -> None:
 @app.command("list")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the tournaments."""
-    from pbem.referee.tournaments.summaries import summarise_all
-
     with database_of(config_of(ctx)) as database, database.reading() as db:
         events = summarise_all(db)
     if as_json:
@@ -202,19 +172,13 @@ def standings(
     html: Annotated[bool, typer.Option("--html", help="Print it as a web page.")] = False,
 ) -> None:
     """Show the standings, the cross-table and this round's games."""
-    from pbem.referee.context import Context
-    from pbem.referee.tournaments.summaries import summarise
-    from pbem.tournaments.tables import as_csv, as_html, cross_table
-
     if as_json + csv + html > 1:
         raise Failure("give only one of --json, --csv and --html")
     config = config_of(ctx)
     with database_of(config) as database, database.reading() as db:
         open_tournament = _open(Context(db, config), name)
-        summary, event = (
-            summarise(db, open_tournament.row, open_tournament.tournament),
-            open_tournament.tournament.event,
-        )
+        summary = summarise(db, open_tournament.row, open_tournament.tournament)
+        event = open_tournament.tournament.event
     if csv or html:
         sys.stdout.buffer.write((as_csv if csv else as_html)(event).encode())
         return
@@ -228,9 +192,6 @@ def standings(
 
 
 def ratings(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """List the players' ratings."""
-    from pbem.referee.tournaments.ratings import rating_list
-
     with database_of(config_of(ctx)) as database, database.reading() as db:
         rated = list(rating_list(db).values())
     if as_json:
@@ -243,7 +204,8 @@ def ratings(ctx: typer.Context, as_json: AsJson = False) -> None:
 
 
 @contextmanager
-def _office(ctx: typer.Context, name: str, as_json: bool) -> Iterator["OpenTournament"]:
+def _changing(ctx: typer.Context, name: str, as_json: bool) -> Iterator[OpenTournament]:
+    """Open a tournament for one change, then save it and print how it stands."""
     with in_lobby(ctx) as context:
         open_tournament = _open(context, name)
         yield open_tournament
@@ -251,21 +213,16 @@ def _office(ctx: typer.Context, name: str, as_json: bool) -> Iterator["OpenTourn
     _report(summary, as_json)
 
 
-def _open(context: "Context", name: str) -> "OpenTournament":
-    from pbem.referee.games.tournament_records import tournament_called
-    from pbem.referee.tournaments.open_tournament import OpenTournament
-
+def _open(context: Context, name: str) -> OpenTournament:
     return OpenTournament.open(context, tournament_called(context.db, name))
 
 
-def _closed(open_tournament: "OpenTournament") -> "Summary":
-    from pbem.referee.tournaments.summaries import summarise
-
+def _closed(open_tournament: OpenTournament) -> Summary:
     open_tournament.close()
     return summarise(open_tournament.db, open_tournament.row, open_tournament.tournament)
 
 
-def _report(event: "Summary", as_json: bool) -> None:
+def _report(event: Summary, as_json: bool) -> None:
     if as_json:
         print_json(asdict(event))
     else:
@@ -275,14 +232,14 @@ def _report(event: "Summary", as_json: bool) -> None:
             print(f"It waits for `pbem tournament resume {event.name}`: {event.held}.")
 
 
-def _state(event: "Summary") -> str:
+def _state(event: Summary) -> str:
     round_ = f"round {event.round} of {event.rounds}"
     states = {"open": "open for entries", "playing": round_, "between rounds": f"after {round_}"}
     state = states.get(event.status, event.status)
     return f"{state}, held" if event.held else state
 
 
-def _game(pairing: "Pairing") -> tuple[str, ...]:
+def _game(pairing: Pairing) -> tuple[str, ...]:
     if pairing.pact is None:
         return ("", pairing.nato, "", "bye")
     state = "bidding for sides" if pairing.bidding else "being played"

@@ -1,18 +1,19 @@
-"""`verify`."""
+"""`verify`: checking the dice and the moves in an archive."""
 
 import re
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from pbem.cli.archives import Trust
-from pbem.cli.common import AsJson, print_json
+from engine.game import RULES_VERSION
+from pbem.archive import verify as checks
+from pbem.archive.fingerprints import fingerprint as shown
+from pbem.archive.reader import read_archive
+from pbem.archive.verify import SIDE_NAMES, Findings
+from pbem.cli.common import AsJson, Trust, print_json
 from pbem.failure import Failure
-
-if TYPE_CHECKING:
-    from pbem.archive.verify import Findings
 
 _TEXT = "Only --fingerprint, with the code of your last report, proves the text of your orders."
 
@@ -29,11 +30,6 @@ def verify(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check an archive's dice, replay it by the rules, and compare it with your mails."""
-    from pbem.archive import verify as checks
-    from pbem.archive.fingerprints import fingerprint as shown
-    from pbem.archive.reader import read_archive
-
     wanted = [shown(_digits("--fingerprint", code, 16)) for code in fingerprint or ()]
     seed_hash = None if seed_hash is None else _digits("--seed-hash", seed_hash, 64)
     games = read_archive(file, trusted=trust).games
@@ -71,10 +67,7 @@ def _digits(option: str, text: str, count: int) -> str:
     return digits
 
 
-def _told(found: "Findings") -> list[str]:
-    from engine.game import RULES_VERSION
-    from pbem.archive.verify import SIDE_NAMES
-
+def _told(found: Findings) -> list[str]:
     hash_ = f"Its first mail must have given the hash {found.seed_hash}."
     for later in found.later_hashes:
         hash_ += f" After a restore it had a new seed, with the hash {later}."

@@ -4,9 +4,8 @@ import textwrap
 from typing import get_args
 
 from pydantic import BaseModel
-from typer.main import get_command
 
-from pbem.cli.app import app
+from pbem.cli.app import COMMANDS, load_command
 from pbem.config import Config
 from pbem.language.syntax import order_words
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
@@ -35,7 +34,8 @@ the moves that the computer chooses."""
 
 def commands(group=None, path="pbem"):
     """Each command, by the words that call it."""
-    for name, command in sorted((group or get_command(app)).commands.items()):
+    found = group.commands if group else {name: load_command(name) for name in COMMANDS}
+    for name, command in sorted(found.items()):
         if not hasattr(command, "commands") or command.invoke_without_command:
             yield f"{path} {name}", command
         if hasattr(command, "commands"):

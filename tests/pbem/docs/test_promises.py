@@ -6,6 +6,7 @@ import shlex
 import sys
 
 import pytest
+from typer.main import get_command
 
 from pbem.cli import main
 from pbem.cli.app import app
@@ -35,7 +36,7 @@ def assert_kept(promised, offered):
 
 
 def offered_words():
-    for words, command in {"pbem": interface.get_command(app), **COMMANDS}.items():
+    for words, command in {"pbem": get_command(app), **COMMANDS}.items():
         yield f"command: {words}"
         yield from (f"option: {words} {name}" for name in interface.options(command))
         arguments = [each for each in command.params if each.param_type_name == "argument"]

@@ -1,4 +1,4 @@
-"""`read`."""
+"""`read`: showing what the referee would take from a mail."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,16 +7,14 @@ from typing import Annotated
 import typer
 
 from pbem.cli.common import AsJson, print_json
+from pbem.language.reader import normalised_orders
+from pbem.mail.limits import LARGEST_MAIL
+from pbem.mail.reading.incoming import read_mail
 
 
 def read(
     file: Annotated[Path, typer.Argument(metavar="FILE.eml")], as_json: AsJson = False
 ) -> None:
-    """Show what the referee would take from a mail."""
-    from pbem.language.reader import normalised_orders
-    from pbem.mail.limits import LARGEST_MAIL
-    from pbem.mail.reading.incoming import read_mail
-
     with file.open("rb") as stream:
         mail = read_mail(stream.read(LARGEST_MAIL + 1))
     orders, doubt = normalised_orders(mail.text), mail.doubt
