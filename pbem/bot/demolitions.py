@@ -9,14 +9,14 @@ from engine.state import State
 from pbem.bot.objectives import objective_of, threats
 
 Demolisher = Callable[[State, Side, Collection[Hexside]], tuple[Hexside, ...]]
-"""Chooses among the bridges that a side could blow."""
+"""A function that chooses among the bridges that a side could blow."""
 
 _DETOURS = 3
 """How many times the enemy is taken to look for another way round."""
 
 
 def bridges_to_blow(state: State, side: Side, possible: Collection[Hexside]) -> tuple[Hexside, ...]:
-    """Those on the enemy's best ways to his objective. A side that must get out blows none."""
+    """The bridges on the enemy's best routes. A side that must leave the map blows none."""
     own, theirs = objective_of(state, side), objective_of(state, side.enemy)
     if theirs is None or (own and own.exits):
         return ()

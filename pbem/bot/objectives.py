@@ -19,9 +19,11 @@ _ROUTES_WATCHED = 3
 
 @dataclass(frozen=True)
 class Objective:
+    """The hexes that a side must reach to score, with the routes to them."""
+
     hexes: frozenset[Hex]
     exits: bool
-    """The points are for leaving the map from them."""
+    """Whether the points are for leaving the map from these hexes."""
     ground: Ground
     """The map as it would be with no counters on it."""
     airmobile: bool = True
@@ -37,7 +39,7 @@ class Objective:
         return _route(self.ground, self.hexes, start)
 
     def without(self, bridges: set[Hexside]) -> "Objective":
-        """The same, once these bridges are down."""
+        """The same objective, once these bridges are down."""
         return replace(self, ground=replace(self.ground, blown=self.ground.blown | bridges))
 
 
@@ -51,10 +53,7 @@ def _route(ground: Ground, goals: frozenset[Hex], start: Hex) -> tuple[Hex, ...]
 
 
 def objective_of(state: State, side: Side) -> Objective | None:
-    """A way off the map, else cities to take, a river to cross or ground to reach.
-
-    None for a defender.
-    """
+    """Where a side must go: an exit, else cities, a river or other ground. None for a defender."""
     victory = state.scenario.victory
     tallies = [
         Tally(Counted.EXITED, tally.of) if tally.exited else tally for tally in victory.tallies
@@ -74,8 +73,8 @@ def objective_of(state: State, side: Side) -> Objective | None:
     return None
 
 
-def hunt(state: State, side: Side) -> Objective | None:
-    """With nothing else to take or to guard, the enemy himself."""
+def enemy_as_objective(state: State, side: Side) -> Objective | None:
+    """The enemy's own hexes, as the objective of a side with nothing else to take or guard."""
     hexes = frozenset(unit.at for unit in state.on_map(side.enemy))
     return _objective(state, side, hexes, exits=False) if hexes else None
 
@@ -106,18 +105,18 @@ def _wanted(state: State, tally: Tally) -> frozenset[Hex]:
     return area.intersection(hex_ for river in tally.hexsides for hex_ in river)
 
 
-def serves_the_line(kind: Kind) -> bool:
+def is_support_unit(kind: Kind) -> bool:
     return kind.hq or kind.artillery or kind.engineer
 
 
-def fights(unit: Unit) -> bool:
-    """Whether its place is in the line."""
-    return not (serves_the_line(unit.kind) or unit.dummy)
+def is_combat_unit(unit: Unit) -> bool:
+    """Whether a unit belongs in the front line: it is no HQ, gun, engineer or dummy."""
+    return not (is_support_unit(unit.kind) or unit.dummy)
 
 
 def threats(state: State, side: Side, theirs: Objective) -> list[Hex]:
     """The enemy's stacks, nearest their objective first; with none, where he will come from."""
-    hexes = {unit.at for unit in state.on_map(side.enemy) if fights(unit)}
+    hexes = {unit.at for unit in state.on_map(side.enemy) if is_combat_unit(unit)}
     to_go = theirs.to_go
     if not hexes:
         zones = [c.zones[0] for c in state.scenario.contingents if c.side is side.enemy]
@@ -127,17 +126,19 @@ def threats(state: State, side: Side, theirs: Objective) -> list[Hex]:
     return sorted(hexes, key=lambda hex_: (to_go[hex_], hex_))
 
 
-def own_ways(state: State, side: Side) -> list[tuple[Hex, ...]]:
+def own_routes(state: State, side: Side) -> list[tuple[Hex, ...]]:
     """The routes of the side's leading stacks on the ground. A defender has none."""
     if (objective := objective_of(state, side)) is None:
         return []
-    hexes = {unit.at for unit in state.on_map(side) if fights(unit) and not unit.kind.airmobile}
+    hexes = {
+        unit.at for unit in state.on_map(side) if is_combat_unit(unit) and not unit.kind.airmobile
+    }
     to_go = objective.to_go
     starts = sorted(hexes - objective.hexes, key=lambda hex_: (to_go[hex_], hex_))
     return [objective.route(start) for start in starts[:_ROUTES_WATCHED]]
 
 
-def approaches(state: State, side: Side) -> list[tuple[Hex, ...]]:
+def enemy_routes(state: State, side: Side) -> list[tuple[Hex, ...]]:
     """The routes of the enemy's leading stacks, if he has somewhere to go."""
     if (theirs := objective_of(state, side.enemy)) is None:
         return []

@@ -1,4 +1,4 @@
-"""The mails of a player that plays to win: whole moves, with those that follow sealed."""
+"""Writing the mails of the easy and the strong player: one move, and sealed ones to follow."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -13,24 +13,23 @@ from engine.orders import Activate, AtHex, Blow, Build, Order
 from engine.policies.questions import question
 from engine.rules.missions import ready_formations
 from engine.tracks import Phase
-from pbem.bot import works
-from pbem.bot.activations import open_activation
+from pbem.bot import engineering
+from pbem.bot.activations import ALL_GUNS, open_activation
 from pbem.bot.demolitions import Demolisher
-from pbem.bot.draft import DRAFTED, Draft
-from pbem.bot.support import ALL_GUNS
+from pbem.bot.mail_draft import DRAFTED, MailDraft
 
 
 @dataclass(frozen=True)
 class Level:
     """What sets one level of play apart from another."""
 
-    moves: Mapping[Topic, Callable[[Draft, Random], None]]
+    moves: Mapping[Topic, Callable[[MailDraft, Random], None]]
     """How it writes each kind of move that is not routine."""
     bridges_to_blow: Demolisher
-    foresees: Callable[[Briefing, Draft], bool] = lambda *_: True
+    foresees: Callable[[Briefing, MailDraft], bool] = lambda *_: True
     """Whether it can already write the move that a draft has reached."""
     standing: tuple[Order, ...] = ()
-    """Given in a seat that has no standing orders."""
+    """The standing orders that it gives in a seat that has none."""
 
 
 def present_answer(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
@@ -42,7 +41,7 @@ def present_answer(level: Level, briefing: Briefing, rng: Random) -> list[Order]
 
 
 def whole_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
-    """What it wrote before is left to stand: sealed activations, and marches that a stop held."""
+    """A mail with as many moves as can be foreseen. Earlier sealed and held lines stay."""
     asked = briefing.question
     held = asked and asked.decision.topic is Topic.MISSION and asked.offered == (CONTINUE,)
     if held and not any(opens_attack(order) or strikes(order) for order in briefing.held):
@@ -64,7 +63,7 @@ def _orders(level: Level, briefing: Briefing, rng: Random, *, sealing: bool) -> 
         return [ALL_GUNS]
     if topic not in DRAFTED:
         return list(asked.offered)
-    draft = Draft(briefing.view)
+    draft = MailDraft(briefing.view)
     _write_move(level, draft, rng, later=_sealed_formations(briefing))
     if not sealing and topic is Topic.REDEPLOY and draft.wait() is Topic.ENGINEER:
         draft.seal()
@@ -79,8 +78,8 @@ def _orders(level: Level, briefing: Briefing, rng: Random, *, sealing: bool) -> 
     return draft.orders
 
 
-def _worth_sealing(briefing: Briefing, topic: Topic | None, draft: Draft) -> bool:
-    """The rest of the set-up or of the turn; and the next plan, once the enemy has had his turn."""
+def _worth_sealing(briefing: Briefing, topic: Topic | None, draft: MailDraft) -> bool:
+    """Whether to seal a move: one of this set-up or turn, or a plan once the enemy is done."""
     then, now = draft.state.tracks, briefing.view.tracks
     if topic is None:
         return False
@@ -88,11 +87,11 @@ def _worth_sealing(briefing: Briefing, topic: Topic | None, draft: Draft) -> boo
         return then.phase is Phase.SETUP
     if then.turn == now.turn:
         return True
-    enemy_done = not ready_formations(Draft(briefing.view).state, draft.side.enemy)
+    enemy_done = not ready_formations(MailDraft(briefing.view).state, draft.side.enemy)
     return topic is Topic.PLAN and then.turn == now.turn + 1 and enemy_done
 
 
-def _write_move(level: Level, draft: Draft, rng: Random, later: Collection[str] = ()) -> None:
+def _write_move(level: Level, draft: MailDraft, rng: Random, later: Collection[str] = ()) -> None:
     state, decision = draft.state, draft.decision
     assert decision is not None
     match decision.topic:
@@ -112,5 +111,5 @@ def _write_move(level: Level, draft: Draft, rng: Random, later: Collection[str] 
             for hex_ in offered_positions(state, draft.side):
                 draft.attempt(AtHex(Topic.DIG, hex_))
         case Topic.ENGINEER:
-            works.engineering(draft)
+            engineering.write_jobs(draft)
     draft.finish(decision.topic)

@@ -14,7 +14,7 @@ from pbem.bot.strong.level import STRONG
 from pbem.language.writer import write_orders
 
 Player = Callable[[Briefing, Random], str]
-"""From a briefing that has a question, the text of a mail that answers it."""
+"""A function from a briefing that has a question to the text of a mail that answers it."""
 
 
 def _player(think: Callable[[Briefing, Random], list[Order]], tries: int = 1) -> Player:
@@ -33,4 +33,4 @@ PLAYERS: Mapping[str, Player] = {
     "auto": _player(partial(planner.present_answer, STRONG)),
     "random": _player(any_mail, tries=4),
 }
-"""`auto` stands in for a person: it answers the present question, and seals nothing."""
+"""The players by name. `auto` stands in for a person: it answers one question and seals nothing."""

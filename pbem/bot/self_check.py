@@ -1,4 +1,4 @@
-"""Proofreading a mail as the referee will, on a desk rebuilt from the briefing."""
+"""Checking a mail before it is sent, as the referee will check it."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,13 @@ _MOST_CORRECTIONS = 6
 
 
 def errors(briefing: Briefing, orders: Sequence[Order]) -> list[Problem]:
-    view, desk = briefing.view, _desk(briefing)
+    """The problems for which the referee would refuse these orders."""
+    view, pending = briefing.view, _pending_orders(briefing)
     lines = [Line(order, number) for number, order in enumerate(orders, 1)]
-    slips = receiving.receive(desk, assume(view), view.side, view.decision, lines, overtaken=False)
-    return slips or rehearse(view, desk).errors
+    slips = receiving.receive(
+        pending, assume(view), view.side, view.decision, lines, overtaken=False
+    )
+    return slips or rehearse(view, pending).errors
 
 
 def corrected(briefing: Briefing, orders: Sequence[Order]) -> list[Order] | None:
@@ -36,7 +39,7 @@ def corrected(briefing: Briefing, orders: Sequence[Order]) -> list[Order] | None
 
 
 def _without(orders: list[Order], index: int) -> list[Order]:
-    """An attack takes its own lines with it, and a sealed line the rest of the mail."""
+    """The orders less one. An attack takes its lines along, and a sealed line all that follows."""
     seals = [i for i, order in enumerate(orders[: index + 1]) if isinstance(order, Next)]
     if seals:
         return orders[: seals[-1]]
@@ -47,7 +50,7 @@ def _without(orders: list[Order], index: int) -> list[Order]:
     return orders[:index] + orders[end:]
 
 
-def _desk(briefing: Briefing) -> PendingOrders:
+def _pending_orders(briefing: Briefing) -> PendingOrders:
     queued = _entries(briefing.queued)
     main = next(
         (i for i, entry in enumerate(queued) if line_roles.is_main(entry.order)), len(queued)

@@ -1,4 +1,4 @@
-"""The parts of the Strike Segment that every level does alike: gas, mines and interdiction."""
+"""The parts of the Strike Segment that the easy and the strong player share."""
 
 from collections.abc import Sequence
 
@@ -11,16 +11,16 @@ from engine.rules.missions import ready_formations
 from engine.rules.night import point_cost
 from engine.scenario import Stock
 from engine.state import State, Unit, ids, total_steps
-from pbem.bot.draft import Draft
-from pbem.bot.objectives import approaches, own_ways
+from pbem.bot.mail_draft import MailDraft
+from pbem.bot.objectives import enemy_routes, own_routes
 
 _TARGETS_WEIGHED = 3
 _WORTH_GAS = 4
-"""Steps in the zone, a gun's or an HQ's counting double."""
+"""The fewest steps in a zone that are worth gassing. A gun's or an HQ's count double."""
 _WORTH_INTERDICTING = 2
-"""The least value (26.2)."""
+"""The least interdiction value that is worth placing (26.2)."""
 _THREATENED = 5
-"""Hexes from an enemy who has yet to move."""
+"""The distance in hexes within which an enemy who has yet to move is a threat."""
 _ROAD_AHEAD = slice(1, 5)
 """The part of an enemy's route that he will reach next."""
 
@@ -49,7 +49,7 @@ def threatened(state: State, side: Side) -> set[Hex]:
 
 
 def roads_ahead(state: State, side: Side) -> list[Hex]:
-    return [hex_ for route in approaches(state, side) for hex_ in route[_ROAD_AHEAD]]
+    return [hex_ for route in enemy_routes(state, side) for hex_ in route[_ROAD_AHEAD]]
 
 
 def air_point_in_hand(state: State) -> bool:
@@ -73,11 +73,11 @@ def battery(state: State, spare: list[str], hex_: Hex) -> tuple[str, ...]:
     return ids(max(under.values(), key=total_steps, default=[]))
 
 
-def release_gas(draft: Draft, hexes: Sequence[Hex]) -> None:
-    """One zone of each kind at most. None that lasts is put on the side's own way."""
+def release_gas(draft: MailDraft, hexes: Sequence[Hex]) -> None:
+    """Release at most one zone of each kind of gas. Persistent gas avoids the side's own routes."""
     state, side = draft.state, draft.side
     own = {hex_ for unit in state.on_map(side) for hex_ in within(unit.at, 2)}
-    way = {near for route in own_ways(state, side) for hex_ in route for near in within(hex_, 1)}
+    way = {near for route in own_routes(state, side) for hex_ in route for near in within(hex_, 1)}
     enemies = state.on_map(side.enemy)
     for persistent in (True, False):
         if not state.tracks.stock(gas.stock_for(persistent=persistent), state.active.nation):
@@ -93,8 +93,8 @@ def release_gas(draft: Draft, hexes: Sequence[Hex]) -> None:
         any(draft.attempt(Gas(hex_, persistent)) for hex_ in best if caught[hex_] >= _WORTH_GAS)
 
 
-def scatter_mines(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
-    """One minefield, as near ahead of the leading enemy as a gun can put it."""
+def scatter_mines(draft: MailDraft, spare: list[str], roads: Sequence[Hex]) -> None:
+    """Scatter one minefield, as near ahead of the leading enemy as a gun can put it."""
     state = draft.state
     guns = [gun for gun in state.surviving(spare) if gun.kind.adm]
     if state.tracks.stock(Stock.ADM, state.active.nation):
@@ -104,8 +104,8 @@ def scatter_mines(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
         any(map(draft.attempt, orders))
 
 
-def interdict(draft: Draft, spare: list[str], roads: Sequence[Hex]) -> None:
-    """It lasts only for the turn (26.6), so the enemy must have a move still to come."""
+def interdict(draft: MailDraft, spare: list[str], roads: Sequence[Hex]) -> None:
+    """Interdict these roads if the enemy has yet to move, as it lasts only for the turn (26.6)."""
     for hex_ in roads if ready_formations(draft.state, draft.side.enemy) else ():
         state, guns = draft.state, battery(draft.state, spare, hex_)
         value = interdiction.value_of(state.active.nation, batteries.shots(state, guns))

@@ -1,1 +1,1 @@
-"""The easy level: rules of thumb, one unit at a time. It is the yardstick, so it stays as it is."""
+"""The easy player: rules of thumb, one unit at a time. Others are measured by it: keep it as is."""

@@ -12,8 +12,14 @@ from engine.orders import Approaching, Area, Group, Move, Route
 from engine.rules import fire
 from engine.rules.terrain import POINT
 from engine.state import State, Unit
-from pbem.bot.marches import reachable
-from pbem.bot.objectives import Objective, approaches, fights, hunt, objective_of
+from pbem.bot.activations import reachable
+from pbem.bot.objectives import (
+    Objective,
+    enemy_as_objective,
+    enemy_routes,
+    is_combat_unit,
+    objective_of,
+)
 
 Verb = Literal[Topic.MARCH, Topic.MOVE]
 
@@ -23,9 +29,9 @@ _AHEAD = slice(2, 9)
 """The part of an enemy's route on which he is met."""
 _PLACES_WEIGHED = 5
 _SAFE_DISTANCE = 5
-"""From the enemy, for HQs and guns."""
+"""The distance in hexes that HQs and guns keep from the enemy."""
 _BEHIND = 3
-"""Hexes that they keep from the nearest unit of the line."""
+"""The distance in hexes that HQs and guns keep from the nearest combat unit."""
 
 
 def defense_at(state: State, unit: Unit, hex_: Hex) -> int:
@@ -33,9 +39,9 @@ def defense_at(state: State, unit: Unit, hex_: Hex) -> int:
 
 
 def own_objective(state: State, side: Side) -> Objective | None:
-    """None for a side whose task is to stand in the enemy's way."""
+    """Where the side is heading. None if its task is to stand in the enemy's way."""
     found = objective_of(state, side)
-    return found if found or objective_of(state, side.enemy) else hunt(state, side)
+    return found if found or objective_of(state, side.enemy) else enemy_as_objective(state, side)
 
 
 def exit_hex(objective: Objective | None, ways: dict[Hex, Way]) -> Hex | None:
@@ -52,17 +58,17 @@ def exit_hex(objective: Objective | None, ways: dict[Hex, Way]) -> Hex | None:
 
 
 def move_for(state: State, unit: Unit, verb: Verb, activity: Activity, rng: Random) -> Move | None:
-    """None if it is best where it is. `toward` keeps the line good if the hex is taken by then."""
+    """A unit's best move, or None to stay. `toward` keeps it legal if the hex is taken by then."""
     ways, objective = reachable(state, [unit], activity), own_objective(state, unit.side)
     if not ways:
         return None
-    line = [friend for friend in state.on_map(unit.side) if fights(friend)]
+    line = [friend for friend in state.on_map(unit.side) if is_combat_unit(friend)]
     if objective and unit.kind.airmobile and not objective.airmobile:
-        objective = hunt(state, unit.side) if fights(unit) else None
+        objective = enemy_as_objective(state, unit.side) if is_combat_unit(unit) else None
     leaving = exit_hex(objective, ways)
     if leaving:
         goal = leaving
-    elif line and not fights(unit):
+    elif line and not is_combat_unit(unit):
         goal = _follow(state, unit, ways, line, objective)
     elif objective:
         goal = _press_on(state, unit, ways, objective, rng)
@@ -82,16 +88,18 @@ def _press_on(
 
 
 def _block(state: State, unit: Unit, ways: dict[Hex, Way], rng: Random) -> Hex:
-    """Take cover on the way of one of the leading enemies; infantry, in a city that they want."""
+    """A hex with cover on a leading enemy's route; for infantry, a city hex that he wants."""
     theirs = objective_of(state, unit.side.enemy)
-    if theirs is None or not (routes := approaches(state, unit.side)):
+    if theirs is None or not (routes := enemy_routes(state, unit.side)):
         return unit.hex or min(ways)
     leaders = [route[0] for route in routes]
     posts = {hex_ for route in routes for hex_ in route[_AHEAD]}
     city = theirs.hexes & state.board.city_hexes
     if city and unit.kind.infantry:
         posts = set(city)
-    held = {friend.at for friend in state.on_map(unit.side) if fights(friend) and friend != unit}
+    held = {
+        friend.at for friend in state.on_map(unit.side) if is_combat_unit(friend) and friend != unit
+    }
     posts = posts - held or posts or set(theirs.hexes)
 
     near = _nearest(posts, ways)
@@ -99,14 +107,14 @@ def _block(state: State, unit: Unit, ways: dict[Hex, Way], rng: Random) -> Hex:
     nearest = min(away.values())
 
     def badness(hex_: Hex) -> float:
-        nearness = min(distance(hex_, start) for start in leaders)
-        return 3 * away[hex_] + nearness / 2 - defense_at(state, unit, hex_) + rng.random()
+        distance_to_enemy = min(distance(hex_, start) for start in leaders)
+        return 3 * away[hex_] + distance_to_enemy / 2 - defense_at(state, unit, hex_) + rng.random()
 
     return min((hex_ for hex_ in ways if away[hex_] <= nearest + 1), key=badness)
 
 
 def _nearest(places: Collection[Hex], ways: dict[Hex, Way]) -> list[Hex]:
-    """The few that are worth weighing, for a unit with these ways."""
+    """The few of these places that are nearest to a unit with these ways."""
     start = min(ways, key=ways.__getitem__)
     return sorted(places, key=lambda place: (distance(start, place), place))[:_PLACES_WEIGHED]
 
@@ -114,7 +122,7 @@ def _nearest(places: Collection[Hex], ways: dict[Hex, Way]) -> list[Hex]:
 def _follow(
     state: State, unit: Unit, ways: dict[Hex, Way], line: list[Unit], objective: Objective | None
 ) -> Hex:
-    """HQs and guns stay close behind their own formation's line, out of the enemy's way."""
+    """A hex for an HQ or gun: close behind its formation's line, and out of the enemy's way."""
     formation = unit.formation
     own = [u.at for u in line if formation.id in (u.formation.id, u.formation.division)]
     front = _nearest(set(own) or {friend.at for friend in line}, ways)

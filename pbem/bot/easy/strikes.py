@@ -1,4 +1,4 @@
-"""The Strike Segment: what no attack needs is turned on the enemy, and on his roads."""
+"""The easy player's Strike Segment: what no attack needs is fired at the enemy and his roads."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,8 +8,8 @@ from engine.interpreting import air
 from engine.orders import Group, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
-from pbem.bot.draft import Draft
-from pbem.bot.sorties import helicopter_for
+from pbem.bot.helicopter_moves import helicopter_for
+from pbem.bot.mail_draft import MailDraft
 from pbem.bot.strikes import (
     air_point_in_hand,
     battery,
@@ -25,11 +25,11 @@ from pbem.bot.strikes import (
 _TARGETS_WEIGHED = 3
 _WORTH_GUNS = 0.4
 _WORTH_A_SORTIE = 0.8
-"""Mean kills."""
+"""The least mean kills for which a strike is made."""
 
 
-def strike_segment(draft: Draft, objectives: Collection[Hex]) -> None:
-    """`objectives` are the hexes that this activation may attack."""
+def strike_segment(draft: MailDraft, objectives: Collection[Hex]) -> None:
+    """Write the strikes. `objectives` are the hexes that this activation may attack."""
     state = draft.state
     if not strikes.segment_open(state):
         return
@@ -46,15 +46,15 @@ def strike_segment(draft: Draft, objectives: Collection[Hex]) -> None:
     _send_helicopters(draft, targets, kept=bool(objectives) + bool(pressed))
 
 
-def _kills(draft: Draft, strike: Bombardment) -> float:
+def _kills(draft: MailDraft, strike: Bombardment) -> float:
     return air.strike_odds(draft.state, draft.side, strike, {}).kills
 
 
-def _unstruck(draft: Draft, targets: Sequence[Hex]) -> list[Hex]:
+def _unstruck(draft: MailDraft, targets: Sequence[Hex]) -> list[Hex]:
     return [h for h in targets if h not in draft.state.tracks.struck and draft.state.stack(h)]
 
 
-def _call_aircraft(draft: Draft, targets: Sequence[Hex]) -> None:
+def _call_aircraft(draft: MailDraft, targets: Sequence[Hex]) -> None:
     cost = point_cost(draft.state)
     for hex_ in _unstruck(draft, targets)[:_TARGETS_WEIGHED]:
         if not air_point_in_hand(draft.state):
@@ -63,14 +63,14 @@ def _call_aircraft(draft: Draft, targets: Sequence[Hex]) -> None:
             draft.attempt(Strike(hex_, air=True))
 
 
-def _shell(draft: Draft, spare: list[str], targets: Sequence[Hex]) -> None:
+def _shell(draft: MailDraft, spare: list[str], targets: Sequence[Hex]) -> None:
     for hex_ in _unstruck(draft, targets):
         guns = battery(draft.state, spare, hex_)
         if guns and _kills(draft, Bombardment(hex_, guns)) >= _WORTH_GUNS:
             draft.attempt(Strike(hex_, Group(guns)))
 
 
-def _send_helicopters(draft: Draft, targets: Sequence[Hex], kept: int) -> None:
+def _send_helicopters(draft: MailDraft, targets: Sequence[Hex], kept: int) -> None:
     for id_ in helicopters.attackers(draft.state, draft.side)[kept:]:
         for hex_ in _unstruck(draft, targets)[:_TARGETS_WEIGHED]:
             worth = _kills(draft, Bombardment(hex_, helicopter=id_)) >= _WORTH_A_SORTIE

@@ -30,9 +30,16 @@ from engine.rules.counters import spare_counters
 from engine.state import State
 from engine.visibility.assumed import assume
 from pbem.bot.activations import attachable
-from pbem.bot.draft import DRAFTED, Draft
-from pbem.bot.random_player import habits, missions, picks, steps, strikes, works
-from pbem.bot.random_player.picks import one_in, some
+from pbem.bot.mail_draft import DRAFTED, MailDraft
+from pbem.bot.random_player import (
+    engineering,
+    mission_answers,
+    missions,
+    order_parts,
+    standing_orders,
+    strikes,
+)
+from pbem.bot.random_player.order_parts import one_in, some
 
 _BUSY_TURN = 3
 _PLOTS = (*[Activity.HASTY] * 3, *[Activity.ASSAULT] * 2, *[Activity.MARCH] * 2, Activity.RESERVE)
@@ -44,10 +51,10 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
     if not orders:
         return []
     present = list(takewhile(lambda order: not isinstance(order, Next), orders))
-    standing = habits.standing(rng, state, briefing, present)
-    standing = standing or habits.rare_questions(state, briefing)
-    orders += habits.sealed_returns(state, briefing)
-    return [*(habits.in_short(rng, order) for order in orders), *standing]
+    standing = standing_orders.standing(rng, state, briefing, present)
+    standing = standing or standing_orders.rare_questions(state, briefing)
+    orders += standing_orders.sealed_returns(state, briefing)
+    return [*(standing_orders.in_short(rng, order) for order in orders), *standing]
 
 
 def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
@@ -56,8 +63,8 @@ def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
     if briefing.held and one_in(rng, 2):
         return [CONTINUE]
     if asked.decision.topic not in DRAFTED:
-        return steps.answer(rng, state, asked)
-    draft = Draft(briefing.view)
+        return mission_answers.answer(rng, state, asked)
+    draft = MailDraft(briefing.view)
     _write_move(draft, rng)
     while draft.orders and not draft.asks(Topic.MISSION) and _goes_on(draft, rng):
         draft.seal()
@@ -67,15 +74,15 @@ def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
     return draft.orders
 
 
-def _goes_on(draft: Draft, rng: Random) -> bool:
-    """Engineers' orders go with the reserve moves, or they would seldom be given."""
+def _goes_on(draft: MailDraft, rng: Random) -> bool:
+    """Whether to seal another move. Engineers follow reserve moves, or they would seldom work."""
     reserves = any(topic_of(order) is Topic.REDEPLOY for order in draft.orders[-1:])
     if one_in(rng, 3):
         return draft.wait() is not None
     return reserves and draft.wait() is Topic.ENGINEER
 
 
-def _write_move(draft: Draft, rng: Random) -> None:
+def _write_move(draft: MailDraft, rng: Random) -> None:
     assert draft.decision is not None
     asked = options(draft.state, draft.decision)
     match topic := draft.decision.topic:
@@ -90,11 +97,11 @@ def _write_move(draft: Draft, rng: Random) -> None:
             for hex_ in some(rng, asked.hexes, 9):
                 draft.attempt(AtHex(topic, hex_))
         case Topic.LAY:
-            works.lay_mines(draft, rng)
+            engineering.lay_mines(draft, rng)
         case Topic.STRIKE:
             strikes.before_play(draft, rng)
         case Topic.ENGINEER:
-            works.engineering(draft, rng)
+            engineering.write_jobs(draft, rng)
         case Topic.PLAN:
             _plan(draft, rng, asked)
         case Topic.MARCH:
@@ -110,7 +117,9 @@ def _write_move(draft: Draft, rng: Random) -> None:
             attached = rng.choice([None, *attachable(draft.state, draft.side) * 2])
             draft.attempt(Activate(rng.choice(asked.names), attached))
             if one_in(rng, 6):
-                draft.orders.append(Stop((picks.condition(rng, draft.state),) * rng.randrange(2)))
+                draft.orders.append(
+                    Stop((order_parts.condition(rng, draft.state),) * rng.randrange(2))
+                )
             missions.activation(draft, rng)
         case Topic.MOVE:
             attack, units = draft.state.current, missions.free_units(draft)
@@ -121,18 +130,18 @@ def _write_move(draft: Draft, rng: Random) -> None:
 
 
 def _passes(rng: Random, state: State) -> bool:
-    """Mostly, once a turn has had a few activations, so that large scenarios stay quick."""
+    """Whether to pass. That is likely after a few activations, to keep large scenarios quick."""
     return one_in(rng, 12) if len(state.tracks.activated) < _BUSY_TURN else not one_in(rng, 4)
 
 
-def _blow(draft: Draft, rng: Random, asked: Question) -> None:
+def _blow(draft: MailDraft, rng: Random, asked: Question) -> None:
     if asked.bridges:
         first, last = rng.choice(asked.bridges), rng.choice(asked.bridges)
         blows = [Blow(), Blow(tuple(some(rng, asked.bridges))), Blow(stretches=((first, last),))]
         draft.attempt(*rng.sample(blows, rng.randrange(2)))
 
 
-def _plan(draft: Draft, rng: Random, asked: Question) -> None:
+def _plan(draft: MailDraft, rng: Random, asked: Question) -> None:
     for regiment in some(rng, asked.names, 2 * len(asked.names)):
         draft.attempt(Plan(Group((regiment,)), rng.choice([*_PLOTS, Activity.RESERVE, None])))
     if one_in(rng, 4):
@@ -143,8 +152,8 @@ def _plan(draft: Draft, rng: Random, asked: Question) -> None:
             draft.attempt(Plan(Group((regiment,)), Activity.RESERVE))
 
 
-def _deploy(draft: Draft, rng: Random) -> None:
-    """Some counters by hand, close to where the enemy is or will come from; the rest as offered."""
+def _deploy(draft: MailDraft, rng: Random) -> None:
+    """Place some counters near the enemy or his entry, and the rest as the referee offers."""
     scenario = draft.state.scenario
     theirs = [
         c.zones[0].hexes for c in scenario.contingents if c.side is not draft.side and not c.by_air

@@ -29,23 +29,23 @@ from engine.orders import (
 from engine.rules import bridges, cities, leads
 from engine.rules.advanced import helicopters, jamming
 from engine.state import State, Unit, ids
-from pbem.bot.draft import Draft
-from pbem.bot.random_player import blockades, picks, strikes
-from pbem.bot.random_player.picks import Verb, one_in, some
+from pbem.bot.mail_draft import MailDraft
+from pbem.bot.random_player import blocked_entry, order_parts, strikes
+from pbem.bot.random_player.order_parts import Verb, one_in, some
 
 _MOST_MISSIONS = 9
-"""In a turn's first activation. Each later one has fewer, so that large scenarios stay quick."""
+"""The limit in a turn's first activation. Later ones have fewer, to keep large scenarios quick."""
 _IN_REACH = {Activity.HASTY: 6, Activity.ASSAULT: 4}
-"""Hexes to an objective."""
+"""The greatest distance in hexes to the objective of each kind of attack."""
 
 
-def activation(draft: Draft, rng: Random) -> None:
-    """The active formation's missions; now and then it is left open."""
+def activation(draft: MailDraft, rng: Random) -> None:
+    """Write the active formation's missions. Now and then the `end` is left out."""
     strikes.strike_segment(draft, rng)
     form_arrivals(draft, rng)
     for _ in range(rng.randint(2, max(2, _MOST_MISSIONS - len(draft.state.tracks.activated)))):
         if one_in(rng, 5):
-            draft.attempt(*picks.reorganisation(rng, draft.state, draft.side))
+            draft.attempt(*order_parts.reorganisation(rng, draft.state, draft.side))
         if not (units := free_units(draft)):
             break
         _mission(draft, rng, min(some(rng, units), key=partial(_from_the_enemy, draft.state)))
@@ -58,27 +58,27 @@ def activation(draft: Draft, rng: Random) -> None:
 
 
 def _from_the_enemy(state: State, unit: Unit) -> int:
-    """Those near him act most, so that a large scenario has fights without moving everyone."""
+    """A unit's distance from the enemy. The nearest act most, so that there are fights."""
     return (unit.hex and enemy_distance(state, unit.side, unit.hex)) or 0
 
 
-def free_units(draft: Draft) -> list[Unit]:
+def free_units(draft: MailDraft) -> list[Unit]:
     assert draft.decision is not None
     return sorted(candidates(draft.state, draft.decision), key=lambda unit: unit.id)
 
 
-def form_arrivals(draft: Draft, rng: Random) -> None:
-    """Some of the waiting steps, on counters of any size."""
+def form_arrivals(draft: MailDraft, rng: Random) -> None:
+    """Put some of the waiting steps on counters of any size."""
     for formation in draft.state.scenario.forces.formations:
         while forming := next_forming(draft.state, draft.side, Group(()), formation):
-            if blockades.keeps_back(draft.state, formation):
+            if blocked_entry.keeps_back(draft.state, formation):
                 break
             steps = rng.choice([forming.steps, rng.randint(1, forming.steps)])
             if one_in(rng, 10) or not draft.attempt(Form(forming.unit, steps)):
                 break
 
 
-def travels(draft: Draft, rng: Random, verb: Verb, activity: Activity, most: int) -> None:
+def travels(draft: MailDraft, rng: Random, verb: Verb, activity: Activity, most: int) -> None:
     for _ in range(rng.randint(1, most)):
         units = free_units(draft)
         fliers = [unit for unit in units if unit.kind.airmobile]
@@ -86,13 +86,13 @@ def travels(draft: Draft, rng: Random, verb: Verb, activity: Activity, most: int
             _travel(draft, rng, verb, activity, unit)
 
 
-def _travel(draft: Draft, rng: Random, verb: Verb, activity: Activity, unit: Unit) -> None:
-    order = picks.move(rng, draft.state, verb, activity, unit)
+def _travel(draft: MailDraft, rng: Random, verb: Verb, activity: Activity, unit: Unit) -> None:
+    order = order_parts.move(rng, draft.state, verb, activity, unit)
     if draft.attempt(order):
-        draft.orders[-1] = picks.perhaps_if(rng, draft.state, order)
+        draft.orders[-1] = order_parts.perhaps_if(rng, draft.state, order)
 
 
-def _mission(draft: Draft, rng: Random, unit: Unit) -> None:
+def _mission(draft: MailDraft, rng: Random, unit: Unit) -> None:
     state = draft.state
     if draft.side is Side.PACT:
         activity = state.plan.get(unit.formation.id) or Activity.MARCH
@@ -102,7 +102,7 @@ def _mission(draft: Draft, rng: Random, unit: Unit) -> None:
         _travel(draft, rng, Topic.MARCH, Activity.MARCH, unit)
 
 
-def _attack(draft: Draft, rng: Random, unit: Unit, activity: Activity) -> bool:
+def _attack(draft: MailDraft, rng: Random, unit: Unit, activity: Activity) -> bool:
     state = draft.state
     near = [
         other
@@ -142,7 +142,7 @@ def _objective(
 
 
 def go_in(
-    draft: Draft,
+    draft: MailDraft,
     rng: Random,
     opening: Sequence[Order],
     activity: Activity,
@@ -150,10 +150,10 @@ def go_in(
     objective: Hex | None,
     bridge: Hexside | None,
 ) -> bool:
-    """After an attack's opening line, if it needs one: its moves, and lines for later steps."""
+    """Add an attack: its `opening` line if it needs one, its moves, and lines for later steps."""
     lines, near = list(opening), rng.choice(bridge) if bridge else objective
     for unit in dict.fromkeys(units):
-        order = picks.move(rng, draft.state, Topic.MOVE, activity, unit, near)
+        order = order_parts.move(rng, draft.state, Topic.MOVE, activity, unit, near)
         if draft.allows(*lines, order):
             lines.append(order)
     lines = lines or [Decline(Topic.MOVE)]
@@ -169,15 +169,15 @@ def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool
     one = Group((unit.id,))
     riders: list[Order] = [
         Defer(Topic.SUPPORT, Mode.ASK) if one_in(rng, 2) else Direct(Topic.SUPPORT, everyone),
-        Choose(Topic.FIRE, picks.group(rng, ids(list(units)))),
+        Choose(Topic.FIRE, order_parts.group(rng, ids(list(units)))),
         Choose(Topic.TOP, one),
         Choose(Topic.LEAD, one) if unit.side is Side.PACT else Pay((OFF_MAP,)),
     ]
     if state.scenario.advanced:
         assets, ready = jamming.assets(state, unit.side), helicopters.attackers(state, unit.side)
         riders += [Jam(), Jam(rng.choice(assets).id)] if assets else []
-        riders += [picks.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
+        riders += [order_parts.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
     if advancing:
-        advance = Choose(Topic.ADVANCE, one, picks.share(rng, state, unit))
+        advance = Choose(Topic.ADVANCE, one, order_parts.share(rng, state, unit))
         riders.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)
     return riders

@@ -1,1 +1,1 @@
-"""The usual level: it puts a price in victory points on every hex, attack and strike."""
+"""The strong player, `bot`: it puts a price in victory points on every hex, attack and strike."""

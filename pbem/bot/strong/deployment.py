@@ -15,30 +15,29 @@ from engine.scenario import Contingent
 from engine.shares import share_out
 from engine.state import State, Unit
 from engine.view import Waiting
-from pbem.bot.draft import Draft
+from pbem.bot.mail_draft import MailDraft
 from pbem.bot.strong import defence
-from pbem.bot.strong.outlook import Outlook
-from pbem.bot.strong.parties import Party
+from pbem.bot.strong.position_analysis import Analysis
+from pbem.bot.strong.stack_moves import MovingStack
 
-_BATTALION = 4
-_PICKET = 2
-"""Steps on a counter."""
+_BATTALION_STEPS = 4
+_PICKET_STEPS = 2
 _TRIES = 10
 _OUT_OF_HARMS_WAY = 1.5
-"""Points, for guns and HQs, against being in reach of where the enemy has yet to set up."""
+"""The points that a gun or HQ loses by being near where the enemy has yet to set up."""
 _HARMS_WAY = 4
 
 
-def deploy(draft: Draft, _: Random) -> None:
-    """Whatever it finds no hex for is left to the referee."""
+def deploy(draft: MailDraft, _: Random) -> None:
+    """Place the side's counters. Any for which no hex is found are left to the referee."""
     state = draft.state.copy()
-    outlook = Outlook(draft.state, draft.side)
+    analysis = Analysis(draft.state, draft.side)
     pools = state.scenario.forces.pools
     orders: list[Order] = []
     pools_placed = []
     for waiting in sorted(deployment.undeployed(state), key=lambda w: _turn(pools[w.pool])):
         left, placed = waiting.steps, []
-        while left > 0 and (placement := _next(outlook, state, waiting, left)):
+        while left > 0 and (placement := _next(analysis, state, waiting, left)):
             deployment.place(state, draft.side, placement)
             left -= placement.steps
             placed.append(placement)
@@ -85,25 +84,25 @@ def _disguised(state: State, waiting: Waiting, placed: list[Placement]) -> list[
 
 
 def _turn(pool: Pool) -> tuple[int, bool, bool]:
-    """The line, infantry first; then the HQs; and then what must be near those."""
+    """The sort key for placing: combat units, infantry first; then HQs; then the rest."""
     kind = pool.kind
     rank = 1 if kind.hq else 2 if kind.artillery or kind.engineer else 0
     return rank, pool.formation.independent, not kind.infantry
 
 
-def _next(outlook: Outlook, state: State, waiting: Waiting, left: int) -> Placement | None:
+def _next(analysis: Analysis, state: State, waiting: Waiting, left: int) -> Placement | None:
     contingent = state.scenario.contingents[waiting.contingent]
     if not (spare := spare_counters(state, waiting.pool)):
         return None
     counter = state.scenario.forces.counters[spare[0]]
     sharing = sum(each.pool == waiting.pool for each in state.waiting)
-    counters = max(1, min(-(-left // _most_steps(outlook, counter.kind)), len(spare) // sharing))
+    counters = max(1, min(-(-left // _most_steps(analysis, counter.kind)), len(spare) // sharing))
     steps = contingent.exact_steps.get(waiting.pool, min(MAX_STEPS, -(-left // counters)))
     unit = Unit(counter, None, steps, contingent=contingent.id)
-    party = Party(outlook, state, [unit], ())
-    hexes = _open_hexes(outlook, state, contingent, unit)
+    stack = MovingStack(analysis, state, [unit], ())
+    hexes = _open_hexes(analysis, state, contingent, unit)
     for _ in range(_TRIES):
-        if (choice := party.best_of(hexes)) is None:
+        if (choice := stack.best_of(hexes)) is None:
             break
         placement = Placement(unit.id, choice.hex, steps)
         if allowed(deployment.check_placement, state, unit.side, placement):
@@ -112,19 +111,19 @@ def _next(outlook: Outlook, state: State, waiting: Waiting, left: int) -> Placem
     return None
 
 
-def _most_steps(outlook: Outlook, kind: Kind) -> int:
-    """The Pact stays massed, and so do NATO's tanks unless they have many roads to watch."""
-    if outlook.side is Side.PACT:
+def _most_steps(analysis: Analysis, kind: Kind) -> int:
+    """The most steps for a counter. The Pact stays massed, as do NATO tanks unless they screen."""
+    if analysis.side is Side.PACT:
         return MAX_STEPS
-    if not kind.artillery and defence.screens(outlook):
-        return _PICKET
-    return _BATTALION if kind.infantry or kind.artillery else MAX_STEPS
+    if not kind.artillery and defence.screens(analysis):
+        return _PICKET_STEPS
+    return _BATTALION_STEPS if kind.infantry or kind.artillery else MAX_STEPS
 
 
 def _open_hexes(
-    outlook: Outlook, state: State, contingent: Contingent, unit: Unit
+    analysis: Analysis, state: State, contingent: Contingent, unit: Unit
 ) -> dict[Hex, float]:
-    """Each with what it gains or risks from the enemy's setting up later."""
+    """The hexes open to a unit, each with what it gains or risks if the enemy sets up later."""
     zones = next(deployment.zone_choices(state, deployment.placements_so_far(state)))
     hexes = deployment.open_hexes(state, contingent, zones[contingent.id]) & state.scenario.area
     found = {hex_: 0.0 for hex_ in hexes if deployment.in_tether(state, contingent, hex_)}
@@ -143,8 +142,8 @@ def _open_hexes(
         for hex_ in found:
             found[hex_] -= _OUT_OF_HARMS_WAY * (not theirs.isdisjoint(within(hex_, _HARMS_WAY)))
     if unit.side is Side.NATO:  # 15.1
-        for city in theirs.intersection(outlook.stakes.cities):
+        for city in theirs.intersection(analysis.values.cities):
             if friends.isdisjoint(within(city, 1)):
                 for hex_ in within(city, 1).intersection(found):
-                    found[hex_] += outlook.stakes.cities[city]
+                    found[hex_] += analysis.values.cities[city]
     return found

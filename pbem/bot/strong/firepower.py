@@ -1,4 +1,4 @@
-"""What a fire is likely to cost its target, and an attack both sides (chapter 11)."""
+"""Estimates of the losses from one fire, and from an exchange of fire (chapter 11)."""
 
 from collections import Counter as Multiset
 from collections.abc import Mapping
@@ -13,10 +13,11 @@ from engine.rules.terrain import CLOSE_TERRAIN, cover
 
 
 class Troops(NamedTuple):
+    """Steps of one kind, with the worth of each in victory points."""
+
     kind: Kind
     steps: int
     worth: float
-    """Of each step, in victory points."""
 
 
 Force = tuple[Troops, ...]
@@ -30,12 +31,12 @@ class Site(NamedTuple):
     dug: bool = False
 
 
-class Toll(NamedTuple):
+class MeanLosses(NamedTuple):
     """The mean result of one fire."""
 
     worth: float
     share: float
-    """Of the target's steps."""
+    """The share of the target's steps that is lost."""
     cleared: float
     """The chance that the hex is left empty."""
 
@@ -53,7 +54,7 @@ def steps_of(force: Force) -> int:
 
 @lru_cache(maxsize=4096)
 def strength(force: Force, here: Terrain, there: Terrain, *, river: bool = False) -> float:
-    """Of direct fire, leaving out what markers do to it (11.32 to 11.35)."""
+    """The strength of direct fire, leaving out what markers do to it (11.32 to 11.35)."""
     close = here in CLOSE_TERRAIN or there in CLOSE_TERRAIN
     return sum(
         steps * (1 if close and not kind.infantry else max(1, kind.fire / (1 + river)))
@@ -69,10 +70,10 @@ def _hits(total: int, *, acquired: bool) -> tuple[tuple[int, int], ...]:
 
 
 @lru_cache(maxsize=2**15)
-def toll(
+def losses_from(
     force: Force, site: Site, total: int, *, offensive: bool = False, acquired: bool = True
-) -> Toll:
-    """Under offensive fire a stack is taken to retreat, but from a city or a position."""
+) -> MeanLosses:
+    """The mean losses from a fire. Outside cities and positions, offensive fire causes retreat."""
     targets = sorted(
         (
             kind.defense
@@ -96,12 +97,12 @@ def toll(
             hits -= kills * defense
             killed, lost = killed + rolls * kills, lost + rolls * kills * worth
     faces = len(HIT_MODIFIER)
-    return Toll(lost / faces, killed / faces / max(1, all_steps), cleared / faces)
+    return MeanLosses(lost / faces, killed / faces / max(1, all_steps), cleared / faces)
 
 
 def strike_worth(force: Force, site: Site, total: int, seen: float) -> float:
     """What a fire strike kills, if `seen` is its chance to acquire the hex (25.4, 25.5)."""
-    found, blind = toll(force, site, total), toll(force, site, total, acquired=False)
+    found, blind = losses_from(force, site, total), losses_from(force, site, total, acquired=False)
     return seen * found.worth + (1 - seen) * blind.worth
 
 
@@ -114,9 +115,9 @@ def duel(
     site: Site,
     help_: int,
 ) -> float:
-    """What an attack gains, less what it loses. Its station is a terrain, perhaps over a river."""
+    """What an attack gains, less what it loses. `station` is its terrain, and any river between."""
     terrain, river = station
     answer = strength(defenders, site.terrain, terrain, river=river) + help_
-    lost = toll(attackers, Site(terrain), int(answer))
+    lost = losses_from(attackers, Site(terrain), int(answer))
     total = strength(attackers, terrain, site.terrain, river=river) * (1 - lost.share) + guns
-    return toll(defenders, site, int(total), offensive=True).worth - lost.worth
+    return losses_from(defenders, site, int(total), offensive=True).worth - lost.worth

@@ -1,4 +1,4 @@
-"""The usual level's moves, and how far ahead it writes them."""
+"""The strong player's table of moves, and how far ahead it writes them."""
 
 from engine.briefing import Briefing
 from engine.decisions import Topic
@@ -6,17 +6,16 @@ from engine.forces import Side
 from engine.orders import Mode, Standing
 from engine.rules.missions import ready_formations
 from engine.visibility.assumed import assume
-from pbem.bot.activations import nearness
-from pbem.bot.draft import Draft
+from pbem.bot.activations import distance_to_enemy
+from pbem.bot.mail_draft import MailDraft
 from pbem.bot.planner import Level
-from pbem.bot.strong import activations, demolitions, deployment, plans
+from pbem.bot.strong import activations, defence, deployment, pact_plan
 
-_OUT_OF_TOUCH = 12
-"""Hexes."""
+_HEXES_OUT_OF_TOUCH = 12
 
 
-def _foresees(briefing: Briefing, draft: Draft) -> bool:
-    """Not an activation near an enemy who moves first; but for the one that follows the plan."""
+def _foresees(briefing: Briefing, draft: MailDraft) -> bool:
+    """Whether a move can be sealed now. Near an unmoved enemy, only the Pact's first one can."""
     state, side = draft.state, draft.side
     if not draft.asks(Topic.ACTIVATE) or not ready_formations(assume(briefing.view), side.enemy):
         return True
@@ -24,19 +23,22 @@ def _foresees(briefing: Briefing, draft: Draft) -> bool:
         state.formation(f).side is not side for f in state.tracks.activated
     ):
         return True
-    return all(nearness(state, side, id_) > _OUT_OF_TOUCH for id_ in ready_formations(state, side))
+    return all(
+        distance_to_enemy(state, side, id_) > _HEXES_OUT_OF_TOUCH
+        for id_ in ready_formations(state, side)
+    )
 
 
 STRONG = Level(
     {
         Topic.PLACE: deployment.deploy,
         Topic.MARCH: activations.march_on,
-        Topic.PLAN: plans.plan,
-        Topic.MISSION: activations.carry_on,
+        Topic.PLAN: pact_plan.plan,
+        Topic.MISSION: activations.finish_activation,
         Topic.MOVE: activations.resume,
         Topic.REDEPLOY: activations.redeploy,
     },
-    demolitions.bridges_to_blow,
+    defence.bridges_to_blow,
     _foresees,
     standing=(Standing(topic=Topic.REACT, mode=Mode.AUTO),),
 )

@@ -11,8 +11,8 @@ from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
 from engine.scenario import Stock
 from engine.state import Unit, ids
-from pbem.bot.draft import Draft
-from pbem.bot.sorties import helicopter_for
+from pbem.bot.helicopter_moves import helicopter_for
+from pbem.bot.mail_draft import MailDraft
 from pbem.bot.strikes import (
     air_point_in_hand,
     battery,
@@ -24,19 +24,19 @@ from pbem.bot.strikes import (
     scatter_mines,
     threatened,
 )
-from pbem.bot.strong.fights import Fight
+from pbem.bot.strong.attacks import AttackOption
 from pbem.bot.strong.firepower import strike_worth
-from pbem.bot.strong.outlook import Outlook, gun_strength
+from pbem.bot.strong.position_analysis import Analysis, gun_strength
 
 # In enemy steps of the usual worth.
 _IDLE_GUN = 0.015
 _GUN_IN_DEFENCE = 0.05
-"""For each point of strength."""
+"""The price of each point of strength of a gun that may be wanted in defence."""
 _AIR_POINT = 1.3
-"""The last one, early in the game. With a point for each turn left it is only a sortie."""
+"""The price of the last air point, early in the game. With one for each turn it is `_SORTIE`."""
 _SORTIE = 0.45
 _SOFTENING = 0.5
-"""For a strike on the objective of an attack, which disruption would weaken (25.63)."""
+"""The bonus for striking the objective of an attack, which disruption would weaken (25.63)."""
 
 _TARGETS_TRIED = 4
 _DISRUPTION = 2
@@ -44,19 +44,21 @@ _DISRUPTION = 2
 
 
 class _Targets:
-    def __init__(self, draft: Draft, outlook: Outlook, objectives: Collection[Hex | None]) -> None:
-        self._draft, self._outlook, self._objectives = draft, outlook, objectives
+    def __init__(
+        self, draft: MailDraft, analysis: Analysis, objectives: Collection[Hex | None]
+    ) -> None:
+        self._draft, self._analysis, self._objectives = draft, analysis, objectives
         self._seen: dict[Hex, float] = {}
-        self._step = fmean([outlook.stakes.worth(unit) for unit in outlook.enemies] or [1])
+        self._step = fmean([analysis.values.worth(unit) for unit in analysis.enemies] or [1])
 
     def open(self) -> list[Hex]:
-        return [h for h in self._outlook.foes if h not in self._draft.state.tracks.struck]
+        return [h for h in self._analysis.enemy_stacks if h not in self._draft.state.tracks.struck]
 
     def worth(self, hex_: Hex, total: float) -> float:
-        state, force = self._outlook.state, self._outlook.foes[hex_].force
+        state, force = self._analysis.state, self._analysis.enemy_stacks[hex_].force
         if hex_ not in self._seen:
             self._seen[hex_] = air.acquisition_chance(state, hex_)
-        site, felt = self._outlook.sites[hex_], max(0, int(total) - _DISRUPTION)
+        site, felt = self._analysis.sites[hex_], max(0, int(total) - _DISRUPTION)
         return strike_worth(force, site, felt, self._seen[hex_]) / self._step
 
     def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
@@ -69,27 +71,27 @@ class _Targets:
         return [hex_ for hex_ in ranked if worths[hex_] >= least]
 
 
-def strike_segment(draft: Draft, outlook: Outlook, intended: Sequence[Fight]) -> None:
-    """It leaves the `intended` attacks their guns."""
+def strike_segment(draft: MailDraft, analysis: Analysis, intended: Sequence[AttackOption]) -> None:
+    """Write the activation's strikes, leaving the `intended` attacks their guns."""
     state, side = draft.state, draft.side
     if not strikes.segment_open(state):
         return
     roads, pressed = roads_ahead(state, side), threatened(state, side)
     if state.tracks.chemical:
         release_gas(draft, [*by_appeal(state, side), *roads])
-    targets = _Targets(draft, outlook, {fight.objective for fight in intended})
-    needed = {gun.id for fight in intended for gun in fight.guns}
+    targets = _Targets(draft, analysis, {option.objective for option in intended})
+    needed = {gun.id for option in intended for gun in option.guns}
     spare = [gun for gun in batteries.available(state) if gun.id not in needed]
     idle = [gun.id for gun in spare if not any(reaches(gun, hex_) for hex_ in pressed)]
     _shell(draft, targets, spare, idle)
     _send_helicopters(draft, targets, kept=bool(pressed))
-    _call_aircraft(draft, outlook, targets)
+    _call_aircraft(draft, analysis, targets)
     scatter_mines(draft, idle, roads)
     interdict(draft, idle, roads)
 
 
-def _shell(draft: Draft, targets: _Targets, spare: list[Unit], idle: list[str]) -> None:
-    """The strike that earns most over the price of its guns, again and again."""
+def _shell(draft: MailDraft, targets: _Targets, spare: list[Unit], idle: list[str]) -> None:
+    """Keep making the artillery strike that earns most over the price of its guns."""
 
     def price(gun: Unit) -> float:
         return gun_strength([gun]) * (_IDLE_GUN if gun.id in idle else _GUN_IN_DEFENCE)
@@ -109,17 +111,17 @@ def _shell(draft: Draft, targets: _Targets, spare: list[Unit], idle: list[str]) 
         spare = [gun for gun in spare if gun.id not in names]
 
 
-def _call_aircraft(draft: Draft, outlook: Outlook, targets: _Targets) -> None:
+def _call_aircraft(draft: MailDraft, analysis: Analysis, targets: _Targets) -> None:
     while air_point_in_hand(state := draft.state) and targets.open():
         points = state.tracks.stock(Stock.AIR, state.active.nation)
-        scarcity = max(0, 1 - points / (outlook.stakes.turns_left + 1))
+        scarcity = max(0, 1 - points / (analysis.values.turns_left + 1))
         call = Bombardment(targets.open()[0], air_points=point_cost(state))
         hexes = targets.best_for(call, _SORTIE + scarcity**2 * (_AIR_POINT - _SORTIE))
         if not any(draft.attempt(Strike(hex_, air=True)) for hex_ in hexes):
             return
 
 
-def _send_helicopters(draft: Draft, targets: _Targets, kept: int) -> None:
+def _send_helicopters(draft: MailDraft, targets: _Targets, kept: int) -> None:
     for id_ in helicopters.attackers(draft.state, draft.side)[kept:]:
         if not targets.open():
             return

@@ -10,8 +10,8 @@ from engine.hexes import distance
 from engine.scenario import Award, Counted, Tally, Victory
 from engine.scenario import Test as Holds
 from pbem.bot.players import PLAYERS
-from pbem.bot.strong.outlook import Outlook
-from pbem.bot.strong.parties import Party
+from pbem.bot.strong.position_analysis import Analysis
+from pbem.bot.strong.stack_moves import MovingStack
 from tests.engine.harness import NATO, PACT, War, advanced_position, position, scenario_war
 
 KILLS = [Award(s, "", 1, Holds.EACH, Tally(Counted.LOSSES, s.enemy)) for s in (NATO, PACT)]
@@ -123,7 +123,7 @@ def test_a_regiment_goes_further_into_danger_with_a_friend_near():
     def risk(*friends):
         enemies = ("36-1 4419 6", "36-2 4421 3")
         state = position("20g-hq 3019 1", "55-1 3519 9", *friends, *enemies, active="20g")
-        party = Party(Outlook(state, PACT), state, [state.units["55-1"]], ())
-        return party.value(4119, beaten=4419) - party.value(4119)
+        stack = MovingStack(Analysis(state, PACT), state, [state.units["55-1"]], ())
+        return stack.value(4119, beaten=4419) - stack.value(4119)
 
     assert risk() > risk("60-1 3819 9") > 0

@@ -16,29 +16,28 @@ from engine.rules.missions import ready_formations
 from engine.rules.terrain import projects_zone
 from engine.scenario import Stock
 from engine.state import State, Unit
-from pbem.bot.objectives import bare_ground, fights, own_ways
+from pbem.bot.objectives import bare_ground, is_combat_unit, own_routes
 from pbem.bot.strikes import reaches
-from pbem.bot.strong import travel
+from pbem.bot.strong import distances
 from pbem.bot.strong.firepower import (
     Force,
     Site,
     duel,
+    losses_from,
     sites,
     steps_of,
     strength,
     strike_worth,
-    toll,
 )
-from pbem.bot.strong.stakes import Stakes
+from pbem.bot.strong.victory_values import VictoryValues
 
 Station = tuple[Terrain, bool]
 
 REACTION_RANGE = 3
-"""Hexes."""
 
 _SECOND_ATTACK = 0.4
 _JOINT_ATTACK = 0.7
-_FOES_WEIGHED = 4
+_ENEMIES_WEIGHED = 4
 _JOINED = 3
 """The most enemy stacks that are expected in one attack."""
 _GUNS_FREE = 0.6
@@ -48,17 +47,17 @@ _AIR_STRIKE = 20
 _SHELLED = 0.3
 """The chance that guns in range are turned on any one stack."""
 _BOMBED = 0.05
-"""The same for aircraft, for each point that they would gain: they go for the best target."""
+"""The chance of an air strike, for each point that it would gain: it seeks the best target."""
 _SURELY_BOMBED = 0.8
 _ABOUT_TO_SCORE = 0.5
 _STRIKING_DISTANCE = 7
-"""Hexes: a hasty attack's move, and one more."""
+"""The distance in hexes of a hasty attack's move, and one more."""
 _MINED = 0.25
 """The share of a stack that a minefield is expected to take."""
 
 
 @dataclass(frozen=True)
-class Foe:
+class EnemyStack:
     """An enemy stack."""
 
     hex: Hex
@@ -72,11 +71,11 @@ def gun_strength(guns: Iterable[Unit]) -> int:
     return sum(gun.kind.fire * gun.steps for gun in guns)
 
 
-class Outlook:
-    """It is made once for a move, in which the enemy stands still."""
+class Analysis:
+    """The enemy's threats and the scenario's values, worked out once for each move."""
 
     def __init__(self, state: State, side: Side) -> None:
-        self.state, self.side, self.stakes = state, side, Stakes(state, side)
+        self.state, self.side, self.values = state, side, VictoryValues(state, side)
         self.roads = bare_ground(state, Activity.MARCH)
         self.sites = sites(state.board, frozenset(state.markers.positions))
         self.enemies = [unit for unit in state.on_map(side.enemy) if unit.steps]
@@ -85,55 +84,59 @@ class Outlook:
         for unit in self.enemies:
             for hex_ in neighbours(unit.at):
                 self.beside.setdefault(hex_, []).append(unit)
-        self._attacks: dict[Hex, list[tuple[Foe, set[Station]]]] = {}
+        self._attacks: dict[Hex, list[tuple[EnemyStack, set[Station]]]] = {}
         self._shelling: dict[Hex, int] = {}
         self._answers: dict[Hex, float] = {}
 
     @cached_property
-    def foes(self) -> dict[Hex, Foe]:
+    def enemy_stacks(self) -> dict[Hex, EnemyStack]:
         state, found = self.state, {}
         ground, shut = bare_ground(state, Activity.HASTY), cities.closed_to(state, self.side.enemy)
         for hex_ in sorted({unit.at for unit in self.enemies}):
             stack = state.stack(hex_)
             on_foot = all(unit.kind.foot for unit in stack)
-            reach = within(hex_, 1) if on_foot else travel.one_move(ground, hex_)
+            reach = within(hex_, 1) if on_foot else distances.one_move(ground, hex_)
             dangerous = any(
-                fights(unit)
+                is_combat_unit(unit)
                 and unit.formation.id not in state.tracks.shattered
-                and (self.stakes.turns_left or (self.enemy_to_move and not unit.used))
+                and (self.values.turns_left or (self.enemy_to_move and not unit.used))
                 for unit in stack
             )
-            found[hex_] = Foe(hex_, self._priced(stack), reach - shut, dangerous)
+            found[hex_] = EnemyStack(hex_, self._priced(stack), reach - shut, dangerous)
         return found
 
     def _priced(self, stack: Sequence[Unit]) -> Force:
-        """Steps that are about to leave the map for points are worth the more."""
+        """An enemy stack's steps with their worth, which is higher just before they exit."""
         more = 0.0
-        for prize in (p for p in self.stakes.prizes if p.exits and p.open_to(stack[0])):
-            to_go = travel.distances(self.roads, prize.hexes, frozenset(), frozenset())
-            if to_go[stack[0].at] < travel.TURN * min(
-                2, self.stakes.turns_left + self.enemy_to_move
+        for prize in (p for p in self.values.prizes if p.exits and p.open_to(stack[0])):
+            to_go = distances.to_goals(self.roads, prize.hexes, frozenset(), frozenset())
+            if to_go[stack[0].at] < distances.TURN * min(
+                2, self.values.turns_left + self.enemy_to_move
             ):
                 more = _ABOUT_TO_SCORE * prize.points
-        return tuple(each._replace(worth=each.worth + more) for each in self.stakes.force(stack))
+        return tuple(each._replace(worth=each.worth + more) for each in self.values.force(stack))
 
     @cached_property
-    def _dangerous(self) -> list[Foe]:
-        """The strongest first."""
-        foes = (foe for foe in self.foes.values() if foe.dangerous)
-        return sorted(foes, key=lambda foe: -strength(foe.force, Terrain.CLEAR, Terrain.CLEAR))
+    def _dangerous(self) -> list[EnemyStack]:
+        """The enemy stacks that could yet attack, the strongest first."""
+        enemy_stacks = (enemy for enemy in self.enemy_stacks.values() if enemy.dangerous)
+        return sorted(
+            enemy_stacks, key=lambda enemy: -strength(enemy.force, Terrain.CLEAR, Terrain.CLEAR)
+        )
 
     @cached_property
     def roadblocks(self) -> set[Hex]:
         """The enemy's stacks on or next to the ways of a side that scores by getting past."""
-        if not any(prize.tally.of is self.side for prize in self.stakes.prizes):
+        if not any(prize.tally.of is self.side for prize in self.values.prizes):
             return set()
-        ways = {hex_ for route in own_ways(self.state, self.side) for hex_ in route}
-        return {u.at for u in self.enemies if fights(u) and not ways.isdisjoint(within(u.at, 1))}
+        ways = {hex_ for route in own_routes(self.state, self.side) for hex_ in route}
+        return {
+            u.at for u in self.enemies if is_combat_unit(u) and not ways.isdisjoint(within(u.at, 1))
+        }
 
     @cached_property
     def reserves(self) -> list[Unit]:
-        """Those that might react. A Pact regiment shows it by sitting out its activation."""
+        """The enemy units that might react. A Pact regiment shows it by sitting out its turn."""
         done = self.state.tracks.activated
         return [
             unit
@@ -155,7 +158,7 @@ class Outlook:
         return self._shelling[hex_]
 
     def defensive_guns(self, hex_: Hex) -> float:
-        """What they would add against an attacker there. The Pact may fire only one (13.63)."""
+        """The strength of enemy guns against an attacker in a hex. The Pact fires one (13.63)."""
         if hex_ not in self._answers:
             each = [gun_strength([g]) for g in self._guns if not g.fired and reaches(g, hex_)]
             alone = self.side is Side.NATO
@@ -170,11 +173,13 @@ class Outlook:
             if near in among
         }
 
-    def attacks_on(self, hex_: Hex) -> list[tuple[Foe, set[Station]]]:
+    def attacks_on(self, hex_: Hex) -> list[tuple[EnemyStack, set[Station]]]:
         if hex_ not in self._attacks:
             around = neighbours(hex_)
             able = [f for f in self._dangerous if not f.reach.isdisjoint(around)]
-            self._attacks[hex_] = [(f, self.stations(hex_, f.reach)) for f in able[:_FOES_WEIGHED]]
+            self._attacks[hex_] = [
+                (f, self.stations(hex_, f.reach)) for f in able[:_ENEMIES_WEIGHED]
+            ]
         return self._attacks[hex_]
 
     def exposure(self, force: Force, hex_: Hex, help_: int, beaten: Hex | None = None) -> float:
@@ -193,7 +198,9 @@ class Outlook:
         best, station, _ = gains[0]
         if len(gains) == 1:
             return max(0, best)
-        joint = tuple(troops for *_, at in gains[:_JOINED] for troops in self.foes[at].force)
+        joint = tuple(
+            troops for *_, at in gains[:_JOINED] for troops in self.enemy_stacks[at].force
+        )
         together = duel(joint, station, guns, force, site, help_)
         return max(0, best + _SECOND_ATTACK * max(0, gains[1][0]), _JOINT_ATTACK * together)
 
@@ -209,7 +216,7 @@ class Outlook:
     def strike_risk(self, force: Force, hex_: Hex) -> float:
         """What fire strikes there are likely to cost (25.4, 25.5)."""
         state = self.state
-        if not (state.scenario.advanced and (self.stakes.turns_left or self.enemy_to_move)):
+        if not (state.scenario.advanced and (self.values.turns_left or self.enemy_to_move)):
             return 0
         site = self.sites[hex_]
         edge = state.game_turn.intelligence.get(self.side.enemy, 0)
@@ -225,14 +232,14 @@ class Outlook:
         terrain = board.terrain[hex_]
         total = guns + sum(
             strength(
-                self.stakes.force([unit]),
+                self.values.force([unit]),
                 board.terrain[unit.at],
                 terrain,
                 river=hexside(unit.at, hex_) in board.river_at,
             )
             for unit in firers
         )
-        return toll(force, Site(terrain), int(total)).worth
+        return losses_from(force, Site(terrain), int(total)).worth
 
     def _zone_firers(self, hex_: Hex) -> list[Unit]:
         terrain = self.state.board.terrain[hex_]
@@ -251,5 +258,7 @@ class Outlook:
 
     def has_targets(self, hex_: Hex) -> bool:
         """Whether an attack from there could reach an enemy, or a city hex that is worth taking."""
-        theirs = cities.held_by(self.state, self.side.enemy).intersection(self.stakes.cities)
-        return any(distance(hex_, at) <= _STRIKING_DISTANCE for at in theirs.union(self.foes))
+        theirs = cities.held_by(self.state, self.side.enemy).intersection(self.values.cities)
+        return any(
+            distance(hex_, at) <= _STRIKING_DISTANCE for at in theirs.union(self.enemy_stacks)
+        )

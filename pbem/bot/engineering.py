@@ -10,17 +10,16 @@ from engine.rules import bridges
 from engine.rules.advanced import engineers
 from engine.scenario import Stock
 from engine.state import State, Unit
-from pbem.bot.draft import Draft
-from pbem.bot.objectives import approaches, own_ways
+from pbem.bot.mail_draft import MailDraft
+from pbem.bot.objectives import enemy_routes, own_routes
 
 _TOO_NEAR = 2
-"""Hexes from the enemy at which an engineer is not sent to work."""
-_TOO_FAR = 12
-"""Hexes that it will go for a job."""
+"""The distance in hexes from the enemy at which an engineer is not sent to work."""
+_MOST_HEXES_TO_A_JOB = 12
 
 
 def jobs(state: State, engineer: Unit) -> dict[Hex, list[Work]]:
-    """By where it must stand, with the best of each hex first."""
+    """An engineer's possible jobs, by the hex where it must stand, the best first."""
     found: dict[Hex, list[Work]] = {}
     for hex_, work in _openings(state, engineer.side) or _closings(state, engineer):
         found.setdefault(hex_, []).append(work)
@@ -29,7 +28,7 @@ def jobs(state: State, engineer: Unit) -> dict[Hex, list[Work]]:
 
 def _openings(state: State, side: Side) -> list[tuple[Hex, Work]]:
     found = []
-    for route in own_ways(state, side):
+    for route in own_routes(state, side):
         for start, end in pairwise(route):
             if bridges.unbridged_river(state, start, end):
                 found.append((start, Work(Task.BUILD, bridge=hexside(start, end))))
@@ -44,7 +43,7 @@ def _closings(state: State, engineer: Unit) -> list[tuple[Hex, Work]]:
     markers, found = state.markers, []
     held = {unit.at for unit in state.on_map(engineer.side) if not unit.kind.engineer}
     has_mines = state.tracks.stock(Stock.MINES, engineer.formation.nation)
-    for route in approaches(state, engineer.side):
+    for route in enemy_routes(state, engineer.side):
         for start, end in pairwise(route):
             if bridges.intact(state, hexside(start, end)):
                 found.append((end, Work(Task.DEMOLISH, bridge=hexside(start, end))))
@@ -64,20 +63,24 @@ def site_for(state: State, engineer: Unit) -> Hex | None:
     enemies = state.on_map(engineer.side.enemy)
     barred = {hex_ for enemy in enemies for hex_ in within(enemy.at, _TOO_NEAR)}
     barred |= {u.at for u in state.on_map(engineer.side) if u.kind.engineer} - {start}
-    sites = [h for h in jobs(state, engineer) if h not in barred and distance(h, start) <= _TOO_FAR]
+    sites = [
+        h
+        for h in jobs(state, engineer)
+        if h not in barred and distance(h, start) <= _MOST_HEXES_TO_A_JOB
+    ]
     return min(sites, key=lambda hex_: distance(hex_, start), default=None)
 
 
 def march_to(engineer: Unit, site: Hex) -> Move | None:
-    """None if it is there, since only an unused engineer can work (28.11)."""
+    """The march to a job. None if it is there, since only an unused engineer can work (28.11)."""
     route = Route(how=Approaching.TOWARD, goal=Area((site,)))
     return None if site == engineer.hex else Move(Topic.MARCH, Group((engineer.id,)), route)
 
 
-def engineering(draft: Draft) -> None:
-    """With no job where it stands, a defender's engineer digs in."""
+def write_jobs(draft: MailDraft) -> None:
+    """Give each engineer a job where it stands. With none to do, a defender's digs in."""
     for engineer in engineers.eligible(draft.state, draft.side):
         works = jobs(draft.state, engineer).get(engineer.at, [])
-        if not own_ways(draft.state, draft.side):
+        if not own_routes(draft.state, draft.side):
             works.append(Work(Task.DIG, engineer.at))
         any(draft.attempt(Work(w.task, w.hex, w.bridge, engineer.id)) for w in works)

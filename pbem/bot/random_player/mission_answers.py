@@ -32,8 +32,8 @@ from engine.rules.advanced import disruption
 from engine.rules.legality import COMPULSORY
 from engine.rules.reorganising import REORGANISING
 from engine.state import State, ids
-from pbem.bot.random_player import picks
-from pbem.bot.random_player.picks import one_in, some
+from pbem.bot.random_player import order_parts
+from pbem.bot.random_player.order_parts import one_in, some
 
 
 def answer(rng: Random, state: State, asked: Question) -> list[Order]:
@@ -42,11 +42,11 @@ def answer(rng: Random, state: State, asked: Question) -> list[Order]:
         return [Defer(topic, Mode.AUTO)]
     if topic in COMPULSORY:
         return [*_choices(rng, state, asked)]
-    lines = [picks.perhaps_if(rng, state, order) for order in _choices(rng, state, asked)]
+    lines = [order_parts.perhaps_if(rng, state, order) for order in _choices(rng, state, asked)]
     if not lines or one_in(rng, 6):
         lines = [Decline(topic)]
     if topic in REORGANISING and one_in(rng, 10):
-        return picks.reorganisation(rng, state, side) + lines
+        return order_parts.reorganisation(rng, state, side) + lines
     return lines
 
 
@@ -73,14 +73,14 @@ def _choices(rng: Random, state: State, asked: Question) -> list[PlayOrder]:
         case Topic.TOP:
             return [Choose(topic, Group(tuple(some(rng, names))))]
         case Topic.SHOOT | Topic.FIRE if names:
-            return [Choose(topic, picks.group(rng, names))]
+            return [Choose(topic, order_parts.group(rng, names))]
         case Topic.ADVANCE if names:
             unit = state.units[rng.choice(names)]
-            return [Choose(topic, Group((unit.id,)), picks.share(rng, state, unit))]
+            return [Choose(topic, Group((unit.id,)), order_parts.share(rng, state, unit))]
         case Topic.REACT:
             return _reactions(rng, state, asked)
         case Topic.SUPPORT if names:
-            return [Direct(topic, picks.group(rng, names), hq=_hq(rng, state, asked))]
+            return [Direct(topic, order_parts.group(rng, names), hq=_hq(rng, state, asked))]
         case Topic.DEFEND if (aloft := sorties.aloft(state, decision.side)) and one_in(rng, 2):
             target = rng.choice([None, *asked.hexes])
             return [Direct(topic, Group((aloft[0].unit,)), target, rng.choice([None, 1]))]
@@ -98,7 +98,7 @@ def _advanced_choices(rng: Random, asked: Question) -> list[PlayOrder]:
             hqs = some(rng, asked.jammers)
             return [Jam(rng.choice([hq, None]), *aim) for hq, aim in zip(hqs, aims, strict=False)]
         case Topic.COVER | Topic.HELI | Topic.AIR:
-            return [picks.send(rng, topic, names, decision.hexes)]
+            return [order_parts.send(rng, topic, names, decision.hexes)]
         case Topic.FLAK if len(names) > 1:
             shares = zip(names, asked.flak, strict=True)
             return [Flak(rng.randint(0, most), id_, at_most=True) for id_, most in shares]
@@ -116,11 +116,11 @@ def _advanced_choices(rng: Random, asked: Question) -> list[PlayOrder]:
 
 
 def _reactions(rng: Random, state: State, asked: Question) -> list[PlayOrder]:
-    """Units that can fly are the likeliest, since their chance is rare."""
+    """One or two reaction moves. Units that can fly come first, since their chance is rare."""
     units = state.surviving(asked.names)
     chosen = some(rng, [unit for unit in units if unit.kind.airmobile] or units, 2)
     hex_ = asked.decision.hex
-    return [picks.move(rng, state, Topic.REACT, Activity.REACTION, u, hex_) for u in chosen]
+    return [order_parts.move(rng, state, Topic.REACT, Activity.REACTION, u, hex_) for u in chosen]
 
 
 def _hq(rng: Random, state: State, asked: Question) -> str | None:
@@ -131,10 +131,10 @@ def _hq(rng: Random, state: State, asked: Question) -> str | None:
 def _aims(
     rng: Random, state: State, asked: Question, topic: Literal[Topic.GUNS, Topic.DEFEND]
 ) -> list[PlayOrder]:
-    """Left to the referee, or unit by unit; a unit may split its steps between two hexes."""
+    """Fire orders, left to the referee or unit by unit. A unit may split between two hexes."""
     hq = _hq(rng, state, asked) if topic is Topic.GUNS else None
     if one_in(rng, 3):
-        return [Direct(topic, picks.group(rng, asked.names), hq=hq)]
+        return [Direct(topic, order_parts.group(rng, asked.names), hq=hq)]
     aims: list[PlayOrder] = []
     for unit in state.surviving(some(rng, asked.names)):
         if unit.steps > 1 and one_in(rng, 2):

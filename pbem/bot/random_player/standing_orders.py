@@ -29,12 +29,12 @@ from engine.policies.topics import ADVANCED_TOPICS, topic_of
 from engine.rules import reconstitution
 from engine.state import State
 from engine.tracks import Phase
-from pbem.bot.random_player import picks
-from pbem.bot.random_player.picks import one_in, some
+from pbem.bot.random_player import order_parts
+from pbem.bot.random_player.order_parts import one_in, some
 
 
 def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order]) -> list[Order]:
-    """Each is soon cancelled, so that `ask everything` or the defaults decide most of a game."""
+    """Perhaps a standing order. Each is soon cancelled, so it decides little of a game."""
     given = [number for number, order in briefing.standing if order.order or order.topic]
     if given and one_in(rng, 4):
         return [Cancel(rng.choice(given))]
@@ -47,7 +47,7 @@ def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order
         if not isinstance(order, Conditional | Defer | Standing | Next | Cancel | Stop)
         if topic_of(order) in topics
     ]
-    conditions = (picks.condition(rng, state),) if one_in(rng, 3) else ()
+    conditions = (order_parts.condition(rng, state),) if one_in(rng, 3) else ()
     if answers:
         return [Standing(rng.choice(answers), conditions=conditions)]
     units = some(rng, state.on_map(briefing.view.side), 1)
@@ -58,7 +58,7 @@ def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order
 
 
 def rare_questions(state: State, briefing: Briefing) -> list[Order]:
-    """Asks about what seldom arises: a blocked entry, an abort, an airmobile unit's reaction."""
+    """Orders to be asked about rare things: a blocked entry, an abort, a reaction by air."""
     fliers = {unit.formation.id for unit in state.on_map(briefing.view.side) if unit.kind.airmobile}
     wanted = [Standing(None, Topic.DIVERT, Mode.ASK)]
     if state.scenario.advanced:
@@ -69,7 +69,7 @@ def rare_questions(state: State, briefing: Briefing) -> list[Order]:
 
 
 def sealed_returns(state: State, briefing: Briefing) -> list[Order]:
-    """In every other turn, a player who would be asked where a lost HQ returns says so ahead."""
+    """A sealed order that says where a lost HQ returns, given in every other turn."""
     asks = any(order == Standing(mode=Mode.ASK) for _, order in briefing.standing)
     early = state.tracks.phase is Phase.MISSION and state.tracks.turn % 2 == 0
     due = reconstitution.due(state, briefing.view.side)
@@ -80,7 +80,7 @@ def sealed_returns(state: State, briefing: Briefing) -> list[Order]:
 
 
 def in_short(rng: Random, order: Order) -> Order:
-    """Perhaps, the wording whose meaning depends on its place in the mail."""
+    """An order, or at random its short form, whose meaning depends on its place in the mail."""
     match order:
         case Move(route=route) if route.by_air and route.goal and one_in(rng, 2):
             return Fly(order.group, Route(how=route.how, goal=route.goal), order.share)

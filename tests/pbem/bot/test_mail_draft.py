@@ -1,5 +1,5 @@
 from engine.decisions import Topic
-from pbem.bot.draft import Draft
+from pbem.bot.mail_draft import MailDraft
 from pbem.bot.self_check import errors
 from tests.engine.harness import NATO, PACT, War, field, position
 
@@ -8,7 +8,7 @@ ASSAULT = {"plan": {"55": "assault"}, "first": NATO, "also": ["20g"]}
 
 def test_a_group_line_leaves_the_draft_at_the_same_decision():
     war = field("35-1 4019 2", "35-hq 4019 1", phase="reserve", first=NATO)
-    draft = Draft(war.game.view(NATO))
+    draft = MailDraft(war.game.view(NATO))
     assert draft.attempt(war.lines("redeploy 35 toward 4021")[0].order)
     assert draft.asks(Topic.REDEPLOY)
     assert draft.state.units["35-1"].hex == 4021

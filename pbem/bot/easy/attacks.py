@@ -1,4 +1,4 @@
-"""Which attacks are worth making, and their lines."""
+"""Choosing the easy player's attacks, and writing their lines."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -13,11 +13,10 @@ from engine.rules import cities, fire
 from engine.rules.terrain import POINT
 from engine.rules.zones import beside
 from engine.state import State, Unit
-from pbem.bot.draft import Draft
+from pbem.bot.activations import reachable, with_support
 from pbem.bot.easy.marches import exit_hex, own_objective
-from pbem.bot.marches import reachable
-from pbem.bot.objectives import Objective, fights, objective_of
-from pbem.bot.support import with_support
+from pbem.bot.mail_draft import MailDraft
+from pbem.bot.objectives import Objective, is_combat_unit, objective_of
 
 # What things are worth, in enemy steps eliminated.
 _OWN_STEP = 0.6
@@ -28,18 +27,20 @@ _INFILTRATION = 0.7
 
 
 @dataclass(frozen=True)
-class Fight:
+class AttackOption:
+    """An attack that could be made, with its worth in enemy steps."""
+
     objective: Hex
     stations: tuple[tuple[str, Hex], ...]
     """Each unit, and where it fires from."""
     worth: float
 
 
-def fights_for(
+def attacks_for(
     state: State, team: Sequence[Unit], activity: Activity, skip: Collection[Hex] = ()
-) -> list[Fight]:
+) -> list[AttackOption]:
     """The attacks that these units could gain by together, the best first."""
-    team = [unit for unit in team if fights(unit)]
+    team = [unit for unit in team if is_combat_unit(unit)]
     if not team:
         return []
     side = team[0].side
@@ -55,7 +56,7 @@ def fights_for(
 
 
 def _has_better_to_do(state: State, unit: Unit, objective: Objective | None) -> bool:
-    """It can leave the map for points, or it holds a city hex that the enemy wants."""
+    """Whether a unit can leave the map for points, or holds a city hex that the enemy wants."""
     if objective and objective.exits:
         near = unit.hex is not None and objective.to_go[unit.hex] < objective.ground.allowance
         return near and exit_hex(objective, reachable(state, [unit], Activity.MARCH)) is not None
@@ -69,7 +70,7 @@ def _weigh(
     target: Hex,
     fires: dict[str, dict[Hex, int]],
     objective: Objective | None,
-) -> Fight:
+) -> AttackOption:
     side = team[0].side
     stations: dict[Hex, Unit] = {}
     shots: list[Shot] = []
@@ -87,7 +88,7 @@ def _weigh(
             shots.append(options[hex_])
             cost += costs[hex_]
     if not stations:
-        return Fight(target, (), 0)
+        return AttackOption(target, (), 0)
     shots += [
         Shot(gun.id, gun.at, gun.steps, gun.kind.fire * gun.steps, indirect=True)
         for gun in state.on_map(side)
@@ -96,7 +97,9 @@ def _weigh(
     gain = mean_kills(fire.targets_of(state, state.stack(target), FireKind.OFFENSIVE), shots)
     if objective:
         gain += _CITY_HEX if target in objective.hexes else _CLEARING_THE_WAY
-    return Fight(target, tuple((unit.id, hex_) for hex_, unit in stations.items()), gain - cost)
+    return AttackOption(
+        target, tuple((unit.id, hex_) for hex_, unit in stations.items()), gain - cost
+    )
 
 
 def _shot(state: State, unit: Unit, hex_: Hex, target: Hex) -> Shot:
@@ -104,7 +107,7 @@ def _shot(state: State, unit: Unit, hex_: Hex, target: Hex) -> Shot:
 
 
 def _cost(state: State, unit: Unit, hex_: Hex, objective: Objective | None) -> float:
-    """Of firing from a hex: the defensive fire there, and the ground given up to reach it."""
+    """The cost of firing from a hex: the defensive fire there, and the ground given up."""
     enemies = [enemy for enemy in beside(state, unit.side.enemy, hex_) if not enemy.kind.hq]
     shots = [fire.direct_shot(state, enemy, hex_, enemy.steps) for enemy in enemies]
     exposed = fire.targets_of(state, [Unit(unit.counter, hex_, unit.steps)], FireKind.DEFENSIVE)
@@ -112,16 +115,18 @@ def _cost(state: State, unit: Unit, hex_: Hex, objective: Objective | None) -> f
     return _OWN_STEP * mean_kills(exposed, shots) + _POINT_OUT_OF_THE_WAY * max(0, lost) / POINT
 
 
-def write_fight(draft: Draft, fight: Fight, activity: Activity, names: Sequence[str] = ()) -> bool:
+def write_attack(
+    draft: MailDraft, option: AttackOption, activity: Activity, names: Sequence[str] = ()
+) -> bool:
     """Add an attack. `names` are its regiments, if it has any."""
-    group = Group(tuple(names) or tuple(id_ for id_, _ in fight.stations))
-    attack = Attack(activity, group, fight.objective)
-    return with_support(draft, fight.objective, attack, *moves_for(draft.state, fight))
+    group = Group(tuple(names) or tuple(id_ for id_, _ in option.stations))
+    attack = Attack(activity, group, option.objective)
+    return with_support(draft, option.objective, attack, *moves_for(draft.state, option))
 
 
-def moves_for(state: State, fight: Fight) -> list[Move]:
+def moves_for(state: State, option: AttackOption) -> list[Move]:
     return [
         Move(Topic.MOVE, Group((id_,)), Route(goal=Area((hex_,))))
-        for id_, hex_ in fight.stations
+        for id_, hex_ in option.stations
         if state.units[id_].hex != hex_
     ]

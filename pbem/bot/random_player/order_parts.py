@@ -36,7 +36,7 @@ from engine.rules.advanced.airmobile import lift_left
 from engine.rules.counters import spare_counters
 from engine.rules.movement import exit_hexes
 from engine.state import State, Unit, ids
-from pbem.bot.random_player import blockades
+from pbem.bot.random_player import blocked_entry
 
 T = TypeVar("T")
 Verb = Literal[Topic.MARCH, Topic.MOVE, Topic.REACT, Topic.REDEPLOY]
@@ -47,7 +47,7 @@ def one_in(rng: Random, times: int) -> bool:
 
 
 def some(rng: Random, things: Sequence[T], most: int = 3) -> list[T]:
-    """At least one, if there is any, in a random order."""
+    """A random sample of one to `most` things, or none if there are none."""
     return rng.sample(things, min(len(things), rng.randint(1, most)))
 
 
@@ -110,7 +110,7 @@ def send(
     helicopters: Sequence[str],
     targets: Sequence[Hex],
 ) -> Send:
-    """Any of its parts may be left to the referee."""
+    """An order for a helicopter or aircraft. Any of its parts may be left to the referee."""
     hex_ = rng.choice(targets) if targets and one_in(rng, 3) else None
     if verb is Topic.AIR:
         mode = rng.choice([None, FlightMode.BOMBING, FlightMode.STANDOFF])
@@ -150,14 +150,14 @@ def move(
 
 
 def _through_a_marker(rng: Random, state: State, ways: list[Way]) -> Route | None:
-    """Left to itself, a route goes round mines and interdiction."""
+    """A route through mines or interdiction, which the referee's own routes avoid."""
     marked = {*state.markers.mines, *(each.hex for each in state.markers.interdictions)}
     passes = [(hex_, way.path[-1]) for way in ways for hex_ in way.path[:-1] if hex_ in marked]
     return next((Route(goal=Area((end,)), via=(via,)) for via, end in some(rng, passes, 1)), None)
 
 
 def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None) -> Move:
-    """With as many steps as there is transport for, or fewer."""
+    """A move by air, with as many steps as there is transport for, or fewer."""
     lift = lift_left(state, unit.side)
     part = Share(rng.randint(1, lift)) if 0 < lift < unit.steps else share(rng, state, unit)
     goal = Area((near or _lure(rng, state, unit),))
@@ -168,12 +168,9 @@ def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None)
 
 
 def _lure(rng: Random, state: State, unit: Unit) -> Hex:
-    """Soft targets draw most, so that HQs are lost; and friends, so that stacks get mixed.
-
-    Markers draw too, and bridges draw engineers.
-    """
+    """A hex to head for, chosen so that rare things happen: lost HQs, mixed stacks, mines met."""
     entering = unit.contingent if unit.hex is None else None
-    if entering is not None and (blocks := blockades.places(state, entering)):
+    if entering is not None and (blocks := blocked_entry.places(state, entering)):
         return rng.choice(blocks)
     markers = state.markers
     marked = [*markers.mines, *sorted(markers.obstacles), *(m.hex for m in markers.interdictions)]

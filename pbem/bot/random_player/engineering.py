@@ -8,12 +8,12 @@ from engine.orders import Lay, Work
 from engine.rules import bridges
 from engine.rules.advanced import engineers
 from engine.state import State, Unit
-from pbem.bot.draft import Draft
-from pbem.bot.random_player.picks import one_in, some
+from pbem.bot.mail_draft import MailDraft
+from pbem.bot.random_player.order_parts import one_in, some
 
 
-def lay_mines(draft: Draft, rng: Random) -> None:
-    """On roads, where they may be met."""
+def lay_mines(draft: MailDraft, rng: Random) -> None:
+    """Lay minefields on roads, where they are likely to be met."""
     state, stage = draft.state, draft.state.stage
     assert stage.zone is not None
     roads = sorted(stage.zone.hexes.intersection(state.board.road_in))
@@ -21,14 +21,14 @@ def lay_mines(draft: Draft, rng: Random) -> None:
         draft.attempt(Lay(hex_, dummy=one_in(rng, 2)))
 
 
-def engineering(draft: Draft, rng: Random) -> None:
+def write_jobs(draft: MailDraft, rng: Random) -> None:
     for engineer in engineers.eligible(draft.state, draft.side):
         if not one_in(rng, 4):
             draft.attempt(rng.choice(_works(rng, draft.state, engineer)))
 
 
 def _works(rng: Random, state: State, engineer: Unit) -> list[Work]:
-    """Those that need mines, obstacles or a river are likelier, since their chance is rare."""
+    """An engineer's possible jobs. The rare ones are repeated, to make them likelier."""
     hex_, markers, unit = engineer.at, state.markers, rng.choice([engineer.id, None])
     tasks = [Task.SWEEP] * 4 if hex_ in markers.mines else [Task.LAY, Task.LAY_DUMMY]
     tasks += [Task.UNBLOCK] * 3 if hex_ in markers.obstacles else [Task.OBSTRUCT]

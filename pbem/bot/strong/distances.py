@@ -13,7 +13,7 @@ Network = Mapping[Hex, tuple[tuple[Hex, int], ...]]
 """For each hex, its neighbours and the cost of coming from them."""
 
 TURN = 6 * POINT
-"""A turn's march."""
+"""The movement cost of a turn's march."""
 _PAST_THE_ENEMY = 3 * POINT
 _THROUGH_THE_ENEMY = 8 * POINT
 _BLOCKED_ROAD = 50
@@ -46,17 +46,17 @@ def _spread(
 
 
 @lru_cache(maxsize=32)
-def distances(
+def to_goals(
     ground: Ground, goals: frozenset[Hex], blocks: frozenset[Hex], shut: frozenset[Hex]
 ) -> Mapping[Hex, int]:
-    """From every hex to the nearest goal, round or through enemy stacks and shut hexes."""
+    """The cost from every hex to the nearest goal, round or through enemies and shut hexes."""
     delays = {near: _PAST_THE_ENEMY for block in blocks for near in neighbours(block)}
     delays |= dict.fromkeys((blocks | shut) - goals, _THROUGH_THE_ENEMY)
     return _spread(_network(ground), goals, delays)
 
 
 def route(ground: Ground, to_go: Mapping[Hex, int], start: Hex) -> list[Hex]:
-    """Down such distances to a goal."""
+    """The way from a hex to the nearest goal, given the costs from `to_goals`."""
     return _descend(_network(ground), to_go, start)
 
 

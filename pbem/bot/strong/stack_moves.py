@@ -15,73 +15,74 @@ from engine.rules.movement_costs import survey
 from engine.rules.reaction import same_command
 from engine.rules.stacking import STACKING_LIMIT
 from engine.state import State, Unit, ids, total_steps
-from pbem.bot.marches import reachable
-from pbem.bot.objectives import fights, serves_the_line
+from pbem.bot.activations import reachable
+from pbem.bot.objectives import is_combat_unit, is_support_unit
 from pbem.bot.strikes import reaches
-from pbem.bot.strong.aims import Aim, aim_of
 from pbem.bot.strong.firepower import Force, Site, Troops, duel
-from pbem.bot.strong.outlook import REACTION_RANGE, Outlook, gun_strength
+from pbem.bot.strong.position_analysis import REACTION_RANGE, Analysis, gun_strength
+from pbem.bot.strong.stack_goals import StackGoal, goal_of
 
 _ATTACKED = 0.4
 """The chance that the enemy takes an opening."""
 _ATTACKED_ALONE = 0.55
-"""The same for a stack in reach of several enemies, with no friend near enough to avenge it."""
+"""That chance for a stack in reach of several enemies, with no friend near enough to hit back."""
 _ATTACKED_UNESCORTED = 0.6
-"""The same for guns, engineers and HQs by themselves."""
-_MUTUAL_SUPPORT = 4
-"""Hexes."""
+"""That chance for guns, engineers and HQs by themselves."""
+_MUTUAL_SUPPORT_HEXES = 4
 _PRUDENCE = 0.12
 """How much cover counts where no enemy can reach yet."""
 _ANY_ENEMY = (Troops(Kind("", "", UnitType.MECH, 3, 3), MAX_STEPS, 1),)
 _STAYING = 0.1
 """Points for a stack that stays unused, so that it can react or work."""
 _HEXES_WEIGHED = 24
-"""Of those within the enemy's reach."""
+"""The most hexes within the enemy's reach that are weighed for one move."""
 
 
-class Choice(NamedTuple):
+class MoveChoice(NamedTuple):
+    """A hex to end a move in, or to leave the map from, with its value."""
+
     value: float
     hex: Hex
     exits: bool = False
 
 
-def parties_of(units: Iterable[Unit]) -> list[list[Unit]]:
-    """A formation's vehicles in one hex keep together, and so does a Pact regiment."""
+def stacks_of(units: Iterable[Unit]) -> list[list[Unit]]:
+    """Group units that move together: a Pact regiment, or a formation's vehicles, in one hex."""
     found: dict[object, list[Unit]] = {}
     for unit in units:
-        together = fights(unit) and (unit.formation.regiment or not unit.kind.infantry)
+        together = is_combat_unit(unit) and (unit.formation.regiment or not unit.kind.infantry)
         key = (unit.hex, unit.contingent, unit.formation.id, unit.kind.foot)
-        party = found.setdefault(key if together else unit.id, [])
-        if total_steps(party) + unit.steps > STACKING_LIMIT:
-            party = found[unit.id] = []
-        party.append(unit)
+        stack = found.setdefault(key if together else unit.id, [])
+        if total_steps(stack) + unit.steps > STACKING_LIMIT:
+            stack = found[unit.id] = []
+        stack.append(unit)
     return list(found.values())
 
 
-class Party:
-    """It is weighed in the state that it was made with. `unsettled` units may yet move away."""
+class MovingStack:
+    """Units that move together, valued in one state. `unsettled` friends may yet move away."""
 
     def __init__(
-        self, outlook: Outlook, state: State, units: Sequence[Unit], unsettled: Collection[str]
+        self, analysis: Analysis, state: State, units: Sequence[Unit], unsettled: Collection[str]
     ) -> None:
-        self.outlook, self.state, self.units = outlook, state, list(units)
+        self.analysis, self.state, self.units = analysis, state, list(units)
         self.ids, self.start = ids(self.units), units[0].hex
-        self.force = outlook.stakes.force(units)
+        self.force = analysis.values.force(units)
         self._posted = [
             unit
-            for unit in state.on_map(outlook.side)
+            for unit in state.on_map(analysis.side)
             if unit.id not in unsettled and unit.id not in self.ids
         ]
-        self._guns = [unit for unit in state.on_map(outlook.side) if unit.kind.artillery]
-        self._line = [unit for unit in self._posted if fights(unit)]
+        self._guns = [unit for unit in state.on_map(analysis.side) if unit.kind.artillery]
+        self._line = [unit for unit in self._posted if is_combat_unit(unit)]
         self._company = {unit.at for unit in self._posted}
         self._ways: dict[Activity, dict[Hex, Way]] = {}
         self._covers: dict[Site, float] = {}
         self._risks: dict[tuple[Hex, Hex | None], float] = {}
 
     @cached_property
-    def aim(self) -> Aim:
-        return aim_of(self.outlook, self.state, self.units, self._posted)
+    def goal(self) -> StackGoal:
+        return goal_of(self.analysis, self.state, self.units, self._posted)
 
     def ways(self, activity: Activity) -> dict[Hex, Way]:
         if activity not in self._ways:
@@ -89,15 +90,15 @@ class Party:
         return self._ways[activity]
 
     def value(self, hex_: Hex, beaten: Hex | None = None) -> float:
-        """Of ending its move there, once the enemy in `beaten` is out of the fight."""
+        """The value of ending its move in a hex, once the enemy in `beaten` is out of the fight."""
         return self._promise(hex_) - self._risk(hex_, beaten)
 
     def _promise(self, hex_: Hex) -> float:
-        site = self.outlook.sites[hex_]
+        site = self.analysis.sites[hex_]
         if site not in self._covers:
             danger = duel(_ANY_ENEMY, (Terrain.CLEAR, False), 0, self.force, site, 0)
-            self._covers[site] = -_PRUDENCE * danger * bool(self.outlook.stakes.turns_left)
-        return self.aim.at(hex_) + self._covers[site]
+            self._covers[site] = -_PRUDENCE * danger * bool(self.analysis.values.turns_left)
+        return self.goal.at(hex_) + self._covers[site]
 
     def _risk(self, hex_: Hex, beaten: Hex | None = None) -> float:
         """What it adds to the danger of any friends there. With its help, that may be less."""
@@ -108,57 +109,61 @@ class Party:
         return self._risks[hex_, beaten]
 
     def _danger(self, force: Force, hex_: Hex, beaten: Hex | None) -> float:
-        outlook = self.outlook
-        danger = outlook.strike_risk(force, hex_)
-        if outlook.attacks_on(hex_):
-            exposure = outlook.exposure(force, hex_, self._help(hex_), beaten)
+        analysis = self.analysis
+        danger = analysis.strike_risk(force, hex_)
+        if analysis.attacks_on(hex_):
+            exposure = analysis.exposure(force, hex_, self._help(hex_), beaten)
             danger += self._temptation(force, hex_) * exposure
         return danger
 
     def _temptation(self, force: Force, hex_: Hex) -> float:
-        if all(serves_the_line(kind) for kind, *_ in force):
+        if all(is_support_unit(kind) for kind, *_ in force):
             return _ATTACKED_UNESCORTED
-        supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT for unit in self._line)
-        return _ATTACKED_ALONE if self.outlook.attacks_on(hex_)[1:] and not supported else _ATTACKED
+        supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT_HEXES for unit in self._line)
+        return (
+            _ATTACKED_ALONE if self.analysis.attacks_on(hex_)[1:] and not supported else _ATTACKED
+        )
 
     def _help(self, hex_: Hex) -> int:
         """The defensive fire that guns and neighbours are likely to add."""
         guns = gun_strength(gun for gun in self._guns if reaches(gun, hex_))
         beside = gun_strength(unit for unit in self._line if distance(unit.at, hex_) == 1)
-        return (min(guns, 24 if self.outlook.side is Side.NATO else 12) + beside) // 9 * 3
+        return (min(guns, 24 if self.analysis.side is Side.NATO else 12) + beside) // 9 * 3
 
     def on_the_way(self, way: Way) -> float:
         """Points won by passing through cities and over rivers, less what fire and mines take."""
-        stakes, side = self.outlook.stakes, self.outlook.side
-        gain = -self.outlook.passage(self.force, self.start, way)
+        values, side = self.analysis.values, self.analysis.side
+        gain = -self.analysis.passage(self.force, self.start, way)
         if self._cities_to_retake:
-            gain += sum(stakes.cities[h] for h in self._cities_to_retake.intersection(way.path))
+            gain += sum(values.cities[h] for h in self._cities_to_retake.intersection(way.path))
         if self._may_score_a_crossing and way.path:
             crossed = (hexside(*step) for step in pairwise((self.start or way.path[0], *way.path)))
-            gain += max(stakes.crossings.get((side, each), 0) for each in crossed)
+            gain += max(values.crossings.get((side, each), 0) for each in crossed)
         return gain
 
     @cached_property
     def _cities_to_retake(self) -> frozenset[Hex]:
-        theirs = cities.held_by(self.state, self.outlook.side.enemy)
-        return theirs.intersection(self.outlook.stakes.cities) - cities.closed_to(
-            self.state, self.outlook.side
+        theirs = cities.held_by(self.state, self.analysis.side.enemy)
+        return theirs.intersection(self.analysis.values.cities) - cities.closed_to(
+            self.state, self.analysis.side
         )
 
     @cached_property
     def _may_score_a_crossing(self) -> bool:
-        side, crossed = self.outlook.side, self.state.real_crossings
-        wanted = {each for each in self.outlook.stakes.crossings if each[0] is side}
+        side, crossed = self.analysis.side, self.state.real_crossings
+        wanted = {each for each in self.analysis.values.crossings if each[0] is side}
         return bool(wanted and self.force) and wanted.isdisjoint(crossed)
 
-    def best_move(self, activity: Activity) -> Choice | None:
-        """With no objective. In an attack it is fired on if it ends next to the enemy (11.82)."""
-        ways, outlook = self.ways(activity), self.outlook
+    def best_move(self, activity: Activity) -> MoveChoice | None:
+        """Its best move with no objective. An attack draws fire next to the enemy (11.82)."""
+        ways, analysis = self.ways(activity), self.analysis
         eventful = self._cities_to_retake or self._may_score_a_crossing
         extras = {h: self.on_the_way(w) if eventful or w.fires else 0 for h, w in ways.items()}
-        for hex_ in (ways.keys() & outlook.beside.keys()) - {self.start} if activity.attack else ():
-            guns = outlook.defensive_guns(hex_)
-            extras[hex_] -= outlook.fire_at(self.force, hex_, outlook.beside[hex_], guns)
+        for hex_ in (
+            (ways.keys() & analysis.beside.keys()) - {self.start} if activity.attack else ()
+        ):
+            guns = analysis.defensive_guns(hex_)
+            extras[hex_] -= analysis.fire_at(self.force, hex_, analysis.beside[hex_], guns)
         if self.start in extras:
             extras[self.start] += _STAYING + self._in_reserve
         choices = [self.best_of(extras), self._best_exit(activity)]
@@ -167,8 +172,8 @@ class Party:
     @cached_property
     def _in_reserve(self) -> float:
         """What staying unused is worth, since it could react to any stack near by (12.1)."""
-        outlook, unit = self.outlook, self.units[0]
-        if not (outlook.enemy_to_move and fights(unit)) or self.start in outlook.beside:
+        analysis, unit = self.analysis, self.units[0]
+        if not (analysis.enemy_to_move and is_combat_unit(unit)) or self.start in analysis.beside:
             return 0
         wards = {
             friend.at
@@ -177,16 +182,16 @@ class Party:
             and 0 < distance(friend.at, unit.at) <= REACTION_RANGE
         }
         saved = (
-            outlook.exposure(there := self._force_in(hex_), hex_, help_ := self._help(hex_))
-            - outlook.exposure(there + self.force, hex_, help_)
+            analysis.exposure(there := self._force_in(hex_), hex_, help_ := self._help(hex_))
+            - analysis.exposure(there + self.force, hex_, help_)
             for hex_ in wards
         )
         return _ATTACKED * sum(max(0, each) for each in saved)
 
     def _force_in(self, hex_: Hex) -> Force:
-        return self.outlook.stakes.force(unit for unit in self._posted if unit.hex == hex_)
+        return self.analysis.values.force(unit for unit in self._posted if unit.hex == hex_)
 
-    def best_of(self, extras: Mapping[Hex, float]) -> Choice | None:
+    def best_of(self, extras: Mapping[Hex, float]) -> MoveChoice | None:
         """The best of some hexes, each with what getting there adds."""
         promises = sorted(
             ((self._promise(h) + more, h) for h, more in extras.items()), reverse=True
@@ -196,22 +201,24 @@ class Party:
             if hex_ not in self._company and hex_ != self.start:
                 if best and promise <= best.value:
                     continue
-                weighed += (threatened := bool(self.outlook.attacks_on(hex_)))
+                weighed += (threatened := bool(self.analysis.attacks_on(hex_)))
                 if threatened and weighed > _HEXES_WEIGHED:
                     continue
-            choice = Choice(promise - self._risk(hex_), hex_)
+            choice = MoveChoice(promise - self._risk(hex_), hex_)
             best = max(best, choice) if best else choice
         return best
 
-    def _best_exit(self, activity: Activity) -> Choice | None:
-        prize, ways = self.aim.exit, self.ways(activity)
+    def _best_exit(self, activity: Activity) -> MoveChoice | None:
+        prize, ways = self.goal.exit, self.ways(activity)
         if prize is None or prize.hexes.isdisjoint(ways):
             return None
-        ground = survey(self.state, self.outlook.side, activity, self.ids)
-        outlook, found = self.outlook, []
+        ground = survey(self.state, self.analysis.side, activity, self.ids)
+        analysis, found = self.analysis, []
         for hex_ in prize.hexes.intersection(ways) - ground.halts:
             way = ways[hex_]
             if way.cost + ground.edge_cost(hex_) <= ground.allowance or not way.path:
-                parting = outlook.fire_at(self.force, hex_, outlook.beside.get(hex_, ()))
-                found.append(Choice(self.aim.leaving + self.on_the_way(way) - parting, hex_, True))
+                parting = analysis.fire_at(self.force, hex_, analysis.beside.get(hex_, ()))
+                found.append(
+                    MoveChoice(self.goal.leaving + self.on_the_way(way) - parting, hex_, True)
+                )
         return max(found, default=None)

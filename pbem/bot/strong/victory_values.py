@@ -26,7 +26,7 @@ _HQ_POWER = 5
 _LEAST_WORTH = 0.15
 _LIKELY_TO_SCORE = 0.3
 _FEARED_TO_SCORE = 0.7
-"""The same chance for an enemy step."""
+"""The chance that an enemy step will reach its prize."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Prize:
 
 
 @dataclass(frozen=True)
-class Lifeline:
+class SupplyLine:
     """Points that hang on a side's line of communication from a city."""
 
     side: Side
@@ -59,13 +59,14 @@ class Lifeline:
     points: float
 
 
-class Stakes:
+class VictoryValues:
+    """The worth in victory points of steps, cities, crossings and exits, for one side."""
+
     def __init__(self, state: State, side: Side) -> None:
         self._state, self._side = state, side
         self.turns_left = len(state.scenario.turns) - state.tracks.turn
-        """After this one."""
         self.prizes: list[Prize] = []
-        self.lifelines: list[Lifeline] = []
+        self.supply_lines: list[SupplyLine] = []
         self.cities: dict[Hex, float] = defaultdict(float)
         """How far the margin moves when each hex changes hands."""
         self.crossings: dict[tuple[Side, Hexside], float] = {}
@@ -115,10 +116,10 @@ class Stakes:
         if edge := tally.line_to or tally.no_line_to:
             for city in filter(None, map(held.intersection, state.board.cities.values())):
                 worth = points * len(city) if test is Test.EACH else points
-                self.lifelines.append(Lifeline(tally.of, city, edge, worth))
+                self.supply_lines.append(SupplyLine(tally.of, city, edge, worth))
 
     def worth(self, unit: Unit) -> float:
-        """Of one of its steps: what its loss scores, and what it might yet do and earn."""
+        """The worth of one step of a unit: what its loss scores, and what it might yet earn."""
         if (pool := unit.counter.pool) not in self._worths:
             kind = unit.kind
             power = kind.fire if kind.artillery else sqrt(kind.fire * kind.defense)

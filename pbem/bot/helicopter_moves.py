@@ -12,17 +12,17 @@ from engine.rules.advanced import airmobile
 from engine.rules.procedure import allowed
 from engine.scenario import Counted, Test
 from engine.state import State, Unit
-from pbem.bot.objectives import approaches, fights, objective_of, own_ways
+from pbem.bot.objectives import enemy_routes, is_combat_unit, objective_of, own_routes
 
 _BEARABLE_FLAK = 2
 _CLEAR_OF_THE_ENEMY = 2
-"""Beyond this there is no flak (24.13)."""
+"""The distance in hexes beyond which there is no flak (24.13)."""
 _AHEAD = slice(3, 14)
 """The part of a route where a landing is in time, and not out of reach of help."""
 
 
 def helicopter_for(state: State, id_: str, target: Hex) -> Send | None:
-    """Its hardest attack that does not meet too much flak, if it has one."""
+    """A helicopter's hardest attack on a hex that does not meet too much flak, if any."""
     type_, steps = (
         state.scenario.forces.helicopter_counters[id_],
         helicopter_display.steps_on(state, id_),
@@ -36,7 +36,7 @@ def helicopter_for(state: State, id_: str, target: Hex) -> Send | None:
 
 
 def flight_for(state: State, unit: Unit) -> Move | None:
-    """To a victory hex, a bridge or a road that matters, out of the flak. None to stay down."""
+    """A flight to a victory hex, bridge or road that matters, clear of flak. None to stay down."""
     if not allowed(airmobile.check_airmobile, state, unit) or _costs_points(state, unit):
         return None
     steps = min(unit.steps, airmobile.lift_left(state, unit.side))
@@ -44,13 +44,13 @@ def flight_for(state: State, unit: Unit) -> Move | None:
     flak = {hex_ for enemy in enemies for hex_ in within(enemy, _CLEAR_OF_THE_ENEMY)}
     if not steps or unit.hex in flak:
         return None
-    party = [replace(unit, steps=steps)]
+    stack = [replace(unit, steps=steps)]
     for hex_ in _landing_zones(state, unit):
         if hex_ == unit.hex:
             return None
         travel = Travel((unit.id,), (hex_,), by_air=True)
         free = hex_ not in flak and hex_ not in state.markers.mines and not state.stack(hex_)
-        if free and allowed(airmobile.check_flight, state, Activity.MARCH, party, travel):
+        if free and allowed(airmobile.check_flight, state, Activity.MARCH, stack, travel):
             share = Share(steps) if steps < unit.steps else None
             route = Route(goal=Area((hex_,)), by_air=True)
             return Move(Topic.MARCH, Group((unit.id,)), route, share)
@@ -58,7 +58,7 @@ def flight_for(state: State, unit: Unit) -> Move | None:
 
 
 def _costs_points(state: State, unit: Unit) -> bool:
-    """Whether its side is rewarded for doing without it, and has done so until now."""
+    """Whether flying a unit in would lose its side a reward for doing without it."""
     id_ = unit.formation.id
     return id_ not in state.tracks.flown_in and any(
         (award.side, award.test, tally.what) == (unit.side, Test.NONE, Counted.FLOWN_IN)
@@ -69,12 +69,14 @@ def _costs_points(state: State, unit: Unit) -> bool:
 
 
 def _landing_zones(state: State, unit: Unit) -> list[Hex]:
-    """The best first. HQs and guns only follow their own formation's line."""
+    """The hexes to land in, the best first. HQs and guns only follow their own formation."""
     side = unit.side
-    if not fights(unit):
-        line = [u.at for u in state.on_map(side) if fights(u) and u.formation == unit.formation]
+    if not is_combat_unit(unit):
+        line = [
+            u.at for u in state.on_map(side) if is_combat_unit(u) and u.formation == unit.formation
+        ]
         return [hex_ for place in line for hex_ in sorted(within(place, 1))] * (unit.hex is None)
-    routes = [route[_AHEAD] for route in own_ways(state, side) or approaches(state, side)]
+    routes = [route[_AHEAD] for route in own_routes(state, side) or enemy_routes(state, side)]
     steps = [step for route in routes for step in pairwise(route)]
     spans = [end for start, end in steps if bridges.intact(state, hexside(start, end))]
     objective = objective_of(state, side) or objective_of(state, side.enemy)

@@ -24,15 +24,17 @@ DRAFTED = MAIN_TOPICS | {Topic.MOVE}
 """The decisions at which a draft can start."""
 
 
-class Draft:
+class MailDraft:
+    """The orders written so far, and the state after them."""
+
     def __init__(self, view: View) -> None:
         self.side = view.side
         self.state = assume(view)
         self.decision = view.decision
-        """The one that the next line would answer."""
+        """The decision that the next line would answer."""
         self.orders: list[Order] = []
         self._won = False
-        """The last line would win the game at once, so none may follow it."""
+        """Whether the last line would win the game at once, so that none may follow it."""
 
     def asks(self, topic: Topic) -> bool:
         decision = self.decision
@@ -53,32 +55,32 @@ class Draft:
     def _play(self, orders: Sequence[Order]) -> tuple[State, Decision | None] | None:
         if self._won:
             return None
-        state, desk = self.state.copy(), PendingOrders(standing=[(1, Standing(mode=Mode.AUTO))])
+        state, pending = self.state.copy(), PendingOrders(standing=[(1, Standing(mode=Mode.AUTO))])
         entries = [QueuedLine(order) for order in orders]
         if self.asks(Topic.MOVE):
-            desk.riders, desk.answering = entries, [Topic.MOVE]
+            pending.riders, pending.answering = entries, [Topic.MOVE]
         else:
-            desk.lines = entries
-        table = _table(state)
-        while decision := table.pending:
+            pending.lines = entries
+        runner = Runner(best_case.play(state))
+        while decision := runner.pending:
             if decision.topic in MAIN_TOPICS:
-                lapse(desk, keep_named=True)
-                if decision.side is not self.side or not desk.lines:
+                lapse(pending, keep_named=True)
+                if decision.side is not self.side or not pending.lines:
                     break
             try:
-                answer = self._answer(desk, state, decision)
+                answer = self._answer(pending, state, decision)
             except LineFailed:
                 return None
             if answer is None:
                 break
-            table.answer(answer)
-        return None if desk.lines else (state, table.pending)
+            runner.answer(answer)
+        return None if pending.lines else (state, runner.pending)
 
-    def _answer(self, desk: PendingOrders, state: State, decision: Decision) -> Answer | None:
-        """None once the lines have no more to say."""
+    def _answer(self, pending: PendingOrders, state: State, decision: Decision) -> Answer | None:
+        """The next answer from the lines or the enemy. None once the lines have no more to say."""
         if decision.side is not self.side:
             return best_case.enemy_answer(state, decision)
-        reader = Reader(desk, state, decision, lambda _: None, checking=True)
+        reader = Reader(pending, state, decision, lambda _: None, checking=True)
         answer = reader.next_answer()
         if decision.topic in MAIN_TOPICS and reader.source is None:
             return None  # the lines ran out, but the draft may yet add more
@@ -100,11 +102,11 @@ class Draft:
         """Play on to the side's next move. None if the game ends or the enemy sets up first."""
         if self._won:
             return None
-        table = _table(self.state)
-        while (decision := table.pending) and not self._opens_a_block(decision):
+        runner = Runner(best_case.play(self.state))
+        while (decision := runner.pending) and not self._opens_a_block(decision):
             if decision.topic is Topic.PLACE:
                 return None
-            table.answer(best_case.enemy_answer(self.state, decision))
+            runner.answer(best_case.enemy_answer(self.state, decision))
         self.decision = decision
         return decision.topic if decision else None
 
@@ -112,10 +114,6 @@ class Draft:
         return decision.side is self.side and decision.topic in MOMENTS.keys() - {Topic.RESTORE}
 
     def seal(self) -> None:
-        """The lines from here on are for the move that `wait` has reached."""
+        """Start a sealed block for the move that `wait` has reached."""
         assert self.decision is not None
         self.orders.append(Next(MOMENTS[self.decision.topic]))
-
-
-def _table(state: State) -> Runner:
-    return Runner(best_case.play(state))
