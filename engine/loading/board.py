@@ -1,4 +1,4 @@
-"""Reads map.toml."""
+"""Builds the board from map.toml, and checks it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from pydantic import Field, StrictBool, StrictInt
 from engine.board import Board, Bridge, River, Road, RoadKind, Terrain
 from engine.hexes import Hex, Hexside, adjacent, hex_at, hexside
 from engine.loading.files import DataFile, Key, quoted
-from engine.loading.tables import Text, TomlTable, read
+from engine.loading.toml_tables import Text, TomlTable, read
 
 _Row = Annotated[StrictInt, Field(ge=10, le=99)]
 _Terrain = Mapping[Hex, Terrain]
@@ -48,7 +48,7 @@ class _MapFile(TomlTable):
 
 @lru_cache(maxsize=8)
 def load_board(file: DataFile) -> Board:
-    """The same Board for the same file. Raises DataError."""
+    """The board that a map file describes, cached by file. Raises DataError."""
     data = read(file, _MapFile)
     key = Key(file.name)
     letters = dict(_letters(data, key))
@@ -158,7 +158,7 @@ def _rivers(tables: tuple[_River, ...], terrain: _Terrain, key: Key) -> tuple[Ri
 
 
 def _check_course(banks: tuple[tuple[Hex, Hex], ...], key: Key) -> None:
-    """From one hexside to the next, a river keeps one bank and moves the other on by a hex."""
+    """Check that from one hexside to the next a river keeps one bank and moves the other."""
     if not banks:
         raise key.error("This river has no hexsides. List some, or remove it.")
     for (right, left), (next_right, next_left) in pairwise(banks):
@@ -200,7 +200,7 @@ def _bridges(
     terrain: _Terrain,
     key: Key,
 ) -> dict[Hexside, Bridge]:
-    """There is a bridge wherever a road crosses a river (8.17)."""
+    """The bridges: one wherever a road crosses a river (8.17)."""
     crossed = {hexside(*pair) for road in roads for pair in pairwise(road.hexes)}
     sides = ((hexside(*pair), river.name) for river in rivers for pair in river.banks)
     bridged = {side: river for side, river in sides if side in crossed}

@@ -1,4 +1,4 @@
-"""Who sets up where, and who arrives when (19.12, 19.2)."""
+"""Builds a scenario's contingents: who sets up where, and who arrives when (19.12, 19.2)."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from engine.forces import MAX_STEPS, Forces, Side
 from engine.loading.files import Key
-from engine.loading.force_lists import Detachment, Muster
+from engine.loading.force_lists import Detachment, ForceLists
 from engine.loading.forces import counters_needed
 from engine.loading.scenario_file import GroupTable, ScenarioFile, ZoneRef
 from engine.loading.turns import check_turn
-from engine.loading.victory import Setting, load_trigger
+from engine.loading.victory import VictoryContext, load_trigger
 from engine.loading.zones import Zones
 from engine.rules.stacking import STACKING_LIMIT
 from engine.scenario import Contingent, Exit, StageKind, Tether, Zone
@@ -19,43 +19,43 @@ _BY_AIR = Zone("by air", frozenset())
 
 
 def load_contingents(
-    data: ScenarioFile, muster: Muster, zones: Zones, exits: Sequence[Exit], key: Key
+    data: ScenarioFile, lists: ForceLists, zones: Zones, exits: Sequence[Exit], key: Key
 ) -> tuple[Contingent, ...]:
-    """Each formation that deploys is one contingent, and so is each group that enters."""
+    """A contingent for each formation that deploys, and for each group that enters."""
     found: list[Contingent] = []
     for stage, table in enumerate(data.setup):
         for index, group in enumerate(table.group):
             here = key / "setup" / stage / "group" / index
-            called = muster.call_up(group.forces, table.side, here / "forces")
+            called = lists.call_up(group.forces, table.side, here / "forces")
             if table.stage is StageKind.DEPLOY:
-                _check_near(group, table.side, found, muster.forces(), here / "near" / "counters")
-                found += _deployed(len(found), called, group, stage, zones, muster.forces(), here)
+                _check_near(group, table.side, found, lists.forces(), here / "near" / "counters")
+                found += _deployed(len(found), called, group, stage, zones, lists.forces(), here)
                 if group.rest_by_air:
-                    _check_flight(called, 1, data, muster.forces(), here / "rest_by_air")
+                    _check_flight(called, 1, data, lists.forces(), here / "rest_by_air")
                     _hold_back(found, len(called))
             else:
                 if group.by_air:
-                    _check_flight(called, 1, data, muster.forces(), here / "by_air")
+                    _check_flight(called, 1, data, lists.forces(), here / "by_air")
                 zone = _way_in(group.zone, zones, here / "zone")
                 found.append(_entering(len(found), called, zone, turn=1, stage=stage))
     for index, arrival in enumerate(data.reinforcement):
         here = key / "reinforcement" / index
         if arrival.turn:
             check_turn(arrival.turn, data, here / "turn")
-        called = muster.call_up(arrival.forces, None, here / "forces")
+        called = lists.call_up(arrival.forces, None, here / "forces")
         if arrival.by_air:
-            _check_flight(called, arrival.turn or 1, data, muster.forces(), here / "by_air")
+            _check_flight(called, arrival.turn or 1, data, lists.forces(), here / "by_air")
         zone = _way_in(arrival.zone, zones, here / "zone")
         turn = arrival.turn or data.turns + 1
         contingent = _entering(len(found), called, zone, turn=turn, stage=None)
         if arrival.after:
             trigger = load_trigger(
-                arrival.after, Setting(zones, exits, muster.forces()), here / "after"
+                arrival.after, VictoryContext(zones, exits, lists.forces()), here / "after"
             )
             contingent = replace(contingent, trigger=trigger)
         found.append(contingent)
     check_sides(found, key / "setup")
-    _check_counters(found, muster.forces(), key)
+    _check_counters(found, lists.forces(), key)
     return tuple(found)
 
 
@@ -107,8 +107,8 @@ def _pooled(called: Sequence[Detachment]) -> dict[str, int]:
     return dict(steps)
 
 
-def _sharing(called: Sequence[Detachment], fewer: int, forces: Forces, key: Key) -> Detachment:
-    """Formations that share a deletion set up as one."""
+def _joined(called: Sequence[Detachment], fewer: int, forces: Forces, key: Key) -> Detachment:
+    """Join formations that share a `fewer` deletion, so that they set up as one."""
     steps = _pooled(called)
     if any(forces.pools[pool].kind.hq for pool in steps):
         raise key.error("An HQ cannot be left out by choice. Put it in a group of its own.")
@@ -127,7 +127,7 @@ def _deployed(
     key: Key,
 ) -> list[Contingent]:
     if group.fewer:
-        called = [_sharing(called, group.fewer, forces, key / "fewer")]
+        called = [_joined(called, group.fewer, forces, key / "fewer")]
     exact = _exact_steps(called, group, forces, key / "steps_per_counter")
     choices = _choices(group, zones, key)
     _check_room(called, group, choices, key)
@@ -159,7 +159,7 @@ def _choices(group: GroupTable, zones: Zones, key: Key) -> tuple[Zone, ...]:
 def _exact_steps(
     called: Sequence[Detachment], group: GroupTable, forces: Forces, key: Key
 ) -> dict[str, int]:
-    """By pool id. The steps must come out even, on the counters that there are."""
+    """The steps that each counter must carry, by pool id. They must come out even."""
     pools = [(forces.pools[id_], steps) for each in called for id_, steps in each.steps.items()]
     for kind in group.steps_per_counter:
         (key / kind).look_up(kind, {pool.kind.id: pool for pool, _ in pools}, "kind in this group")
@@ -178,7 +178,7 @@ def _exact_steps(
 def _check_near(
     group: GroupTable, side: Side, earlier: Sequence[Contingent], forces: Forces, key: Key
 ) -> None:
-    """Only an HQ is sure to be on the map, and on a known counter."""
+    """Check that `near` names HQs, as only those are sure to be placed on a known counter."""
     pools = [forces.pools[p] for c in earlier if c.side is side and not c.turn for p in c.steps]
     hqs = {pool.counters[0]: pool for pool in pools if pool.kind.hq}
     for id_ in group.near.counters if group.near else ():
@@ -210,7 +210,7 @@ def check_sides(contingents: Sequence[Contingent], key: Key) -> None:
 
 
 def _check_counters(contingents: Sequence[Contingent], forces: Forces, key: Key) -> None:
-    """Reinforcements can wait for a counter (19.25); HQs and units that set up cannot."""
+    """Check that there are counters for HQs and the set-up. Reinforcements can wait (19.25)."""
     for pool in forces.pools.values():
         needed = sum(
             counters_needed(pool.kind, contingent.steps.get(pool.id, 0))

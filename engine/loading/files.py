@@ -12,13 +12,13 @@ T = TypeVar("T")
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _MOST_NAMES_LISTED = 20
 _MOST_COMPARED, _LONGEST_COMPARED = 500, 60
-"""Names and their letters. Finding the near ones is slow."""
+"""Limits on the number and length of names compared, since finding near ones is slow."""
 
 
 @dataclass(frozen=True)
 class DataFile:
     name: str
-    """Without a folder: "map.toml"."""
+    """The file's name without a folder, such as "map.toml"."""
     text: str
 
 

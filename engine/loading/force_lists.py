@@ -11,14 +11,15 @@ from engine.loading.scenario_file import ForceRef, ForceTable
 
 @dataclass(frozen=True)
 class Detachment:
-    """What one entry of a force list brings."""
+    """The steps, by pool id, that one entry of a force list brings."""
 
     side: Side
     steps: Mapping[str, int]
-    """By pool id."""
 
 
-class Muster:
+class ForceLists:
+    """Reads force lists one by one, and collects the formations and pools that they name."""
+
     def __init__(self, mix: CounterMix, *, advanced: bool) -> None:
         self._mix = mix
         self._advanced = advanced

@@ -1,21 +1,39 @@
-"""Reads forces.toml."""
+"""Builds the counter mix from forces.toml: formations, helicopters, aircraft and air calls."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.forces import MAX_STEPS, Airframe, Formation, Kind, Pool, Role, Side
-from engine.loading.airframes import load_air_calls, load_aircraft, load_helicopters
+from engine.forces import (
+    MAX_STEPS,
+    Airframe,
+    Altitude,
+    FlightMode,
+    Formation,
+    Kind,
+    Pool,
+    Profile,
+    Role,
+    Side,
+)
 from engine.loading.files import DataFile, Key, quoted
-from engine.loading.forces_file import ForcesFile, FormationTable, KindTable, TrackTurn
-from engine.loading.tables import read
+from engine.loading.forces_file import (
+    AirCallTable,
+    AircraftTable,
+    ForcesFile,
+    FormationTable,
+    HelicopterTable,
+    KindTable,
+    TrackTurn,
+)
+from engine.loading.toml_tables import read
 
 _SIDE_WITH = {Role.BRIGADE: Side.NATO, Role.DIVISION: Side.PACT, Role.REGIMENT: Side.PACT}
 
 
 @dataclass(frozen=True, eq=False)
 class CounterMix:
-    """All that a scenario can draw on."""
+    """All the formations and counters that a scenario can draw on."""
 
     formations: Mapping[str, Formation]
     pools: Mapping[str, Mapping[str, Pool]]
@@ -30,7 +48,7 @@ class CounterMix:
 
 @lru_cache(maxsize=8)
 def load_counter_mix(file: DataFile) -> CounterMix:
-    """Raises DataError."""
+    """The counter mix that a forces file describes, cached by file. Raises DataError."""
     data = read(file, ForcesFile)
     key = Key(file.name)
     _check_ids(data, key)
@@ -43,26 +61,26 @@ def load_counter_mix(file: DataFile) -> CounterMix:
         formations[id_] = _formation(table, tables, here)
         pools[id_] = _pools(table, formations[id_], kinds, here / "pools")
     nations = _nations(data.formation, key / "formation")
-    aircraft = load_aircraft(data.aircraft, nations, key / "aircraft")
+    aircraft = _aircraft(data.aircraft, nations, key / "aircraft")
     return CounterMix(
         formations,
         pools,
         data.common.dummy_markers,
         tuple(data.track.turns),
-        load_helicopters(data.helicopters, nations, key / "helicopters"),
+        _helicopters(data.helicopters, nations, key / "helicopters"),
         aircraft,
-        load_air_calls(data.air_call, aircraft, key / "air_call"),
+        _air_calls(data.air_call, aircraft, key / "air_call"),
         _flak_rates(data.common.steps_per_flak_point, key / "common" / "steps_per_flak_point"),
     )
 
 
 def advanced_only(kind: Kind) -> bool:
-    """The Standard Game leaves out engineers and airmobile units (19.13, 30)."""
+    """Whether the Standard Game leaves a kind out: engineers and airmobile units (19.13, 30)."""
     return kind.engineer or kind.airmobile
 
 
 def counters_needed(kind: Kind, steps: int) -> int:
-    """A counter carries up to nine steps, and an HQ's just one (6.14, 6.16)."""
+    """The counters for so many steps. One carries nine, and an HQ's just one (6.14, 6.16)."""
     return steps if kind.hq else -(-steps // MAX_STEPS)
 
 
@@ -193,3 +211,52 @@ def _pools(
         check_fit(pool, pool.steps, key / index / "steps")
         pools[kind.id] = pool
     return pools
+
+
+def _helicopters(
+    tables: Mapping[str, HelicopterTable], nations: Mapping[str, Side], key: Key
+) -> dict[str, Airframe]:
+    found = {}
+    for id_, table in tables.items():
+        side = (key / id_ / "nation").look_up(table.nation, nations, "nation")
+        attacks = {FlightMode.GUNNERY: table.gunnery, FlightMode.STANDOFF: table.standoff}
+        profiles = tuple(
+            Profile(mode, Altitude.LOW, attack.fire, attack.range, table.defense)
+            for mode, attack in attacks.items()
+        )
+        found[id_] = Airframe(
+            id_, table.name, side, table.nation, profiles, table.night_halved, tuple(table.counters)
+        )
+    return found
+
+
+def _aircraft(
+    tables: Mapping[str, AircraftTable], nations: Mapping[str, Side], key: Key
+) -> dict[str, Airframe]:
+    found = {}
+    for id_, table in tables.items():
+        side = (key / id_ / "nation").look_up(table.nation, nations, "nation")
+        found[id_] = Airframe(id_, table.name, side, table.nation, tuple(_profiles(table)))
+    return found
+
+
+def _profiles(table: AircraftTable) -> Iterator[Profile]:
+    for altitude, fire in table.bombing.items():
+        yield Profile(FlightMode.BOMBING, altitude, fire, 0, table.defense[altitude])
+    for altitude, fire in table.standoff.items():
+        reach = table.range[altitude]
+        yield Profile(FlightMode.STANDOFF, altitude, fire, reach, table.defense[altitude])
+
+
+def _air_calls(
+    tables: Mapping[str, AirCallTable], aircraft: Mapping[str, Airframe], key: Key
+) -> dict[str, tuple[tuple[str, int], ...]]:
+    for nation, call in tables.items():
+        here = key / nation / "aircraft"
+        for id_ in call.aircraft:
+            if here.look_up(id_, aircraft, "aircraft").nation != nation:
+                raise here.error(f"{id_} is not of the nation {nation}. Name one that is.")
+    return {
+        nation: tuple(zip(call.aircraft, call.steps, strict=True))
+        for nation, call in tables.items()
+    }

@@ -1,4 +1,4 @@
-"""The tables of forces.toml, with those that only the Advanced Game uses."""
+"""The TOML tables of forces.toml, as pydantic models."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -7,7 +7,15 @@ from pydantic import AfterValidator, Field, StrictBool, StrictInt, model_validat
 
 from engine.forces import Altitude, Role, Side, UnitType
 from engine.loading.files import quoted
-from engine.loading.tables import AS_TABLE, AS_TEXT, TEXT_OR_TABLE, Count, Positive, Text, TomlTable
+from engine.loading.toml_tables import (
+    AS_TABLE,
+    AS_TEXT,
+    TEXT_OR_TABLE,
+    Count,
+    Positive,
+    Text,
+    TomlTable,
+)
 
 _LEAST_NUMERIC_ID = 35
 _EACH_ROLL = Field(min_length=10, max_length=10)
@@ -32,7 +40,7 @@ def _time_of_day(time: str) -> str:
 
 
 def _nation(nation: str) -> str:
-    """Command goes by nationality (5.31), so "US" must not pass for a nation other than "us"."""
+    """Check a nation's name. Command goes by nationality (5.31), so "US" must not be a new one."""
     if not re.fullmatch("[a-z]+", nation):
         raise ValueError(f'Write small letters such as "us", not {quoted(nation)}.')
     return nation
@@ -42,21 +50,20 @@ Nation = Annotated[str, AfterValidator(_nation)]
 Id = Annotated[str, AfterValidator(_fit_for_orders)]
 Range = Annotated[StrictInt, Field(ge=0, le=99)]
 Counters = Annotated[list[Id], Field(min_length=1)]
+Source = Annotated[Annotated[str, AS_TEXT] | Annotated[dict[str, str], AS_TABLE], TEXT_OR_TABLE]
 
 
-class Sourced(TomlTable):
-    src: Annotated[Annotated[str, AS_TEXT] | Annotated[dict[str, str], AS_TABLE], TEXT_OR_TABLE] = (
-        ""
-    )
+class SourcedTable(TomlTable):
+    src: Source = ""
     """Where the values come from: one mark for them all, or one for each."""
 
 
-class CommonTable(Sourced):
+class CommonTable(SourcedTable):
     dummy_markers: Annotated[StrictInt, Field(ge=0, le=200)]
     steps_per_flak_point: dict[Side, Positive]
 
 
-class TrackTurn(Sourced):
+class TrackTurn(SourcedTable):
     turn: Positive
     day: Positive
     time: Annotated[str, AfterValidator(_time_of_day)]
@@ -67,7 +74,7 @@ class TrackTable(TomlTable):
     turns: Annotated[list[TrackTurn], Field(min_length=1)]
 
 
-class KindTable(Sourced):
+class KindTable(SourcedTable):
     name: Text
     type: UnitType
     fire: Count = 0
@@ -82,7 +89,7 @@ class KindTable(Sourced):
     decontaminates: StrictBool = False
 
 
-class PoolTable(Sourced):
+class PoolTable(SourcedTable):
     kind: str
     steps: Positive
     counters: Counters
@@ -108,7 +115,7 @@ class HelicopterAttack(TomlTable):
     range: Range
 
 
-class HelicopterTable(Sourced):
+class HelicopterTable(SourcedTable):
     name: Text
     nation: Nation
     gunnery: HelicopterAttack
@@ -118,7 +125,7 @@ class HelicopterTable(Sourced):
     counters: Counters
 
 
-class AircraftTable(Sourced):
+class AircraftTable(SourcedTable):
     name: Text
     nation: Nation
     bombing: dict[Altitude, Positive]
@@ -139,7 +146,7 @@ class AircraftTable(Sourced):
         return self
 
 
-class AirCallTable(Sourced):
+class AirCallTable(SourcedTable):
     aircraft: Annotated[list[str], _EACH_ROLL]
     steps: Annotated[list[Positive], _EACH_ROLL]
 

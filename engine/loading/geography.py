@@ -56,7 +56,7 @@ def road_between(road: Road, ends: Sequence[Hex] | None, key: Key) -> Hexes:
 
 
 def river_between(river: River, ends: Sequence[Hex] | None, key: Key) -> frozenset[Hexside]:
-    """From the first hexside that touches either end to the last that does."""
+    """The hexsides of a river, from the first that touches either end to the last that does."""
     sides = [hexside(*pair) for pair in river.banks]
     if ends is None:
         return frozenset(sides)

@@ -1,4 +1,4 @@
-"""Parsing TOML from anyone, within limits on size and depth. See docs/reference/limits.md."""
+"""Parses untrusted TOML, within limits on how large, deep and wide a file may be."""
 
 import tomllib
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from engine.loading.files import DataError, DataFile
 
 LARGEST_FILE = 250_000
-"""Bytes."""
+"""The limit in bytes."""
 LONGEST_LINE = 5_000
 MOST_DOTS = 50
-"""In a line. The parser's work grows with the square of a dotted key's parts."""
+"""The limit for one line. The parser's work grows with the square of a dotted key's parts."""
 DEEPEST = 32
 MOST_VALUES = 10_000
 MOST_DIGITS = 18
@@ -31,7 +31,7 @@ def check_lines(file: DataFile) -> None:
 
 
 def parse_toml(file: DataFile) -> dict[str, Any]:
-    """Raises DataError if the file is beyond a limit, and TOMLDecodeError."""
+    """Parse a file. Raises DataError if it is beyond a limit, or TOMLDecodeError."""
     check_lines(file)
     try:
         data = tomllib.loads(file.text)

@@ -1,31 +1,35 @@
 """Builds a scenario from its three files."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from engine.board import Board
 from engine.forces import Forces, Role, Side
 from engine.hexes import Hexside
 from engine.loading import geography
 from engine.loading.board import load_board
 from engine.loading.contingents import load_contingents
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles
-from engine.loading.force_lists import Muster, own_formations
+from engine.loading.force_lists import ForceLists, own_formations
 from engine.loading.forces import CounterMix, load_counter_mix
-from engine.loading.lessons import load_lessons
-from engine.loading.scenario_file import LiaisonTable, ScenarioFile, StageTable, StretchTable
-from engine.loading.standard import VARIANT_SUFFIX, refuse_advanced_keys, standard_variant
-from engine.loading.support import with_air_arms
-from engine.loading.tables import parse, read
-from engine.loading.turns import load_turns
-from engine.loading.victory import Setting, load_victory
+from engine.loading.scenario_file import (
+    LessonTable,
+    LiaisonTable,
+    ScenarioFile,
+    StageTable,
+    StretchTable,
+)
+from engine.loading.standard_game import VARIANT_SUFFIX, refuse_advanced_keys, standard_variant
+from engine.loading.toml_tables import parse, read
+from engine.loading.turns import load_turns, with_aircraft
+from engine.loading.victory import VictoryContext, load_victory
 from engine.loading.zones import Zones
-from engine.scenario import Exit, Scenario, Stage, StageKind
+from engine.scenario import Blank, Exit, Lesson, Scenario, Stage, StageKind
 
 
 @lru_cache(maxsize=32)
 def load_scenario(files: ScenarioFiles) -> Scenario:
-    """The same Scenario for the same files. Raises DataError for the first fault found.
+    """The scenario that three files describe, cached. Raises DataError for the first fault.
 
     A file that has a Standard variant gives that, if it goes by the variant's name.
     """
@@ -35,18 +39,19 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
     key = Key(files.scenario.name)
     if not data.advanced:
         refuse_advanced_keys(data, key)
-    zones = _zones(data, board, key)
+    area = geography.in_rows(board, data.rows, key / "rows")
+    zones = Zones(board, area, data.zones, key / "zones")
     blown = frozenset(zones.bridges(data.blown, key / "blown") if data.blown else ())
     exits = tuple(
         Exit(table.side, zones.edge_zone(table.zone, key / "exit" / index / "zone"))
         for index, table in enumerate(data.exit)
     )
-    muster = Muster(mix, advanced=data.advanced)
-    contingents = load_contingents(data, muster, zones, exits, key)
-    forces = muster.forces()
+    lists = ForceLists(mix, advanced=data.advanced)
+    contingents = load_contingents(data, lists, zones, exits, key)
+    forces = lists.forces()
     if data.advanced:
-        forces = with_air_arms(forces, mix, data.support, key / "support")
-    setting = Setting(zones, exits, forces)
+        forces = with_aircraft(forces, mix, data.support, key / "support")
+    context = VictoryContext(zones, exits, forces)
     stages = _stages(data.setup, zones, forces, blown, key / "setup")
     scenario = Scenario(
         id=data.id,
@@ -61,7 +66,7 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
         stages=stages,
         contingents=contingents,
         exits=exits,
-        victory=load_victory(data.victory, setting, key / "victory", advanced=data.advanced),
+        victory=load_victory(data.victory, context, key / "victory", advanced=data.advanced),
         liaisons=frozenset(
             _liaison(table, forces, key / "liaison" / index)
             for index, table in enumerate(data.liaison)
@@ -72,7 +77,9 @@ def load_scenario(files: ScenarioFiles) -> Scenario:
             _divisions(ids, forces, key / "shared_guns" / index)
             for index, ids in enumerate(data.shared_guns)
         ),
-        lessons=load_lessons(data.lesson, data.turns, key / "lesson"),
+        lessons=tuple(
+            _lesson(t, data.turns, key / "lesson" / i) for i, t in enumerate(data.lesson)
+        ),
     )
     if data.standard is None:
         return scenario
@@ -92,12 +99,6 @@ def has_variant(file: DataFile) -> bool:
         return "standard" in parse(file)
     except DataError:
         return False
-
-
-def _zones(data: ScenarioFile, board: Board, key: Key) -> Zones:
-    return Zones(
-        board, geography.in_rows(board, data.rows, key / "rows"), data.zones, key / "zones"
-    )
 
 
 def _liaison(table: LiaisonTable, forces: Forces, key: Key) -> tuple[str, str]:
@@ -169,14 +170,37 @@ def _hexsides(
     if table.stage is StageKind.BUILD:
         found = zones.hexsides(table.bridges or [StretchTable()], key)
         return tuple(side for side in zones.board.river_at if side in found)
-    return _standing(table, zones, blown, key) if table.stage is StageKind.BLOW else ()
-
-
-def _standing(
-    table: StageTable, zones: Zones, blown: Collection[Hexside], key: Key
-) -> tuple[Hexside, ...]:
+    if table.stage is not StageKind.BLOW:
+        return ()
     bridges = zones.bridges(table.bridges or [StretchTable()], key)
     standing = tuple(bridge for bridge in bridges if bridge not in blown)
     if not standing:
         raise key.error("All of these are in `blown` already. Name others, or remove the stage.")
     return standing
+
+
+def _lesson(table: LessonTable, turns: int, key: Key) -> Lesson:
+    if table.from_turn > turns:
+        raise (key / "from_turn").error(f"The last turn is {turns}. Name that or an earlier one.")
+    answers = {str(topic): tuple(map(_tidy, mails)) for topic, mails in table.send.items()}
+    mails = [mail for each in answers.values() for mail in each]
+    if not all(mails):
+        raise (key / "send").error("One of these is blank. Write an order in it.")
+    for part, texts in (("text", table.text), ("try", table.try_), ("send", mails)):
+        for blank in re.findall(r"\{[^{}]*\}", " ".join(texts)):
+            (key / part).look_up(blank, {each.value: each for each in Blank}, "blank")
+    return Lesson(
+        title=table.title,
+        side=table.side,
+        text=tuple(table.text),
+        requests=tuple(table.try_),
+        answers=answers,
+        from_turn=table.from_turn,
+        cue=table.when,
+        repeats=table.repeat,
+    )
+
+
+def _tidy(mail: str) -> str:
+    """A mail without the indentation that it has in the file."""
+    return "\n".join(line.strip() for line in mail.strip().splitlines())

@@ -1,4 +1,4 @@
-"""The tables of a scenario file, format 1. A later version may add keys, and change none."""
+"""The TOML tables of a scenario file, format 1. A later version may add keys, and change none."""
 
 import re
 from typing import Annotated, ClassVar, Literal, Self, TypeAlias
@@ -10,7 +10,7 @@ from engine.decisions import Topic
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.loading.files import quoted
-from engine.loading.tables import (
+from engine.loading.toml_tables import (
     AS_TABLE,
     AS_TEXT,
     TEXT_OR_TABLE,
@@ -61,7 +61,7 @@ def _only_for(table: TomlTable, key: str, applies: bool, what: str) -> None:
 
 
 class ZoneTable(TomlTable):
-    """The hexes that fit every key given."""
+    """A zone: the hexes that fit every key given."""
 
     text: Text | None = None
     hexes: list[Hex] | None = None

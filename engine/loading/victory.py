@@ -1,4 +1,4 @@
-"""A scenario's victory conditions (19.3)."""
+"""Builds a scenario's victory conditions (19.3)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,8 +20,8 @@ from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Trig
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What the conditions may refer to."""
+class VictoryContext:
+    """The zones, exits and forces that victory conditions may refer to."""
 
     zones: Zones
     exits: Sequence[Exit]
@@ -32,16 +32,18 @@ _OVERDRAFTS = tuple(
     Award(side, "each air point overdrawn", -1, Test.EACH, Tally(Counted.OVERDRAWN, side))
     for side in Side
 )
-"""Part of every Advanced scenario (25.31)."""
+"""The penalty for overdrawn air points, which every Advanced scenario has (25.31)."""
 
 
-def load_victory(table: VictoryTable, setting: Setting, key: Key, *, advanced: bool) -> Victory:
+def load_victory(
+    table: VictoryTable, context: VictoryContext, key: Key, *, advanced: bool
+) -> Victory:
     awards = tuple(
-        _award(each, setting, key / "award" / index) for index, each in enumerate(table.award)
+        _award(each, context, key / "award" / index) for index, each in enumerate(table.award)
     )
     decisive = tuple(
         DecisiveWin(
-            each.side, each.text, *_test(each, setting, key / "decisive" / index), each.at_once
+            each.side, each.text, *_test(each, context, key / "decisive" / index), each.at_once
         )
         for index, each in enumerate(table.decisive)
     )
@@ -49,15 +51,15 @@ def load_victory(table: VictoryTable, setting: Setting, key: Key, *, advanced: b
     return Victory(awards + _OVERDRAFTS if advanced else awards, decisive, scale)
 
 
-def load_trigger(table: TriggerTable, setting: Setting, key: Key) -> Trigger:
-    test, tally = _test(table, setting, key)
+def load_trigger(table: TriggerTable, context: VictoryContext, key: Key) -> Trigger:
+    test, tally = _test(table, context, key)
     if tally.secret or tally.what is Counted.CROSSINGS:
         raise key.error("Only one side can know this count. Use one that both can see.")
     return Trigger(table.text, table.turns, test, tally)
 
 
-def _award(table: AwardTable, setting: Setting, key: Key) -> Award:
-    test, tally = (Test.ANY, None) if table.always else _test(table, setting, key)
+def _award(table: AwardTable, context: VictoryContext, key: Key) -> Award:
+    test, tally = (Test.ANY, None) if table.always else _test(table, context, key)
     return Award(table.side, table.text, table.points, test, tally, table.best_of)
 
 
@@ -67,19 +69,19 @@ def load_scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], .
     return tuple(sorted((margin, name) for name, margin in margins.items()))
 
 
-def _test(table: TestTable, setting: Setting, key: Key) -> tuple[Test, Tally]:
+def _test(table: TestTable, context: VictoryContext, key: Key) -> tuple[Test, Tally]:
     tests = (
         (Test.EACH, "each", table.each if isinstance(table, AwardTable) else None),
         (Test.ANY, "if_any", table.if_any),
         (Test.NONE, "if_none", table.if_none),
     )
-    return next((test, _tally(tally, setting, key / name)) for test, name, tally in tests if tally)
+    return next((test, _tally(tally, context, key / name)) for test, name, tally in tests if tally)
 
 
-def _tally(table: TallyTable, setting: Setting, key: Key) -> Tally:
-    zones = setting.zones
+def _tally(table: TallyTable, context: VictoryContext, key: Key) -> Tally:
+    zones = context.zones
     leaves = table.count is Counted.EXITED or table.exited
-    if leaves and not any(exit_.side is table.of for exit_ in setting.exits):
+    if leaves and not any(exit_.side is table.of for exit_ in context.exits):
         raise key.error(f"Side {table.of} has nowhere to leave the map. Add an [[exit]] for it.")
     return Tally(
         what=table.count,
@@ -89,7 +91,7 @@ def _tally(table: TallyTable, setting: Setting, key: Key) -> Tally:
         hexsides=zones.hexsides(table.over, key / "over") if table.over else frozenset(),
         no_line_to=_ends(table.no_line_to, zones, key / "no_line_to"),
         exited=table.exited,
-        formations=own_formations(table.formations, table.of, setting.forces, key / "formations"),
+        formations=own_formations(table.formations, table.of, context.forces, key / "formations"),
         airmobile=table.airmobile,
         due=table.due,
     )
@@ -98,14 +100,8 @@ def _tally(table: TallyTable, setting: Setting, key: Key) -> Tally:
 def _where(table: TallyTable, zones: Zones, key: Key) -> Hexes | None:
     if table.in_ is None:
         return frozenset() if table.exited else None
-    if table.count is Counted.CITY_HEXES:
-        return _city_hexes(table.in_, zones, key)
-    return zones.hexes(table.in_, key)
-
-
-def _city_hexes(ref: ZoneRef, zones: Zones, key: Key) -> Hexes:
-    hexes = zones.hexes(ref, key) & zones.board.city_hexes
-    if not hexes:
+    hexes = zones.hexes(table.in_, key)
+    if table.count is Counted.CITY_HEXES and not (hexes := hexes & zones.board.city_hexes):
         raise key.error("There is no city hex in this zone. Name a city that is in play.")
     return hexes
 

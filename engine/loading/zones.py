@@ -11,14 +11,14 @@ from engine.loading.scenario_file import StretchTable, ZoneRef, ZoneTable
 from engine.scenario import Zone
 
 _MOST_USES = 500
-"""Of zones and stretches of river, named or written in place."""
+"""The limit on zones and stretches of river, named or written in place."""
 _MOST_SEARCHES = 60
-"""Of the keys that search the whole map."""
+"""The limit on keys that search the whole map."""
 _DEEPEST = 40
 
 
 class Zones:
-    """Zones are combined on the whole map, and cut to the play area only when they are used."""
+    """Resolves a file's zones. They combine on the whole map, and are then cut to the area."""
 
     def __init__(self, board: Board, area: Hexes, named: Mapping[str, ZoneTable], key: Key) -> None:
         self.board = board

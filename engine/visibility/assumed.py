@@ -1,4 +1,4 @@
-"""The way back from a view to a state that holds no secret."""
+"""Builds a state back from one side's view, guessing at what the side cannot see."""
 
 from collections import Counter as Multiset
 from dataclasses import replace
@@ -51,7 +51,7 @@ def assume(seen: View) -> State:
 
 
 def _guessed_flight(seen: View, flight: Flight) -> Flight:
-    """The enemy's helicopter steps are taken to be shared evenly."""
+    """A helicopter counter with its steps. The enemy's are taken to be shared evenly."""
     if flight.steps is not None:
         return flight
     type_ = seen.scenario.forces.helicopter_counters[flight.unit]
@@ -62,7 +62,7 @@ def _guessed_flight(seen: View, flight: Flight) -> Flight:
 
 
 def guessed_steps(seen: View) -> dict[str, int]:
-    """For each enemy unit out of sight: as last seen, or else an even share of what is left."""
+    """The steps of each enemy out of sight: as last seen, or an even share of what is left."""
     tracks = seen.tracks
     left: Multiset[str] = Multiset()
     for contingent in seen.scenario.contingents:

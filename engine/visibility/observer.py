@@ -26,7 +26,7 @@ def full_view(views: Pair[View]) -> Overview:
 
 
 def common_event(full: Event, nato: Event | None, pact: Event | None) -> Event | None:
-    """None unless both sides saw it. Whatever was kept from either is kept back."""
+    """An event with only what both sides saw of it. None unless both saw it."""
     if nato is None or pact is None:
         return None
     blanked: dict[str, Any] = {}
@@ -40,7 +40,7 @@ def common_event(full: Event, nato: Event | None, pact: Event | None) -> Event |
 
 
 def _overview(source: Pair[View], *, secrets: bool) -> Overview:
-    """`source` has, for each side, the view from which to take what belongs to that side."""
+    """An overview in which each side's things are taken from its view in `source`."""
     any_ = source[Side.NATO]
     units = [unit for side in Side for unit in source[side].units if unit.side is side]
     flights = [each for side in Side for each in source[side].flights if each.side is side]
@@ -76,7 +76,7 @@ def _markers(source: Pair[View]) -> Markers:
 
 
 def _mission(source: Pair[View]) -> Mission | None:
-    """The guns are the defender's. A move in progress may be either side's."""
+    """The mission, with the defender's guns as `source` has them and no move in progress."""
     if (mission := source[Side.NATO].mission) is None:
         return None
     attack, defence = source[mission.side].mission, source[mission.side.enemy].mission

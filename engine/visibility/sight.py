@@ -1,4 +1,4 @@
-"""The only way out of the true state."""
+"""Filters the true state and its events for one side. Nothing else may show them to a player."""
 
 from dataclasses import replace
 
@@ -58,7 +58,7 @@ def view(state: State, side: Side, pending: Decision | None) -> View:
 
 
 def _markers_as_seen(state: State, side: Side) -> Markers:
-    """Which mines are real (29.13), and how heavy interdiction is (26.2), show only when met."""
+    """The markers, less the secrets of mines (29.13) and interdiction (26.2) not yet met."""
     seen = duplicate(state.markers)
     seen.mines = {
         hex_: field if field.shown or field.side is side else replace(field, dummy=None)
@@ -72,7 +72,7 @@ def _markers_as_seen(state: State, side: Side) -> Markers:
 
 
 def _marks(unit: Unit) -> Marks:
-    """A jamming marker goes when its unit is used (22.29)."""
+    """The markers on a unit. A jamming marker goes when the unit is used (22.29)."""
     return replace(unit.marks, jammed=0) if unit.used and unit.marks.jammed else unit.marks
 
 
@@ -99,7 +99,7 @@ def _units_as_seen(state: State, side: Side) -> tuple[SeenUnit, ...]:
 
 
 def _provisional(state: State, unit: Unit) -> bool:
-    """Placed in a deployment that its owner has yet to `end`."""
+    """Whether a unit was placed in a deployment that its owner has yet to `end`."""
     return unit.contingent is not None and not state.scenario.contingents[unit.contingent].turn
 
 
@@ -118,7 +118,7 @@ def _own(unit: Unit, *, masked: bool) -> SeenUnit:
 
 
 def _enemy(unit: Unit, sighting: Sighting | None, *, adjacent: bool, masked: bool) -> SeenUnit:
-    """An enemy's steps come from sightings alone, never from under its counter (6.32)."""
+    """An enemy unit as seen. Its steps come from sightings, never from its counter (6.32)."""
     return SeenUnit(
         unit.counter,
         unit.hex,
@@ -176,7 +176,7 @@ def witness(state: State, event: Event, side: Side) -> Event | None:
 
 
 def _shots_as_seen(state: State, shots: tuple[Shot, ...], side: Side) -> tuple[Shot, ...]:
-    """Guns, and units that fire at a bridge or a city out of sight, show only in the total."""
+    """The enemy's shots, without the steps and strength of guns and of units out of sight."""
     watched = hexes_beside(state, side)
     seen = (
         replace(shot, steps=None, strength=None)
@@ -188,5 +188,5 @@ def _shots_as_seen(state: State, shots: tuple[Shot, ...], side: Side) -> tuple[S
 
 
 def _unseen(losses: tuple[Loss, ...]) -> tuple[Loss, ...]:
-    """Losses are told, since they score; what is left is not, unless the counter has gone."""
+    """Losses without the steps that are left, unless the counter has gone."""
     return tuple(replace(loss, left=None) if loss.left else loss for loss in losses)

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.loading import scenario_file
-from engine.loading.tables import TomlTable
+from engine.loading.toml_tables import TomlTable
 from engine.scenario import Counted, StageKind
 from pbem.catalog import Catalog, check_file
 from pbem.cli import scenarios

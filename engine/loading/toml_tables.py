@@ -58,13 +58,13 @@ def _one_paragraph(text: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_one_paragraph)]
-"""For players to read. It may be wrapped over several lines of the file."""
+"""Text for players to read. It may be wrapped over several lines of the file."""
 Count = Annotated[StrictInt, Field(ge=0, le=9999)]
 Positive = Annotated[StrictInt, Field(ge=1, le=9999)]
 
 
 def shaped_like(example: str) -> BeforeValidator:
-    """For a table whose keys are the author's own, which an error cannot list."""
+    """A check that a value is a table. Its error shows an example, as the keys are free."""
 
     def check(value: object) -> object:
         if not isinstance(value, dict):
@@ -76,7 +76,7 @@ def shaped_like(example: str) -> BeforeValidator:
 
 AS_TEXT, AS_TABLE = Tag(_TEXT), Tag(_TABLE)
 TEXT_OR_TABLE = Discriminator(lambda value: _TABLE if isinstance(value, dict) else _TEXT)
-"""For a value with a short form and a long one, so that a fault is told once."""
+"""Tells a value's short form from its long one, so that a fault is reported only once."""
 
 
 class TomlTable(BaseModel):
@@ -84,7 +84,7 @@ class TomlTable(BaseModel):
 
     model_config = ConfigDict(frozen=True, defer_build=True)
     advanced_keys: ClassVar[tuple[str, ...]] = ()
-    """Those of its keys that only an Advanced scenario may have."""
+    """The keys that only an Advanced scenario may have."""
 
     @model_validator(mode="before")
     @classmethod
@@ -124,7 +124,7 @@ def read(file: DataFile, model: type[Model]) -> Model:
     except ValidationError as error:
         fault = error.errors()[0]
         key = Key(file.name)
-        raise _too_low(fault, data, model, key) or _key_of(fault, data, key).error(
+        raise _misplaced_key(fault, data, model, key) or _key_of(fault, data, key).error(
             _problem(fault, model)
         ) from None
 
@@ -168,8 +168,10 @@ def _check_format(version: object, key: Key) -> None:
         raise key.error(f"Write the number {FORMAT}, not {_as_written(version)}.")
 
 
-def _too_low(fault: ErrorDetails, data: Any, model: type[TomlTable], key: Key) -> DataError | None:
-    """TOML gives a key to the last header above it, though it may be meant for the whole file."""
+def _misplaced_key(
+    fault: ErrorDetails, data: Any, model: type[TomlTable], key: Key
+) -> DataError | None:
+    """The error for a top-level key that was written under a [header], if that is the fault."""
     path = _path(fault)
     value = data
     for depth, part in enumerate(path):

@@ -1,4 +1,4 @@
-"""The Standard Game has none of chapters 21 to 30: its files may not, and its variants do not."""
+"""Keeps chapters 21 to 30 out of Standard scenarios, and builds an Advanced one's variant."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,9 +9,8 @@ from engine.loading.files import Key
 from engine.loading.force_lists import ground_forces
 from engine.loading.forces import advanced_only
 from engine.loading.scenario_file import ScenarioFile, StageTable, TallyTable, VariantTable
-from engine.loading.support import level
-from engine.loading.tables import TomlTable
-from engine.loading.turns import check_support
+from engine.loading.toml_tables import TomlTable
+from engine.loading.turns import check_support, level
 from engine.loading.victory import load_scale
 from engine.scenario import Contingent, Counted, Scenario, Stage, StageKind
 
@@ -26,7 +25,7 @@ _NOT_STANDARD = (
 
 
 def refuse_advanced_keys(value: object, key: Key) -> None:
-    """Raises DataError for the first of them, at any depth of a table or list."""
+    """Raise DataError for the first Advanced key, at any depth of a table or list."""
     match value:
         case StageTable() if value.stage in _ADVANCED_STAGES:
             raise (key / "stage").error(_NOT_STANDARD)
