@@ -4,7 +4,7 @@ An answer names counters and hexes one by one, so feeding it back needs no route
 """
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -64,6 +64,131 @@ class Topic(StrEnum):
     ENGINEER = "engineer"
     """Answered by `build`, `demolish`, `lay`, `sweep`, `obstruct`, `unblock` and `dig`."""
     DECONTAMINATE = "decontaminate"
+
+    def has(self, trait: "Trait") -> bool:
+        return trait in TOPICS[self].flags
+
+
+class Trait(Flag):
+    """The ways in which decisions on one topic are treated differently from others."""
+
+    SETUP = auto()
+    """The decision comes before play begins. Such a topic is also MAIN."""
+    MAIN = auto()
+    """The decision is part of a player's own move, whose lines run in the order written."""
+    STANDING = auto()
+    """The topic can be set to `ask`, `auto` or `never`, and has a default policy."""
+    ADVANCED = auto()
+    """Only the Advanced Game has the decision."""
+    REPEATING = auto()
+    """The decision takes any number of lines, and is over when they run out."""
+    BY_UNIT = auto()
+    """Each unit follows the standing order that is narrowest for it."""
+    BY_SUBJECT = auto()
+    """A line names what it is about, so it may stand anywhere in an activation."""
+    ATTACK_STEP = auto()
+    """The decision is a step of one's own attack, so its lines go below the attack's line."""
+    INTERRUPT = auto()
+    """The decision never arises in the player's own move."""
+    DEFENCE = auto()
+    """The decision is one of the defender's steps before fire, which one mail may all answer."""
+    IN_MISSIONS = auto()
+    """The orders of this set-up topic may also be given in an activation."""
+    MID_STEP = auto()
+    """The decision comes in the middle of a step, so play cannot restart there from the state."""
+    REORGANISING = auto()
+    """The player may first reorganise, as he may not in the middle of a move or a fire."""
+    ROUTINE = auto()
+    """The report does not mention what the default policy chose."""
+    RARE = auto()
+    """The report does not mention the default policy if it chose to do nothing."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    """One topic's row in TOPICS."""
+
+    flags: Trait
+    compulsory_by: str | None = None
+    """The number of the rule that forbids declining the decision, if there is one."""
+
+
+T = Trait
+TOPICS = {
+    Topic.BLOW: Traits(T.SETUP | T.MAIN | T.REPEATING | T.IN_MISSIONS | T.REORGANISING),
+    Topic.BUILD: Traits(T.SETUP | T.MAIN | T.REPEATING | T.REORGANISING),
+    Topic.PLACE: Traits(T.SETUP | T.MAIN),
+    Topic.DIG: Traits(T.SETUP | T.MAIN | T.REPEATING | T.REORGANISING),
+    Topic.MARCH: Traits(T.SETUP | T.MAIN | T.REPEATING | T.IN_MISSIONS | T.REORGANISING),
+    Topic.PLAN: Traits(T.MAIN | T.REPEATING | T.REORGANISING),
+    Topic.ACTIVATE: Traits(T.MAIN | T.REORGANISING),
+    Topic.MISSION: Traits(T.MAIN | T.REORGANISING),
+    Topic.MOVE: Traits(T.REPEATING | T.ATTACK_STEP | T.REORGANISING),
+    Topic.LAY: Traits(T.SETUP | T.MAIN | T.ADVANCED | T.REPEATING | T.REORGANISING),
+    Topic.STRIKE: Traits(
+        T.SETUP | T.MAIN | T.ADVANCED | T.REPEATING | T.IN_MISSIONS | T.REORGANISING
+    ),
+    Topic.REACT: Traits(
+        T.STANDING | T.REPEATING | T.BY_UNIT | T.INTERRUPT | T.DEFENCE | T.REORGANISING
+    ),
+    Topic.GUNS: Traits(
+        T.STANDING | T.REPEATING | T.BY_UNIT | T.INTERRUPT | T.DEFENCE | T.REORGANISING
+    ),
+    Topic.DEFEND: Traits(
+        T.STANDING | T.REPEATING | T.BY_UNIT | T.INTERRUPT | T.DEFENCE | T.REORGANISING
+    ),
+    Topic.SHOOT: Traits(T.STANDING | T.BY_UNIT | T.MID_STEP),
+    Topic.RETREAT: Traits(T.STANDING | T.INTERRUPT),
+    Topic.KILL: Traits(T.STANDING | T.MID_STEP, compulsory_by="11.55"),
+    Topic.DIVERT: Traits(T.STANDING | T.INTERRUPT | T.MID_STEP, compulsory_by="19.28"),
+    Topic.RAZE: Traits(T.STANDING | T.BY_SUBJECT | T.MID_STEP),
+    Topic.TOP: Traits(T.STANDING | T.BY_SUBJECT | T.MID_STEP | T.ROUTINE),
+    Topic.PAY: Traits(T.STANDING | T.MID_STEP | T.ROUTINE, compulsory_by="5.34"),
+    Topic.LEAD: Traits(T.STANDING | T.BY_SUBJECT | T.MID_STEP | T.ROUTINE, compulsory_by="4.48"),
+    Topic.SUPPORT: Traits(
+        T.STANDING | T.REPEATING | T.BY_UNIT | T.ATTACK_STEP | T.REORGANISING | T.ROUTINE
+    ),
+    Topic.FIRE: Traits(T.STANDING | T.BY_UNIT | T.ATTACK_STEP | T.REORGANISING | T.ROUTINE),
+    Topic.ADVANCE: Traits(T.STANDING | T.REPEATING | T.BY_UNIT | T.ATTACK_STEP | T.REORGANISING),
+    Topic.REDEPLOY: Traits(
+        T.MAIN | T.STANDING | T.REPEATING | T.BY_UNIT | T.REORGANISING | T.ROUTINE
+    ),
+    Topic.RESTORE: Traits(T.STANDING | T.REPEATING | T.REORGANISING),
+    Topic.JAM: Traits(
+        T.STANDING | T.ADVANCED | T.REPEATING | T.BY_UNIT | T.ATTACK_STEP | T.REORGANISING | T.RARE
+    ),
+    Topic.COVER: Traits(
+        T.STANDING | T.ADVANCED | T.INTERRUPT | T.DEFENCE | T.REORGANISING | T.RARE
+    ),
+    Topic.HELI: Traits(T.STANDING | T.ADVANCED | T.ATTACK_STEP | T.REORGANISING | T.RARE),
+    Topic.AIR: Traits(T.STANDING | T.ADVANCED, compulsory_by="25.34"),
+    Topic.FLAK: Traits(T.STANDING | T.ADVANCED | T.REPEATING | T.MID_STEP),
+    Topic.ABORT: Traits(T.STANDING | T.ADVANCED | T.MID_STEP, compulsory_by="24.22"),
+    Topic.SPOTTER: Traits(T.STANDING | T.ADVANCED | T.MID_STEP | T.ROUTINE, compulsory_by="25.41"),
+    Topic.DISRUPT: Traits(T.STANDING | T.ADVANCED | T.INTERRUPT),
+    Topic.LOSE: Traits(T.STANDING | T.ADVANCED | T.INTERRUPT | T.RARE, compulsory_by="25.62"),
+    Topic.ENGINEER: Traits(
+        T.MAIN | T.STANDING | T.ADVANCED | T.REPEATING | T.BY_UNIT | T.REORGANISING | T.RARE
+    ),
+    Topic.DECONTAMINATE: Traits(
+        T.STANDING | T.ADVANCED | T.REPEATING | T.BY_UNIT | T.INTERRUPT | T.REORGANISING
+    ),
+}
+"""The traits of every topic. Players are shown the STANDING topics in this order."""
+
+
+def topics_with(trait: Trait) -> frozenset[Topic]:
+    return frozenset(topic for topic in TOPICS if topic.has(trait))
+
+
+SETUP_TOPICS = topics_with(Trait.SETUP)
+MAIN_TOPICS = topics_with(Trait.MAIN)
+ADVANCED_TOPICS = topics_with(Trait.ADVANCED)
+REPEATING = topics_with(Trait.REPEATING)
+REORGANISING = topics_with(Trait.REORGANISING)
+ATTACK_STEPS = topics_with(Trait.ATTACK_STEP)
+STANDING_TOPICS = tuple(topic for topic in TOPICS if topic.has(Trait.STANDING))
+COMPULSORY = {topic: row.compulsory_by for topic, row in TOPICS.items() if row.compulsory_by}
 
 
 class Activity(StrEnum):

@@ -14,7 +14,7 @@ from engine import dice
 from engine.advice.options import command_points, entries
 from engine.briefing import Briefing, DryRun, Problem, Question, SealedBlock, Verdict
 from engine.corrections import Correction
-from engine.decisions import Answer, Decision, Topic
+from engine.decisions import MAIN_TOPICS, SETUP_TOPICS, Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
 from engine.order_queue import dispatch, limits, receiving
@@ -24,7 +24,6 @@ from engine.order_queue.pending import PendingOrders
 from engine.order_queue.rehearsal import Findings, rehearse
 from engine.orders import IllegalOrder, Line
 from engine.policies.questions import question
-from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS
 from engine.record import Answered, Happened, Record, Rolled, Snapshot
 from engine.rules import legality
 from engine.rules.correcting import correct

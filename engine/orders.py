@@ -5,7 +5,7 @@ Names of counters and formations are lower case and known to the scenario; place
 
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -74,8 +74,32 @@ class Share:
     counter: str | None = None
 
 
+class BaseOrder:
+    """The traits of a type of order, with their defaults. A type sets only those that differ.
+
+    The traits are not stored. A type's annotated fields are, and `kind` tells the types apart.
+    """
+
+    answers: ClassVar[Topic | None] = None
+    """The topic of the decision that the order answers. `topic_of` has those that vary."""
+    advanced: ClassVar[bool] = False
+    """Whether only the Advanced Game has the order. An advanced topic implies it."""
+    strikes: ClassVar[bool] = False
+    """Whether the order spends fire in the strike segment, so that a stop holds it back."""
+    reorganises: ClassVar[bool] = False
+    """Whether the order only rearranges counters, and so fits at any REORGANISING decision."""
+    own_names: ClassVar[tuple[str, ...]] = ("group", "unit")
+    """The fields that, if the type has them, name the side's own counters or formations."""
+    wording: ClassVar[str | None] = None
+    """The line that a player writes, with the fields in braces, if it is always the same.
+
+    `pbem.language` writes such an order by itself. It reads it too, from the grammar's rule that
+    is named as its `kind`, if each field is a `unit`, a `hex`, `steps` or a Group.
+    """
+
+
 @dataclass(frozen=True)
-class Move:
+class Move(BaseOrder):
     """`march 35-1 to 4120`, and likewise `move`, `react` and `redeploy`."""
 
     verb: Literal[Topic.MARCH, Topic.MOVE, Topic.REACT, Topic.REDEPLOY]
@@ -86,7 +110,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Place:
+class Place(BaseOrder):
     """`place 35-1 at 4718 steps 2`, `place 35-6 at 4421 dummy`, `place 35 near Werneck`.
 
     `place rest` has no group and no area. `at` always has one hex.
@@ -99,26 +123,33 @@ class Place:
     dummy: bool = False
     kind: Literal["place"] = "place"
 
+    answers = Topic.PLACE
+    own_names = ()
+
 
 @dataclass(frozen=True)
-class Blow:
+class Blow(BaseOrder):
     """`blow Volkach 5413/5412`, `blow Haßfurt to Bergrheinfeld`, or with neither `blow all`."""
 
     bridges: tuple[Hexside, ...] = ()
     stretches: tuple[tuple[Hexside, Hexside], ...] = ()
     kind: Literal["blow"] = "blow"
 
+    answers = Topic.BLOW
+
 
 @dataclass(frozen=True)
-class Build:
+class Build(BaseOrder):
     """`build 3214/3314`, or to mend a blown bridge `build Haßfurt`."""
 
     bridge: Hexside
     kind: Literal["build"] = "build"
 
+    answers = Topic.BUILD
+
 
 @dataclass(frozen=True)
-class AtHex:
+class AtHex(BaseOrder):
     """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone.
 
     `disrupt` always stands alone. `dig` may list several hexes, and with none it is `dig all`.
@@ -131,34 +162,40 @@ class AtHex:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(BaseOrder):
     """`plan 55 60 assault`, `plan all march`, `plan 57 none`."""
 
     group: Group
     activity: Activity | None
     kind: Literal["plan"] = "plan"
 
+    answers = Topic.PLAN
+
 
 @dataclass(frozen=True)
-class Activate:
+class Activate(BaseOrder):
     """`activate 35`, `activate 39g with 207`."""
 
     formation: str
     attached: str | None = None
     kind: Literal["activate"] = "activate"
 
+    answers = Topic.ACTIVATE
+
 
 @dataclass(frozen=True)
-class Form:
+class Form(BaseOrder):
     """`form 57-2 steps 3`."""
 
     unit: str
     steps: int
     kind: Literal["form"] = "form"
 
+    wording = "form {unit} steps {steps}"
+
 
 @dataclass(frozen=True)
-class Attack:
+class Attack(BaseOrder):
     """`assault 4019 with 55 60`, `hasty 5413/5412 with 35-1`, `hasty with 57`."""
 
     activity: Activity
@@ -167,9 +204,11 @@ class Attack:
     bridge: Hexside | None = None
     kind: Literal["attack"] = "attack"
 
+    answers = Topic.MISSION
+
 
 @dataclass(frozen=True)
-class Choose:
+class Choose(BaseOrder):
     """`lead 55-1`, `top 55-1`, `shoot with 35-1`, `fire with all`, `advance 55-1 steps 4`.
 
     Also `spotter 55-1`.
@@ -184,15 +223,17 @@ class Choose:
 
 
 @dataclass(frozen=True)
-class Pay:
+class Pay(BaseOrder):
     """`pay 35-hq offmap`: HQs, or OFF_MAP."""
 
     sources: tuple[str, ...]
     kind: Literal["pay"] = "pay"
 
+    answers = Topic.PAY
+
 
 @dataclass(frozen=True)
-class Direct:
+class Direct(BaseOrder):
     """`support 20g-a1 hq 20g-hq`, `guns 35-a1 on 3919`, `defend 35-1 on 3919 steps 1`."""
 
     verb: Literal[Topic.SUPPORT, Topic.GUNS, Topic.DEFEND]
@@ -211,7 +252,7 @@ KILL_CLASSES = ("armor", "infantry", "artillery", "hq")
 
 
 @dataclass(frozen=True)
-class Kill:
+class Kill(BaseOrder):
     """`kill 35-3 35-1 35-1`, a counter for each step; or a preference, `kill armor first`.
 
     With `first`, a name is a counter or one of KILL_CLASSES. `lose` is the same for one's own.
@@ -224,16 +265,19 @@ class Kill:
 
 
 @dataclass(frozen=True)
-class Restore:
+class Restore(BaseOrder):
     """`restore 35-hq at 4418`."""
 
     unit: str
     hex: Hex
     kind: Literal["restore"] = "restore"
 
+    answers = Topic.RESTORE
+    wording = "restore {unit} at {hex}"
+
 
 @dataclass(frozen=True)
-class Reorganise:
+class Reorganise(BaseOrder):
     """`split 35-3 into 35-5 steps 1`, `merge 35-5 into 35-3`, `transfer 35-1 into 35-2 steps 1`.
 
     A split may end in `dummy` or `leaving dummy` in place of its steps.
@@ -246,26 +290,36 @@ class Reorganise:
     dummy: Literal["new", "old"] | None = None
     kind: Literal["reorganise"] = "reorganise"
 
+    reorganises = True
+    own_names = ("source", "receiver")
+
 
 @dataclass(frozen=True)
-class RemoveDummy:
+class RemoveDummy(BaseOrder):
     """`remove dummy 35-6`."""
 
     unit: str
     kind: Literal["remove_dummy"] = "remove_dummy"
 
+    reorganises = True
+    wording = "remove dummy {unit}"
+
 
 @dataclass(frozen=True)
-class Regroup:
+class Regroup(BaseOrder):
     """`form ah64-1 steps 4`, of a helicopter counter. With `steps 0` it becomes spare."""
 
     unit: str
     steps: int
     kind: Literal["regroup"] = "regroup"
 
+    advanced = True
+    reorganises = True
+    wording = "form {unit} steps {steps}"
+
 
 @dataclass(frozen=True)
-class Jam:
+class Jam(BaseOrder):
     """`jam 55 with 3m-hq`, `jam 4018`; or in an attack `jam with 39g-hq`, `jam`."""
 
     hq: str | None = None
@@ -273,9 +327,12 @@ class Jam:
     regiment: str | None = None
     kind: Literal["jam"] = "jam"
 
+    answers = Topic.JAM
+    own_names = ("hq",)
+
 
 @dataclass(frozen=True)
-class Strike:
+class Strike(BaseOrder):
     """`strike 4018 with 8ga-a1 mi24-1`, `strike 4018 air`, `strike 4018 air 2 overdraw`."""
 
     hex: Hex
@@ -288,27 +345,41 @@ class Strike:
     """Victory points may be paid for them (25.31)."""
     kind: Literal["strike"] = "strike"
 
+    answers = Topic.STRIKE
+    strikes = True
+    own_names = ("guns",)
+
 
 @dataclass(frozen=True)
-class Interdict:
+class Interdict(BaseOrder):
     """`interdict 4118 with 39g-a1 39g-a2`."""
 
     hex: Hex
     guns: Group
     kind: Literal["interdict"] = "interdict"
 
+    answers = Topic.MISSION
+    advanced = True
+    strikes = True
+    own_names = ("guns",)
+    wording = "interdict {hex} with {guns}"
+
 
 @dataclass(frozen=True)
-class Gas:
+class Gas(BaseOrder):
     """`gas 4018 persistent`, `gas 4018 nonpersistent`."""
 
     hex: Hex
     persistent: bool
     kind: Literal["gas"] = "gas"
 
+    answers = Topic.MISSION
+    advanced = True
+    strikes = True
+
 
 @dataclass(frozen=True)
-class Scatter:
+class Scatter(BaseOrder):
     """`scatter 4118 with 39g-a4`, `scatter dummy 4118 with 39g-a4`."""
 
     hex: Hex
@@ -316,9 +387,14 @@ class Scatter:
     dummy: bool = False
     kind: Literal["scatter"] = "scatter"
 
+    answers = Topic.MISSION
+    advanced = True
+    strikes = True
+    own_names = ("gun",)
+
 
 @dataclass(frozen=True)
-class Send:
+class Send(BaseOrder):
     """`heli mi24-1 gunnery at 4019 steps 3`, `cover ah64-1 standoff`, `air low bombing at 4018`.
 
     What is left out is chosen for the most fire after flak.
@@ -337,7 +413,7 @@ class Send:
 
 
 @dataclass(frozen=True)
-class Flak:
+class Flak(BaseOrder):
     """`flak 2 on mi24-1`, `flak 1 on air`, `flak 2`; or `flak max 2`, for up to that much."""
 
     strength: int
@@ -346,17 +422,21 @@ class Flak:
     at_most: bool = False
     kind: Literal["flak"] = "flak"
 
+    answers = Topic.FLAK
+
 
 @dataclass(frozen=True)
-class Abort:
+class Abort(BaseOrder):
     """`abort all` or `abort lose`."""
 
     whole: bool
     kind: Literal["abort"] = "abort"
 
+    answers = Topic.ABORT
+
 
 @dataclass(frozen=True)
-class Fly:
+class Fly(BaseOrder):
     """`fly 207-1 to 5520`: `march`, `move`, `react` or `redeploy` by air, as its place decides."""
 
     group: Group
@@ -365,9 +445,11 @@ class Fly:
     share: Share | None = None
     kind: Literal["fly"] = "fly"
 
+    advanced = True
+
 
 @dataclass(frozen=True)
-class Lay:
+class Lay(BaseOrder):
     """`lay mines at 4018`, `lay dummy mines at 4018 4118`."""
 
     hex: Hex
@@ -375,9 +457,11 @@ class Lay:
     more: MoreHexes = ()
     kind: Literal["lay"] = "lay"
 
+    answers = Topic.LAY
+
 
 @dataclass(frozen=True)
-class Work:
+class Work(BaseOrder):
     """`demolish 5413/5412 with 3m-e1`, `sweep 4018`, `decontaminate 4018 with 3m-hq`.
 
     Without `with`, `build`, `dig` and `lay` are read as Build, AtHex and Lay. After the set-up of
@@ -393,7 +477,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Decline:
+class Decline(BaseOrder):
     """`react none`, and likewise for every topic but MISSION and ACTIVATE."""
 
     topic: Topic
@@ -407,7 +491,7 @@ class Mode(StrEnum):
 
 
 @dataclass(frozen=True)
-class Defer:
+class Defer(BaseOrder):
     """`advance ask`, `guns auto`: for this one time. The topic is one of STANDING_TOPICS."""
 
     topic: Topic
@@ -416,7 +500,7 @@ class Defer:
 
 
 @dataclass(frozen=True)
-class Word:
+class Word(BaseOrder):
     """An order of one word. `look` stops the mail; `continue` takes up the lines a stop held."""
 
     word: Literal["pass", "end", "look", "continue"]
@@ -505,40 +589,9 @@ _Play = (
 PlayOrder = Annotated[_Play, Field(discriminator="kind")]
 """The orders that answer a decision."""
 
-STANDING_TOPICS = (
-    Topic.REACT,
-    Topic.GUNS,
-    Topic.DEFEND,
-    Topic.SHOOT,
-    Topic.RETREAT,
-    Topic.KILL,
-    Topic.DIVERT,
-    Topic.RAZE,
-    Topic.TOP,
-    Topic.PAY,
-    Topic.LEAD,
-    Topic.SUPPORT,
-    Topic.FIRE,
-    Topic.ADVANCE,
-    Topic.REDEPLOY,
-    Topic.RESTORE,
-    Topic.JAM,
-    Topic.COVER,
-    Topic.HELI,
-    Topic.AIR,
-    Topic.FLAK,
-    Topic.ABORT,
-    Topic.SPOTTER,
-    Topic.DISRUPT,
-    Topic.LOSE,
-    Topic.ENGINEER,
-    Topic.DECONTAMINATE,
-)
-"""The topics that can be set to `ask`, `auto` or `never`."""
-
 
 @dataclass(frozen=True)
-class Conditional:
+class Conditional(BaseOrder):
     """`retreat if saves >= 2`. If a condition fails, the answer is `none`."""
 
     order: PlayOrder
@@ -547,7 +600,7 @@ class Conditional:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(BaseOrder):
     """`standing ORDER [for SCOPE] [if ...]` or `standing TOPIC MODE [for SCOPE] [if ...]`.
 
     `ask everything` and `auto everything` have a mode and no topic.
@@ -575,7 +628,7 @@ class Moment(StrEnum):
 
 
 @dataclass(frozen=True)
-class Next:
+class Next(BaseOrder):
     """`next activation`: the lines below are sealed until then."""
 
     moment: Moment
@@ -583,7 +636,7 @@ class Next:
 
 
 @dataclass(frozen=True)
-class Cancel:
+class Cancel(BaseOrder):
     """`cancel 3`, a standing order by its number, or `cancel next plan`."""
 
     number: int | None = None
@@ -592,7 +645,7 @@ class Cancel:
 
 
 @dataclass(frozen=True)
-class Stop:
+class Stop(BaseOrder):
     """`stop if losses >= 4`; or with no conditions, `stop never`."""
 
     conditions: tuple[Condition, ...] = ()
@@ -602,6 +655,38 @@ class Stop:
 Order = Annotated[
     _Play | Conditional | Standing | Next | Cancel | Stop, Field(discriminator="kind")
 ]
+
+
+def topic_of(order: Order) -> Topic | None:
+    """The topic that an order answers; None if it fits many, as `end`, `form` and `split` do.
+
+    `march`, `blow` and `strike` have their set-up topics, though they also answer MISSION.
+    """
+    match order:
+        case Conditional():
+            return topic_of(order.order)
+        case Move() | AtHex() | Choose() | Direct() | Kill() | Send():
+            return order.verb
+        case Work():
+            return Topic.DECONTAMINATE if order.task is Task.DECONTAMINATE else Topic.ENGINEER
+        case Decline() | Defer():
+            return order.topic
+        case Word(word="pass"):
+            return Topic.ACTIVATE
+    return order.answers
+
+
+def names_in(order: Order) -> tuple[str, ...]:
+    """The side's own counters and formations that an order names."""
+    if isinstance(order, Conditional):
+        return names_in(order.order)
+    names: list[str] = []
+    for attribute in order.own_names:
+        if value := getattr(order, attribute, None):
+            names += value.names if isinstance(value, Group) else [value]
+    if isinstance(order, Move):
+        names += [id_ for id_, _ in order.route.pickups]
+    return tuple(names)
 
 
 @dataclass(frozen=True)

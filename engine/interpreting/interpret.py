@@ -1,6 +1,7 @@
 """From an order as written to the exact answer that the rules take."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from engine.decisions import (
     Activation,
@@ -40,6 +41,7 @@ from engine.orders import (
     Choose,
     CuredBy,
     Decline,
+    Defer,
     Direct,
     Fly,
     Form,
@@ -55,6 +57,7 @@ from engine.orders import (
     RemoveDummy,
     Reorganise,
     Restore,
+    Word,
     Work,
 )
 from engine.rules import (
@@ -132,46 +135,47 @@ def _read(
             )
     if isinstance(order, SupportOrder):
         return read_support(state, decision, order)
-    return Interpretation(_answer(state, decision, order))
-
-
-def _answer(state: State, decision: Decision, order: PlayOrder) -> Answer:
+    answer: Answer
     match order:
         case Build():
-            return Construction(order.bridge)
+            answer = Construction(order.bridge)
         case Blow():
-            return Demolition(_bridges(state, decision, order))
+            answer = Demolition(_bridges(state, decision, order))
         case AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:
-            return FreePositionChoice(order.hex)
+            answer = FreePositionChoice(order.hex)
         case Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
-            return FreePositionChoice(None)
+            answer = FreePositionChoice(None)
         case AtHex(hex=None, verb=Topic.RETREAT):
-            return HexChoice(tactics.best_retreat(state, decision)[0])
+            answer = HexChoice(tactics.best_retreat(state, decision)[0])
         case AtHex():
             hex_ = order.hex or decision.hex
             assert hex_ is not None
-            return HexChoice(hex_)
+            answer = HexChoice(hex_)
         case Plan():
-            return _plot(state, order)
+            answer = _plot(state, order)
         case Activate():
-            return Activation(order.formation, order.attached)
+            answer = Activation(order.formation, order.attached)
         case Form():
-            return Forming(order.unit, order.steps)
+            answer = Forming(order.unit, order.steps)
         case Choose():
-            return _choose(state, decision, order)
+            answer = _choose(state, decision, order)
         case Pay():
-            return _payment(decision, order)
+            answer = _payment(decision, order)
         case Kill(first=True):
             choose = best_losses if order.verb is Topic.KILL else lightest_losses
             losses = choose(state, decision.targets, decision.hits, order.names)
-            return UnitChoice(step_by_step(losses))
+            answer = UnitChoice(step_by_step(losses))
         case Kill():
-            return UnitChoice(order.names)
+            answer = UnitChoice(order.names)
         case Restore():
-            return Placement(order.unit, order.hex, 1)
+            answer = Placement(order.unit, order.hex, 1)
         case RemoveDummy():
-            return DummyRemoval(order.unit)
-    return Done()
+            answer = DummyRemoval(order.unit)
+        case Decline() | Defer() | Word():
+            answer = Done()
+        case _:
+            assert_never(order)
+    return Interpretation(answer)
 
 
 def _every_site(state: State, side: Side) -> list[Hex]:

@@ -5,7 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from engine.advice.options import has_choice
-from engine.decisions import Activation, Answer, AttackDeclaration, Decision, Done, Forming, Topic
+from engine.decisions import (
+    MAIN_TOPICS,
+    REPEATING,
+    STANDING_TOPICS,
+    Activation,
+    Answer,
+    AttackDeclaration,
+    Decision,
+    Done,
+    Forming,
+    Topic,
+    Trait,
+)
 from engine.events import AnsweredFor, Event, Lapsed
 from engine.forces import Side
 from engine.interpreting import groups
@@ -15,7 +27,6 @@ from engine.order_queue import line_roles, stops
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import Queue
 from engine.orders import (
-    STANDING_TOPICS,
     Cancel,
     Conditional,
     Decline,
@@ -31,12 +42,13 @@ from engine.orders import (
     Reorganise,
     Standing,
     Stop,
+    names_in,
+    topic_of,
 )
 from engine.policies import standing
 from engine.policies.conditions import Situation
 from engine.policies.defaults import default_orders
 from engine.policies.standing import Ruling
-from engine.policies.topics import MAIN_TOPICS, REPEATING, names_in, topic_of
 from engine.state import State, Unit
 from engine.work import OverBudget, charged_to_standing_orders, spend
 
@@ -45,12 +57,6 @@ _A_LINE, _AN_ANSWER, _A_UNIT = 50, 200, 8
 _STANDING_OVER_BUDGET = (
     "Your standing orders took more work than the referee does for one mail, so `cancel` some"
 )
-_ROUTINE = frozenset(
-    {Topic.PAY, Topic.TOP, Topic.LEAD, Topic.FIRE, Topic.SUPPORT, Topic.REDEPLOY, Topic.SPOTTER}
-)
-"""Where the default's choice is not worth a line in the report."""
-_RARELY_USED = frozenset({Topic.JAM, Topic.COVER, Topic.HELI, Topic.LOSE, Topic.ENGINEER})
-"""Where it is not if it chooses nothing."""
 
 
 class LineFailed(Exception):
@@ -267,8 +273,8 @@ class Reader:
         self._open(decision.topic)
         for ruling in rulings:
             number, order = ruling.source or (None, None)
-            declined = decision.topic in _RARELY_USED and isinstance(ruling.orders[0], Decline)
-            if not (declined or decision.topic in _ROUTINE) or (
+            declined = decision.topic.has(Trait.RARE) and isinstance(ruling.orders[0], Decline)
+            if not (declined or decision.topic.has(Trait.ROUTINE)) or (
                 order and order.mode is not Mode.AUTO
             ):
                 topic = topic_of(ruling.orders[0]) or decision.topic

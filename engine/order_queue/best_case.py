@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.decisions import Answer, Decision, Done, Topic
+from engine.decisions import COMPULSORY, Answer, Decision, Done, Topic, Trait
 from engine.events import Event, LossesTaken
 from engine.forces import Side
 from engine.hexes import Hex
@@ -12,15 +12,10 @@ from engine.rules import sorties
 from engine.rules.advanced import strikes
 from engine.rules.entering import enter
 from engine.rules.intelligence import take_off
-from engine.rules.legality import COMPULSORY
 from engine.rules.procedure import Play
 from engine.state import State, Unit
 from engine.tracks import Step
 
-_INSIDE_A_STEP = frozenset(
-    {Topic.SHOOT, Topic.KILL, Topic.RAZE, Topic.TOP, Topic.DIVERT, Topic.PAY, Topic.LEAD}
-    | {Topic.FLAK, Topic.ABORT, Topic.SPOTTER}
-)
 _STEP_AFTER = {
     Step.LANDING: Step.JAMMING,
     Step.COVER: Step.SUPPORT,
@@ -32,7 +27,7 @@ _STEP_AFTER = {
 
 def inside_a_step(state: State, decision: Decision) -> bool:
     """Whether the procedures cannot be started again at this decision from the state alone."""
-    return decision.topic in _INSIDE_A_STEP or state.tracks.strike is not None
+    return decision.topic.has(Trait.MID_STEP) or state.tracks.strike is not None
 
 
 def play(

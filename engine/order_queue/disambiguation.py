@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from engine.decisions import Decision, Task, Topic
+from engine.decisions import ADVANCED_TOPICS, Decision, Task, Topic
 from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import QueuedLine
@@ -19,23 +19,19 @@ from engine.orders import (
     Conditional,
     Decline,
     Fly,
-    Gas,
     Group,
     IllegalOrder,
-    Interdict,
     Lay,
     Moment,
     Move,
     Next,
     Order,
     PlayOrder,
-    Regroup,
-    Scatter,
     Standing,
     Stop,
     Work,
+    topic_of,
 )
-from engine.policies.topics import ADVANCED_TOPICS, reorganises, topic_of
 from engine.state import State
 from engine.tracks import Phase
 
@@ -59,8 +55,7 @@ def _advanced(order: Order) -> bool:
             return order.route.by_air
         case Activate():
             return order.attached is not None
-    own_kind = isinstance(order, Fly | Gas | Interdict | Regroup | Scatter)
-    return own_kind or topic_of(order) in ADVANCED_TOPICS
+    return order.advanced or topic_of(order) in ADVANCED_TOPICS
 
 
 def as_work(order: PlayOrder) -> PlayOrder:
@@ -149,7 +144,7 @@ def _reserves_declined(entries: list[QueuedLine], *, due: bool) -> Iterator[Queu
     for entry in entries:
         if due and _is_work(entry):
             yield replace(entry, order=Decline(Topic.REDEPLOY))
-        if not (reorganises(entry.order) or isinstance(entry.order, Stop)):
+        if not (entry.order.reorganises or isinstance(entry.order, Stop)):
             due = entry.order == Next(Moment.RESERVE)
         yield entry
 
@@ -161,5 +156,5 @@ def _is_work(entry: QueuedLine) -> bool:
 def _after_the_missions(entry: QueuedLine) -> bool:
     """Reserve moves, with their riders, and engineers' orders are written in any order."""
     order = entry.order
-    beside = line_roles.is_rider(order) or reorganises(order) or isinstance(order, Stop)
+    beside = line_roles.is_rider(order) or order.reorganises or isinstance(order, Stop)
     return beside or topic_of(order) in (Topic.REDEPLOY, Topic.ENGINEER)

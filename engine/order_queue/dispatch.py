@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.advice.options import has_choice
-from engine.decisions import Answer, Decision, Done
+from engine.decisions import MAIN_TOPICS, Answer, Decision, Done
 from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
 from engine.order_queue import line_roles, sealed, stops
@@ -14,7 +14,6 @@ from engine.order_queue.queue import lapse
 from engine.order_queue.rehearsal import rehearse
 from engine.order_queue.sealed_conditions import what_changed
 from engine.orders import Decline, Word
-from engine.policies.topics import MAIN_TOPICS
 from engine.state import State
 from engine.view import View
 from engine.visibility.assumed import assume

@@ -1,21 +1,17 @@
 """The part that each kind of line plays in a mail."""
 
-from engine.decisions import Decision, Topic
+from engine.decisions import MAIN_TOPICS, Decision, Topic, Trait, topics_with
 from engine.forces import Side
 from engine.orders import (
     Attack,
     Conditional,
     Decline,
     Form,
-    Gas,
-    Interdict,
     Move,
     Order,
-    Scatter,
-    Strike,
     Word,
+    topic_of,
 )
-from engine.policies.topics import MAIN_TOPICS, reorganises, topic_of
 from engine.state import State
 
 END = Word("end")
@@ -23,27 +19,9 @@ PASS = Word("pass")
 LOOK = Word("look")
 CONTINUE = Word("continue")
 
-BY_SUBJECT = frozenset({Topic.LEAD, Topic.TOP, Topic.RAZE})
-"""These name what they are about, so they may stand anywhere in an activation."""
-ATTACK_STEPS = frozenset(
-    {Topic.MOVE, Topic.SUPPORT, Topic.FIRE, Topic.ADVANCE, Topic.JAM, Topic.HELI}
-)
-INTERRUPTS = frozenset(
-    {
-        Topic.REACT,
-        Topic.GUNS,
-        Topic.DEFEND,
-        Topic.RETREAT,
-        Topic.DIVERT,
-        Topic.COVER,
-        Topic.DISRUPT,
-        Topic.LOSE,
-        Topic.DECONTAMINATE,
-    }
-)
-"""These never arise in the player's own move."""
-ALSO_IN_MISSIONS = (Topic.MARCH, Topic.BLOW, Topic.STRIKE)
-"""Topics of the set-up whose orders also belong in an activation."""
+BY_SUBJECT = topics_with(Trait.BY_SUBJECT)
+INTERRUPTS = topics_with(Trait.INTERRUPT)
+ALSO_IN_MISSIONS = topics_with(Trait.IN_MISSIONS)
 
 
 def bare(order: Order) -> Order:
@@ -68,13 +46,13 @@ def moves_units(order: Order) -> bool:
 
 
 def strikes(order: Order) -> bool:
-    return isinstance(bare(order), Strike | Interdict | Gas | Scatter)
+    return bare(order).strikes
 
 
 def fits(order: Order, decision: Decision) -> bool:
     """Whether a line that is no rider can be read at one of the MAIN_TOPICS."""
     topic, order = decision.topic, bare(order)
-    if order == LOOK or reorganises(order):
+    if order == LOOK or order.reorganises:
         return True
     if order == END:
         return topic is not Topic.ACTIVATE

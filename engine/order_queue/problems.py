@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.advice.options import has_choice
 from engine.briefing import Problem
-from engine.decisions import Decision, Topic
+from engine.decisions import ATTACK_STEPS, COMPULSORY, MAIN_TOPICS, Decision, Topic
 from engine.events import Event, Interdicted, InterdictionLifted
 from engine.hexes import Hex
 from engine.interpreting.groups import covers
@@ -14,10 +14,8 @@ from engine.order_queue import line_roles
 from engine.order_queue.answering import LineFailed
 from engine.order_queue.pending import Block, QueuedLine
 from engine.order_queue.sorting import problem
-from engine.orders import ALL, CuredBy, Decline, Move, Order
-from engine.policies.topics import MAIN_TOPICS, names_in, topic_of
+from engine.orders import ALL, CuredBy, Decline, Move, Order, names_in, topic_of
 from engine.rules import attacks, missions
-from engine.rules.legality import COMPULSORY
 from engine.rules.phrases import listed
 from engine.state import State
 
@@ -73,11 +71,7 @@ class ProblemCollector:
 
     def between_missions(self, lapsed: list[QueuedLine], decision: Decision) -> None:
         for entry in lapsed:
-            if (
-                entry.number
-                and topic_of(entry.order) in line_roles.ATTACK_STEPS
-                and not self.muddled
-            ):
+            if entry.number and topic_of(entry.order) in ATTACK_STEPS and not self.muddled:
                 self.warnings.append(Problem(entry.number, "This step would never come"))
         self.muddled &= decision.topic is Topic.PLACE
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.advice.options import candidates
-from engine.decisions import Decision, Topic
+from engine.decisions import ATTACK_STEPS, MAIN_TOPICS, REORGANISING, Decision, Topic
 from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import PendingOrders, QueuedLine
@@ -11,9 +11,9 @@ from engine.orders import (
     AtHex,
     Form,
     Reorganise,
+    names_in,
+    topic_of,
 )
-from engine.policies.topics import MAIN_TOPICS, names_in, reorganises, topic_of
-from engine.rules.reorganising import REORGANISING
 from engine.state import State
 from engine.work import spend
 
@@ -25,7 +25,7 @@ def lapse(desk: PendingOrders, *, keep_named: bool) -> list[QueuedLine]:
     spend(2 * len(desk.lines) + len(desk.riders) * (4 + len(desk.riders) // 4))
     riders, desk.riders = desk.riders, []
     desk.lines[:0] = [entry for entry in riders if not line_roles.is_rider(entry.order)]
-    if not any(line_roles.is_main(entry.order) or reorganises(entry.order) for entry in desk.lines):
+    if not any(line_roles.is_main(entry.order) or entry.order.reorganises for entry in desk.lines):
         riders += [entry for entry in desk.lines if line_roles.is_rider(entry.order)]
         desk.lines = [entry for entry in desk.lines if not line_roles.is_rider(entry.order)]
     elif keep_named:
@@ -50,7 +50,7 @@ class Queue:
         spend(len(desk.lines) // 4 + 2 * len(desk.riders))
         if self.decision.topic in MAIN_TOPICS:
             return self._next_main_line()
-        pending_reorganisation = desk.lines and reorganises(desk.lines[0].order)
+        pending_reorganisation = desk.lines and desk.lines[0].order.reorganises
         free = self.decision.topic in REORGANISING
         if (
             pending_reorganisation
@@ -86,7 +86,7 @@ class Queue:
         riders, topic = self.desk.riders, self.decision.topic
         answer = next((entry for entry in riders if self._answers(entry)), None)
         for entry in riders if topic in REORGANISING else ():
-            later_step = answer is None and topic_of(entry.order) in line_roles.ATTACK_STEPS
+            later_step = answer is None and topic_of(entry.order) in ATTACK_STEPS
             if entry is answer or later_step:
                 break
             if answer is None and self._follows_the_attack(entry):
@@ -108,7 +108,7 @@ class Queue:
             return False
         pair = self.state.surviving((order.source, order.receiver))
         inside = {unit.id in self.state.current.units for unit in pair}
-        return len(inside) > 1 and later.isdisjoint(line_roles.ATTACK_STEPS)
+        return len(inside) > 1 and later.isdisjoint(ATTACK_STEPS)
 
     def _answers(self, entry: QueuedLine) -> bool:
         order, decision = line_roles.bare(entry.order), self.decision

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.briefing import Problem
-from engine.decisions import Decision, Topic
+from engine.decisions import MAIN_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.order_queue import disambiguation, line_roles, standing_orders
 from engine.order_queue.pending import PendingOrders, QueuedLine
@@ -19,8 +19,8 @@ from engine.orders import (
     Pay,
     Standing,
     Stop,
+    topic_of,
 )
-from engine.policies.topics import MAIN_TOPICS, reorganises, topic_of
 from engine.rules.victory import steps_lost
 from engine.state import State
 from engine.tracks import Step
@@ -48,9 +48,9 @@ def receive(
             errors.append(problem(entry, error))
     parts, slips = sort_out(state, side, decision, entries)
     present = parts[0]
-    answers = [entry for entry in present.entries if not reorganises(entry.order)]
+    answers = [entry for entry in present.entries if not entry.order.reorganises]
     first = next(
-        (e for e in entries if not (reorganises(e.order) or isinstance(e.order, Stop))), None
+        (e for e in entries if not (e.order.reorganises or isinstance(e.order, Stop))), None
     )
     if overtaken and first and not isinstance(first.order, Next):
         reason = "This answers an earlier report, and play has moved on since"

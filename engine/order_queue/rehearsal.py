@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from engine.briefing import Problem
 from engine.decisions import (
+    MAIN_TOPICS,
+    STANDING_TOPICS,
     Answer,
     AttackDeclaration,
     Decision,
@@ -16,6 +18,7 @@ from engine.decisions import (
     FreePositionChoice,
     Plot,
     Topic,
+    Trait,
     UnitChoice,
 )
 from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved, PositionChanged
@@ -28,8 +31,7 @@ from engine.order_queue.pending import Block, PendingOrders, QueuedLine, Watch
 from engine.order_queue.problems import ProblemCollector
 from engine.order_queue.queue import lapse
 from engine.order_queue.sealed_conditions import objective_of, watch_for
-from engine.orders import STANDING_TOPICS, AtHex, Attack
-from engine.policies.topics import MAIN_TOPICS, topic_of
+from engine.orders import AtHex, Attack, topic_of
 from engine.rules import deployment, retreat
 from engine.rules.advanced import anti_aircraft
 from engine.runner import Runner
@@ -39,7 +41,6 @@ from engine.visibility.assumed import assume
 from engine.work import OverBudget, charged_to, spend
 
 _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
-_DEFENCE = (Topic.REACT, Topic.COVER, Topic.GUNS, Topic.DEFEND)
 
 
 @dataclass
@@ -150,10 +151,15 @@ class _Rehearsal:
                 self.own_line = None
             return best_case.enemy_answer(self.state, decision)
         asked = self.view.decision
-        if self.unanswered and asked and asked.topic in _DEFENCE and asked.topic != decision.topic:
+        if (
+            self.unanswered
+            and asked
+            and asked.topic.has(Trait.DEFENCE)
+            and asked.topic != decision.topic
+        ):
             self._own_answer(asked)  # it would no longer arise: the side has removed a dummy since
         answer = self._own_answer(decision)
-        defended = isinstance(answer, Done) and decision.topic in _DEFENCE
+        defended = isinstance(answer, Done) and decision.topic.has(Trait.DEFENCE)
         if defended and self.own_line:
             retreating = self._would_retreat()
             if self.forecast:

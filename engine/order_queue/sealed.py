@@ -1,7 +1,7 @@
 """Sealed blocks: when each is due, and when it has expired."""
 
 from engine.briefing import Problem
-from engine.decisions import Decision, Topic
+from engine.decisions import MAIN_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.order_queue import line_roles
 from engine.order_queue.pending import Block, PendingOrders
@@ -11,7 +11,6 @@ from engine.orders import (
     IllegalOrder,
     Moment,
 )
-from engine.policies.topics import MAIN_TOPICS, reorganises
 from engine.rules.victory import steps_lost
 from engine.scenario import StageKind
 from engine.state import State
@@ -126,7 +125,7 @@ def expire(desk: PendingOrders, state: State) -> list[Block]:
 def take_due(desk: PendingOrders, state: State, decision: Decision) -> Block | None:
     """Take out the sealed block for this decision, if the side has nothing else to say to it."""
     busy = desk.stopped or decision.topic in desk.answering
-    if busy or not all(reorganises(entry.order) for entry in desk.lines):
+    if busy or not all(entry.order.reorganises for entry in desk.lines):
         return None
     for block in desk.sealed:
         if (block.topic, block.turn) == (decision.topic, state.tracks.turn):

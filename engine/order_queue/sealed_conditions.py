@@ -7,8 +7,7 @@ from engine.hexes import Hex, distance
 from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import Block, Watch
-from engine.orders import ALL, Activate, Attack, Order, Strike
-from engine.policies.topics import names_in
+from engine.orders import ALL, Activate, Attack, Order, Strike, names_in
 from engine.state import State, ids
 from engine.work import spend
 

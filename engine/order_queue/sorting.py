@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.briefing import Problem
-from engine.decisions import Decision, Topic
+from engine.decisions import ATTACK_STEPS, MAIN_TOPICS, SETUP_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.order_queue import line_roles
 from engine.order_queue.disambiguation import in_context
@@ -25,13 +25,13 @@ from engine.orders import (
     Standing,
     Stop,
     Strike,
+    topic_of,
 )
-from engine.policies.topics import MAIN_TOPICS, SETUP_TOPICS, reorganises, topic_of
 from engine.state import State
 from engine.tracks import Phase
 from engine.work import spend
 
-MOMENTS = dict.fromkeys(SETUP_TOPICS, Moment.SETUP) | {
+MOMENTS = dict.fromkeys(sorted(SETUP_TOPICS), Moment.SETUP) | {
     Topic.PLAN: Moment.PLAN,
     Topic.ACTIVATE: Moment.ACTIVATION,
     Topic.REDEPLOY: Moment.RESERVE,
@@ -150,7 +150,7 @@ def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[Que
         return
     elif order == line_roles.END and (part.closed or (part.topic is None and part.entries)):
         return  # written from habit
-    elif part.closed and not reorganises(order):
+    elif part.closed and not order.reorganises:
         _check_asked(order)
         raise IllegalOrder(None, "This line comes after the end of your move", _cure(parts, order))
     _extend(parts[-1], entry)
@@ -170,7 +170,7 @@ def _ends_later(entry: QueuedLine, below: Sequence[QueuedLine]) -> bool:
 def _cure(parts: list[Part], order: Order) -> str:
     """Where a line belongs that stands after the end of a move."""
     topic = topic_of(order)
-    if topic in line_roles.ATTACK_STEPS:
+    if topic in ATTACK_STEPS:
         return _IN_AN_ATTACK
     if parts[-1].topic in SETUP_TOPICS:
         return "Put it before the line that ends that part of your set-up."
@@ -195,7 +195,7 @@ def _open_deployment(parts: list[Part]) -> Part | None:
 def _check_announced(part: Part, opens: Topic | None, order: Order) -> None:
     assert part.announced and isinstance(part.announced.order, Next)
     moment = part.announced.order.moment
-    if not reorganises(order) and (opens is None or MOMENTS[opens] is not moment):
+    if not order.reorganises and (opens is None or MOMENTS[opens] is not moment):
         part.topic = next(topic for topic in MOMENTS if MOMENTS[topic] is moment)
         part.active = moment is Moment.ACTIVATION
         first = {
@@ -218,7 +218,7 @@ def _open_part(parts: list[Part], opens: Topic, entry: QueuedLine) -> None:
             "Finish it first:",
             (line_roles.END, entry.order),
         )
-    if len(parts) == 2 and all(reorganises(earlier.order) for earlier in part.entries):
+    if len(parts) == 2 and all(earlier.order.reorganises for earlier in part.entries):
         _extend(parts[-1], entry)
         raise IllegalOrder(
             None,
@@ -270,9 +270,7 @@ def _check_in_own_move(part: Part, written: Order) -> None:
             raise IllegalOrder(
                 "4.13", "No formation is active", "Begin with `activate`, or `pass`."
             )
-    elif topic in line_roles.ATTACK_STEPS and not (
-        part.in_attack or (part.in_strike and topic is Topic.HELI)
-    ):
+    elif topic in ATTACK_STEPS and not (part.in_attack or (part.in_strike and topic is Topic.HELI)):
         reason = f"`{topic}` belongs to an attack, after its `hasty` or `assault` line"
         if isinstance(order, Move) and _attacks_above(part, order):
             raise IllegalOrder("4.22", "Another mission has ended their attack", _IN_AN_ATTACK)
@@ -295,7 +293,7 @@ def _attacks_above(part: Part, move: Move) -> bool:
 
 def _check_in_attack(attack: Attack, order: Order) -> None:
     topic = topic_of(order)
-    if topic in line_roles.ATTACK_STEPS - {Topic.MOVE} and not (attack.objective or attack.bridge):
+    if topic in ATTACK_STEPS - {Topic.MOVE} and not (attack.objective or attack.bridge):
         raise IllegalOrder("10.22", f"An attack with no objective has no `{topic}`")
     if topic is Topic.ADVANCE and attack.bridge:
         raise IllegalOrder("16.2", "There is no advance after fire at a bridge")

@@ -1,13 +1,11 @@
 """Entering and cancelling standing orders."""
 
-from engine.decisions import Topic
+from engine.decisions import COMPULSORY, STANDING_TOPICS, Topic
 from engine.forces import Side
 from engine.interpreting.groups import check_own
 from engine.order_queue.pending import PendingOrders
-from engine.orders import STANDING_TOPICS, Blow, Cancel, IllegalOrder, Mode, Standing, Word
+from engine.orders import Blow, Cancel, IllegalOrder, Mode, Standing, Word, names_in
 from engine.policies.standing import subject_of
-from engine.policies.topics import names_in
-from engine.rules.legality import COMPULSORY
 from engine.rules.phrases import listed
 from engine.state import State
 

@@ -6,9 +6,8 @@ from engine.decisions import AttackDeclaration, Decision, Topic
 from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import PendingOrders, QueuedLine
-from engine.orders import Compare, Measure, Order
+from engine.orders import Compare, Measure, Order, names_in, topic_of
 from engine.policies.conditions import Situation
-from engine.policies.topics import names_in, topic_of
 from engine.rules.phrases import counted, listed
 from engine.rules.victory import steps_lost
 from engine.state import State, total_steps

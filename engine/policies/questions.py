@@ -5,7 +5,15 @@ from random import Random
 
 from engine.advice.options import options
 from engine.briefing import Question
-from engine.decisions import Activity, Bombardment, Decision, Placement, Task, Topic
+from engine.decisions import (
+    STANDING_TOPICS,
+    Activity,
+    Bombardment,
+    Decision,
+    Placement,
+    Task,
+    Topic,
+)
 from engine.forces import Altitude, FlightMode
 from engine.interpreting.air import strike_odds
 from engine.interpreting.deployment import (
@@ -17,7 +25,6 @@ from engine.interpreting.deployment import (
 from engine.interpreting.interpret import interpret
 from engine.orders import (
     ALL,
-    STANDING_TOPICS,
     Abort,
     Activate,
     Area,

@@ -9,13 +9,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from engine.advice.options import candidates
-from engine.decisions import Decision, Demolition, Topic
+from engine.decisions import STANDING_TOPICS, Decision, Demolition, Topic, Trait
 from engine.hexes import Hex
 from engine.interpreting import groups
 from engine.interpreting.interpret import interpret
 from engine.orders import (
     ALL,
-    STANDING_TOPICS,
     AtHex,
     Blow,
     Choose,
@@ -28,10 +27,11 @@ from engine.orders import (
     Move,
     PlayOrder,
     Standing,
+    names_in,
+    topic_of,
 )
 from engine.policies.conditions import Situation, reads_a_secret
 from engine.policies.defaults import asks_by_default, default_orders
-from engine.policies.topics import names_in, topic_of
 from engine.rules import bridges, sorties
 from engine.rules.advanced import jamming
 from engine.rules.procedure import allowed
@@ -42,11 +42,6 @@ Numbered = tuple[int, Standing]
 
 _A_BRIDGE = 2
 """The work of seeing whether one can be blown."""
-_BY_UNIT = frozenset(
-    {Topic.REACT, Topic.GUNS, Topic.SUPPORT, Topic.DEFEND, Topic.FIRE, Topic.SHOOT}
-    | {Topic.ADVANCE, Topic.REDEPLOY, Topic.JAM, Topic.ENGINEER, Topic.DECONTAMINATE}
-)
-"""Topics on which each unit follows the standing order that is narrowest for it."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +81,7 @@ def speak(
     ]
     units = candidates(state, decision) if relevant else []
     judge = _Judge(state, decision, relevant, lost_before)
-    winners = {unit.id: judge.winner([unit]) for unit in units if topic in _BY_UNIT}
+    winners = {unit.id: judge.winner([unit]) for unit in units if topic.has(Trait.BY_UNIT)}
     if topic in (Topic.SHOOT, Topic.DEFEND) and relevant:
         winners |= {s.unit: judge.winner([], s.unit) for s in sorties.aloft(state, decision.side)}
     winners = winners or {"": judge.winner(units)}
@@ -164,7 +159,7 @@ class _Judge:
     def _rank(self, standing: Standing, units: list[Unit], helicopter: str | None) -> int | None:
         """0 for a counter, 1 a hex, 2 a formation, 3 the side; None if it is not about these."""
         state, hex_ = self.state, standing.for_hex
-        by_unit = self.decision.topic in _BY_UNIT
+        by_unit = self.decision.topic.has(Trait.BY_UNIT)
         named = names_in(standing.order) if standing.order and by_unit else ()
         ranks = [3]
         for names in (named, (standing.for_name,) if standing.for_name else ()):

@@ -1,6 +1,8 @@
 """The one test that every answer passes before it reaches a procedure, whoever gave it."""
 
 from engine.decisions import (
+    COMPULSORY,
+    REORGANISING,
     AbortChoice,
     Activation,
     Aim,
@@ -66,17 +68,6 @@ from engine.rules.advanced import (
 from engine.state import State
 from engine.work import spend
 
-COMPULSORY = {
-    Topic.LEAD: "4.48",
-    Topic.PAY: "5.34",
-    Topic.KILL: "11.55",
-    Topic.DIVERT: "19.28",
-    Topic.ABORT: "24.22",
-    Topic.AIR: "25.34",
-    Topic.SPOTTER: "25.41",
-    Topic.LOSE: "25.62",
-}
-
 
 def check(state: State, decision: Decision, answer: Answer) -> None:
     """Raise IllegalOrder unless the rules allow this answer. It changes nothing."""
@@ -94,15 +85,11 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             raise IllegalOrder(COMPULSORY[topic], "This choice has to be made", curable=curable)
         case _, Done():
             pass
-        case _, Reorganisation() as shift if topic in reorganising.REORGANISING:
+        case _, Reorganisation() as shift if topic in REORGANISING:
             reorganising.check_shift(state, side, shift)
-        case _, DummyRemoval() as lift if (
-            topic in reorganising.REORGANISING or topic is Topic.PLACE
-        ):
+        case _, DummyRemoval() as lift if topic in REORGANISING or topic is Topic.PLACE:
             reorganising.check_lift(state, side, lift)
-        case _, Regrouping() as regrouping if (
-            topic in reorganising.REORGANISING or topic is Topic.PLACE
-        ):
+        case _, Regrouping() as regrouping if topic in REORGANISING or topic is Topic.PLACE:
             helicopter_display.check_regrouping(state, side, regrouping)
         case _, Reorganisation() | DummyRemoval() | Regrouping():
             raise IllegalOrder("6.2", "Units cannot be reorganised at this very moment")

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeVar
 
-from engine.decisions import Answer, Decision, Done, DummyRemoval, Regrouping, Reorganisation, Topic
+from engine.decisions import Answer, Decision, Done, DummyRemoval, Regrouping, Reorganisation
 from engine.events import Reorganised
 from engine.forces import Counter, Side
 from engine.orders import IllegalOrder
@@ -18,35 +18,6 @@ from engine.rules.zones import beside
 from engine.state import State, Unit, total_steps
 
 T = TypeVar("T")
-
-REORGANISING = frozenset(
-    {
-        Topic.BLOW,
-        Topic.BUILD,
-        Topic.DIG,
-        Topic.MARCH,
-        Topic.PLAN,
-        Topic.ACTIVATE,
-        Topic.MISSION,
-        Topic.MOVE,
-        Topic.REACT,
-        Topic.SUPPORT,
-        Topic.GUNS,
-        Topic.DEFEND,
-        Topic.FIRE,
-        Topic.ADVANCE,
-        Topic.REDEPLOY,
-        Topic.RESTORE,
-        Topic.LAY,
-        Topic.STRIKE,
-        Topic.JAM,
-        Topic.COVER,
-        Topic.HELI,
-        Topic.ENGINEER,
-        Topic.DECONTAMINATE,
-    }
-)
-"""The decisions at which a player may reorganise: all but those inside a move or a fire."""
 
 
 def ask(play: Play, decision: Decision) -> Procedure[Answer]:

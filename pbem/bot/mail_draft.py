@@ -6,14 +6,13 @@ nothing and no fire is resolved, so no later line comes to rely on a fight going
 
 from collections.abc import Sequence
 
-from engine.decisions import Answer, Decision, Done, Topic
+from engine.decisions import MAIN_TOPICS, REPEATING, Answer, Decision, Done, Topic
 from engine.order_queue import best_case
 from engine.order_queue.answering import LineFailed, Reader
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import lapse
 from engine.order_queue.sorting import MOMENTS
-from engine.orders import Decline, Mode, Next, Order, Standing
-from engine.policies.topics import MAIN_TOPICS, REPEATING, topic_of
+from engine.orders import Decline, Mode, Next, Order, Standing, topic_of
 from engine.rules.victory import sudden_winner
 from engine.runner import Runner
 from engine.state import State

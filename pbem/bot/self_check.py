@@ -7,8 +7,7 @@ from engine.order_queue import line_roles, receiving
 from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.order_queue.rehearsal import rehearse
 from engine.order_queue.sorting import MOMENTS
-from engine.orders import Line, Next, Order, Stop
-from engine.policies.topics import topic_of
+from engine.orders import Line, Next, Order, Stop, topic_of
 from engine.visibility.assumed import assume
 
 _MOST_CORRECTIONS = 6

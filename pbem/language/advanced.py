@@ -129,7 +129,6 @@ def bridge_work(node: Node) -> o.Work:
 BUILDERS: dict[str, Callable[[Node], o.Order]] = {
     "jam": _jam,
     "strike": _strike,
-    "interdict": lambda node: o.Interdict(_spot(node), node.group()),
     "gas": _gas,
     "scatter": _scatter,
     "send": _send,

@@ -1,12 +1,12 @@
 """Turns the tree of a line into a typed order or request, looking up its names."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import chain, pairwise
 from typing import Any, cast
 
 from engine import orders as o
-from engine.decisions import OFF_MAP, Activity, Task, Topic
+from engine.decisions import OFF_MAP, STANDING_TOPICS, Activity, Task, Topic
 from pbem.language import advanced
 from pbem.language import requests as r
 from pbem.language.help import ALIASES
@@ -24,6 +24,17 @@ _PLAIN_REQUESTS: dict[str, r.Request] = {
     "resend": r.Resend(),
 }
 
+_WORDED: dict[str, Any] = {
+    vars(type_)["kind"]: type_ for type_ in o.BaseOrder.__subclasses__() if type_.wording
+}
+"""The types of order that have a `wording`, by their `kind`."""
+_PARTS: dict[str, Callable[[Node], object]] = {
+    "unit": lambda node: node.counter("unit") or node.counter("with"),
+    "hex": lambda node: node.hex("spot") or node.hex("at") or node.hex("on") or node.hex("to"),
+    "steps": Node.steps,
+}
+"""How to read a field of such a type, by the field's name."""
+
 
 def build(words: Sequence[str], names: Names) -> o.Order | r.Request:
     """Raises Misworded or Unreadable."""
@@ -32,7 +43,15 @@ def build(words: Sequence[str], names: Names) -> o.Order | r.Request:
 
 
 def _built(node: Node) -> Any:
-    return _BUILDERS[node.rule](node)
+    return _BUILDERS.get(node.rule, _by_fields)(node)
+
+
+def _by_fields(node: Node) -> Any:
+    """Build an order that has a `wording`, by filling each field from the part that suits it."""
+    assert node.rule in _WORDED, f"`{node.rule}` needs a type with a `wording`, or a builder"
+    type_ = _WORDED[node.rule]
+    wanted = [field for field in fields(type_) if field.name != "kind"]
+    return type_(*(node.group() if f.type is o.Group else _PARTS[f.name](node) for f in wanted))
 
 
 def _move(node: Node) -> o.Move:
@@ -120,11 +139,6 @@ def _kill(node: Node) -> o.Kill:
     return o.Kill(names, first, node.verb())
 
 
-def _restore(node: Node) -> o.Restore:
-    unit, site = node.parts
-    return o.Restore(node.names.counter(unit.word), node.names.hex(site.tokens))
-
-
 def _reorganise(node: Node) -> o.Reorganise:
     source, receiver = (node.names.counter(part.word) for part in node.every("unit", "receiver"))
     order = o.Reorganise(cast(Any, node.rule), source, receiver, node.steps())
@@ -148,7 +162,7 @@ def _topic_and_mode(node: Node) -> tuple[Topic, o.Mode | None]:
     if word.word == "none":
         return topic, None
     mode = o.Mode(word.word)
-    if topic not in o.STANDING_TOPICS:
+    if topic not in STANDING_TOPICS:
         mend = Mend(word.at, word.at + 1, "none") if mode is o.Mode.NEVER else None
         hint = "; `auto` alone lets the computer answer" if mode is o.Mode.AUTO else ""
         raise Unreadable(word.at, f"`{topic}` cannot be set to `{mode}`{hint}", mend)
@@ -219,11 +233,9 @@ _BUILDERS: dict[str, Callable[[Node], o.Order | o.Condition | r.Request]] = {
     "pay": _pay,
     "direct": _direct,
     "kill": _kill,
-    "restore": _restore,
     "split": _reorganise,
     "merge": _reorganise,
     "transfer": _reorganise,
-    "remove": lambda node: o.RemoveDummy(node.names.counter(node.word)),
     "word": lambda node: o.Word(cast(Any, str(node.word))),
     "setting": _setting,
     "compare": _compare,

@@ -52,8 +52,6 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             return _join("plan", _group(order.group), order.activity or "none")
         case o.Activate():
             return _join("activate", order.formation, _clause("with", order.attached))
-        case o.Form() | o.Regroup():
-            return f"form {order.unit} steps {order.steps}"
         case o.Attack():
             bridge = order.bridge and f"bridge {_bridge(order.bridge, board)}"
             return _join(order.activity, order.objective, bridge, "with", _group(order.group))
@@ -67,20 +65,14 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             return _join(order.verb, _group(order.group), *aim, _clause("hq", order.hq))
         case o.Kill():
             return _join(order.verb, *order.names, "first" if order.first else None)
-        case o.Restore():
-            return f"restore {order.unit} at {order.hex}"
         case o.Reorganise():
             dummy = {"new": "dummy", "old": "leaving dummy", None: None}[order.dummy]
             steps = _clause("steps", order.steps)
             return _join(order.verb, order.source, "into", order.receiver, steps, dummy)
-        case o.RemoveDummy():
-            return f"remove dummy {order.unit}"
         case o.Jam():
             return _join("jam", order.hex, order.regiment, _clause("with", order.hq))
         case o.Strike():
             return _strike(order)
-        case o.Interdict():
-            return f"interdict {order.hex} with {_group(order.guns)}"
         case o.Gas():
             return f"gas {order.hex} {'persistent' if order.persistent else 'nonpersistent'}"
         case o.Scatter():
@@ -107,7 +99,14 @@ def _play(order: o.PlayOrder, board: Board) -> str:
         case o.Word():
             return order.word
         case _:
-            assert_never(order)
+            return _by_wording(order)
+
+
+def _by_wording(order: o.PlayOrder) -> str:
+    assert order.wording, f"{type(order).__name__} needs a `wording`, or a case in `_play`"
+    values = vars(order)
+    groups = {name: _group(value) for name, value in values.items() if isinstance(value, o.Group)}
+    return order.wording.format_map(values | groups)
 
 
 def _join(*parts: str | int | None) -> str:

@@ -6,10 +6,10 @@ from itertools import accumulate, groupby
 
 from engine.board import River
 from engine.briefing import Entry
-from engine.decisions import Decision, Target, Topic
+from engine.decisions import STANDING_TOPICS, Decision, Target, Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
-from engine.orders import STANDING_TOPICS, Standing
+from engine.orders import Standing
 from engine.scenario import Contingent, Scenario
 from engine.tracks import Phase
 from engine.view import SeenUnit, View, Waiting

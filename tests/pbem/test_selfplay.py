@@ -3,9 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine.decisions import Topic
+from engine.decisions import ADVANCED_TOPICS, Topic
 from engine.forces import Side
-from engine.policies.topics import ADVANCED_TOPICS
 from engine.scenario import Stock
 from pbem import selfplay
 from pbem.catalog import Catalog

@@ -23,8 +23,8 @@ from engine.orders import (
     Plan,
     Stop,
     Word,
+    topic_of,
 )
-from engine.policies.topics import topic_of
 from engine.rules import deployment
 from engine.rules.counters import spare_counters
 from engine.state import State

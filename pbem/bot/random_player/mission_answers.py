@@ -4,12 +4,11 @@ from random import Random
 from typing import Literal
 
 from engine.briefing import Question
-from engine.decisions import Activity, Task, Topic
+from engine.decisions import COMPULSORY, REORGANISING, STANDING_TOPICS, Activity, Task, Topic
 from engine.hexes import Hex
 from engine.interpreting.losses import step_by_step
 from engine.orders import (
     KILL_CLASSES,
-    STANDING_TOPICS,
     Abort,
     AtHex,
     Choose,
@@ -29,8 +28,6 @@ from engine.orders import (
 )
 from engine.rules import fire, headquarters, sorties
 from engine.rules.advanced import disruption
-from engine.rules.legality import COMPULSORY
-from engine.rules.reorganising import REORGANISING
 from engine.state import State, ids
 from pbem.bot.random_player import order_parts
 from pbem.bot.random_player.order_parts import one_in, some

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from random import Random
 
 from engine.briefing import Briefing
-from engine.decisions import Task, Topic
+from engine.decisions import ADVANCED_TOPICS, STANDING_TOPICS, Task, Topic
 from engine.orders import (
-    STANDING_TOPICS,
     AtHex,
     Build,
     Cancel,
@@ -24,8 +23,8 @@ from engine.orders import (
     Standing,
     Stop,
     Work,
+    topic_of,
 )
-from engine.policies.topics import ADVANCED_TOPICS, topic_of
 from engine.rules import reconstitution
 from engine.state import State
 from engine.tracks import Phase

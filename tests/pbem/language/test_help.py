@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from engine.orders import STANDING_TOPICS
+from engine.decisions import STANDING_TOPICS
 from pbem.language.help import ALIASES, CRIB, ENTRIES, SECTIONS, crib, sections
 from pbem.language.requests import Help
 from pbem.language.syntax import order_words

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import orders as o
-from engine.decisions import AIR_UNIT, OFF_MAP, Activity, Task, Topic
+from engine.decisions import AIR_UNIT, OFF_MAP, STANDING_TOPICS, Activity, Task, Topic
 from engine.forces import Altitude, FlightMode
 from engine.hexes import hexside
 from pbem.catalog import Catalog
@@ -43,7 +43,7 @@ FORMATION = one_of(*FORCES.formations)
 NUMBER = st.integers(1, 9)
 ATTACK = one_of(Activity.HASTY, Activity.ASSAULT)
 MOMENT = st.sampled_from(o.Moment)
-TOPIC = one_of(*o.STANDING_TOPICS)
+TOPIC = one_of(*STANDING_TOPICS)
 GROUP = st.builds(
     o.Group, st.just((o.ALL,)) | some(COUNTER | FORMATION), some(COUNTER | FORMATION, 0)
 )

@@ -1,7 +1,6 @@
 from dataclasses import replace
 
-from engine.decisions import Target, Topic
-from engine.orders import STANDING_TOPICS
+from engine.decisions import STANDING_TOPICS, Target, Topic
 from engine.tracks import Markers, Phase, Tracks
 from pbem.catalog import Catalog
 from pbem.reports.position import (

@@ -13,9 +13,9 @@ from engine.briefing import (
     SealedBlock,
     Verdict,
 )
-from engine.decisions import Activity, Decision, Topic
+from engine.decisions import STANDING_TOPICS, Activity, Decision, Topic
 from engine.events import Modifier, Moved, Shot, Stopped
-from engine.orders import STANDING_TOPICS, Moment
+from engine.orders import Moment
 from engine.policies.defaults import asks_by_default
 from engine.serialization import from_json, to_json
 from engine.tracks import Phase, Tracks

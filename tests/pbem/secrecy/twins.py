@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from engine.decisions import Activity, Aim, Placement, Task, Topic
+from engine.decisions import STANDING_TOPICS, Activity, Aim, Placement, Task, Topic
 from engine.dice import PUBLIC
 from engine.forces import MAX_STEPS, Side
 from engine.game import CannotResume
 from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.orders import (
-    STANDING_TOPICS,
     Area,
     Decline,
     Group,
