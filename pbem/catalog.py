@@ -17,7 +17,7 @@ from pbem.text_files import saved_toml, small_file
 
 _MAP, _FORCES = "map", "forces"
 _DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")
-"""Not the hidden and lock files of editors. Notepad adds `.txt` unseen."""
+"""The name of a data file, but not an editor's hidden or lock file. Notepad adds `.txt`."""
 
 _Listing = Mapping[str, Traversable]
 """Files by name, in lower case and without `.toml`."""
@@ -33,7 +33,7 @@ class Catalog:
         self._folders = tuple(folders)
 
     def ids(self) -> list[str]:
-        """In the order of their numbers. A broken scenario is listed too."""
+        """The scenarios' ids, in the order of their numbers. A broken scenario is listed too."""
         scenarios = _scenarios(_listing(self._folders))
         variants = [id_ + VARIANT_SUFFIX for id_, file in scenarios.items() if _has_variant(file)]
         return sorted({*scenarios, *variants}, key=_by_number)
@@ -55,7 +55,7 @@ class Catalog:
         return load_scenario(self.files(id_))
 
     def sound_scenarios(self) -> Iterator[Scenario]:
-        """In the order of `ids`. A host's file that does not load is left out."""
+        """The scenarios that load, in the order of `ids`."""
         for id_ in self.ids():
             with suppress(DataError):
                 yield self.scenario(id_)
@@ -113,7 +113,7 @@ def _has_variant(file: Traversable) -> bool:
 
 
 def _checked(file: Traversable, listing: _Listing) -> ScenarioFiles:
-    """The files keep their bare names, as players may see them; an error gives the whole path."""
+    """Read a scenario's files, and check that they load. Only an error gives their paths."""
     sources = (file, listing[_MAP], listing[_FORCES])
     files = ScenarioFiles(*(_read(source) for source in sources))
     try:

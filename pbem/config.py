@@ -40,6 +40,8 @@ def _database(value: object, info: ValidationInfo) -> Path | str:
 
 
 class Limits(ConfigTable):
+    """The config's [limits] table. A sending rate of 0 means no limit."""
+
     send_per_minute: int = Field(default=0, ge=0)
     send_per_day: int = Field(default=0, ge=0)
     mails_per_hour: int = Field(default=120, ge=1)
@@ -48,6 +50,8 @@ class Limits(ConfigTable):
 
 
 class Config(ConfigTable):
+    """The whole config file."""
+
     address: Annotated[str, AfterValidator(referee_address)]
     name: str = "Air & Armor referee"
     host_address: Annotated[str, AfterValidator(plain_address)] | None = None

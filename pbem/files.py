@@ -11,7 +11,7 @@ from pbem.failure import Failure
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """Where to write what then replaces `path`, unless there is an error. Nothing else is left."""
+    """Give a temporary path whose file then replaces `path`, unless there is an error."""
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".pbem-") as folder:
         draft = Path(folder) / path.name
         yield draft
@@ -19,7 +19,7 @@ def drafting(path: Path) -> Iterator[Path]:
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
-    """A private file is for its owner's eyes, and is on the disk before it replaces another."""
+    """Write a file atomically. A private one is for its owner alone, and is synced first."""
     with drafting(path) as draft:
         draft.touch(mode=0o600 if private else 0o666)
         with draft.open("wb") as file:

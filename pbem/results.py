@@ -13,6 +13,8 @@ Scale = tuple[tuple[int, str], ...]
 
 
 class Ending(StrEnum):
+    """The way in which a game came to its end."""
+
     PLAYED = "played"
     RESIGNED = "resigned"
     AGREED = "agreed"
@@ -24,6 +26,8 @@ class Ending(StrEnum):
 
 
 class Result(Value):
+    """Who won a game, how, and by how much."""
+
     ending: Ending
     winner: Side | None = None
     margin: int = 0

@@ -52,6 +52,8 @@ class Played:
 
 @dataclass(frozen=True)
 class Series:
+    """The games of one run of self-play, and the time that they took."""
+
     games: tuple[Played, ...]
     seconds: float
 

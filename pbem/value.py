@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict
 
 UtcTime = Annotated[AwareDatetime, AfterValidator(lambda moment: moment.astimezone(UTC))]
-"""Kept in UTC, because Python subtracts two times of one zone by the wall clock."""
+"""A time kept in UTC, because Python subtracts two times of one zone by the wall clock."""
 
 
 class Value(BaseModel):

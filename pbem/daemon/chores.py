@@ -36,15 +36,18 @@ _IGNORED_KEPT_FOR = timedelta(days=30)
 
 @dataclass(frozen=True)
 class Chore:
+    """A job that the daemon does at an interval."""
+
     name: str
     every: timedelta
     run: Callable[[Database, Config], None]
-    """It opens its own transactions. A kill may cut it short, and it then runs again."""
+    """The job, which opens its own transactions. If a kill cuts it short, it runs again."""
     eager: bool = False
-    """It follows from mail, so `serve --once` does it even if it is not due."""
+    """Whether `serve --once` does it even if it is not due, because it follows from mail."""
 
 
 def _watch(database: Database, config: Config) -> None:
+    """Alert the host if the mailbox has long been unreadable."""
     with database.transaction() as db:
         pulse = db.get(Heartbeat, FETCHER)
         if pulse and pulse.trouble and pulse.at < now() - _LONG_TROUBLE:
@@ -52,7 +55,7 @@ def _watch(database: Database, config: Config) -> None:
 
 
 def _tidy(database: Database, _: Config) -> None:
-    """Mail that did nothing keeps only its hash, so that it is known if it is fetched again."""
+    """Delete lapsed requests and old letters, and all but the hash of mail that did nothing."""
     with database.transaction() as db:
         if date_in_doubt(db):
             return
@@ -68,7 +71,7 @@ def _tidy(database: Database, _: Config) -> None:
 
 
 def _publish(database: Database, config: Config) -> None:
-    """The site shows the seeds of finished games, so it waits for their memos as mail does."""
+    """Update the site. It shows finished games' seeds, so it waits for memos as mail does."""
     with database.reading() as db:
         must_wait = db.exec(select(memo_is_owed())).one()
     if not must_wait:

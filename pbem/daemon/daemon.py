@@ -1,4 +1,4 @@
-"""The threads. Workers handle, think and draw; the daemon that leads also fetches and sends."""
+"""The daemon's threads. Any daemon handles and renders mail; the leader also fetches and sends."""
 
 import logging
 import time
@@ -38,23 +38,25 @@ from pbem.store.tables.heartbeats import Heartbeat
 log = logging.getLogger(__name__)
 
 _WORKERS = 4
-"""They share one core. There are several so that a slow game holds up only itself."""
+"""How many threads handle mail. They share a core, but a slow game holds up only one."""
 _TICK_SECONDS = 0.5
 """How soon work that another process made is noticed."""
 _DOZE_SECONDS = 5
-"""One worker looks out for that. The others look this seldom, in case it is busy."""
+"""How often the other workers look for such work, in case the first is busy."""
 _BEAT_SECONDS = 10
 _MEMO_PAUSE_SECONDS = 15
-"""After the mailbox has not taken a memo."""
+"""How long to wait after the mailbox has refused a memo."""
 _FINISHING_SECONDS = 20
 """How long stopping waits for the steps in hand. An unfinished one is simply done again."""
 _PARTING_SECONDS = 3
-"""The same for a fetch."""
+"""How long stopping waits for a fetch."""
 _SLOW_MAIL_SECONDS = 5
-"""The same for a mail that the server is slow to take."""
+"""How long stopping waits for a mail that the server is slow to take."""
 
 
 class Daemon:
+    """`pbem serve`: it fetches mail, referees it, sends the answers and does the chores."""
+
     def __init__(
         self, database: Database, config: Config, mailbox: Mailbox, sender: Sender
     ) -> None:
@@ -135,7 +137,7 @@ class Daemon:
             raise self._refusal
 
     def _check_database(self) -> None:
-        """Once, before any mail is fetched."""
+        """Check, before the first fetch, that this is the database that the mailbox knows."""
         if not self._checked:
             try:
                 check_database(self._database, self._mailbox)
@@ -254,6 +256,7 @@ def _start(step: Callable[[], None], stop: Event) -> Thread:
 
 
 def _persist(step: Callable[[], None], stop: Event) -> None:
+    """Repeat a step until stopped, with growing pauses after failures."""
     back_off = BackOff()
     while not stop.is_set():
         try:

@@ -8,14 +8,14 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class OneLine(logging.Formatter):
-    """Addresses and the words of servers come from outside, and may hold a token."""
+    """Formats a record as one line with no token, as addresses and servers' words may hold one."""
 
     def format(self, record: logging.LogRecord) -> str:
         return _CONTROLS.sub(" ", _TAGGED.sub("TOKEN", super().format(record)))
 
 
 def start_log() -> logging.Logger:
-    """Ours alone: the mail libraries' logs hold whole mails, tokens included."""
+    """Start pbem's own log. The mail libraries' logs stay off: they hold whole mails."""
     handler = logging.StreamHandler()
     handler.setFormatter(OneLine("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.getLogger().addHandler(logging.NullHandler())

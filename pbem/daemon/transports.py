@@ -9,7 +9,7 @@ from pbem.mail.transport.local_folders import FolderMailbox
 
 
 def transports(config: Config, home: Path) -> tuple[Mailbox, Sender]:
-    """`home` is the config's folder, which holds the local mailbox."""
+    """The mailbox and the sender to use. `home` is the folder that holds a local mailbox."""
     if config.mailbox == "local":
         folders = FolderMailbox(home)
         return folders, folders

@@ -7,7 +7,7 @@ log = logging.getLogger(__name__)
 
 
 class Wakeup:
-    """Rung when there may be new work. A ring between `rings` and `wait` is not missed."""
+    """A signal that there may be new work. A ring between `rings` and `wait` is not missed."""
 
     def __init__(self) -> None:
         self._condition = Condition()

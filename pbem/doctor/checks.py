@@ -1,4 +1,4 @@
-"""The checks, in the order in which each needs the last."""
+"""The checks that `pbem doctor` runs, in order: each needs the one before."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ from pbem.store.tables.heartbeats import Heartbeat
 def examine(
     config: Config, home: Path, to: str | None, seconds: float, tell: Callable[[str], None]
 ) -> Iterator[Finding]:
-    """`home` is the config's folder. Each mail is awaited for `seconds`."""
+    """Run the checks. `home` is the config's folder, and each mail is awaited for `seconds`."""
     yield _database(config)
     if config.mailbox == "local":
         yield _local_mailbox(home)

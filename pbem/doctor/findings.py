@@ -9,4 +9,4 @@ class Finding:
     check: str
     result: Literal["ok", "warning", "failed", "skipped"]
     detail: str
-    """Unless all is well: the cause and the cure."""
+    """What was found, with the cause and the cure of any fault."""

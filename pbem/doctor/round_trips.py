@@ -1,4 +1,4 @@
-"""Mail that goes out and must come back."""
+"""The checks that send a mail and wait for it, or a reply to it, to come back."""
 
 import secrets
 from collections.abc import Callable, Generator, Iterator
@@ -27,16 +27,18 @@ from pbem.reports.render import Renderer
 
 _ORDER = "status"
 _PATIENCE_WITH_PEOPLE = 10
-"""Times the wait for a server."""
+"""How many times longer a person's reply is awaited than a server's delivery."""
 _NO_PLUS = "set plus_addresses = false, and tokens will travel in the subject"
 
 
 class _Lost(Exception):
-    """Its text says what became of the mail."""
+    """A mail did not come back. The text says what became of it."""
 
 
 @dataclass(frozen=True)
 class Trips:
+    """Sends the test mails, and judges what comes back."""
+
     config: Config
     sender: Sender
     watch: Watch
@@ -81,7 +83,7 @@ class Trips:
         return Finding("plus_addresses", "ok", "a mail to a plus address arrived with its token")
 
     def _report(self, to: str) -> Generator[Finding, None, tuple[str, Incoming] | None]:
-        """Returns the Message-ID that the report was given, and the reply."""
+        """Send a real report and check the reply. Returns its Message-ID, and the reply."""
         config, name, tag = self.config, _new_name(), Tag(new_token(), 1)
         reply_to = tag.in_address(config.address) if config.plus_addresses else config.address
         renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
@@ -112,7 +114,7 @@ class Trips:
         return None
 
     def _to_self(self, recipient: str) -> tuple[str, Found]:
-        """The Message-ID that the mail was given, and the mail as it came back."""
+        """Mail the referee itself. Returns the Message-ID, and the mail as it came back."""
         name, words = _new_name(), "The referee is trying its mailbox."
         sent = self._send(recipient, self.config.address, Rendered(name, words, words))
         return sent, self._await((sent, name), lambda mail: name in mail.subject, self.seconds)
@@ -137,7 +139,7 @@ class Trips:
     def _await(
         self, signs: tuple[str, ...], wanted: Callable[[Incoming], bool], seconds: float
     ) -> Found:
-        """A failure notice that repeats any of `signs` is about the mail, and ends the wait."""
+        """Wait for the wanted mail. A failure notice that repeats any of `signs` ends the wait."""
 
         def ends_the_wait(found: Found) -> bool:
             if bounce := found.mail.bounce:

@@ -13,6 +13,7 @@ _SEED_BYTES = 32
 
 
 def specimen(renderer: Renderer, name: str, reply_to: str, subject_tag: str | None) -> Rendered:
+    """Render a real first report, of a game that is stored nowhere."""
     catalog, seed = Catalog(), secrets.token_bytes(_SEED_BYTES)
     game = Game.start(catalog.scenario(catalog.ids()[0]), seed)
     assert game.awaited is not None

@@ -19,7 +19,7 @@ class Found:
 
 
 class Watch(MemoryKeeper):
-    """Sees the mail that comes from now on. Raises MailTrouble."""
+    """Collects the mail that arrives from now on. Raises MailTrouble."""
 
     def __init__(self, mailbox: ImapMailbox) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class Watch(MemoryKeeper):
         self.troubles[folder] = why
 
     def take(self, wanted: Callable[[Found], bool], seconds: float) -> Found | None:
-        """The mail is then deleted from the mailbox."""
+        """Wait for the wanted mail, and delete it from the mailbox. None if it does not come."""
         deadline = time.monotonic() + seconds
         while True:
             self._mailbox.peek(self)

@@ -15,7 +15,7 @@ _LONGEST_LOCAL_PART = 64
 _TAG = r"([a-z2-7]{16})(?:\.([0-9]{1,6}))?"
 _LONGEST_TAG = 23
 _MOST_TAGS = 20
-"""Each is looked up in the database."""
+"""The most tags taken from one mail, since each is looked up in the database."""
 _IN_ADDRESS = re.compile(rf"\+{_TAG}@")
 _IN_SUBJECT = re.compile(rf"\[{_TAG}\]")
 
@@ -40,7 +40,7 @@ class Tag:
 
 
 def new_token() -> str:
-    """80 random bits, in one letter case because some mail programs change it."""
+    """A token of 80 random bits, in one letter case because some mail programs change it."""
     return base64.b32encode(secrets.token_bytes(10)).decode().lower()
 
 
@@ -77,7 +77,7 @@ def plain_address(text: str) -> str:
 
 
 def referee_address(text: str) -> str:
-    """As `plain_address`, and it must leave room for a tag."""
+    """The referee's own address in lower case. Raises ValueError if a tag would not fit."""
     address = plain_address(text)
     room = _LONGEST_LOCAL_PART - _LONGEST_TAG - 1
     if address.index("@") > room:
@@ -90,7 +90,7 @@ def domain_of(address: str) -> str:
 
 
 def mailbox_of(address: str) -> str:
-    """A hash, which is the same for addresses that differ by a plus tag or, at Gmail, by dots."""
+    """A hash of an address that ignores any plus tag and, at Gmail, any dots."""
     local, _, domain = address.rpartition("@")
     local = local.partition("+")[0]
     if domain in ("gmail.com", "googlemail.com"):

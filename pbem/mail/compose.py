@@ -34,6 +34,8 @@ _WIRE = _WirePolicy(linesep="\r\n", max_line_length=998)
 
 @dataclass(frozen=True)
 class Heading:
+    """What goes in the headers of an outgoing mail."""
+
     sender: str
     sender_name: str
     recipient: str
@@ -43,11 +45,11 @@ class Heading:
     references: tuple[str, ...]
     """The ids above this mail in its thread, its parent last."""
     is_answer: bool
-    """It answers a mail from the recipient."""
+    """Whether it answers a mail from the recipient."""
 
 
 def new_message_id(address: str) -> str:
-    """Random throughout, so that it tells nothing of when or how often anyone else is mailed."""
+    """A wholly random Message-ID, which tells nothing of the mail to anyone else."""
     return f"<{secrets.token_hex(12)}@{domain_of(address)}>"
 
 
@@ -57,7 +59,7 @@ def is_own_id(message_id: str) -> bool:
 
 
 def compose(heading: Heading, content: Rendered) -> bytes:
-    """Raises ValueError if an address is not a plain one."""
+    """Build the bytes of a mail. Raises ValueError if an address is not a plain one."""
     message = EmailMessage()
     message["From"] = Address(_header_text(heading.sender_name), addr_spec=heading.sender)
     message["To"] = plain_address(heading.recipient)
@@ -104,12 +106,12 @@ def _add_html(message: EmailMessage, content: Rendered, unique: str) -> None:
 
 
 def _set_boundaries(message: EmailMessage, message_id: str) -> None:
-    """No encoded part can hold `=_`, so the library need not search them all for a clash."""
+    """Give the parts boundaries with `=_`, which no encoded part holds, to spare a search."""
     unique = hashlib.sha256(message_id.encode()).hexdigest()[:16]
     for depth, part in enumerate(part for part in message.walk() if part.is_multipart()):
         part.set_boundary(f"=_{depth}_{unique}")
 
 
 def _header_text(text: str) -> str:
-    """One line, with nothing that would be decoded into a line break and so a new header."""
+    """The text as one line, with nothing that would decode to a break and a new header."""
     return one_line(text).replace("=?", "= ?")[:_LONGEST_HEADER]

@@ -45,7 +45,7 @@ def header(message: Message, name: str) -> str:
 
 
 def decoded_words(value: str) -> str:
-    """RFC 2047."""
+    """Decode the encoded words in a header (RFC 2047)."""
     try:
         pieces = decode_header(value)
     except (HeaderParseError, ValueError):
@@ -56,7 +56,7 @@ def decoded_words(value: str) -> str:
 
 
 def message_ids(text: str) -> tuple[str, ...]:
-    """Those that are safe to write into a header."""
+    """The Message-IDs in a text that are safe to write into a header."""
     return tuple(dict.fromkeys(id_ for id_ in _MESSAGE_ID.findall(text) if "=?" not in id_))
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Attachment:
+    """A file that goes with a mail."""
+
     filename: str
     mime_type: str
     data: bytes
@@ -12,6 +14,8 @@ class Attachment:
 
 @dataclass(frozen=True)
 class Rendered:
+    """The subject, text, HTML and files of a mail."""
+
     subject: str
     text: str
     html: str

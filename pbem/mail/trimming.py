@@ -7,6 +7,8 @@ from pbem.mail.compose import wire_bytes
 
 
 class Trim(IntEnum):
+    """How much of a mail is left out, for a server that refuses its size or content."""
+
     WHOLE = 0
     NO_ATTACHMENTS = 1
     TEXT_ALONE = 2

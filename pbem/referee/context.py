@@ -1,4 +1,4 @@
-"""Putting letters in the outbox."""
+"""The context of one transaction, through which the referee puts letters in the outbox."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -29,12 +29,16 @@ class InReplyTo:
 
 @dataclass(frozen=True)
 class Context:
-    """It flushes nothing, so it takes no lock, and may not see this transaction's own letters."""
+    """What the referee works with in one transaction: the database, the config and the time.
+
+    Its `mail_` methods put letters in the outbox. They flush nothing, so they take no lock, and the
+    daily caps may miss the letters of this same transaction.
+    """
 
     db: Session
     config: Config
     time: datetime = field(default_factory=now)
-    """When the mail in hand arrived, so that the caps come out the same after a restore."""
+    """The time to act by. For a mail it is its arrival, so that a restore has the same result."""
 
     def mail_seat(
         self,
@@ -45,7 +49,7 @@ class Context:
         question: int | None = None,
         priority: Priority | None = None,
     ) -> None:
-        """Only ever to the seat's own address. A reply answers `question`, or the present one."""
+        """Queue a letter to a seat's own address. A reply to it answers `question`, if given."""
         if seat.address is None or _is_nobodys(seat.address):
             return
         if priority is None:
@@ -70,7 +74,7 @@ class Context:
     def send_seldom(
         self, seat: Seat, notice: Notice, in_reply_to: InReplyTo | None, within: timedelta = DAY
     ) -> None:
-        """Past the daily cap, but only if the address has not lately had this notice."""
+        """Queue a notice despite the daily cap, unless the seat had it `within` that time."""
         if seat.address and not self.times_told(seat.address, notice.name, self.time - within):
             self.mail_seat(seat, notice, in_reply_to, priority=Priority.REMINDER)
 
@@ -83,7 +87,7 @@ class Context:
         game: str | None = None,
         priority: Priority | None = None,
     ) -> None:
-        """With his own token. For one who may not want it, see `people.approach`."""
+        """Queue a letter that bears a person's own token. For unasked mail use `approach`."""
         if priority is None:
             priority = Priority.ANSWER if in_reply_to else Priority.REPORT
         if _is_nobodys(person.address) or self._is_capped(person.address, priority):
@@ -95,18 +99,18 @@ class Context:
     def mail_address(
         self, address: str, notice: Notice, game: str | None = None, tag: Tag | None = None
     ) -> None:
-        """To an address that holds no seat, so the notice must give nothing away."""
+        """Queue a notice to an address that holds no seat. It must give no secret away."""
         if not self._is_capped(address, Priority.ANSWER):
             self._add(address, game, tag, notice, Priority.ANSWER)
 
     def alert_host(self, notice: Notice) -> None:
-        """To the host, at most once a day on one topic. He may be playing: tell him no secret."""
+        """Queue a notice to the host, once a day for each topic. He may play: tell no secret."""
         host = self.config.host_address
         if host and not self.told_today(host, notice):
             self._add(host, None, None, notice, Priority.REPORT)
 
     def times_told(self, address: str, topic: str, since: datetime) -> int:
-        """Counts the notices of that name, or of that name and `about`."""
+        """Count the notices to an address on a topic: a notice's name, or name and `about`."""
         told = col(OutboxRow.topic)
         on_topic = (told == topic) | told.startswith(f"{topic} ", autoescape=True)
         return self._count(address, since, on_topic)
@@ -115,7 +119,7 @@ class Context:
         return self.times_told(address, notice.topic, self.time - DAY) > 0
 
     def is_capped(self, address: str) -> bool:
-        """It has had its answers for the day."""
+        """Whether an address has had all its answers for the day."""
         return self._is_capped(address, Priority.ANSWER)
 
     def game_of(self, seat: Seat) -> GameRow:
@@ -159,7 +163,7 @@ class Context:
         return row
 
     def _references(self, seat: Seat, in_reply_to: InReplyTo | None) -> list[str]:
-        """The first and the latest mail to this seat, then the mail that is being answered."""
+        """The ids for References: the seat's first and latest mails, then the one answered."""
         ids = select(OutboxRow.message_id).where(OutboxRow.seat_id == seat.id).limit(1)
         first = self.db.exec(ids.order_by(col(OutboxRow.id))).first()
         latest = self.db.exec(ids.order_by(col(OutboxRow.id).desc())).first()
@@ -168,5 +172,5 @@ class Context:
 
 
 def _is_nobodys(address: str) -> bool:
-    """It stands for someone who has been forgotten, or was never named."""
+    """Whether an address stands for someone who was forgotten, or was never named."""
     return "@" not in address

@@ -35,11 +35,11 @@ from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState,
 _AFTER_BOUNCE = timedelta(days=3)
 _LONGEST_QUIET = timedelta(hours=1)
 _MOST_TRIES = 4
-"""To get one question to an address that bounces."""
+"""How often one question is sent to an address that bounces."""
 
 
 def watch_clocks(database: Database, config: Config) -> None:
-    """A fault in one game is raised only after the others have been seen to."""
+    """Send the reminders that are due, and act on the deadlines that have passed."""
     with database.reading() as db:
         games, read = _games_to_watch(db), read_until(db)
 
@@ -52,7 +52,7 @@ def watch_clocks(database: Database, config: Config) -> None:
 
 
 def _games_to_watch(db: Session) -> Sequence[int]:
-    """The live ones, less those in which nothing can be due. A bounce may come at any time."""
+    """The live games in which something may be due, or whose mail has bounced."""
     quiet = select(ClockRow.game_id).join(Seat, col(Seat.id) == ClockRow.seat_id)
     quiet = quiet.where(col(ClockRow.quiet_until) > now(), col(Seat.bounced).is_(None))
     quiet = quiet.where(col(ClockRow.bounced_at).is_(None))
@@ -61,14 +61,14 @@ def _games_to_watch(db: Session) -> Sequence[int]:
 
 
 def judge_arrival(open_game: OpenGame, seat: Seat) -> None:
-    """A mail that came too late cannot save a game from forfeit. Any other lateness is forgiven."""
+    """Forfeit the game if this mail came after that deadline. Other lateness is forgiven."""
     clocks = clocks_of(open_game.db, seat.game_id)
     if _expiry(open_game.db, seat, clocks, open_game.context.time) is Expiry.FORFEIT:
         _forfeit(open_game, seat)
 
 
 def _watch(context: Context, row: GameRow, read: datetime) -> None:
-    """`read` is the time up to which all mail has been handled."""
+    """Do what one game's clock calls for. All mail up to the time `read` has been handled."""
     seat = next((seat for seat in seats_of(context.db, row.id) if seat.side is row.awaited), None)
     if row.hold or seat is None or seat.address is None or _is_delegated(context.db, seat):
         return
@@ -101,7 +101,7 @@ def _watch(context: Context, row: GameRow, read: datetime) -> None:
 
 
 def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry | None:
-    """None as long as he may be waiting for the host or the computer."""
+    """What follows if his time has run out. None while he may await the host or the computer."""
     if (expiry := clocks.expiry(seat.side, time)) is None:
         return None
     set_aside = select(InboxRow.id).where(
@@ -130,7 +130,7 @@ def _forfeit(open_game: OpenGame, seat: Seat) -> None:
 
 
 def _ask_again(context: Context, row: GameRow, seat: Seat, mails: Sequence[OutboxRow]) -> None:
-    """A stopped clock starts only with another report."""
+    """Send a report unless one is waiting, since only a report starts a stopped clock."""
     mail_id = clock_row(context.db, row.id).mail_id
     reports = (mail for mail in mails if mail.topic == Report.kind and mail.id > mail_id)
     if not any(mail.state is OutboxState.WAITING for mail in reports):
@@ -173,7 +173,7 @@ def _send_report(context: Context, row: GameRow, seat: Seat) -> None:
 
 
 def _has_unread_mail(db: Session, game_id: int, read: datetime) -> bool:
-    """Mail that seems to be for no game may turn out to be for this one."""
+    """Whether mail waits for this game, or waits unsorted and may turn out to be for it."""
     unsorted = col(InboxRow.game_id).is_(None) & (col(InboxRow.arrived_at) <= read)
     waiting = select(InboxRow.id).where(
         InboxRow.state == InboxState.WAITING, (col(InboxRow.game_id) == game_id) | unsorted
@@ -182,5 +182,6 @@ def _has_unread_mail(db: Session, game_id: int, read: datetime) -> bool:
 
 
 def _is_delegated(db: Session, seat: Seat) -> bool:
+    """Whether the computer has yet to answer a question for this seat."""
     tasks = select(Task.id).where(Task.seat_id == seat.id, ~col(Task.done))
     return db.exec(tasks).first() is not None

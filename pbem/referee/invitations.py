@@ -28,6 +28,7 @@ _REQUEST = "confirm_address"
 
 
 def invite(context: Context, seat: Seat, address: str, *, takes_over: bool) -> None:
+    """Ask a new address to confirm. If it `takes_over`, ask the seat's old address too."""
     forget(context.db, seat, address)
     token = derived_token(seat, f"address {address}")
     context.db.add(
@@ -88,7 +89,7 @@ def invitation_for(db: Session, tags: Sequence[Tag]) -> AddressRow | None:
 
 
 def take_confirmation(context: Context, invitation: AddressRow, mail: Incoming) -> str | None:
-    """Returns why it does not count, if it does not. A word is needed: a robot might reply."""
+    """Take a reply that says `confirm`, as no robot would. Returns why it does not count."""
     if mail.sender != invitation.address or context.time > invitation.asked_at + VALID_FOR:
         return "it confirms an address too late, or from another"
     if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
@@ -132,6 +133,6 @@ def adopt(context: Context, invitation: AddressRow, in_reply_to: InReplyTo | Non
 
 
 def _is_barred(context: Context, address: str, seat: Seat) -> bool:
-    """Someone whom the host has seated on both sides has nothing more to learn."""
+    """Whether an address has seen the opponent's side, and the seat's own address has not."""
     solitaire = seat.address and has_seen_opponent(context, seat.address, seat)
     return not solitaire and has_seen_opponent(context, address, seat)

@@ -1,4 +1,4 @@
-"""Who is who, apart from any game."""
+"""People apart from any game: finding them, their names and tokens, and who may be mailed."""
 
 import hmac
 import re
@@ -20,7 +20,7 @@ from pbem.store.tables.people import Approached, PersonRow, ServerKey
 
 
 def secret(db: Session, purpose: str) -> bytes:
-    """As hard to guess as random bytes, but the same again when a restore replays the mail."""
+    """Derive a secret from the server's key. A restore that replays the mail gets it again."""
     return hmac.digest(db.exec(select(ServerKey.key)).one(), purpose.encode(), "sha256")
 
 
@@ -33,7 +33,7 @@ def find_person(db: Session, address: str | None) -> PersonRow | None:
 
 
 def person_for(db: Session, address: str) -> PersonRow:
-    """Found or made. Two lanes may make the same one at once."""
+    """The person at an address, who is made if he is new. Two lanes may do so at once."""
     if person := find_person(db, address):
         return person
     new = PersonRow(address=address, token=secret_token(db, f"person {address}"))
@@ -43,7 +43,7 @@ def person_for(db: Session, address: str) -> PersonRow:
 
 
 def person_called(db: Session, text: str) -> PersonRow | None:
-    """By his address, or by the name that others see."""
+    """The person with this address or display name."""
     if "@" in text:
         return find_person(db, text.lower())
     if number := re.fullmatch("player([0-9]{1,9})", key := name_key(text)):
@@ -52,11 +52,12 @@ def person_called(db: Session, text: str) -> PersonRow | None:
 
 
 def name_key(name: str) -> str:
+    """A name without its case, accents and punctuation, so that no two look alike."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
 def name_of(db: Session, address: str | None) -> str:
-    """Of whoever holds a seat."""
+    """The name to show for a seat's address."""
     if address is None:
         return "the computer"
     return person_for(db, address).shown if address else "a former player"
@@ -73,7 +74,7 @@ def is_host(config: Config, address: str | None) -> bool:
 
 
 def is_member(db: Session, person: PersonRow) -> bool:
-    """He has confirmed his address, or holds a seat."""
+    """Whether a person has confirmed his address, or holds a seat."""
     return person.confirmed_at is not None or _is_seated(db, person.address)
 
 
@@ -87,7 +88,7 @@ def may_join(context: Context, address: str) -> bool:
 
 
 def everyone(db: Session) -> list[tuple[PersonRow, bool]]:
-    """Each with whether he is a member. Those who were forgotten have no address."""
+    """Each person who has not been forgotten, and whether he is a member."""
     people = db.exec(select(PersonRow).order_by(col(PersonRow.id))).all()
     return [(person, is_member(db, person)) for person in people if "@" in person.address]
 
@@ -98,7 +99,7 @@ def tagged_person(db: Session, tags: Sequence[Tag]) -> PersonRow | None:
 
 
 def sender_of(db: Session, mail: Incoming) -> PersonRow | None:
-    """None unless the mail has a person's token and comes from his address."""
+    """The person who sent a mail, if it has his token and comes from his address."""
     person = find_person(db, mail.sender)
     return person if person and person.token in {tag.token for tag in mail.tags} else None
 

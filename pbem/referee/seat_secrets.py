@@ -1,4 +1,4 @@
-"""What is made from a seat's key, and so is made the same again when a restore replays its mail."""
+"""Marks, tokens and codes derived from a seat's key, so that a restore makes the same again."""
 
 import base64
 import hmac
@@ -11,7 +11,7 @@ _MARKED_ID = re.compile(r"<[0-9a-f]{24}\.([0-9a-f]{12})@")
 
 
 def next_mark(seat: Seat, view: View) -> str:
-    """It differs if this report or any before it showed another position, or was never sent."""
+    """The mark for a seat's next report: a hash of its position and of all earlier reports."""
     units = [(unit.id, str(unit.hex), unit.steps) for unit in view.units]
     return _digest(seat, f"mark {seat.mark} {seat.question} {units}")[:6].hex()
 
@@ -26,12 +26,12 @@ def mark_in(message_id: str | None) -> str | None:
 
 
 def derived_token(seat: Seat, purpose: str) -> str:
-    """Of the same form as a random one, and no easier to guess from the seat's present token."""
+    """A new token for a seat. It looks random, and cannot be guessed from the present one."""
     return as_token(_digest(seat, f"token {seat.token} {purpose}"))
 
 
 def change_code(seat: Seat, invitation_token: str) -> str:
-    """The word with which a seat's own address allows a move to another. Only it is sent this."""
+    """The code with which a seat's own address, the only one sent it, allows a move."""
     return as_token(_digest(seat, f"change {invitation_token}"))[:8]
 
 

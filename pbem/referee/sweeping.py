@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def sweep(ids: Iterable[T], see_to: Callable[[T], None]) -> None:
-    """The first fault is raised after all have been seen to; trouble with the store, at once."""
+    """Call `see_to` for each id, and raise the first fault afterwards. Store trouble stops it."""
     faults = []
     for id_ in ids:
         try:

@@ -15,14 +15,14 @@ from pbem.store.tables.stoppages import Stoppage
 BETWEEN_POLLS = timedelta(minutes=10)
 """How late a running daemon's next reading may be before it counts as an outage."""
 BETWEEN_RUNS = timedelta(minutes=90)
-"""The same after `serve --once`, unless its runs are steadily further apart."""
+"""How late the next `serve --once` may be, unless its runs are steadily further apart."""
 PROBE = "probe"
-"""The pulse that says when the SMTP server last let us log in."""
+"""The heartbeat that says when the SMTP server last let us log in."""
 
 _NOTED_EVERY = timedelta(seconds=10)
 _GAPS_KEPT = 6
 _LATE = 1.25
-"""Of the usual interval. A run that is later than this was missed."""
+"""The multiple of the usual interval after which a run counts as missed."""
 _LEAP = timedelta(days=30)
 _DOUBTED_FOR = timedelta(hours=1)
 
@@ -87,13 +87,13 @@ def outages(db: Session, since: datetime) -> list[Span]:
 
 
 def _usual_gap(shift: UptimeSpan) -> timedelta:
-    """The third longest of the last few, so that neither missed nor extra runs change it."""
+    """The usual time between readings: the third longest lately, which ignores odd runs."""
     gaps = sorted(json.loads(shift.gaps), reverse=True)
     return timedelta(seconds=gaps[min(2, len(gaps) // 2)] if len(gaps) > 1 else 0)
 
 
 def _before_leap(db: Session) -> UptimeSpan | None:
-    """The last shift before a leap of the date, if that leap is not yet an hour old."""
+    """The last span of uptime before the date leapt, if that leap is under an hour old."""
     shifts = select(UptimeSpan).where(UptimeSpan.began <= now() - _DOUBTED_FOR)
     shift = db.exec(shifts.order_by(col(UptimeSpan.id).desc()).limit(1)).first()
     return shift if shift and now() - shift.due > _LEAP else None

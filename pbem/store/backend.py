@@ -10,30 +10,35 @@ class Lease(Protocol):
     """A lock that one process keeps until it lets go, dies or is cut off."""
 
     def held(self) -> bool:
-        """Takes the lock if it is free."""
+        """Take the lock if it is free, and say whether we have it."""
 
     def release(self) -> None: ...
 
 
 class Backend(Protocol):
+    """The engines and locks of one kind of database."""
+
     @property
     def name(self) -> str:
-        """For messages, so it holds no password."""
+        """The database's name for messages, which holds no password."""
 
     @property
     def shared(self) -> bool:
-        """Several daemons may use it."""
+        """Whether several daemons may use the database."""
 
     @property
     def writer(self) -> Engine:
-        """Each statement sees all that has been committed."""
+        """The engine for writing, in which each statement sees all that has been committed."""
 
     @property
     def reader(self) -> Engine:
-        """A transaction sees one moment."""
+        """The engine for reading, in which a transaction sees one moment."""
 
     def lane(self, connection: Connection, name: str) -> AbstractContextManager[bool]:
-        """Whether the lock was free. It lasts until the transaction and the context both end."""
+        """Try to lock a lane, until the transaction and the context both end.
+
+        True if it was free.
+        """
 
     def lease(self) -> Lease: ...
 

@@ -25,7 +25,7 @@ _COMPUTED = re.compile(r"\b(AS|CHECK)\b|\bDEFAULT\s*\(|/\*|--", re.IGNORECASE)
 
 
 def write_backup(database: Database, path: Path) -> None:
-    """One moment of the database, which stays in use. The file appears whole or not at all."""
+    """Copy one moment of a database that stays in use. The file appears whole or not at all."""
     check_new(path)
     with drafting(path) as draft, closing(Database(draft)) as backup:
         copy_tables(database, backup)
@@ -41,7 +41,7 @@ def open_copy(backup: Path, folder: Path) -> Database:
 
 
 def _is_sound(backup: Path) -> bool:
-    """Its schema is checked first: a view, a trigger or an expression could work without end."""
+    """Whether a file is an intact backup. The schema goes first: a view could run for ever."""
     try:
         uri = f"{backup.absolute().as_uri()}?immutable=1"
         with closing(sqlite3.connect(uri, uri=True)) as connection:
@@ -64,7 +64,7 @@ def _is_plain(kind: str, sql: str | None) -> bool:
 
 
 def copy_tables(source: Database, target: Database) -> None:
-    """In one transaction. Raises Failure unless the target is empty."""
+    """Copy all rows in one transaction. Raises Failure unless the target is empty."""
     tables = SQLModel.metadata.sorted_tables
     with source.reading() as old, target.transaction() as new:
         check_empty(target, new)

@@ -37,12 +37,12 @@ from pbem.store.tables.tournaments import BoardRow, TournamentRow
 
 _LOBBY, _GAME = "lobby", "game-"
 _ROUTINE = (InboxRow, OutboxRow, MemoRow, Heartbeat, ObserverRow, ClockRow, BoardRow)
-"""A restore may lose changes to these. What the host does to a clock is also in the game's log."""
+"""The tables whose changes a restore may lose. The host's changes to clocks are also logged."""
 _ROUTINE_COLUMNS = {"seed_owed", "due_at", "bounced", "heard_at"}
 
 
 def game_lane(game_id: int | None) -> str:
-    """Whatever changes a game or its seats runs in this lane. None: mail that is for no game."""
+    """The lane in which a game and its seats are changed. None gives the lobby's lane."""
     return _LOBBY if game_id is None else f"{_GAME}{game_id}"
 
 
@@ -86,7 +86,7 @@ class _Changes:
             leave_memo(self._db, facts, cause)
 
     def _see(self, row: object, before: dict[str, Any] | None) -> None:
-        """`before` is None if the row is new or deleted."""
+        """Note a changed row. `before` has its old values, or is None if it is new or deleted."""
         match row:
             case InboxRow() if before and before.get("state") is InboxState.WAITING:
                 self._mail = row
@@ -127,7 +127,7 @@ class _Changes:
 
 
 def _old_values(row: object) -> dict[str, Any]:
-    """Of the columns that have changed, but for the routine ones."""
+    """The old values of a row's changed columns, except the routine ones."""
     histories = ((each.key, each.history) for each in instance_state(row).attrs)
     return {
         key: next(iter(history.deleted), None)

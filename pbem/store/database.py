@@ -36,10 +36,11 @@ def store_trouble(backend: Backend, error: DBAPIError) -> StoreTrouble:
 
 
 class Database:
-    """An SQLite file or a PostgreSQL URL, with its tables brought up to date. Threads may share it.
+    """An SQLite file or a PostgreSQL database, with its tables brought up to date.
 
-    Each transaction that writes runs in a lane, and has that lane to itself in all processes.
-    On SQLite its first write also locks out every other writer: do slow work before that.
+    Each transaction that writes runs in a lane: a named lock, such as one game's, that it has to
+    itself among all threads and processes. On SQLite its first write also locks out every other
+    writer, so do slow work before that.
     """
 
     def __init__(self, where: Path | str) -> None:
@@ -53,7 +54,7 @@ class Database:
 
     @contextmanager
     def transaction(self, lane: str = "general") -> Iterator[Session]:
-        """Waits for the lane. Commits at the end, or rolls back."""
+        """Wait for the lane, and run a transaction in it. It commits at the end, or rolls back."""
         deadline = time.monotonic() + _BUSY_SECONDS
         while True:
             with self.transaction_if_free(lane) as db:
@@ -66,7 +67,7 @@ class Database:
 
     @contextmanager
     def transaction_if_free(self, lane: str) -> Iterator[Session | None]:
-        """None if the lane is taken."""
+        """Run a transaction in the lane, or give None if the lane is taken."""
         with (
             self._troubles(),
             ExitStack() as until_committed,
@@ -82,12 +83,12 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """One consistent view, which holds up nobody."""
+        """Give a session that only reads, sees one moment, and holds up nobody."""
         with self._troubles(), Session(self.backend.reader, expire_on_commit=False) as db:
             yield db
 
     def leads(self) -> bool:
-        """True for one user of the database at a time: the first to ask, until it closes."""
+        """Whether this is the leader: the first user of the database to ask, until it closes."""
         with self._troubles():
             return self._lease.held()
 

@@ -30,7 +30,7 @@ _SIGNATURE_BYTES = 32
 
 class SeatFacts(Value):
     player: str | None
-    """None for the computer."""
+    """The code of its player's address, or None for the computer."""
     token: str
 
 
@@ -40,11 +40,11 @@ class GameFacts(Value):
     kind: Literal["game"] = "game"
     name: str
     identity: str
-    """Tells it from another game of that name."""
+    """A code that tells it from another game of that name."""
     seats: tuple[SeatFacts, ...]
     history: str
     result: str | None
-    """As JSON."""
+    """Its result, as JSON."""
 
 
 class TournamentFacts(Value):
@@ -53,7 +53,7 @@ class TournamentFacts(Value):
     kind: Literal["tournament"] = "tournament"
     name: str
     state: str | None
-    """None if it was deleted."""
+    """A code of all that is stored of it, or None if it was deleted."""
     people: tuple[str, ...] = ()
 
 
@@ -130,7 +130,7 @@ class Signer:
         return base64.encodebytes(self._signature(data) + data).decode()
 
     def read(self, text: str) -> Memo | None:
-        """None if it is forged, damaged or another database's."""
+        """Read a signed memo. None if it is forged, damaged or another database's."""
         with suppress(ValueError):
             data = base64.b64decode(text)
             signature, data = data[:_SIGNATURE_BYTES], data[_SIGNATURE_BYTES:]
@@ -143,7 +143,7 @@ class Signer:
 
 
 def leave_memo(db: Session, facts: Facts, cause: InboxRow | None = None) -> None:
-    """`cause` is the mail that made the change, if one did."""
+    """Add a memo that is to go to the mailbox. `cause` is the mail that made the change."""
     handled = select(InboxRow.digest).where(
         InboxRow.state != InboxState.WAITING, col(InboxRow.task_id).is_(None)
     )
@@ -160,7 +160,7 @@ def leave_memo(db: Session, facts: Facts, cause: InboxRow | None = None) -> None
 
 
 def last_stored(db: Session) -> MemoRow | None:
-    """The newest of those that are in the mailbox."""
+    """The newest memo that has been put in the mailbox."""
     stored = select(MemoRow).where(col(MemoRow.number).is_not(None))
     return db.exec(stored.order_by(col(MemoRow.number).desc()).limit(1)).first()
 

@@ -31,7 +31,7 @@ class Bookmark(Value):
 
     identity: str
     counts: tuple[int, ...]
-    """Of restores, mails, games and memos. Compared in that order, they never go down."""
+    """The numbers of restores, mails, games and memos. Compared in that order, they never fall."""
     last_memo: str | None
 
     @classmethod
@@ -64,7 +64,7 @@ def outdated(name: str, sign: str) -> WrongDatabase:
 def open_database(
     config: Config, *, create: bool = True, even_outdated: bool = False
 ) -> Iterator[Database]:
-    """With `create`, a new host gets a new database. Raises WrongDatabase."""
+    """Open the host's database, or with `create` make his first. Raises WrongDatabase."""
     mark, before = read_bookmark(config), "this referee has used one before"
     if name := _name_if_blank(config.database):
         if mark.used if mark else _has_lock_files(config.database):
@@ -112,7 +112,7 @@ def read_bookmark(config: Config) -> Bookmark | None:
 
 
 def write_bookmark(config: Config, database: Database) -> None:
-    """A config's folder may be read-only. The lock files and the memos then stand in for it."""
+    """Record how far the database has got. In a read-only folder, locks and memos must do."""
     with database.reading() as db:
         mark = Bookmark.of(db)
     if mark != read_bookmark(config):

@@ -12,10 +12,12 @@ from pbem.failure import Failure
 
 _CLIENT = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10}
 _SERVER = "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
-"""So that the locks of a machine that loses its power are freed in a minute."""
+"""Server settings that free, within a minute, the locks of a machine that loses its power."""
 
 
 class Postgresql:
+    """The `Backend` for PostgreSQL."""
+
     shared = True
 
     def __init__(self, url: str, busy_seconds: float) -> None:
@@ -60,12 +62,12 @@ class Postgresql:
             connection.execute(select(func.setval(sequence, func.max(column))))
 
     def scrub(self) -> bool:
-        """The files are the server's own."""
+        """Do nothing, since the files are the server's own."""
         return True
 
 
 class _SessionLease:
-    """It lasts as long as a connection of its own."""
+    """A lock that lasts as long as a connection of its own."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine

@@ -12,7 +12,7 @@ from pbem.failure import Failure
 from pbem.store.backend import Backend
 
 _ALEMBIC = Lock()
-"""It keeps the migration in hand in globals."""
+"""Lets one migration run at a time, since alembic keeps it in globals."""
 
 
 def upgrade(backend: Backend, to: str | None = None) -> None:
@@ -29,7 +29,7 @@ def upgrade(backend: Backend, to: str | None = None) -> None:
 
 
 def revision_of(connection: Connection, name: str) -> str | None:
-    """None for an empty database. Raises Failure for a strange one."""
+    """A database's migration number, or None if it is empty. Raises Failure for a strange one."""
     current = MigrationContext.configure(connection).get_current_revision()
     if current is None and inspect(connection).get_table_names():
         raise Failure(f"{name} is another program's database: set `database` to a new one")
@@ -45,5 +45,5 @@ def _config() -> Config:
 
 
 def _known() -> list[str]:
-    """The newest first."""
+    """The numbers of this version's migrations, the newest first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]

@@ -11,10 +11,12 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 
 _SCRUB_WAIT_SECONDS = 5
-"""For readers to finish. Writers wait meanwhile."""
+"""How long scrubbing waits for readers to finish. Writers wait meanwhile."""
 
 
 class Sqlite:
+    """The `Backend` for SQLite."""
+
     shared = False
 
     def __init__(self, path: Path, busy_seconds: float) -> None:
@@ -43,7 +45,7 @@ class Sqlite:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def count_on(self, connection: Connection, table: Table) -> None:
-        """SQLite does so by itself."""
+        """Do nothing, since SQLite's new ids follow the highest by themselves."""
 
     def scrub(self) -> bool:
         """Rewrites the file, whose pages keep stale copies of rows, and empties the log."""

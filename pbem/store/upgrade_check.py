@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 100
 
 @contextmanager
 def upgraded_copy(where: Path | str) -> Iterator[Database]:
-    """The database itself is only read. Raises Failure."""
+    """Give a temporary copy of a database, migrated to this version. Raises Failure."""
     if isinstance(where, Path) and not where.exists():
         raise Failure(f"there is no database {where}: name the running referee's config with -c")
     source = backend_for(where)
@@ -40,7 +40,7 @@ def upgraded_copy(where: Path | str) -> Iterator[Database]:
 
 
 def _copy(old: Connection, new: Connection) -> None:
-    """By the tables as they are there, which this version's own may no longer match."""
+    """Copy the rows by the old database's own tables, which this version's may no longer match."""
     theirs, ours = MetaData(), MetaData()
     theirs.reflect(old)
     ours.reflect(new)

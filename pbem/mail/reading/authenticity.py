@@ -9,7 +9,7 @@ from pbem.mail.reading.incoming import Incoming
 
 MICROSOFT = "microsoft"
 _MICROSOFT_NAMES = (MICROSOFT, "mx.microsoft.com")
-"""Microsoft signs with the second or with no name. Either name in the config trusts both forms."""
+"""The names that trust Microsoft's server, which signs with the second or with none."""
 
 _PROPERTY = re.compile(r"([\w./-]+) ?= ?(\S+)")
 _IDENTITIES = {
@@ -20,6 +20,8 @@ _IDENTITIES = {
 
 
 class Authenticity(StrEnum):
+    """Whether the receiving server found that a mail is truly from its sender."""
+
     PASSED = "passed"
     FAILED = "failed"
     UNKNOWN = "unknown"
@@ -33,7 +35,7 @@ class _Result:
 
 
 def authenticity(mail: Incoming, trusted_server: str) -> Authenticity:
-    """Senders can write this header too, so only the topmost counts, from the server named."""
+    """The trusted server's verdict. Only the topmost header counts: senders can forge others."""
     server, trusted = checked_by(mail), trusted_server.lower()
     names = _MICROSOFT_NAMES if server == MICROSOFT else (server,)
     if not (trusted and mail.sender and any(_within(name, trusted) for name in names)):
@@ -64,7 +66,7 @@ def _within(name: str, domain: str) -> bool:
 
 
 def _clauses(value: str) -> list[str]:
-    """Without comments and quoted strings, which may hold words of the sender's choosing."""
+    """A header's clauses, without the comments and quoted strings that a sender can choose."""
     kept, depth, quoted = [], 0, False
     for piece in re.findall(r'\\.|[()"]|[^()"\\]+', value.lower()):
         if piece == '"' and not depth:

@@ -14,7 +14,7 @@ from pbem.mail.addresses import Tag, find_tags
 from pbem.mail.decoding import decoded_words, header, parameter, part_text, raw_headers
 
 _LOOKED_AT = 50_000
-"""Characters of a part. What matters stands at the top."""
+"""How many characters of a part are read. What matters stands at the top."""
 _MOST_PARTS = 20
 _MOST = 100
 _CITING = ("In-Reply-To", "References", "X-Original-Message-ID", "To", "Subject")
@@ -31,7 +31,7 @@ _SUBJECT_LINE = re.compile(r"(?im)^[> \t]{0,9}subject:.{0,998}(?:\n[ \t]+=\?.{0,
 _TO_LINE = re.compile(r"(?im)^[> \t]{0,9}to:.*")
 _ADDRESS = re.compile(r"(?<![\w.+=-])\w[\w.+='-]{0,63}@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,9}")
 _OUR_ID = re.compile(r"[0-9a-f]{24}(?:\.[0-9a-f]{12})?@[a-z0-9.-]{0,252}[a-z0-9]")
-"""Found without its brackets too, and inside the Content-ID of a report's picture."""
+"""The referee's Message-ID, even without brackets or inside a picture's Content-ID."""
 _ANY_ID = re.compile(r"<[!-;=?A-~]{1,200}@[!-;=?A-~]{1,200}>")
 _DAEMON_ADDRESS = re.compile(r"(?:^|<)mailer-daemon(?:@[^\s<>]*)?>?(?: \(.*\))?$", re.I)
 _POSTMASTER_ADDRESS = re.compile(r"(?:^|<)post[-_.]?master@", re.I)
@@ -71,21 +71,21 @@ _SENDER_BLOCKED = re.compile(
 
 @dataclass(frozen=True)
 class Bounce:
-    """Anyone can write one: believe it only if an id or a tag is of a mail that was sent."""
+    """What a failure notice says. Anyone can forge one, so match it to a mail that was sent."""
 
     failed: bool
-    """False if the mail is only delayed, or was delivered."""
+    """Whether the mail failed, and was not merely delayed or delivered."""
     message_ids: tuple[str, ...]
-    """All that it cites. The returned mail's own is among those of the thread above it."""
+    """All the ids that it cites: the returned mail's own, and those of its thread."""
     tags: tuple[Tag, ...]
     recipients: tuple[str, ...]
     """The addresses in its own words, and in the returned mail's To."""
     status: str
-    """Such as "5.1.1" (RFC 3463), or empty."""
+    """The status code, such as "5.1.1" (RFC 3463), or empty."""
     sender_blocked: bool
     """It failed because the sender's own account is over a limit or barred."""
     sure: bool
-    """False if it might be a person's mail, with an odd sender or subject."""
+    """Whether it is surely a notice, and not a person's mail with an odd sender or subject."""
 
 
 def is_from_mail_system(message: Message) -> bool:
@@ -126,7 +126,7 @@ def read_bounce(message: Message) -> Bounce:
 
 
 def _has_failed(message: Message, own: str) -> bool:
-    """A mail system's notice is of a failure unless it says otherwise."""
+    """Whether a notice tells of a failure, as a mail system's does unless it says otherwise."""
     if "feedback" in parameter(message, "report-type"):  # RFC 5965: it arrived, and is called spam.
         return False
     if actions := {action.lower() for action in _ACTION.findall(own)}:  # RFC 3464
@@ -147,7 +147,7 @@ def _has_failed(message: Message, own: str) -> bool:
 
 
 def _returns_mail(message: Message) -> bool:
-    """A person's reply quotes a mail's words, but not such headers."""
+    """Whether a mail encloses another with its headers, as no person's reply does."""
     return any(
         _is_returned(part) or _RETURNED_START.search(_body(part)) for part in _parts(message)
     )

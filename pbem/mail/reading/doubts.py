@@ -35,6 +35,8 @@ DoubtKind = Literal[
 
 @dataclass(frozen=True)
 class Doubt:
+    """The reason why nothing in a mail is run, to be explained to its sender."""
+
     kind: DoubtKind
     lines: tuple[str, ...] = ()
     """The sender's own order lines or file names."""
@@ -43,6 +45,8 @@ class Doubt:
 
 
 class Doubtful(Exception):
+    """Raised to stop reading a mail, with the doubt about it."""
+
     def __init__(self, doubt: Doubt) -> None:
         super().__init__(doubt.kind)
         self.doubt = doubt

@@ -15,10 +15,10 @@ from pbem.mail.rendered import Rendered
 
 _MOST_LINES = 3_000
 _PAGE_SOURCE = "<!doctype html>"
-"""Begins an attached page, which mutt quotes as it stands, after the text."""
+"""The first line of an attached page, which mutt quotes as it stands, after the text."""
 _LINK = re.compile(r"[<\[(]?(?:mailto|cid):\S*|\[[0-9]+\]")
 _FILE_NAME = re.compile(r"\.(?:png|json|html|zip)\b|^\[image", re.IGNORECASE)
-"""Mail programs put the name of a picture or an attachment in its place."""
+"""The name that a mail program puts in place of a picture or an attachment."""
 
 
 def quotable(content: Rendered) -> str:
@@ -39,7 +39,7 @@ def typed_in_quote(quoted: Sequence[str], original: Original, marks: Marks) -> l
 
 
 def without_headings(quoted: Sequence[str], original: Original, marks: Marks) -> Iterator[str]:
-    """Apple Mail and Outlook put the heading inside the quote."""
+    """The quoted lines less any heading, which Apple Mail and Outlook put inside the quote."""
     index, end = 0, min(len(quoted), _MOST_LINES)
     tops = (n for n, line in enumerate(quoted[: 2 * MOST_HEADING_LINES]) if line)
     top = next((n for n in tops if original.opens_with(" ".join(quoted[n : n + 4]))), 0)

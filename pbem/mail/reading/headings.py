@@ -17,11 +17,11 @@ from pbem.mail.reading.originals import letters
 
 MOST_HEADING_LINES = 8
 SENTENCE_LINES = 3
-"""The most that a heading has, unless it is a block of fields."""
+"""The most lines that a heading has, unless it is a block of fields."""
 
 _LONGEST_LINE = 1_000
 _WRAPPED_FROM = 50
-"""Columns that a line and the next word must fill, if a mail program has wrapped it."""
+"""How many columns a line and the next word fill, if a mail program has wrapped it."""
 _COLONS = (":", "\uff1a")
 _FIELD = re.compile(r"[^:\uff1a#\d]{1,25}[:\uff1a]")
 _RULE = re.compile(r"[-_\u2014]{4}")
@@ -39,7 +39,7 @@ class Marks:
     addresses: tuple[str, ...] = ()
     name: str = ""
     subject: str = ""
-    """The reply's own, with its "Re:"."""
+    """The reply's own subject, with its "Re:"."""
 
     def has_address(self, text: str) -> bool:
         untagged = re.sub(r"\+[\w.]{1,30}@", "@", text.lower())
@@ -62,9 +62,11 @@ class Marks:
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading found above a quote, with the number of its lines."""
+
     lines: int
     is_plain: bool
-    """It is plainly a heading. One that is not counts only if a quote is seen to follow it."""
+    """Whether it is plainly a heading. If not, it counts only when a quote follows it."""
 
 
 def heading_at(lines: Sequence[str], marks: Marks) -> Heading | None:
@@ -103,7 +105,7 @@ def is_order(line: str) -> bool:
 
 
 def _may_begin_heading(line: str, marks: Marks) -> bool:
-    """A line that begins as an order does is the player's, even if it runs on into a heading."""
+    """Whether a heading may start here. A line that begins like an order is the player's."""
     first = "".join(words_of(_RUN_ON.sub(" ", line[:30]))[:1])
     if first not in order_words() and first not in ("say", "note"):
         return not line.startswith("#")
@@ -122,7 +124,7 @@ def _is_dated(text: str) -> bool:
 
 
 def _fields(lines: Sequence[str], marks: Marks) -> Heading | None:
-    """From the sender or the date on. A player's own "Turn: 1" above them is not of the block."""
+    """Match a block of fields from its sender or date on, so not a player's "Turn: 1" above."""
     block = [line for line in lines[:1] if _FIELD.match(line)]
     for line in lines[1:] if block else ():
         if not _FIELD.match(line) and not _is_wrapped(block[-1], line):
@@ -139,7 +141,7 @@ def _fields(lines: Sequence[str], marks: Marks) -> Heading | None:
 
 
 def _sentence(lines: Sequence[str], marks: Marks) -> Heading | None:
-    """It may be wrapped, even in the middle of the referee's name or of the date."""
+    """Match a heading that is a sentence. It may be wrapped, even inside a name or a date."""
     wrapped = list(lines[:1])
     for above, line in pairwise(lines[:SENTENCE_LINES]):
         if above.endswith(_COLONS) or not _is_wrapped(above, line):

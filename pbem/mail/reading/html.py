@@ -20,13 +20,13 @@ _OPEN, _CLOSE, _CUT, _SIGNATURE, _STRUCK = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
 _MARKS = re.compile(f"[{_OPEN}-{_STRUCK}]")
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-"""lxml reads them, but will not be given them."""
+"""The control characters that lxml reads but refuses to be given."""
 _QUOTE_CLASSES = re.compile("yahoo_quoted|protonmail_quote|tutanota_quote")
 _START_OF_QUOTE = re.compile(
     "divRplyFwdMsg|mail-editor-reference-message-container|OLK_SRC_BODY_SECTION|zwchr"
 )
 _INDENT = re.compile(r"border: ?(?:none|medium)(?!.*border-left)", re.DOTALL)
-"""Gmail's button for indenting writes a blockquote with no bar."""
+"""The style of a blockquote with no bar, which Gmail's button for indenting writes."""
 _KEPT_STYLE = re.compile(r"display: ?(?:none|block)|white-space: ?pre(?:-wrap|-line)?")
 _BLOCKS = frozenset({"blockquote", "dd", "dt", "li", "ol", "table", "tr", "ul"})
 _CELLS = frozenset({"td", "th"})
@@ -35,8 +35,10 @@ _UNSEEN = frozenset({"head", "script", "style", "title"})
 
 @dataclass(frozen=True)
 class Page:
+    """The text of one part of a mail."""
+
     text: str
-    """Quoted lines start with `>`."""
+    """The plain text, in which quoted lines start with `>`."""
     struck: tuple[str, ...] = ()
     """The lines, outside quotes, in which something is crossed out."""
     is_wrapped: bool = False
@@ -44,7 +46,7 @@ class Page:
 
 
 def read_html(html: str) -> Page:
-    """Raises Doubtful."""
+    """Turn HTML into plain text, with its quotes marked. Raises Doubtful."""
     # As bytes, because lxml refuses a str that declares an encoding.
     parser = lxml.html.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True

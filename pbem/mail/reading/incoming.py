@@ -24,15 +24,17 @@ _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To"
 _LONGEST_SUBJECT = 200
 _MOST_RECIPIENTS = 20
 _GREETINGS = 3
-"""Lines of prose that a person puts above his orders."""
+"""How many lines of prose a person may put above his orders."""
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 
 
 @dataclass(frozen=True)
 class Incoming:
+    """A mail that has come in, as the referee reads it."""
+
     kind: Kind
     sender: str | None
-    """None unless there is one From header with one address."""
+    """The sender's address. None unless there is one From header with one address."""
     recipients: tuple[str, ...]
     """The addresses in To and Cc, less those that bear a token."""
     tags: tuple[Tag, ...]
@@ -42,7 +44,7 @@ class Incoming:
     parent: str | None
     """The referee's own id of the mail that this one answers, whatever id the provider gave it."""
     date: str
-    """As the sender's program wrote it. It tells mails apart, and is no proof of time."""
+    """The Date header as it was written. It tells mails apart, and is no proof of time."""
     authentication: str
     """The topmost Authentication-Results."""
     headers: str
@@ -78,7 +80,7 @@ def read_mail(
 
 
 def _known_from_headers(mail: Incoming, head: Message) -> Known:
-    """With no referee to ask, the mail's recipients are taken for the referee."""
+    """What is known with no database to ask: the recipients are taken for the referee."""
     recipients = _ADDRESS.findall(" ".join(raw_headers(head, "To")).lower())
     addresses = tuple(re.sub(r"\+.*@", "@", address) for address in recipients[:5])
     return Known(Marks(addresses, subject=mail.subject))
@@ -119,7 +121,7 @@ def _with_body(mail: Incoming, message: Message, known: Known, *, is_players: bo
 
 
 def _opens_with_orders(text: str, known: Known) -> bool:
-    """An away message does not, though the report that it repeats may have orders in it."""
+    """Whether a text starts with orders. An away message has them only in what it repeats."""
     lines = [line for line in text.split("\n") if line][: _GREETINGS + 1]
     return any(normalised_orders(line) or known.is_command(line) for line in lines)
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 _BETWEEN_VERSIONS = "\f"
 _SENTENCE = 25
-"""Letters in a line that is too long to be the same as one of ours by chance."""
+"""How many letters make a line too long to equal one of ours by chance."""
 _MOST_SENTENCES = 200
 _MOSTLY = 0.8
 
@@ -30,7 +30,7 @@ class Original:
 
     message_id: str
     words: str
-    """As `as_stored` gives them."""
+    """The text of all its versions, joined by `as_stored`."""
 
     @property
     def versions(self) -> list[str]:
@@ -45,7 +45,7 @@ class Original:
         return letters(text) in self.letters
 
     def has_sentence(self, text: str) -> bool:
-        """As `has`, but only for a text too long to match by chance."""
+        """Whether the text stands in this mail, and is too long to do so by chance."""
         return len(letters(text)) >= _SENTENCE and self.has(text)
 
     def opens_with(self, text: str) -> bool:

@@ -16,7 +16,7 @@ from pbem.mail.reading.remarks import remark_ends
 
 _ENCRYPTED = "-----BEGIN PGP MESSAGE-----"
 _PROSE = 40
-"""Letters in a line that nobody would write again by chance."""
+"""How many letters make a line that nobody would write again by chance."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Known:
 
 @dataclass(frozen=True)
 class Words:
+    """What the sender himself wrote in a mail."""
+
     own: str
     unread: tuple[str, ...]
     """Lines of his that stand in the quote or the signature, and are no orders."""
@@ -116,7 +118,7 @@ def _check_quote(
 def _check_remarks(
     own: Sequence[str], known: Known, original: Original | None, *, wrapped: bool
 ) -> None:
-    """A command with words of its own, such as `say`, looks after its further lines itself."""
+    """Refuse an order that may be the wrapped end of a remark. `say` minds its own lines."""
     for above, line in remark_ends(own, wrapped=wrapped):
         if known.is_command(above) or (original and original.has_sentence(above)):
             continue
@@ -125,7 +127,7 @@ def _check_remarks(
 
 
 def _check_parts_agree(body: Split, other: Split, html: str, plain: str) -> None:
-    """By their letters alone, as a plain part is often wrapped, starred or run together."""
+    """Refuse a mail whose HTML and plain parts give different orders, by their letters alone."""
     orders, others = _orders_in(body.own), _orders_in(other.own)
     if orders == others or not (others or other.quoted):  # "This mail is in HTML."
         return
@@ -149,7 +151,7 @@ def _missing(orders: Sequence[str], text: str) -> list[str]:
 def _one_with_orders(
     body: Split, files: Sequence[tuple[str, Split]], documents: Sequence[str]
 ) -> list[Split]:
-    """Everything, less any file that only repeats the orders."""
+    """The body and files, less any file that repeats the orders. Refuses two that differ."""
     in_body = _orders_in(body.own)
     orders, kept, names = in_body, [body], []
     for name, file in files:

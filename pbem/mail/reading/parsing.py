@@ -36,12 +36,12 @@ def head_of(raw: bytes) -> bytes:
 
 
 def parse_head(raw: bytes) -> Message:
-    """Never fails."""
+    """Parse a mail's headers alone. It never fails."""
     return BytesParser(_Part).parsebytes(head_of(raw), headersonly=True)
 
 
 def parse(raw: bytes) -> Message:
-    """Raises Doubtful."""
+    """Parse a whole mail. Raises Doubtful if it is over a limit, or encrypted."""
     return _Parser().parse(raw, 0)
 
 
@@ -68,7 +68,7 @@ class _Part(Message):
 
 
 class _Parser:
-    """What is signed inside a mail counts toward that mail's limits."""
+    """Parses one mail and counts it against the limits, with whatever is signed inside it."""
 
     def __init__(self) -> None:
         self._lines = self._parts = self._headers = 0
@@ -96,7 +96,7 @@ class _Parser:
         return part
 
     def _open_signed(self, part: _Part) -> None:
-        """Outlook can wrap the text inside its signature. The signature is not checked."""
+        """Unwrap the text that Outlook puts inside its signature. The signature is not checked."""
         content = _signed_content(part_bytes(part))
         if content is None:
             raise Doubtful(Doubt("encrypted"))

@@ -24,6 +24,8 @@ _DOCUMENT_TYPES = ("application/ms-tnef", "message/rfc822", "text/enriched", "te
 
 @dataclass
 class Contents:
+    """The parts of a mail that may hold orders."""
+
     body: list[Page] = field(default_factory=list)
     plain: list[Page] = field(default_factory=list)
     """The same body by its plain parts, where HTML was preferred."""
@@ -33,7 +35,7 @@ class Contents:
 
 
 def contents_of(message: Message) -> Contents:
-    """Raises Doubtful."""
+    """Sort a mail's parts into its body and its files. Raises Doubtful."""
     contents, pages, size = Contents(), {}, 0
     for part in _leaves(message):
         name = _file_name(part)

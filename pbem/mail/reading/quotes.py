@@ -21,10 +21,10 @@ from pbem.mail.reading.originals import Original, letters
 
 SIGNATURE_MARK = "-- "
 COPIED_PROSE = 300
-"""Letters of the referee's own prose that make a quote, and not a line or two copied out."""
+"""How many letters of the referee's prose make a quote, and not a line or two copied out."""
 
 _QUOTE_MARKS = re.compile(r"(?:(?:[A-Za-z]{0,10}>|[|\uff1e\u00bb])\s*)+")
-"""Also with the writer's initials before the mark."""
+"""The marks at the start of a quoted line, with any initials of its writer."""
 _UNSEEN = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _LINK = re.compile(r" ?<(?:https?|mailto|tel|sms|x-apple-[a-z-]+):[^<>\s]*>")
 """What a phone took for a number or a date, as a plain part shows it."""
@@ -35,7 +35,7 @@ _PGP_TAIL = re.compile(
 _WRAP_COLUMN = 72
 _LOOKED_AHEAD = 40
 _MORE_THAN_A_GREETING = 60
-"""Letters of prose."""
+"""How many letters of prose are more than a greeting."""
 
 
 @dataclass
@@ -43,10 +43,10 @@ class Split:
     """The lines of a text, by whose they are."""
 
     own: list[str] = field(default_factory=list)
-    """With one blank line between paragraphs."""
+    """The sender's own lines, with one blank line between paragraphs."""
     signature: list[str] = field(default_factory=list)
     quoted: list[str] = field(default_factory=list)
-    """Without their marks."""
+    """The quoted lines, without their marks."""
     wedged: list[str] = field(default_factory=list)
     """Those of `own` that may be the end of a quoted line, wrapped and left with no mark."""
 
@@ -61,9 +61,10 @@ class Splitter:
     _characters: int = 0
 
     def split(self, text: str) -> Split:
-        """Words may stand above, between and below quotes that are marked. Raises Doubtful.
+        """Sort a text's lines into own words, signature and quote. Raises Doubtful.
 
-        From the start of a quote that is not marked, or a block of fields, all is quoted.
+        Own words may stand above, between and below quotes that are marked. From the start of a
+        quote that is not marked, or of a block of fields, all is quoted.
         """
         typed = _UNSEEN.sub("", _unsigned(text)).split("\n")
         lines = [line.strip() for line in typed]

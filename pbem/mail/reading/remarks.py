@@ -14,7 +14,7 @@ _NO_LAST_WORDS = frozenset(
     "a an and but cannot could either i if may might must my never nor not or rather shall should "  # noqa: SIM905
     "than the to unless we whether will would your can't don't won't i'll i'd we'll".split()
 )
-"""A sentence that stops at one of these goes on in the next line."""
+"""The words that end no sentence, so that it must go on in the next line."""
 
 
 def may_be_wrapped(above: str, line: str) -> bool:

@@ -14,8 +14,10 @@ from pbem.mail.reading.bounces import is_from_mail_system, tells_of_failure
 
 
 class Kind(StrEnum):
+    """What wrote a mail: a person, or one of several kinds of program."""
+
     ORDERS = "orders"
-    """Written by a person, whether or not it holds any."""
+    """A mail that a person wrote, whether or not it holds any orders."""
     AUTO_REPLY = "auto-reply"
     BOUNCE = "bounce"
     READ_RECEIPT = "read-receipt"
@@ -108,7 +110,7 @@ def is_surely_automatic(message: Message) -> bool:
 
 
 def kind_by_words(own_words: str) -> Kind:
-    """Outlook marks a reaction by its first line alone."""
+    """Tell a reaction from orders by the text, as Outlook marks one only in its first line."""
     first_line = own_words.partition("\n")[0]
     reaction = _REACTION_LINE.search(first_line) and not normalised_orders(own_words)
     return Kind.REACTION if reaction else Kind.ORDERS

@@ -10,7 +10,7 @@ from pbem.mail.transport.smtp import SmtpSender
 def connect(
     address: str, imap: Imap, smtp: Smtp, oauth: OAuth | None
 ) -> tuple[ImapMailbox, SmtpSender]:
-    """No connection is made until it is needed. Raises Failure if a setting is missing."""
+    """The account's mailbox and sender, not yet connected. Raises Failure for a missing key."""
     for key, value in (("imap.host", imap.host), ("smtp.host", smtp.host)):
         if not value:
             raise Failure(f'{key} is empty in the config: name a server, or set mailbox = "local"')

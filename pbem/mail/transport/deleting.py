@@ -16,7 +16,7 @@ from pbem.mail.transport.interfaces import Keeper
 from pbem.mail.transport.listing import AT_A_TIME, Folder, Listed
 
 _PROBE_LIFE = timedelta(hours=1)
-"""`pbem doctor` may be waiting for its mail while the daemon runs."""
+"""How long the mail of `pbem doctor` is spared, as it may be waiting while the daemon runs."""
 _AUTOMATIC = re.compile(r"\s*auto-(generated|replied)\b", re.IGNORECASE)
 
 
@@ -79,7 +79,7 @@ def _headers(folder: Folder, mails: list[Listed], name: str) -> Iterator[tuple[L
 
 
 def delete(client: IMAPClient, uids: Sequence[int]) -> None:
-    """For good, from the selected folder. Another may be selected afterwards."""
+    """Delete mails for good from the selected folder. It may leave another folder selected."""
     # Gmail only archives a mail that is expunged anywhere but in its bin.
     if client.has_capability("X-GM-EXT-1") and (trash := client.find_special_folder(TRASH)):
         first = client.folder_status(trash, ["UIDNEXT"])[b"UIDNEXT"]

@@ -11,7 +11,7 @@ from pbem.mail.transport.interfaces import Arrival
 from pbem.mail.transport.listing import Folder, Listed
 
 _PATIENCE = timedelta(minutes=10)
-"""With a mail that the server will not hand over. Later mail waits behind it meanwhile."""
+"""How long later mail waits behind one that the server will not hand over."""
 _PROBES = 5
 
 
@@ -20,7 +20,7 @@ class Withheld(Exception):
 
 
 def obtain(folder: Folder, mail: Listed, *, withheld_before: bool) -> Arrival | None:
-    """None if someone has deleted the mail meanwhile.
+    """Download a mail, or return None if someone has deleted it meanwhile.
 
     Raises Withheld only if the server goes on refusing it, and hands over another.
     """

@@ -40,11 +40,11 @@ _FAULTS = (IMAPClientError, OSError, UnicodeError)
 
 
 class _JunkTrouble(Exception):
-    """Its text is what the server said, made safe."""
+    """The junk folder cannot be read. The text is what the server said, made safe."""
 
 
 class ImapMailbox:
-    """Connects when first used, and again after any fault."""
+    """A mailbox on an IMAP server. It connects when first used, and again after any fault."""
 
     def __init__(self, settings: Imap, tokens: Tokens | None = None) -> None:
         self._settings = settings
@@ -63,7 +63,7 @@ class ImapMailbox:
             self._clear(self._clearer, keeper, folders)
 
     def peek(self, keeper: Keeper) -> None:
-        """As `fetch`, but it changes nothing in the mailbox."""
+        """Hand over each new mail, and change nothing in the mailbox."""
         self._read(keeper, mark=False)
 
     def recover(self, keeper: Keeper) -> Loss | None:
@@ -165,7 +165,7 @@ class ImapMailbox:
             self.close()
 
     def _read(self, keeper: Keeper, *, mark: bool) -> list[str]:
-        """Returns the folders that could be read."""
+        """Hand over the new mail, and return the folders that could be read."""
         main = [self._settings.folder]
         try:
             with self._connection() as client:
@@ -181,7 +181,7 @@ class ImapMailbox:
     def _hand_over(
         self, client: IMAPClient, names: list[str], keeper: Keeper, *, mark: bool
     ) -> None:
-        """In the order of arrival, whichever folder a mail went to."""
+        """Give the keeper the new mail of these folders, in the order of its arrival."""
         queues = [self._waiting(client, name, keeper) for name in names]
         folder = None
         for mail, withheld_before in heapq.merge(*queues, key=lambda each: each[0].time):
@@ -217,7 +217,10 @@ class ImapMailbox:
         return [(mail, stamps.get(mail.position.uid) == WITHHELD) for mail in mails]
 
     def _clear(self, clearer: Clearer, keeper: Keeper, read: list[str]) -> None:
-        """A folder that cannot be cleared stops nothing: all its mail has been fetched."""
+        """Delete old mail.
+
+        A folder that cannot be cleared stops nothing, as it has been fetched.
+        """
         is_read = self._sent in (self._settings.folder, *self._junk)
         for name in read + ([self._sent] if self._sent and not is_read else []):
             with self._connection() as client:
@@ -232,7 +235,7 @@ class ImapMailbox:
                     log.warning("cannot clear %s: %s", name, self._login.safe(error))
 
     def _idle(self, folder: Folder, stop: Event) -> None:
-        """Until the server stirs, for whatever reason; ending IDLE then reads it, or raises.
+        """Wait in IDLE until the server says anything. Ending IDLE then reads it, or raises.
 
         The library's `idle` fails if the server says anything before it agrees, as RFC 2177 lets
         it. Its `idle_check` fails on a line that arrives in pieces, and returns at once and for

@@ -24,7 +24,7 @@ class Deferred(Exception):
     def __init__(self, words: str, *, after_data: bool = False) -> None:
         super().__init__(words)
         self.after_data = after_data
-        """The server had accepted both addresses."""
+        """Whether the server had accepted both addresses, and refused the mail itself."""
 
 
 class Blocked(Deferred):
@@ -55,19 +55,21 @@ class Position:
     validity: int
     uid: int
     stamp: str
-    """Tells it from another mail that is given the same UID."""
+    """Its arrival time and size, which tell it from another mail with the same UID."""
 
 
 @dataclass(frozen=True)
 class Arrival:
+    """A mail as it was fetched."""
+
     raw: bytes
     time: datetime
-    """By the receiving server, not by the sender's Date header."""
+    """When it arrived, by the receiving server and not by the sender's Date header."""
     position: Position | None = None
     oversized: bool = False
-    """Then `raw` is only its start, with the headers."""
+    """Whether it is too large to read. Then `raw` is only its start, with the headers."""
     seen: bool = False
-    """It had been marked as read before."""
+    """Whether it had been marked as read before."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Loss:
     """Mail has gone from the mailbox without being fetched, or may have."""
 
     mails: int = 0
-    """As many as can be counted."""
+    """How many mails have gone, as far as they can be counted."""
     whole_since: datetime | None = None
     """When the mail arrived after which none has gone, if there is such a mail."""
 
@@ -86,26 +88,26 @@ class StoredMemos:
 
     texts: tuple[str, ...] = ()
     cut_short: bool = False
-    """Later ones have been deleted, or could not be read."""
+    """Whether later memos have been deleted, or could not be read."""
 
 
 class Keeper(Protocol):
     """Where fetched mail goes, and who is told of trouble that does not stop the fetching."""
 
     def stamps(self, folder: str, validity: int) -> Mapping[int, str]:
-        """Of the mails fetched so far, by UID. Empty if the folder is new, or was renumbered."""
+        """The stamps of the mails fetched so far, by UID. Empty for a new or renumbered folder."""
 
     def keep(self, arrival: Arrival) -> None:
-        """Once this returns, the mail is safe."""
+        """Store a mail, so that it is safe once this returns."""
 
     def withheld(self, at: Position, time: datetime) -> None:
-        """The server will not hand over the mail that arrived then."""
+        """Note that the server will not hand over the mail that arrived then."""
 
     def went_back(self, folder: str, next_uid: int) -> None:
-        """The server will give out again the UIDs from this one on."""
+        """Note that the server will give out again the UIDs from this one on."""
 
     def unreadable(self, folder: str, why: str) -> None:
-        """The junk folder could not be read this time."""
+        """Note that the junk folder could not be read this time."""
 
 
 class LiveKeeper(Keeper, Protocol):
@@ -138,10 +140,10 @@ class MemoryKeeper:
         self.note(at)
 
     def went_back(self, folder: str, next_uid: int) -> None:
-        """The stamps tell the new mail from the old."""
+        """Do nothing, since the stamps tell the new mail from the old."""
 
     def unreadable(self, folder: str, why: str) -> None:
-        """The next fetch tries again."""
+        """Do nothing, since the next fetch tries again."""
 
     def doubts_date(self) -> bool:
         return False
@@ -151,17 +153,19 @@ class MemoryKeeper:
 
 
 class Mailbox(Protocol):
+    """Where the referee's mail arrives: an IMAP server, or a local folder."""
+
     def fetch(self, keeper: LiveKeeper) -> None:
         """Hand over each new mail, and only then mark it as read. Raises MailTrouble."""
 
     def recover(self, keeper: Keeper) -> Loss | None:
-        """As `fetch`, but it changes nothing, and tells whether new mail has been deleted."""
+        """Hand over each new mail, change nothing, and tell whether any has been deleted."""
 
     def add_memo(self, address: str, text: str) -> None:
         """Keep a text apart from the mail, for good. Raises MailTrouble."""
 
     def read_memos(self, newest: int | None = None) -> StoredMemos:
-        """All, or that many of the newest. Raises MailTrouble."""
+        """Read all the memos, or that many of the newest. Raises MailTrouble."""
 
     def twin(self) -> "Mailbox":
         """The same mailbox, for another thread."""
@@ -173,7 +177,9 @@ class Mailbox(Protocol):
 
 
 class Sender(Protocol):
+    """What sends the referee's mail: an SMTP server, or a local folder."""
+
     def send(self, recipient: str, data: bytes) -> None:
-        """Raises MailTrouble, Deferred or Undeliverable. Several threads may call it at once."""
+        """Send a mail, from any thread. Raises MailTrouble, Deferred or Undeliverable."""
 
     def close(self) -> None: ...

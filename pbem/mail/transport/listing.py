@@ -77,7 +77,7 @@ class Folder:
         return [*self.describe([uid for uid in below if uid in withheld]), *found]
 
     def _above_known(self, uids: Sequence[int], stamps: Mapping[int, str]) -> list[Listed]:
-        """UIDs rise and are fetched in order, so nothing new lies below a mail that is known."""
+        """The mails above the newest known one. UIDs are fetched in order, so no others are new."""
         found = []
         for mail in self.describe(uids[::-1]):
             if stamps.get(mail.position.uid) == mail.position.stamp:

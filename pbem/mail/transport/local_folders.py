@@ -36,7 +36,7 @@ class FolderMailbox:
         self.sent.mkdir(mode=0o700, exist_ok=True)
 
     def fetch(self, keeper: LiveKeeper) -> None:
-        """Between two runs from cron a mail arrives when its file is written. Otherwise, now."""
+        """Hand over each new file. It arrives now or, between runs from cron, when written."""
         interval = keeper.fetch_interval()
         with _reading():
             for stamp, path, _ in _mails(self.inbox):
@@ -53,7 +53,7 @@ class FolderMailbox:
                     keeper.keep(_arrival(path, datetime.fromtimestamp(time, UTC), seen=seen))
 
     def add_memo(self, address: str, text: str) -> None:
-        """The file `last` names the newest, so that its loss shows."""
+        """Write a memo to a file. The file `last` names the newest, so that its loss shows."""
         try:
             self.memos.mkdir(mode=0o700, exist_ok=True)
             numbers = (int(path.stem) for path in self.memos.glob(_MEMOS))

@@ -11,12 +11,14 @@ from pbem.mail.transport.oauth import Tokens
 from pbem.mail.transport.settings import Server
 
 _ENCODED = re.compile(r"[A-Za-z0-9+/]{24,}=*")
-"""A server may repeat a login that it did not understand, which travels in base64."""
+"""Base64, in which a server may repeat a login that it did not understand."""
 _LONGEST_REPLY = 300
 
 
 @dataclass
 class Login:
+    """The login to one server, which also words that server's errors without the secret."""
+
     table: Literal["imap", "smtp"]
     """The server's table in the config."""
     server: Server

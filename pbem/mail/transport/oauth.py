@@ -30,7 +30,7 @@ from pbem.text_files import small_file
 log = logging.getLogger(__name__)
 
 REDIRECT = "http://localhost"
-"""Nothing listens there. The host copies the address from his browser, on whatever machine."""
+"""Where the browser is sent after a sign-in. Nothing listens: the host copies the address."""
 _MARGIN_SECONDS = 120
 _SIGN_IN = "run `pbem sign-in`"
 _CHECK_CLIENT = "check oauth.client_id and oauth.client_secret"
@@ -43,7 +43,7 @@ _CURES = {
     "invalid_scope": "give the application the right to use IMAP and SMTP",
     "unauthorized_client": _CHECK_CLIENT,
 }
-"""The server's own words are never shown, as they may repeat a secret."""
+"""The cure for each error code. A server's own words may repeat a secret, so are not shown."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class _Grant(BaseModel):
 
 
 class Tokens:
-    """Threads may share it, and processes may share its file."""
+    """Gives access tokens, and renews them. Threads may share it, and processes its file."""
 
     def __init__(self, settings: OAuth) -> None:
         self._settings = settings
@@ -96,7 +96,7 @@ class Tokens:
             return self._access
 
     def forget(self) -> None:
-        """A server has refused the access token."""
+        """Drop the access token, which a server has refused."""
         self._good_until = 0.0
 
     def _renew(self) -> None:
@@ -116,6 +116,8 @@ class Tokens:
 
 @dataclass(frozen=True)
 class SignIn:
+    """The host's first sign-in: he opens `url`, and pastes where it led for `finish`."""
+
     settings: OAuth
     user: str
     _state: str = field(default_factory=secrets.token_urlsafe, repr=False)
@@ -123,7 +125,7 @@ class SignIn:
 
     @property
     def url(self) -> str:
-        """For the host to open in a browser."""
+        """The address for the host to open in a browser."""
         settings, provider = self.settings, _PROVIDERS[self.settings.provider]
         start = settings.authorize_url or provider.authorize_url.format(tenant=settings.tenant)
         with _client(settings) as client:

@@ -52,10 +52,14 @@ _Url = Annotated[str, AfterValidator(_private_url)]
 
 
 class ConfigTable(BaseModel):
+    """The base of the config's tables, which refuse unknown keys."""
+
     model_config = ConfigDict(extra="forbid", validate_default=True, hide_input_in_errors=True)
 
 
 class Server(ConfigTable):
+    """The keys that [imap] and [smtp] share."""
+
     host: str = ""
     port: int = Field(ge=1, le=65535)
     security: Literal["tls", "starttls", "none"] = "tls"
@@ -82,7 +86,7 @@ class Server(ConfigTable):
         return self
 
     def tls_context(self) -> ssl.SSLContext:
-        """Verifies the server's certificate and name."""
+        """A TLS context that verifies the server's certificate and name."""
         try:
             return ssl.create_default_context(cafile=self.ca_file)
         except OSError as error:

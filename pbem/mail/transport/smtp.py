@@ -74,7 +74,7 @@ class _Connection:
 
 
 class SmtpSender:
-    """Threads may share it: a mail that finds the connection busy gets one of its own."""
+    """Sends mail by SMTP. Threads may share it: each busy one gets a connection of its own."""
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ class SmtpSender:
         return self._send(self._connect(), recipient, data, reused=False)
 
     def try_login(self) -> None:
-        """Raises MailTrouble."""
+        """Log in and out again. Raises MailTrouble."""
         self._connect().close()
 
     def close(self) -> None:

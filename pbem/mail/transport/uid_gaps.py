@@ -11,7 +11,7 @@ from statistics import mode
 
 _REMEMBERED = 50
 _ENOUGH = 3
-"""Fewer steps than this show no habit."""
+"""How many steps between UIDs it takes to show a server's habit."""
 
 
 def deleted_before(
@@ -30,7 +30,7 @@ def deleted_before(
 
 
 def _usual_step(old: list[int], new: list[int]) -> int | None:
-    """None if the server's steps are uneven."""
+    """The step by which a server's UIDs usually rise, or None if its steps are uneven."""
     if len(old) < _ENOUGH:
         return gcd(*old, *new) if len(old + new) >= _ENOUGH else 1
     usual = mode(sorted(old))

@@ -1,1 +1,1 @@
-"""Between the database and archives."""
+"""Exporting games from the database to archives, and importing them."""

@@ -14,6 +14,7 @@ from pbem.reports.letters import Bulletin, Letter, Notice, Report
 
 
 def enclosures(db: Session, letter: Letter) -> tuple[Attachment, ...]:
+    """The archive to attach to a letter, if it has one. No game is locked meanwhile."""
     match letter.body:
         case Report(archived=True) | Notice(name="seed") | Bulletin(view=Overview(secrets=True)):
             only = None

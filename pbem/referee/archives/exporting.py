@@ -1,4 +1,4 @@
-"""A game in the database, as an archive."""
+"""Turning a game or a tournament in the database into an archive."""
 
 import json
 
@@ -23,7 +23,7 @@ from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Subm
 
 
 def game_archive(db: Session, row: GameRow) -> GameArchive:
-    """The whole game, with both sides' secrets. It takes seconds, so hold no game's lane."""
+    """Export a whole game, with both sides' secrets. It takes seconds, so hold no game's lane."""
     files, players, terms = files_of(db, row), players_of(db, row), terms_of(db, row.id)
     scenario, first_seed = load_scenario(files), seeds_of(db, row)[None]
     header = Header(

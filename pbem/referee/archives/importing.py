@@ -1,4 +1,4 @@
-"""An archived game, put into the database."""
+"""Putting an archived game into the database."""
 
 import json
 from collections.abc import Mapping
@@ -46,7 +46,7 @@ def import_game(
     name: str,
     players: Mapping[Side, str | None],
 ) -> None:
-    """All or nothing. If the game is unfinished its players get a report. Raises Failure."""
+    """Verify and store an archived game, all or nothing. An unfinished one sends reports."""
     if side := game.header.only:
         raise Failure(f"this is only {SIDE_NAMES[side]}'s history: ask the host for the whole game")
     check_name(name)
@@ -140,7 +140,7 @@ def _ending(row: GameRow, game: GameArchive, result: Result) -> EndingRow:
 
 
 def _seat_players(context: Context, row: GameRow) -> None:
-    """The sitting is not closed, so the saved game stays just as it was exported."""
+    """Send an unfinished game's reports. It is not closed, so it stays saved as it came."""
     if row.awaited is None:
         return
     try:

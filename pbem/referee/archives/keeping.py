@@ -1,4 +1,4 @@
-"""An archive's steps, as rows of a game's history."""
+"""Storing an archive's steps as the rows of a game's history."""
 
 import json
 from collections.abc import Sequence

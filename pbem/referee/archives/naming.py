@@ -16,7 +16,7 @@ from pbem.referee.games.tournament_records import find_tournament, tournament_ca
 def archive_called(
     db: Session, name: str, side: Side | None = None, *, tournament: bool = False
 ) -> tuple[Archive, bool]:
-    """And whether it holds anything that is still secret. Raises Failure."""
+    """Export the game or tournament of that name, and say whether it holds live secrets."""
     if tournament or (find_tournament(db, name) and not find_game(db, name)):
         if side:
             raise Failure("a tournament has no sides: leave out --side, or name one of its games")

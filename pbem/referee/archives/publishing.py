@@ -1,4 +1,4 @@
-"""Keeping the site in `site_dir` current."""
+"""Keeping the web site of finished games in `site_dir` up to date."""
 
 import logging
 import time
@@ -23,11 +23,11 @@ from pbem.web.replay.listing import Listing
 log = logging.getLogger(__name__)
 
 _SECONDS = 20
-"""After so long no further replay is begun, since the other chores are waiting."""
+"""How long one run goes on starting replays, since the other chores are waiting."""
 
 
 def keep_site(database: Database, config: Config) -> None:
-    """Raises Failure, once the rest is done, if a game could not be shown."""
+    """Write the pages that are out of date. If a game fails, raise Failure after the rest."""
     if config.site_dir is None:
         return
     site = Site(config.site_dir, config.cache_dir)
@@ -59,7 +59,7 @@ def keep_site(database: Database, config: Config) -> None:
 
 
 def _public_games(db: Session) -> Iterator[GameRow]:
-    """The latest first."""
+    """The finished games that anyone may see, the latest first."""
     over = select(GameRow).where(col(GameRow.awaited).is_(None)).order_by(col(GameRow.id).desc())
     return (
         row for row in db.exec(over) if secrets_open(db, row) and terms_of(db, row.id).observers
@@ -78,6 +78,6 @@ def _contests(db: Session, games: list[Listing]) -> Iterator[Contest]:
 
 
 def _edition(db: Session, row: GameRow) -> object:
-    """Which game it is, and all that can change in it once it is over."""
+    """A value that changes whenever a finished game's page must be written again."""
     remarks = [(entry.id, entry.name, entry.text, entry.detail) for entry in log_of(db, row.id)]
     return row.created_at, players_of(db, row), result_of(db, row.id), remarks

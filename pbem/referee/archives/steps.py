@@ -1,4 +1,4 @@
-"""The rows that hold a game's history, as an archive's steps."""
+"""Reading the rows of a game's history as an archive's steps."""
 
 import json
 from collections import defaultdict
@@ -61,7 +61,7 @@ def _jump(at: datetime, to: int, seed: bytes | None) -> DiceJump:
 
 
 def _played(db: Session, row: Submission) -> Step:
-    """Without its outcome."""
+    """The step that a submission stands for, without its outcome."""
     common = {"at": row.created_at, "rules_version": row.rules_version, "position": Delta()}
     if row.side:
         orders = row.model_dump(include={"side", "text", "by_computer", "overtaken"})

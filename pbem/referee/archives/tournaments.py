@@ -13,7 +13,7 @@ from pbem.store.tables.tournaments import TournamentRow
 
 
 def tournament_archive(db: Session, row: TournamentRow) -> Archive:
-    """With each of its games that has no more secrets."""
+    """Export a tournament, with each of its games that has no more secrets."""
     games = (game for _, game in boards_of(db, row) if secrets_open(db, game))
     return Archive(tuple(game_archive(db, game) for game in games), tournament_of(db, row))
 

@@ -35,18 +35,20 @@ _MENTIONS: dict[type[SQLModel], tuple[str, ...]] = {
     SeatOffer: ("reason",),
     Stoppage: ("cause",),
 }
-"""Where others' words, or the referee's, may give an address."""
+"""The columns in which other people's words, or the referee's, may give an address."""
 
 
 @dataclass(frozen=True)
 class Erased:
+    """What an erasure found: whether the address was known, and its seats and mails."""
+
     known: bool
     seats: int
     mails: int
 
 
 def erase(db: Session, address: str) -> Erased:
-    """His orders stay, and so does what he said to others: they are his opponents' record."""
+    """Erase a person. His orders and his chat stay, as they are his opponents' record too."""
     seats = db.exec(select(Seat).where(Seat.address == address)).all()
     mails = _erase_mail(db, address, seats)
     drop_kept_letters(db, older_than=timedelta())  # Anyone's may give his name.
@@ -66,7 +68,7 @@ def erase(db: Session, address: str) -> Erased:
 
 
 def _erase_mail(db: Session, address: str, seats: Sequence[Seat]) -> int:
-    """The rows stay, with their hashes, so that a mail which is fetched again is still known."""
+    """Blank his mails and count them. Their hashes stay, so none is fetched as new again."""
     ids = [seat.id for seat in seats]
     unread = select(InboxRow).where(
         InboxRow.state == InboxState.SET_ASIDE, col(InboxRow.raw).is_not(None)
@@ -90,7 +92,7 @@ def _erase_mail(db: Session, address: str, seats: Sequence[Seat]) -> int:
 
 
 def _vacate(db: Session, seat: Seat, person: PersonRow) -> None:
-    """The seat stays that of the nameless person, so that his opponent's rating stands."""
+    """Strip a seat of his data. It stays the nameless person's, so that ratings stand."""
     seat.address, seat.token = person.address, new_token()
     seat.imported_name = seat.imported_name and ""
     seat.bounced = seat.last_report = seat.checked = seat.owed_echo = seat.owed_reply_to = None
@@ -106,7 +108,7 @@ def _vacate(db: Session, seat: Seat, person: PersonRow) -> None:
 
 
 def _erase_person(db: Session, person: PersonRow) -> None:
-    """The row stays under its number, since tournaments and ratings refer to it."""
+    """Blank a person's row. It keeps its id, since tournaments and ratings refer to it."""
     name = person.name
     db.exec(delete(ObserverRow).where(col(ObserverRow.person_id) == person.id))
     his = or_(ChallengeRow.challenger_id == person.id, ChallengeRow.opponent_id == person.id)
@@ -119,7 +121,7 @@ def _erase_person(db: Session, person: PersonRow) -> None:
 
 
 def _erase_name(db: Session, name: str, instead: str) -> None:
-    """Where the referee wrote it. A name may be any word, so others' own words are left alone."""
+    """Replace his name where the referee wrote it. Other people's words are left alone."""
     rename = partial(re.compile(rf"(?<!\w){re.escape(name)}(?!\w)").sub, instead)
     db.exec(update(LogEntry).where(col(LogEntry.name) == name).values(name=""))
     for entry in db.exec(

@@ -17,20 +17,20 @@ from pbem.store.tables.mail import OutboxRow, OutboxState
 from pbem.store.tables.people import PersonRow
 
 _PATIENCE = timedelta(days=1)
-"""With the last mails to him."""
+"""How long forgetting waits for the last mails to him to be sent."""
 _UNSCRUBBED = "unscrubbed"
-"""A pulse that lasts from an erasure until the disk has been cleared of it."""
+"""The heartbeat that exists from an erasure until the disk has been cleared of it."""
 
 
 def commitments(db: Session, address: str) -> list[str]:
-    """What others are still playing with him."""
+    """The names of the games and tournaments in which he is still playing."""
     live = select(GameRow.name).join(Seat).where(col(GameRow.awaited).is_not(None))
     games = db.exec(live.where(Seat.address == address).order_by(col(GameRow.id))).all()
     return list(dict.fromkeys([*games, *entered_by(db, address)]))
 
 
 def forget(database: Database, address: str) -> Erased:
-    """At once. Raises Failure."""
+    """Forget a person at once. Raises Failure if he is still playing."""
     with database.transaction(game_lane(None)) as db:
         if names := commitments(db, address):
             raise Failure(
@@ -47,7 +47,7 @@ def forget(database: Database, address: str) -> Erased:
 
 
 def forget_leavers(database: Database, _: Config) -> None:
-    """Those who have asked for it, once they have had their answer."""
+    """Forget the people who have asked for it, once their last mail has been sent."""
     with database.reading() as db:
         leavers = select(PersonRow.address).where(col(PersonRow.leaving))
         addresses = db.exec(leavers).all()

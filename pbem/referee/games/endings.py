@@ -21,13 +21,13 @@ DRAW = "draw"
 
 
 def result_of(db: Session, game_id: int) -> Result | None:
-    """None while it is being played."""
+    """A game's result, or None while it is being played."""
     ending = db.get(EndingRow, game_id)
     return Result.model_validate_json(ending.result) if ending else None
 
 
 def record_ending(context: Context, row: GameRow, result: Result, reason: str) -> None:
-    """For `sitting.end_game`, which also tells the players."""
+    """Store a game's ending. Callers want `end_game`, which also tells the players."""
     db = context.db
     follow_play(context, row.id, None, row.turn)
     row.awaited, row.result = None, result.winner or DRAW
@@ -53,7 +53,7 @@ def undo_ending(db: Session, row: GameRow) -> None:
 
 
 def open_seed(db: Session, row: GameRow) -> str | None:
-    """None while it is a secret."""
+    """A game's seed in hex, or None while it is a secret."""
     return row.seed.hex() if secrets_open(db, row) else None
 
 
@@ -62,6 +62,7 @@ def seed_facts(db: Session, row: GameRow) -> dict[str, str | None]:
 
 
 def send_owed_seeds(database: Database, config: Config) -> None:
+    """Mail the seed to players whose game ended while its mirrored game was still on."""
     with database.reading() as db:
         owing = select(GameRow).join(EndingRow).where(col(EndingRow.seed_owed))
         games = [row.id for row in db.exec(owing).all() if open_seed(db, row)]

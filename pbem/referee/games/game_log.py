@@ -11,7 +11,7 @@ from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import Submission
 
 CHAT = ""
-"""In place of an act."""
+"""The `act` of a log entry that is chat."""
 BOTH = tuple(Side)
 
 
@@ -26,7 +26,7 @@ def log_entry(
     text: str = "",
     seen_by: Collection[Side] = BOTH,
 ) -> None:
-    """It follows the latest submission that is stored. Nobody is told."""
+    """Add an entry to a game's log, after its latest stored submission. Nobody is mailed."""
     latest = select(func.max(Submission.id)).where(Submission.game_id == game_id)
     context.db.add(
         LogEntry(

@@ -1,4 +1,4 @@
-"""The permanent record, from which a game can be shown without running newer rules on it."""
+"""A game's permanent history, from which it can be shown without running newer rules on it."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -20,6 +20,7 @@ from pbem.store.tables.restoring import OldSeed
 
 
 def keep_history(db: Session, submission: Submission, record: Record, after: Truth) -> None:
+    """Store a submission, with all that followed from it and the position after it."""
     db.add(submission)
     db.flush()
     entries: dict[EntryKind, Sequence[object]] = {
@@ -56,7 +57,7 @@ def renew_seed(db: Session, row: GameRow) -> None:
 
 
 def seeds_of(db: Session, row: GameRow) -> dict[int | None, bytes]:
-    """Each seed that a game has had, by the submission that brought it in. None for the first."""
+    """Each seed that a game has had, by the submission that brought it in (first: None)."""
     given_up = select(OldSeed).join(Submission).where(Submission.game_id == row.id)
     olds = db.exec(given_up.order_by(col(Submission.id))).all()
     since = [None, *(old.submission_id for old in olds)]

@@ -1,4 +1,4 @@
-"""Stopping a game that cannot go on."""
+"""Holding a game that cannot go on, until a fault is mended or the host resumes it."""
 
 import logging
 
@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 def hold(context: Context, row: GameRow, kind: Hold, reason: str) -> None:
-    """The host is told the reason, so it must hold no secret."""
+    """Stop a game and its clocks, and alert the host. The reason must give no secret away."""
     stop_clocks(context, row.id)
     row.hold, row.hold_reason = kind, reason
     log.error("%s is held: `pbem game show %s` says why", row.name, row.name)

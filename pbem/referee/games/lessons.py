@@ -1,4 +1,4 @@
-"""Lessons in a seat's mails. What it has been taught is kept in its last report."""
+"""Adding tutorial lessons to a seat's reports. Its last report records what it was taught."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from pbem.store.tables.games import Seat
 
 
 def with_lesson(report: Report, seat: Seat) -> Report:
-    """A lesson stays for as long as its question does."""
+    """The report with its lesson, which stays the same for as long as the question does."""
     last = _last_report(seat, report.briefing.view.scenario)
     if last and seat.last_report_question == seat.question:
         return replace(report, lesson=last.lesson, taught=last.taught)
@@ -28,7 +28,7 @@ def present_lesson(seat: Seat, scenario: Scenario) -> Card | None:
 
 
 def _last_report(seat: Seat, scenario: Scenario) -> Report | None:
-    """Only where there are lessons, since reading one takes time."""
+    """The seat's last report. Reading one is slow, so None if the scenario has no lessons."""
     if scenario.lessons and seat.last_report:
         return from_json(Report, seat.last_report, scenario)
     return None

@@ -16,7 +16,7 @@ def check_name(name: str) -> None:
 
 
 def find_game(db: Session, name: str) -> GameRow | None:
-    """In any letter case. The exact name is tried first, since only that has an index."""
+    """The game of that name, in any letter case. The exact name, being indexed, goes first."""
     exact = db.exec(select(GameRow).where(GameRow.name == name)).first()
     return exact or db.exec(select(GameRow).where(func.lower(GameRow.name) == name.lower())).first()
 

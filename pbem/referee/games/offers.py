@@ -10,7 +10,7 @@ from pbem.store.tables.games import Seat
 
 
 def open_offers(db: Session, seat: Seat, time: datetime) -> list[OfferRow]:
-    """Both sides', as far as this seat may know."""
+    """Both sides' open offers, as far as this seat may know of them."""
     return [
         offer
         for offer in _offers(db, seat.game_id)
@@ -20,7 +20,7 @@ def open_offers(db: Session, seat: Seat, time: datetime) -> list[OfferRow]:
 
 
 def lapse_draw(db: Session, mover: Seat, *, handed_over: bool) -> None:
-    """To play on is to decline. Otherwise he could see how his attack went, and then accept."""
+    """Decline an offered draw for a player who moves on, lest he attack first and then accept."""
     for offer in _offers(db, mover.game_id):
         if offer.kind is Offer.DRAW and offer.seat_id != mover.id:
             offer.lapsed = True

@@ -1,4 +1,4 @@
-"""A game taken up for the length of one transaction."""
+"""A game loaded for one transaction: playing orders in it, sending its reports, and saving it."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -43,7 +43,7 @@ from pbem.store.tables.mail import Priority
 
 
 def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
-    """Raises CannotResume if this version cannot go on with the game."""
+    """Load a stored game. Raises CannotResume if this version cannot go on with it."""
     try:
         scenario = load_scenario(files_of(db, row))
     except DataError as error:
@@ -56,7 +56,11 @@ def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
 
 
 class OpenGame:
-    """Nothing that it does to the game lasts until `close`."""
+    """A game loaded from the database for one transaction, with its row and its seats.
+
+    `open` it, `submit` orders, `send_report` to whoever gave them, and `close` it. Only `close`
+    saves the game and its history, and sends the opponent his report.
+    """
 
     def __init__(self, context: Context, row: GameRow, scenario: Scenario, game: Game) -> None:
         self.db = context.db
@@ -74,7 +78,7 @@ class OpenGame:
 
     @classmethod
     def open(cls, context: Context, row: GameRow) -> Self | None:
-        """None if the game is held, as it is from now on if it cannot be resumed."""
+        """Load a game, or return None if it is held. One that will not load is held from now."""
         if row.hold is None:
             try:
                 return cls(context, row, *resume(context.db, row))
@@ -83,6 +87,7 @@ class OpenGame:
         return None
 
     def read(self, text: str) -> Reading:
+        """Parse order text against this game's map and forces."""
         return read_orders(text, self.scenario.board, self.scenario.forces)
 
     def begin(self) -> None:
@@ -94,7 +99,7 @@ class OpenGame:
     def submit(
         self, seat: Seat, reading: Reading, *, overtaken: bool = False, by_computer: bool = False
     ) -> Verdict:
-        """Run the lines unless any is wrong. The opponent hears of a hand-over on `close`."""
+        """Play a side's orders, unless any is wrong. If the move passes, `close` reports that."""
         receipt = self.game.submit(seat.side, reading.lines, overtaken=overtaken)
         if receipt.verdict.errors:
             return receipt.verdict
@@ -111,13 +116,13 @@ class OpenGame:
         return receipt.verdict
 
     def record_intervention(self) -> Submission:
-        """After a rollback or a correction, and whatever standing orders have made of it."""
+        """Record a rollback or a correction, with whatever standing orders then did."""
         self._record(None, "", by_computer=False)
         self._end_if_played_out()
         return self._history[-1][0]
 
     def end(self, result: Result, reason: str) -> None:
-        """For `end_game`. Both last reports go on `close`."""
+        """Stop play with this result; `close` sends the last reports. Callers want `end_game`."""
         self.game.stop()
         self._record_ending(result, reason)
         self._ended, self._handed_to = True, None
@@ -134,12 +139,12 @@ class OpenGame:
         text: str = "",
         seen_by: Collection[Side] = BOTH,
     ) -> None:
-        """The entry follows this sitting's submissions."""
+        """Add an entry to the game's log on `close`, after the submissions made until then."""
         entry = partial(log_entry, self.context, self.row.id, role, act, seen_by=seen_by)
         self._entries.append(partial(entry, name=name, detail=detail, text=text))
 
     def tell(self, side: Side, news: News, in_reply_to: InReplyTo | None = None) -> None:
-        """In the side's report if this sitting makes one, and otherwise in a notice."""
+        """Give a side news: in its report if one is sent before `close`, or else in a notice."""
         self._news.setdefault(side, []).append(news)
         self._prompts[side] = in_reply_to
 
@@ -199,6 +204,7 @@ class OpenGame:
         return with_lesson(report, seat)
 
     def resend(self, seat: Seat, in_reply_to: InReplyTo | None) -> None:
+        """Send a seat its last report again, with the clocks and offers as they are now."""
         assert seat.last_report is not None
         report = from_json(Report, seat.last_report, self.scenario)
         affairs = affairs_of(self.db, seat, report.affairs.news if report.affairs else ())
@@ -221,6 +227,7 @@ class OpenGame:
             write()
 
     def _follow_play(self) -> None:
+        """Bring the clocks into step with who is awaited, and reopen a game that goes on."""
         awaited = self.game.awaited
         if awaited and self.row.awaited is None:
             undo_ending(self.db, self.row)
@@ -261,7 +268,7 @@ def end_game(
     reason: str = "",
     open_game: OpenGame | None = None,
 ) -> None:
-    """End a game, even a held one, or change its result. Close the sitting that you pass."""
+    """End a game, even a held one, or change its result. The caller closes any `open_game`."""
     if open_game:
         open_game.end(result, reason)
         return
@@ -283,5 +290,6 @@ def _in_brief(result: Result) -> str:
 
 
 def move_on(seat: Seat) -> None:
+    """Give a seat its next question number, so that replies to earlier reports are stale."""
     seat.question += 1
     seat.checked = None

@@ -30,6 +30,8 @@ def release_held_games(database: Database, config: Config) -> list[str]:
 
 
 class NotReleased(Failure):
+    """A game is not held, or still cannot be played."""
+
     pass
 
 

@@ -25,7 +25,7 @@ from pbem.store.tables.game_status import TermsRow
 from pbem.store.tables.games import GameRow, Seat
 
 COMPUTER, EASY = "bot", "easy"
-"""In place of an address: the computer, and the computer at its easy level."""
+"""The words that stand in place of an address for the computer, and for its easy level."""
 
 
 def start_game(
@@ -38,6 +38,7 @@ def start_game(
     *,
     terms: Terms = USUAL_TERMS,
 ) -> None:
+    """Create a game in a transaction of its own."""
     with database.transaction(game_lane(None)) as db:
         create_game(Context(db, config), name, files, players, terms, seed_number)
 
@@ -102,6 +103,7 @@ def create_game(
 
 
 def seat_address(config: Config, side: Side, text: str) -> str | None:
+    """The checked address for a seat, or None for the computer."""
     if text.lower() in (COMPUTER, EASY):
         return None
     try:

@@ -23,7 +23,7 @@ from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import Priority
 
 _NOTICED = timedelta(hours=1)
-"""A shorter delay of his mail is not worth a word."""
+"""The shortest delay of a player's mail that his report mentions."""
 
 
 def affairs_of(db: Session, seat: Seat, news: Sequence[News] = ()) -> GameStatus:
@@ -44,13 +44,14 @@ def affairs_of(db: Session, seat: Seat, news: Sequence[News] = ()) -> GameStatus
 
 
 def notice_of_affairs(db: Session, seat: Seat, name: str, **facts: object) -> Notice:
+    """A notice that shows the seat's game status, beside these facts."""
     return Notice(name, facts={"affairs": affairs_of(db, seat), **facts})
 
 
 def send_news(
     context: Context, seat: Seat, news: Sequence[News], in_reply_to: InReplyTo | None
 ) -> None:
-    """The opponent's chat never uses up a player's daily answers."""
+    """Mail a seat news without a report. The opponent's chat uses up none of his answers."""
     notice = Notice("news", facts={"affairs": affairs_of(context.db, seat, news)})
     context.mail_seat(
         seat, notice, in_reply_to, priority=None if in_reply_to else Priority.REMINDER

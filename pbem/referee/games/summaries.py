@@ -20,6 +20,8 @@ from pbem.store.tables.mail import OutboxRow, OutboxState
 
 @dataclass(frozen=True)
 class Summary:
+    """How a game stands. The fields are the keys of `pbem game show --json`."""
+
     name: str
     scenario: str
     nato: str
@@ -71,7 +73,7 @@ def _player(seat: Seat) -> str:
 
 
 def _delivery_problem(db: Session, seat: Seat) -> str | None:
-    """What became of the latest mail that was tried."""
+    """Why the seat's latest mail has not reached its player, if it has not."""
     if seat.bounced:
         return f"mail to {seat.address} {seat.bounced}"
     latest = db.exec(

@@ -16,6 +16,8 @@ _MOST_HANDICAP = 1000
 
 
 class Terms(Value):
+    """What is agreed before a game starts: its clock, what is allowed, and any handicap."""
+
     clock: TimeControl = PRESETS["friendly"]
     auto: bool = True
     takebacks: bool = True
@@ -47,7 +49,7 @@ def read_terms(
     expiry: str | None = None,
     **others: bool | int,
 ) -> Terms:
-    """A preset clock, changed by whatever else is given. Raises Failure."""
+    """Build terms from a preset clock and the changes to it. Raises Failure."""
     control = changed_clock(preset(clock or "friendly"), bank, increment, leave, expiry)
     return USUAL_TERMS.but(clock=control, **others)
 
@@ -81,7 +83,7 @@ def terms_of(db: Session, game_id: int) -> Terms:
 
 
 def terms_in_words(terms: Terms) -> TermsInWords:
-    """For templates/parts/terms.j2."""
+    """The terms as templates/parts/terms.j2 shows them."""
     clock = terms.clock
     return TermsInWords(
         bank=show_duration(clock.bank) if clock.bank else None,

@@ -26,25 +26,26 @@ from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.mail import OutboxRow, OutboxState
 
 _PROMPT_ANSWER = timedelta(minutes=10)
-"""A player who waits longer for the referee's answer is not charged for the wait."""
+"""The longest wait for the referee's answer that is charged to a player's clock."""
 _MOST_WAITS = 3
-"""For one question. Under cron every answer is late, so daily chat could otherwise stop a clock."""
+"""How many waits are given back for one question, lest daily chat stop a clock under cron."""
 
 
 def clocks_of(db: Session, game_id: int) -> Clocks:
-    """Up to date, with nothing written. A side may be told of its own clock only."""
+    """A game's clocks as they are now. Nothing is stored. Show a side only its own clock."""
     with db.no_autoflush:
         return _caught_up(db, clock_row(db, game_id))[0]
 
 
 def clock_row(db: Session, game_id: int) -> ClockRow:
-    """A new one is not added to the session."""
+    """A game's stored clocks, or a new row that is not yet added to the session."""
     return db.get(ClockRow, game_id) or ClockRow(
         game_id=game_id, clocks=Clocks(control=terms_of(db, game_id).clock).model_dump_json()
     )
 
 
 def change_clocks(db: Session, game_id: int, change: Callable[[Clocks], Clocks]) -> ClockRow:
+    """Bring a game's clocks up to date, apply a change, and store them."""
     with db.no_autoflush:
         kept = clock_row(db, game_id)
         clocks, mail_id = _caught_up(db, kept)
@@ -74,7 +75,7 @@ def follow_play(context: Context, game_id: int, awaited: Seat | None, turn: int)
 
 
 def stop_clocks(context: Context, game_id: int) -> ClockRow:
-    """Until the mail server accepts another report."""
+    """Stop the running clock until the mail server accepts another report."""
 
     def stop(clocks: Clocks) -> Clocks:
         for side in filter(clocks.running, Side):
@@ -95,14 +96,14 @@ def stop_clocks(context: Context, game_id: int) -> ClockRow:
 
 
 def note_bounce(context: Context, seat: Seat) -> None:
-    """If he is awaited, his grace runs from now until he writes."""
+    """Start an awaited player's time of grace, which runs until he writes."""
     kept = clock_row(context.db, seat.game_id)
     if kept.seat_id == seat.id:
         kept.bounced_at = kept.bounced_at or context.time
 
 
 def stop_until_resent(context: Context, seat: Seat, mail: OutboxRow) -> None:
-    """A report came back unsent: if no later one has gone, the clock waits for its next sending."""
+    """Stop the clock for a report that came back unsent, unless a later one has gone."""
     later = select(OutboxRow.id).where(
         about_question(seat, seat.question),
         OutboxRow.topic == Report.kind,
@@ -116,7 +117,7 @@ def stop_until_resent(context: Context, seat: Seat, mail: OutboxRow) -> None:
 
 
 def pause_game(context: Context, row: GameRow) -> None:
-    """No clock runs and no orders are taken until `resume_game`. Raises Failure."""
+    """Stop the clocks and take no orders until `resume_game`. Raises Failure."""
     _check_live(row)
     change_clocks(context.db, row.id, lambda clocks: clocks.pause(context.time))
 
@@ -126,7 +127,7 @@ def resume_game(context: Context, row: GameRow) -> None:
 
 
 def pause_until(context: Context, game_id: int, end: datetime) -> None:
-    """By agreement. The players may go on playing."""
+    """Stop the clocks until `end`, as the players have agreed. They may go on playing."""
     pause = Span(start=context.time, end=end)
     kept = change_clocks(context.db, game_id, lambda clocks: clocks.credit(pause))
     kept.paused_until = max(end, kept.paused_until or end)
@@ -138,7 +139,7 @@ def extend_clock(context: Context, row: GameRow, side: Side, time: timedelta) ->
 
 
 def fresh_clock(context: Context, seat: Seat) -> None:
-    """For a new player, who inherits no notes or offers either."""
+    """Reset a seat's clock for a new player, and drop the old one's notes and offers."""
     if clocks_of(context.db, seat.game_id).running(seat.side):
         stop_clocks(context, seat.game_id).bounced_at = None
     change_clocks(context.db, seat.game_id, lambda clocks: clocks.replace(seat.side, context.time))
@@ -147,7 +148,7 @@ def fresh_clock(context: Context, seat: Seat) -> None:
 
 
 def about_question(seat: Seat, question: int) -> ColumnElement[bool]:
-    """The mails to a seat's present address while it was asked that."""
+    """The condition for mails sent to a seat's present address during that question."""
     mail_seat = (col(OutboxRow.seat_id) == seat.id) & (col(OutboxRow.recipient) == seat.address)
     return mail_seat & (col(OutboxRow.question) == question)
 
@@ -163,7 +164,7 @@ def _check_live(row: GameRow) -> None:
 
 
 def _caught_up(db: Session, kept: ClockRow) -> tuple[Clocks, int]:
-    """With what has happened in the outbox, and the outages. Also gives the new `mail_id`."""
+    """The clocks after what the outbox and the outages show, and the new `mail_id`."""
     clocks, mail_id = Clocks.model_validate_json(kept.clocks), kept.mail_id
     if kept.seat_id is None or db.get_one(GameRow, kept.game_id).hold:
         return clocks, mail_id
@@ -179,7 +180,7 @@ def _caught_up(db: Session, kept: ClockRow) -> tuple[Clocks, int]:
 
 
 def _asked_at(seat: Seat, mail: OutboxRow) -> datetime | None:
-    """When this mail starts a clock: it is a report that has gone, or that his address refuses."""
+    """When a mail started the clock, if it is a report that went or that his address refuses."""
     if mail.topic != Report.kind:
         return None
     if mail.state is OutboxState.FAILED and seat.bounced:
@@ -190,14 +191,14 @@ def _asked_at(seat: Seat, mail: OutboxRow) -> datetime | None:
 
 
 def _was_never_sent(mail: OutboxRow) -> bool:
-    """Whether the host dropped it. The clock then waits for a new report."""
+    """Whether the host dropped this mail unsent. The clock then waits for a new report."""
     return mail.state is OutboxState.DROPPED and not mail.sent_at and not mail.repeats
 
 
 def _excused(
     db: Session, clocks: Clocks, kept: ClockRow, seat: Seat, mails: Sequence[OutboxRow]
 ) -> Clocks:
-    """With all the time given back that the awaited player could not use."""
+    """The clocks with all the time given back that the awaited player could not use."""
     if (since := clocks.running_since(seat.side)) is None:
         return clocks
     waits: list[Span] = []

@@ -18,7 +18,7 @@ from pbem.tournaments.matches import Game
 from pbem.value import UtcTime, Value
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,23}")
-"""Short enough to begin a game's name. Strangers are mailed it, so it can be no link."""
+"""The form of a tournament's name: short, as it begins its games' names, and never a link."""
 
 
 class Pinned(Value):
@@ -36,7 +36,7 @@ class Succession(Value):
     leaver: int
     newcomer: int
     by: int | None
-    """None for the host at the command line."""
+    """The moderator who made the offer, or None for the host at the command line."""
     at: UtcTime
     taken: bool = False
 
@@ -48,10 +48,10 @@ class Tournament(Value):
     terms: Terms
     scenarios: dict[str, Pinned]
     occasion: str
-    """From which a restore makes its games' seeds and tokens again."""
+    """The random text from which its games' seeds and tokens are made, also in a restore."""
     moderators: tuple[int, ...] = ()
     automatic: bool = True
-    """Each round after the first starts as soon as the last is over."""
+    """Whether each round after the first starts as soon as the one before is over."""
     invited_only: bool = False
     invited: tuple[int, ...] = ()
     removed: tuple[int, ...] = ()
@@ -59,9 +59,9 @@ class Tournament(Value):
     starts: UtcTime | None = None
     """When the moderator has said that the next round is to start."""
     began: UtcTime | None = None
-    """When the present round did."""
+    """When the present round began."""
     warned: bool = False
-    """Of the present round's end."""
+    """Whether the players have been warned of the present round's end."""
     closed: int = 0
     """How many rounds have been announced as over."""
 
@@ -70,6 +70,7 @@ class Tournament(Value):
         return [self.holder(number) for number in self.event.active]
 
     def holder(self, entrant: int) -> int:
+        """The id of the person who has this entrant's place."""
         return int(self.event.entrant(entrant).person.key)
 
     def number_of(self, person: int) -> int | None:
@@ -104,7 +105,7 @@ def load(db: Session, row: TournamentRow) -> Tournament:
 
 
 def with_names(db: Session, tournament: Tournament) -> Tournament:
-    """With everyone under his present display name."""
+    """The tournament with everyone under his present display name."""
     ids = [int(p.key) for e in tournament.event.entrants for p in (e.person, *e.predecessors)]
     people = db.exec(select(PersonRow).where(col(PersonRow.id).in_(ids)))
     names = {str(person.id): person.shown for person in people}
@@ -112,12 +113,12 @@ def with_names(db: Session, tournament: Tournament) -> Tournament:
 
 
 def stored(tournament: Tournament) -> str:
-    """It keeps no name or address."""
+    """A tournament as the JSON to store, which holds no name or address."""
     return _named(tournament, lambda _: "").model_dump_json()
 
 
 def boards_of(db: Session, row: TournamentRow) -> list[tuple[BoardRow, GameRow]]:
-    """In the order of their making."""
+    """A tournament's games, each with its place in the pairings, the oldest first."""
     games = select(BoardRow, GameRow).join(GameRow, col(GameRow.id) == BoardRow.game_id)
     games = games.where(BoardRow.tournament_id == row.id).order_by(col(GameRow.id))
     return list(db.exec(games))
@@ -139,7 +140,7 @@ def unfinished(db: Session) -> list[Tournament]:
 
 
 def entered_by(db: Session, address: str) -> list[str]:
-    """The unfinished ones in which he has a place."""
+    """The names of the unfinished tournaments in which this address has a place."""
     person = find_person(db, address)
     return [each.event.name for each in unfinished(db) if person and person.id in each.players]
 

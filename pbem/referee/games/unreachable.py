@@ -34,7 +34,7 @@ def unreached(kept: ClockRow, seat: Seat, mails: Sequence[OutboxRow]) -> list[Sp
 
 
 def _trouble_ended(mail: OutboxRow, mails: Sequence[OutboxRow]) -> datetime:
-    """A report that came back too often is wanting until another takes its place."""
+    """When a mail stopped failing. A report that was given up fails until the next is written."""
     if mail.state is OutboxState.FAILED and mail.repeats and mail.topic == Report.kind:
         later = (each for each in mails if each.id > mail.id and each.topic == Report.kind)
         return next((each.created_at for each in later), now())

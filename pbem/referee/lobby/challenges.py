@@ -25,19 +25,20 @@ from pbem.store.tables.people import PersonRow
 STANDS_FOR = timedelta(days=30)
 _MOST_A_DAY = 20
 _MOST_RECEIVED = 10
-"""By one person in a day, from all challengers together."""
+"""How many challenges one person may get in a day, from all challengers together."""
 _MOST_UNACCEPTED = 3
-"""To one person, for as long as a challenge stands."""
+"""How many unaccepted challenges one person may send another within `STANDS_FOR`."""
 
 
 def standing(context: Context, *which: ColumnElement[bool] | bool) -> Sequence[ChallengeRow]:
+    """The challenges that are still open and meet these conditions, the oldest first."""
     recent = col(ChallengeRow.made_at) > context.time - STANDS_FOR
     rows = select(ChallengeRow).where(ChallengeRow.state == ChallengeState.OPEN, recent, *which)
     return context.db.exec(rows.order_by(col(ChallengeRow.id))).all()
 
 
 def check_room(context: Context, person: PersonRow, besides: int = 0) -> None:
-    """For one more game, `besides` those that his mail has asked for already. Raises Failure."""
+    """Refuse a person one more game if he is at his limit. His mail has asked for `besides`."""
     seats = select(func.count()).select_from(Seat).join(GameRow)
     playing = seats.where(Seat.address == person.address, col(GameRow.awaited).is_not(None))
     offered = standing(context, ChallengeRow.challenger_id == person.id)
@@ -51,7 +52,7 @@ def check_room(context: Context, person: PersonRow, besides: int = 0) -> None:
 def check_proposal(
     context: Context, challenger: PersonRow, proposal: Proposal, opponent: PersonRow | None = None
 ) -> None:
-    """Raises Failure."""
+    """Refuse a proposal whose name is taken, or that goes over a limit on challenges."""
     if proposal.name and _is_taken(context.db, proposal.name):
         raise Failure(f"the name {proposal.name} is taken", "choose another, or leave it out")
     his = select(func.count()).where(ChallengeRow.challenger_id == challenger.id)
@@ -113,7 +114,7 @@ def accept(context: Context, row: ChallengeRow, opponent: str, in_reply_to: InRe
 def close(
     context: Context, row: ChallengeRow, state: ChallengeState, by: PersonRow | None
 ) -> Notice:
-    """Tell the others whom it concerns, unless they are strangers. With no `by`, the host did."""
+    """End a challenge and tell the members whom it concerns. With no `by`, the host ended it."""
     row.state = state
     facts = {"name": row.name, "scenario": row.scenario_id, "state": state, "by": by and by.shown}
     notice = Notice("lobby/closed", facts=facts)

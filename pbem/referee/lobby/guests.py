@@ -12,13 +12,16 @@ from pbem.store.tables.people import PersonRow
 
 _INVITATION = "lobby/invitation"
 _MOST_A_DAY = 5
-"""By anyone but the host."""
+"""How many people anyone but the host may invite in a day."""
 
 
 def check_guest(
     context: Context, inviter: PersonRow | None, address: str, besides: int = 0
 ) -> None:
-    """With no inviter, the host asks. `besides`: the mail's other guests. Raises Failure."""
+    """Refuse an invitation that the inviter (None: the host) may not make.
+
+    `besides` counts the other guests in the same mail.
+    """
     if is_own(address, context.config.address):
         raise Failure("that is the referee's own address", "to play the computer, challenge `bot`")
     if _is_hosts(context, inviter):
@@ -35,7 +38,7 @@ def check_guest(
 def invite(
     context: Context, inviter: PersonRow | None, address: str, challenge: object | None = None
 ) -> bool:
-    """Whether he was mailed. The host's guest may join in any case."""
+    """Invite an address, and say whether it was mailed. The host's guest may join either way."""
     guest = person_for(context.db, address)
     if is_member(context.db, guest):
         return False

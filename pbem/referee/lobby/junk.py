@@ -6,9 +6,9 @@ The provider's verdict is no guide: it often files a newcomer's one-word mail un
 import re
 
 _READ = 3_000
-"""Characters. A person has said by then why he writes."""
+"""How many characters are read. A person has said by then why he writes."""
 _SHORT = 100
-"""Words, in a mail that asks to join without a word about the game."""
+"""The most words in a mail that asks to join without naming this game."""
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:

@@ -16,13 +16,13 @@ from pbem.store.tables.people import PersonRow
 Facts = dict[str, object]
 
 _MOST_LISTED = 30
-"""Of other people's open games, of games to watch, and of one's own finished games."""
+"""The longest list of open games, of games to watch, or of one's own finished games."""
 
 
 def lobby_facts(
     context: Context, person: PersonRow, topics: list[str], scenarios: list[Facts]
 ) -> Facts:
-    """The scenarios are slow to load, so the caller does that before his first write."""
+    """The facts for the lobby's overview. Load `scenarios`, which is slow, before any write."""
     return games_facts(context, person) | {
         "name": person.shown,
         "zone": person.zone,
@@ -40,7 +40,7 @@ def scenario_facts(config: Config) -> list[Facts]:
 
 
 def games_facts(context: Context, person: PersonRow) -> Facts:
-    """No turn is given: it may have changed within a move that the other side has yet to see."""
+    """A person's games and challenges. No turn is given, as it could betray an unseen move."""
     his = col(ChallengeRow.challenger_id) == person.id
     challenges = {
         "received": standing(context, ChallengeRow.opponent_id == person.id),
@@ -67,7 +67,7 @@ def _own_games(db: Session, person: PersonRow) -> list[Facts]:
 
 
 def _other_games(db: Session, person: PersonRow) -> list[Facts]:
-    """Those that he watches, then those being played, the newest first."""
+    """Other people's games: those that he watches, then live ones, the newest first."""
     watched = watched_by(db, person)
     own = select(Seat.game_id).where(Seat.address == person.address)
     order = (col(GameRow.id).not_in(watched), col(GameRow.awaited).is_(None), -col(GameRow.id))

@@ -27,6 +27,8 @@ from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 
 @dataclass(frozen=True)
 class Scene:
+    """The position that observers are shown, and the submission that led to it."""
+
     view: Overview
     score: Score
     submission_id: int
@@ -67,7 +69,7 @@ def story_of(
 
 
 def _last_hand_over(db: Session, row: GameRow) -> tuple[int, Truth]:
-    """Or the start, a rollback or a correction, or the end."""
+    """The position when the move last passed, or play began, ended or was changed by hand."""
     positions = _positions(db, row, load_scenario(files_of(db, row)))
     submission, truth = next(positions)
     while row.awaited and submission.side:

@@ -24,7 +24,7 @@ from pbem.store.tables.people import PersonRow
 
 _MOST_WATCHED = 20
 _MOST_TURNS = 3
-"""In one bulletin, if play has outrun them."""
+"""The most game turns that one bulletin tells of."""
 
 
 def player_names(db: Session, row: GameRow) -> dict[Side, str]:
@@ -38,7 +38,7 @@ def watched_by(db: Session, person: PersonRow) -> dict[int, ObserverRow]:
 
 
 def game_to_watch(db: Session, person: PersonRow, name: str) -> GameRow:
-    """Raises Failure."""
+    """The game of that name. Raises Failure if this person may not watch it."""
     row = find_game(db, name)
     if row is None:
         raise Failure("there is no game of that name", "`games` lists those that you can watch")
@@ -52,7 +52,7 @@ def game_to_watch(db: Session, person: PersonRow, name: str) -> GameRow:
 
 
 def watch(context: Context, person: PersonRow, row: GameRow, in_reply_to: InReplyTo) -> None:
-    """He gets the present turn at once, even if he was watching already."""
+    """Make a person an observer, and send him the present turn even if he was one already."""
     observer = watched_by(context.db, person).get(row.id)
     observer = observer or ObserverRow(game_id=row.id, person_id=person.id)
     observer.submission_id = 0

@@ -22,7 +22,7 @@ _LIKE_A_LINK = re.compile(r"\w\w\.\w\w")
 
 
 def checked_name(db: Session, person: PersonRow, text: str) -> str:
-    """Strangers are mailed it, so it can hold no link. Raises Failure."""
+    """The text as a display name. Raises Failure if it is taken, or could be a link."""
     name = " ".join(text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split()).strip('"')
     plain = all(unicodedata.category(c)[0] in "LMN" or c in " .'-_" for c in name)
     if not (plain and name[:1].isalpha() and len(name) <= _LONGEST_NAME):

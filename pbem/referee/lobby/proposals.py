@@ -21,11 +21,13 @@ _WITH_VALUE = ("bank", "increment", "leave", "expiry", "called")
 _BANS = ("auto", "observers", "takebacks")
 _KEYWORDS = frozenset({*Side, *PRESETS, *_WITH_VALUE, "clock", "chemical", "no", "as", "with"})
 _NAME = re.compile(r"(?!game-[0-9]+$|.*-r[0-9]+-[0-9]+$)[a-z][a-z0-9-]{0,29}")
-"""No full stop, which would make a link, and not the form of the referee's own names."""
+"""The form of a name that a player gives a game: no link, and unlike the referee's own names."""
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """A game that someone asks for. A `side` or `name` of None is left to the referee."""
+
     scenario_id: str
     side: Side | None
     terms: Terms
@@ -46,7 +48,7 @@ def split_at_scenario(config: Config, text: str) -> tuple[str, list[str]]:
 
 
 def read_proposal(config: Config, words: Sequence[str]) -> Proposal:
-    """The first word is the scenario. Raises Failure."""
+    """Read a scenario's number and the terms after it. Raises Failure."""
     scenario = playable(config, words[0])
     chosen = _choices(list(words[1:]))
     if "chemical" in chosen and not scenario.advanced:
@@ -78,7 +80,7 @@ def tutorial_proposal(config: Config) -> Proposal:
 
 
 def playable(config: Config, scenario_id: str) -> Scenario:
-    """Raises Failure if it does not load. The cause would show the host's folders."""
+    """Load a scenario for a player. A Failure hides the cause, which shows the host's folders."""
     try:
         return Catalog(config.scenario_dirs).scenario(scenario_id)
     except DataError:

@@ -1,4 +1,4 @@
-"""How many mails with no token are answered. Their senders may be forged."""
+"""Limits on the answers to mail with no token, whose senders may be forged."""
 
 import hashlib
 from collections.abc import Sequence
@@ -12,22 +12,22 @@ from pbem.store.tables.mail import OutboxRow
 
 WELCOME = "lobby/welcome"
 MOST_STRANGERS = 50
-"""In a day. Any more are a flood."""
+"""How many strangers are answered in a day. Any more are a flood."""
 
 _TO_STRANGER = {DAY: 4, 7 * DAY: 6, 30 * DAY: 10}
 _TO_TRUSTED = {DAY: 10, 30 * DAY: 40}
 _HOUR = timedelta(hours=1)
 _MOST_IN_FLOOD = 8
-"""In an hour."""
+"""How many strangers are answered in an hour of a flood."""
 _MOST_ALIKE = 3
-"""Of those, from one domain or in the same words."""
+"""How many of those may come from one domain, or have the same words."""
 
 
 class Allowance:
     """The welcomes that one mailbox may have. They are counted by their topics in the outbox."""
 
     def __init__(self, context: Context, address: str, *, trusted: bool) -> None:
-        """`trusted`: it is a member's, or the receiving server vouches for the sender."""
+        """An address is `trusted` if it is a member's, or the receiving server vouches for it."""
         self._post, self._address, self._trusted = context, address, trusted
         self._about = f"{'trusted' if trusted else 'doubtful'} {mailbox_of(address)}"
         self._limits = _TO_TRUSTED if trusted else _TO_STRANGER

@@ -1,4 +1,4 @@
-"""Who moderates what."""
+"""Who moderates the server or a game, and appointing the server's moderators."""
 
 from sqlmodel import Session, col, select
 
@@ -23,7 +23,7 @@ def may_moderate(context: Context, address: str, row: GameRow) -> bool:
 
 
 def plays_in(context: Context, address: str, row: GameRow) -> bool:
-    """In the game, or in its mirror."""
+    """Whether this person plays in the game, or in its mirrored game."""
     games = filter(None, (row.id, mirror_of(context.db, row.id)))
     return any(holds(context, address, seat) for id_ in games for seat in seats_of(context.db, id_))
 
@@ -33,7 +33,7 @@ def appointed(db: Session) -> list[str]:
 
 
 def appoint(context: Context, address: str) -> bool:
-    """False if he cannot be told, being a stranger who has had his one invitation."""
+    """Appoint a moderator of the server. Returns False if he is a stranger who cannot be told."""
     if context.db.get(ModeratorRow, address):
         raise Failure(f"{address} is a moderator already")
     context.db.add(ModeratorRow(address=address))

@@ -1,4 +1,4 @@
-"""Going on with a game whose position has been changed from outside."""
+"""Going on with a game after a rollback, a take-back or a correction."""
 
 from sqlmodel import col, select
 
@@ -33,7 +33,7 @@ def ask_afresh(open_game: OpenGame) -> None:
 
 
 def overtake(open_game: OpenGame, seat: Seat) -> None:
-    """Whatever he, or the computer for him, has written to the last question no longer counts."""
+    """Cancel a seat's present question, with whatever he or the computer wrote to answer it."""
     move_on(seat)
     seat.owed_echo = seat.owed_reply_to = None
     for task in open_game.db.exec(select(Task).where(Task.seat_id == seat.id, ~col(Task.done))):

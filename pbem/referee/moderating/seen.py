@@ -19,6 +19,7 @@ def host_addresses(config: Config) -> list[str]:
 
 
 def link(db: Session, address: str, other: str) -> None:
+    """Record that two addresses are one person's."""
     db.add(AliasRow(one=mailbox_of(address), other=mailbox_of(other)))
 
 
@@ -27,7 +28,7 @@ def note_seen(db: Session, address: str, seat: Seat) -> None:
 
 
 def same_person(context: Context, address: str, others: Iterable[str]) -> bool:
-    """Whether any of the others is known to be his."""
+    """Whether any of the `others` is known to belong to the owner of `address`."""
     return not _mailboxes(context, address).isdisjoint(map(mailbox_of, others))
 
 
@@ -41,7 +42,7 @@ def has_seen(context: Context, address: str, seat: Seat) -> bool:
 
 
 def has_seen_opponent(context: Context, address: str, seat: Seat) -> bool:
-    """Then he may not take the seat. In a mirrored game the opponent has the seat's own side."""
+    """Whether he has seen the opponent's secrets, here or in the mirrored game."""
     opponents = [_seat(context.db, seat.game_id, seat.side.enemy)]
     if (mirror := mirror_of(context.db, seat.game_id)) is not None:
         opponents.append(_seat(context.db, mirror, seat.side))
@@ -53,7 +54,7 @@ def _seat(db: Session, game_id: int, side: Side) -> Seat:
 
 
 def _mailboxes(context: Context, address: str) -> set[str]:
-    """All that are known to be one person's."""
+    """All the mailboxes that are known to belong to the owner of this address."""
     hosts = set(map(mailbox_of, host_addresses(context.config)))
     found: set[str] = set()
     new = {mailbox_of(address)}

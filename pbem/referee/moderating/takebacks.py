@@ -18,7 +18,7 @@ _UNRATED = "unrated"
 
 
 def point_for(open_game: OpenGame, seat: Seat) -> Checkpoint:
-    """Where his take-back would lead. Raises Failure if he may not ask for one."""
+    """The checkpoint to which a seat's take-back leads. Raises Failure if he may not ask."""
     _check_in_play(open_game)
     if not terms_of(open_game.db, open_game.row.id).takebacks:
         raise Failure("the terms of this game allow no take-backs")
@@ -29,6 +29,7 @@ def point_for(open_game: OpenGame, seat: Seat) -> Checkpoint:
 
 
 def ask(open_game: OpenGame, seat: Seat, checkpoint: Checkpoint, reason: str) -> None:
+    """Ask the opponent for a take-back. The computer grants it, and the game is then unrated."""
     opponent = open_game.seats[seat.side.enemy]
     request = TakebackRow(seat_id=seat.id, question=seat.question, snapshot=checkpoint.number)
     if opponent.address:
@@ -41,7 +42,7 @@ def ask(open_game: OpenGame, seat: Seat, checkpoint: Checkpoint, reason: str) ->
 
 
 def request_to(open_game: OpenGame, seat: Seat) -> TakebackRow:
-    """The opponent's. Raises Failure if there is none to answer."""
+    """The opponent's request for a take-back. Raises Failure if there is none to answer."""
     _check_in_play(open_game)
     request = _request_of(open_game, open_game.seats[seat.side.enemy])
     if request is None or request.refused:
@@ -64,7 +65,7 @@ def refuse(open_game: OpenGame, seat: Seat, request: TakebackRow, reason: str) -
 
 
 def unrated_games(db: Session) -> set[int]:
-    """Those that have changed hands, were imported, or had a move taken back from the computer."""
+    """The games that changed hands, were imported, or had a take-back against the computer."""
     acts = col(LogEntry.act).in_((_UNRATED, "replace"))
     imported = select(Seat.game_id).where(col(Seat.imported_name).is_not(None))
     return {*db.exec(select(LogEntry.game_id).where(acts)), *db.exec(imported)}

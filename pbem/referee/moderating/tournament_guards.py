@@ -11,12 +11,14 @@ from pbem.tournaments.rounds import record
 
 
 def check_result(db: Session, game: GameRow, result: Result) -> None:
+    """Refuse a result that the game's tournament can no longer take."""
     if row := tournament_of(db, game.id):
         board = db.get_one(BoardRow, game.id)
         record(load(db, row).event, board.round, board.entrant, result)
 
 
 def check_lone_seat(db: Session, game: GameRow) -> None:
+    """Refuse to change the player of just one game in a tournament."""
     if row := tournament_of(db, game.id):
         raise Failure(
             f"{game.name} is a tournament game, so the player's whole place changes hands",

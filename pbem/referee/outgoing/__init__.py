@@ -1,1 +1,1 @@
-"""The way out: drawing the letters in the outbox, sending them, and meeting failures."""
+"""Outgoing mail: rendering the letters in the outbox, sending them, and handling failures."""

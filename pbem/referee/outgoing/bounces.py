@@ -22,7 +22,7 @@ from pbem.store.tables.mail import OutboxRow, OutboxState
 log = logging.getLogger(__name__)
 
 _LONGEST_JOURNEY = timedelta(days=7)
-"""Mail servers give a mail up within this time."""
+"""The time within which mail servers give a mail up."""
 
 
 def take_bounce(context: Context, mail: Incoming) -> bool:
@@ -59,7 +59,7 @@ def bounced_seat(db: Session, bounce: Bounce) -> Seat | None:
 
 
 def mark_unreachable(context: Context, seat: Seat, why: str) -> None:
-    """`why` goes on from "mail to ADDRESS". The mark lasts until the player writes."""
+    """Mark a seat as unreachable until its player writes. `why` follows "mail to ADDRESS"."""
     seat.bounced = why
     name = context.game_of(seat).name
     log.error("%s: mail to %s %s", name, seat.address, why)
@@ -79,7 +79,7 @@ def _failed_mail(db: Session, bounce: Bounce) -> OutboxRow | None:
 
 
 def _mail_with_tag(db: Session, seat: Seat, tag: Tag, bounce: Bounce) -> OutboxRow | None:
-    """The latest that had this tag. None if the seat has moved, and either address may be meant."""
+    """The latest mail with this tag. None if the seat has moved, and either address may fit."""
     gone = select(OutboxRow.id, OutboxRow.recipient, OutboxRow.created_at).where(
         OutboxRow.seat_id == seat.id, OutboxRow.state != OutboxState.WAITING
     )

@@ -27,13 +27,13 @@ log = logging.getLogger(__name__)
 
 LANE = "sender"
 SLOW_SECONDS = 5.0
-"""A mail that takes longer goes on by itself, while the next is sent."""
+"""How long a mail is waited for. After that it goes on by itself, and the next is sent."""
 _MOST_AT_ONCE = 10
 _STOP_CHECK_SECONDS = 0.5
 _LONGEST_HOLD = timedelta(minutes=15)
 """How long a mail that is put off keeps its seat's later mail behind it."""
 _KEPT_FOR_REPORTS = 0.2
-"""Of a day's mails."""
+"""The share of a day's sending limit that is kept for reports."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Outbox:
         self._under_way: dict[Future[None], _Try] = {}
 
     def overdue(self) -> int:
-        """Counts the waiting mail, but not one put off by itself that is minor or old news."""
+        """Count the waiting mail, less any that is put off alone and is minor or known to fail."""
         hindrance = col(OutboxRow.hindrance)
         by_itself = hindrance.is_not(None) & hindrance.not_in(
             (Hindrance.BLOCKED, Hindrance.RETURNED)
@@ -147,7 +147,7 @@ def is_due() -> ColumnElement[bool]:
 
 
 def _next(db: Session, limits: Limits, busy: list[str]) -> OutboxRow | None:
-    """In the order of writing while all may go. Otherwise the most pressing, even if undrawn."""
+    """The mail to send next: the oldest while all may go, or else the most pressing."""
     stoppage = present_stoppage(db)
     if stoppage and stoppage.retry_at and stoppage.retry_at > now():
         return None

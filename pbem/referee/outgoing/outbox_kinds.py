@@ -8,7 +8,7 @@ from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
 IS_WAITING = col(OutboxRow.state) == OutboxState.WAITING
 IS_ALERT = col(OutboxRow.topic).startswith("alerts/")
 IS_MINOR = col(OutboxRow.seat_id).is_(None) & (col(OutboxRow.priority) != Priority.REPORT)
-"""No game waits for it. A stranger's welcome is one."""
+"""Mail that no game waits for, such as a stranger's welcome."""
 
 
 def is_of_kind(db: Session, row: OutboxRow, kind: ColumnElement[bool]) -> bool:

@@ -1,4 +1,4 @@
-"""Wording and drawing the letters in the outbox, with no game locked."""
+"""Rendering the letters in the outbox into mails, with no game locked."""
 
 import json
 import re
@@ -37,14 +37,16 @@ _UNDRAWN = col(OutboxRow.data).is_(None)
 
 @dataclass(frozen=True)
 class OutboxRenderer:
+    """Turns each stored letter into the bytes of a mail, with its words, maps and files."""
+
     database: Database
     config: Config
     renderer: Renderer
     _draw_lock: Lock = field(default_factory=Lock)
-    """One letter at a time: a whole map takes tens of megabytes while it is drawn."""
+    """Lets one letter be drawn at a time, since a whole map takes tens of megabytes."""
 
     def draw_next(self) -> bool:
-        """Draw the oldest letter to a seat that no one else is at. False if there is none."""
+        """Render the oldest letter whose seat no other thread is at. False if there is none."""
         with self.database.reading() as db:
             due = select(OutboxRow.seat_id).where(is_due(), _UNDRAWN)
             due = due.group_by(col(OutboxRow.seat_id)).order_by(func.min(OutboxRow.id))
@@ -97,7 +99,7 @@ class OutboxRenderer:
         row.data = as_plain_text(data, content.text) if row.trimmed == Trim.TEXT_ALONE else data
 
     def _fail(self, db: Session, row: OutboxRow, error: Exception) -> None:
-        """A host can put his own template right. The words of other errors may hold secrets."""
+        """Put a letter off and alert the host. Only a template error's words are safe to show."""
         cause = type(error).__name__ + (f": {error}" if isinstance(error, TemplateError) else "")
         row.attempts += 1
         put_off(row, f"it could not be written: {cause}")

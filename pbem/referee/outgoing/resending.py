@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 KEPT_FOR = timedelta(days=3)
 """How long a mail's letter is kept after it was sent or given up."""
 _WAITS = tuple(timedelta(hours=hours) for hours in (1, 4, 12, 24))
-"""Together they outlast a daily cap."""
+"""The wait before each further sending. Together they outlast a provider's daily cap."""
 
 
 def send_again(context: Context, row: OutboxRow, words: str) -> bool:

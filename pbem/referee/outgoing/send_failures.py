@@ -35,11 +35,11 @@ from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState
 log = logging.getLogger(__name__)
 
 PATIENCE = timedelta(days=5)
-"""With a server that will not take one mail, while it takes others."""
+"""How long one mail is tried while the server refuses it and takes others."""
 _LONGEST_RETRY_MINUTES = 60
 _BETWEEN_COPIES = tuple(timedelta(minutes=minutes) for minutes in (1, 30, 4 * 60, 24 * 60))
 _GREYLISTING = timedelta(minutes=10)
-"""A server may well put off the mail to every new address for this long."""
+"""How long a sound server may put off the mail to every new address."""
 
 
 def note_failure(context: Context, row: OutboxRow, error: BaseException) -> None:
@@ -70,7 +70,7 @@ def put_off(row: OutboxRow, why: str, wait: timedelta | None = None) -> None:
 
 
 def _note_block(context: Context, row: OutboxRow, words: str) -> None:
-    """The host can mend it, so the mail is kept, unless it is minor and other mail goes."""
+    """Keep a mail whose sender is refused, as the host can mend that. Old minor mail fails."""
     row.error, row.hindrance = words, Hindrance.BLOCKED
     if (
         _is_old(row)
@@ -85,7 +85,7 @@ def _note_block(context: Context, row: OutboxRow, words: str) -> None:
 
 
 def _note_deferral(context: Context, row: OutboxRow, error: Deferred) -> None:
-    """The words leave open whose trouble it is, so what happens to other mail must tell."""
+    """Put a mail off. What happens to other mail shows whether the trouble is general."""
     db, words, refused = context.db, storable(str(error)), isinstance(error, Refused)
     row.error, row.hindrance = words, Hindrance.REFUSED if refused else Hindrance.DEFERRED
     minor = is_of_kind(db, row, IS_MINOR)
@@ -108,6 +108,7 @@ def _note_deferral(context: Context, row: OutboxRow, error: Deferred) -> None:
 
 
 def _note_copy(context: Context, row: OutboxRow, words: str) -> None:
+    """Space out and limit the tries of a mail that may have arrived already."""
     row.hindrance = Hindrance.UNCONFIRMED
     row.repeats += 1
     if row.repeats <= len(_BETWEEN_COPIES):
@@ -138,7 +139,7 @@ def _is_general(db: Session, lasting: timedelta) -> bool:
 
 
 def _note_answer(db: Session) -> None:
-    """The server has answered about one mail, so it is no longer out of reach."""
+    """End a stoppage for an unreachable server, now that it has answered about one mail."""
     stoppage = present_stoppage(db)
     if stoppage and not stoppage.refusals and not _is_general(db, _GREYLISTING):
         end_stoppage(db)

@@ -22,10 +22,10 @@ PROBE_SECONDS = 300
 
 @runtime_checkable
 class Server(Protocol):
-    """A sender that can be down. Local folders are none."""
+    """A sender that can be down, unlike the local folders."""
 
     def try_login(self) -> None:
-        """Raises MailTrouble."""
+        """Log in and out again. Raises MailTrouble."""
 
 
 def probe_sending(database: Database, sender: Sender) -> None:
@@ -51,5 +51,5 @@ def probe_sending(database: Database, sender: Sender) -> None:
 
 
 def _has_mail_to_send(db: Session) -> bool:
-    """If so, it is the better test: a server may let us in, and yet take no mail."""
+    """Whether mail waits. It is the better test, as a server may let us in and take none."""
     return db.exec(select(OutboxRow.id).where(IS_WAITING).limit(1)).first() is not None

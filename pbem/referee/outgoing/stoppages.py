@@ -14,7 +14,7 @@ from pbem.store.tables.stoppages import Stoppage
 log = logging.getLogger(__name__)
 
 _REFUSALS_BEFORE_PAUSE = 3
-"""One or two refusals may be about those mails alone, whatever the server's words."""
+"""How many refusals pause all sending. One or two may be about those mails alone."""
 _SHORTEST_PAUSE = timedelta(seconds=1)
 _SHORTEST_PAUSE_AFTER_REFUSAL = timedelta(minutes=1)
 _LONGEST_PAUSE = timedelta(minutes=5)

@@ -28,6 +28,8 @@ _LARGEST_ID = 2**31 - 1
 
 @dataclass(frozen=True)
 class Unsent:
+    """A mail that waits or has failed. The fields are the keys of `pbem mail outbox --json`."""
+
     id: int
     state: OutboxState
     game: str | None
@@ -36,7 +38,7 @@ class Unsent:
     written: datetime
     tries: int
     next_try: datetime | None
-    """None if it is due now, or has failed."""
+    """When it is next tried. None if it is due now, or has failed."""
     cause: str | None
 
 

@@ -1,4 +1,4 @@
-"""When things fall due in the present round. The host's downtime puts them all off."""
+"""The deadlines of a tournament's present round. The host's downtime puts them all off."""
 
 from datetime import datetime, timedelta
 
@@ -22,7 +22,7 @@ def game_end(db: Session, tournament: Tournament, clocks: Clocks, now: datetime)
 
 
 def bids_due(db: Session, tournament: Tournament) -> datetime | None:
-    """None unless some match is waiting for bids."""
+    """When the bids for sides close, or None if no match is waiting for any."""
     rounds = tournament.event.rounds
     if not rounds or not any(match.bidding for match in rounds[-1].matches):
         return None

@@ -19,7 +19,7 @@ _MOST_MODERATORS = 8
 
 
 def sign_up(open_tournament: OpenTournament, person: PersonRow) -> None:
-    """At his own wish: he enters, or takes the place that he has been offered."""
+    """Enter a person at his own wish, or give him the place that he has been offered."""
     tournament, name = open_tournament.tournament, open_tournament.row.name
     if offer := _offer_to(open_tournament, person):
         _succeed(open_tournament, offer, person)
@@ -118,7 +118,7 @@ def dismiss(open_tournament: OpenTournament, moderator: str) -> None:
 
 
 def _introduce(open_tournament: OpenTournament, text: str, person: PersonRow) -> None:
-    """Only to whoever has just typed his address, so that nobody learns an address from it."""
+    """Tell the asker the number of a nameless person whose address he has just typed."""
     if "@" in text and person.name is None:
         open_tournament.answer("nameless", who=person, address=text)
 
@@ -147,7 +147,7 @@ def _offer_to(open_tournament: OpenTournament, person: PersonRow) -> Succession 
 
 
 def _succeed(open_tournament: OpenTournament, offer: Succession, person: PersonRow) -> None:
-    """He may have looked at a game since the offer."""
+    """Give a newcomer the leaver's place, unless he has since seen an opponent's side."""
     _check_successor(open_tournament, offer.leaver, person)
     tournament = open_tournament.tournament
     open_tournament.change(
@@ -175,7 +175,7 @@ def _check_successor(open_tournament: OpenTournament, leaver: int, person: Perso
 
 
 def _check_stranger(open_tournament: OpenTournament, person: PersonRow) -> None:
-    """Under another address, he might come to play against himself."""
+    """Refuse someone who has entered under another address, and could play himself."""
     keys = (
         p.key
         for e in open_tournament.tournament.event.entrants
@@ -230,7 +230,7 @@ def _address(open_tournament: OpenTournament, text: str) -> str:
 
 
 def _guest(open_tournament: OpenTournament, text: str) -> PersonRow:
-    """Someone who is to be brought in without having asked."""
+    """The person to invite or appoint. Raises Failure if he may not be mailed unasked."""
     person = (
         open_tournament.person_at(_address(open_tournament, text))
         if "@" in text

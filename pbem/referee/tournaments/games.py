@@ -30,7 +30,7 @@ Action = Callable[[], None]
 
 
 def make_next_match(context: Context, row: TournamentRow, tournament: Tournament) -> bool:
-    """One at a time, since making a game is slow. False if all are made."""
+    """Start the games of one more match, as each is slow to make. False if all are made."""
     rounds = tournament.event.rounds
     made = {board.entrant for board, _ in boards_of(context.db, row) if board.round == len(rounds)}
     for match in rounds[-1].matches if rounds else ():
@@ -66,7 +66,7 @@ def errand_for(
 
 
 def end_of(db: Session, tournament: Tournament, row: GameRow, now: datetime) -> datetime | None:
-    """None unless it is being played: a game that is held, or paused by a moderator, waits."""
+    """When a game's time in the round is up. None if it is over, held or paused."""
     if row.awaited is None or row.hold:
         return None
     clocks = clocks_of(db, row.id)
@@ -119,6 +119,7 @@ def _seat(
 
 
 def _judge(context: Context, row: GameRow, game: Game, end: datetime) -> None:
+    """End a game whose time in the round is up, by how it stands."""
     if open_game := OpenGame.open(context, row):
         end_game(context, row, _as_it_stands(open_game, game, end), "", open_game)
         open_game.close()

@@ -22,7 +22,7 @@ def announce_tournament_hold(context: Context, row: TournamentRow) -> None:
 
 
 def resume_tournament(context: Context, row: TournamentRow) -> None:
-    """Its round is lengthened by the time for which it was held. Raises Failure."""
+    """Let a held tournament go on, its round lengthened by the hold. Raises Failure."""
     if row.held_at is None:
         raise Failure(f"{row.name} is not held, so there is nothing to resume")
     tournament = load(context.db, row)

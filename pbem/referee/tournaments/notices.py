@@ -28,6 +28,8 @@ _WITH_TABLE = {"standings", "round over", "final", "corrected"}
 
 
 class Circulars:
+    """Builds each person's notice of a tournament's news, with its standings and dates."""
+
     def __init__(self, context: Context, row: TournamentRow, tournament: Tournament) -> None:
         self._db, self._row, self._tournament = context.db, row, tournament
 
@@ -103,5 +105,5 @@ class Circulars:
 
 
 def _with_names(news: News) -> News:
-    """As late as may be, since the mail that brings the news may also give a name."""
+    """The news with names in place of people. It is done last, as a mail may set a name."""
     return {key: fact.shown if isinstance(fact, PersonRow) else fact for key, fact in news.items()}

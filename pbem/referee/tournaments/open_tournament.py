@@ -1,4 +1,4 @@
-"""A tournament taken up for the length of one transaction, in the lobby's lane."""
+"""A tournament loaded for one transaction, in the lobby's lane."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, record, start_round
 
 STRANGER, UNASKED, NEWS = "from", "unasked", "news"
-"""The kinds of circular: to a stranger, to a member who is brought in, and to anyone else."""
+"""The kinds of notice: to a stranger, to a member who is brought in, and to anyone else."""
 
 
 def uncounted() -> Select[BoardRow, EndingRow]:
@@ -36,9 +36,10 @@ def uncounted() -> Select[BoardRow, EndingRow]:
 
 
 class OpenTournament:
-    """Nothing that it does lasts until `close`, which sends each person at most one mail.
+    """A tournament loaded for one transaction, with the news that people are to get.
 
-    It changes no game: `progress` makes them follow.
+    Only `close` saves it, and sends each person at most one mail. It changes no game: the module
+    `progress` does that afterwards.
     """
 
     def __init__(self, context: Context, row: TournamentRow, tournament: Tournament) -> None:
@@ -48,7 +49,7 @@ class OpenTournament:
         """None for the host at the command line, and for the referee itself."""
         self.in_reply_to: InReplyTo | None = None
         self.guests: dict[int, PersonRow] = {}
-        """By id, those whom an act has brought in. They are admitted, if they are new here."""
+        """The people whom an act has brought in, by id. `close` admits any who are new."""
         self.files: list[DataFile] = []
         """The files of the scenarios just chosen, to be kept."""
         self.deleted = False
@@ -74,18 +75,18 @@ class OpenTournament:
 
     @property
     def told(self) -> list[PersonRow]:
-        """Those who have news waiting, but for the asker."""
+        """The people who have news waiting, except the asker."""
         people = (self.guests.get(id_) or self.db.get_one(PersonRow, id_) for id_ in self._news)
         return [person for person in people if person is not self.asker]
 
     def copy(self) -> Self:
-        """Another on which an act can be tried out. It is never closed."""
+        """A copy on which an act can be tried out. It is never closed."""
         trial = type(self)(self.context, self.row, self.tournament)
         trial.asker = self.asker
         return trial
 
     def person_at(self, address: str) -> PersonRow:
-        """Someone new to the server has a negative id, until `close` makes his row."""
+        """The person at an address. A newcomer has a negative id until `close` stores him."""
         guests = (guest for guest in self.guests.values() if guest.address == address)
         known = find_person(self.db, address) or next(guests, None)
         return known or PersonRow(id=-1 - len(self.guests), address=address, token="")
@@ -94,7 +95,7 @@ class OpenTournament:
         self.tournament = self.tournament.but(**changes)
 
     def tell(self, people: Iterable[int], kind: str, **facts: Any) -> None:
-        """templates/parts/tournaments/news.j2 words each kind. A fact may be a PersonRow."""
+        """Add news for these people. templates/parts/tournaments/news.j2 words each `kind`."""
         news = {"kind": kind, **facts}
         for person in people:
             if news not in self._news[person]:
@@ -104,13 +105,13 @@ class OpenTournament:
         self.tell([self.asker.id] if self.asker else [], kind, **facts)
 
     def announce(self, people: Iterable[int], kind: str, **facts: Any) -> None:
-        """A moderator's act, with his name."""
+        """Tell these people, and the asker, of a moderator's act and who did it."""
         facts["by"] = self.asker
         self.tell(people, kind, **facts)
         self.answer(kind, **facts)
 
     def start_round(self) -> None:
-        """Raises Failure."""
+        """Pair the next round and announce it. Raises Failure."""
         if self.row.held_at:
             raise Failure(f"{self.row.name} is held after a restore", "ask the host to resume it")
         self._close_round()
@@ -135,7 +136,7 @@ class OpenTournament:
         self.send()
 
     def send(self) -> None:
-        """The mail alone, which may be done in any lane."""
+        """Mail the news and save nothing, which may be done in any lane."""
         self._admit_guests()  # Those of a later line of the same mail.
         circulars = Circulars(self.context, self.row, with_names(self.db, self.tournament))
         for person_id, news in self._news.items():
@@ -151,7 +152,7 @@ class OpenTournament:
         self._news.clear()
 
     def about(self, how: str) -> str:
-        """The end of a circular's topic, by which the mails that a person causes are counted."""
+        """The end of a notice's topic, by which the mails that a person causes are counted."""
         return f"{how} {self.asker.id}" if self.asker else ""
 
     def _admit_guests(self) -> None:

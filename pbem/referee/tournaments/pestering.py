@@ -18,7 +18,7 @@ _MOST_IN_A_MAIL = 64
 _MOST_STRANGERS_A_DAY = 20
 _MOST_MEMBERS_A_WEEK = 64
 _MOST_TO_ONE = 3
-"""Invitations from one person to another in 30 days."""
+"""How many invitations one person may send another in 30 days."""
 _MOST_RECEIVED_A_DAY = 5
 _MOST_NEWS_A_DAY = 20
 

@@ -24,12 +24,12 @@ from pbem.store.tables.tournaments import BoardRow, TournamentRow
 from pbem.tournaments.rounds import finished, open_bids
 
 _LOOK_AGAIN = timedelta(minutes=10)
-"""At the latest, while games are being played: one may have been released or resumed."""
+"""The longest wait between looks at live games: one may have been released or resumed."""
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def run_tournaments(database: Database, config: Config, at: datetime | None = None) -> None:
-    """A fault in one is raised only after the others have been seen to.
+    """Move on each tournament that is due, or that has a new result.
 
     A restore gives the time `at` which the lost database did this, with all earlier mail handled.
     """
@@ -46,7 +46,7 @@ def run_tournaments(database: Database, config: Config, at: datetime | None = No
 
 
 def _step(database: Database, config: Config, tournament_id: int, at: datetime | None) -> bool:
-    """Whether it has changed a game, so that there may be more to do."""
+    """Move a tournament on by one step. Returns whether a game changed, so more may follow."""
     with database.transaction(game_lane(None)) as db:
         if (row := db.get(TournamentRow, tournament_id)) is None or row.held_at:
             return False
@@ -93,7 +93,7 @@ def _keep_dates(open_tournament: OpenTournament, read: datetime) -> None:
 
 
 def _warning_date(open_tournament: OpenTournament) -> datetime | None:
-    """Early enough that a run of the referee falls between it and the round's end."""
+    """When to warn of the round's end: early enough that the referee runs in between."""
     if (due := warning_due(open_tournament.db, open_tournament.tournament)) is None:
         return None
     return min(
@@ -117,7 +117,7 @@ def _next_date(open_tournament: OpenTournament) -> datetime | None:
 
 
 def _handled_until(db: Session) -> datetime:
-    """No date after this can be judged yet: an answer may be waiting."""
+    """The time up to which all mail is handled, and so up to which dates may be judged."""
     waiting = select(func.min(InboxRow.arrived_at)).where(InboxRow.state == InboxState.WAITING)
     read = read_until(db) or _NEVER
     return min(read, db.exec(waiting).one() or read)

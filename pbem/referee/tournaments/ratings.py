@@ -18,6 +18,8 @@ from pbem.tournaments.ratings import RatedGame, ratings
 
 @dataclass(frozen=True)
 class Rated:
+    """A player's line in the rating list. The fields are the keys of `pbem ratings --json`."""
+
     place: int
     name: str
     rating: int
@@ -26,7 +28,7 @@ class Rated:
 
 
 def rating_list(db: Session) -> dict[int, Rated]:
-    """By person, best first."""
+    """The ratings by person's id, the best first."""
     found = {}
     for place, each in enumerate(ratings(_rated_games(db)), 1):
         person = db.get_one(PersonRow, int(each.key))

@@ -12,7 +12,7 @@ from pbem.tournaments import rounds
 
 
 def start(open_tournament: OpenTournament, when: str = "") -> None:
-    """The next round: now, or at a time in the moderator's own zone."""
+    """Start the next round now, or set its start to a time in the moderator's own zone."""
     if not when:
         open_tournament.start_round()
         return
@@ -38,7 +38,7 @@ def extend(open_tournament: OpenTournament, by: str) -> None:
 
 
 def cancel(open_tournament: OpenTournament) -> None:
-    """Before it begins, it is deleted. After that, the present round is its last."""
+    """Delete a tournament that has not begun. Otherwise make the present round its last."""
     event = open_tournament.tournament.event
     if not event.rounds:
         open_tournament.deleted = True

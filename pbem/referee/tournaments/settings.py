@@ -33,13 +33,13 @@ _USUAL_TERMS = Terms(clock=PRESETS["tournament"], auto=False, takebacks=False)
 _USUAL_LENGTH = 90 * DAY
 _MOST_SCENARIOS = 12
 _MOST_RUNNING = 3
-"""For one who does not moderate the server."""
+"""How many tournaments a person may moderate at once, unless he moderates the server."""
 
 
 def create(
     context: Context, maker: PersonRow | None, name: str, format_: str, scenarios: Sequence[str]
 ) -> OpenTournament:
-    """Its maker moderates it. None is the host at the command line."""
+    """Make a tournament that its maker moderates. None is the host at the command line."""
     if maker and not moderates_server(context, maker.address):
         _check_organiser(context, maker)
     if not NAME.fullmatch(name):
@@ -93,6 +93,7 @@ def _check_organiser(context: Context, maker: PersonRow) -> None:
 def _pin(
     context: Context, ids: Sequence[str], length: timedelta
 ) -> tuple[dict[str, Pinned], tuple[RoundPlan, ...], list[DataFile]]:
+    """Load the scenarios of these ids, and return them with their rounds and their files."""
     if not 1 <= len(ids) <= _MOST_SCENARIOS:
         raise Failure("a tournament needs scenarios", f"name 1 to {_MOST_SCENARIOS}, such as 20.1")
     catalog, pinned, plans = Catalog(context.config.scenario_dirs), {}, []

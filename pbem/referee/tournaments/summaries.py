@@ -24,14 +24,16 @@ Status = Literal["open", "playing", "between rounds", "over"]
 
 @dataclass(frozen=True)
 class Pairing:
+    """One game of a round, or a bye, or a match that is still bidding for sides."""
+
     round: int
     nato: str
     pact: str | None = None
-    """None for a bye."""
+    """The Pact's player, or None for a bye."""
     bidding: bool = False
     """The sides are not settled yet."""
     game: str | None = None
-    """None too if it was forfeited before it began."""
+    """The game's name. None if there is no game, as after a forfeit before it began."""
     handicap: int = 0
     result: str | None = None
     """`nato`, `pact`, `draw`, or `void` if both forfeited."""
@@ -40,6 +42,8 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Place:
+    """A player's line in the standings."""
+
     place: int
     name: str
     points: float
@@ -53,6 +57,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Summary:
+    """A tournament's settings, standings and pairings."""
+
     name: str
     format: str
     sides: str
@@ -64,11 +70,11 @@ class Summary:
     status: Status
     round: int
     rounds: int | None
-    """None while that depends on who enters."""
+    """How many rounds it has, or None while that depends on who enters."""
     ends: str | None
-    """The round that is being played."""
+    """When the round that is being played ends."""
     seed: str | None
-    """For its lots. Known before the first round, it would let a player choose his own."""
+    """The seed of its lots. It is hidden until round 1, lest a player choose his own lot."""
     standings: list[Place]
     pairings: list[Pairing]
     held: str | None
@@ -99,13 +105,13 @@ def summarise(db: Session, row: TournamentRow, tournament: Tournament) -> Summar
 
 
 def summarise_all(db: Session) -> list[Summary]:
-    """The newest first."""
+    """The summaries of all tournaments, the newest first."""
     rows = db.exec(select(TournamentRow).order_by(col(TournamentRow.id).desc())).all()
     return [summarise(db, row, load(db, row)) for row in rows]
 
 
 def game_name(db: Session, event: Event, game: Game) -> str:
-    """For a game of the present round that is still to be made. A mirrored pair has a and b."""
+    """The name for a new game of the present round. A mirrored pair ends in a and b."""
     matches = enumerate(event.rounds[-1].matches, 1)
     number, games = next((n, match.games) for n, match in matches if game in match.games)
     letter = "ab"[games.index(game)] if len(games) > 1 else ""

@@ -18,7 +18,7 @@ from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.mail import Hindrance, InboxRow, InboxState, OutboxRow, OutboxState
 
 FETCHER, SENDER, WATCH = "fetcher", "sender", "watch"
-"""Pulses. The watch is a chore, which every running daemon offers to do."""
+"""The names of heartbeats. The watch is a chore that every running daemon offers to do."""
 
 _SILENT = timedelta(minutes=2)
 _STUCK = timedelta(minutes=10)
@@ -29,13 +29,16 @@ _SEE_OUTBOX = "see `pbem mail outbox`"
 
 @dataclass(frozen=True)
 class Health:
+    """What `pbem health` finds. The fields are the keys of its JSON."""
+
     ok: bool
     problems: tuple[str, ...]
-    """These stop play for everyone, or without end."""
+    """The faults that stop play for everyone, or without end."""
     warnings: tuple[str, ...]
 
 
 def beat(db: Session, name: str, trouble: str | None = None) -> None:
+    """Store a heartbeat. While trouble lasts, its time stays that of the trouble's start."""
     pulse = db.get(Heartbeat, name) or Heartbeat(name=name, at=now())
     if trouble is None or pulse.trouble is None:
         pulse.at = now()

@@ -23,14 +23,14 @@ from pbem.store.tables.restoring import MemoRow
 log = logging.getLogger(__name__)
 
 _MEMOS = "memos"
-"""A lane, and a pulse that exists while memos cannot be stored."""
+"""The name of a lane, and of a heartbeat that exists while memos cannot be stored."""
 _CHECKED = 5
 _LONG_TROUBLE = timedelta(minutes=30)
 _WAITING = select(MemoRow).where(col(MemoRow.number).is_(None)).order_by(col(MemoRow.id)).limit(1)
 
 
 def check_database(database: Database, mailbox: Mailbox) -> None:
-    """Raises WrongDatabase if the mailbox has seen more than it has, or else MailTrouble."""
+    """Raise WrongDatabase if the mailbox has memos that this database lacks."""
     texts, name = mailbox.read_memos(_CHECKED).texts, database.backend.name
     with database.reading() as db:
         if texts and not Bookmark.of(db).used:
@@ -48,7 +48,7 @@ def begin_memos(database: Database) -> None:
 
 
 def store_memos(database: Database, config: Config, mailbox: Mailbox) -> bool:
-    """False if the mailbox will not take them. Raises WrongDatabase."""
+    """Put the waiting memos in the mailbox. False if it refuses. Raises WrongDatabase."""
     with database.reading() as db:
         if not db.exec(_WAITING).first():
             return True
@@ -72,7 +72,7 @@ def memo_trouble(database: Database) -> str | None:
 
 
 def store_hosts_memos(database: Database, config: Config, mailbox: Mailbox) -> None:
-    """After a command. Until a server has taken one, its settings may not even be filled in."""
+    """Store a host's command's memos, once the mailbox's settings are known to work."""
     with database.reading() as db:
         known_to_work = config.mailbox == "local" or last_stored(db)
     if known_to_work:
@@ -80,7 +80,7 @@ def store_hosts_memos(database: Database, config: Config, mailbox: Mailbox) -> N
 
 
 def _store_next(database: Database, config: Config, mailbox: Mailbox) -> bool:
-    """A kill may store one twice, which does no harm."""
+    """Put the oldest waiting memo in the mailbox. A kill may repeat one, which is harmless."""
     with database.transaction_if_free(_MEMOS) as db:
         if db is None or (row := db.exec(_WAITING).first()) is None:
             return False

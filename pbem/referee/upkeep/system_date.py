@@ -25,9 +25,9 @@ from pbem.store.tables.tournaments import TournamentRow
 log = logging.getLogger(__name__)
 
 _BEHIND = "date behind"
-"""The pulse that says since when the date has been behind the stored times."""
+"""The heartbeat that says since when the date has been behind the stored times."""
 _SKEW = timedelta(minutes=5)
-"""Between machines that share a database."""
+"""How far apart the clocks of machines that share a database may be."""
 _HOUR = timedelta(hours=1)
 _BELIEVED_AFTER = timedelta(days=1)
 _CHOSEN = ("until", "paused_until")
@@ -82,7 +82,7 @@ def _stored_around(db: Session, time: datetime, last: datetime) -> tuple[datetim
 
 
 def _bring_back(database: Database, db: Session, wrong: Span) -> None:
-    """What was stored in the `wrong` time has happened just now. The signs of it go last."""
+    """Move what was stored in the `wrong` time to now. The signs of it are mended last."""
     time = now()
     for game_id in db.exec(select(ClockRow.game_id)).all():
         with database.transaction(game_lane(game_id)) as game:

@@ -37,6 +37,8 @@ _HISTORY = {
 
 @dataclass(frozen=True)
 class Prospect:
+    """How one live game would fare under this version."""
+
     name: str
     problem: str | None
     """Why it would be held. It holds no secret."""
@@ -45,7 +47,7 @@ class Prospect:
 
 
 def prospects(database: Database) -> list[Prospect]:
-    """Of the games that are not over."""
+    """Try to load each game that is not over, and say how it would fare."""
     with database.reading() as db:
         live = select(GameRow).where(col(GameRow.awaited).is_not(None)).order_by(col(GameRow.id))
         return [

@@ -32,5 +32,7 @@ def words(kind: type[StrEnum], *, nullable: bool = False, index: bool = False) -
 
 
 class Row(SQLModel):
+    """The base of the tables whose rows have an id."""
+
     id: int = Field(default=None, primary_key=True)
-    """Given when the row is flushed. Ids are shared between the sides, so none is ever mailed."""
+    """The id, given when the row is flushed. Both sides share the count, so none is ever mailed."""

@@ -10,27 +10,31 @@ from pbem.store.tables.columns import Row, words
 
 
 class TermsRow(SQLModel, table=True):
+    """A game's terms."""
+
     __tablename__ = "terms"
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     terms: str
-    """As JSON."""
+    """The `Terms`, as JSON."""
 
 
 class ClockRow(SQLModel, table=True):
+    """A game's clocks, and the question for which one is running."""
+
     __tablename__ = "clock"
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     clocks: str
-    """As JSON."""
+    """The `Clocks`, as JSON."""
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
     """The seat that is awaited."""
     question: int = 0
-    """And the question that it is asked."""
+    """The question that the awaited seat is asked."""
     mail_id: int = 0
     """No mail in the outbox up to this one starts or stops a clock any more."""
     paused_until: datetime | None = None
-    """By agreement."""
+    """The end of a pause that the players have agreed."""
     quiet_until: datetime | None = None
     """No reminder or deadline falls before this, unless the clocks are changed."""
     bounced_at: datetime | None = None
@@ -46,9 +50,9 @@ class UptimeSpan(Row, table=True):
     read_at: datetime
     """When its latest whole reading of the mailbox began."""
     due: datetime = Field(index=True)
-    """The shift is over unless the next one begins by then."""
+    """The time by which the next reading must begin, or this span is over."""
     gaps: str = "[]"
-    """The seconds between the latest few readings, in this shift or before it, as JSON."""
+    """The seconds between the latest few readings, in this span or before it, as JSON."""
 
 
 class Offer(StrEnum):
@@ -57,11 +61,13 @@ class Offer(StrEnum):
 
 
 class OfferRow(Row, table=True):
+    """An offer of a draw or a pause that awaits an answer."""
+
     __tablename__ = "offer"
     __table_args__ = (UniqueConstraint("seat_id", "kind"),)
 
     seat_id: int = Field(foreign_key="seat.id")
-    """Who made it."""
+    """The seat that made it."""
     kind: Offer = Field(sa_column=words(Offer))
     until: datetime | None = None
     """The end of the pause."""
@@ -89,7 +95,7 @@ class LogEntry(Row, table=True):
     """`nato`, `pact`, `moderator`, `host` or `referee`."""
     name: str
     act: str
-    """Empty for chat."""
+    """What was done, or empty for chat."""
     detail: str
     text: str
     """The person's own words."""
@@ -99,12 +105,14 @@ class LogEntry(Row, table=True):
 
 
 class EndingRow(SQLModel, table=True):
+    """How and when a game ended."""
+
     __tablename__ = "ending"
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     result: str
-    """As JSON."""
+    """The `Result`, as JSON."""
     reason: str
     at: datetime
     seed_owed: bool = Field(index=True)
-    """The last reports went without the seed."""
+    """Whether the last reports went without the seed, which is then still to be sent."""

@@ -23,8 +23,10 @@ class DataFileRow(SQLModel, table=True):
 
 
 class Hold(StrEnum):
+    """Why a game is held."""
+
     FAULT = "fault"
-    """Each start of the daemon tries the game again."""
+    """It would not load or play. Each start of the daemon tries the game again."""
     RESTORE = "restore"
     """It may be behind what its players have seen, and waits for the host's word."""
 
@@ -34,6 +36,8 @@ NOBODY = ""
 
 
 class GameRow(Row, table=True):
+    """A game: its files, its seed and its present position."""
+
     __tablename__ = "game"
 
     name: str = Field(unique=True)
@@ -42,7 +46,7 @@ class GameRow(Row, table=True):
     map_file: str = Field(foreign_key="data_file.digest")
     forces_file: str = Field(foreign_key="data_file.digest")
     rules_version: int
-    """The one that it started under."""
+    """The version of the rules that it started under."""
     seed: bytes
     guessable: bool
     chemical: bool = False
@@ -51,18 +55,20 @@ class GameRow(Row, table=True):
     """The engine's own JSON: with the files and the seed, all that loading needs."""
     turn: int
     awaited: Side | None = Field(sa_column=words(Side, nullable=True))
-    """None once the game is over."""
+    """The side that is to move, or None once the game is over."""
     result: str | None = None
     hold: Hold | None = Field(default=None, sa_column=words(Hold, nullable=True))
     hold_reason: str | None = None
     restored_at: datetime | None = None
-    """Set from a restore until play moves on."""
+    """When it was restored from a backup. It is cleared when play moves on."""
     dice_floor: int = Field(default=0, sa_type=BigInteger)
-    """No roll with a lower number is made: the players may have seen those."""
+    """The lowest number that a roll may have, since the players may have seen those below."""
     created_at: datetime = Field(default_factory=now)
 
 
 class Seat(Row, table=True):
+    """One side of one game, and the player who has it."""
+
     __tablename__ = "seat"
     __table_args__ = (UniqueConstraint("game_id", "side"),)
 
@@ -76,9 +82,9 @@ class Seat(Row, table=True):
     """In a game that came from an archive, the name that its player had there."""
     token: str = Field(unique=True)
     key: bytes = Field(default_factory=secrets.token_bytes)
-    """Never mailed. Later tokens and the marks come from it, so a restore makes the same again."""
+    """A secret from which later tokens and marks are derived, also in a restore. Never mailed."""
     mark: str = ""
-    """Sums up the reports so far. It goes out in each Message-ID, and comes back in replies."""
+    """A hash of the reports so far. It goes out in each Message-ID, and comes back in replies."""
     fingerprint: str = ""
     """The running hash of this side's history, which each report shows."""
     heard_at: datetime = Field(default_factory=now)
@@ -86,18 +92,18 @@ class Seat(Row, table=True):
     bounced: str | None = None
     """Why mail has failed to reach him since then."""
     question: int = 1
-    """Counts this seat's questions alone, so it says nothing of the opponent's mail."""
+    """The number of its present question. It counts only this seat's, so it tells no secret."""
     mapped_turn: int = 0
     """The last game turn in which a report brought the whole map."""
     pad_always: bool | None = None
     """Its player wants an order pad with every report. None if he has never said."""
     last_report: str | None = None
-    """As JSON, for `resend`."""
+    """Its last report as JSON, for `resend`."""
     last_report_question: int = 0
     checked: str | None = None
     """The text that `check` last tried, if it had no errors and play has not moved on."""
     owed_echo: str | None = None
-    """As JSON: his lines, while their report waits for the computer opponent to move."""
+    """The echo of his orders as JSON, while their report waits for the computer to move."""
     owed_reply_to: str | None = None
 
 
@@ -110,14 +116,14 @@ class AddressRow(Row, table=True):
     seat_id: int = Field(foreign_key="seat.id")
     address: str = Field(index=True)
     token: str | None = Field(unique=True)
-    """That of the request for confirmation. None once it is confirmed."""
+    """The token of the request for confirmation, or None once it is confirmed."""
     takes_over: bool
     """When confirmed, it replaces the seat's own address."""
     asked_at: datetime
     old_agrees: bool = False
     """The seat's own address has allowed it to take over."""
     new_agrees: bool = False
-    """It has confirmed that it will take over, and waits for that leave."""
+    """It has confirmed that it will take over, and waits for the old address to allow that."""
 
 
 class Task(Row, table=True):
@@ -130,7 +136,7 @@ class Task(Row, table=True):
     attempts: int = 0
     done: bool = Field(default=False, index=True)
     echo: str | None = None
-    """After `auto`, as JSON: the player's own lines, which head the report."""
+    """The echo of the player's own lines before `auto`, as JSON. It heads the report."""
     in_reply_to: str | None = None
     expiry: Expiry | None = Field(default=None, sa_column=words(Expiry, nullable=True))
     """The player's time has run out. The task then lasts until the move passes to his opponent."""
@@ -148,7 +154,7 @@ class Submission(Row, table=True):
     """The order lines as written, without the prose around them."""
     overtaken: bool = False
     dice_jump: int | None = Field(default=None, sa_type=BigInteger)
-    """If given, it holds no orders: a restore moved the dice on to this number."""
+    """The number to which a restore moved the dice on. Such a row holds no orders."""
     rules_version: int
     created_at: datetime = Field(default_factory=now)
 

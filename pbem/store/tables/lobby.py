@@ -18,23 +18,25 @@ class ChallengeState(StrEnum):
 
 
 class ChallengeRow(Row, table=True):
+    """A game on offer, to one person or to anyone."""
+
     __tablename__ = "challenge"
 
     name: str = Field(unique=True)
-    """In lower case. The game will have it too."""
+    """The name that the game will have, in lower case."""
     challenger_id: int = Field(foreign_key="person.id", index=True)
     opponent_id: int | None = Field(foreign_key="person.id", index=True)
-    """None for an open game, which anyone may accept, and for one against the computer."""
+    """Who is challenged. None if anyone may accept, or it is against the computer."""
     scenario_id: str
     side: Side | None = Field(sa_column=words(Side, nullable=True))
-    """The challenger's. None to draw lots."""
+    """The challenger's side, or None to draw lots."""
     terms: str
     state: ChallengeState = Field(default=ChallengeState.OPEN, sa_column=words(ChallengeState))
     made_at: datetime
 
 
 class ObserverRow(Row, table=True):
-    """It goes once he has been shown the secrets."""
+    """A person who watches a game. The row is deleted once he has been shown the secrets."""
 
     __tablename__ = "observer"
     __table_args__ = (UniqueConstraint("game_id", "person_id"),)

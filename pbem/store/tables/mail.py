@@ -26,15 +26,15 @@ class InboxRow(Row, table=True):
     arrived_at: datetime
     state: InboxState = Field(default=InboxState.WAITING, sa_column=words(InboxState, index=True))
     game_id: int | None = Field(default=None, foreign_key="game.id")
-    """The mails of one game are handled in order, and so are those of none."""
+    """The game that it is for. Each game's mails are handled in order, as are the lobby's."""
     note: str = ""
     """Why it was ignored or set aside."""
     trace: str = ""
     """The crash that set it aside. It may hold secrets."""
     raw: bytes | None = None
-    """Dropped, with the pictures that it quotes, once it is handled or ignored."""
+    """The mail's bytes, which are dropped once it is handled or ignored."""
     oversized: bool = False
-    """Then only its headers were fetched."""
+    """Whether it was too large, so that only its headers were fetched."""
     sender: str | None = None
     headers: str = ""
     text: str = ""
@@ -42,7 +42,7 @@ class InboxRow(Row, table=True):
     played: bool = False
     """It moved play on."""
     fingerprint: str | None = Field(default=None, index=True)
-    """The same for every delivery of one mail, whatever headers the servers added."""
+    """A hash that is the same for every delivery of one mail, whatever headers servers added."""
     task_id: int | None = Field(default=None, foreign_key="task.id", index=True)
 
 
@@ -84,21 +84,23 @@ class Priority(IntEnum):
     """Which mail goes first when not all can."""
 
     REPORT = 0
-    """And whatever else play waits for."""
+    """A report, or anything else that play waits for."""
     ANSWER = 1
-    """These count against an address's daily cap."""
+    """An answer to a mail. These count against an address's daily cap."""
     REMINDER = 2
 
 
 class OutboxRow(Row, table=True):
+    """A letter to be sent, and what has become of it."""
+
     __tablename__ = "outbox"
     __table_args__ = (Index("ix_outbox_recipient", "recipient", "created_at"),)
 
     seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)
-    """None unless it goes to a seat's own address."""
+    """The seat to whose own address it goes, if any."""
     recipient: str
     question: int = 0
-    """The one that a reply to this mail answers."""
+    """The question that a reply to this mail answers."""
     message_id: str = Field(unique=True)
     mark: str = Field(default="", index=True)
     references: str = ""
@@ -109,7 +111,7 @@ class OutboxRow(Row, table=True):
     letter: str | None
     """What to say, as JSON. Kept for a few days after `finished_at`, in case it must go again."""
     data: bytes | None = None
-    """Stored before the first try, so that every try sends the same mail."""
+    """The rendered mail. It is stored before the first try, so that every try sends the same."""
     quotable: str | None = None
     """Its words, to tell if a reply has edited its quote. Only a seat's latest few keep them."""
     state: OutboxState = Field(

@@ -22,9 +22,9 @@ class InterventionRow(SQLModel, table=True):
 
     submission_id: int = Field(foreign_key="submission.id", primary_key=True)
     snapshot: int | None = None
-    """The one to which play went back. A game's snapshots are numbered from 1."""
+    """The snapshot to which play went back. A game's snapshots are numbered from 1."""
     corrections: str | None = None
-    """As JSON."""
+    """The corrections, as JSON."""
 
 
 class SeatOffer(SQLModel, table=True):
@@ -36,7 +36,7 @@ class SeatOffer(SQLModel, table=True):
     address: str
     at: datetime
     moderator: str | None
-    """His address. None for the host at the command line."""
+    """The moderator's address, or None for the host at the command line."""
     reason: str
 
 
@@ -47,7 +47,7 @@ class TakebackRow(SQLModel, table=True):
 
     seat_id: int = Field(foreign_key="seat.id", primary_key=True)
     question: int
-    """It lapses when the seat has another. To go by the opponent's would tell of his mails."""
+    """The seat's question when it asked. The request lapses when the seat gets another."""
     snapshot: int
     refused: bool = False
 

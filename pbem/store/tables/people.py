@@ -8,7 +8,7 @@ from pbem.store.tables.columns import Row
 
 
 class ServerKey(Row, table=True):
-    """One row, made at random with the database. It is never mailed."""
+    """The server's secret key: one row, made at random with the database and never mailed."""
 
     __tablename__ = "server_key"
 
@@ -29,7 +29,7 @@ class PersonRow(Row, table=True):
     confirmed_at: datetime | None = None
     """When he first gave a command with his token."""
     admitted: bool = False
-    """He may join even an invitation-only server."""
+    """Whether he may join even an invitation-only server."""
     takes_challenges: bool = True
     leaving: bool = False
     """He has asked to be forgotten."""

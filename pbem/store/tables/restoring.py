@@ -16,7 +16,7 @@ class MemoRow(Row, table=True):
     code: str = Field(default_factory=lambda: secrets.token_hex(12), unique=True)
     kind: str = Field(index=True)
     facts: str
-    """As JSON."""
+    """The memo's `Facts`, as JSON."""
     at: datetime
     after: str | None
     """The digest of the last mail that had been handled."""

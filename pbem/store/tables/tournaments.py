@@ -9,18 +9,18 @@ from pbem.store.tables.columns import Row
 
 
 class TournamentRow(Row, table=True):
-    """It changes only in the lobby's lane."""
+    """A tournament. Its row changes only in the lobby's lane."""
 
     __tablename__ = "tournament"
 
     name: str = Field(unique=True)
     data: str
-    """As JSON. It holds sealed bids."""
+    """The `Tournament`, as JSON. It holds sealed bids."""
     finished: bool = False
     due_at: datetime | None = None
     """When the referee must next look at it, unless one of its games ends first."""
     held_at: datetime | None = None
-    """Set from a restore that cannot vouch for it, until the host lets it go on."""
+    """When a restore that could not vouch for it held it. None once the host resumes it."""
     hold_reason: str | None = None
 
 
@@ -34,7 +34,7 @@ class BoardRow(SQLModel, table=True):
     tournament_id: int = Field(foreign_key="tournament.id")
     round: int
     entrant: int
-    """The number of the one who has NATO."""
+    """The number of the entrant who plays NATO."""
     mirror_id: int | None = Field(default=None, foreign_key="game.id")
     """The other game of a mirrored pair."""
     nato_id: int

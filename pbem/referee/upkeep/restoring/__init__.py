@@ -1,1 +1,1 @@
-"""The parts of a restore, which `restore.py` runs."""
+"""Restoring a backup, and catching up from the mailbox. `restore.py` runs the other parts."""

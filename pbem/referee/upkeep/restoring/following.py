@@ -42,7 +42,10 @@ _LOST_MOVES = "The referee was restored from a backup, so the record may lack th
 
 
 class Follower:
-    """The replay leaves memos of its own. One like a memo from the mailbox proves that change."""
+    """Checks each memo against the replayed mail, and mends or holds what the replay missed.
+
+    The replay leaves memos of its own. One that equals a memo from the mailbox proves that change.
+    """
 
     def __init__(self, database: Database, config: Config) -> None:
         self._database, self._config = database, config
@@ -51,12 +54,12 @@ class Follower:
             self._accounted_for = set(db.exec(select(GameRow.id)))
         self._is_replays = (col(MemoRow.id) > last) & col(MemoRow.number).is_(None)
         self.lost_games: dict[str, GameFacts] = {}
-        """Those that began after the backup and were not made again, by their identity."""
+        """The games that began after the backup and were not made again, by identity."""
         self.lost_tournaments: dict[str, TournamentFacts] = {}
         self.mended: set[int] = set()
         """The games that a memo has shown to differ. Even if over, their players are told."""
         self.lost_changes = 0
-        """To people and the lobby."""
+        """How many of the host's changes to people and the lobby are lost."""
 
     def follow(self, memo: Memo) -> None:
         proven = self._take_proof(memo)
@@ -71,7 +74,7 @@ class Follower:
             mark_stored(db, memo.row())
 
     def finish(self, context: Context) -> None:
-        """After a lost change, a mail that was refused may now have started a game."""
+        """Hold each game that no memo shows: after a loss, a refused mail may have started it."""
         if self.lost_changes or self.lost_games or self.lost_tournaments:
             for row in context.db.exec(
                 select(GameRow).where(col(GameRow.awaited).is_not(None))
@@ -144,7 +147,7 @@ def reseat(context: Context, seat: Seat, address: str | None) -> None:
 
 
 def drop_letters_to(db: Session, seat: Seat) -> None:
-    """Those that wait, and those that are kept in case they must go again."""
+    """Drop a seat's letters: the waiting ones, and those kept in case they must go again."""
     his = update(OutboxRow).where(col(OutboxRow.seat_id) == seat.id)
     waiting = col(OutboxRow.state) == OutboxState.WAITING
     db.exec(his.where(waiting).values(state=OutboxState.DROPPED))
@@ -157,7 +160,7 @@ def _game_of(db: Session, facts: GameFacts) -> GameRow | None:
 
 
 def _mend_game(context: Context, row: GameRow, facts: GameFacts) -> None:
-    """Its players and its result are put right. Nothing else can be."""
+    """Put a game's players and result right by a memo, and hold it if it is still live."""
     db, ours, reason = context.db, game_facts(context.db, row), _LOST_CHANGE
     for seat, own, true in zip(seats_of(db, row.id), ours.seats, facts.seats, strict=True):
         if own.player != true.player:

@@ -49,19 +49,21 @@ _MAIL_GONE = "mail that may have been its own has gone from the mailbox"
 
 @dataclass(frozen=True)
 class Restored:
+    """What a restore did. The fields are the keys of `pbem restore --json`."""
+
     games: int
     mails: int
-    """Newer than the backup, and replayed."""
+    """How many mails were newer than the backup, and were replayed."""
     missing: int
-    """Newer than the backup, and gone from the mailbox."""
+    """How many mails were newer than the backup, and have gone from the mailbox."""
     held: tuple[str, ...]
     unknown_players: tuple[str, ...]
-    """They wrote with a token of no seat, perhaps to a game that began after the backup."""
+    """Those who wrote with a token of no seat, perhaps to a game newer than the backup."""
     held_tournaments: tuple[str, ...]
     lost: tuple[str, ...]
     """Games and tournaments that began after the backup, and could not be made again."""
     lost_changes: int
-    """The host's, to people and the lobby."""
+    """How many of the host's changes to people and the lobby are lost."""
     before_memos: bool
     """The backup is from a release that left no memos."""
 
@@ -69,7 +71,7 @@ class Restored:
 @dataclass(frozen=True)
 class _Spooled:
     arrival: Arrival
-    """Without its bytes, which are in the file."""
+    """The mail without its bytes, which are in the file."""
     path: Path
     digest: str
 
@@ -114,7 +116,7 @@ class _Spool:
         self.arrivals.append(_Spooled(replace(arrival, raw=b""), path, digest))
 
     def to_replay(self, db: Session, loss: Loss | None, trail: Trail) -> list[_Spooled]:
-        """In order. Unless the mailbox is known to be whole, only what the lost database had.
+        """The mails to replay, in order: only those the lost database had, if any may be missing.
 
         The rest may be the second try of a player who has seen the dice, so it waits for new ones.
         """
@@ -132,7 +134,7 @@ class _Spool:
 
 
 def restore(backup: Path, database: Database, config: Config, mailbox: Mailbox) -> Restored:
-    """All or nothing: the work is done on a copy, and the mailbox is only read. Raises Failure."""
+    """Restore a backup, all or nothing. It works on a copy, and only reads the mailbox."""
     if not database.leads():
         raise Failure(f"`pbem serve` is using the database {database.backend.name}: stop it first")
     with database.reading() as db:
@@ -189,7 +191,7 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
 
 
 def _replay(inbox: Inbox, mails: list[_Spooled], trail: Trail, follower: Follower) -> None:
-    """Mails and memos, in the order in which the lost database had them."""
+    """Replay the mails and the memos in the order in which the lost database had them."""
     database = inbox.database
     with database.reading() as db:
         last_out = db.exec(select(func.max(OutboxRow.id))).one() or 0
@@ -218,7 +220,7 @@ def _replay(inbox: Inbox, mails: list[_Spooled], trail: Trail, follower: Followe
 
 
 def _mark_restored(database: Database) -> set[int]:
-    """Returns the games that were over."""
+    """Mark the live games as restored, and return the ids of those that are over."""
     with database.transaction() as db:
         for row in _live_games(db):
             row.restored_at = now()
@@ -236,7 +238,7 @@ def _handle_all(inbox: Inbox) -> None:
 
 
 def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
-    """The lost database has sent them. If not, the report that each player now gets will do."""
+    """Drop the replay's letters, which the lost database sent. Each player gets a new report."""
     with database.transaction() as db:
         waiting = select(OutboxRow).where(OutboxRow.state == OutboxState.WAITING)
         for row in db.exec(waiting.where(OutboxRow.id > after)):
@@ -263,7 +265,7 @@ def _played_since(db: Session, row: GameRow, time: datetime) -> bool:
 
 
 def _reopen_games(context: Context, over: set[int], trail: Trail) -> list[GameRow]:
-    """Returns all games. `over` are those that have not changed since they ended."""
+    """Move the dice on, tell the players, and return all games. `over` ended earlier."""
     # By the clock, so that a second restore of one backup also passes the dice of the first.
     floor = round(now().timestamp() * 1000)
     leave_memo(context.db, Restore(dice_floor=floor, in_doubt=trail.broken))
@@ -278,7 +280,7 @@ def _reopen_games(context: Context, over: set[int], trail: Trail) -> list[GameRo
 
 
 def _reopen_tournaments(context: Context) -> Iterator[str]:
-    """Yields the names of those that are held."""
+    """Make the tournaments due again, and announce and name those that are held."""
     for row in context.db.exec(select(TournamentRow).order_by(col(TournamentRow.id))).all():
         if not row.finished:
             row.due_at = now()
@@ -288,14 +290,14 @@ def _reopen_tournaments(context: Context) -> Iterator[str]:
 
 
 def _unknown_players(db: Session, after: int) -> tuple[str, ...]:
-    """Not those whom the restore has seated, and who have had no report from it yet."""
+    """Who wrote with an unknown token, less those whom the restore has just seated."""
     senders = select(InboxRow.sender).where(InboxRow.id > after, InboxRow.note == UNKNOWN_TOKEN)
     seated = select(Seat.address).where(col(Seat.last_report).is_(None))
     return tuple(sorted(filter(None, set(db.exec(senders)) - set(db.exec(seated)))))
 
 
 def _tell_of_losses(context: Context, follower: Follower) -> Iterator[str]:
-    """Yields the names of the games and tournaments that are lost."""
+    """Tell the players of each lost game and tournament, and yield its name."""
     for game in follower.lost_games.values():
         tell_of_loss(context, "game", game.name, (seat.player for seat in game.seats))
         yield game.name

@@ -22,7 +22,7 @@ _DATE_PASSED = "a deadline may have passed after the backup"
 
 
 def overdue(context: Context, since: datetime) -> list[int]:
-    """The games in which a bank may have run out between `since` and the post's time."""
+    """The games in which a clock may have run out between `since` and the context's time."""
     found = []
     for game_id in context.db.exec(
         select(GameRow.id).where(col(GameRow.awaited).is_not(None))
@@ -36,7 +36,7 @@ def overdue(context: Context, since: datetime) -> list[int]:
 
 
 def hold_overdue(context: Context, games: Iterable[int]) -> None:
-    """These games, and each tournament with a date before the post's time."""
+    """Hold these games, and each tournament with a deadline before the context's time."""
     db = context.db
     rows = [db.get_one(GameRow, game_id) for game_id in games]
     for row in db.exec(select(TournamentRow).where(~col(TournamentRow.finished))).all():
@@ -53,7 +53,7 @@ def hold_overdue(context: Context, games: Iterable[int]) -> None:
 
 
 def heed_newcomers(context: Context, mails: Iterable[Incoming]) -> None:
-    """A mail with the token that a seat's next player would be given shows that it has one."""
+    """Reseat and hold where a mail bears the token that a seat's next player would get."""
     senders = {tag.token: mail.sender for mail in mails for tag in mail.tags if mail.sender}
     for seat in context.db.exec(select(Seat)).all():
         if newcomer := senders.get(derived_token(seat, "replacement")):

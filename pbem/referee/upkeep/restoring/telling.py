@@ -29,7 +29,7 @@ def tell_players(context: Context, row: GameRow) -> None:
 
 
 def tell_of_loss(context: Context, what: str, name: str, people: Iterable[str | None]) -> None:
-    """`people` are codes. One that the database does not know cannot be told."""
+    """Tell people, given by their codes in memos, that a game or a tournament is lost."""
     book = address_book(context.db)
     for code in dict.fromkeys(people):
         if code in book:

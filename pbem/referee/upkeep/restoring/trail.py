@@ -22,10 +22,12 @@ _NEW_FOR = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class Trail:
+    """The chain of memos that leads from a backup to the present."""
+
     memos: tuple[Memo, ...]
-    """Those newer than the backup, in order."""
+    """The memos that are newer than the backup, in order."""
     broken: bool
-    """Some may be missing."""
+    """Whether some memos may be missing."""
     starts_late: bool
     """The backup is from a release that left no memos."""
 
@@ -33,7 +35,7 @@ class Trail:
     def find(
         cls, db: Session, stored: StoredMemos, bookmark: Bookmark | None, *, has_mail: bool
     ) -> "Trail":
-        """`db` is the backup. Those of its waiting memos that are found are marked as stored."""
+        """Compare the mailbox's memos with the backup `db`, and mark its own as stored."""
         signer, known = Signer(db), {row.code: row for row in db.exec(select(MemoRow))}
         found: dict[str, Memo] = {}
         ends_damaged = False
@@ -80,14 +82,14 @@ class Trail:
 
 
 def _is_brand_new(db: Session) -> bool:
-    """Whether it is under an hour old and has sent nothing, as when a host tries a restore."""
+    """Whether a database is under an hour old and has sent nothing, as in a trial restore."""
     first = db.exec(select(func.min(MemoRow.at))).one()
     served = db.exec(select(OutboxRow.id).where(col(OutboxRow.sent_at).is_not(None))).first()
     return first is not None and abs(now() - first) < _NEW_FOR and not served
 
 
 def _came_too_late(memo: Memo) -> bool:
-    """The mail found the game lost on time, so its orders did not run."""
+    """Whether a memo's mail found the game lost on time, so that its orders did not run."""
     result = memo.facts.result if memo.by_mail and isinstance(memo.facts, GameFacts) else None
     return result is not None and Result.model_validate_json(result).ending is Ending.FORFEIT
 
