@@ -13,8 +13,8 @@ from pbem.cli.common import AsJson, File, Trust, config_of, print_json
 from pbem.cli.database import database_of
 from pbem.failure import Failure
 from pbem.files import check_new, write_whole
+from pbem.referee.archives.exporting import archive_called
 from pbem.referee.archives.importing import import_game
-from pbem.referee.archives.naming import archive_called
 from pbem.referee.games.summaries import summarise
 
 Player = Annotated[

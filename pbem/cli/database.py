@@ -36,7 +36,7 @@ def store_memos_now(database: Database, config: Config) -> None:
     """Put the memos in the mailbox. If that fails, the daemon does so before it sends any news."""
     # These load slowly, and a command that changes nothing does not need them.
     from pbem.daemon.transports import transports
-    from pbem.referee.upkeep.memo_keeping import store_hosts_memos
+    from pbem.referee.upkeep.mailbox_memos import store_hosts_memos
 
     with suppress(ExplainedError):
         store_hosts_memos(database, config, transports(config, config.home)[0])

@@ -24,8 +24,8 @@ from pbem.referee.context import Context
 from pbem.referee.games.names import game_called
 from pbem.referee.games.starting import COMPUTER
 from pbem.referee.moderating import acts
-from pbem.referee.moderating.authority import appoint, appointed, dismiss
 from pbem.referee.moderating.moderation import Moderation
+from pbem.referee.moderating.moderators import appoint, appointed, dismiss
 from pbem.referee.moderating.replacing import keep_player, replace_player
 from pbem.reports.letters import Letter
 from pbem.reports.render import Renderer

@@ -12,7 +12,7 @@ from pbem.mail.addresses import plain_address
 from pbem.referee.context import Context
 from pbem.referee.forgetting import leaving
 from pbem.referee.lobby import guests
-from pbem.referee.lobby.profiles import checked_name, set_name
+from pbem.referee.lobby.display_names import checked_name, set_name
 from pbem.referee.people import everyone, is_host, is_member, person_for
 from pbem.store.tables import PersonRow
 

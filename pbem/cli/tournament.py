@@ -14,7 +14,7 @@ from pbem.failure import Failure
 from pbem.referee.context import Context
 from pbem.referee.games.tournament_records import tournament_called
 from pbem.referee.tournaments import entries, rounds, settings
-from pbem.referee.tournaments.holding import resume_tournament
+from pbem.referee.tournaments.holds import resume_tournament
 from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.referee.tournaments.summaries import Pairing, Summary, summarise, summarise_all

@@ -9,7 +9,7 @@ from pbem.cli.common import AsJson, config_of, print_json
 from pbem.cli.database import database_of
 from pbem.failure import Failure
 from pbem.referee.upkeep.health import Health, check_health
-from pbem.referee.upkeep.upgrades import prospects
+from pbem.referee.upkeep.upgrades import upgrade_outlooks
 from pbem.store.database import StoreTrouble
 from pbem.store.opening import open_database
 from pbem.store.upgrade_check import upgraded_copy
@@ -42,7 +42,7 @@ def upgrade(
 ) -> None:
     config = config_of(ctx)
     with upgraded_copy(config.database) as copy:
-        games = prospects(copy)
+        games = upgrade_outlooks(copy)
     stranded = [game for game in games if game.problem]
     if not (check or stranded):
         with database_of(config):

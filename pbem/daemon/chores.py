@@ -9,12 +9,12 @@ from sqlmodel import col, delete, select, update
 
 from pbem.config import Config
 from pbem.failure import in_words
+from pbem.referee.address_changes import VALID_FOR
 from pbem.referee.archives.publishing import keep_site
 from pbem.referee.context import Context
 from pbem.referee.deadlines import watch_clocks
 from pbem.referee.forgetting.leaving import forget_leavers
 from pbem.referee.games.endings import send_owed_seeds
-from pbem.referee.invitations import VALID_FOR
 from pbem.referee.lobby.observers import send_bulletins
 from pbem.referee.outgoing.resending import drop_kept_letters
 from pbem.referee.tournaments.progress import run_tournaments
@@ -23,10 +23,9 @@ from pbem.referee.uptime import date_in_doubt
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.memos import memo_is_owed
+from pbem.store.tables import Heartbeat, InboxRow, InboxState
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import AddressRow
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import InboxRow, InboxState
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +48,11 @@ class Chore:
 def _watch(database: Database, config: Config) -> None:
     """Alert the host if the mailbox has long been unreadable."""
     with database.transaction() as db:
-        pulse = db.get(Heartbeat, FETCHER)
-        if pulse and pulse.trouble and pulse.at < now() - _LONG_TROUBLE:
-            Context(db, config).alert_host(Notice("alerts/deaf", facts={"trouble": pulse.trouble}))
+        heartbeat = db.get(Heartbeat, FETCHER)
+        if heartbeat and heartbeat.trouble and heartbeat.at < now() - _LONG_TROUBLE:
+            Context(db, config).alert_host(
+                Notice("alerts/deaf", facts={"trouble": heartbeat.trouble})
+            )
 
 
 def _tidy(database: Database, _: Config) -> None:
@@ -92,7 +93,7 @@ CHORES = (
 
 def do_chores(database: Database, config: Config, *, once: bool = False) -> None:
     with database.reading() as db:
-        last = {pulse.name: pulse.at for pulse in db.exec(select(Heartbeat))}
+        last = {heartbeat.name: heartbeat.at for heartbeat in db.exec(select(Heartbeat))}
     for chore in CHORES:
         if once and chore.eager:
             _do(replace(chore, every=timedelta()), database, config)
@@ -108,8 +109,8 @@ def _do(chore: Chore, database: Database, config: Config) -> None:
     with database.transaction_if_free(f"chore-{chore.name}") as db:
         if db is None:
             return
-        pulse = db.get(Heartbeat, chore.name)
-        if not _is_due(chore, pulse.at if pulse else None):
+        heartbeat = db.get(Heartbeat, chore.name)
+        if not _is_due(chore, heartbeat.at if heartbeat else None):
             return
         trouble = None
         try:

@@ -1,6 +1,8 @@
 """The daemon's threads. Any daemon handles and renders mail; the leader also fetches and sends."""
 
+import ctypes
 import logging
+import platform
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -13,7 +15,6 @@ from sqlmodel import col, delete
 
 from pbem.config import Config
 from pbem.daemon.chores import do_chores
-from pbem.daemon.memory import keep_the_heap_small
 from pbem.daemon.transports import transports
 from pbem.daemon.waiting import BackOff, Wakeup
 from pbem.failure import Failure, in_words
@@ -26,14 +27,14 @@ from pbem.referee.outgoing.outbox import Outbox
 from pbem.referee.outgoing.rendering import OutboxRenderer
 from pbem.referee.outgoing.smtp_check import PROBE_SECONDS, probe_sending
 from pbem.referee.upkeep.health import FETCHER, SENDER, WATCH, beat
-from pbem.referee.upkeep.memo_keeping import begin_memos, check_database, memo_trouble, store_memos
+from pbem.referee.upkeep.mailbox_memos import begin_memos, check_database, memo_trouble, store_memos
 from pbem.referee.upkeep.system_date import check_date
 from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_failed_reading, note_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.opening import WrongDatabase, open_database, write_bookmark
+from pbem.store.tables import Heartbeat
 from pbem.store.tables.columns import now
-from pbem.store.tables.heartbeats import Heartbeat
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +53,9 @@ _PARTING_SECONDS = 3
 """How long stopping waits for a fetch."""
 _SLOW_MAIL_SECONDS = 5
 """How long stopping waits for a mail that the server is slow to take."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_LARGE = 4 * 2**20
+"""The size in bytes from which memory is kept out of the heap. Only a whole map is larger."""
 
 
 class Daemon:
@@ -166,7 +170,7 @@ class Daemon:
                 stop.wait(_TICK_SECONDS)
                 return
             check_date(self._database)
-            with self._pulse(FETCHER):
+            with self._heartbeat(FETCHER):
                 self._fetch(timedelta(seconds=self._config.imap.poll_seconds) + BETWEEN_POLLS)
             self._mailbox.wait(stop)
         except WrongDatabase:
@@ -202,7 +206,7 @@ class Daemon:
         if self._database.leads():
             self._store_memos()
             # The outbox has logged trouble with the server, and itself pauses after it.
-            with self._pulse(SENDER), suppress(MailTrouble):
+            with self._heartbeat(SENDER), suppress(MailTrouble):
                 if self._outbox.send_next():
                     return
         self._drawn.wait(rings, _TICK_SECONDS)
@@ -227,7 +231,7 @@ class Daemon:
         stop.wait(2 * _TICK_SECONDS)
 
     @contextmanager
-    def _pulse(self, name: str) -> Iterator[None]:
+    def _heartbeat(self, name: str) -> Iterator[None]:
         """Note for `pbem health` whether the step worked."""
         try:
             yield
@@ -274,3 +278,16 @@ def open_daemon(config: Config, home: Path) -> Iterator[Daemon]:
         if not database.backend.shared and not database.leads():
             raise Failure(f"another `pbem serve` is using {database.backend.name}: stop it first")
         yield Daemon(database, config, mailbox, sender)
+
+
+def keep_the_heap_small() -> None:
+    """Tell glibc to give memory back. Call it before any thread starts.
+
+    glibc gives each thread a heap, and each heap would keep room for the largest map drawn in it.
+    So all share one, and what is large is kept out of it and given back at once.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, _LARGE)
+        mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE)

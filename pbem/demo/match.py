@@ -27,7 +27,7 @@ from pbem.mail.transport.smtp import SmtpSender
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.games.starting import start_game
 from pbem.referee.games.terms import Terms
-from pbem.referee.lobby.profiles import set_name
+from pbem.referee.lobby.display_names import set_name
 from pbem.referee.people import person_for
 from pbem.store.database import Database, game_lane
 from pbem.store.tables.games import GameRow

@@ -9,15 +9,15 @@ from sqlmodel import delete, false
 
 from pbem.config import Config
 from pbem.doctor.findings import Finding
-from pbem.doctor.round_trips import Trips
-from pbem.doctor.watch import Watch
+from pbem.doctor.mail_watch import MailWatch
+from pbem.doctor.round_trips import RoundTrips
 from pbem.failure import ExplainedError, Failure
 from pbem.mail.transport.account import connect
 from pbem.mail.transport.interfaces import MailTrouble
 from pbem.mail.transport.local_folders import FolderMailbox
 from pbem.mail.transport.smtp import SmtpSender
 from pbem.store.opening import WrongDatabase, open_database
-from pbem.store.tables.heartbeats import Heartbeat
+from pbem.store.tables import Heartbeat
 
 
 def examine(
@@ -36,7 +36,7 @@ def examine(
     with closing(mailbox):
         watch = None
         try:
-            watch = Watch(mailbox)
+            watch = MailWatch(mailbox)
             yield Finding("imap", "ok", f"logged in as {config.imap.user}")
         except Failure as error:
             yield Finding("imap", "failed", str(error))
@@ -45,7 +45,7 @@ def examine(
             yield Finding("delivery", "skipped", "it needs both servers")
             return
         try:
-            yield from Trips(config, sender, watch, seconds, tell).all(to)
+            yield from RoundTrips(config, sender, watch, seconds, tell).all(to)
         except MailTrouble as error:
             yield Finding("connection", "failed", str(error))
 

@@ -7,28 +7,32 @@ from datetime import UTC, datetime
 
 from jinja2 import TemplateError
 
+from engine.dice import commitment
+from engine.game import Game
+from pbem.catalog import Catalog
 from pbem.config import Config
 from pbem.doctor.findings import Finding
-from pbem.doctor.sample_report import specimen
-from pbem.doctor.watch import Found, Watch
+from pbem.doctor.mail_watch import Found, MailWatch
 from pbem.language.reader import normalised_orders
 from pbem.mail.addresses import PROBE_SUBJECT, Tag, new_token
 from pbem.mail.compose import Heading, compose, new_message_id
 from pbem.mail.reading.authenticity import Authenticity, authenticity, checked_by
-from pbem.mail.reading.edits import quotable
-from pbem.mail.reading.headings import Marks
+from pbem.mail.reading.automatic_mail import Kind
+from pbem.mail.reading.edited_quotes import quotable
 from pbem.mail.reading.incoming import Incoming, read_mail
 from pbem.mail.reading.own_text import Known
-from pbem.mail.reading.robots import Kind
+from pbem.mail.reading.quote_headings import Marks
 from pbem.mail.rendered import Rendered
 from pbem.mail.transport.interfaces import Deferred, Sender, Undeliverable
 from pbem.maps.painter import Painter
+from pbem.reports.letters import Letter, Report
 from pbem.reports.render import Renderer
 
 _ORDER = "status"
 _PATIENCE_WITH_PEOPLE = 10
 """How many times longer a person's reply is awaited than a server's delivery."""
 _NO_PLUS = "set plus_addresses = false, and tokens will travel in the subject"
+_SEED_BYTES = 32
 
 
 class _Lost(Exception):
@@ -36,12 +40,12 @@ class _Lost(Exception):
 
 
 @dataclass(frozen=True)
-class Trips:
+class RoundTrips:
     """Sends the test mails, and judges what comes back."""
 
     config: Config
     sender: Sender
-    watch: Watch
+    watch: MailWatch
     seconds: float
     tell: Callable[[str], None]
 
@@ -89,7 +93,7 @@ class Trips:
         renderer = Renderer(Painter(config.cache_dir), config.template_dirs)
         try:
             in_subject = None if config.plus_addresses else tag.in_subject()
-            content = specimen(renderer, name, reply_to, in_subject)
+            content = sample_report(renderer, name, reply_to, in_subject)
             sent = self._send(to, reply_to, content)
             self.tell(f'A report is on its way to {to}. Reply to it with the line "{_ORDER}".')
             found = self._await(
@@ -196,3 +200,23 @@ def _authenticated(reply: Incoming, trusted: str) -> Finding:
     else:
         detail = f'if {server} is your provider, you may set imap.trusted_server = "{server}"'
     return Finding("authentication", "warning" if trusted else "skipped", detail)
+
+
+def sample_report(
+    renderer: Renderer, name: str, reply_to: str, subject_tag: str | None
+) -> Rendered:
+    """Render a real first report, of a game that is stored nowhere."""
+    catalog, seed = Catalog(), secrets.token_bytes(_SEED_BYTES)
+    game = Game.start(catalog.scenario(catalog.ids()[0]), seed)
+    assert game.awaited is not None
+    report = Report(
+        briefing=game.briefing(game.awaited),
+        first=True,
+        whole_map=True,
+        seed_hash=commitment(seed),
+        seed=None,
+        guessable=False,
+        echo=None,
+        against_computer=False,
+    )
+    return renderer.render(Letter(name, reply_to, subject_tag, report))

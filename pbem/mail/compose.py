@@ -1,14 +1,16 @@
-"""Building the bytes of a mail."""
+"""Building the bytes of a mail, whole or trimmed."""
 
 import hashlib
 import re
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
+from email import message_from_bytes, policy
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP, EmailPolicy
 from email.utils import format_datetime
+from enum import IntEnum
 
 from pbem.mail.addresses import domain_of, plain_address
 from pbem.mail.decoding import message_ids, one_line
@@ -115,3 +117,19 @@ def _set_boundaries(message: EmailMessage, message_id: str) -> None:
 def _header_text(text: str) -> str:
     """The text as one line, with nothing that would decode to a break and a new header."""
     return one_line(text).replace("=?", "= ?")[:_LONGEST_HEADER]
+
+
+class Trim(IntEnum):
+    """How much of a mail is left out, for a server that refuses its size or content."""
+
+    WHOLE = 0
+    NO_ATTACHMENTS = 1
+    TEXT_ALONE = 2
+
+
+def as_plain_text(data: bytes, text: str) -> bytes:
+    """A mail with the same headers, whose whole body is `text`."""
+    message = message_from_bytes(data, policy=policy.default)
+    message.clear_content()
+    message.set_content(text, cte="quoted-printable")
+    return wire_bytes(message)

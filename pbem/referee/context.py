@@ -12,9 +12,9 @@ from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
 from pbem.referee.seat_secrets import with_mark
 from pbem.reports.letters import Body, Letter, Notice, Report
+from pbem.store.tables import OutboxRow, OutboxState, Priority
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
 from pbem.store.tables.people import PersonRow
 
 DAY = timedelta(days=1)
@@ -64,11 +64,8 @@ class Context:
         with self.db.no_autoflush:
             row = self._add(seat.address, self.game_of(seat).name, tag, body, priority)
             row.references = " ".join(self._references(seat, in_reply_to))
-        row.seat_id, row.question, row.is_answer = (
-            seat.id,
-            tag.question or 0,
-            in_reply_to is not None,
-        )
+        row.seat_id, row.question = seat.id, tag.question or 0
+        row.is_answer = in_reply_to is not None
         row.mark, row.message_id = seat.mark, with_mark(row.message_id, seat.mark)
 
     def send_seldom(

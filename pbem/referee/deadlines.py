@@ -10,7 +10,7 @@ from pbem.clocks.control import Expiry
 from pbem.config import Config
 from pbem.referee.context import Context
 from pbem.referee.games.open_game import OpenGame, end_game
-from pbem.referee.games.status import notice_of_affairs
+from pbem.referee.games.status import status_notice
 from pbem.referee.games.timekeeping import (
     change_clocks,
     clock_row,
@@ -27,10 +27,9 @@ from pbem.referee.uptime import read_until, reading_interval
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, awarded
 from pbem.store.database import Database, game_lane
+from pbem.store.tables import ClockRow, InboxRow, InboxState, OutboxRow, OutboxState, Priority
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import ClockRow
 from pbem.store.tables.games import GameRow, Seat, Task
-from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState, Priority
 
 _AFTER_BOUNCE = timedelta(days=3)
 _LONGEST_QUIET = timedelta(hours=1)
@@ -89,7 +88,7 @@ def _watch(context: Context, row: GameRow, read: datetime) -> None:
     last_chance = deadline is not None and deadline < read + reading_interval(context.db)
     if due and (due <= read or (last_chance and clocks.may_remind(seat.side, context.time))):
         change_clocks(context.db, row.id, lambda clocks: clocks.reminded(seat.side, context.time))
-        reminder = notice_of_affairs(context.db, seat, "reminder")
+        reminder = status_notice(context.db, seat, "reminder")
         # One that may save the game must not wait behind the day's answers.
         pressing = clocks.control.expiry is not Expiry.WAIT
         context.mail_seat(
@@ -168,7 +167,7 @@ def _send_report(context: Context, row: GameRow, seat: Seat) -> None:
         if seat.last_report_question == seat.question:
             open_game.resend(seat, None)
         else:
-            open_game.call(seat)
+            open_game.send_report(seat)
         open_game.close()
 
 

@@ -68,9 +68,12 @@ def zone_of(db: Session, address: str | None) -> ZoneInfo:
     return ZoneInfo(person.zone if person else "UTC")
 
 
+def host_addresses(config: Config) -> list[str]:
+    return list(filter(None, (config.host_address, *config.host_aliases)))
+
+
 def is_host(config: Config, address: str | None) -> bool:
-    hosts = filter(None, (config.host_address, *config.host_aliases))
-    return any(is_own(address, host) for host in hosts)
+    return any(is_own(address, host) for host in host_addresses(config))
 
 
 def is_member(db: Session, person: PersonRow) -> bool:
@@ -82,9 +85,8 @@ def may_join(context: Context, address: str) -> bool:
     if context.config.lobby == "open" or is_host(context.config, address):
         return True
     person = find_person(context.db, address)
-    return bool(person and (person.admitted or person.confirmed_at)) or _is_seated(
-        context.db, address
-    )
+    admitted = person and (person.admitted or person.confirmed_at)
+    return bool(admitted) or _is_seated(context.db, address)
 
 
 def everyone(db: Session) -> list[tuple[PersonRow, bool]]:

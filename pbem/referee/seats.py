@@ -9,8 +9,8 @@ from sqlmodel import Session, col, func, select
 from pbem.mail.addresses import Tag
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.seat_secrets import mark_in
+from pbem.store.tables import OutboxRow
 from pbem.store.tables.games import AddressRow, Seat
-from pbem.store.tables.mail import OutboxRow
 
 
 @dataclass(frozen=True)

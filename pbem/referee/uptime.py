@@ -7,10 +7,8 @@ from sqlmodel import Session, col, select
 
 from pbem.clocks.spans import Span, merged
 from pbem.store.database import Database
+from pbem.store.tables import Heartbeat, Stoppage, UptimeSpan
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import UptimeSpan
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.stoppages import Stoppage
 
 BETWEEN_POLLS = timedelta(minutes=10)
 """How late a running daemon's next reading may be before it counts as an outage."""
@@ -30,28 +28,28 @@ _DOUBTED_FOR = timedelta(hours=1)
 def note_reading(database: Database, began: datetime, next_within: timedelta) -> None:
     """Record that all the mail that arrived before `began` is now stored."""
     with database.transaction("fetcher") as db:
-        shift = _latest(db)
-        if shift and began <= shift.due and began - shift.read_at < _NOTED_EVERY:
+        span = _latest(db)
+        if span and began <= span.due and began - span.read_at < _NOTED_EVERY:
             return
-        gaps = [*json.loads(shift.gaps), (began - shift.read_at).total_seconds()] if shift else []
-        if shift is None or began > shift.due:
-            shift = UptimeSpan(began=began, read_at=began, due=began)
-        shift.read_at, shift.gaps = began, json.dumps(gaps[-_GAPS_KEPT:])
-        shift.due = began + max(next_within, _usual_gap(shift) * _LATE)
-        db.add(shift)
+        gaps = [*json.loads(span.gaps), (began - span.read_at).total_seconds()] if span else []
+        if span is None or began > span.due:
+            span = UptimeSpan(began=began, read_at=began, due=began)
+        span.read_at, span.gaps = began, json.dumps(gaps[-_GAPS_KEPT:])
+        span.due = began + max(next_within, _usual_gap(span) * _LATE)
+        db.add(span)
 
 
 def note_failed_reading(database: Database) -> None:
     """Count the time from the last reading to the next as an outage, however soon that comes."""
     with database.transaction("fetcher") as db:
-        if shift := _latest(db):
-            shift.due = shift.read_at
+        if span := _latest(db):
+            span.due = span.read_at
 
 
 def reading_interval(db: Session) -> timedelta:
     """How long it usually is from one reading of the mailbox to the next."""
-    shift = _latest(db)
-    return _usual_gap(shift) if shift else timedelta()
+    span = _latest(db)
+    return _usual_gap(span) if span else timedelta()
 
 
 def read_until(db: Session) -> datetime | None:
@@ -60,8 +58,8 @@ def read_until(db: Session) -> datetime | None:
     The answer to a later one may be in the mailbox, or may have been turned away by a mail server
     that is not yet known to be down.
     """
-    shift, probe = _before_leap(db) or _latest(db), db.get(Heartbeat, PROBE)
-    return min(shift.read_at, probe.at if probe else shift.read_at) if shift else None
+    span, probe = _before_leap(db) or _latest(db), db.get(Heartbeat, PROBE)
+    return min(span.read_at, probe.at if probe else span.read_at) if span else None
 
 
 def date_in_doubt(db: Session) -> bool:
@@ -72,11 +70,11 @@ def date_in_doubt(db: Session) -> bool:
 def outages(db: Session, since: datetime) -> list[Span]:
     """The times when mail could not be read, or could not be sent, with the present one."""
     found, up_to, overdue = [], since, True
-    for shift in db.exec(
+    for span in db.exec(
         select(UptimeSpan).where(UptimeSpan.due >= since).order_by(col(UptimeSpan.id))
     ):
-        found.append(Span(start=up_to, end=shift.began))
-        up_to, overdue = max(since, shift.read_at), now() > shift.due
+        found.append(Span(start=up_to, end=span.began))
+        up_to, overdue = max(since, span.read_at), now() > span.due
     if overdue:
         found.append(Span(start=up_to, end=now()))
     lately = col(Stoppage.ended).is_(None) | (col(Stoppage.ended) > since)
@@ -86,17 +84,17 @@ def outages(db: Session, since: datetime) -> list[Span]:
     return list(merged(found))
 
 
-def _usual_gap(shift: UptimeSpan) -> timedelta:
+def _usual_gap(span: UptimeSpan) -> timedelta:
     """The usual time between readings: the third longest lately, which ignores odd runs."""
-    gaps = sorted(json.loads(shift.gaps), reverse=True)
+    gaps = sorted(json.loads(span.gaps), reverse=True)
     return timedelta(seconds=gaps[min(2, len(gaps) // 2)] if len(gaps) > 1 else 0)
 
 
 def _before_leap(db: Session) -> UptimeSpan | None:
     """The last span of uptime before the date leapt, if that leap is under an hour old."""
-    shifts = select(UptimeSpan).where(UptimeSpan.began <= now() - _DOUBTED_FOR)
-    shift = db.exec(shifts.order_by(col(UptimeSpan.id).desc()).limit(1)).first()
-    return shift if shift and now() - shift.due > _LEAP else None
+    spans = select(UptimeSpan).where(UptimeSpan.began <= now() - _DOUBTED_FOR)
+    span = db.exec(spans.order_by(col(UptimeSpan.id).desc()).limit(1)).first()
+    return span if span and now() - span.due > _LEAP else None
 
 
 def _latest(db: Session) -> UptimeSpan | None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, TemplateRuntimeError
 
 from engine.serialization import to_json
+from pbem.mail.compose import Trim
 from pbem.mail.rendered import Attachment, Rendered
-from pbem.mail.trimming import Trim
 from pbem.maps import coverage
 from pbem.maps.coverage import Coverage
 from pbem.maps.painter import Painter, Shown

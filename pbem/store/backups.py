@@ -12,8 +12,8 @@ from sqlmodel import Session, SQLModel, select
 from pbem.failure import Failure
 from pbem.files import check_new, drafting
 from pbem.store.database import Database
+from pbem.store.tables import InboxRow
 from pbem.store.tables.games import GameRow
-from pbem.store.tables.mail import InboxRow
 from pbem.store.tables.tournaments import TournamentRow
 
 _ROWS_AT_ONCE = 100

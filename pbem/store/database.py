@@ -10,8 +10,8 @@ from sqlmodel import Session
 
 from pbem.failure import ExplainedError
 from pbem.store.backend import Backend
-from pbem.store.changes import game_lane as game_lane
-from pbem.store.changes import leaving_memos
+from pbem.store.memo_triggers import game_lane as game_lane
+from pbem.store.memo_triggers import leaving_memos
 from pbem.store.postgresql import Postgresql
 from pbem.store.schema import upgrade
 from pbem.store.sqlite import Sqlite

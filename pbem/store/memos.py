@@ -15,10 +15,9 @@ from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, exists, select
 
+from pbem.store.tables import EndingRow, InboxRow, InboxState
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import EndingRow
 from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.mail import InboxRow, InboxState
 from pbem.store.tables.moderating import ModeratorRow
 from pbem.store.tables.people import PersonRow, ServerKey
 from pbem.store.tables.restoring import MemoRow

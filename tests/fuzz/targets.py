@@ -10,9 +10,9 @@ from pbem.catalog import Catalog
 from pbem.language.reader import normalised_orders, read_orders
 from pbem.mail.compose import Heading, compose
 from pbem.mail.reading.authenticity import authenticity
-from pbem.mail.reading.headings import Marks
 from pbem.mail.reading.incoming import read_mail
 from pbem.mail.reading.own_text import Known
+from pbem.mail.reading.quote_headings import Marks
 from pbem.mail.rendered import Rendered
 
 ROOT = Path(__file__).parents[2]

@@ -3,7 +3,7 @@
 from engine.forces import Side
 from pbem.language.writer import write_orders
 from pbem.referee.context import Context
-from pbem.referee.moderating.authority import appoint
+from pbem.referee.moderating.moderators import appoint
 from pbem.store.tables.game_status import LogEntry
 from tests.support.hosting import NATO, PACT, SCENARIO
 

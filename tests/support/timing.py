@@ -5,8 +5,8 @@ from datetime import timedelta
 from sqlmodel import col, select
 
 from pbem.referee.uptime import BETWEEN_RUNS
+from pbem.store.tables import UptimeSpan
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import UptimeSpan
 
 
 class SimulatedClock:

@@ -61,6 +61,6 @@ def shown(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(one_line(line)[:_LONGEST_LINE] for line in islice(lines, _MOST_LINES))
 
 
-def hold_to(most: int, amount: int, kind: DoubtKind) -> None:
+def check_limit(most: int, amount: int, kind: DoubtKind) -> None:
     if amount > most:
         raise Doubtful(Doubt(kind, most=most))

@@ -12,7 +12,7 @@ from lxml.etree import ParserError, iterwalk
 from lxml.html import HtmlElement
 
 from pbem.mail.limits import DEEPEST_HTML
-from pbem.mail.reading.doubts import hold_to
+from pbem.mail.reading.doubts import check_limit
 from pbem.mail.reading.quotes import SIGNATURE_MARK
 
 # Unicode keeps these for a program's own use.
@@ -69,7 +69,7 @@ def _elements(tree: HtmlElement) -> Iterator[HtmlElement]:
     depth = 0
     for event, element in iterwalk(tree, events=("start", "end")):
         depth += 1 if event == "start" else -1
-        hold_to(DEEPEST_HTML, depth, "html_too_deep")
+        check_limit(DEEPEST_HTML, depth, "html_too_deep")
         if event == "start":
             yield element
 

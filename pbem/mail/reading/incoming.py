@@ -12,13 +12,13 @@ from pbem.mail.addresses import Tag, find_tags, plain_address
 from pbem.mail.compose import is_own_id
 from pbem.mail.decoding import decode_text, header, message_ids, one_line, raw_headers
 from pbem.mail.limits import LARGEST_MAIL
+from pbem.mail.reading.automatic_mail import Kind, is_surely_automatic, kind_by_form, kind_by_words
 from pbem.mail.reading.bounces import Bounce, read_bounce
 from pbem.mail.reading.doubts import Doubt, Doubtful
-from pbem.mail.reading.headings import Marks
 from pbem.mail.reading.own_text import Known, words_of
 from pbem.mail.reading.parsing import as_sent, head_of, parse, parse_head
 from pbem.mail.reading.parts import contents_of
-from pbem.mail.reading.robots import Kind, is_surely_automatic, kind_by_form, kind_by_words
+from pbem.mail.reading.quote_headings import Marks
 
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To")
 _LONGEST_SUBJECT = 200

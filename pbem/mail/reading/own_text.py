@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pbem.language.reader import normalised_orders
 from pbem.language.syntax import follows_grammar
 from pbem.mail.reading.doubts import Doubt, Doubtful, DoubtKind, about, shown
-from pbem.mail.reading.edits import typed_in_quote, without_headings
-from pbem.mail.reading.headings import Marks, is_order
+from pbem.mail.reading.edited_quotes import typed_in_quote, without_headings
 from pbem.mail.reading.html import Page
-from pbem.mail.reading.originals import Original, as_stored, find_original, letters
 from pbem.mail.reading.parts import Contents
+from pbem.mail.reading.quote_headings import Marks, is_order
+from pbem.mail.reading.quoted_mail import Original, as_stored, find_original, letters
 from pbem.mail.reading.quotes import COPIED_PROSE, Split, Splitter, is_quoted
-from pbem.mail.reading.remarks import remark_ends
+from pbem.mail.reading.wrapped_remarks import remark_ends
 
 _ENCRYPTED = "-----BEGIN PGP MESSAGE-----"
 _PROSE = 40

@@ -14,7 +14,7 @@ from asn1crypto.cms import ContentInfo
 
 from pbem.mail import limits
 from pbem.mail.decoding import part_bytes
-from pbem.mail.reading.doubts import Doubt, Doubtful, hold_to
+from pbem.mail.reading.doubts import Doubt, Doubtful, check_limit
 
 _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r")
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -57,7 +57,7 @@ class _Part(Message):
 
     def attach(self, payload: Any) -> None:
         payload.depth = self.depth + 1
-        hold_to(limits.DEEPEST_PART, payload.depth, "too_deep")
+        check_limit(limits.DEEPEST_PART, payload.depth, "too_deep")
         super().attach(payload)
 
     def get_boundary(self, failobj: Any = None) -> Any:
@@ -74,10 +74,10 @@ class _Parser:
         self._lines = self._parts = self._headers = 0
 
     def parse(self, raw: bytes, depth: int) -> Message:
-        hold_to(limits.LARGEST_MAIL, len(raw), "too_large")
-        hold_to(limits.DEEPEST_PART, depth, "too_deep")
+        check_limit(limits.LARGEST_MAIL, len(raw), "too_large")
+        check_limit(limits.DEEPEST_PART, depth, "too_deep")
         self._lines += raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n")
-        hold_to(limits.MOST_MAIL_LINES, self._lines, "too_many_lines")
+        check_limit(limits.MOST_MAIL_LINES, self._lines, "too_many_lines")
         message: Message = BytesParser(lambda **_: self._new_part(depth)).parsebytes(raw)
         for part in list(message.walk()):
             if isinstance(part, _Part) and part.get_content_type() in _SMIME:
@@ -86,10 +86,10 @@ class _Parser:
 
     def count_header(self, length: int) -> None:
         self._headers += length + len(": \r\n")
-        hold_to(limits.LARGEST_HEADERS, self._headers, "too_many_headers")
+        check_limit(limits.LARGEST_HEADERS, self._headers, "too_many_headers")
 
     def _new_part(self, depth: int) -> _Part:
-        hold_to(limits.MOST_PARTS, self._parts, "too_many_parts")
+        check_limit(limits.MOST_PARTS, self._parts, "too_many_parts")
         self._parts += 1
         part = _Part()
         part.parser, part.depth = self, depth

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from pbem.mail.decoding import decoded_words, parameter, part_bytes, part_text
 from pbem.mail.limits import MOST_TEXT, TAG_WEIGHT
-from pbem.mail.reading.doubts import Doubt, Doubtful, about, hold_to
+from pbem.mail.reading.doubts import Doubt, Doubtful, about, check_limit
 from pbem.mail.reading.html import Page, read_html
 from pbem.text_files import is_document
 
@@ -47,11 +47,11 @@ def contents_of(message: Message) -> Contents:
             if is_document(part_bytes(part)):
                 raise Doubtful(about("unreadable_file", [name]))
             # No encoding takes more than four bytes for a character.
-            hold_to(MOST_TEXT, size + len(part_bytes(part)) // 4, "too_much_text")
+            check_limit(MOST_TEXT, size + len(part_bytes(part)) // 4, "too_much_text")
             text = part_text(part)
             is_html = part.get_content_type() == _HTML
             size += max(len(text), TAG_WEIGHT * text.count("<") if is_html else 0)
-            hold_to(MOST_TEXT, size, "too_much_text")
+            check_limit(MOST_TEXT, size, "too_much_text")
             is_flowed = parameter(part, "format") == "flowed"
             page = read_html(text) if is_html else Page(text, is_wrapped=not is_flowed)
             if name or part.get_content_disposition() == "attachment":

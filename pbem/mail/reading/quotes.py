@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from pbem.language.cleaning import uncommented
 from pbem.language.reader import MOST_CHARACTERS, MOST_LINES
-from pbem.mail.reading.doubts import hold_to
-from pbem.mail.reading.headings import (
+from pbem.mail.reading.doubts import check_limit
+from pbem.mail.reading.quote_headings import (
     MOST_HEADING_LINES,
     SENTENCE_LINES,
     Marks,
@@ -17,7 +17,7 @@ from pbem.mail.reading.headings import (
     is_order,
     is_rule,
 )
-from pbem.mail.reading.originals import Original, letters
+from pbem.mail.reading.quoted_mail import Original, letters
 
 SIGNATURE_MARK = "-- "
 COPIED_PROSE = 300
@@ -104,8 +104,8 @@ class Splitter:
     def _count(self, line: str) -> None:
         self._lines += bool(uncommented(line))
         self._characters += len(line) + 1
-        hold_to(MOST_LINES, self._lines, "too_many_own_lines")
-        hold_to(MOST_CHARACTERS, self._characters, "too_much_own_text")
+        check_limit(MOST_LINES, self._lines, "too_many_own_lines")
+        check_limit(MOST_CHARACTERS, self._characters, "too_much_own_text")
 
     def _quote_at(self, lines: Sequence[str], index: int, has_orders: bool) -> int | None:
         """If a quote starts at this line, the number of lines in its heading."""

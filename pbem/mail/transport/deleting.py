@@ -21,14 +21,14 @@ _AUTOMATIC = re.compile(r"\s*auto-(generated|replied)\b", re.IGNORECASE)
 
 
 @dataclass
-class Clearer:
+class Deleter:
     """Deletes old mail. It reads headers itself, since servers differ in what a search matches."""
 
     keep_days: int
     _by_people: set[tuple[int, int]] = field(default_factory=set)
     """The validity and UID of each sent mail that was found to be a person's."""
 
-    def clear_fetched(self, folder: Folder, keeper: Keeper) -> None:
+    def delete_fetched(self, folder: Folder, keeper: Keeper) -> None:
         """Delete the old mail that is safe with the keeper."""
         if uids := self._candidates(folder):
             stamps = keeper.stamps(folder.name, folder.validity)
@@ -36,7 +36,7 @@ class Clearer:
             safe = (mail for mail in old if stamps[mail.position.uid] == mail.position.stamp)
             _delete_all_but_probes(folder, list(islice(safe, AT_A_TIME)))
 
-    def clear_sent(self, folder: Folder) -> None:
+    def delete_sent(self, folder: Folder) -> None:
         """Delete the old mail that says that a program wrote it."""
         uids = [u for u in self._candidates(folder) if (folder.validity, u) not in self._by_people]
         old = self._old(folder, uids)

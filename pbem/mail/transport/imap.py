@@ -15,7 +15,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from imapclient.imapclient import JUNK, SENT
 
 from pbem.mail.transport import memo_folder
-from pbem.mail.transport.deleting import Clearer, delete
+from pbem.mail.transport.deleting import Deleter, delete
 from pbem.mail.transport.downloading import Withheld, obtain
 from pbem.mail.transport.interfaces import (
     TIMEOUT_SECONDS,
@@ -55,12 +55,12 @@ class ImapMailbox:
         self._sent: str | None = None
         self._searched: Folder | None = None
         """How the main folder stood when it was last searched."""
-        self._clearer = None if settings.keep_days is None else Clearer(settings.keep_days)
+        self._deleter = None if settings.keep_days is None else Deleter(settings.keep_days)
 
     def fetch(self, keeper: LiveKeeper) -> None:
         folders = self._read(keeper, mark=True)
-        if self._clearer and not keeper.doubts_date():
-            self._clear(self._clearer, keeper, folders)
+        if self._deleter and not keeper.doubts_date():
+            self._delete_old(self._deleter, keeper, folders)
 
     def peek(self, keeper: Keeper) -> None:
         """Hand over each new mail, and change nothing in the mailbox."""
@@ -216,7 +216,7 @@ class ImapMailbox:
             mails = folder.unfetched(stamps)
         return [(mail, stamps.get(mail.position.uid) == WITHHELD) for mail in mails]
 
-    def _clear(self, clearer: Clearer, keeper: Keeper, read: list[str]) -> None:
+    def _delete_old(self, deleter: Deleter, keeper: Keeper, read: list[str]) -> None:
         """Delete old mail.
 
         A folder that cannot be cleared stops nothing, as it has been fetched.
@@ -227,9 +227,9 @@ class ImapMailbox:
                 try:
                     folder = Folder.select(client, name)
                     if name in read:
-                        clearer.clear_fetched(folder, keeper)
+                        deleter.delete_fetched(folder, keeper)
                     else:
-                        clearer.clear_sent(folder)
+                        deleter.delete_sent(folder)
                 except _FAULTS as error:
                     self._close_if_broken(error)
                     log.warning("cannot clear %s: %s", name, self._login.safe(error))

@@ -88,7 +88,7 @@ class Tokens:
         """A refresh token that the disk would not take, by the one that is still in the file."""
 
     def access_token(self) -> str:
-        """Raises MailTrouble."""
+        """A valid access token, renewed if need be. Raises MailTrouble."""
         with self._lock:
             if time.time() >= self._good_until:
                 with _sole_use(self._settings.token_file):

@@ -33,8 +33,8 @@ class _Connection:
         """How far the latest mail got."""
         self._loop = asyncio.new_event_loop()
 
-    def run(self, errand: Coroutine[object, object, object]) -> None:
-        self._loop.run_until_complete(errand)
+    def run(self, coroutine: Coroutine[object, object, object]) -> None:
+        self._loop.run_until_complete(coroutine)
 
     async def open(self) -> None:
         await self.client.connect()

@@ -1,6 +1,7 @@
 """Turning a game or a tournament in the database into an archive."""
 
 import json
+from dataclasses import asdict
 
 from sqlmodel import Session, col, select
 
@@ -9,17 +10,38 @@ from engine.forces import Side
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
 from engine.serialization import from_json
-from pbem.archive.format import FileNames, GameArchive, Header, Player, Result
+from pbem.archive.format import (
+    Archive,
+    FileNames,
+    GameArchive,
+    Header,
+    Pairing,
+    Player,
+    Result,
+    Standing,
+    Tournament,
+)
 from pbem.archive.outcomes import packed
 from pbem.archive.positions import Truth, final_points
-from pbem.referee.archives.steps import steps_of
-from pbem.referee.games.endings import result_of
+from pbem.archive.sides import one_side
+from pbem.failure import Failure
+from pbem.referee.archives.exporting_steps import steps_of
+from pbem.referee.games.endings import result_of, secrets_open
 from pbem.referee.games.history import seeds_of
+from pbem.referee.games.names import find_game, game_called
 from pbem.referee.games.terms import terms_of
+from pbem.referee.games.tournament_records import (
+    boards_of,
+    find_tournament,
+    load,
+    tournament_called,
+)
 from pbem.referee.people import find_person
 from pbem.referee.seats import seats_of
+from pbem.referee.tournaments.summaries import Place, summarise
 from pbem.store.data_files import files_of
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission
+from pbem.store.tables.tournaments import TournamentRow
 
 
 def game_archive(db: Session, row: GameRow) -> GameArchive:
@@ -64,3 +86,39 @@ def _result(db: Session, row: GameRow, scenario: Scenario) -> Result | None:
     last = positions.where(HistoryEntry.kind == EntryKind.POSITION)
     text = db.exec(last.order_by(col(HistoryEntry.id).desc()).limit(1)).one()
     return Result.of(result, final_points(from_json(Truth, text, scenario)))
+
+
+def tournament_archive(db: Session, row: TournamentRow) -> Archive:
+    """Export a tournament, with each of its games that has no more secrets."""
+    games = (game for _, game in boards_of(db, row) if secrets_open(db, game))
+    return Archive(tuple(game_archive(db, game) for game in games), archived_tournament(db, row))
+
+
+def archived_tournament(db: Session, row: TournamentRow) -> Tournament:
+    summary = summarise(db, row, load(db, row))
+    return Tournament(
+        name=summary.name,
+        system=summary.format,
+        scenarios=tuple(summary.scenarios),
+        finished=summary.status == "over",
+        pairings=tuple(Pairing(**asdict(each)) for each in summary.pairings if not each.bidding),
+        standings=tuple(map(_standing, summary.standings)),
+    )
+
+
+def _standing(place: Place) -> Standing:
+    tiebreaks = {"opposition": place.opposition, "margin": place.margin}
+    return Standing(rank=place.place, tiebreaks=tiebreaks, **asdict(place))
+
+
+def archive_called(
+    db: Session, name: str, side: Side | None = None, *, tournament: bool = False
+) -> tuple[Archive, bool]:
+    """Export the game or tournament of that name, and say whether it holds live secrets."""
+    if tournament or (find_tournament(db, name) and not find_game(db, name)):
+        if side:
+            raise Failure("a tournament has no sides: leave out --side, or name one of its games")
+        return tournament_archive(db, tournament_called(db, name)), False
+    row = game_called(db, name)
+    game = game_archive(db, row)
+    return Archive((one_side(game, side) if side else game,)), not secrets_open(db, row)

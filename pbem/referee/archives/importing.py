@@ -23,7 +23,7 @@ from pbem.archive.verify import SIDE_NAMES, verify
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.addresses import new_token
-from pbem.referee.archives.keeping import keep_steps
+from pbem.referee.archives.importing_steps import keep_steps
 from pbem.referee.context import Context
 from pbem.referee.games.endings import DRAW
 from pbem.referee.games.names import check_name, find_game
@@ -34,8 +34,8 @@ from pbem.reports.letters import Notice
 from pbem.results import Ending
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
+from pbem.store.tables import EndingRow, TermsRow
 from pbem.store.tables.columns import storable
-from pbem.store.tables.game_status import EndingRow, TermsRow
 from pbem.store.tables.games import NOBODY, GameRow, Seat
 
 
@@ -149,4 +149,4 @@ def _seat_players(context: Context, row: GameRow) -> None:
         raise Failure(f"this version of pbem cannot play {row.name} on: {error}") from error
     for seat in open_game.seats.values():
         context.mail_seat(seat, Notice("game_moved"), None)
-        open_game.call(seat)
+        open_game.send_report(seat)

@@ -8,11 +8,9 @@ from sqlmodel import Session, col, select
 
 from pbem.config import Config
 from pbem.failure import Failure
-from pbem.referee.archives.exporting import game_archive, players_of
-from pbem.referee.archives.tournaments import tournament_of
-from pbem.referee.games.endings import result_of
+from pbem.referee.archives.exporting import archived_tournament, game_archive, players_of
+from pbem.referee.games.endings import result_of, secrets_open
 from pbem.referee.games.game_log import log_of
-from pbem.referee.games.secrecy import secrets_open
 from pbem.referee.games.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.games import GameRow
@@ -70,7 +68,7 @@ def _contests(db: Session, games: list[Listing]) -> Iterator[Contest]:
     """The tournaments that have begun, the latest first."""
     replays = {game.name: game for game in games}
     for row in db.exec(select(TournamentRow).order_by(col(TournamentRow.id).desc())).all():
-        tournament = tournament_of(db, row)
+        tournament = archived_tournament(db, row)
         if tournament.pairings:
             names = (pairing.game for pairing in tournament.pairings)
             shown = {name: replays[name] for name in names if name in replays}

@@ -5,9 +5,7 @@ from functools import partial
 
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address
-from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command, bare
-from pbem.referee.invitations import (
+from pbem.referee.address_changes import (
     TIME_TO_STOP,
     VALID_FOR,
     adopt,
@@ -16,6 +14,8 @@ from pbem.referee.invitations import (
     invitations_today,
     invite,
 )
+from pbem.referee.commands.callers import SeatCall
+from pbem.referee.commands.reader import Action, Command, bare
 from pbem.referee.people import may_approach
 from pbem.referee.seats import further_addresses, may_write
 from pbem.reports.letters import Notice

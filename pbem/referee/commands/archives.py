@@ -4,7 +4,7 @@ from functools import partial
 
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.reader import Command
-from pbem.referee.games.secrecy import secrets_open
+from pbem.referee.games.endings import secrets_open
 from pbem.reports.letters import Notice
 
 

@@ -12,7 +12,7 @@ from pbem.referee.commands.reader import Action, Command, bare
 from pbem.referee.games.starting import COMPUTER, EASY
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
-from pbem.referee.lobby.profiles import profile_notice
+from pbem.referee.lobby.display_names import profile_notice
 from pbem.referee.lobby.proposals import (
     Proposal,
     playable,

@@ -8,7 +8,7 @@ from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.reader import Action, Command
-from pbem.referee.games.status import notice_of_affairs
+from pbem.referee.games.status import status_notice
 from pbem.referee.games.timekeeping import change_clocks, clocks_of
 from pbem.referee.people import zone_of
 
@@ -46,7 +46,7 @@ def _return(call: SeatCall, _: str) -> Action:
 
 
 def _show(call: SeatCall) -> None:
-    call.answer(notice_of_affairs(call.context.db, call.seat, "clock"))
+    call.answer(status_notice(call.context.db, call.seat, "clock"))
 
 
 COMMANDS: tuple[Command[SeatCall], ...] = (

@@ -19,8 +19,8 @@ from pbem.referee.context import DAY
 from pbem.referee.games.names import find_game
 from pbem.referee.games.starting import COMPUTER
 from pbem.referee.moderating import acts, replacing
-from pbem.referee.moderating.authority import may_moderate, moderates_server
 from pbem.referee.moderating.moderation import SIDES, Moderation
+from pbem.referee.moderating.moderators import may_moderate, moderates_server
 from pbem.reports.letters import Body, Notice
 from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import GameRow

@@ -4,8 +4,8 @@ from pbem.clocks.times import read_zone
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.callers import PersonCall
 from pbem.referee.commands.reader import Action, Command
-from pbem.referee.lobby.profiles import checked_name, profile_notice, set_name
-from pbem.referee.tokens import renew_person_token
+from pbem.referee.lobby.display_names import checked_name, profile_notice, set_name
+from pbem.referee.token_renewal import renew_person_token
 
 
 def _name(call: PersonCall, rest: str) -> Action:

@@ -1,9 +1,9 @@
 """A player's token."""
 
+from pbem.referee.address_changes import drop_invitations
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.reader import Action, Command
-from pbem.referee.invitations import drop_invitations
-from pbem.referee.tokens import renew_seat_token
+from pbem.referee.token_renewal import renew_seat_token
 
 
 def _renew(call: SeatCall, _: str) -> Action:

@@ -13,11 +13,11 @@ from pbem.referee.commands.callers import PersonCall
 from pbem.referee.commands.confirming import CODE_LENGTH, request_to_confirm
 from pbem.referee.commands.reader import Action, Command
 from pbem.referee.games.tournament_records import tournament_called
-from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.moderating.moderators import moderates_server
 from pbem.referee.people import person_called
 from pbem.referee.tournaments import entries, rounds, settings
+from pbem.referee.tournaments.mail_limits import check_news, opened_by_mail
 from pbem.referee.tournaments.open_tournament import OpenTournament
-from pbem.referee.tournaments.pestering import check_news, opened_by_mail
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.referee.tournaments.summaries import summarise_all
 from pbem.reports.letters import Notice

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pbem.language.cleaning import visible, words_of
 from pbem.language.reader import LONGEST_LINE, normalised_orders
 from pbem.language.syntax import order_words
-from pbem.mail.reading.remarks import SENTENCE_ENDS, may_be_wrapped
+from pbem.mail.reading.wrapped_remarks import SENTENCE_ENDS, may_be_wrapped
 
 
 def continuation(

@@ -12,17 +12,24 @@ from sqlmodel import Session, SQLModel, col, delete, func, or_, select, update
 
 from pbem.archive.privacy import REMOVED
 from pbem.mail.addresses import new_token
-from pbem.referee.invitations import invitation_topic
+from pbem.referee.address_changes import invitation_topic
 from pbem.referee.outgoing.resending import drop_kept_letters
 from pbem.referee.people import find_person, person_for
 from pbem.referee.seats import seats_of
-from pbem.store.tables.game_status import EndingRow, LogEntry, NoteRow
+from pbem.store.tables import (
+    EndingRow,
+    InboxRow,
+    InboxState,
+    LogEntry,
+    NoteRow,
+    OutboxRow,
+    OutboxState,
+    Stoppage,
+)
 from pbem.store.tables.games import NOBODY, AddressRow, Seat, Task
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
-from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow, OutboxState
 from pbem.store.tables.moderating import ModeratorRow, SeatOffer
 from pbem.store.tables.people import PersonRow
-from pbem.store.tables.stoppages import Stoppage
 
 _MENTIONS: dict[type[SQLModel], tuple[str, ...]] = {
     InboxRow: ("headers", "text", "note", "trace"),

@@ -10,10 +10,9 @@ from pbem.referee.forgetting.erasing import Erased, erase
 from pbem.referee.games.tournament_records import entered_by
 from pbem.referee.sweeping import sweep
 from pbem.store.database import Database, game_lane
+from pbem.store.tables import Heartbeat, OutboxRow, OutboxState
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import OutboxRow, OutboxState
 from pbem.store.tables.people import PersonRow
 
 _PATIENCE = timedelta(days=1)

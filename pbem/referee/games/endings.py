@@ -1,4 +1,4 @@
-"""How each game ended, and the dice seed that its players are then owed."""
+"""How each game ended, when its secrets may be shown, and the seed that its players are owed."""
 
 from sqlmodel import Session, col, select
 
@@ -6,16 +6,16 @@ from engine.dice import commitment
 from pbem.config import Config
 from pbem.referee.context import Context
 from pbem.referee.games.offers import drop_offers
-from pbem.referee.games.secrecy import secrets_open
 from pbem.referee.games.timekeeping import follow_play
 from pbem.referee.seats import seats_of
 from pbem.referee.sweeping import sweep
 from pbem.reports.letters import Notice
 from pbem.results import Result
 from pbem.store.database import Database, game_lane
+from pbem.store.tables import EndingRow
 from pbem.store.tables.columns import storable
-from pbem.store.tables.game_status import EndingRow
 from pbem.store.tables.games import GameRow, Seat, Task
+from pbem.store.tables.tournaments import BoardRow
 
 DRAW = "draw"
 
@@ -78,3 +78,17 @@ def send_owed_seeds(database: Database, config: Config) -> None:
                     )
 
     sweep(games, send)
+
+
+def mirror_of(db: Session, game_id: int) -> int | None:
+    """The other game of a tournament's mirrored pair, in which the sides are swapped."""
+    board = db.get(BoardRow, game_id)
+    return board.mirror_id if board else None
+
+
+def secrets_open(db: Session, game: GameRow) -> bool:
+    """Whether a game's seed, archive and both views may be shown. Once true, it stays so."""
+    if game.awaited is not None:
+        return False
+    mirror = mirror_of(db, game.id)
+    return mirror is None or db.get_one(GameRow, mirror).awaited is None

@@ -6,8 +6,8 @@ from sqlmodel import Session, col, func, select
 
 from engine.forces import Side
 from pbem.referee.context import Context
+from pbem.store.tables import LogEntry
 from pbem.store.tables.columns import storable
-from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import Submission
 
 CHAT = ""

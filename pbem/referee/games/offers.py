@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from pbem.store.tables.game_status import Offer, OfferRow
+from pbem.store.tables import Offer, OfferRow
 from pbem.store.tables.games import Seat
 
 

@@ -28,7 +28,7 @@ from pbem.referee.games.history import keep_history, order_text, take_fingerprin
 from pbem.referee.games.holds import hold
 from pbem.referee.games.lessons import with_lesson
 from pbem.referee.games.offers import lapse_draw
-from pbem.referee.games.status import affairs_of, notice_of_affairs, send_news
+from pbem.referee.games.status import game_status, send_news, status_notice
 from pbem.referee.games.terms import terms_of
 from pbem.referee.games.timekeeping import follow_play
 from pbem.referee.people import is_host, name_of
@@ -38,8 +38,8 @@ from pbem.reports.game_status import News
 from pbem.reports.letters import Echo, Report
 from pbem.results import Result, played
 from pbem.store.data_files import files_of
+from pbem.store.tables import Priority
 from pbem.store.tables.games import GameRow, Hold, Seat, Submission, Task
-from pbem.store.tables.mail import Priority
 
 
 def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:
@@ -74,7 +74,7 @@ class OpenGame:
         self._ended = False
         self._entries: list[Callable[[], None]] = []
         self._news: dict[Side, list[News]] = {}
-        self._prompts: dict[Side, InReplyTo | None] = {}
+        self._in_reply_to: dict[Side, InReplyTo | None] = {}
 
     @classmethod
     def open(cls, context: Context, row: GameRow) -> Self | None:
@@ -94,7 +94,7 @@ class OpenGame:
         """Record the start of play, and send both sides their first reports."""
         self._record(None, "", by_computer=False)
         for seat in self.seats.values():
-            self.call(seat)
+            self.send_report(seat)
 
     def submit(
         self, seat: Seat, reading: Reading, *, overtaken: bool = False, by_computer: bool = False
@@ -146,9 +146,9 @@ class OpenGame:
     def tell(self, side: Side, news: News, in_reply_to: InReplyTo | None = None) -> None:
         """Give a side news: in its report if one is sent before `close`, or else in a notice."""
         self._news.setdefault(side, []).append(news)
-        self._prompts[side] = in_reply_to
+        self._in_reply_to[side] = in_reply_to
 
-    def call(
+    def send_report(
         self, seat: Seat, echo: Echo | None = None, in_reply_to: InReplyTo | None = None
     ) -> None:
         """Send a player his next report, or set the computer to work if it is awaited."""
@@ -159,10 +159,8 @@ class OpenGame:
         computer = self._handed_to and self._handed_to.address is None
         if computer and echo and self.game.awaited is seat.side.enemy:
             # It moves at once, so one report can tell of both moves.
-            seat.owed_echo, seat.owed_reply_to = (
-                to_json(echo),
-                in_reply_to.message_id if in_reply_to else None,
-            )
+            seat.owed_echo = to_json(echo)
+            seat.owed_reply_to = in_reply_to.message_id if in_reply_to else None
             return
         if echo is None and seat.owed_echo:
             echo = from_json(Echo, seat.owed_echo, self.scenario)
@@ -199,7 +197,7 @@ class OpenGame:
             against_computer=opponent is None,
             opponent=name_of(self.db, opponent),
             against_host=is_host(self.context.config, opponent),
-            affairs=affairs_of(self.db, seat, self._news.pop(seat.side, ())),
+            affairs=game_status(self.db, seat, self._news.pop(seat.side, ())),
         )
         return with_lesson(report, seat)
 
@@ -207,7 +205,7 @@ class OpenGame:
         """Send a seat its last report again, with the clocks and offers as they are now."""
         assert seat.last_report is not None
         report = from_json(Report, seat.last_report, self.scenario)
-        affairs = affairs_of(self.db, seat, report.affairs.news if report.affairs else ())
+        affairs = game_status(self.db, seat, report.affairs.news if report.affairs else ())
         report = replace(report, affairs=affairs, seed=open_seed(self.db, self.row))
         self.context.mail_seat(seat, report, in_reply_to, question=seat.last_report_question)
 
@@ -216,9 +214,9 @@ class OpenGame:
         self._follow_play()
         for seat in self.seats.values():
             if self._ended or seat is self._handed_to:
-                self.call(seat)
+                self.send_report(seat)
         for side, news in self._news.items():
-            send_news(self.context, self.seats[side], news, self._prompts[side])
+            send_news(self.context, self.seats[side], news, self._in_reply_to[side])
         row, game = self.row, self.game
         row.saved, row.turn, row.awaited = game.save(), game.turn, game.awaited
         for submission, record, after in self._history:
@@ -282,7 +280,7 @@ def end_game(
     log_entry(context, row.id, "referee", "end", detail=_in_brief(result), text=reason)
     for seat in seats_of(context.db, row.id):
         facts = seed_facts(context.db, row)
-        context.mail_seat(seat, notice_of_affairs(context.db, seat, "game_ended", **facts), None)
+        context.mail_seat(seat, status_notice(context.db, seat, "game_ended", **facts), None)
 
 
 def _in_brief(result: Result) -> str:

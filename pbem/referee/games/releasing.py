@@ -32,8 +32,6 @@ def release_held_games(database: Database, config: Config) -> list[str]:
 class NotReleased(Failure):
     """A game is not held, or still cannot be played."""
 
-    pass
-
 
 def release(database: Database, config: Config, name: str) -> None:
     """Let a held game go on from where it stands. After a restore, it gets a new seed."""
@@ -70,5 +68,5 @@ def _release(open_game: OpenGame) -> None:
         # a task already, unless the restore seated it.
         asked = went_back or seat.side is open_game.game.awaited
         if (seat.address and asked) or (seat.address is None and not tasks):
-            open_game.call(seat)
+            open_game.send_report(seat)
     open_game.close()

@@ -17,22 +17,21 @@ from pbem.referee.people import zone_of
 from pbem.reports.game_status import ClockStatus, Finish, GameStatus, News, OpenOffer, Period
 from pbem.reports.letters import Notice
 from pbem.results import Result
+from pbem.store.tables import EndingRow, NoteRow, Priority
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import EndingRow, NoteRow
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import Priority
 
 _NOTICED = timedelta(hours=1)
 """The shortest delay of a player's mail that his report mentions."""
 
 
-def affairs_of(db: Session, seat: Seat, news: Sequence[News] = ()) -> GameStatus:
+def game_status(db: Session, seat: Seat, news: Sequence[News] = ()) -> GameStatus:
     with db.no_autoflush:
         zone = zone_of(db, seat.address)
         return GameStatus(
             side=seat.side,
             terms=terms_in_words(terms_of(db, seat.game_id)),
-            clock=_face(db, seat, zone),
+            clock=_clock_status(db, seat, zone),
             offers=tuple(
                 OpenOffer(offer.kind.value, offer.seat_id == seat.id, _to_come(offer.until, zone))
                 for offer in open_offers(db, seat, now())
@@ -43,16 +42,16 @@ def affairs_of(db: Session, seat: Seat, news: Sequence[News] = ()) -> GameStatus
         )
 
 
-def notice_of_affairs(db: Session, seat: Seat, name: str, **facts: object) -> Notice:
+def status_notice(db: Session, seat: Seat, name: str, **facts: object) -> Notice:
     """A notice that shows the seat's game status, beside these facts."""
-    return Notice(name, facts={"affairs": affairs_of(db, seat), **facts})
+    return Notice(name, facts={"affairs": game_status(db, seat), **facts})
 
 
 def send_news(
     context: Context, seat: Seat, news: Sequence[News], in_reply_to: InReplyTo | None
 ) -> None:
     """Mail a seat news without a report. The opponent's chat uses up none of his answers."""
-    notice = Notice("news", facts={"affairs": affairs_of(context.db, seat, news)})
+    notice = Notice("news", facts={"affairs": game_status(context.db, seat, news)})
     context.mail_seat(
         seat, notice, in_reply_to, priority=None if in_reply_to else Priority.REMINDER
     )
@@ -67,7 +66,7 @@ def period_in(span: Span, zone: ZoneInfo) -> Period:
     return Period(show_moment(span.start, zone), show_moment(span.end, zone))
 
 
-def _face(db: Session, seat: Seat, zone: ZoneInfo) -> ClockStatus:
+def _clock_status(db: Session, seat: Seat, zone: ZoneInfo) -> ClockStatus:
     kept, clocks, side = clock_row(db, seat.game_id), clocks_of(db, seat.game_id), seat.side
     time, awaited = now(), kept.seat_id == seat.id
     if awaited:  # If the mail server has yet to accept his report, the true deadline is later.

@@ -9,7 +9,7 @@ from pbem.clocks.control import DAY, PRESETS, Expiry, TimeControl, preset
 from pbem.clocks.times import read_duration, show_duration
 from pbem.failure import Failure
 from pbem.reports.game_status import TermsInWords
-from pbem.store.tables.game_status import TermsRow
+from pbem.store.tables import TermsRow
 from pbem.value import Value
 
 _MOST_HANDICAP = 1000

@@ -11,10 +11,9 @@ from pbem.referee.context import Context
 from pbem.referee.games.tournament_records import load, tournament_of
 from pbem.referee.people import name_of
 from pbem.reports.letters import Notice, Report
+from pbem.store.tables import ClockRow, Hindrance, OutboxRow, OutboxState
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import ClockRow
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState
 from pbem.store.tables.people import PersonRow
 
 _GREYLISTING = timedelta(hours=1)

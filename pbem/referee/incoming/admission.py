@@ -7,19 +7,19 @@ from sqlmodel import Session, col, func, select
 
 from pbem.mail.addresses import is_own
 from pbem.mail.reading.authenticity import Authenticity, authenticity
+from pbem.mail.reading.automatic_mail import Kind
 from pbem.mail.reading.incoming import Incoming
-from pbem.mail.reading.robots import Kind
+from pbem.referee.address_changes import invitation_for, take_confirmation
 from pbem.referee.commands.moderating import game_named
 from pbem.referee.context import Context, InReplyTo
 from pbem.referee.incoming.lobby_mail import answer_person
 from pbem.referee.incoming.no_token import is_for_lobby, welcome
 from pbem.referee.incoming.seat_mail import answer_player
 from pbem.referee.incoming.unauthorised import turn_away
-from pbem.referee.invitations import invitation_for, take_confirmation
 from pbem.referee.outgoing.bounces import bounced_seat, take_bounce
 from pbem.referee.people import sender_of
 from pbem.referee.seats import Author, identify, may_write, tagged_seats
-from pbem.referee.tokens import renew_if_shown
+from pbem.referee.token_renewal import renew_if_shown
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import InboxRow

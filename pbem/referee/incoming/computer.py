@@ -142,7 +142,7 @@ def _finish(open_game: OpenGame, task: Task, computers: Echo) -> None:
     verdict = Verdict(
         computers.verdict.errors, players.verdict.warnings + computers.verdict.warnings
     )
-    open_game.call(
+    open_game.send_report(
         open_game.db.get_one(Seat, task.seat_id),
         Echo(players.written + computers.written, verdict, players.unread),
         InReplyTo(task.in_reply_to),

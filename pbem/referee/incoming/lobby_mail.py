@@ -17,7 +17,7 @@ from pbem.referee.commands.registry import PERSON_COMMANDS
 from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.incoming.answer_limits import patient_answer
 from pbem.referee.incoming.no_token import say_closed
-from pbem.referee.lobby.welcomes import WELCOME
+from pbem.referee.lobby.welcome_limits import WELCOME
 from pbem.referee.people import may_join
 from pbem.reports.letters import Notice
 from pbem.store.tables.mail import Priority

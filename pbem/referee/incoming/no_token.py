@@ -16,7 +16,7 @@ from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.incoming.unauthorised import mail_answered, own_address, seat_of_sender
 from pbem.referee.lobby.junk import is_junk
 from pbem.referee.lobby.lists import lobby_facts, scenario_facts
-from pbem.referee.lobby.welcomes import MOST_STRANGERS, WELCOME, Allowance
+from pbem.referee.lobby.welcome_limits import MOST_STRANGERS, WELCOME, WelcomeAllowance
 from pbem.referee.people import find_person, is_member, may_join, person_for, tagged_person
 from pbem.reports.letters import Notice
 from pbem.store.tables.mail import Priority
@@ -47,7 +47,9 @@ def welcome(context: Context, mail: Incoming) -> str | None:
         return "it failed authentication"
     known = find_person(context.db, address)
     is_new = known is None or not is_member(context.db, known)
-    allowance = Allowance(context, address, trusted=not is_new or verdict is Authenticity.PASSED)
+    allowance = WelcomeAllowance(
+        context, address, trusted=not is_new or verdict is Authenticity.PASSED
+    )
     if allowance.spent_until():
         return "it has no token, like too many before it"
     # A newcomer's row is made last, since on SQLite the first write locks out the games.

@@ -13,7 +13,7 @@ from pbem.referee.deadlines import judge_arrival
 from pbem.referee.games.holds import announce_hold, hold, tell_of_hold
 from pbem.referee.games.lessons import present_lesson
 from pbem.referee.games.open_game import OpenGame
-from pbem.referee.games.status import affairs_of
+from pbem.referee.games.status import game_status
 from pbem.referee.incoming.answer_limits import patient_answer
 from pbem.referee.incoming.requests import (
     answer_queries,
@@ -196,7 +196,7 @@ class PlayerMail:
         if delegating:
             self._delegate(echo)
         else:
-            self._sitting.call(self._seat, echo, self._prompt)
+            self._sitting.send_report(self._seat, echo, self._prompt)
 
     def _delegate(self, echo: Echo) -> None:
         """The report waits for the computer's lines."""
@@ -229,7 +229,7 @@ class PlayerMail:
         if self._overtaken and gives_orders(self._reading):
             self._send(self._sitting.position(self._seat, echo))
         else:
-            affairs = affairs_of(self._sitting.db, self._seat)
+            affairs = game_status(self._sitting.db, self._seat)
             lesson = present_lesson(self._seat, self._sitting.scenario)
             self._send(Refusal(echo, self._game.briefing(self._seat.side), affairs, lesson))
 

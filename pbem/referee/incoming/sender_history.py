@@ -3,10 +3,10 @@
 from sqlmodel import Session, col, select
 
 from pbem.config import Config
-from pbem.mail.reading.headings import Marks
 from pbem.mail.reading.incoming import Incoming
 from pbem.mail.reading.own_text import Known
 from pbem.mail.reading.parsing import parse_head
+from pbem.mail.reading.quote_headings import Marks
 from pbem.referee.commands.reader import recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
 from pbem.referee.people import sender_of

@@ -9,8 +9,8 @@ from engine.forces import Side
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.referee.context import Context, InReplyTo
+from pbem.referee.games.endings import secrets_open
 from pbem.referee.games.names import find_game
-from pbem.referee.games.secrecy import secrets_open
 from pbem.referee.games.terms import terms_of
 from pbem.referee.lobby.observer_view import Scene, scene_of, story_of
 from pbem.referee.people import name_of

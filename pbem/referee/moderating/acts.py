@@ -19,8 +19,8 @@ from pbem.referee.games.timekeeping import extend_clock, pause_game, resume_game
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import ask_afresh, go_back, keep_intervention
 from pbem.referee.moderating.moderation import SIDES, Moderation
-from pbem.referee.moderating.seen import note_seen
 from pbem.referee.moderating.tournament_guards import check_result
+from pbem.referee.moderating.who_has_seen import note_seen
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, Result, awarded
 from pbem.store.data_files import files_of

@@ -29,7 +29,7 @@ def ask_afresh(open_game: OpenGame) -> None:
     drop_offers(open_game.db, open_game.row.id)
     for seat in open_game.seats.values():
         overtake(open_game, seat)
-        open_game.call(seat)
+        open_game.send_report(seat)
 
 
 def overtake(open_game: OpenGame, seat: Seat) -> None:

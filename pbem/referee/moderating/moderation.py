@@ -9,9 +9,9 @@ from pbem.failure import Failure
 from pbem.referee.context import Context
 from pbem.referee.games.game_log import log_entry
 from pbem.referee.games.open_game import OpenGame, resume
-from pbem.referee.moderating.authority import plays_in
-from pbem.referee.moderating.seen import holds, host_addresses
-from pbem.referee.people import name_of
+from pbem.referee.moderating.moderators import plays_in
+from pbem.referee.moderating.who_has_seen import holds
+from pbem.referee.people import host_addresses, name_of
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import GameRow, Seat

@@ -9,8 +9,8 @@ from pbem.referee.context import Context
 from pbem.referee.games.timekeeping import fresh_clock
 from pbem.referee.moderating.interventions import overtake
 from pbem.referee.moderating.moderation import SIDES, Moderation
-from pbem.referee.moderating.seen import has_seen_opponent, note_seen
 from pbem.referee.moderating.tournament_guards import check_lone_seat
+from pbem.referee.moderating.who_has_seen import has_seen_opponent, note_seen
 from pbem.referee.people import approach, may_approach, name_of, person_for
 from pbem.referee.seat_secrets import derived_token
 from pbem.referee.seats import further_addresses, seats_of
@@ -101,7 +101,7 @@ def hand_over(moderation: Moderation, seat: Seat, address: str | None) -> Notice
     fresh_clock(context, seat)
     notice = moderation.announce("replace", detail)
     context.mail_seat(seat, Notice("archive", facts={"only": seat.side}), None)
-    open_game.call(seat)
+    open_game.send_report(seat)
     open_game.close()
     return notice
 

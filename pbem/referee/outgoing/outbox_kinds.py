@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
-from pbem.store.tables.mail import OutboxRow, OutboxState, Priority
+from pbem.store.tables import OutboxRow, OutboxState, Priority
 
 IS_WAITING = col(OutboxRow.state) == OutboxState.WAITING
 IS_ALERT = col(OutboxRow.topic).startswith("alerts/")

@@ -10,24 +10,29 @@ from jinja2 import TemplateError
 from pydantic import TypeAdapter
 from sqlmodel import Session, col, func, select, update
 
+from engine.forces import Side
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
 from engine.serialization import from_json
+from engine.view import Overview
+from pbem.archive.format import Archive
+from pbem.archive.sides import one_side
+from pbem.archive.writer import archive_bytes
 from pbem.config import Config
-from pbem.mail.compose import Heading, compose
-from pbem.mail.reading.edits import quotable
-from pbem.mail.trimming import Trim, as_plain_text
-from pbem.referee.archives.enclosing import enclosures
+from pbem.mail.compose import Heading, Trim, as_plain_text, compose
+from pbem.mail.reading.edited_quotes import quotable
+from pbem.mail.rendered import Attachment
+from pbem.referee.archives.exporting import game_archive
 from pbem.referee.context import Context
-from pbem.referee.games.names import find_game
+from pbem.referee.games.names import find_game, game_called
 from pbem.referee.outgoing.outbox import is_due
 from pbem.referee.outgoing.send_failures import put_off
-from pbem.reports.letters import Letter, Notice
+from pbem.reports.letters import Bulletin, Letter, Notice, Report
 from pbem.reports.render import Renderer
 from pbem.store.data_files import files_of
 from pbem.store.database import Database, StoreTrouble
+from pbem.store.tables import OutboxRow
 from pbem.store.tables.columns import now, storable
-from pbem.store.tables.mail import OutboxRow
 from pbem.web.pad.page import pads
 
 _QUOTABLE_MAILS = 20
@@ -124,3 +129,19 @@ def _forget_old_words(db: Session, newest: OutboxRow) -> None:
         kept = kept.where(OutboxRow.recipient == newest.recipient)
     old = kept.order_by(col(OutboxRow.id).desc()).offset(_QUOTABLE_MAILS)
     db.exec(update(OutboxRow).where(col(OutboxRow.id).in_(old)).values(quotable=None))
+
+
+def enclosures(db: Session, letter: Letter) -> tuple[Attachment, ...]:
+    """The archive to attach to a letter, if it has one. No game is locked meanwhile."""
+    match letter.body:
+        case Report(archived=True) | Notice(name="seed") | Bulletin(view=Overview(secrets=True)):
+            only = None
+        case Notice(name="archive", facts=facts):
+            only = facts["only"]
+        case _:
+            return ()
+    assert letter.game is not None
+    game, name = game_archive(db, game_called(db, letter.game)), letter.game
+    if only:
+        game, name = one_side(game, Side(only)), f"{name}-{only}"
+    return (Attachment(f"{name}.zip", "application/zip", archive_bytes(Archive((game,)))),)

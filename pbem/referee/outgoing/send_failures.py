@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
 from pbem.failure import in_words
+from pbem.mail.compose import Trim
 from pbem.mail.transport.interfaces import (
     BadContent,
     Blocked,
@@ -16,7 +17,6 @@ from pbem.mail.transport.interfaces import (
     Unconfirmed,
     Undeliverable,
 )
-from pbem.mail.trimming import Trim
 from pbem.referee.context import Context
 from pbem.referee.outgoing.bounces import mark_unreachable
 from pbem.referee.outgoing.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING, is_of_kind
@@ -28,9 +28,9 @@ from pbem.referee.outgoing.stoppages import (
     present_stoppage,
 )
 from pbem.reports.letters import Notice
+from pbem.store.tables import Hindrance, OutboxRow, OutboxState
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import Seat
-from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,9 @@ from pbem.referee.outgoing.outbox_kinds import IS_WAITING
 from pbem.referee.outgoing.stoppages import end_stoppage, note_stoppage, present_stoppage
 from pbem.referee.uptime import PROBE
 from pbem.store.database import Database
+from pbem.store.tables import Heartbeat, OutboxRow
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import OutboxRow
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,8 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, func, select, update
 
 from pbem.referee.uptime import PROBE
+from pbem.store.tables import Heartbeat, Hindrance, OutboxRow, OutboxState, Stoppage
 from pbem.store.tables.columns import now, storable
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import Hindrance, OutboxRow, OutboxState
-from pbem.store.tables.stoppages import Stoppage
 
 log = logging.getLogger(__name__)
 

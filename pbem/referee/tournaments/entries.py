@@ -6,11 +6,11 @@ from datetime import timedelta
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address
 from pbem.referee.games.tournament_records import Succession, as_entrant, boards_of
-from pbem.referee.moderating.seen import has_seen_opponent, same_person
+from pbem.referee.moderating.who_has_seen import has_seen_opponent, same_person
 from pbem.referee.people import may_approach, person_called, person_for
 from pbem.referee.seats import seats_of
+from pbem.referee.tournaments.mail_limits import check_guest
 from pbem.referee.tournaments.open_tournament import OpenTournament
-from pbem.referee.tournaments.pestering import check_guest
 from pbem.store.tables.people import PersonRow
 from pbem.tournaments import entries
 
@@ -139,9 +139,8 @@ def _leave(open_tournament: OpenTournament, person: PersonRow) -> None:
 
 
 def _offer_to(open_tournament: OpenTournament, person: PersonRow) -> Succession | None:
-    offers = (
-        s for s in reversed(open_tournament.tournament.successions) if s.newcomer == person.id
-    )
+    successions = reversed(open_tournament.tournament.successions)
+    offers = (each for each in successions if each.newcomer == person.id)
     since = open_tournament.context.time - OFFERED_FOR
     return next((offer for offer in offers if not offer.taken and offer.at >= since), None)
 
@@ -176,11 +175,8 @@ def _check_successor(open_tournament: OpenTournament, leaver: int, person: Perso
 
 def _check_stranger(open_tournament: OpenTournament, person: PersonRow) -> None:
     """Refuse someone who has entered under another address, and could play himself."""
-    keys = (
-        p.key
-        for e in open_tournament.tournament.event.entrants
-        for p in (e.person, *e.predecessors)
-    )
+    entrants = open_tournament.tournament.event.entrants
+    keys = (p.key for e in entrants for p in (e.person, *e.predecessors))
     others = (open_tournament.db.get_one(PersonRow, int(key)).address for key in keys)
     if same_person(open_tournament.context, person.address, others):
         raise Failure(f"{person.shown} has entered under another address", "nobody enters twice")
@@ -212,11 +208,9 @@ def _someone(open_tournament: OpenTournament, text: str) -> PersonRow:
 
 def player_at(open_tournament: OpenTournament, text: str) -> PersonRow:
     """The player whom the host names. His row is made at once, if he is new here."""
-    return (
-        person_for(open_tournament.db, _address(open_tournament, text))
-        if "@" in text
-        else _someone(open_tournament, text)
-    )
+    if "@" in text:
+        return person_for(open_tournament.db, _address(open_tournament, text))
+    return _someone(open_tournament, text)
 
 
 def _address(open_tournament: OpenTournament, text: str) -> str:
@@ -231,11 +225,10 @@ def _address(open_tournament: OpenTournament, text: str) -> str:
 
 def _guest(open_tournament: OpenTournament, text: str) -> PersonRow:
     """The person to invite or appoint. Raises Failure if he may not be mailed unasked."""
-    person = (
-        open_tournament.person_at(_address(open_tournament, text))
-        if "@" in text
-        else _someone(open_tournament, text)
-    )
+    if "@" in text:
+        person = open_tournament.person_at(_address(open_tournament, text))
+    else:
+        person = _someone(open_tournament, text)
     if not may_approach(open_tournament.db, person.address):
         raise Failure(
             f"{text} has left an invitation unanswered", "ask him to write to the referee"

@@ -14,9 +14,9 @@ from pbem.referee.games.timekeeping import clocks_of
 from pbem.referee.games.tournament_records import Tournament, boards_of
 from pbem.referee.moderating.moderation import Moderation
 from pbem.referee.moderating.replacing import hand_over
-from pbem.referee.moderating.seen import has_seen_opponent
+from pbem.referee.moderating.who_has_seen import has_seen_opponent
 from pbem.referee.seats import seats_of
-from pbem.referee.tournaments.dates import game_end
+from pbem.referee.tournaments.deadlines import game_end
 from pbem.referee.tournaments.summaries import game_name
 from pbem.results import Result
 from pbem.store.data_files import kept_files
@@ -43,7 +43,7 @@ def make_next_match(context: Context, row: TournamentRow, tournament: Tournament
     return False
 
 
-def errand_for(
+def action_for(
     context: Context, tournament: Tournament, board: BoardRow, row: GameRow, read: datetime
 ) -> Action | None:
     """What the game needs, to be done in its own lane. All mail up to `read` has been handled."""

@@ -14,7 +14,7 @@ from pbem.clocks.times import show_moment
 from pbem.referee.context import Context
 from pbem.referee.games.terms import terms_in_words
 from pbem.referee.games.tournament_records import Tournament
-from pbem.referee.tournaments.dates import bids_due, round_end
+from pbem.referee.tournaments.deadlines import bids_due, round_end
 from pbem.referee.tournaments.summaries import Summary, summarise
 from pbem.reports.letters import Notice, TextFile
 from pbem.store.tables.people import PersonRow
@@ -27,7 +27,7 @@ CIRCULAR = "tournaments/circular"
 _WITH_TABLE = {"standings", "round over", "final", "corrected"}
 
 
-class Circulars:
+class NoticeBuilder:
     """Builds each person's notice of a tournament's news, with its standings and dates."""
 
     def __init__(self, context: Context, row: TournamentRow, tournament: Tournament) -> None:

@@ -14,12 +14,12 @@ from pbem.failure import Failure
 from pbem.referee.context import Context, InReplyTo
 from pbem.referee.games.tournament_records import Tournament, load, stored, with_names
 from pbem.referee.people import approach, find_person, is_member, person_for
-from pbem.referee.tournaments.notices import Circulars, News
+from pbem.referee.tournaments.notices import News, NoticeBuilder
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.results import Result
 from pbem.store.data_files import keep_file
+from pbem.store.tables import EndingRow
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import EndingRow
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 from pbem.tournaments.ratings import NEWCOMER
@@ -46,7 +46,7 @@ class OpenTournament:
         self.context, self.db, self.row = context, context.db, row
         self.tournament = self._opened = tournament
         self.asker: PersonRow | None = None
-        """None for the host at the command line, and for the referee itself."""
+        """Who gave the command. None for the host at the command line, or the referee."""
         self.in_reply_to: InReplyTo | None = None
         self.guests: dict[int, PersonRow] = {}
         """The people whom an act has brought in, by id. `close` admits any who are new."""
@@ -138,10 +138,10 @@ class OpenTournament:
     def send(self) -> None:
         """Mail the news and save nothing, which may be done in any lane."""
         self._admit_guests()  # Those of a later line of the same mail.
-        circulars = Circulars(self.context, self.row, with_names(self.db, self.tournament))
+        notices = NoticeBuilder(self.context, self.row, with_names(self.db, self.tournament))
         for person_id, news in self._news.items():
             person = self.db.get_one(PersonRow, person_id)
-            notice = circulars.to(person, news)
+            notice = notices.to(person, news)
             if person is self.asker:
                 self.context.mail_person(person, notice, self.in_reply_to)
             elif self.tournament.number_of(person_id) or is_member(self.db, person):

@@ -12,14 +12,14 @@ from pbem.config import Config
 from pbem.referee.context import Context
 from pbem.referee.games.tournament_records import boards_of, load
 from pbem.referee.sweeping import sweep
-from pbem.referee.tournaments.dates import bids_due, round_end, warning_due
-from pbem.referee.tournaments.games import end_of, errand_for, make_next_match
+from pbem.referee.tournaments.deadlines import bids_due, round_end, warning_due
+from pbem.referee.tournaments.games import action_for, end_of, make_next_match
 from pbem.referee.tournaments.open_tournament import OpenTournament, uncounted
 from pbem.referee.uptime import read_until, reading_interval
 from pbem.store.database import Database, game_lane
+from pbem.store.tables import InboxRow, InboxState
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
-from pbem.store.tables.mail import InboxRow, InboxState
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 from pbem.tournaments.rounds import finished, open_bids
 
@@ -59,7 +59,7 @@ def _step(database: Database, config: Config, tournament_id: int, at: datetime |
         needy = [
             game.id
             for board, game in boards_of(db, row)
-            if errand_for(context, open_tournament.tournament, board, game, read)
+            if action_for(context, open_tournament.tournament, board, game, read)
         ]
         if not needy:
             row.due_at = _next_date(open_tournament)
@@ -70,7 +70,7 @@ def _tend(database: Database, config: Config, game_id: int) -> bool:
     with database.transaction(game_lane(game_id)) as db:
         board, game = db.get_one(BoardRow, game_id), db.get_one(GameRow, game_id)
         tournament = load(db, db.get_one(TournamentRow, board.tournament_id))
-        action = errand_for(Context(db, config), tournament, board, game, _handled_until(db))
+        action = action_for(Context(db, config), tournament, board, game, _handled_until(db))
         if action:
             action()
         return action is not None
@@ -94,21 +94,15 @@ def _keep_dates(open_tournament: OpenTournament, read: datetime) -> None:
 
 def _warning_date(open_tournament: OpenTournament) -> datetime | None:
     """When to warn of the round's end: early enough that the referee runs in between."""
-    if (due := warning_due(open_tournament.db, open_tournament.tournament)) is None:
+    db, tournament = open_tournament.db, open_tournament.tournament
+    if (due := warning_due(db, tournament)) is None:
         return None
-    return min(
-        due,
-        round_end(open_tournament.db, open_tournament.tournament)
-        - reading_interval(open_tournament.db),
-    )
+    return min(due, round_end(db, tournament) - reading_interval(db))
 
 
 def _next_date(open_tournament: OpenTournament) -> datetime | None:
-    db, tournament, time = (
-        open_tournament.db,
-        open_tournament.tournament,
-        open_tournament.context.time,
-    )
+    db, tournament = open_tournament.db, open_tournament.tournament
+    time = open_tournament.context.time
     live = [game for _, game in boards_of(db, open_tournament.row) if game.awaited]
     dates = [tournament.starts, bids_due(db, tournament), _warning_date(open_tournament)]
     dates += [end_of(db, tournament, game, time) for game in live]

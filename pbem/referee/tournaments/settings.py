@@ -20,7 +20,7 @@ from pbem.referee.games.tournament_records import (
     find_tournament,
     unfinished,
 )
-from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.moderating.moderators import moderates_server
 from pbem.referee.people import secret_token
 from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.store.data_files import digest_of
@@ -145,9 +145,8 @@ def _format(open_tournament: OpenTournament, text: str) -> None:
 
 
 def _scenarios(open_tournament: OpenTournament, text: str) -> None:
-    pinned, plans, files = _pin(
-        open_tournament.context, listed(text), open_tournament.tournament.event.plans[0].length
-    )
+    length = open_tournament.tournament.event.plans[0].length
+    pinned, plans, files = _pin(open_tournament.context, listed(text), length)
     open_tournament.files += files
     open_tournament.change(scenarios=pinned)
     _change_event(open_tournament, plans=plans)
@@ -163,10 +162,8 @@ def _length(open_tournament: OpenTournament, text: str) -> None:
     length = read_duration(text)
     if length % DAY:
         raise Failure("a round lasts whole days", 'give its length as "60 days"')
-    _change_event(
-        open_tournament,
-        plans=[p.but(length=length) for p in open_tournament.tournament.event.plans],
-    )
+    plans = open_tournament.tournament.event.plans
+    _change_event(open_tournament, plans=[plan.but(length=length) for plan in plans])
 
 
 def _sides(open_tournament: OpenTournament, text: str) -> None:
@@ -184,9 +181,8 @@ def _entry(open_tournament: OpenTournament, text: str) -> None:
 
 
 def _clock_part(part: str, open_tournament: OpenTournament, text: str) -> None:
-    _change_terms(
-        open_tournament, clock=changed_clock(open_tournament.tournament.terms.clock, **{part: text})
-    )
+    clock = changed_clock(open_tournament.tournament.terms.clock, **{part: text})
+    _change_terms(open_tournament, clock=clock)
 
 
 def _switch(term: str, open_tournament: OpenTournament, text: str) -> None:

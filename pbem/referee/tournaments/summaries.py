@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from pbem.clocks.control import DAY
 from pbem.referee.games.names import find_game
 from pbem.referee.games.tournament_records import Tournament, boards_of, load
-from pbem.referee.tournaments.dates import round_end
+from pbem.referee.tournaments.deadlines import round_end
 from pbem.results import Ending
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import TournamentRow

@@ -12,10 +12,9 @@ from pbem.referee.outgoing.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING
 from pbem.referee.outgoing.stoppages import present_stoppage
 from pbem.referee.outgoing.unsent_mail import FAILED_LATELY
 from pbem.store.database import Database
+from pbem.store.tables import Heartbeat, Hindrance, InboxRow, InboxState, OutboxRow, OutboxState
 from pbem.store.tables.columns import now, storable
 from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import Hindrance, InboxRow, InboxState, OutboxRow, OutboxState
 
 FETCHER, SENDER, WATCH = "fetcher", "sender", "watch"
 """The names of heartbeats. The watch is a chore that every running daemon offers to do."""
@@ -39,11 +38,11 @@ class Health:
 
 def beat(db: Session, name: str, trouble: str | None = None) -> None:
     """Store a heartbeat. While trouble lasts, its time stays that of the trouble's start."""
-    pulse = db.get(Heartbeat, name) or Heartbeat(name=name, at=now())
-    if trouble is None or pulse.trouble is None:
-        pulse.at = now()
-    pulse.trouble = trouble and storable(trouble)
-    db.add(pulse)
+    heartbeat = db.get(Heartbeat, name) or Heartbeat(name=name, at=now())
+    if trouble is None or heartbeat.trouble is None:
+        heartbeat.at = now()
+    heartbeat.trouble = trouble and storable(trouble)
+    db.add(heartbeat)
 
 
 def check_health(database: Database, config: Config) -> Health:
@@ -53,12 +52,19 @@ def check_health(database: Database, config: Config) -> Health:
 
 
 def _problems(db: Session, config: Config) -> Iterator[str]:
-    pulses = {pulse.name: pulse for pulse in db.exec(select(Heartbeat).order_by(Heartbeat.name))}
-    if WATCH not in pulses or pulses[WATCH].at < now() - _SILENT:
+    heartbeats = {
+        heartbeat.name: heartbeat
+        for heartbeat in db.exec(select(Heartbeat).order_by(Heartbeat.name))
+    }
+    if WATCH not in heartbeats or heartbeats[WATCH].at < now() - _SILENT:
         yield "no `pbem serve` is running, or it cannot write to the database"
         return
-    yield from (f"{name}: {pulse.trouble}" for name, pulse in pulses.items() if pulse.trouble)
-    fetcher, wait = pulses.get(FETCHER), timedelta(seconds=config.imap.poll_seconds) + _STUCK
+    yield from (
+        f"{name}: {heartbeat.trouble}"
+        for name, heartbeat in heartbeats.items()
+        if heartbeat.trouble
+    )
+    fetcher, wait = heartbeats.get(FETCHER), timedelta(seconds=config.imap.poll_seconds) + _STUCK
     if config.mailbox == "server" and fetcher and not fetcher.trouble and fetcher.at < now() - wait:
         yield f"the mailbox has not been read since {fetcher.at:%Y-%m-%d %H:%M} UTC"
     stuck = (InboxRow.state == InboxState.WAITING, InboxRow.arrived_at < now() - _STUCK)

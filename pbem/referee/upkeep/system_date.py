@@ -16,10 +16,8 @@ from pbem.clocks.spans import Span
 from pbem.failure import Failure
 from pbem.referee.games.tournament_records import load, stored
 from pbem.store.database import Database, game_lane
+from pbem.store.tables import ClockRow, Heartbeat, OutboxRow, UptimeSpan
 from pbem.store.tables.columns import now
-from pbem.store.tables.game_status import ClockRow, UptimeSpan
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import OutboxRow
 from pbem.store.tables.tournaments import TournamentRow
 
 log = logging.getLogger(__name__)

@@ -20,9 +20,8 @@ from pbem.referee.games.terms import Terms
 from pbem.referee.games.tournament_records import Tournament
 from pbem.reports.letters import Echo, Letter, Report
 from pbem.store.database import Database
-from pbem.store.tables.game_status import ClockRow, TermsRow
+from pbem.store.tables import ClockRow, OutboxRow, TermsRow
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission, Task
-from pbem.store.tables.mail import OutboxRow
 from pbem.store.tables.moderating import InterventionRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 
@@ -36,7 +35,7 @@ _HISTORY = {
 
 
 @dataclass(frozen=True)
-class Prospect:
+class UpgradeOutlook:
     """How one live game would fare under this version."""
 
     name: str
@@ -46,12 +45,12 @@ class Prospect:
     """It began under another version of the rules, and would go on under this one."""
 
 
-def prospects(database: Database) -> list[Prospect]:
+def upgrade_outlooks(database: Database) -> list[UpgradeOutlook]:
     """Try to load each game that is not over, and say how it would fare."""
     with database.reading() as db:
         live = select(GameRow).where(col(GameRow.awaited).is_not(None)).order_by(col(GameRow.id))
         return [
-            Prospect(row.name, _problem(db, row), row.rules_version != RULES_VERSION)
+            UpgradeOutlook(row.name, _problem(db, row), row.rules_version != RULES_VERSION)
             for row in db.exec(live).all()
         ]
 

@@ -9,7 +9,6 @@ from pbem.store.tables.game_status import (
     Offer,
     OfferRow,
     TermsRow,
-    UptimeSpan,
 )
 from pbem.store.tables.games import (
     NOBODY,
@@ -23,10 +22,10 @@ from pbem.store.tables.games import (
     Submission,
     Task,
 )
-from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
 from pbem.store.tables.mail import (
     FolderRow,
+    Hindrance,
     InboxRow,
     InboxState,
     OutboxRow,
@@ -43,8 +42,8 @@ from pbem.store.tables.moderating import (
 )
 from pbem.store.tables.people import Approached, PersonRow, ServerKey
 from pbem.store.tables.restoring import MemoRow, OldSeed
-from pbem.store.tables.stoppages import Stoppage
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.store.tables.uptime import Heartbeat, Stoppage, UptimeSpan
 
 __all__ = [
     "NOBODY",
@@ -61,6 +60,7 @@ __all__ = [
     "FolderRow",
     "GameRow",
     "Heartbeat",
+    "Hindrance",
     "HistoryEntry",
     "Hold",
     "InboxRow",

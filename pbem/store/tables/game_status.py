@@ -41,20 +41,6 @@ class ClockRow(SQLModel, table=True):
     """When mail to the awaited seat bounced. It is cleared soon after its player writes."""
 
 
-class UptimeSpan(Row, table=True):
-    """A stretch in which the mailbox was read without a break. Between two, the host was down."""
-
-    __tablename__ = "shift"
-
-    began: datetime
-    read_at: datetime
-    """When its latest whole reading of the mailbox began."""
-    due: datetime = Field(index=True)
-    """The time by which the next reading must begin, or this span is over."""
-    gaps: str = "[]"
-    """The seconds between the latest few readings, in this span or before it, as JSON."""
-
-
 class Offer(StrEnum):
     DRAW = "draw"
     PAUSE = "pause"

@@ -57,7 +57,7 @@ def test_many_tournaments_are_fair_through_faults(live, seed):
     ("seed", "disabled", "finding"),
     [
         (6, "pbem.referee.games.releasing.renew_seed", "has a shown seed"),
-        (2, "pbem.referee.upkeep.restoring.following._mend_game", "has changed in silence"),
+        (2, "pbem.referee.upkeep.restoring.memo_replay._mend_game", "has changed in silence"),
         (4, "pbem.referee.games.timekeeping.outages", "on time"),
     ],
 )

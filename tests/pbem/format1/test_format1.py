@@ -13,7 +13,7 @@ from pbem.archive.log import log_of
 from pbem.archive.reader import read_archive
 from pbem.archive.verify import fingerprints_in, verify
 from pbem.language import reader, syntax
-from pbem.referee.upkeep.upgrades import prospects
+from pbem.referee.upkeep.upgrades import upgrade_outlooks
 from pbem.store.upgrade_check import upgraded_copy
 from tests.support.archiving import PLAYERS, exported, fingerprint, imported, play
 from tests.support.hosting import open_host
@@ -36,7 +36,7 @@ def play_to_the_end_of_the_attack(host):
 def test_the_database_opens_and_its_combat_goes_on(tmp_path, monkeypatch):
     (path := tmp_path / "old.db").write_bytes(lzma.decompress((HERE / "combat.db.xz").read_bytes()))
     with upgraded_copy(path) as copy:
-        assert [(game.name, game.problem) for game in prospects(copy)] == [("combat", None)]
+        assert [(game.name, game.problem) for game in upgrade_outlooks(copy)] == [("combat", None)]
     with open_host(tmp_path, monkeypatch, path) as host:
         before = archived("combat")
         assert exported(host, "combat").header == before.header

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.mail.reading.headings import Marks
 from pbem.mail.reading.incoming import read_mail
 from pbem.mail.reading.own_text import Known
+from pbem.mail.reading.quote_headings import Marks
 from pbem.mail.transport.local_folders import FolderMailbox
 from tests.pbem.mail.shelf import Shelf
 

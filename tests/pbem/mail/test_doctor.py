@@ -7,8 +7,8 @@ import pytest
 
 from pbem.config import load_config, write_config
 from pbem.demo.correspondent import parse, reply
-from pbem.doctor.round_trips import Trips
-from pbem.doctor.watch import Watch
+from pbem.doctor.mail_watch import MailWatch
+from pbem.doctor.round_trips import RoundTrips
 from pbem.mail.transport.imap import ImapMailbox
 from pbem.mail.transport.smtp import SmtpSender
 from tests.pbem.mail.shelf import Shelf
@@ -153,7 +153,7 @@ def test_a_provider_may_replace_the_message_id(tmp_path, bounces, words):
     config = load_config(write_config(tmp_path, local=True))
     with scripted_imap() as server, closing(ImapMailbox(server.settings())) as mailbox:
         server.faults = {"Junk SELECT": ["TAG NO Internal error"]}
-        trips = Trips(config, Relay(server, bounces), Watch(mailbox), 0.1, print)
+        trips = RoundTrips(config, Relay(server, bounces), MailWatch(mailbox), 0.1, print)
         found = {each.check: f"{each.result}: {each.detail}" for each in trips.all(PLAYER)}
     assert words in found["reply"]
     assert found["message_id"].startswith("ok: the provider replaces the Message-ID")

@@ -6,14 +6,14 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbem.doctor.sample_report import specimen
+from pbem.doctor.round_trips import sample_report
 from pbem.mail.compose import new_message_id
 from pbem.mail.reading.doubts import Doubt
-from pbem.mail.reading.edits import quotable
-from pbem.mail.reading.headings import Marks
+from pbem.mail.reading.edited_quotes import quotable
 from pbem.mail.reading.html import read_html
 from pbem.mail.reading.incoming import read_mail
 from pbem.mail.reading.own_text import Known
+from pbem.mail.reading.quote_headings import Marks
 from pbem.reports.render import Renderer
 
 WROTE = "On Sat, 7 Mar 2026 at 09:00, judge@example.org wrote:"
@@ -30,7 +30,7 @@ class NoPictures:
 
 @pytest.fixture(scope="module")
 def report():
-    real = specimen(Renderer(NoPictures()), "demo", "judge@example.org", None)
+    real = sample_report(Renderer(NoPictures()), "demo", "judge@example.org", None)
     html = real.html.replace("</body>", f"<pre>{READY}</pre></body>")
     return replace(real, text=f"{real.text}\n{textwrap.indent(READY, '    ')}\n", html=html)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pbem.mail.reading.headings import Marks
 from pbem.mail.reading.html import read_html
+from pbem.mail.reading.quote_headings import Marks
 from pbem.mail.reading.quotes import Splitter
 
 WROTE = "On Sat, Mar 7, 2026 at 9:00 AM Referee <judge@example.org> wrote:"

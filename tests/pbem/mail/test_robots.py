@@ -2,8 +2,8 @@
 
 import pytest
 
+from pbem.mail.reading.automatic_mail import is_surely_automatic, kind_by_form
 from pbem.mail.reading.parsing import parse
-from pbem.mail.reading.robots import is_surely_automatic, kind_by_form
 
 
 def judged(header):

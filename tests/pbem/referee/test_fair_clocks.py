@@ -16,7 +16,7 @@ from pbem.referee.games.terms import read_terms
 from pbem.referee.games.timekeeping import clocks_of
 from pbem.referee.games.tournament_records import load
 from pbem.referee.incoming.inbox import Inbox
-from pbem.referee.tournaments.dates import round_end
+from pbem.referee.tournaments.deadlines import round_end
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.failure import Failure
 from pbem.referee.commands.registry import PERSON_COMMANDS
-from pbem.referee.lobby.profiles import checked_name
+from pbem.referee.lobby.display_names import checked_name
 from tests.support.hosting import HOST, NATO, PACT, who_got_what
 
 ANN, BOB = "ann@example.org", "bob@example.org"

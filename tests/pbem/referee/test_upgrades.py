@@ -6,7 +6,7 @@ from sqlalchemy import inspect, text
 
 from pbem.failure import Failure
 from pbem.referee.games.names import game_called
-from pbem.referee.upkeep.upgrades import Prospect, prospects
+from pbem.referee.upkeep.upgrades import UpgradeOutlook, upgrade_outlooks
 from pbem.store import schema
 from pbem.store.tables.game_status import TermsRow
 from pbem.store.upgrade_check import upgraded_copy
@@ -46,9 +46,11 @@ def test_a_check_tries_each_live_game_on_a_copy(game, newer_version):
         row.saved, row.rules_version = row.saved.replace('"position":"', '"position":"0'), 0
     with upgraded_copy(game.config.database) as copy:
         assert "novelty" in tables(copy)
-        assert prospects(copy) == [
-            Prospect("trial", None, rules_changed=False),
-            Prospect("stranded", "its answers and rolls now lead to a different position", True),
+        assert upgrade_outlooks(copy) == [
+            UpgradeOutlook("trial", None, rules_changed=False),
+            UpgradeOutlook(
+                "stranded", "its answers and rolls now lead to a different position", True
+            ),
         ]
     assert "novelty" not in tables(game.database)
     assert game.summary("stranded").status == "playing"
@@ -64,7 +66,7 @@ def test_a_game_is_held_rather_than_lose_a_key_that_has_been_renamed(game):
     with game.database.transaction() as db:
         row = game_called(db, "trial")
         row.saved = row.saved.replace('"lines":', '"queue":')
-    assert "no longer fits" in prospects(game.database)[0].problem
+    assert "no longer fits" in upgrade_outlooks(game.database)[0].problem
     game.write(NATO, "pass")
     assert game.summary().status == "held" and '"queue":' in game.saved()[0]
 
@@ -80,4 +82,4 @@ def test_a_check_finds_an_unknown_key_in_any_of_a_games_json(game):
             db.exec(
                 text(f"UPDATE {table} SET {column} = :key || substr({column}, 2)"), params=NEW_KEY
             )
-        assert prospects(game.database)[0].problem == f"this version cannot read its {name}"
+        assert upgrade_outlooks(game.database)[0].problem == f"this version cannot read its {name}"

@@ -7,7 +7,7 @@ Memos tell of every other change.
 
 import hashlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -21,26 +21,27 @@ from pbem.mail.reading.incoming import Incoming, read_mail
 from pbem.mail.transport.interfaces import Arrival, Loss, Mailbox, Position
 from pbem.referee.context import Context
 from pbem.referee.games.history import jump_dice
-from pbem.referee.games.holds import hold
+from pbem.referee.games.holds import announce_hold, hold
+from pbem.referee.games.open_game import OpenGame
 from pbem.referee.incoming.computer import Computer
 from pbem.referee.incoming.inbox import Inbox, is_reused
 from pbem.referee.incoming.unauthorised import UNKNOWN_TOKEN
-from pbem.referee.seats import answers_known_report
-from pbem.referee.tournaments.holding import announce_tournament_hold, hold_tournament
+from pbem.referee.people import person_for
+from pbem.referee.seats import answers_known_report, seats_of
+from pbem.referee.tournaments.holds import announce_tournament_hold, hold_tournament
 from pbem.referee.tournaments.progress import run_tournaments
-from pbem.referee.upkeep.restoring import signs
-from pbem.referee.upkeep.restoring.following import Follower
-from pbem.referee.upkeep.restoring.telling import tell_of_loss, tell_players
-from pbem.referee.upkeep.restoring.trail import Trail
+from pbem.referee.upkeep.restoring import unrecorded_changes
+from pbem.referee.upkeep.restoring.memo_replay import MemoReplay, address_book, drop_letters_to
+from pbem.referee.upkeep.restoring.memo_trail import MemoTrail
 from pbem.referee.uptime import read_until
+from pbem.reports.letters import Notice
 from pbem.store.backups import check_empty, copy_tables, open_copy
 from pbem.store.database import Database
 from pbem.store.memos import Restore, leave_memo
 from pbem.store.opening import read_bookmark, write_bookmark
+from pbem.store.tables import Heartbeat, InboxRow, OutboxRow, OutboxState
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Hold, Seat
-from pbem.store.tables.heartbeats import Heartbeat
-from pbem.store.tables.mail import InboxRow, OutboxRow, OutboxState
 from pbem.store.tables.tournaments import TournamentRow
 
 _MEMOS_GONE = "memos that may have been about it are missing from the mailbox"
@@ -115,7 +116,7 @@ class _Spool:
         digest = hashlib.sha256(arrival.raw).hexdigest()
         self.arrivals.append(_Spooled(replace(arrival, raw=b""), path, digest))
 
-    def to_replay(self, db: Session, loss: Loss | None, trail: Trail) -> list[_Spooled]:
+    def to_replay(self, db: Session, loss: Loss | None, trail: MemoTrail) -> list[_Spooled]:
         """The mails to replay, in order: only those the lost database had, if any may be missing.
 
         The rest may be the second try of a player who has seen the dice, so it waits for new ones.
@@ -157,26 +158,30 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
     if spool.in_doubt:
         loss = Loss(missing)
     with database.transaction() as db:
-        trail = Trail.find(db, stored, read_bookmark(config), has_mail=bool(spool.arrivals or loss))
+        trail = MemoTrail.find(
+            db, stored, read_bookmark(config), has_mail=bool(spool.arrivals or loss)
+        )
         last_in = db.exec(select(func.max(InboxRow.id))).one() or 0
         mails = spool.to_replay(db, loss, trail)
         memos_begin = trail.memos[0].at if trail.memos else now()
         since = read_until(db) if trail.starts_late else None
-        overdue = signs.overdue(Context(db, config, memos_begin), since) if since else []
-    over, follower = _mark_restored(database), Follower(database, config)
-    _replay(spool.inbox, mails, trail, follower)
+        overdue = (
+            unrecorded_changes.overdue(Context(db, config, memos_begin), since) if since else []
+        )
+    over, memo_replay = _mark_restored(database), MemoReplay(database, config)
+    _replay(spool.inbox, mails, trail, memo_replay)
     with database.transaction() as db:
         context = Context(db, config)
-        follower.finish(context)
+        memo_replay.finish(context)
         if trail.starts_late:
-            signs.hold_overdue(Context(db, config, memos_begin), overdue)
+            unrecorded_changes.hold_overdue(Context(db, config, memos_begin), overdue)
         if trail.starts_late or trail.broken:
-            signs.heed_newcomers(context, (mail.headers() for mail in spool.arrivals))
+            unrecorded_changes.heed_newcomers(context, (mail.headers() for mail in spool.arrivals))
         _hold_doubtful(context, trail, loss)
         db.exec(delete(Heartbeat))
-        games = _reopen_games(context, over - follower.mended, trail)
+        games = _reopen_games(context, over - memo_replay.mended, trail)
         held_tournaments = tuple(_reopen_tournaments(context))
-        lost = tuple(_tell_of_losses(context, follower))
+        lost = tuple(_tell_of_losses(context, memo_replay))
         return Restored(
             games=len(games),
             mails=len(mails),
@@ -185,12 +190,12 @@ def _catch_up(spool: _Spool, mailbox: Mailbox) -> Restored:
             unknown_players=_unknown_players(db, last_in),
             held_tournaments=held_tournaments,
             lost=lost,
-            lost_changes=follower.lost_changes,
+            lost_changes=memo_replay.lost_changes,
             before_memos=trail.starts_late,
         )
 
 
-def _replay(inbox: Inbox, mails: list[_Spooled], trail: Trail, follower: Follower) -> None:
+def _replay(inbox: Inbox, mails: list[_Spooled], trail: MemoTrail, memo_replay: MemoReplay) -> None:
     """Replay the mails and the memos in the order in which the lost database had them."""
     database = inbox.database
     with database.reading() as db:
@@ -205,7 +210,7 @@ def _replay(inbox: Inbox, mails: list[_Spooled], trail: Trail, follower: Followe
             run_tournaments(database, inbox.config)
         while memos and memos[-1][0] <= count:
             _, memo = memos.pop()
-            follower.follow(memo)
+            memo_replay.follow(memo)
             sent_at = memo.at
         _mark_restored(database)  # A game may have started.
         if sent_at:
@@ -245,7 +250,7 @@ def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
             row.state, row.sent_at, row.letter, row.data = OutboxState.DROPPED, sent_at, None, None
 
 
-def _hold_doubtful(context: Context, trail: Trail, loss: Loss | None) -> None:
+def _hold_doubtful(context: Context, trail: MemoTrail, loss: Loss | None) -> None:
     db = context.db
     for row in _live_games(db):
         if row.hold is Hold.RESTORE:
@@ -264,7 +269,7 @@ def _played_since(db: Session, row: GameRow, time: datetime) -> bool:
     return db.exec(later.where(col(InboxRow.played))).first() is not None
 
 
-def _reopen_games(context: Context, over: set[int], trail: Trail) -> list[GameRow]:
+def _reopen_games(context: Context, over: set[int], trail: MemoTrail) -> list[GameRow]:
     """Move the dice on, tell the players, and return all games. `over` ended earlier."""
     # By the clock, so that a second restore of one backup also passes the dice of the first.
     floor = round(now().timestamp() * 1000)
@@ -296,12 +301,37 @@ def _unknown_players(db: Session, after: int) -> tuple[str, ...]:
     return tuple(sorted(filter(None, set(db.exec(senders)) - set(db.exec(seated)))))
 
 
-def _tell_of_losses(context: Context, follower: Follower) -> Iterator[str]:
+def _tell_of_losses(context: Context, memo_replay: MemoReplay) -> Iterator[str]:
     """Tell the players of each lost game and tournament, and yield its name."""
-    for game in follower.lost_games.values():
+    for game in memo_replay.lost_games.values():
         tell_of_loss(context, "game", game.name, (seat.player for seat in game.seats))
         yield game.name
-    for event in follower.lost_tournaments.values():
+    for event in memo_replay.lost_tournaments.values():
         if event.state:
             tell_of_loss(context, "tournament", event.name, event.people)
             yield event.name
+
+
+def tell_players(context: Context, row: GameRow) -> None:
+    seats = seats_of(context.db, row.id)
+    if row.hold is Hold.RESTORE:
+        assert row.hold_reason is not None
+        for seat in seats:
+            drop_letters_to(context.db, seat)
+        hold(context, row, Hold.RESTORE, row.hold_reason)
+    if open_game := OpenGame.open(context, row):
+        for seat in seats:
+            if seat.address and seat.last_report:
+                context.mail_seat(seat, Notice("game_restored"), None)
+                open_game.resend(seat, None)
+    else:
+        announce_hold(context, row)
+
+
+def tell_of_loss(context: Context, what: str, name: str, people: Iterable[str | None]) -> None:
+    """Tell people, given by their codes in memos, that a game or a tournament is lost."""
+    book = address_book(context.db)
+    for code in dict.fromkeys(people):
+        if code in book:
+            notice = Notice("restoring/lost", facts={"what": what, "name": name})
+            context.mail_person(person_for(context.db, book[code]), notice)

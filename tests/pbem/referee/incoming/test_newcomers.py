@@ -24,7 +24,7 @@ def later(**time):
 
 @pytest.mark.slow
 def test_newcomers_are_answered_and_junk_is_not_whatever_the_provider_thinks(host, monkeypatch):
-    monkeypatch.setattr("pbem.referee.lobby.welcomes.MOST_STRANGERS", len(SAMPLES))
+    monkeypatch.setattr("pbem.referee.lobby.welcome_limits.MOST_STRANGERS", len(SAMPLES))
     mails = {
         f"{kind}{n}@example.net": (subject, re.sub(" ?// ", "\\n", body))
         for n, (kind, subject, body) in enumerate(SAMPLES)
@@ -57,7 +57,7 @@ def test_one_address_gets_few_answers_and_is_told_how_long_to_wait(host):
 def test_a_flood_like_newcomers_leaves_room_for_one_who_differs_and_the_host_is_told(
     host, monkeypatch
 ):
-    monkeypatch.setattr("pbem.referee.lobby.welcomes.MOST_STRANGERS", 2)
+    monkeypatch.setattr("pbem.referee.lobby.welcome_limits.MOST_STRANGERS", 2)
     host.config.host_address = HOST
     flood = [host.fresh(f"a{n}@example.net", "help") for n in range(9)]
     flood += [host.fresh(f"b@site{n}.example", "help") for n in range(9)]

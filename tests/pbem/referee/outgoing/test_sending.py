@@ -16,7 +16,7 @@ from pbem.referee.outgoing.resending import send_again
 from pbem.referee.upkeep.health import check_health
 from pbem.store.tables.columns import now
 from pbem.store.tables.mail import OutboxRow, OutboxState
-from pbem.store.tables.stoppages import Stoppage
+from pbem.store.tables.uptime import Stoppage
 from tests.pbem.referee.incoming.test_admission import bounce
 from tests.pbem.test_daemon import running
 from tests.support.hosting import HOST, NATO, PACT, open_host

@@ -4,9 +4,9 @@ from pbem.archive.reader import read_archive
 from pbem.archive.verify import verify
 from pbem.archive.writer import archive_bytes
 from pbem.failure import Failure
-from pbem.referee.archives.enclosing import enclosures
-from pbem.referee.archives.naming import archive_called
+from pbem.referee.archives.exporting import archive_called
 from pbem.referee.forgetting.leaving import forget
+from pbem.referee.outgoing.rendering import enclosures
 from pbem.referee.tournaments.ratings import rating_list
 from tests.pbem.archive.editing import members
 from tests.support.archiving import attached

@@ -62,9 +62,9 @@ def test_every_line_of_the_guide_works(host, clock, monkeypatch):
     for name in ("Mary", "Bob", "Cy"):
         assert club.circular(name).says("It is over")
     assert all(game.awaited is None for game in host.rows(GameRow))
-    circulars = [mail for mail in host.mails if mail.kind == "tournaments/circular"]
-    assert {mail.message["Subject"] for mail in circulars} == {"Air & Armor: tournament spring"}
-    assert {mail.to for mail in circulars if "@" in mail.text} == {at("Mary")}
+    notices = [mail for mail in host.mails if mail.kind == "tournaments/circular"]
+    assert {mail.message["Subject"] for mail in notices} == {"Air & Armor: tournament spring"}
+    assert {mail.to for mail in notices if "@" in mail.text} == {at("Mary")}
     for topic, command in (("tournament", "tournament bid"), ("organising", "tournament set")):
         answer = club.say("Mary", f"help {topic}")
         assert answer.says(command)

@@ -7,11 +7,11 @@ from sqlmodel import Session, func, select
 
 from pbem.failure import Failure
 from pbem.referee.context import DAY
-from pbem.referee.moderating.authority import moderates_server
+from pbem.referee.moderating.moderators import moderates_server
 from pbem.referee.people import is_member, may_join
 from pbem.referee.tournaments.notices import CIRCULAR
 from pbem.referee.tournaments.open_tournament import NEWS, STRANGER, UNASKED, OpenTournament
-from pbem.store.tables.mail import OutboxRow
+from pbem.store.tables import OutboxRow
 from pbem.store.tables.people import PersonRow
 
 _MOST_IN_A_MAIL = 64
@@ -28,8 +28,8 @@ def check_guest(open_tournament: OpenTournament, person: PersonRow, called: str)
     context, asker = open_tournament.context, open_tournament.asker
     if asker is None or person is asker:
         return
-    offices = opened_by_mail(open_tournament.db).values()
-    guests = [guest for each in offices for guest in each.guests.values()]
+    opened = opened_by_mail(open_tournament.db).values()
+    guests = [guest for each in opened for guest in each.guests.values()]
     if len(guests) >= _MOST_IN_A_MAIL:
         raise Failure(f"one mail may invite {_MOST_IN_A_MAIL} people", "send the rest in another")
     if not person.takes_challenges and person.id not in open_tournament.everyone:
@@ -68,17 +68,15 @@ def check_news(open_tournament: OpenTournament) -> None:
 
 def opened_by_mail(db: Session) -> dict[str, OpenTournament]:
     """By name, the tournaments that the mail in hand has opened. Each line builds on the last."""
-    offices: dict[str, OpenTournament] = db.info.setdefault("offices", {})
-    return offices
+    opened: dict[str, OpenTournament] = db.info.setdefault("open tournaments", {})
+    return opened
 
 
 def _check_member(
     open_tournament: OpenTournament, person: PersonRow, called: str, guests: list[PersonRow]
 ) -> None:
-    context, cure = (
-        open_tournament.context,
-        "leave him out, since he can find it with `tournaments`",
-    )
+    context = open_tournament.context
+    cure = "leave him out, since he can find it with `tournaments`"
     unasked, his = f"{CIRCULAR} {UNASKED}", f"{CIRCULAR} {open_tournament.about(UNASKED)}"
     in_hand = sum(guest is person for guest in guests)
     if context.times_told(person.address, his, context.time - 30 * DAY) + in_hand >= _MOST_TO_ONE:

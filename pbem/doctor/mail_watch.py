@@ -18,7 +18,7 @@ class Found:
     position: Position
 
 
-class Watch(MemoryKeeper):
+class MailWatch(MemoryKeeper):
     """Collects the mail that arrives from now on. Raises MailTrouble."""
 
     def __init__(self, mailbox: ImapMailbox) -> None:

@@ -10,10 +10,10 @@ from pbem.referee.games.holds import hold
 from pbem.referee.games.names import find_game
 from pbem.referee.games.open_game import end_game
 from pbem.referee.games.tournament_records import find_tournament
-from pbem.referee.moderating.seen import note_seen
+from pbem.referee.moderating.who_has_seen import note_seen
 from pbem.referee.people import secret_token
 from pbem.referee.seats import further_addresses, seats_of
-from pbem.referee.tournaments.holding import hold_tournament
+from pbem.referee.tournaments.holds import hold_tournament
 from pbem.referee.tournaments.progress import run_tournaments
 from pbem.results import Result
 from pbem.store.database import Database
@@ -30,8 +30,8 @@ from pbem.store.memos import (
     mark_stored,
     tournament_facts,
 )
+from pbem.store.tables import InboxRow, OutboxRow, OutboxState
 from pbem.store.tables.games import NOBODY, AddressRow, GameRow, Hold, Seat, Task
-from pbem.store.tables.mail import InboxRow, OutboxRow, OutboxState
 from pbem.store.tables.moderating import ModeratorRow, SeatOffer
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.restoring import MemoRow
@@ -41,7 +41,7 @@ _LOST_PLAYER = "a seat changed hands after the backup"
 _LOST_MOVES = "The referee was restored from a backup, so the record may lack the last moves."
 
 
-class Follower:
+class MemoReplay:
     """Checks each memo against the replayed mail, and mends or holds what the replay missed.
 
     The replay leaves memos of its own. One that equals a memo from the mailbox proves that change.

@@ -4,9 +4,9 @@ from sqlmodel import Session, col, select
 
 from pbem.failure import Failure
 from pbem.referee.context import Context
-from pbem.referee.games.secrecy import mirror_of
+from pbem.referee.games.endings import mirror_of
 from pbem.referee.games.tournament_records import moderates_game
-from pbem.referee.moderating.seen import holds
+from pbem.referee.moderating.who_has_seen import holds
 from pbem.referee.people import approach, is_host, person_for
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice

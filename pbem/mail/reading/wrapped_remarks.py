@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pbem.language.cleaning import uncommented, words_of
-from pbem.mail.reading.headings import is_order
+from pbem.mail.reading.quote_headings import is_order
 
 SENTENCE_ENDS = (".", "!", "?", ")", '"', "\N{HORIZONTAL ELLIPSIS}")
 

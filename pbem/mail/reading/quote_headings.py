@@ -13,7 +13,7 @@ from itertools import pairwise, takewhile
 
 from pbem.language.cleaning import uncommented, words_of
 from pbem.language.syntax import follows_grammar, order_words
-from pbem.mail.reading.originals import letters
+from pbem.mail.reading.quoted_mail import letters
 
 MOST_HEADING_LINES = 8
 SENTENCE_LINES = 3
@@ -61,7 +61,7 @@ class Marks:
 
 
 @dataclass(frozen=True)
-class Heading:
+class QuoteHeading:
     """A heading found above a quote, with the number of its lines."""
 
     lines: int
@@ -69,7 +69,7 @@ class Heading:
     """Whether it is plainly a heading. If not, it counts only when a quote follows it."""
 
 
-def heading_at(lines: Sequence[str], marks: Marks) -> Heading | None:
+def heading_at(lines: Sequence[str], marks: Marks) -> QuoteHeading | None:
     """The heading that these lines seem to begin with. A blank line ends it."""
     if not _may_begin_heading(lines[0], marks):
         return None
@@ -123,7 +123,7 @@ def _is_dated(text: str) -> bool:
     return _DAY.search(text) is not None and _TIME.search(text) is not None
 
 
-def _fields(lines: Sequence[str], marks: Marks) -> Heading | None:
+def _fields(lines: Sequence[str], marks: Marks) -> QuoteHeading | None:
     """Match a block of fields from its sender or date on, so not a player's "Turn: 1" above."""
     block = [line for line in lines[:1] if _FIELD.match(line)]
     for line in lines[1:] if block else ():
@@ -137,10 +137,10 @@ def _fields(lines: Sequence[str], marks: Marks) -> Heading | None:
     if not (marks.has_referee(first) or _is_dated(first) or sent_by_another):
         return None
     signs = marks.has_referee(text) + marks.has_subject(text) + _is_dated(text)
-    return Heading(len(block), is_plain=signs > 1)
+    return QuoteHeading(len(block), is_plain=signs > 1)
 
 
-def _sentence(lines: Sequence[str], marks: Marks) -> Heading | None:
+def _sentence(lines: Sequence[str], marks: Marks) -> QuoteHeading | None:
     """Match a heading that is a sentence. It may be wrapped, even inside a name or a date."""
     wrapped = list(lines[:1])
     for above, line in pairwise(lines[:SENTENCE_LINES]):
@@ -161,8 +161,8 @@ def _sentence(lines: Sequence[str], marks: Marks) -> Heading | None:
     introduces, named = text.endswith(_COLONS), marks.has_referee(text)
     timed = _is_dated(text) or (named and _TIME.search(text) is not None)
     if (timed and (named or "@" in text)) or (introduces and marks.has_address(text)):
-        return Heading(count, is_plain=True)
-    return Heading(count, is_plain=False) if introduces and (timed or named) else None
+        return QuoteHeading(count, is_plain=True)
+    return QuoteHeading(count, is_plain=False) if introduces and (timed or named) else None
 
 
 def _is_wrapped(above: str, line: str) -> bool:

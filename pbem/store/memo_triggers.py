@@ -25,11 +25,9 @@ from pbem.store.memos import (
     timeless,
     tournament_facts,
 )
-from pbem.store.tables.game_status import ClockRow, EndingRow
+from pbem.store.tables import ClockRow, EndingRow, Heartbeat, InboxRow, InboxState, OutboxRow
 from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.lobby import ObserverRow
-from pbem.store.tables.mail import InboxRow, InboxState, OutboxRow
 from pbem.store.tables.moderating import ModeratorRow
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.restoring import MemoRow

@@ -5,17 +5,13 @@ from collections.abc import Iterable
 from sqlmodel import Session, col, select
 
 from engine.forces import Side
-from pbem.config import Config
 from pbem.mail.addresses import mailbox_of
 from pbem.referee.context import Context
-from pbem.referee.games.secrecy import mirror_of
+from pbem.referee.games.endings import mirror_of
+from pbem.referee.people import host_addresses
 from pbem.referee.seats import seats_of
 from pbem.store.tables.games import Seat
 from pbem.store.tables.moderating import AliasRow, SeenRow
-
-
-def host_addresses(config: Config) -> list[str]:
-    return list(filter(None, (config.host_address, *config.host_aliases)))
 
 
 def link(db: Session, address: str, other: str) -> None:

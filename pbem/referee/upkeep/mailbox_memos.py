@@ -15,9 +15,9 @@ from pbem.reports.letters import Notice
 from pbem.store.database import Database
 from pbem.store.memos import Memo, Signer, Start, last_stored, leave_memo, mark_stored, memo_is_owed
 from pbem.store.opening import Bookmark, missing, outdated, write_bookmark
+from pbem.store.tables import Heartbeat
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
-from pbem.store.tables.heartbeats import Heartbeat
 from pbem.store.tables.restoring import MemoRow
 
 log = logging.getLogger(__name__)
@@ -67,8 +67,8 @@ def store_memos(database: Database, config: Config, mailbox: Mailbox) -> bool:
 def memo_trouble(database: Database) -> str | None:
     """Why mail is waiting for a memo, if it is."""
     with database.reading() as db:
-        pulse = db.get(Heartbeat, _MEMOS)
-        return pulse.trouble if pulse else None
+        heartbeat = db.get(Heartbeat, _MEMOS)
+        return heartbeat.trouble if heartbeat else None
 
 
 def store_hosts_memos(database: Database, config: Config, mailbox: Mailbox) -> None:

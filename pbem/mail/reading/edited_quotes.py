@@ -7,9 +7,15 @@ from itertools import pairwise, takewhile
 
 from pbem.language.reader import normalised_orders
 from pbem.language.syntax import follows_grammar
-from pbem.mail.reading.headings import MOST_HEADING_LINES, Marks, heading_above, heading_at, is_rule
 from pbem.mail.reading.html import read_html
-from pbem.mail.reading.originals import Original, as_stored, letters
+from pbem.mail.reading.quote_headings import (
+    MOST_HEADING_LINES,
+    Marks,
+    heading_above,
+    heading_at,
+    is_rule,
+)
+from pbem.mail.reading.quoted_mail import Original, as_stored, letters
 from pbem.mail.reading.quotes import unquoted
 from pbem.mail.rendered import Rendered
 

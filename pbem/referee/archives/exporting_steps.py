@@ -31,7 +31,7 @@ from pbem.archive.positions import Truth, plain, position_of
 from pbem.archive.privacy import without_addresses
 from pbem.referee.games.game_log import CHAT, log_of
 from pbem.referee.games.history import seeds_of
-from pbem.store.tables.game_status import LogEntry
+from pbem.store.tables import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
 
@@ -80,10 +80,8 @@ def _strictly(model: type[M], texts: Iterable[str]) -> tuple[M, ...]:
 
 
 def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
-    entries, texts = (
-        select(HistoryEntry).where(HistoryEntry.submission_id == row.id),
-        defaultdict(list),
-    )
+    entries = select(HistoryEntry).where(HistoryEntry.submission_id == row.id)
+    texts = defaultdict(list)
     for entry in db.exec(entries.order_by(col(HistoryEntry.id))):
         texts[entry.kind].append(entry.data)
     return Outcome(

@@ -20,8 +20,8 @@ from pbem.archive.format import (
 )
 from pbem.archive.outcomes import Outcome, unpacked
 from pbem.referee.games.game_log import CHAT
+from pbem.store.tables import LogEntry
 from pbem.store.tables.columns import storable
-from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
 from pbem.store.tables.restoring import OldSeed

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from pbem.mail.addresses import mailbox_of
 from pbem.referee.context import DAY, Context
-from pbem.store.tables.mail import OutboxRow
+from pbem.store.tables import OutboxRow
 
 WELCOME = "lobby/welcome"
 MOST_STRANGERS = 50
@@ -23,19 +23,19 @@ _MOST_ALIKE = 3
 """How many of those may come from one domain, or have the same words."""
 
 
-class Allowance:
+class WelcomeAllowance:
     """The welcomes that one mailbox may have. They are counted by their topics in the outbox."""
 
     def __init__(self, context: Context, address: str, *, trusted: bool) -> None:
         """An address is `trusted` if it is a member's, or the receiving server vouches for it."""
-        self._post, self._address, self._trusted = context, address, trusted
+        self._context, self._address, self._trusted = context, address, trusted
         self._about = f"{'trusted' if trusted else 'doubtful'} {mailbox_of(address)}"
         self._limits = _TO_TRUSTED if trusted else _TO_STRANGER
         self._times = [time for time, _ in self._sent(self._about, max(self._limits))]
 
     def spent_until(self, *, after_one_more: bool = False) -> datetime | None:
         """When the mailbox may next be answered, unless that is now."""
-        now = self._post.time
+        now = self._context.time
         times = sorted([*self._times, now] if after_one_more else self._times)
         ends = (times[-most] + span for span, most in self._limits.items() if len(times) >= most)
         return max((end for end in ends if end > now), default=None)
@@ -58,9 +58,9 @@ class Allowance:
     def _sent(self, about: str, within: timedelta) -> Sequence[tuple[datetime, str]]:
         rows = select(OutboxRow.created_at, OutboxRow.topic).where(
             col(OutboxRow.topic).startswith(f"{WELCOME} {about}"),
-            col(OutboxRow.created_at) > self._post.time - within,
+            col(OutboxRow.created_at) > self._context.time - within,
         )
-        return self._post.db.exec(rows).all()
+        return self._context.db.exec(rows).all()
 
 
 def _digest(text: str) -> str:

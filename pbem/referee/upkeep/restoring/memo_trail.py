@@ -11,9 +11,9 @@ from pbem.mail.transport.interfaces import StoredMemos
 from pbem.results import Ending, Result
 from pbem.store.memos import GameFacts, Memo, Restore, Signer, last_stored, mark_stored
 from pbem.store.opening import Bookmark
+from pbem.store.tables import InboxRow, OutboxRow
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow
-from pbem.store.tables.mail import InboxRow, OutboxRow
 from pbem.store.tables.restoring import MemoRow
 from pbem.store.tables.tournaments import TournamentRow
 
@@ -21,7 +21,7 @@ _NEW_FOR = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
-class Trail:
+class MemoTrail:
     """The chain of memos that leads from a backup to the present."""
 
     memos: tuple[Memo, ...]
@@ -34,7 +34,7 @@ class Trail:
     @classmethod
     def find(
         cls, db: Session, stored: StoredMemos, bookmark: Bookmark | None, *, has_mail: bool
-    ) -> "Trail":
+    ) -> "MemoTrail":
         """Compare the mailbox's memos with the backup `db`, and mark its own as stored."""
         signer, known = Signer(db), {row.code: row for row in db.exec(select(MemoRow))}
         found: dict[str, Memo] = {}

@@ -14,13 +14,13 @@ from pbem.mail.addresses import Tag
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.games.open_game import OpenGame
-from pbem.referee.moderating.seen import has_seen_opponent, link
+from pbem.referee.moderating.who_has_seen import has_seen_opponent, link
 from pbem.referee.people import note_approach, person_for, zone_of
 from pbem.referee.seat_secrets import change_code, derived_token
 from pbem.referee.seats import further_addresses
 from pbem.reports.letters import Notice
+from pbem.store.tables import OutboxRow, Priority
 from pbem.store.tables.games import AddressRow, Seat
-from pbem.store.tables.mail import OutboxRow, Priority
 
 VALID_FOR = timedelta(days=7)
 TIME_TO_STOP = timedelta(days=3)

@@ -13,8 +13,8 @@ from pbem.referee.games.holds import hold
 from pbem.referee.games.timekeeping import clocks_of
 from pbem.referee.games.tournament_records import boards_of, load
 from pbem.referee.seat_secrets import derived_token
-from pbem.referee.tournaments.holding import hold_tournament
-from pbem.referee.upkeep.restoring.following import reseat
+from pbem.referee.tournaments.holds import hold_tournament
+from pbem.referee.upkeep.restoring.memo_replay import reseat
 from pbem.store.tables.games import GameRow, Hold, Seat
 from pbem.store.tables.tournaments import TournamentRow
 
