@@ -1,4 +1,4 @@
-"""What the rules ask a player, and the exact answers that they take.
+"""The decisions that the rules put to a player, and the exact answers that they take.
 
 An answer names counters and hexes one by one, so feeding it back needs no route or policy.
 """
@@ -13,7 +13,7 @@ from engine.forces import Altitude, FlightMode, Side
 from engine.hexes import Hex, Hexside
 
 OFF_MAP = "offmap"
-"""The source of command points that is no HQ (5.11)."""
+"""The name of the source of command points that is off the map (5.11)."""
 AIR_UNIT = "air"
 """What the air unit of a strike goes by, since it has no counter of its own (25.38)."""
 
@@ -206,6 +206,8 @@ class Activity(StrEnum):
 
 
 class FireKind(StrEnum):
+    """The occasions on which units fire."""
+
     OFFENSIVE = "offensive"
     DEFENSIVE = "defensive"
     INFILTRATION = "infiltration"
@@ -214,7 +216,7 @@ class FireKind(StrEnum):
 
 
 class Task(StrEnum):
-    """What an engineer does (28), or last, an HQ (27.43). The values are the order words."""
+    """The tasks of an engineer (28), and one of an HQ (27.43). The values are the order words."""
 
     BUILD = "build"
     DEMOLISH = "demolish"
@@ -294,18 +296,24 @@ class Forming:
 
 @dataclass(frozen=True)
 class Demolition:
+    """Bridges to be blown."""
+
     bridges: tuple[Hexside, ...]
     kind: Literal["demolition"] = "demolition"
 
 
 @dataclass(frozen=True)
 class Construction:
+    """A bridge to be built at set-up."""
+
     bridge: Hexside
     kind: Literal["construction"] = "construction"
 
 
 @dataclass(frozen=True)
 class Plot:
+    """The mission that the Pact plots for some regiments; None for no mission."""
+
     regiments: tuple[str, ...]
     activity: Activity | None
     kind: Literal["plot"] = "plot"
@@ -313,6 +321,8 @@ class Plot:
 
 @dataclass(frozen=True)
 class Activation:
+    """The formation that a side activates."""
+
     formation: str
     attached: str | None = None
     """An airmobile regiment that is activated along with it (30.32)."""
@@ -375,7 +385,7 @@ class HexChoice:
 
 @dataclass(frozen=True)
 class FreePositionChoice:
-    """With the reserve moves: a hex for a free position, or with None, no more than those named."""
+    """A hex for a free position, chosen with the reserve moves; None to dig no more."""
 
     hex: Hex | None
     kind: Literal["earmark"] = "earmark"
@@ -383,6 +393,8 @@ class FreePositionChoice:
 
 @dataclass(frozen=True)
 class Payment:
+    """The source of each command point that is paid."""
+
     sources: tuple[str, ...]
     kind: Literal["payment"] = "payment"
 
@@ -462,6 +474,8 @@ class InterdictionStrike:
 
 @dataclass(frozen=True)
 class GasStrike:
+    """A chemical strike on a hex (27)."""
+
     hex: Hex
     persistent: bool
     kind: Literal["gassing"] = "gassing"
@@ -499,7 +513,7 @@ class FlakAllocation:
 
 @dataclass(frozen=True)
 class AbortChoice:
-    """With no counter for its aborted steps, the whole unit turns back or they are lost (24.22)."""
+    """Whether a flight with no counter for aborted steps goes home whole or loses them (24.22)."""
 
     whole: bool
     kind: Literal["recall"] = "recall"
@@ -507,7 +521,7 @@ class AbortChoice:
 
 @dataclass(frozen=True)
 class EngineerAction:
-    """BUILD and DEMOLISH have a bridge; every other task has a hex."""
+    """One unit's task. BUILD and DEMOLISH have a bridge; every other task has a hex."""
 
     task: Task
     unit: str

@@ -14,11 +14,11 @@ from engine.forces import Altitude, FlightMode
 from engine.hexes import Hex, Hexside
 
 ALL = "all"
-"""In a group: the whole active formation, or everyone eligible."""
+"""The name in a group for the whole active formation, or for everyone eligible."""
 
 
 MoreHexes = Annotated[tuple[Hex, ...], Field(exclude_if=lambda hexes: not hexes)]
-"""Those of a line after its first. Stored orders that have none leave the field out."""
+"""The hexes of a line after its first. Stored orders that have none leave the field out."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Area:
 
 
 class Approaching(StrEnum):
+    """How near a move must get to its goal."""
+
     TO = "to"
     """One hex, which must be reached."""
     TOWARD = "toward"
@@ -485,6 +487,8 @@ class Decline(BaseOrder):
 
 
 class Mode(StrEnum):
+    """How a topic is answered: by asking the player, by the default policy, or by declining."""
+
     ASK = "ask"
     AUTO = "auto"
     NEVER = "never"
@@ -508,6 +512,8 @@ class Word(BaseOrder):
 
 
 class Measure(StrEnum):
+    """The quantities that a condition can compare."""
+
     ATTACKERS = "attackers"
     STEPS = "steps"
     HITS = "hits"

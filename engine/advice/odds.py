@@ -32,7 +32,7 @@ def declare_defence(state: State, spared: Sequence[str] = ()) -> None:
 
 
 def assume_support(state: State, objective: Hex) -> None:
-    """Every enemy gun that looks able to fire does."""
+    """Add the fire of every enemy gun that looks able to support the attack."""
     mission = state.current
     guns = artillery.available_guns(state, mission.side, [objective])
     for gun in guns:
@@ -75,7 +75,7 @@ def defenders(state: State) -> tuple[Target, ...]:
 
 
 def _with_sorties(state: State, flying: Sequence[Sortie]) -> State:
-    """A copy in which only these are in the air, and no helicopter aims more steps than it has."""
+    """A copy of the state with only these sorties aloft, none aiming more steps than it has."""
     after = state.copy()
     mission, left = after.current, {sortie.unit: sortie.steps for sortie in flying}
     after.markers.sorties, aims, mission.defence = list(flying), mission.defence, []
@@ -126,7 +126,7 @@ def attack_odds(
     fired_on: bool,
     skies: Skies = (),
 ) -> Odds:
-    """For an attack whose moves and support are in; `fired_on` if defensive fire is over too."""
+    """The odds of an attack with its moves and support in; `fired_on` if defensive fire is over."""
     trial = state.copy()
     mission = trial.current
     mission.firers = list(firers)
@@ -144,7 +144,7 @@ def defence_odds(
     retreating: bool = False,
     skies: Skies = (),
 ) -> Odds:
-    """For the defender, once he has aimed his fire. It uses the state up.
+    """The odds for the defender, once he has aimed his fire. This changes the state.
 
     Every attacker is taken to fire and, until they are called, every gun that looks able to.
     """

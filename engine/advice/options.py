@@ -1,4 +1,4 @@
-"""What there is to choose from at each decision."""
+"""Lists what there is to choose from at each decision."""
 
 from engine.briefing import CommandPoints, Entry, Question
 from engine.decisions import Decision, Topic
@@ -89,7 +89,7 @@ def _has_a_move(state: State, decision: Decision, unit: Unit) -> bool:
 
 
 def has_choice(state: State, decision: Decision) -> bool:
-    """False for a step of the side's own attack in which, as the enemy can see, it is idle."""
+    """Whether there is anything to decide. The enemy can see when a step of an attack is idle."""
     if decision.topic is Topic.HELI:
         return bool(able_helicopters(state, decision))
     if decision.topic is Topic.FIRE:  # a dummy too, since the pause can be seen
@@ -190,6 +190,7 @@ def command_points(state: State, side: Side, *, planning_now: bool) -> tuple[Com
 
 
 def entries(state: State, side: Side) -> tuple[Entry, ...]:
+    """The entry hexes of each of the side's contingents that has yet to come on."""
     due = {waiting.contingent for waiting in state.waiting}
     due |= {u.contingent for u in state.units.values() if not u.hex and u.contingent is not None}
     return tuple(

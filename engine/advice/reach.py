@@ -1,4 +1,4 @@
-"""Where a unit could go."""
+"""Works out where a unit could go, for the `reach` command."""
 
 from engine.briefing import Reach
 from engine.decisions import Activity
@@ -12,7 +12,7 @@ from engine.visibility.assumed import assume
 
 
 def reach(view: View, unit_id: str) -> Reach:
-    """By each kind of mission, whether or not it is free to go now. Raises IllegalOrder."""
+    """A unit's reach by each kind of mission, even if it cannot go now. Raises IllegalOrder."""
     state = assume(view)
     if forming := next_forming(state, view.side, Group((unit_id,)), unit_id):
         reinforcements.form(state, view.side, forming)

@@ -1,8 +1,9 @@
-"""From the Advanced Game's orders, as written, to exact answers."""
+"""Turns the Advanced Game's orders into exact answers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from engine import orders as o
 from engine.decisions import (
     AIR_UNIT,
     AbortChoice,
@@ -23,21 +24,7 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.interpreting import air, groups, tactics
 from engine.interpreting.interpretation import Interpretation
-from engine.orders import (
-    Abort,
-    Flak,
-    Gas,
-    Group,
-    IllegalOrder,
-    Interdict,
-    Jam,
-    Lay,
-    Regroup,
-    Scatter,
-    Send,
-    Strike,
-    Work,
-)
+from engine.orders import IllegalOrder
 from engine.rules import helicopter_display, legality
 from engine.rules.advanced import aircraft, anti_aircraft, batteries, helicopters, jamming, strikes
 from engine.rules.headquarters import hqs
@@ -46,45 +33,57 @@ from engine.rules.phrases import counted
 from engine.rules.procedure import allowed
 from engine.state import State, ids
 
-SupportOrder = Regroup | Jam | Strike | Interdict | Gas | Scatter | Send | Flak | Abort | Lay | Work
+SupportOrder = (
+    o.Regroup
+    | o.Jam
+    | o.Strike
+    | o.Interdict
+    | o.Gas
+    | o.Scatter
+    | o.Send
+    | o.Flak
+    | o.Abort
+    | o.Lay
+    | o.Work
+)
 
 
 def read_support(state: State, decision: Decision, order: SupportOrder) -> Interpretation:
     match order:
-        case Send():
+        case o.Send():
             return _send(state, decision, order)
-        case Regroup():
+        case o.Regroup():
             return Interpretation(Regrouping(order.unit, order.steps))
-        case Jam():
+        case o.Jam():
             return Interpretation(_jam(state, decision, order))
-        case Strike():
+        case o.Strike():
             return Interpretation(_strike(state, decision, order))
-        case Interdict():
+        case o.Interdict():
             return Interpretation(
                 InterdictionStrike(order.hex, _guns(state, decision.side, order.guns, order.hex))
             )
-        case Gas():
+        case o.Gas():
             return Interpretation(GasStrike(order.hex, order.persistent))
-        case Scatter():
+        case o.Scatter():
             return Interpretation(MinePlacement(order.hex, order.dummy, order.gun))
-        case Lay():
+        case o.Lay():
             return Interpretation(MinePlacement(order.hex, order.dummy))
-        case Flak():
+        case o.Flak():
             return Interpretation(_flak(state, decision, order))
-        case Abort():
+        case o.Abort():
             return Interpretation(AbortChoice(order.whole))
-        case Work():
+        case o.Work():
             return Interpretation(_work(state, decision, order))
 
 
 def _first_legal(state: State, decision: Decision, answers: Sequence[Answer]) -> Answer:
-    """Or else the first, for the rules to say what is wrong with it."""
+    """The first legal answer, or else the first of all, so that the rules say what is wrong."""
     legal = (answer for answer in answers if allowed(legality.check, state, decision, answer))
     return next(legal, answers[0])
 
 
-def _jam(state: State, decision: Decision, order: Jam) -> Answer:
-    """With no HQ named, the one that has the best chance."""
+def _jam(state: State, decision: Decision, order: o.Jam) -> Answer:
+    """The answer for a `jam`. With no HQ named, the one with the best chance jams."""
     side, objective = decision.side, decision.hex
     if order.hq:
         return Jamming(order.hq, order.hex, order.regiment)
@@ -101,8 +100,8 @@ def _jam(state: State, decision: Decision, order: Jam) -> Answer:
     )
 
 
-def _guns(state: State, side: Side, group: Group, target: Hex) -> tuple[str, ...]:
-    """A formation or `all` means its guns that can fire there, under the HQ that has most."""
+def _guns(state: State, side: Side, group: o.Group, target: Hex) -> tuple[str, ...]:
+    """The guns that a group means: those that can fire there, under the HQ that has most."""
     if state.tracks.active is None:
         raise IllegalOrder(state.scenario.id, "Strikes before play are by aircraft alone")
     strikes.check_segment(state)
@@ -117,7 +116,7 @@ def _guns(state: State, side: Side, group: Group, target: Hex) -> tuple[str, ...
     return ids(max(ways, key=lambda way: sum(g.kind.fire * g.steps for g in way), default=guns))
 
 
-def _strike(state: State, decision: Decision, order: Strike) -> Bombardment:
+def _strike(state: State, decision: Decision, order: o.Strike) -> Bombardment:
     side = decision.side
     guns = _guns(state, side, order.guns, order.hex) if order.guns else ()
     points = (order.points or point_cost(state)) if order.air else 0
@@ -133,7 +132,7 @@ def _strike(state: State, decision: Decision, order: Strike) -> Bombardment:
     return strike
 
 
-def _send(state: State, decision: Decision, order: Send) -> Interpretation:
+def _send(state: State, decision: Decision, order: o.Send) -> Interpretation:
     targets = decision.hexes
     if decision.topic is Topic.AIR:
         type_, steps = aircraft.called(state), state.strike.air_steps
@@ -159,7 +158,7 @@ def _send(state: State, decision: Decision, order: Send) -> Interpretation:
 
 
 def able_helicopters(state: State, decision: Decision) -> list[str]:
-    """The strongest first."""
+    """The helicopter counters that could fly now, the strongest first."""
     able: Callable[[State, Side], list[str]]
     able = helicopters.defenders if decision.topic is Topic.COVER else helicopters.attackers
     found = [id_ for id_ in able(state, decision.side) if id_ in (decision.units or (id_,))]
@@ -175,7 +174,7 @@ def _strongest(state: State, decision: Decision) -> str:
 
 
 def flak_targets(state: State, decision: Decision) -> list[str]:
-    """Those that no flak is turned on yet, the one that looks largest first."""
+    """The enemy units that no flak is aimed at yet, the one that looks largest first."""
     steps = {unit.id: unit.steps for unit in state.surviving(decision.units)}
     steps |= {sortie.unit: sortie.steps for sortie in state.markers.sorties}
     free = (id_ for id_ in decision.units if id_ not in anti_aircraft.claims(state, decision))
@@ -187,14 +186,14 @@ def flak_for(state: State, decision: Decision, target: str) -> int:
     return int(anti_aircraft.flak_left(state, decision.side, hex_, landing=decision.landing))
 
 
-def _flak(state: State, decision: Decision, order: Flak) -> FlakAllocation:
+def _flak(state: State, decision: Decision, order: o.Flak) -> FlakAllocation:
     target = order.target or next(iter(flak_targets(state, decision)), decision.units[0])
     most = flak_for(state, decision, target) if order.at_most else order.strength
     return FlakAllocation(target, min(most, order.strength))
 
 
-def _work(state: State, decision: Decision, order: Work) -> Answer:
-    """With no unit named, the first that can do it."""
+def _work(state: State, decision: Decision, order: o.Work) -> Answer:
+    """The answer for an engineer's task. With no unit named, the first that can do it does."""
     side, places = decision.side, order.bridge or (order.hex,)
     if not (order.hex or order.bridge):
         raise IllegalOrder(

@@ -1,4 +1,4 @@
-"""Weighing up sorties and strikes: where to attack from, and what it would do."""
+"""Weighs up sorties and strikes: where to attack from, and what it would do."""
 
 from collections import Counter as Multiset
 from collections import defaultdict
@@ -67,7 +67,7 @@ def best_launch(
 
 
 def shot_at(state: State, type_: Airframe, profile: Profile, steps: int, target: Hex) -> Shot:
-    """As from the target's own hex, with no step aborted."""
+    """An aircraft's shot as if from the target's own hex, with no step aborted."""
     unit = type_.counters[0] if type_.counters else AIR_UNIT
     return sorties.shot(state, Sortie(unit, type_.side, type_.id, target, steps, profile), target)
 
@@ -110,7 +110,7 @@ def _totals(state: State, side: Side, strike: Bombardment) -> list[int]:
 
 
 def hit_chances(totals: Mapping[int, float], acquisition: float) -> dict[tuple[bool, int], float]:
-    """From the chance of each strength: by whether the hex is acquired, and the hits scored."""
+    """The chance of each outcome (hex acquired or not, hits), from the chance of each strength."""
     chances: dict[tuple[bool, int], float] = defaultdict(float)
     for acquired, weight in ((True, acquisition), (False, 1 - acquisition)):
         for total, chance in totals.items() if weight else ():

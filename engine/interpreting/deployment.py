@@ -1,4 +1,4 @@
-"""The deployment that a set-up report offers, and reading `place` lines."""
+"""Interprets `place` lines, and works out the deployment that a set-up report offers."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
@@ -101,7 +101,7 @@ def _outward(state: State, order: Place) -> list[Hex]:
 
 
 def _in_order(state: State) -> list[Waiting]:
-    """Fighting units first, since guns and HQs go behind them."""
+    """The steps to deploy, with fighting units first, since guns and HQs go behind them."""
     pools = state.scenario.forces.pools
     return sorted(
         deployment.undeployed(state),
@@ -127,7 +127,7 @@ def _placed(state: State, waiting: Waiting) -> list[Unit]:
 
 
 def _holds_a_line(order: Place, pool: Pool) -> bool:
-    """The offer spreads a brigade's fighting steps over several counters, some way apart."""
+    """Whether the offer spreads a pool's fighting steps over several counters, some way apart."""
     return order.area is None and pool.formation.role is Role.BRIGADE and not _rear(pool)
 
 
@@ -186,7 +186,7 @@ def _place_pool(state: State, order: Place, waiting: Waiting, id_: str, steps: i
 
 
 def _top_up(state: State, waiting: Waiting) -> Placement:
-    """With no counter to spare, the steps that are left join one that is placed."""
+    """Add the steps that are left to a placed counter, when there is no counter to spare."""
     for unit in state.units.values():
         if unit.counter.pool == waiting.pool and unit.contingent == waiting.contingent:
             for steps in range(unit.steps + waiting.steps, unit.steps, -1):
@@ -217,7 +217,7 @@ def _stakes(state: State) -> frozenset[Hex]:
 
 
 def _marches_to(state: State, goals: frozenset[Hex]) -> Mapping[Hex, int]:
-    """Across an empty map."""
+    """The cost of marching from each hex to the goals, across an empty map."""
     nothing: frozenset[Hex] = frozenset()
     blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
     ground = Ground(
@@ -239,7 +239,7 @@ def _shelter(board: Board, kind: Kind) -> Mapping[Hex, float]:
 def _by_merit(
     state: State, contingent: Contingent, pool: Pool, hexes: Collection[Hex]
 ) -> list[Hex]:
-    """Fighting units on the roads between the enemy and the stakes, in cover; the rest behind."""
+    """Rank hexes: fighting units in cover on the enemy's roads to the stakes, others behind."""
     board, side = state.board, contingent.side
     threats = frozenset(_threats(state, side)) or frozenset(hexes)
     stakes = _stakes(state) or threats
@@ -306,7 +306,7 @@ def offered_bridges(state: State, side: Side) -> list[Hexside]:
 
 
 def offered_minefields(state: State, side: Side) -> list[MinePlacement]:
-    """On the roads just in front of the side's units."""
+    """Where to lay mines at set-up: on the roads just in front of the side's units."""
     zone, friends = state.stage.zone, [unit.at for unit in state.on_map(side)]
     assert zone is not None
     threats = frozenset(_threats(state, side)) or zone.hexes

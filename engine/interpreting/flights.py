@@ -1,4 +1,4 @@
-"""From a move by air as written to the hex where one stack will land."""
+"""Chooses the hex where a stack that moves by air will land."""
 
 from itertools import chain
 
@@ -13,7 +13,7 @@ from engine.state import State, Unit, ids
 
 
 def plan_flight(state: State, activity: Activity, stack: list[Unit], order: Move) -> Travel:
-    """With a choice of hexes: the nearest to the goal that suits. It may be the stack's own."""
+    """The flight to the suitable hex nearest the goal, which may be the stack's own."""
     airmobile.check_fliers(state, stack)
     goals = _goals(state, activity, order)
     toward, start = order.route.how is Approaching.TOWARD, stack[0].hex
@@ -48,7 +48,7 @@ def _goals(state: State, activity: Activity, order: Move) -> frozenset[Hex]:
 
 
 def _perils(state: State, stack: list[Unit]) -> frozenset[Hex]:
-    """Minefields, real or not; and persistent gas, while any of the stack is clean."""
+    """The hexes to avoid: minefields, real or not, and persistent gas while any unit is clean."""
     known = marker_effects.hazards(state, stack[0].side)
     if all(unit.marks.contaminated for unit in stack):
         return known.minefields
@@ -56,7 +56,7 @@ def _perils(state: State, stack: list[Unit]) -> frozenset[Hex]:
 
 
 def _served(state: State, stack: list[Unit]) -> frozenset[Hex]:
-    """Anywhere from beside an HQ or from off the map, and otherwise only to an HQ (30.15)."""
+    """Where a stack may land: anywhere from beside an HQ or off the map, else by an HQ (30.15)."""
     start, area = stack[0].hex, state.scenario.area
     near = frozenset().union(*(within(hq.at, 1) for hq in airmobile.bases(state, stack[0])))
     return area if start is None or start in near else area & near

@@ -1,4 +1,4 @@
-"""Which counters the names in an order stand for."""
+"""Works out which counters the names in an order stand for."""
 
 from collections.abc import Callable, Iterable
 
@@ -139,7 +139,7 @@ def next_forming(state: State, side: Side, group: Group, name: str) -> Forming |
 
 
 def _arriving_share(state: State, side: Side, waiting: Waiting, spare: int) -> int:
-    """Those that cannot all fly at once fill the transport."""
+    """The steps for an arriving counter. Steps that cannot all fly at once fill the transport."""
     most = _load(state, waiting.contingent)
     counters = state.surviving(state.scenario.forces.pools[waiting.pool].counters)
     formed = [unit for unit in counters if not unit.hex and unit.contingent == waiting.contingent]
@@ -183,13 +183,14 @@ def split_off(state: State, unit: Unit, share: Share) -> Reorganisation | None:
 
 
 def only_counter(state: State, group: Group) -> str:
+    """The one counter that a group names. Raises IllegalOrder if it names anything else."""
     if len(group.names) != 1 or not is_counter(state, group.names[0]):
         raise IllegalOrder(None, "`steps` goes with a single counter")
     return group.names[0]
 
 
 def hexes_of(state: State, area: Area) -> frozenset[Hex]:
-    """Those in play. Raises IllegalOrder if there is none."""
+    """The hexes of an area that are in play. Raises IllegalOrder if there is none."""
     play = state.scenario.area
     hexes = play.intersection(area.hexes)
     if area.radius:

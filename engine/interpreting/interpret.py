@@ -1,8 +1,9 @@
-"""From an order as written to the exact answer that the rules take."""
+"""Turns an order as written into the exact answer that the rules take."""
 
 from dataclasses import replace
 from typing import assert_never
 
+from engine import orders as o
 from engine.decisions import (
     Activation,
     Aim,
@@ -31,35 +32,7 @@ from engine.interpreting.deployment import read_place
 from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.losses import best_losses, lightest_losses, step_by_step
 from engine.interpreting.moves import read_move
-from engine.orders import (
-    ALL,
-    Activate,
-    AtHex,
-    Attack,
-    Blow,
-    Build,
-    Choose,
-    CuredBy,
-    Decline,
-    Defer,
-    Direct,
-    Fly,
-    Form,
-    Group,
-    IllegalOrder,
-    Kill,
-    Lay,
-    Move,
-    Pay,
-    Place,
-    Plan,
-    PlayOrder,
-    RemoveDummy,
-    Reorganise,
-    Restore,
-    Word,
-    Work,
-)
+from engine.orders import ALL, CuredBy, IllegalOrder, PlayOrder
 from engine.rules import (
     artillery,
     attacks,
@@ -100,35 +73,35 @@ def _read(
     state: State, decision: Decision, order: PlayOrder, *, begun: bool
 ) -> Interpretation | None:
     match order:
-        case Move():
+        case o.Move():
             return read_move(state, decision, order, begun=begun)
-        case Place():
+        case o.Place():
             return read_place(state, decision.side, order, begun=begun)
-        case Attack():
+        case o.Attack():
             return _attack(state, decision.side, order)
-        case Direct():
+        case o.Direct():
             return _direct(state, decision, order, begun=begun)
-        case Choose(verb=Topic.ADVANCE, share=share) if share:
+        case o.Choose(verb=Topic.ADVANCE, share=share) if share:
             unit = unit_on_map(state, decision.side, groups.only_counter(state, order.group))
             shift = groups.split_off(state, unit, share)
             mover = shift.receiver if shift else unit.id
             if shift and not share.counter and stacking.unmasked_steps(state, unit) < unit.steps:
                 # A new counter lies beneath the old, so it takes the masked steps and stays.
                 shift, mover = replace(shift, steps=unit.steps - share.steps), unit.id
-            rest = Choose(Topic.ADVANCE, Group((mover,)))
+            rest = o.Choose(Topic.ADVANCE, o.Group((mover,)))
             return (
                 Interpretation(shift, rest) if shift else _read(state, decision, rest, begun=begun)
             )
-        case AtHex(verb=Topic.DIG, hex=None):
+        case o.AtHex(verb=Topic.DIG, hex=None):
             first, *more = _every_site(state, decision.side)
-            return _read(state, decision, AtHex(Topic.DIG, first, tuple(more)), begun=begun)
-        case AtHex() | Lay() | Work() if order.more:
+            return _read(state, decision, o.AtHex(Topic.DIG, first, tuple(more)), begun=begun)
+        case o.AtHex() | o.Lay() | o.Work() if order.more:
             reading = _read(state, decision, replace(order, more=()), begun=begun)
             others = replace(order, hex=order.more[0], more=order.more[1:])
             return reading and Interpretation(reading.answer, others)
-        case Reorganise():
+        case o.Reorganise():
             return _reorganise(state, decision, order)
-        case Fly():
+        case o.Fly():
             raise IllegalOrder(
                 "30.11",
                 "Say what move this is: `march`, `move`, `react` or `redeploy`, with `by air`",
@@ -137,41 +110,41 @@ def _read(
         return read_support(state, decision, order)
     answer: Answer
     match order:
-        case Build():
+        case o.Build():
             answer = Construction(order.bridge)
-        case Blow():
+        case o.Blow():
             answer = Demolition(_bridges(state, decision, order))
-        case AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:
+        case o.AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:
             answer = FreePositionChoice(order.hex)
-        case Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
+        case o.Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
             answer = FreePositionChoice(None)
-        case AtHex(hex=None, verb=Topic.RETREAT):
+        case o.AtHex(hex=None, verb=Topic.RETREAT):
             answer = HexChoice(tactics.best_retreat(state, decision)[0])
-        case AtHex():
+        case o.AtHex():
             hex_ = order.hex or decision.hex
             assert hex_ is not None
             answer = HexChoice(hex_)
-        case Plan():
+        case o.Plan():
             answer = _plot(state, order)
-        case Activate():
+        case o.Activate():
             answer = Activation(order.formation, order.attached)
-        case Form():
+        case o.Form():
             answer = Forming(order.unit, order.steps)
-        case Choose():
+        case o.Choose():
             answer = _choose(state, decision, order)
-        case Pay():
+        case o.Pay():
             answer = _payment(decision, order)
-        case Kill(first=True):
+        case o.Kill(first=True):
             choose = best_losses if order.verb is Topic.KILL else lightest_losses
             losses = choose(state, decision.targets, decision.hits, order.names)
             answer = UnitChoice(step_by_step(losses))
-        case Kill():
+        case o.Kill():
             answer = UnitChoice(order.names)
-        case Restore():
+        case o.Restore():
             answer = Placement(order.unit, order.hex, 1)
-        case RemoveDummy():
+        case o.RemoveDummy():
             answer = DummyRemoval(order.unit)
-        case Decline() | Defer() | Word():
+        case o.Decline() | o.Defer() | o.Word():
             answer = Done()
         case _:
             assert_never(order)
@@ -193,13 +166,16 @@ def _every_site(state: State, side: Side) -> list[Hex]:
             "17.1",
             f"You have {counted(left, 'position')} to dig, and {len(sites)} hexes could take one",
             "Name the hexes, such as:",
-            (AtHex(Topic.DIG, sites[0], tuple(sites[1:left])),),
+            (o.AtHex(Topic.DIG, sites[0], tuple(sites[1:left])),),
         )
     return sites
 
 
-def _bridges(state: State, decision: Decision, order: Blow) -> tuple[Hexside, ...]:
-    """`all` and a stretch of river mean those bridges that can be blown."""
+def _bridges(state: State, decision: Decision, order: o.Blow) -> tuple[Hexside, ...]:
+    """The bridges that a `blow` means.
+
+    `all` and a stretch of river mean those that can be blown.
+    """
     possible = setup.blowable(state) if decision.topic is Topic.BLOW else bridges.charged(state)
     board = state.board.bridges
     chosen = list(order.bridges) if order.bridges or order.stretches else possible
@@ -214,14 +190,17 @@ def _bridges(state: State, decision: Decision, order: Blow) -> tuple[Hexside, ..
     return tuple(dict.fromkeys(chosen))
 
 
-def _plot(state: State, order: Plan) -> Plot:
-    """`all`, or a division, means its regiments that have no mission yet."""
+def _plot(state: State, order: o.Plan) -> Plot:
+    """The answer for a `plan`.
+
+    `all`, or a division, means its regiments that have no mission yet.
+    """
     regiments: list[str] = []
     for name in order.group.names:
         spend(len(state.scenario.forces.formations))
         if groups.is_counter(state, name):
             formation = state.scenario.forces.counters[name].formation.id
-            fix = replace(order, group=Group((formation,)))
+            fix = replace(order, group=o.Group((formation,)))
             raise IllegalOrder("4.43", "A plan is for whole regiments", "Perhaps:", (fix,))
         if name == ALL or state.formation(name).role is Role.DIVISION:
             regiments += [
@@ -235,8 +214,11 @@ def _plot(state: State, order: Plan) -> Plot:
     return Plot(tuple(dict.fromkeys(wanted)), order.activity)
 
 
-def _attack(state: State, side: Side, order: Attack) -> Interpretation:
-    """A Pact regiment goes in whole (4.48), and `all` is each one plotted for this."""
+def _attack(state: State, side: Side, order: o.Attack) -> Interpretation:
+    """Open an attack.
+
+    A Pact regiment goes in whole (4.48), and `all` is each one plotted for it.
+    """
     active, group = state.tracks.active, order.group
     assert active is not None
     groups.check_own(state, side, group.names)
@@ -256,7 +238,7 @@ def _attack(state: State, side: Side, order: Attack) -> Interpretation:
     regiments = tuple(
         name for name in names if not groups.is_counter(state, name) and _goes_whole(state, name)
     )
-    others = Group(tuple(name for name in names if name not in regiments), group.without)
+    others = o.Group(tuple(name for name in names if name not in regiments), group.without)
     units = groups.all_members(
         state, side, others, lambda unit: missions.check_member(state, unit, order.activity)
     )
@@ -274,12 +256,12 @@ def _attack(state: State, side: Side, order: Attack) -> Interpretation:
 
 
 def _goes_whole(state: State, formation: str) -> bool:
-    """An air assault formation may withhold units (30.33)."""
+    """Whether a formation attacks whole, as regiments do but for air assault ones (30.33)."""
     return state.formation(formation).regiment and not state.formation(formation).air_assault
 
 
-def _ready_regiments(state: State, order: Attack) -> list[str]:
-    """Those of the active division that can still make the attack that they were plotted for."""
+def _ready_regiments(state: State, order: o.Attack) -> list[str]:
+    """The active division's regiments that can still make the attack they were plotted for."""
     return [
         id_
         for id_, plotted in state.plan.items()
@@ -289,8 +271,8 @@ def _ready_regiments(state: State, order: Attack) -> list[str]:
     ]
 
 
-def _choose(state: State, decision: Decision, order: Choose) -> UnitChoice:
-    """A formation or `all` means those of its units that could be chosen."""
+def _choose(state: State, decision: Decision, order: o.Choose) -> UnitChoice:
+    """The units chosen. A formation or `all` means those of its units that could be chosen."""
 
     def check(unit: Unit) -> None:
         if order.verb is Topic.ADVANCE and decision.hex and unit.hex:
@@ -313,8 +295,8 @@ def _choose(state: State, decision: Decision, order: Choose) -> UnitChoice:
     return UnitChoice((*ids(units[:1] if only_one else units), *flying))
 
 
-def _payment(decision: Decision, order: Pay) -> Payment:
-    """The way that is just those points, or else the thriftiest that keeps closest to them."""
+def _payment(decision: Decision, order: o.Pay) -> Payment:
+    """The way to pay that uses just the points named, or else the thriftiest that is closest."""
     named, ways = set(order.sources), decision.ways
     fitting = [way for way in ways if sorted(way) == sorted(order.sources)]
     fitting += [way for way in ways if set(way) == named]
@@ -323,9 +305,9 @@ def _payment(decision: Decision, order: Pay) -> Payment:
 
 
 def _direct(
-    state: State, decision: Decision, order: Direct, *, begun: bool
+    state: State, decision: Decision, order: o.Direct, *, begun: bool
 ) -> Interpretation | None:
-    """`support`, `guns` and `defend`, a unit at a time."""
+    """Interpret `support`, `guns` and `defend`, one unit at a time."""
     side, group = decision.side, order.group
     flying, others = groups.with_helicopters(state, group, ())
     if flying:
@@ -354,11 +336,11 @@ def _direct(
         return None
     unit = units[0]
     names = tuple(name for name in group.names if name != unit.id)
-    rest = replace(order, group=Group(names, (*group.without, unit.id))) if names else None
+    rest = replace(order, group=o.Group(names, (*group.without, unit.id))) if names else None
     return Interpretation(aim_of(unit), rest)
 
 
-def _aim_helicopter(state: State, decision: Decision, rest: Direct, id_: str) -> Interpretation:
+def _aim_helicopter(state: State, decision: Decision, rest: o.Direct, id_: str) -> Interpretation:
     sortie = sorties.named(state, decision.side, id_)
     steps = rest.steps or sorties.unaimed_steps(state, sortie)
     hexes = (hex_ for hex_ in attacks.exposed_hexes(state) if sorties.in_range(sortie, hex_))
@@ -367,8 +349,8 @@ def _aim_helicopter(state: State, decision: Decision, rest: Direct, id_: str) ->
     return Interpretation(Aim(id_, target, steps), rest if rest.group.names else None)
 
 
-def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: list[Unit]) -> Aim:
-    """Where the order leaves them open, the best target and the best HQ."""
+def _aim(state: State, decision: Decision, order: o.Direct, unit: Unit, named: list[Unit]) -> Aim:
+    """One unit's aim, with the best target and the best HQ where the order leaves them open."""
     target = decision.hex if order.verb is Topic.SUPPORT else order.target
     targets = [target] if target else attacks.exposed_hexes(state)
     if not targets:
@@ -389,10 +371,10 @@ def _aim(state: State, decision: Decision, order: Direct, unit: Unit, named: lis
     return Aim(unit.id, target, steps, hq)
 
 
-def _reorganise(state: State, decision: Decision, order: Reorganise) -> Interpretation:
+def _reorganise(state: State, decision: Decision, order: o.Reorganise) -> Interpretation:
     side = decision.side
     own_counter(state, side, order.receiver)
-    if forming := groups.next_forming(state, side, Group((order.source,)), order.source):
+    if forming := groups.next_forming(state, side, o.Group((order.source,)), order.source):
         return Interpretation(forming, order)
     source = own_unit(state, side, order.source)
     if order.verb == "split" and order.receiver in state.units:

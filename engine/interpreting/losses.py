@@ -1,4 +1,4 @@
-"""Weighing up hits: which steps to kill or to lose."""
+"""Weighs up hits: which steps to kill or to lose."""
 
 from collections import Counter as Multiset
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ def _in_class(counter: Counter, name: str) -> bool:
 def best_losses(
     state: State, targets: Sequence[Target], hits: int, first: Sequence[str] = ()
 ) -> Losses:
-    """Most of each kind in `first`; then most steps, then an HQ, then most printed fire."""
+    """The firer's best kills: most of each kind in `first`, then most steps, an HQ, most fire."""
     counters = state.scenario.forces.counters
 
     def worth(losses: Losses) -> tuple[int, ...]:
@@ -64,7 +64,7 @@ def best_losses(
 def lightest_losses(
     state: State, targets: Sequence[Target], hits: int, first: Sequence[str] = ()
 ) -> Losses:
-    """One's own, to an unacquired strike: most of `first`; then spare HQs, guns, and steps."""
+    """The owner's best losses: most of `first`, then sparing HQs, guns and steps in that order."""
     counters = state.scenario.forces.counters
 
     def harm(losses: Losses) -> tuple[int, ...]:
@@ -82,11 +82,12 @@ def lightest_losses(
 
 
 def step_by_step(losses: Losses) -> tuple[str, ...]:
+    """Losses as a list that names a unit once for each step."""
     return tuple(Multiset(losses).elements())
 
 
 def saved_by_disruption(state: State, decision: Decision) -> Losses:
-    """By unit, with each side choosing losses as its default would. Some may be below zero."""
+    """The steps that disruption saves each unit, with default losses. Some may be negative."""
     targets, choose = decision.targets, best_losses if state.strike.acquired else lightest_losses
     saved = Multiset(choose(state, targets, decision.hits))
     saved.subtract(

@@ -1,4 +1,4 @@
-"""Reading `march`, `move`, `react` and `redeploy` lines, one stack at a time."""
+"""Interprets `march`, `move`, `react` and `redeploy` lines, one stack at a time."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -131,7 +131,7 @@ def _spelt_out(state: State, decision: Decision, group: Group) -> list[str]:
 
 
 def _forming(state: State, decision: Decision, order: Move, names: list[str]) -> Forming | None:
-    """Arriving steps go on counters first, if the line could bring them on."""
+    """The next counter for arriving steps, if the line could bring them on."""
     route = order.route
     if decision.topic not in _ENTERING or not (
         route.goal or route.entry or route.via or route.exit
@@ -153,7 +153,7 @@ def _forming(state: State, decision: Decision, order: Move, names: list[str]) ->
 
 
 def _check_means(state: State, order: Move, unit: Unit) -> None:
-    """Whether it can go as the line says: by air, or on the ground."""
+    """Refuse a unit that cannot go as the line says, by air or on the ground."""
     if order.route.by_air:
         airmobile.check_fliers(state, [unit])
     else:
@@ -188,7 +188,7 @@ def _next_stack(
 
 
 def _may_join(state: State, decision: Decision, order: Move, stack: list[Unit], unit: Unit) -> bool:
-    """A slower unit goes by itself if it would hold the others back, or lead them astray."""
+    """Whether a unit may join a stack. One that would slow it or lead it astray goes alone."""
     joined = [*stack, unit]
     if order.route.by_air:
         if not allowed(airmobile.check_fliers, state, joined):

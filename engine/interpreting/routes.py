@@ -1,4 +1,4 @@
-"""Finding routes: fewest mines and least gas, then fewest fires, then lowest cost."""
+"""Finds routes: with fewest mines and least gas, then fewest fires, then lowest cost."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -38,6 +38,8 @@ class Way(NamedTuple):
 
 
 class Search(NamedTuple):
+    """A search for the ways that one stack can take from its start."""
+
     ground: Ground
     start: Hex | None
     entries: tuple[Hex, ...] = ()
@@ -169,7 +171,7 @@ _bare_tariff = lru_cache(maxsize=8)(_Tariff)
 
 
 def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
-    """Minefields, real or not; and persistent gas, for a stack that can still keep clean."""
+    """The hexes to avoid: minefields, real or not, and persistent gas if the stack is clean."""
     mines, gas = ground.hazards.minefields, ground.hazards.persistent_gas
     engulfed = start and start in gas and gas.union(ground.barred).issuperset(ground.links[start])
     return mines if ground.pace.contaminated or engulfed else mines | gas
@@ -177,7 +179,7 @@ def _perils(ground: Ground, start: Hex | None = None) -> frozenset[Hex]:
 
 @remembered(48)
 def _in_reach(search: Search) -> tuple[Way, ...]:
-    """Remembered, because a line is planned when its mail is checked and again when it runs."""
+    """The ways within a search's allowance. They are cached, as a line is checked and then run."""
     return tuple(search.ways(search.ground.allowance))
 
 

@@ -1,4 +1,4 @@
-"""How many steps go on the next counter, where a player leaves that to the referee.
+"""Decides how many steps go on the next counter, where a player leaves that to the referee.
 
 The number of counters is no secret, since the enemy will see them. Their steps are.
 """
@@ -13,7 +13,7 @@ from engine.view import Waiting
 from engine.work import spend
 
 _FEWEST_TO_HIDE = 3
-"""Steps. Two counters that share fewer can only have one each."""
+"""The fewest steps worth hiding. Two counters that share fewer can only have one each."""
 
 
 def may_halve(state: State, pool: Pool, steps: int) -> bool:

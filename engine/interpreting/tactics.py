@@ -1,4 +1,4 @@
-"""Weighing up fires: where to aim, and where to fall back to."""
+"""Weighs up fires: where to aim, and where to fall back to."""
 
 from collections.abc import Collection, Sequence
 
@@ -37,7 +37,7 @@ class _Firing:
         return mean_kills(targets, [*shots, shot]) - mean_kills(targets, shots)
 
     def best(self, options: dict[Hex, Shot]) -> Hex:
-        """Most kills, then beside the objective, then the lowest hex."""
+        """The best shot: most kills, then beside the objective, then the lowest hex."""
         return max(
             sorted(options),
             key=lambda hex_: (
@@ -66,7 +66,7 @@ class _Firing:
 
 
 def aim_defence(state: State, units: Sequence[Unit]) -> list[Aim]:
-    """Whole units, strongest first, each where it adds the most kills."""
+    """Aim whole units, strongest first, each where it adds the most kills."""
     return _Firing(state).aim_directly(state, units)
 
 
@@ -114,11 +114,11 @@ def aim_gun(
 
 
 WORTH_A_GUN = 0.5
-"""Mean kills."""
+"""The mean kills that a defensive gun must add to be fired."""
 
 
 def aim_guns(state: State, spared: Collection[str] = ()) -> list[Aim]:
-    """Defensive guns: shortest range first, while each is worth it. The Pact's one is its best."""
+    """Aim defensive guns, shortest range first, while each is worth it. The Pact fires its best."""
     trial, side = state.copy(), state.current.side.enemy
     targets = attacks.exposed_hexes(trial)
     guns = [g for g in artillery.available_guns(trial, side, targets) if g.id not in spared]

@@ -1,4 +1,4 @@
-"""From a route as written to the hexes that one stack will enter."""
+"""Turns a route as written into the hexes that one stack will enter."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -40,7 +40,7 @@ def search_for(state: State, activity: Activity, stack: list[Unit], route: Route
 
 
 def reaction_cost(state: State, stack: list[Unit]) -> int | None:
-    """By ground; None if it is too far. A unit that seems near enough may have gas in its way."""
+    """The cost of reacting by ground; None if it is too far, perhaps because gas is in the way."""
     search = search_for(state, Activity.REACTION, stack, Route())
     ways = (way for way in search.in_reach() if search.end_of(way) == state.current.objective)
     return min((way.cost for way in ways), default=None)
@@ -120,7 +120,7 @@ class _Planner:
         )
 
     def nearest(self, goals: frozenset[Hex]) -> Way | None:
-        """It keeps out of mines and gas, but for any hex that the order names."""
+        """The way that ends nearest the goals. It avoids mines and gas, except in hexes named."""
         end_of, named = self.search.end_of, {*self.search.via, *(goals if len(goals) == 1 else ())}
         spend(2 * len(self.ways))
         perils = self.search.perils - named
@@ -135,7 +135,7 @@ class _Planner:
         return next(filter(self.fits, on_course), None)
 
     def _on_course(self, way: Way) -> bool:
-        """With `along`: it ends on the road, by a way that leaves it no more than need be."""
+        """Whether a way ends on the `along` road, and leaves it no more than it must."""
         on_road = self.search.end_of(way) in (self.search.road or ())
         return self._fewest_strays is None or (on_road and way.strays == self._fewest_strays)
 
@@ -175,7 +175,7 @@ class _Planner:
         return self.travel(ways[0])
 
     def _check_room(self, way: Way) -> None:
-        """The rules would refuse an overstack anyway; here it can be given a cure."""
+        """Refuse an overstack, as the rules would, but with a cure."""
         route = self.order.route
         if not way.path or route.dropoffs or self.ground.activity is Activity.REACTION:
             return

@@ -1,1 +1,1 @@
-"""Keeps a side's written orders, checks them, and reads them out as their decisions come."""
+"""Keeps a side's written orders, checks them, and takes answers from them as decisions come."""

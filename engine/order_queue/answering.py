@@ -1,9 +1,10 @@
-"""Reading a side's lines out, one answer at a time, as the decisions come."""
+"""Turns a side's pending lines into answers, one at a time, as the decisions come."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from engine import orders as o
 from engine.advice.options import has_choice
 from engine.decisions import (
     MAIN_TOPICS,
@@ -26,25 +27,7 @@ from engine.interpreting.moves import led_by
 from engine.order_queue import line_roles, stops
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import Queue
-from engine.orders import (
-    Cancel,
-    Conditional,
-    Decline,
-    Defer,
-    Direct,
-    Form,
-    IllegalOrder,
-    Mode,
-    Move,
-    Next,
-    Order,
-    PlayOrder,
-    Reorganise,
-    Standing,
-    Stop,
-    names_in,
-    topic_of,
-)
+from engine.orders import IllegalOrder, Order, PlayOrder, names_in, topic_of
 from engine.policies import standing
 from engine.policies.conditions import Situation
 from engine.policies.defaults import default_orders
@@ -60,7 +43,7 @@ _STANDING_OVER_BUDGET = (
 
 
 class LineFailed(Exception):
-    """A line, now taken off the desk, cannot be played."""
+    """A line cannot be played. It has already been removed from the pending orders."""
 
     def __init__(self, entry: QueuedLine, error: IllegalOrder) -> None:
         super().__init__(str(error))
@@ -68,42 +51,42 @@ class LineFailed(Exception):
 
 
 class Halted(Exception):
-    """The player wants to see the position before any more of his lines run."""
+    """The player's lines stop here, so that he can see the position before any more run."""
 
 
 @dataclass
 class Reader:
-    """Works on one decision, in a state assumed from the deciding side's view."""
+    """Finds a side's next answer to one decision, in a state assumed from that side's view."""
 
-    desk: PendingOrders
+    pending: PendingOrders
     state: State
     decision: Decision
     log: Callable[[Event], None]
     checking: bool = False
-    """In a check nothing halts, and a line is tried even at a step that offers no choice."""
+    """Whether this is a rehearsal, in which nothing halts and even idle steps try their lines."""
     source: QueuedLine | None = None
     """The line that gave the last answer."""
     trying: QueuedLine | None = None
     """The last line that was taken up, whatever came of it."""
 
     def next_answer(self) -> Answer | None:
-        """None if the player must be asked. Raises LineFailed or Halted."""
-        desk, topic = self.desk, self.decision.topic
+        """The next answer, or None if the player must be asked. Raises LineFailed or Halted."""
+        pending, topic = self.pending, self.decision.topic
         spend(_AN_ANSWER + _A_UNIT * len(self.state.units))
         if not self.checking:
-            stops.keep_watch(desk, self.state, self.decision)
+            stops.keep_watch(pending, self.state, self.decision)
         idle = not has_choice(self.state, self.decision)
         while True:
             self._set_charges()
             found = None if idle and not self.checking else self._queue.next_line()
             if found is None:
-                if idle or topic in desk.answering:
+                if idle or topic in pending.answering:
                     return self._done()
-                if desk.stopped or not self._consult():
+                if pending.stopped or not self._consult():
                     return None
                 continue
             queue, entry = found
-            if isinstance(entry.order, Defer) and entry.order.mode is Mode.ASK:
+            if isinstance(entry.order, o.Defer) and entry.order.mode is o.Mode.ASK:
                 return None
             self.trying = entry
             spend(_A_LINE)
@@ -112,19 +95,19 @@ class Reader:
                 return answer
 
     def follow_default(self) -> None:
-        """Put the default policy's answer on the desk, in place of any `ask`."""
+        """Queue the default policy's answer, in place of any `ask`."""
         topic = self.decision.topic
-        for queue in (self.desk.riders, self.desk.lines):
-            queue[:] = [entry for entry in queue if entry.order != Defer(topic, Mode.ASK)]
+        for queue in (self.pending.riders, self.pending.lines):
+            queue[:] = [entry for entry in queue if entry.order != o.Defer(topic, o.Mode.ASK)]
         self._adopt([Ruling(tuple(default_orders(self.state, self.decision)), None)])
 
     @property
     def _queue(self) -> Queue:
-        return Queue(self.desk, self.state, self.decision)
+        return Queue(self.pending, self.state, self.decision)
 
     def _set_charges(self) -> None:
         """Between two of NATO's missions, put a `standing blow` that is due ahead of the rest."""
-        desk, decision = self.desk, self.decision
+        pending, decision = self.pending, self.decision
         if decision.topic is not Topic.MISSION or decision.side is not Side.NATO:
             return
         entry = self._queue.head()
@@ -133,26 +116,26 @@ class Reader:
             and not entry.auto
             and topic_of(entry.order) not in (Topic.MARCH, Topic.BLOW)
         )
-        book, lost = desk.standing, desk.lost_before
+        book, lost = pending.standing, pending.lost_before
         # If the standing orders have used up their budget, the player's own lines must still run.
         with suppress(OverBudget), charged_to_standing_orders():
             if between and (due := standing.charges_due(self.state, decision, book, lost)):
                 self._adopt([due])
 
     def _done(self) -> Done:
-        if self.decision.topic in self.desk.answering:
-            self.desk.answering.remove(self.decision.topic)
+        if self.decision.topic in self.pending.answering:
+            self.pending.answering.remove(self.decision.topic)
         return Done()
 
     def _open(self, topic: Topic) -> None:
-        if topic in REPEATING and topic not in self.desk.answering:
-            self.desk.answering.append(topic)
+        if topic in REPEATING and topic not in self.pending.answering:
+            self.pending.answering.append(topic)
 
     def _read(self, queue: list[QueuedLine], entry: QueuedLine) -> Answer | None:
-        """Take a line off the desk and interpret it; None if it turns out to say nothing."""
-        desk, decision = self.desk, self.decision
+        """Remove a line from its queue and interpret it; None if it turns out to say nothing."""
+        pending, decision = self.pending, self.decision
         if not self.checking and (
-            reason := stops.reason_to_halt(desk, self.state, decision, entry)
+            reason := stops.reason_to_halt(pending, self.state, decision, entry)
         ):
             raise Halted(reason)
         index = self._queue.take(queue, entry)
@@ -162,7 +145,7 @@ class Reader:
             raise Halted("You asked to look")
         try:
             order = self._in_force(entry)
-            if isinstance(order, Move) and decision.topic in MAIN_TOPICS:
+            if isinstance(order, o.Move) and decision.topic in MAIN_TOPICS:
                 order = led_by(self.state, order, self._leads())
             reading = order and interpret(self.state, decision, order, begun=entry.begun)
             if order and reading and self._counted_on_whole(order, reading.answer):
@@ -175,15 +158,15 @@ class Reader:
         if line_roles.belongs_to(entry.order, decision.topic):
             self._open(decision.topic)
         if decision.topic is Topic.REDEPLOY and not entry.auto:
-            desk.reserves_answered = self.state.tracks.turn
+            pending.reserves_answered = self.state.tracks.turn
         if not reading:
             return None
         if reading.rest:
             queue.insert(index, replace(entry, order=reading.rest, begun=True))
-        desk.activating |= isinstance(reading.answer, Activation)
+        pending.activating |= isinstance(reading.answer, Activation)
         if isinstance(reading.answer, AttackDeclaration):
             self._open(Topic.MOVE)
-            stops.note_attack(desk, self.state, reading.answer)
+            stops.note_attack(pending, self.state, reading.answer)
         return self._done() if isinstance(reading.answer, Done) else reading.answer
 
     def _counted_on_whole(self, order: PlayOrder, answer: Answer) -> bool:
@@ -191,10 +174,12 @@ class Reader:
 
         Their writer expects it to carry all the steps, so none go on a second counter.
         """
-        if not isinstance(answer, Forming) or isinstance(order, Form):
+        if not isinstance(answer, Forming) or isinstance(order, o.Form):
             return False
-        desk, forces = self.desk, self.state.scenario.forces
-        later = desk.lines + desk.riders + [e for block in desk.sealed for e in block.entries]
+        pending, forces = self.pending, self.state.scenario.forces
+        later = (
+            pending.lines + pending.riders + [e for block in pending.sealed for e in block.entries]
+        )
         spend(2 * len(later))
         named = {name for entry in later for name in _in_play_before(entry.order)}
         return named & set(forces.pools[forces.counters[answer.unit].pool].counters) == {
@@ -203,44 +188,46 @@ class Reader:
 
     def _leads(self) -> list[Unit]:
         """The units named by the `lead` lines that go with this move."""
-        orders = [entry.order for entry in self.desk.riders if topic_of(entry.order) is Topic.LEAD]
+        orders = [
+            entry.order for entry in self.pending.riders if topic_of(entry.order) is Topic.LEAD
+        ]
         return self.state.surviving([name for order in orders for name in names_in(order)])
 
     def _in_force(self, entry: QueuedLine) -> PlayOrder | None:
         """The order that a line gives here and now, if any."""
         order, decision = entry.order, self.decision
-        assert not isinstance(order, Standing | Next | Cancel | Stop)
+        assert not isinstance(order, o.Standing | o.Next | o.Cancel | o.Stop)
         if decision.topic in MAIN_TOPICS and not line_roles.fits(order, decision):
             raise IllegalOrder(None, f"That does not answer the question, {_ASKED[decision.topic]}")
-        if isinstance(order, Defer):
+        if isinstance(order, o.Defer):
             self.follow_default()
             return None
-        if not isinstance(order, Conditional):
+        if not isinstance(order, o.Conditional):
             return None if line_roles.says_nothing(order, decision) else order
         named = [
             unit
             for unit in self.state.on_map(decision.side)
             if any(groups.covers(self.state, name, unit.id) for name in names_in(order))
         ]
-        situation = Situation(self.state, decision, named, lost_before=self.desk.lost_before)
+        situation = Situation(self.state, decision, named, lost_before=self.pending.lost_before)
         if situation.satisfies(order.conditions):
             return order.order
         if decision.topic in (Topic.ACTIVATE, Topic.PLACE):
             raise IllegalOrder(None, "The condition of this line does not hold")
         self.log(Lapsed(decision.side, (order,)))
-        return None if decision.topic in {*REPEATING, Topic.MISSION} else Decline(decision.topic)
+        return None if decision.topic in {*REPEATING, Topic.MISSION} else o.Decline(decision.topic)
 
     def _consult(self) -> bool:
         """Let standing orders or the default policy answer, unless the player is to be asked."""
-        desk, topic = self.desk, self.decision.topic
+        pending, topic = self.pending, self.decision.topic
         if topic not in STANDING_TOPICS and topic is not Topic.ACTIVATE:
             return False
-        spend(sum(len(block.entries) for block in desk.sealed))
+        spend(sum(len(block.entries) for block in pending.sealed))
         planned = [
             order.group
-            for block in desk.sealed
+            for block in pending.sealed
             for order in map(line_roles.bare, block.orders)
-            if isinstance(order, Direct)
+            if isinstance(order, o.Direct)
         ]
         reserved = [
             unit.id
@@ -253,10 +240,10 @@ class Reader:
                 rulings = standing.speak(
                     self.state,
                     self.decision,
-                    desk.standing,
-                    desk.lost_before,
+                    pending.standing,
+                    pending.lost_before,
                     reserved,
-                    reserves_answered=desk.reserves_answered == self.state.tracks.turn,
+                    reserves_answered=pending.reserves_answered == self.state.tracks.turn,
                 )
         except OverBudget:
             if self.checking:
@@ -268,14 +255,14 @@ class Reader:
 
     def _adopt(self, rulings: list[Ruling]) -> None:
         decision = self.decision
-        queue = self.desk.lines if decision.topic in MAIN_TOPICS else self.desk.riders
+        queue = self.pending.lines if decision.topic in MAIN_TOPICS else self.pending.riders
         queue[:0] = [QueuedLine(order, auto=True) for ruling in rulings for order in ruling.orders]
         self._open(decision.topic)
         for ruling in rulings:
             number, order = ruling.source or (None, None)
-            declined = decision.topic.has(Trait.RARE) and isinstance(ruling.orders[0], Decline)
+            declined = decision.topic.has(Trait.RARE) and isinstance(ruling.orders[0], o.Decline)
             if not (declined or decision.topic.has(Trait.ROUTINE)) or (
-                order and order.mode is not Mode.AUTO
+                order and order.mode is not o.Mode.AUTO
             ):
                 topic = topic_of(ruling.orders[0]) or decision.topic
                 self.log(
@@ -285,7 +272,7 @@ class Reader:
 
 def _in_play_before(order: Order) -> tuple[str, ...]:
     """The names in an order, but for the spare counter that a split takes."""
-    splits = isinstance(order, Reorganise) and order.verb == "split"
+    splits = isinstance(order, o.Reorganise) and order.verb == "split"
     return names_in(order)[:1] if splits else names_in(order)
 
 

@@ -1,4 +1,4 @@
-"""How a rehearsal bends an assumed state so that every fight goes as its player hopes."""
+"""The play that a rehearsal assumes: the best dice, and an enemy who does as little as he can."""
 
 from collections.abc import Callable
 
@@ -35,7 +35,7 @@ def play(
     log: Callable[[Event], None] = lambda _: None,
     holds_out: Callable[[Hex], bool] = lambda _: True,
 ) -> Play:
-    """With the best of dice. A strike does no harm in a hex that is to hold out."""
+    """A Play that rolls the best dice. A strike does no harm in a hex that is to hold out."""
 
     def note(event: Event) -> None:
         if isinstance(event, LossesTaken) and state.tracks.strike and holds_out(event.hex):
@@ -57,13 +57,13 @@ def _make_good(state: State, event: LossesTaken) -> None:
 
 
 def hold_fire(state: State) -> None:
-    """No gun and no helicopter adds to the offensive fire."""
+    """Withdraw every gun and helicopter from the offensive fire."""
     state.current.support = []
     sorties.bring_home(state)
 
 
 def enemy_answer(state: State, decision: Decision) -> Answer:
-    """An enemy who does nothing that he need not."""
+    """The answer of an enemy who declines whatever he may."""
     if decision.topic is Topic.FIRE:
         hold_fire(state)
     if decision.topic is Topic.ACTIVATE:

@@ -1,4 +1,4 @@
-"""A side's answer in real play: from its sealed blocks, its lines or its standing orders."""
+"""Gets a side's answer in real play, from its sealed blocks, its lines or its standing orders."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,18 +24,18 @@ Log = Callable[[Event], None]
 _OVER_BUDGET = "Your lines took more work than the referee does for one mail"
 
 
-def tidy(desk: PendingOrders, side: Side, state: State, pending: Decision, log: Log) -> None:
-    """Between missions, tell a side of the lines whose time has passed."""
-    if pending.topic not in MAIN_TOPICS:
+def tidy(pending: PendingOrders, side: Side, state: State, decision: Decision, log: Log) -> None:
+    """Between missions, drop a side's lines whose time has passed, and tell it so."""
+    if decision.topic not in MAIN_TOPICS:
         return
-    orders = tuple(entry.order for entry in lapse(desk, keep_named=pending.side is side))
-    for block in sealed.expire(desk, state):
+    orders = tuple(entry.order for entry in lapse(pending, keep_named=decision.side is side))
+    for block in sealed.expire(pending, state):
         orders += block.orders
     if not all(isinstance(order, Decline) or order == Word("pass") for order in orders):
         log(Lapsed(side, orders))
 
 
-def answer(desk: PendingOrders, view: View, log: Log, budget: Budget) -> Answer | None:
+def answer(pending: PendingOrders, view: View, log: Log, budget: Budget) -> Answer | None:
     """The awaited side's next answer; None if the player must be asked.
 
     He is asked, and his lines are held, once they have used up his budget. So whatever he has
@@ -43,50 +43,54 @@ def answer(desk: PendingOrders, view: View, log: Log, budget: Budget) -> Answer 
     """
     decision, state = view.decision, assume(view)
     assert decision is not None
-    if block := sealed.take_due(desk, state, decision):
-        _open(desk, view, state, block, log, budget)
-    before, events = desk.copy(), list[Event]()
+    if block := sealed.take_due(pending, state, decision):
+        _open(pending, view, state, block, log, budget)
+    before, events = pending.copy(), list[Event]()
     try:
         with charged_to(budget):
-            found = _from_lines(desk, state, decision, events.append)
+            found = _from_lines(pending, state, decision, events.append)
     except OverBudget:
-        vars(desk).update(vars(before))
+        vars(pending).update(vars(before))
         if not has_choice(state, decision):
-            desk.answering = [topic for topic in desk.answering if topic is not decision.topic]
+            pending.answering = [
+                topic for topic in pending.answering if topic is not decision.topic
+            ]
             return Done()
-        if not desk.stopped:
-            log(Stopped(view.side, _OVER_BUDGET, None, stops.hold(desk)))
+        if not pending.stopped:
+            log(Stopped(view.side, _OVER_BUDGET, None, stops.hold(pending)))
         return None
     for event in events:
         log(event)
     return found
 
 
-def _from_lines(desk: PendingOrders, state: State, decision: Decision, log: Log) -> Answer | None:
-    reader = Reader(desk, state, decision, log)
+def _from_lines(
+    pending: PendingOrders, state: State, decision: Decision, log: Log
+) -> Answer | None:
+    reader = Reader(pending, state, decision, log)
     while True:
         try:
             return reader.next_answer()
         except Halted as halt:
-            log(Stopped(decision.side, str(halt), None, stops.hold(desk)))
+            log(Stopped(decision.side, str(halt), None, stops.hold(pending)))
             return None
         except LineFailed as failure:
             if failure.entry.auto:
                 raise
             own_move, error = line_roles.in_own_move(state, decision), failure.error
-            rest = stops.hold(desk) if own_move else ()
+            rest = stops.hold(pending) if own_move else ()
             log(Stopped(decision.side, error.reason, error.rule, (failure.entry.order, *rest)))
             if own_move:
                 return None
 
 
 def _open(
-    desk: PendingOrders, view: View, state: State, block: Block, log: Log, budget: Budget
+    pending: PendingOrders, view: View, state: State, block: Block, log: Log, budget: Budget
 ) -> None:
     """Start a sealed block, or hold it if things have changed or any of it has become illegal."""
     reason, rule = what_changed(state, view.side, block), None
     if reason is None:
-        trial = desk.copy()
+        trial = pending.copy()
         trial.sealed = []
         entries = tuple(replace(e, number=number) for number, e in enumerate(block.entries, 1))
         sealed.unseal(trial, state, view.side, replace(block, entries=entries))
@@ -95,8 +99,8 @@ def _open(
         if errors:
             reason, rule = errors[0].reason, errors[0].rule
     if reason is None:
-        sealed.unseal(desk, state, view.side, block)
+        sealed.unseal(pending, state, view.side, block)
         log(Unsealed(view.side, block.moment))
         return
-    desk.lines += block.entries
-    log(Stopped(view.side, reason, rule, stops.hold(desk), sealed=block.moment))
+    pending.lines += block.entries
+    log(Stopped(view.side, reason, rule, stops.hold(pending), sealed=block.moment))

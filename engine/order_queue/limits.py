@@ -9,7 +9,7 @@ from engine.work import MOST_WORK
 
 MOST_ORDERS_KEPT = 1_000
 MOST_DETAILS_KEPT = 10_000
-"""The names, hexes and conditions in the lists of those orders."""
+"""The limit on the names, hexes and conditions in all the orders that a side has pending."""
 
 _USUAL_ANSWERS = 200
 _AN_ANSWER = 1_000
@@ -22,7 +22,7 @@ def work_of_loading(answers: int) -> int:
 
 
 def too_much_work(line: int | None) -> Problem:
-    """`line` is the one that was being tried, if any was."""
+    """The error for a mail that has used up its budget, at the line being tried if there is one."""
     return Problem(
         line or None,
         "Trying these orders takes more work than the referee does for one mail"
@@ -51,12 +51,12 @@ def overfull(before: PendingOrders, after: PendingOrders) -> Problem | None:
     )
 
 
-def _kept(desk: PendingOrders) -> list[Order]:
+def _kept(pending: PendingOrders) -> list[Order]:
     return [
-        *(order for _, order in desk.standing),
-        *(order for block in desk.sealed for order in block.orders),
-        *(entry.order for entry in desk.lines + desk.riders + desk.held),
-        *desk.stops,
+        *(order for _, order in pending.standing),
+        *(order for block in pending.sealed for order in block.orders),
+        *(entry.order for entry in pending.lines + pending.riders + pending.held),
+        *pending.stops,
     ]
 
 

@@ -1,23 +1,19 @@
-"""The part that each kind of line plays in a mail."""
+"""Tells what part each kind of line plays in a mail.
 
+A main line is part of the player's own move, and runs in the order written. A step line answers a
+step inside a mission, such as `support` or `fire`, and waits until that step comes.
+"""
+
+from engine import orders as o
 from engine.decisions import MAIN_TOPICS, Decision, Topic, Trait, topics_with
 from engine.forces import Side
-from engine.orders import (
-    Attack,
-    Conditional,
-    Decline,
-    Form,
-    Move,
-    Order,
-    Word,
-    topic_of,
-)
+from engine.orders import Order, topic_of
 from engine.state import State
 
-END = Word("end")
-PASS = Word("pass")
-LOOK = Word("look")
-CONTINUE = Word("continue")
+END = o.Word("end")
+PASS = o.Word("pass")
+LOOK = o.Word("look")
+CONTINUE = o.Word("continue")
 
 BY_SUBJECT = topics_with(Trait.BY_SUBJECT)
 INTERRUPTS = topics_with(Trait.INTERRUPT)
@@ -25,24 +21,25 @@ ALSO_IN_MISSIONS = topics_with(Trait.IN_MISSIONS)
 
 
 def bare(order: Order) -> Order:
-    return order.order if isinstance(order, Conditional) else order
+    """The order without its `if` conditions."""
+    return order.order if isinstance(order, o.Conditional) else order
 
 
 def is_main(order: Order) -> bool:
     return order == END or topic_of(order) in MAIN_TOPICS
 
 
-def is_rider(order: Order) -> bool:
-    """Whether it waits for a step inside a mission."""
+def is_step_line(order: Order) -> bool:
+    """Whether an order waits for a step inside a mission."""
     return topic_of(order) not in {*MAIN_TOPICS, None}
 
 
 def opens_attack(order: Order) -> bool:
-    return isinstance(bare(order), Attack)
+    return isinstance(bare(order), o.Attack)
 
 
 def moves_units(order: Order) -> bool:
-    return isinstance(bare(order), Move | Attack)
+    return isinstance(bare(order), o.Move | o.Attack)
 
 
 def strikes(order: Order) -> bool:
@@ -50,13 +47,13 @@ def strikes(order: Order) -> bool:
 
 
 def fits(order: Order, decision: Decision) -> bool:
-    """Whether a line that is no rider can be read at one of the MAIN_TOPICS."""
+    """Whether an order that is no step line can be read at a decision on one of the MAIN_TOPICS."""
     topic, order = decision.topic, bare(order)
     if order == LOOK or order.reorganises:
         return True
     if order == END:
         return topic is not Topic.ACTIVATE
-    if isinstance(order, Form):
+    if isinstance(order, o.Form):
         return topic in (Topic.MARCH, Topic.MISSION)
     if topic is Topic.MISSION:
         return topic_of(order) in (topic, *ALSO_IN_MISSIONS)
@@ -69,8 +66,8 @@ def belongs_to(order: Order, topic: Topic) -> bool:
 
 
 def says_nothing(order: Order, decision: Decision) -> bool:
-    """`blow none` in an activation, which must not be taken for its `end`."""
-    return decision.topic is Topic.MISSION and isinstance(order, Decline)
+    """Whether an order is like `blow none` in an activation, which must not be taken for `end`."""
+    return decision.topic is Topic.MISSION and isinstance(order, o.Decline)
 
 
 def in_own_attack(state: State, side: Side) -> bool:

@@ -1,4 +1,4 @@
-"""One side's secret papers: lines waiting their turn, sealed blocks and standing orders."""
+"""The types for a side's orders that have not run: lines, sealed blocks and standing orders."""
 
 from copy import copy
 from dataclasses import dataclass, field
@@ -10,38 +10,40 @@ from engine.orders import Moment, Order, Standing, Stop
 
 @dataclass(frozen=True)
 class QueuedLine:
+    """An order that waits for its decision."""
+
     order: Order
     number: int = 0
-    """Its line in the mail that is being checked; 0 for any other."""
+    """The line's number in the mail that is being checked; 0 if it came from an earlier mail."""
     begun: bool = False
-    """It is the rest of a line that has given an answer already."""
+    """Whether this is the rest of a line that has already given an answer."""
     auto: bool = False
-    """A standing order or a default policy wrote it."""
+    """Whether a standing order or a default policy wrote the line."""
 
 
 @dataclass(frozen=True)
-class Watch:
-    """What a sealed block's author could expect to find when it came due."""
+class Expectation:
+    """The position that a sealed block's author could expect it to find when it came due."""
 
     units: tuple[tuple[str, Hex | None, int, bool], ...] = ()
-    """Each unit that it names: id, hex, steps, used."""
+    """The id, hex, steps and used mark of each unit that the block names."""
     objectives: tuple[tuple[Hex, tuple[str, ...]], ...] = ()
     routes: tuple[Hex, ...] = ()
     enemies: tuple[tuple[str, Hex], ...] = ()
-    """Those already near the routes."""
+    """The enemy units that were already near the routes."""
 
 
 @dataclass(frozen=True)
 class Block:
-    """The lines for one moment of a player's own."""
+    """A sealed block: the lines written ahead for one later moment of the player's own."""
 
     topic: Topic
-    """The decision that opens it."""
+    """The topic of the decision that opens the block."""
     moment: Moment
     turn: int
     entries: tuple[QueuedLine, ...]
     stops: tuple[Stop, ...] = ()
-    watch: Watch = Watch()
+    watch: Expectation = Expectation()
 
     @property
     def orders(self) -> tuple[Order, ...]:
@@ -50,29 +52,31 @@ class Block:
 
 @dataclass
 class PendingOrders:
+    """All that one side has ordered and that has not run yet. It is secret from the enemy."""
+
     standing: list[tuple[int, Standing]] = field(default_factory=list)
     standing_issued: int = 0
     sealed: list[Block] = field(default_factory=list)
     lines: list[QueuedLine] = field(default_factory=list)
     """The rest of the player's own move, in order."""
     riders: list[QueuedLine] = field(default_factory=list)
-    """Lines for the steps of the mission in progress, each taken when its step comes."""
+    """The step lines of the mission in progress, each taken when its step comes."""
     answering: list[Topic] = field(default_factory=list)
-    """Decisions that are over as soon as their lines run out."""
+    """The topics of decisions that are over as soon as their lines run out."""
     held: list[QueuedLine] = field(default_factory=list)
     stopped: bool = False
-    """The present question must be answered by mail, whatever the standing orders say."""
+    """Whether the present question must be answered by mail, whatever standing orders say."""
     stops: list[Stop] = field(default_factory=list)
     lost_before: int = 0
     """Steps that the side had lost when its present lines began."""
     attack: tuple[int, int] | None = None
-    """For its latest attack: the steps that went in, and those that the side had lost by then."""
+    """The steps that went into the latest attack, and those that the side had lost by then."""
     objective_manned: bool = False
-    """That attack's objective held enemy counters, and has not proved empty."""
+    """Whether that attack's objective held enemy counters, and has not proved empty."""
     alarm: str | None = None
     """A reason to stop before the next move or mission."""
     activating: bool = False
-    """It has activated a formation, and has yet to see what jamming does to it."""
+    """Whether the side has activated a formation, and has yet to see if it is jammed."""
     reserves_answered: int = 0
     """The last turn in which the player wrote about his reserve moves."""
 

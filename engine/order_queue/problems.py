@@ -1,4 +1,4 @@
-"""What a rehearsal finds wrong with a mail, and how sure it is."""
+"""Collects the errors and warnings that a rehearsal finds in a mail."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,20 +22,23 @@ from engine.state import State
 
 @dataclass
 class ProblemCollector:
-    """What rests on a guess or a die is a warning; what is surely wrong is an error."""
+    """The problems found so far.
+
+    A sure fault is an error; one that rests on a guess is a warning.
+    """
 
     state: State
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     failed: set[int] = field(default_factory=set)
-    """The lines whose fault has been told."""
+    """The numbers of the lines whose fault has been reported."""
     muddled: bool = False
-    """A line of this attack or deployment has failed, so later failures may only follow."""
+    """Whether a line of this attack or deployment has failed, which may explain later faults."""
     sealed: bool = False
-    """The lines now being tried will run after the enemy has had his say."""
+    """Whether the lines now being tried will run after the enemy has moved."""
     guessed_plan: bool = False
     hoped_aircraft: bool = False
-    """An air call has been played, and may bring another type than the one hoped for."""
+    """Whether an air call has been played, which may bring another type than was hoped."""
     fighters: set[str] = field(default_factory=set)
     """The side's units that have been in a fight, and so may be weaker than they look."""
 
@@ -76,7 +79,7 @@ class ProblemCollector:
         self.muddled &= decision.topic is Topic.PLACE
 
     def never_due(self, blocks: list[Block]) -> None:
-        """Sealed blocks whose moment went by with nothing that could be asked."""
+        """Warn of sealed blocks whose moment went by with nothing that could be asked."""
         for block in blocks:
             acts = (e for e in block.entries if e.number and not isinstance(e.order, Decline))
             if (entry := next(acts, None)) and entry.order not in (line_roles.PASS, line_roles.END):
@@ -98,7 +101,7 @@ class ProblemCollector:
                 self._warn_once(line, f"The route enters the minefield at {hex_}", "29.24")
 
     def on_event(self, line: int, event: Event) -> None:
-        """Warn of plain waste."""
+        """Warn if an event shows that a line is plainly wasted."""
         match event:
             case InterdictionLifted():
                 reason = (

@@ -1,4 +1,4 @@
-"""Which of a side's waiting lines a decision takes, and which have missed their step."""
+"""Picks the pending line that a decision takes, and drops those that have missed their step."""
 
 from dataclasses import dataclass
 
@@ -7,83 +7,86 @@ from engine.decisions import ATTACK_STEPS, MAIN_TOPICS, REORGANISING, Decision, 
 from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import PendingOrders, QueuedLine
-from engine.orders import (
-    AtHex,
-    Form,
-    Reorganise,
-    names_in,
-    topic_of,
-)
+from engine.orders import AtHex, Form, Reorganise, names_in, topic_of
 from engine.state import State
 from engine.work import spend
 
 
-def lapse(desk: PendingOrders, *, keep_named: bool) -> list[QueuedLine]:
-    """Between missions: take away the riders whose steps never came, and return them."""
-    if desk.lines and desk.lines[0].begun:
+def lapse(pending: PendingOrders, *, keep_named: bool) -> list[QueuedLine]:
+    """Between missions, remove and return the step lines whose steps never came."""
+    if pending.lines and pending.lines[0].begun:
         return []
-    spend(2 * len(desk.lines) + len(desk.riders) * (4 + len(desk.riders) // 4))
-    riders, desk.riders = desk.riders, []
-    desk.lines[:0] = [entry for entry in riders if not line_roles.is_rider(entry.order)]
-    if not any(line_roles.is_main(entry.order) or entry.order.reorganises for entry in desk.lines):
-        riders += [entry for entry in desk.lines if line_roles.is_rider(entry.order)]
-        desk.lines = [entry for entry in desk.lines if not line_roles.is_rider(entry.order)]
+    spend(2 * len(pending.lines) + len(pending.riders) * (4 + len(pending.riders) // 4))
+    riders, pending.riders = pending.riders, []
+    pending.lines[:0] = [entry for entry in riders if not line_roles.is_step_line(entry.order)]
+    if not any(
+        line_roles.is_main(entry.order) or entry.order.reorganises for entry in pending.lines
+    ):
+        riders += [entry for entry in pending.lines if line_roles.is_step_line(entry.order)]
+        pending.lines = [
+            entry for entry in pending.lines if not line_roles.is_step_line(entry.order)
+        ]
     elif keep_named:
-        desk.riders = [entry for entry in riders if topic_of(entry.order) in line_roles.BY_SUBJECT]
-    desk.answering = [topic for topic in desk.answering if topic in MAIN_TOPICS]
+        pending.riders = [
+            entry for entry in riders if topic_of(entry.order) in line_roles.BY_SUBJECT
+        ]
+    pending.answering = [topic for topic in pending.answering if topic in MAIN_TOPICS]
     return [
-        e for e in riders if line_roles.is_rider(e.order) and not e.auto and e not in desk.riders
+        e
+        for e in riders
+        if line_roles.is_step_line(e.order) and not e.auto and e not in pending.riders
     ]
 
 
 @dataclass(frozen=True)
 class Queue:
-    """A desk's lines as one decision finds them."""
+    """A side's pending lines, as seen from one decision."""
 
-    desk: PendingOrders
+    pending: PendingOrders
     state: State
     decision: Decision
 
     def next_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
         """The line to read now, and the list that it is in."""
-        desk = self.desk
-        spend(len(desk.lines) // 4 + 2 * len(desk.riders))
+        pending = self.pending
+        spend(len(pending.lines) // 4 + 2 * len(pending.riders))
         if self.decision.topic in MAIN_TOPICS:
             return self._next_main_line()
-        pending_reorganisation = desk.lines and desk.lines[0].order.reorganises
+        pending_reorganisation = pending.lines and pending.lines[0].order.reorganises
         free = self.decision.topic in REORGANISING
         if (
             pending_reorganisation
             and free
             and not line_roles.in_own_move(self.state, self.decision)
         ):
-            return desk.lines, desk.lines[0]
-        if entry := self._next_rider():
-            return desk.riders, entry
-        if self.decision.topic is Topic.PAY and desk.lines and self._answers(desk.lines[0]):
-            return desk.lines, desk.lines[0]  # written beside a transfer
+            return pending.lines, pending.lines[0]
+        if entry := self._next_step_line():
+            return pending.riders, entry
+        if self.decision.topic is Topic.PAY and pending.lines and self._answers(pending.lines[0]):
+            return pending.lines, pending.lines[0]  # written beside a transfer
         if self.decision.topic in line_roles.BY_SUBJECT:
-            return next(((desk.lines, e) for e in desk.lines if self._answers(e)), None)
+            return next(((pending.lines, e) for e in pending.lines if self._answers(e)), None)
         return None
 
     def head(self) -> QueuedLine | None:
         """The next line of the player's own move."""
         return next(
-            (entry for entry in self.desk.lines if not line_roles.is_rider(entry.order)), None
+            (entry for entry in self.pending.lines if not line_roles.is_step_line(entry.order)),
+            None,
         )
 
     def _next_main_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
-        desk, decision = self.desk, self.decision
+        pending, decision = self.pending, self.decision
         entry = self.head()
         if entry is None or (
-            decision.topic in desk.answering and not line_roles.fits(entry.order, decision)
+            decision.topic in pending.answering and not line_roles.fits(entry.order, decision)
         ):
             return None
-        return desk.lines, entry
+        return pending.lines, entry
 
-    def _next_rider(self) -> QueuedLine | None:
+    def _next_step_line(self) -> QueuedLine | None:
         """The line for this step; but first any split, `form` or `look` written before it."""
-        riders, topic = self.desk.riders, self.decision.topic
+        riders, topic = self.pending.riders, self.decision.topic
         answer = next((entry for entry in riders if self._answers(entry)), None)
         for entry in riders if topic in REORGANISING else ():
             later_step = answer is None and topic_of(entry.order) in ATTACK_STEPS
@@ -92,15 +95,15 @@ class Queue:
             if answer is None and self._follows_the_attack(entry):
                 break
             misplaced = isinstance(entry.order, Form) and topic is not Topic.MOVE
-            if not line_roles.is_rider(entry.order) and not misplaced:
+            if not line_roles.is_step_line(entry.order) and not misplaced:
                 return entry
         return answer
 
     def _follows_the_attack(self, entry: QueuedLine) -> bool:
         """A merge with a unit outside the attack waits for its end, if written below its steps."""
-        order, riders = entry.order, self.desk.riders
+        order, riders = entry.order, self.pending.riders
         spend(2 * len(riders))
-        later = {topic_of(rider.order) for rider in riders[riders.index(entry) :]}
+        later = {topic_of(later_line.order) for later_line in riders[riders.index(entry) :]}
         if not (
             isinstance(order, Reorganise)
             and line_roles.in_own_attack(self.state, self.decision.side)
@@ -126,8 +129,8 @@ class Queue:
         return True
 
     def take(self, queue: list[QueuedLine], entry: QueuedLine) -> int:
-        """Remove a line. One of the player's own move brings out the riders that go with it."""
-        desk, index = self.desk, queue.index(entry)
+        """Remove a line, and return the index for its rest. A main line releases its step lines."""
+        pending, index = self.pending, queue.index(entry)
         del queue[index]
         if (
             self.decision.topic not in MAIN_TOPICS
@@ -139,9 +142,9 @@ class Queue:
         attack = line_roles.opens_attack(entry.order)
         while end < len(queue) and not entry.auto:
             order = queue[end].order
-            if line_roles.is_main(order) or not (attack or line_roles.is_rider(order)):
+            if line_roles.is_main(order) or not (attack or line_roles.is_step_line(order)):
                 break
             end += 1
-        desk.riders += queue[:end]
+        pending.riders += queue[:end]
         del queue[:end]
         return 0

@@ -1,8 +1,9 @@
-"""Putting a mail's orders on a desk."""
+"""Adds a mail's orders to a side's pending orders."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine import orders as o
 from engine.briefing import Problem
 from engine.decisions import MAIN_TOPICS, Decision, Topic
 from engine.forces import Side
@@ -10,17 +11,7 @@ from engine.order_queue import disambiguation, line_roles, standing_orders
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.sealed import seal
 from engine.order_queue.sorting import Part, problem, sort_out
-from engine.orders import (
-    Cancel,
-    IllegalOrder,
-    Kill,
-    Line,
-    Next,
-    Pay,
-    Standing,
-    Stop,
-    topic_of,
-)
+from engine.orders import IllegalOrder, topic_of
 from engine.rules.victory import steps_lost
 from engine.state import State
 from engine.tracks import Step
@@ -28,80 +19,84 @@ from engine.work import spend
 
 
 def receive(
-    desk: PendingOrders,
+    pending: PendingOrders,
     state: State,
     side: Side,
     decision: Decision | None,
-    lines: Sequence[Line],
+    lines: Sequence[o.Line],
     *,
     overtaken: bool,
 ) -> list[Problem]:
-    """Change the desk as the mail says. If there are errors it is fit only for finding more."""
-    _forget_numbers(desk)
+    """Change the pending orders as a mail says. After an error they are fit only to find more."""
+    _forget_numbers(pending)
     entries, errors = [], []
     for position, line in enumerate(lines, 1):
         entry = QueuedLine(line.order, line.number or position)
-        spend(10 + len(desk.standing))
+        spend(10 + len(pending.standing))
         try:
-            entries += _take_in(desk, state, side, entry)
+            entries += _take_in(pending, state, side, entry)
         except IllegalOrder as error:
             errors.append(problem(entry, error))
     parts, slips = sort_out(state, side, decision, entries)
     present = parts[0]
     answers = [entry for entry in present.entries if not entry.order.reorganises]
     first = next(
-        (e for e in entries if not (e.order.reorganises or isinstance(e.order, Stop))), None
+        (e for e in entries if not (e.order.reorganises or isinstance(e.order, o.Stop))), None
     )
-    if overtaken and first and not isinstance(first.order, Next):
+    if overtaken and first and not isinstance(first.order, o.Next):
         reason = "This answers an earlier report, and play has moved on since"
         return [Problem(first.number, reason, advice="Send your orders in reply to this mail.")]
     if decision is None and answers:
         errors.append(_out_of_turn(answers[0]))
     elif decision is None:
-        desk.lines += present.entries
+        pending.lines += present.entries
     elif (resuming := line_roles.CONTINUE in [line.order for line in lines]) or answers:
-        _answer(desk, state, decision, present, resuming=resuming)
+        _answer(pending, state, decision, present, resuming=resuming)
     else:
-        (desk.lines if decision.topic in MAIN_TOPICS else desk.riders)[:0] = present.entries
+        (pending.lines if decision.topic in MAIN_TOPICS else pending.riders)[:0] = present.entries
     if slips:
         return errors + slips
-    return errors + seal(desk, state, side, decision, parts)
+    return errors + seal(pending, state, side, decision, parts)
 
 
-def _forget_numbers(desk: PendingOrders) -> None:
+def _forget_numbers(pending: PendingOrders) -> None:
     def plain(entries: Sequence[QueuedLine]) -> list[QueuedLine]:
         return [replace(entry, number=0) for entry in entries]
 
-    desk.lines, desk.riders = plain(desk.lines), plain(desk.riders)
-    desk.sealed = [replace(block, entries=tuple(plain(block.entries))) for block in desk.sealed]
+    pending.lines, pending.riders = plain(pending.lines), plain(pending.riders)
+    pending.sealed = [
+        replace(block, entries=tuple(plain(block.entries))) for block in pending.sealed
+    ]
 
 
-def _take_in(desk: PendingOrders, state: State, side: Side, entry: QueuedLine) -> list[QueuedLine]:
-    """Standing orders take effect at once. Returns the lines that are left to sort out."""
+def _take_in(
+    pending: PendingOrders, state: State, side: Side, entry: QueuedLine
+) -> list[QueuedLine]:
+    """Enter or cancel a standing order at once, or else return the lines that are left to sort."""
     disambiguation.check_rules(state, entry.order)
     match entry.order:
-        case Standing(order=inner) if inner and state.scenario.advanced:
+        case o.Standing(order=inner) if inner and state.scenario.advanced:
             standing_orders.enter(
-                desk, state, side, replace(entry.order, order=disambiguation.as_work(inner))
+                pending, state, side, replace(entry.order, order=disambiguation.as_work(inner))
             )
-        case Standing():
-            standing_orders.enter(desk, state, side, entry.order)
-        case Cancel():
-            standing_orders.cancel(desk, entry.order)
-        case Pay() if side is Side.PACT:
+        case o.Standing():
+            standing_orders.enter(pending, state, side, entry.order)
+        case o.Cancel():
+            standing_orders.cancel(pending, entry.order)
+        case o.Pay() if side is Side.PACT:
             raise IllegalOrder(
                 "5.22", "The Pact need not choose: any plan that its points can pay for is taken"
             )
-        case Kill(verb=Topic.KILL) if own := [
+        case o.Kill(verb=Topic.KILL) if own := [
             name for name in entry.order.names if _is_own(state, side, name)
         ]:
             raise IllegalOrder(
                 "11.55", f"{own[0]} is yours, and the firer picks the enemy's losses"
             )
         case line_roles.CONTINUE:
-            if not desk.stopped:
+            if not pending.stopped:
                 raise IllegalOrder(None, "No lines of yours are being held")
-            held, desk.held = desk.held, []
+            held, pending.held = pending.held, []
             return [replace(line, number=entry.number) for line in held]
         case _:
             return [entry]
@@ -123,25 +118,28 @@ def _out_of_turn(entry: QueuedLine) -> Problem:
 
 
 def _answer(
-    desk: PendingOrders, state: State, decision: Decision, part: Part, *, resuming: bool
+    pending: PendingOrders, state: State, decision: Decision, part: Part, *, resuming: bool
 ) -> None:
-    """New lines of the player's own move replace those waiting; new riders, those of their step."""
+    """Queue the present answer.
+
+    Main lines replace all that wait; step lines, those of their step.
+    """
     entries, side = part.entries, decision.side
-    was_stopped = desk.stopped
+    was_stopped = pending.stopped
     main = next(
         (i for i, entry in enumerate(entries) if line_roles.is_main(entry.order)), len(entries)
     )
     if main < len(entries) or was_stopped or part.stops:
-        desk.begin(tuple(part.stops), steps_lost(state, side))
+        pending.begin(tuple(part.stops), steps_lost(state, side))
     if decision.topic in MAIN_TOPICS:
-        desk.lines = list(entries)
+        pending.lines = list(entries)
         return
     topics = {topic_of(entry.order) for entry in entries[:main]}
-    desk.riders = entries[:main] + [e for e in desk.riders if topic_of(e.order) not in topics]
+    pending.riders = entries[:main] + [e for e in pending.riders if topic_of(e.order) not in topics]
     if main < len(entries):
-        desk.lines = entries[main:]
+        pending.lines = entries[main:]
     moving = line_roles.in_own_attack(state, side) and state.current.step is Step.MOVEMENT
     if moving and (was_stopped or decision.topic is Topic.MOVE):
-        desk.answering = [Topic.MOVE]
+        pending.answering = [Topic.MOVE]
     if was_stopped and not resuming and decision.topic not in {*topics, Topic.MOVE}:
-        desk.stopped = True  # no default may answer in his place
+        pending.stopped = True  # no default may answer in his place

@@ -27,10 +27,10 @@ from engine.order_queue import best_case, line_roles, sealed
 from engine.order_queue.answering import LineFailed, Reader
 from engine.order_queue.forecast.dry_run import Forecast
 from engine.order_queue.limits import too_much_work
-from engine.order_queue.pending import Block, PendingOrders, QueuedLine, Watch
+from engine.order_queue.pending import Block, Expectation, PendingOrders, QueuedLine
 from engine.order_queue.problems import ProblemCollector
 from engine.order_queue.queue import lapse
-from engine.order_queue.sealed_conditions import objective_of, watch_for
+from engine.order_queue.sealed_conditions import expectation_of, objective_of
 from engine.orders import AtHex, Attack, topic_of
 from engine.rules import deployment, retreat
 from engine.rules.advanced import anti_aircraft
@@ -45,30 +45,32 @@ _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
 
 @dataclass
 class Findings:
+    """The result of a rehearsal."""
+
     errors: list[Problem]
     warnings: list[Problem] = field(default_factory=list)
-    watches: dict[Block, Watch] = field(default_factory=dict)
+    watches: dict[Block, Expectation] = field(default_factory=dict)
     """What each sealed block that was reached may expect to find."""
 
 
-def rehearse(view: View, desk: PendingOrders, forecast: Forecast | None = None) -> Findings:
-    """Try the lines on a desk that have line numbers. Only the forecast is changed.
+def rehearse(view: View, pending: PendingOrders, forecast: Forecast | None = None) -> Findings:
+    """Try the pending lines that are new in this mail. Only the forecast is changed.
 
     If that takes more work than the present budget has left, that is an error too.
     """
-    return _Rehearsal(view, desk.copy(), forecast).run()
+    return _Rehearsal(view, pending.copy(), forecast).run()
 
 
 class _Rehearsal:
-    def __init__(self, view: View, desk: PendingOrders, forecast: Forecast | None) -> None:
-        self.view, self.side, self.desk, self.forecast = view, view.side, desk, forecast
+    def __init__(self, view: View, pending: PendingOrders, forecast: Forecast | None) -> None:
+        self.view, self.side, self.pending, self.forecast = view, view.side, pending, forecast
         self.state = assume(view)
         self.collector = ProblemCollector(self.state)
-        self.unanswered = view.decision is not None and _any_new(desk.lines + desk.riders)
+        self.unanswered = view.decision is not None and _any_new(pending.lines + pending.riders)
         self.own_line: QueuedLine | None = None
         """The line, new in this mail, that gave the side's last answer."""
         self.left_open = False
-        """That answer did not finish the part of the move that it belongs to."""
+        """Whether that answer left its part of the move unfinished."""
         self.attack_line: int | None = None
         self.reader: Reader | None = None
         """The latest that has taken up a line."""
@@ -79,7 +81,7 @@ class _Rehearsal:
         try:
             self._play()
             for block, state, routes in self.blocks:
-                watches[block] = watch_for(state, self.side, block, routes)
+                watches[block] = expectation_of(state, self.side, block, routes)
         except OverBudget:
             # Lines of earlier mails were paid for then, and play has its own budget.
             trying = self.reader.trying if self.reader else None
@@ -94,9 +96,9 @@ class _Rehearsal:
 
     def _play(self) -> None:
         if self._anything_new() and self._reach_a_step(self.view.decision):
-            table = Runner(best_case.play(self.state, self._log, self._aimed_at_later))
-            while table.pending and (answer := self._answer(table.pending)):
-                table.answer(answer)
+            runner = Runner(best_case.play(self.state, self._log, self._aimed_at_later))
+            while runner.pending and (answer := self._answer(runner.pending)):
+                runner.answer(answer)
                 if self.forecast and self.own_line and isinstance(answer, Plot):
                     self.forecast.count_points(self.state, planning=True)
 
@@ -115,14 +117,16 @@ class _Rehearsal:
         self.collector.hoped_aircraft |= isinstance(event, AirCalled)
 
     def _aimed_at_later(self, hex_: Hex) -> bool:
-        entries = self.desk.lines + [entry for b in self.desk.sealed for entry in b.entries]
+        entries = self.pending.lines + [entry for b in self.pending.sealed for entry in b.entries]
         spend(len(entries))
         return any(objective_of(entry.order) == hex_ for entry in entries)
 
     def _anything_new(self) -> bool:
-        desk = self.desk
-        spend(len(desk.sealed) + sum(len(block.entries) for block in desk.sealed) // 8)
-        return _any_new(desk.lines + desk.riders + [e for b in desk.sealed for e in b.entries])
+        pending = self.pending
+        spend(len(pending.sealed) + sum(len(block.entries) for block in pending.sealed) // 8)
+        return _any_new(
+            pending.lines + pending.riders + [e for b in pending.sealed for e in b.entries]
+        )
 
     def _reach_a_step(self, decision: Decision | None) -> bool:
         """Get past a decision that play cannot start from. False if the check must end there."""
@@ -140,7 +144,7 @@ class _Rehearsal:
         return True
 
     def _answer(self, decision: Decision) -> Answer | None:
-        """None when there is no more to check."""
+        """Either side's answer to a decision, or None when there is no more to check."""
         if decision.topic in MAIN_TOPICS and not self._between_missions(decision):
             return None
         own_restore = decision.topic is Topic.RESTORE and decision.side is self.side
@@ -180,7 +184,7 @@ class _Rehearsal:
         mission = self.state.current
         lines = [
             entry
-            for entry in self.desk.riders
+            for entry in self.pending.riders
             if isinstance(entry.order, AtHex) and entry.order.verb is Topic.RETREAT
         ]
         if not (lines and mission.objective and self.state.stack(mission.objective)):
@@ -191,7 +195,7 @@ class _Rehearsal:
         return True
 
     def _fight(self, answer: Answer) -> Answer:
-        """The objective falls, unless a later line counts on its holding out."""
+        """Settle an offensive fire: the objective falls, unless a later line attacks it again."""
         mission, firers = self.state.current, answer.units if isinstance(answer, UnitChoice) else ()
         self.collector.at_offensive_fire(self.attack_line)
         fires = bool(firers or mission.support or self.state.markers.sorties)
@@ -199,7 +203,9 @@ class _Rehearsal:
             self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)
         if self._attacked_again():
             best_case.hold_fire(self.state)
-            self.desk.riders = [e for e in self.desk.riders if topic_of(e.order) not in _AFTER_FIRE]
+            self.pending.riders = [
+                e for e in self.pending.riders if topic_of(e.order) not in _AFTER_FIRE
+            ]
             return Done()
         if fires:
             best_case.clear_objective(self.state)
@@ -207,33 +213,36 @@ class _Rehearsal:
 
     def _attacked_again(self) -> bool:
         objective = self.state.mission and self.state.mission.objective
-        spend(len(self.desk.lines) // 2)
-        orders = (line_roles.bare(entry.order) for entry in self.desk.lines)
+        spend(len(self.pending.lines) // 2)
+        orders = (line_roles.bare(entry.order) for entry in self.pending.lines)
         return objective is not None and any(
             isinstance(order, Attack) and order.objective == objective for order in orders
         )
 
     def _between_missions(self, decision: Decision) -> bool:
-        desk, own, collector = self.desk, decision.side is self.side, self.collector
-        collector.between_missions(lapse(desk, keep_named=own), decision)
-        collector.never_due(sealed.expire(desk, self.state))
-        going_on = own and (desk.lines or decision.topic in desk.answering or self.left_open)
+        pending, own, collector = self.pending, decision.side is self.side, self.collector
+        collector.between_missions(lapse(pending, keep_named=own), decision)
+        collector.never_due(sealed.expire(pending, self.state))
+        going_on = own and (pending.lines or decision.topic in pending.answering or self.left_open)
         if not going_on and (collector.errors or not self._anything_new()):
             return False
         return not own or self._open_what_is_due(decision)
 
     def _open_what_is_due(self, decision: Decision) -> bool:
-        """False if a sealed block is due that cannot be tried, after an error."""
-        if block := sealed.take_due(self.desk, self.state, decision):
+        """Unseal a block that is due.
+
+        Returns False if an earlier error keeps it from being tried.
+        """
+        if block := sealed.take_due(self.pending, self.state, decision):
             if self.collector.errors:
                 return False
-            sealed.unseal(self.desk, self.state, self.side, block)
+            sealed.unseal(self.pending, self.state, self.side, block)
             self.blocks.append((block, self.state.copy(), []))
             self.collector.sealed = True
         return True
 
     def _own_answer(self, decision: Decision) -> Answer | None:
-        reader = Reader(self.desk, self.state, decision, lambda _: None, checking=True)
+        reader = Reader(self.pending, self.state, decision, lambda _: None, checking=True)
         if decision.topic is Topic.KILL and not self.unanswered:  # the hits are only hoped for
             reader.follow_default()
         while True:
@@ -258,9 +267,9 @@ class _Rehearsal:
         self.collector.line_failed(failure, decision)
         self.unanswered = False
         if decision.topic is Topic.ACTIVATE:
-            self.desk.lines = []
+            self.pending.lines = []
         if decision.topic in MAIN_TOPICS:
-            self.desk.riders = []
+            self.pending.riders = []
 
     def _carry_on(self, reader: Reader) -> bool:
         """Where the player would be asked inside a mission, take the default and go on."""
@@ -270,19 +279,19 @@ class _Rehearsal:
         if self.unanswered:
             self.collector.unanswered(topic)
         if topic in STANDING_TOPICS:
-            self.desk.stopped = False
+            self.pending.stopped = False
             reader.follow_default()
         return topic in STANDING_TOPICS
 
     def _without_orders(self, decision: Decision) -> Answer | None:
-        """The mail has no more to say here. Later blocks are reached by doing nothing."""
+        """The answer where the mail says no more: do nothing, so as to reach later blocks."""
         if decision.topic is Topic.MOVE:
             return Done()
         if self.left_open and not self.collector.errors:
             self.collector.left_open(decision.topic)
             if self.forecast and decision.topic is Topic.PLACE:
                 self.forecast.events += deployment.placed_events(self.state, self.side)
-        self.own_line, self.desk.stopped, self.desk.lines = None, False, []
+        self.own_line, self.pending.stopped, self.pending.lines = None, False, []
         if self.collector.errors or not self._anything_new():
             return None
         self.collector.guessed_plan |= decision.topic is Topic.PLAN

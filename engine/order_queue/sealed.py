@@ -1,4 +1,4 @@
-"""Sealed blocks: when each is due, and when it has expired."""
+"""Files sealed blocks under their turns, and finds those that are due or have expired."""
 
 from engine.briefing import Problem
 from engine.decisions import MAIN_TOPICS, Decision, Topic
@@ -6,11 +6,7 @@ from engine.forces import Side
 from engine.order_queue import line_roles
 from engine.order_queue.pending import Block, PendingOrders
 from engine.order_queue.sorting import MOMENTS, Part, problem
-from engine.orders import (
-    Activate,
-    IllegalOrder,
-    Moment,
-)
+from engine.orders import Activate, IllegalOrder, Moment
 from engine.rules.victory import steps_lost
 from engine.scenario import StageKind
 from engine.state import State
@@ -32,7 +28,7 @@ _PHASE_RANK = {
 
 
 def seal(
-    desk: PendingOrders, state: State, side: Side, decision: Decision | None, parts: list[Part]
+    pending: PendingOrders, state: State, side: Side, decision: Decision | None, parts: list[Part]
 ) -> list[Problem]:
     """Give each later block its turn. They replace earlier mails' blocks for the same moments."""
     calendar = _Calendar(state, side, decision)
@@ -61,8 +57,8 @@ def seal(
         if lines
     ]
     replaced = {block.topic for block in blocks}
-    kept = [block for block in desk.sealed if block.topic not in replaced]
-    desk.sealed = sorted(kept + blocks, key=lambda block: (block.turn, _RANK[block.moment]))
+    kept = [block for block in pending.sealed if block.topic not in replaced]
+    pending.sealed = sorted(kept + blocks, key=lambda block: (block.turn, _RANK[block.moment]))
     return errors
 
 
@@ -113,27 +109,28 @@ class _Calendar:
                 raise IllegalOrder("19.12", f"You have no `{topic}` stage of the set-up to come")
 
 
-def expire(desk: PendingOrders, state: State) -> list[Block]:
+def expire(pending: PendingOrders, state: State) -> list[Block]:
     """Take away the sealed blocks whose moment has gone by without asking."""
     tracks = state.tracks
     now = (tracks.turn, _PHASE_RANK.get(tracks.phase, len(_RANK)))
-    stale = [block for block in desk.sealed if (block.turn, _RANK[block.moment]) < now]
-    desk.sealed = [block for block in desk.sealed if block not in stale]
+    stale = [block for block in pending.sealed if (block.turn, _RANK[block.moment]) < now]
+    pending.sealed = [block for block in pending.sealed if block not in stale]
     return stale
 
 
-def take_due(desk: PendingOrders, state: State, decision: Decision) -> Block | None:
+def take_due(pending: PendingOrders, state: State, decision: Decision) -> Block | None:
     """Take out the sealed block for this decision, if the side has nothing else to say to it."""
-    busy = desk.stopped or decision.topic in desk.answering
-    if busy or not all(entry.order.reorganises for entry in desk.lines):
+    busy = pending.stopped or decision.topic in pending.answering
+    if busy or not all(entry.order.reorganises for entry in pending.lines):
         return None
-    for block in desk.sealed:
+    for block in pending.sealed:
         if (block.topic, block.turn) == (decision.topic, state.tracks.turn):
-            desk.sealed.remove(block)
+            pending.sealed.remove(block)
             return block
     return None
 
 
-def unseal(desk: PendingOrders, state: State, side: Side, block: Block) -> None:
-    desk.begin(block.stops, steps_lost(state, side))
-    (desk.lines if block.topic in MAIN_TOPICS else desk.riders).extend(block.entries)
+def unseal(pending: PendingOrders, state: State, side: Side, block: Block) -> None:
+    """Make a block's lines the side's present ones."""
+    pending.begin(block.stops, steps_lost(state, side))
+    (pending.lines if block.topic in MAIN_TOPICS else pending.riders).extend(block.entries)

@@ -1,4 +1,4 @@
-"""Whether the position that a sealed block finds is still the one that it was written for."""
+"""Tells whether a sealed block finds the position that it was written for."""
 
 from collections.abc import Iterable
 
@@ -6,24 +6,24 @@ from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.interpreting import groups
 from engine.order_queue import line_roles
-from engine.order_queue.pending import Block, Watch
+from engine.order_queue.pending import Block, Expectation
 from engine.orders import ALL, Activate, Attack, Order, Strike, names_in
 from engine.state import State, ids
 from engine.work import spend
 
 _TOO_NEAR = 2
-"""Hexes between an enemy and a route."""
+"""The distance from a route, in hexes, at which a new enemy holds a block back."""
 
 
-def watch_for(state: State, side: Side, block: Block, routes: Iterable[Hex]) -> Watch:
-    """From the position in which the block is expected to start, and the hexes that it enters."""
+def expectation_of(state: State, side: Side, block: Block, routes: Iterable[Hex]) -> Expectation:
+    """What a block relies on, given the position where it should start and the hexes it enters."""
     orders = [line_roles.bare(order) for order in block.orders]
     names = {name for order in orders for name in names_in(order)}
     if ALL in names and (active := {o.formation for o in orders if isinstance(o, Activate)}):
         formations = state.scenario.forces.formations.values()
         names = (names - {ALL}) | {f.id for f in formations if active & {f.id, f.division}}
     hexes = tuple(sorted(set(routes)))
-    return Watch(
+    return Expectation(
         units=tuple(
             (unit.id, unit.hex, unit.steps, unit.used)
             for unit in state.on_map(side)
@@ -58,7 +58,7 @@ def _near(state: State, side: Side, routes: tuple[Hex, ...]) -> list[tuple[str, 
 
 
 def what_changed(state: State, side: Side, block: Block) -> str | None:
-    """The first change that matters, unless the block says `stop never`."""
+    """A sentence on the first change that matters; None if there is none, or under `stop never`."""
     if any(not stop.conditions for stop in block.stops):
         return None
     for id_, hex_, steps, used in block.watch.units:

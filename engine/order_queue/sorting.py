@@ -1,63 +1,47 @@
-"""Sorting a mail's lines into the present answer and sealed blocks, and catching slips of form."""
+"""Sorts a mail's lines into the present answer and sealed blocks, and refuses misplaced ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from engine import orders as o
 from engine.briefing import Problem
 from engine.decisions import ATTACK_STEPS, MAIN_TOPICS, SETUP_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.order_queue import line_roles
 from engine.order_queue.disambiguation import in_context
 from engine.order_queue.pending import QueuedLine
-from engine.orders import (
-    Attack,
-    Cancel,
-    Conditional,
-    CuredBy,
-    Decline,
-    Defer,
-    IllegalOrder,
-    Jam,
-    Moment,
-    Move,
-    Next,
-    Order,
-    Standing,
-    Stop,
-    Strike,
-    topic_of,
-)
+from engine.orders import CuredBy, IllegalOrder, Order, topic_of
 from engine.state import State
 from engine.tracks import Phase
 from engine.work import spend
 
-MOMENTS = dict.fromkeys(sorted(SETUP_TOPICS), Moment.SETUP) | {
-    Topic.PLAN: Moment.PLAN,
-    Topic.ACTIVATE: Moment.ACTIVATION,
-    Topic.REDEPLOY: Moment.RESERVE,
-    Topic.ENGINEER: Moment.ENGINEERING,
-    Topic.RESTORE: Moment.BOOKKEEPING,
+MOMENTS = dict.fromkeys(sorted(SETUP_TOPICS), o.Moment.SETUP) | {
+    Topic.PLAN: o.Moment.PLAN,
+    Topic.ACTIVATE: o.Moment.ACTIVATION,
+    Topic.REDEPLOY: o.Moment.RESERVE,
+    Topic.ENGINEER: o.Moment.ENGINEERING,
+    Topic.RESTORE: o.Moment.BOOKKEEPING,
 }
 _IN_AN_ATTACK = "Put it below its `hasty` or `assault` line, before the next mission."
 
 
 @dataclass
 class Part:
-    """The present answer, or one sealed block."""
+    """One part of a mail: the present answer, or one sealed block."""
 
     topic: Topic | None
-    """What opens it; None while that is unknown, and for answers inside the enemy's move."""
+    """The topic that opens the part; None while unknown, and for answers in the enemy's move."""
     announced: QueuedLine | None = None
-    """Its `next` line."""
+    """The part's `next` line, if it has one."""
     entries: list[QueuedLine] = field(default_factory=list)
     restores: list[QueuedLine] = field(default_factory=list)
-    """`restore` lines written in it, which wait for the end of its turn (5.42)."""
-    stops: list[Stop] = field(default_factory=list)
+    """The part's `restore` lines, which wait for the end of its turn (5.42)."""
+    stops: list[o.Stop] = field(default_factory=list)
     active: bool = False
-    """An activation is open."""
+    """Whether the part has begun an activation."""
     closed: bool = False
-    attack: Attack | None = None
-    """The latest, as long as it owns the lines."""
+    attack: o.Attack | None = None
+    """The latest attack, for as long as the lines that follow belong to it."""
     in_attack: bool = False
     in_strike: bool = False
 
@@ -114,7 +98,7 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
     in_setup = state.tracks.phase is Phase.SETUP and part.topic is not Topic.ACTIVATE
     if topic in line_roles.ALSO_IN_MISSIONS and not in_setup:
         return None
-    for_reserve = part.announced is not None and part.announced.order == Next(Moment.RESERVE)
+    for_reserve = part.announced is not None and part.announced.order == o.Next(o.Moment.RESERVE)
     if topic is Topic.DIG and (for_reserve or part.topic is Topic.REDEPLOY or not in_setup):
         return Topic.REDEPLOY
     return topic if topic in MOMENTS and (topic is not Topic.RESTORE or part.announced) else None
@@ -122,12 +106,12 @@ def _opens(order: Order, part: Part, state: State) -> Topic | None:
 
 def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[QueuedLine]) -> None:
     order, part = entry.order, parts[-1]
-    if isinstance(order, Stop):
+    if isinstance(order, o.Stop):
         part.stops.append(order)
         return
     if topic_of(order) is Topic.BUILD and state.tracks.phase is not Phase.SETUP:
         raise IllegalOrder("28.2", "The Standard rules allow bridges to be built only at set-up")
-    if isinstance(order, Next):
+    if isinstance(order, o.Next):
         parts.append(Part(None, announced=entry))
         return
     opens = _opens(order, part, state)
@@ -152,7 +136,9 @@ def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[Que
         return  # written from habit
     elif part.closed and not order.reorganises:
         _check_asked(order)
-        raise IllegalOrder(None, "This line comes after the end of your move", _cure(parts, order))
+        raise IllegalOrder(
+            None, "This line comes after the end of your move", _where_it_belongs(parts, order)
+        )
     _extend(parts[-1], entry)
 
 
@@ -162,12 +148,12 @@ def _ends_later(entry: QueuedLine, below: Sequence[QueuedLine]) -> bool:
         spend(2)
         if order == line_roles.END:
             return True
-        if isinstance(order, Next) or topic_of(order) is Topic.ACTIVATE:
+        if isinstance(order, o.Next) or topic_of(order) is Topic.ACTIVATE:
             break
     return False
 
 
-def _cure(parts: list[Part], order: Order) -> str:
+def _where_it_belongs(parts: list[Part], order: Order) -> str:
     """Where a line belongs that stands after the end of a move."""
     topic = topic_of(order)
     if topic in ATTACK_STEPS:
@@ -193,15 +179,15 @@ def _open_deployment(parts: list[Part]) -> Part | None:
 
 
 def _check_announced(part: Part, opens: Topic | None, order: Order) -> None:
-    assert part.announced and isinstance(part.announced.order, Next)
+    assert part.announced and isinstance(part.announced.order, o.Next)
     moment = part.announced.order.moment
     if not order.reorganises and (opens is None or MOMENTS[opens] is not moment):
         part.topic = next(topic for topic in MOMENTS if MOMENTS[topic] is moment)
-        part.active = moment is Moment.ACTIVATION
+        part.active = moment is o.Moment.ACTIVATION
         first = {
-            Moment.SETUP: "`place` or `blow`",
-            Moment.ACTIVATION: "`activate` or `pass`",
-            Moment.ENGINEERING: "an engineer's order, such as `dig` or `build`",
+            o.Moment.SETUP: "`place` or `blow`",
+            o.Moment.ACTIVATION: "`activate` or `pass`",
+            o.Moment.ENGINEERING: "an engineer's order, such as `dig` or `build`",
         }
         word = first.get(moment, f"`{part.topic}`")
         raise IllegalOrder(None, f"The lines after `next {moment}` begin with {word}")
@@ -224,7 +210,7 @@ def _open_part(parts: list[Part], opens: Topic, entry: QueuedLine) -> None:
             None,
             "That is not what you are asked now" if part.topic else "It is not your move",
             "To have it wait, sealed, until its time comes:",
-            (Next(MOMENTS[opens]), entry.order),
+            (o.Next(MOMENTS[opens]), entry.order),
         )
 
 
@@ -236,22 +222,26 @@ def _extend(part: Part, entry: QueuedLine) -> None:
         raise IllegalOrder(None, "It is not your activation")
     part.entries.append(entry)
     if line_roles.is_main(order):
-        part.attack = order if isinstance(order, Attack) else None
-        part.in_attack, part.in_strike = part.attack is not None, isinstance(order, Strike)
+        part.attack = order if isinstance(order, o.Attack) else None
+        part.in_attack, part.in_strike = part.attack is not None, isinstance(order, o.Strike)
     part.active |= topic is Topic.ACTIVATE
     part.closed |= order in (line_roles.END, line_roles.PASS) or (
-        isinstance(order, Decline) and order.topic is part.topic
+        isinstance(order, o.Decline) and order.topic is part.topic
     )
 
 
 def _check_asked(written: Order) -> None:
     """Refuse a line of the player's own move that answers a question of the enemy's."""
     order, topic = line_roles.bare(written), topic_of(written)
-    if topic in line_roles.INTERRUPTS or (isinstance(order, Jam) and (order.hex or order.regiment)):
-        conditions = written.conditions if isinstance(written, Conditional) else ()
-        assert not isinstance(order, Conditional | Standing | Next | Stop | Cancel)
+    if topic in line_roles.INTERRUPTS or (
+        isinstance(order, o.Jam) and (order.hex or order.regiment)
+    ):
+        conditions = written.conditions if isinstance(written, o.Conditional) else ()
+        assert not isinstance(order, o.Conditional | o.Standing | o.Next | o.Stop | o.Cancel)
         fix = (
-            Standing(topic=topic, mode=order.mode) if isinstance(order, Defer) else Standing(order)
+            o.Standing(topic=topic, mode=order.mode)
+            if isinstance(order, o.Defer)
+            else o.Standing(order)
         )
         raise IllegalOrder(
             None,
@@ -272,9 +262,9 @@ def _check_in_own_move(part: Part, written: Order) -> None:
             )
     elif topic in ATTACK_STEPS and not (part.in_attack or (part.in_strike and topic is Topic.HELI)):
         reason = f"`{topic}` belongs to an attack, after its `hasty` or `assault` line"
-        if isinstance(order, Move) and _attacks_above(part, order):
+        if isinstance(order, o.Move) and _attacks_above(part, order):
             raise IllegalOrder("4.22", "Another mission has ended their attack", _IN_AN_ATTACK)
-        if isinstance(order, Move):
+        if isinstance(order, o.Move):
             fixed = replace(order, verb=Topic.MARCH)
             if part.topic is Topic.REDEPLOY:
                 fixed = replace(order, verb=Topic.REDEPLOY)
@@ -284,20 +274,20 @@ def _check_in_own_move(part: Part, written: Order) -> None:
         _check_in_attack(part.attack, order)
 
 
-def _attacks_above(part: Part, move: Move) -> bool:
+def _attacks_above(part: Part, move: o.Move) -> bool:
     spend(len(part.entries))
     attacks = (line_roles.bare(entry.order) for entry in part.entries)
-    names = {name for order in attacks if isinstance(order, Attack) for name in order.group.names}
+    names = {name for order in attacks if isinstance(order, o.Attack) for name in order.group.names}
     return not names.isdisjoint(move.group.names)
 
 
-def _check_in_attack(attack: Attack, order: Order) -> None:
+def _check_in_attack(attack: o.Attack, order: Order) -> None:
     topic = topic_of(order)
     if topic in ATTACK_STEPS - {Topic.MOVE} and not (attack.objective or attack.bridge):
         raise IllegalOrder("10.22", f"An attack with no objective has no `{topic}`")
     if topic is Topic.ADVANCE and attack.bridge:
         raise IllegalOrder("16.2", "There is no advance after fire at a bridge")
-    if isinstance(order, Move) and order.verb is Topic.MARCH and order.group == attack.group:
+    if isinstance(order, o.Move) and order.verb is Topic.MARCH and order.group == attack.group:
         raise IllegalOrder(
             "4.23",
             "These units are in the attack above, so they cannot also march",

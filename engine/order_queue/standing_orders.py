@@ -1,4 +1,4 @@
-"""Entering and cancelling standing orders."""
+"""Enters and cancels standing orders."""
 
 from engine.decisions import COMPULSORY, STANDING_TOPICS, Topic
 from engine.forces import Side
@@ -12,16 +12,16 @@ from engine.state import State
 MOST_STANDING_ORDERS = 100
 
 
-def enter(desk: PendingOrders, state: State, side: Side, order: Standing) -> None:
+def enter(pending: PendingOrders, state: State, side: Side, order: Standing) -> None:
     """Add a standing order, and drop any that it leaves with nothing to say."""
     _check(state, side, order)
-    desk.standing = [(n, old) for n, old in desk.standing if not _supersedes(order, old)]
-    if len(desk.standing) >= MOST_STANDING_ORDERS:
+    pending.standing = [(n, old) for n, old in pending.standing if not _supersedes(order, old)]
+    if len(pending.standing) >= MOST_STANDING_ORDERS:
         raise IllegalOrder(
             None, f"You have {MOST_STANDING_ORDERS} standing orders", "First `cancel` one."
         )
-    desk.standing_issued += 1
-    desk.standing.append((desk.standing_issued, order))
+    pending.standing_issued += 1
+    pending.standing.append((pending.standing_issued, order))
 
 
 def _check(state: State, side: Side, order: Standing) -> None:
@@ -50,15 +50,15 @@ def _supersedes(new: Standing, old: Standing) -> bool:
     )
 
 
-def cancel(desk: PendingOrders, order: Cancel) -> None:
+def cancel(pending: PendingOrders, order: Cancel) -> None:
     if order.moment is not None:
-        if not any(block.moment is order.moment for block in desk.sealed):
+        if not any(block.moment is order.moment for block in pending.sealed):
             raise IllegalOrder(None, f"You have nothing sealed for the next {order.moment}")
-        desk.sealed = [block for block in desk.sealed if block.moment is not order.moment]
+        pending.sealed = [block for block in pending.sealed if block.moment is not order.moment]
         return
-    numbers = [number for number, _ in desk.standing]
+    numbers = [number for number, _ in pending.standing]
     if order.number not in numbers:
         raise IllegalOrder(
             None, f"You have no standing order {order.number}", f"You have {listed(numbers)}."
         )
-    del desk.standing[numbers.index(order.number)]
+    del pending.standing[numbers.index(order.number)]

@@ -1,4 +1,4 @@
-"""When to hold the rest of a mail in the player's own move."""
+"""Decides when to hold the rest of a player's own move, so that he can look first."""
 
 from dataclasses import replace
 
@@ -13,48 +13,52 @@ from engine.rules.victory import steps_lost
 from engine.state import State, total_steps
 
 
-def note_attack(desk: PendingOrders, state: State, opening: AttackDeclaration) -> None:
-    desk.attack = None
-    desk.objective_manned = opening.objective is not None and bool(state.stack(opening.objective))
+def note_attack(pending: PendingOrders, state: State, opening: AttackDeclaration) -> None:
+    pending.attack = None
+    pending.objective_manned = opening.objective is not None and bool(
+        state.stack(opening.objective)
+    )
 
 
-def keep_watch(desk: PendingOrders, state: State, decision: Decision) -> None:
-    """Raise the alarm at jamming, a dummy objective, or an attack that has lost a third."""
+def keep_watch(pending: PendingOrders, state: State, decision: Decision) -> None:
+    """Set the alarm on jamming, a dummy objective, or an attack that has lost a third."""
     side, mission = decision.side, state.mission
     lost = steps_lost(state, side)
-    if desk.activating and decision.topic is Topic.MISSION:
-        desk.activating = False
-        if jammed := _jammed_movers(desk, state):
-            desk.alarm = f"Jamming has hit {listed(jammed)}"
+    if pending.activating and decision.topic is Topic.MISSION:
+        pending.activating = False
+        if jammed := _jammed_movers(pending, state):
+            pending.alarm = f"Jamming has hit {listed(jammed)}"
     if decision.topic is Topic.MOVE and mission:
-        desk.attack = desk.attack or (total_steps(state.surviving(mission.units)), lost)
-        if desk.objective_manned and decision.hex and not state.stack(decision.hex, side.enemy):
-            desk.objective_manned = False
-            desk.alarm = f"The objective, {decision.hex}, proved to hold only dummies"
+        pending.attack = pending.attack or (total_steps(state.surviving(mission.units)), lost)
+        if pending.objective_manned and decision.hex and not state.stack(decision.hex, side.enemy):
+            pending.objective_manned = False
+            pending.alarm = f"The objective, {decision.hex}, proved to hold only dummies"
     own_limit = any(
         isinstance(condition, Compare) and condition.measure is Measure.LOSSES
-        for stop in desk.stops
+        for stop in pending.stops
         for condition in stop.conditions
     )
-    if desk.attack and not own_limit:
-        steps, lost_before = desk.attack
+    if pending.attack and not own_limit:
+        steps, lost_before = pending.attack
         if 3 * (lost - lost_before) >= steps > 0:
-            desk.attack = None
-            desk.alarm = f"The attack has lost {lost - lost_before} of its {counted(steps, 'step')}"
+            pending.attack = None
+            pending.alarm = (
+                f"The attack has lost {lost - lost_before} of its {counted(steps, 'step')}"
+            )
 
 
-def _jammed_movers(desk: PendingOrders, state: State) -> list[str]:
+def _jammed_movers(pending: PendingOrders, state: State) -> list[str]:
     names = [
-        name for e in desk.lines if line_roles.moves_units(e.order) for name in names_in(e.order)
+        name for e in pending.lines if line_roles.moves_units(e.order) for name in names_in(e.order)
     ]
     jammed = sorted(state.tracks.jammed)
     return [id_ for id_ in jammed if any(groups.covers(state, name, id_) for name in names)]
 
 
 def reason_to_halt(
-    desk: PendingOrders, state: State, decision: Decision, entry: QueuedLine
+    pending: PendingOrders, state: State, decision: Decision, entry: QueuedLine
 ) -> str | None:
-    """Why this line should wait for the player's word. Only lines that commit units do."""
+    """Why a line should wait for the player, if it should. Only lines that commit units do."""
     order = entry.order
     commits = line_roles.moves_units(order) or line_roles.strikes(order)
     commits |= topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
@@ -65,18 +69,18 @@ def reason_to_halt(
         for unit in state.on_map(decision.side)
         if any(groups.covers(state, name, unit.id) for name in names_in(order))
     ]
-    situation = Situation(state, decision, named, lost_before=desk.lost_before)
-    if any(stop.conditions and situation.satisfies(stop.conditions) for stop in desk.stops):
+    situation = Situation(state, decision, named, lost_before=pending.lost_before)
+    if any(stop.conditions and situation.satisfies(stop.conditions) for stop in pending.stops):
         return "A condition of your `stop if` came true"
-    return None if any(not stop.conditions for stop in desk.stops) else desk.alarm
+    return None if any(not stop.conditions for stop in pending.stops) else pending.alarm
 
 
-def hold(desk: PendingOrders) -> tuple[Order, ...]:
+def hold(pending: PendingOrders) -> tuple[Order, ...]:
     """Put every line that has not run aside for `continue`, and return them."""
-    waiting = [entry for entry in desk.riders + desk.lines if not entry.auto]
-    if desk.lines and desk.lines[0].begun:  # its riders go after it
-        waiting = [desk.lines[0], *(entry for entry in waiting if entry is not desk.lines[0])]
-    desk.held = [replace(entry, number=0) for entry in waiting]
-    desk.lines, desk.riders, desk.answering = [], [], []
-    desk.stopped = True
-    return tuple(entry.order for entry in desk.held)
+    waiting = [entry for entry in pending.riders + pending.lines if not entry.auto]
+    if pending.lines and pending.lines[0].begun:  # its riders go after it
+        waiting = [pending.lines[0], *(entry for entry in waiting if entry is not pending.lines[0])]
+    pending.held = [replace(entry, number=0) for entry in waiting]
+    pending.lines, pending.riders, pending.answering = [], [], []
+    pending.stopped = True
+    return tuple(entry.order for entry in pending.held)

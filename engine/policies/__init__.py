@@ -1,1 +1,1 @@
-"""What answers for a player who is not asked: his standing orders, then the defaults."""
+"""Answers for a player who is not asked: by his standing orders, or else by the defaults."""

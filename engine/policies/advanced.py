@@ -14,15 +14,18 @@ from engine.rules.advanced import aircraft, anti_aircraft, gas, jamming
 from engine.state import State, Unit, total_steps
 
 _WORTH_JAMMING = 6
-"""Hexes between the target and the jammer's side."""
+"""The greatest distance from the jammer's side at which a target is worth jamming."""
 _WORST_JAMMING_MODIFIER = -1
 _BEARABLE_FLAK = 2
 _WORTH_A_HELICOPTER = 1.0
-"""Mean kills."""
+"""The mean kills that a helicopter must add to be sent."""
 
 
 def support_orders(state: State, decision: Decision, spared: Collection[str]) -> list[PlayOrder]:
-    """Combat jamming, helicopters in an attack and engineers act only if they are told to."""
+    """The default on an Advanced topic.
+
+    Combat jamming, attack helicopters and engineers do nothing.
+    """
     match decision.topic:
         case Topic.JAM if state.mission is None:
             return [*_jams(state, decision.side, spared)]
@@ -50,7 +53,7 @@ def support_orders(state: State, decision: Decision, spared: Collection[str]) ->
 
 
 def _spare_assets(state: State, side: Side) -> list[Unit]:
-    """The Pact keeps one for each division that has an attack still to make."""
+    """The EW assets free to jam. The Pact keeps one for each division that has yet to attack."""
     attacking = {
         state.formation(id_).division
         for id_, activity in state.plan.items()
@@ -64,7 +67,7 @@ def _spare_assets(state: State, side: Side) -> list[Unit]:
 
 
 def _jams(state: State, side: Side, spared: Collection[str]) -> list[Jam]:
-    """Each asset takes the largest unused target that is near, and not too hard to jam."""
+    """Aim each asset at the largest unused target that is near and not too hard to jam."""
     victims = {target: jamming.affected(state, *target) for target in jamming.targets(state)}
 
     def near(hex_: Hex) -> bool:
@@ -95,7 +98,7 @@ def _jams(state: State, side: Side, spared: Collection[str]) -> list[Jam]:
 
 
 def _cover(state: State, decision: Decision) -> list[PlayOrder]:
-    """From standoff, where the flak looks least, if that is bearable and it adds a kill."""
+    """Cover from standoff, where the flak looks least, if that is bearable and adds a kill."""
     for id_ in able_helicopters(state, decision):
         launch = read_support(state, decision, Send(Topic.COVER, id_, FlightMode.STANDOFF)).answer
         assert isinstance(launch, Launch)
@@ -112,7 +115,7 @@ def _cover(state: State, decision: Decision) -> list[PlayOrder]:
 
 
 def _flak(state: State, decision: Decision) -> list[Flak]:
-    """All of it at the largest unit; then, at each other, whatever could not reach the first."""
+    """Aim all flak at the largest unit, and at each other whatever could not reach the first."""
     trial = state.copy()
     orders: list[Flak] = []
     for target in flak_targets(state, decision):
@@ -127,7 +130,7 @@ def _flak(state: State, decision: Decision) -> list[Flak]:
 
 
 def _should_disrupt(state: State, decision: Decision) -> bool:
-    """If it saves a step of an HQ or a gun, a third of the stack, or any step of a used stack."""
+    """Whether disruption saves a step of an HQ, a gun or a used stack, or a third of the stack."""
     assert decision.hex is not None
     stack, saved = state.stack(decision.hex), saved_by_disruption(state, decision)
     if any(saved.get(unit.id, 0) > 0 for unit in stack if unit.kind.hq or unit.kind.artillery):
@@ -137,7 +140,7 @@ def _should_disrupt(state: State, decision: Decision) -> bool:
 
 
 def _cleanings(state: State, side: Side, spared: Collection[str]) -> list[Work]:
-    """The stacks with the most steps first."""
+    """The decontamination orders, for the stacks with the most steps first."""
     trial, orders = state.copy(), []
 
     def steps(action: EngineerAction) -> int:

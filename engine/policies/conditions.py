@@ -1,4 +1,4 @@
-"""The conditions after `if`. They read a state assumed from their owner's view."""
+"""Evaluates the conditions after `if`, in a state assumed from their owner's view."""
 
 import operator
 from collections.abc import Sequence
@@ -26,6 +26,8 @@ _SIGNS = {
 
 @dataclass(frozen=True)
 class Situation:
+    """The circumstances in which an order's conditions are judged."""
+
     state: State
     decision: Decision
     units: Sequence[Unit] = ()
@@ -67,7 +69,7 @@ class Situation:
         return self.hexes or own or here or everywhere
 
     def _measure(self, measure: Measure) -> float | None:
-        """None where the measure has no meaning, so that the condition fails."""
+        """A measure's present value; None where it has no meaning, so that the condition fails."""
         state, decision = self.state, self.decision
         mission, side = state.mission, decision.side
         match measure:
@@ -91,7 +93,7 @@ class Situation:
 
 
 def _enemy_guns(state: State, enemy: Side) -> int:
-    """Those that he has declared or, before he has, those that look able to fire (13.31)."""
+    """How many guns the enemy has declared or, until then, that look able to fire (13.31)."""
     mission, steps = state.current, list(Step)
     attacking = mission.side is enemy
     if steps.index(mission.step) > steps.index(Step.SUPPORT if attacking else Step.GUNS):

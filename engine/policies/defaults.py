@@ -2,24 +2,14 @@
 
 from collections.abc import Collection
 
+from engine import orders as o
 from engine.advice.options import candidates
 from engine.decisions import Decision, Placement, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.interpreting import tactics
 from engine.interpreting.losses import best_losses, step_by_step
-from engine.orders import (
-    AtHex,
-    Choose,
-    Decline,
-    Direct,
-    Group,
-    Kill,
-    Pay,
-    PlayOrder,
-    Restore,
-    Share,
-)
+from engine.orders import PlayOrder
 from engine.policies.advanced import support_orders
 from engine.policies.reaction import react
 from engine.policies.retreat import should_retreat
@@ -34,7 +24,7 @@ _RAZE_RANGE = 3
 
 
 def asks_by_default(decision: Decision, *, reserves_answered: bool) -> bool:
-    """Only the weighty choices wait for a mail. The Pact has plotted its reaction already.
+    """Whether a player with no standing order is asked. The Pact has plotted its reaction already.
 
     Engineers get their orders with the reserve moves, so they are asked about only without those.
     """
@@ -49,7 +39,7 @@ def default_orders(
     state: State, decision: Decision, spared: Collection[str] = ()
 ) -> list[PlayOrder]:
     """A legal answer on any of STANDING_TOPICS, which leaves the `spared` units out of it."""
-    return _orders(state, decision, spared) or [Decline(decision.topic)]
+    return _orders(state, decision, spared) or [o.Decline(decision.topic)]
 
 
 def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[PlayOrder]:
@@ -59,22 +49,22 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
             return [*react(state, decision, spared)]
         case Topic.GUNS:
             aims = tactics.aim_guns(state, spared)
-            return [Direct(Topic.GUNS, Group((a.unit,)), a.target, hq=a.hq) for a in aims]
+            return [o.Direct(Topic.GUNS, o.Group((a.unit,)), a.target, hq=a.hq) for a in aims]
         case Topic.RETREAT if should_retreat(state, decision):
-            return [AtHex(Topic.RETREAT, tactics.best_retreat(state, decision)[0])]
+            return [o.AtHex(Topic.RETREAT, tactics.best_retreat(state, decision)[0])]
         case Topic.KILL:
             losses = best_losses(state, decision.targets, decision.hits)
-            return [Kill(step_by_step(losses))]
+            return [o.Kill(step_by_step(losses))]
         case Topic.DIVERT:
-            return [AtHex(Topic.DIVERT, _farthest(state, decision))]
+            return [o.AtHex(Topic.DIVERT, _farthest(state, decision))]
         case Topic.RAZE if hex_ and _should_raze(state, decision, hex_):
-            return [AtHex(Topic.RAZE, hex_)]
+            return [o.AtHex(Topic.RAZE, hex_)]
         case Topic.TOP if hex_:
-            return [Choose(Topic.TOP, Group(_strongest_order(state.stack(hex_))))]
+            return [o.Choose(Topic.TOP, o.Group(_strongest_order(state.stack(hex_))))]
         case Topic.PAY:
-            return [Pay(decision.ways[0])]
+            return [o.Pay(decision.ways[0])]
         case Topic.LEAD:
-            return [Choose(Topic.LEAD, Group((_best_lead(state, decision),)))]
+            return [o.Choose(Topic.LEAD, o.Group((_best_lead(state, decision),)))]
         case Topic.RESTORE:
             return [*_restorations(state, decision.side)]
         case Topic.SHOOT | Topic.FIRE | Topic.DEFEND | Topic.ADVANCE:
@@ -90,20 +80,20 @@ def _by_units(
         case Topic.SHOOT if decision.hex:
             aloft = sorties.controlling(state, decision.side, decision.hex)
             names = (*ids(units), *(sortie.unit for sortie in aloft if sortie.unit not in spared))
-            return [Choose(Topic.SHOOT, Group(names))] if names else []
+            return [o.Choose(Topic.SHOOT, o.Group(names))] if names else []
         case Topic.FIRE if units:
-            return [Choose(Topic.FIRE, Group(ids(units)))]
+            return [o.Choose(Topic.FIRE, o.Group(ids(units)))]
         case Topic.DEFEND:
             aims = tactics.aim_defence(state, units)
-            return [Direct(Topic.DEFEND, Group((aim.unit,)), aim.target) for aim in aims]
+            return [o.Direct(Topic.DEFEND, o.Group((aim.unit,)), aim.target) for aim in aims]
         case Topic.ADVANCE if decision.hex not in state.markers.mines:
             for unit in sorted(units, key=lambda unit: -unit.kind.fire * unit.steps):
                 steps = stacking.unmasked_steps(state, unit)
-                share = Share(steps) if steps < unit.steps else None
+                share = o.Share(steps) if steps < unit.steps else None
                 room = decision.hex and stacking.may_stack([*state.stack(decision.hex), unit])
                 if room and steps and (not share or spare_counters(state, unit.counter.pool)):
                     going = [unit] if share else _with_its_kind(state, decision, unit, units)
-                    return [Choose(Topic.ADVANCE, Group(ids(going)), share)]
+                    return [o.Choose(Topic.ADVANCE, o.Group(ids(going)), share)]
     return []
 
 
@@ -150,8 +140,8 @@ def _best_lead(state: State, decision: Decision) -> str:
     return max(state.surviving(decision.units), key=lambda u: leads.steps_kept(state, u)).id
 
 
-def _restorations(state: State, side: Side) -> list[Restore]:
-    """At once, outside enemy zones if possible, where each commands the most steps."""
+def _restorations(state: State, side: Side) -> list[o.Restore]:
+    """Restore each HQ at once, outside enemy zones if possible, where it commands most steps."""
     trial, orders = state.copy(), []
     zones = controlled_by(state, side.enemy)
     for id_ in reconstitution.due(state, side):
@@ -169,5 +159,5 @@ def _restorations(state: State, side: Side) -> list[Restore]:
         if ranked:
             hex_ = min(ranked)[-1]
             trial.units[id_] = Unit(hq, hex_, 1)
-            orders.append(Restore(id_, hex_))
+            orders.append(o.Restore(id_, hex_))
     return orders

@@ -1,8 +1,9 @@
-"""A decision as it is put to a player, with answers ready to send."""
+"""Builds the question that a player is sent for a decision, with answers ready to send."""
 
 from dataclasses import replace
 from random import Random
 
+from engine import orders as o
 from engine.advice.options import options
 from engine.briefing import Question
 from engine.decisions import (
@@ -23,30 +24,7 @@ from engine.interpreting.deployment import (
     offered_positions,
 )
 from engine.interpreting.interpret import interpret
-from engine.orders import (
-    ALL,
-    Abort,
-    Activate,
-    Area,
-    AtHex,
-    Blow,
-    Build,
-    Choose,
-    Decline,
-    Direct,
-    Group,
-    Jam,
-    Lay,
-    Move,
-    Pay,
-    Place,
-    Plan,
-    PlayOrder,
-    Send,
-    Strike,
-    Word,
-    Work,
-)
+from engine.orders import ALL, PlayOrder
 from engine.policies.defaults import default_orders
 from engine.rules.advanced import aircraft
 from engine.rules.night import point_cost
@@ -58,9 +36,9 @@ _MOST_QUICK_ANSWERS = 8
 
 
 def question(state: State, decision: Decision, rng: Random | None = None) -> Question:
-    """`rng` must be the side's secret. It decides which of the offered minefields are dummies."""
+    """The question for a decision. `rng`, the side's secret, picks the offered dummy minefields."""
     asked = options(state, decision)
-    quick = [o for o in _one_liners(asked) if allowed(interpret, state, decision, o)]
+    quick = [each for each in _one_liners(asked) if allowed(interpret, state, decision, each)]
     offered = _offered(state, decision, quick, rng or Random(0))
     if len(offered) == 1 and offered[0] not in quick:
         quick.insert(0, offered[0])
@@ -73,14 +51,14 @@ def _offered(
     match decision.topic:
         case Topic.PLACE:
             placements = offered_placements(state, decision.side)
-            return [*map(_as_order, placements), Word("end")]
+            return [*map(_as_order, placements), o.Word("end")]
         case Topic.BUILD if bridges := offered_bridges(state, decision.side):
-            return [Build(bridge) for bridge in bridges]
+            return [o.Build(bridge) for bridge in bridges]
         case Topic.DIG if hexes := offered_positions(state, decision.side):
-            return [AtHex(Topic.DIG, hex_) for hex_ in hexes]
+            return [o.AtHex(Topic.DIG, hex_) for hex_ in hexes]
         case Topic.LAY if minefields := offered_minefields(state, decision.side):
             dummies = rng.sample([mining.dummy for mining in minefields], len(minefields))
-            return list(map(Lay, sorted(mining.hex for mining in minefields), dummies))
+            return list(map(o.Lay, sorted(mining.hex for mining in minefields), dummies))
         case Topic.STRIKE if strikes := _opening_strikes(state, decision):
             return strikes
         case Topic.ACTIVATE:
@@ -90,13 +68,13 @@ def _offered(
     return quick[:1]
 
 
-def _as_order(placement: Placement) -> Place:
-    group, area, steps = Group((placement.unit,)), Area((placement.hex,)), placement.steps
-    return Place(group, area, steps=steps or None, dummy=not steps)
+def _as_order(placement: Placement) -> o.Place:
+    group, area, steps = o.Group((placement.unit,)), o.Area((placement.hex,)), placement.steps
+    return o.Place(group, area, steps=steps or None, dummy=not steps)
 
 
 def _opening_strikes(state: State, decision: Decision) -> list[PlayOrder]:
-    """As many as the points allow, on the hexes where each would kill the most."""
+    """As many strikes as the points allow, on the hexes where each would kill the most."""
     side, cost, tracks = decision.side, point_cost(state), state.tracks
     points = min(
         state.stage.count - tracks.dug, tracks.stock(Stock.AIR, aircraft.caller(state, side))
@@ -105,59 +83,59 @@ def _opening_strikes(state: State, decision: Decision) -> list[PlayOrder]:
         points >= cost
     )
     hexes.sort(key=lambda h: -strike_odds(state, side, Bombardment(h, air_points=cost), {}).kills)
-    return [Strike(hex_, air=True) for hex_ in hexes[: points // cost]]
+    return [o.Strike(hex_, air=True) for hex_ in hexes[: points // cost]]
 
 
 def _one_liners(asked: Question) -> list[PlayOrder]:
     """Answers worth a link, the plainest first. Some may prove illegal."""
-    decision, everyone = asked.decision, Group((ALL,))
-    topic, none = decision.topic, Decline(decision.topic)
+    decision, everyone = asked.decision, o.Group((ALL,))
+    topic, none = decision.topic, o.Decline(decision.topic)
     match topic:
         case Topic.PLACE:
             return []
         case Topic.BLOW:
-            return [none, Blow()]
+            return [none, o.Blow()]
         case Topic.PLAN:
-            return [Plan(everyone, Activity.MARCH), Plan(everyone, None)]
+            return [o.Plan(everyone, Activity.MARCH), o.Plan(everyone, None)]
         case Topic.ACTIVATE:
-            return [Word("pass"), *map(Activate, asked.names)]
+            return [o.Word("pass"), *map(o.Activate, asked.names)]
         case Topic.MISSION:
-            return [Word("end")]
+            return [o.Word("end")]
         case Topic.REACT:
-            return [none, *(Move(topic, Group((id_,))) for id_ in asked.names)]
+            return [none, *(o.Move(topic, o.Group((id_,))) for id_ in asked.names)]
         case Topic.RETREAT | Topic.DIVERT:
-            return [none, *(AtHex(topic, hex_) for hex_ in asked.hexes)]
+            return [none, *(o.AtHex(topic, hex_) for hex_ in asked.hexes)]
         case Topic.RAZE:
-            return [none, AtHex(topic, decision.hex)]
+            return [none, o.AtHex(topic, decision.hex)]
         case Topic.SUPPORT | Topic.GUNS | Topic.DEFEND:
-            return [none, Direct(topic, everyone)]
+            return [none, o.Direct(topic, everyone)]
         case Topic.SHOOT | Topic.FIRE:
-            return [none, Choose(topic, everyone)]
+            return [none, o.Choose(topic, everyone)]
         case Topic.LEAD | Topic.TOP | Topic.ADVANCE | Topic.SPOTTER:
             return [
                 none,
-                *(Choose(topic, Group((id_,))) for id_ in asked.names[:_MOST_QUICK_ANSWERS]),
+                *(o.Choose(topic, o.Group((id_,))) for id_ in asked.names[:_MOST_QUICK_ANSWERS]),
             ]
         case Topic.JAM if decision.hex:
-            return [none, *map(Jam, asked.jammers)]
+            return [none, *map(o.Jam, asked.jammers)]
         case Topic.JAM:
             return [
                 none,
-                *(Jam(regiment=id_) for id_ in asked.names),
-                *(Jam(hex=h) for h in asked.hexes),
+                *(o.Jam(regiment=id_) for id_ in asked.names),
+                *(o.Jam(hex=h) for h in asked.hexes),
             ]
         case Topic.COVER | Topic.HELI:
             modes = (FlightMode.STANDOFF, FlightMode.GUNNERY)
-            return [none, *(Send(topic, id_, mode) for id_ in asked.names for mode in modes)]
+            return [none, *(o.Send(topic, id_, mode) for id_ in asked.names for mode in modes)]
         case Topic.AIR:
             modes = (FlightMode.BOMBING, FlightMode.STANDOFF)
-            return [Send(topic, None, mode, altitude) for mode in modes for altitude in Altitude]
+            return [o.Send(topic, None, mode, altitude) for mode in modes for altitude in Altitude]
         case Topic.ABORT:
-            return [Abort(whole=True), Abort(whole=False)]
+            return [o.Abort(whole=True), o.Abort(whole=False)]
         case Topic.DISRUPT:
-            return [none, AtHex(topic)]
+            return [none, o.AtHex(topic)]
         case Topic.DECONTAMINATE:
-            return [none, *(Work(Task.DECONTAMINATE, hex_) for hex_ in asked.hexes)]
+            return [none, *(o.Work(Task.DECONTAMINATE, hex_) for hex_ in asked.hexes)]
         case Topic.PAY:
-            return [*map(Pay, decision.ways)]
+            return [*map(o.Pay, decision.ways)]
     return [none]

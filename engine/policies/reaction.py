@@ -20,7 +20,7 @@ from engine.rules.stacking import STACKING_LIMIT, may_stack
 from engine.state import State, Unit, total_steps
 
 _WORTH_REACTING = 1.0
-"""Steps."""
+"""The steps that a reaction must gain to be made."""
 _MIDDLE_ROLL = 5
 
 
@@ -45,7 +45,7 @@ def react(state: State, decision: Decision, spared: Collection[str]) -> list[Mov
 def _options(
     state: State, decision: Decision, objective: Hex, spared: Collection[str]
 ) -> list[tuple[list[Move], State]]:
-    """Each stack by itself against a hasty attack; more and more of them against an assault."""
+    """Reactions to weigh: single stacks against a hasty attack, ever more against an assault."""
     stacks: dict[Hex, list[Unit]] = {}
     for unit in reaction.apparent_reactors(state, or_by_air=False):
         if unit.steps and not unit.kind.hq and unit.id not in spared:
@@ -85,7 +85,7 @@ def _send(position: State, units: list[Unit], objective: Hex) -> list[Move]:
 
 
 def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[float, bool]:
-    """Enemy kills less own, and whether the hex holds on a middle roll. It uses the state up."""
+    """Enemy kills less own, and whether the hex holds on a middle roll. This changes the state."""
     mission = state.current
     assert decision.hex is not None
     mission.firers = [unit.id for unit in attacks.offensive_firers(state)]

@@ -7,7 +7,7 @@ from engine.rules.bridges import intact
 from engine.state import State
 
 _WORTH_RETREATING = 0.5
-"""Steps saved."""
+"""The mean steps that a retreat must save to be made."""
 
 
 def should_retreat(state: State, decision: Decision) -> bool:

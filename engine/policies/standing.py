@@ -1,4 +1,4 @@
-"""Standing orders: which one speaks at a decision, and what it says.
+"""Chooses the standing order that applies to a decision, and gives its answer.
 
 The narrowest scope wins (counter, hex, formation, side), then the newest. An order that is
 illegal, or whose condition fails, falls to the next. If it failed on something that the enemy
@@ -8,28 +8,13 @@ cannot see, it never falls to `ask`, since the pause would give that away.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from engine import orders as o
 from engine.advice.options import candidates
 from engine.decisions import STANDING_TOPICS, Decision, Demolition, Topic, Trait
 from engine.hexes import Hex
 from engine.interpreting import groups
 from engine.interpreting.interpret import interpret
-from engine.orders import (
-    ALL,
-    AtHex,
-    Blow,
-    Choose,
-    Decline,
-    Direct,
-    Group,
-    IllegalOrder,
-    Jam,
-    Mode,
-    Move,
-    PlayOrder,
-    Standing,
-    names_in,
-    topic_of,
-)
+from engine.orders import ALL, IllegalOrder, PlayOrder, names_in, topic_of
 from engine.policies.conditions import Situation, reads_a_secret
 from engine.policies.defaults import asks_by_default, default_orders
 from engine.rules import bridges, sorties
@@ -38,10 +23,10 @@ from engine.rules.procedure import allowed
 from engine.state import State, Unit
 from engine.work import spend
 
-Numbered = tuple[int, Standing]
+Numbered = tuple[int, o.Standing]
 
 _A_BRIDGE = 2
-"""The work of seeing whether one can be blown."""
+"""The work of seeing whether one bridge can be blown."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +37,7 @@ class Ruling:
     source: Numbered | None
 
 
-def subject_of(standing: Standing) -> Topic | None:
+def subject_of(standing: o.Standing) -> Topic | None:
     return standing.topic or (topic_of(standing.order) if standing.order else None)
 
 
@@ -65,7 +50,7 @@ def speak(
     *,
     reserves_answered: bool = False,
 ) -> list[Ruling] | None:
-    """What is answered for the player, in order; None if he is to be asked.
+    """The orders given for the player, in order; None if he is to be asked.
 
     `lost_before` is where the `losses` condition counts from. The default policy leaves
     the `reserved` guns alone.
@@ -80,36 +65,38 @@ def speak(
         if not _overruled(state, decision, standing)
     ]
     units = candidates(state, decision) if relevant else []
-    judge = _Judge(state, decision, relevant, lost_before)
-    winners = {unit.id: judge.winner([unit]) for unit in units if topic.has(Trait.BY_UNIT)}
+    matcher = _Matcher(state, decision, relevant, lost_before)
+    winners = {unit.id: matcher.winner([unit]) for unit in units if topic.has(Trait.BY_UNIT)}
     if topic in (Topic.SHOOT, Topic.DEFEND) and relevant:
-        winners |= {s.unit: judge.winner([], s.unit) for s in sorties.aloft(state, decision.side)}
-    winners = winners or {"": judge.winner(units)}
+        winners |= {s.unit: matcher.winner([], s.unit) for s in sorties.aloft(state, decision.side)}
+    winners = winners or {"": matcher.winner(units)}
     weighty = asks_by_default(decision, reserves_answered=reserves_answered)
-    fallback = Mode.ASK if weighty or not general else Mode.AUTO
+    fallback = o.Mode.ASK if weighty or not general else o.Mode.AUTO
     modes = {id_: won[1].mode if won else fallback for id_, won in winners.items()}
     explicit = [won for won in dict.fromkeys(winners.values()) if won and won[1].order]
     asked = any(  # an order that speaks takes the place of the default question
-        mode is Mode.ASK and (winners[id_] or not explicit) for id_, mode in modes.items()
+        mode is o.Mode.ASK and (winners[id_] or not explicit) for id_, mode in modes.items()
     )
-    if asked and not (general and judge.failed_in_secret):
+    if asked and not (general and matcher.failed_in_secret):
         return None
     rulings = [Ruling((_narrowed(won, winners),), won) for won in explicit]
-    left = [id_ for id_, mode in modes.items() if mode is Mode.AUTO or (asked and mode is Mode.ASK)]
+    left = [
+        id_ for id_, mode in modes.items() if mode is o.Mode.AUTO or (asked and mode is o.Mode.ASK)
+    ]
     if left:
         spared = {*reserved, *(id_ for id_ in winners if id_ not in left)}
         rulings.append(Ruling(tuple(default_orders(state, decision, spared)), winners[left[0]]))
-    spoken = [r for r in rulings if not all(isinstance(order, Decline) for order in r.orders)]
+    spoken = [r for r in rulings if not all(isinstance(order, o.Decline) for order in r.orders)]
     source = next((won for won in winners.values() if won), None)
-    return _as_one(topic, spoken) or [Ruling((Decline(topic),), source)]
+    return _as_one(topic, spoken) or [Ruling((o.Decline(topic),), source)]
 
 
-def _overruled(state: State, decision: Decision, standing: Standing) -> bool:
-    """A strike that names a helicopter flies it, and then its aircraft has no choice (25.35)."""
+def _overruled(state: State, decision: Decision, standing: o.Standing) -> bool:
+    """Whether a strike's named helicopter overrules a standing order, as it must fly (25.35)."""
     strike = state.tracks.strike
     if strike is None or strike.helicopter is None:
         return False
-    grounded = decision.topic is Topic.HELI and standing.mode is Mode.NEVER
+    grounded = decision.topic is Topic.HELI and standing.mode is o.Mode.NEVER
     return grounded or decision.topic is Topic.AIR
 
 
@@ -118,26 +105,28 @@ def _narrowed(won: Numbered, winners: dict[str, Numbered | None]) -> PlayOrder:
     order = won[1].order
     assert order is not None
     others = tuple(id_ for id_, winner in winners.items() if id_ and winner != won)
-    if isinstance(order, Move | Choose | Direct) and others:
+    if isinstance(order, o.Move | o.Choose | o.Direct) and others:
         names = tuple(name for name in order.group.names if name not in others)
         wide = set(names) - winners.keys()
-        return replace(order, group=Group(names, order.group.without + others * bool(wide)))
+        return replace(order, group=o.Group(names, order.group.without + others * bool(wide)))
     return order
 
 
 def _as_one(topic: Topic, rulings: list[Ruling]) -> list[Ruling]:
-    """A fire is one answer, so several orders for it become one."""
-    chosen = [order for r in rulings for order in r.orders if isinstance(order, Choose)]
+    """Merge several orders for one fire, since a fire is a single answer."""
+    chosen = [order for r in rulings for order in r.orders if isinstance(order, o.Choose)]
     if topic not in (Topic.SHOOT, Topic.FIRE) or len(chosen) < 2:
         return rulings
     names = tuple(dict.fromkeys(name for order in chosen for name in order.group.names))
     excluded = [set(order.group.without) for order in chosen if order.group.without]
     without = set.intersection(*excluded) if excluded else set()
-    group = Group(names, tuple(sorted(without - set(names))))
+    group = o.Group(names, tuple(sorted(without - set(names))))
     return [Ruling((replace(chosen[0], group=group),), rulings[0].source)]
 
 
-class _Judge:
+class _Matcher:
+    """Finds the narrowest standing order that applies to some units."""
+
     def __init__(
         self, state: State, decision: Decision, newest_first: list[Numbered], lost_before: int
     ) -> None:
@@ -156,8 +145,8 @@ class _Judge:
         ]
         return next((e for _, _, e in sorted(ranked) if self._applies(e[1], units)), None)
 
-    def _rank(self, standing: Standing, units: list[Unit], helicopter: str | None) -> int | None:
-        """0 for a counter, 1 a hex, 2 a formation, 3 the side; None if it is not about these."""
+    def _rank(self, standing: o.Standing, units: list[Unit], helicopter: str | None) -> int | None:
+        """An order's scope: 0 a counter, 1 a hex, 2 a formation, 3 the side; None if unrelated."""
         state, hex_ = self.state, standing.for_hex
         by_unit = self.decision.topic.has(Trait.BY_UNIT)
         named = names_in(standing.order) if standing.order and by_unit else ()
@@ -176,7 +165,7 @@ class _Judge:
     def _names(self, name: str, unit: Unit) -> bool:
         return groups.covers(self.state, name, unit.id) or name == unit.formation.division
 
-    def _applies(self, standing: Standing, units: list[Unit]) -> bool:
+    def _applies(self, standing: o.Standing, units: list[Unit]) -> bool:
         hexes: list[Hex] = [standing.for_hex] if standing.for_hex else []
         about_units = standing.for_name or (standing.order and names_in(standing.order))
         nowhere = not self.decision.hex and self.decision.topic is not Topic.JAM
@@ -206,7 +195,7 @@ class _Judge:
         return None
 
     def _victims(self, order: PlayOrder | None) -> list[Unit]:
-        if isinstance(order, Jam) and allowed(
+        if isinstance(order, o.Jam) and allowed(
             jamming.affected, self.state, order.hex, order.regiment
         ):
             return jamming.affected(self.state, order.hex, order.regiment)
@@ -215,10 +204,12 @@ class _Judge:
     def _elsewhere(self, order: PlayOrder) -> bool:
         """Whether the order is plainly for some other hex, and so costs no route to rule out."""
         here = self.decision.hex
-        if isinstance(order, Move) and order.verb is Topic.REACT and order.route.goal:
+        if isinstance(order, o.Move) and order.verb is Topic.REACT and order.route.goal:
             return here not in order.route.goal.hexes and not order.route.goal.radius
         return (
-            isinstance(order, AtHex) and order.verb is Topic.RAZE and order.hex not in (here, None)
+            isinstance(order, o.AtHex)
+            and order.verb is Topic.RAZE
+            and order.hex not in (here, None)
         )
 
 
@@ -227,7 +218,7 @@ def charges_due(
 ) -> Ruling | None:
     """A `standing blow` that is due, now that a mission is over. Each bridge is judged alone."""
     for number, standing in book:
-        if not isinstance(standing.order, Blow):
+        if not isinstance(standing.order, o.Blow):
             continue
         spend(_A_BRIDGE * (len(state.board.bridges) + len(standing.order.bridges)))
         charged = bridges.charged(state)
@@ -245,5 +236,5 @@ def charges_due(
             if Situation(state, decision, (), bridge, lost_before).satisfies(standing.conditions)
         )
         if due:
-            return Ruling((Blow(due),), (number, standing))
+            return Ruling((o.Blow(due),), (number, standing))
     return None

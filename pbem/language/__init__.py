@@ -1,1 +1,1 @@
-"""Order text to typed orders and back, with suggestions and help."""
+"""The order language: turns text into typed orders and back, with suggestions and help."""

@@ -81,7 +81,10 @@ def _send(node: Node) -> o.Send:
 
 
 def _flight_mode(node: Node) -> FlightMode | None:
-    """Helicopters and aircraft each have their own word for closing in (23.26, 25.34)."""
+    """The flight mode named.
+
+    Helicopters and aircraft have their own words for it (23.26, 25.34).
+    """
     part = node.find("flight")
     if part is None:
         return None
@@ -121,7 +124,7 @@ def _lay(node: Node) -> o.Lay | o.Work:
 
 
 def bridge_work(node: Node) -> o.Work:
-    """Of a `build` or a `demolish`."""
+    """The engineer's order for a `build` or a `demolish` line."""
     bridge = node.names.crossing(node.parts[0].tokens)
     return o.Work(Task(node.rule), bridge=bridge, unit=node.counter("with"))
 

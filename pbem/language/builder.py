@@ -37,7 +37,7 @@ _PARTS: dict[str, Callable[[Node], object]] = {
 
 
 def build(words: Sequence[str], names: Names) -> o.Order | r.Request:
-    """Raises Misworded or Unreadable."""
+    """What the words of one line say. Raises Misworded or Unreadable."""
     said: o.Order | r.Request = _built(Node(parse(words), names))
     return said
 

@@ -1,4 +1,4 @@
-"""A moderator's corrections of a position, from words and back."""
+"""Reads and writes a moderator's corrections of a position."""
 
 import re
 
@@ -26,7 +26,7 @@ _UNIT = re.compile(rf"(\S+)(?= )(?: at {_HEX})?(?: steps ([0-9]{{1,2}}))?(?: (us
 
 
 def read_corrections(text: str, scenario: Scenario) -> tuple[Correction, ...]:
-    """Parted by semicolons. Raises Failure, whose words do not depend on the position."""
+    """Read corrections parted by semicolons. A Failure's words do not depend on the position."""
     parts = [part.strip() for part in " ".join(words_of(text)).split(";")]
     if not any(parts):
         raise Failure("no correction is given", f"write {FORMS}")

@@ -30,7 +30,7 @@ _BEFORE_GROUP = ("and", "except", "for")
 def diagnose(
     number: int, words: Sequence[str], error: Misworded | Unreadable, names: Names, mover: str
 ) -> Problem:
-    """`mover` is the order word to offer for a move that lacks one."""
+    """The error for a line that cannot be read. `mover` is the word for a move that lacks one."""
     cause = _cause(words, error, names)
     if mended := repair(words, names, mover):
         return _with_fix(number, mended.reason or cause, mended)

@@ -1,4 +1,4 @@
-"""The names on the map, however they are spelt: places, bridges and roads."""
+"""Indexes the names on the map, however they are spelt: places, bridges and roads."""
 
 import re
 import unicodedata
@@ -29,8 +29,10 @@ def plain(name: str) -> str:
 
 @dataclass(frozen=True)
 class Named(Generic[T]):
+    """A thing on the map, with its name."""
+
     name: str
-    """As the map prints it."""
+    """The name as the map prints it."""
     thing: T
 
 
@@ -79,6 +81,8 @@ def _key(name: str) -> str:
 
 @dataclass(frozen=True)
 class Gazetteer:
+    """The indexes of one map's places, bridges and roads."""
+
     places: Index[tuple[Hex, ...]]
     bridges: Index[Hexside]
     roads: Index[str]

@@ -23,7 +23,7 @@ _LOOKALIKES = str.maketrans("oli", "011", "-/_.")
 
 
 class Names:
-    """Every lookup takes tokens of the line and raises Unreadable."""
+    """The names of one scenario. Each lookup takes tokens of a line, and may raise Unreadable."""
 
     def __init__(self, board: Board, forces: Forces) -> None:
         self.board = board
@@ -211,6 +211,7 @@ class Names:
 
 
 def middle(area: Area) -> Hex:
+    """The hex in the middle of an area."""
     return min(area.hexes, key=lambda one: sum(distance(one, other) for other in area.hexes))
 
 
@@ -266,7 +267,7 @@ def _apart(tokens: Sequence[Token], index: Index[T]) -> Iterator[Sequence[Token]
 
 
 def _name_length(words: Sequence[Token], index: Index[T]) -> int:
-    """A misspelt name of two words counts as one, so that its error is about the whole."""
+    """How many words the next name has. A misspelt name of two words is taken whole."""
     length = index.leading(words)
     if length < 2 <= len(words) and not index.leading(words[1:]):
         two = plain(" ".join(words[:2]))

@@ -31,6 +31,7 @@ class Node:
 
     @property
     def at(self) -> int:
+        """The index in the line of this part's first word."""
         return next((token.start_pos or 0 for token in self.tokens), 0)
 
     @property
@@ -68,7 +69,7 @@ class Node:
         return self.names.counter(part.word) if part else None
 
     def names_unit(self) -> bool:
-        """Of a clause that takes either a unit or a hex."""
+        """Whether a clause that takes either a unit or a hex names a unit."""
         alone = len(self.tokens) == 1
         return self.word.type in ("ID", "NUMBER") or (alone and self.names.is_unit(self.word))
 
@@ -77,7 +78,7 @@ class Node:
         return part.count() if part else None
 
     def count(self) -> int:
-        """Of a `steps` clause."""
+        """The number in a `steps` clause."""
         if int(self.word) == 0:
             raise Unreadable(self.at, "`steps` takes a number from 1 up")
         return int(self.word)
@@ -96,7 +97,7 @@ class Node:
         return o.Share(steps, counter) if steps else None
 
     def area(self) -> o.Area:
-        """Of a clause that names a hex, a place, or a radius around one."""
+        """The area of a clause that names a hex, a place, or a radius around one."""
         area = self.names.area(self.parts[0].tokens)
         return replace(area, radius=int(self.word)) if self.rule == "within" else area
 

@@ -20,11 +20,11 @@ from pbem.language.unreadable import Unreadable
 
 MOST_CHARACTERS = 200_000
 MOST_LINES = 1_000
-"""Not counting blank lines and comments."""
+"""The most lines in a mail, not counting blank lines and comments."""
 LONGEST_LINE = 2_000
-"""A longer line is cut there. It may be prose, but not an order."""
+"""The length at which a line is cut. A longer one may be prose, but not an order."""
 MOST_ERRORS = 30
-"""Reading stops after this many."""
+"""The number of errors after which reading stops."""
 
 _WRAPPED_FROM = 55
 """A line this long may have been broken by the mail program."""
@@ -33,7 +33,10 @@ _WRAPPED_FROM = 55
 def read_orders(
     text: str, board: Board, forces: Forces, most_work: int = MOST_IN_READING
 ) -> Reading:
-    """Never raises: whatever is wrong with the text is in the reading's errors."""
+    """Read the text of a mail.
+
+    Whatever is wrong with it is in the result's errors, never raised.
+    """
     if len(text) > MOST_CHARACTERS:
         return _too_much(f"{len(text):,} characters", MOST_CHARACTERS)
     typed = list(_typed_lines(text))
@@ -135,7 +138,7 @@ class _Reader:
     def _problem(
         self, number: int, text: str, words: list[str], error: Misworded | Unreadable
     ) -> Problem | None:
-        """None if the line is prose."""
+        """The error for a line that cannot be read; None if the line is prose."""
         meant = meant_as_order(text, words, self.names)
         if words and (wrapped := self._wrapped(number, words, meant=meant)):
             return wrapped

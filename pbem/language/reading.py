@@ -1,4 +1,4 @@
-"""What was made of the text of one mail: types only."""
+"""The types for what was read from the text of one mail."""
 
 from dataclasses import dataclass
 
@@ -14,12 +14,12 @@ class Written:
     number: int
     text: str
     ignored: bool = False
-    """It was taken as prose: a greeting, a signature."""
+    """Whether the line was taken as prose, such as a greeting or a signature."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    """If there is any error, none of the lines may be run."""
+    """The orders and errors read from one mail. If there is any error, no line may be run."""
 
     written: tuple[Written, ...] = ()
     """Every line that is neither blank nor only a comment."""

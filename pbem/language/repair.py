@@ -54,22 +54,24 @@ _HABITS = (
         "The word for all the work of engineers is `engineer`",
     ),
 )
-"""Pattern, replacement and reason."""
+"""Common ways to misword an order, each as a pattern, its replacement and the reason."""
 
 
 @dataclass(frozen=True)
 class Repair:
+    """A faulty line as rewritten so that it can be read."""
+
     reason: str
     """What the first rewrite put right. Empty if the first error says it better."""
     lines: tuple[Words, ...]
     said: tuple[Order | Request, ...] = ()
     """What the lines say, as far as they have been read."""
     guessed: bool = False
-    """A word was guessed. One guess may be right; two seldom are."""
+    """Whether a word was guessed. One guess may be right; two seldom are."""
 
 
 def repair(words: Words, names: Names, mover: str) -> Repair | None:
-    """`mover` is the order word for a move that lacks one."""
+    """Search for the corrected line. `mover` is the order word for a move that lacks one."""
     queue = deque([Repair("", (tuple(words),))] if len(words) <= _MOST_WORDS else [])
     seen = set()
     for tries in range(_MOST_TRIES):
@@ -105,7 +107,7 @@ class _Fault:
         self.mover = mover
 
     def rewrites(self, *, guess: bool) -> Iterator[Repair]:
-        """The likeliest first."""
+        """The small rewrites that may cure the fault, the likeliest first."""
         if mend := self.mend:
             words = [*self.words[: mend.start], *words_of(mend.text), *self.words[mend.stop :]]
             yield Repair("", (words,))

@@ -1,4 +1,4 @@
-"""The route clauses of a line, as a typed route."""
+"""Builds a typed route from the route clauses of a line."""
 
 from engine import orders as o
 from engine.decisions import Topic
@@ -32,7 +32,7 @@ def route(node: Node) -> o.Route:
 
 
 def _check_flight(node: Node) -> None:
-    """A flight has a destination and no way there (30.15). A reaction's is the objective."""
+    """Refuse a flight with a route, or with no destination unless it is a reaction (30.15)."""
     if clauses := node.every(*_ON_THE_GROUND):
         reason = f"A move by air names only where it lands, so it takes no `{clauses[0].rule}`"
         raise Unreadable(0, reason)

@@ -15,7 +15,7 @@ _KEYS = {
 
 
 def nearest(word: str, known: Iterable[str], edits: int = 2) -> list[str]:
-    """Those that take the fewest edits, up to this many; only one from a word under six letters."""
+    """The known words that are fewest edits away: up to `edits`, or one if under six letters."""
     reach = 1 if len(word) < 6 else edits
     words = list(known)
     spend(5 + len(words) // 8)

@@ -1,4 +1,4 @@
-"""The words of a line as a tree, by the grammar in orders.lark."""
+"""Parses the words of a line into a tree, by the grammar in orders.lark."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -70,7 +70,7 @@ def shape(word: str) -> str:
 
 
 def parse(words: Sequence[str]) -> ParseTree:
-    """Each token's `start_pos` is its index in `words`. Raises Misworded."""
+    """The tree of a line, where a token's `start_pos` is its index in `words`. Raises Misworded."""
     parser = _fed(words)
     try:
         tree: ParseTree = parser.feed_token(Token(END, ""))

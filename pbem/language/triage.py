@@ -14,7 +14,7 @@ from pbem.language.spelling import is_slip, nearest
 from pbem.language.syntax import expected, follows_grammar, keywords, order_words, shape
 
 _MOST_WORDS = 40
-"""Of a line that are looked at."""
+"""The number of a line's words that are looked at."""
 _SHORT = 5
 _DAY = "(3[01]|[012]?[0-9])(st|nd|rd|th)?"
 _DATE = re.compile(
@@ -35,7 +35,7 @@ _NO_SLIPS = frozenset({"bad", "had", "has", "jan", "over", "sad"})
 
 
 class Known(Protocol):
-    """Whether a word is a name of the game, or nearly one."""
+    """Something that can tell whether a word is a name of the game, or nearly one."""
 
     def may_be_unit(self, word: str) -> bool: ...
 
@@ -58,7 +58,7 @@ class Shapes:
 
 
 def meant_as_order(text: str, words: Sequence[str], known: Known) -> bool:
-    """`words` are those of `text`, which is the line as typed."""
+    """Whether a line was meant as an order. `words` are those of `text`, the line as typed."""
     words = words[:_MOST_WORDS]
     if not words or words[0] in ("say", ">") or _DATE.match(" ".join(words)):
         return False
@@ -109,7 +109,7 @@ class _Line:
         self.telling = keywords().keys() - v.SMALL - self.everyday
 
     def is_mostly_order(self) -> bool:
-        """Names and keywords, with one word in three at most that is something else."""
+        """Whether at least two words in three are names or keywords."""
         telling = sum(word in self.telling for word in self.words)
         if not telling:
             return False
@@ -118,13 +118,13 @@ class _Line:
         return names > 0 and names + telling > 2 and 3 * others <= len(self.words)
 
     def may_ask_for_check(self) -> bool:
-        """To ignore `check it` would run orders that were only to be tried."""
+        """Whether the line may mean `check`. Ignoring it would run orders meant to be tried."""
         bare = [word for word in self.words if word not in v.IDLE]
         asks = any(word == "check" or is_slip(word, "check") for word in bare[:1])
         return (asks and len(bare) <= 3) or bare == ["dry", "run"]
 
     def goes_on_like_order(self) -> bool:
-        """For a line that starts with an order word."""
+        """Whether a line that starts with an order word goes on like an order."""
         if self.first in self.everyday and self.rest[:1] in (["me"], ["you"]):  # "cover me"
             return False
         if self._names(self.rest) or self._all_of_the_game(self.rest):
@@ -149,7 +149,7 @@ class _Line:
         return linked or (bool(telling) and len(self.words) <= _SHORT)
 
     def has_other_verb(self) -> bool:
-        """The first word is an order word mistyped, or says the same."""
+        """Whether the first word is a mistyped order word, or another word for one."""
         slips = [verb for verb in order_words() if is_slip(self.first, verb)]
         if self.first in _NO_SLIPS or (
             self.first in keywords() and self.first not in v.OTHER_VERBS
@@ -170,7 +170,7 @@ class _Line:
         )
 
     def lacks_verb(self) -> bool:
-        """`35-1 to 4120`, or the end of an order that the mail program has wrapped."""
+        """Whether the line is like `35-1 to 4120`, or the end of an order that was wrapped."""
         going = bool(self.rest) and self.rest[0] in ("to", "toward", "into")
         if self.known.may_be_unit(self.first) and ("-" in self.first or going):
             return True
@@ -185,7 +185,7 @@ class _Line:
         return bool(telling) and plain and self._all_of_the_game(self.words, mistyped=False)
 
     def ends_in_order(self) -> bool:
-        """`I think I will march 35-1 to 4120`, `please check these`."""
+        """Whether the line is like `I think I will march 35-1 to 4120` or `please check these`."""
         bare = [word for word in self.words if word not in v.IDLE and word != "and"]
         if follows_grammar(bare) and self._all_of_the_game(bare):
             return True

@@ -38,7 +38,7 @@ OTHER_WORDS = {
     "when": "if",
     "without": "except",
 }
-"""What they may say for a word further along the line."""
+"""What players may say for a word further along the line."""
 
 IDLE = frozenset(
     {

@@ -1,4 +1,4 @@
-"""Typed orders as the lines that a player would write. Reading a line gives its order back."""
+"""Writes typed orders as the lines that a player would. Reading a line gives its order back."""
 
 from collections.abc import Iterable
 from typing import assert_never
@@ -13,7 +13,7 @@ from pbem.language.syntax import shape
 
 
 def write_orders(orders: Iterable[o.Order], board: Board) -> str:
-    """One order to a line, with no line break after the last."""
+    """The text of some orders, one to a line, with no line break after the last."""
     return "\n".join(write_order(order, board) for order in orders)
 
 
@@ -179,7 +179,7 @@ def _work(order: o.Work, board: Board) -> str:
 
 
 def _bridge(hexside: Hexside, board: Board) -> str:
-    """Its name if that has no number or order word and no other bridge has it, else its hexes."""
+    """A bridge's name, if that is unique and has no number or order word; or else its hexes."""
     bridge = board.bridges.get(hexside)
     if bridge and bridge.name:
         words = words_of(bridge.name)

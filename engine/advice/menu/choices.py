@@ -1,36 +1,16 @@
-"""The lines that are no moves: plans, strikes, works, and answers inside an attack."""
+"""Lists the menu's lines other than moves: plans, strikes, works, and answers inside an attack."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from engine import orders as o
 from engine.advice.menu.move_options import TRANSPORT, price_of
 from engine.advice.menu.types import SOME_HEX, SOME_UNITS, Choice
 from engine.advice.options import options
 from engine.decisions import Activity, Decision, Task, Topic
 from engine.hexes import Hex, Hexside, distance, hexside, neighbours
 from engine.interpreting.interpret import interpret
-from engine.orders import (
-    AtHex,
-    Blow,
-    Build,
-    Choose,
-    Decline,
-    Direct,
-    Flak,
-    Gas,
-    Group,
-    Interdict,
-    Jam,
-    Kill,
-    Lay,
-    Plan,
-    PlayOrder,
-    Restore,
-    Scatter,
-    Send,
-    Strike,
-    Work,
-)
+from engine.orders import PlayOrder
 from engine.rules import planning
 from engine.rules.advanced import aircraft, airmobile, batteries, gas, mines, strikes
 from engine.rules.night import point_cost
@@ -39,11 +19,11 @@ from engine.scenario import Stock
 from engine.state import State, ids
 
 _ANSWER = {"answer": 1}
-"""For a question that takes one line."""
+"""The `takes` of a choice at a question that accepts only one line."""
 
 
 class Chooser:
-    """`limits` is complete once `choices` has been read to its end."""
+    """Lists the choices at one decision. `limits` is complete once `choices` is read to its end."""
 
     def __init__(self, state: State, decision: Decision) -> None:
         self._state, self._decision = state, decision
@@ -62,12 +42,12 @@ class Chooser:
             case Topic.REDEPLOY | Topic.ENGINEER:
                 yield from self._after_the_missions()
             case Topic.RETREAT | Topic.DIVERT:
-                yield from self._somewhere(self._asked.hexes, lambda h: AtHex(topic, h), _ANSWER)
+                yield from self._somewhere(self._asked.hexes, lambda h: o.AtHex(topic, h), _ANSWER)
             case Topic.JAM:
                 yield from self._jamming()
             case Topic.FLAK:
                 for target, most in zip(names, self._asked.flak, strict=True):
-                    if self._legal(order := Flak(most, target, at_most=True)):
+                    if self._legal(order := o.Flak(most, target, at_most=True)):
                         yield Choice(order, target, takes=_ANSWER)
             case _:
                 for id_ in names:
@@ -91,50 +71,50 @@ class Chooser:
         return {name: amount}
 
     def _by_unit(self, id_: str) -> Iterator[Choice]:
-        topic, hex_, group = self._decision.topic, self._decision.hex, Group((id_,))
+        topic, hex_, group = self._decision.topic, self._decision.hex, o.Group((id_,))
         hexes, once = self._asked.hexes, {id_: 1}
         match topic:
             case Topic.GUNS | Topic.DEFEND:
-                yield from self._somewhere(hexes, lambda h: Direct(topic, group, h), once, id_)
+                yield from self._somewhere(hexes, lambda h: o.Direct(topic, group, h), once, id_)
             case Topic.RESTORE:
-                found = self._somewhere(hexes, lambda h: Restore(id_, h), once, id_)
+                found = self._somewhere(hexes, lambda h: o.Restore(id_, h), once, id_)
                 yield from (replace(choice, lands=True) for choice in found)
             case Topic.DECONTAMINATE:
                 once[f"clean {SOME_HEX}"] = 1
                 yield from self._somewhere(
-                    hexes, lambda h: Work(Task.DECONTAMINATE, h, unit=id_), once, id_
+                    hexes, lambda h: o.Work(Task.DECONTAMINATE, h, unit=id_), once, id_
                 )
-            case Topic.SUPPORT if self._legal(Direct(topic, group)):
-                yield Choice(Direct(topic, SOME_UNITS), id_, takes=once)
-            case Topic.SHOOT | Topic.FIRE if self._legal(Choose(topic, group)):
-                yield Choice(Choose(topic, SOME_UNITS), id_, takes=once)
-            case Topic.ADVANCE if hex_ and self._legal(Choose(topic, group)):
-                order = Choose(topic, SOME_UNITS)
+            case Topic.SUPPORT if self._legal(o.Direct(topic, group)):
+                yield Choice(o.Direct(topic, SOME_UNITS), id_, takes=once)
+            case Topic.SHOOT | Topic.FIRE if self._legal(o.Choose(topic, group)):
+                yield Choice(o.Choose(topic, SOME_UNITS), id_, takes=once)
+            case Topic.ADVANCE if hex_ and self._legal(o.Choose(topic, group)):
+                order = o.Choose(topic, SOME_UNITS)
                 yield Choice(order, id_, frozenset({hex_}), takes=once, lands=True)
-            case Topic.LEAD | Topic.TOP | Topic.SPOTTER if self._legal(Choose(topic, group)):
-                yield Choice(Choose(topic, group), id_, takes=_ANSWER)
-            case Topic.KILL | Topic.LOSE if self._legal(Kill((id_,), first=True, verb=topic)):
-                yield Choice(Kill((id_,), first=True, verb=topic), id_, takes=_ANSWER)
+            case Topic.LEAD | Topic.TOP | Topic.SPOTTER if self._legal(o.Choose(topic, group)):
+                yield Choice(o.Choose(topic, group), id_, takes=_ANSWER)
+            case Topic.KILL | Topic.LOSE if self._legal(o.Kill((id_,), first=True, verb=topic)):
+                yield Choice(o.Kill((id_,), first=True, verb=topic), id_, takes=_ANSWER)
 
     def _before_play(self) -> Iterator[Choice]:
         state, side, stage = self._state, self._decision.side, self._state.stage
         here = {f"work {SOME_HEX}": 1}
         match self._decision.topic:
             case Topic.BLOW:
-                yield from (_at_bridge(Blow((b,)), b) for b in self._asked.bridges)
+                yield from (_at_bridge(o.Blow((b,)), b) for b in self._asked.bridges)
             case Topic.BUILD:
                 left = self._limited("bridges", stage.count - state.tracks.dug)
-                bridges = (b for b in self._asked.bridges if self._legal(Build(b)))
-                yield from (_at_bridge(Build(b), b, left) for b in bridges)
+                bridges = (b for b in self._asked.bridges if self._legal(o.Build(b)))
+                yield from (_at_bridge(o.Build(b), b, left) for b in bridges)
             case Topic.DIG:
                 left = self._limited("positions", stage.positions - state.tracks.dug)
                 yield from self._somewhere(self._asked.hexes, _dig, here | left)
             case Topic.LAY if stage.zone:
                 real, dummies = (mines.left_to_lay(state, side, dummy=d) for d in (False, True))
                 left = self._limited("minefields", real)
-                yield from self._somewhere(stage.zone.hexes, Lay, here | left)
+                yield from self._somewhere(stage.zone.hexes, o.Lay, here | left)
                 left = self._limited("dummy minefields", dummies)
-                yield from self._somewhere(stage.zone.hexes, lambda h: Lay(h, True), here | left)
+                yield from self._somewhere(stage.zone.hexes, lambda h: o.Lay(h, True), here | left)
             case Topic.STRIKE:
                 yield from self._air_strikes(stage.count - state.tracks.dug)
 
@@ -143,20 +123,20 @@ class Chooser:
         for id_ in self._asked.names:
             hexes = frozenset(unit.at for unit in state.on_map(side) if unit.formation.id == id_)
             for activity in (Activity.MARCH, Activity.HASTY, Activity.ASSAULT, Activity.RESERVE):
-                if self._legal(order := Plan(Group((id_,)), activity)):
+                if self._legal(order := o.Plan(o.Group((id_,)), activity)):
                     price = price_of(state, side, planning.charges(state, {id_: activity}))
                     yield Choice(order, hexes=hexes, takes={id_: 1}, price=price)
 
     def _in_an_activation(self) -> Iterator[Choice]:
         state = self._state
         for bridge in self._asked.bridges:
-            blow = _at_bridge(Blow((bridge,)), bridge)
+            blow = _at_bridge(o.Blow((bridge,)), bridge)
             yield replace(blow, when="last", needs_mission=not state.tracks.missions_run)
         for topic in (Topic.SUPPORT, Topic.ADVANCE):
-            yield Choice(Decline(topic), takes={f"{topic} {SOME_HEX}": 1}, when="in an attack")
+            yield Choice(o.Decline(topic), takes={f"{topic} {SOME_HEX}": 1}, when="in an attack")
         for id_ in self._asked.helicopters:
             takes = {id_: 1, f"helicopter on {SOME_HEX}": 1}
-            yield Choice(Send(Topic.HELI, id_), id_, takes=takes, when="in an attack")
+            yield Choice(o.Send(Topic.HELI, id_), id_, takes=takes, when="in an attack")
         if strikes.segment_open(state):
             yield from (replace(choice, when="first") for choice in self._strikes())
 
@@ -164,7 +144,7 @@ class Chooser:
         state, side, nation = self._state, self._decision.side, self._state.active.nation
         targets = frozenset(state.hexes_held(side.enemy) & state.scenario.area)
         targets -= state.tracks.struck
-        strike, once = Strike(SOME_HEX, SOME_UNITS), f"strike {SOME_HEX}"
+        strike, once = o.Strike(SOME_HEX, SOME_UNITS), f"strike {SOME_HEX}"
         for gun in batteries.available(state):
             hqs, takes = ids(batteries.directors(state, [gun])), {f"fire {gun.id}": 1}
             near = [h for h in state.scenario.area if distance(gun.at, h) <= gun.kind.range]
@@ -172,7 +152,7 @@ class Chooser:
             if hexes := targets & reached:
                 yield Choice(strike, gun.id, hexes, takes=takes, line_takes=once, hqs=hqs)
             hexes = reached - state.hexes_held(side)
-            yield Choice(Interdict(SOME_HEX, SOME_UNITS), gun.id, hexes, takes=takes, hqs=hqs)
+            yield Choice(o.Interdict(SOME_HEX, SOME_UNITS), gun.id, hexes, takes=takes, hqs=hqs)
             if gun.kind.adm:
                 yield from self._scattering(gun.id, reached)
         for id_ in self._asked.helicopters if targets else ():
@@ -188,13 +168,13 @@ class Chooser:
         points = min(most, state.tracks.stock(Stock.AIR, aircraft.caller(state, side)))
         takes = self._limited("air points", points, point_cost(state))
         hexes = state.hexes_held(side.enemy) & state.scenario.area
-        for choice in self._somewhere(hexes, lambda h: Strike(h, air=True), takes):
+        for choice in self._somewhere(hexes, lambda h: o.Strike(h, air=True), takes):
             yield replace(choice, line_takes=f"strike {SOME_HEX}")
 
     def _scattering(self, gun: str, hexes: Iterable[Hex]) -> Iterator[Choice]:
         points = self._state.tracks.stock(Stock.ADM, self._state.active.nation)
         takes = {f"fire {gun}": 1, f"mines {SOME_HEX}": 1} | self._limited("ADM points", points)
-        found = self._somewhere(hexes if points else (), lambda h: Scatter(h, gun), takes, gun)
+        found = self._somewhere(hexes if points else (), lambda h: o.Scatter(h, gun), takes, gun)
         return (replace(choice, fouls=0) for choice in found)
 
     def _gassing(self, *, persistent: bool) -> Iterator[Choice]:
@@ -202,7 +182,7 @@ class Chooser:
         points = state.tracks.stock(gas.stock_for(persistent=persistent), state.active.nation)
         takes = {f"gas {SOME_HEX}": 1} | self._limited(name, points)
         hexes = state.scenario.area if points else ()
-        found = self._somewhere(hexes, lambda h: Gas(h, persistent), takes)
+        found = self._somewhere(hexes, lambda h: o.Gas(h, persistent), takes)
         return (replace(choice, fouls=1) for choice in found)
 
     def _after_the_missions(self) -> Iterator[Choice]:
@@ -231,14 +211,14 @@ class Chooser:
 
     def _jams_by(self, hq: str) -> Iterator[Choice]:
         takes = {hq: 1, f"jam {SOME_HEX}": 1}
-        yield from self._somewhere(self._asked.hexes, lambda h: Jam(hq, h), takes, hq)
+        yield from self._somewhere(self._asked.hexes, lambda h: o.Jam(hq, h), takes, hq)
         for id_ in self._asked.names:
-            if self._legal(order := Jam(hq, regiment=id_)):
+            if self._legal(order := o.Jam(hq, regiment=id_)):
                 yield Choice(order, hq, takes={hq: 1, f"jam {id_}": 1})
 
 
-def _dig(hex_: Hex) -> AtHex:
-    return AtHex(Topic.DIG, hex_)
+def _dig(hex_: Hex) -> o.AtHex:
+    return o.AtHex(Topic.DIG, hex_)
 
 
 def _at_bridge(order: PlayOrder, bridge: Hexside, takes: Mapping[str, int] = {}) -> Choice:
@@ -248,7 +228,9 @@ def _at_bridge(order: PlayOrder, bridge: Hexside, takes: Mapping[str, int] = {})
 def _works(task: Task, unit: str, hex_: Hex, takes: Mapping[str, int]) -> Iterator[Choice]:
     if task in (Task.BUILD, Task.DEMOLISH):
         for bridge in (hexside(hex_, other) for other in neighbours(hex_)):
-            yield replace(_at_bridge(Work(task, None, bridge, unit), bridge, takes), unit=unit)
+            yield replace(_at_bridge(o.Work(task, None, bridge, unit), bridge, takes), unit=unit)
     else:
         done = f"{Task.LAY if task is Task.LAY_DUMMY else task} {hex_}"
-        yield Choice(Work(task, hex_, unit=unit), unit, frozenset({hex_}), takes={done: 1, **takes})
+        yield Choice(
+            o.Work(task, hex_, unit=unit), unit, frozenset({hex_}), takes={done: 1, **takes}
+        )

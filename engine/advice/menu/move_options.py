@@ -1,4 +1,4 @@
-"""The moves and attacks that each unit may make."""
+"""Lists the moves and attacks that each unit may make."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,14 +13,7 @@ from engine.interpreting.moves import activity_at, may_move
 from engine.interpreting.routes import Way
 from engine.interpreting.travel import search_for
 from engine.orders import Approaching, Area, Attack, Choose, Group, Move, Route
-from engine.rules import (
-    command_points,
-    leads,
-    marker_effects,
-    missions,
-    movement,
-    reinforcements,
-)
+from engine.rules import command_points, leads, marker_effects, missions, movement, reinforcements
 from engine.rules.advanced import airmobile
 from engine.rules.command_points import Cost
 from engine.rules.procedure import allowed
@@ -40,7 +33,7 @@ _NOWHERE = Range(())
 
 
 class Ranges:
-    """Each is found once, for all the units and activations that share it."""
+    """A cache of where units can move, shared by all the units and activations of a menu."""
 
     def __init__(self) -> None:
         self._found: dict[object, Range] = {}
@@ -78,7 +71,7 @@ def _by_air(state: State, unit: Unit, activity: Activity) -> Range:
 
 
 def price_of(state: State, side: Side, costs: list[Cost]) -> Price | None:
-    """Of one unit or regiment, with the sources in the order in which they are spent."""
+    """The price for one unit or regiment, with the sources in the order in which they are spent."""
     for cost in costs:
         for points, sources in cost.needs:
             thrifty = command_points.allowances(state, side)
@@ -86,7 +79,7 @@ def price_of(state: State, side: Side, costs: list[Cost]) -> Price | None:
     return None
 
 
-def goings(state: State, decision: Decision, ranges: Ranges) -> Iterator[MoveOption]:
+def move_options(state: State, decision: Decision, ranges: Ranges) -> Iterator[MoveOption]:
     if decision.topic not in VERBS:
         return
     mine = [unit for _, unit in sorted(state.units.items()) if unit.side is decision.side]
@@ -124,7 +117,7 @@ def _attackers(
 def _means(
     state: State, decision: Decision, unit: Unit, verb: Verb, activity: Activity, ranges: Ranges
 ) -> Iterator[MoveOption]:
-    """On the ground, and by air."""
+    """A unit's ranges on the ground and by air."""
     side, formation, price = decision.side, unit.formation, None
     if side is Side.NATO and decision.topic not in (Topic.MARCH, Topic.MOVE):
         costs = command_points.nato_costs(state, [unit], activity)
@@ -173,7 +166,7 @@ def _exit(state: State, decision: Decision, unit: Unit, verb: Verb, range_: Rang
 
 
 def leads_for(state: State, found: tuple[MoveOption, ...]) -> dict[str, tuple[Lead, ...]]:
-    """Of each regiment that has yet to name one."""
+    """The possible lead units of each regiment that has yet to name one."""
     units = state.surviving(sorted({going.unit for going in found}))
     regiments = {going.regiment for going in found}
     return {
@@ -203,6 +196,7 @@ def _leads(state: State, regiment: str, followers: list[Unit]) -> tuple[Lead, ..
 def kept_apart(
     state: State, side: Side, found: tuple[MoveOption, ...]
 ) -> Iterator[tuple[str, str]]:
+    """The pairs of regiments that cannot share an attack."""
     attacking = {going.regiment: going.activity for going in found if going.attack}
     for one, other in combinations(filter(None, attacking), 2):
         opening = AttackDeclaration(attacking[one], (), (one, other))

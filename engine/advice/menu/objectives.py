@@ -1,4 +1,4 @@
-"""The hexes that could be attacked, from where, and with what chances."""
+"""Lists the hexes that could be attacked, from where, and with what chances."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -18,16 +18,16 @@ def objectives(
     state: State, side: Side, goings: Iterable[MoveOption], guessed: Collection[str]
 ) -> Iterator[Objective]:
     ends: dict[str, set[Hex | None]] = {}
-    for going in goings:
-        if going.attack:
-            here = ends.setdefault(going.unit, {state.units[going.unit].hex})
-            here.update(way.path[-1] for way in going.range.ways)
+    for option in goings:
+        if option.attack:
+            here = ends.setdefault(option.unit, {state.units[option.unit].hex})
+            here.update(way.path[-1] for way in option.range.ways)
     trial = state.copy()
     trial.mission = Mission(side, Activity.ASSAULT, firers=list(ends))
     held = state.hexes_held(side.enemy) | cities.closed_to(state, side)
     for hex_ in sorted(held & state.scenario.area):
         posts = tuple(
-            _post(trial, id_, beside, hex_)
+            _firing_position(trial, id_, beside, hex_)
             for id_ in ends
             for beside in neighbours(hex_)
             if beside in ends[id_]
@@ -37,7 +37,7 @@ def objectives(
             yield Objective(hex_, posts, tuple(_chances(state, side, hex_)), unseen)
 
 
-def _post(state: State, id_: str, hex_: Hex, objective: Hex) -> FiringPosition:
+def _firing_position(state: State, id_: str, hex_: Hex, objective: Hex) -> FiringPosition:
     unit = replace(state.units[id_], hex=hex_)
     if unit.kind.hq or unit.dummy:
         return FiringPosition(id_, hex_, 0, advances=False)
@@ -47,7 +47,10 @@ def _post(state: State, id_: str, hex_: Hex, objective: Hex) -> FiringPosition:
 
 
 def _chances(state: State, side: Side, hex_: Hex) -> Iterator[tuple[float, float]]:
-    """An empty city hex falls to one hit (15.2)."""
+    """Mean kills and the chance of clearing a hex, by strength.
+
+    One hit takes an empty city (15.2).
+    """
     targets = fire.targets_of(state, state.stack(hex_, side.enemy), FireKind.OFFENSIVE)
     steps, total, cleared = sum(target.steps for target in targets), 0, 0
     while cleared < len(fire.HIT_MODIFIER):

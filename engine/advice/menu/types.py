@@ -1,4 +1,4 @@
-"""What a menu is made of: types only.
+"""The types that a menu is made of.
 
 Each part is legal by itself, as things stand. What one line of a mail leaves for the next is told
 by prices, and by `takes`: amounts of named things, of which there is one unless `limits` says more.
@@ -33,9 +33,9 @@ class Range:
     """Where a move can end, whether or not there will be room."""
 
     ways: tuple[Way, ...]
-    """The one that the referee would take to each hex."""
+    """The way that the referee would take to each hex."""
     joins: frozenset[Hex] = frozenset()
-    """Those that are open only while a friend is there (8.22, 30.16)."""
+    """The hexes that are open only while a friend is there (8.22, 30.16)."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,9 @@ class MoveOption:
     price: Price | None = None
     takes: Mapping[str, int] = field(default_factory=dict)
     regiment: str | None = None
-    """That has its one mission of the turn by it (4.45)."""
+    """The regiment that uses its one mission of the turn on this move (4.45)."""
     needs: tuple[str, ...] | None = None
-    """It joins only an attack that has one of these units (4.31, 4.57)."""
+    """The units of which an attack must have one for this unit to join it (4.31, 4.57)."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Lead:
 
     keeps: tuple[str, ...]
     order: PlayOrder | None
-    """None if any lead is as good."""
+    """The line that names this lead; None if any lead is as good."""
 
 
 class FiringPosition(NamedTuple):
@@ -80,12 +80,14 @@ class FiringPosition(NamedTuple):
 
 @dataclass(frozen=True)
 class Objective:
+    """A hex that could be attacked."""
+
     hex: Hex
     posts: tuple[FiringPosition, ...]
     chances: tuple[tuple[float, float], ...]
     """For each fire strength from 0, up to one that is sure: mean kills, and the chance of all."""
     guessed: bool
-    """Some of the steps there are not in sight."""
+    """Whether some of the steps there are out of sight."""
 
 
 @dataclass(frozen=True)
@@ -99,14 +101,14 @@ class Choice:
     bridge: Hexside | None = None
     takes: Mapping[str, int] = field(default_factory=dict)
     line_takes: str | None = None
-    """Once for its line, however many units that names."""
+    """The name of a thing that the line takes once, however many units it names."""
     hqs: tuple[str, ...] | None = None
     """The units of one line must have one of these in common."""
     price: Price | None = None
     lands: bool = False
-    """Its unit comes to stand in its hex."""
+    """Whether the unit comes to stand in the choice's hex."""
     fouls: int | None = None
-    """It changes the ground for the moves that follow, to this distance from its hex."""
+    """The distance from its hex to which the choice changes the ground for later moves."""
     when: Literal["first", "any", "last", "in an attack"] = "any"
     needs_mission: bool = False
 
@@ -118,11 +120,11 @@ class Branch:
     opening: PlayOrder | None = None
     goings: tuple[MoveOption, ...] = ()
     leads: Mapping[str, tuple[Lead, ...]] = field(default_factory=dict)
-    """By regiment, the best first."""
+    """The possible lead units of each regiment, the best first."""
     apart: tuple[tuple[str, str], ...] = ()
     """Regiments that cannot share an attack."""
     one_start: bool = False
-    """All who move start in one hex (12.13)."""
+    """Whether all who move must start in one hex (12.13)."""
     choices: tuple[Choice, ...] = ()
     limits: Mapping[str, int] = field(default_factory=dict)
     closing: PlayOrder | None = None
@@ -138,11 +140,13 @@ class Supply:
     loads: tuple[int, ...]
     """The steps that a counter may carry, with 0 for a dummy."""
     near: tuple[tuple[str, ...], int] | None
-    """It must be within so many hexes of one of these counters."""
+    """The counters of which one must be near, and within how many hexes."""
 
 
 @dataclass(frozen=True)
 class Deployment:
+    """What a side has to set up, where it may go, and the placements that are offered."""
+
     supplies: tuple[Supply, ...]
     layouts: tuple[Mapping[int, frozenset[Hex]], ...]
     """Each way to give every contingent its hexes."""
@@ -156,6 +160,8 @@ class Deployment:
 
 @dataclass(frozen=True)
 class Menu:
+    """The legal answers to one question."""
+
     courses: tuple[Branch, ...]
     answers: tuple[tuple[Order, ...], ...]
     """Whole mails, ready to send."""
@@ -168,6 +174,6 @@ class Menu:
     deployment: Deployment | None
     stacking: int
     divisions: Mapping[str, str]
-    """By counter. A hex holds no more than `stacking` steps, and one division (9.1, 9.21)."""
+    """Each counter's division. A hex holds one division, and `stacking` steps (9.1, 9.21)."""
     entry_lot: int
-    """Off the map, so many steps pay as one hex (19.23)."""
+    """The number of steps off the map that pay as one hex (19.23)."""

@@ -1,1 +1,1 @@
-"""What a dry run foretells. Nothing here decides whether a mail is accepted."""
+"""The forecast that `check` shows. Nothing here decides whether a mail is accepted."""

@@ -1,20 +1,19 @@
-"""What a dry run tells beyond a check: the moves, the points left and the chances."""
+"""Gathers the forecast of a dry run: the moves, the command points left and the chances."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from engine import events as ev
 from engine.advice.odds import Skies, attack_odds, defence_odds
 from engine.advice.options import command_points
-from engine.briefing import DryRun, FlakOdds, Odds, StrikeOdds, Verdict
+from engine.briefing import DryRun, FlakOdds, Odds, StrikeOdds, Struck, Verdict
 from engine.decisions import Topic
 from engine.forces import Side
 from engine.hexes import Hex, within
 from engine.markers import CombatJamming
 from engine.order_queue.forecast import flak, strike
-from engine.order_queue.forecast.aftermath import Aftermath
 from engine.rules import attacks, sorties
 from engine.rules.advanced.anti_aircraft import FLAK_RANGE
-from engine.state import State
+from engine.state import State, Unit
 from engine.tracks import Phase, Step
 from engine.view import View
 from engine.visibility.assumed import assume, guessed_steps
@@ -45,7 +44,7 @@ _SHOWN = (
 
 
 class Forecast:
-    """Filled in by a rehearsal, with what the sender's new lines bring about."""
+    """A record of what the sender's new lines bring about, which a rehearsal fills in."""
 
     def __init__(self, view: View) -> None:
         self._view, self._guesses = view, guessed_steps(view)
@@ -58,7 +57,7 @@ class Forecast:
         self._defence: list[Odds] = []
         self._strikes: list[StrikeOdds] = []
         self._flights: list[FlakOdds] = []
-        self._aftermath = Aftermath()
+        self._aftermath = _Aftermath()
 
     def dry_run(self, verdict: Verdict) -> DryRun:
         return DryRun(
@@ -94,7 +93,7 @@ class Forecast:
         self._points_turn = state.tracks.turn
 
     def weigh_attack(self, state: State, firers: tuple[str, ...], *, under_way: bool) -> None:
-        """`under_way` if the attack was opened before this mail."""
+        """Add the odds of an attack, which is `under_way` if it was opened before this mail."""
         seen = self._view.mission
         fired_on = (
             under_way and seen is not None and seen.step in (Step.HELICOPTER, Step.OFFENSIVE_FIRE)
@@ -108,7 +107,7 @@ class Forecast:
         struck = self._aftermath.near(hexes | _under_flak(risks), state.tracks.turn)
         self._attacks.append(replace(odds, flak=risks, struck=struck))
         if objective:
-            self._aftermath.attack(objective)
+            self._aftermath.note_attack(objective)
         for gun in state.surviving([shot.unit for shot in odds.defensive if shot.indirect]):
             gun.fired = True  # so that a later attack is not charged with it too (13.21)
 
@@ -118,10 +117,10 @@ class Forecast:
             odds, result = strike.weigh(likely, self._air_points, self._guesses)
             struck = self._aftermath.near({hex_} | _under_flak(odds.flak), likely.tracks.turn)
             self._strikes.append(replace(odds, struck=struck))
-            self._aftermath.strike(stack, result, likely.tracks.turn)
+            self._aftermath.note_strike(stack, result, likely.tracks.turn)
 
     def weigh_defence(self, state: State, *, retreating: bool) -> None:
-        """The enemy's present attack. Each of the defender's steps replaces the last estimate."""
+        """Estimate the enemy's present attack, replacing the estimate from any earlier step."""
         if (seen := self._view.mission) and seen.objective:
             called = seen.step not in (Step.REACTION, Step.COVER)
             skies, risks = self._flak(state)
@@ -131,7 +130,10 @@ class Forecast:
             self._defence = [replace(odds, flak=risks)]
 
     def _flak(self, state: State) -> tuple[Skies, tuple[FlakOdds, ...]]:
-        """On a helicopter that this mail sends up. One that is up already has met its flak."""
+        """The flak on helicopters that this mail sends up.
+
+        One that is already up has met its flak.
+        """
         own = sorties.aloft(state, self._view.side)
         if all(sortie in self._view.markers.sorties for sortie in own):
             return (), ()
@@ -156,3 +158,49 @@ def _is_shown(state: State, event: ev.Event) -> bool:
         case ev.Planned():
             return not event.shown
     return isinstance(event, _SHOWN)
+
+
+@dataclass
+class _Aftermath:
+    """The enemy units that have been struck, as the strikes are likely to leave them."""
+
+    _before: dict[str, Unit] = field(default_factory=dict)
+    """Each unit that has been struck, as the first strike found it."""
+    _left: dict[str, int] = field(default_factory=dict)
+    _disrupted: set[tuple[str, int]] = field(default_factory=set)
+    """Each disrupted unit, with the turn at whose end that wears off (25.64)."""
+    _attacked: set[Hex] = field(default_factory=set)
+
+    def note_strike(self, stack: list[Unit], result: strike.Result, turn: int) -> None:
+        for unit in (unit for unit in stack if not unit.dummy):
+            self._before.setdefault(unit.id, unit)
+            self._left[unit.id] = unit.steps - result.losses.get(unit.id, 0)
+            if result.disrupted:
+                self._disrupted.add((unit.id, turn))
+
+    def note_attack(self, hex_: Hex) -> None:
+        """Note an attack, to which a unit that is missing from this hex may have fallen."""
+        self._attacked.add(hex_)
+
+    def likely(self, state: State) -> State:
+        """A copy of the rehearsal's state, in which no strike did better or worse than likely."""
+        state = state.copy()
+        for id_, before in self._before.items():
+            taken = before.at in self._attacked or state.stack(before.at, before.side.enemy)
+            if not self._left[id_] or (taken and id_ not in state.units):
+                state.units.pop(id_, None)
+                continue
+            unit = state.units.setdefault(id_, before.copy())
+            unit.steps = self._left[id_]
+            if (id_, state.tracks.turn) in self._disrupted:
+                unit.mark(disrupted=True)
+                unit.used, unit.fired = True, unit.fired or unit.kind.artillery  # 25.63
+        return state
+
+    def near(self, hexes: set[Hex], turn: int) -> tuple[Struck, ...]:
+        """What is taken to have become of the struck units in these hexes."""
+        return tuple(
+            Struck(id_, before.steps, self._left[id_], (id_, turn) in self._disrupted)
+            for id_, before in self._before.items()
+            if before.at in hexes
+        )

@@ -1,4 +1,4 @@
-"""What the anti-aircraft fire that a side can know of would do to its units in the air."""
+"""Forecasts what the anti-aircraft fire that a side knows of would do to its units in the air."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,7 +40,7 @@ def _odds(
     altitude: Altitude,
     guesses: Mapping[str, int],
 ) -> FlakOdds:
-    """For one unit in one hex, which is as likely to be any of the `cases`."""
+    """The flak odds for one unit in one hex, which is equally likely to be any of the `cases`."""
     unit, hex_, sam = cases[0].unit, cases[0].hex, altitude is Altitude.HIGH
     strength = danger(state, side, hex_, altitude)
     results = [_hits(state, strength, case.defense) for case in cases]
@@ -57,13 +57,13 @@ def _odds(
 
 
 def sortie_odds(state: State, cases: Sequence[Sortie], guesses: Mapping[str, int]) -> FlakOdds:
-    """With all the fire that can reach it. An air call has a case for each face of its die."""
+    """A sortie's odds under all the flak in reach. An air call has a case for each die face."""
     targets = [AirTarget(s.unit, s.hex, s.steps, s.profile.defense) for s in cases]
     return _odds(state, cases[0].side, targets, cases[0].profile.altitude, guesses)
 
 
 def flight_odds(state: State, flight: Flew, guesses: Mapping[str, int]) -> Iterator[FlakOdds]:
-    """For the largest unit of a stack, at each end of its flight that flak reaches (30.14)."""
+    """The odds for a stack's largest unit, at each end of its flight that flak reaches (30.14)."""
     unit = max(state.surviving(flight.units), key=lambda unit: unit.steps)
     for hex_ in filter(None, (flight.start, flight.hex)):
         target = AirTarget(unit.id, hex_, unit.steps, unit.kind.defense)
@@ -85,7 +85,7 @@ def after_flak(state: State, flying: Sequence[Sortie]) -> Iterator[tuple[list[So
 
 
 def _strengths(state: State, flying: Sequence[Sortie]) -> dict[str, int | None]:
-    """The enemy shares out his flak as the default would."""
+    """The flak on each sortie, if the enemy shares it out as the default policy would."""
     met = {s.unit: danger(state, s.side, s.hex, s.profile.altitude) for s in flying}
     low = [s for s in flying if s.profile.altitude is Altitude.LOW and met[s.unit] is not None]
     if len(low) < 2:
@@ -100,6 +100,6 @@ def _strengths(state: State, flying: Sequence[Sortie]) -> dict[str, int | None]:
 
 
 def _going_on(state: State, sortie: Sortie, hit: Hit) -> int:
-    """With no counter for its aborted steps, a helicopter goes home whole by default (24.22)."""
+    """The steps that fly on after a hit. With no counter for aborted steps, none do (24.22)."""
     stranded = sortie.helicopter and not helicopter_display.takes_aborts(state, sortie.unit)
     return 0 if stranded and hit.aborted > hit.killed else max(0, sortie.steps - hit.aborted)

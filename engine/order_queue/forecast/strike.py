@@ -1,4 +1,4 @@
-"""Every way in which a fire strike can end, after flak and the enemy's choice to be disrupted."""
+"""Forecasts a fire strike, allowing for flak and for the enemy's choice to be disrupted."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -20,6 +20,8 @@ from engine.state import State, total_steps
 
 @dataclass(frozen=True)
 class Result:
+    """One way in which a strike can end, and its chance."""
+
     chance: float
     hits: int
     losses: Losses
@@ -31,7 +33,7 @@ class Result:
 
 
 def weigh(state: State, air_points: int, guesses: Mapping[str, int]) -> tuple[StrikeOdds, Result]:
-    """For the strike in progress, once its sorties are placed. It uses the state up.
+    """The odds and a typical result of the strike in progress. This changes the state.
 
     The result is the median of those that leave something in the hex, since orders that go on
     to attack it run only then.
@@ -69,7 +71,7 @@ def _calls(state: State, air_points: int) -> list[list[Sortie]]:
 
 
 def _called(state: State, hoped: Sortie, air_points: int, roll: int) -> Sortie:
-    """Whatever comes attacks in the same way as the aircraft hoped for, as far as it can."""
+    """The sortie that a roll brings, attacking as nearly as it can like the one hoped for."""
     type_, steps = aircraft.arrival(state, hoped.side, air_points, roll)
     way = hoped.profile
     profile = max(type_.profiles, key=lambda p: (p.altitude is way.altitude, p.mode is way.mode))
