@@ -6,7 +6,7 @@ from engine.decisions import Forming, Reorganisation
 from engine.forces import MAX_STEPS, Side
 from engine.hexes import Hex, distance
 from engine.interpreting.step_sharing import next_share
-from engine.orders import ALL, Area, Group, IllegalOrder, Share
+from engine.orders import ALL, Area, Group, IllegalOrder, Order, Share, names_in
 from engine.rules.counters import own_counter, own_unit, spare_counters, still_to_come
 from engine.rules.helicopter_display import own_helicopter
 from engine.rules.phrases import SIDE, counted
@@ -27,6 +27,12 @@ def covers(state: State, name: str, id_: str) -> bool:
     """Whether a name, of a counter or a formation, takes in a counter."""
     spend(1)
     return name in (ALL, id_, state.scenario.forces.counters[id_].formation.id)
+
+
+def units_named(state: State, side: Side, order: Order) -> list[Unit]:
+    """The side's units on the map that an order names, by themselves or by their formations."""
+    names = names_in(order)
+    return [u for u in state.on_map(side) if any(covers(state, name, u.id) for name in names)]
 
 
 def in_group(state: State, group: Group, id_: str) -> bool:

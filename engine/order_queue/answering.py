@@ -31,7 +31,7 @@ from engine.orders import IllegalOrder, Order, PlayOrder, names_in, topic_of
 from engine.policies import standing
 from engine.policies.conditions import Situation
 from engine.policies.defaults import default_orders
-from engine.policies.standing import Ruling
+from engine.policies.standing import AutoAnswer
 from engine.state import State, Unit
 from engine.work import OverBudget, charged_to_standing_orders, spend
 
@@ -55,7 +55,7 @@ class Halted(Exception):
 
 
 @dataclass
-class Reader:
+class Answerer:
     """Finds a side's next answer to one decision, in a state assumed from that side's view."""
 
     pending: PendingOrders
@@ -99,7 +99,7 @@ class Reader:
         topic = self.decision.topic
         for queue in (self.pending.riders, self.pending.lines):
             queue[:] = [entry for entry in queue if entry.order != o.Defer(topic, o.Mode.ASK)]
-        self._adopt([Ruling(tuple(default_orders(self.state, self.decision)), None)])
+        self._adopt([AutoAnswer(tuple(default_orders(self.state, self.decision)), None)])
 
     @property
     def _queue(self) -> Queue:
@@ -204,11 +204,7 @@ class Reader:
             return None
         if not isinstance(order, o.Conditional):
             return None if line_roles.says_nothing(order, decision) else order
-        named = [
-            unit
-            for unit in self.state.on_map(decision.side)
-            if any(groups.covers(self.state, name, unit.id) for name in names_in(order))
-        ]
+        named = groups.units_named(self.state, decision.side, order)
         situation = Situation(self.state, decision, named, lost_before=self.pending.lost_before)
         if situation.satisfies(order.conditions):
             return order.order
@@ -237,7 +233,7 @@ class Reader:
         ]
         try:
             with charged_to_standing_orders():
-                rulings = standing.speak(
+                answers = standing.answer_for(
                     self.state,
                     self.decision,
                     pending.standing,
@@ -249,24 +245,24 @@ class Reader:
             if self.checking:
                 return False
             raise Halted(_STANDING_OVER_BUDGET) from None
-        if rulings is not None:
-            self._adopt(rulings)
-        return rulings is not None
+        if answers is not None:
+            self._adopt(answers)
+        return answers is not None
 
-    def _adopt(self, rulings: list[Ruling]) -> None:
+    def _adopt(self, answers: list[AutoAnswer]) -> None:
         decision = self.decision
         queue = self.pending.lines if decision.topic in MAIN_TOPICS else self.pending.riders
-        queue[:0] = [QueuedLine(order, auto=True) for ruling in rulings for order in ruling.orders]
+        queue[:0] = [QueuedLine(order, auto=True) for given in answers for order in given.orders]
         self._open(decision.topic)
-        for ruling in rulings:
-            number, order = ruling.source or (None, None)
-            declined = decision.topic.has(Trait.RARE) and isinstance(ruling.orders[0], o.Decline)
+        for given in answers:
+            number, order = given.source or (None, None)
+            declined = decision.topic.has(Trait.RARE) and isinstance(given.orders[0], o.Decline)
             if not (declined or decision.topic.has(Trait.ROUTINE)) or (
                 order and order.mode is not o.Mode.AUTO
             ):
-                topic = topic_of(ruling.orders[0]) or decision.topic
+                topic = topic_of(given.orders[0]) or decision.topic
                 self.log(
-                    AnsweredFor(decision.side, topic, decision.hex, ruling.orders, number, order)
+                    AnsweredFor(decision.side, topic, decision.hex, given.orders, number, order)
                 )
 
 

@@ -8,7 +8,7 @@ from engine.decisions import MAIN_TOPICS, Answer, Decision, Done
 from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
 from engine.order_queue import line_roles, sealed, stops
-from engine.order_queue.answering import Halted, LineFailed, Reader
+from engine.order_queue.answering import Answerer, Halted, LineFailed
 from engine.order_queue.pending import Block, PendingOrders
 from engine.order_queue.queue import lapse
 from engine.order_queue.rehearsal import rehearse
@@ -67,10 +67,10 @@ def answer(pending: PendingOrders, view: View, log: Log, budget: Budget) -> Answ
 def _from_lines(
     pending: PendingOrders, state: State, decision: Decision, log: Log
 ) -> Answer | None:
-    reader = Reader(pending, state, decision, log)
+    answerer = Answerer(pending, state, decision, log)
     while True:
         try:
-            return reader.next_answer()
+            return answerer.next_answer()
         except Halted as halt:
             log(Stopped(decision.side, str(halt), None, stops.hold(pending)))
             return None

@@ -17,23 +17,23 @@ def lapse(pending: PendingOrders, *, keep_named: bool) -> list[QueuedLine]:
     if pending.lines and pending.lines[0].begun:
         return []
     spend(2 * len(pending.lines) + len(pending.riders) * (4 + len(pending.riders) // 4))
-    riders, pending.riders = pending.riders, []
-    pending.lines[:0] = [entry for entry in riders if not line_roles.is_step_line(entry.order)]
+    steps, pending.riders = pending.riders, []
+    pending.lines[:0] = [entry for entry in steps if not line_roles.is_step_line(entry.order)]
     if not any(
         line_roles.is_main(entry.order) or entry.order.reorganises for entry in pending.lines
     ):
-        riders += [entry for entry in pending.lines if line_roles.is_step_line(entry.order)]
+        steps += [entry for entry in pending.lines if line_roles.is_step_line(entry.order)]
         pending.lines = [
             entry for entry in pending.lines if not line_roles.is_step_line(entry.order)
         ]
     elif keep_named:
         pending.riders = [
-            entry for entry in riders if topic_of(entry.order) in line_roles.BY_SUBJECT
+            entry for entry in steps if topic_of(entry.order) in line_roles.BY_SUBJECT
         ]
     pending.answering = [topic for topic in pending.answering if topic in MAIN_TOPICS]
     return [
         e
-        for e in riders
+        for e in steps
         if line_roles.is_step_line(e.order) and not e.auto and e not in pending.riders
     ]
 
@@ -86,9 +86,9 @@ class Queue:
 
     def _next_step_line(self) -> QueuedLine | None:
         """The line for this step; but first any split, `form` or `look` written before it."""
-        riders, topic = self.pending.riders, self.decision.topic
-        answer = next((entry for entry in riders if self._answers(entry)), None)
-        for entry in riders if topic in REORGANISING else ():
+        steps, topic = self.pending.riders, self.decision.topic
+        answer = next((entry for entry in steps if self._answers(entry)), None)
+        for entry in steps if topic in REORGANISING else ():
             later_step = answer is None and topic_of(entry.order) in ATTACK_STEPS
             if entry is answer or later_step:
                 break
@@ -101,9 +101,9 @@ class Queue:
 
     def _follows_the_attack(self, entry: QueuedLine) -> bool:
         """A merge with a unit outside the attack waits for its end, if written below its steps."""
-        order, riders = entry.order, self.pending.riders
-        spend(2 * len(riders))
-        later = {topic_of(later_line.order) for later_line in riders[riders.index(entry) :]}
+        order, steps = entry.order, self.pending.riders
+        spend(2 * len(steps))
+        later = {topic_of(line.order) for line in steps[steps.index(entry) :]}
         if not (
             isinstance(order, Reorganise)
             and line_roles.in_own_attack(self.state, self.decision.side)

@@ -5,17 +5,22 @@ from dataclasses import replace
 
 from engine import orders as o
 from engine.briefing import Problem
-from engine.decisions import MAIN_TOPICS, Decision, Topic
+from engine.decisions import COMPULSORY, MAIN_TOPICS, STANDING_TOPICS, Decision, Topic
 from engine.forces import Side
-from engine.order_queue import disambiguation, line_roles, standing_orders
+from engine.interpreting.groups import check_own
+from engine.order_queue import disambiguation, line_roles
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.sealed import seal
 from engine.order_queue.sorting import Part, problem, sort_out
-from engine.orders import IllegalOrder, topic_of
+from engine.orders import IllegalOrder, names_in, topic_of
+from engine.policies.standing import subject_of
+from engine.rules.phrases import listed
 from engine.rules.victory import steps_lost
 from engine.state import State
 from engine.tracks import Step
 from engine.work import spend
+
+MOST_STANDING_ORDERS = 100
 
 
 def receive(
@@ -76,13 +81,13 @@ def _take_in(
     disambiguation.check_rules(state, entry.order)
     match entry.order:
         case o.Standing(order=inner) if inner and state.scenario.advanced:
-            standing_orders.enter(
+            _enter_standing(
                 pending, state, side, replace(entry.order, order=disambiguation.as_work(inner))
             )
         case o.Standing():
-            standing_orders.enter(pending, state, side, entry.order)
+            _enter_standing(pending, state, side, entry.order)
         case o.Cancel():
-            standing_orders.cancel(pending, entry.order)
+            _cancel(pending, entry.order)
         case o.Pay() if side is Side.PACT:
             raise IllegalOrder(
                 "5.22", "The Pact need not choose: any plan that its points can pay for is taken"
@@ -143,3 +148,55 @@ def _answer(
         pending.answering = [Topic.MOVE]
     if was_stopped and not resuming and decision.topic not in {*topics, Topic.MOVE}:
         pending.stopped = True  # no default may answer in his place
+
+
+def _enter_standing(pending: PendingOrders, state: State, side: Side, order: o.Standing) -> None:
+    """Add a standing order, and drop any that it leaves with nothing to say."""
+    _check_standing(state, side, order)
+    pending.standing = [(n, old) for n, old in pending.standing if not _supersedes(order, old)]
+    if len(pending.standing) >= MOST_STANDING_ORDERS:
+        raise IllegalOrder(
+            None, f"You have {MOST_STANDING_ORDERS} standing orders", "First `cancel` one."
+        )
+    pending.standing_issued += 1
+    pending.standing.append((pending.standing_issued, order))
+
+
+def _check_standing(state: State, side: Side, order: o.Standing) -> None:
+    topic, inner = subject_of(order), order.order
+    check_own(state, side, (*(names_in(inner) if inner else ()), *filter(None, [order.for_name])))
+    if isinstance(inner, o.Blow):
+        if side is not Side.NATO:
+            raise IllegalOrder("16.1", "Only NATO has set charges")
+    elif (inner or topic) and topic not in STANDING_TOPICS and inner != o.Word("pass"):
+        raise IllegalOrder(
+            None,
+            f"A standing order is about {listed((*STANDING_TOPICS, Topic.BLOW, 'pass'), 'or')}",
+            "To write a later move ahead, put `next activation` or `next plan` above it.",
+        )
+    if topic in COMPULSORY and order.mode is o.Mode.NEVER:
+        raise IllegalOrder(COMPULSORY[topic], f"The choice of `{topic}` has to be made")
+
+
+def _supersedes(new: o.Standing, old: o.Standing) -> bool:
+    if new == old:
+        return True
+    if new.mode is None or old.mode is None or new.conditions:
+        return False
+    return new.topic in (None, old.topic) and (
+        (new.for_name, new.for_hex) == (old.for_name, old.for_hex)
+    )
+
+
+def _cancel(pending: PendingOrders, order: o.Cancel) -> None:
+    if order.moment is not None:
+        if not any(block.moment is order.moment for block in pending.sealed):
+            raise IllegalOrder(None, f"You have nothing sealed for the next {order.moment}")
+        pending.sealed = [block for block in pending.sealed if block.moment is not order.moment]
+        return
+    numbers = [number for number, _ in pending.standing]
+    if order.number not in numbers:
+        raise IllegalOrder(
+            None, f"You have no standing order {order.number}", f"You have {listed(numbers)}."
+        )
+    del pending.standing[numbers.index(order.number)]

@@ -24,7 +24,7 @@ from engine.decisions import (
 from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved, PositionChanged
 from engine.hexes import Hex
 from engine.order_queue import best_case, line_roles, sealed
-from engine.order_queue.answering import LineFailed, Reader
+from engine.order_queue.answering import Answerer, LineFailed
 from engine.order_queue.forecast.dry_run import Forecast
 from engine.order_queue.limits import too_much_work
 from engine.order_queue.pending import Block, Expectation, PendingOrders, QueuedLine
@@ -72,7 +72,7 @@ class _Rehearsal:
         self.left_open = False
         """Whether that answer left its part of the move unfinished."""
         self.attack_line: int | None = None
-        self.reader: Reader | None = None
+        self.answerer: Answerer | None = None
         """The latest that has taken up a line."""
         self.blocks: list[tuple[Block, State, list[Hex]]] = []
 
@@ -84,7 +84,7 @@ class _Rehearsal:
                 watches[block] = expectation_of(state, self.side, block, routes)
         except OverBudget:
             # Lines of earlier mails were paid for then, and play has its own budget.
-            trying = self.reader.trying if self.reader else None
+            trying = self.answerer.trying if self.answerer else None
             if self.collector.errors or not self._only_old_lines_left(trying):
                 self.collector.errors.append(too_much_work(trying.number if trying else None))
         return Findings(self.collector.errors, self.collector.warnings, watches)
@@ -242,22 +242,22 @@ class _Rehearsal:
         return True
 
     def _own_answer(self, decision: Decision) -> Answer | None:
-        reader = Reader(self.pending, self.state, decision, lambda _: None, checking=True)
+        answerer = Answerer(self.pending, self.state, decision, lambda _: None, checking=True)
         if decision.topic is Topic.KILL and not self.unanswered:  # the hits are only hoped for
-            reader.follow_default()
+            answerer.follow_default()
         while True:
             try:
-                answer = reader.next_answer()
+                answer = answerer.next_answer()
             except LineFailed as failure:
                 self._drop_what_depends_on(failure, decision)
                 continue
             finally:
-                self.reader = reader if reader.trying else self.reader
-            if answer is None and self._carry_on(reader):
+                self.answerer = answerer if answerer.trying else self.answerer
+            if answer is None and self._carry_on(answerer):
                 continue
             self.unanswered = False
-            if reader.source and not reader.source.auto:
-                self.own_line = reader.source if reader.source.number else None
+            if answerer.source and not answerer.source.auto:
+                self.own_line = answerer.source if answerer.source.number else None
             answer = answer or self._without_orders(decision)
             finished = decision.topic in MAIN_TOPICS and isinstance(answer, Done)
             self.left_open = self.own_line is not None and not finished
@@ -271,16 +271,16 @@ class _Rehearsal:
         if decision.topic in MAIN_TOPICS:
             self.pending.riders = []
 
-    def _carry_on(self, reader: Reader) -> bool:
+    def _carry_on(self, answerer: Answerer) -> bool:
         """Where the player would be asked inside a mission, take the default and go on."""
-        topic = reader.decision.topic
+        topic = answerer.decision.topic
         if topic in MAIN_TOPICS:
             return False
         if self.unanswered:
             self.collector.unanswered(topic)
         if topic in STANDING_TOPICS:
             self.pending.stopped = False
-            reader.follow_default()
+            answerer.follow_default()
         return topic in STANDING_TOPICS
 
     def _without_orders(self, decision: Decision) -> Answer | None:

@@ -64,11 +64,7 @@ def reason_to_halt(
     commits |= topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
     if not commits or entry.begun or entry.auto or not line_roles.in_own_move(state, decision):
         return None
-    named = [
-        unit
-        for unit in state.on_map(decision.side)
-        if any(groups.covers(state, name, unit.id) for name in names_in(order))
-    ]
+    named = groups.units_named(state, decision.side, order)
     situation = Situation(state, decision, named, lost_before=pending.lost_before)
     if any(stop.conditions and situation.satisfies(stop.conditions) for stop in pending.stops):
         return "A condition of your `stop if` came true"
@@ -78,7 +74,7 @@ def reason_to_halt(
 def hold(pending: PendingOrders) -> tuple[Order, ...]:
     """Put every line that has not run aside for `continue`, and return them."""
     waiting = [entry for entry in pending.riders + pending.lines if not entry.auto]
-    if pending.lines and pending.lines[0].begun:  # its riders go after it
+    if pending.lines and pending.lines[0].begun:  # its step lines go after it
         waiting = [pending.lines[0], *(entry for entry in waiting if entry is not pending.lines[0])]
     pending.held = [replace(entry, number=0) for entry in waiting]
     pending.lines, pending.riders, pending.answering = [], [], []

@@ -11,8 +11,7 @@ from engine.interpreting import tactics
 from engine.interpreting.losses import best_losses, step_by_step
 from engine.orders import PlayOrder
 from engine.policies.advanced import support_orders
-from engine.policies.reaction import react
-from engine.policies.retreat import should_retreat
+from engine.policies.defence import react, should_retreat
 from engine.rules import leads, reconstitution, sorties, stacking
 from engine.rules.counters import spare_counters
 from engine.rules.headquarters import superior

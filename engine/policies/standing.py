@@ -30,7 +30,7 @@ _A_BRIDGE = 2
 
 
 @dataclass(frozen=True)
-class Ruling:
+class AutoAnswer:
     """Orders given for a player, and the standing order behind them; None for the default."""
 
     orders: tuple[PlayOrder, ...]
@@ -41,7 +41,7 @@ def subject_of(standing: o.Standing) -> Topic | None:
     return standing.topic or (topic_of(standing.order) if standing.order else None)
 
 
-def speak(
+def answer_for(
     state: State,
     decision: Decision,
     book: Sequence[Numbered],
@@ -49,7 +49,7 @@ def speak(
     reserved: Collection[str],
     *,
     reserves_answered: bool = False,
-) -> list[Ruling] | None:
+) -> list[AutoAnswer] | None:
     """The orders given for the player, in order; None if he is to be asked.
 
     `lost_before` is where the `losses` condition counts from. The default policy leaves
@@ -79,16 +79,16 @@ def speak(
     )
     if asked and not (general and matcher.failed_in_secret):
         return None
-    rulings = [Ruling((_narrowed(won, winners),), won) for won in explicit]
+    answers = [AutoAnswer((_narrowed(won, winners),), won) for won in explicit]
     left = [
         id_ for id_, mode in modes.items() if mode is o.Mode.AUTO or (asked and mode is o.Mode.ASK)
     ]
     if left:
         spared = {*reserved, *(id_ for id_ in winners if id_ not in left)}
-        rulings.append(Ruling(tuple(default_orders(state, decision, spared)), winners[left[0]]))
-    spoken = [r for r in rulings if not all(isinstance(order, o.Decline) for order in r.orders)]
+        answers.append(AutoAnswer(tuple(default_orders(state, decision, spared)), winners[left[0]]))
+    spoken = [r for r in answers if not all(isinstance(order, o.Decline) for order in r.orders)]
     source = next((won for won in winners.values() if won), None)
-    return _as_one(topic, spoken) or [Ruling((o.Decline(topic),), source)]
+    return _as_one(topic, spoken) or [AutoAnswer((o.Decline(topic),), source)]
 
 
 def _overruled(state: State, decision: Decision, standing: o.Standing) -> bool:
@@ -112,16 +112,16 @@ def _narrowed(won: Numbered, winners: dict[str, Numbered | None]) -> PlayOrder:
     return order
 
 
-def _as_one(topic: Topic, rulings: list[Ruling]) -> list[Ruling]:
+def _as_one(topic: Topic, answers: list[AutoAnswer]) -> list[AutoAnswer]:
     """Merge several orders for one fire, since a fire is a single answer."""
-    chosen = [order for r in rulings for order in r.orders if isinstance(order, o.Choose)]
+    chosen = [order for r in answers for order in r.orders if isinstance(order, o.Choose)]
     if topic not in (Topic.SHOOT, Topic.FIRE) or len(chosen) < 2:
-        return rulings
+        return answers
     names = tuple(dict.fromkeys(name for order in chosen for name in order.group.names))
     excluded = [set(order.group.without) for order in chosen if order.group.without]
     without = set.intersection(*excluded) if excluded else set()
     group = o.Group(names, tuple(sorted(without - set(names))))
-    return [Ruling((replace(chosen[0], group=group),), rulings[0].source)]
+    return [AutoAnswer((replace(chosen[0], group=group),), answers[0].source)]
 
 
 class _Matcher:
@@ -215,7 +215,7 @@ class _Matcher:
 
 def charges_due(
     state: State, decision: Decision, book: Sequence[Numbered], lost_before: int
-) -> Ruling | None:
+) -> AutoAnswer | None:
     """A `standing blow` that is due, now that a mission is over. Each bridge is judged alone."""
     for number, standing in book:
         if not isinstance(standing.order, o.Blow):
@@ -236,5 +236,5 @@ def charges_due(
             if Situation(state, decision, (), bridge, lost_before).satisfies(standing.conditions)
         )
         if due:
-            return Ruling((o.Blow(due),), (number, standing))
+            return AutoAnswer((o.Blow(due),), (number, standing))
     return None

@@ -99,12 +99,12 @@ def with_support(
     draft: MailDraft, objective: Hex | None, *lines: Order, guns: Order = ALL_GUNS
 ) -> bool:
     """Add an attack's lines, with guns, jamming and a helicopter."""
-    riders = [guns, *_advanced_support(draft.state, objective)]
-    if draft.attempt(*lines, *riders):
+    step_lines = [guns, *_advanced_support(draft.state, objective)]
+    if draft.attempt(*lines, *step_lines):
         return True
     if not draft.allows(*lines):
         return False
-    usable = [rider for rider in riders if len(riders) > 1 and draft.allows(*lines, rider)]
+    usable = [line for line in step_lines if len(step_lines) > 1 and draft.allows(*lines, line)]
     return draft.attempt(*lines, *usable)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from engine.decisions import MAIN_TOPICS, REPEATING, Answer, Decision, Done, Topic
 from engine.order_queue import best_case
-from engine.order_queue.answering import LineFailed, Reader
+from engine.order_queue.answering import Answerer, LineFailed
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import lapse
 from engine.order_queue.sorting import MOMENTS
@@ -79,9 +79,9 @@ class MailDraft:
         """The next answer from the lines or the enemy. None once the lines have no more to say."""
         if decision.side is not self.side:
             return best_case.enemy_answer(state, decision)
-        reader = Reader(pending, state, decision, lambda _: None, checking=True)
-        answer = reader.next_answer()
-        if decision.topic in MAIN_TOPICS and reader.source is None:
+        answerer = Answerer(pending, state, decision, lambda _: None, checking=True)
+        answer = answerer.next_answer()
+        if decision.topic in MAIN_TOPICS and answerer.source is None:
             return None  # the lines ran out, but the draft may yet add more
         if decision.topic is Topic.FIRE:
             best_case.hold_fire(state)

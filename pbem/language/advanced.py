@@ -7,8 +7,7 @@ from engine import orders as o
 from engine.decisions import AIR_UNIT, Task, Topic
 from engine.forces import Altitude, FlightMode
 from engine.hexes import Hex
-from pbem.language.node import Node
-from pbem.language.routes import route
+from pbem.language.node import Node, route
 from pbem.language.unreadable import Mend, Unreadable, listed
 
 

@@ -11,8 +11,7 @@ from pbem.language import advanced
 from pbem.language import requests as r
 from pbem.language.help import ALIASES
 from pbem.language.names import Names, middle
-from pbem.language.node import Node
-from pbem.language.routes import one_hex_after, route
+from pbem.language.node import Node, one_hex_after, route
 from pbem.language.syntax import parse
 from pbem.language.unreadable import Mend, Unreadable, quoted
 

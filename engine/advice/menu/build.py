@@ -4,8 +4,7 @@ from collections import Counter as Multiset
 from collections.abc import Iterator
 
 from engine.advice.menu.choices import Chooser
-from engine.advice.menu.move_options import Ranges, kept_apart, leads_for, move_options
-from engine.advice.menu.objectives import objectives
+from engine.advice.menu.move_options import Ranges, kept_apart, leads_for, move_options, objectives
 from engine.advice.menu.types import (
     SOME_HEX,
     SOME_STEPS,

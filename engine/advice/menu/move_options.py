@@ -1,24 +1,46 @@
-"""Lists the moves and attacks that each unit may make."""
+"""Lists the moves and attacks that each unit may make, and the hexes that could be attacked."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import Literal
 
-from engine.advice.menu.types import SOME_HEX, SOME_UNITS, Lead, MoveOption, Price, Range
-from engine.decisions import Activity, AttackDeclaration, Decision, Topic
+from engine.advice.menu.types import (
+    SOME_HEX,
+    SOME_UNITS,
+    FiringPosition,
+    Lead,
+    MoveOption,
+    Objective,
+    Price,
+    Range,
+)
+from engine.decisions import Activity, AttackDeclaration, Decision, FireKind, Topic
 from engine.forces import Side
+from engine.hexes import Hex, neighbours
 from engine.interpreting.interpret import interpret
+from engine.interpreting.losses import most_kills
 from engine.interpreting.moves import activity_at, may_move
 from engine.interpreting.routes import Way
 from engine.interpreting.travel import search_for
 from engine.orders import Approaching, Area, Attack, Choose, Group, Move, Route
-from engine.rules import command_points, leads, marker_effects, missions, movement, reinforcements
+from engine.rules import (
+    cities,
+    command_points,
+    fire,
+    leads,
+    marker_effects,
+    missions,
+    movement,
+    reinforcements,
+    retreat,
+)
 from engine.rules.advanced import airmobile
 from engine.rules.command_points import Cost
 from engine.rules.procedure import allowed
 from engine.rules.zones import controlled_by
 from engine.state import State, Unit, ids
+from engine.tracks import Mission
 
 Verb = Literal[Topic.MARCH, Topic.MOVE, Topic.REACT, Topic.REDEPLOY]
 VERBS: dict[Topic, Verb] = {
@@ -86,9 +108,9 @@ def move_options(state: State, decision: Decision, ranges: Ranges) -> Iterator[M
     verb, activity = VERBS[decision.topic], activity_at(state, decision)
     for unit in mine:
         if may_move(state, decision, unit):
-            for going in _means(state, decision, unit, verb, activity, ranges):
-                if going.range.ways or going.exit:
-                    yield going
+            for option in _means(state, decision, unit, verb, activity, ranges):
+                if option.range.ways or option.exit:
+                    yield option
     if decision.topic is Topic.MISSION:
         for activity in (Activity.HASTY, Activity.ASSAULT):
             yield from _attackers(state, decision, mine, activity, ranges)
@@ -107,11 +129,11 @@ def _attackers(
     core = ids([u for u in openers if u.formation.regiment or u.formation == state.active])
     attack = Attack(activity, SOME_UNITS, SOME_HEX), Attack(activity, SOME_UNITS)
     for unit in members if core else openers:
-        for going in _means(state, decision, unit, Topic.MOVE, activity, ranges):
-            takes = {**going.takes, **({f"fire {unit.id}": 1} if unit.kind.artillery else {})}
+        for option in _means(state, decision, unit, Topic.MOVE, activity, ranges):
+            takes = {**option.takes, **({f"fire {unit.id}": 1} if unit.kind.artillery else {})}
             needs = None if unit in openers else core
-            if going.range.ways or (unit.hex and not going.by_air):
-                yield replace(going, attack=attack, takes=takes, needs=needs)
+            if option.range.ways or (unit.hex and not option.by_air):
+                yield replace(option, attack=attack, takes=takes, needs=needs)
 
 
 def _means(
@@ -167,8 +189,8 @@ def _exit(state: State, decision: Decision, unit: Unit, verb: Verb, range_: Rang
 
 def leads_for(state: State, found: tuple[MoveOption, ...]) -> dict[str, tuple[Lead, ...]]:
     """The possible lead units of each regiment that has yet to name one."""
-    units = state.surviving(sorted({going.unit for going in found}))
-    regiments = {going.regiment for going in found}
+    units = state.surviving(sorted({option.unit for option in found}))
+    regiments = {option.regiment for option in found}
     return {
         id_: _leads(state, id_, [u for u in units if u.formation.id == id_ or _attached(u)])
         for id_ in missions.newcomers(state, units)
@@ -197,10 +219,57 @@ def kept_apart(
     state: State, side: Side, found: tuple[MoveOption, ...]
 ) -> Iterator[tuple[str, str]]:
     """The pairs of regiments that cannot share an attack."""
-    attacking = {going.regiment: going.activity for going in found if going.attack}
+    attacking = {option.regiment: option.activity for option in found if option.attack}
     for one, other in combinations(filter(None, attacking), 2):
         opening = AttackDeclaration(attacking[one], (), (one, other))
         if attacking[one] is attacking[other] and not allowed(
             missions.check_opening, state, side, opening
         ):
             yield one, other
+
+
+def objectives(
+    state: State, side: Side, goings: Iterable[MoveOption], guessed: Collection[str]
+) -> Iterator[Objective]:
+    ends: dict[str, set[Hex | None]] = {}
+    for option in goings:
+        if option.attack:
+            here = ends.setdefault(option.unit, {state.units[option.unit].hex})
+            here.update(way.path[-1] for way in option.range.ways)
+    trial = state.copy()
+    trial.mission = Mission(side, Activity.ASSAULT, firers=list(ends))
+    held = state.hexes_held(side.enemy) | cities.closed_to(state, side)
+    for hex_ in sorted(held & state.scenario.area):
+        posts = tuple(
+            _firing_position(trial, id_, beside, hex_)
+            for id_ in ends
+            for beside in neighbours(hex_)
+            if beside in ends[id_]
+        )
+        if posts:
+            unseen = any(unit.id in guessed for unit in state.stack(hex_))
+            yield Objective(hex_, posts, tuple(_chances(state, side, hex_)), unseen)
+
+
+def _firing_position(state: State, id_: str, hex_: Hex, objective: Hex) -> FiringPosition:
+    unit = replace(state.units[id_], hex=hex_)
+    if unit.kind.hq or unit.dummy:
+        return FiringPosition(id_, hex_, 0, advances=False)
+    shot = fire.direct_shot(state, unit, objective, unit.steps)
+    advances = allowed(retreat.check_advancer, state, unit, objective)
+    return FiringPosition(id_, hex_, shot.strength or 0, advances)
+
+
+def _chances(state: State, side: Side, hex_: Hex) -> Iterator[tuple[float, float]]:
+    """Mean kills and the chance of clearing a hex, by strength.
+
+    One hit takes an empty city (15.2).
+    """
+    targets = fire.targets_of(state, state.stack(hex_, side.enemy), FireKind.OFFENSIVE)
+    steps, total, cleared = sum(target.steps for target in targets), 0, 0
+    while cleared < len(fire.HIT_MODIFIER):
+        hits = [fire.hits_for(total, roll) for roll in fire.HIT_MODIFIER]
+        kills = [most_kills(targets, each) for each in hits]
+        cleared = sum(hit > 0 and kill == steps for hit, kill in zip(hits, kills, strict=True))
+        yield sum(kills) / len(hits), cleared / len(hits)
+        total += 1

@@ -158,16 +158,18 @@ def go_in(
             lines.append(order)
     lines = lines or [Decline(Topic.MOVE)]
     if near and units and one_in(rng, 2):
-        riders = some(rng, _riders(rng, draft.state, units, advancing=bridge is None))
-        if draft.attempt(*lines, *riders):
+        step_lines = some(rng, _step_lines(rng, draft.state, units, advancing=bridge is None))
+        if draft.attempt(*lines, *step_lines):
             return True
     return draft.attempt(*lines)
 
 
-def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool) -> list[Order]:
+def _step_lines(
+    rng: Random, state: State, units: Sequence[Unit], *, advancing: bool
+) -> list[Order]:
     unit, everyone = rng.choice(units), Group((ALL,))
     one = Group((unit.id,))
-    riders: list[Order] = [
+    step_lines: list[Order] = [
         Defer(Topic.SUPPORT, Mode.ASK) if one_in(rng, 2) else Direct(Topic.SUPPORT, everyone),
         Choose(Topic.FIRE, order_parts.group(rng, ids(list(units)))),
         Choose(Topic.TOP, one),
@@ -175,9 +177,9 @@ def _riders(rng: Random, state: State, units: Sequence[Unit], *, advancing: bool
     ]
     if state.scenario.advanced:
         assets, ready = jamming.assets(state, unit.side), helicopters.attackers(state, unit.side)
-        riders += [Jam(), Jam(rng.choice(assets).id)] if assets else []
-        riders += [order_parts.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
+        step_lines += [Jam(), Jam(rng.choice(assets).id)] if assets else []
+        step_lines += [order_parts.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
     if advancing:
         advance = Choose(Topic.ADVANCE, one, order_parts.share(rng, state, unit))
-        riders.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)
-    return riders
+        step_lines.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)
+    return step_lines

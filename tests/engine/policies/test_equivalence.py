@@ -63,8 +63,8 @@ def play(seed, books, *, typed):
     while (side := game.awaited) and game.turn <= 4:
         decision = game.pending
         if decision.topic in INTERRUPTS:
-            rulings = standing.speak(assume(game.view(side)), decision, entries[side], 0, ())
-            orders = [order for ruling in rulings for order in ruling.orders]
+            answers = standing.answer_for(assume(game.view(side)), decision, entries[side], 0, ())
+            orders = [order for given in answers for order in given.orders]
             send(game, side, write_orders(orders, scenario.board))
             typed_answers += 1
         else:

@@ -1,4 +1,4 @@
-"""The default for reaction: send help when it pays and holds the hex."""
+"""The defaults for a defender: react if that pays, and retreat if that saves steps."""
 
 from collections.abc import Collection
 from statistics import fmean
@@ -6,13 +6,13 @@ from statistics import fmean
 from engine.advice import odds
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
-from engine.hexes import Hex
+from engine.hexes import Hex, hexside, neighbours
 from engine.interpreting import losses, tactics
 from engine.interpreting.moves import may_move
 from engine.interpreting.travel import reaction_cost
 from engine.orders import Group, Move, Share
-from engine.policies.retreat import should_retreat
 from engine.rules import attacks, command_points, fire, reaction, retreat
+from engine.rules.bridges import intact
 from engine.rules.counters import spare_counters
 from engine.rules.fire import HIT_MODIFIER
 from engine.rules.procedure import allowed
@@ -22,6 +22,8 @@ from engine.state import State, Unit, total_steps
 _WORTH_REACTING = 1.0
 """The steps that a reaction must gain to be made."""
 _MIDDLE_ROLL = 5
+_WORTH_RETREATING = 0.5
+"""The mean steps that a retreat must save to be made."""
 
 
 def react(state: State, decision: Decision, spared: Collection[str]) -> list[Move]:
@@ -118,3 +120,17 @@ def _result(
         if should_retreat(state, question):
             return lost - tactics.best_retreat(state, question)[1], False
     return lost, lost < sum(target.steps for target in targets)
+
+
+def should_retreat(state: State, decision: Decision) -> bool:
+    """Whether a retreat saves steps. A vital hex is held while any defender would survive."""
+    hex_, targets = decision.hex, decision.targets
+    assert hex_ is not None
+    vital = (
+        hex_ in state.board.city_hexes
+        or hex_ in state.markers.positions
+        or any(intact(state, hexside(hex_, other)) for other in neighbours(hex_))
+    )
+    if vital and losses.most_kills(targets, decision.hits) < sum(t.steps for t in targets):
+        return False
+    return tactics.best_retreat(state, decision)[1] >= _WORTH_RETREATING
