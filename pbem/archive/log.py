@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import cache
 from typing import cast
 
-from jinja2 import FunctionLoader
-
 from engine.forces import Side
 from engine.view import View
 from pbem.archive.fingerprints import fingerprint, links
@@ -13,14 +11,12 @@ from pbem.archive.format import Archive, GameArchive, Played
 from pbem.archive.moments import Moment, moments
 from pbem.reports.layout import Layout
 from pbem.reports.page import Page
-from pbem.reports.render import built_in
 from pbem.reports.wording import Wording
 
 
 @cache
 def _templates() -> tuple[Wording, Layout]:
-    loader = FunctionLoader(built_in)
-    return Wording(loader), Layout(loader)
+    return Wording(), Layout()
 
 
 def read_me(archive: Archive) -> str:

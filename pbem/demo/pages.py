@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from email.message import EmailMessage
-from importlib.resources import files
 from pathlib import Path
-
-from jinja2 import Environment, StrictUndefined
 
 from pbem.archive.format import Archive, GameArchive
 from pbem.archive.writer import archive_bytes
 from pbem.demo.correspondent import parse
 from pbem.mail.reading.incoming import read_mail
+from pbem.templating import environment
 from pbem.web.replay.build import build_site
 
 
@@ -43,8 +41,7 @@ def write_pages(out: Path, title: str, result: str, replay: Path) -> Path:
     for stale in (out / "pages").glob("[0-9][0-9][0-9][0-9]-to-*"):
         stale.unlink()
     leaves = [_unpack(out, path) for path in sorted((out / "mail").glob("*.eml"))]
-    source = files("pbem").joinpath("templates", "demo", "index.html").read_text(encoding="utf-8")
-    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(source)
+    template = environment(trim=False).get_template("demo/index.html")
     index = out / "index.html"
     link = replay.relative_to(out).as_posix()
     html = template.render(title=title, result=result, leaves=leaves, replay=link)

@@ -4,12 +4,13 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
 from pbem.reports.page import Page
+from pbem.templating import environment
 
 WIDTH = 76
 LONGEST_LINK = 2000
@@ -61,14 +62,8 @@ class ReplyLinks:
 
 
 class Layout:
-    def __init__(self, loader: BaseLoader) -> None:
-        self._environment = Environment(
-            loader=loader,
-            undefined=StrictUndefined,
-            autoescape=select_autoescape(["html.j2"]),
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+    def __init__(self, overrides: Sequence[Path] = ()) -> None:
+        self._environment = environment(overrides)
         self._environment.filters.update(wrap=wrap, marked=marked)
 
     def text(self, page: Page) -> str:

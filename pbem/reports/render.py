@@ -1,10 +1,9 @@
 """Turns a letter into the parts of a mail."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, TemplateRuntimeError
+from jinja2 import TemplateRuntimeError
 
 from engine.serialization import to_json
 from pbem.mail.compose import Trim
@@ -35,10 +34,9 @@ class Renderer:
     """A file in one of `template_dirs` replaces the built-in template of the same name."""
 
     def __init__(self, painter: Painter, template_dirs: Sequence[Path] = ()) -> None:
-        loader = ChoiceLoader([FileSystemLoader(template_dirs), FunctionLoader(built_in)])
         self._painter = painter
-        self._wording = Wording(loader)
-        self._layout = Layout(loader)
+        self._wording = Wording(template_dirs)
+        self._layout = Layout(template_dirs)
 
     def render(self, letter: Letter, trim: Trim = Trim.WHOLE) -> Rendered:
         """Raises jinja2.TemplateError if a host's template is faulty."""
@@ -129,10 +127,3 @@ def _as_mailed(mail: Rendered) -> float:
     """A little over its size with headers, in quoted-printable and base64."""
     words = len(mail.text.encode()) + len(mail.html.encode())
     return 4000 + 1.08 * words + 1.37 * sum(len(f.data) for f in mail.inline + mail.attachments)
-
-
-def built_in(name: str) -> tuple[str, str, None] | None:
-    template = files("pbem").joinpath("templates", *name.split("/"))
-    if not template.is_file():
-        return None
-    return template.read_text(encoding="utf-8"), str(template), None

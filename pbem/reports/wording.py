@@ -1,9 +1,10 @@
 """Runs the wording templates, which turn a letter into a subject and a Page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateRuntimeError, pass_context
+from jinja2 import TemplateRuntimeError, pass_context
 from jinja2.runtime import Context
 
 from engine.briefing import Outcome
@@ -26,12 +27,22 @@ from pbem.reports.letters import (
     Report,
 )
 from pbem.reports.page import Page
+from pbem.templating import environment
+
+_LETTER_TEMPLATES = {
+    "check": "checkresult",
+    "map": "mapreply",
+    "reach": "reachreply",
+    "pad": "padreply",
+    "help": "helpreply",
+}
+"""The template for each kind of letter, where the two names differ. Hosts override them by name."""
 
 
 class Wording:
-    def __init__(self, loader: BaseLoader) -> None:
+    def __init__(self, overrides: Sequence[Path] = ()) -> None:
         # These templates make plain text. The HTML layout escapes all of it.
-        self._environment = Environment(loader=loader, undefined=StrictUndefined)
+        self._environment = environment(overrides, trim=False)
         self._environment.filters.update(written=_written, opening=_opening, mean=_mean)
         self._environment.globals.update(
             AIR_UNIT=AIR_UNIT,
@@ -70,7 +81,7 @@ class Wording:
         return " ".join(f"{subject} {letter.subject_tag or ''}".split())
 
     def page(self, letter: Letter, **facts: object) -> Page:
-        name = f"letters/{type(letter.body).__name__.lower()}.j2"
+        name = f"letters/{_LETTER_TEMPLATES.get(letter.body.kind, letter.body.kind)}.j2"
         return self.fill(name, _view(letter.body), game=letter.game, body=letter.body, **facts)
 
     def fill(self, name: str, view: View | None, **facts: object) -> Page:

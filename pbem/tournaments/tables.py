@@ -4,11 +4,9 @@ import csv
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
-
-from jinja2 import Environment, StrictUndefined
 
 from pbem.results import Ending
+from pbem.templating import environment
 from pbem.tournaments.event import Entrant, Event, Format, Round
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
@@ -59,9 +57,8 @@ def as_csv(event: Event) -> str:
 
 def as_html(event: Event) -> str:
     """One page that needs no other file."""
-    source = files("pbem").joinpath("templates/tournament/standings.html").read_text("utf-8")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    return environment.from_string(source).render(
+    template = environment().get_template("tournament/standings.html")
+    return template.render(
         name=event.name,
         format=event.format,
         sides=event.sides,

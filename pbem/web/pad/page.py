@@ -5,9 +5,8 @@ from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Template
 
 from engine.advice.menu.build import menu
 from engine.advice.menu.types import Menu
@@ -17,9 +16,9 @@ from pbem.language.writer import write_order
 from pbem.mail.rendered import Attachment
 from pbem.reports.layout import LONGEST_LINK, ReplyLinks
 from pbem.reports.letters import Letter, PadReply, Report
+from pbem.templating import TEMPLATES, environment, scripts_of
 from pbem.web.pad.moves import moves
 from pbem.web.pad.position import position
-from pbem.web.tabletop.scripts import scripts_of
 
 _STYLES = ("tabletop/base.css", "tabletop/map.css", "pad/pad.css")
 _TYPE_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n|/\*\*.*?\*/ ?", re.DOTALL | re.MULTILINE)
@@ -76,8 +75,7 @@ def _script() -> str:
 
 @cache
 def _joined(paths: tuple[str, ...]) -> str:
-    folder = files("pbem").joinpath("templates")
-    return "".join(folder.joinpath(*p.split("/")).read_text(encoding="utf-8") for p in paths)
+    return "".join((TEMPLATES / path).read_text(encoding="utf-8") for path in paths)
 
 
 def _digest(text: str) -> str:
@@ -87,12 +85,4 @@ def _digest(text: str) -> str:
 
 @cache
 def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("pbem"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("pad/pad.html")
+    return environment().get_template("pad/pad.html")

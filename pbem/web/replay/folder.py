@@ -4,10 +4,8 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
 
 from pbem.archive.format import GameArchive, Tournament
@@ -16,10 +14,10 @@ from pbem.failure import Failure
 from pbem.files import write_whole
 from pbem.maps.terrain.tiles import Tiles
 from pbem.reports.wording import Wording
+from pbem.templating import TEMPLATES, environment, scripts_of
 from pbem.web.replay.base_map import draw_sheet, sheet_name
 from pbem.web.replay.game_page import replay
 from pbem.web.replay.listing import Contents, Listing
-from pbem.web.tabletop.scripts import scripts_of
 
 _CONTENTS = "site.json"
 _ASSETS = (("tabletop",), ("site", "assets"))
@@ -41,17 +39,9 @@ class Site:
         self._earlier = _contents(folder)
         self._found = self._earlier.paths()
         self._tiles = Tiles(map_cache)
-        loader = PackageLoader("pbem")
-        self._wording = Wording(loader)
-        self._templates = Environment(
-            loader=loader,
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self._templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        folders = (files("pbem").joinpath("templates", *path) for path in _ASSETS)
+        self._wording = Wording()
+        self._templates = environment()
+        folders = (TEMPLATES.joinpath(*path) for path in _ASSETS)
         self._assets = {a.name: a.read_bytes() for each in folders for a in each.iterdir()}
         self._build = _digest(version("air-armor-pbem"), sorted(self._assets.items()))
 

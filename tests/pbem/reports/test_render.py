@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from jinja2 import PackageLoader, TemplateError
+from jinja2 import TemplateError
 
 from engine.briefing import (
     Briefing,
@@ -294,7 +294,7 @@ def test_the_first_mail_is_enough_to_play_by():
 def test_a_tournaments_subject_has_its_name_and_the_token():
     notice = Notice("tournaments/circular", facts={"event": {"name": "cup"}})
     letter = Letter(None, "judge@example.org", "[token]", notice)
-    subject = Wording(PackageLoader("pbem")).subject(letter)
+    subject = Wording().subject(letter)
     assert subject == "Air & Armor: tournament cup [token]"
 
 

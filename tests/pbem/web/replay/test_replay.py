@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import pytest
-from jinja2 import PackageLoader
 
 from engine.corrections import SetUnit
 from engine.decisions import FireKind
@@ -17,7 +16,7 @@ from pbem.web.replay.game_page import replay
 from tests.pbem.archive.playing import Recorded
 from tests.pbem.web.replay.exhibits import opening
 
-WORDING = Wording(PackageLoader("pbem"))
+WORDING = Wording()
 
 
 def shown(game):
