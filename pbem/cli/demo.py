@@ -9,8 +9,8 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from pbem.cli.common import AsJson, Chemical, Seed, catalog_of, print_json
 from pbem.cli.game import result_in_words
-from pbem.demo.match import play_demo
-from pbem.demo.pages import write_pages, write_replay
+from pbem.demo.game import play_demo
+from pbem.demo.mail_pages import write_pages, write_replay
 
 
 def demo(

@@ -18,7 +18,7 @@ from pbem.referee.tournaments.holds import resume_tournament
 from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.referee.tournaments.summaries import Pairing, Summary, summarise, summarise_all
-from pbem.tournaments.tables import as_csv, as_html, cross_table
+from pbem.tournaments.cross_table import as_csv, as_html, cross_table
 
 app = typer.Typer()
 

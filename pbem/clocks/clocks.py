@@ -26,19 +26,21 @@ _BETWEEN_REMINDERS = DAY / 2
 
 
 class Clock(Value):
+    """One side's clock."""
+
     added: timedelta = _NONE
-    """Increments and extensions."""
+    """The time that increments and extensions have added."""
     spells: tuple[Span, ...] = ()
-    """When it ran before."""
+    """The spans in which it ran before."""
     since: UtcTime | None = None
-    """None while it is stopped."""
+    """When it last started, or None while it is stopped."""
     leave: tuple[Span, ...] = ()
     reminded: UtcTime | None = None
     unreached: tuple[Span, ...] = ()
-    """When he was awaited, and mail did not reach him."""
+    """The spans in which the player was awaited, but mail did not reach him."""
 
     def brought_back(self, now: datetime, wrong: Span) -> Self:
-        """Nothing has happened after `now`. Leave that began in the `wrong` time begins now."""
+        """Erase all that lies after `now`. Leave that began in the `wrong` time begins now."""
         leave = (
             Span(start=now, end=now + span.length)
             if wrong.start - DAY / 24 <= span.start <= wrong.end + DAY / 24 and span.start > now
@@ -55,6 +57,8 @@ class Clock(Value):
 
 
 class Clocks(Value):
+    """Both sides' clocks, with the time control and the pauses that they share."""
+
     control: TimeControl
     nato: Clock = Clock()
     pact: Clock = Clock()
@@ -66,17 +70,17 @@ class Clocks(Value):
     replaced: UtcTime | None = None
 
     def start(self, side: Side, now: datetime) -> Self:
-        """The mail server has accepted a question. A repeated one changes nothing."""
+        """Start a clock, once the mail server has accepted a question. A running one goes on."""
         return self if self.running(side) else self._with(side, since=now, reminded=None)
 
     def stop(self, side: Side, arrived: datetime) -> Self:
-        """His answer has arrived. Ask `expiry` first whether it came in time."""
+        """Stop a clock when the answer arrives. Ask `expiry` first whether it came in time."""
         spells, unreached = self._spells(side, arrived), self._of(side).unreached
         kept = _until(unreached, max((span.end for span in spells), default=arrived))
         return self._with(side, spells=merged(spells), since=None, unreached=kept)
 
     def unreachable(self, side: Side, *spans: Span) -> Self:
-        """Mail did not reach him at these times. They are excused until his `GRACE` is used up."""
+        """Excuse the times at which mail did not reach a player, until his `GRACE` is used up."""
         clock = self._of(side)
         if clock.since is None or not spans:
             return self
@@ -84,7 +88,7 @@ class Clocks(Value):
         return self._with(side, unreached=merged((*clock.unreached, *awaited)))
 
     def brought_back(self, now: datetime, wrong: Span) -> Self:
-        """The system date was ahead, at the `wrong` time, and has been put back to `now`."""
+        """Repair the clocks after the system date, ahead at the `wrong` time, was put back."""
         return self.but(
             nato=self.nato.brought_back(now, wrong),
             pact=self.pact.brought_back(now, wrong),
@@ -108,7 +112,7 @@ class Clocks(Value):
         return self._add(side, time, now)
 
     def moved_for(self, side: Side, now: datetime) -> Self:
-        """Standing orders or the computer have answered at expiry. He has a day to come back."""
+        """Stop a clock whose player was answered for at expiry, and give him a day to come back."""
         return self.stop(side, now)._add(side, DAY, now)
 
     def replace(self, side: Side, now: datetime) -> Self:
@@ -155,7 +159,7 @@ class Clocks(Value):
         return self._with(side, reminded=now)
 
     def running(self, side: Side) -> bool:
-        """Whether he is awaited, even if on leave or paused."""
+        """Whether the side is awaited, even if it is on leave or the game is paused."""
         return self._of(side).since is not None
 
     def running_since(self, side: Side) -> datetime | None:
@@ -167,7 +171,7 @@ class Clocks(Value):
         return max(self.control.bank + self._of(side).added - self._used(side, now), _NONE)
 
     def deadline(self, side: Side) -> datetime | None:
-        """None if the clock has no bank, is stopped, or was paused in time."""
+        """When a side's time runs out. None if it has no bank, is stopped or was paused in time."""
         left = self._left_at_start(side)
         return None if left is None else self._after(side, left)
 
@@ -177,7 +181,7 @@ class Clocks(Value):
         return self.control.expiry if deadline and now > deadline else None
 
     def next_reminder(self, side: Side) -> datetime | None:
-        """If it is past, send one and call `reminded`: any others that are overdue lapse."""
+        """When a reminder is next due. Once it is sent, `reminded` drops any others overdue."""
         marks = list(_AFTER_WAITING)
         if (left := self._left_at_start(side)) is not None:
             marks += [left - warning for warning in _BEFORE_DEADLINE]
@@ -205,7 +209,7 @@ class Clocks(Value):
         return next((s.end for s in self._of(side).leave if s.start <= now < s.end), None)
 
     def time_used(self, now: datetime) -> dict[Side, timedelta]:
-        """By each of the present players against the other, to judge an unfinished game."""
+        """The time that each present player has used against the other, for adjudication."""
         before = Span(start=_DAWN, end=self.replaced or _DAWN)
         return {side: self._used(side, now, before) for side in Side}
 
@@ -226,7 +230,7 @@ class Clocks(Value):
         return self.but(**{side.value: self._of(side).but(**changes)})
 
     def _add(self, side: Side, time: timedelta, now: datetime) -> Self:
-        """Time overdrawn is forgiven, so that he gets all of this."""
+        """Add time to a clock. Time overdrawn is forgiven, so that the player gets all of it."""
         if self.control.bank is None:
             return self
         added = max(self._of(side).added, self._used(side, now) - self.control.bank)
@@ -242,7 +246,7 @@ class Clocks(Value):
         return counted(self._spells(side, now), gaps)
 
     def _grace(self, side: Side) -> list[Span]:
-        """The first of the time that he was unreached. Outages, pauses and leave use none up."""
+        """The unreached time that `GRACE` covers. Outages, pauses and leave use none of it up."""
         clock, left, spans = self._of(side), GRACE, []
         free = (*self.halts, *clock.leave)
         for span in clock.unreached:
@@ -268,5 +272,5 @@ def _until(spans: Iterable[Span], end: datetime) -> tuple[Span, ...]:
 
 
 def _days(leave: tuple[Span, ...]) -> int:
-    """A date on which summer time ends has 25 hours, and is still one day."""
+    """The days that leave costs. A date with 25 hours, as summer time ends, is still one day."""
     return sum(max(1, ceil((span.length - DAY / 24) / DAY)) for span in leave)

@@ -14,6 +14,8 @@ YEAR = 365 * DAY
 
 
 class Expiry(StrEnum):
+    """What happens when a player's time runs out."""
+
     WAIT = "wait"
     STANDING = "standing"
     """Standing orders and defaults answer."""
@@ -23,10 +25,12 @@ class Expiry(StrEnum):
 
 class TimeControl(Value):
     bank: timedelta | None = None
-    """None for no deadlines."""
+    """Each side's time at the start, or None for no deadlines."""
     increment: timedelta = timedelta()
-    """For both sides as each game turn begins. Unlike mails or answers, turns are no secret,
-    and no player can make more of them."""
+    """The time that both sides gain as each game turn begins.
+
+    It goes by turns because they are no secret, and no player can make more of them.
+    """
     leave_days: int = 14
     expiry: Expiry = Expiry.WAIT
 

@@ -36,7 +36,7 @@ _SHOWN_LENGTH = 40
 
 
 def read_zone(text: str) -> ZoneInfo:
-    """An IANA name or just its city, in any letter case."""
+    """Read a time zone from its IANA name or just its city, in any letter case."""
     name, zones = _plain(text).replace(" ", "_"), _zones()
     if name in zones:
         return ZoneInfo(zones[name])
@@ -49,14 +49,14 @@ def read_zone(text: str) -> ZoneInfo:
 
 @cache
 def _zones() -> dict[str, str]:
-    """Without the likes of EST, which ignores summer time, and Etc/GMT+2, which is UTC-2."""
+    """The zones by name. EST (no summer time), Etc/GMT+2 (UTC-2) and the like are left out."""
     names = sorted(n for n in available_timezones() if "/" in n and not n.startswith("Etc/"))
     cities = {name.rpartition("/")[2].lower(): name for name in reversed(names)}
     return cities | {name.lower(): name for name in names} | {"utc": "UTC", "gmt": "UTC"}
 
 
 def show_moment(moment: datetime, zone: ZoneInfo) -> str:
-    """As "Sun 14 Mar 2027 03:30 EDT (UTC-04:00)". The offset tells a repeated hour apart."""
+    """Write a time as "Sun 14 Mar 2027 03:30 EDT (UTC-04:00)", so that no hour is ambiguous."""
     local = moment.astimezone(zone)
     shown, name, offset = (
         f"{local:%a} {local.day} {local:%b %Y %H:%M}",
@@ -69,7 +69,7 @@ def show_moment(moment: datetime, zone: ZoneInfo) -> str:
 
 
 def show_duration(length: timedelta) -> str:
-    """As "3 days 4 hours", rounded down so as never to promise too much."""
+    """Write a length as "3 days 4 hours", rounded down so as never to promise too much."""
     hours, minutes = divmod(max(length, timedelta()) // timedelta(minutes=1), 60)
     days, hours = divmod(hours, 24)
     parts = {"day": days, "hour": hours} if days else {"hour": hours, "minute": minutes}
@@ -78,7 +78,7 @@ def show_duration(length: timedelta) -> str:
 
 
 def read_duration(text: str) -> timedelta:
-    """As "3 days", "36h", "a week" or "1d 12h". A day is 24 hours."""
+    """Read a length such as "3 days", "36h", "a week" or "1d 12h". A day is 24 hours."""
     words = _plain(text)
     amounts = _AMOUNT.findall(words)
     if not amounts or _AMOUNT.sub("", words) or any(unit not in _UNITS for _, unit in amounts):
@@ -117,7 +117,7 @@ def read_moment(text: str, zone: ZoneInfo, now: datetime, *, day_end: bool = Tru
 
 
 def read_period(text: str, zone: ZoneInfo, now: datetime) -> Span:
-    """As "5 days", "until 14 March", "from 1 March to 14 March" or "from tomorrow for a week"."""
+    """Read "5 days", "until 14 March", "from 1 March to 14 March", "from today for a week"."""
     parts = _PERIOD.fullmatch(_plain(text))
     assert parts is not None
     start = read_moment(parts["start"], zone, now, day_end=False) if parts["start"] else now
@@ -134,7 +134,7 @@ def read_period(text: str, zone: ZoneInfo, now: datetime) -> Span:
 
 
 def _date(words: str, today: date) -> date | None:
-    """With no year, the next such day."""
+    """Read a date. With no year, it is the next such day."""
     if words in ("today", "tomorrow"):
         return today if words == "today" else today + DAY
     words = re.sub(r"(?<=\d)(st|nd|rd|th)\b|[,.]", "", words)

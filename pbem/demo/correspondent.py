@@ -19,6 +19,8 @@ from pbem.mail.transport.interfaces import Arrival, Mailbox, MemoryKeeper, Sende
 
 @dataclass
 class Correspondent(MemoryKeeper):
+    """A computer player with a mailbox of its own."""
+
     address: str
     scenario: Scenario
     chance: random.Random
@@ -72,7 +74,7 @@ def plain_text(mail: EmailMessage) -> str:
 
 
 def reply(mail: EmailMessage, address: str, words: str) -> bytes:
-    """The words above a quote of the whole mail."""
+    """Make a reply that has `words` above a quote of the whole mail."""
     answer = EmailMessage()
     answer["From"] = address
     answer["To"] = mail["Reply-To"]

@@ -22,7 +22,7 @@ _FOLDERS = {PLAYER: "INBOX", FRIEND: "friend", REFEREE: "referee"}
 
 @contextmanager
 def open_sandbox(home: Path, ports: tuple[int, int]) -> Iterator[tuple[Servers, Daemon]]:
-    """The servers keep nothing, so the players' mail is saved in `home` and put back."""
+    """Start the servers and the daemon. The players' mail is saved in `home` and put back."""
     config, saved = _config(home), home / "mail"
 
     def save(recipient: str, data: bytes) -> None:
@@ -42,7 +42,7 @@ def open_sandbox(home: Path, ports: tuple[int, int]) -> Iterator[tuple[Servers, 
 
 
 def _config(home: Path) -> Config:
-    """Never a real host's: his players' mail would go astray."""
+    """Load or make the sandbox's config. A real host's is refused, as his mail would be lost."""
     path, password = home / FILE_NAME, home / "password"
     if not path.exists():
         (home / "mail").mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -56,7 +56,7 @@ def _config(home: Path) -> Config:
 
 
 def _write_muttrc(path: Path, servers: Servers) -> None:
-    """mutt refuses a server with no encryption unless it is told otherwise."""
+    """Write settings for mutt, which otherwise refuses a server with no encryption."""
     settings = {
         "from": PLAYER,
         "folder": f"imap://{USER}@{HOST}:{servers.imap_port}/",

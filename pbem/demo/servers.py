@@ -34,13 +34,15 @@ gc.disable()  # pymap holds no reference to some of its tasks.
 threading.Thread(target=lambda: (sys.stdin.read(), os._exit(0)), daemon=True).start()
 main()
 """
-"""It ends when its standard input closes, so it cannot outlive a parent that is killed."""
+"""The script that runs pymap. It ends when its input closes, so it never outlives its parent."""
 
 
 @dataclass(frozen=True)
 class Servers:
+    """The ports, password and folders of the two running servers."""
+
     folders: Mapping[str, str]
-    """By address."""
+    """The IMAP folder of each address."""
     imap_port: int
     smtp_port: int
     password: str
@@ -99,9 +101,9 @@ def loopback_servers(
     ports: tuple[int, int] = (0, 0),
     password: str = "",
 ) -> Iterator[Servers]:
-    """`witness` is shown each mail, with its recipient, just before it is delivered.
+    """Run both servers. `ports` are IMAP's and SMTP's, with 0 for any free port.
 
-    `ports` are IMAP's and SMTP's, with 0 for any.
+    `witness` is given each mail, with its recipient, just before it is delivered.
     """
     imap_port, smtp_port = _free_ports(ports)
     servers = Servers(folders, imap_port, smtp_port, password or secrets.token_hex(8))

@@ -1,4 +1,4 @@
-"""Every numbered rule's explanation, read from the TOML files beside this one.
+"""Reads each rule's explanation from the TOML files here, and gathers the answer to `rule`.
 
 A file has a table for each chapter ("8") and section ("8.2"), with a `title` and a `text`. A
 section may add a sentence or two under the number of each sub-rule ("8.21"); `orders`, the words
@@ -8,30 +8,33 @@ The rulings are those of docs/reference/rulings.md, to which rulings.md here is 
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 _RULING = re.compile(r"^\| (\d[\d., ]*?)( \*\*E\*\*)? \| (.+) \|$", re.MULTILINE)
+Facts = dict[str, object]
 
 
 @dataclass(frozen=True)
 class Ruling:
+    """How the referee reads some rules that are unclear."""
+
     numbers: tuple[str, ...]
     text: str
     published: bool
-    """It is one of the game's published clarifications."""
+    """Whether it is one of the game's published clarifications."""
 
 
 @dataclass(frozen=True)
-class Entry:
+class RuleEntry:
     """A chapter, a section or a sub-rule."""
 
     number: str
     title: str
-    """A sub-rule has none."""
+    """The heading, which is empty for a sub-rule."""
     text: tuple[str, ...]
     orders: tuple[str, ...] = ()
     see: tuple[str, ...] = ()
@@ -44,8 +47,8 @@ class Entry:
 
 
 @cache
-def entries() -> Mapping[str, Entry]:
-    """By number, in the rulebook's order."""
+def entries() -> Mapping[str, RuleEntry]:
+    """Every entry by its number, in the rulebook's order."""
     found = (
         entry
         for file in files(__package__).iterdir()
@@ -56,7 +59,7 @@ def entries() -> Mapping[str, Entry]:
     return {entry.number: entry for entry in sorted(found, key=lambda e: float(e.number))}
 
 
-def parts_of(number: str | None) -> list[Entry]:
+def parts_of(number: str | None) -> list[RuleEntry]:
     """A section's sub-rules or a chapter's sections; for None, the chapters."""
     return [entry for entry in entries().values() if entry.parent == number]
 
@@ -70,8 +73,8 @@ def rulings() -> tuple[Ruling, ...]:
     )
 
 
-def _entries(number: str, table: Mapping[str, Any]) -> Iterator[Entry]:
-    yield Entry(
+def _entries(number: str, table: Mapping[str, Any]) -> Iterator[RuleEntry]:
+    yield RuleEntry(
         number,
         table["title"],
         tuple(table["text"].split("\n\n")),
@@ -79,4 +82,31 @@ def _entries(number: str, table: Mapping[str, Any]) -> Iterator[Entry]:
         tuple(table.get("see", ())),
         table.get("words", ""),
     )
-    yield from (Entry(key, "", (text,)) for key, text in table.items() if key.startswith(number))
+    yield from (
+        RuleEntry(key, "", (text,)) for key, text in table.items() if key.startswith(number)
+    )
+
+
+def explained(entry: RuleEntry) -> Facts:
+    """The facts for the answer to `rule`. A sub-rule is shown first within its section."""
+    whole = _titled(entry)
+    parts = parts_of(whole.number)
+    shown = {whole.number, *(part.number for part in parts if not part.title)}
+    return {
+        "number": whole.number,
+        "title": whole.title,
+        "text": whole.text,
+        "asked": None if whole is entry else asdict(entry),
+        "parts": [asdict(part) for part in parts if part is not entry],
+        "rulings": [asdict(each) for each in rulings() if shown.intersection(each.numbers)],
+        "orders": whole.orders,
+        "see": titles([entries()[number] for number in (*whole.see, whole.parent) if number]),
+    }
+
+
+def titles(found: Sequence[RuleEntry]) -> list[Facts]:
+    return [{"number": entry.number, "title": _titled(entry).title} for entry in found]
+
+
+def _titled(entry: RuleEntry) -> RuleEntry:
+    return entries()[entry.parent] if entry.parent and not entry.title else entry

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Card:
+    """A lesson with its blanks filled in for the present position."""
+
     title: str
     number: int | None
     """How many ideas the side has now been taught. None for a lesson that repeats."""

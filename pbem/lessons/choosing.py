@@ -12,7 +12,7 @@ from pbem.lessons.blanks import filled, fillings
 from pbem.lessons.card import Card
 
 _MOST_TRIES = 12
-"""Of one mail's fillings, since each is a rehearsal."""
+"""How many ways of filling in one mail are tried. Each costs a dry run."""
 
 
 def next_card(briefing: Briefing, taught: Collection[str]) -> Card | None:

@@ -1,4 +1,4 @@
-"""For an author: a lesson whose orders cannot be read would never be shown."""
+"""Checks a scenario's lessons for its author: one with unreadable orders is never shown."""
 
 from engine.loading.files import Key, quoted
 from engine.scenario import Blank, Lesson, Scenario
@@ -7,7 +7,7 @@ from pbem.lessons.blanks import filled
 
 
 def check_lessons(scenario: Scenario, key: Key) -> None:
-    """Raises DataError for the first line that is no order."""
+    """Check that the lessons' orders can be read. Raises DataError for the first that cannot."""
     for index, lesson in enumerate(scenario.lessons):
         for topic, mails in lesson.answers.items():
             for number, mail in enumerate(mails):

@@ -31,8 +31,9 @@ _ALONE, _PAIRED = range(7, framing.CLOSE_UP_ROWS + 1), range(5, 7)
 _BUDGETS = (166_000, 135_000, 100_000)
 """Bytes for the maps in a report's pictures, without their legends. The first is the usual."""
 _TWO_CLOSE_UPS_FROM = 130_000
+"""The least budget that allows two close-ups."""
 _BYTES_A_PIXEL = dict(zip(SCALES, (0.115, 0.13, 0.145), strict=True))
-"""Of a crowded position in wooded country."""
+"""A PNG's size at each scale, for a crowded position in wooded country."""
 _NEAR = 8
 """An enemy within this many hexes of a unit comes before the others."""
 _THREAT = 3
@@ -41,19 +42,23 @@ _THREAT = 3
 
 @dataclass(frozen=True)
 class CloseUp:
+    """One close-up picture, and what its caption says."""
+
     frame: Frame
     place: str
     """The town nearest to its subject; failing that, a hex."""
     fights: tuple[int, ...]
-    """The numbers of those that it shows."""
+    """The numbers of the fights that it shows."""
     threat: bool
-    """It shows where the enemy has just moved up."""
+    """Whether it shows where the enemy has just moved up."""
     apart: bool
-    """It lies outside the overview, and so needs a legend of its own."""
+    """Whether it lies outside the overview, and so needs a legend of its own."""
 
 
 @dataclass(frozen=True)
 class Coverage:
+    """The pictures chosen for one mail."""
+
     close_ups: tuple[CloseUp, ...]
     main: Frame
 
@@ -74,7 +79,7 @@ def shrinking(view: View, events: Sequence[Event]) -> Iterator[Coverage]:
 
 
 def of_report(view: View, events: Sequence[Event], budget: int = _BUDGETS[0]) -> Coverage:
-    """The overview grows outwards from the close-ups until it holds all, or `budget` is spent."""
+    """Choose a report's pictures. The overview grows until it shows all, or spends `budget`."""
     area = view.scenario.area
     pressing, fights = _pressing(view), _fights(view, events)
     chief = [*pressing, *reversed(fights), *_setup(view)]
@@ -122,7 +127,7 @@ def of_plan(dry_run: DryRun) -> Coverage:
 
 
 def _of_all(view: View, hexes: set[Hex], chief: Iterable[Subject]) -> Coverage:
-    """Every one of these hexes, however large the overview must be."""
+    """Choose pictures that show every one of these hexes, however large the overview must be."""
     area = view.scenario.area
     if not hexes:
         return Coverage((), of_report(view, ()).main)
@@ -149,7 +154,7 @@ def _coverage(view: View, events: Sequence[Event], chosen: _Chosen, main: Frame)
 def _close_ups(
     view: View, pressing: Sequence[Subject], others: Sequence[Subject], rows: range = _ALONE
 ) -> _Chosen:
-    """What presses comes first. Then, in their order, wherever most of the others lie together."""
+    """Choose close-ups: first of what is pressing, then of where most others lie together."""
     chosen = [(_close_up(view, [*pressing, *others], rows), pressing[0])] if pressing else []
     while left := [each for each in others if not any(one.shows(each[:1]) for one, _ in chosen)]:
         if chosen and rows is _ALONE:
@@ -165,7 +170,7 @@ def _close_ups(
 
 
 def _worth(subjects: Sequence[Subject], rows: int) -> tuple[int, int]:
-    """How many of these one close-up would show; and then, how near together they are."""
+    """How many of the subjects one close-up would show, and then how near together they are."""
     fit = partial(framing.fits_close_up, rows=rows)
     taken = gather(subjects, fit)
     held = [each for each in subjects if fit(taken.union(each))]
@@ -173,7 +178,7 @@ def _worth(subjects: Sequence[Subject], rows: int) -> tuple[int, int]:
 
 
 def _close_up(view: View, subjects: Sequence[Subject], heights: range) -> Frame:
-    """The room that these leave over goes to the nearest counters."""
+    """Frame a close-up of the subjects, and give any spare room to the nearest counters."""
     core = gather(subjects, partial(framing.fits_close_up, rows=heights[-1]))
     rows = max(heights[0], framing.rows_of(core))
     near = {unit.hex for unit in view.units if unit.hex and distance(unit.hex, subjects[0][0]) <= 3}
@@ -230,7 +235,7 @@ def _front(view: View) -> list[Subject]:
 
 
 def _setup(view: View) -> list[Subject]:
-    """Of a zone or a river too long for one picture, the part towards the enemy."""
+    """The hexes that the viewer sets up in, with those towards the enemy first."""
     zones = {hex_ for zone in hotspots.setup_zones(view) for hex_ in zone.hexes}
     if mines := hotspots.mine_zone(view):
         zones |= mines.hexes
@@ -257,7 +262,7 @@ def _forces(view: View) -> list[Subject]:
 
 
 def _with_neighbours(hexes: Subject, area: frozenset[Hex]) -> list[Hex]:
-    """These first."""
+    """These hexes, followed by their neighbours."""
     around = {other for hex_ in hexes for other in within(hex_, 1) & area}
     return [*hexes, *sorted(around.difference(hexes))]
 

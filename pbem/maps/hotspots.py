@@ -24,13 +24,14 @@ _OPENINGS = (
 
 @dataclass(frozen=True)
 class Fight:
+    """One fire, with the number that its fight has in the text of the report."""
+
     number: int
-    """As in the text of the report."""
     fired: Fired
 
 
 def fights(events: Iterable[Event]) -> list[Fight]:
-    """Every fire. Those of one attack share a number, and each strike has its own."""
+    """Number every fire. Those of one attack share a number, and each strike has its own."""
     found: list[Fight] = []
     number, last = 0, None
     for event in events:
@@ -44,7 +45,7 @@ def fights(events: Iterable[Event]) -> list[Fight]:
 
 
 def chief_fires(fought: Iterable[Fight]) -> list[Fight]:
-    """One for each number: the fire on an attack's objective, or its first if it got no further."""
+    """One fire for each fight: that on the objective, or the first if it got no further."""
     chief: dict[int, Fight] = {}
     for fight in fought:
         if fight.number not in chief or fight.fired.fire is FireKind.OFFENSIVE:
@@ -106,7 +107,7 @@ def held_by(view: View, side: Side) -> list[Hex]:
 
 
 def objective(view: View) -> tuple[Hex, ...]:
-    """Of the strike or mission in progress: a hex, or both ends of a bridge."""
+    """The objective of the strike or mission in progress: a hex, or both ends of a bridge."""
     if view.tracks.strike:
         return (view.tracks.strike.hex,)
     mission = view.mission
@@ -152,7 +153,7 @@ def mine_zone(view: View) -> Zone | None:
 
 
 def setup_zones(view: View) -> dict[Zone, list[Contingent]]:
-    """While the viewer is deploying: each zone, with who may set up there."""
+    """Each zone in which the viewer is now deploying, with who may set up there."""
     zones: dict[Zone, list[Contingent]] = {}
     if _own_stage(view, StageKind.DEPLOY):
         for contingent in view.scenario.contingents:
@@ -163,7 +164,7 @@ def setup_zones(view: View) -> dict[Zone, list[Contingent]]:
 
 
 def bridges_on_offer(view: View) -> list[Hexside]:
-    """Those that the viewer may blow in this stage of the set-up."""
+    """The bridges that the viewer may blow in this stage of the set-up."""
     stage = _own_stage(view, StageKind.BLOW)
     offered = stage.bridges if stage else ()
     return [bridge for bridge in offered if bridge not in view.markers.blown]

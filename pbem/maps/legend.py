@@ -1,20 +1,30 @@
-"""The legend's samples of terrain, drawn by the same hand as the map."""
+"""The legend's pictures: samples of terrain, and a thumbnail that shows where a close-up lies."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 
+from PIL import ImageDraw
+
 from engine.board import Board, River, Road, RoadKind, Terrain
+from engine.forces import Side
 from engine.hexes import Hex, neighbours
-from pbem.maps.drawing.geometry import Box, Scale
-from pbem.maps.drawing.lettering import Face, text
-from pbem.maps.drawing.sprites import Sprite, layered
-from pbem.maps.terrain.basemap import draw_terrain
+from engine.scenario import Scenario
+from engine.view import View
+from pbem.maps.drawing import palette
+from pbem.maps.drawing.framing import Frame
+from pbem.maps.drawing.geometry import WHOLE, Box, Point, Scale, pixel
+from pbem.maps.drawing.lettering import Typeface, text
+from pbem.maps.drawing.sprites import Sketch, Sprite, layered
+from pbem.maps.hotspots import held_by
+from pbem.maps.terrain.base_map import draw_terrain
 
 _SCALE = Scale(36)
 _HEX = Hex(2020)
 _WEST, _EAST = Hex(2021), Hex(2019)
 _WOODS = (Terrain.LIGHT_WOODS, Terrain.HEAVY_WOODS)
+_LOCATOR_SIZE = 120
+"""The most pixels in the thumbnail's width or height."""
 
 
 def terrain_key(board: Board, hexes: Iterable[Hex]) -> Sprite:
@@ -39,7 +49,7 @@ def terrain_key(board: Board, hexes: Iterable[Hex]) -> Sprite:
 @lru_cache(maxsize=64)
 def _row(samples: tuple[tuple[str, Sprite], ...]) -> Sprite:
     columns = (
-        layered(sample, text(name, 14, face=Face.REGULAR, width=90).moved(30j))
+        layered(sample, text(name, 14, face=Typeface.REGULAR, width=90).moved(30j))
         for name, sample in samples
     )
     return layered(*_spaced(columns))
@@ -60,7 +70,7 @@ def _sample(
     road: RoadKind | None = None,
     main: bool | None = None,
 ) -> Sprite:
-    """One hex; or, for a river, the hexside between two."""
+    """A sample of one hex or, for a river, of the hexside between two."""
     around = neighbours(_HEX)
     banks = ((Hex(1920), Hex(1919)), (_HEX, Hex(1919)), (_HEX, _EAST), (_HEX, Hex(2119)))
     board = Board(
@@ -77,3 +87,50 @@ def _sample(
     at = _SCALE.centre(_HEX) if main is None else _SCALE.middle((_HEX, _EAST)) - 4
     box = Box(-20, -23, 20, 23) if main is None else Box(-18, -20, 18, 20)
     return Sprite(draw_terrain(board, hexes, _SCALE, box.moved(at)).convert("RGBA"), box)
+
+
+def locator(view: View, frame: Frame) -> Sprite:
+    """A thumbnail of the play area, with the frame's outline and a dot for each stack."""
+    scenario = view.scenario
+    image = _thumbnail(scenario).image.copy()
+    draw = ImageDraw.Draw(image)
+    for side, fill, edge in (
+        (Side.NATO, palette.WHITE, palette.NAVY),
+        (Side.PACT, palette.RED, palette.RED),
+    ):
+        for hex_ in held_by(view, side):
+            x, y = pixel(_shrunk(scenario, WHOLE.centre(hex_)))
+            draw.rectangle((x - 1, y - 1, x + 2, y + 2), fill, edge)
+    window, zoom = frame.window, WHOLE.size / frame.scale.size
+    corners = (window.origin, complex(window.right, window.bottom))
+    left, top, right, bottom = Box.around(_shrunk(scenario, zoom * each) for each in corners)
+    outline = (
+        max(left, 0),
+        max(top, 0),
+        min(right, image.width) - 1,
+        min(bottom, image.height) - 1,
+    )
+    draw.rectangle(outline, outline=palette.INK, width=2)
+    return Sprite(image, Box(0, 0, *image.size))
+
+
+def _shrunk(scenario: Scenario, point: Point) -> Point:
+    whole = WHOLE.extent(scenario.area)
+    return (point - whole.origin) * _LOCATOR_SIZE / max(whole.size)
+
+
+@lru_cache(maxsize=16)
+def _thumbnail(scenario: Scenario) -> Sprite:
+    whole = WHOLE.extent(scenario.area)
+    box = Box(0, 0, *pixel(_shrunk(scenario, complex(whole.right, whole.bottom))))
+    sketch = Sketch(box)
+    sketch.block(box, palette.GRID)
+    sketch.block(box.grown(-1), palette.CLEAR)
+    for hex_ in sorted(scenario.board.city_hexes & scenario.area):
+        sketch.disc(_shrunk(scenario, WHOLE.centre(hex_)), 2.6, palette.GRID)
+    for river in scenario.board.rivers:
+        for banks, following in zip(river.banks, river.banks[1:], strict=False):
+            if scenario.area.issuperset(banks):
+                line = [_shrunk(scenario, WHOLE.middle(each)) for each in (banks, following)]
+                sketch.line(line, 2 if river.main else 1, palette.WATER)
+    return sketch.sprite()

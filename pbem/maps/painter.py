@@ -9,23 +9,20 @@ from engine.events import Event
 from engine.hexes import Hex
 from engine.tracks import Phase
 from engine.view import View
-from pbem.maps import coverage, hotspots, page
+from pbem.maps import coverage, hotspots, title_and_footer
 from pbem.maps.counters.stacks import draw_stacks
 from pbem.maps.coverage import CloseUp, Coverage
 from pbem.maps.drawing import framing, palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import Frame
 from pbem.maps.drawing.sprites import Sprite
-from pbem.maps.layers import air, fights, markers, plans, zones
-from pbem.maps.layers.advanced_markers import draw_tokens
+from pbem.maps.layers import advanced_markers, fights, markers, plans, zones
 from pbem.maps.layers.arrows import draw_arrows
-from pbem.maps.layers.destinations import letter_destinations
+from pbem.maps.layers.edge_pointers import draw_pointers
 from pbem.maps.layers.gas import draw_gas
 from pbem.maps.layers.place_names import draw_names
-from pbem.maps.layers.pointers import draw_pointers
 from pbem.maps.layers.reach import draw_reach, list_covered
-from pbem.maps.legend import terrain_key
-from pbem.maps.locator import locator
+from pbem.maps.legend import locator, terrain_key
 from pbem.maps.routes import routes
 from pbem.maps.terrain.tiles import Tiles
 
@@ -38,7 +35,7 @@ def _nothing(_: Canvas) -> None:
 
 
 class Painter:
-    """Each method returns a PNG that depends on its arguments alone.
+    """Draws the pictures. Each method returns a PNG that depends on its arguments alone.
 
     Base maps are cached in `cache_dir`, which may be shared, and emptied at any time.
     """
@@ -51,7 +48,7 @@ class Painter:
         return self._paint(view, Coverage((), framing.whole_frame(view.scenario.area)), events)
 
     def action(self, view: View, events: Sequence[Event], shown: Shown | None = None) -> bytes:
-        """The same, but only where the viewer most needs to look.
+        """Draw the moves and fights in `events`, but only where the viewer most needs to look.
 
         Here and below, `shown` is one of the close-ups that `coverage` chooses; or its whole
         choice, which is the default, for the main picture.
@@ -113,9 +110,10 @@ class Painter:
         over: Layer = _nothing,
         costs: Sequence[Sprite] = (),
     ) -> bytes:
-        """`under` draws on the bare map, and `over` after the counters.
+        """Draw one picture, layer by layer.
 
-        `planned` moves are listed. `terrain` is whether the legend explains the ground.
+        `under` draws on the bare map, and `over` after the counters. With `planned`, the moves are
+        listed. `terrain` is whether the legend explains the ground.
         """
         if isinstance(shown, CloseUp):
             frame, closer = shown.frame, []
@@ -141,13 +139,13 @@ class Painter:
         arrows = draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
         markers.draw_bridges(canvas, view)
         spreads = draw_stacks(canvas, view, closer)
-        crowded = draw_tokens(canvas, view, events)
+        crowded = advanced_markers.draw_hex_markers(canvas, view, events)
         canvas.set_feet()
         fights.number_fights(canvas, fought, arrows)
-        moves = letter_destinations(canvas, events, arrows) if planned else []
+        moves = plans.letter_destinations(canvas, events, arrows) if planned else []
         for box in arrows:
             canvas.take(box)
-        air.label_sorties(canvas, view)
+        advanced_markers.label_sorties(canvas, view)
         over(canvas)
         zones.label_setup_zones(canvas, view)
         draw_names(canvas, board)
@@ -159,16 +157,18 @@ class Painter:
             "Markers:": crowded,
         }
         if isinstance(shown, CloseUp):
-            heading = page.title(view, subject, _name(shown))
+            heading = title_and_footer.title(view, subject, _name(shown))
             legend = _legend(canvas, view, frame, terrain=False) if shown.apart else None
-            return page.compose(canvas.image, heading, details, legend)
+            return title_and_footer.compose(canvas.image, heading, details, legend)
         details |= {
             "Fights:": fights.list_fights(canvas, fought),
-            "In the air:": air.list_sorties(view),
-            "Waiting to fly in:": air.list_arrivals(view),
+            "In the air:": advanced_markers.list_sorties(view),
+            "Waiting to fly in:": advanced_markers.list_arrivals(view),
         }
         legend = _legend(canvas, view, frame, terrain=terrain)
-        return page.compose(canvas.image, page.title(view, subject), details, legend)
+        return title_and_footer.compose(
+            canvas.image, title_and_footer.title(view, subject), details, legend
+        )
 
 
 def _name(close_up: CloseUp) -> str:
@@ -178,9 +178,9 @@ def _name(close_up: CloseUp) -> str:
     return f"Fight{'s' if len(close_up.fights) > 1 else ''} {numbers}, near {close_up.place}"
 
 
-def _legend(canvas: Canvas, view: View, frame: Frame, *, terrain: bool) -> page.Legend:
+def _legend(canvas: Canvas, view: View, frame: Frame, *, terrain: bool) -> title_and_footer.Legend:
     board = view.scenario.board
-    return page.Legend(
+    return title_and_footer.Legend(
         canvas.key,
         terrain_key(board, filter(canvas.shows, canvas.hexes)) if terrain else None,
         None if frame == framing.whole_frame(view.scenario.area) else locator(view, frame),

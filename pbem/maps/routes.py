@@ -9,7 +9,7 @@ from engine.forces import Side
 from engine.hexes import Hex
 
 
-class Way(StrEnum):
+class RouteKind(StrEnum):
     MOVE = "move"
     RETREAT = "retreat"
     ADVANCE = "advance"
@@ -18,50 +18,54 @@ class Way(StrEnum):
 
     @property
     def by_air(self) -> bool:
-        return self in (Way.FLIGHT, Way.RETURN)
+        return self in (RouteKind.FLIGHT, RouteKind.RETURN)
 
 
 @dataclass(frozen=True)
 class Route:
+    """The hexes that some units passed through in one move."""
+
     side: Side
-    way: Way
+    way: RouteKind
     units: tuple[str, ...]
     hexes: tuple[Hex, ...]
     quarters: int = 0
     enters: bool = False
-    """From off the map."""
+    """Whether the units came from off the map."""
     exits: bool = False
 
 
 def routes(events: Iterable[Event]) -> list[Route]:
-    """In order. The parts of a move that was interrupted make one route."""
+    """The routes in these events, in order. The parts of an interrupted move make one route."""
     found: list[Route] = []
     for event in events:
         match event:
             case Moved(side=side, units=units, start=start, path=path) if path:
                 hexes = path if start is None else (start, *path)
-                _add(found, Route(side, Way.MOVE, units, hexes, event.quarters, start is None))
+                _add(
+                    found, Route(side, RouteKind.MOVE, units, hexes, event.quarters, start is None)
+                )
             case Exited(side=side, units=units, hex=hex_):
-                _add(found, Route(side, Way.MOVE, units, (hex_,), exits=True))
+                _add(found, Route(side, RouteKind.MOVE, units, (hex_,), exits=True))
             case Retreated() | Advanced():
-                way = Way.RETREAT if isinstance(event, Retreated) else Way.ADVANCE
+                way = RouteKind.RETREAT if isinstance(event, Retreated) else RouteKind.ADVANCE
                 found.append(Route(event.side, way, event.units, (event.start, event.hex)))
             case Flew(side=side, units=units, start=start, hex=hex_):
                 hexes = (hex_,) if start is None else (start, hex_)
-                found.append(Route(side, Way.FLIGHT, units, hexes, enters=start is None))
+                found.append(Route(side, RouteKind.FLIGHT, units, hexes, enters=start is None))
             case TurnedBack():
                 found += _way_back(found, event)
     return found
 
 
 def _way_back(found: list[Route], event: TurnedBack) -> list[Route]:
-    """None for units that flak turned back before they left."""
+    """The route of a flight that was turned back. There is none if it never left."""
     theirs = [route for route in found if not set(route.units).isdisjoint(event.units)]
-    if not theirs or (out := theirs[-1]).way is not Way.FLIGHT:
+    if not theirs or (out := theirs[-1]).way is not RouteKind.FLIGHT:
         return []
     if event.hex != (None if out.enters else out.hexes[0]):
         return []
-    return [Route(event.side, Way.RETURN, event.units, out.hexes[::-1], exits=out.enters)]
+    return [Route(event.side, RouteKind.RETURN, event.units, out.hexes[::-1], exits=out.enters)]
 
 
 def _add(found: list[Route], route: Route) -> None:
@@ -78,7 +82,7 @@ def _add(found: list[Route], route: Route) -> None:
 
 def _continues(last: Route, route: Route) -> bool:
     return (
-        last.way is Way.MOVE
+        last.way is RouteKind.MOVE
         and last.hexes[-1] == route.hexes[0]
         and not set(last.units).isdisjoint(route.units)
         and (route.exits or route.quarters > last.quarters)

@@ -1,11 +1,11 @@
-"""Shortens a story: an attack is one passage, and so is a column's march."""
+"""Shortens a report's events to one group for each attack or march, and sums up their results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from engine import events as ev
-from engine.decisions import Activity, FireKind
+from engine.decisions import Activity, FireKind, Topic
 from engine.events import Event
 from engine.forces import Side
 from engine.hexes import adjacent
@@ -13,7 +13,7 @@ from engine.orders import Moment
 from engine.view import View
 from pbem.maps.hotspots import begins_anew
 from pbem.reports.event_groups import EventGroup
-from pbem.reports.story import ASIDES, passages
+from pbem.reports.story import ASIDES, grouped
 
 _MARCHES = (Activity.MARCH, Activity.RESERVE)
 _ON_THE_WAY = (ev.Moved, ev.Paid, ev.Delayed, ev.MinesRemoved, ev.PositionChanged, *ASIDES)
@@ -28,42 +28,43 @@ _OF_AN_ATTACK = (
 
 
 def abridged(events: Sequence[Event]) -> list[EventGroup]:
-    story = [joined for scene in _scenes(passages(events)) for joined in _as_one_attack(scene)]
+    """Group the events for a report, joining each attack and each run of marches."""
+    story = [joined for scene in _scenes(grouped(events)) for joined in _as_one_attack(scene)]
     return list(_without_formalities(_in_columns(story)))
 
 
 def rehearsed(events: Sequence[Event], view: View) -> list[EventGroup]:
-    """A dry run's story, in which a move is broken only where it may draw fire."""
+    """Group a dry run's events. A move is broken only where it may draw fire."""
     enemies = [unit.hex for unit in view.units if unit.hex and unit.side is not view.side]
     story: list[EventGroup] = []
-    for passage in passages(events):
-        move = passage.events[0]
+    for group in grouped(events):
+        move = group.events[0]
         if (
             isinstance(move, ev.Moved)
-            and passage.resumed
+            and group.resumed
             and "moved" in story[-1].kinds
             and not (move.start and any(adjacent(move.start, hex_) for hex_ in enemies))
         ):
-            story[-1].events = _folded(story[-1].events + passage.events)
+            story[-1].events = _folded(story[-1].events + group.events)
         else:
-            story.append(passage)
+            story.append(group)
     return story
 
 
 def _scenes(story: list[EventGroup]) -> Iterator[list[EventGroup]]:
-    """Stretches that hold no more than one attack."""
+    """Split the story into stretches that each hold at most one attack."""
     scene: list[EventGroup] = []
-    for passage in story:
-        other_fight = passage.fight and any(p.fight not in (None, passage.fight) for p in scene)
-        if scene and (other_fight or any(map(begins_anew, passage.events))):
+    for group in story:
+        other_fight = group.fight and any(p.fight not in (None, group.fight) for p in scene)
+        if scene and (other_fight or any(map(begins_anew, group.events))):
             yield scene
             scene = []
-        scene.append(passage)
+        scene.append(group)
     yield scene
 
 
 def _as_one_attack(scene: list[EventGroup]) -> list[EventGroup]:
-    parts = [index for index, passage in enumerate(scene) if _is_of_an_attack(passage)]
+    parts = [index for index, group in enumerate(scene) if _is_of_an_attack(group)]
     if not parts:
         return scene
     start, end = parts[0], parts[-1] + 1
@@ -72,31 +73,31 @@ def _as_one_attack(scene: list[EventGroup]) -> list[EventGroup]:
     for moving, run in groupby(_events_of(attack), lambda event: isinstance(event, _ON_THE_WAY)):
         stretch = list(run)
         events += _folded(stretch) if moving else stretch
-    fight = next((passage.fight for passage in attack if passage.fight), None)
+    fight = next((group.fight for group in attack if group.fight), None)
     return [*scene[:start], EventGroup(events, fight, attack[0].resumed), *scene[end:]]
 
 
-def _is_of_an_attack(passage: EventGroup) -> bool:
-    if "strike_opened" in passage.kinds or (passage.blow and passage.blow.fire is FireKind.STRIKE):
+def _is_of_an_attack(group: EventGroup) -> bool:
+    if "strike_opened" in group.kinds or (group.blow and group.blow.fire is FireKind.STRIKE):
         return False
     return any(
         event.activity not in _MARCHES
         if isinstance(event, ev.Moved | ev.Flew)
         else isinstance(event, (*_OF_AN_ATTACK, ev.LossesTaken, ev.Retreated, ev.Advanced))
-        for event in passage.events
+        for event in group.events
     )
 
 
 def _in_columns(story: list[EventGroup]) -> list[EventGroup]:
-    """The marches that one side made in a row are one passage, with what they cost."""
-    marchers = [_marcher(passage.events[0]) for passage in story]
-    for index, passage in reversed(list(enumerate(story[:-1]))):
-        subject = passage.events[0]
-        if isinstance(subject, ev.Paid | ev.Delayed) or subject in passage.razed:
+    """Join the marches that one side made in a row into one group, with what they cost."""
+    marchers = [_marcher(group.events[0]) for group in story]
+    for index, group in reversed(list(enumerate(story[:-1]))):
+        subject = group.events[0]
+        if isinstance(subject, ev.Paid | ev.Delayed) or subject in group.razed:
             marchers[index] = marchers[index + 1]
     joined: list[EventGroup] = []
     for side, pairs in groupby(zip(marchers, story, strict=True), lambda pair: pair[0]):
-        run = [passage for _, passage in pairs]
+        run = [group for _, group in pairs]
         joined += [replace(run[0], events=_folded(_events_of(run)))] if side else run
     return joined
 
@@ -106,7 +107,7 @@ def _marcher(event: Event) -> Side | None:
 
 
 def _events_of(story: Iterable[EventGroup]) -> list[Event]:
-    return [event for passage in story for event in passage.events]
+    return [event for group in story for event in group.events]
 
 
 def _folded(events: list[Event]) -> list[Event]:
@@ -118,7 +119,7 @@ def _folded(events: list[Event]) -> list[Event]:
 
 
 def _whole_moves(pieces: Iterable[ev.Moved]) -> list[ev.Moved]:
-    """Units that went the same way are together."""
+    """Join the pieces of each unit's move, and put together units that went the same way."""
     journeys: dict[str, ev.Moved] = {}
     for piece in pieces:
         for unit in piece.units:
@@ -131,13 +132,13 @@ def _whole_moves(pieces: Iterable[ev.Moved]) -> list[ev.Moved]:
 
 
 def _without_formalities(story: list[EventGroup]) -> Iterator[EventGroup]:
-    """Less what would only be said again, and the phases with neither a roll nor a deed."""
+    """Drop repeated events, and the phases in which nothing was rolled or done."""
     spent: set[Side] = set()
     setting_up = False
-    for passage, following in pairwise([*story, None]):
-        assert passage is not None
+    for group, following in pairwise([*story, None]):
+        assert group is not None
         events = []
-        for event in passage.events:
+        for event in group.events:
             match event:
                 case ev.TurnBegan():
                     spent.clear()
@@ -149,8 +150,43 @@ def _without_formalities(story: list[EventGroup]) -> Iterator[EventGroup]:
                     if setting_up:
                         continue
                     setting_up = True
-                case ev.InitiativeWon(roll=None) if passage.heads and following and following.heads:
+                case ev.InitiativeWon(roll=None) if group.heads and following and following.heads:
                     continue
             events.append(event)
         if events:
-            yield replace(passage, events=events)
+            yield replace(group, events=events)
+
+
+def steps_lost(events: Iterable[Event], side: Side) -> int:
+    """The steps that a side lost in fights."""
+    taken = (event for event in events if isinstance(event, ev.LossesTaken) and event.side is side)
+    return sum(loss.steps for event in taken for loss in event.losses)
+
+
+def steps_lost_otherwise(events: Iterable[Event], side: Side) -> int:
+    """The steps that a side lost to mines, gas and anti-aircraft fire."""
+
+    def lost(event: Event) -> Iterator[int]:
+        match event:
+            case ev.MineAttack() if event.side is side:
+                yield from (loss.steps for loss in event.losses)
+            case ev.Gassed(loss=ev.Loss(steps=steps)) | ev.WrittenOff(steps=steps) if (
+                event.side is side
+            ):
+                yield steps
+            case ev.AntiAircraftFired(killed=True) if event.side is not side:
+                yield 1
+
+    return sum(steps for event in events for steps in lost(event))
+
+
+def choices(events: Iterable[Event]) -> list[list[ev.AnsweredFor]]:
+    """The choices made for the side, gathered by the standing order or default that made them.
+
+    The default sends a helicopter only where the player's own strike named it.
+    """
+    gathered: dict[tuple[Topic, int | None], list[ev.AnsweredFor]] = {}
+    for event in events:
+        if isinstance(event, ev.AnsweredFor) and (event.topic, event.number) != (Topic.HELI, None):
+            gathered.setdefault((event.topic, event.number), []).append(event)
+    return [list(dict.fromkeys(run)) for run in gathered.values()]

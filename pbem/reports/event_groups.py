@@ -1,4 +1,4 @@
-"""Events that are told in one breath, and what the templates need to know of them."""
+"""A group of events that a report tells together, and what the templates need to know of it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,36 +10,36 @@ from engine.decisions import FireKind
 from engine.events import Event
 from engine.hexes import Hex
 
-Result = Literal["taken", "cleared", "held", "bridge", "struck"]
+FightResult = Literal["taken", "cleared", "held", "bridge", "struck"]
 _E = TypeVar("_E", bound=Event)
 
 
 def heads(event: Event) -> bool:
-    """Whether it opens a part of the story."""
+    """Whether the event is told as a heading."""
     if isinstance(event, ev.InitiativeWon):
         return event.phase != "mission"
     return isinstance(event, ev.TurnBegan | ev.Activated)
 
 
 def suffered(events: Iterable[Event], hex_: Hex) -> bool:
-    """Whether any of them may have cost that hex its last step."""
+    """Whether any of the events may have cost that hex its last step."""
     harm = (ev.LossesTaken, ev.Gassed, ev.MineAttack)
     return any(isinstance(event, harm) and event.hex == hex_ for event in events)
 
 
 @dataclass
 class EventGroup:
-    """The first event is its subject."""
+    """Events that are told as one item. The first is what the item is about."""
 
     events: list[Event] = field(default_factory=list)
     fight: int | None = None
     """The number of the fight in it, as on the picture."""
     resumed: bool = False
-    """It begins with the rest of a move that was interrupted."""
+    """Whether the group begins with the rest of a move that was interrupted."""
 
     @property
     def heads(self) -> bool:
-        """It then has one event."""
+        """Whether the group is a heading, in which case it has one event."""
         return heads(self.events[0])
 
     @property
@@ -59,7 +59,7 @@ class EventGroup:
         return next((fired for fired in self._all(ev.Fired) if fired.fire in aimed), None)
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> FightResult | None:
         """How the fight ended, if it came as far as that."""
         if (blow := self.blow) is None:
             return None
@@ -76,7 +76,7 @@ class EventGroup:
 
     @property
     def air_fire(self) -> dict[str, int]:
-        """What each step fires, of the helicopters and aircraft that came in."""
+        """The fire value per step of each helicopter and aircraft that came in."""
         return {it.sortie.unit: it.sortie.profile.fire for it in self._all(ev.Launched)}
 
     @property
@@ -94,7 +94,7 @@ class EventGroup:
         ]
 
     def toll(self, fired: ev.Fired) -> ev.LossesTaken | None:
-        """What this fire did. None while a player has yet to choose."""
+        """The losses that this fire caused. None while a player has yet to choose them."""
         later = self.events[len(self._before(fired)) + 1 :]
         own = takewhile(lambda event: not isinstance(event, ev.Fired), later)
         return next((event for event in own if isinstance(event, ev.LossesTaken)), None)

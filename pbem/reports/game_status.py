@@ -1,4 +1,4 @@
-"""What a letter tells of a game beside its position. Times are as its reader's zone shows them."""
+"""A game's terms, clock, offers and news, as a letter tells them in its reader's time zone."""
 
 from dataclasses import dataclass
 
@@ -26,18 +26,18 @@ class Period:
 
 @dataclass(frozen=True)
 class ClockStatus:
-    """The reader's own. His opponent's would show when that player has written."""
+    """The reader's own clock. His opponent's would give away when that player has written."""
 
     awaited: bool
     deadline: str | None
     left: str | None
     overdue: bool
     paused: bool
-    """By a moderator."""
+    """Whether a moderator has paused the game."""
     paused_until: str | None
-    """By agreement."""
+    """The end of a pause that the players have agreed."""
     leave: tuple[Period, ...]
-    """Present and to come."""
+    """The reader's present and future leave."""
     leave_left: int
     opponent_away_until: str | None
     grace_left: str | None = None
@@ -49,7 +49,7 @@ class News:
     """What one of the players has said or done, worded by templates/parts/news.j2."""
 
     act: str
-    """Empty for chat."""
+    """The name of what he did, or empty for chat."""
     mine: bool
     text: str = ""
     period: Period | None = None
@@ -72,6 +72,8 @@ class Finish:
 
 @dataclass(frozen=True)
 class GameStatus:
+    """All that a letter tells of a game besides its position."""
+
     side: Side
     terms: TermsInWords
     clock: ClockStatus

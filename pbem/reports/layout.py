@@ -50,6 +50,8 @@ def marked(text: str) -> Markup:
 
 @dataclass(frozen=True)
 class ReplyLinks:
+    """The address and subject for the `mailto:` links of one mail."""
+
     address: str
     subject: str
 

@@ -26,7 +26,7 @@ class Echo:
     written: tuple[Written, ...]
     verdict: Verdict
     unread: tuple[str, ...] = ()
-    """What he typed in the quote or the signature."""
+    """The lines that he typed in the quote or the signature, which were not read."""
 
 
 @dataclass(frozen=True)
@@ -35,28 +35,28 @@ class Report:
 
     briefing: Briefing
     first: bool
-    """The side's first mail, which also explains the scenario and how to play."""
+    """Whether this is the side's first mail, which also explains the scenario and how to play."""
     whole_map: bool
     seed_hash: str
     seed: str | None
-    """Only once the game is over."""
+    """The seed of the dice, given only once the game is over."""
     guessable: bool
-    """The host chose the seed."""
+    """Whether the host chose the seed."""
     echo: Echo | None
     """The mail that this report answers, if it was this side's."""
     against_computer: bool
     opponent: str = ""
-    """His display name."""
+    """The opponent's display name."""
     against_host: bool = False
     fingerprint: str = ""
-    """Of the side's history so far, by which it can check the archive."""
+    """A hash of the side's history so far, by which it can check the archive."""
     archived: bool = False
-    """The game's archive goes with it."""
+    """Whether the game's archive is attached."""
     pad: bool = False
-    """An order pad goes with it."""
+    """Whether an order pad is attached."""
     affairs: GameStatus | None = None
     routine: bool = False
-    """One in the run of play. It leaves what never changes to the first report and to `status`."""
+    """Whether to leave out what never changes, which the first report and `status` give."""
     lesson: Card | None = None
     taught: tuple[str, ...] = ()
     """The titles of the side's lessons so far."""
@@ -71,9 +71,9 @@ class Bulletin:
     events: tuple[Event, ...]
     score: Score
     players: dict[Side, str]
-    """Their display names."""
+    """The players' display names."""
     restarted: bool
-    """A moderator has changed the position, and the events begin from there."""
+    """Whether a moderator has changed the position, so that the events begin from there."""
     result: str | None
     """The winner, or "draw". None while the game lasts."""
     kind: Literal["bulletin"] = "bulletin"
@@ -81,7 +81,7 @@ class Bulletin:
 
 @dataclass(frozen=True)
 class Refusal:
-    """Nothing ran. It repeats the present question, and leaves out the briefing's events."""
+    """The answer to orders of which none ran. It repeats the question, but not the events."""
 
     echo: Echo
     briefing: Briefing
@@ -132,11 +132,11 @@ class PadReply:
 
 @dataclass(frozen=True)
 class HelpReply:
-    """The answer to `help`: on one order word, or the crib of them all."""
+    """The answer to `help`: the help on one order word, or a summary of them all."""
 
     word: str | None
     advanced: bool = False
-    """The game is an Advanced one, so the crib has its orders too."""
+    """Whether the summary includes the orders of the Advanced Game."""
     kind: Literal["help"] = "help"
 
 
@@ -154,11 +154,11 @@ class Notice:
     name: str
     echo: Echo | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
-    """For the template, as they come back from JSON."""
+    """The template's variables, as they come back from JSON."""
     about: str = ""
     """Tells apart the notices of one name, where each is to be sent once."""
     files: tuple[TextFile, ...] = ()
-    """To attach."""
+    """The files to attach."""
     kind: Literal["notice"] = "notice"
 
     @property
@@ -182,9 +182,11 @@ Body = Annotated[
 
 @dataclass(frozen=True)
 class Letter:
+    """One outgoing mail: what it says, and how a reply finds its game."""
+
     game: str | None
     reply_to: str
     """The address for `mailto:` links."""
     subject_tag: str | None
-    """Goes in the subject of the mail and of its links, if the provider has no plus addresses."""
+    """A tag for the subject of the mail and its links, if the provider has no plus addresses."""
     body: Body

@@ -19,7 +19,7 @@ _LOOSE_SPACE = re.compile(r" (?:(?<=\( )|(?=\)|[,.;:](?: |$)))")
 
 @dataclass(frozen=True)
 class Banner:
-    """The gist of a mail. As its first words, they are also what an inbox shows of it."""
+    """The summary at the top of a mail, which is also what an inbox shows of it."""
 
     kind: ClassVar[str] = "banner"
     title: str
@@ -46,7 +46,7 @@ class Paragraph:
 class Item:
     lead: str
     gist: str
-    """Stands out as the lead does, but belongs to the text."""
+    """Opening words that stand out as the lead does, but are part of the text."""
     text: str
     details: list[str] = field(default_factory=list)
 
@@ -59,7 +59,7 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Table:
-    """It has no column heads: each cell explains itself, so a row can be read as a line."""
+    """Rows with no column heads: each cell explains itself, so a row can be read as a line."""
 
     kind: ClassVar[str] = "table"
     rows: list[list[str]] = field(default_factory=list)
@@ -86,7 +86,7 @@ class Remark:
 @dataclass(frozen=True)
 class Quoted:
     text: str | None
-    """None where the remarks are about the mail as a whole."""
+    """A player's line, or None where the remarks are about the mail as a whole."""
     remarks: list[Remark] = field(default_factory=list)
 
 
@@ -103,7 +103,7 @@ class Replies:
     kind: ClassVar[str] = "replies"
     lines: list[str]
     minor: bool
-    """They only ask for something, and should not catch the eye."""
+    """Whether they only ask for information, and so should not catch the eye."""
 
 
 @dataclass(frozen=True)
@@ -129,12 +129,12 @@ _Growing = TypeVar("_Growing", Bullets, Table, Quotation)
 
 
 def tidy(text: object) -> str:
-    """One line, so that a template may break and indent its sentences anywhere."""
+    """Make text into one line, so that a template may break and indent its sentences anywhere."""
     return _LOOSE_SPACE.sub("", " ".join(str(text).split()))
 
 
 class Page:
-    """Templates call these methods. Each returns "", which is what a template then prints."""
+    """The blocks of one mail. Templates add them by these methods, which each return ""."""
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
@@ -142,7 +142,7 @@ class Page:
     def banner(
         self, title: str, mood: Mood = "quiet", note: str = "", *, caller: Caller = str
     ) -> str:
-        """It goes to the top of the page, whenever it is given."""
+        """Put a banner at the top of the page, whatever has been added so far."""
         self.blocks.insert(0, Banner(tidy(title), tidy(caller()), tidy(note), mood))
         return ""
 

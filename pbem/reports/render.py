@@ -27,11 +27,11 @@ from pbem.reports.wording import Wording
 
 MOST_BYTES = 400_000
 MOST_BYTES_WITH_MAP = 1_600_000
-"""Of a report as mailed, apart from a pad or an archive. Its pictures shrink until it fits."""
+"""The most that a report may weigh as mailed, without pad or archive. Pictures shrink to fit."""
 
 
 class Renderer:
-    """A file in one of `template_dirs` replaces the built-in template of the same name."""
+    """Renders letters. A file in `template_dirs` replaces the built-in template of its name."""
 
     def __init__(self, painter: Painter, template_dirs: Sequence[Path] = ()) -> None:
         self._painter = painter
@@ -39,7 +39,7 @@ class Renderer:
         self._layout = Layout(template_dirs)
 
     def render(self, letter: Letter, trim: Trim = Trim.WHOLE) -> Rendered:
-        """Raises jinja2.TemplateError if a host's template is faulty."""
+        """Word and draw a letter. Raises jinja2.TemplateError if a host's template is faulty."""
         body = letter.body
         attachments = () if trim else self._attachments(body)
         if not isinstance(body, Report):
@@ -124,6 +124,6 @@ def _coverage(body: Body) -> Coverage | None:
 
 
 def _as_mailed(mail: Rendered) -> float:
-    """A little over its size with headers, in quoted-printable and base64."""
+    """Estimate a mail's size with headers and encoding, erring on the high side."""
     words = len(mail.text.encode()) + len(mail.html.encode())
     return 4000 + 1.08 * words + 1.37 * sum(len(f.data) for f in mail.inline + mail.attachments)

@@ -1,4 +1,4 @@
-"""Groups a side's events into the passages that its report tells."""
+"""Sorts a side's events into the groups that its report tells one by one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,8 +40,8 @@ _LISTED = (
 )
 
 
-def passages(events: Sequence[Event]) -> list[EventGroup]:
-    """The story, less the lines that stopped or lapsed and the choices made for the side."""
+def grouped(events: Sequence[Event]) -> list[EventGroup]:
+    """Group the events, leaving out stopped and lapsed lines and choices made for the side."""
     story: list[EventGroup] = []
     numbers = (fight.number for fight in fights(events))
     last_move: ev.Moved | None = None
@@ -64,7 +64,7 @@ def passages(events: Sequence[Event]) -> list[EventGroup]:
 
 
 def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
-    """Units that took the same route, one after the other, are told together."""
+    """Join the moves of units that took the same route, one after the other."""
     if isinstance(first, ev.Moved) and isinstance(second, ev.Moved):
         same_way = replace(second, units=first.units) == first
         if same_way and set(first.units).isdisjoint(second.units):
@@ -72,17 +72,17 @@ def _as_one_move(first: Event, second: Event) -> ev.Moved | None:
     return None
 
 
-def _belongs(event: Event, passage: list[Event]) -> bool:
-    subject = passage[0]
+def _belongs(event: Event, group: list[Event]) -> bool:
+    subject = group[0]
     if heads(subject):
         return False
     if isinstance(event, ASIDES) or _finds_dummy_mines(event):
         return True
     if isinstance(event, ev.PositionChanged) and not event.dug:
-        return suffered(passage, event.hex)
-    if _goes_on_striking(event, passage) or _goes_on_flying(event, passage):
+        return suffered(group, event.hex)
+    if _goes_on_striking(event, group) or _goes_on_flying(event, group):
         return True
-    if any(isinstance(each, (ev.Fired, *_OUTCOMES)) for each in passage):
+    if any(isinstance(each, (ev.Fired, *_OUTCOMES)) for each in group):
         return _follows_fire(event)
     if isinstance(subject, ev.GasReleased | ev.MinesLaid) and isinstance(event, ev.Spotted):
         return True
@@ -112,24 +112,24 @@ def _is_airborne(event: Event) -> bool:
     return isinstance(event, ev.AirCalled | ev.Launched)
 
 
-def _goes_on_striking(event: Event, passage: list[Event]) -> bool:
-    """A strike runs up to its fire (25.2), and a sortie in an attack up to its flak (23.29).
+def _goes_on_striking(event: Event, group: list[Event]) -> bool:
+    """Whether the event continues a strike before its fire (25.2), or a sortie (23.29).
 
     A report may begin anywhere in either.
     """
-    subject = passage[0]
+    subject = group[0]
     begun = isinstance(subject, ev.StrikeOpened | ev.Spotted) or _is_airborne(subject)
-    if not begun or any(isinstance(each, ev.Fired) for each in passage):
+    if not begun or any(isinstance(each, ev.Fired) for each in group):
         return False
     if isinstance(event, ev.Fired):
         return event.fire is FireKind.STRIKE
     return isinstance(event, ev.Spotted) or _is_airborne(event)
 
 
-def _goes_on_flying(event: Event, passage: list[Event]) -> bool:
-    """A stack's flight has its flak at both ends, and its search for the objective (30.12)."""
-    flown = {unit for each in passage if isinstance(each, ev.Flew) for unit in each.units}
-    subject = passage[0]
+def _goes_on_flying(event: Event, group: list[Event]) -> bool:
+    """Whether the event is part of a flight: its flak, or its search for the objective (30.12)."""
+    flown = {unit for each in group if isinstance(each, ev.Flew) for unit in each.units}
+    subject = group[0]
     taking_off = isinstance(subject, ev.AntiAircraftFired) and not (subject.airframe or flown)
     match event:
         case ev.Flew():

@@ -14,7 +14,7 @@ from engine.orders import Order
 from engine.view import View
 from pbem.language import help as order_help
 from pbem.language.writer import write_order
-from pbem.reports import condensing, position, support, tally
+from pbem.reports import advanced_lists, condensing, position_lists
 from pbem.reports.letters import (
     Body,
     Bulletin,
@@ -52,30 +52,30 @@ class Wording:
             order_help=order_help,
             abridged=condensing.abridged,
             rehearsed=condensing.rehearsed,
-            steps_lost=tally.steps_lost,
-            steps_lost_otherwise=tally.steps_lost_otherwise,
-            choices=tally.choices,
-            musters=position.musters,
-            crossings=position.crossings,
-            open_topics=position.open_topics,
-            by_zone=position.by_zone,
-            is_detachment=position.is_detachment,
-            steps_at_risk=position.steps_at_risk,
-            arrivals=position.arrivals,
-            to_come=position.to_come,
-            spans=position.spans,
-            hits_absorbed=position.hits_absorbed,
-            fire_values=support.fire_values,
-            gas_zones=support.gas_zones,
-            stocks=support.stocks,
-            assets=support.assets,
-            sides_with=support.sides_with,
-            turns_with=support.turns_with,
-            deliveries=support.deliveries,
+            steps_lost=condensing.steps_lost,
+            steps_lost_otherwise=condensing.steps_lost_otherwise,
+            choices=condensing.choices,
+            musters=position_lists.musters,
+            crossings=position_lists.crossings,
+            open_topics=position_lists.open_topics,
+            by_zone=position_lists.by_zone,
+            is_detachment=position_lists.is_detachment,
+            steps_at_risk=position_lists.steps_at_risk,
+            arrivals=position_lists.arrivals,
+            to_come=position_lists.to_come,
+            spans=position_lists.spans,
+            hits_absorbed=position_lists.hits_absorbed,
+            fire_values=advanced_lists.fire_values,
+            gas_zones=advanced_lists.gas_zones,
+            stocks=advanced_lists.stocks,
+            assets=advanced_lists.assets,
+            sides_with=advanced_lists.sides_with,
+            turns_with=advanced_lists.turns_with,
+            deliveries=advanced_lists.deliveries,
         )
 
     def subject(self, letter: Letter) -> str:
-        """One line, steady for a game or a tournament, with the tag whatever the template says."""
+        """A letter's subject, as one line. The tag is added whatever the template says."""
         template = self._environment.get_template("subject.j2")
         subject = template.render(game=letter.game, body=letter.body)
         return " ".join(f"{subject} {letter.subject_tag or ''}".split())

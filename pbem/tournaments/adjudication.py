@@ -22,7 +22,7 @@ def unfinished(
     turns_done: int,
     turns: int,
 ) -> Result:
-    """A game at its end date. The score must count what is secret, as at a game's end.
+    """Decide a game at its end date. The score must count what is secret, as at a game's end.
 
     `held` is how long the game waited for each side: what he `used`, and his grace.
     """

@@ -1,4 +1,4 @@
-"""Entering, leaving and changing hands."""
+"""Entering a tournament, withdrawing from it, and replacing an entrant."""
 
 from pbem.failure import Failure
 from pbem.tournaments.event import MOST_ENTRANTS, Entrant, Event, Person
@@ -17,7 +17,7 @@ def enter(event: Event, person: Person, rating: int = NEWCOMER) -> Event:
 
 
 def withdraw(event: Event, *keys: str) -> Event:
-    """Their unfinished games are forfeit. Before the first round, their entries just go."""
+    """Withdraw entrants, who forfeit their unfinished games. Before round 1 they are removed."""
     leaving = {_playing(event, key).number for key in keys}
     if not event.rounds:
         staying = [each for each in event.entrants if each.number not in leaving]
@@ -27,7 +27,7 @@ def withdraw(event: Event, *keys: str) -> Event:
 
 
 def replace(event: Event, key: str, person: Person) -> Event:
-    """The newcomer takes over the place, with its results and its games under way."""
+    """Give an entrant's place to a newcomer, with its results and its games under way."""
     old = _playing(event, key)
     _check_new(event, person)
     before = (*old.predecessors, old.person) if event.rounds else ()

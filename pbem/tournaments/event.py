@@ -1,4 +1,4 @@
-"""A tournament, whole. It holds sealed bids, so it is never mailed or exported."""
+"""The state of a tournament. It holds sealed bids, so it is never mailed or exported."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -30,7 +30,7 @@ class Person(Value):
 
 class Entrant(Value):
     number: int
-    """From 1: the order of sign-up, and from the first round the seeding."""
+    """The place, from 1, in the order of sign-up, and from the first round in the seeding."""
     person: Person
     rating: int
     withdrawn: bool = False
@@ -64,17 +64,19 @@ class Round(Value):
 
 
 class Event(Value):
+    """One tournament: its rules, its entrants and its rounds so far."""
+
     name: str
     format: Format
     sides: Sides
     plans: tuple[RoundPlan, ...]
-    """One for each round. With more rounds than plans, they come round again."""
+    """A plan for each round. With more rounds than plans, they are used again."""
     seed: str
-    """For drawing lots."""
+    """The seed for drawing lots."""
     swiss_rounds: int | None = None
-    """None for as many as a knockout would take."""
+    """The rounds of a Swiss, or None for as many as a knockout would take."""
     last_round: int | None = None
-    """Set if it has been cut short."""
+    """The final round, if the tournament has been cut short."""
     entrants: tuple[Entrant, ...] = ()
     rounds: tuple[Round, ...] = ()
 
@@ -94,7 +96,7 @@ class Event(Value):
 
     @property
     def round_count(self) -> int:
-        """As planned for this field. Withdrawals can end an event sooner."""
+        """The rounds planned for this many entrants. Withdrawals can end a tournament sooner."""
         if self.last_round:
             return self.last_round
         size = len(self.entrants)
@@ -123,5 +125,5 @@ class Event(Value):
         return sum(entrant in round_.byes for round_ in self.rounds)
 
     def lot(self, purpose: str, number: int) -> str:
-        """The lower wins."""
+        """Draw a repeatable lot for an entrant. The lower lot wins."""
         return sha256(f"{self.seed} {purpose} {number}".encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""A seeded bracket."""
+"""Knockout pairing, by a seeded bracket."""
 
 from pbem.tournaments.event import Event, Round
 from pbem.tournaments.matches import Match, Pair
@@ -13,12 +13,12 @@ def pair(event: Event) -> tuple[list[Pair], list[int]]:
 
 
 def survivors(event: Event) -> list[int]:
-    """Those who have come through every round so far."""
+    """The entrants who have come through every round so far."""
     return [entrant for group in _groups(event) for entrant in group]
 
 
 def advancing(match: Match) -> int | None:
-    """A drawn match goes to the better margin, then to the higher seed."""
+    """The entrant who goes through. A draw goes to the better margin, then the higher seed."""
     if match.lost_by_both:
         return None
     return max(match.pair, key=lambda n: (match.points(n), match.margin(n), -n))

@@ -17,6 +17,8 @@ HIGHEST_BID = 99
 
 
 class Sides(StrEnum):
+    """The way in which a tournament gives out the sides."""
+
     BALANCED = "balanced"
     MIRRORED = "mirrored"
     BID = "bid"
@@ -40,7 +42,7 @@ class Game(Value):
     nato: int
     pact: int
     handicap: int = 0
-    """Added to NATO's margin."""
+    """The victory points that are added to NATO's margin."""
     result: Result | None = None
 
     def side_of(self, entrant: int) -> Side:
@@ -55,9 +57,11 @@ class Game(Value):
 
 
 class Match(Value):
+    """The meeting of two entrants in a round, which has one game or a mirrored pair."""
+
     pair: Pair
     bids: tuple[Bid, ...] = ()
-    """Secret while `bidding`."""
+    """The bids for sides, which are secret while `bidding`."""
     games: tuple[Game, ...] = ()
 
     @classmethod
@@ -73,7 +77,7 @@ class Match(Value):
 
     @property
     def over(self) -> bool:
-        """Until then the secrets of all its games stay closed."""
+        """Whether every game has a result. Until then the secrets of all of them stay closed."""
         return not self.bidding and all(game.result for game in self.games)
 
     @property
@@ -88,7 +92,7 @@ class Match(Value):
         return sum(game.margin(entrant) for game in self.games)
 
     def points(self, entrant: int) -> float:
-        """1, a half or 0, once it is over. A level mirrored pair goes to the better margin."""
+        """An entrant's score: 1, a half or 0. A level mirrored pair goes to the better margin."""
         if self.lost_by_both:
             return 0
         lead = sum(g.won_by(entrant) - g.won_by(self.opponent(entrant)) for g in self.games)
@@ -97,7 +101,7 @@ class Match(Value):
         return 1 if lead > 0 else 0 if lead < 0 else 0.5
 
     def with_bid(self, bid: Bid) -> Self:
-        """A later bid replaces an earlier one. The second entrant's bid opens both."""
+        """Add a bid, in place of the entrant's earlier one. The second entrant's bid opens both."""
         if not self.bidding:
             raise Failure("the sides in this match are settled, so it takes no bids")
         bids = (*(each for each in self.bids if each.entrant != bid.entrant), bid)
@@ -105,7 +109,7 @@ class Match(Value):
         return match.with_bids_opened() if len(bids) == len(self.pair) else match
 
     def with_bids_opened(self) -> Self:
-        """The higher bid takes its side, and is paid only if both wanted that side."""
+        """Settle the sides. The higher bid takes its side, and pays only if both wanted it."""
         if not self.bidding:
             return self
         game = Game(nato=self.pair[0], pact=self.pair[1])

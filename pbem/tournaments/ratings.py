@@ -28,12 +28,12 @@ class Rating:
     key: str
     rating: int
     doubt: int
-    """One standard deviation."""
+    """The uncertainty of the rating, as one standard deviation."""
     games: int
 
 
 def ratings(games: Iterable[RatedGame]) -> list[Rating]:
-    """Best first, from games in the order of their ending.
+    """Rate the players, best first, from games given in the order of their ending.
 
     A scenario's side is rated as its player's partner, so a win with the stronger counts less.
     """

@@ -1,4 +1,4 @@
-"""All play all, by the circle method."""
+"""Round-robin pairing, by the circle method."""
 
 from pbem.tournaments.event import Event
 from pbem.tournaments.matches import Pair

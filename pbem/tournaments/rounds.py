@@ -127,7 +127,7 @@ def _with_match(event: Event, match: Match, number: int = 0) -> Event:
 
 
 def _with_round(event: Event, round_: Round, number: int = 0) -> Event:
-    """Round 0 is the latest."""
+    """Replace the round with this number, or with 0 the latest."""
     rounds = list(event.rounds)
     rounds[number - 1] = round_
     return event.but(rounds=rounds)

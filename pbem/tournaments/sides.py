@@ -5,12 +5,12 @@ from pbem.tournaments.matches import Pair
 
 
 def lean(event: Event, entrant: int) -> int:
-    """His games as NATO less his games as the Pact."""
+    """An entrant's games as NATO minus his games as the Pact."""
     return sum(_history(event, entrant))
 
 
 def with_sides(event: Event, pair: Pair) -> Pair:
-    """NATO goes to whoever has had it less, then less lately, then by lot."""
+    """Order a pair with NATO first: he who has had it less, then less lately, then by lot."""
 
     def claim(entrant: int) -> tuple[int, list[int], str]:
         history = _history(event, entrant)

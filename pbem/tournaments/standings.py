@@ -13,7 +13,7 @@ class Standing:
     entrant: Entrant
     points: float
     opposition: float
-    """Buchholz in a Swiss, Sonneborn-Berger in a round robin, and 0 in a knockout."""
+    """A tie-break: Buchholz in a Swiss, Sonneborn-Berger in a round robin, 0 in a knockout."""
     margin: int
 
 

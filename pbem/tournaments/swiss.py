@@ -14,11 +14,11 @@ _BYE = 0
 _MOST_LEAN = 2
 _SMALL_FIELD = 10
 _TIER = 10**9
-"""More than any one of a round's costs can add up to, so each outweighs all after it."""
+"""A factor larger than any one cost's total in a round, so each cost outweighs the next."""
 
 
 def can_pair(event: Event) -> bool:
-    """Not if someone would need a second bye."""
+    """Whether another round can be paired without giving anyone a second bye."""
     return len(event.active) % 2 == 0 or not all(map(event.byes_of, event.active))
 
 

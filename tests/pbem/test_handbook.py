@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pbem.handbook.entries import entries, parts_of, rulings
-from pbem.handbook.finding import nearest, search
-from pbem.handbook.pages import explained
+from pbem.handbook.entries import entries, explained, parts_of, rulings
+from pbem.handbook.search import nearest, search
 from pbem.language import help as order_help
 from pbem.reports.letters import Letter, Notice
 from tests.engine.test_rule_coverage import RULES

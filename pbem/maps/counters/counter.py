@@ -11,15 +11,17 @@ from pbem.maps.counters.symbols import printed_values, symbol
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Point, Scale
 from pbem.maps.drawing.hex_numbers import number_box
-from pbem.maps.drawing.lettering import Face, narrowed, text
+from pbem.maps.drawing.lettering import Typeface, narrowed, text
 from pbem.maps.drawing.sprites import Sketch, Sprite, layered
-from pbem.maps.drawing.unit_colours import Livery, livery
+from pbem.maps.drawing.unit_colours import UnitColours, colours_of
 
 _VALUES_FROM = 100
 """The least size of hex at which there is room for the printed values."""
 
 
 class Known(Enum):
+    """What the viewer knows of a unit's steps."""
+
     STEPS = auto()
     DUMMY = auto()
     LAST_SEEN = auto()
@@ -28,10 +30,10 @@ class Known(Enum):
 
 
 @dataclass(frozen=True)
-class Print:
+class Appearance:
     """All that a counter shows."""
 
-    livery: Livery
+    colours: UnitColours
     id: str
     type: UnitType
     values: str
@@ -52,7 +54,7 @@ class Print:
         }[self.known]
 
 
-def print_of(unit: SeenUnit, view: View) -> Print:
+def appearance_of(unit: SeenUnit, view: View) -> Appearance:
     if unit.steps is not None:
         known, steps = Known.STEPS if unit.steps else Known.DUMMY, unit.steps
     elif unit.last_seen:
@@ -61,9 +63,9 @@ def print_of(unit: SeenUnit, view: View) -> Print:
     else:
         known, steps = Known.NOTHING, 0
     kind = unit.counter.kind
-    colours = livery(unit.counter.formation, view.scenario.forces)
+    colours = colours_of(unit.counter.formation, view.scenario.forces)
     values = printed_values(kind)
-    return Print(
+    return Appearance(
         colours,
         unit.id,
         kind.type,
@@ -78,16 +80,16 @@ def print_of(unit: SeenUnit, view: View) -> Print:
 
 @cache
 def counter_box(scale: Scale, half_width: float = 0.375) -> Box:
-    """About the centre of its hex: below the hex's number, and above those of the next row."""
+    """A counter's box about its hex's centre: below the number, and above the next row's."""
     strip = number_box(scale)
     half = round(half_width * scale.size)
     return Box(-half, strip.bottom, half, strip.top + scale.pitch - 1)
 
 
 @lru_cache(maxsize=256)
-def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
-    """The id across the top; below it the symbol and, to the right, the steps."""
-    colour = shown.livery.type_colour
+def counter(shown: Appearance, scale: Scale, box: Box) -> Sprite:
+    """Draw a whole counter: the id on top, and below it the symbol and the steps."""
+    colour = shown.colours.type_colour
     width, height = box.size
 
     def at(across: float, down: float) -> complex:
@@ -97,12 +99,12 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
     frame = round(0.5 * width), round((0.37 if detailed else 0.44) * height)
     corner = at(0.08, 0.36 if detailed else 0.44)
     size = (0.3 if detailed else 0.36) * height
-    name = narrowed(shown.id, size, colour, Face.SEMIBOLD, 0.88 * width)
-    strength = narrowed(shown.strength, 0.53 * height, colour, Face.BOLD, 0.35 * width)
+    name = narrowed(shown.id, size, colour, Typeface.SEMIBOLD, 0.88 * width)
+    strength = narrowed(shown.strength, 0.53 * height, colour, Typeface.BOLD, 0.35 * width)
     parts = [
-        blank(shown.livery, scale, box, used=shown.used, heading=size / height),
+        blank(shown.colours, scale, box, used=shown.used, heading=size / height),
         name.moved(at(0.5, 0.18 if detailed else 0.22)),
-        symbol(shown.type, *frame, shown.livery.symbol, airmobile=shown.airmobile).moved(corner),
+        symbol(shown.type, *frame, shown.colours.symbol, airmobile=shown.airmobile).moved(corner),
         strength.moved(at(0.78, 0.63 if detailed else 0.66)),
     ]
     if detailed:
@@ -114,15 +116,15 @@ def counter(shown: Print, scale: Scale, box: Box) -> Sprite:
 
 
 @lru_cache(maxsize=256)
-def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
-    """The symbol, the id and, on a white field of their own, the steps."""
+def strip(shown: Appearance, scale: Scale, box: Box) -> Sprite:
+    """Draw a counter as a strip: the symbol, the id and the steps on a white field."""
     line = min(box.height - 2, 0.25 * scale.size)
     west = complex(box.left, box.middle.imag)
     frame = symbol(
         shown.type,
         round(0.23 * box.width),
         round(0.7 * line),
-        shown.livery.symbol,
+        shown.colours.symbol,
         airmobile=shown.airmobile,
     )
     cell = (0.22 if shown.known in (Known.LAST_SEEN, Known.SEEN_DUMMY) else 0.17) * box.width
@@ -131,33 +133,35 @@ def strip(shown: Print, scale: Scale, box: Box) -> Sprite:
     sketch = Sketch(field)
     sketch.block(field, palette.WHITE, 0.03 * scale.size)
     room, overhang = 0.66 * box.width - cell, 0.25 * flag_size(scale)
-    name = narrowed(shown.id, 0.8 * line, shown.livery.type_colour, Face.SEMIBOLD, room)
+    name = narrowed(shown.id, 0.8 * line, shown.colours.type_colour, Typeface.SEMIBOLD, room)
     name = name.moved(west + 0.295 * box.width + room / 2)
     return layered(
-        blank(shown.livery, scale, box, used=shown.used),
+        blank(shown.colours, scale, box, used=shown.used),
         _clear_of_stripes(name, shown),
         frame.centred().moved(west + 0.145 * box.width),
         sketch.sprite(),
-        narrowed(shown.strength, line, palette.INK, Face.BOLD, cell - 1).moved(field.middle),
+        narrowed(shown.strength, line, palette.INK, Typeface.BOLD, cell - 1).moved(field.middle),
         *_flags(flags_shown(shown, scale, box), scale, box, west - overhang, box.right + overhang),
     )
 
 
-def _clear_of_stripes(words: Sprite, shown: Print) -> Sprite:
+def _clear_of_stripes(words: Sprite, shown: Appearance) -> Sprite:
     if not shown.used:
         return words
     plate = Sketch(words.box.grown(1))
-    plate.block(plate.box, shown.livery.face)
+    plate.block(plate.box, shown.colours.face)
     return layered(plate.sprite(), words)
 
 
-def blank(colours: Livery, scale: Scale, box: Box, *, used: bool, heading: float = 0) -> Sprite:
-    """The cardboard. A used counter is striped, but for this share of it at the top."""
-    return _card(Livery(colours.side, colours.face), scale, box, used, heading)
+def blank(
+    colours: UnitColours, scale: Scale, box: Box, *, used: bool, heading: float = 0
+) -> Sprite:
+    """Draw an empty counter. A used one is striped, except for the top `heading` share of it."""
+    return _card(UnitColours(colours.side, colours.face), scale, box, used, heading)
 
 
 @lru_cache(maxsize=256)
-def _card(colours: Livery, scale: Scale, box: Box, used: bool, heading: float) -> Sprite:
+def _card(colours: UnitColours, scale: Scale, box: Box, used: bool, heading: float) -> Sprite:
     edge = _edge(scale)
     nato = colours.side is Side.NATO
     radius = 0.08 * scale.size if nato else 0
@@ -180,8 +184,8 @@ def _edge(scale: Scale) -> int:
     return max(1, scale.size // 50)
 
 
-def flags_shown(shown: Print, scale: Scale, box: Box) -> tuple[Flag, ...]:
-    """As many as there is room for: one on the west edge, and a column on the east."""
+def flags_shown(shown: Appearance, scale: Scale, box: Box) -> tuple[Flag, ...]:
+    """The flags that there is room for: one on the west edge, and a column on the east."""
     room = 1 + _column(scale, box)
     return shown.flags if len(shown.flags) <= room else (*shown.flags[: room - 1], Flag.MORE)
 
@@ -193,7 +197,7 @@ def _column(scale: Scale, box: Box) -> int:
 def _flags(
     flags: tuple[Flag, ...], scale: Scale, box: Box, west: Point, east: float
 ) -> list[Sprite]:
-    """The west edge takes a Fired marker, or else a flag that the east has no room for."""
+    """Place the flags. The west edge takes a Fired marker, or one that the east cannot hold."""
     sprites = [flag_sprite(flag, scale) for flag in flags]
     placed = []
     if Flag.FIRED in flags or len(flags) > _column(scale, box):
@@ -205,5 +209,5 @@ def _flags(
 
 
 def _between(sprite: Sprite, top: int, bottom: int) -> Sprite:
-    """Nudged clear of the hex numbers above and below."""
+    """Nudge a sprite clear of the hex numbers above and below."""
     return sprite.moved((max(0, top - sprite.box.top) - max(0, sprite.box.bottom - bottom)) * 1j)

@@ -4,7 +4,7 @@ from enum import StrEnum
 from functools import cache
 
 from engine.view import SeenUnit, View
-from pbem.maps.counters import signs
+from pbem.maps.counters import advanced_signs
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Scale
 from pbem.maps.drawing.lettering import tag
@@ -12,7 +12,7 @@ from pbem.maps.drawing.sprites import Sketch, Sprite, star
 
 
 class Flag(StrEnum):
-    """The values are the legend's words."""
+    """A marker that a unit can carry. The values are the legend's words."""
 
     FIRED = "has fired"
     MASKED = "masked"
@@ -60,10 +60,10 @@ def flag_sprite(flag: Flag, scale: Scale) -> Sprite:
             letter = "M" if flag is Flag.MASKED else "+"
             return tag(letter, 4 + 0.08 * scale.size, palette.WHITE, palette.INK, palette.WHITE)
         case Flag.DISRUPTED:
-            return signs.warning(size)
+            return advanced_signs.warning(size)
         case Flag.CONTAMINATED:
-            return signs.chemical(size)
+            return advanced_signs.chemical(size)
         case Flag.JAMMED | Flag.BADLY_JAMMED:
-            return signs.jamming(size, 1 if flag is Flag.JAMMED else 2)
+            return advanced_signs.jamming(size, 1 if flag is Flag.JAMMED else 2)
         case Flag.EW_READY | Flag.EW_USED:
-            return signs.ew_asset(size, ready=flag is Flag.EW_READY)
+            return advanced_signs.ew_asset(size, ready=flag is Flag.EW_READY)

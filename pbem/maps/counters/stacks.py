@@ -9,13 +9,13 @@ from engine.forces import MAX_STEPS, UnitType
 from engine.hexes import Hex
 from engine.view import View
 from pbem.maps.counters.counter import (
+    Appearance,
     Known,
-    Print,
+    appearance_of,
     blank,
     counter,
     counter_box,
     flags_shown,
-    print_of,
     strip,
 )
 from pbem.maps.counters.flags import Flag, flag_sprite
@@ -24,17 +24,17 @@ from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import CLOSEST, Frame
 from pbem.maps.drawing.geometry import Box, Scale
-from pbem.maps.drawing.lettering import Face, tag, text
+from pbem.maps.drawing.lettering import Typeface, tag, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
 from pbem.maps.drawing.unit_colours import PLAIN, SIDE_NAMES
 
 _MOST_STRIPS = 3
-"""In a close-up. More could not be read, nor could any at a smaller scale."""
+"""The most counters that a close-up's hex shows as strips. Smaller scales show none so."""
 _LEAST_SPREAD = Scale(62)
 _SAMPLE_SCALE = Scale(46)
 _FLAG_SCALE = Scale(110)
 _PER_SPREAD = 7
-LESSER = {
+RANK_BELOW_COMBAT = {
     **dict.fromkeys((UnitType.TOWED, UnitType.SELF_PROPELLED, UnitType.ROCKET), 1),
     UnitType.ENGINEER: 2,
     UnitType.HQ: 3,
@@ -42,29 +42,29 @@ LESSER = {
 """How far each type ranks below the combat units."""
 
 
-def stacks_of(view: View) -> dict[Hex, list[Print]]:
-    """Each stack from the top."""
-    stacks: dict[Hex, list[Print]] = {}
+def stacks_of(view: View) -> dict[Hex, list[Appearance]]:
+    """The counters in each hex, from the top of the stack."""
+    stacks: dict[Hex, list[Appearance]] = {}
     for unit in view.units:
         if unit.hex is not None:
-            stacks.setdefault(unit.hex, []).append(print_of(unit, view))
+            stacks.setdefault(unit.hex, []).append(appearance_of(unit, view))
     return stacks
 
 
-def chief(stack: Sequence[Print]) -> Print:
+def chief(stack: Sequence[Appearance]) -> Appearance:
     """The counter that stands for a pile: its strongest combat unit, as far as the viewer knows."""
 
-    def rank(shown: Print) -> tuple[bool, int, int]:
+    def rank(shown: Appearance) -> tuple[bool, int, int]:
         steps = MAX_STEPS if shown.known is Known.NOTHING else shown.steps
-        return not steps, LESSER.get(shown.type, 0), -steps
+        return not steps, RANK_BELOW_COMBAT.get(shown.type, 0), -steps
 
     return min(stack, key=rank)
 
 
 def draw_stacks(canvas: Canvas, view: View, close_ups: Sequence[Frame] = ()) -> list[Sprite]:
-    """Returns the stacks that their hexes cannot show in full, spread out to print below.
+    """Draw the counters, and return the stacks that are too big for their hexes, spread out.
 
-    Those that can be read in one of `close_ups` are not.
+    Those are printed under the map, unless they can be read in one of `close_ups`.
     """
     spreads = []
     scale = canvas.scale
@@ -100,13 +100,13 @@ def _strip_boxes(count: int, scale: Scale) -> list[Box]:
     return [Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules)]
 
 
-def _pile(stack: list[Print], scale: Scale) -> Sprite:
+def _pile(stack: list[Appearance], scale: Scale) -> Sprite:
     """The chief counter, and the edges of two more."""
     stack = sorted(stack, key=chief(stack).__ne__)
     box = counter_box(scale)
     shift = round(0.05 * scale.size)
     edges = [
-        blank(shown.livery, scale, box, used=shown.used).moved((depth - 1) * shift)
+        blank(shown.colours, scale, box, used=shown.used).moved((depth - 1) * shift)
         for depth, shown in enumerate(stack[:3])
     ]
     top = counter(stack[0], scale, box).moved(-shift)
@@ -117,10 +117,10 @@ def _buried(count: int, scale: Scale) -> Sprite:
     return tag(f"+{count}", max(11, 0.17 * scale.size), palette.INK, palette.WHITE, palette.INK)
 
 
-def _spread(hex_: Hex, stack: list[Print], scale: Scale) -> list[Sprite]:
+def _spread(hex_: Hex, stack: list[Appearance], scale: Scale) -> list[Sprite]:
     scale = max(scale, _LEAST_SPREAD, key=lambda each: each.size)
     counters = [counter(shown, scale, counter_box(scale)) for shown in stack]
-    heading = text(f"{hex_}", 18, face=Face.BOLD)
+    heading = text(f"{hex_}", 18, face=Typeface.BOLD)
     return [
         in_a_row([heading, *counters[first : first + _PER_SPREAD]], 4)
         for first in range(0, len(counters), _PER_SPREAD)
@@ -133,10 +133,10 @@ def _used_sample() -> Sprite:
     return in_a_row((blank(each, _SAMPLE_SCALE, box, used=True) for each in PLAIN.values()), 2)
 
 
-def _explained(shown: Print) -> dict[str, Sprite]:
+def _explained(shown: Appearance) -> dict[str, Sprite]:
     """The legend's entries for what this counter shows."""
-    side = shown.livery.side
-    plain = Print(PLAIN[side], "id", UnitType.ARMOR, "", Known.STEPS, 3)
+    side = shown.colours.side
+    plain = Appearance(PLAIN[side], "id", UnitType.ARMOR, "", Known.STEPS, 3)
     box = counter_box(_SAMPLE_SCALE)
     key = {f"{SIDE_NAMES[side]}, 3 steps": counter(plain, _SAMPLE_SCALE, box)}
     if shown.used:
@@ -156,5 +156,5 @@ def _explained(shown: Print) -> dict[str, Sprite]:
     }
     if shown.known in meanings:
         sample = replace(plain, known=shown.known).strength
-        key[meanings[shown.known]] = text(sample, 20, face=Face.BOLD)
+        key[meanings[shown.known]] = text(sample, 20, face=Typeface.BOLD)
     return key

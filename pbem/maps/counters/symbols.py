@@ -5,7 +5,7 @@ from functools import lru_cache
 from engine.forces import Kind, UnitType
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Point
-from pbem.maps.drawing.lettering import Face, text
+from pbem.maps.drawing.lettering import Typeface, text
 from pbem.maps.drawing.sprites import Sketch, Sprite, layered, ring
 
 # Each line is drawn in a frame that runs from -1 to 1 both ways.
@@ -59,7 +59,7 @@ def symbol(
         sketch.disc(placed(below * 1j), radius * inner.height / 2, palette.INK)
     if type_ is UnitType.HQ:
         size, lower = (0.7, 0.28j) if airmobile else (0.85, 0)
-        letters = text("HQ", size * height, face=Face.BOLD, width=inner.width)
+        letters = text("HQ", size * height, face=Typeface.BOLD, width=inner.width)
         return layered(sketch.sprite(), letters.moved(placed(lower)))
     return sketch.sprite()
 

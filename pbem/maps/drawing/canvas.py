@@ -2,32 +2,36 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import product
 
 from PIL import Image
 
 from engine.hexes import Hex, hex_at
 from pbem.maps.drawing.geometry import Box, Point, Scale
 from pbem.maps.drawing.hex_numbers import beside_number, number_box, raised_number
-from pbem.maps.drawing.palette import YELLOW
+from pbem.maps.drawing.palette import YELLOW, in_palette
 from pbem.maps.drawing.sprites import Sprite, in_a_row
-from pbem.maps.drawing.stamping import Stamp, lay
 
 KEY_SCALE = Scale(56)
-"""That of the samples in the legend."""
+"""The scale of the samples in the legend."""
 SAMPLE_HEX = Scale(22)
-"""And of those that are a whole hex."""
+"""The scale of the legend's samples that are a whole hex."""
+Stamp = tuple[Image.Image, Box]
+"""An RGBA image, and where on the picture it goes."""
+
+_BLOCK = 256
 
 
 class Canvas:
-    """It remembers which places are taken, so that labels can keep clear of them."""
+    """A picture being drawn. It remembers which places are taken, so that labels avoid them."""
 
     def __init__(self, image: Image.Image, scale: Scale, window: Box, area: frozenset[Hex]) -> None:
-        """`image` is in the palette."""
+        """Start from `image`, which must be in the palette."""
         self.scale = scale
         self.window = window
         self.area = area
         self.hexes = _hexes(scale, window, area)
-        """Those that are in the window, or nearly, with their centres."""
+        """The centre of each hex that is in the window, or nearly."""
         self.key: dict[str, Sprite] = {}
         """The legend's entry for each kind of thing that was drawn."""
         self._busy: set[Hex] = set()
@@ -41,8 +45,8 @@ class Canvas:
 
     @property
     def image(self) -> Image.Image:
-        """With all that has been stamped so far."""
-        lay(self._image, self._pending)
+        """The picture, with all that has been stamped so far."""
+        paste_stamps(self._image, self._pending)
         self._pending.clear()
         return self._image
 
@@ -66,16 +70,16 @@ class Canvas:
         self.take(sprite.box.moved(at))
 
     def put_on_top(self, sprite: Sprite, at: Point) -> None:
-        """Likewise, but `finish` stamps it, over every line that is drawn meanwhile."""
+        """Reserve a sprite's place now, and have `finish` stamp it over every line."""
         self._on_top.append(sprite.moved(at))
         self.take(sprite.box.moved(at))
 
     def add_to_foot(self, hex_: Hex, sprite: Sprite) -> None:
-        """For `set_feet` to put below the hex's counters."""
+        """Queue a small sign for `set_feet` to put below the hex's counters."""
         self._feet.setdefault(hex_, []).append(sprite)
 
     def set_feet(self) -> None:
-        """Each hex's small signs in a row, between the numbers of the two hexes below it."""
+        """Put each hex's small signs in a row, between the numbers of the two hexes below."""
         scale, number = self.scale, number_box(self.scale)
         below = scale.pitch + number.bottom
         for hex_, signs in self._feet.items():
@@ -99,7 +103,7 @@ class Canvas:
         return self._taken.crop(box.moved(-self.window.origin)).getbbox() is None
 
     def flag_number(self, hex_: Hex, badge: Sprite, side: int) -> None:
-        """Have `finish` print the hex's number on yellow, with this to its east (1) or west."""
+        """Have `finish` print the hex's number on yellow, with a badge to the east (1) or west."""
         placed = badge.moved(self.hexes[hex_] + beside_number(self.scale, badge, side))
         self.flagged.setdefault(hex_, []).append(placed)
         self.take(placed.box)
@@ -150,3 +154,32 @@ def _number_strips(scale: Scale, window: Box) -> Image.Image:
 
 def _rows(scale: Scale, box: Box) -> range:
     return range(box.top // scale.pitch, box.bottom // scale.pitch + 1)
+
+
+def paste_stamps(picture: Image.Image, stamps: Iterable[Stamp]) -> None:
+    """Paste the stamps on a picture that is in the palette, the last on top.
+
+    Smooth edges need full colour, and converting a whole map takes longer than all the drawing.
+    So only the parts under the stamps are converted.
+    """
+    blocks: dict[tuple[int, int], list[Stamp]] = {}
+    for stamp in stamps:
+        left, top, right, bottom = stamp[1]
+        for block in product(_span(left, right), _span(top, bottom)):
+            blocks.setdefault(block, []).append(stamp)
+    for (x, y), there in blocks.items():
+        lefts, tops, rights, bottoms = zip(*(box for _, box in there), strict=True)
+        part = Box(
+            max(x, min(lefts)),
+            max(y, min(tops)),
+            min(x + _BLOCK, max(rights)),
+            min(y + _BLOCK, max(bottoms)),
+        )
+        under = picture.crop(part).convert("RGB")
+        for image, box in there:
+            under.paste(image, (box.left - part.left, box.top - part.top), image)
+        picture.paste(in_palette(under), part)
+
+
+def _span(low: int, high: int) -> range:
+    return range(max(0, low) // _BLOCK * _BLOCK, high, _BLOCK)

@@ -8,24 +8,26 @@ from pbem.maps.drawing.geometry import SCALES, WHOLE, Box, Scale, pixel
 
 CLOSEST = SCALES[0]
 WIDTH = 7 * CLOSEST.size
-"""Of a close-up, and the least of any picture. On a phone, no more hexes than this can be read."""
+"""The width of a close-up, and the least of any picture. A phone can show no more legibly."""
 CLOSE_UP_ROWS = 9
-"""The most."""
+"""The most rows of hexes in a close-up."""
 _HEIGHT = 640
-"""The least, of a picture that stands alone."""
+"""The least height of a picture that stands alone."""
 _MOST_HEIGHT = 1000
-"""At any scale but the smallest."""
+"""The greatest height at any scale but the smallest."""
 _LIP = 0.75 + 0.65j
-"""Hexes from the middle of the outermost hex to the edge, which so cuts through no number."""
+"""The distance in hexes from the outermost centre to the edge, chosen to cut no number."""
 
 
 @dataclass(frozen=True)
 class Frame:
+    """The part of the map that a picture shows, and its scale."""
+
     scale: Scale
     window: Box
 
     def shows(self, hexes: Iterable[Hex]) -> bool:
-        """Whether each is there from side to side."""
+        """Whether each of these hexes is shown in its full width."""
         inner = self.window.grown(1 - self.scale.size // 2)
         return all(inner.holds(self.scale.centre(hex_)) for hex_ in hexes)
 
@@ -39,7 +41,7 @@ def frame_around(hex_: Hex, area: frozenset[Hex]) -> Frame:
 
 
 def frame_close_up(hexes: Collection[Hex], area: frozenset[Hex], rows: int) -> Frame:
-    """Seven hexes wide, and at least so many rows high."""
+    """A frame round these hexes, seven hexes wide and at least `rows` high."""
     return _slid(CLOSEST, _window(CLOSEST, hexes, rows), area)
 
 
@@ -62,12 +64,12 @@ def frame_overview(hexes: Collection[Hex], area: frozenset[Hex]) -> Frame:
 
 
 def outline(hexes: Collection[Hex], scale: Scale = WHOLE) -> Box:
-    """With a row to spare above and below, and no regard to the edge of the map."""
+    """A window round the hexes with a spare row above and below, ignoring the map's edge."""
     return _window(scale, hexes, max(rows_of(hexes) + 2, _HEIGHT // scale.pitch))
 
 
 def gather(subjects: Iterable[Collection[Hex]], fit: Callable[[set[Hex]], bool]) -> set[Hex]:
-    """Take in the first subject, and each of the rest that still fits. Returns their outermost."""
+    """The outermost hexes of the first subject and of each later one that still fits."""
     taken: set[Hex] = set()
     for subject in filter(None, subjects):
         hexes = _outermost(taken.union(subject))
@@ -86,7 +88,7 @@ def _outermost(hexes: set[Hex]) -> set[Hex]:
 
 
 def _window(scale: Scale, hexes: Collection[Hex], least_rows: int) -> Box:
-    """What is to spare is shared out in whole rows and half hexes."""
+    """A window round the hexes. Spare room is shared out in whole rows and half hexes."""
     centres = Box.around(map(scale.centre, hexes))
     side, lip = pixel(_LIP * scale.size)
     width = max(WIDTH, centres.width + 2 * side)
@@ -97,7 +99,7 @@ def _window(scale: Scale, hexes: Collection[Hex], least_rows: int) -> Box:
 
 
 def _slid(scale: Scale, window: Box, area: frozenset[Hex]) -> Frame:
-    """Moved off any bare paper beyond the map."""
+    """A frame for this window, moved off any bare paper beyond the map."""
     whole = scale.extent(area)
     left = _slide(window.left, window.width, whole.left, whole.right)
     top = _slide(window.top, window.height, whole.top, whole.bottom)

@@ -84,11 +84,11 @@ class Scale:
     """The hex grid at one size. Every hex's centre falls on a whole pixel."""
 
     size: int
-    """Across a hex, from side to side; even."""
+    """The width of a hex from side to side, which is an even number of pixels."""
 
     @cached_property
     def pitch(self) -> int:
-        """From one row to the next."""
+        """The distance from one row to the next."""
         return round(self.size * sqrt(3) / 2)
 
     @property
@@ -107,7 +107,7 @@ class Scale:
         return complex((100 - column_of(hex_) - row % 2 / 2) * self.size, row * self.pitch)
 
     def hex_near(self, point: Point) -> Hex:
-        """In the nearest row, the nearest hex."""
+        """The nearest hex in the row that is nearest to this point."""
         row = round(point.imag / self.pitch)
         return hex_at(row, round(100 - row % 2 / 2 - point.real / self.size))
 
@@ -146,11 +146,11 @@ def _extent(scale: Scale, hexes: frozenset[Hex]) -> Box:
 
 WHOLE = Scale(52)
 SCALES = (Scale(104), Scale(74), WHOLE)
-"""Largest first. Each has its own base map, so there are few."""
+"""The scales of the pictures, largest first. Each needs its own base map, so there are few."""
 
 
 def pixel(point: Point) -> tuple[int, int]:
-    """Halves always round up, so that a shape is the same wherever it is drawn."""
+    """Round a point. Halves always go up, so that a shape is the same wherever it is drawn."""
     return floor(point.real + 0.5001), floor(point.imag + 0.5001)
 
 

@@ -11,14 +11,14 @@ from pbem.maps.drawing.sprites import Sketch, Sprite, layered
 
 @cache
 def number_box(scale: Scale) -> Box:
-    """The strip, about the centre of its hex."""
+    """The strip that a hex's number takes, relative to the hex's centre."""
     half = 2 * _digit_width(scale) + 1
     top = round(-0.42 * scale.size)
     return Box(-half, top, half, top + round(0.88 * _type_size(scale)))
 
 
 def digits(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> list[Sprite]:
-    """Setting a number digit by digit is many times quicker than setting each afresh."""
+    """A hex's number as a sprite for each digit, which is much quicker than setting it whole."""
     middle, width = number_box(scale).middle, _digit_width(scale)
     return [
         text(digit, _type_size(scale), colour, halo=halo).moved(middle + (index - 1.5) * width)
@@ -36,7 +36,7 @@ def raised_number(scale: Scale, hex_: Hex, ground: palette.Colour = palette.WHIT
 
 
 def beside_number(scale: Scale, sprite: Sprite, side: int) -> Point:
-    """Where to put it, about the centre of a hex, to touch the number's east end (1) or west."""
+    """Where a sprite touches the east (1) or west end of a number, from the hex's centre."""
     strip = number_box(scale)
     across = strip.right - sprite.box.left if side > 0 else strip.left - sprite.box.right
     return complex(across, strip.middle.imag - sprite.box.middle.imag)

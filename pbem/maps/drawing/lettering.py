@@ -17,7 +17,7 @@ _SHADES = [85 * round(level / 85) for level in range(256)]
 """Four degrees of cover are enough for a smooth edge, and make files smaller."""
 
 
-class Face(StrEnum):
+class Typeface(StrEnum):
     REGULAR = "SourceSansPro"
     SEMIBOLD = "SourceSansProSemibold"
     BOLD = "SourceSansProBold"
@@ -25,7 +25,7 @@ class Face(StrEnum):
 
 
 @lru_cache(maxsize=128)
-def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
+def _font(face: Typeface, size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is the one that every installation of Pillow has.
     return ImageFont.truetype(font_files_ttf[face], size, layout_engine=ImageFont.Layout.BASIC)
 
@@ -35,7 +35,7 @@ def text(
     words: str,
     size: float,
     colour: Colour = INK,
-    face: Face = Face.SEMIBOLD,
+    face: Typeface = Typeface.SEMIBOLD,
     *,
     halo: int = 0,
     width: float | None = None,
@@ -63,11 +63,11 @@ def in_points(quarters: int) -> str:
 
 def caption(words: str, width: float | None = None) -> Sprite:
     """The small type under a map."""
-    return text(words, 16, face=Face.REGULAR, width=width)
+    return text(words, 16, face=Typeface.REGULAR, width=width)
 
 
 @lru_cache(maxsize=512)
-def narrowed(words: str, size: float, colour: Colour, face: Face, width: float) -> Sprite:
+def narrowed(words: str, size: float, colour: Colour, face: Typeface, width: float) -> Sprite:
     """Like `text`, but made to fit by narrowing it first, since short letters are hard to read."""
     line = text(words, size, colour, face, width=width / _NARROWEST)
     if line.box.width <= width:
@@ -80,7 +80,7 @@ def narrowed(words: str, size: float, colour: Colour, face: Face, width: float) 
 @lru_cache(maxsize=256)
 def tag(words: str, size: float, colour: Colour, ground: Colour, edge: Colour) -> Sprite:
     """A line of text on a rounded plate."""
-    line = text(words, size, colour, Face.BOLD)
+    line = text(words, size, colour, Typeface.BOLD)
     half = complex(max(line.box.width / 2 + 0.3 * size, 0.6 * size), 0.6 * size)
     plate = Box.around([-half, half])
     sketch = Sketch(plate)

@@ -13,13 +13,13 @@ from pbem.maps.drawing.geometry import Point, Scale, pixel
 from pbem.maps.drawing.sprites import Sketch, Sprite
 
 _FADED = [round(min(10 + 1.3 * level, 140 + 0.41 * level)) for level in range(256)]
-"""Pale for the ground, but still dark for the hex numbers."""
+"""The faded grey of each brightness: pale for the ground, but still dark for hex numbers."""
 
 
 def rule_hexsides(
     canvas: Canvas, sides: Iterable[tuple[Hex, Hex]], colour: palette.Colour, width: float
 ) -> None:
-    """`width` is in hexes."""
+    """Draw a line along each hexside. `width` is in hexes."""
     scale = canvas.scale
     for hex_, other in sides:
         if hex_ in canvas.hexes:
@@ -38,7 +38,7 @@ def hexside_line(scale: Scale, step: Point, colour: palette.Colour, width: float
 
 @cache
 def hex_ring(scale: Scale, colour: palette.Colour, *, dashed: bool = False) -> Sprite:
-    """Thin enough to pass between the numbers."""
+    """An outline of a hex, thin enough to pass between the numbers."""
     sketch = Sketch.within(0.7 * scale.size)
     sketch.loop(scale.hexagon, 1.5 + 0.06 * scale.size, palette.WHITE)
     for start, end in pairwise([*scale.hexagon, scale.hexagon[0]]):
@@ -60,7 +60,7 @@ def grey_outside(canvas: Canvas, hexes: Collection[Hex]) -> None:
 
 @cache
 def _greys() -> list[int]:
-    """For each index of the palette, that of its faded grey."""
+    """The palette index of each colour's faded grey."""
     indices = bytes(index % len(palette.COLOURS) for index in range(256))
     faded = palette.from_indices((256, 1), indices).convert("L").point(_FADED)
     return list(palette.in_palette(faded.convert("RGB")).tobytes())

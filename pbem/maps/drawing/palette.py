@@ -60,7 +60,7 @@ _GROUND: tuple[Colour, ...] = (
     _mix(CLEAR, GRID, 0.45),
     _mix(HIGHWAY, CLEAR, 0.45),
 )
-"""Enough for the bare map."""
+"""The colours that are enough for the bare map."""
 
 COLOURS: tuple[Colour, ...] = (
     *_GROUND,
@@ -106,14 +106,14 @@ def from_indices(size: tuple[int, int], indices: bytes) -> Image.Image:
 
 
 def blank(size: tuple[int, int]) -> Image.Image:
-    """Bare paper."""
+    """A picture of bare paper."""
     image = Image.new("P", size, COLOURS.index(PAPER))
     image.putpalette(_CHANNELS)
     return image
 
 
 def in_palette(image: Image.Image, *, ground_only: bool = False) -> Image.Image:
-    """With `ground_only`, edges are shaded more coarsely, which makes a file a tenth smaller."""
+    """Convert a picture to the palette. `ground_only` shades coarsely, for a file 10% smaller."""
     if not ground_only:
         return image.quantize(palette=_swatch(len(COLOURS)), dither=Image.Dither.NONE)
     coarse = image.quantize(palette=_swatch(len(_GROUND)), dither=Image.Dither.NONE)

@@ -11,12 +11,12 @@ from pbem.maps.drawing.geometry import Box, Point, pixel
 from pbem.maps.drawing.palette import Colour
 
 FINE = 3
-"""Pillow draws hard edges, so shapes are drawn this many times too large and then reduced."""
+"""How many times too large shapes are drawn before they are reduced, to smooth their edges."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """Sprites are cached and shared: never change one's image."""
+    """A small picture. Sprites are cached and shared, so never change one's image."""
 
     image: Image.Image
     box: Box
@@ -29,7 +29,7 @@ class Sprite:
         return self.moved(-self.box.middle)
 
     def within(self, width: float, height: float) -> "Sprite":
-        """Centred, and shrunk if it is larger than this."""
+        """This sprite centred, and shrunk if it is larger than the given size."""
         share = min(1, width / self.box.width, height / self.box.height)
         if share == 1:
             return self.centred()
@@ -50,7 +50,7 @@ def layered(*sprites: Sprite) -> Sprite:
 
 
 def in_a_row(sprites: Iterable[Sprite], gap: int) -> Sprite:
-    """Side by side from the origin eastward, centred on one line."""
+    """One sprite of several, side by side from the origin eastward and centred on one line."""
     placed = []
     left = 0
     for sprite in sprites:
@@ -80,7 +80,7 @@ class Sketch:
         self._dot(self._fine(centre), round(2 * radius * FINE), colour)
 
     def line(self, points: Iterable[Point], width: float, colour: Colour) -> None:
-        """With round ends and joints."""
+        """Draw a line with round ends and joints."""
         fine = [self._fine(point) for point in points]
         thickness = 2 * int(width * FINE / 2) + 1  # odd, to lie evenly about its middle
         self._draw.line(fine, colour, thickness)
@@ -134,5 +134,5 @@ def star(radius: float, rays: int, waist: float) -> list[Point]:
 
 
 def arrowhead(tip: Point, heading: Point, length: float) -> list[Point]:
-    """`heading` is one pixel long."""
+    """The corners of an arrowhead. `heading` is a vector one pixel long."""
     return [tip + heading * length * corner for corner in (0, -1 + 0.58j, -0.8, -1 - 0.58j)]

@@ -1,4 +1,4 @@
-"""Whose counter is whose (2.32, 2.33).
+"""The colours that tell whose counter is whose (2.32, 2.33).
 
 NATO's are pale with dark type and round corners, the Pact's dark with white type and square
 corners, so that the sides can be told apart without seeing colour.
@@ -20,12 +20,12 @@ _SYMBOLS = (palette.YELLOW, palette.MINT, palette.PINK, palette.WATER, palette.O
 
 
 @dataclass(frozen=True)
-class Livery:
+class UnitColours:
     side: Side
     face: Colour
-    """By nation for NATO, by division for the Pact."""
+    """The background: by nation for NATO, and by division for the Pact."""
     symbol: Colour = palette.WHITE
-    """By brigade or regiment; white for independent units."""
+    """The symbol's fill: by brigade or regiment, and white for independent units."""
 
     @property
     def type_colour(self) -> Colour:
@@ -33,17 +33,20 @@ class Livery:
 
     @property
     def used_face(self) -> Colour:
-        """Of the stripes across a used counter. Black would not show on the darkest faces."""
+        """The colour of a used counter's stripes. Black would not show on the darkest faces."""
         if self.side is Side.NATO:
             return palette.GREY
         return palette.PEWTER if self.face in (palette.PLUM, palette.MAROON) else palette.INK
 
 
-PLAIN = {Side.NATO: Livery(Side.NATO, palette.SKY), Side.PACT: Livery(Side.PACT, palette.RED)}
+PLAIN = {
+    Side.NATO: UnitColours(Side.NATO, palette.SKY),
+    Side.PACT: UnitColours(Side.PACT, palette.RED),
+}
 
 
 @lru_cache(maxsize=512)
-def livery(formation: Formation, forces: Forces) -> Livery:
+def colours_of(formation: Formation, forces: Forces) -> UnitColours:
     friends = [other for other in forces.formations.values() if other.side is formation.side]
     if formation.side is Side.NATO:
         face = _NATIONS.get(formation.nation, palette.SKY)
@@ -51,10 +54,10 @@ def livery(formation: Formation, forces: Forces) -> Livery:
         divisions = list(dict.fromkeys(other.division for other in friends))
         face = _DIVISIONS[divisions.index(formation.division) % len(_DIVISIONS)]
     if formation.independent:
-        return Livery(formation.side, face)
+        return UnitColours(formation.side, face)
     peers = [
         other.id
         for other in friends
         if other.division == formation.division and not other.independent
     ]
-    return Livery(formation.side, face, _SYMBOLS[peers.index(formation.id) % len(_SYMBOLS)])
+    return UnitColours(formation.side, face, _SYMBOLS[peers.index(formation.id) % len(_SYMBOLS)])

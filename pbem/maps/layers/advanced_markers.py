@@ -1,4 +1,4 @@
-"""What lies in a hex besides counters: mines, obstacles, interdiction, gas and sorties.
+"""Draws the Advanced Game's markers: mines, obstacles, interdiction, gas and sorties.
 
 In an empty hex they take the counter's place. Otherwise they are small, at its foot.
 """
@@ -11,67 +11,71 @@ from engine.events import Event, Launched, MineAttack, TurnedBack
 from engine.hexes import Hex, within
 from engine.markers import Sortie
 from engine.view import View
-from pbem.maps.counters import signs
+from pbem.maps.counters import advanced_signs
 from pbem.maps.counters.counter import counter_box
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.geometry import WHOLE
-from pbem.maps.drawing.lettering import Face, text
+from pbem.maps.drawing.lettering import Typeface, caption, tag, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
-from pbem.maps.drawing.unit_colours import SIDE_NAMES
+from pbem.maps.drawing.unit_colours import PLAIN, SIDE_NAMES
+from pbem.maps.hotspots import due_by_air
+from pbem.maps.layers.labels import pin
 
 _IN_THE_LEGEND = 18
 
 
 @dataclass(frozen=True)
-class Token:
+class HexMarker:
+    """A marker that lies in a hex, with its words for the legend."""
+
     hex: Hex
     meaning: str
     sign: Callable[[int], Sprite]
-    """Draws it at a size."""
+    """A function that draws the marker at a given size."""
     bulk: float = 1
-    """Round signs are drawn taller than long ones."""
+    """A factor for its height: round signs are drawn taller than long ones."""
 
 
-def tokens(view: View, events: Sequence[Event]) -> dict[Hex, list[Token]]:
-    """One of each kind in a hex."""
-    found: dict[Hex, dict[str, Token]] = {}
-    for token in (*_markers(view), *_traces(events, view.markers.sorties)):
-        found.setdefault(token.hex, {})[token.meaning] = token
+def hex_markers(view: View, events: Sequence[Event]) -> dict[Hex, list[HexMarker]]:
+    """The markers in each hex, with one of each kind at most."""
+    found: dict[Hex, dict[str, HexMarker]] = {}
+    for marker in (*_markers(view), *_traces(events, view.markers.sorties)):
+        found.setdefault(marker.hex, {})[marker.meaning] = marker
     return {hex_: list(found[hex_].values()) for hex_ in sorted(found)}
 
 
-def draw_tokens(canvas: Canvas, view: View, events: Sequence[Event]) -> list[Sprite]:
-    """Returns those that are too crowded to read in their hexes, to print under the map."""
+def draw_hex_markers(canvas: Canvas, view: View, events: Sequence[Event]) -> list[Sprite]:
+    """Draw the markers, and return those too crowded to read, to print under the map."""
     spreads = []
     scale = canvas.scale
     occupied = {unit.hex for unit in view.units}
-    for hex_, there in tokens(view, events).items():
+    for hex_, there in hex_markers(view, events).items():
         if hex_ not in canvas.hexes:
             continue
         if hex_ in occupied:
-            for token in there:
-                canvas.add_to_foot(hex_, token.sign(round(token.bulk**0.5 * scale.foot)))
+            for marker in there:
+                canvas.add_to_foot(hex_, marker.sign(round(marker.bulk**0.5 * scale.foot)))
             if len(there) > (1 if scale == WHOLE else 2) and canvas.shows(hex_):
-                heading = text(f"{hex_}", 18, face=Face.BOLD)
+                heading = text(f"{hex_}", 18, face=Typeface.BOLD)
                 spreads.append(in_a_row([heading, *map(_sample, there)], 4))
         else:
             box = counter_box(scale, 0.44)
             sprite = _grouped(there, scale.size).within(box.width, box.height)
             canvas.put_on_top(sprite, canvas.hexes[hex_] + box.middle)
         canvas.highlight([hex_])
-        for token in there:
-            canvas.explain([hex_], token.meaning, _sample(token))
+        for marker in there:
+            canvas.explain([hex_], marker.meaning, _sample(marker))
     return spreads
 
 
-def _sample(token: Token) -> Sprite:
-    return token.sign(round(token.bulk**0.5 * _IN_THE_LEGEND))
+def _sample(marker: HexMarker) -> Sprite:
+    return marker.sign(round(marker.bulk**0.5 * _IN_THE_LEGEND))
 
 
-def _grouped(there: Sequence[Token], hex_size: int) -> Sprite:
-    """One large, or several in two rows."""
+def _grouped(there: Sequence[HexMarker], hex_size: int) -> Sprite:
+    """One sprite of a hex's markers: one large, or several in two rows."""
     size = hex_size * (0.3 if len(there) == 1 else 0.22)
-    sprites = [token.sign(round(token.bulk * size)) for token in there]
+    sprites = [marker.sign(round(marker.bulk * size)) for marker in there]
     half = len(sprites) // 2
     rows = [in_a_row(row, 1).centred() for row in (sprites[:half], sprites[half:]) if row]
     above, below = rows[0], rows[-1]
@@ -81,28 +85,28 @@ def _grouped(there: Sequence[Token], hex_size: int) -> Sprite:
     return above
 
 
-def _markers(view: View) -> Iterator[Token]:
-    """A minefield that the viewer does not know to be a dummy looks real."""
+def _markers(view: View) -> Iterator[HexMarker]:
+    """The markers now on the map. A minefield not known to be a dummy looks real."""
     markers = view.markers
     for hex_, field in markers.mines.items():
         meaning = "your dummy minefield" if field.dummy else "minefield"
-        yield Token(hex_, meaning, partial(signs.minefield, dummy=bool(field.dummy)))
+        yield HexMarker(hex_, meaning, partial(advanced_signs.minefield, dummy=bool(field.dummy)))
     for hex_ in markers.obstacles:
-        yield Token(hex_, "obstacles", signs.obstacles)
+        yield HexMarker(hex_, "obstacles", advanced_signs.obstacles)
     for each in markers.interdictions:
         value = "value unknown" if each.value is None else "with its value"
         meaning = f"{SIDE_NAMES[each.side]} interdiction, {value}"
-        sign = partial(signs.interdiction, side=each.side, value=each.value)
-        yield Token(each.hex, meaning, sign, 1.2)
+        sign = partial(advanced_signs.interdiction, side=each.side, value=each.value)
+        yield HexMarker(each.hex, meaning, sign, 1.2)
     occupied = {unit.hex for unit in view.units}
     for zone in markers.gas:  # counters hide the zone's own pattern
         for hex_ in {zone.hex} | (within(zone.hex, 1) & occupied):
-            yield Token(hex_, "in a gas zone", signs.cloud, 1.2)
+            yield HexMarker(hex_, "in a gas zone", advanced_signs.cloud, 1.2)
     for sortie in markers.sorties:
         yield _flier(sortie, present=True)
 
 
-def _traces(events: Sequence[Event], present: Sequence[Sortie]) -> Iterator[Token]:
+def _traces(events: Sequence[Event], present: Sequence[Sortie]) -> Iterator[HexMarker]:
     still_there = {(sortie.side, sortie.unit, sortie.hex) for sortie in present}
     for event in events:
         match event:
@@ -110,13 +114,58 @@ def _traces(events: Sequence[Event], present: Sequence[Sortie]) -> Iterator[Toke
                 if (sortie.side, sortie.unit, sortie.hex) not in still_there:
                     yield _flier(sortie, present=False)
             case MineAttack():
-                yield Token(event.hex, "mine attack", signs.mine_blast, 1.2)
+                yield HexMarker(event.hex, "mine attack", advanced_signs.mine_blast, 1.2)
             case TurnedBack(hex=hex_) if hex_:
-                yield Token(hex_, "flight turned back to here", signs.about_turn, 1.2)
+                yield HexMarker(hex_, "flight turned back to here", advanced_signs.about_turn, 1.2)
 
 
-def _flier(sortie: Sortie, *, present: bool) -> Token:
+def _flier(sortie: Sortie, *, present: bool) -> HexMarker:
     what = "helicopters" if sortie.helicopter else "aircraft"
     meaning = f"{SIDE_NAMES[sortie.side]} {what}{', here now' if present else ': attack position'}"
-    sign = partial(signs.flier, side=sortie.side, helicopter=sortie.helicopter, present=present)
-    return Token(sortie.hex, meaning, sign, 1.7 if present else 1.45)
+    sign = partial(
+        advanced_signs.flier, side=sortie.side, helicopter=sortie.helicopter, present=present
+    )
+    return HexMarker(sortie.hex, meaning, sign, 1.7 if present else 1.45)
+
+
+def label_sorties(canvas: Canvas, view: View) -> None:
+    for sortie in view.markers.sorties:
+        if canvas.shows(sortie.hex):
+            colours = PLAIN[sortie.side]
+            words = f"{_name(view, sortie)}: {sortie.steps}"
+            size = 7 + 0.1 * canvas.scale.size
+            label = tag(words, size, colours.type_colour, colours.face, colours.type_colour)
+            pin(canvas, label, canvas.scale.centre(sortie.hex))
+
+
+def list_sorties(view: View) -> list[Sprite]:
+    """A line for each sortie, to print under the map."""
+    return [
+        in_a_row(
+            [
+                advanced_signs.flier(26, sortie.side, helicopter=sortie.helicopter),
+                caption(_described(view, sortie)),
+            ],
+            6,
+        )
+        for sortie in view.markers.sorties
+    ]
+
+
+def list_arrivals(view: View) -> list[Sprite]:
+    """The viewer's formations that have no entry hex, since they fly in (30.15)."""
+    return [caption(formation.name) for formation in due_by_air(view)]
+
+
+def _name(view: View, sortie: Sortie) -> str:
+    """A sortie's name. A helicopter goes by its counter, as in orders."""
+    if sortie.helicopter:
+        return sortie.unit
+    return view.scenario.forces.aircraft[sortie.airframe].name
+
+
+def _described(view: View, sortie: Sortie) -> str:
+    profile = sortie.profile
+    how = profile.mode if sortie.helicopter else f"{profile.altitude} {profile.mode}"
+    steps = f"{sortie.steps} step{'' if sortie.steps == 1 else 's'}"
+    return f"{_name(view, sortie)} over {sortie.hex}, {steps}, {how}"

@@ -12,22 +12,22 @@ from pbem.maps.drawing.canvas import KEY_SCALE, Canvas
 from pbem.maps.drawing.geometry import Box, Point, Scale, bends, curve, outward, pixel, unit
 from pbem.maps.drawing.sprites import Sketch, Sprite, arrowhead, layered
 from pbem.maps.drawing.unit_colours import SIDE_NAMES
-from pbem.maps.routes import Route, Way
+from pbem.maps.routes import Route, RouteKind
 
 _LANE = 0.24
 """How far below the middle of each hex an arrow runs: so it passes between the numbers."""
 _HEAD = 0.27
 _WIDTHS = (0.115, 0.065)
-"""Of the casing and the core, in hexes."""
+"""The widths of an arrow's casing and its core, in hexes."""
 _COLOURS = {Side.NATO: (palette.NAVY, palette.WHITE), Side.PACT: (palette.WHITE, palette.MAROON)}
-"""Likewise. NATO's arrows are hollow and the Pact's solid."""
+"""The colours of the casing and the core. NATO's arrows are hollow and the Pact's solid."""
 _DASH = 0.17
 _HOMEWARD = {Side.NATO: -1.3 + 0.9j, Side.PACT: 1.3 - 0.9j}
 """Where a flight from off the map is drawn from, in hexes."""
 
 
 def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[Hex]) -> list[Box]:
-    """Returns places along them, for labels to keep clear of."""
+    """Draw the routes, and return places along them that labels should keep clear of."""
     heads: list[Sprite] = []
     places: list[Box] = []
     near = canvas.window.grown(canvas.scale.size)
@@ -61,7 +61,7 @@ def _along(scale: Scale, points: Sequence[Point]) -> list[Box]:
 
 
 def _points(canvas: Canvas, route: Route, occupied: Collection[Hex]) -> list[Point]:
-    """From the tail to the tip, which stops short of a counter in the last hex."""
+    """An arrow's points from tail to tip. It stops short of a counter in the last hex."""
     scale = canvas.scale
     box = counter_box(scale)
     lane = round(_LANE * scale.size) * 1j
@@ -90,11 +90,10 @@ def _doorstep(box: Box, lane: Point, step: Point) -> Point:
     return complex(0.1 * near_side, box.bottom)
 
 
-def _arrow(scale: Scale, points: Sequence[Point], side: Side, way: Way, near: Box) -> list[Sprite]:
-    """The pieces in `near` in the order of drawing, and the head last.
-
-    Each shape is drawn once and reused.
-    """
+def _arrow(
+    scale: Scale, points: Sequence[Point], side: Side, way: RouteKind, near: Box
+) -> list[Sprite]:
+    """The pieces of an arrow that lie in `near`, in the order of drawing, with the head last."""
     tip, heading = points[-1], unit(points[-1] - points[-2])
     neck = tip - heading * min(0.7 * _HEAD * scale.size, 0.9 * abs(tip - points[-2]))
     shapes = [
@@ -103,15 +102,15 @@ def _arrow(scale: Scale, points: Sequence[Point], side: Side, way: Way, near: Bo
         if near.holds(control)
     ]
     pieces = [
-        _shaft(scale, start, end, width, colour, way is Way.RETREAT).moved(control)
+        _shaft(scale, start, end, width, colour, way is RouteKind.RETREAT).moved(control)
         for width, colour in zip(_WIDTHS, _COLOURS[side], strict=True)
         for control, start, end in shapes
     ]
     return [*pieces, _head(scale, heading, side, way).moved(tip)]
 
 
-def _flight(scale: Scale, points: Sequence[Point], side: Side, way: Way) -> list[Sprite]:
-    """Likewise, but a dashed arc. The way back bends the other way."""
+def _flight(scale: Scale, points: Sequence[Point], side: Side, way: RouteKind) -> list[Sprite]:
+    """The pieces of a flight's dashed arc, with the head last. The way back bends the other way."""
     tail, tip = points
     bow = min(0.2 * abs(tip - tail), 1.2 * scale.size) * 1j * unit(tip - tail)
     control = (tail + tip) / 2 + bow
@@ -143,14 +142,14 @@ def _shaft(
 
 
 @lru_cache(maxsize=256)
-def _head(scale: Scale, heading: Point, side: Side, way: Way) -> Sprite:
+def _head(scale: Scale, heading: Point, side: Side, way: RouteKind) -> Sprite:
     casing, core = _COLOURS[side]
     edge = (_WIDTHS[0] - _WIDTHS[1]) / 2 * scale.size
     sketch = Sketch.within(0.7 * scale.size)
-    for back in (0.17, 0) if way is Way.ADVANCE else (0,):
+    for back in (0.17, 0) if way is RouteKind.ADVANCE else (0,):
         tip = -heading * (edge + back * scale.size)
         outline = arrowhead(tip, heading, _HEAD * scale.size - edge)
-        if way in (Way.RETREAT, Way.RETURN):
+        if way in (RouteKind.RETREAT, RouteKind.RETURN):
             sketch.shape(outline, palette.YELLOW, min(casing, core, key=sum), edge)
         else:
             sketch.shape(outline, core, casing, edge)
@@ -158,7 +157,7 @@ def _head(scale: Scale, heading: Point, side: Side, way: Way) -> Sprite:
 
 
 @cache
-def _sample(side: Side, way: Way) -> Sprite:
+def _sample(side: Side, way: RouteKind) -> Sprite:
     if way.by_air:
         return layered(*_flight(KEY_SCALE, [0, 52], side, way))
     return layered(*_arrow(KEY_SCALE, [0, 36], side, way, Box.around([0], 36)))

@@ -38,7 +38,7 @@ def ring_strikes(canvas: Canvas, events: Sequence[Event]) -> None:
 
 
 def trace_fire(canvas: Canvas, source: Hex, target: Hex | Hexside, *, air: bool = False) -> None:
-    """A dotted line. There is none for an attack from overhead."""
+    """Draw a dotted line from firer to target. An attack from overhead has none."""
     scale = canvas.scale
     ends = (source, *target) if isinstance(target, Hexside) else (source, target)
     start, end = scale.centre(source), _place(scale, target)
@@ -71,7 +71,7 @@ def draw_direct_fire(canvas: Canvas, fights: Sequence[Fight]) -> None:
 
 
 def number_fights(canvas: Canvas, fights: Sequence[Fight], arrows: Sequence[Box] = ()) -> None:
-    """Each badge is joined to its hex's number if there is room, and else tied to it by a line."""
+    """Put each fight's badge beside its hex's number, or else tie it to the hex by a line."""
     scale = canvas.scale
     loose = []
     for fired, numbers in by_target(fights):
@@ -85,7 +85,7 @@ def number_fights(canvas: Canvas, fights: Sequence[Fight], arrows: Sequence[Box]
 
 
 def list_fights(canvas: Canvas, fights: Sequence[Fight]) -> list[Sprite]:
-    """Those that `number_fights` has not joined to a hex's number, to print under the map."""
+    """A line to print under the map for each fight whose badge is not beside its hex's number."""
     listed = []
     for fired, numbers in by_target(fights):
         if fired.bridge or fired.hex not in canvas.flagged:

@@ -16,7 +16,7 @@ _ROWS = 4
 
 
 def pin(canvas: Canvas, label: Sprite, subject: Point, *, tied: bool = False) -> None:
-    """Where the map is too crowded for a clear place, the label goes just below its subject.
+    """Put a label in the clear place nearest to its subject, or just below it if there is none.
 
     `tied` draws the line even to a label on the edge of the hex, where it could be a neighbour's.
     """
@@ -52,7 +52,7 @@ def fits_in_hex(canvas: Canvas, label: Sprite, centre: Point) -> bool:
 
 @cache
 def _offsets(scale: Scale) -> list[Point]:
-    """The middle of the subject's hex, then outwards from the tip of that hex."""
+    """The places to try for a label: the middle of the hex, then outwards from its tip."""
     middle = counter_box(scale).middle
     places = [
         middle + complex(across * scale.size / 8, down * scale.pitch / 12)
@@ -63,7 +63,7 @@ def _offsets(scale: Scale) -> list[Point]:
 
 
 def _leader(scale: Scale, to: Point) -> Sprite:
-    """From the edge of the subject's hex."""
+    """The line that ties a label to the edge of its subject's hex."""
     start = 0.5 * scale.size * unit(to)
     sketch = Sketch(Box.around([start, to], 0.1 * scale.size))
     sketch.line([start, to], 0.07 * scale.size, palette.WHITE)

@@ -54,7 +54,7 @@ def _draw_printed_bridges(canvas: Canvas, view: View) -> None:
 
 
 def draw_cities(canvas: Canvas, view: View) -> None:
-    """Mark those that the Pact controls (15)."""
+    """Mark the cities that the Pact controls (15)."""
     scale = canvas.scale
     rule_hexsides(canvas, border(view.markers.pact_cities), palette.RED, 0.06)
     for hex_ in sorted(view.markers.pact_cities & canvas.hexes.keys()):

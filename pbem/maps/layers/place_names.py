@@ -8,21 +8,21 @@ from pbem.maps.counters.counter import counter_box
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.geometry import Box, Point, Scale
-from pbem.maps.drawing.lettering import Face, text
+from pbem.maps.drawing.lettering import Typeface, text
 from pbem.maps.drawing.sprites import Sprite
 
 _RIVER_NAME_EVERY = 36
-"""Hexsides."""
+"""The hexsides between two printings of a river's name."""
 
 
 def draw_names(canvas: Canvas, board: Board) -> None:
-    """A name with no clear place near by is left out."""
+    """Draw the place names. A name with no clear place near by is left out."""
     size = canvas.scale.size
     type_size, halo = 6 + 0.125 * size, 1 + size // 70
     cities = _in_sight(canvas, board.cities.items())
     towns = _in_sight(canvas, board.towns.items())
     for name, hexes in cities:
-        label = text(name.upper(), 1.4 * type_size, face=Face.BOLD, halo=halo + 1)
+        label = text(name.upper(), 1.4 * type_size, face=Typeface.BOLD, halo=halo + 1)
         _write(canvas, board, name, label, _round_city(canvas, board, label, hexes))
     for hex_ in sorted(board.city_hexes & canvas.hexes.keys()):
         canvas.take(counter_box(canvas.scale).moved(canvas.hexes[hex_]))
@@ -30,13 +30,13 @@ def draw_names(canvas: Canvas, board: Board) -> None:
         label = text(name, type_size, halo=halo)
         _write(canvas, board, name, label, _round_town(canvas, label, hexes))
     for river in board.rivers:
-        label = text(river.name, 1.15 * type_size, palette.SHORE, Face.ITALIC, halo=halo)
+        label = text(river.name, 1.15 * type_size, palette.SHORE, Typeface.ITALIC, halo=halo)
         for stretch in _stretches(canvas, river):
             _write(canvas, board, river.name, label, _along_river(canvas, board, label, stretch))
 
 
 def _write(canvas: Canvas, board: Board, name: str, label: Sprite, places: Iterator[Point]) -> None:
-    """Never on the hex of another place."""
+    """Put a name in the first clear place that is not on another town or city."""
     scale = canvas.scale
     fair = (
         at
@@ -68,7 +68,7 @@ def _in_sight(
 
 
 def _round_town(canvas: Canvas, label: Sprite, hexes: Sequence[Hex]) -> Iterator[Point]:
-    """Under the houses; failing that beside them, then in the row below or above."""
+    """Places for a town's name: under the houses, beside them, then a row below or above."""
     scale = canvas.scale
     band = counter_box(scale)
     clear = scale.size // 35
@@ -90,7 +90,7 @@ def _round_town(canvas: Canvas, label: Sprite, hexes: Sequence[Hex]) -> Iterator
 def _round_city(
     canvas: Canvas, board: Board, label: Sprite, hexes: Sequence[Hex]
 ) -> Iterator[Point]:
-    """In the open country next to it, else as for a town."""
+    """Places for a city's name: in the open country next to it, and then as for a town."""
     middle = sum(canvas.hexes[hex_] for hex_ in hexes) / len(hexes)
     outskirts = {other for hex_ in hexes for other in neighbours(hex_)} & canvas.hexes.keys()
     for hex_ in sorted(outskirts, key=lambda hex_: (abs(canvas.hexes[hex_] - middle), hex_)):
@@ -108,7 +108,7 @@ def _stretches(canvas: Canvas, river: River) -> list[list[tuple[Hex, Hex]]]:
 def _along_river(
     canvas: Canvas, board: Board, label: Sprite, stretch: list[tuple[Hex, Hex]]
 ) -> Iterator[Point]:
-    """On either bank, as near the middle of the stretch as may be."""
+    """Places for a river's name: on either bank, from the middle of the stretch outwards."""
     for index in sorted(range(len(stretch)), key=lambda index: abs(2 * index - len(stretch))):
         for hex_, across in (stretch[index], stretch[index][::-1]):
             side = 1 if canvas.scale.step(across, hex_).real > 0 else -1
@@ -118,7 +118,7 @@ def _along_river(
 def _in_the_open(
     canvas: Canvas, board: Board, label: Sprite, hex_: Hex, side: int
 ) -> Iterator[Point]:
-    """Starting in this hex and running east (1) or west (-1), unless it would cover a place."""
+    """A place that starts in this hex and runs east (1) or west (-1), if it covers no town."""
     size = canvas.scale.size
     covered = (hex_ - side * step for step in range(round(label.box.width / size + 0.4)))
     if not any(other in board.place_at for other in covered):

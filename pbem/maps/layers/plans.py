@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
 from engine import events as ev
 from engine.events import Event
@@ -9,13 +10,17 @@ from engine.hexes import Hex, hexside
 from engine.markers import GasZone, Minefield
 from engine.view import SeenUnit, View
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.canvas import Canvas
-from pbem.maps.drawing.lettering import tag
+from pbem.maps.drawing.canvas import KEY_SCALE, Canvas
+from pbem.maps.drawing.geometry import Box, Scale
+from pbem.maps.drawing.lettering import caption, in_points, tag
+from pbem.maps.drawing.sprites import Sprite, in_a_row
 from pbem.maps.hotspots import scene
 from pbem.maps.layers.fights import trace_fire
-from pbem.maps.layers.labels import pin
+from pbem.maps.layers.labels import join, pin
 from pbem.maps.layers.markers import ring_hexes
-from pbem.maps.routes import routes
+from pbem.maps.routes import Route, RouteKind, routes
+
+_IDS_NAMED = 5
 
 
 def objectives(events: Iterable[Event]) -> list[tuple[str, tuple[Hex, ...]]]:
@@ -117,3 +122,38 @@ def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
     for words, hexes in objectives(events):
         at = scale.bridge(hexside(*hexes)) if len(hexes) > 1 else scale.centre(hexes[0])
         pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
+
+
+def letter_destinations(
+    canvas: Canvas, events: Iterable[Event], arrows: Sequence[Box]
+) -> list[Sprite]:
+    """Letter the hexes where planned moves end, and return a line about each move."""
+    ending: dict[Hex, list[Route]] = {}
+    for route in routes(events):
+        if route.way in (RouteKind.MOVE, RouteKind.FLIGHT):
+            ending.setdefault(route.hexes[-1], []).append(route)
+    listed = []
+    for index, (hex_, there) in enumerate(ending.items()):
+        if canvas.shows(hex_):
+            label = _letter(index, canvas.scale)
+            if not join(canvas, label, hex_, arrows):
+                pin(canvas, label, canvas.hexes[hex_], tied=True)
+            sample = _letter(index, KEY_SCALE)
+            listed += [in_a_row([sample, caption(_arrival(route))], 6) for route in there]
+    return listed
+
+
+def _letter(index: int, scale: Scale) -> Sprite:
+    round_, place = divmod(index, len(ascii_uppercase))
+    letters = ascii_uppercase[place] * (round_ + 1)
+    return tag(letters, max(13, 0.21 * scale.size), palette.WHITE, palette.VIOLET, palette.WHITE)
+
+
+def _arrival(route: Route) -> str:
+    units = route.units
+    who = " ".join(units) if len(units) <= _IDS_NAMED else f"{units[0]} +{len(units) - 1}"
+    if route.exits:
+        return f"{who} exits"
+    if route.way is RouteKind.FLIGHT:
+        return f"{who} to {route.hexes[-1]} by air"
+    return f"{who} to {route.hexes[-1]}: {in_points(route.quarters)} MP"

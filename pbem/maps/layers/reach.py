@@ -1,4 +1,4 @@
-"""Where a unit can go."""
+"""Draws the answer to `reach`: where a unit can go, and at what cost."""
 
 from engine.briefing import Reach
 from engine.decisions import Activity
@@ -8,10 +8,10 @@ from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import Frame
 from pbem.maps.drawing.geometry import border
-from pbem.maps.drawing.lettering import Face, in_points, tag, text
+from pbem.maps.drawing.lettering import Typeface, in_points, tag, text
 from pbem.maps.drawing.outlines import grey_outside, rule_hexsides
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
-from pbem.maps.layers.advanced_markers import tokens
+from pbem.maps.layers.advanced_markers import hex_markers
 from pbem.maps.layers.markers import ring_hexes
 
 _IN_A_LIST = 16
@@ -28,7 +28,7 @@ def reached(reach: Reach) -> set[Hex]:
 
 
 def draw_reach(canvas: Canvas, reach: Reach) -> None:
-    """Whatever is out of reach is grey."""
+    """Grey out what the unit cannot reach, and print the cost in each hex that it can."""
     hexes = reached(reach)
     grey_outside(canvas, hexes)
     rule_hexsides(canvas, border(hexes), palette.NAVY, 0.055)
@@ -55,18 +55,18 @@ def _price_hexes(canvas: Canvas, reach: Reach) -> None:
 def list_covered(reach: Reach, frame: Frame) -> list[Sprite]:
     """The costs that counters and markers leave no room for, to print under the map."""
     return [
-        in_a_row([text(f"{hex_}", 18, face=Face.BOLD), *prices], 4)
+        in_a_row([text(f"{hex_}", 18, face=Typeface.BOLD), *prices], 4)
         for hex_ in sorted(_covered(reach))
         if frame.shows([hex_]) and (prices := _prices(reach, hex_, _IN_A_LIST))
     ]
 
 
 def _covered(reach: Reach) -> set[Hex]:
-    return {*(unit.hex for unit in reach.view.units if unit.hex), *tokens(reach.view, ())}
+    return {*(unit.hex for unit in reach.view.units if unit.hex), *hex_markers(reach.view, ())}
 
 
 def _prices(reach: Reach, hex_: Hex, size: int) -> list[Sprite]:
-    """A march's, and an attack's. A hasty attack can go wherever an assault can."""
+    """A hex's costs by march and by attack. A hasty attack can go wherever an assault can."""
     costs = {activity: each[hex_] for activity, each in reach.costs.items() if hex_ in each}
     if Activity.ASSAULT in costs:
         costs.pop(Activity.HASTY, None)
@@ -74,14 +74,14 @@ def _prices(reach: Reach, hex_: Hex, size: int) -> list[Sprite]:
 
 
 def home(reach: Reach) -> tuple[Hex, ...]:
-    """Empty for a reinforcement."""
+    """The unit's own hex, or nothing for a reinforcement."""
     return tuple(unit.hex for unit in reach.view.units if unit.id == reach.unit and unit.hex)
 
 
 def _price(activity: Activity, quarters: int, size: int) -> Sprite:
     points = in_points(quarters)
     if activity is Activity.MARCH:
-        return text(points, 1.2 * size, palette.NAVY, Face.BOLD, halo=2)
+        return text(points, 1.2 * size, palette.NAVY, Typeface.BOLD, halo=2)
     if activity is Activity.HASTY:
         return tag(f"H {points}", size, palette.INK, palette.YELLOW, palette.INK)
     return tag(f"A {points}", size, palette.WHITE, palette.VIOLET, palette.INK)

@@ -111,7 +111,7 @@ def _entry_arrow(scale: Scale, heading: Point, side: Side) -> Sprite:
 
 @cache
 def _chevrons(scale: Scale, heading: Point, side: Side) -> Sprite:
-    """The Pact's are solid, NATO's hollow."""
+    """The sign of an exit, which is solid for the Pact and hollow for NATO."""
     sketch = Sketch.within(0.3 * scale.size)
     fill = palette.WHITE if side is Side.NATO else SIDE_COLOURS[side]
     for tip in (0.0, 0.17):

@@ -16,13 +16,13 @@ from engine.board import Board
 from engine.hexes import Hex
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Scale
-from pbem.maps.terrain import basemap
+from pbem.maps.terrain import base_map
 
 log = logging.getLogger(__name__)
 
 TILE = 512
 TILES_IN_MEMORY = 56
-"""At a byte a pixel, 14 MiB."""
+"""How many tiles are kept in memory. At a byte a pixel they take 14 MiB."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class _Sheet:
 
 
 class Tiles:
-    """With no folder, or one that cannot be used, tiles are kept in memory only."""
+    """The cache of tiles. With no folder, or one that cannot be used, it is in memory only."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
@@ -55,7 +55,7 @@ class Tiles:
         path = self._folder and self._folder / f"{sheet.key}-{box.left}-{box.top}.tile"
         if path and (stored := _read(path, box)):
             return stored
-        tile = basemap.draw_base(sheet.board, sheet.area, sheet.scale, box)
+        tile = base_map.draw_base(sheet.board, sheet.area, sheet.scale, box)
         if path:
             _write(path, tile)
         return tile
@@ -64,7 +64,7 @@ class Tiles:
 @lru_cache(maxsize=32)
 def _survey(board: Board, area: frozenset[Hex], scale: Scale) -> tuple[_Sheet, list[Box]]:
     content = (
-        (basemap.DRAWING_VERSION, PIL.__version__, features.version("freetype2")),
+        (base_map.DRAWING_VERSION, PIL.__version__, features.version("freetype2")),
         (palette.COLOURS, scale, TILE),
         (sorted(board.terrain.items()), sorted(board.hills), board.rivers, board.roads),
         (sorted(board.bridges), sorted(area)),
@@ -80,7 +80,7 @@ def _survey(board: Board, area: frozenset[Hex], scale: Scale) -> tuple[_Sheet, l
 
 
 def _read(path: Path, box: Box) -> Image.Image | None:
-    """None if the file is missing or damaged, which zlib's checksum tells."""
+    """Read a cached tile. None if the file is missing or damaged, which zlib's checksum tells."""
     try:
         indices = zlib.decompress(path.read_bytes())
     except (OSError, zlib.error):
@@ -90,7 +90,7 @@ def _read(path: Path, box: Box) -> Image.Image | None:
 
 
 def _write(path: Path, tile: Image.Image) -> None:
-    """Other processes share the folder, so a tile appears there whole or not at all."""
+    """Cache a tile. Other processes share the folder, so it appears whole or not at all."""
     draft = path.with_suffix(f".{uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

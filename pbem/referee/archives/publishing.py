@@ -15,7 +15,7 @@ from pbem.referee.games.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow
-from pbem.web.replay.folder import Contest, Site
+from pbem.web.replay.folder import Site, TournamentPage
 from pbem.web.replay.listing import Listing
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def _public_games(db: Session) -> Iterator[GameRow]:
     )
 
 
-def _contests(db: Session, games: list[Listing]) -> Iterator[Contest]:
+def _contests(db: Session, games: list[Listing]) -> Iterator[TournamentPage]:
     """The tournaments that have begun, the latest first."""
     replays = {game.name: game for game in games}
     for row in db.exec(select(TournamentRow).order_by(col(TournamentRow.id).desc())).all():
@@ -72,7 +72,7 @@ def _contests(db: Session, games: list[Listing]) -> Iterator[Contest]:
         if tournament.pairings:
             names = (pairing.game for pairing in tournament.pairings)
             shown = {name: replays[name] for name in names if name in replays}
-            yield Contest(f"{row.name}.html", tournament, shown)
+            yield TournamentPage(f"{row.name}.html", tournament, shown)
 
 
 def _edition(db: Session, row: GameRow) -> object:

@@ -5,9 +5,8 @@ from functools import partial
 from typing import Any
 
 from pbem.failure import Failure
-from pbem.handbook.entries import entries, parts_of
-from pbem.handbook.finding import nearest, search
-from pbem.handbook.pages import Facts, explained, listed
+from pbem.handbook.entries import Facts, entries, explained, parts_of, titles
+from pbem.handbook.search import nearest, search
 from pbem.referee.commands.reader import Action, Caller, Command
 from pbem.reports.letters import Notice
 
@@ -23,7 +22,7 @@ def _rule(call: Caller, rest: str) -> Action:
     asked = _asked(rest)
     facts: Facts = {"rules": [], "unknown": [], "more": [], "chapters": []}
     if not asked:
-        facts["chapters"] = listed(parts_of(None))
+        facts["chapters"] = titles(parts_of(None))
     elif _NUMBERS.fullmatch(asked):
         facts |= _by_number(asked)
     else:
@@ -45,7 +44,7 @@ def _by_number(asked: str) -> Facts:
     return {
         "rules": [explained(known[number]) for number in numbers if number in known],
         "unknown": [
-            {"number": number, "near": listed(nearest(number))}
+            {"number": number, "near": titles(nearest(number))}
             for number in numbers
             if number not in known
         ],
@@ -66,7 +65,7 @@ def _by_words(asked: str) -> Facts:
         )
     best, *others = found
     more = [entry for entry in others if entry.parent != best.number]
-    return {"rules": [explained(best)], "more": listed(more[:_MOST_OTHERS])}
+    return {"rules": [explained(best)], "more": titles(more[:_MOST_OTHERS])}
 
 
 def _is_short(rest: str) -> bool:

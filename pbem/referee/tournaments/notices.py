@@ -19,7 +19,7 @@ from pbem.referee.tournaments.summaries import Summary, summarise
 from pbem.reports.letters import Notice, TextFile
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import TournamentRow
-from pbem.tournaments.tables import as_csv, as_html, cross_table
+from pbem.tournaments.cross_table import as_csv, as_html, cross_table
 
 News = Mapping[str, Any]
 

@@ -1,8 +1,8 @@
-"""The file itself."""
+"""Builds the order pad's HTML file, with its data, scripts and styles inside."""
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
 
@@ -17,15 +17,19 @@ from pbem.mail.rendered import Attachment
 from pbem.reports.layout import LONGEST_LINK, ReplyLinks
 from pbem.reports.letters import Letter, PadReply, Report
 from pbem.templating import TEMPLATES, environment, scripts_of
-from pbem.web.pad.moves import moves
-from pbem.web.pad.position import position
+from pbem.web.pad.menu_json import menu_json
+from pbem.web.pad.vector_map import vector_map
+from pbem.web.tabletop.counters import Counters
+from pbem.web.tabletop.grid import geography
+from pbem.web.tabletop.overlay import Overlay, markers_in_words
+from pbem.web.tabletop.pools import Pictures
 
 _STYLES = ("tabletop/base.css", "tabletop/map.css", "pad/pad.css")
 _TYPE_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n|/\*\*.*?\*/ ?", re.DOTALL | re.MULTILINE)
 
 
 def pads(letter: Letter, subject: str) -> tuple[Attachment, ...]:
-    """The one that goes with a letter, if any does. `subject` is that of its `mailto:` links."""
+    """The pad to attach to a letter, if any. `subject` is that of its `mailto:` links."""
     body = letter.body
     if not (isinstance(body, Report | PadReply) and body.pad and letter.game):
         return ()
@@ -34,12 +38,12 @@ def pads(letter: Letter, subject: str) -> tuple[Attachment, ...]:
 
 
 def order_pad(briefing: Briefing, game: str, links: ReplyLinks) -> str:
-    """For a briefing with a question. The same arguments give the same text."""
+    """The pad's HTML for a briefing with a question. The same arguments give the same text."""
     assert briefing.question is not None
     view, decision, offered = briefing.view, briefing.question.decision, menu(briefing)
     data = {
         **position(briefing, _spares(view, offered)),
-        "menu": moves(offered, view.scenario.board),
+        "menu": menu_json(offered, view.scenario.board),
         "focus": decision.hex and str(decision.hex),
         "points": {each.source: each.left for each in briefing.points},
         "link": links.link(()),
@@ -79,10 +83,48 @@ def _joined(paths: tuple[str, ...]) -> str:
 
 
 def _digest(text: str) -> str:
-    """By which the Content-Security-Policy allows the page's own script and style, and no other."""
+    """The hash by which the Content-Security-Policy allows the page's own script or style."""
     return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
 
 
 @cache
 def _template() -> Template:
     return environment().get_template("pad/pad.html")
+
+
+def position(briefing: Briefing, extra: Iterable[SeenUnit]) -> dict[str, object]:
+    """The map and its counters as JSON. `extra` are counters that orders could bring on."""
+    view, pictures = briefing.view, Pictures()
+    overlay, counters = Overlay(view.scenario, pictures), Counters(pictures)
+    units = [
+        {
+            "id": unit.id,
+            "hex": unit.hex,
+            "steps": unit.steps,
+            "face": counters.face(unit, view),
+            "own": unit.side is view.side,
+            "formation": unit.counter.formation.id,
+            "contingent": unit.contingent,
+            "range": unit.counter.kind.range,
+        }
+        for unit in (*view.units, *extra)
+    ]
+    frame = {
+        "ground": overlay.ground(view),
+        "action": overlay.action(view, ()),
+        "tokens": overlay.hex_markers(view, ()),
+        "fights": overlay.fights(()),
+        "markers": 0,
+    }
+    return {
+        **geography(view.scenario),
+        "ground": vector_map(view.scenario),
+        "frame": frame,
+        "units": units,
+        "layers": overlay.layers.things(),
+        "markers": [markers_in_words(view, ())],
+        "counters": counters.printed,
+        "faces": counters.faces.things(),
+        "flags": counters.flags(),
+        "pictures": pictures.encoded(),
+    }

@@ -1,4 +1,4 @@
-"""A site of some archives."""
+"""Builds a replay site from some archives."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,15 +7,15 @@ from pathlib import Path
 
 from pbem.archive.format import Archive
 from pbem.failure import Failure
-from pbem.web.replay.folder import Contest, Site
+from pbem.web.replay.folder import Site, TournamentPage
 from pbem.web.replay.listing import Listing
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltSite:
     index: Path
     games: Sequence[Listing]
-    contests: Sequence[Contest]
+    contests: Sequence[TournamentPage]
 
     def replay(self, game: Listing) -> Path:
         return self.index.with_name("games") / game.page
@@ -31,7 +31,7 @@ class _Copy:
     identity: object
     steps: int
     secret: bool
-    """It is not over, and shows both sides."""
+    """Whether the game is still going on and this copy shows both sides."""
 
 
 def build_site(
@@ -40,10 +40,11 @@ def build_site(
     watch: Callable[[str], None] = lambda _: None,
     *,
     show_secrets: bool = False,
-) -> Built:
-    """Of two copies of a game the longer is shown. `watch` hears each game's name in turn.
+) -> BuiltSite:
+    """Write the site. Of two copies of a game the longer is shown.
 
-    Raises Failure, before anything is written, for a game whose secrets must not be shown.
+    `watch` is given each game's name in turn. Raises Failure, before anything is written, for a
+    game whose secrets must not be shown.
     """
     site = Site(folder)
     copies = [list(_copies(archive)) for archive in archives]
@@ -63,15 +64,15 @@ def build_site(
         game = copy.archive.games[copy.index]
         name = f"{copy.name}~{game.header.only}" if game.header.only else copy.name
         listings[identity] = site.write_game(game, _free_page(name, taken))
-    contests: list[Contest] = []
+    contests: list[TournamentPage] = []
     taken = set()
     for archive, its_copies in zip(archives, copies, strict=True):
         if archive.tournament and all(archive.tournament != c.tournament for c in contests):
             games = {copy.name: listings[copy.identity] for copy in its_copies}
             page = _free_page(archive.tournament.name, taken)
-            contests.append(Contest(page, archive.tournament, games))
+            contests.append(TournamentPage(page, archive.tournament, games))
     shown = list(listings.values())
-    return Built(site.finish(shown, contests), shown, contests)
+    return BuiltSite(site.finish(shown, contests), shown, contests)
 
 
 def _copies(archive: Archive) -> Iterator[_Copy]:
@@ -83,7 +84,7 @@ def _copies(archive: Archive) -> Iterator[_Copy]:
 
 
 def _free_page(name: str, taken: set[str]) -> str:
-    """Two hosts may have given the same name, and some disks ignore letter case."""
+    """An unused name for a page. Two games may share a name, and some disks ignore case."""
     names = chain([name], (f"{name}~{number}" for number in count(2)))
     free = next(each for each in names if each.lower() not in taken)
     taken.add(free.lower())

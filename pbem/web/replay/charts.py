@@ -13,7 +13,7 @@ SIDES = (Side.NATO, Side.PACT)
 
 
 def strength(view: View, viewer: Side | None) -> list[int | None]:
-    """Steps on the map. A side does not know the enemy's."""
+    """Each side's steps on the map, with None for the viewer's enemy."""
     steps: Counter[Side] = Counter()
     for unit in view.units:
         if unit.hex:
@@ -35,7 +35,7 @@ def luck_of(fired: Fired) -> float:
 
 
 class Luck:
-    """Each side's, summed over its fires so far."""
+    """Each side's luck, summed over its fires so far."""
 
     def __init__(self) -> None:
         self._hits = dict.fromkeys(SIDES, 0.0)

@@ -4,27 +4,33 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from io import BytesIO
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from engine.scenario import Scenario
 from pbem.archive.format import GameArchive, Tournament
 from pbem.archive.moments import scenario_of
 from pbem.failure import Failure
 from pbem.files import write_whole
+from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.geometry import Box
+from pbem.maps.layers.place_names import draw_names
+from pbem.maps.terrain.base_map import DRAWING_VERSION
 from pbem.maps.terrain.tiles import Tiles
 from pbem.reports.wording import Wording
 from pbem.templating import TEMPLATES, environment, scripts_of
-from pbem.web.replay.base_map import draw_sheet, sheet_name
-from pbem.web.replay.game_page import replay
+from pbem.web.replay.game_json import replay
 from pbem.web.replay.listing import Contents, Listing
+from pbem.web.tabletop.grid import PRINTED
 
 _CONTENTS = "site.json"
 _ASSETS = (("tabletop",), ("site", "assets"))
 
 
 @dataclass(frozen=True)
-class Contest:
+class TournamentPage:
     """A tournament, with its page's name and the replays of its games by name."""
 
     page: str
@@ -33,8 +39,9 @@ class Contest:
 
 
 class Site:
+    """Writes a site into a folder. Raises Failure if the folder holds something else."""
+
     def __init__(self, folder: Path, map_cache: Path | None = None) -> None:
-        """Raises Failure for a folder that holds something else."""
         self._folder = folder
         self._earlier = _contents(folder)
         self._found = self._earlier.paths()
@@ -46,7 +53,7 @@ class Site:
         self._build = _digest(version("air-armor-pbem"), sorted(self._assets.items()))
 
     def listing(self, page: str) -> Listing | None:
-        """Of a replay that is there already."""
+        """The listing of a replay that is already in the folder."""
         game = next((each for each in self._earlier.games if each.page == page), None)
         paths = Contents(games=(game,)).paths() if game else ()
         return game if all((self._folder / path).exists() for path in paths) else None
@@ -56,20 +63,20 @@ class Site:
         return game is not None and game.edition == _digest(self._build, edition)
 
     def write_game(self, game: GameArchive, page: str, edition: object = None) -> Listing:
-        """`edition` is for `is_current` to compare. Raises BadArchive."""
+        """Write a game's replay. `edition` is for `is_current` to compare. Raises BadArchive."""
         scenario = scenario_of(game)
-        data, sheet = replay(game, scenario, self._wording), sheet_name(game, scenario)
+        data, sheet = replay(game, scenario, self._wording), base_map_name(game, scenario)
         listing = Listing.of(game, page, sheet, _digest(self._build, edition))
         self._enter(listing.model_copy(update={"edition": ""}))
         if not (self._folder / "maps" / sheet).exists():
-            self._write(f"maps/{sheet}", draw_sheet(scenario, self._tiles))
+            self._write(f"maps/{sheet}", draw_base_map(scenario, self._tiles))
         details = {"header": game.header, "credit": scenario.board.credit, "data": data}
         scripts = [Path(path).name for path in scripts_of("replay")]
         self._page(f"games/{page}", "game", game=listing, scripts=scripts, **details)
         self._enter(listing)
         return listing
 
-    def finish(self, games: Sequence[Listing], contests: Sequence[Contest]) -> Path:
+    def finish(self, games: Sequence[Listing], contests: Sequence[TournamentPage]) -> Path:
         """Write the index of these, and remove the site's other pages. Returns the index."""
         contents = Contents(games=tuple(games), tournaments=tuple(each.page for each in contests))
         self._note(self._earlier)
@@ -85,7 +92,7 @@ class Site:
         return self._folder / "index.html"
 
     def _enter(self, game: Listing) -> None:
-        """A page is entered before it is written too, so that none is left behind unknown."""
+        """Note a page in the contents. This is also done before writing it, so none is orphaned."""
         others = (each for each in self._earlier.games if each.page != game.page)
         self._note(self._earlier.model_copy(update={"games": (*others, game)}))
 
@@ -119,3 +126,21 @@ def _contents(folder: Path) -> Contents:
 
 def _digest(*things: object) -> str:
     return hashlib.sha256(repr(things).encode()).hexdigest()[:16]
+
+
+def base_map_name(game: GameArchive, scenario: Scenario) -> str:
+    """The file name of a game's base map. Games on the same ground share one."""
+    content = (DRAWING_VERSION, PRINTED, game.files.map.text, sorted(scenario.area))
+    return f"{hashlib.sha256(repr(content).encode()).hexdigest()[:16]}.png"
+
+
+def draw_base_map(scenario: Scenario, tiles: Tiles) -> bytes:
+    window = PRINTED.extent(scenario.area)
+    image = tiles.base(scenario.board, scenario.area, PRINTED, window)
+    canvas = Canvas(image, PRINTED, window, scenario.area)
+    for bridge in scenario.bridges:
+        canvas.take(Box.around([PRINTED.bridge(bridge)], 0.2 * PRINTED.size))
+    draw_names(canvas, scenario.board)
+    file = BytesIO()
+    canvas.image.save(file, "PNG")
+    return file.getvalue()

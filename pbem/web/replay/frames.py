@@ -19,8 +19,10 @@ _TOLD = {"kind", "side", "text", "by_computer", "role", "name", "act", "detail",
 
 @dataclass(frozen=True)
 class Sight:
+    """What one viewer sees of one step of a game."""
+
     view: View
-    """In full, it has every unit's steps and the truth about every marker."""
+    """The position. In the full view it has every unit's steps and the truth about each marker."""
     score: Score
     events: tuple[Event, ...]
     rolls: tuple[Roll, ...]
@@ -34,7 +36,7 @@ def viewers(header: Header) -> tuple[Viewer, ...]:
 
 
 def sight_of(moment: Moment, viewer: Viewer) -> Sight | None:
-    """None for a remark that the viewer did not hear. Raises LookupError."""
+    """What a viewer sees of a step, or None for a remark hidden from him. Raises LookupError."""
     step = moment.step
     if viewer and isinstance(step, Remark) and viewer not in step.seen_by:
         return None

@@ -12,10 +12,12 @@ Page = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._~-]*$")]
 
 
 class Listing(Model):
+    """What the index says about one game."""
+
     page: Page
     sheet: Page
     edition: str
-    """It changes with anything that would change the page."""
+    """A digest that changes with anything that would change the page."""
     name: str
     scenario: str
     title: str

@@ -8,11 +8,11 @@ from pbem.maps.drawing.geometry import Box, Scale, pixel
 PRINTED = Scale(74)
 _FINER = 2
 SCALE = Scale(_FINER * PRINTED.size)
-"""Of all that lies on the map, so that it stays sharp. Its rows are just twice as far apart."""
+"""The scale of all that lies on the map: twice the base map's, so that it stays sharp."""
 
 
 def sheet_box(scenario: Scenario) -> Box:
-    """Where the sheet lies at `SCALE`."""
+    """Where the base map lies at `SCALE`."""
     return Box(*(_FINER * side for side in PRINTED.extent(scenario.area)))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engine.events import Event
-from engine.hexes import Hex, within
+from engine.hexes import Hex
 from engine.scenario import Scenario
 from engine.tracks import Phase, Tracks
 from engine.view import View
@@ -15,10 +15,11 @@ from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.geometry import Box, Point
 from pbem.maps.drawing.sprites import Sprite, in_a_row
 from pbem.maps.layers import fights, markers, zones
-from pbem.maps.layers.advanced_markers import Token, tokens
+from pbem.maps.layers.advanced_markers import HexMarker, hex_markers
 from pbem.maps.layers.arrows import draw_arrows
 from pbem.maps.layers.gas import draw_gas
 from pbem.maps.routes import routes
+from pbem.reports.advanced_lists import gas_zones
 from pbem.web.tabletop.grid import SCALE, sheet_box
 from pbem.web.tabletop.pools import Pictures, Pool, Stamp
 
@@ -54,13 +55,13 @@ class _Tracing(Canvas):
         pass
 
     def lift(self) -> Layer:
-        """All that was stamped since the last time."""
+        """Take all that was stamped since the last call, as one layer."""
         layer, self._stamps = tuple(self._stamps), []
         return layer
 
 
 class Overlay:
-    """Each method gives the number of a layer in `layers`."""
+    """Draws the layers over the map. Each method returns the number of a layer in `layers`."""
 
     def __init__(self, scenario: Scenario, pictures: Pictures) -> None:
         self.layers: Pool[Layer] = Pool()
@@ -97,7 +98,7 @@ class Overlay:
         return self._lift()
 
     def fights(self, events: Sequence[Event]) -> int:
-        """Their darts and numbers, which lie over the counters."""
+        """The darts and numbers of fights, which lie over the counters."""
         fought = hotspots.fights(events)
         fights.draw_direct_fire(self._canvas, fought)
         badges: dict[Hex, list[Sprite]] = {}
@@ -109,20 +110,20 @@ class Overlay:
                 self._canvas.stamp(badge, SCALE.centre(hex_) + _BADGE_AT + down)
         return self._lift()
 
-    def tokens(self, view: View, events: Sequence[Event]) -> int:
+    def hex_markers(self, view: View, events: Sequence[Event]) -> int:
         """Mines, obstacles, interdiction and sorties: in an empty hex large, else at its foot."""
         canvas, occupied = self._canvas, {unit.hex for unit in view.units}
-        for hex_, there in tokens(view, events).items():
+        for hex_, there in hex_markers(view, events).items():
             if hex_ not in canvas.area:
                 continue
             size = SCALE.foot if hex_ in occupied else 0.27 * SCALE.size
-            signs = tuple(token.sign(round(token.bulk**0.5 * size)) for token in there)
+            signs = tuple(marker.sign(round(marker.bulk**0.5 * size)) for marker in there)
             if hex_ in occupied:
                 canvas.add_to_foot(hex_, _row(signs))
             else:
                 canvas.stamp(_row(signs), canvas.hexes[hex_] + counter_box(SCALE).middle)
-            for token, sign in zip(there, signs, strict=True):
-                canvas.key.setdefault(_meaning(token), sign)
+            for marker, sign in zip(there, signs, strict=True):
+                canvas.key.setdefault(_meaning(marker), sign)
         return self._lift()
 
     def _lift(self) -> int:
@@ -130,20 +131,20 @@ class Overlay:
 
 
 def markers_in_words(view: View, events: Sequence[Event]) -> Words:
-    lying = (token for there in tokens(view, events).values() for token in there)
-    gassed = sorted({hex_ for zone in view.markers.gas for hex_ in within(zone.hex, 1)})
+    lying = (marker for there in hex_markers(view, events).values() for marker in there)
+    gassed = sorted(gas_zones(view))
     words = (
         *((hex_, "in a gas zone") for hex_ in gassed),
         *((hex_, "Pact-held") for hex_ in sorted(view.markers.pact_cities)),
         *((hex_, "improved position") for hex_ in sorted(view.markers.positions)),
-        *((token.hex, _meaning(token)) for token in lying),
+        *((marker.hex, _meaning(marker)) for marker in lying),
     )
     return tuple(dict.fromkeys(words))
 
 
-def _meaning(token: Token) -> str:
-    """A replay's reader is neither side."""
-    return token.meaning.removeprefix("your ")
+def _meaning(marker: HexMarker) -> str:
+    """A marker's meaning without "your", since a replay's reader is neither side."""
+    return marker.meaning.removeprefix("your ")
 
 
 @lru_cache(maxsize=256)

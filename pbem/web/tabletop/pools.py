@@ -17,6 +17,8 @@ Stamp = tuple[int, int, int]
 
 
 class Pool(Generic[T]):
+    """Gives each distinct thing a number, counting from 0."""
+
     def __init__(self) -> None:
         self._numbers: dict[T, int] = {}
 
@@ -33,7 +35,7 @@ class Pictures:
     def __init__(self) -> None:
         self._pixels: Pool[tuple[tuple[int, int], bytes]] = Pool()
         self._known: dict[int, tuple[Image.Image, int]] = {}
-        """By `id`. Holding the image keeps its id from being used again."""
+        """The number of each image, by its `id`. Holding the image keeps its id from reuse."""
 
     def number(self, sprite: Sprite) -> int:
         image = sprite.image

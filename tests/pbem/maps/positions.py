@@ -17,7 +17,7 @@ from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import WIDTH
 from pbem.maps.drawing.geometry import Box
-from pbem.maps.page import TITLE_HEIGHT
+from pbem.maps.title_and_footer import TITLE_HEIGHT
 
 
 @cache

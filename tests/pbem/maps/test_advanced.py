@@ -23,11 +23,11 @@ from pbem.maps.drawing.framing import CLOSEST, frame_around
 from pbem.maps.drawing.geometry import SCALES, Box
 from pbem.maps.drawing.hex_numbers import number_box
 from pbem.maps.hotspots import due_by_air, entry_hexes, fights
-from pbem.maps.layers.advanced_markers import draw_tokens, tokens
+from pbem.maps.layers.advanced_markers import draw_hex_markers, hex_markers
 from pbem.maps.layers.fights import trace_fire
 from pbem.maps.layers.gas import draw_gas
 from pbem.maps.legend import terrain_key
-from pbem.maps.routes import Way, routes
+from pbem.maps.routes import RouteKind, routes
 from tests.pbem.maps import positions
 from tests.pbem.maps.advanced import (
     NATO,
@@ -135,9 +135,9 @@ def test_what_a_hex_has_no_room_for_is_spread_out_below():
     stack = [unit(f"35-{number}", 4019, marks=FOUL) for number in (1, 2, 3)]
     assert [len(draw_stacks(blank(), view(*stack[:count]))) for count in (1, 3)] == [0, 1]
     markers = replace(mined(side=NATO, dummy=False), obstacles={4019})
-    assert not draw_tokens(blank(), view(*stack, markers=markers), ())
+    assert not draw_hex_markers(blank(), view(*stack, markers=markers), ())
     markers.interdictions.append(Interdiction(4019, PACT, None))
-    assert len(draw_tokens(blank(), view(*stack, markers=markers), ())) == 1
+    assert len(draw_hex_markers(blank(), view(*stack, markers=markers), ())) == 1
 
 
 @pytest.mark.parametrize("scale", SCALES, ids=lambda scale: str(scale.size))
@@ -146,7 +146,7 @@ def test_markers_and_marks_never_cover_a_hex_number(scale):
     canvas.put_on_top = canvas.put
     position, events = battle()
     draw_stacks(canvas, position)
-    draw_tokens(canvas, position, events)
+    draw_hex_markers(canvas, position, events)
     canvas.set_feet()
     strips = [number_box(scale).moved(centre) for centre in canvas.hexes.values()]
     assert not any(touched(canvas, strip) for strip in filter(canvas.window.encloses, strips))
@@ -164,7 +164,7 @@ def test_gas_covers_seven_hexes_and_lets_the_ground_show(persistent):
 
 def test_each_stack_in_gas_is_marked():
     gassed = Markers(gas=[GasZone(4019, False)])
-    assert set(tokens(view(unit("35-1", 4020), unit("35-2", 4021), markers=gassed), ())) == {
+    assert set(hex_markers(view(unit("35-1", 4020), unit("35-2", 4021), markers=gassed), ())) == {
         4019,
         4020,
     }
@@ -177,7 +177,7 @@ def test_the_legend_leaves_out_what_lies_beyond_the_picture():
     position = view(unit("35-1", 4024, marks=FOUL), markers=far)
     draw_gas(canvas, position)
     draw_stacks(canvas, position)
-    draw_tokens(canvas, position, ())
+    draw_hex_markers(canvas, position, ())
     assert set(canvas.key) == {"obstacles"}
     board = scenario().board
     assert 3 * terrain_key(board, [3920]).box.width < terrain_key(board, scenario().area).box.width
@@ -224,8 +224,8 @@ def test_a_flight_goes_back_only_if_it_had_left():
 
     out = flew("55-1", 3019, 4019)
     assert [(each.way, each.hexes) for each in routes([out, back(3019)])] == [
-        (Way.FLIGHT, (3019, 4019)),
-        (Way.RETURN, (4019, 3019)),
+        (RouteKind.FLIGHT, (3019, 4019)),
+        (RouteKind.RETURN, (4019, 3019)),
     ]
     assert routes([back(3019)]) == []
     assert routes([out, back(4019)]) == routes([out])

@@ -10,7 +10,7 @@ from engine.briefing import Reach
 from engine.decisions import Activity
 from engine.forces import Side, UnitType
 from engine.hexes import within
-from pbem.maps.counters.counter import counter, counter_box, print_of
+from pbem.maps.counters.counter import appearance_of, counter, counter_box
 from pbem.maps.counters.stacks import chief, draw_stacks, stacks_of
 from pbem.maps.counters.symbols import symbol
 from pbem.maps.drawing import palette
@@ -18,13 +18,13 @@ from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import Frame, frame_around
 from pbem.maps.drawing.geometry import SCALES, WHOLE
 from pbem.maps.drawing.hex_numbers import number_box
-from pbem.maps.drawing.unit_colours import livery
+from pbem.maps.drawing.unit_colours import colours_of
 from pbem.maps.hotspots import fights
 from pbem.maps.layers.arrows import draw_arrows
-from pbem.maps.layers.destinations import letter_destinations
+from pbem.maps.layers.edge_pointers import draw_pointers, pointers
 from pbem.maps.layers.fights import list_fights, number_fights
 from pbem.maps.layers.place_names import draw_names
-from pbem.maps.layers.pointers import draw_pointers, pointers
+from pbem.maps.layers.plans import letter_destinations
 from pbem.maps.layers.reach import list_covered
 from pbem.maps.routes import routes
 from tests.pbem.maps.positions import colours_in, crowd, fired, moved, scenario, unit, view
@@ -167,12 +167,12 @@ def test_a_stack_that_a_close_up_shows_is_not_spread_out_under_the_overview():
 @at_every_scale
 @pytest.mark.parametrize("id_", ["35-1", "2/3-1", "170-1", "220-1", "117-1"])
 def test_a_used_counter_keeps_its_colour_and_differs_in_shade(scale, id_):
-    shown = print_of(unit(id_, 5522, of="31.6"), view(of="31.6"))
+    shown = appearance_of(unit(id_, 5522, of="31.6"), view(of="31.6"))
     fresh, used = (
         counter(replace(shown, used=used), scale, counter_box(scale)).image
         for used in (False, True)
     )
-    assert max(used.convert("RGB").getcolors(100_000))[1] == shown.livery.face
+    assert max(used.convert("RGB").getcolors(100_000))[1] == shown.colours.face
     striped = ImageChops.difference(fresh.convert("L"), used.convert("L")).histogram()[30:]
     assert sum(striped) > 0.05 * fresh.width * fresh.height
 
@@ -188,7 +188,7 @@ def test_the_sides_differ_in_shade_as_well_as_hue(of):
     shades = {Side.NATO: [], Side.PACT: []}
     for id_, printed in forces.counters.items():
         for used in (False, True):
-            shown = print_of(unit(id_, 5522, of=of, used=used), view(of=of))
+            shown = appearance_of(unit(id_, 5522, of=of, used=used), view(of=of))
             grey = counter(shown, WHOLE, counter_box(WHOLE)).image.convert("L")
             shades[printed.side].append(ImageStat.Stat(grey).median[0])
     assert max(shades[Side.PACT]) + 40 < min(shades[Side.NATO])
@@ -197,4 +197,8 @@ def test_the_sides_differ_in_shade_as_well_as_hue(of):
 def test_each_pact_division_of_the_largest_scenario_has_its_own_colour():
     forces = scenario("31.6").forces
     pact = [each for each in forces.formations.values() if each.side is Side.PACT]
-    assert len({livery(each, forces).face for each in pact}) == len({e.division for e in pact}) == 5
+    assert (
+        len({colours_of(each, forces).face for each in pact})
+        == len({e.division for e in pact})
+        == 5
+    )

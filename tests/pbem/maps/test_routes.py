@@ -1,6 +1,6 @@
 from engine.events import Exited, Retreated
 from engine.forces import Side
-from pbem.maps.routes import Way, routes
+from pbem.maps.routes import RouteKind, routes
 from tests.pbem.maps.positions import fired, moved
 
 
@@ -25,7 +25,7 @@ def test_another_unit_or_a_retreat_starts_a_new_route():
             Retreated(Side.PACT, ("55-2",), 2816, 2715),
         ]
     )
-    assert [route.way for route in found] == [Way.MOVE, Way.MOVE, Way.RETREAT]
+    assert [route.way for route in found] == [RouteKind.MOVE, RouteKind.MOVE, RouteKind.RETREAT]
 
 
 def test_staying_put_is_no_route():

@@ -1,8 +1,8 @@
 from random import Random
 
 from pbem.maps.drawing import palette
+from pbem.maps.drawing.canvas import paste_stamps
 from pbem.maps.drawing.lettering import tag
-from pbem.maps.drawing.stamping import lay
 
 
 def test_stamping_in_blocks_is_the_same_as_in_full_colour():
@@ -14,5 +14,5 @@ def test_stamping_in_blocks_is_the_same_as_in_full_colour():
         at = complex(chance.randrange(-40, 640), chance.randrange(-40, 340))
         stamps.append((sprite.image, sprite.box.moved(at)))
         sprite.paste(full, at)
-    lay(picture, stamps)
+    paste_stamps(picture, stamps)
     assert picture.tobytes() == palette.in_palette(full).tobytes()

@@ -5,7 +5,7 @@ import pytest
 
 from engine.board import Terrain
 from pbem.maps.drawing.geometry import WHOLE
-from pbem.maps.terrain import basemap, tiles
+from pbem.maps.terrain import base_map, tiles
 from pbem.maps.terrain.tiles import Tiles
 from tests.pbem.maps.positions import scenario
 
@@ -19,8 +19,8 @@ def picture(store, board=None, area=AREA):
 @pytest.fixture
 def drawn(monkeypatch):
     """One entry for each tile that had to be drawn."""
-    calls, draw = [], basemap.draw_base
-    monkeypatch.setattr(basemap, "draw_base", lambda *args: calls.append(args) or draw(*args))
+    calls, draw = [], base_map.draw_base
+    monkeypatch.setattr(base_map, "draw_base", lambda *args: calls.append(args) or draw(*args))
     return calls
 
 
@@ -85,7 +85,7 @@ def test_a_corrected_map_is_drawn_afresh(tmp_path):
 
 def test_a_new_drawing_version_is_drawn_afresh(tmp_path, monkeypatch, drawn):
     picture(Tiles(tmp_path))
-    monkeypatch.setattr(basemap, "DRAWING_VERSION", basemap.DRAWING_VERSION + 1)
+    monkeypatch.setattr(base_map, "DRAWING_VERSION", base_map.DRAWING_VERSION + 1)
     picture(Tiles(tmp_path), replace(scenario().board))
     assert len(drawn) == 2
 

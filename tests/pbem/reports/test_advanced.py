@@ -13,7 +13,7 @@ from engine.serialization import from_json, to_json
 from engine.view import SeenUnit
 from pbem.reports.condensing import abridged
 from pbem.reports.letters import CheckResult, Echo, Letter
-from pbem.reports.story import passages
+from pbem.reports.story import grouped
 from tests.pbem.reports import samples
 from tests.pbem.reports.advanced import (
     BOMBED,
@@ -178,14 +178,14 @@ def test_a_helicopter_and_its_flak_are_part_of_the_attack():
 def test_each_landing_is_one_story():
     other = [replace(FLAK, target="26ll-2"), replace(FLEW, units=("26ll-2",))]
     back = ev.TurnedBack(NATO, ("26ll-2",), 4518, "unacquired")
-    story = passages([FLAK, FLEW, FLAK, *other, SPOTTED, back])
+    story = grouped([FLAK, FLEW, FLAK, *other, SPOTTED, back])
     assert [len(each.events) for each in story] == [3, 4]
 
 
 def test_gas_and_scattered_mines_are_one_story_each():
     gas = [ev.GasReleased(PACT, 4418, True), SPOTTED, GASSED, SPOTTED]
     mines = [ev.MinesLaid(NATO, 4020, "35-a1", False), SPOTTED, MINED]
-    assert [each.events for each in passages(gas + mines)] == [gas, mines]
+    assert [each.events for each in grouped(gas + mines)] == [gas, mines]
     assert says(
         told(*gas, *mines, SAMS),
         "Mines, gas and anti-aircraft fire cost you 1 step, and the Pact 3.",

@@ -3,7 +3,7 @@ from dataclasses import replace
 from engine.decisions import STANDING_TOPICS, Target, Topic
 from engine.tracks import Markers, Phase, Tracks
 from pbem.catalog import Catalog
-from pbem.reports.position import (
+from pbem.reports.position_lists import (
     by_zone,
     crossings,
     musters,

@@ -6,9 +6,8 @@ from engine import events as ev
 from engine.decisions import Activity, FireKind, Target, Topic
 from engine.orders import Moment
 from pbem.maps.hotspots import fights
-from pbem.reports.condensing import abridged
-from pbem.reports.story import passages
-from pbem.reports.tally import choices
+from pbem.reports.condensing import abridged, choices
+from pbem.reports.story import grouped
 from tests.pbem.reports.reading import render, says, text_words
 from tests.pbem.reports.samples import BRIDGE, FIRED, NATO, PACT, TOLD, briefing, orders, report
 
@@ -147,13 +146,13 @@ def test_a_side_is_said_to_run_out_of_formations_once_a_turn():
 
 
 def test_fights_are_numbered_in_the_order_fired():
-    story = passages([SLIP, LOSS, ev.TurnBegan(3), FIRED, LOSS, SLIP])
+    story = grouped([SLIP, LOSS, ev.TurnBegan(3), FIRED, LOSS, SLIP])
     assert [passage.fight for passage in story] == [1, None, 2, 3]
 
 
 def test_a_move_goes_on_after_fire_but_not_after_a_new_activation():
     events = [move(3920, 4021), SLIP, move(4021, 4121), ev.Activated(PACT, "20g"), move(4121, 4222)]
-    assert [passage.resumed for passage in passages(events)] == [False, False, True, False, False]
+    assert [passage.resumed for passage in grouped(events)] == [False, False, True, False, False]
 
 
 def test_units_that_take_the_same_route_are_told_together():

@@ -9,7 +9,7 @@ from lxml import html
 
 from engine.briefing import Problem, Verdict
 from engine.serialization import from_json, to_json
-from pbem.demo.pages import write_pages
+from pbem.demo.mail_pages import write_pages
 from pbem.language.reading import Written
 from pbem.mail.reading.doubts import DoubtKind
 from pbem.mail.transport.local_folders import write_numbered

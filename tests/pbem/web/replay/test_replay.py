@@ -12,7 +12,7 @@ from pbem.archive.refusal import BadArchive
 from pbem.archive.sides import one_side
 from pbem.reports.wording import Wording
 from pbem.web.replay.charts import luck_of
-from pbem.web.replay.game_page import replay
+from pbem.web.replay.game_json import replay
 from tests.pbem.archive.playing import Recorded
 from tests.pbem.web.replay.exhibits import opening
 

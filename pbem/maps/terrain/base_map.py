@@ -10,7 +10,7 @@ from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import WHOLE, Box, Scale, border
 from pbem.maps.drawing.hex_numbers import digits
 from pbem.maps.drawing.sprites import Sketch
-from pbem.maps.terrain.ground import draw_cover, draw_relief
+from pbem.maps.terrain.hills_woods_towns import draw_cover, draw_relief
 from pbem.maps.terrain.rivers_roads import draw_rivers, draw_roads
 
 DRAWING_VERSION = 3
@@ -60,6 +60,6 @@ def _trim(sketch: Sketch, scale: Scale, area: Collection[Hex], hexes: Sequence[H
 
 
 def _near(area: Collection[Hex], scale: Scale, box: Box, hexes: float) -> list[Hex]:
-    """Those whose centres lie in the box, or within so many hexes of it."""
+    """The hexes whose centres lie in the box, or within so many hexes of it."""
     grown = box.grown(round(hexes * scale.size))
     return sorted(hex_ for hex_ in area if grown.holds(scale.centre(hex_)))

@@ -15,6 +15,8 @@ _GASES = (Stock.PERSISTENT_GAS, Stock.GAS)
 
 @dataclass(frozen=True)
 class Holding:
+    """The points of one kind that a nation has left."""
+
     stock: Stock
     nation: str
     side: Side
@@ -23,7 +25,7 @@ class Holding:
 
 @dataclass(frozen=True)
 class Assets:
-    """One side's HQs that have or had an EW asset, less those yet to come onto the map."""
+    """One side's HQs that have or had an EW asset, except those yet to come onto the map."""
 
     ready: list[str]
     used: list[str]
@@ -38,11 +40,11 @@ class Delivery:
     supplies: list[Supply]
     helicopters: list[tuple[str, int]]
     levels: list[tuple[str, Side, int]]
-    """Those that change, each with its new value."""
+    """The levels that change, each with its side and new value."""
 
 
 def _in_play(view: View, supply: Supply) -> bool:
-    """Gas points count only with the optional chapter 27."""
+    """Whether a supply counts. Gas points count only with the optional chapter 27."""
     return bool(supply.points) and (view.tracks.chemical or supply.stock not in _GASES)
 
 

@@ -1,4 +1,4 @@
-"""The lie of the land: hills, woods, towns and cities."""
+"""Draws the hills, woods, towns and cities of the base map."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
@@ -84,7 +84,7 @@ def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> Non
 
 
 def _heights(sketch: Sketch, scale: Scale, hexes: Iterable[Hex], shift: Point = 0) -> Image.Image:
-    """255 deep inside these hexes and 0 far from them, falling smoothly between."""
+    """A mask that is 255 deep inside these hexes and 0 far from them, falling smoothly between."""
     margin = round(4 * _SOFTNESS * scale.size)
     box = sketch.box.grown(margin)
     mask = Image.new("L", box.size)

@@ -56,7 +56,7 @@ def as_csv(event: Event) -> str:
 
 
 def as_html(event: Event) -> str:
-    """One page that needs no other file."""
+    """The standings as one HTML page that needs no other file."""
     template = environment().get_template("tournament/standings.html")
     return template.render(
         name=event.name,
@@ -94,7 +94,7 @@ def _cell(event: Event, round_: Round, entrant: int, places: Mapping[int, int]) 
 
 
 def _inert(cell: Cell) -> Cell:
-    """A spreadsheet runs text that starts with a sign, and some start a cell at a semicolon."""
+    """Quote text that a spreadsheet would run as a formula, also after a semicolon."""
     if not isinstance(cell, str):
         return cell
     parts = cell.split(";")

@@ -1,4 +1,4 @@
-"""Running the demo's game: the servers, the real daemon and two correspondents."""
+"""Plays the demo's game, with mail servers, the real daemon and two computer players."""
 
 import random
 import re
@@ -39,11 +39,11 @@ _GAME = "demo"
 _NAMES = {Side.NATO: "Blue Bot", Side.PACT: "Red Bot"}
 _MAIL_FILE = re.compile(r"[0-9]{4}-to-(?:judge|nato|pact)\.eml")
 _SILENCE_SECONDS = 600
-"""The first map of a large scenario takes minutes on a busy machine."""
+"""How long to wait for a mail. A large scenario's first map takes minutes on a busy machine."""
 _MOST_MAILS_A_TURN = 500
 
 Watcher = Callable[[int, int], None]
-"""Told the game turn and the number of mails so far."""
+"""A callback that is given the game turn and the number of mails so far."""
 
 
 class _Copies:

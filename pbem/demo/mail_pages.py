@@ -13,15 +13,15 @@ from pbem.web.replay.build import build_site
 
 
 @dataclass(frozen=True)
-class Leaf:
-    """One mail. Paths are relative to the index."""
+class ShownMail:
+    """One mail as the index shows it. Its paths are relative to the index."""
 
     sender: str
     recipient: str
     subject: str
     source: str
     page: str | None
-    """The referee's HTML."""
+    """The path of the HTML part, which only the referee's mails have."""
     orders: str
     """A player's words, without his quote."""
     attachments: dict[str, str]
@@ -49,11 +49,11 @@ def write_pages(out: Path, title: str, result: str, replay: Path) -> Path:
     return index
 
 
-def _unpack(out: Path, path: Path) -> Leaf:
+def _unpack(out: Path, path: Path) -> ShownMail:
     raw = path.read_bytes()
     mail, stem = parse(raw), f"pages/{path.stem}"
     page = _write_html(out, stem, mail)
-    return Leaf(
+    return ShownMail(
         sender=_role(mail["From"].addresses[0].username),
         recipient=_role(mail["To"].addresses[0].username),
         subject=mail["Subject"],

@@ -10,7 +10,7 @@ from engine.advice.menu.build import menu
 from engine.events import Moved
 from engine.rules.stacking import may_stack
 from engine.state import Unit
-from pbem.web.pad.moves import moves
+from pbem.web.pad.menu_json import moves
 from tests.pbem.web.pad.positions import errors_in, lines_of, pad_of, questions
 
 

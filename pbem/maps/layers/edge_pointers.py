@@ -6,7 +6,7 @@ from functools import cache
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.view import View
-from pbem.maps.counters.counter import Print
+from pbem.maps.counters.counter import Appearance
 from pbem.maps.counters.stacks import chief, stacks_of
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
@@ -18,20 +18,20 @@ from pbem.maps.drawing.unit_colours import PLAIN, SIDE_NAMES
 from pbem.maps.layers.place_names import lies_on
 
 _MOST_NAMED = 3
-"""Stacks of one side in one direction. More than this share a tag."""
+"""The most stacks of one side in one direction that get a tag each. More share one."""
 _STEP = 6
 _ALONG, _INWARD = 40, 12
 """Steps that a tag may stray from its place."""
 
 
 def pointers(view: View, frame: Frame) -> Iterator[tuple[Side, str, Point]]:
-    """Whose each is, its words, and the spot that it points to."""
-    groups: dict[tuple[Side, Point], dict[Hex, list[Print]]] = {}
+    """The side, the words and the target of each tag."""
+    groups: dict[tuple[Side, Point], dict[Hex, list[Appearance]]] = {}
     inner = frame.window.grown(-frame.scale.size // 2)
     for hex_, stack in sorted(stacks_of(view).items()):
         if not frame.shows([hex_]):
             way = _way_out(inner, frame.scale.centre(hex_))
-            groups.setdefault((stack[0].livery.side, way), {})[hex_] = stack
+            groups.setdefault((stack[0].colours.side, way), {})[hex_] = stack
     for (side, _), stacks in groups.items():
         if len(stacks) > _MOST_NAMED:
             words = f"{sum(map(len, stacks.values()))} {SIDE_NAMES[side]} units"
@@ -43,7 +43,7 @@ def pointers(view: View, frame: Frame) -> Iterator[tuple[Side, str, Point]]:
 
 
 def draw_pointers(canvas: Canvas, view: View) -> None:
-    """Where the edge is too crowded for a clear place, a tag covers what is there."""
+    """Draw the tags. Where the edge has no clear place, a tag covers what is there."""
     window, towns = canvas.window, view.scenario.board.place_at.keys()
     inner = window.grown(-canvas.scale.size // 2)
     for side, words, spot in pointers(view, Frame(canvas.scale, window)):
@@ -69,7 +69,7 @@ def _way_out(box: Box, spot: Point) -> Point:
 
 @cache
 def _offsets(way: Point) -> Sequence[Point]:
-    """Along the edge rather than away from it."""
+    """The shifts to try for a tag, along the edge rather than away from it."""
     out = way.real or way.imag * 1j
     steps = [(along, back) for along in range(-_ALONG, _ALONG + 1) for back in range(_INWARD)]
     steps.sort(key=lambda step: abs(step[0]) + 4 * step[1])
@@ -77,8 +77,8 @@ def _offsets(way: Point) -> Sequence[Point]:
 
 
 def _pointer(side: Side, words: str, way: Point, size: int) -> Sprite:
-    livery, heading = PLAIN[side], unit(way)
+    colours, heading = PLAIN[side], unit(way)
     sketch = Sketch.within(size)
-    sketch.shape(arrowhead(0.55 * size * heading, heading, size), livery.face, palette.INK, 1.3)
-    parts = [tag(words, size, livery.type_colour, livery.face, palette.INK), sketch.sprite()]
+    sketch.shape(arrowhead(0.55 * size * heading, heading, size), colours.face, palette.INK, 1.3)
+    parts = [tag(words, size, colours.type_colour, colours.face, palette.INK), sketch.sprite()]
     return in_a_row(reversed(parts) if way.real < 0 else parts, 1).centred()

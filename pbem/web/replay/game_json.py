@@ -1,12 +1,14 @@
 """All that a game's page needs, as JSON: for each viewer, a frame for each step he sees."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from jinja2 import TemplateError
 
+from engine.board import Board
 from engine.events import Event
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.scenario import Scenario
 from engine.view import Overview, View
 from pbem.archive.format import GameArchive, Json, Orders
@@ -20,17 +22,19 @@ from pbem.reports.page import Bullets, Heading, Paragraph
 from pbem.reports.wording import Wording
 from pbem.web.replay import charts
 from pbem.web.replay.frames import Sight, Viewer, sight_of, viewers
-from pbem.web.replay.vetting import drawing_work
 from pbem.web.tabletop.counters import Counters
 from pbem.web.tabletop.grid import geography
 from pbem.web.tabletop.overlay import Overlay, Words, markers_in_words
 from pbem.web.tabletop.pools import Pictures, Pool
 
 Line = tuple[str, str, str, tuple[str, ...]]
-"""Of a story: its kind, its lead, its text and its small print."""
+"""A line of the story: its kind, its lead, its text and its small print."""
+_LONGEST_STRIDE = 3
+"""The most hexes in one step on the ground. An arrow's picture grows with its square."""
+_PER_EVENT = 10
 
 
-class _Stock:
+class _SharedData:
     """What the viewers' frames share."""
 
     def __init__(self, scenario: Scenario, wording: Wording) -> None:
@@ -59,13 +63,13 @@ class _Stock:
                         yield "item", it.lead, f"{it.gist} {it.text}".strip(), tuple(it.details)
 
 
-class _Reel:
+class _ViewerFrames:
     """One viewer's frames. Each gives only the stacks that changed since the one before."""
 
-    def __init__(self, viewer: Viewer, stock: _Stock, game: GameArchive) -> None:
+    def __init__(self, viewer: Viewer, shared: _SharedData, game: GameArchive) -> None:
         self.viewer = viewer
         self.frames: list[Json] = []
-        self._stock, self._game = stock, game
+        self._shared, self._game = shared, game
         self._work = 0
         self._stacks: dict[Hex, list[int]] = {}
         self._luck = charts.Luck()
@@ -74,7 +78,7 @@ class _Reel:
         sight = sight_of(moment, self.viewer)
         if sight is None or self._is_unnoticed(moment, sight):
             return
-        view, events, overlay = sight.view, sight.events, self._stock.overlay
+        view, events, overlay = sight.view, sight.events, self._shared.overlay
         if packed := self._game.packed:
             self._work += drawing_work(events, view.scenario.board)
             where = f"by step {moment.number}, {self._game.header.name}"
@@ -85,14 +89,14 @@ class _Reel:
             "turn": view.tracks.turn,
             "phase": view.tracks.phase,
             "deed": sight.deed,
-            "story": self._stock.story(sight),
+            "story": self._shared.story(sight),
             "rolls": [(roll.stream, roll.number, roll.value) for roll in sight.rolls],
             "ground": overlay.ground(view),
             "action": overlay.action(view, events),
-            "tokens": overlay.tokens(view, events),
+            "tokens": overlay.hex_markers(view, events),
             "fights": overlay.fights(events),
-            "markers": self._stock.markers.number(markers_in_words(view, events)),
-            "stacks": self._changes(self._stock.counters.stacks(view)),
+            "markers": self._shared.markers.number(markers_in_words(view, events)),
+            "stacks": self._changes(self._shared.counters.stacks(view)),
             "scene": _scene(view, events),
             "strength": charts.strength(view, self.viewer),
             "losses": charts.losses(view),
@@ -102,7 +106,7 @@ class _Reel:
         self.frames.append(frame)
 
     def _is_unnoticed(self, moment: Moment, sight: Sight) -> bool:
-        """An enemy's mail of which nothing came that the viewer saw."""
+        """Whether this is an enemy's mail of which the viewer saw no result."""
         step = moment.step
         theirs = isinstance(step, Orders) and self.viewer is step.side.enemy
         return theirs and not (sight.events or sight.rolls)
@@ -114,9 +118,9 @@ class _Reel:
 
 
 def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
-    """Raises BadArchive."""
-    stock = _Stock(scenario, wording)
-    reels = [_Reel(viewer, stock, game) for viewer in viewers(game.header)]
+    """The data for a game's page. Raises BadArchive for a step that cannot be shown."""
+    shared = _SharedData(scenario, wording)
+    reels = [_ViewerFrames(viewer, shared, game) for viewer in viewers(game.header)]
     for moment in moments(game):
         try:
             for reel in reels:
@@ -126,21 +130,21 @@ def replay(game: GameArchive, scenario: Scenario, wording: Wording) -> Json:
                 f"step {moment.number} of {game.header.name} cannot be shown "
                 f"({type(error).__name__}: {error}): see whether `pbem verify` passes"
             ) from error
-    key = {meaning: stock.pictures.number(sign) for meaning, sign in stock.overlay.key.items()}
-    terrain = stock.pictures.number(terrain_key(scenario.board, scenario.area))
+    key = {meaning: shared.pictures.number(sign) for meaning, sign in shared.overlay.key.items()}
+    terrain = shared.pictures.number(terrain_key(scenario.board, scenario.area))
     return {
         **geography(scenario),
         "turns": [(turn.day, turn.time, turn.night) for turn in scenario.turns],
         "reels": {reel.viewer or "full": reel.frames for reel in reels},
-        "lines": stock.lines.things(),
-        "layers": stock.overlay.layers.things(),
-        "markers": stock.markers.things(),
-        "counters": stock.counters.printed,
-        "faces": stock.counters.faces.things(),
-        "flags": stock.counters.flags(),
+        "lines": shared.lines.things(),
+        "layers": shared.overlay.layers.things(),
+        "markers": shared.markers.things(),
+        "counters": shared.counters.printed,
+        "faces": shared.counters.faces.things(),
+        "flags": shared.counters.flags(),
         "key": key,
         "terrain": terrain,
-        "pictures": stock.pictures.encoded(),
+        "pictures": shared.pictures.encoded(),
     }
 
 
@@ -150,3 +154,23 @@ def _scene(view: View, events: Sequence[Event]) -> list[Hex]:
     hexes.update(hotspots.objective(view) if events else ())
     hexes.update(*map(hotspots.scene, events), *(route.hexes for route in routes(events)))
     return sorted(hexes & view.scenario.area)
+
+
+def drawing_work(events: Sequence[Event], board: Board) -> int:
+    """Count the work of drawing some events, at about one unit for each piece of an arrow.
+
+    An archive's events may be made up, so this raises ValueError for an impossible one.
+    """
+    moves, fights = routes(events), [fight.fired for fight in hotspots.fights(events)]
+    hexes = [hex_ for move in moves for hex_ in move.hexes]
+    hexes += [fired.hex for fired in fights]
+    shots = [shot.hex for fired in fights for shot in fired.shots if shot.hex is not None]
+    if not all(hex_ in board.terrain for hex_ in hexes) or not all(0 <= h < 10_000 for h in shots):
+        raise ValueError("it names a hex that is off the map")
+    work = _PER_EVENT * len(events) + len(shots)
+    for move in moves:
+        strides = [distance(*pair) for pair in pairwise(move.hexes)]
+        if not move.way.by_air and max(strides, default=0) > _LONGEST_STRIDE:
+            raise ValueError("a unit leaps across the map")
+        work += _PER_EVENT * len(move.units) + sum(strides) * (6 if move.way.by_air else 3)
+    return work

@@ -6,7 +6,7 @@ from functools import cache
 from engine.forces import Side
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Point
-from pbem.maps.drawing.lettering import Face, text
+from pbem.maps.drawing.lettering import Typeface, text
 from pbem.maps.drawing.palette import Colour
 from pbem.maps.drawing.sprites import Sketch, Sprite, layered, ring, star
 from pbem.maps.drawing.unit_colours import SIDE_COLOURS
@@ -35,7 +35,7 @@ def minefield(size: int, *, dummy: bool) -> Sprite:
         if dummy:
             sketch.disc(place * size, 0.14 * size, palette.WHITE)
     if dummy:
-        return layered(sketch.sprite(), text("D", 0.95 * size, face=Face.BOLD))
+        return layered(sketch.sprite(), text("D", 0.95 * size, face=Typeface.BOLD))
     return sketch.sprite()
 
 
@@ -50,7 +50,7 @@ def mine_blast(size: int) -> Sprite:
 
 @cache
 def obstacles(size: int) -> Sprite:
-    """Dragon's teeth."""
+    """A row of dragon's teeth."""
     sketch = _plate(size, 1.8, palette.WHITE)
     for place in (-0.48, 0, 0.48):
         tooth = (-0.25 + 0.28j, -0.3j, 0.25 + 0.28j)
@@ -66,7 +66,7 @@ def interdiction(size: int, side: Side, value: int | None) -> Sprite:
     edge = palette.NAVY if side is Side.NATO else palette.WHITE
     sketch.shape(star(0.64 * size, 10, 0.7), ground, edge, max(1, 0.05 * size))
     words = "?" if value is None else f"{value}"
-    return layered(sketch.sprite(), text(words, 0.85 * size, colour, Face.BOLD))
+    return layered(sketch.sprite(), text(words, 0.85 * size, colour, Typeface.BOLD))
 
 
 @cache
@@ -112,7 +112,7 @@ def jamming(size: int, thirds: int) -> Sprite:
     """A bolt, and the thirds of its movement that a unit has lost."""
     sketch = _plate(size, 1.0, palette.VIOLET, palette.WHITE)
     sketch.polygon(_scaled((point - 0.15 for point in _BOLT), 0.9 * size), palette.WHITE)
-    digit = text(f"{thirds}", 0.72 * size, palette.WHITE, Face.BOLD)
+    digit = text(f"{thirds}", 0.72 * size, palette.WHITE, Typeface.BOLD)
     return layered(sketch.sprite(), digit.moved(0.2 * size + 0.06j * size))
 
 
@@ -142,7 +142,7 @@ def about_turn(size: int) -> Sprite:
 
 
 def _shades(side: Side) -> tuple[Colour, Colour]:
-    """Ground and figure: NATO's are dark on pale and the Pact's pale on dark, as on counters."""
+    """A side's background and figure colours: dark on pale for NATO, pale on dark for the Pact."""
     return (palette.WHITE, palette.NAVY) if side is Side.NATO else (palette.RED, palette.WHITE)
 
 

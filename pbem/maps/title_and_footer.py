@@ -1,4 +1,4 @@
-"""The finished picture: the title above the map, and the legend and credit below it."""
+"""Finishes a picture, with the title above the map and the legend and credit below it."""
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from engine.tracks import Phase
 from engine.view import Overview, View
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box
-from pbem.maps.drawing.lettering import Face, caption, text
+from pbem.maps.drawing.lettering import Typeface, caption, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
 from pbem.maps.drawing.unit_colours import SIDE_NAMES
 
@@ -20,9 +20,9 @@ _MARGIN = 12
 TITLE_HEIGHT = 38
 _GAP = 14
 _LETTER = 7
-"""The usual width of one in a caption."""
+"""The usual width of a letter in a caption."""
 _LARGE = 2_000_000
-"""Pixels. Beyond this, zlib's level 4 pays: half the time, for a tenth more bytes."""
+"""The pixels beyond which zlib's level 4 pays: half the time, for a tenth more bytes."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ def compose(
     details: Mapping[str, Sequence[Sprite]],
     legend: Legend | None,
 ) -> bytes:
-    """A PNG. `details` are lists to print under the map, by their headings."""
+    """Make the finished PNG. `details` are lists to print under the map, by their headings."""
     width = map_.width
-    foot = _Foot(width)
+    foot = _Footer(width)
     for words, items in details.items():
         if items:
             foot.rule()
@@ -76,7 +76,7 @@ def compose(
     return file.getvalue()
 
 
-class _Foot:
+class _Footer:
     """All that is printed under the map, set from the top down."""
 
     def __init__(self, width: int) -> None:
@@ -91,7 +91,7 @@ class _Foot:
         self.top += 7
 
     def flow(self, sprites: Iterable[Sprite], beside: int = 0, *, ordered: bool = True) -> None:
-        """Like words in a paragraph, leaving `beside` free on the right.
+        """Set sprites like words in a paragraph, leaving `beside` free on the right.
 
         Unless they are `ordered`, each goes in the first line that has room for it.
         """
@@ -111,7 +111,7 @@ class _Foot:
         self.top += 2
 
     def explain(self, legend: Legend) -> None:
-        """The tallest samples first, which are the counters, so that the rows pack closely."""
+        """Set the legend. The tallest samples come first, so that the rows pack closely."""
         room, beside, bottom = self._width - 2 * _MARGIN, 0, 0
         if inset := legend.inset:
             beside, bottom = inset.box.width + _MARGIN, self.top + inset.box.height + 6
@@ -125,7 +125,7 @@ class _Foot:
             self.flow([legend.terrain.within(room, room)])
         if self.top >= bottom:
             beside = 0
-        self.flow([text(legend.credit, 13, palette.SLATE, Face.REGULAR, width=room - beside)])
+        self.flow([text(legend.credit, 13, palette.SLATE, Typeface.REGULAR, width=room - beside)])
         self.top = max(self.top, bottom)
 
     def image(self) -> Image.Image:
@@ -139,7 +139,7 @@ class _Foot:
 
 @lru_cache(maxsize=128)
 def _entry(sample: Sprite, meaning: str, room: int) -> Sprite:
-    """A long meaning runs on to further lines."""
+    """A sample with its meaning, which runs on to further lines if it is long."""
     room -= sample.box.width + 5
     lines = [caption(line, room) for line in textwrap.wrap(meaning, room // _LETTER)]
     set_left = (line.moved(complex(-line.box.left, 18 * row)) for row, line in enumerate(lines))
@@ -149,7 +149,7 @@ def _entry(sample: Sprite, meaning: str, room: int) -> Sprite:
 def _title_band(width: int, name: str, moment: str) -> Image.Image:
     band = Box(0, 0, width, TITLE_HEIGHT)
     image = Image.new("RGB", band.size, palette.INK)
-    left = text(name, 22, palette.WHITE, Face.BOLD, width=0.5 * width)
+    left = text(name, 22, palette.WHITE, Typeface.BOLD, width=0.5 * width)
     right = text(moment, 18, palette.WHITE, width=width - left.box.width - 4 * _MARGIN)
     left.paste(image, complex(_MARGIN - left.box.left, band.middle.imag))
     right.paste(image, complex(band.right - _MARGIN - right.box.right, band.middle.imag))

@@ -7,12 +7,12 @@ from engine.board import Board, River, Road, RoadKind, Terrain
 from engine.hexes import Hex, hexside
 from engine.scenario import Scenario
 from pbem.maps.drawing.geometry import Point, bends, pixel
-from pbem.reports.position import spans
+from pbem.reports.position_lists import spans
 from pbem.web.tabletop.grid import SCALE
 
 
-def ground(scenario: Scenario) -> dict[str, object]:
-    """The keys of `fills` and `lines` are classes of the style sheet, the lowest layer first."""
+def vector_map(scenario: Scenario) -> dict[str, object]:
+    """The map's shapes. The keys of `fills` and `lines` are CSS classes, the lowest first."""
     board, area = scenario.board, scenario.area
     fills = {"hill": area & board.hills} | {
         kind.replace(" ", "-"): frozenset(hex_ for hex_ in area if board.terrain[hex_] is kind)
@@ -40,7 +40,7 @@ def ground(scenario: Scenario) -> dict[str, object]:
 
 
 def _courses(river: River, area: frozenset[Hex]) -> Iterator[list[Point]]:
-    """The corners that it passes, each time that it runs through the play area."""
+    """The corners that a river passes, each time that it runs through the play area."""
     for inside, banks in groupby(river.banks, lambda pair: not area.isdisjoint(pair)):
         sides = [
             [SCALE.centre(right) + end for end in SCALE.ends(SCALE.step(right, left))]

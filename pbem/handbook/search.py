@@ -6,29 +6,26 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 
-from pbem.handbook.entries import Entry, entries, parts_of
+from pbem.handbook.entries import RuleEntry, entries, parts_of
 
 _MOST_NEAR = 4
 _IDLE = frozenset({"a", "about", "an", "and", "for", "in", "of", "on", "the", "to"})
 _ENDING = re.compile(r"(?<=\w{3})(?:ions?|ments?|ings?|ies|ed|es|e|(?<!s)s|y)$")
 _IN_TITLE, _IN_KEYWORDS, _IN_CHAPTER_TITLE = 12, 10, 6
-"""What a word counts for there, against 1 for each time that it is in the text."""
+"""The weight of a word in each of these places. Each use in the text weighs 1."""
 _MISSPELT = 0.8
 
 
-def nearest(number: str) -> list[Entry]:
-    """In the rulebook's order, and from the same chapter if there is one."""
+def nearest(number: str) -> list[RuleEntry]:
+    """The rules nearest to a wrong number, from the same chapter if there is one."""
     chapter = number.partition(".")[0]
     kin = [each for each in entries().values() if each.number.partition(".")[0] == chapter]
     near = sorted(kin or parts_of(None), key=lambda each: abs(float(each.number) - float(number)))
     return sorted(near[:_MOST_NEAR], key=lambda each: float(each.number))
 
 
-def search(text: str) -> list[Entry]:
-    """Any chapter of that title, then the sections that have all of the words, the best first.
-
-    A misspelling is forgiven.
-    """
+def search(text: str) -> list[RuleEntry]:
+    """Find the chapter of that title, then sections with all the words, forgiving misspellings."""
     index = _index()
     known = sorted({stem for weights in index.values() for stem in weights})
     stems = [_meant(stem, known) for stem in _stems(text)]
@@ -53,7 +50,7 @@ def _stems(text: str) -> list[str]:
 
 @cache
 def _index() -> Mapping[str, Counter[str]]:
-    """For each section, what each stem counts for."""
+    """The weight of each word stem in each section."""
     return {
         section.number: _weights(chapter, section)
         for chapter in parts_of(None)
@@ -61,7 +58,7 @@ def _index() -> Mapping[str, Counter[str]]:
     }
 
 
-def _weights(chapter: Entry, section: Entry) -> Counter[str]:
+def _weights(chapter: RuleEntry, section: RuleEntry) -> Counter[str]:
     texts = (text for entry in (section, *parts_of(section.number)) for text in entry.text)
     weights = Counter(_stems(" ".join(texts)))
     for text, weight in (

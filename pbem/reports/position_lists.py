@@ -16,12 +16,12 @@ from engine.view import SeenUnit, View, Waiting
 
 
 @dataclass(frozen=True)
-class Muster:
+class FormationList:
     """What is known of one formation. Only the viewer's own have waiting steps and spares."""
 
     formation: Formation
     regiments: list[Formation]
-    """Those of a Pact division that are in play, whose counters are listed with its own."""
+    """A Pact division's regiments in play, whose counters are listed with its own."""
     units: list[SeenUnit]
     waiting: list[Waiting]
     spare: list[Counter]
@@ -29,8 +29,10 @@ class Muster:
 
 @dataclass(frozen=True)
 class Arrival:
+    """Steps that are due to enter in the same way."""
+
     steps: list[tuple[str, int]]
-    """Each with its pool."""
+    """Each pool, with its number of steps."""
     hexes: tuple[Hex, ...]
     by_air: bool
 
@@ -42,16 +44,16 @@ class Crossings:
     river: River
     down: list[Hexside]
     charged: list[Hexside]
-    """Standing, and set charges may still destroy them (16.1)."""
+    """The standing bridges that set charges may still destroy (16.1)."""
     uncharged: list[Hexside]
 
 
-def musters(view: View, side: Side) -> list[Muster]:
+def musters(view: View, side: Side) -> list[FormationList]:
     """The side's formations that have a counter in play or steps waiting."""
     forces = view.scenario.forces
     in_play = {unit.id: unit for unit in view.units}
     lost = view.tracks.lost_hqs
-    found: dict[Formation, Muster] = {}
+    found: dict[Formation, FormationList] = {}
     counters_of: dict[str, list[Counter]] = {id_: [] for id_ in forces.formations}
     for counter in forces.counters.values():
         counters_of[counter.formation.id].append(counter)
@@ -62,7 +64,7 @@ def musters(view: View, side: Side) -> list[Muster]:
         spare = [each for each in counters if each.id not in in_play and each.id not in lost]
         if formation.side is side and (units or waiting):
             head = forces.formations.get(formation.division or "", formation)
-            muster = found.setdefault(head, Muster(head, [], [], [], []))
+            muster = found.setdefault(head, FormationList(head, [], [], [], []))
             muster.regiments.extend([] if head is formation else [formation])
             muster.units.extend(units)
             muster.waiting.extend(waiting)
@@ -119,7 +121,7 @@ def crossings(view: View) -> list[Crossings]:
 
 
 def by_zone(contingents: Iterable[Contingent]) -> list[list[Contingent]]:
-    """Those that set up on the same terms, together."""
+    """Group the contingents that set up on the same terms."""
     groups: dict[object, list[Contingent]] = {}
     for each in contingents:
         terms = (each.zones, each.own_zone, each.clear_of_enemy, each.near)
@@ -144,7 +146,7 @@ def steps_at_risk(targets: Iterable[Target], hits: int) -> int:
 
 
 def hits_absorbed(decision: Decision, view: View) -> int:
-    """By a retreat (11.54), or by disrupting the targets that are not so already (25.65)."""
+    """The hits absorbed by a retreat (11.54), or by disrupting undisrupted targets (25.65)."""
     spent = {unit.id for unit in view.units if unit.marks.disrupted}
     able = (t for t in decision.targets if decision.topic is Topic.RETREAT or t.unit not in spent)
     return min(decision.hits, max((target.defense for target in able), default=0))

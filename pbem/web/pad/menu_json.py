@@ -20,19 +20,19 @@ from engine.orders import Blow, Build, Gas, Interdict, Jam, Order, Plan, Scatter
 from engine.rules.terrain import POINT
 from pbem.language.writer import write_order
 from pbem.maps.drawing.geometry import pixel
-from pbem.reports.position import spans
+from pbem.reports.position_lists import spans
 from pbem.web.tabletop.grid import SCALE
 from pbem.web.tabletop.pools import Pool
 
 Json = dict[str, object]
 
 
-def moves(menu: Menu, board: Board) -> Json:
+def menu_json(menu: Menu, board: Board) -> Json:
     return _Writer(board).menu(menu)
 
 
 class _Writer:
-    """Ranges and sets of hexes are given once, and named by their numbers."""
+    """Writes a menu as JSON. Each range and set of hexes is given once, and named by number."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
@@ -41,7 +41,7 @@ class _Writer:
 
     def menu(self, menu: Menu) -> Json:
         return {
-            "courses": [self._course(course) for course in menu.courses],
+            "courses": [self._branch(branch) for branch in menu.courses],
             "answers": [[self._text(order) for order in answer] for answer in menu.answers],
             "forms": {form.unit: self._text(form) for form in menu.forms},
             "objectives": {each.hex: _objective(each) for each in menu.objectives},
@@ -58,35 +58,35 @@ class _Writer:
     def _text(self, order: Order | None) -> str | None:
         return _with_gaps(write_order(order, self._board)) if order else None
 
-    def _course(self, course: Branch) -> Json:
+    def _branch(self, branch: Branch) -> Json:
         return {
-            "opening": self._text(course.opening),
-            "goings": [self._going(going) for going in course.goings],
+            "opening": self._text(branch.opening),
+            "goings": [self._move_option(option) for option in branch.goings],
             "leads": {
                 regiment: [{"keeps": lead.keeps, "order": self._text(lead.order)} for lead in leads]
-                for regiment, leads in course.leads.items()
+                for regiment, leads in branch.leads.items()
             },
-            "apart": course.apart,
-            "oneStart": course.one_start,
-            "choices": [self._choice(choice) for choice in course.choices],
-            "limits": course.limits,
-            "closing": self._text(course.closing),
+            "apart": branch.apart,
+            "oneStart": branch.one_start,
+            "choices": [self._choice(choice) for choice in branch.choices],
+            "limits": branch.limits,
+            "closing": self._text(branch.closing),
         }
 
-    def _going(self, going: MoveOption) -> Json:
+    def _move_option(self, option: MoveOption) -> Json:
         return _present(
-            unit=going.unit,
-            activity=going.activity,
-            byAir=going.by_air or None,
-            order=self._text(going.order),
-            range=self._ranges.number(going.range),
-            exit=self._text(going.exit),
-            stay=self._text(going.stay),
-            attack=going.attack and [self._text(order) for order in going.attack],
-            price=going.price,
-            takes=_takes(going.takes),
-            regiment=going.regiment,
-            needs=going.needs,
+            unit=option.unit,
+            activity=option.activity,
+            byAir=option.by_air or None,
+            order=self._text(option.order),
+            range=self._ranges.number(option.range),
+            exit=self._text(option.exit),
+            stay=self._text(option.stay),
+            attack=option.attack and [self._text(order) for order in option.attack],
+            price=option.price,
+            takes=_takes(option.takes),
+            regiment=option.regiment,
+            needs=option.needs,
         )
 
     def _choice(self, choice: Choice) -> Json:
@@ -111,7 +111,7 @@ class _Writer:
         )
 
     def _range(self, range_: Range) -> Json:
-        """A flight is just its hexes. Other ways share their first steps, in a tree."""
+        """Write a range: a flight as just its hexes, and other ways as a tree of their steps."""
         joins = sorted(range_.joins)
         if not any(way.cost for way in range_.ways):
             hexes = frozenset(way.path[-1] for way in range_.ways)
@@ -155,7 +155,7 @@ def _objective(objective: Objective) -> Json:
 
 
 def _labels(choice: Choice, text: str) -> tuple[str, str]:
-    """The heading of the row of buttons that it belongs in, and the words on its own."""
+    """The heading of a choice's row of buttons, and the words on its own button."""
     verb, _, rest = text.partition(" ")
     if choice.when == "in an attack":
         return "Also", text
