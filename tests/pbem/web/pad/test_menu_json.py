@@ -10,7 +10,7 @@ from engine.advice.menu.build import menu
 from engine.events import Moved
 from engine.rules.stacking import may_stack
 from engine.state import Unit
-from pbem.web.pad.menu_json import moves
+from pbem.web.pad.menu_json import menu_json
 from tests.pbem.web.pad.positions import errors_in, lines_of, pad_of, questions
 
 
@@ -20,7 +20,7 @@ class Trial:
     def __init__(self, game, rng, each, most):
         self.game, self.rng, self.each, self.most = game, rng, each, most
         self.menu = menu(game.briefing(game.awaited))
-        self.data = moves(self.menu, game.state.board)
+        self.data = menu_json(self.menu, game.state.board)
         self.tried = Counter()
 
     def run(self):
