@@ -25,11 +25,11 @@ from engine.hexes import Hex
 from engine.interpreting import air, groups, tactics
 from engine.interpreting.interpretation import Interpretation
 from engine.orders import IllegalOrder
+from engine.phrases import counted
 from engine.rules import helicopter_display, legality
 from engine.rules.advanced import aircraft, anti_aircraft, batteries, helicopters, jamming, strikes
 from engine.rules.headquarters import hqs
 from engine.rules.night import point_cost
-from engine.rules.phrases import counted
 from engine.rules.procedure import allowed
 from engine.state import State, ids
 

@@ -7,9 +7,9 @@ from engine.forces import MAX_STEPS, Side
 from engine.hexes import Hex, distance
 from engine.interpreting.step_sharing import next_share
 from engine.orders import ALL, Area, Group, IllegalOrder, Order, Share, names_in
+from engine.phrases import SIDE, counted
 from engine.rules.counters import own_counter, own_unit, spare_counters, still_to_come
 from engine.rules.helicopter_display import own_helicopter
-from engine.rules.phrases import SIDE, counted
 from engine.rules.reinforcements import arriving
 from engine.state import State, Unit, total_steps
 from engine.view import Waiting

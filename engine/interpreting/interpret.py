@@ -33,6 +33,7 @@ from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.losses import best_losses, lightest_losses, step_by_step
 from engine.interpreting.moves import read_move
 from engine.orders import ALL, CuredBy, IllegalOrder, PlayOrder
+from engine.phrases import ACTIVITY, counted, listed
 from engine.rules import (
     artillery,
     attacks,
@@ -49,7 +50,6 @@ from engine.rules import (
 )
 from engine.rules import retreat as retreats
 from engine.rules.counters import own_counter, own_unit, unit_on_map
-from engine.rules.phrases import ACTIVITY, counted, listed
 from engine.state import State, Unit, ids
 from engine.tracks import Phase
 from engine.work import spend

@@ -9,10 +9,10 @@ from engine.hexes import Hex, distance
 from engine.interpreting.groups import hexes_of
 from engine.interpreting.routes import Search, Way, costs_to
 from engine.orders import Approaching, Area, CuredBy, Group, IllegalOrder, Move, Route
+from engine.phrases import listed
 from engine.rules import movement, reinforcements, stacking
 from engine.rules.counters import unit_on_map
 from engine.rules.movement_costs import survey
-from engine.rules.phrases import listed
 from engine.state import State, Unit, ids
 from engine.work import spend
 

@@ -15,8 +15,8 @@ from engine.order_queue.answering import LineFailed
 from engine.order_queue.pending import Block, QueuedLine
 from engine.order_queue.sorting import problem
 from engine.orders import ALL, CuredBy, Decline, Move, Order, names_in, topic_of
+from engine.phrases import listed
 from engine.rules import attacks, missions
-from engine.rules.phrases import listed
 from engine.state import State
 
 

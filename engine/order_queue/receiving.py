@@ -13,8 +13,8 @@ from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.sealed import seal
 from engine.order_queue.sorting import Part, problem, sort_out
 from engine.orders import IllegalOrder, names_in, topic_of
+from engine.phrases import listed
 from engine.policies.standing import subject_of
-from engine.rules.phrases import listed
 from engine.rules.victory import steps_lost
 from engine.state import State
 from engine.tracks import Step

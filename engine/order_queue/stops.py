@@ -7,8 +7,8 @@ from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.orders import Compare, Measure, Order, names_in, topic_of
+from engine.phrases import counted, listed
 from engine.policies.conditions import Situation
-from engine.rules.phrases import counted, listed
 from engine.rules.victory import steps_lost
 from engine.state import State, total_steps
 

@@ -18,10 +18,10 @@ from engine.events import GunsDeclared, Shot
 from engine.forces import Side
 from engine.hexes import Hex, adjacent
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import listed
 from engine.rules import artillery, bridges, cities, fire, movement, reinforcements, sorties
 from engine.rules.advanced import airmobile, helicopters, jamming
 from engine.rules.counters import unit_on_map
-from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reaction import reaction_step
 from engine.rules.reorganising import ask, ask_for

@@ -10,9 +10,9 @@ from engine.events import Paid
 from engine.forces import Formation, Side
 from engine.hexes import Hex
 from engine.orders import IllegalOrder
+from engine.phrases import counted, listed
 from engine.rules.headquarters import hqs, in_range, superior
 from engine.rules.night import activity_cost
-from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.state import State, Unit, total_steps
 

@@ -5,11 +5,11 @@ from engine.forces import Counter, Side
 from engine.hexes import Hex
 from engine.markers import Minefield
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import counted
 from engine.rules import bridges, fire, stacking
 from engine.rules.counters import check_load
 from engine.rules.entering import claim
 from engine.rules.intelligence import take_off
-from engine.rules.phrases import counted
 from engine.rules.terrain import check_in_area
 from engine.state import State, Unit, add_to
 

@@ -2,7 +2,7 @@
 
 from engine.forces import MAX_STEPS, Counter, Side
 from engine.orders import IllegalOrder
-from engine.rules.phrases import SIDE, counted
+from engine.phrases import SIDE, counted
 from engine.state import State, Unit
 
 

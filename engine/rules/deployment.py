@@ -16,6 +16,7 @@ from engine.events import Placed
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder, Place
+from engine.phrases import counted, listed
 from engine.rules import (
     helicopter_display,
     reinforcements,
@@ -24,7 +25,6 @@ from engine.rules import (
 from engine.rules.counters import check_load, own_counter
 from engine.rules.entering import claim
 from engine.rules.intelligence import check_dummy_free, make_contact, remove_dummy
-from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure
 from engine.rules.zones import hexes_beside
 from engine.scenario import Contingent, Zone

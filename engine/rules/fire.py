@@ -9,10 +9,10 @@ from engine.events import Fired, Loss, LossesTaken, Modifier, Shot
 from engine.forces import Side
 from engine.hexes import Hex, Hexside, hexside
 from engine.orders import IllegalOrder
+from engine.phrases import counted
 from engine.rules import marker_effects, positions, reconstitution, sorties
 from engine.rules.counters import unit_on_map
 from engine.rules.intelligence import take_off
-from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, offer, require
 from engine.rules.stacking import unmasked_steps
 from engine.rules.terrain import CLOSE_TERRAIN, cover, weakened

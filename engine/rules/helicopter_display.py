@@ -7,7 +7,7 @@ from engine.events import Regrouped
 from engine.forces import MAX_STEPS, Airframe, Side
 from engine.markers import Flight
 from engine.orders import IllegalOrder
-from engine.rules.phrases import SIDE, counted
+from engine.phrases import SIDE, counted
 from engine.rules.procedure import Play
 from engine.shares import share_out
 from engine.state import State

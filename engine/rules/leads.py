@@ -8,7 +8,7 @@ from engine.events import LeftBehind
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
-from engine.rules.phrases import listed
+from engine.phrases import listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.state import State, Unit, ids, total_steps
 from engine.work import spend

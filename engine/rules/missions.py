@@ -14,6 +14,7 @@ from engine.decisions import (
 from engine.events import Activated, AttackOpened, Passed
 from engine.forces import Formation, Role, Side
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import ACTIVITY, SIDE, listed
 from engine.rules import (
     attacks,
     bridges,
@@ -26,7 +27,6 @@ from engine.rules import (
 )
 from engine.rules.advanced import strikes
 from engine.rules.counters import own_unit
-from engine.rules.phrases import ACTIVITY, SIDE, listed
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reorganising import ask, ask_for

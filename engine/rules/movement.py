@@ -4,11 +4,11 @@ from engine.decisions import Activity, Travel
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import listed, points
 from engine.rules import ground_movement, stacking
 from engine.rules.advanced import airmobile
 from engine.rules.counters import own_unit
 from engine.rules.movement_costs import ALLOWANCE_RULE, Ground, survey
-from engine.rules.phrases import listed, points
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reinforcements import check_entry
 from engine.rules.terrain import check_in_area

@@ -7,10 +7,10 @@ from engine.events import Planned
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import ACTIVITY
 from engine.rules import command_points
 from engine.rules.command_points import Cost
 from engine.rules.night import activity_cost
-from engine.rules.phrases import ACTIVITY
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reorganising import ask_for
 from engine.rules.shattering import check_fit_for

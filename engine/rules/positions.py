@@ -5,7 +5,7 @@ from engine.events import PositionChanged
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
-from engine.rules.phrases import listed
+from engine.phrases import listed
 from engine.rules.procedure import Play, Procedure, allowed, offer
 from engine.state import State, Unit, ids
 from engine.tracks import Phase

@@ -7,10 +7,10 @@ from engine.events import Diverted
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import counted, listed
 from engine.rules import cities
 from engine.rules.counters import check_load, own_counter
 from engine.rules.marker_effects import in_gas
-from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.rules.victory import holds
 from engine.rules.zones import controlled_by

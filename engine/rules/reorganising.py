@@ -6,12 +6,12 @@ from engine.decisions import Answer, Decision, Done, DummyRemoval, Regrouping, R
 from engine.events import Reorganised
 from engine.forces import Counter, Side
 from engine.orders import IllegalOrder
+from engine.phrases import counted
 from engine.rules import command_points, helicopter_display, marker_effects
 from engine.rules.command_points import Cost
 from engine.rules.counters import check_load, own_counter, own_unit
 from engine.rules.intelligence import check_dummy_free, make_contact, remove_dummy, take_off
 from engine.rules.night import point_cost
-from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure
 from engine.rules.stacking import STACKING_LIMIT
 from engine.rules.zones import beside

@@ -7,6 +7,7 @@ from engine.events import Advanced, Declined, Retreated
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, neighbours
 from engine.orders import IllegalOrder
+from engine.phrases import listed
 from engine.rules import cities, fire, positions, sorties, stacking
 from engine.rules.advanced import hex_effects
 from engine.rules.bridges import unbridged_river
@@ -14,7 +15,6 @@ from engine.rules.counters import unit_on_map
 from engine.rules.entering import enter
 from engine.rules.headquarters import nearest_superior
 from engine.rules.marker_effects import in_minefield
-from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer
 from engine.rules.reinforcements import check_free_to_move
 from engine.rules.reorganising import ask_for

@@ -8,7 +8,7 @@ from engine.forces import Airframe, Profile, Side
 from engine.hexes import Hex, distance
 from engine.markers import Sortie
 from engine.orders import CuredBy, IllegalOrder
-from engine.rules.phrases import counted, listed
+from engine.phrases import counted, listed
 from engine.rules.procedure import Play
 from engine.rules.terrain import CLOSE_TERRAIN, check_in_area, weakened, zone_of_infantry_reaches
 from engine.state import State

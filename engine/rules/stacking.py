@@ -7,7 +7,7 @@ from engine.events import Restacked
 from engine.forces import Formation, Side
 from engine.hexes import Hex
 from engine.orders import CuredBy, IllegalOrder
-from engine.rules.phrases import listed
+from engine.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer
 from engine.state import State, Unit, total_steps
 

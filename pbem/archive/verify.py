@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from engine import dice
 from engine.forces import Side
 from engine.game import RULES_VERSION
+from engine.phrases import SIDE
 from engine.replay import SAME_RULES_SINCE
 from pbem.archive.fingerprints import after_each_step, fingerprint, links
 from pbem.archive.format import DiceJump, GameArchive, Orders, Played, Step
@@ -14,8 +15,6 @@ from pbem.archive.moments import scenario_of
 from pbem.archive.outcomes import unpacked
 from pbem.archive.replay import Replay
 from pbem.results import Ending
-
-SIDE_NAMES = {Side.NATO: "NATO", Side.PACT: "the Pact"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def _edited(game: GameArchive) -> Difference | None:
     for number, (step, outcome) in enumerate(unpacked(game.steps), 1):
         for side, own in made.items():
             if own.get(number) != game.fingerprints.get(side, {}).get(number):
-                what = f"its order text and events do not give {SIDE_NAMES[side]}'s fingerprint"
+                what = f"its order text and events do not give {SIDE[side]}'s fingerprint"
                 return Difference(number, turn, f"{_called(step)}: {what}")
         turn = outcome.tracks["turn"] if outcome else turn
     return None
@@ -117,7 +116,7 @@ def _walk(game: GameArchive, seed: bytes, findings: Findings) -> Difference | No
 
 
 def _called(step: Step) -> str:
-    return f"{SIDE_NAMES[step.side]}'s orders" if isinstance(step, Orders) else f"the {step.kind}"
+    return f"{SIDE[step.side]}'s orders" if isinstance(step, Orders) else f"the {step.kind}"
 
 
 class _Dice:

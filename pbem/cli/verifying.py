@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from engine.game import RULES_VERSION
+from engine.phrases import SIDE
 from pbem.archive import verify as checks
 from pbem.archive.fingerprints import fingerprint as shown
 from pbem.archive.reader import read_archive
-from pbem.archive.verify import SIDE_NAMES, Findings
+from pbem.archive.verify import Findings
 from pbem.cli.common import AsJson, Trust, print_json
 from pbem.failure import Failure
 
@@ -54,7 +55,7 @@ def verify(
             if not each.difference:
                 print(*_told(each), sep="\n  ")
         for code, match in matches.items():
-            side = checks.SIDE_NAMES[match.side]
+            side = SIDE[match.side]
             print(f"{code} is {side}'s fingerprint at step {match.step} of {match.game}.")
     if faults:
         raise Failure("; ".join(faults))
@@ -73,7 +74,7 @@ def _told(found: Findings) -> list[str]:
         hash_ += f" After a restore it had a new seed, with the hash {later}."
     if found.only:
         return [
-            f"{found.game} is only {SIDE_NAMES[found.only]}'s history, and has no seed.",
+            f"{found.game} is only {SIDE[found.only]}'s history, and has no seed.",
             "Its dice and orders cannot be checked, but --fingerprint compares it with a report.",
             hash_,
         ]

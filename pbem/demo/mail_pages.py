@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from email.message import EmailMessage
 from pathlib import Path
 
+from engine.forces import Side
+from engine.phrases import SIDE_LABEL
 from pbem.archive.format import Archive, GameArchive
 from pbem.archive.writer import archive_bytes
 from pbem.demo.correspondent import parse
@@ -88,4 +90,4 @@ def _write_part(out: Path, stem: str, part: EmailMessage) -> str:
 
 
 def _role(local_part: str) -> str:
-    return {"nato": "NATO", "pact": "Pact"}.get(local_part, "Referee")
+    return SIDE_LABEL[Side(local_part)] if local_part in SIDE_LABEL else "Referee"

@@ -8,13 +8,13 @@ from io import BytesIO
 
 from PIL import Image
 
+from engine.phrases import SIDE_LABEL
 from engine.tracks import Phase
 from engine.view import Overview, View
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box
 from pbem.maps.drawing.lettering import Typeface, caption, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
-from pbem.maps.drawing.unit_colours import SIDE_NAMES
 
 _MARGIN = 12
 TITLE_HEIGHT = 38
@@ -48,7 +48,7 @@ def title(view: View, subject: str = "", name: str = "") -> tuple[str, str]:
 def _whose(view: View) -> str:
     if isinstance(view, Overview):
         return "Both sides revealed" if view.secrets else "Observer's view"
-    return f"{SIDE_NAMES[view.side]} view"
+    return f"{SIDE_LABEL[view.side]} view"
 
 
 def compose(

@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from engine.phrases import SIDE_LABEL
 from pbem.results import Ending
 from pbem.templating import environment
 from pbem.tournaments.event import Entrant, Event, Format, Round
@@ -89,7 +90,7 @@ def _cell(event: Event, round_: Round, entrant: int, places: Mapping[int, int]) 
     if match.over and all(g.result and g.result.ending in _FORFEITS for g in match.games):
         return f"{cell} forfeit"
     if len(match.games) == 1:
-        return f"{cell} {'NATO' if match.games[0].nato == entrant else 'Pact'}"
+        return f"{cell} {SIDE_LABEL[match.games[0].side_of(entrant)]}"
     return cell
 
 

@@ -8,8 +8,8 @@ from engine.events import Factor, Factors, Spotted
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
 from engine.orders import IllegalOrder
+from engine.phrases import listed
 from engine.rules.headquarters import hqs, in_range, superior
-from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, require
 from engine.state import State, Unit, ids
 from engine.view import Sighting

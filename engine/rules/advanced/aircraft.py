@@ -6,9 +6,9 @@ from engine.decisions import AIR_UNIT, Decision, Launch, Topic
 from engine.events import AirCalled
 from engine.forces import Airframe, Altitude, FlightMode, Side
 from engine.orders import CuredBy, IllegalOrder
+from engine.phrases import counted
 from engine.rules import sorties
 from engine.rules.night import point_cost
-from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, require
 from engine.scenario import Stock
 from engine.state import State, add_to

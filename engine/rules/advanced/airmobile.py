@@ -7,6 +7,7 @@ from engine.events import Flew, TurnedBack, WrittenOff
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
 from engine.orders import IllegalOrder
+from engine.phrases import counted, listed
 from engine.rules import cities, fire, positions, stacking
 from engine.rules.advanced import acquisition, anti_aircraft, hex_effects
 from engine.rules.advanced.anti_aircraft import AirTarget, Hit
@@ -14,7 +15,6 @@ from engine.rules.counters import spare_counters
 from engine.rules.entering import enter
 from engine.rules.headquarters import hqs, superior
 from engine.rules.intelligence import make_contact
-from engine.rules.phrases import counted, listed
 from engine.rules.procedure import Play, Procedure, allowed, require
 from engine.rules.terrain import check_in_area
 from engine.rules.zones import controllers

@@ -10,8 +10,8 @@ from engine.forces import Altitude, Side
 from engine.hexes import Hex, distance
 from engine.markers import Sortie, Volley
 from engine.orders import IllegalOrder
+from engine.phrases import listed
 from engine.rules import helicopter_display
-from engine.rules.phrases import listed
 from engine.rules.procedure import Play, Procedure, offer, require
 from engine.state import State, Unit, add_to
 

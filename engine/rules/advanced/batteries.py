@@ -6,10 +6,10 @@ from engine.events import Shot
 from engine.forces import Role, Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
+from engine.phrases import listed
 from engine.rules import artillery
 from engine.rules.counters import unit_on_map
 from engine.rules.headquarters import hqs, in_range
-from engine.rules.phrases import listed
 from engine.rules.procedure import allowed
 from engine.rules.stacking import unmasked_steps
 from engine.state import State, Unit

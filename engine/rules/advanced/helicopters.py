@@ -7,9 +7,9 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.markers import CombatJamming
 from engine.orders import IllegalOrder
+from engine.phrases import counted
 from engine.rules import helicopter_display, sorties
 from engine.rules.advanced import anti_aircraft
-from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure, allowed
 from engine.rules.reorganising import ask_for
 from engine.state import State

@@ -10,10 +10,10 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.markers import Minefield
 from engine.orders import IllegalOrder
+from engine.phrases import counted
 from engine.rules import fire, positions
 from engine.rules.advanced import acquisition, batteries
 from engine.rules.intelligence import make_contact
-from engine.rules.phrases import counted
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reorganising import ask_for
 from engine.scenario import Stock

@@ -7,6 +7,7 @@ from itertools import pairwise, repeat
 
 from engine.forces import MAX_STEPS, UnitType
 from engine.hexes import Hex
+from engine.phrases import SIDE_LABEL
 from engine.view import View
 from pbem.maps.counters.counter import (
     Appearance,
@@ -26,7 +27,7 @@ from pbem.maps.drawing.framing import CLOSEST, Frame
 from pbem.maps.drawing.geometry import Box, Scale
 from pbem.maps.drawing.lettering import Typeface, tag, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
-from pbem.maps.drawing.unit_colours import PLAIN, SIDE_NAMES
+from pbem.maps.drawing.unit_colours import PLAIN
 
 _MOST_STRIPS = 3
 """The most counters that a close-up's hex shows as strips. Smaller scales show none so."""
@@ -138,7 +139,7 @@ def _explained(shown: Appearance) -> dict[str, Sprite]:
     side = shown.colours.side
     plain = Appearance(PLAIN[side], "id", UnitType.ARMOR, "", Known.STEPS, 3)
     box = counter_box(_SAMPLE_SCALE)
-    key = {f"{SIDE_NAMES[side]}, 3 steps": counter(plain, _SAMPLE_SCALE, box)}
+    key = {f"{SIDE_LABEL[side]}, 3 steps": counter(plain, _SAMPLE_SCALE, box)}
     if shown.used:
         key["used"] = _used_sample()
     key.update({flag: flag_sprite(flag, _FLAG_SCALE) for flag in shown.flags})

@@ -11,7 +11,6 @@ from engine.forces import Forces, Formation, Side
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.palette import Colour
 
-SIDE_NAMES = {Side.NATO: "NATO", Side.PACT: "Pact"}
 SIDE_COLOURS = {Side.NATO: palette.NAVY, Side.PACT: palette.RED}
 
 _NATIONS = {"us": palette.OLIVE, "ca": palette.HILL}

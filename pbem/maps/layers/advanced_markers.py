@@ -10,6 +10,7 @@ from functools import partial
 from engine.events import Event, Launched, MineAttack, TurnedBack
 from engine.hexes import Hex, within
 from engine.markers import Sortie
+from engine.phrases import SIDE_LABEL
 from engine.view import View
 from pbem.maps.counters import advanced_signs
 from pbem.maps.counters.counter import counter_box
@@ -17,7 +18,7 @@ from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.geometry import WHOLE
 from pbem.maps.drawing.lettering import Typeface, caption, tag, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
-from pbem.maps.drawing.unit_colours import PLAIN, SIDE_NAMES
+from pbem.maps.drawing.unit_colours import PLAIN
 from pbem.maps.hotspots import due_by_air
 from pbem.maps.layers.labels import pin
 
@@ -95,7 +96,7 @@ def _markers(view: View) -> Iterator[HexMarker]:
         yield HexMarker(hex_, "obstacles", advanced_signs.obstacles)
     for each in markers.interdictions:
         value = "value unknown" if each.value is None else "with its value"
-        meaning = f"{SIDE_NAMES[each.side]} interdiction, {value}"
+        meaning = f"{SIDE_LABEL[each.side]} interdiction, {value}"
         sign = partial(advanced_signs.interdiction, side=each.side, value=each.value)
         yield HexMarker(each.hex, meaning, sign, 1.2)
     occupied = {unit.hex for unit in view.units}
@@ -121,7 +122,7 @@ def _traces(events: Sequence[Event], present: Sequence[Sortie]) -> Iterator[HexM
 
 def _flier(sortie: Sortie, *, present: bool) -> HexMarker:
     what = "helicopters" if sortie.helicopter else "aircraft"
-    meaning = f"{SIDE_NAMES[sortie.side]} {what}{', here now' if present else ': attack position'}"
+    meaning = f"{SIDE_LABEL[sortie.side]} {what}{', here now' if present else ': attack position'}"
     sign = partial(
         advanced_signs.flier, side=sortie.side, helicopter=sortie.helicopter, present=present
     )

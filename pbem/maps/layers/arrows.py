@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from engine.forces import Side
 from engine.hexes import Hex
+from engine.phrases import SIDE_LABEL
 from pbem.maps.counters.counter import counter_box
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import KEY_SCALE, Canvas
 from pbem.maps.drawing.geometry import Box, Point, Scale, bends, curve, outward, pixel, unit
 from pbem.maps.drawing.sprites import Sketch, Sprite, arrowhead, layered
-from pbem.maps.drawing.unit_colours import SIDE_NAMES
 from pbem.maps.routes import Route, RouteKind
 
 _LANE = 0.24
@@ -44,7 +44,7 @@ def draw_arrows(canvas: Canvas, routes: Sequence[Route], occupied: Collection[He
             canvas.stamp_under_numbers(piece, 0)
         heads.append(head)
         canvas.highlight(route.hexes)
-        meaning = f"{SIDE_NAMES[route.side]} {route.way}"
+        meaning = f"{SIDE_LABEL[route.side]} {route.way}"
         canvas.explain(route.hexes, meaning, _sample(route.side, route.way))
     for head in heads:
         canvas.stamp(head, 0)

@@ -5,6 +5,7 @@ from functools import cache
 
 from engine.forces import Side
 from engine.hexes import Hex
+from engine.phrases import SIDE_LABEL
 from engine.view import View
 from pbem.maps.counters.counter import Appearance
 from pbem.maps.counters.stacks import chief, stacks_of
@@ -14,7 +15,7 @@ from pbem.maps.drawing.framing import Frame
 from pbem.maps.drawing.geometry import Box, Point, unit
 from pbem.maps.drawing.lettering import tag
 from pbem.maps.drawing.sprites import Sketch, Sprite, arrowhead, in_a_row
-from pbem.maps.drawing.unit_colours import PLAIN, SIDE_NAMES
+from pbem.maps.drawing.unit_colours import PLAIN
 from pbem.maps.layers.place_names import lies_on
 
 _MOST_NAMED = 3
@@ -34,7 +35,7 @@ def pointers(view: View, frame: Frame) -> Iterator[tuple[Side, str, Point]]:
             groups.setdefault((stack[0].colours.side, way), {})[hex_] = stack
     for (side, _), stacks in groups.items():
         if len(stacks) > _MOST_NAMED:
-            words = f"{sum(map(len, stacks.values()))} {SIDE_NAMES[side]} units"
+            words = f"{sum(map(len, stacks.values()))} {SIDE_LABEL[side]} units"
             yield side, words, sum(map(frame.scale.centre, stacks)) / len(stacks)
             continue
         for hex_, stack in stacks.items():
@@ -59,7 +60,7 @@ def draw_pointers(canvas: Canvas, view: View) -> None:
             label, (at for at in tries if towns.isdisjoint(lies_on(canvas.scale, box.moved(at))))
         )
         canvas.put_on_top(label, place if at is None else at)
-        canvas.key["units beyond this picture"] = _pointer(side, SIDE_NAMES[side], 1, 14)
+        canvas.key["units beyond this picture"] = _pointer(side, SIDE_LABEL[side], 1, 14)
 
 
 def _way_out(box: Box, spot: Point) -> Point:

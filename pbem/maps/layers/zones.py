@@ -5,6 +5,7 @@ from functools import cache
 
 from engine.forces import Side
 from engine.hexes import Hex
+from engine.phrases import SIDE_LABEL
 from engine.scenario import Contingent, Zone
 from engine.view import View
 from pbem.maps.drawing import palette
@@ -13,7 +14,7 @@ from pbem.maps.drawing.geometry import Point, Scale, border, outward
 from pbem.maps.drawing.lettering import tag
 from pbem.maps.drawing.outlines import grey_outside, hex_ring, rule_hexsides
 from pbem.maps.drawing.sprites import Sketch, Sprite, arrowhead
-from pbem.maps.drawing.unit_colours import SIDE_COLOURS, SIDE_NAMES
+from pbem.maps.drawing.unit_colours import SIDE_COLOURS
 from pbem.maps.hotspots import entry_hexes, mine_zone, setup_zones
 
 _ZONE_COLOURS = (palette.VIOLET, palette.NAVY, palette.PINE, palette.MAROON, palette.ORANGE)
@@ -68,7 +69,7 @@ def draw_exits(canvas: Canvas, view: View) -> None:
             out = _squared(outward(hex_, canvas.area))
             at = canvas.hexes[hex_] + 0.78 * canvas.scale.size * out
             canvas.put(_chevrons(canvas.scale, out, exit_.side), at)
-            canvas.key[f"{SIDE_NAMES[exit_.side]} exit"] = _chevrons(KEY_SCALE, -1, exit_.side)
+            canvas.key[f"{SIDE_LABEL[exit_.side]} exit"] = _chevrons(KEY_SCALE, -1, exit_.side)
 
 
 def _zone_colour(index: int) -> palette.Colour:

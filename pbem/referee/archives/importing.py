@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from engine.forces import Side
 from engine.game import CannotResume
+from engine.phrases import SIDE
 from pbem import results
 from pbem.archive.fingerprints import links
 from pbem.archive.format import (
@@ -19,7 +20,7 @@ from pbem.archive.format import (
 )
 from pbem.archive.moments import moments
 from pbem.archive.positions import Truth
-from pbem.archive.verify import SIDE_NAMES, verify
+from pbem.archive.verify import verify
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.addresses import new_token
@@ -48,7 +49,7 @@ def import_game(
 ) -> None:
     """Verify and store an archived game, all or nothing. An unfinished one sends reports."""
     if side := game.header.only:
-        raise Failure(f"this is only {SIDE_NAMES[side]}'s history: ask the host for the whole game")
+        raise Failure(f"this is only {SIDE[side]}'s history: ask the host for the whole game")
     check_name(name)
     addresses = {side: _address(config, game, side, players[side]) for side in Side}
     with database.reading() as db:
@@ -89,7 +90,7 @@ def _address(config: Config, game: GameArchive, side: Side, given: str | None) -
         return None
     if game.header.result:
         return NOBODY
-    raise Failure(f"an archive holds no addresses: say who plays {SIDE_NAMES[side]} with --{side}")
+    raise Failure(f"an archive holds no addresses: say who plays {SIDE[side]} with --{side}")
 
 
 def _game_row(db: Session, game: GameArchive, name: str, last: Truth) -> GameRow:

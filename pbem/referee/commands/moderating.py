@@ -8,6 +8,7 @@ from functools import partial
 from sqlmodel import Session, func, select
 
 from engine.forces import Side
+from engine.phrases import SIDE
 from pbem.clocks.times import read_duration
 from pbem.failure import Failure
 from pbem.language.corrections import FORMS
@@ -19,7 +20,7 @@ from pbem.referee.context import DAY
 from pbem.referee.games.names import find_game
 from pbem.referee.games.starting import COMPUTER
 from pbem.referee.moderating import acts, replacing
-from pbem.referee.moderating.moderation import SIDES, Moderation
+from pbem.referee.moderating.moderation import Moderation
 from pbem.referee.moderating.moderators import may_moderate, moderates_server
 from pbem.reports.letters import Body, Notice
 from pbem.store.tables.game_status import LogEntry
@@ -123,7 +124,7 @@ def _replace(_: PersonCall, moderation: Moderation, found: re.Match[str]) -> Not
 def _declare(call: PersonCall, moderation: Moderation, found: re.Match[str]) -> Notice:
     row, winner = moderation.row, _side(found) if found["side"] else None
     acts.checked_result(moderation, winner)
-    outcome = f"a win for {SIDES[winner]}" if winner else "a draw"
+    outcome = f"a win for {SIDE[winner]}" if winner else "a draw"
     effect = (
         f"It ends the game {row.name} as {outcome}. The game can never be played on."
         if row.awaited

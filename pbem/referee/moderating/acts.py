@@ -9,6 +9,7 @@ from engine.game import CannotResume, Game
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
 from engine.orders import IllegalOrder
+from engine.phrases import SIDE
 from engine.scenario import Scenario
 from engine.serialization import to_json
 from pbem.clocks.times import show_duration
@@ -18,7 +19,7 @@ from pbem.referee.games.open_game import OpenGame, end_game
 from pbem.referee.games.timekeeping import extend_clock, pause_game, resume_game
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import ask_afresh, go_back, keep_intervention
-from pbem.referee.moderating.moderation import SIDES, Moderation
+from pbem.referee.moderating.moderation import Moderation
 from pbem.referee.moderating.tournament_guards import check_result
 from pbem.referee.moderating.who_has_seen import note_seen
 from pbem.reports.letters import Notice, Report
@@ -46,7 +47,7 @@ def extend(moderation: Moderation, side: Side, time: timedelta) -> Notice:
         moderation.check_neutral()
     moderation.check_in_play()
     extend_clock(moderation.context, moderation.row, side, time)
-    return moderation.announce("extend", f"{SIDES[side]}'s clock by {show_duration(time)}")
+    return moderation.announce("extend", f"{SIDE[side]}'s clock by {show_duration(time)}")
 
 
 def checked_result(moderation: Moderation, winner: Side | None) -> Result:
@@ -59,7 +60,7 @@ def checked_result(moderation: Moderation, winner: Side | None) -> Result:
 
 def declare(moderation: Moderation, winner: Side | None) -> Notice:
     result = checked_result(moderation, winner)
-    notice = moderation.announce("declare", f"a win for {SIDES[winner]}" if winner else "a draw")
+    notice = moderation.announce("declare", f"a win for {SIDE[winner]}" if winner else "a draw")
     end_game(moderation.context, moderation.row, result, moderation.reason)
     return notice
 

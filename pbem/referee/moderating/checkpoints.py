@@ -8,6 +8,7 @@ from typing import Any
 from sqlmodel import Session, col, exists, select
 
 from engine.forces import Side
+from engine.phrases import SIDE
 from engine.record import Snapshot
 from engine.scenario import Scenario
 from engine.serialization import from_json
@@ -16,8 +17,6 @@ from engine.tracks import Phase
 from pbem.failure import Failure
 from pbem.store.tables.games import EntryKind, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
-
-_SIDES = {"nato": "NATO", "pact": "the Pact"}
 
 
 @dataclass(frozen=True)
@@ -101,14 +100,14 @@ class Checkpoints:
         phase = tracks["phase"]
         if phase == Phase.SETUP:
             stage = self._scenario.stages[tracks["stage"]]
-            return f"set-up, before {_SIDES[stage.side]}'s {stage.kind} stage"
+            return f"set-up, before {SIDE[stage.side]}'s {stage.kind} stage"
         name = "Bookkeeping" if phase == Phase.DECONTAMINATION else phase.capitalize()
         when = f"turn {tracks['turn']}, {name} Phase"
         if phase == Phase.MISSION and tracks["activated"]:
             return f"{when}, after the activation of {self._last_activated(tracks)}"
         if phase in (Phase.RESERVE, Phase.ENGINEERING):
             to_act = tracks["to_act"]
-            return f"{when}, " + (f"before {_SIDES[to_act[0]]} acts" if to_act else "at its end")
+            return f"{when}, " + (f"before {SIDE[to_act[0]]} acts" if to_act else "at its end")
         return f"{when}, at its start"
 
     def _last_activated(self, tracks: dict[str, Any]) -> str:

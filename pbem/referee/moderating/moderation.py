@@ -16,8 +16,6 @@ from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import GameRow, Seat
 
-SIDES = {Side.NATO: "NATO", Side.PACT: "the Pact"}
-
 
 @dataclass(frozen=True)
 class Moderation:

@@ -3,12 +3,13 @@
 from datetime import timedelta
 
 from engine.forces import Side
+from engine.phrases import SIDE
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own
 from pbem.referee.context import Context
 from pbem.referee.games.timekeeping import fresh_clock
 from pbem.referee.moderating.interventions import overtake
-from pbem.referee.moderating.moderation import SIDES, Moderation
+from pbem.referee.moderating.moderation import Moderation
 from pbem.referee.moderating.tournament_guards import check_lone_seat
 from pbem.referee.moderating.who_has_seen import has_seen_opponent, note_seen
 from pbem.referee.people import approach, may_approach, name_of, person_for
@@ -26,7 +27,7 @@ def replace_player(moderation: Moderation, side: Side, address: str | None) -> N
     context, seat = moderation.context, _check_seat(moderation, side)
     check_lone_seat(context.db, moderation.row)
     if address == seat.address:
-        raise Failure(f"that is who plays {SIDES[side]} already")
+        raise Failure(f"that is who plays {SIDE[side]} already")
     if address is None:
         return hand_over(moderation, seat, None)
     if is_own(address, context.config.address):
@@ -52,15 +53,15 @@ def replace_player(moderation: Moderation, side: Side, address: str | None) -> N
             reason=moderation.reason,
         )
     )
-    return moderation.announce("offer seat", f"{SIDES[side]}'s seat to {person.shown}")
+    return moderation.announce("offer seat", f"{SIDE[side]}'s seat to {person.shown}")
 
 
 def keep_player(moderation: Moderation, side: Side) -> Notice:
     offer = moderation.context.db.get(SeatOffer, _check_seat(moderation, side).id)
     if offer is None:
-        raise Failure(f"{SIDES[side]}'s seat is on offer to nobody")
+        raise Failure(f"{SIDE[side]}'s seat is on offer to nobody")
     moderation.context.db.delete(offer)
-    return moderation.announce("withdraw offer", f"{SIDES[side]}'s seat")
+    return moderation.announce("withdraw offer", f"{SIDE[side]}'s seat")
 
 
 def offer_to(context: Context, row: GameRow, address: str) -> SeatOffer | None:
@@ -83,7 +84,7 @@ def take_seat(context: Context, row: GameRow, offer: SeatOffer) -> None:
 def hand_over(moderation: Moderation, seat: Seat, address: str | None) -> Notice:
     context, db, open_game = moderation.context, moderation.context.db, moderation.open_game()
     old, new = name_of(db, seat.address), name_of(db, address)
-    detail = f"{old} with {new}, for {SIDES[seat.side]}"
+    detail = f"{old} with {new}, for {SIDE[seat.side]}"
     if seat.address:
         note_seen(db, seat.address, seat)
         context.mail_person(

@@ -1,4 +1,4 @@
-"""Small pieces of English for the reasons why an order is illegal."""
+"""Small pieces of English that the rules, the mails and the maps share."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,9 @@ from engine.decisions import Activity
 from engine.forces import Side
 
 SIDE = {Side.NATO: "NATO", Side.PACT: "the Pact"}
+"""Each side as a sentence names it."""
+SIDE_LABEL = {Side.NATO: "NATO", Side.PACT: "Pact"}
+"""Each side as a label or an adjective."""
 ACTIVITY = {
     Activity.MARCH: "a march",
     Activity.HASTY: "a hasty attack",
