@@ -18,7 +18,7 @@ class Terrain(StrEnum):
 
 
 class RoadKind(StrEnum):
-    """Best first."""
+    """The kinds of road, the best first."""
 
     AUTOBAHN = "autobahn"
     HIGHWAY = "highway"
@@ -58,7 +58,7 @@ class Board:
     rivers: tuple[River, ...]
     roads: tuple[Road, ...]
     bridges: Mapping[Hexside, Bridge]
-    """River by river, in downstream order."""
+    """The bridges river by river, in downstream order."""
     credit: str
     """One line on where the map comes from, printed under each picture of it."""
 

@@ -19,7 +19,7 @@ class Question:
     hexes: tuple[Hex, ...] = ()
     """The hexes that it may name: targets, retreats, entries, places for an HQ."""
     bridges: tuple[Hexside, ...] = ()
-    """Those that may be blown, or built."""
+    """The bridges that may be blown, or built."""
     offered: tuple[Order, ...] = ()
     """A legal answer to edit: the offered deployment, or what the default policy would say."""
     quick: tuple[Order, ...] = ()
@@ -38,8 +38,9 @@ class Question:
 
 @dataclass(frozen=True)
 class CommandPoints:
+    """The points that one source has: an HQ, or OFF_MAP."""
+
     source: str
-    """An HQ, or OFF_MAP."""
     left: int
     allowance: int
 
@@ -54,6 +55,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class SealedBlock:
+    """Orders written ahead for a later moment of play."""
+
     moment: Moment
     turn: int
     orders: tuple[Order, ...]
@@ -65,18 +68,18 @@ class Briefing:
 
     view: View
     events: tuple[Event, ...]
-    """Since its last report, as it saw them."""
+    """The events since the side's last report, as it saw them."""
     question: Question | None
     """None if the side is not awaited."""
     score: Score
-    """Final once the game is over."""
+    """The score so far, which is final once the game is over."""
     points: tuple[CommandPoints, ...]
-    """The side's own. The Pact spends all of its points when it plans (5.22)."""
+    """The side's command points. The Pact spends all of them when it plans (5.22)."""
     entries: tuple[Entry, ...]
     dummies: int
     """Dummy markers free for use."""
     standing: tuple[tuple[int, Standing], ...]
-    """Each with the number that `cancel` takes."""
+    """The standing orders, each with the number that `cancel` takes."""
     sealed: tuple[SealedBlock, ...]
     queued: tuple[Order, ...]
     """Lines of its mail that will run by themselves once the present question is answered."""
@@ -100,8 +103,9 @@ class Problem:
 
 @dataclass(frozen=True)
 class Outcome:
+    """One way in which an attack can end, with its chance between 0 and 1."""
+
     chance: float
-    """Between 0 and 1."""
     own_losses: int
     enemy_losses: int
     cleared: bool
@@ -155,11 +159,11 @@ class Odds:
     guessed: tuple[tuple[str, int], ...]
     """Enemy units whose steps are not in sight, and the steps taken for each."""
     outcomes: tuple[Outcome, ...]
-    """Likeliest first. The chances add up to 1."""
+    """The outcomes, the likeliest first. Their chances add up to 1."""
     defending: bool = False
     """The attack is the enemy's, and `defensive` is the viewer's own fire."""
     flak: tuple[FlakOdds, ...] = ()
-    """On the viewer's helicopter. The outcomes allow for it, and the shots do not."""
+    """The flak on the viewer's helicopter. The outcomes allow for it, and the shots do not."""
     struck: tuple[Struck, ...] = ()
     retreating: bool = False
     """The viewer, who defends, is taken to retreat from any hit."""
@@ -171,7 +175,7 @@ class StrikeOdds:
 
     hex: Hex
     acquisition: float
-    """Its chance, between 0 and 1."""
+    """The chance of acquiring the hex, between 0 and 1."""
     strength: float
     hits: float
     kills: float
@@ -203,7 +207,7 @@ class DryRun:
     events: tuple[Event, ...]
     """The sender's own activations, strikes, attacks, moves, advances, works and payments."""
     points: tuple[CommandPoints, ...]
-    """Afterwards."""
+    """The command points that are left afterwards."""
     odds: tuple[Odds, ...]
     strikes: tuple[StrikeOdds, ...] = ()
     flights: tuple[FlakOdds, ...] = ()
@@ -221,6 +225,6 @@ class Reach:
     view: View
     unit: str
     hexes: dict[Activity, tuple[Hex, ...]]
-    """For a march, a hasty attack and an assault."""
+    """The hexes for a march, a hasty attack and an assault."""
     costs: dict[Activity, dict[Hex, int]] = field(default_factory=dict)
-    """Of the best way to each of those, in quarters of a movement point."""
+    """The cost of the best way to each of those, in quarters of a movement point."""

@@ -11,7 +11,7 @@ from engine.hexes import Hex, Hexside
 
 @dataclass(frozen=True)
 class SetUnit:
-    """None changes nothing. Steps taken away count as lost, and steps added as never lost."""
+    """A change to one unit. Steps taken away count as lost, and steps added as never lost."""
 
     unit: str
     hex: Hex | None = None
@@ -37,7 +37,7 @@ class SetCity:
 
 @dataclass(frozen=True)
 class SetMarker:
-    """A minefield that is put down is real, and known to be."""
+    """A marker put down or removed. A minefield that is put down is real, and known to be."""
 
     hex: Hex
     marker: Literal["position", "obstacles", "mines"]

@@ -17,7 +17,7 @@ def commitment(seed: bytes) -> str:
 
 
 def private_seed(seed: bytes, owner: str) -> bytes:
-    """For choices made for one side that the other must not guess. It tells nothing of a die."""
+    """A seed for one side's choices, which the other cannot guess. It tells nothing of a die."""
     return hmac.digest(seed, f"private {owner}".encode(), "sha256")
 
 

@@ -55,7 +55,7 @@ class ReinforcementsDue:
 
 @dataclass(frozen=True)
 class Diverted:
-    """`side` chose where the enemy's reinforcements enter."""
+    """A side chose where the enemy's reinforcements enter."""
 
     rule: ClassVar[str] = "19.28"
     side: Side
@@ -65,7 +65,7 @@ class Diverted:
 
 @dataclass(frozen=True)
 class Planned:
-    """The Pact's roster: to the Pact when made, and with `shown` to NATO as the turn ends."""
+    """The Pact made its plan. NATO gets a copy, with `shown`, as the turn ends."""
 
     rule: ClassVar[str] = "4.43"
     plots: tuple[tuple[str, Activity | None], ...]
@@ -167,13 +167,13 @@ class Reorganised:
     receiver: str
     hex: Hex
     steps: int | None
-    """Those that passed to the receiver."""
+    """The steps that passed to the receiver."""
     kind: Literal["reorganised"] = "reorganised"
 
 
 @dataclass(frozen=True)
 class Sighted:
-    """`side` came next to an enemy unit and learnt something new of its steps."""
+    """A side came next to an enemy unit and learnt something new of its steps."""
 
     rule: ClassVar[str] = "6.32"
     side: Side
@@ -194,7 +194,7 @@ class DummyRemoved:
 
 @dataclass(frozen=True)
 class Declined:
-    """No reaction, or no retreat. It never says whether `side` could not or would not."""
+    """A side did not react, or did not retreat. It never says whether the side could have."""
 
     rule: ClassVar[str] = "10.1"
     side: Side
@@ -208,7 +208,7 @@ class GunsDeclared:
     rule: ClassVar[str] = "13.31"
     side: Side
     guns: tuple[tuple[str, Hex], ...]
-    """Each with its target."""
+    """Each gun with its target."""
     hqs: tuple[str, ...]
     kind: Literal["guns_declared"] = "guns_declared"
 
@@ -248,7 +248,7 @@ class Shot:
 
 @dataclass(frozen=True)
 class Fired:
-    """hits = max(0, total // 2 + modifier), with 4 in place of 2 if not `acquired` (25.52)."""
+    """A fire was resolved: hits = max(0, total // 2 + modifier); // 4 if not acquired (25.52)."""
 
     rule: ClassVar[str] = "11.4"
     side: Side
@@ -276,7 +276,7 @@ class Loss:
 
 @dataclass(frozen=True)
 class LossesTaken:
-    """`side` lost these steps to the last fire; perhaps none."""
+    """A side lost these steps to the last fire; perhaps none."""
 
     rule: ClassVar[str] = "11.55"
     side: Side
@@ -379,7 +379,7 @@ class HqRestored:
 
 @dataclass(frozen=True)
 class GameEnded:
-    """The result is in the view."""
+    """The game ended. The result is in the view."""
 
     rule: ClassVar[str] = "19.31"
     kind: Literal["game_ended"] = "game_ended"
@@ -397,7 +397,7 @@ class Resupplied:
 
 @dataclass(frozen=True)
 class Regrouped:
-    """To `side` alone: a helicopter counter now has these steps."""
+    """A helicopter counter now has these steps. Only its own side is told."""
 
     rule: ClassVar[str] = "23.14"
     side: Side
@@ -423,7 +423,7 @@ Factors = tuple[tuple[Factor, int], ...]
 
 @dataclass(frozen=True)
 class ManeuverJammed:
-    """An attempt by `side` on a hex or a regiment, whatever came of it."""
+    """A side tried to jam a hex or a regiment, with or without success."""
 
     rule: ClassVar[str] = "22.2"
     side: Side
@@ -434,14 +434,14 @@ class ManeuverJammed:
     roll: int
     factors: Factors
     thirds: int
-    """Taken off their movement; with 3 they became used."""
+    """The thirds taken off the units' movement; with 3 they became used."""
     asset_lost: bool
     kind: Literal["maneuver_jammed"] = "maneuver_jammed"
 
 
 @dataclass(frozen=True)
 class CombatJammed:
-    """An attempt by `side`, whatever came of it."""
+    """A side tried to jam the defenders in its attack, with or without success."""
 
     rule: ClassVar[str] = "22.3"
     side: Side
@@ -467,7 +467,7 @@ class StrikeOpened:
 
 @dataclass(frozen=True)
 class AirCalled:
-    """The table is read at the roll less the air hits."""
+    """A side called aircraft. The table is read at the roll less the air hits."""
 
     rule: ClassVar[str] = "25.33"
     side: Side
@@ -491,7 +491,7 @@ class Launched:
 
 @dataclass(frozen=True)
 class AntiAircraftFired:
-    """By `side`. The table is read at roll + strength, less 1 at night."""
+    """A side fired SAMs or flak. The table is read at roll + strength, less 1 at night."""
 
     rule: ClassVar[str] = "24.2"
     side: Side
@@ -504,11 +504,11 @@ class AntiAircraftFired:
     night: bool
     roll: int
     aborted: int
-    """As the table has it. A smaller unit aborts all that it has."""
+    """The steps aborted, as the table has it. A smaller unit aborts all that it has."""
     hit_check: tuple[int, int] | None
     """Its roll, and the defense that the roll had to beat."""
     killed: bool
-    """One of the aborted steps."""
+    """Whether one of the aborted steps was eliminated."""
     kind: Literal["anti_aircraft_fired"] = "anti_aircraft_fired"
 
 
@@ -704,7 +704,7 @@ class MinesRemoved:
 
 @dataclass(frozen=True)
 class MineAttack:
-    """On units of `side`. Each step is lost on a roll of `fatal` or less."""
+    """Mines attacked units of `side`. Each step is lost on a roll of `fatal` or less."""
 
     rule: ClassVar[str] = "29.24"
     side: Side
@@ -718,7 +718,7 @@ class MineAttack:
 
 @dataclass(frozen=True)
 class AnsweredFor:
-    """To `side` alone: a standing order, or with no number the default policy, chose for it."""
+    """A standing order, or with no number the default, chose for a side. Only it is told."""
 
     side: Side
     topic: Topic
@@ -732,7 +732,7 @@ class AnsweredFor:
 
 @dataclass(frozen=True)
 class Lapsed:
-    """To `side` alone: the step that these lines were written for never came."""
+    """Lines were dropped because their step never came. Only their side is told."""
 
     side: Side
     orders: tuple[Order, ...]
@@ -741,7 +741,7 @@ class Lapsed:
 
 @dataclass(frozen=True)
 class Stopped:
-    """To `side` alone: the rest of its mail is held, or a sealed block cancelled itself."""
+    """The rest of a mail is held, or a sealed block cancelled itself. Only its side is told."""
 
     side: Side
     reason: str
@@ -755,7 +755,7 @@ class Stopped:
 
 @dataclass(frozen=True)
 class Unsealed:
-    """To `side` alone: a sealed block began to run."""
+    """A sealed block began to run. Only its side is told."""
 
     side: Side
     moment: Moment

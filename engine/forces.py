@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 MAX_STEPS = 9
-"""On one counter (6.14)."""
+"""The most steps on one counter (6.14)."""
 
 
 class Side(StrEnum):
@@ -48,13 +48,13 @@ class Kind:
     fire: int
     defense: int
     range: int = 0
-    """Of fire for artillery, of command for an HQ."""
+    """The range of fire for artillery, or of command for an HQ."""
     points: int = 0
     """An HQ's command points each turn."""
     divisional: bool = False
-    """A division's HQ, not a brigade's."""
+    """Whether it is a division's HQ, not a brigade's."""
     flak: int = 0
-    """An HQ's (24.13)."""
+    """An HQ's flak strength (24.13)."""
     airmobile: bool = False
     foot: bool = False
     """On the ground it moves one hex at a time (30.22, 30.34)."""
@@ -84,6 +84,8 @@ class Kind:
 
 @dataclass(frozen=True)
 class Formation:
+    """A brigade, division, regiment or group of independent units."""
+
     id: str
     name: str
     side: Side
@@ -102,7 +104,7 @@ class Formation:
     """Activated as a division, but plotted as one regiment (30.31)."""
 
     def __eq__(self, other: object) -> bool:
-        """As usual, but quick: play compares formations very often."""
+        """Compare all fields, as usual, but quickly: play compares formations very often."""
         return self is other or (
             isinstance(other, Formation) and self.id == other.id and astuple(self) == astuple(other)
         )
@@ -117,7 +119,7 @@ class Formation:
 
     @property
     def attachable(self) -> bool:
-        """A regiment of no division, which is activated along with any (30.32)."""
+        """Whether it is a regiment of no division, which is activated along with any (30.32)."""
         return self.role is Role.REGIMENT and self.division is None
 
     @property
@@ -146,6 +148,8 @@ class Pool:
 
 @dataclass(frozen=True)
 class Counter:
+    """One printed counter. In play, a `Unit` puts steps on it."""
+
     id: str
     pool: str
     formation: Formation
@@ -192,18 +196,18 @@ class Airframe:
     profiles: tuple[Profile, ...]
     night_halved: bool = True
     counters: tuple[str, ...] = ()
-    """Only helicopters have any."""
+    """The counters of a helicopter. Aircraft have none."""
 
 
 @dataclass(frozen=True, eq=False)
 class Forces:
-    """Each mapping is by id, in the order of the data file."""
+    """All the forces in a scenario. Each mapping is by id, in the order of the data file."""
 
     formations: Mapping[str, Formation]
     pools: Mapping[str, Pool]
     counters: Mapping[str, Counter]
     dummy_markers: int
-    """For each side (6.41)."""
+    """The number of dummy markers that each side has (6.41)."""
     helicopters: Mapping[str, Airframe] = field(default_factory=dict)
     aircraft: Mapping[str, Airframe] = field(default_factory=dict)
     air_calls: Mapping[str, tuple[tuple[str, int], ...]] = field(default_factory=dict)

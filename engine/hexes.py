@@ -55,7 +55,7 @@ def adjacent(one: Hex, other: Hex) -> bool:
 
 @lru_cache(maxsize=2**15)
 def distance(one: Hex, other: Hex) -> int:
-    """Hexes from one to the other, counting the far end only (5.14)."""
+    """The distance in hexes, counting the far end only (5.14)."""
     row, column = divmod(one, 100)
     other_row, other_column = divmod(other, 100)
     rows = abs(row - other_row)

@@ -13,7 +13,7 @@ class Marks:
     """The markers on a unit, which both sides see."""
 
     jammed: int = 0
-    """Thirds off its movement allowance (22.28)."""
+    """The thirds taken off its movement allowance (22.28)."""
     disrupted: bool = False
     contaminated: bool = False
     immune: bool = False
@@ -29,7 +29,7 @@ UNMARKED = Marks()
 class Minefield:
     hex: Hex
     side: Side
-    """Who laid it. It harms both alike (29.25)."""
+    """The side that laid it. It harms both alike (29.25)."""
     dummy: bool | None
     """None in the view of a side that does not know."""
     shown: bool = False
@@ -40,7 +40,7 @@ class Minefield:
 class Interdiction:
     hex: Hex
     side: Side
-    """Whose guns fire on the hex."""
+    """The side whose guns fire on the hex."""
     value: int | None
     """None in the enemy's view, until it is shown."""
     shown: bool = False
@@ -48,7 +48,7 @@ class Interdiction:
 
 @dataclass(frozen=True)
 class GasZone:
-    """It covers its hex and the six around it (27.2)."""
+    """A gas marker, which covers its hex and the six around it (27.2)."""
 
     hex: Hex
     persistent: bool
@@ -76,7 +76,7 @@ class Sortie:
     airframe: str
     hex: Hex
     steps: int
-    """Those that have not been aborted."""
+    """The steps that have not been aborted."""
     profile: Profile
 
     @property
@@ -94,7 +94,7 @@ class FireStrike:
     helicopter: str | None = None
     aircraft: str | None = None
     air_steps: int = 0
-    """What the air call brought."""
+    """The steps that the air call brought."""
     acquired: bool | None = None
     """None until it has been tried."""
 

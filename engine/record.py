@@ -42,6 +42,8 @@ class Snapshot:
 
 @dataclass
 class Record:
+    """The answers, rolls, events and snapshots of one stretch of play."""
+
     answers: list[Answered] = field(default_factory=list)
     rolls: list[Rolled] = field(default_factory=list)
     events: list[Happened] = field(default_factory=list)

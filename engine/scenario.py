@@ -13,7 +13,7 @@ from engine.hexes import Hex, Hexside, neighbours
 @dataclass(frozen=True)
 class Zone:
     text: str
-    """For players: "south of the upper autobahn"."""
+    """Its description for players, such as "south of the upper autobahn"."""
     hexes: frozenset[Hex]
 
 
@@ -37,7 +37,7 @@ class Supply:
 
 @dataclass(frozen=True)
 class Surprise:
-    """The side has no EW or engineering. Its units start used and have no infiltration fire."""
+    """A surprised side: no EW or engineering, and units start used, with no infiltration fire."""
 
     side: Side
     alert: tuple[str, ...] = ()
@@ -46,6 +46,8 @@ class Surprise:
 
 @dataclass(frozen=True)
 class GameTurn:
+    """One turn's time of day, and the support that each side has in it."""
+
     day: int
     time: str
     night: bool
@@ -53,7 +55,7 @@ class GameTurn:
     initiative: Side | None = None
     """Who has the Initiative Phase without a roll."""
     reserve_initiative: Side | None = None
-    """And the Reserve and Engineering Phases."""
+    """Who has the Reserve and Engineering Phases without a roll."""
     free_positions: Mapping[Side, int] = field(default_factory=dict)
     """Improved positions that a side may dig in the Bookkeeping Phase."""
     charges: bool = True
@@ -70,7 +72,7 @@ class GameTurn:
 
 @dataclass(frozen=True)
 class Tether:
-    """Keeps a set-up within some hexes of one of these counters, wherever they are placed."""
+    """A limit that keeps a set-up within some hexes of one of these counters."""
 
     counters: tuple[str, ...]
     within: int
@@ -84,7 +86,7 @@ class Contingent:
     """Its place in `Scenario.contingents`."""
     side: Side
     steps: Mapping[str, int]
-    """By pool id."""
+    """The steps by pool id."""
     zones: tuple[Zone, ...]
     """Where it sets up, all in one of these; or the one stretch of map edge where it enters."""
     stage: int | None = None
@@ -208,7 +210,7 @@ class Test(StrEnum):
 
 @dataclass(frozen=True)
 class Trigger:
-    """Reinforcements come so many turns after the first turn at whose end a test holds."""
+    """A test that brings reinforcements, so many turns after it first holds as a turn ends."""
 
     text: str
     """For players: "the Pact controls all of Schweinfurt"."""
@@ -234,6 +236,8 @@ class Award:
 
 @dataclass(frozen=True)
 class DecisiveWin:
+    """A condition that wins the game whatever the points."""
+
     side: Side
     text: str
     test: Test
@@ -323,5 +327,5 @@ class Scenario:
 
     @cached_property
     def bridges(self) -> tuple[Hexside, ...]:
-        """Those with both ends in play, in the board's order."""
+        """The bridges with both ends in play, in the board's order."""
         return tuple(bridge for bridge in self.board.bridges if self.area.issuperset(bridge))

@@ -79,7 +79,7 @@ class State:
     markers: Markers = field(default_factory=Markers)
     mission: Mission | None = None
     units: dict[str, Unit] = field(default_factory=dict)
-    """Within a hex, an earlier unit lies on top of a later one."""
+    """The units by id. Within a hex, an earlier unit lies on top of a later one."""
     waiting: list[Waiting] = field(default_factory=list)
     plan: dict[str, Activity | None] = field(default_factory=dict)
     real_crossings: SortedSet[tuple[Side, Hexside]] = field(default_factory=set)
@@ -94,9 +94,10 @@ class State:
     secrets: Annotated[dict[Side, str], Field(exclude=True)] = field(
         default_factory=dict, compare=False, repr=False
     )
-    """By which each side's steps are shared out. They come from the seed, and are never stored.
+    """The secret by which each side's steps are shared out. It comes from the seed and is not
+    stored.
 
-    Without one, steps are shared as under version 1 of the rules, in a way that anyone can repeat.
+    Without one, steps are shared as under version 1 of the rules, which anyone can repeat.
     """
 
     @property
@@ -113,29 +114,29 @@ class State:
 
     @property
     def current(self) -> Mission:
-        """The mission, where one is known to be in progress."""
+        """The mission in progress. Use it only where there must be one."""
         assert self.mission is not None
         return self.mission
 
     @property
     def active(self) -> Formation:
-        """The formation, where an activation is known to be under way."""
+        """The active formation. Use it only where there must be one."""
         assert self.tracks.active is not None
         return self.formation(self.tracks.active)
 
     @property
     def strike(self) -> FireStrike:
-        """The fire strike, where one is known to be in progress."""
+        """The fire strike in progress. Use it only where there must be one."""
         assert self.tracks.strike is not None
         return self.tracks.strike
 
     @property
     def stage(self) -> Stage:
-        """The set-up stage, where one is known to be under way."""
+        """The set-up stage under way. Use it only during the set-up."""
         return self.scenario.stages[self.tracks.stage]
 
     def enters_by_air(self, unit: Unit) -> bool:
-        """Whether it is off the map, and can come on only by air."""
+        """Whether a unit is off the map, and can come on only by air."""
         waiting = unit.contingent if unit.hex is None else None
         return waiting is not None and self.scenario.contingents[waiting].by_air
 
@@ -173,7 +174,7 @@ class State:
         return [self.units[id_] for id_ in ids if id_ in self.units]
 
     def _look_through(self) -> None:
-        """Nearly every rule looks through the units, so this is where its work is counted."""
+        """Count the work of one pass through the units, which nearly every rule makes."""
         spend(2 + len(self.units) // 8)
 
     def copy(self) -> "State":

@@ -20,7 +20,7 @@ from engine.serialization import SortedSet
 
 
 class Phase(StrEnum):
-    """In the order of play (3.1, 21.2)."""
+    """The phases, in the order of play (3.1, 21.2)."""
 
     SETUP = "setup"
     PLANNING = "planning"
@@ -47,7 +47,7 @@ class Tracks:
     active: str | None = None
     """The formation whose activation is under way."""
     missions_run: int = 0
-    """In this activation."""
+    """The number of missions so far in this activation."""
     activated: SortedSet[str] = field(default_factory=set)
     regiments_run: SortedSet[str] = field(default_factory=set)
     """Pact regiments that have had their mission this turn."""
@@ -58,7 +58,7 @@ class Tracks:
     """NATO's command points spent this turn, by source (5.36)."""
     shattered: SortedSet[str] = field(default_factory=set)
     lost_hqs: dict[str, int] = field(default_factory=dict)
-    """Each with the turn at whose end it may return (5.41)."""
+    """The lost HQs, each with the turn at whose end it may return (5.41)."""
     resting_dummies: dict[Side, int] = field(default_factory=dict)
     """Dummy markers out of use until Bookkeeping (6.43)."""
     losses: dict[str, int] = field(default_factory=dict)
@@ -81,7 +81,7 @@ class Tracks:
     """The units that jamming has slowed or used up in this activation."""
     ew_used: SortedSet[str] = field(default_factory=set)
     ew_lost: SortedSet[str] = field(default_factory=set)
-    """Of the scenario's `jammers` (22.11, 22.13)."""
+    """The scenario's `jammers` that have lost their asset (22.11, 22.13)."""
     strike: FireStrike | None = None
     struck: SortedSet[Hex] = field(default_factory=set)
     """The targets of this segment's fire strikes (25.11)."""
@@ -90,12 +90,12 @@ class Tracks:
     stocks: dict[str, int] = field(default_factory=dict)
     """Points left. Read them with `stock`."""
     air_spent: dict[str, int] = field(default_factory=dict)
-    """By nation, this turn (25.32)."""
+    """The air points spent this turn, by nation (25.32)."""
     overdrawn: dict[Side, int] = field(default_factory=dict)
     """Air points paid for with victory points (25.31)."""
     air_hits: dict[Side, int] = field(default_factory=dict)
     helicopters_lost: dict[str, int] = field(default_factory=dict)
-    """Steps, by type."""
+    """The helicopter steps lost, by type."""
     transport_lost: dict[Side, int] = field(default_factory=dict)
     flown_in: SortedSet[str] = field(default_factory=set)
     """Formations of which a counter has come onto the map by air, or has tried to."""
@@ -117,11 +117,13 @@ class Tracks:
 
 @dataclass
 class Markers:
+    """The markers on the map."""
+
     blown: SortedSet[Hexside] = field(default_factory=set)
     no_charges: SortedSet[Hexside] = field(default_factory=set)
     """Bridges that set charges can no longer destroy (16.1)."""
     pact_cities: SortedSet[Hex] = field(default_factory=set)
-    """Every other city hex is NATO's (15)."""
+    """The city hexes that the Pact controls. Every other is NATO's (15)."""
     positions: SortedSet[Hex] = field(default_factory=set)
     built: SortedSet[Hexside] = field(default_factory=set)
     """Military bridges (28.23)."""
@@ -162,7 +164,7 @@ class Mission:
     units: list[str] = field(default_factory=list)
     """The mission group."""
     moved: list[str] = field(default_factory=list)
-    """Those of the group whose move is over."""
+    """The units of the group whose move is over."""
     leads: dict[str, Hex | None] = field(default_factory=dict)
     """Each Pact regiment in it, and where its lead unit stood."""
     paid: list[tuple[Hex | None, str]] = field(default_factory=list)
@@ -182,7 +184,7 @@ class Mission:
     """The defender's direct fire."""
     firers: list[str] = field(default_factory=list)
     hits: int = 0
-    """Scored by offensive fire."""
+    """The hits scored by offensive fire."""
     flown: dict[str, Hex | None] = field(default_factory=dict)
-    """Those of the group that moved by air, and from where."""
+    """The units of the group that moved by air, and from where."""
     silence: CombatJamming = CombatJamming.NONE

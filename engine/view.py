@@ -73,29 +73,31 @@ class Score:
 
     @property
     def complete(self) -> bool:
-        """If not, the totals leave out what is secret, and no winner is named."""
+        """Whether nothing is secret. If not, the totals are partial and no winner is named."""
         return None not in (*self.awards, *self.decisive)
 
 
 @dataclass(frozen=True)
 class View:
+    """The position as one side knows it."""
+
     scenario: ScenarioRef
     side: Side
     tracks: Tracks
     markers: Markers
     mission: Mission | None
     units: tuple[SeenUnit, ...]
-    """Both sides', by hex, each stack from the top; the viewer's off-map units come first."""
+    """Both sides' units by hex, each stack from the top; the viewer's off-map units come first."""
     waiting: tuple[Waiting, ...]
-    """The viewer's own."""
+    """The viewer's steps that are on no counter yet."""
     plan: dict[str, Activity | None]
     """The Pact's roster for this turn; empty in NATO's view."""
     real_crossings: tuple[Hexside, ...]
-    """Those of the viewer's own crossings that real units made."""
+    """The river hexsides that the viewer's real units have crossed."""
     awaited: Side | None
     """None when the game is over."""
     decision: Decision | None
-    """Only if the viewer is awaited."""
+    """The pending decision, if it is the viewer's."""
     earmarks: tuple[Hex, ...] | None = None
     """Where the viewer will dig this turn's free positions; None if it has not said."""
     flights: tuple[Flight, ...] = ()
@@ -103,7 +105,7 @@ class View:
     lifted: int = 0
     """The viewer's steps that have moved by air this turn (30.13)."""
     secret: str | None = field(default=None, compare=False, repr=False)
-    """The viewer's own, by which the steps that it leaves to the referee are shared out."""
+    """The viewer's secret, by which the steps that it leaves to the referee are shared out."""
 
     @property
     def game_turn(self) -> GameTurn:

@@ -31,7 +31,7 @@ def pooled(state: State, one: Formation, other: Formation) -> bool:
 
 
 def _observes_for(state: State, unit: Unit, hq: Unit) -> bool:
-    """30.32."""
+    """Whether a unit may observe for an HQ. An attached regiment counts as active (30.32)."""
     attached = unit.formation.id == state.tracks.attached
     formation = state.active if attached else unit.formation
     return superior(hq.counter, formation) or pooled(state, hq.formation, formation)
@@ -88,7 +88,7 @@ def check_aim(state: State, side: Side, aim: Aim) -> None:
 
 
 def check_manned(state: State, gun: Unit) -> None:
-    """What only its owner can see of whether a gun may fire."""
+    """Check that a gun is no dummy and is not masked, which only its owner can see."""
     if gun.dummy:
         raise IllegalOrder("6.42", f"{gun.id} is a dummy and cannot fire", secret=True)
     if not unmasked_steps(state, gun):
@@ -111,7 +111,7 @@ def check_free_to_fire(state: State, gun: Unit) -> None:
 
 
 def check_range(gun: Unit, target: Hex, ranges: list[int]) -> None:
-    """A bridge has a range to each of its ends."""
+    """Check a gun's range to its target. A bridge has a range to each of its ends."""
     if min(ranges) > gun.kind.range:
         reason = f"{target} is {min(ranges)} hexes from {gun.id}, whose range is {gun.kind.range}"
         raise IllegalOrder("13.41", reason)
@@ -122,7 +122,7 @@ def check_range(gun: Unit, target: Hex, ranges: list[int]) -> None:
 
 
 def check_gun(state: State, gun: Unit, target: Hex) -> None:
-    """What both sides can see of whether a gun may fire at a hex, HQs apart."""
+    """Check that a gun may fire at a hex, as far as both sides can see. HQs are checked apart."""
     mission = state.current
     offensive = gun.side is mission.side
     check_free_to_fire(state, gun)
@@ -171,13 +171,13 @@ def _check_hq(state: State, gun: Unit, target: Hex, hq: Unit) -> None:
 
 
 def gun_shot(state: State, gun: Unit, steps: int) -> Shot:
-    """Terrain never changes indirect fire (13.12)."""
+    """A gun's indirect fire, which terrain never changes (13.12)."""
     full = Shot(gun.id, gun.at, steps, float(gun.kind.fire * steps), indirect=True)
     return weakened(full, marker_effects.halvings(state, gun, None))
 
 
 def indirect_shot(state: State, aim: Aim) -> Shot:
-    """In an attack, losing every observer halves it (13.42)."""
+    """A gun's declared fire. In an attack, losing every observer halves it (13.42)."""
     gun, mission = state.units[aim.unit], state.current
     blind = gun.side is mission.side and not any(hq == aim.hq for hq, _ in mission.observers)
     shot = gun_shot(state, gun, aim.steps or unmasked_steps(state, gun))

@@ -85,12 +85,8 @@ def _check_in_group(state: State, unit: Unit, rule: str, curable: CuredBy | None
         raise IllegalOrder(rule, reason, curable=curable, unrelated=True)
 
 
-def _cover_step(play: Play) -> Procedure[None]:
-    return helicopters.defensive_step(play, exposed_hexes(play.state))
-
-
 def _support_step(play: Play) -> Procedure[None]:
-    """The attacker declares his artillery first (13.31)."""
+    """Let the attacker declare his artillery, before the defender does (13.31)."""
     state, mission = play.state, play.state.current
     if (target := aim_point(state)) is None:
         return
@@ -263,7 +259,7 @@ _STEPS: dict[Step, Callable[[Play], Procedure[None]]] = {
     Step.LANDING: airmobile.landing_step,
     Step.JAMMING: jamming.combat_step,
     Step.REACTION: reaction_step,
-    Step.COVER: _cover_step,
+    Step.COVER: lambda play: helicopters.defensive_step(play, exposed_hexes(play.state)),
     Step.SUPPORT: _support_step,
     Step.GUNS: _guns_step,
     Step.DEFENSIVE_FIRE: _defensive_fire_step,

@@ -19,12 +19,12 @@ def intact(state: State, side: Hexside) -> bool:
 
 
 def hits_to_destroy(state: State, bridge: Hexside) -> int:
-    """16.2, 28.23."""
+    """The hits that destroy a bridge, fewer for a military one (16.2, 28.23)."""
     return _HITS_TO_DESTROY_MILITARY if bridge in state.markers.built else _HITS_TO_DESTROY
 
 
 def build(play: Play, side: Side, bridge: Hexside, engineer: str | None = None) -> None:
-    """A blown bridge is as good as new (28.22); any other is military. Neither has charges."""
+    """Repair a blown bridge (28.22), or else build a military one. Neither has charges."""
     markers = play.state.markers
     if bridge in markers.blown:
         markers.blown.remove(bridge)
@@ -78,7 +78,7 @@ def check_charges(state: State, demolition: Demolition) -> None:
 
 
 def set_off_charges(play: Play, demolition: Demolition) -> None:
-    """One roll for each bridge, and only one try (16.1)."""
+    """Roll for the charges on each bridge. There is only one try (16.1)."""
     markers = play.state.markers
     for bridge in demolition.bridges:
         roll = play.roll()
@@ -88,7 +88,7 @@ def set_off_charges(play: Play, demolition: Demolition) -> None:
 
 
 def lift_charges(state: State, hex_: Hex) -> list[Event]:
-    """A Pact unit is in this hex, so its bridges are safe from set charges for good (16.1)."""
+    """Remove for good the charges from the bridges of a hex that the Pact has reached (16.1)."""
     sides = (hexside(hex_, other) for other in neighbours(hex_))
     reached = [s for s in sides if intact(state, s) and s not in state.markers.no_charges]
     state.markers.no_charges.update(reached)
@@ -96,7 +96,7 @@ def lift_charges(state: State, hex_: Hex) -> list[Event]:
 
 
 def take_hits(play: Play, side: Side, bridge: Hexside, hits: int) -> None:
-    """Hits on a bridge do not add up from one attack to the next (16.2)."""
+    """Destroy a bridge if one attack scores enough hits. They do not carry over (16.2)."""
     if destroyed := hits >= hits_to_destroy(play.state, bridge):
         destroy(play.state, bridge)
     play.log(BridgeAttacked(side, bridge, "fire", destroyed))

@@ -20,7 +20,7 @@ def held_by(state: State, side: Side) -> frozenset[Hex]:
 
 
 def occupy(state: State, side: Side, hex_: Hex) -> list[Event]:
-    """A side's unit has entered a hex. The Pact gets into NATO's only by advancing (15.2, 15.3)."""
+    """Give a side the city hex that it entered. The Pact gets in by advancing (15.2, 15.3)."""
     if hex_ not in state.board.city_hexes or hex_ in held_by(state, side):
         return []
     state.markers.pact_cities ^= {hex_}

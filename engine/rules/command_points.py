@@ -30,7 +30,7 @@ class Cost:
 
     hex: Hex | None
     needs: frozenset[tuple[int, frozenset[str]]]
-    """So many points, from among these sources."""
+    """Each need is a number of points, with the sources that they may come from."""
 
 
 def sources_for(state: State, formation: Formation, hexes: Sequence[Hex | None]) -> frozenset[str]:
@@ -44,9 +44,8 @@ def sources_for(state: State, formation: Formation, hexes: Sequence[Hex | None])
 
 def allowances(state: State, side: Side) -> dict[str, int]:
     """Each source's points for the turn, in the order in which it is thrifty to spend them."""
-    from_hqs = {
-        hq.id: hq.kind.points * (not hq.marks.disrupted) for hq in hqs(state, side)
-    }  # 25.63
+    # A disrupted HQ has none (25.63).
+    from_hqs = {hq.id: hq.kind.points * (not hq.marks.disrupted) for hq in hqs(state, side)}
     return from_hqs | {OFF_MAP: state.game_turn.off_map_points[side]}
 
 
@@ -141,7 +140,7 @@ def check_affordable(state: State, side: Side, costs: Sequence[Cost], what: str,
 
 
 def pay(play: Play, costs: Sequence[Cost]) -> Procedure[Receipts]:
-    """NATO spends its points, choosing the sources if there is a choice (5.34, 5.36)."""
+    """Spend NATO's points, asking for the sources if there is a choice (5.34, 5.36)."""
     if not costs:
         return ()
     state = play.state

@@ -15,7 +15,7 @@ from engine.state import State, Unit, add_to
 
 
 def correct(state: State, correction: Correction) -> None:
-    """Raises IllegalOrder, with a reason that may tell of either side's steps."""
+    """Apply a correction. Raises IllegalOrder, whose reason may tell of either side's steps."""
     if not isinstance(correction, SetBridge) and correction.hex is not None:
         check_in_area(state.scenario, correction.hex)
     match correction:

@@ -58,7 +58,7 @@ def unit_on_map(state: State, side: Side, id_: str) -> Unit:
 
 
 def check_load(counter: Counter, steps: int) -> None:
-    """The steps that one counter can carry (6.14, 6.16)."""
+    """Check that one counter can carry so many steps (6.14, 6.16)."""
     if counter.kind.hq and steps != 1:
         raise IllegalOrder("6.16", f"{counter.id} is an HQ, which is always one step")
     if steps > MAX_STEPS:

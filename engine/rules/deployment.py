@@ -197,8 +197,8 @@ def placed_events(state: State, side: Side) -> list[Placed]:
     return [Placed(side, u.id, u.at, u.steps) for u in units if u.contingent is not None]
 
 
-def _deploy(play: Play, side: Side) -> Procedure[None]:
-    """Nothing is seen until the deployment is final, so moving a counter about scouts nothing."""
+def deploy(play: Play, side: Side) -> Procedure[None]:
+    """Let a side set up. Nothing is seen until it ends, so moving a counter scouts nothing."""
     state = play.state
     while not isinstance(answer := (yield Decision(Topic.PLACE, side)), Done):
         match answer:

@@ -28,6 +28,6 @@ def enter(state: State, units: list[Unit], hex_: Hex) -> list[Event]:
 
 
 def claim(state: State, side: Side, hex_: Hex) -> list[Event]:
-    """A side's presence takes a city hex (15.3) and, for the Pact, lifts charges (16.1)."""
+    """Take a city hex for the side that is in it (15.3) and, for the Pact, lift charges (16.1)."""
     lifted = bridges.lift_charges(state, hex_) if side is Side.PACT else []
     return cities.occupy(state, side, hex_) + lifted

@@ -28,7 +28,7 @@ Losses = Mapping[str, int]
 
 
 def can_fire(state: State, unit: Unit) -> bool:
-    """Used units may fire; HQs and masked units may not (11.25)."""
+    """Whether a unit may fire. Used units may; HQs and masked units may not (11.25)."""
     return not unit.kind.hq and unmasked_steps(state, unit) > 0
 
 
@@ -40,14 +40,14 @@ def check_can_fire(state: State, unit: Unit) -> None:
 
 
 def unaimed_steps(state: State, unit: Unit) -> int:
-    """Its unmasked steps that have no target yet, direct or indirect, in this attack (11.83)."""
+    """A unit's unmasked steps that have no target yet in this attack (11.83)."""
     mission, steps = state.current, unmasked_steps(state, unit)
     aims = mission.support + mission.guns + mission.defence
     return max(0, steps - sum(aim.steps or steps for aim in aims if aim.unit == unit.id))
 
 
 def check_unaimed(state: State, unit: Unit, steps: int | None) -> None:
-    """That so many of its steps, or with None all of them, can still be given a target."""
+    """Check that so many of a unit's steps, or with None all, can still be given a target."""
     free = unaimed_steps(state, unit)
     if not 0 < (unmasked_steps(state, unit) if steps is None else steps) <= free:
         raise IllegalOrder(
@@ -72,7 +72,7 @@ def total_strength(shots: Sequence[Shot]) -> int:
 
 
 def hits_for(total: int, roll: int, *, acquired: bool = True) -> int:
-    """11.42, 25.52."""
+    """The hits that a fire strength scores on a roll (11.42), fewer if not acquired (25.52)."""
     return max(0, total // (2 if acquired else 4) + HIT_MODIFIER[roll]) if total else 0
 
 
@@ -107,7 +107,7 @@ def roll_for_hits(
     *,
     acquired: bool = True,
 ) -> int:
-    """Resolve one fire at one hex (11.21, 11.4). No strength, no roll."""
+    """Resolve one fire at one hex (11.21, 11.4). With no strength, no die is rolled."""
     total = total_strength(shots)
     if not total:
         return 0
@@ -148,7 +148,7 @@ def check_kill(decision: Decision, pick: UnitChoice) -> None:
 def absorb(
     play: Play, fire: FireKind, targets: tuple[Target, ...], hits: int, absorbed: int = 0
 ) -> Procedure[None]:
-    """The firer chooses which steps the hits eliminate (11.5)."""
+    """Turn hits into lost steps, which the firer chooses (11.5)."""
     state = play.state
     first = state.units[targets[0].unit]
     side, hex_ = first.side, first.at
@@ -162,7 +162,7 @@ def absorb(
 
 
 def eliminate(state: State, losses: Losses, *, in_sight: bool = True) -> tuple[Loss, ...]:
-    """`in_sight` if the enemy sees what is left."""
+    """Take steps off units. With `in_sight` the enemy sees what is left."""
     taken = []
     for id_, steps in sorted(losses.items()):
         unit = state.units[id_]
@@ -181,7 +181,7 @@ def eliminate(state: State, losses: Losses, *, in_sight: bool = True) -> tuple[L
 def fire_on(
     play: Play, fire: FireKind, shots: Sequence[Shot], units: list[Unit]
 ) -> Procedure[None]:
-    """A fire that only losses can absorb: any but offensive fire (11.61)."""
+    """Resolve a fire that only losses can absorb: any but offensive fire (11.61)."""
     if total_strength(shots):
         targets = targets_of(play.state, units, fire)
         hits = roll_for_hits(play, units[0].side.enemy, fire, units[0].at, shots, targets)
@@ -194,13 +194,13 @@ def zone_firers(state: State, side: Side, hex_: Hex) -> list[Unit]:
 
 
 def _asleep(state: State, unit: Unit) -> bool:
-    """A unit that is surprised has no fire at those who slip past it."""
+    """Whether a unit is surprised, and so cannot fire at those who slip past it."""
     slipping_past = state.mission is not None and state.mission.side is not unit.side
-    return slipping_past and marker_effects.caught_napping(state, unit)
+    return slipping_past and marker_effects.starts_used(state, unit)
 
 
 def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[None]:
-    """Infiltration or retreat fire, at these units alone and without artillery (11.84, 11.85)."""
+    """Resolve infiltration or retreat fire at these units. Guns take no part (11.84, 11.85)."""
     state = play.state
     side, hex_ = units[0].side.enemy, units[0].at
     overhead = sorties.controlling(state, side, hex_)

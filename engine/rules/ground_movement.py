@@ -14,8 +14,8 @@ from engine.rules.zones import controllers
 from engine.state import State, Unit, add_to, ids, total_steps
 
 
-class _Journal:
-    """Tells a move in as few pieces as it can: a new one when the stack changes or is shot at."""
+class _MoveLog:
+    """Logs a move as few events as it can: a new one when the stack changes or is shot at."""
 
     def __init__(self, play: Play, activity: Activity, stack: list[Unit]) -> None:
         self._play, self._activity, self._side = play, activity, stack[0].side
@@ -45,7 +45,7 @@ class _Journal:
 
 
 def drive(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
-    """As far as the stack gets. Returns those that were ever aboard."""
+    """Move a stack as far as it gets. Returns the units that were ever part of it."""
     state, aboard = play.state, list(travel.units)
     stack = state.surviving(travel.units)
     ground = survey(state, stack[0].side, activity, travel.units, travel.pickups)
@@ -54,33 +54,33 @@ def drive(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]
         costs := _reaction_costs(play, ground, travel, costs)
     ):
         return aboard
-    journal = _Journal(play, activity, stack)
+    log = _MoveLog(play, activity, stack)
     stops: list[Hex | None] = [*travel.path, *[None] * travel.exits]
     for number, (hex_, usual) in enumerate(zip(stops, costs, strict=True), 1):
-        cost = usual + _delay(play, journal, ground, stack)
-        if number > 1 and journal.spent + cost > ground.allowance:  # 26.4, 8.13
-            journal.flush()
+        cost = usual + _delay(play, log, ground, stack)
+        if number > 1 and log.spent + cost > ground.allowance:  # 26.4, 8.13
+            log.flush()
             play.log(HeldUp(stack[0].side, ids(stack), stack[0].at, "interdiction"))
             break
-        if not (stack := (yield from _leave(play, journal, stack, hex_, first=number == 1))):
+        if not (stack := (yield from _leave(play, log, stack, hex_, first=number == 1))):
             break
         if hex_ is None:
-            journal.flush()
+            log.flush()
             _exit(play, stack)
             break
-        journal.step(stack, hex_, cost)
-        if _stopped_short(play, journal, stack, last=number == len(stops)):
+        log.step(stack, hex_, cost)
+        if _stopped_short(play, log, stack, last=number == len(stops)):
             break
         stack = _carried_on(state, travel, stack, aboard)
         aboard += [id_ for id_ in ids(stack) if id_ not in aboard]
         if not stack:
             break
-    journal.flush(even_if_still=not stops)
+    log.flush(even_if_still=not stops)
     return aboard
 
 
 def _reaction_costs(play: Play, ground: Ground, travel: Travel, usual: list[int]) -> list[int]:
-    """It rolls for interdiction first, since it arrives or stays put (12.22); empty if it stays."""
+    """A reaction's costs with interdiction rolled first; empty if it cannot arrive (12.22)."""
     stack, costs = play.state.surviving(travel.units), list(usual)
     for index, hex_ in enumerate((stack[0].at, *travel.path[:-1])):
         costs[index] += interdiction.delay(play, stack, hex_)
@@ -90,20 +90,20 @@ def _reaction_costs(play: Play, ground: Ground, travel: Travel, usual: list[int]
     return costs
 
 
-def _delay(play: Play, journal: _Journal, ground: Ground, stack: list[Unit]) -> int:
+def _delay(play: Play, log: _MoveLog, ground: Ground, stack: list[Unit]) -> int:
     """What interdiction adds to the next step (26.3). A reaction has rolled already."""
     if ground.activity is Activity.REACTION or stack[0].hex not in ground.hazards.interdicted:
         return 0
-    journal.flush()
+    log.flush()
     return interdiction.delay(play, stack, stack[0].at)
 
 
-def _stopped_short(play: Play, journal: _Journal, stack: list[Unit], *, last: bool) -> bool:
-    """The stack meets what is in its hex. True if mines keep it from going on (29.21)."""
+def _stopped_short(play: Play, log: _MoveLog, stack: list[Unit], *, last: bool) -> bool:
+    """Apply the markers in the stack's hex. True if mines keep it from going on (29.21)."""
     side, hex_ = stack[0].side, stack[0].at
     if not hex_effects.any_in(play.state, hex_):
         return False
-    journal.flush()
+    log.flush()
     stopped = hex_effects.meet(play, stack) and not last
     if stopped and (survivors := play.state.surviving(ids(stack))):
         play.log(HeldUp(side, ids(survivors), hex_, "mines"))
@@ -119,24 +119,24 @@ def _carried_on(state: State, travel: Travel, stack: list[Unit], aboard: list[st
 
 
 def _leave(
-    play: Play, journal: _Journal, stack: list[Unit], to: Hex | None, *, first: bool
+    play: Play, log: _MoveLog, stack: list[Unit], to: Hex | None, *, first: bool
 ) -> Procedure[list[Unit]]:
-    """Infiltration fire (7.2, 11.84), then the chance to raze (17.3). Returns the survivors."""
+    """Resolve infiltration fire (7.2, 11.84) and razing (17.3). Returns the survivors."""
     state, enemy, hex_ = play.state, stack[0].side.enemy, stack[0].hex
     if hex_ is None:
         return stack
     if controllers(state, enemy, hex_) and (not first or (to and controllers(state, enemy, to))):
-        journal.flush()
+        log.flush()
         yield from fire_from_zones(play, FireKind.INFILTRATION, stack)
         stack = state.surviving(ids(stack))
     if stack and hex_ in state.markers.positions:
-        journal.flush()
+        log.flush()
         yield from positions.leave(play, stack)
     return stack
 
 
 def _exit(play: Play, stack: list[Unit]) -> None:
-    """Steps that leave never come back (19.33). Dummies are shown up and score nothing."""
+    """Take a stack off the map for good (19.33). Dummies are shown up and score nothing."""
     state = play.state
     real = [unit for unit in stack if not unit.dummy]
     for unit in stack:

@@ -26,7 +26,7 @@ def hqs(state: State, side: Side) -> list[Unit]:
 
 
 def in_range(hq: Unit, hex_: Hex | None) -> bool:
-    """Within command range (5.14); or, for a reinforcing HQ, also off the map (19.24)."""
+    """Whether a hex is in an HQ's range (5.14). An HQ off the map reaches only there (19.24)."""
     if hq.hex is None or hex_ is None:
         return hq.hex is None and hex_ is None
     return distance(hq.hex, hex_) <= hq.kind.range

@@ -32,7 +32,7 @@ def ready(state: State, side: Side) -> list[str]:
 
 
 def set_steps(state: State, id_: str, steps: int, *, is_ready: bool) -> None:
-    """A counter with no steps is spare."""
+    """Put so many steps on a helicopter counter. With none it becomes spare."""
     state.flights.pop(id_, None)
     if steps:
         side = state.scenario.forces.helicopter_counters[id_].side
@@ -56,7 +56,7 @@ def deliver(state: State, type_: Airframe, steps: int) -> None:
 
 
 def rearm(state: State) -> None:
-    """23.13."""
+    """Make every helicopter ready again (23.13)."""
     state.flights = {id_: replace(flight, ready=True) for id_, flight in state.flights.items()}
 
 
@@ -71,7 +71,7 @@ def _in_ready_box(state: State, id_: str) -> bool:
 
 
 def _regrouped(state: State, side: Side, regrouping: Regrouping) -> dict[str, int]:
-    """The steps on each counter that it touches, afterwards. Raises IllegalOrder."""
+    """The steps on each counter that a regrouping would change. Raises IllegalOrder."""
     id_, steps = regrouping.unit, regrouping.steps
     type_ = own_helicopter(state, side, id_)
     aloft = {sortie.unit for sortie in state.markers.sorties}

@@ -4,7 +4,7 @@ from engine.events import DummyRemoved, Event, Sighted
 from engine.forces import Side
 from engine.hexes import neighbours
 from engine.orders import IllegalOrder
-from engine.state import State, Unit
+from engine.state import State, Unit, add_to
 from engine.view import Sighting
 
 
@@ -34,12 +34,11 @@ def take_off(state: State, unit: Unit) -> None:
 
 
 def remove_dummy(state: State, unit: Unit) -> list[Event]:
-    """Its marker is out of use until Bookkeeping (6.43)."""
+    """Remove a dummy. Its marker is out of use until Bookkeeping (6.43)."""
     take_off(state, unit)
     if unit.hex is None:  # the enemy never saw it
         return []
-    resting = state.tracks.resting_dummies
-    resting[unit.side] = resting.get(unit.side, 0) + 1
+    add_to(state.tracks.resting_dummies, unit.side, 1)
     return [DummyRemoved(unit.side, unit.id, unit.hex)]
 
 
@@ -52,7 +51,7 @@ def in_contact(state: State) -> list[Unit]:
 
 
 def make_contact(state: State) -> list[Event]:
-    """Units next to an enemy show their steps (6.32), and dummies among them go (6.42)."""
+    """Show the steps of units next to an enemy (6.32), and remove dummies among them (6.42)."""
     events: list[Event] = []
     for unit in sorted(in_contact(state), key=lambda unit: (unit.at, unit.id)):
         if unit.dummy:

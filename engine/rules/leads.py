@@ -23,9 +23,9 @@ def unused(state: State, regiment: str) -> list[Unit]:
 
 
 def near_lead(lead: Hex | None, unit: Unit) -> bool:
-    """Units off the map are always near enough; a lead off the map is near nothing on it.
+    """Whether a unit is near enough to its regiment's lead unit to take part.
 
-    Air assault units need no lead (30.33).
+    Units off the map always are, and so are air assault units (30.33).
     """
     if unit.hex is None or unit.formation.air_assault:
         return True
@@ -33,7 +33,7 @@ def near_lead(lead: Hex | None, unit: Unit) -> bool:
 
 
 def steps_kept(state: State, lead: Unit) -> int:
-    """Those of its regiment that would take part with this unit as the lead."""
+    """The steps of a regiment that would take part with this unit as the lead."""
     return total_steps([u for u in unused(state, lead.formation.id) if near_lead(lead.hex, u)])
 
 

@@ -13,7 +13,7 @@ class Pace(NamedTuple):
     """What slows a stack, which moves no faster than its slowest unit."""
 
     jammed: int = 0
-    """Thirds off the allowance (22.28)."""
+    """The thirds taken off its allowance (22.28)."""
     contaminated: bool = False
     mined: bool = False
     """It starts in a minefield, so it moves one hex (29.21)."""
@@ -29,7 +29,6 @@ class Hazards(NamedTuple):
     persistent_gas: frozenset[Hex] = frozenset()
     minefields: frozenset[Hex] = frozenset()
     real_minefields: frozenset[Hex] = frozenset()
-    """Those known to be."""
     interdicted: frozenset[Hex] = frozenset()
 
 
@@ -57,7 +56,7 @@ def hazards(state: State, side: Side) -> Hazards:
 
 
 def in_gas(state: State, hex_: Hex, *, persistent: bool = False) -> bool:
-    """In any gas zone (27.2), or with `persistent`, in one of that kind."""
+    """Whether a hex is in any gas zone (27.2) or, with `persistent`, in one of that kind."""
     return any(distance(z.hex, hex_) <= 1 and z.persistent >= persistent for z in state.markers.gas)
 
 
@@ -66,7 +65,7 @@ def in_minefield(state: State, unit: Unit) -> bool:
 
 
 def halvings(state: State, unit: Unit, target: Hex | None) -> list[Modifier]:
-    """Each halves a ground unit's fire. Gas at the target counts only if it is given (27.32)."""
+    """The markers that halve a ground unit's fire, with any gas at its target (27.32)."""
     hexes = (unit.at,) if target is None else (unit.at, target)
     causes = {
         Modifier.GAS: unit.marks.contaminated or any(in_gas(state, hex_) for hex_ in hexes),
@@ -82,14 +81,14 @@ def surprised(state: State, side: Side) -> bool:
     return surprise is not None and surprise.side is side
 
 
-def caught_napping(state: State, unit: Unit) -> bool:
+def starts_used(state: State, unit: Unit) -> bool:
     """Whether a unit starts this turn used, and has no infiltration fire in it (31.46)."""
     surprise = state.game_turn.surprise
     return bool(surprise and surprise.side is unit.side and unit.formation.id not in surprise.alert)
 
 
 def share(one: Unit, other: Unit) -> None:
-    """Steps that pass between two units bring their markers with them (6.25, 27.42)."""
+    """Give two units that exchange steps each other's markers (6.25, 27.42)."""
     pair = (one.marks, other.marks)
     one.mark(
         jammed=max(marks.jammed for marks in pair),

@@ -79,7 +79,7 @@ def _check_attachment(state: State, side: Side, id_: str) -> None:
 
 
 def activate_or_pass(play: Play) -> Procedure[None]:
-    """4.13 to 4.15."""
+    """Let the side whose turn it is activate a formation, or pass (4.13 to 4.15)."""
     tracks = play.state.tracks
     side = tracks.to_act[0]
     forced = not ready_formations(play.state, side)
@@ -99,7 +99,7 @@ def activate_or_pass(play: Play) -> Procedure[None]:
 
 
 def next_mission(play: Play) -> Procedure[None]:
-    """One order of the active formation. Marches run on as one mission until another kind."""
+    """Carry out the active formation's next order. Marches in a row are one mission."""
     state, tracks = play.state, play.state.tracks
     side = tracks.to_act[0]
     match answer := (yield from ask(play, Decision(Topic.MISSION, side))):
@@ -130,7 +130,7 @@ def resolve_attack(play: Play) -> Procedure[None]:
 
 
 def finish_mission(state: State) -> None:
-    """The group becomes used (4.62), and artillery that attacked counts as fired (13.23)."""
+    """End a mission. Its units are used (4.62), and guns that attacked have fired (13.23)."""
     if (mission := state.mission) is None:
         return
     for unit in state.surviving(mission.units):
@@ -153,7 +153,7 @@ def serves(active: Formation, formation: Formation, activity: Activity) -> bool:
 
 
 def check_member(state: State, unit: Unit, activity: Activity) -> None:
-    """Whether one unit may be chosen for a mission of the active formation."""
+    """Check that one unit may be chosen for a mission of the active formation."""
     if unit.formation.attachable and unit.formation.id != state.tracks.attached:
         advice = f"Write `activate {state.active.id} with {unit.formation.id}`."
         raise IllegalOrder("30.32", f"{unit.formation.id} has not been activated", advice)
@@ -203,9 +203,9 @@ def check_marchers(state: State, units: list[Unit]) -> None:
         check_member(state, unit, Activity.MARCH)
         reinforcements.check_free_to_move(state, unit)
     if units[0].side is Side.NATO:
-        charges = command_points.nato_costs(state, units, Activity.MARCH)
+        costs = command_points.nato_costs(state, units, Activity.MARCH)
         rule = "18.3" if state.night else "14.23"
-        command_points.check_affordable(state, Side.NATO, charges, "This march", rule)
+        command_points.check_affordable(state, Side.NATO, costs, "This march", rule)
     elif len(regiments := regiments_of(units)) > 1:
         raise IllegalOrder("4.45", f"{listed(regiments)} cannot march as one stack", unrelated=True)
     elif newcomers(state, units):
@@ -228,15 +228,15 @@ def _march(play: Play, side: Side, travel: Travel) -> Procedure[None]:
         state.tracks.missions_run += 1
     units = movement.travellers(state, side, travel)
     if side is Side.NATO:
-        charges = command_points.nato_costs(state, units, Activity.MARCH)
-        state.mission.paid += yield from command_points.pay(play, charges)
+        costs = command_points.nato_costs(state, units, Activity.MARCH)
+        state.mission.paid += yield from command_points.pay(play, costs)
     elif regiments := newcomers(state, units):
         yield from leads.bring_in(play, regiments, units)
     yield from travel_once(play, travel)
 
 
 def travel_once(play: Play, travel: Travel) -> Procedure[None]:
-    """A march or reserve move, after which its units are used."""
+    """Carry out a march or a reserve move, after which its units are used."""
     mission = play.state.current
     mission.units += [id_ for id_ in travel.units + travel.pickups if id_ not in mission.units]
     for unit in (yield from movement.move(play, mission.activity, travel)):
@@ -256,7 +256,7 @@ def check_opening(state: State, side: Side, opening: AttackDeclaration) -> None:
 
 
 def _check_objective(state: State, side: Side, opening: AttackDeclaration) -> None:
-    """An enemy-occupied hex (10.1), a city hex to capture (15.2), a bridge (16.2) or none."""
+    """Check an objective: an enemy hex (10.1), a city hex (15.2), a bridge (16.2) or none."""
     hex_ = opening.objective
     if opening.bridge:
         bridges.check_standing(state, opening.bridge)
@@ -283,9 +283,9 @@ def _check_nato_group(state: State, units: list[Unit], activity: Activity) -> No
             f"An assault by other brigades must include a unit of {active.id}",
             unrelated=True,
         )
-    charges = command_points.nato_costs(state, units, activity)
+    costs = command_points.nato_costs(state, units, activity)
     what = f"{ACTIVITY[activity].capitalize()} by {listed(unit.id for unit in units)}"
-    command_points.check_affordable(state, Side.NATO, charges, what, "5.33")
+    command_points.check_affordable(state, Side.NATO, costs, what, "5.33")
 
 
 def _attacking_regiments(state: State, opening: AttackDeclaration) -> list[str]:
@@ -317,7 +317,7 @@ def _check_pact_group(state: State, units: list[Unit], opening: AttackDeclaratio
 def _open_attack(play: Play, side: Side, opening: AttackDeclaration) -> Procedure[None]:
     state = play.state
     units = state.surviving(opening.units)
-    charges = command_points.nato_costs(state, units, opening.activity) if side is Side.NATO else []
+    costs = command_points.nato_costs(state, units, opening.activity) if side is Side.NATO else []
     mission = state.mission = Mission(side, opening.activity, opening.objective, opening.bridge)
     state.tracks.missions_run += 1
     if side is Side.PACT:
@@ -329,6 +329,6 @@ def _open_attack(play: Play, side: Side, opening: AttackDeclaration) -> Procedur
             side, opening.activity, tuple(mission.units), opening.objective, opening.bridge
         )
     )
-    yield from command_points.pay(play, charges)
+    yield from command_points.pay(play, costs)
     for hex_ in dict.fromkeys(unit.hex for unit in state.surviving(mission.units) if unit.hex):
         yield from stacking.restack(play, hex_)  # 9.24

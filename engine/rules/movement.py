@@ -16,7 +16,7 @@ from engine.state import State, Unit
 
 
 def travellers(state: State, side: Side, travel: Travel) -> list[Unit]:
-    """Everyone in a move: the stack, and those that it picks up."""
+    """All the units in a move: the stack, and those that it picks up."""
     names = travel.units + travel.pickups
     if not travel.units or len(set(names)) < len(names):
         raise IllegalOrder("8.14", "A move must name each of its units once")
@@ -113,7 +113,7 @@ def _check_path(state: State, ground: Ground, start: Hex | None, travel: Travel)
 
 
 def _check_stops(state: State, travel: Travel, end: Hex) -> None:
-    """Pick-ups and drop-offs (8.14), and stacking wherever a unit stops (9.12)."""
+    """Check pick-ups and drop-offs (8.14), and stacking wherever a unit stops (9.12)."""
     boards = dict.fromkeys(travel.units, -1)
     for unit in state.surviving(travel.pickups):
         if unit.hex not in travel.path:
@@ -137,7 +137,7 @@ def _check_stops(state: State, travel: Travel, end: Hex) -> None:
 
 
 def _check_carried(travel: Travel, boards: dict[str, int]) -> None:
-    """A stack that has dropped off its last unit goes no farther, so it picks nobody up."""
+    """Check that some unit is still moving at each pick-up."""
     leaves = {id_: travel.path.index(hex_, boards[id_] + 1) for id_, hex_ in travel.dropoffs}
     for id_ in travel.pickups:
         carriers = [other for other in boards if boards[other] < boards[id_]]

@@ -52,19 +52,19 @@ class Ground:
 
     @property
     def allowance(self) -> int:
-        """With none, a stack may still move one hex (8.13)."""
+        """The stack's movement allowance. With none, it may still move one hex (8.13)."""
         if self.pace.mined or self.pace.foot:
             return 0
         return ALLOWANCE[self.activity] * (3 - self.pace.jammed) // 3
 
     @cached_property
     def _no_road_rate(self) -> frozenset[Hex]:
-        """8.71, 8.73, 28.62."""
+        """The hexes in which roads give no benefit (8.71, 8.73, 28.62)."""
         return self.scenario.area if self.activity.attack else self.zones | self.hazards.obstacles
 
     @cached_property
     def for_costing(self) -> "Ground":
-        """With only what bears on `cost`, so that it is equal for stacks that pay alike."""
+        """A copy with only what bears on `cost`, so that it is equal for stacks that pay alike."""
         none: frozenset[Hex] = frozenset()
         return Ground(
             self.scenario,
@@ -85,7 +85,7 @@ class Ground:
         return links(self.scenario)
 
     def cost(self, link: Link, end: Hex, *, fouled: bool = False) -> int:
-        """Of one step (8.12, 8.17, 8.71 to 8.73). A blown bridge cuts its road.
+        """The cost of one step (8.12, 8.17, 8.71 to 8.73). A blown bridge cuts its road.
 
         `fouled` if the stack has been contaminated on its way (27.34).
         """
@@ -103,7 +103,7 @@ class Ground:
         return cost + POINT if end in self.hazards.obstacles else cost  # 28.63
 
     def edge_cost(self, hex_: Hex, *, fouled: bool = False) -> int:
-        """Of entering the map in this hex (19.29), or leaving from it (19.33)."""
+        """The cost of entering the map in this hex (19.29), or of leaving from it (19.33)."""
         board = self.scenario.board
         road = board.road_in.get(hex_)
         link = Link(hex_cost(board, hex_), 0, ROAD_COST[road] if road else None, None)
@@ -115,7 +115,7 @@ class Ground:
         return self.cost(self.links[start][end], end, fouled=fouled)
 
     def costs(self, start: Hex | None, path: Sequence[Hex], *, exits: bool = False) -> list[int]:
-        """Of each step of a move, and last of leaving the map."""
+        """The cost of each step of a move, and then of leaving the map if it `exits`."""
         costs, fouled = [], False
         for hex_ in path:
             costs.append(self.step_cost(start, hex_, fouled=fouled))
@@ -134,6 +134,7 @@ def survey(
     movers: tuple[str, ...] = (),
     pickups: tuple[str, ...] = (),
 ) -> Ground:
+    """The ground as these units would find it now, for one kind of move."""
     spend(30 + len(state.units))
     hazards = marker_effects.hazards(state, side)
     enemies = frozenset(state.hexes_held(side.enemy))

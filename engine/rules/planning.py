@@ -18,7 +18,7 @@ from engine.state import State
 
 
 def regiments(state: State) -> list[str]:
-    """Those with anything on the map or due to enter it."""
+    """The Pact regiments with anything on the map or due to enter it."""
     forces = state.scenario.forces
     present = {unit.formation.id for unit in state.units.values()}
     present |= {forces.pools[waiting.pool].formation.id for waiting in state.waiting}
@@ -31,7 +31,7 @@ def cost(state: State, regiment: str, activity: Activity | None) -> int:
 
 
 def charges(state: State, plan: Mapping[str, Activity | None]) -> list[Cost]:
-    """An HQ pays for a regiment with any unit in its range (5.23), or off the map too (19.22)."""
+    """The costs of a plan. An HQ pays for a regiment with any unit in range (5.23, 19.22)."""
     found = []
     for regiment, activity in plan.items():
         if due := cost(state, regiment, activity):
@@ -60,7 +60,7 @@ def check_plot(state: State, plot: Plot) -> None:
 
 
 def plan_turn(play: Play) -> Procedure[None]:
-    """Regiments left out march where that is free, and otherwise do nothing."""
+    """Let the Pact plot its regiments. Those left out march if that is free, or do nothing."""
     state = play.state
     if not regiments(state):
         return
@@ -74,7 +74,7 @@ def plan_turn(play: Play) -> Procedure[None]:
 
 
 def check_plotted(state: State, regiment: str, activity: Activity) -> None:
-    """A regiment does what it was plotted for, or nothing (4.46, 4.47, 8.52)."""
+    """Check that a regiment was plotted for this activity (4.46, 4.47, 8.52)."""
     plotted = state.plan.get(regiment)
     if plotted is not activity:
         what = f"is plotted for {ACTIVITY[plotted]}" if plotted else "has no mission plotted"

@@ -19,7 +19,7 @@ def check_dig(state: State, side: Side, spot: HexChoice) -> None:
 
 
 def _check_site(state: State, side: Side, hex_: Hex) -> None:
-    """A dummy serves as well as any unit, so digging gives nothing away."""
+    """Check that a side may dig in a hex. A dummy will do, so digging gives nothing away."""
     if hex_ in state.markers.positions:
         raise IllegalOrder("17.1", f"{hex_} already has an improved position")
     if not (stack := state.stack(hex_, side)):
@@ -42,21 +42,21 @@ def free_sites(state: State, side: Side) -> list[Hex]:
     return sites(state, side) if state.game_turn.free_positions.get(side) else []
 
 
-def check_earmark(state: State, side: Side, earmark: FreePositionChoice) -> None:
+def check_earmark(state: State, side: Side, choice: FreePositionChoice) -> None:
     most, named = state.game_turn.free_positions.get(side), state.earmarks.get(side, ())
     if not most:
         raise IllegalOrder("17.1", "The scenario gives you no positions to dig this turn")
-    if earmark.hex is None:
+    if choice.hex is None:
         return
-    if earmark.hex in named:
-        raise IllegalOrder("17.1", f"You have already chosen to dig at {earmark.hex}")
+    if choice.hex in named:
+        raise IllegalOrder("17.1", f"You have already chosen to dig at {choice.hex}")
     if len(named) >= most:
         raise IllegalOrder("17.1", f"You may dig only {most} this turn: {listed(named)}")
-    _check_site(state, side, earmark.hex)
+    _check_site(state, side, choice.hex)
 
 
-def mark(state: State, side: Side, earmark: FreePositionChoice) -> None:
-    more = () if earmark.hex is None else (earmark.hex,)
+def mark(state: State, side: Side, choice: FreePositionChoice) -> None:
+    more = () if choice.hex is None else (choice.hex,)
     state.earmarks[side] = state.earmarks.get(side, ()) + more
 
 
@@ -72,7 +72,7 @@ def check_diggers_stay(state: State, movers: list[Unit]) -> None:
 
 
 def default_sites(state: State, side: Side) -> list[Hex]:
-    """For a side that names none: those nearest the enemy."""
+    """The free positions of a side that names none: the sites nearest the enemy."""
     enemies = {unit.at for unit in state.on_map(side.enemy)}
     ranked = sorted(
         free_sites(state, side), key=lambda h: min((distance(h, e) for e in enemies), default=0)
@@ -81,7 +81,7 @@ def default_sites(state: State, side: Side) -> list[Hex]:
 
 
 def dig_free_positions(play: Play) -> None:
-    """As Bookkeeping begins, while units still show as used (31.37, 31.68)."""
+    """Dig the turn's free positions, before Bookkeeping clears used units (31.37, 31.68)."""
     state = play.state
     for side in Side:
         for hex_ in state.earmarks.pop(side, default_sites(state, side)):
@@ -102,13 +102,13 @@ def remove(play: Play, side: Side, hex_: Hex) -> None:
 
 
 def remove_if_empty(play: Play, side: Side, hex_: Hex) -> None:
-    """After losses (17.4)."""
+    """Remove a position once losses have left its hex empty (17.4)."""
     if not play.state.stack(hex_):
         remove(play, side, hex_)
 
 
 def leave(play: Play, units: list[Unit]) -> Procedure[None]:
-    """Units about to move or retreat out of a position may remove it (17.3)."""
+    """Let units that move or retreat out of a position remove it (17.3)."""
     side, hex_ = units[0].side, units[0].at
     if hex_ in play.state.markers.positions and (
         yield from offer(Decision(Topic.RAZE, side, hex_, ids(units)), HexChoice)

@@ -30,6 +30,8 @@ class Die(Protocol):
 
 @dataclass(frozen=True)
 class Play:
+    """What a procedure acts on: the state, the die and the log of events."""
+
     state: State
     roll: Die
     log: Callable[[Event], None]

@@ -42,8 +42,8 @@ def _react(play: Play, side: Side, objective: Hex, travel: Travel) -> Procedure[
     state, mission = play.state, play.state.current
     units = movement.travellers(state, side, travel)
     if side is Side.NATO:  # 12.41
-        charges = command_points.nato_costs(state, units, Activity.REACTION)
-        mission.paid += yield from command_points.pay(play, charges)
+        costs = command_points.nato_costs(state, units, Activity.REACTION)
+        mission.paid += yield from command_points.pay(play, costs)
     earlier, starts = list(mission.reacted_from), [unit.at for unit in units]
     mission.reacted_from += dict.fromkeys(starts)
     for unit in (yield from movement.move(play, Activity.REACTION, travel)):
@@ -107,17 +107,17 @@ def _check_open_facts(state: State, units: list[Unit]) -> None:
     mission = state.current
     for unit in units:
         _check_free(state, unit)
-        _check_kinship(state, unit)
+        _check_may_help(state, unit)
     starts = {*mission.reacted_from, *(unit.at for unit in units)}
     if mission.activity is Activity.HASTY and len(starts) > 1:
         raise IllegalOrder("12.13", "Against a hasty attack, all reacting units start in one hex")
     if units[0].side is Side.NATO:
-        charges = command_points.nato_costs(state, units, Activity.REACTION)
-        command_points.check_affordable(state, Side.NATO, charges, "This reaction", "12.41")
+        costs = command_points.nato_costs(state, units, Activity.REACTION)
+        command_points.check_affordable(state, Side.NATO, costs, "This reaction", "12.41")
 
 
 def _check_free(state: State, unit: Unit) -> None:
-    """12.12."""
+    """Check that a unit is of a kind, and in a state, that may react (12.12)."""
     if unit.hex is None:
         raise IllegalOrder("19.26", f"{unit.id} cannot enter the map by reacting")
     if unit.hex == state.current.objective:
@@ -138,8 +138,8 @@ def _nato_cavalry(unit: Unit) -> bool:
     return unit.side is Side.NATO and unit.kind.type is UnitType.CAVALRY
 
 
-def _check_kinship(state: State, unit: Unit) -> None:
-    """Units come only to the help of their own (12.42, 12.43, 12.53), or with 30.33 of any."""
+def _check_may_help(state: State, unit: Unit) -> None:
+    """Check that a unit may come to the help of the defenders (12.42, 12.43, 12.53, 30.33)."""
     mission, own = state.current, unit.formation
     defenders = [state.scenario.forces.counters[id_] for id_ in mission.defenders]
     if own.independent:

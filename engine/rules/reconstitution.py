@@ -15,7 +15,7 @@ from engine.state import State, Unit
 
 
 def lose(state: State, hq: Unit) -> None:
-    """NATO's may return at the end of this turn, the Pact's at the end of the next (5.41)."""
+    """Record a lost HQ. NATO's may return as this turn ends, the Pact's a turn later (5.41)."""
     state.tracks.lost_hqs[hq.id] = state.tracks.turn + (hq.side is Side.PACT)
     state.tracks.ew_lost |= state.scenario.jammers & {hq.id}  # 22.11
 

@@ -26,7 +26,7 @@ def call_up(state: State, contingent: Contingent) -> None:
 
 
 def make_available(state: State, contingent: Contingent, pool: str, steps: int) -> None:
-    """Reinforcing HQs go straight onto their counters."""
+    """Let steps of a pool set up or enter. A reinforcing HQ goes straight onto its counter."""
     forces = state.scenario.forces
     if contingent.turn and forces.pools[pool].kind.hq:
         id_ = forces.pools[pool].counters[0]
@@ -35,8 +35,8 @@ def make_available(state: State, contingent: Contingent, pool: str, steps: int) 
         add_waiting(state, contingent.id, pool, steps)
 
 
-def pull_triggers(state: State) -> None:
-    """As a turn ends. Once called for, reinforcements come whatever happens next (31.55)."""
+def schedule_triggered(state: State) -> None:
+    """Schedule the reinforcements whose condition holds. Nothing cancels them later (31.55)."""
     tracks = state.tracks
     for contingent in state.scenario.contingents:
         trigger = contingent.trigger
@@ -45,7 +45,7 @@ def pull_triggers(state: State) -> None:
 
 
 def check_free_to_move(state: State, unit: Unit) -> None:
-    """Some scenarios keep newly placed units still. They may fire and retreat (31.55)."""
+    """Check that the scenario lets a unit move yet. It may always fire and retreat (31.55)."""
     for contingent in state.scenario.contingents:
         if state.tracks.turn < contingent.moves_from and unit.counter.pool in contingent.steps:
             raise IllegalOrder(
@@ -64,7 +64,7 @@ def add_waiting(state: State, contingent: int, pool: str, change: int) -> None:
 
 
 def may_enter_now(state: State, contingent: int) -> bool:
-    """Before play, only those that the scenario marches on in this stage."""
+    """Whether a contingent may enter. Before play, only one that this stage marches on may."""
     arrival = state.scenario.contingents[contingent]
     setup = state.tracks.phase is Phase.SETUP
     return arrival.turn > 0 and (not setup or arrival.stage == state.tracks.stage)
@@ -100,7 +100,7 @@ def check_forming(state: State, side: Side, forming: Forming) -> None:
 
 
 def _check_not_paid_for(state: State, unit: Unit) -> None:
-    """NATO's arrivals pay for an attack by their steps, so they take on no more once it opens."""
+    """Refuse more steps for a NATO arrival once its attack, paid by the step, has opened."""
     mission = state.mission
     attacking = mission is not None and mission.activity.attack and unit.id in mission.units
     if attacking and unit.side is Side.NATO and unit.hex is None:
@@ -124,7 +124,7 @@ def form(state: State, side: Side, forming: Forming) -> None:
 
 
 def entry_hexes(state: State, contingent: int) -> list[Hex]:
-    """The open road hexes of its stretch (19.27) or, if all are blocked, the nearest (19.28)."""
+    """A contingent's open entry roads (19.27) or, if all are blocked, the nearest (19.28)."""
     if contingent in state.tracks.diverted:
         return [state.tracks.diverted[contingent]]
     return _entry_choices(state, contingent)[0]
@@ -181,18 +181,18 @@ def check_entry(state: State, unit: Unit, hex_: Hex) -> None:
         raise IllegalOrder("19.27", f"{hex_} {why}; {cure}")
 
 
-def check_approach(state: State, side: Side, approach: BlockedEntry) -> None:
-    mine = state.scenario.contingents[approach.contingent].side is side
-    if not (mine and awaits_diversion(state, approach.contingent)):
+def check_approach(state: State, side: Side, entry: BlockedEntry) -> None:
+    mine = state.scenario.contingents[entry.contingent].side is side
+    if not (mine and awaits_diversion(state, entry.contingent)):
         raise IllegalOrder(
             "19.28", "The enemy has no say in where those units enter", curable=CuredBy.TIME
         )
 
 
-def divert(play: Play, side: Side, approach: BlockedEntry) -> Procedure[None]:
-    hexes = tuple(entry_hexes(play.state, approach.contingent))
+def divert(play: Play, side: Side, entry: BlockedEntry) -> Procedure[None]:
+    hexes = tuple(entry_hexes(play.state, entry.contingent))
     spot = yield from require(Decision(Topic.DIVERT, side.enemy, hexes=hexes), HexChoice)
-    play.state.tracks.diverted[approach.contingent] = spot.hex
+    play.state.tracks.diverted[entry.contingent] = spot.hex
     play.log(Diverted(side.enemy, spot.hex))
 
 

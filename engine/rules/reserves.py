@@ -14,7 +14,7 @@ from engine.tracks import Mission
 
 
 def reserve_moves(play: Play, side: Side) -> Procedure[None]:
-    """One side makes all the reserve moves that it wants (8.51), and says where it will dig."""
+    """Let one side make its reserve moves (8.51), and say where it will dig."""
     state = play.state
     if state.mission is None and not (movable(state, side) or positions.free_sites(state, side)):
         return
@@ -22,8 +22,8 @@ def reserve_moves(play: Play, side: Side) -> Procedure[None]:
     while travel := (yield from _next_move(play, side)):
         units = movement.travellers(state, side, travel)
         if side is Side.NATO:
-            charges = command_points.nato_costs(state, units, Activity.RESERVE)
-            mission.paid += yield from command_points.pay(play, charges)
+            costs = command_points.nato_costs(state, units, Activity.RESERVE)
+            mission.paid += yield from command_points.pay(play, costs)
         else:
             yield from leads.bring_in(play, *_leads_needed(state, units))
         yield from missions.travel_once(play, travel)
@@ -62,8 +62,8 @@ def check_reserves(state: State, units: list[Unit]) -> None:
         check_fit_for(state, unit.formation, Activity.RESERVE)
         check_free_to_move(state, unit)
     if units[0].side is Side.NATO:
-        charges = command_points.nato_costs(state, units, Activity.RESERVE)
-        command_points.check_affordable(state, Side.NATO, charges, "This reserve move", "8.53")
+        costs = command_points.nato_costs(state, units, Activity.RESERVE)
+        command_points.check_affordable(state, Side.NATO, costs, "This reserve move", "8.53")
         return
     for regiment in missions.regiments_of(units):
         check_plotted(state, regiment, Activity.RESERVE)

@@ -59,7 +59,7 @@ def _priority(state: State, stack: list[Unit], hex_: Hex) -> int:
 
 
 def retreat_hexes(state: State, start: Hex) -> list[Hex]:
-    """Those with the highest priority, among which the owner chooses (11.66)."""
+    """The hexes with the highest retreat priority, among which the owner chooses (11.66)."""
     ranked = priorities(state, start)
     return [hex_ for hex_ in ranked if ranked[hex_] == max(ranked.values())]
 
@@ -78,7 +78,7 @@ def check_retreat(state: State, decision: Decision, spot: HexChoice) -> None:
 
 
 def retreat_step(play: Play) -> Procedure[None]:
-    """The defenders absorb the hits of offensive fire, by retreating if they may and wish."""
+    """Absorb the hits of offensive fire, by a retreat if the defenders may and wish."""
     state, mission = play.state, play.state.current
     side, objective = mission.side.enemy, mission.objective
     if objective is None or not mission.hits or not (stack := state.stack(objective, side)):

@@ -32,7 +32,7 @@ _ROLLED_FOR: dict[Phase, Literal["mission", "reserve", "engineering"]] = {
 def new_state(
     scenario: Scenario, *, chemical: bool = False, secrets: dict[Side, str] | None = None
 ) -> State:
-    """The table before the first set-up stage. The Pact plans turn 1 knowing its arrivals."""
+    """The state before the first set-up stage. The Pact plans turn 1 knowing its arrivals."""
     tracks = Tracks(chemical=chemical and scenario.advanced)
     state = State(scenario, tracks, Markers(blown=set(scenario.blown)), secrets=secrets or {})
     upkeep.take_delivery(state)
@@ -121,12 +121,12 @@ def _begin_turn(play: Play) -> None:
             play.log(ReinforcementsDue(contingent.side, contingent.id))
     if tracks.turn > 1:
         play.log_all(upkeep.take_delivery(state))
-    upkeep.spring_surprise(state)
+    upkeep.apply_surprise(state)
     make_contact(state)  # dates the sightings of units that stay in contact
 
 
 def _roll_initiative(play: Play, phase: Phase, fixed: Side | None) -> None:
-    """An odd roll is the Pact's (3.1, 8.51, 28.11)."""
+    """Decide who acts first in a phase. An odd roll is the Pact's (3.1, 8.51, 28.11)."""
     roll = None if fixed else play.roll()
     side = fixed or (Side.PACT if roll and roll % 2 else Side.NATO)
     tracks = play.state.tracks
@@ -155,7 +155,7 @@ def _end_turn(play: Play) -> None:
     state.plan = {}
     tracks.resting_dummies = {}  # those removed during Bookkeeping itself (6.43)
     if tracks.turn < len(state.scenario.turns):
-        reinforcements.pull_triggers(state)
+        reinforcements.schedule_triggered(state)
         tracks.turn += 1
         _call_up_arrivals(state)
         _begin_turn(play)

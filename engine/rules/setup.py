@@ -24,7 +24,7 @@ from engine.rules import (
     reinforcements,
 )
 from engine.rules.advanced import mines, strikes
-from engine.rules.deployment import _deploy, deploying, open_hexes
+from engine.rules.deployment import deploy, deploying, open_hexes
 from engine.rules.planning import plan_turn
 from engine.rules.procedure import Play, Procedure
 from engine.rules.reorganising import ask, ask_for
@@ -34,7 +34,7 @@ from engine.tracks import Mission
 
 
 def begin_stage(state: State) -> list[CityTaken]:
-    """Returns the city hexes that start as the Pact's because it may set up in them (15.1)."""
+    """Begin a set-up stage. City hexes that the Pact may set up in become its own (15.1)."""
     stage, held = state.stage, set(state.markers.pact_cities)
     state.tracks.to_act, state.tracks.dug = [stage.side], 0
     for contingent in deploying(state):
@@ -54,7 +54,7 @@ def run_stage(play: Play) -> Procedure[None]:
         case StageKind.BUILD:
             yield from _build(play, stage.side)
         case StageKind.DEPLOY:
-            yield from _deploy(play, stage.side)
+            yield from deploy(play, stage.side)
         case StageKind.DIG:
             while spot := (yield from ask_for(play, Decision(Topic.DIG, stage.side), HexChoice)):
                 positions.dig(play, stage.side, spot.hex)
@@ -125,7 +125,7 @@ def check_early_march(state: State, side: Side, travel: Travel) -> None:
 
 
 def _march_on(play: Play, side: Side) -> Procedure[None]:
-    """A march before play costs nothing, and leaves its units unused."""
+    """Let a side march on before play. That costs nothing, and leaves its units unused."""
     state = play.state
     state.mission = state.mission or Mission(side, Activity.MARCH)
     while not isinstance(answer := (yield from ask(play, Decision(Topic.MARCH, side))), Done):

@@ -9,7 +9,7 @@ from engine.state import State
 
 
 def surviving_steps(state: State) -> list[tuple[str, int]]:
-    """Pools and steps, wherever they are: on the map, gone from it or yet to come."""
+    """The surviving steps with their pools: on the map, gone from it or yet to come."""
     by_pool = [(unit.counter.pool, unit.steps) for unit in state.units.values()]
     by_pool += [(waiting.pool, waiting.steps) for waiting in state.waiting]
     by_pool += state.tracks.exited.items()
@@ -20,7 +20,7 @@ def surviving_steps(state: State) -> list[tuple[str, int]]:
 
 
 def fighting_steps(state: State, formation: Formation) -> int:
-    """Its surviving steps, without HQs and artillery (14.12)."""
+    """A formation's surviving steps, without HQs and artillery (14.12)."""
     pools = state.scenario.forces.pools
     return sum(
         steps
@@ -31,7 +31,7 @@ def fighting_steps(state: State, formation: Formation) -> int:
 
 
 def check_for_shatter(play: Play) -> None:
-    """The Bookkeeping Phase's count. Only NATO's brigades can recover (14.14)."""
+    """Shatter the formations that are too weak. Only NATO's brigades can recover (14.14)."""
     state = play.state
     shattered = state.tracks.shattered
     for formation in state.scenario.forces.formations.values():
@@ -47,7 +47,7 @@ def check_for_shatter(play: Play) -> None:
 
 
 def check_fit_for(state: State, formation: Formation, activity: Activity) -> None:
-    """A shattered formation can only march, and only by day (14.21, 14.24)."""
+    """Refuse a shattered formation anything but a march by day (14.21, 14.24)."""
     if formation.id not in state.tracks.shattered:
         return
     if activity is not Activity.MARCH:

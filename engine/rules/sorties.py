@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from engine.board import Terrain
 from engine.decisions import Launch
 from engine.events import Launched, Modifier, Shot
 from engine.forces import Airframe, Profile, Side
@@ -10,7 +11,7 @@ from engine.markers import Sortie
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import counted, listed
 from engine.rules.procedure import Play
-from engine.rules.terrain import CLOSE_TERRAIN, check_in_area, weakened, zone_of_infantry_reaches
+from engine.rules.terrain import CLOSE_TERRAIN, check_in_area, weakened
 from engine.state import State
 
 
@@ -42,7 +43,7 @@ def profile_of(type_: Airframe, launch: Launch) -> Profile:
 
 
 def check_station(state: State, type_: Airframe, launch: Launch, targets: Sequence[Hex]) -> None:
-    """Any hex within range of a target will do, whoever is in it (23.25, 23.27, 25.36)."""
+    """Check that a sortie's hex is in range of a target, whoever is in it (23.25, 23.27, 25.36)."""
     reach = profile_of(type_, launch).range
     check_in_area(state.scenario, launch.hex)
     if all(distance(launch.hex, target) > reach for target in targets):
@@ -61,12 +62,12 @@ def send_up(play: Play, type_: Airframe, launch: Launch, steps: int) -> None:
 
 
 def bring_home(state: State) -> None:
-    """23.34, 25.38."""
+    """Take every helicopter and air unit off the map (23.34, 25.38)."""
     state.markers.sorties = []
 
 
 def shot(state: State, sortie: Sortie, target: Hex | None, steps: int | None = None) -> Shot:
-    """Only the target's terrain counts, and night (23.32, 23.33, 25.37). None is a bridge."""
+    """A sortie's fire, halved by cover and night (23.32, 23.33, 25.37). None is a bridge."""
     steps = sortie.steps if steps is None else steps
     causes = {
         Modifier.HIDDEN_TARGET: target is not None and state.board.terrain[target] in CLOSE_TERRAIN,
@@ -82,8 +83,8 @@ def shots(state: State, side: Side, target: Hex | None) -> list[Shot]:
 
 
 def controlling(state: State, side: Side, hex_: Hex) -> list[Sortie]:
-    """A helicopter's zone takes in its own hex, and serves only for retreat fire (23.42)."""
-    if not zone_of_infantry_reaches(state.board.terrain[hex_]):
+    """The helicopters over or next to a hex, whose zones serve only for retreat fire (23.42)."""
+    if state.board.terrain[hex_] is Terrain.CITY:
         return []
     return [s for s in aloft(state, side) if s.helicopter and distance(s.hex, hex_) <= 1]
 

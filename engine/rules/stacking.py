@@ -20,7 +20,7 @@ def divisions(units: Sequence[Unit]) -> list[str]:
 
 
 def _division(unit: Unit) -> str | None:
-    """Army units belong to none, and air assault units stack with any (30.33)."""
+    """A unit's division, for stacking. Army units and air assault units have none (30.33)."""
     return None if unit.formation.air_assault else unit.formation.division
 
 
@@ -50,7 +50,7 @@ def _is_regiment(formation: Formation) -> bool:
 
 
 def masked_by_designation(stack: Sequence[Unit]) -> list[Unit]:
-    """Those of a stack, given from the top, that lie under another regiment or nation (9.2)."""
+    """The units of a stack, given from the top, under another regiment or nation (9.2)."""
     if len(stack) < 2:
         return []
     if stack[0].side is Side.NATO:
@@ -82,7 +82,7 @@ def unmasked_steps(state: State, unit: Unit) -> int:
 
 
 def looks_masked(state: State, unit: Unit) -> bool:
-    """Masked in a way that the enemy can see without knowing any steps."""
+    """Whether a unit is masked in a way that the enemy can see without knowing any steps."""
     return unit in masked_by_designation(state.stack(unit.at))
 
 
@@ -96,7 +96,7 @@ def put_at_bottom(state: State, units: Sequence[Unit]) -> None:
 
 
 def order_fixed(state: State, hex_: Hex) -> bool:
-    """Units that fired from a hex stay on top of it for the turn (9.24)."""
+    """Whether a stack's order is fixed for the turn, because some of it fired there (9.24)."""
     return any(unit.fired_from == hex_ for unit in state.stack(hex_))
 
 

@@ -16,7 +16,7 @@ POINT = 4
 BRIDGE_COST = 1 * POINT
 ROAD_COST = {RoadKind.AUTOBAHN: 1, RoadKind.HIGHWAY: 1, RoadKind.ROAD: 2}
 CLOSE_TERRAIN = (Terrain.HEAVY_WOODS, Terrain.TOWN, Terrain.CITY)
-"""Where all but infantry fire at one point a step."""
+"""The terrain where all but infantry fire at one point a step."""
 
 _INFANTRY_COVER = {  # against offensive fire, and against any other
     Terrain.CLEAR: (0, 0),
@@ -28,7 +28,7 @@ _INFANTRY_COVER = {  # against offensive fire, and against any other
 
 
 class Link(NamedTuple):
-    """The way from one hex into the next."""
+    """The step from one hex into the next, with its costs."""
 
     terrain: int
     river: int
@@ -69,13 +69,9 @@ def _link(board: Board, start: Hex, end: Hex) -> Link:
     )
 
 
-def zone_of_infantry_reaches(terrain: Terrain) -> bool:
-    return terrain is not Terrain.CITY
-
-
 def projects_zone(kind: Kind, terrain: Terrain) -> bool:
     """Whether such a unit's zone of control reaches into such terrain (7.1)."""
-    if kind.hq or not zone_of_infantry_reaches(terrain):
+    if kind.hq or terrain is Terrain.CITY:
         return False
     if terrain in (Terrain.HEAVY_WOODS, Terrain.TOWN):
         return kind.infantry or kind.type in (UnitType.CAVALRY, UnitType.ENGINEER)
@@ -94,7 +90,7 @@ def cover(kind: Kind, terrain: Terrain, *, hill: bool, position: bool, offensive
 
 
 def weakened(shot: Shot, halvings: Sequence[Modifier]) -> Shot:
-    """Halved for each cause. Fractions are kept, and it never falls below its steps (11.34)."""
+    """A shot halved for each cause. It keeps fractions, and never falls below its steps (11.34)."""
     if not halvings:
         return shot
     strength = max((shot.strength or 0) / 2 ** len(halvings), shot.steps or 0)

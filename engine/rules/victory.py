@@ -49,7 +49,7 @@ def sudden_winner(state: State) -> Side | None:
 
 
 def _hidden(state: State, tally: Tally | None) -> bool:
-    """What counts steps on the map is told to neither side until the end."""
+    """Whether a tally is still secret: one that counts steps on the map is, until the end."""
     return tally is not None and tally.secret and state.tracks.phase is not Phase.OVER
 
 
@@ -131,14 +131,14 @@ def _overdue(state: State) -> list[tuple[str, int]]:
 
 
 def _shot_down(state: State, side: Side) -> int:
-    """Steps of aircraft and helicopters (19.32)."""
+    """The steps of aircraft and helicopters that a side has lost (19.32)."""
     types, tracks = state.scenario.forces.helicopters, state.tracks
     helicopters = sum(n for id_, n in tracks.helicopters_lost.items() if types[id_].side is side)
     return helicopters + tracks.air_hits.get(side, 0)
 
 
 def _wholly_there(state: State, formation: Formation, tally: Tally) -> bool:
-    """Whether all of its surviving steps are where a tally wants them. Dummies are not steps."""
+    """Whether all of a formation's surviving steps are where a tally wants them."""
     if tally.hexes is None:
         return True
     pools = state.scenario.forces.pools
@@ -151,7 +151,7 @@ def _wholly_there(state: State, formation: Formation, tally: Tally) -> bool:
 
 
 def steps_lost(state: State, side: Side) -> int:
-    """On the ground. HQs count each time that they are eliminated (19.32)."""
+    """The ground steps that a side has lost. An HQ counts each time that it is lost (19.32)."""
     pools, losses = state.scenario.forces.pools, state.tracks.losses
     return sum(steps for pool, steps in losses.items() if pools[pool].formation.side is side)
 

@@ -62,6 +62,10 @@ EXAMPLES = """
 """
 
 NOT_FOR_A_REFEREE = {
+    "11.11": "only lists the kinds of fire, which 11.81 to 11.85 define",
+    "11.12": "only points to 11.8",
+    "11.36": "a choice among one hex's terrains, and the map gives each hex just one",
+    "14.16": "a tick on the paper roster",
     "18.5": "only points to rules of the Advanced Game",
     **dict.fromkeys([f"31.{n}1" for n in range(1, 7)], "a scenario's story"),
     **dict.fromkeys(["31.19", "31.29", "31.38", "31.49", "31.59", "31.69"], "advice to players"),

@@ -26,7 +26,7 @@ _FAR = 15
 
 
 def spotters(state: State, hex_: Hex) -> list[Unit]:
-    """Those in the command of an HQ of the active formation (25.41), the nearest first."""
+    """The units that could spot a hex for the active formation (25.41), the nearest first."""
     active = state.active
     over = [hq for hq in hqs(state, active.side) if hq.formation == active]
     units = (
@@ -58,7 +58,7 @@ def check_spotter(decision: Decision, pick: UnitChoice) -> None:
 
 
 def attempt(play: Play, hex_: Hex, barred: Collection[str] = ()) -> Procedure[bool]:
-    """The active player's attempt. He is asked for a spotter only if it makes a difference."""
+    """Try to acquire a hex. The player is asked for a spotter only if it makes a difference."""
     state, side = play.state, play.state.active.side
     able = [unit for unit in spotters(state, hex_) if unit.id not in barred]
     needed = NEEDED[state.board.terrain[hex_]]
@@ -77,14 +77,14 @@ def attempt(play: Play, hex_: Hex, barred: Collection[str] = ()) -> Procedure[bo
     return acquired
 
 
-def take_unawares(play: Play, side: Side, hex_: Hex) -> None:
-    """Before play, a target is acquired without a spotter or a roll (31.63)."""
+def acquire_before_play(play: Play, side: Side, hex_: Hex) -> None:
+    """Acquire a hex without a spotter or a roll, as a strike before play does (31.63)."""
     needed = NEEDED[play.state.board.terrain[hex_]]
     play.log(Spotted(side, hex_, None, None, (), needed, True, _examine(play.state, side, hex_)))
 
 
 def _examine(state: State, side: Side, hex_: Hex) -> tuple[tuple[str, int], ...]:
-    """It shows the steps, and a dummy for what it is, without removing it (25.45)."""
+    """Show a stack's steps to its enemy. A dummy is shown up, but not removed (25.45)."""
     units = sorted(state.stack(hex_, side.enemy), key=lambda unit: unit.id)
     for unit in units:
         state.seen[unit.id] = Sighting(unit.steps, state.tracks.turn)

@@ -33,7 +33,7 @@ def shortfall(state: State, side: Side, points: int) -> int:
 
 
 def check_call(state: State, side: Side, points: int) -> None:
-    """25.32. Strikes before play have a budget of their own (31.63)."""
+    """Check the points of an air call (25.32). Strikes before play have a budget (31.63)."""
     tracks, nation, least = state.tracks, caller(state, side), point_cost(state)
     if nation not in state.scenario.forces.air_calls:
         raise IllegalOrder("25.72", "Your side has no aircraft to call")
@@ -52,7 +52,7 @@ def check_call(state: State, side: Side, points: int) -> None:
 
 
 def arrival(state: State, side: Side, points: int, roll: int) -> tuple[Airframe, int]:
-    """The Air Call Table (25.72, 24.33)."""
+    """The aircraft and steps that a roll brings on the Air Call Table (25.72, 24.33)."""
     forces = state.scenario.forces
     column = forces.air_calls[caller(state, side)]
     row = min(len(column), max(1, roll - state.tracks.air_hits.get(side, 0)))
@@ -61,7 +61,7 @@ def arrival(state: State, side: Side, points: int, roll: int) -> tuple[Airframe,
 
 
 def call(play: Play, side: Side, points: int) -> Procedure[None]:
-    """The air call of the strike in progress, and the placing of what comes (25.33 to 25.36)."""
+    """Roll the present strike's air call, and place the aircraft that come (25.33 to 25.36)."""
     state, tracks = play.state, play.state.tracks
     strike, nation, overdrawn = state.strike, caller(state, side), shortfall(state, side, points)
     roll = play.roll()

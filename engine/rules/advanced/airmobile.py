@@ -27,7 +27,7 @@ def lift_left(state: State, side: Side) -> int:
 
 
 def check_airmobile(state: State, unit: Unit) -> None:
-    """What both sides can see of whether a unit may fly."""
+    """Check that a unit may fly, as far as both sides can see."""
     if not unit.kind.airmobile:
         raise IllegalOrder("30.11", f"{unit.id} is not airmobile")
     if not state.tracks.transport(state.game_turn, unit.side):
@@ -58,7 +58,7 @@ def check_flight(state: State, activity: Activity, stack: list[Unit], travel: Tr
 
 
 def check_landing(state: State, activity: Activity, stack: list[Unit], hex_: Hex) -> None:
-    """30.15, 30.16."""
+    """Check that a stack may land in a hex (30.15, 30.16)."""
     side = stack[0].side
     check_in_area(state.scenario, hex_)
     if hex_ == stack[0].hex:
@@ -79,7 +79,7 @@ def check_landing(state: State, activity: Activity, stack: list[Unit], hex_: Hex
 
 
 def bases(state: State, unit: Unit) -> list[Unit]:
-    """A regiment with no HQ uses those that it is activated with, or out of turn any (30.32)."""
+    """The HQs that a unit may fly to or from. An attachable regiment borrows them (30.32)."""
     on_map = [hq for hq in hqs(state, unit.side) if hq.hex]
     if not unit.formation.attachable:
         return [hq for hq in on_map if superior(hq.counter, unit.formation)]
@@ -96,7 +96,7 @@ def looks_able(state: State, activity: Activity, unit: Unit, hex_: Hex) -> bool:
 
 
 def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
-    """Flak at both ends (30.14), and no infiltration fire (30.18). Returns those that landed."""
+    """Fly a stack, and return those that land. It meets flak at both ends only (30.14, 30.18)."""
     state, (hex_,) = play.state, travel.path
     stack = state.surviving(travel.units)
     side, start = stack[0].side, stack[0].hex
@@ -104,10 +104,10 @@ def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
     if start is None:
         state.tracks.flown_in.update(unit.formation.id for unit in stack)
     else:
-        stack = yield from _run_the_flak(play, stack, start, landing=False)
+        stack = yield from _meet_flak(play, stack, start, landing=False)
     if stack:
         play.log(Flew(side, activity, ids(stack), start, hex_))
-        stack = yield from _run_the_flak(play, stack, hex_, landing=True)
+        stack = yield from _meet_flak(play, stack, hex_, landing=True)
     if stack and start is not None:
         yield from positions.leave(play, stack)
     if stack:
@@ -119,13 +119,11 @@ def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
     return [unit.id for unit in stack]
 
 
-def _run_the_flak(
-    play: Play, stack: list[Unit], hex_: Hex, *, landing: bool
-) -> Procedure[list[Unit]]:
-    """Returns those that fly on."""
+def _meet_flak(play: Play, stack: list[Unit], hex_: Hex, *, landing: bool) -> Procedure[list[Unit]]:
+    """Resolve the flak on a stack at one end of its flight. Returns the units that fly on."""
     units = sorted(stack, key=lambda unit: unit.id)
-    quarries = [AirTarget(unit.id, hex_, unit.steps, unit.kind.defense) for unit in units]
-    hits = yield from anti_aircraft.flak(play, stack[0].side.enemy, quarries, landing=landing)
+    fliers = [AirTarget(unit.id, hex_, unit.steps, unit.kind.defense) for unit in units]
+    hits = yield from anti_aircraft.flak(play, stack[0].side.enemy, fliers, landing=landing)
     going_on = []
     for unit in units:
         if (yield from _apply_flak(play, unit, hits.get(unit.id, Hit(0, killed=False)))):
@@ -134,7 +132,7 @@ def _run_the_flak(
 
 
 def _apply_flak(play: Play, unit: Unit, hit: Hit) -> Procedure[bool]:
-    """Aborted steps stay where they began, and are used (24.22, 24.23). True if any fly on."""
+    """Apply flak to a unit, and say if any of it flies on. Aborted steps stay (24.22, 24.23)."""
     state, side = play.state, unit.side
     if not hit.aborted:
         return True
@@ -164,7 +162,7 @@ def _apply_flak(play: Play, unit: Unit, hit: Hit) -> Procedure[bool]:
 
 
 def _drop_out(state: State, unit: Unit) -> None:
-    """A unit that turns back is used, and has no further part in its mission (24.24, 30.17)."""
+    """Mark a unit that turns back as used, and take it out of its mission (24.24, 30.17)."""
     unit.used = True
     for group in (state.current.units, state.current.moved):
         if unit.id in group:
@@ -172,7 +170,7 @@ def _drop_out(state: State, unit: Unit) -> None:
 
 
 def landing_step(play: Play) -> Procedure[None]:
-    """If only units that flew have closed with the objective, another must spot it (30.17)."""
+    """Turn an attack by air alone back, unless another unit spots its objective (30.17)."""
     state, mission = play.state, play.state.current
     if (objective := mission.objective) is None:
         return

@@ -31,19 +31,20 @@ class AirTarget(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """The result of anti-aircraft fire on one unit. A step that is killed is also aborted."""
+
     aborted: int
-    """It may be more than the unit has."""
+    """The steps aborted, which may be more than the unit has."""
     killed: bool
-    """One of the aborted steps."""
 
 
 def result(modified_roll: int) -> tuple[int, bool]:
-    """Steps aborted, and whether there is a hit check."""
+    """The steps aborted by a roll, and whether there is a hit check."""
     return next(((n, check) for least, n, check in _TABLE if modified_roll >= least), (0, False))
 
 
 def gunners(state: State, side: Side, hex_: Hex) -> list[Unit]:
-    """24.13, 25.63."""
+    """The side's units whose flak reaches a hex (24.13), unless they are disrupted (25.63)."""
     near = (unit for unit in state.on_map(side) if distance(unit.at, hex_) <= FLAK_RANGE)
     return [unit for unit in near if not unit.marks.disrupted]
 
@@ -126,14 +127,14 @@ def take_aim(state: State, decision: Decision, claim: FlakAllocation) -> None:
 
 
 def flak(
-    play: Play, side: Side, quarries: list[AirTarget], *, landing: bool = False
+    play: Play, side: Side, fliers: list[AirTarget], *, landing: bool = False
 ) -> Procedure[dict[str, Hit]]:
-    """A side's flak at units that are in the air together. With no claim it fires at strength 0."""
+    """Resolve a side's flak at units in the air together. If none is allocated, it fires at 0."""
     state = play.state
-    targets = {quarry.unit: quarry for quarry in quarries if gunners(state, side, quarry.hex)}
+    targets = {flier.unit: flier for flier in fliers if gunners(state, side, flier.hex)}
     if not targets:
         return {}
-    hexes = tuple(quarry.hex for quarry in targets.values())
+    hexes = tuple(flier.hex for flier in targets.values())
     decision = Decision(Topic.FLAK, side, hexes[0], tuple(targets), hexes, landing=landing)
     while claim := (yield from offer(decision, FlakAllocation)):
         take_aim(state, decision, claim)
@@ -141,31 +142,31 @@ def flak(
     return {id_: _fire(play, side, targets[id_], strength) for id_, strength in strengths.items()}
 
 
-def _fire(play: Play, side: Side, quarry: AirTarget, strength: int, *, sam: bool = False) -> Hit:
-    """Only a hit check above the defense kills (24.4)."""
+def _fire(play: Play, side: Side, flier: AirTarget, strength: int, *, sam: bool = False) -> Hit:
+    """Roll one SAM or flak fire. Only a hit check above the defense kills (24.4)."""
     roll, night = play.roll(hazard=True), play.state.night
     aborted, checked = result(roll + strength - night)
-    check = (play.roll(hazard=True), quarry.defense) if checked else None
-    killed = check is not None and check[0] > quarry.defense and quarry.steps > 0
-    target = (quarry.unit, quarry.airframe, quarry.hex)
-    play.log(AntiAircraftFired(side, sam, *target, strength, night, roll, aborted, check, killed))
+    check = (play.roll(hazard=True), flier.defense) if checked else None
+    killed = check is not None and check[0] > flier.defense and flier.steps > 0
+    aimed_at = (flier.unit, flier.airframe, flier.hex)
+    play.log(AntiAircraftFired(side, sam, *aimed_at, strength, night, roll, aborted, check, killed))
     return Hit(aborted, killed)
 
 
 def engage(play: Play, side: Side) -> Procedure[None]:
-    """A side's SAMs and flak meet the helicopter and the air unit just placed (24.12, 24.13)."""
+    """Fire a side's SAMs and flak at the helicopter and air unit just placed (24.12, 24.13)."""
     state = play.state
     sorties = [sortie for sortie in state.markers.sorties if sortie.side is not side]
     hits: dict[str, Hit] = {}
     low = []
     for sortie in sorted(sorties, key=lambda sortie: -sortie.steps):
         defense = sortie.profile.defense
-        quarry = AirTarget(sortie.unit, sortie.hex, sortie.steps, defense, sortie.airframe)
+        flier = AirTarget(sortie.unit, sortie.hex, sortie.steps, defense, sortie.airframe)
         if sortie.profile.altitude is Altitude.HIGH:
             strength = state.game_turn.sam.get(side, 0)
-            hits[sortie.unit] = _fire(play, side, quarry, strength, sam=True)
+            hits[sortie.unit] = _fire(play, side, flier, strength, sam=True)
         else:
-            low.append(quarry)
+            low.append(flier)
     hits |= yield from flak(play, side, low)
     state.tracks.volleys = []
     for sortie in sorties:
@@ -174,7 +175,7 @@ def engage(play: Play, side: Side) -> Procedure[None]:
 
 
 def _suffer(play: Play, sortie: Sortie, hit: Hit) -> Procedure[None]:
-    """Aborted and eliminated steps do not fire (24.22 to 24.24, 24.32)."""
+    """Take aborted and eliminated steps out of a sortie (24.22 to 24.24, 24.32)."""
     state, side = play.state, sortie.side
     aborted = min(hit.aborted, sortie.steps)
     going_on, going_home = sortie.steps - aborted, aborted - hit.killed

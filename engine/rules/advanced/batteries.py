@@ -16,7 +16,7 @@ from engine.state import State, Unit
 
 
 def check_gun(state: State, gun: Unit, target: Hex | None) -> None:
-    """Whether one gun could fire at a hex or, with None, at any."""
+    """Check that one gun could fire at a hex or, with None, at any."""
     active = state.active
     unit_on_map(state, active.side, gun.id)
     artillery.check_free_to_fire(state, gun)
@@ -65,7 +65,7 @@ def shots(state: State, names: Sequence[str]) -> list[Shot]:
 
 
 def fire(state: State, names: Sequence[str]) -> list[Shot]:
-    """Their shots. Each gets a Fired marker (13.21)."""
+    """Give each of these guns a Fired marker (13.21), and return their shots."""
     for gun in state.surviving(tuple(names)):
         gun.fired, gun.fired_from = True, gun.hex
     return shots(state, names)

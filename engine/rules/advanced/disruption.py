@@ -14,7 +14,7 @@ from engine.state import State, ids
 
 
 def absorbed(state: State, targets: Sequence[Target]) -> int:
-    """As a retreat would, by the units that are not disrupted already (25.61, 25.65)."""
+    """The hits that disruption absorbs. Units already disrupted do not count (25.61, 25.65)."""
     fresh = (t for t in targets if t.steps and not state.units[t.unit].marks.disrupted)
     return max((target.defense for target in fresh), default=0)
 
@@ -48,7 +48,7 @@ def check_losses(decision: Decision, units: Sequence[str]) -> None:
 
 
 def absorb(play: Play, targets: tuple[Target, ...], hits: int) -> Procedure[None]:
-    """By disruption if the owner wishes, and then by losses. Nobody retreats (25.53)."""
+    """Absorb a strike's hits: by disruption if the owner wishes, then by losses (25.53)."""
     state, strike = play.state, play.state.strike
     side, hex_, by_disruption = strike.side.enemy, strike.hex, 0
     stack = sorted(state.stack(hex_), key=lambda unit: unit.id)

@@ -20,7 +20,7 @@ _BOTCHED = 2
 
 
 def check_engineer(state: State, unit: Unit) -> None:
-    """What both sides can see of whether it may act (28.11 to 28.13)."""
+    """Check that an engineer may act, as far as both sides can see (28.11 to 28.13)."""
     if not unit.kind.engineer:
         raise IllegalOrder("28.11", f"{unit.id} is not an engineer")
     if surprised(state, unit.side):
@@ -89,7 +89,7 @@ def _check_in_hex(state: State, engineer: Unit, task: Task) -> None:
 
 
 def work(play: Play, side: Side) -> Procedure[None]:
-    """One side takes all the actions that it wants (28.11)."""
+    """Let one side take all the engineer actions that it wants (28.11)."""
     if eligible(play.state, side):
         while action := (yield from ask_for(play, Decision(Topic.ENGINEER, side), EngineerAction)):
             _act(play, play.state.units[action.unit], action)

@@ -18,7 +18,7 @@ from engine.scenario import Stock
 from engine.state import State, Unit, ids
 
 _PROTECTION = {"su": 2, "wg": 1}
-"""Added to the roll, by the nation of the unit (27.5)."""
+"""The modifier to the gas roll, by the nation of the unit (27.5)."""
 _FATAL = 2
 
 
@@ -31,19 +31,19 @@ def stock_for(*, persistent: bool) -> Stock:
     return Stock.PERSISTENT_GAS if persistent else Stock.GAS
 
 
-def check_strike(state: State, side: Side, gassing: GasStrike) -> None:
-    """27.12, 27.15, 27.16."""
-    active, zone = state.active, within(gassing.hex, 1)
+def check_strike(state: State, side: Side, release: GasStrike) -> None:
+    """Check that a side may release this gas at this hex (27.12, 27.15, 27.16)."""
+    active, zone = state.active, within(release.hex, 1)
     if not state.tracks.chemical:
         raise IllegalOrder("27.1", "This game is played without chemical weapons")
     if side is Side.NATO and active.nation != "us":
         raise IllegalOrder("27.15", f"Only a U.S. formation may use gas, and {active.id} is active")
-    if not state.tracks.stock(stock_for(persistent=gassing.persistent), active.nation):
-        kind = "persistent" if gassing.persistent else "non-persistent"
+    if not state.tracks.stock(stock_for(persistent=release.persistent), active.nation):
+        kind = "persistent" if release.persistent else "non-persistent"
         raise IllegalOrder("27.12", f"You have no {kind} gas points")
     if own := next((unit for unit in state.on_map(side) if unit.at in zone), None):
         raise IllegalOrder(
-            "27.16", f"Your own {own.id} is in or next to {gassing.hex}", curable=CuredBy.TIME
+            "27.16", f"Your own {own.id} is in or next to {release.hex}", curable=CuredBy.TIME
         )
     if side is Side.NATO and zone & state.board.city_hexes:
         raise IllegalOrder(
@@ -51,15 +51,15 @@ def check_strike(state: State, side: Side, gassing: GasStrike) -> None:
         )
 
 
-def strike(play: Play, side: Side, gassing: GasStrike) -> Procedure[None]:
-    """Units that are masked against gas as bad already take no harm (27.23)."""
-    state, persistent = play.state, gassing.persistent
-    occupied = {unit.at for unit in state.on_map(side.enemy)} & within(gassing.hex, 1)
+def strike(play: Play, side: Side, release: GasStrike) -> Procedure[None]:
+    """Release gas. Units that are already in gas as bad take no harm (27.23)."""
+    state, persistent = play.state, release.persistent
+    occupied = {unit.at for unit in state.on_map(side.enemy)} & within(release.hex, 1)
     ready = {hex_ for hex_ in occupied if in_gas(state, hex_, persistent=persistent)}
     state.tracks.add_stock(stock_for(persistent=persistent), state.active.nation, -1)
-    if (zone := GasZone(gassing.hex, persistent)) not in state.markers.gas:
+    if (zone := GasZone(release.hex, persistent)) not in state.markers.gas:
         state.markers.gas.append(zone)
-    play.log(GasReleased(side, gassing.hex, persistent))
+    play.log(GasReleased(side, release.hex, persistent))
     for hex_ in sorted(occupied):
         if (yield from acquisition.attempt(play, hex_)) and hex_ not in ready:
             for unit in sorted(state.stack(hex_), key=lambda unit: unit.id):
@@ -70,7 +70,7 @@ def strike(play: Play, side: Side, gassing: GasStrike) -> Procedure[None]:
 
 
 def _gas(play: Play, unit: Unit, *, persistent: bool) -> None:
-    """27.22."""
+    """Roll for one unit's losses and contamination (27.22)."""
     roll, modifier = play.roll(), _PROTECTION.get(unit.formation.nation, 0)
     at_risk, contaminated = effect(roll + modifier, persistent=persistent)
     rolls = tuple(play.roll(secret=unit.side) for _ in range(unit.steps * at_risk))
@@ -81,7 +81,7 @@ def _gas(play: Play, unit: Unit, *, persistent: bool) -> None:
 
 
 def contaminate(play: Play, stack: list[Unit]) -> None:
-    """Entering persistent gas costs no steps, but it clings (27.34, 27.35)."""
+    """Contaminate a stack that has entered persistent gas. It loses no steps (27.34, 27.35)."""
     clean = [unit for unit in stack if not unit.marks.contaminated]
     if clean and in_gas(play.state, clean[0].at, persistent=True):
         for unit in clean:

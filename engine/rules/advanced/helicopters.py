@@ -24,7 +24,7 @@ def _check_ready(state: State, side: Side, id_: str) -> None:
 
 
 def check_attacker(state: State, side: Side, id_: str) -> None:
-    """Whether a helicopter may serve the active formation (23.24, 25.13)."""
+    """Check that a helicopter may serve the active formation (23.24, 25.13)."""
     _check_ready(state, side, id_)
     active = state.active
     if helicopter_display.own_helicopter(state, side, id_).nation != active.nation:
@@ -32,7 +32,7 @@ def check_attacker(state: State, side: Side, id_: str) -> None:
 
 
 def check_defender(state: State, side: Side, id_: str) -> None:
-    """23.22, 23.24, 22.36."""
+    """Check that a helicopter may fire in defence of the objective (23.22, 23.24, 22.36)."""
     mission = state.current
     if side is not Side.NATO:
         raise IllegalOrder("23.22", "Only NATO's helicopters fire in defence")
@@ -46,23 +46,17 @@ def check_defender(state: State, side: Side, id_: str) -> None:
 
 
 def attackers(state: State, side: Side) -> list[str]:
-    return [
-        id_
-        for id_ in helicopter_display.ready(state, side)
-        if allowed(check_attacker, state, side, id_)
-    ]
+    ready = helicopter_display.ready(state, side)
+    return [id_ for id_ in ready if allowed(check_attacker, state, side, id_)]
 
 
 def defenders(state: State, side: Side) -> list[str]:
-    return [
-        id_
-        for id_ in helicopter_display.ready(state, side)
-        if allowed(check_defender, state, side, id_)
-    ]
+    ready = helicopter_display.ready(state, side)
+    return [id_ for id_ in ready if allowed(check_defender, state, side, id_)]
 
 
 def check_launch(state: State, decision: Decision, launch: Launch) -> None:
-    """The decision's `hexes` are those that could be its target (23.28)."""
+    """Check a helicopter's launch against one of the decision's target `hexes` (23.28)."""
     side, id_ = decision.side, launch.unit
     if decision.units and id_ not in decision.units:
         raise IllegalOrder("23.21", f"The helicopter of this strike is {decision.units[0]}")
@@ -73,14 +67,14 @@ def check_launch(state: State, decision: Decision, launch: Launch) -> None:
 
 
 def take_off(play: Play, launch: Launch) -> None:
-    """It will not be ready again this turn (23.12)."""
+    """Put a helicopter on the map. It will not be ready again this turn (23.12)."""
     state, steps = play.state, helicopter_display.steps_on(play.state, launch.unit)
     helicopter_display.set_steps(state, launch.unit, steps, is_ready=False)
     sorties.send_up(play, state.scenario.forces.helicopter_counters[launch.unit], launch, steps)
 
 
 def _one_helicopter(play: Play, decision: Decision) -> Procedure[None]:
-    """23.21, 23.29."""
+    """Let a side send one helicopter, which then meets anti-aircraft fire (23.21, 23.29)."""
     if launch := (yield from ask_for(play, decision, Launch)):
         take_off(play, launch)
         yield from anti_aircraft.engage(play, decision.side.enemy)
@@ -103,7 +97,7 @@ def offensive_step(play: Play) -> Procedure[None]:
 
 
 def check_aim(state: State, side: Side, aim: Aim) -> None:
-    """A defending helicopter may split its fire among the hexes in its range (23.31)."""
+    """Check a defending helicopter's fire, which may be split among hexes in range (23.31)."""
     sortie = sorties.named(state, side, aim.unit)
     if not sorties.in_range(sortie, aim.target):
         raise IllegalOrder("23.27", f"{aim.target} is out of the range of {aim.unit}")

@@ -17,7 +17,7 @@ def any_in(state: State, hex_: Hex) -> bool:
 
 
 def meet(play: Play, units: list[Unit]) -> bool:
-    """True if a minefield has stopped them. Any that are gone already are left out."""
+    """Apply a hex's markers to the units that entered it. True if a minefield stopped them."""
     if not (stack := play.state.surviving(ids(units))):
         return False
     interdiction.lift(play, stack[0].side, stack[0].at)

@@ -21,12 +21,12 @@ _USUAL_DIVISOR = 4
 
 
 def value_of(nation: str, shots: Sequence[Shot]) -> int:
-    """26.2."""
+    """The interdiction value that these guns' shots give (26.2)."""
     return min(_HIGHEST_VALUE, total_strength(shots) // _DIVISOR.get(nation, _USUAL_DIVISOR))
 
 
 def marker(state: State, side: Side, hex_: Hex | None) -> Interdiction | None:
-    """The one that a side's guns have put on a hex."""
+    """The interdiction marker that a side's guns have put on a hex, if any."""
     return next((m for m in state.markers.interdictions if m.hex == hex_ and m.side is side), None)
 
 
@@ -41,7 +41,7 @@ def check_barrage(state: State, side: Side, barrage: InterdictionStrike) -> None
 
 
 def lay_barrage(play: Play, side: Side, barrage: InterdictionStrike) -> None:
-    """A hex struck twice keeps the higher value."""
+    """Interdict a hex. One that is struck twice keeps the higher value."""
     state, old = play.state, marker(play.state, side, barrage.hex)
     value = value_of(state.active.nation, batteries.fire(state, barrage.guns))
     value = max(value, (old and old.value) or 0)
@@ -50,7 +50,7 @@ def lay_barrage(play: Play, side: Side, barrage: InterdictionStrike) -> None:
 
 
 def delay(play: Play, stack: list[Unit], hex_: Hex) -> int:
-    """The quarter points that it costs a stack, over and above the rest, to leave a hex (26.3)."""
+    """Roll the extra quarter points that it costs a stack to leave an interdicted hex (26.3)."""
     state, side = play.state, stack[0].side
     if (barrage := marker(state, side.enemy, hex_)) is None:
         return 0
@@ -62,7 +62,7 @@ def delay(play: Play, stack: list[Unit], hex_: Hex) -> int:
 
 
 def lift(play: Play, side: Side, hex_: Hex) -> None:
-    """A side's units have entered a hex, so its own guns leave off (26.5)."""
+    """Remove a side's own interdiction from a hex that its units have entered (26.5)."""
     if own := marker(play.state, side, hex_):
         _put(play.state, own)
         play.log(InterdictionLifted(side, hex_))

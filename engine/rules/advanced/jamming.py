@@ -16,23 +16,23 @@ from engine.state import State, Unit, ids
 
 _FAR = 15
 _ASSET_LOST = 2
-"""On this unmodified roll or less (22.26, 22.35)."""
+"""An EW asset is lost on this unmodified roll or less (22.26, 22.35)."""
 _NO_EFFECT = 5
 _SHELTER = {Terrain.TOWN: (Factor.TOWN, -1), Terrain.CITY: (Factor.CITY, -2)}
 
 
 def thirds_lost(modified_roll: int) -> int:
-    """The Maneuver Jamming Table (22.41). With 3 the targets are used."""
+    """The thirds of movement lost on the Maneuver Jamming Table (22.41). 3 makes units used."""
     return min(3, max(0, modified_roll - _NO_EFFECT + 1) // 2)
 
 
 def silence(modified_roll: int) -> CombatJamming:
-    """The Combat Jamming Table (22.42)."""
+    """The result of a roll on the Combat Jamming Table (22.42)."""
     return CombatJamming(min(CombatJamming.NO_REACTION, max(0, modified_roll - _NO_EFFECT)))
 
 
 def check_asset(state: State, side: Side, id_: str) -> None:
-    """22.12, 22.13."""
+    """Check that an HQ has an EW asset that it may use now (22.12, 22.13)."""
     tracks = state.tracks
     unit_on_map(state, side, id_)
     if id_ not in state.scenario.jammers or id_ in tracks.ew_lost:
@@ -68,7 +68,7 @@ def factors(state: State, hq: Unit, units: list[Unit], hexes: list[Hex]) -> Fact
 
 
 def _attempt(play: Play, hq: Unit, modifiers: Factors) -> tuple[int, int, bool]:
-    """The roll, the modified roll, and whether the asset is lost."""
+    """Use an HQ's asset. Returns the roll, the modified roll, and whether the asset is lost."""
     tracks, roll = play.state.tracks, play.roll()
     tracks.ew_used.add(hq.id)
     if roll <= _ASSET_LOST:
@@ -77,7 +77,7 @@ def _attempt(play: Play, hq: Unit, modifiers: Factors) -> tuple[int, int, bool]:
 
 
 def _activated(state: State, formation: Formation) -> bool:
-    """Whether it is of the formation just activated, or an independent that serves it."""
+    """Whether a formation is the one just activated, or an independent that serves it."""
     active = state.active
     if active.side is Side.NATO:
         return formation == active or (formation.independent and formation.nation == active.nation)
@@ -90,7 +90,7 @@ def _beside_hq(state: State, unit: Unit) -> bool:
 
 
 def affected(state: State, hex_: Hex | None, regiment: str | None) -> list[Unit]:
-    """Those that maneuver jamming of a hex or a regiment would hit. Raises IllegalOrder."""
+    """The units that maneuver jamming of a hex or a regiment would hit. Raises IllegalOrder."""
     active = state.active
     if regiment is not None:
         return _of_regiment(state, regiment)
@@ -150,7 +150,7 @@ def check_jamming(state: State, side: Side, jamming: Jamming) -> None:
 
 
 def maneuver_segment(play: Play) -> Procedure[None]:
-    """Every attempt is declared before any is rolled (22.22)."""
+    """Run the Maneuver Jamming Segment. All attempts are declared before any roll (22.22)."""
     state, tracks = play.state, play.state.tracks
     side, declared = state.active.side.enemy, tracks.jams
     assert declared is not None
@@ -163,7 +163,7 @@ def maneuver_segment(play: Play) -> Procedure[None]:
 
 
 def _jam_maneuver(play: Play, jamming: Jamming) -> None:
-    """22.26, 22.27."""
+    """Roll one maneuver jamming attempt, and mark the units that it slows (22.26, 22.27)."""
     state, hq = play.state, play.state.units[jamming.hq]
     units = sorted(affected(state, jamming.hex, jamming.regiment), key=lambda unit: unit.id)
     modifiers = factors(state, hq, units, [unit.at for unit in units])
@@ -179,7 +179,7 @@ def _jam_maneuver(play: Play, jamming: Jamming) -> None:
 
 
 def check_in_combat(state: State, hq: Unit) -> None:
-    """22.31, 22.33, 22.34."""
+    """Check that an HQ may jam the defenders in this attack (22.31, 22.33, 22.34)."""
     objective = state.current.objective
     group = [unit for unit in state.surviving(state.current.units) if unit.hex]
     if objective is None:
@@ -201,7 +201,7 @@ def combat_assets(state: State) -> list[Unit]:
 
 
 def combat_step(play: Play) -> Procedure[None]:
-    """One attempt, judged by the objective hex and those in it (22.32, 22.35)."""
+    """Let the attacker try once to jam the objective hex (22.32, 22.35)."""
     state, mission = play.state, play.state.current
     if (objective := mission.objective) is None or not state.scenario.advanced:
         return

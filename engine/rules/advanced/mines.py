@@ -28,11 +28,11 @@ def check_unmined(state: State, hex_: Hex) -> None:
         raise IllegalOrder("29.14", f"{hex_} already has a minefield marker")
 
 
-def lay(play: Play, side: Side, mining: MinePlacement, by: str | None) -> None:
-    """Units that are in the hex, and did not lay it, find out at once whether it is real."""
-    state, hex_ = play.state, mining.hex
-    state.markers.mines[hex_] = Minefield(hex_, side, mining.dummy)
-    play.log(MinesLaid(side, hex_, by, mining.dummy))
+def lay(play: Play, side: Side, laying: MinePlacement, by: str | None) -> None:
+    """Lay a minefield. Units in the hex that did not lay it find out at once if it is real."""
+    state, hex_ = play.state, laying.hex
+    state.markers.mines[hex_] = Minefield(hex_, side, laying.dummy)
+    play.log(MinesLaid(side, hex_, by, laying.dummy))
     if exposed := [unit for unit in state.stack(hex_) if not unit.marks.immune]:
         _proves_real(play, exposed[0].side, hex_)
 
@@ -45,7 +45,7 @@ def remove(play: Play, side: Side, hex_: Hex, engineer: str | None = None) -> No
 
 
 def _proves_real(play: Play, side: Side, hex_: Hex) -> bool:
-    """A dummy is removed (29.13). So is one that is not known, in a position that is assumed."""
+    """Reveal a minefield and say if it is real. A dummy or unknown one is removed (29.13)."""
     minefield = play.state.markers.mines[hex_]
     if minefield.dummy is False:
         play.state.markers.mines[hex_] = replace(minefield, shown=True)
@@ -55,7 +55,7 @@ def _proves_real(play: Play, side: Side, hex_: Hex) -> bool:
 
 
 def run_into(play: Play, stack: list[Unit]) -> bool:
-    """A stack has entered a hex. True if it met a real minefield there (29.21, 29.24)."""
+    """Resolve any minefield in the hex that a stack entered. True if it is real (29.21, 29.24)."""
     side, hex_ = stack[0].side, stack[0].at
     if hex_ not in play.state.markers.mines or not _proves_real(play, side, hex_):
         return False
@@ -68,7 +68,7 @@ def fatal_roll(stack: list[Unit]) -> int:
 
 
 def _attack(play: Play, stack: list[Unit], *, in_sight: bool) -> None:
-    """A secret roll for each step (29.24)."""
+    """Resolve a mine attack, with a secret roll for each step (29.24)."""
     state, side, hex_, fatal = play.state, stack[0].side, stack[0].at, fatal_roll(stack)
     units = sorted(stack, key=lambda unit: unit.id)
     rolls = [(unit.id, play.roll(secret=side)) for unit in units for _ in range(unit.steps)]
@@ -80,35 +80,35 @@ def _attack(play: Play, stack: list[Unit], *, in_sight: bool) -> None:
         positions.remove_if_empty(play, side, hex_)
 
 
-def check_strike(state: State, side: Side, mining: MinePlacement) -> None:
-    """29.32 to 29.37."""
-    batteries.check_battery(state, side, [mining.gun] if mining.gun else [], mining.hex)
-    assert mining.gun is not None
-    gun = state.units[mining.gun]
+def check_strike(state: State, side: Side, laying: MinePlacement) -> None:
+    """Check that a gun may deliver mines to a hex (29.32 to 29.37)."""
+    batteries.check_battery(state, side, [laying.gun] if laying.gun else [], laying.hex)
+    assert laying.gun is not None
+    gun = state.units[laying.gun]
     if not gun.kind.adm:
         rule = "29.36" if side is Side.PACT else "29.37"
         raise IllegalOrder(rule, f"{gun.id} is not a gun that can deliver mines")
     if not state.tracks.stock(Stock.ADM, gun.formation.nation):
         raise IllegalOrder("29.33", f"The nation of {gun.id} has no ADM points")
-    if (terrain := state.board.terrain[mining.hex]) in (Terrain.TOWN, Terrain.CITY):
-        raise IllegalOrder("29.34", f"{mining.hex} is a {terrain} hex")
-    check_unmined(state, mining.hex)
+    if (terrain := state.board.terrain[laying.hex]) in (Terrain.TOWN, Terrain.CITY):
+        raise IllegalOrder("29.34", f"{laying.hex} is a {terrain} hex")
+    check_unmined(state, laying.hex)
 
 
-def strike(play: Play, side: Side, mining: MinePlacement) -> Procedure[None]:
-    """An enemy who is acquired suffers a mine attack at once (29.35)."""
-    state, hex_ = play.state, mining.hex
-    assert mining.gun is not None
-    batteries.fire(state, [mining.gun])
-    state.tracks.add_stock(Stock.ADM, state.units[mining.gun].formation.nation, -1)
-    lay(play, side, mining, mining.gun)
+def strike(play: Play, side: Side, laying: MinePlacement) -> Procedure[None]:
+    """Deliver mines by gun. An enemy who is acquired suffers a mine attack at once (29.35)."""
+    state, hex_ = play.state, laying.hex
+    assert laying.gun is not None
+    batteries.fire(state, [laying.gun])
+    state.tracks.add_stock(Stock.ADM, state.units[laying.gun].formation.nation, -1)
+    lay(play, side, laying, laying.gun)
     stack = state.stack(hex_, side.enemy)
-    if stack and (yield from acquisition.attempt(play, hex_)) and not mining.dummy:
+    if stack and (yield from acquisition.attempt(play, hex_)) and not laying.dummy:
         _attack(play, stack, in_sight=True)
 
 
 def left_to_lay(state: State, side: Side, *, dummy: bool) -> int:
-    """Of those that the set-up stages so far have given a side."""
+    """The minefields that a side has left, of those that the set-up has given it so far."""
     stages = [
         s for s in state.scenario.stages[: state.tracks.stage + 1] if s.zone and s.side is side
     ]
@@ -116,14 +116,14 @@ def left_to_lay(state: State, side: Side, *, dummy: bool) -> int:
     return given - sum(m.side is side and m.dummy is dummy for m in state.markers.mines.values())
 
 
-def check_at_set_up(state: State, side: Side, mining: MinePlacement) -> None:
-    zone, hex_ = state.stage.zone, mining.hex
+def check_at_set_up(state: State, side: Side, laying: MinePlacement) -> None:
+    zone, hex_ = state.stage.zone, laying.hex
     assert zone is not None
-    if left_to_lay(state, side, dummy=mining.dummy) <= 0:
-        given = state.stage.dummies if mining.dummy else state.stage.count
-        what = counted(given, "dummy minefield" if mining.dummy else "real minefield")
+    if left_to_lay(state, side, dummy=laying.dummy) <= 0:
+        given = state.stage.dummies if laying.dummy else state.stage.count
+        what = counted(given, "dummy minefield" if laying.dummy else "real minefield")
         raise IllegalOrder("29.11", f"You have {what} to lay, and no more")
-    if hex_ not in zone.hexes or mining.gun:
+    if hex_ not in zone.hexes or laying.gun:
         raise IllegalOrder("29.11", f"Your minefields go {zone.text}, and {hex_} is not there")
     if state.stack(hex_):
         raise IllegalOrder("29.11", f"{hex_} holds units, which the mines would pin down")
@@ -131,10 +131,10 @@ def check_at_set_up(state: State, side: Side, mining: MinePlacement) -> None:
 
 
 def before_play(play: Play, side: Side) -> Procedure[None]:
-    """They are told in the order of their hexes, since the order of laying could tell more."""
+    """Let a side lay its minefields. They are logged by hex, as their order could tell more."""
     mines = play.state.markers.mines
     earlier = set(mines)
-    while mining := (yield from ask_for(play, Decision(Topic.LAY, side), MinePlacement)):
-        mines[mining.hex] = Minefield(mining.hex, side, mining.dummy)
+    while laying := (yield from ask_for(play, Decision(Topic.LAY, side), MinePlacement)):
+        mines[laying.hex] = Minefield(laying.hex, side, laying.dummy)
     for hex_ in sorted(mines.keys() - earlier):
         play.log(MinesLaid(side, hex_, None, mines[hex_].dummy))

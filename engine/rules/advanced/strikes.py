@@ -79,7 +79,7 @@ def conduct(play: Play, side: Side, strike: AnyStrike) -> Procedure[None]:
 
 
 def check_fire_strike(state: State, side: Side, strike: Bombardment) -> None:
-    """25.11 to 25.16."""
+    """Check a fire strike's target, and its guns, helicopter and aircraft (25.11 to 25.16)."""
     hex_, guns, helicopter, air = strike.hex, strike.guns, strike.helicopter, strike.air_points
     if not state.stack(hex_, side.enemy):
         raise IllegalOrder("25.11", f"{hex_} holds no enemy unit to strike", curable=CuredBy.TIME)
@@ -102,7 +102,7 @@ def check_fire_strike(state: State, side: Side, strike: Bombardment) -> None:
 
 
 def targets_in(state: State, hex_: Hex) -> tuple[Target, ...]:
-    """Before play, only some formations have taken cover (31.63)."""
+    """The units under a strike. Before play, only some formations have taken cover (31.63)."""
     targets = fire.targets_of(state, state.stack(hex_), FireKind.STRIKE)
     if state.tracks.phase is not Phase.SETUP:
         return targets
@@ -114,7 +114,7 @@ def targets_in(state: State, hex_: Hex) -> tuple[Target, ...]:
 
 
 def _fire_strike(play: Play, side: Side, order: Bombardment) -> Procedure[None]:
-    """25.2. Before play there is no anti-aircraft fire, and no acquisition roll (31.63)."""
+    """Resolve a fire strike (25.2). Before play it meets no flak and needs no spotter (31.63)."""
     state, tracks, hex_ = play.state, play.state.tracks, order.hex
     tracks.struck.add(hex_)
     tracks.strike = FireStrike(side, hex_, order.guns, order.helicopter)
@@ -127,7 +127,7 @@ def _fire_strike(play: Play, side: Side, order: Bombardment) -> Procedure[None]:
         if launch := (yield from ask_for(play, decision, Launch)):
             helicopters.take_off(play, launch)
     if tracks.phase is Phase.SETUP:
-        acquisition.take_unawares(play, side, hex_)
+        acquisition.acquire_before_play(play, side, hex_)
         acquired = True
     else:
         yield from anti_aircraft.engage(play, side.enemy)

@@ -4,7 +4,7 @@ from engine.events import Resupplied
 from engine.forces import Side
 from engine.markers import Marks
 from engine.rules import helicopter_display
-from engine.rules.marker_effects import caught_napping
+from engine.rules.marker_effects import starts_used
 from engine.scenario import Stock, Supply
 from engine.state import State
 
@@ -15,7 +15,7 @@ def _supplies(state: State) -> list[Supply]:
 
 
 def take_delivery(state: State) -> list[Resupplied]:
-    """This turn's points and helicopters are added to what is left."""
+    """Add this turn's support points and helicopters to what each side has left."""
     forces, helicopters = state.scenario.forces, state.game_turn.helicopters.items()
     for supply in _supplies(state):
         state.tracks.add_stock(supply.stock, supply.nation, supply.points)
@@ -32,13 +32,16 @@ def take_delivery(state: State) -> list[Resupplied]:
     return [arrival for arrival in arrivals if arrival.supplies or arrival.helicopters]
 
 
-def spring_surprise(state: State) -> None:
+def apply_surprise(state: State) -> None:
     for unit in state.units.values():
-        unit.used |= caught_napping(state, unit)
+        unit.used |= starts_used(state, unit)
 
 
 def clear_markers(state: State) -> None:
-    """22.13, 22.29, 23.13, 25.64, 26.6, 27.14; and the limits that last a turn (25.32, 30.13)."""
+    """Clear the markers and limits that last one turn.
+
+    See 22.13, 22.29, 23.13, 25.32, 25.64, 26.6, 27.14 and 30.13.
+    """
     tracks, markers = state.tracks, state.markers
     for unit in state.units.values():
         unit.marks = Marks(contaminated=unit.marks.contaminated, immune=unit.marks.immune)

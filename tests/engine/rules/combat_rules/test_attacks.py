@@ -9,7 +9,7 @@ from tests.engine.rules.combat import fires, nato_attack, pact_attack, strengths
 rule = pytest.mark.rule
 
 
-@rule("10.1", "10.4", "11.11", "13.31")
+@rule("10.1", "10.4", "13.31")
 def test_the_steps_of_an_attack_come_in_order():
     war = pact_attack(
         *("55-1 3819 9", "20g-a1 3619 1", "20g-hq 3619 1"),

@@ -96,7 +96,7 @@ def test_a_strength_of_23_and_a_roll_of_7():
     assert (fired.total, fired.modifier, fired.hits) == (23, 1, 12)
 
 
-@rule("11.36", "11.52", "11.53", "11.81")
+@rule("11.52", "11.53", "11.81")
 @pytest.mark.parametrize(
     ("terrain", "extras", "offensive", "other"),
     [
@@ -224,7 +224,7 @@ def test_masked_attackers_do_not_fire():
     assert strengths(war.events(Fired)[0]) == {"55-1": 15}
 
 
-@rule("11.81", "11.12")
+@rule("11.81")
 def test_only_the_group_fires_offensively_and_all_in_the_objective_suffer():
     war = pact_attack("55-1 3919 9", "60-1 3918 9", "35-3 4019 2", "1/3-5 4019 2")
     war.send(NATO, "standing defend never; standing retreat never")
@@ -241,7 +241,7 @@ def test_a_unit_fires_and_is_fired_on_in_each_attack():
     assert [fired.hex for fired in war.events(Fired)] == [3919, 4019, 3918, 4019]
 
 
-@rule("11.82", "11.22", "11.12")
+@rule("11.82", "11.22")
 def test_defensive_fire_needs_adjacency_not_a_zone_and_spares_inactive_units():
     war = defending(
         *("55-1 3919 5", "55-2 3821 4", "20g-a1 3919 1", "20g-a2 4118 1"),
@@ -296,7 +296,7 @@ def test_no_more_than_ten_steps_of_a_stack_fire_however_they_are_shuffled():
     assert sum(shot.steps for shot in war.events(Fired)[0].shots) == 10
 
 
-@rule("11.84", "11.11")
+@rule("11.84")
 @pytest.mark.parametrize(
     ("start", "route", "shot_in"),
     [
@@ -314,7 +314,7 @@ def test_when_infiltration_fire_occurs(start, route, shot_in):
     assert [fired.hex for fired in fires(war, "infiltration")] == shot_in
 
 
-@rule("11.84", "11.61", "13.14", "11.12")
+@rule("11.84", "11.61", "13.14")
 def test_infiltration_fire_comes_from_zones_and_halts_the_move_until_resolved():
     war = pact_attack(
         *("55-1 3819 2", "60-1 3919 5", "35-3 4019 6", "35-1 4020 2"),

@@ -155,7 +155,7 @@ def test_the_owner_chooses_only_among_the_highest():
     assert war["35-1"].hex == 4118
 
 
-@rule("11.65", "11.85", "11.11", "11.12", "13.14")
+@rule("11.65", "11.85", "13.14")
 def test_retreat_fire_follows_the_losses_and_hits_only_those_who_retreat():
     war = pact_attack(
         *("55-1 3919 4", "60-1 4220 3 used", "20g-a1 3619 1", "20g-hq 3619 1"),

@@ -41,7 +41,7 @@ def test_dtbs_and_independents_never_shatter():
     assert shattered_after_a_turn(war).isdisjoint({"20dtb", "39dtb", "2/11"})
 
 
-@pytest.mark.rule("14.12", "14.15", "14.16")
+@pytest.mark.rule("14.12", "14.15")
 def test_shattering_waits_for_bookkeeping_and_is_then_open_to_both():
     war = field("35-1 4010 3", "55-1 3010 3", active="35", points=(1, 0))
     assert war.accepts(NATO, "hasty with 35-1")
