@@ -15,10 +15,9 @@ from engine.rules import bridges, missions, planning, stacking
 from engine.rules.advanced import helicopters, jamming
 from engine.rules.procedure import allowed
 from engine.state import State, Unit
-from pbem.bot.demolitions import Demolisher
 from pbem.bot.helicopter_moves import helicopter_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import is_combat_unit
+from pbem.bot.objectives import Demolisher, frontline
 
 _FAR = 99
 ALL_GUNS = Direct(Topic.SUPPORT, Group((ALL,)))
@@ -67,7 +66,7 @@ def ready(state: State, side: Side, activity: Activity) -> list[Unit]:
     return [
         unit
         for unit in state.units.values()
-        if unit.side is side and is_combat_unit(unit)
+        if unit.side is side and frontline(unit)
         if allowed(missions.check_member, state, unit, activity)
     ]
 

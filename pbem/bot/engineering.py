@@ -15,7 +15,7 @@ from pbem.bot.objectives import enemy_routes, own_routes
 
 _TOO_NEAR = 2
 """The distance in hexes from the enemy at which an engineer is not sent to work."""
-_MOST_HEXES_TO_A_JOB = 12
+_FARTHEST_JOB = 12
 
 
 def jobs(state: State, engineer: Unit) -> dict[Hex, list[Work]]:
@@ -64,9 +64,7 @@ def site_for(state: State, engineer: Unit) -> Hex | None:
     barred = {hex_ for enemy in enemies for hex_ in within(enemy.at, _TOO_NEAR)}
     barred |= {u.at for u in state.on_map(engineer.side) if u.kind.engineer} - {start}
     sites = [
-        h
-        for h in jobs(state, engineer)
-        if h not in barred and distance(h, start) <= _MOST_HEXES_TO_A_JOB
+        h for h in jobs(state, engineer) if h not in barred and distance(h, start) <= _FARTHEST_JOB
     ]
     return min(sites, key=lambda hex_: distance(hex_, start), default=None)
 

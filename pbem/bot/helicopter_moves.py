@@ -12,7 +12,7 @@ from engine.rules.advanced import airmobile
 from engine.rules.procedure import allowed
 from engine.scenario import Counted, Test
 from engine.state import State, Unit
-from pbem.bot.objectives import enemy_routes, is_combat_unit, objective_of, own_routes
+from pbem.bot.objectives import enemy_routes, frontline, objective_of, own_routes
 
 _BEARABLE_FLAK = 2
 _CLEAR_OF_THE_ENEMY = 2
@@ -71,10 +71,8 @@ def _costs_points(state: State, unit: Unit) -> bool:
 def _landing_zones(state: State, unit: Unit) -> list[Hex]:
     """The hexes to land in, the best first. HQs and guns only follow their own formation."""
     side = unit.side
-    if not is_combat_unit(unit):
-        line = [
-            u.at for u in state.on_map(side) if is_combat_unit(u) and u.formation == unit.formation
-        ]
+    if not frontline(unit):
+        line = [u.at for u in state.on_map(side) if frontline(u) and u.formation == unit.formation]
         return [hex_ for place in line for hex_ in sorted(within(place, 1))] * (unit.hex is None)
     routes = [route[_AHEAD] for route in own_routes(state, side) or enemy_routes(state, side)]
     steps = [step for route in routes for step in pairwise(route)]

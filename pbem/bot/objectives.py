@@ -1,12 +1,13 @@
-"""Where a side wants to go, read from the scenario's victory conditions, and by what way."""
+"""Where each side must go to score, by what routes, and which bridges are on them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from engine.decisions import Activity
 from engine.forces import Kind, Side
-from engine.hexes import Hex, Hexside
+from engine.hexes import Hex, Hexside, hexside
 from engine.interpreting.routes import costs_to
 from engine.rules import cities
 from engine.rules.movement import exit_hexes
@@ -15,6 +16,11 @@ from engine.scenario import Counted, Tally, Test
 from engine.state import State, Unit
 
 _ROUTES_WATCHED = 3
+Demolisher = Callable[[State, Side, Collection[Hexside]], tuple[Hexside, ...]]
+"""A function that chooses among the bridges that a side could blow."""
+
+_DETOURS = 3
+"""How many times the enemy is taken to look for another way round."""
 
 
 @dataclass(frozen=True)
@@ -109,14 +115,14 @@ def is_support_unit(kind: Kind) -> bool:
     return kind.hq or kind.artillery or kind.engineer
 
 
-def is_combat_unit(unit: Unit) -> bool:
+def frontline(unit: Unit) -> bool:
     """Whether a unit belongs in the front line: it is no HQ, gun, engineer or dummy."""
     return not (is_support_unit(unit.kind) or unit.dummy)
 
 
 def threats(state: State, side: Side, theirs: Objective) -> list[Hex]:
     """The enemy's stacks, nearest their objective first; with none, where he will come from."""
-    hexes = {unit.at for unit in state.on_map(side.enemy) if is_combat_unit(unit)}
+    hexes = {unit.at for unit in state.on_map(side.enemy) if frontline(unit)}
     to_go = theirs.to_go
     if not hexes:
         zones = [c.zones[0] for c in state.scenario.contingents if c.side is side.enemy]
@@ -130,9 +136,7 @@ def own_routes(state: State, side: Side) -> list[tuple[Hex, ...]]:
     """The routes of the side's leading stacks on the ground. A defender has none."""
     if (objective := objective_of(state, side)) is None:
         return []
-    hexes = {
-        unit.at for unit in state.on_map(side) if is_combat_unit(unit) and not unit.kind.airmobile
-    }
+    hexes = {unit.at for unit in state.on_map(side) if frontline(unit) and not unit.kind.airmobile}
     to_go = objective.to_go
     starts = sorted(hexes - objective.hexes, key=lambda hex_: (to_go[hex_], hex_))
     return [objective.route(start) for start in starts[:_ROUTES_WATCHED]]
@@ -143,3 +147,19 @@ def enemy_routes(state: State, side: Side) -> list[tuple[Hex, ...]]:
     if (theirs := objective_of(state, side.enemy)) is None:
         return []
     return [theirs.route(start) for start in threats(state, side, theirs)[:_ROUTES_WATCHED]]
+
+
+def bridges_to_blow(state: State, side: Side, possible: Collection[Hexside]) -> tuple[Hexside, ...]:
+    """The bridges on the enemy's best routes. A side that must leave the map blows none."""
+    own, theirs = objective_of(state, side), objective_of(state, side.enemy)
+    if theirs is None or (own and own.exits):
+        return ()
+    starts = threats(state, side, theirs)
+    chosen: set[Hexside] = set()
+    for _ in range(_DETOURS):
+        routes = map(theirs.without(chosen).route, starts)
+        crossed = {hexside(*step) for route in routes for step in pairwise(route)}
+        if not (more := crossed.intersection(possible) - chosen):
+            break
+        chosen |= more
+    return tuple(sorted(chosen))

@@ -12,13 +12,12 @@ from engine.rules import leads, missions
 from engine.state import State, Unit, ids
 from pbem.bot import engineering
 from pbem.bot.activations import form_arrivals, ready, set_off_charges, with_support
-from pbem.bot.demolitions import bridges_to_blow
 from pbem.bot.easy.attacks import AttackOption, attacks_for, moves_for, write_attack
 from pbem.bot.easy.marches import move_for
 from pbem.bot.easy.strikes import strike_segment
 from pbem.bot.helicopter_moves import flight_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import is_combat_unit
+from pbem.bot.objectives import bridges_to_blow, frontline
 
 _ATTACKS_TRIED = 3
 _STRIKING_DISTANCE = 5
@@ -45,7 +44,7 @@ def march_everyone(draft: MailDraft, rng: Random) -> None:
     decision = draft.decision
     assert decision is not None
     own = [unit for unit in draft.state.units.values() if unit.side is draft.side]
-    own.sort(key=lambda unit: (not is_combat_unit(unit), unit.formation.id, -unit.steps, unit.id))
+    own.sort(key=lambda unit: (not frontline(unit), unit.formation.id, -unit.steps, unit.id))
     for id_ in ids(own):
         unit = draft.state.units.get(id_)
         if unit is None or not may_move(draft.state, decision, unit):

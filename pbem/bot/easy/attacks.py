@@ -16,7 +16,7 @@ from engine.state import State, Unit
 from pbem.bot.activations import reachable, with_support
 from pbem.bot.easy.marches import exit_hex, own_objective
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import Objective, is_combat_unit, objective_of
+from pbem.bot.objectives import Objective, frontline, objective_of
 
 # What things are worth, in enemy steps eliminated.
 _OWN_STEP = 0.6
@@ -40,7 +40,7 @@ def attacks_for(
     state: State, team: Sequence[Unit], activity: Activity, skip: Collection[Hex] = ()
 ) -> list[AttackOption]:
     """The attacks that these units could gain by together, the best first."""
-    team = [unit for unit in team if is_combat_unit(unit)]
+    team = [unit for unit in team if frontline(unit)]
     if not team:
         return []
     side = team[0].side
@@ -97,9 +97,8 @@ def _weigh(
     gain = mean_kills(fire.targets_of(state, state.stack(target), FireKind.OFFENSIVE), shots)
     if objective:
         gain += _CITY_HEX if target in objective.hexes else _CLEARING_THE_WAY
-    return AttackOption(
-        target, tuple((unit.id, hex_) for hex_, unit in stations.items()), gain - cost
-    )
+    team_at = tuple((unit.id, hex_) for hex_, unit in stations.items())
+    return AttackOption(target, team_at, gain - cost)
 
 
 def _shot(state: State, unit: Unit, hex_: Hex, target: Hex) -> Shot:

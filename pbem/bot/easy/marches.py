@@ -13,13 +13,7 @@ from engine.rules import fire
 from engine.rules.terrain import POINT
 from engine.state import State, Unit
 from pbem.bot.activations import reachable
-from pbem.bot.objectives import (
-    Objective,
-    enemy_as_objective,
-    enemy_routes,
-    is_combat_unit,
-    objective_of,
-)
+from pbem.bot.objectives import Objective, enemy_as_objective, enemy_routes, frontline, objective_of
 
 Verb = Literal[Topic.MARCH, Topic.MOVE]
 
@@ -62,13 +56,13 @@ def move_for(state: State, unit: Unit, verb: Verb, activity: Activity, rng: Rand
     ways, objective = reachable(state, [unit], activity), own_objective(state, unit.side)
     if not ways:
         return None
-    line = [friend for friend in state.on_map(unit.side) if is_combat_unit(friend)]
+    line = [friend for friend in state.on_map(unit.side) if frontline(friend)]
     if objective and unit.kind.airmobile and not objective.airmobile:
-        objective = enemy_as_objective(state, unit.side) if is_combat_unit(unit) else None
+        objective = enemy_as_objective(state, unit.side) if frontline(unit) else None
     leaving = exit_hex(objective, ways)
     if leaving:
         goal = leaving
-    elif line and not is_combat_unit(unit):
+    elif line and not frontline(unit):
         goal = _follow(state, unit, ways, line, objective)
     elif objective:
         goal = _press_on(state, unit, ways, objective, rng)
@@ -97,9 +91,7 @@ def _block(state: State, unit: Unit, ways: dict[Hex, Way], rng: Random) -> Hex:
     city = theirs.hexes & state.board.city_hexes
     if city and unit.kind.infantry:
         posts = set(city)
-    held = {
-        friend.at for friend in state.on_map(unit.side) if is_combat_unit(friend) and friend != unit
-    }
+    held = {friend.at for friend in state.on_map(unit.side) if frontline(friend) and friend != unit}
     posts = posts - held or posts or set(theirs.hexes)
 
     near = _nearest(posts, ways)

@@ -5,8 +5,8 @@ from random import Random
 
 from engine.advice.options import options
 from engine.briefing import Briefing, Question
-from engine.decisions import Activity, Topic
-from engine.hexes import distance
+from engine.decisions import Activity, Task, Topic
+from engine.hexes import distance, hexside, neighbours
 from engine.order_queue.line_roles import CONTINUE, END
 from engine.orders import (
     ALL,
@@ -17,28 +17,24 @@ from engine.orders import (
     Build,
     Cancel,
     Group,
+    Lay,
     Next,
     Order,
     Place,
     Plan,
     Stop,
     Word,
+    Work,
     topic_of,
 )
-from engine.rules import deployment
+from engine.rules import bridges, deployment
+from engine.rules.advanced import engineers
 from engine.rules.counters import spare_counters
-from engine.state import State
+from engine.state import State, Unit
 from engine.visibility.assumed import assume
 from pbem.bot.activations import attachable
 from pbem.bot.mail_draft import DRAFTED, MailDraft
-from pbem.bot.random_player import (
-    engineering,
-    mission_answers,
-    missions,
-    order_parts,
-    standing_orders,
-    strikes,
-)
+from pbem.bot.random_player import mission_answers, missions, order_parts, standing_orders, strikes
 from pbem.bot.random_player.order_parts import one_in, some
 
 _BUSY_TURN = 3
@@ -97,11 +93,11 @@ def _write_move(draft: MailDraft, rng: Random) -> None:
             for hex_ in some(rng, asked.hexes, 9):
                 draft.attempt(AtHex(topic, hex_))
         case Topic.LAY:
-            engineering.lay_mines(draft, rng)
+            _lay_mines(draft, rng)
         case Topic.STRIKE:
             strikes.before_play(draft, rng)
         case Topic.ENGINEER:
-            engineering.write_jobs(draft, rng)
+            _engineer_jobs(draft, rng)
         case Topic.PLAN:
             _plan(draft, rng, asked)
         case Topic.MARCH:
@@ -117,9 +113,8 @@ def _write_move(draft: MailDraft, rng: Random) -> None:
             attached = rng.choice([None, *attachable(draft.state, draft.side) * 2])
             draft.attempt(Activate(rng.choice(asked.names), attached))
             if one_in(rng, 6):
-                draft.orders.append(
-                    Stop((order_parts.condition(rng, draft.state),) * rng.randrange(2))
-                )
+                condition = order_parts.condition(rng, draft.state)
+                draft.orders.append(Stop((condition,) * rng.randrange(2)))
             missions.activation(draft, rng)
         case Topic.MOVE:
             attack, units = draft.state.current, missions.free_units(draft)
@@ -174,3 +169,32 @@ def _deploy(draft: MailDraft, rng: Random) -> None:
             draft.attempt(rng.choice(places))
     if not draft.attempt(Place(), END):
         draft.orders.clear()
+
+
+def _lay_mines(draft: MailDraft, rng: Random) -> None:
+    """Lay minefields on roads, where they are likely to be met."""
+    state, stage = draft.state, draft.state.stage
+    assert stage.zone is not None
+    roads = sorted(stage.zone.hexes.intersection(state.board.road_in))
+    for hex_ in some(rng, roads, stage.count + stage.dummies):
+        draft.attempt(Lay(hex_, dummy=one_in(rng, 2)))
+
+
+def _engineer_jobs(draft: MailDraft, rng: Random) -> None:
+    for engineer in engineers.eligible(draft.state, draft.side):
+        if not one_in(rng, 4):
+            draft.attempt(rng.choice(_works(rng, draft.state, engineer)))
+
+
+def _works(rng: Random, state: State, engineer: Unit) -> list[Work]:
+    """An engineer's possible jobs. The rare ones are repeated, to make them likelier."""
+    hex_, markers, unit = engineer.at, state.markers, rng.choice([engineer.id, None])
+    tasks = [Task.SWEEP] * 4 if hex_ in markers.mines else [Task.LAY, Task.LAY_DUMMY]
+    tasks += [Task.UNBLOCK] * 3 if hex_ in markers.obstacles else [Task.OBSTRUCT]
+    works = [Work(task, hex_, unit=unit) for task in (*tasks, Task.DIG)]
+    for side in (hexside(hex_, other) for other in neighbours(hex_)):
+        if side in state.board.river_at and bridges.intact(state, side):
+            works += [Work(Task.DEMOLISH, bridge=side, unit=unit)] * 4
+        elif side in state.board.river_at:
+            works += [Work(Task.BUILD, bridge=side, unit=unit)] * 2
+    return works

@@ -26,7 +26,7 @@ from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import form_arrivals, ready, set_off_charges, with_support
 from pbem.bot.helicopter_moves import flight_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import is_combat_unit
+from pbem.bot.objectives import frontline
 from pbem.bot.strong import defence
 from pbem.bot.strong.attacks import AttackOption, AttackPlanner
 from pbem.bot.strong.defence import bridges_to_blow
@@ -71,7 +71,7 @@ def march_on(draft: MailDraft, _: Random) -> None:
 def redeploy(draft: MailDraft, _: Random) -> None:
     """Move unused reserves to where they are wanted now. Engineers stay to work."""
     analysis = Analysis(draft.state, draft.side)
-    units = [unit for unit in reserves.movable(draft.state, draft.side) if is_combat_unit(unit)]
+    units = [unit for unit in reserves.movable(draft.state, draft.side) if frontline(unit)]
     for group in stacks_of(units):
         stack = MovingStack(analysis, draft.state, draft.state.surviving(ids(group)), ())
         move = stack.best_move(Activity.RESERVE)
@@ -228,12 +228,8 @@ def _march(draft: MailDraft, analysis: Analysis) -> None:
     def turn(units: list[Unit]) -> tuple[bool, bool, str, int]:
         unit = units[0]
         regiment = unit.formation.id if unit.formation.regiment else ""
-        return (
-            not is_combat_unit(unit),
-            not unit.kind.hq,
-            regiment,
-            -unit.kind.fire * total_steps(units),
-        )
+        firepower = unit.kind.fire * total_steps(units)
+        return not frontline(unit), not unit.kind.hq, regiment, -firepower
 
     screening = defence.screens(analysis)
     for group in sorted([[u] for u in movers] if screening else stacks_of(movers), key=turn):
@@ -249,7 +245,7 @@ def _march(draft: MailDraft, analysis: Analysis) -> None:
 
 def _can_wait(state: State, unit: Unit) -> bool:
     """Whether a gun or HQ also serves a formation that is yet to move, and can follow that."""
-    if state.tracks.active is None or is_combat_unit(unit) or unit.hex is None:
+    if state.tracks.active is None or frontline(unit) or unit.hex is None:
         return False
     later = map(state.formation, missions.ready_formations(state, unit.side))
     return any(missions.serves(each, unit.formation, Activity.MARCH) for each in later)

@@ -11,7 +11,7 @@ from engine.rules import artillery, bridges, cities, fire, headquarters, stackin
 from engine.rules.zones import controllers
 from engine.state import State, Unit
 from pbem.bot.strikes import reaches
-from pbem.bot.strong.firepower import Site, losses_from, strength
+from pbem.bot.strong.firepower import MeanLosses, Site, losses_from, strength
 from pbem.bot.strong.position_analysis import REACTION_RANGE, Analysis, gun_strength
 from pbem.bot.strong.stack_goals import best_supply_road
 from pbem.bot.strong.stack_moves import MovingStack
@@ -86,7 +86,7 @@ class AttackPlanner:
         """What clearing a hex is worth in itself: a city, a road to one, or the way ahead."""
         state, analysis, values = self.state, self.analysis, self.analysis.values
         kept = _KEPT if values.turns_left else 1
-        theirs = cities.held_by(state, analysis.side.enemy).intersection(values.cities)
+        theirs = analysis.enemy_cities(state)
         found = {hex_: kept * values.cities[hex_] for hex_ in theirs}
         for supply_line in (each for each in values.supply_lines if each.side is analysis.side):
             _, cut = best_supply_road(state, supply_line, analysis.enemies)
@@ -115,9 +115,7 @@ class AttackPlanner:
                 stack = option.team[0].stack
                 elsewhere[stack] = max(elsewhere[stack], _OTHER_CHANCES * option.gain)
             found += self._together(options, elsewhere)
-        return sorted(
-            (option for option in found if option.gain > 0), key=lambda option: -option.gain
-        )
+        return sorted((each for each in found if each.gain > 0), key=lambda each: -each.gain)
 
     def _alone(self, stack: MovingStack, target: Hex) -> list[AttackOption]:
         ways = stack.ways(self.activity)
@@ -160,9 +158,8 @@ class AttackPlanner:
         there = [u for other in team if other.station == member.station for u in other.stack.units]
         if not there:
             return True
-        stack = list(
-            dict.fromkeys([*self.state.stack(member.station), *there, *member.stack.units])
-        )
+        there = [*self.state.stack(member.station), *there, *member.stack.units]
+        stack = list(dict.fromkeys(there))
         return stacking.may_stack(stack) and not stacking.masked_by_designation(stack)
 
     def _weigh(self, target: Hex, team: tuple[Attacker, ...]) -> AttackOption:
@@ -180,18 +177,18 @@ class AttackPlanner:
         enemy, site = analysis.enemy_stacks.get(target), analysis.sites[target]
         defenders, bounty = enemy.force if enemy else (), self._bounties.get(target, 0)
 
+        def losses(guns: Sequence[Unit]) -> MeanLosses:
+            total = int(direct + watching * gun_strength(guns))
+            return losses_from(defenders, site, total, offensive=True)
+
         def outcome(guns: Sequence[Unit]) -> float:
-            result = losses_from(
-                defenders, site, int(direct + watching * gun_strength(guns)), offensive=True
-            )
+            result = losses(guns)
             progress = max(result.cleared, _WORN_DOWN * result.share)
             return result.worth + bounty * progress - _GUN_PRICE * gun_strength(guns)
 
         battery = self._battery(target, team[0])
         guns = max((battery[:number] for number in range(len(battery) + 1)), key=outcome)
-        result = losses_from(
-            defenders, site, int(direct + watching * gun_strength(guns)), offensive=True
-        )
+        result = losses(guns)
         gain += outcome(guns)
         beaten = target if result.share > 0.5 else None
         advances: dict[MovingStack, float] = {}

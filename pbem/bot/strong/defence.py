@@ -9,7 +9,7 @@ from engine.forces import Side
 from engine.hexes import Hex, Hexside, hexside
 from engine.rules import cities
 from engine.state import State, Unit
-from pbem.bot import demolitions
+from pbem.bot import objectives
 from pbem.bot.objectives import bare_ground, objective_of, threats
 from pbem.bot.strong import distances
 from pbem.bot.strong.position_analysis import Analysis
@@ -99,7 +99,7 @@ def bridges_to_blow(state: State, side: Side, possible: Collection[Hexside]) -> 
     """
     theirs = objective_of(state, side.enemy)
     if not (theirs and theirs.exits and (starts := threats(state, side, theirs))):
-        return demolitions.bridges_to_blow(state, side, possible)
+        return objectives.bridges_to_blow(state, side, possible)
     ground, shut = bare_ground(state, Activity.MARCH), cities.closed_to(state, side.enemy)
     none: frozenset[Hex] = frozenset()
     to_go = distances.to_goals(ground, theirs.hexes, none, shut)

@@ -16,6 +16,7 @@ from engine.shares import share_out
 from engine.state import State, Unit
 from engine.view import Waiting
 from pbem.bot.mail_draft import MailDraft
+from pbem.bot.objectives import is_support_unit
 from pbem.bot.strong import defence
 from pbem.bot.strong.position_analysis import Analysis
 from pbem.bot.strong.stack_moves import MovingStack
@@ -138,7 +139,7 @@ def _open_hexes(
         if each.side is not unit.side and not each.turn and (each.stage or 0) > state.tracks.stage
     ]
     theirs = frozenset().union(*(zone.hexes for each in later for zone in each.zones))
-    if unit.kind.hq or unit.kind.artillery or unit.kind.engineer:
+    if is_support_unit(unit.kind):
         for hex_ in found:
             found[hex_] -= _OUT_OF_HARMS_WAY * (not theirs.isdisjoint(within(hex_, _HARMS_WAY)))
     if unit.side is Side.NATO:  # 15.1

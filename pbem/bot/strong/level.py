@@ -23,10 +23,8 @@ def _foresees(briefing: Briefing, draft: MailDraft) -> bool:
         state.formation(f).side is not side for f in state.tracks.activated
     ):
         return True
-    return all(
-        distance_to_enemy(state, side, id_) > _HEXES_OUT_OF_TOUCH
-        for id_ in ready_formations(state, side)
-    )
+    ready = ready_formations(state, side)
+    return all(distance_to_enemy(state, side, id_) > _HEXES_OUT_OF_TOUCH for id_ in ready)
 
 
 STRONG = Level(

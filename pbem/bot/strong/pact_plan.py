@@ -6,10 +6,10 @@ from engine.decisions import Activity
 from engine.hexes import Hex
 from engine.orders import Group, Plan
 from engine.rules import leads, planning
-from engine.state import State
+from engine.state import State, total_steps
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import is_combat_unit
-from pbem.bot.strong.attacks import AttackOption, AttackPlanner
+from pbem.bot.objectives import frontline
+from pbem.bot.strong.attacks import AttackPlanner
 from pbem.bot.strong.position_analysis import Analysis
 from pbem.bot.strong.stack_moves import MovingStack, stacks_of
 
@@ -49,13 +49,11 @@ def plan(draft: MailDraft, _: Random) -> None:
 def _in_action(analysis: Analysis, state: State, regiment: str) -> MovingStack | None:
     """A regiment's largest stack, if that has anything near to attack."""
     stacks = stacks_of(
-        unit for unit in leads.unused(state, regiment) if unit.hex and is_combat_unit(unit)
+        unit for unit in leads.unused(state, regiment) if unit.hex and frontline(unit)
     )
     if not stacks or regiment in state.tracks.shattered:
         return None
-    stack = MovingStack(
-        analysis, state, max(stacks, key=lambda units: sum(u.steps for u in units)), ()
-    )
+    stack = MovingStack(analysis, state, max(stacks, key=total_steps), ())
     return stack if analysis.has_targets(stack.units[0].at) else None
 
 
@@ -67,12 +65,8 @@ def _plot_attacks(
     taken: set[Hex] = set()
     spent: set[str] = set()
     while left:
-        hasty = AttackPlanner(analysis, state, Activity.HASTY, left, spent).candidates(
-            teams=False, skip=taken
-        )
-        options: list[tuple[AttackOption, Activity]] = [
-            (option, Activity.HASTY) for option in hasty
-        ]
+        planner = AttackPlanner(analysis, state, Activity.HASTY, left, spent)
+        options = [(each, Activity.HASTY) for each in planner.candidates(teams=False, skip=taken)]
         for division in dict.fromkeys(stack.units[0].formation.division for stack in left):
             team = {p: v for p, v in left.items() if p.units[0].formation.division == division}
             if len(team) > 1:

@@ -16,7 +16,7 @@ from engine.rules.missions import ready_formations
 from engine.rules.terrain import projects_zone
 from engine.scenario import Stock
 from engine.state import State, Unit
-from pbem.bot.objectives import bare_ground, is_combat_unit, own_routes
+from pbem.bot.objectives import bare_ground, frontline, own_routes
 from pbem.bot.strikes import reaches
 from pbem.bot.strong import distances
 from pbem.bot.strong.firepower import (
@@ -97,7 +97,7 @@ class Analysis:
             on_foot = all(unit.kind.foot for unit in stack)
             reach = within(hex_, 1) if on_foot else distances.one_move(ground, hex_)
             dangerous = any(
-                is_combat_unit(unit)
+                frontline(unit)
                 and unit.formation.id not in state.tracks.shattered
                 and (self.values.turns_left or (self.enemy_to_move and not unit.used))
                 for unit in stack
@@ -110,19 +110,16 @@ class Analysis:
         more = 0.0
         for prize in (p for p in self.values.prizes if p.exits and p.open_to(stack[0])):
             to_go = distances.to_goals(self.roads, prize.hexes, frozenset(), frozenset())
-            if to_go[stack[0].at] < distances.TURN * min(
-                2, self.values.turns_left + self.enemy_to_move
-            ):
+            moves = min(2, self.values.turns_left + self.enemy_to_move)
+            if to_go[stack[0].at] < distances.TURN * moves:
                 more = _ABOUT_TO_SCORE * prize.points
         return tuple(each._replace(worth=each.worth + more) for each in self.values.force(stack))
 
     @cached_property
     def _dangerous(self) -> list[EnemyStack]:
         """The enemy stacks that could yet attack, the strongest first."""
-        enemy_stacks = (enemy for enemy in self.enemy_stacks.values() if enemy.dangerous)
-        return sorted(
-            enemy_stacks, key=lambda enemy: -strength(enemy.force, Terrain.CLEAR, Terrain.CLEAR)
-        )
+        able = (enemy for enemy in self.enemy_stacks.values() if enemy.dangerous)
+        return sorted(able, key=lambda enemy: -strength(enemy.force, Terrain.CLEAR, Terrain.CLEAR))
 
     @cached_property
     def roadblocks(self) -> set[Hex]:
@@ -130,9 +127,7 @@ class Analysis:
         if not any(prize.tally.of is self.side for prize in self.values.prizes):
             return set()
         ways = {hex_ for route in own_routes(self.state, self.side) for hex_ in route}
-        return {
-            u.at for u in self.enemies if is_combat_unit(u) and not ways.isdisjoint(within(u.at, 1))
-        }
+        return {u.at for u in self.enemies if frontline(u) and not ways.isdisjoint(within(u.at, 1))}
 
     @cached_property
     def reserves(self) -> list[Unit]:
@@ -176,10 +171,8 @@ class Analysis:
     def attacks_on(self, hex_: Hex) -> list[tuple[EnemyStack, set[Station]]]:
         if hex_ not in self._attacks:
             around = neighbours(hex_)
-            able = [f for f in self._dangerous if not f.reach.isdisjoint(around)]
-            self._attacks[hex_] = [
-                (f, self.stations(hex_, f.reach)) for f in able[:_ENEMIES_WEIGHED]
-            ]
+            able = [f for f in self._dangerous if not f.reach.isdisjoint(around)][:_ENEMIES_WEIGHED]
+            self._attacks[hex_] = [(f, self.stations(hex_, f.reach)) for f in able]
         return self._attacks[hex_]
 
     def exposure(self, force: Force, hex_: Hex, help_: int, beaten: Hex | None = None) -> float:
@@ -256,9 +249,11 @@ class Analysis:
         shot = sum(self.fire_at(force, h, self._zone_firers(h)) for h in left if h in self.beside)
         return shot + mines * _MINED * steps_of(force) * force[0].worth
 
+    def enemy_cities(self, state: State) -> frozenset[Hex]:
+        """The enemy's city hexes that are worth taking."""
+        return cities.held_by(state, self.side.enemy).intersection(self.values.cities)
+
     def has_targets(self, hex_: Hex) -> bool:
         """Whether an attack from there could reach an enemy, or a city hex that is worth taking."""
-        theirs = cities.held_by(self.state, self.side.enemy).intersection(self.values.cities)
-        return any(
-            distance(hex_, at) <= _STRIKING_DISTANCE for at in theirs.union(self.enemy_stacks)
-        )
+        targets = self.enemy_cities(self.state).union(self.enemy_stacks)
+        return any(distance(hex_, at) <= _STRIKING_DISTANCE for at in targets)

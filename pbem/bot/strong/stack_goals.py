@@ -13,7 +13,7 @@ from engine.rules.headquarters import superior
 from engine.rules.zones import zones_of
 from engine.state import State, Unit, total_steps
 from pbem.bot import engineering
-from pbem.bot.objectives import is_combat_unit
+from pbem.bot.objectives import frontline
 from pbem.bot.strong import defence, distances
 from pbem.bot.strong.firepower import duel
 from pbem.bot.strong.position_analysis import Analysis, gun_strength
@@ -84,9 +84,9 @@ def goal_of(
 ) -> StackGoal:
     """The goal of a stack. `posted` are the side's other units that will stay where they are."""
     goal, unit = StackGoal(), stack[0]
-    line = [each for each in posted if is_combat_unit(each)]
+    line = [each for each in posted if frontline(each)]
     has_prize = _seek_prize(goal, analysis, stack)
-    if is_combat_unit(unit):
+    if frontline(unit):
         _hold_cities(goal, analysis, state, line)
         roads = _cut_supply_lines(goal, analysis, state, line)
         _seek_targets(goal, analysis, stack)
@@ -98,7 +98,7 @@ def goal_of(
 
 
 def _distances(analysis: Analysis, goals: Collection[Hex]) -> Mapping[Hex, int]:
-    blocks = frozenset(unit.at for unit in analysis.enemies if is_combat_unit(unit))
+    blocks = frozenset(unit.at for unit in analysis.enemies if frontline(unit))
     shut = cities.closed_to(analysis.state, analysis.side).union(analysis.state.markers.mines)
     return distances.to_goals(analysis.roads, frozenset(goals), blocks, shut)
 
@@ -173,9 +173,8 @@ def _seek_targets(goal: StackGoal, analysis: Analysis, stack: Sequence[Unit]) ->
     for enemy in analysis.enemy_stacks.values():
         site, guns = analysis.sites[enemy.hex], int(analysis.defensive_guns(enemy.hex))
         stations = analysis.stations(enemy.hex, enemy.reach)
-        gains[enemy] = max(
-            (duel(force, s, 0, enemy.force, site, guns) for s in stations), default=0
-        )
+        duels = (duel(force, s, 0, enemy.force, site, guns) for s in stations)
+        gains[enemy] = max(duels, default=0)
     best: dict[Hex, float] = {}
     for enemy in sorted(gains, key=gains.__getitem__):
         best |= dict.fromkeys(enemy.reach if gains[enemy] > 0 else (), gains[enemy])
@@ -195,7 +194,7 @@ def _seek_ground(
     values, steps = analysis.values, total_steps(list(stack))
     if not (values.turns_left or analysis.enemy_to_move):
         return
-    theirs = cities.held_by(state, analysis.side.enemy).intersection(values.cities)
+    theirs = analysis.enemy_cities(state)
     goals = set(theirs)
     if 2 * len(theirs) <= len(values.cities):
         posts = defence.blocking_hexes(analysis, state, line)
@@ -216,7 +215,7 @@ def _serve(
 ) -> None:
     """Reward an HQ for commanding its line, a gun for covering it, and an engineer for work."""
     friends = state.on_map(unit.side)
-    line = [each for each in friends if is_combat_unit(each)]
+    line = [each for each in friends if frontline(each)]
     line = [each for each in line if _works_for(unit, each)] or line
     if not (line and (analysis.values.turns_left or analysis.enemy_to_move)):
         return

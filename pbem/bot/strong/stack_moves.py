@@ -16,7 +16,7 @@ from engine.rules.reaction import same_command
 from engine.rules.stacking import STACKING_LIMIT
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import reachable
-from pbem.bot.objectives import is_combat_unit, is_support_unit
+from pbem.bot.objectives import frontline, is_support_unit
 from pbem.bot.strikes import reaches
 from pbem.bot.strong.firepower import Force, Site, Troops, duel
 from pbem.bot.strong.position_analysis import REACTION_RANGE, Analysis, gun_strength
@@ -50,7 +50,7 @@ def stacks_of(units: Iterable[Unit]) -> list[list[Unit]]:
     """Group units that move together: a Pact regiment, or a formation's vehicles, in one hex."""
     found: dict[object, list[Unit]] = {}
     for unit in units:
-        together = is_combat_unit(unit) and (unit.formation.regiment or not unit.kind.infantry)
+        together = frontline(unit) and (unit.formation.regiment or not unit.kind.infantry)
         key = (unit.hex, unit.contingent, unit.formation.id, unit.kind.foot)
         stack = found.setdefault(key if together else unit.id, [])
         if total_steps(stack) + unit.steps > STACKING_LIMIT:
@@ -74,7 +74,7 @@ class MovingStack:
             if unit.id not in unsettled and unit.id not in self.ids
         ]
         self._guns = [unit for unit in state.on_map(analysis.side) if unit.kind.artillery]
-        self._line = [unit for unit in self._posted if is_combat_unit(unit)]
+        self._line = [unit for unit in self._posted if frontline(unit)]
         self._company = {unit.at for unit in self._posted}
         self._ways: dict[Activity, dict[Hex, Way]] = {}
         self._covers: dict[Site, float] = {}
@@ -120,9 +120,8 @@ class MovingStack:
         if all(is_support_unit(kind) for kind, *_ in force):
             return _ATTACKED_UNESCORTED
         supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT_HEXES for unit in self._line)
-        return (
-            _ATTACKED_ALONE if self.analysis.attacks_on(hex_)[1:] and not supported else _ATTACKED
-        )
+        outnumbered = len(self.analysis.attacks_on(hex_)) > 1
+        return _ATTACKED_ALONE if outnumbered and not supported else _ATTACKED
 
     def _help(self, hex_: Hex) -> int:
         """The defensive fire that guns and neighbours are likely to add."""
@@ -143,10 +142,8 @@ class MovingStack:
 
     @cached_property
     def _cities_to_retake(self) -> frozenset[Hex]:
-        theirs = cities.held_by(self.state, self.analysis.side.enemy)
-        return theirs.intersection(self.analysis.values.cities) - cities.closed_to(
-            self.state, self.analysis.side
-        )
+        closed = cities.closed_to(self.state, self.analysis.side)
+        return self.analysis.enemy_cities(self.state) - closed
 
     @cached_property
     def _may_score_a_crossing(self) -> bool:
@@ -159,9 +156,8 @@ class MovingStack:
         ways, analysis = self.ways(activity), self.analysis
         eventful = self._cities_to_retake or self._may_score_a_crossing
         extras = {h: self.on_the_way(w) if eventful or w.fires else 0 for h, w in ways.items()}
-        for hex_ in (
-            (ways.keys() & analysis.beside.keys()) - {self.start} if activity.attack else ()
-        ):
+        under_fire = (ways.keys() & analysis.beside.keys()) - {self.start}
+        for hex_ in under_fire if activity.attack else ():
             guns = analysis.defensive_guns(hex_)
             extras[hex_] -= analysis.fire_at(self.force, hex_, analysis.beside[hex_], guns)
         if self.start in extras:
@@ -173,7 +169,7 @@ class MovingStack:
     def _in_reserve(self) -> float:
         """What staying unused is worth, since it could react to any stack near by (12.1)."""
         analysis, unit = self.analysis, self.units[0]
-        if not (analysis.enemy_to_move and is_combat_unit(unit)) or self.start in analysis.beside:
+        if not (analysis.enemy_to_move and frontline(unit)) or self.start in analysis.beside:
             return 0
         wards = {
             friend.at
@@ -218,7 +214,6 @@ class MovingStack:
             way = ways[hex_]
             if way.cost + ground.edge_cost(hex_) <= ground.allowance or not way.path:
                 parting = analysis.fire_at(self.force, hex_, analysis.beside.get(hex_, ()))
-                found.append(
-                    MoveChoice(self.goal.leaving + self.on_the_way(way) - parting, hex_, True)
-                )
+                value = self.goal.leaving + self.on_the_way(way) - parting
+                found.append(MoveChoice(value, hex_, exits=True))
         return max(found, default=None)
