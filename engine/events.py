@@ -269,6 +269,8 @@ class Fired:
 
 @dataclass(frozen=True)
 class Loss:
+    """The steps that one unit lost, and those that it has left."""
+
     unit: str
     steps: int
     left: int | None

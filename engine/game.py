@@ -41,7 +41,7 @@ from engine.visibility import assumed, sight
 from engine.work import Budget, Limits, OverBudget, charged_to
 
 RULES_VERSION = 2
-"""Goes up whenever a correction changes how some game would play out."""
+"""The version of the rules. It goes up whenever a change alters how some game would play out."""
 
 _FORMAT = 1
 
@@ -52,9 +52,11 @@ class CannotResume(Exception):
 
 @dataclass(frozen=True)
 class Receipt:
+    """The result of submitting a mail."""
+
     verdict: Verdict
     played: bool = False
-    """Play moved on, so whoever is awaited now has a new question."""
+    """Whether play moved on, so that whoever is awaited now has a new question."""
 
 
 @dataclass
@@ -66,9 +68,9 @@ class _Saved:
     rolls: list[int] = field(default_factory=list)
     answers_given: int = 0
     dice_used: dict[str, int] = field(default_factory=dict)
-    """By stream. These never go back."""
+    """The number of the next roll in each stream. These never go back."""
     dice_floor: int = 0
-    """No stream rolls a lower number."""
+    """The lowest number that any stream may roll next."""
     desks: dict[Side, PendingOrders] = field(
         default_factory=lambda: {side: PendingOrders() for side in Side}
     )
@@ -80,9 +82,9 @@ class _Saved:
 
 
 class Game:
-    """Make one with `start` or `load`."""
+    """One game in play, with all its secrets. Make one with `start` or `load`."""
 
-    _table: Runner
+    _runner: Runner
 
     def __init__(self, seed: bytes, saved: _Saved) -> None:
         self._seed, self._saved = seed, saved
@@ -93,7 +95,7 @@ class Game:
         self._replay: Iterator[int] | None = None
         self._spent_elsewhere = 0
         self._since_snapshot: Counter[Side] = Counter()
-        """Each side's answers."""
+        """The number of answers that each side has given since the snapshot."""
         self._secrets = self.state.secrets = secrets_of(seed)
         self.limits = Limits()
 
@@ -116,11 +118,14 @@ class Game:
 
     @classmethod
     def load(cls, scenario: Scenario, seed: bytes, text: str) -> "Game":
-        """Feed the saved answers and rolls back. It runs no policy, route or die."""
+        """Load a saved game by feeding its answers and rolls back.
+
+        No policy, route or die is run.
+        """
         game = cls.load_to_rewind(scenario, seed, text)
         saved, game._replay = game._saved, iter(game._saved.rolls)
-        with _must_fit():
-            game._lay_table()
+        with _or_cannot_resume():
+            game._start_runner()
             for answer in saved.answers:
                 game._feed(answer)
         if game.pending != saved.pending or not game._digest().startswith(saved.position):
@@ -130,20 +135,20 @@ class Game:
 
     @classmethod
     def load_to_rewind(cls, scenario: Scenario, seed: bytes, text: str) -> "Game":
-        """Even one whose answers no longer fit. It has no question until `rewind` is called."""
-        with _must_fit():
+        """Load a game even if its answers no longer fit. It has no question until `rewind`."""
+        with _or_cannot_resume():
             saved = from_json(_Saved, text, scenario)
         if saved.format > _FORMAT:
             raise CannotResume(f"it was saved in format {saved.format}, by a newer version")
         return cls(seed, saved)
 
     def save(self) -> str:
-        """As JSON. The seed is not in it."""
+        """The game as JSON, without its seed."""
         position = self._stopped_at or self._digest()
-        return to_json(replace(self._saved, pending=self._table.pending, position=position))
+        return to_json(replace(self._saved, pending=self._runner.pending, position=position))
 
     def charge(self, work: int) -> None:
-        """Take this from the budget for checking orders, as what else their mail asks for."""
+        """Take the work of a mail's other requests from the budget for checking its orders."""
         self._spent_elsewhere = work
 
     def stop(self) -> None:
@@ -158,11 +163,11 @@ class Game:
 
     @property
     def pending(self) -> Decision | None:
-        return None if self._stopped_at else self._table.pending
+        return None if self._stopped_at else self._runner.pending
 
     @property
     def awaited(self) -> Side | None:
-        """None once the game is over."""
+        """The side that must answer next, or None once the game is over."""
         return self.pending.side if self.pending else None
 
     @property
@@ -174,8 +179,11 @@ class Game:
         return replace(seen, secret=self._secrets.get(side))
 
     def briefing(self, side: Side) -> Briefing:
-        """From the side's view alone, until the game is over and the true score may be told."""
-        view, desk = self.view(side), self._saved.desks[side]
+        """What goes in a side's report.
+
+        It rests on the side's view alone until the game is over.
+        """
+        view, orders = self.view(side), self._saved.desks[side]
         state, decision = assumed.assume(view), view.decision
         planning = decision is not None and decision.topic is Topic.PLAN
         return Briefing(
@@ -186,15 +194,15 @@ class Game:
             points=command_points(state, side, planning_now=planning),
             entries=entries(state, side),
             dummies=free_dummies(state, side),
-            standing=tuple(desk.standing),
-            sealed=tuple(SealedBlock(b.moment, b.turn, b.orders) for b in desk.sealed),
-            queued=tuple(entry.order for entry in desk.riders + desk.lines if not entry.auto),
-            held=tuple(entry.order for entry in desk.held),
-            lost_before=desk.lost_before,
+            standing=tuple(orders.standing),
+            sealed=tuple(SealedBlock(b.moment, b.turn, b.orders) for b in orders.sealed),
+            queued=tuple(entry.order for entry in orders.riders + orders.lines if not entry.auto),
+            held=tuple(entry.order for entry in orders.held),
+            lost_before=orders.lost_before,
         )
 
     def _question(self, state: State, decision: Decision) -> Question:
-        """After a stop, the answer on offer is the lines that were held, if they can still run."""
+        """The question for a side. After a stop it offers the held lines, if they can still run."""
         asked = question(state, decision, Random(dice.private_seed(self._seed, decision.side)))
         if not self._saved.desks[decision.side].held:
             return asked
@@ -204,11 +212,11 @@ class Game:
         return replace(asked, offered=(CONTINUE,), quick=(CONTINUE, *asked.quick))
 
     def mark_reported(self, side: Side) -> None:
-        """The events in the side's briefing have been sent; the next one starts after them."""
+        """Note that a side's briefing was sent, so that the next starts after its events."""
         self._saved.unreported[side] = []
 
     def take_record(self) -> Record:
-        """What has happened since the last call, or since loading."""
+        """Hand over the record of what has happened since the last call, or since loading."""
         record, self._record = self._record, Record()
         return record
 
@@ -226,11 +234,11 @@ class Game:
         `overtaken` says that the mail replies to an earlier question than the present one.
         """
         budget = self._check_budget(side)
-        desk, found = self._try(side, lines, overtaken=overtaken, budget=budget)
+        orders, found = self._try(side, lines, overtaken=overtaken, budget=budget)
         if found.errors:
             return Receipt(_verdict(found))
-        desk.sealed = [replace(b, watch=found.watches.get(b, b.watch)) for b in desk.sealed]
-        self._saved.desks[side] = desk
+        orders.sealed = [replace(b, watch=found.watches.get(b, b.watch)) for b in orders.sealed]
+        self._saved.desks[side] = orders
         before = self._saved.answers_given
         if self.awaited is side:
             self._run({side: budget})
@@ -267,19 +275,19 @@ class Game:
 
     def _start_again(self, state: State) -> None:
         saved = self._saved
-        for side, desk in saved.desks.items():
-            saved.desks[side] = PendingOrders(desk.standing, desk.standing_issued)
+        for side, orders in saved.desks.items():
+            saved.desks[side] = PendingOrders(orders.standing, orders.standing_issued)
         self.state = state
         self._at_quiet_point(afresh=True)
-        self._lay_table()
+        self._start_runner()
         self._run()
 
-    def _lay_table(self) -> None:
+    def _start_runner(self) -> None:
         self.state.secrets = self._secrets
-        self._table = Runner(Play(self.state, self._roll, self._log), self._at_quiet_point)
+        self._runner = Runner(Play(self.state, self._roll, self._log), self._at_quiet_point)
 
     def _check_budget(self, side: Side) -> Budget:
-        """Less the mail's pictures, and the side's answers that each loading must play again."""
+        """The budget for a check, less the mail's pictures and the answers that loading replays."""
         budget = Budget.for_orders(self.limits.check)
         budget.spent = self._spent_elsewhere + limits.work_of_loading(self._since_snapshot[side])
         return budget
@@ -293,21 +301,21 @@ class Game:
         overtaken: bool,
         budget: Budget | None = None,
     ) -> tuple[PendingOrders, Findings]:
-        view, desk = self.view(side), self._saved.desks[side].copy()
+        view, orders = self.view(side), self._saved.desks[side].copy()
         if self.pending is None:
-            return desk, Findings([Problem(None, "The game is over")])
+            return orders, Findings([Problem(None, "The game is over")])
         state, budget = assumed.assume(view), budget or self._check_budget(side)
         reduced = budget.spent > 0
         with charged_to(budget):
             try:
                 slips = receiving.receive(
-                    desk, state, side, view.decision, lines, overtaken=overtaken
+                    orders, state, side, view.decision, lines, overtaken=overtaken
                 )
             except OverBudget:
-                return desk, Findings([limits.too_much_work(None)])
-            if full := limits.overfull(self._saved.desks[side], desk):
-                return desk, Findings([full])
-            found = rehearse(view, desk, forecast)
+                return orders, Findings([limits.too_much_work(None)])
+            if full := limits.overfull(self._saved.desks[side], orders):
+                return orders, Findings([full])
+            found = rehearse(view, orders, forecast)
         if reduced and budget.used_up and not found.errors:
             # Otherwise what the orders do would depend on what else their mail asked for.
             found.errors.append(limits.too_much_work(None))
@@ -315,10 +323,10 @@ class Game:
             first = min(slip.line or 0 for slip in slips)
             found.errors = slips + [e for e in found.errors if e.line and e.line < first]
             found.warnings = []
-        return desk, found
+        return orders, found
 
     def _run(self, checks: dict[Side, Budget] | None = None) -> None:
-        """`checks` has the budget on which a side's lines have just been checked."""
+        """Play on until someone must be asked. `checks` has the budgets of lines just checked."""
         desks = self._saved.desks
         budgets = {side: Budget.for_orders(self.limits.play) for side in Side}
         for side, check in (checks or {}).items():
@@ -345,7 +353,7 @@ class Game:
             raise CannotResume("it has more answers than the game has questions")
         legality.check(self.state, self.pending, answer)
         self._since_snapshot[self.pending.side] += 1
-        self._table.answer(answer)
+        self._runner.answer(answer)
 
     def _roll(self, *, hazard: bool = False, secret: Side | None = None) -> int:
         if self._replay is not None:
@@ -380,7 +388,10 @@ class Game:
             self._record.snapshots.append(Snapshot(saved.answers_given, saved.snapshot))
 
     def _digest(self) -> str:
-        """New facts go in a further part, so that an older save's digest is still its start."""
+        """A hash of the position.
+
+        New facts go in a further part, so older digests stay its start.
+        """
         state, tracks, markers = self.state, self.state.tracks, self.state.markers
         units = [(unit.id, unit.hex, unit.steps, unit.used) for unit in state.units.values()]
         places = (markers.pact_cities, markers.positions, markers.obstacles, markers.mines)
@@ -402,7 +413,7 @@ def secrets_of(seed: bytes) -> dict[Side, str]:
 
 
 @contextmanager
-def _must_fit() -> Iterator[None]:
+def _or_cannot_resume() -> Iterator[None]:
     try:
         yield
     except (ValidationError, KeyError, IllegalOrder) as error:
@@ -410,7 +421,7 @@ def _must_fit() -> Iterator[None]:
 
 
 def _moment(tracks: Tracks) -> tuple[object, ...]:
-    """Each has one Snapshot, however often the game is saved and loaded."""
+    """The point of play that a Snapshot is for. Each has one, however often the game is loaded."""
     to_move = len(tracks.to_act) if tracks.phase in (Phase.RESERVE, Phase.ENGINEERING) else 0
     return (tracks.turn, tracks.phase, tracks.stage, tracks.active, len(tracks.activated), to_move)
 

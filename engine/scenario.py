@@ -25,7 +25,6 @@ class Stock(StrEnum):
     ADM = "adm"
     PERSISTENT_GAS = "persistent_gas"
     GAS = "gas"
-    """Non-persistent."""
 
 
 @dataclass(frozen=True)
@@ -294,6 +293,8 @@ class Lesson:
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
+    """Everything about a game that is fixed before play."""
+
     id: str
     title: str
     summary: str

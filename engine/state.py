@@ -74,6 +74,8 @@ class Unit:
 
 @dataclass
 class State:
+    """Everything about a game that changes in play."""
+
     scenario: ScenarioRef
     tracks: Tracks = field(default_factory=Tracks)
     markers: Markers = field(default_factory=Markers)

@@ -17,12 +17,16 @@ from engine.tracks import Markers, Mission, Tracks
 
 @dataclass(frozen=True)
 class Sighting:
+    """The steps that an enemy unit was seen to have, and when."""
+
     steps: int
     turn: int
 
 
 @dataclass(frozen=True)
 class SeenUnit:
+    """A unit of either side, as the viewer knows it."""
+
     counter: CounterRef
     hex: Hex | None
     """None for the viewer's own reinforcements, on a counter but not yet on the map."""

@@ -17,9 +17,9 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 MOST_WORK = 2_000_000
-"""For checking one mail's orders."""
+"""The budget for checking one mail's orders."""
 MOST_IN_PLAY = MOST_WORK // 2
-"""For each side, in the play that follows. Routes that the check found cost nothing more."""
+"""Each side's budget in the play that follows. Routes that the check found cost nothing more."""
 MOST_IN_READING = MOST_WORK // 2
 _MOST_FOR_STANDING_ORDERS = MOST_WORK // 8
 
@@ -37,8 +37,9 @@ class OverBudget(Exception):
 
 @dataclass
 class Budget:
+    """An amount of work that may be done. With no `limit`, work is only counted."""
+
     limit: int | None
-    """With None, work is only counted."""
     spent: int = 0
     paid: dict[Hashable, Any] = field(default_factory=dict)
     """The results of `remembered` functions that have been charged for."""

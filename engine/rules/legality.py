@@ -85,18 +85,18 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             raise IllegalOrder(COMPULSORY[topic], "This choice has to be made", curable=curable)
         case _, Done():
             pass
-        case _, Reorganisation() as shift if topic in REORGANISING:
-            reorganising.check_shift(state, side, shift)
-        case _, DummyRemoval() as lift if topic in REORGANISING or topic is Topic.PLACE:
-            reorganising.check_lift(state, side, lift)
+        case _, Reorganisation() as change if topic in REORGANISING:
+            reorganising.check_reorganisation(state, side, change)
+        case _, DummyRemoval() as removal if topic in REORGANISING or topic is Topic.PLACE:
+            reorganising.check_dummy_removal(state, side, removal)
         case _, Regrouping() as regrouping if topic in REORGANISING or topic is Topic.PLACE:
             helicopter_display.check_regrouping(state, side, regrouping)
         case _, Reorganisation() | DummyRemoval() | Regrouping():
             raise IllegalOrder("6.2", "Units cannot be reorganised at this very moment")
         case Topic.MARCH | Topic.MISSION | Topic.MOVE, Forming() as forming:
             reinforcements.check_forming(state, side, forming)
-        case Topic.MARCH | Topic.MISSION | Topic.MOVE, BlockedEntry() as approach:
-            reinforcements.check_approach(state, side, approach)
+        case Topic.MARCH | Topic.MISSION | Topic.MOVE, BlockedEntry() as entry:
+            reinforcements.check_approach(state, side, entry)
         case Topic.BLOW, Demolition() as demolition:
             setup.check_demolition(state, demolition)
         case Topic.BUILD, Construction() as construction:
@@ -149,8 +149,8 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             retreat.check_advance(state, side, pick)
         case Topic.REDEPLOY, Travel() as travel:
             reserves.check_redeployment(state, side, travel)
-        case Topic.REDEPLOY, FreePositionChoice() as earmark:
-            positions.check_earmark(state, side, earmark)
+        case Topic.REDEPLOY, FreePositionChoice() as choice:
+            positions.check_earmark(state, side, choice)
         case Topic.RESTORE, Placement() as placement:
             reconstitution.check_return(state, side, placement)
         case _:
@@ -160,8 +160,8 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
 def _check_advanced(state: State, decision: Decision, answer: Answer) -> None:
     side = decision.side
     match decision.topic, answer:
-        case Topic.LAY, MinePlacement() as mining:
-            mines.check_at_set_up(state, side, mining)
+        case Topic.LAY, MinePlacement() as laying:
+            mines.check_at_set_up(state, side, laying)
         case Topic.STRIKE, Bombardment() as bombardment:
             strikes.check_fire_strike(state, side, bombardment)
         case Topic.MISSION, _ if isinstance(answer, strikes.AnyStrike):

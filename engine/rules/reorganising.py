@@ -21,11 +21,11 @@ T = TypeVar("T")
 
 
 def ask(play: Play, decision: Decision) -> Procedure[Answer]:
-    """Put one of the REORGANISING decisions, and carry out any reorganising that comes first."""
+    """Ask a decision at which a player may reorganise, and carry that out first if he does."""
     while True:
         match answer := (yield decision):
             case Reorganisation():
-                yield from _shift(play, answer)
+                yield from _reorganise(play, answer)
             case DummyRemoval():
                 play.log_all(remove_dummy(play.state, play.state.units[answer.unit]))
             case Regrouping():
@@ -43,16 +43,16 @@ def ask_for(play: Play, decision: Decision, expected: type[T]) -> Procedure[T | 
     return answer
 
 
-def check_lift(state: State, side: Side, lift: DummyRemoval) -> None:
-    if not own_unit(state, side, lift.unit).dummy:
-        raise IllegalOrder("6.42", f"{lift.unit} is not a dummy", secret=True)
-    _check_not_aimed(state, lift.unit)
+def check_dummy_removal(state: State, side: Side, removal: DummyRemoval) -> None:
+    if not own_unit(state, side, removal.unit).dummy:
+        raise IllegalOrder("6.42", f"{removal.unit} is not a dummy", secret=True)
+    _check_not_aimed(state, removal.unit)
 
 
-def check_shift(state: State, side: Side, shift: Reorganisation) -> None:
-    source = own_unit(state, side, shift.source)
-    counter = own_counter(state, side, shift.receiver)
-    receiver = state.units.get(shift.receiver)
+def check_reorganisation(state: State, side: Side, change: Reorganisation) -> None:
+    source = own_unit(state, side, change.source)
+    counter = own_counter(state, side, change.receiver)
+    receiver = state.units.get(change.receiver)
     if source is receiver:
         raise IllegalOrder("6.2", f"{source.id} cannot give steps to itself")
     if source.kind.hq or counter.kind.hq:
@@ -72,11 +72,11 @@ def check_shift(state: State, side: Side, shift: Reorganisation) -> None:
         raise IllegalOrder("6.21", f"{source.id} and {receiver.id} are not in the same hex")
     if receiver or counter.formation != source.formation:
         _check_same_part(state, source, counter)
-    if shift.steps > source.steps:
+    if change.steps > source.steps:
         raise IllegalOrder("6.23", f"{source.id} has only {counted(source.steps, 'step')}")
-    check_load(counter, shift.steps + (receiver.steps if receiver else 0))
-    if shift.steps == 0 or shift.leaves_dummy:
-        _check_new_dummy(state, source, counter, shift)
+    check_load(counter, change.steps + (receiver.steps if receiver else 0))
+    if change.steps == 0 or change.leaves_dummy:
+        _check_new_dummy(state, source, counter, change)
     command_points.check_affordable(
         state, side, _transfer_charges(state, source, counter), "A transfer", "6.26"
     )
@@ -87,7 +87,7 @@ def _place(unit: Unit) -> tuple[int | None, int | None]:
 
 
 def _check_alike(state: State, source: Unit, counter: Counter) -> None:
-    """The same type and values (6.21), and the same designation unless NATO pays (6.26)."""
+    """Check for the same type and values (6.21), and designation unless NATO pays (6.26)."""
     mine, theirs = source.kind, counter.kind
     pair = f"{source.id} and {counter.id}"
     if mine.type is not theirs.type:
@@ -113,7 +113,7 @@ def _check_not_aimed(state: State, id_: str) -> None:
 
 
 def _check_same_part(state: State, source: Unit, receiver: Counter) -> None:
-    """Steps cannot slip into or out of an attack, nor in among those that may advance."""
+    """Refuse to move steps into or out of an attack, or in among those that may advance."""
     mission = state.mission
     if mission is None or not mission.activity.attack:
         return
@@ -130,8 +130,8 @@ def _check_same_part(state: State, source: Unit, receiver: Counter) -> None:
             )
 
 
-def _check_new_dummy(state: State, source: Unit, counter: Counter, shift: Reorganisation) -> None:
-    whole = not shift.leaves_dummy or shift.steps == source.steps
+def _check_new_dummy(state: State, source: Unit, counter: Counter, change: Reorganisation) -> None:
+    whole = not change.leaves_dummy or change.steps == source.steps
     if counter.id in state.units or counter.formation != source.formation or not whole:
         raise IllegalOrder(
             "6.41", "A dummy is split off onto a spare counter of the same formation"
@@ -150,10 +150,10 @@ def _transfer_charges(state: State, source: Unit, counter: Counter) -> list[Cost
     return [Cost(source.hex, frozenset({(point_cost(state), sources)}))]
 
 
-def _shift(play: Play, shift: Reorganisation) -> Procedure[None]:
+def _reorganise(play: Play, change: Reorganisation) -> Procedure[None]:
     state = play.state
-    source = state.units[shift.source]
-    counter = state.scenario.forces.counters[shift.receiver]
+    source = state.units[change.source]
+    counter = state.scenario.forces.counters[change.receiver]
     yield from command_points.pay(play, _transfer_charges(state, source, counter))
     how: Literal["split", "merge", "transfer"] = "transfer"
     if counter.id not in state.units:
@@ -161,15 +161,15 @@ def _shift(play: Play, shift: Reorganisation) -> Procedure[None]:
         new = Unit(counter, source.hex, 0, contingent=source.contingent, marks=source.marks)
         _lay_beneath(state, source, new)
     receiver = state.units[counter.id]
-    source.steps -= shift.steps
-    receiver.steps += shift.steps
+    source.steps -= change.steps
+    receiver.steps += change.steps
     _share_status(state, source, receiver, new=how == "split")
-    if source.steps == 0 and not shift.leaves_dummy:
+    if source.steps == 0 and not change.leaves_dummy:
         how = "merge"
         take_off(state, source)
     if source.hex:
         make_contact(state)
-        play.log(Reorganised(source.side, how, source.id, receiver.id, source.hex, shift.steps))
+        play.log(Reorganised(source.side, how, source.id, receiver.id, source.hex, change.steps))
 
 
 def _lay_beneath(state: State, source: Unit, new: Unit) -> None:
@@ -179,7 +179,7 @@ def _lay_beneath(state: State, source: Unit, new: Unit) -> None:
 
 
 def _share_status(state: State, source: Unit, receiver: Unit, *, new: bool) -> None:
-    """What either unit has done this turn, both now have (6.25)."""
+    """Give both units whatever either has done this turn (6.25)."""
     pair = (source, receiver)
     source.used = receiver.used = source.used or receiver.used
     source.fired = receiver.fired = source.fired or receiver.fired

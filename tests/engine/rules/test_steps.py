@@ -9,7 +9,7 @@ from engine.events import Fired, Paid
 from engine.forces import UnitType
 from engine.orders import IllegalOrder
 from engine.rules.counters import spare_counters
-from engine.rules.reorganising import check_shift
+from engine.rules.reorganising import check_reorganisation
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, PACT, War, field, position
 from tests.engine.loading.custom import custom
@@ -121,7 +121,7 @@ def test_no_transfer_between_values():
     source.counter = replace(source.counter, formation=receiver.formation)
     assert [(u.kind.fire, u.kind.defense) for u in (source, receiver)] == [(5, 4), (4, 4)]
     with pytest.raises(IllegalOrder, match="different values"):
-        check_shift(state, PACT, Reorganisation("216-1", "20t-1", 1))
+        check_reorganisation(state, PACT, Reorganisation("216-1", "20t-1", 1))
 
 
 @pytest.mark.rule("6.21", "6.26")

@@ -228,7 +228,7 @@ def _replays(twin, viewer):
     twin.watching, twin.state = (viewer,), twin._saved.snapshot.copy()
     twin._replay = iter(twin._saved.rolls)
     try:
-        twin._lay_table()
+        twin._start_runner()
         for answer in twin._saved.answers:
             twin._feed(answer)
     except (IllegalOrder, CannotResume):
