@@ -7,8 +7,9 @@ from engine import orders as o
 from engine.decisions import AIR_UNIT, Task, Topic
 from engine.forces import Altitude, FlightMode
 from engine.hexes import Hex
+from engine.phrases import listed
 from pbem.language.node import Node, route
-from pbem.language.unreadable import Mend, Unreadable, listed
+from pbem.language.unreadable import Mend, Unreadable
 
 
 def _spot(node: Node) -> Hex:
@@ -49,7 +50,7 @@ def _strikers(node: Node) -> tuple[o.Group | None, str | None]:
     helicopters = [name for name in named if name in names.forces.helicopter_counters]
     guns = tuple(name for name in named if name not in helicopters)
     if helicopters[1:]:
-        raise Unreadable(0, f"A strike takes one helicopter counter: {listed(helicopters)}")
+        raise Unreadable(0, f"A strike takes one helicopter counter: {listed(helicopters, 'or')}")
     if o.ALL in guns and guns[1:]:
         raise Unreadable(0, "`all` is every gun, so only a helicopter may be named beside it")
     if node.excepted and not guns:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.briefing import Problem
+from engine.phrases import listed
 from pbem.language.builder import build
 from pbem.language.help import ENTRIES
 from pbem.language.names import Names
@@ -20,7 +21,7 @@ from pbem.language.syntax import (
     shape,
 )
 from pbem.language.triage import verbs_near
-from pbem.language.unreadable import Unreadable, listed, or_else, quoted
+from pbem.language.unreadable import Unreadable, or_else, quoted
 
 _REMARK = "If the line is only a remark, start it with `#`."
 _BEFORE_FORMATION = ("activate", "plan", "unactivated")
@@ -77,7 +78,7 @@ def _forms(words: Sequence[str], at: int) -> str:
     if not verbs:
         return f"`help` lists the orders. {_REMARK}"
     if "if" in words[:at]:
-        return f"A condition is {listed(map(quoted, ENTRIES['conditions'].forms[1:]))}."
+        return f"A condition is {listed(map(quoted, ENTRIES['conditions'].forms[1:]), 'or')}."
     if verbs[0] == "help":
         return "`help` alone lists the orders."
     if verbs[0] != "standing" and follows_grammar(words) and (form := _nearest_form(words)):
@@ -85,7 +86,7 @@ def _forms(words: Sequence[str], at: int) -> str:
     forms = list(ENTRIES[verbs[0]].forms)
     if verbs[0] == "standing" and len(words) > 1 and words[1] in order_words():
         forms = [*forms[:2], *(f"standing {form}" for form in ENTRIES[words[1]].forms[:1])]
-    return f"The form is {listed(f'`{form}`' for form in forms)}."
+    return f"The form is {listed((f'`{form}`' for form in forms), 'or')}."
 
 
 def _misworded(words: Sequence[str], at: int) -> str:
@@ -133,4 +134,4 @@ def _choices(wanted: set[str], words: Sequence[str]) -> str:
     }
     blanks = [kind for kind, fits in kinds.items() if fits]
     spelt = sorted(f"`{word}`" for word in wanted - {"and"} if word.islower())
-    return listed((blanks or spelt) if last in keywords() else (spelt or blanks))
+    return listed((blanks or spelt) if last in keywords() else (spelt or blanks), "or")

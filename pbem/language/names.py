@@ -11,10 +11,11 @@ from engine.board import Board
 from engine.forces import Airframe, Forces
 from engine.hexes import Hex, Hexside, adjacent, distance, hexside
 from engine.orders import Area
+from engine.phrases import listed
 from engine.work import spend
 from pbem.language.gazetteer import Index, Named, gazetteer, plain
 from pbem.language.spelling import nearest
-from pbem.language.unreadable import Mend, Unreadable, listed, or_else, quoted
+from pbem.language.unreadable import Mend, Unreadable, or_else, quoted
 
 T = TypeVar("T")
 
@@ -74,7 +75,7 @@ class Names:
             return str(token)
         own = self._counters_of(token)
         reason = f"{token} is a formation, and this needs one of its counters"
-        raise Unreadable(_at(token), f"{reason}: {listed(own)}" if own else reason)
+        raise Unreadable(_at(token), f"{reason}: {listed(own, 'or')}" if own else reason)
 
     def formation(self, token: Token) -> str:
         if self.unit(token) in self.forces.formations:
@@ -89,9 +90,7 @@ class Names:
             return str(token)
         if airframe := self._airframe(token):
             own = airframe.counters
-            reason = (
-                f"{quoted(token)} is not a counter; the {airframe.name} has {listed(own, 'and')}"
-            )
+            reason = f"{quoted(token)} is not a counter; the {airframe.name} has {listed(own)}"
             alike = [id_ for id_ in own if _squashed(id_) == _squashed(token)]
             raise Unreadable(_at(token), reason, _mend([token], (alike or own)[0]))
         reason = f"{quoted(token)} is not a helicopter counter"
@@ -152,7 +151,7 @@ class Names:
         """A hex, or a place of one hex."""
         area = self.area(tokens)
         if area.name:
-            reason = f"{area.name} covers {listed(area.hexes, 'and')}, and this needs one hex"
+            reason = f"{area.name} covers {listed(area.hexes)}, and this needs one hex"
             raise Unreadable(_at(tokens[0]), reason, _mend(tokens, str(middle(area))))
         return area.hexes[0]
 
@@ -245,7 +244,7 @@ def _one(tokens: Sequence[Token], index: Index[T], kind: str) -> Named[T]:
     if len(found) == 1:
         return found[0]
     if found:
-        names = listed(named.name for named in found)
+        names = listed((named.name for named in found), "or")
         raise Unreadable(_at(tokens[0]), f"{quoted(*tokens)} could be the {kind} {names}")
     near = index.near(tokens)
     if not near and (length := index.leading(tokens)):

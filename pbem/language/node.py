@@ -8,8 +8,9 @@ from lark import ParseTree, Token, Tree
 from engine import orders as o
 from engine.decisions import Topic
 from engine.hexes import Hex
+from engine.phrases import listed
 from pbem.language.names import Names
-from pbem.language.unreadable import Mend, Unreadable, listed
+from pbem.language.unreadable import Mend, Unreadable
 
 _GOALS = ("to", "toward", "into", "within")
 _ON_THE_GROUND = ("from", "via", "along", "pickup", "dropoff", "exit")
@@ -143,7 +144,7 @@ def one_hex_after(clause: Node, exact: str, loose: str) -> o.Area:
     """A clause's area. If it needs one hex and has several, the looser word is the cure."""
     area = clause.area()
     if clause.rule == exact and area.name:
-        reason = f"{area.name} covers {listed(area.hexes, 'and')}, and `{exact}` needs one hex"
+        reason = f"{area.name} covers {listed(area.hexes)}, and `{exact}` needs one hex"
         raise Unreadable(clause.at, reason, Mend(clause.at - 1, clause.at, loose))
     return area
 

@@ -1,7 +1,9 @@
 """The error for a line that follows the grammar and still cannot be read, and its wording."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from engine.phrases import listed
 
 _LONGEST_QUOTE = 60
 
@@ -30,14 +32,8 @@ def quoted(*words: str) -> str:
     return f"`{text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '...'}`"
 
 
-def listed(things: Iterable[object], last: str = "or") -> str:
-    """`a, b or c`."""
-    *others, final = map(str, things)
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
 def or_else(reason: str, near: Sequence[str]) -> str:
     """A reason, followed by the names that come nearest."""
     if not near:
         return reason
-    return f"{reason}; the nearest {'is' if len(near) == 1 else 'are'} {listed(near, 'and')}"
+    return f"{reason}; the nearest {'is' if len(near) == 1 else 'are'} {listed(near)}"
