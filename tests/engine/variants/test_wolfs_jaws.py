@@ -47,9 +47,11 @@ def test_it_sets_up_neither_more_nor_fewer():
 
 def test_nato_is_not_told_how():
     briefings = []
+    rest = "place 39t-1 at 4219 steps 7; place 39dtb-1 at 4321; place 120-1 at 4019"
+    rest += "".join(f"; place 39g-{unit} at 4320" for unit in ("a1", "a4", "hq", "fwd"))
     for steps in (4, 9):
         war = deploying()
-        war.send(PACT, f"place 112-1 at 3822 steps {steps}; place 117-1 at 3821; place rest; end")
+        war.send(PACT, f"place 112-1 at 3822 steps {steps}; place 117-1 at 3821; {rest}; end")
         briefings.append(war.game.briefing(NATO))
     assert briefings[0] == briefings[1]
 

@@ -33,9 +33,20 @@ def test_the_same_chance_writes_the_same_mail(player):
 
 
 @pytest.mark.slow
-def test_the_bot_fights_with_its_guns(finished):
-    supported = [f for f in finished.events(Fired) if any(shot.indirect for shot in f.shots)]
-    assert {(f.side, f.fire) for f in supported} >= {(PACT, "offensive"), (NATO, "defensive")}
+def supported_fires(war):
+    return {(f.side, f.fire) for f in war.events(Fired) if any(shot.indirect for shot in f.shots)}
+
+
+def test_the_bot_attacks_with_its_guns(finished):
+    assert (PACT, "offensive") in supported_fires(finished)
+
+
+@pytest.mark.slow
+def test_the_bot_defends_with_its_guns():
+    def has_defended(war):
+        return (NATO, "defensive") in supported_fires(war)
+
+    assert has_defended(play(scenario_war("20.2"), "bot", has_defended))
 
 
 def test_the_bot_blows_bridges_in_the_enemys_way(finished):

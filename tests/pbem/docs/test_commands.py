@@ -31,8 +31,7 @@ def test_a_game_with_no_server(pbem, tmp_path, monkeypatch):
 def test_a_site_is_built(pbem, tmp_path):
     command, said = blocks("docs/hosting/replay-site.md")[0].splitlines()
     arguments = shlex.split(command.removeprefix("$ pbem "))
-    archives = sorted(ROOT.glob("tests/pbem/format1/*.zip"))
-    for name, archive in zip(arguments[1:3], archives, strict=False):
-        shutil.copy(archive, tmp_path / name)
+    for name in arguments[1:3]:
+        shutil.copy(ROOT / "tests/pbem/format1/finished.zip", tmp_path / name)
     assert re.fullmatch(re.sub(r"\d+ games", r"\\d+ games?", said), pbem("", *arguments).strip())
     assert (tmp_path / "www" / "index.html").exists()

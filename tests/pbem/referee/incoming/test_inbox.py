@@ -81,11 +81,11 @@ def test_failing_that_it_answers_the_last_question_sent_before_it_arrived(game):
     old, before = game.latest(NATO), now()
     game.write(NATO, "blow none")
     game.write(PACT, "plan 55 60 march")
-    bare = {"To": without_number(old), "In_Reply_To": None}
-    Inbox(game.database, game.config).keep(Arrival(old.reply("place rest\nend", **bare), before))
+    early, late = (game.fresh(NATO, "place rest\nend", To=without_number(old)) for _ in range(2))
+    Inbox(game.database, game.config).keep(Arrival(early, before))
     (refused,) = game.serve()
     assert refused.errors
-    assert who_got_what(game.serve(old.reply("place rest\nend", **bare))) == HAND_OVER
+    assert who_got_what(game.serve(late)) == HAND_OVER
 
 
 @pytest.mark.slow
