@@ -6,6 +6,7 @@ from engine.advice.options import candidates
 from engine.decisions import ATTACK_STEPS, MAIN_TOPICS, REORGANISING, Decision, Topic
 from engine.interpreting import groups
 from engine.order_queue import line_roles
+from engine.order_queue.line_roles import BY_SUBJECT, is_main, is_step_line
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.orders import AtHex, Form, Reorganise, names_in, topic_of
 from engine.state import State
@@ -18,24 +19,14 @@ def lapse(pending: PendingOrders, *, keep_named: bool) -> list[QueuedLine]:
         return []
     spend(2 * len(pending.lines) + len(pending.riders) * (4 + len(pending.riders) // 4))
     steps, pending.riders = pending.riders, []
-    pending.lines[:0] = [entry for entry in steps if not line_roles.is_step_line(entry.order)]
-    if not any(
-        line_roles.is_main(entry.order) or entry.order.reorganises for entry in pending.lines
-    ):
-        steps += [entry for entry in pending.lines if line_roles.is_step_line(entry.order)]
-        pending.lines = [
-            entry for entry in pending.lines if not line_roles.is_step_line(entry.order)
-        ]
+    pending.lines[:0] = [entry for entry in steps if not is_step_line(entry.order)]
+    if not any(is_main(entry.order) or entry.order.reorganises for entry in pending.lines):
+        steps += [entry for entry in pending.lines if is_step_line(entry.order)]
+        pending.lines = [entry for entry in pending.lines if not is_step_line(entry.order)]
     elif keep_named:
-        pending.riders = [
-            entry for entry in steps if topic_of(entry.order) in line_roles.BY_SUBJECT
-        ]
+        pending.riders = [entry for entry in steps if topic_of(entry.order) in BY_SUBJECT]
     pending.answering = [topic for topic in pending.answering if topic in MAIN_TOPICS]
-    return [
-        e
-        for e in steps
-        if line_roles.is_step_line(e.order) and not e.auto and e not in pending.riders
-    ]
+    return [e for e in steps if is_step_line(e.order) and not e.auto and e not in pending.riders]
 
 
 @dataclass(frozen=True)
@@ -64,14 +55,14 @@ class Queue:
             return pending.riders, entry
         if self.decision.topic is Topic.PAY and pending.lines and self._answers(pending.lines[0]):
             return pending.lines, pending.lines[0]  # written beside a transfer
-        if self.decision.topic in line_roles.BY_SUBJECT:
+        if self.decision.topic in BY_SUBJECT:
             return next(((pending.lines, e) for e in pending.lines if self._answers(e)), None)
         return None
 
     def head(self) -> QueuedLine | None:
         """The next line of the player's own move."""
         return next(
-            (entry for entry in self.pending.lines if not line_roles.is_step_line(entry.order)),
+            (entry for entry in self.pending.lines if not is_step_line(entry.order)),
             None,
         )
 
@@ -95,7 +86,7 @@ class Queue:
             if answer is None and self._follows_the_attack(entry):
                 break
             misplaced = isinstance(entry.order, Form) and topic is not Topic.MOVE
-            if not line_roles.is_step_line(entry.order) and not misplaced:
+            if not is_step_line(entry.order) and not misplaced:
                 return entry
         return answer
 
@@ -120,7 +111,7 @@ class Queue:
             return False
         if decision.topic is Topic.RAZE and isinstance(order, AtHex):
             return order.hex in (None, decision.hex)
-        if decision.topic in line_roles.BY_SUBJECT and (names := names_in(order)):
+        if decision.topic in BY_SUBJECT and (names := names_in(order)):
             forces = self.state.scenario.forces
             about = candidates(self.state, decision)
             if decision.topic is Topic.LEAD and names[0] in forces.counters:
@@ -132,17 +123,13 @@ class Queue:
         """Remove a line, and return the index for its rest. A main line releases its step lines."""
         pending, index = self.pending, queue.index(entry)
         del queue[index]
-        if (
-            self.decision.topic not in MAIN_TOPICS
-            or entry.begun
-            or not line_roles.is_main(entry.order)
-        ):
+        if self.decision.topic not in MAIN_TOPICS or entry.begun or not is_main(entry.order):
             return index
         end = index
         attack = line_roles.opens_attack(entry.order)
         while end < len(queue) and not entry.auto:
             order = queue[end].order
-            if line_roles.is_main(order) or not (attack or line_roles.is_step_line(order)):
+            if is_main(order) or not (attack or is_step_line(order)):
                 break
             end += 1
         pending.riders += queue[:end]
