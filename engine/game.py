@@ -21,7 +21,7 @@ from engine.order_queue import dispatch, limits, receiving
 from engine.order_queue.forecast.dry_run import Forecast
 from engine.order_queue.line_roles import CONTINUE
 from engine.order_queue.pending import PendingOrders
-from engine.order_queue.rehearsal import Findings, rehearse
+from engine.order_queue.rehearsal import RehearsalResult, rehearse
 from engine.orders import IllegalOrder, Line
 from engine.policies.questions import question
 from engine.record import Answered, Happened, Record, Rolled, Snapshot
@@ -237,7 +237,9 @@ class Game:
         orders, found = self._try(side, lines, overtaken=overtaken, budget=budget)
         if found.errors:
             return Receipt(_verdict(found))
-        orders.sealed = [replace(b, watch=found.watches.get(b, b.watch)) for b in orders.sealed]
+        orders.sealed = [
+            replace(b, watch=found.expectations.get(b, b.watch)) for b in orders.sealed
+        ]
         self._saved.desks[side] = orders
         before = self._saved.answers_given
         if self.awaited is side:
@@ -300,10 +302,10 @@ class Game:
         *,
         overtaken: bool,
         budget: Budget | None = None,
-    ) -> tuple[PendingOrders, Findings]:
+    ) -> tuple[PendingOrders, RehearsalResult]:
         view, orders = self.view(side), self._saved.desks[side].copy()
         if self.pending is None:
-            return orders, Findings([Problem(None, "The game is over")])
+            return orders, RehearsalResult([Problem(None, "The game is over")])
         state, budget = assumed.assume(view), budget or self._check_budget(side)
         reduced = budget.spent > 0
         with charged_to(budget):
@@ -312,9 +314,9 @@ class Game:
                     orders, state, side, view.decision, lines, overtaken=overtaken
                 )
             except OverBudget:
-                return orders, Findings([limits.too_much_work(None)])
+                return orders, RehearsalResult([limits.too_much_work(None)])
             if full := limits.overfull(self._saved.desks[side], orders):
-                return orders, Findings([full])
+                return orders, RehearsalResult([full])
             found = rehearse(view, orders, forecast)
         if reduced and budget.used_up and not found.errors:
             # Otherwise what the orders do would depend on what else their mail asked for.
@@ -333,7 +335,7 @@ class Game:
             budgets[side].paid = check.paid
         while decision := self.pending:
             for side in Side:
-                dispatch.tidy(desks[side], side, self.state, decision, self._log)
+                dispatch.drop_lapsed(desks[side], side, self.state, decision, self._log)
             asked = decision.side
             answer = dispatch.answer(desks[asked], self.view(asked), self._log, budgets[asked])
             if answer is None:
@@ -426,6 +428,6 @@ def _moment(tracks: Tracks) -> tuple[object, ...]:
     return (tracks.turn, tracks.phase, tracks.stage, tracks.active, len(tracks.activated), to_move)
 
 
-def _verdict(found: Findings) -> Verdict:
+def _verdict(found: RehearsalResult) -> Verdict:
     errors = sorted(found.errors, key=lambda problem: (problem.line is None, problem.line))
     return Verdict(tuple(errors), tuple(found.warnings))

@@ -20,11 +20,12 @@ from engine.visibility.assumed import assume
 from engine.work import Budget, OverBudget, charged_to
 
 Log = Callable[[Event], None]
-
 _OVER_BUDGET = "Your lines took more work than the referee does for one mail"
 
 
-def tidy(pending: PendingOrders, side: Side, state: State, decision: Decision, log: Log) -> None:
+def drop_lapsed(
+    pending: PendingOrders, side: Side, state: State, decision: Decision, log: Log
+) -> None:
     """Between missions, drop a side's lines whose time has passed, and tell it so."""
     if decision.topic not in MAIN_TOPICS:
         return

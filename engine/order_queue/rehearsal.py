@@ -44,16 +44,18 @@ _AFTER_FIRE = (Topic.KILL, Topic.ADVANCE)
 
 
 @dataclass
-class Findings:
-    """The result of a rehearsal."""
+class RehearsalResult:
+    """The errors and warnings that a rehearsal found."""
 
     errors: list[Problem]
     warnings: list[Problem] = field(default_factory=list)
-    watches: dict[Block, Expectation] = field(default_factory=dict)
+    expectations: dict[Block, Expectation] = field(default_factory=dict)
     """What each sealed block that was reached may expect to find."""
 
 
-def rehearse(view: View, pending: PendingOrders, forecast: Forecast | None = None) -> Findings:
+def rehearse(
+    view: View, pending: PendingOrders, forecast: Forecast | None = None
+) -> RehearsalResult:
     """Try the pending lines that are new in this mail. Only the forecast is changed.
 
     If that takes more work than the present budget has left, that is an error too.
@@ -76,18 +78,18 @@ class _Rehearsal:
         """The latest that has taken up a line."""
         self.blocks: list[tuple[Block, State, list[Hex]]] = []
 
-    def run(self) -> Findings:
-        watches = {}
+    def run(self) -> RehearsalResult:
+        expectations = {}
         try:
             self._play()
             for block, state, routes in self.blocks:
-                watches[block] = expectation_of(state, self.side, block, routes)
+                expectations[block] = expectation_of(state, self.side, block, routes)
         except OverBudget:
             # Lines of earlier mails were paid for then, and play has its own budget.
             trying = self.answerer.trying if self.answerer else None
             if self.collector.errors or not self._only_old_lines_left(trying):
                 self.collector.errors.append(too_much_work(trying.number if trying else None))
-        return Findings(self.collector.errors, self.collector.warnings, watches)
+        return RehearsalResult(self.collector.errors, self.collector.warnings, expectations)
 
     def _only_old_lines_left(self, trying: QueuedLine | None) -> bool:
         old = trying is not None and not (trying.number or trying.auto)
@@ -155,12 +157,8 @@ class _Rehearsal:
                 self.own_line = None
             return best_case.enemy_answer(self.state, decision)
         asked = self.view.decision
-        if (
-            self.unanswered
-            and asked
-            and asked.topic.has(Trait.DEFENCE)
-            and asked.topic != decision.topic
-        ):
+        skipped = asked and asked.topic.has(Trait.DEFENCE) and asked.topic != decision.topic
+        if self.unanswered and asked and skipped:
             self._own_answer(asked)  # it would no longer arise: the side has removed a dummy since
         answer = self._own_answer(decision)
         defended = isinstance(answer, Done) and decision.topic.has(Trait.DEFENCE)

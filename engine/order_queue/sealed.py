@@ -13,8 +13,6 @@ from engine.state import State
 from engine.tracks import Phase
 
 _RANK = {moment: rank for rank, moment in enumerate(Moment)}
-
-
 _PHASE_RANK = {
     Phase.SETUP: _RANK[Moment.SETUP],
     Phase.PLANNING: _RANK[Moment.PLAN],
