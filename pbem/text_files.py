@@ -56,7 +56,7 @@ def unlabelled_text(data: bytes) -> str:
 
 
 def small_file(file: Traversable) -> bytes:
-    """Its bytes. Raises OSError, and DataError if it is too large to be a file of settings."""
+    """Read a file of settings. Raises OSError, and DataError if it is too large for one."""
     with file.open("rb") as stream:
         data = stream.read(LARGEST_FILE + 1)
     check_size(len(data), str(file))
@@ -72,7 +72,7 @@ def saved_text(data: bytes, name: str) -> str:
 
 
 def saved_toml(data: bytes, name: str) -> str:
-    """As `saved_text`, with the quotes and spaces that an editor made smart put back."""
+    """The text of a TOML file, with the quotes and spaces that an editor made smart put back."""
     text = saved_text(data, name)
     check_lines(DataFile(name, text))
     return _TOML_PIECE.sub(_mended, unicodedata.normalize("NFC", text))

@@ -1,4 +1,4 @@
-"""`export` and `import`."""
+"""The commands `export` and `import`, which move games between the database and archives."""
 
 from dataclasses import asdict
 from typing import Annotated

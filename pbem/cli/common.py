@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -51,7 +52,7 @@ def catalog_of(ctx: typer.Context) -> Catalog:
 
 
 def print_json(thing: object) -> None:
-    print(json.dumps(thing, indent=2))
+    print(json.dumps(thing, indent=2, default=datetime.isoformat))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -68,7 +68,7 @@ def sign_in(ctx: typer.Context) -> None:
 
 
 def _long_line() -> str:
-    """Without readline a terminal takes only 1,024 characters, and Microsoft's code has more."""
+    """Read a line by readline: without it a terminal takes 1,024 characters, too few for a code."""
     with suppress(ImportError):
         import_module("readline")
     try:

@@ -23,7 +23,7 @@ def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     with database_of(config_of(ctx)) as database, database.reading() as db:
         mails, unsent = mails_aside(db), unsent_mail(db)
     if as_json:
-        print_json([asdict(mail) | {"arrived": mail.arrived.isoformat()} for mail in mails])
+        print_json([asdict(mail) for mail in mails])
     elif mails:
         rows = ((m.id, m.game or "", m.sender or "", _minute(m.arrived), m.cause) for m in mails)
         print_table(("Mail", "Game", "From", "Arrived (UTC)", "Cause"), rows)
@@ -58,16 +58,7 @@ def outbox(ctx: typer.Context, as_json: AsJson = False) -> None:
     with database_of(config_of(ctx)) as database, database.reading() as db:
         mails = unsent_mail(db)
     if as_json:
-        print_json(
-            [
-                asdict(m)
-                | {
-                    "written": m.written.isoformat(),
-                    "next_try": m.next_try and m.next_try.isoformat(),
-                }
-                for m in mails
-            ]
-        )
+        print_json([asdict(mail) for mail in mails])
     elif mails:
         rows = (
             (

@@ -178,7 +178,7 @@ def standings(
     with database_of(config) as database, database.reading() as db:
         open_tournament = _open(Context(db, config), name)
         summary = summarise(db, open_tournament.row, open_tournament.tournament)
-        event = open_tournament.tournament.event
+        event = open_tournament.event
     if csv or html:
         sys.stdout.buffer.write((as_csv if csv else as_html)(event).encode())
         return

@@ -10,9 +10,9 @@ from pbem.cli.database import database_of
 from pbem.failure import Failure
 from pbem.referee.upkeep.health import Health, check_health
 from pbem.referee.upkeep.upgrades import upgrade_outlooks
+from pbem.store.backups import upgraded_copy
 from pbem.store.database import StoreTrouble
 from pbem.store.opening import open_database
-from pbem.store.upgrade_check import upgraded_copy
 
 
 def health(ctx: typer.Context, as_json: AsJson = False) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from sqlmodel import delete, false
 
 from pbem.config import Config
+from pbem.daemon.transports import connect
 from pbem.doctor.findings import Finding
 from pbem.doctor.mail_watch import MailWatch
 from pbem.doctor.round_trips import RoundTrips
 from pbem.failure import ExplainedError, Failure
-from pbem.mail.transport.account import connect
 from pbem.mail.transport.interfaces import MailTrouble
 from pbem.mail.transport.local_folders import FolderMailbox
 from pbem.mail.transport.smtp import SmtpSender

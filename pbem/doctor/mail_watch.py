@@ -13,6 +13,8 @@ _POLL_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class Found:
+    """A mail that has arrived, and where it lies."""
+
     mail: Incoming
     raw: bytes
     position: Position

@@ -90,10 +90,8 @@ def _watch(context: Context, row: GameRow, read: datetime) -> None:
         change_clocks(context.db, row.id, lambda clocks: clocks.reminded(seat.side, context.time))
         reminder = status_notice(context.db, seat, "reminder")
         # One that may save the game must not wait behind the day's answers.
-        pressing = clocks.control.expiry is not Expiry.WAIT
-        context.mail_seat(
-            seat, reminder, None, priority=Priority.REPORT if pressing else Priority.REMINDER
-        )
+        priority = Priority.REMINDER if clocks.control.expiry is Expiry.WAIT else Priority.REPORT
+        context.mail_seat(seat, reminder, None, priority=priority)
     else:
         next_look = min(filter(None, (due, deadline, context.time + _LONGEST_QUIET)))
         clock_row(context.db, row.id).quiet_until = next_look

@@ -16,9 +16,8 @@ _MOST_NAMED = 5
 
 def renew_seat_token(context: Context, seat: Seat, in_reply_to: InReplyTo, **facts: object) -> None:
     seat.token = derived_token(seat, "renewal")
-    context.mail_seat(
-        seat, Notice("token_renewed", facts=facts), in_reply_to, priority=Priority.REPORT
-    )
+    notice = Notice("token_renewed", facts=facts)
+    context.mail_seat(seat, notice, in_reply_to, priority=Priority.REPORT)
 
 
 def renew_person_token(

@@ -1,17 +1,22 @@
-"""Backups. Whatever the database, one is an SQLite file of the same tables."""
+"""Copies of the database: backups, which are always SQLite files, and trials of an upgrade."""
 
 import re
 import shutil
 import sqlite3
 import stat
-from contextlib import closing
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from sqlalchemy import Connection, MetaData
+from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel, select
 
 from pbem.failure import Failure
 from pbem.files import check_new, drafting
-from pbem.store.database import Database
+from pbem.store.database import Database, backend_for, store_trouble
+from pbem.store.schema import revision_of, upgrade
 from pbem.store.tables import InboxRow
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow
@@ -85,3 +90,40 @@ def check_empty(database: Database, db: Session) -> None:
             f"the database {database.backend.name} is in use: restore into a new one, "
             "by moving it away or setting `database`"
         )
+
+
+@contextmanager
+def upgraded_copy(where: Path | str) -> Iterator[Database]:
+    """Give a temporary copy of a database, migrated to this version. Raises Failure."""
+    if isinstance(where, Path) and not where.exists():
+        raise Failure(f"there is no database {where}: name the running referee's config with -c")
+    source = backend_for(where)
+    with tempfile.TemporaryDirectory(prefix="pbem-upgrade-") as folder:
+        path = Path(folder) / "copy.db"
+        target = backend_for(path)
+        try:
+            with source.reader.connect() as old:
+                if revision := revision_of(old, source.name):
+                    upgrade(target, revision)
+                    with target.writer.begin() as new:
+                        _copy_by_reflection(old, new)
+        except DBAPIError as error:
+            raise store_trouble(source, error) from error
+        finally:
+            for engine in (source.reader, target.reader, target.writer):
+                engine.dispose()
+        with closing(Database(path)) as copy:
+            yield copy
+
+
+def _copy_by_reflection(old: Connection, new: Connection) -> None:
+    """Copy the rows by the old database's own tables, which this version's may no longer match."""
+    theirs, ours = MetaData(), MetaData()
+    theirs.reflect(old)
+    ours.reflect(new)
+    new.exec_driver_sql("PRAGMA foreign_keys=OFF")
+    for name, table in ours.tables.items():
+        new.execute(table.delete())
+        query = theirs.tables[name].select().execution_options(yield_per=_ROWS_AT_ONCE)
+        for rows in old.execute(query).mappings().partitions():
+            new.execute(table.insert(), [dict(row) for row in rows])

@@ -28,6 +28,8 @@ _SIGNATURE_BYTES = 32
 
 
 class SeatFacts(Value):
+    """Who had a seat, and with which token, both as codes."""
+
     player: str | None
     """The code of its player's address, or None for the computer."""
     token: str
@@ -57,6 +59,8 @@ class TournamentFacts(Value):
 
 
 class Forgotten(Value):
+    """A person was erased."""
+
     kind: Literal["forgotten"] = "forgotten"
     person: str
 
@@ -75,10 +79,12 @@ class OtherChange(Value):
 
 
 class Restore(Value):
+    """The database was restored, and its dice were moved on to `dice_floor`."""
+
     kind: Literal["restore"] = "restore"
     dice_floor: int
     in_doubt: bool
-    """It found that memos might be missing."""
+    """Whether the restore found that memos might be missing."""
 
 
 class Start(Value):

@@ -83,7 +83,7 @@ class Bounce:
     status: str
     """The status code, such as "5.1.1" (RFC 3463), or empty."""
     sender_blocked: bool
-    """It failed because the sender's own account is over a limit or barred."""
+    """Whether it failed because the sender's own account is over a limit or barred."""
     sure: bool
     """Whether it is surely a notice, and not a person's mail with an odd sender or subject."""
 

@@ -48,7 +48,7 @@ class Split:
     quoted: list[str] = field(default_factory=list)
     """The quoted lines, without their marks."""
     wedged: list[str] = field(default_factory=list)
-    """Those of `own` that may be the end of a quoted line, wrapped and left with no mark."""
+    """The own lines that may be the end of a quoted line, wrapped and left with no mark."""
 
 
 @dataclass

@@ -70,7 +70,7 @@ def _gives_another(folder: Folder, refused: int) -> bool:
 
 
 def _fetch(folder: Folder, uid: int, asked: str) -> tuple[bytes | None, bool]:
-    """That part of the mail, and whether the mail is marked as read."""
+    """Fetch the `asked` part of a mail, and whether the mail is marked as read."""
     fetched = folder.client.fetch([uid], ["FLAGS", asked]).get(uid, {})
     raw = next((value for key, value in fetched.items() if key.startswith(b"BODY[")), None)
     return raw, SEEN in fetched.get(b"FLAGS", ())

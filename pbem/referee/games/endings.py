@@ -72,10 +72,9 @@ def send_owed_seeds(database: Database, config: Config) -> None:
             row, ending = db.get_one(GameRow, game_id), db.get(EndingRow, game_id)
             if ending and ending.seed_owed and open_seed(db, row):
                 ending.seed_owed = False
+                notice = Notice("seed", facts=seed_facts(db, row))
                 for seat in seats_of(db, game_id):
-                    Context(db, config).mail_seat(
-                        seat, Notice("seed", facts=seed_facts(db, row)), None
-                    )
+                    Context(db, config).mail_seat(seat, notice, None)
 
     sweep(games, send)
 

@@ -21,9 +21,8 @@ def hold(context: Context, row: GameRow, kind: Hold, reason: str) -> None:
 
 
 def tell_of_hold(context: Context, seat: Seat, in_reply_to: InReplyTo | None) -> None:
-    context.mail_seat(
-        seat, Notice("game_held", facts={"hold": context.game_of(seat).hold}), in_reply_to
-    )
+    notice = Notice("game_held", facts={"hold": context.game_of(seat).hold})
+    context.mail_seat(seat, notice, in_reply_to)
 
 
 def announce_hold(context: Context, row: GameRow) -> None:

@@ -1,8 +1,9 @@
-"""Games' names, and finding a game by its name."""
+"""Games' names, and finding games in the database."""
 
 import re
+from collections.abc import Sequence
 
-from sqlmodel import Session, func, select
+from sqlmodel import Session, col, func, select
 
 from pbem.failure import Failure
 from pbem.store.tables.games import GameRow
@@ -13,6 +14,12 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 def check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise Failure(f"{name!r} cannot name a game: use up to 40 of a-z, 0-9, '.', '_' and '-'")
+
+
+def live_games(db: Session) -> Sequence[GameRow]:
+    """The games that are not over, the oldest first."""
+    live = select(GameRow).where(col(GameRow.awaited).is_not(None))
+    return db.exec(live.order_by(col(GameRow.id))).all()
 
 
 def find_game(db: Session, name: str) -> GameRow | None:

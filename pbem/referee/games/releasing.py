@@ -56,9 +56,8 @@ def _release(open_game: OpenGame) -> None:
     if went_back:
         row.restored_at = None
     for seat in open_game.seats.values():
-        tasks = open_game.db.exec(
-            select(Task).where(Task.seat_id == seat.id, ~col(Task.done))
-        ).all()
+        undone = select(Task).where(Task.seat_id == seat.id, ~col(Task.done))
+        tasks = open_game.db.exec(undone).all()
         for task in tasks:
             task.attempts = 0
         if went_back:

@@ -52,9 +52,8 @@ def send_news(
 ) -> None:
     """Mail a seat news without a report. The opponent's chat uses up none of his answers."""
     notice = Notice("news", facts={"affairs": game_status(context.db, seat, news)})
-    context.mail_seat(
-        seat, notice, in_reply_to, priority=None if in_reply_to else Priority.REMINDER
-    )
+    priority = None if in_reply_to else Priority.REMINDER
+    context.mail_seat(seat, notice, in_reply_to, priority=priority)
 
 
 def notes_of(db: Session, seat: Seat) -> Sequence[NoteRow]:

@@ -70,9 +70,8 @@ def tell_moderators(context: Context, seat: Seat, since: datetime, grace: timede
     """Tell the tournament's moderators, or else the host, once for each question."""
     assert seat.address is not None
     name, row = context.game_of(seat).name, tournament_of(context.db, seat.game_id)
-    people = [
-        context.db.get_one(PersonRow, n) for n in (load(context.db, row).moderators if row else ())
-    ]
+    moderators = load(context.db, row).moderators if row else ()
+    people = [context.db.get_one(PersonRow, each) for each in moderators]
     people = [person for person in people if person.address != seat.address]
     facts = {
         "name": name,

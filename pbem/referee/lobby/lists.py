@@ -47,13 +47,13 @@ def games_facts(context: Context, person: PersonRow) -> Facts:
         "made": standing(context, his),
         "open": standing(context, ~his, col(ChallengeRow.opponent_id).is_(None))[-_MOST_LISTED:],
     }
-    return {
+    games: Facts = {
         "own": _own_games(context.db, person),
         "others": _other_games(context.db, person) if is_member(context.db, person) else [],
-        **{
-            key: [challenge_facts(context, row) for row in rows] for key, rows in challenges.items()
-        },
     }
+    for key, rows in challenges.items():
+        games[key] = [challenge_facts(context, row) for row in rows]
+    return games
 
 
 def _own_games(db: Session, person: PersonRow) -> list[Facts]:

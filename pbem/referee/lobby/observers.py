@@ -109,9 +109,8 @@ def _send(
     events, restarted = story_of(db, row, scene, after, _MOST_TURNS if after else 1)
     players = player_names(db, row)
     bulletin = Bulletin(scene.view, events, scene.score, players, restarted, row.result)
-    context.mail_person(
-        db.get_one(PersonRow, observer.person_id), bulletin, in_reply_to, game=row.name
-    )
+    person = db.get_one(PersonRow, observer.person_id)
+    context.mail_person(person, bulletin, in_reply_to, game=row.name)
     observer.turn, observer.submission_id = scene.view.tracks.turn, scene.submission_id
     observer.saw_end = row.awaited is None
     if scene.view.secrets:

@@ -59,9 +59,8 @@ def grant(open_game: OpenGame, seat: Seat, request: TakebackRow, reason: str) ->
 
 def refuse(open_game: OpenGame, seat: Seat, request: TakebackRow, reason: str) -> None:
     request.refused = True
-    _announce(
-        open_game, seat, "refuse takeback", _points(open_game).numbered(request.snapshot), reason
-    )
+    checkpoint = _points(open_game).numbered(request.snapshot)
+    _announce(open_game, seat, "refuse takeback", checkpoint, reason)
 
 
 def unrated_games(db: Session) -> set[int]:

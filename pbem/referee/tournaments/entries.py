@@ -20,7 +20,7 @@ _MOST_MODERATORS = 8
 
 def sign_up(open_tournament: OpenTournament, person: PersonRow) -> None:
     """Enter a person at his own wish, or give him the place that he has been offered."""
-    tournament, name = open_tournament.tournament, open_tournament.row.name
+    tournament, name = open_tournament.tournament, open_tournament.name
     if offer := _offer_to(open_tournament, person):
         _succeed(open_tournament, offer, person)
     elif tournament.event.rounds or _may_enter(open_tournament, person):
@@ -30,21 +30,19 @@ def sign_up(open_tournament: OpenTournament, person: PersonRow) -> None:
 
 
 def enter(open_tournament: OpenTournament, person: PersonRow) -> None:
-    event = entries.enter(open_tournament.tournament.event, as_entrant(person))
+    event = entries.enter(open_tournament.event, as_entrant(person))
     _check_stranger(open_tournament, person)
     open_tournament.change(event=event)
     if open_tournament.asker is None:
         open_tournament.guests[person.id] = person
     open_tournament.tell([person.id], "welcome")
-    others = (each for each in open_tournament.tournament.moderators if each != person.id)
+    others = (each for each in open_tournament.moderators if each != person.id)
     open_tournament.tell(others, "entered", who=person)
 
 
 def withdraw(open_tournament: OpenTournament, person: PersonRow) -> None:
     _leave(open_tournament, person)
-    open_tournament.tell(
-        [person.id, *open_tournament.tournament.moderators], "withdrew", who=person
-    )
+    open_tournament.tell([person.id, *open_tournament.moderators], "withdrew", who=person)
 
 
 def remove(open_tournament: OpenTournament, player: str) -> None:
@@ -58,10 +56,8 @@ def remove(open_tournament: OpenTournament, player: str) -> None:
 
 
 def invite(open_tournament: OpenTournament, people: Sequence[str]) -> None:
-    if open_tournament.tournament.event.rounds:
-        raise Failure(
-            f"{open_tournament.row.name} has begun", "a newcomer can only replace a player"
-        )
+    if open_tournament.event.rounds:
+        raise Failure(f"{open_tournament.name} has begun", "a newcomer can only replace a player")
     if not people:
         raise Failure("the invitation is for nobody", "give one or more addresses")
     for text in people:
@@ -87,32 +83,28 @@ def offer_place(open_tournament: OpenTournament, player: str, newcomer: str) -> 
     open_tournament.change(successions=(*others, offer))
     facts = {"who": leaver, "days": OFFERED_FOR.days}
     open_tournament.tell([person.id], "offer", by=open_tournament.asker, **facts)
-    open_tournament.announce(
-        [leaver.id, *open_tournament.tournament.moderators], "offered", **facts
-    )
+    open_tournament.announce([leaver.id, *open_tournament.moderators], "offered", **facts)
     _introduce(open_tournament, newcomer, person)
 
 
 def appoint(open_tournament: OpenTournament, moderator: str) -> None:
-    person, moderators = _guest(open_tournament, moderator), open_tournament.tournament.moderators
+    person, moderators = _guest(open_tournament, moderator), open_tournament.moderators
     if person.id in moderators:
-        raise Failure(f"{moderator} moderates {open_tournament.row.name} already")
+        raise Failure(f"{moderator} moderates {open_tournament.name} already")
     if len(moderators) >= _MOST_MODERATORS:
         raise Failure(
-            f"{open_tournament.row.name} has {_MOST_MODERATORS} moderators", "dismiss one first"
+            f"{open_tournament.name} has {_MOST_MODERATORS} moderators", "dismiss one first"
         )
     open_tournament.change(moderators=(*moderators, person.id))
     open_tournament.announce(open_tournament.everyone, "appointed", who=person)
 
 
 def dismiss(open_tournament: OpenTournament, moderator: str) -> None:
-    person, moderators = _someone(open_tournament, moderator), open_tournament.tournament.moderators
+    person, moderators = _someone(open_tournament, moderator), open_tournament.moderators
     if person.id not in moderators:
-        raise Failure(f"{person.shown} is no moderator of {open_tournament.row.name}")
+        raise Failure(f"{person.shown} is no moderator of {open_tournament.name}")
     if len(moderators) == 1 and open_tournament.asker:
-        raise Failure(
-            f"{open_tournament.row.name} would have no moderator", "appoint another first"
-        )
+        raise Failure(f"{open_tournament.name} would have no moderator", "appoint another first")
     open_tournament.announce(open_tournament.everyone, "dismissed", who=person)
     open_tournament.change(moderators=[each for each in moderators if each != person.id])
 
@@ -133,9 +125,8 @@ def _leave(open_tournament: OpenTournament, person: PersonRow) -> None:
     _check_playing(open_tournament, person)
     tournament = open_tournament.tournament
     offers = [each for each in tournament.successions if each.taken or each.leaver != person.id]
-    open_tournament.change(
-        event=entries.withdraw(tournament.event, str(person.id)), successions=offers
-    )
+    event = entries.withdraw(tournament.event, str(person.id))
+    open_tournament.change(event=event, successions=offers)
 
 
 def _offer_to(open_tournament: OpenTournament, person: PersonRow) -> Succession | None:
@@ -175,7 +166,7 @@ def _check_successor(open_tournament: OpenTournament, leaver: int, person: Perso
 
 def _check_stranger(open_tournament: OpenTournament, person: PersonRow) -> None:
     """Refuse someone who has entered under another address, and could play himself."""
-    entrants = open_tournament.tournament.event.entrants
+    entrants = open_tournament.event.entrants
     keys = (p.key for e in entrants for p in (e.person, *e.predecessors))
     others = (open_tournament.db.get_one(PersonRow, int(key)).address for key in keys)
     if same_person(open_tournament.context, person.address, others):
@@ -185,7 +176,7 @@ def _check_stranger(open_tournament: OpenTournament, person: PersonRow) -> None:
 def _check_playing(open_tournament: OpenTournament, person: PersonRow) -> None:
     if open_tournament.tournament.number_of(person.id) is None:
         raise Failure(
-            f"{person.shown} is not in {open_tournament.row.name}", "its standings show who is"
+            f"{person.shown} is not in {open_tournament.name}", "its standings show who is"
         )
 
 

@@ -40,9 +40,7 @@ def resume_tournament(context: Context, row: TournamentRow) -> None:
     _tell(context, row, "restoring/tournament_resumed")
 
 
-def _tell(context: Context, row: TournamentRow, notice: str) -> None:
-    tournament = load(context.db, row)
+def _tell(context: Context, row: TournamentRow, notice_name: str) -> None:
+    tournament, notice = load(context.db, row), Notice(notice_name, facts={"name": row.name})
     for person in dict.fromkeys((*tournament.players, *tournament.moderators)):
-        context.mail_person(
-            context.db.get_one(PersonRow, person), Notice(notice, facts={"name": row.name})
-        )
+        context.mail_person(context.db.get_one(PersonRow, person), notice)

@@ -67,7 +67,7 @@ def check_news(open_tournament: OpenTournament) -> None:
 
 
 def opened_by_mail(db: Session) -> dict[str, OpenTournament]:
-    """By name, the tournaments that the mail in hand has opened. Each line builds on the last."""
+    """The tournaments that the mail in hand has opened, by name. Each line builds on the last."""
     opened: dict[str, OpenTournament] = db.info.setdefault("open tournaments", {})
     return opened
 

@@ -22,6 +22,7 @@ from pbem.store.tables import EndingRow
 from pbem.store.tables.columns import now
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.tournaments.event import Event
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, record, start_round
 
@@ -64,14 +65,26 @@ class OpenTournament:
         return open_tournament
 
     @property
+    def name(self) -> str:
+        return self.row.name
+
+    @property
+    def event(self) -> Event:
+        return self.tournament.event
+
+    @property
+    def moderators(self) -> tuple[int, ...]:
+        return self.tournament.moderators
+
+    @property
     def everyone(self) -> list[int]:
-        return [*self.tournament.players, *self.tournament.moderators]
+        return [*self.tournament.players, *self.moderators]
 
     @property
     def _with_leavers(self) -> list[int]:
         """Everyone, and those who have left but are still in the standings."""
-        entrants = (each.number for each in self.tournament.event.entrants)
-        return [*map(self.tournament.holder, entrants), *self.tournament.moderators]
+        entrants = (each.number for each in self.event.entrants)
+        return [*map(self.tournament.holder, entrants), *self.moderators]
 
     @property
     def told(self) -> list[PersonRow]:
@@ -113,9 +126,9 @@ class OpenTournament:
     def start_round(self) -> None:
         """Pair the next round and announce it. Raises Failure."""
         if self.row.held_at:
-            raise Failure(f"{self.row.name} is held after a restore", "ask the host to resume it")
+            raise Failure(f"{self.name} is held after a restore", "ask the host to resume it")
         self._close_round()
-        event = self.tournament.event
+        event = self.event
         if not event.rounds:
             rated = {str(person): each.rating for person, each in rating_list(self.db).items()}
             entrants = [e.but(rating=rated.get(e.person.key, NEWCOMER)) for e in event.entrants]
@@ -181,10 +194,10 @@ class OpenTournament:
         result = Result.model_validate_json(ending.result)
         self._counted.append((board, ending.result))
         with suppress(Failure):  # Declared just as a knockout's next round was paired.
-            self.change(event=record(self.tournament.event, board.round, board.entrant, result))
+            self.change(event=record(self.event, board.round, board.entrant, result))
 
     def _go_on(self) -> None:
-        before, event = self._opened.event, self.tournament.event
+        before, event = self._opened.event, self.event
         if self.row.finished and before.rounds != event.rounds:
             self.tell(self._with_leavers, "corrected")
         if before.rounds and len(before.rounds) == len(event.rounds):
@@ -195,22 +208,22 @@ class OpenTournament:
         while self._is_between_rounds() and self.tournament.automatic and not self.row.held_at:
             self.start_round()
             self._close_round()
-        if finished(self.tournament.event) and not self.row.finished:
+        if finished(self.event) and not self.row.finished:
             self.tell(self._with_leavers, "final")
 
     def _is_between_rounds(self) -> bool:
-        event = self.tournament.event
+        event = self.event
         return bool(event.rounds) and event.rounds[-1].over and not finished(event)
 
     def _close_round(self) -> None:
-        number = len(self.tournament.event.rounds)
+        number = len(self.event.rounds)
         if self._is_between_rounds() and self.tournament.closed < number:
             self.change(closed=number)
             self.tell(self.everyone, "round over", number=number)
 
     def _save(self) -> None:
         self._opened, row = self.tournament, self.row
-        row.data, row.finished = stored(self.tournament), finished(self.tournament.event)
+        row.data, row.finished = stored(self.tournament), finished(self.event)
         row.due_at = now()
         self.db.add(row)
         for file in self.files:

@@ -16,18 +16,17 @@ def start(open_tournament: OpenTournament, when: str = "") -> None:
     if not when:
         open_tournament.start_round()
         return
-    event = open_tournament.tournament.event
+    event = open_tournament.event
     if event.rounds:
         rounds.start_round(event, open_tournament.context.time)
     zone = ZoneInfo(open_tournament.asker.zone if open_tournament.asker else "UTC")
-    open_tournament.change(
-        starts=read_moment(when, zone, open_tournament.context.time, day_end=False)
-    )
+    starts = read_moment(when, zone, open_tournament.context.time, day_end=False)
+    open_tournament.change(starts=starts)
     open_tournament.announce(open_tournament.everyone, "scheduled")
 
 
 def extend(open_tournament: OpenTournament, by: str) -> None:
-    event = open_tournament.tournament.event
+    event = open_tournament.event
     if not event.rounds or event.rounds[-1].over:
         raise Failure(f"no round of {event.name} is being played", "`length` sets that of the next")
     time = read_duration(by.lower().removeprefix("by "))
@@ -39,7 +38,7 @@ def extend(open_tournament: OpenTournament, by: str) -> None:
 
 def cancel(open_tournament: OpenTournament) -> None:
     """Delete a tournament that has not begun. Otherwise make the present round its last."""
-    event = open_tournament.tournament.event
+    event = open_tournament.event
     if not event.rounds:
         open_tournament.deleted = True
         open_tournament.announce(open_tournament.everyone, "cancelled")
@@ -52,10 +51,6 @@ def cancel(open_tournament: OpenTournament) -> None:
 
 def bid(open_tournament: OpenTournament, person: PersonRow, side: Side, points: int) -> None:
     if person.id not in open_tournament.tournament.players:
-        raise Failure(
-            f"you do not play in {open_tournament.row.name}, so you have no side to bid for"
-        )
-    open_tournament.change(
-        event=rounds.bid(open_tournament.tournament.event, str(person.id), side, points)
-    )
+        raise Failure(f"you do not play in {open_tournament.name}, so you have no side to bid for")
+    open_tournament.change(event=rounds.bid(open_tournament.event, str(person.id), side, points))
     open_tournament.tell([person.id], "bid")

@@ -68,9 +68,9 @@ def set_up(open_tournament: OpenTournament, setting: str, value: str) -> None:
     setting = _ALSO.get(setting, setting)
     if setting not in _SETTINGS:
         raise Failure(f"there is no setting {setting[:40]!r}", f"choose {', '.join(_SETTINGS)}")
-    if open_tournament.tournament.event.rounds and setting not in ("length", "pace"):
+    if open_tournament.event.rounds and setting not in ("length", "pace"):
         raise Failure(
-            f"{open_tournament.row.name} has begun", "only its length and pace can still change"
+            f"{open_tournament.name} has begun", "only its length and pace can still change"
         )
     _SETTINGS[setting](open_tournament, value)
     tournament = open_tournament.tournament
@@ -131,7 +131,7 @@ def _read_format(text: str) -> Format:
 
 
 def _change_event(open_tournament: OpenTournament, **changes: object) -> None:
-    open_tournament.change(event=open_tournament.tournament.event.but(**changes))
+    open_tournament.change(event=open_tournament.event.but(**changes))
 
 
 def _change_terms(open_tournament: OpenTournament, **changes: object) -> None:
@@ -140,12 +140,12 @@ def _change_terms(open_tournament: OpenTournament, **changes: object) -> None:
 
 def _format(open_tournament: OpenTournament, text: str) -> None:
     system = _read_format(text)
-    rounds = open_tournament.tournament.event.swiss_rounds if system is Format.SWISS else None
+    rounds = open_tournament.event.swiss_rounds if system is Format.SWISS else None
     _change_event(open_tournament, format=system, swiss_rounds=rounds)
 
 
 def _scenarios(open_tournament: OpenTournament, text: str) -> None:
-    length = open_tournament.tournament.event.plans[0].length
+    length = open_tournament.event.plans[0].length
     pinned, plans, files = _pin(open_tournament.context, listed(text), length)
     open_tournament.files += files
     open_tournament.change(scenarios=pinned)
@@ -162,7 +162,7 @@ def _length(open_tournament: OpenTournament, text: str) -> None:
     length = read_duration(text)
     if length % DAY:
         raise Failure("a round lasts whole days", 'give its length as "60 days"')
-    plans = open_tournament.tournament.event.plans
+    plans = open_tournament.event.plans
     _change_event(open_tournament, plans=[plan.but(length=length) for plan in plans])
 
 
@@ -171,9 +171,8 @@ def _sides(open_tournament: OpenTournament, text: str) -> None:
 
 
 def _pace(open_tournament: OpenTournament, text: str) -> None:
-    open_tournament.change(
-        automatic=_one_of("the pace", text, "automatic", "manual") == "automatic"
-    )
+    pace = _one_of("the pace", text, "automatic", "manual")
+    open_tournament.change(automatic=pace == "automatic")
 
 
 def _entry(open_tournament: OpenTournament, text: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from engine.corrections import Correction
 from engine.forces import Side
@@ -15,6 +15,7 @@ from engine.scenario import Scenario
 from engine.serialization import from_json
 from pbem.archive.positions import Truth
 from pbem.clocks.clocks import Clocks
+from pbem.referee.games.names import live_games
 from pbem.referee.games.open_game import resume
 from pbem.referee.games.terms import Terms
 from pbem.referee.games.tournament_records import Tournament
@@ -42,16 +43,15 @@ class UpgradeOutlook:
     problem: str | None
     """Why it would be held. It holds no secret."""
     rules_changed: bool
-    """It began under another version of the rules, and would go on under this one."""
+    """Whether it began under another version of the rules than this one."""
 
 
 def upgrade_outlooks(database: Database) -> list[UpgradeOutlook]:
     """Try to load each game that is not over, and say how it would fare."""
     with database.reading() as db:
-        live = select(GameRow).where(col(GameRow.awaited).is_not(None)).order_by(col(GameRow.id))
         return [
             UpgradeOutlook(row.name, _problem(db, row), row.rules_version != RULES_VERSION)
-            for row in db.exec(live).all()
+            for row in live_games(db)
         ]
 
 

@@ -50,7 +50,7 @@ class GameRow(Row, table=True):
     seed: bytes
     guessable: bool
     chemical: bool = False
-    """It is played with the optional chapter 27."""
+    """Whether it is played with chemical weapons (the optional chapter 27)."""
     saved: str
     """The engine's own JSON: with the files and the seed, all that loading needs."""
     turn: int
@@ -96,7 +96,7 @@ class Seat(Row, table=True):
     mapped_turn: int = 0
     """The last game turn in which a report brought the whole map."""
     pad_always: bool | None = None
-    """Its player wants an order pad with every report. None if he has never said."""
+    """Whether its player wants an order pad with every report. None if he has never said."""
     last_report: str | None = None
     """Its last report as JSON, for `resend`."""
     last_report_question: int = 0

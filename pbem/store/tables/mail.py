@@ -40,7 +40,7 @@ class InboxRow(Row, table=True):
     text: str = ""
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
     played: bool = False
-    """It moved play on."""
+    """Whether its orders moved play on."""
     fingerprint: str | None = Field(default=None, index=True)
     """A hash that is the same for every delivery of one mail, whatever headers servers added."""
     task_id: int | None = Field(default=None, foreign_key="task.id", index=True)

@@ -32,7 +32,7 @@ class PersonRow(Row, table=True):
     """Whether he may join even an invitation-only server."""
     takes_challenges: bool = True
     leaving: bool = False
-    """He has asked to be forgotten."""
+    """Whether he has asked to be forgotten."""
 
     @property
     def shown(self) -> str:

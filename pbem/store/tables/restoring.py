@@ -21,7 +21,7 @@ class MemoRow(Row, table=True):
     after: str | None
     """The digest of the last mail that had been handled."""
     by_mail: bool
-    """That mail made the change, and `at` is when it arrived."""
+    """Whether that mail made the change. If so, `at` is when it arrived."""
     number: int | None = Field(default=None, index=True)
     """Its place among those in the mailbox. None while it waits to be put there."""
 

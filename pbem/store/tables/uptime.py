@@ -28,7 +28,7 @@ class Stoppage(Row, table=True):
     """When the server was last known to work. None if the only sign is a notice, which is easily
     faked: the clocks then get no credit."""
     ended: datetime | None = Field(default=None, index=True)
-    """None while it lasts."""
+    """When it ended, or None while it lasts."""
     cause: str = ""
     """The latest failure. It is kept only while the stoppage lasts."""
     refusals: int = 0

@@ -14,7 +14,7 @@ from pbem.archive.reader import read_archive
 from pbem.archive.verify import fingerprints_in, verify
 from pbem.language import reader, syntax
 from pbem.referee.upkeep.upgrades import upgrade_outlooks
-from pbem.store.upgrade_check import upgraded_copy
+from pbem.store.backups import upgraded_copy
 from tests.support.archiving import PLAYERS, exported, fingerprint, imported, play
 from tests.support.hosting import open_host
 

@@ -8,8 +8,8 @@ from pbem.failure import Failure
 from pbem.referee.games.names import game_called
 from pbem.referee.upkeep.upgrades import UpgradeOutlook, upgrade_outlooks
 from pbem.store import schema
+from pbem.store.backups import upgraded_copy
 from pbem.store.tables.game_status import TermsRow
-from pbem.store.upgrade_check import upgraded_copy
 from tests.support.hosting import NATO
 
 NEW_KEY = {"key": '{"renamed":1,'}

@@ -7,7 +7,7 @@ from pbem.referee.context import Context
 from pbem.referee.forgetting.erasing import erase
 from pbem.referee.games.history import jump_dice
 from pbem.referee.games.holds import hold
-from pbem.referee.games.names import find_game
+from pbem.referee.games.names import find_game, live_games
 from pbem.referee.games.open_game import end_game
 from pbem.referee.games.tournament_records import find_tournament
 from pbem.referee.moderating.who_has_seen import note_seen
@@ -76,9 +76,7 @@ class MemoReplay:
     def finish(self, context: Context) -> None:
         """Hold each game that no memo shows: after a loss, a refused mail may have started it."""
         if self.lost_changes or self.lost_games or self.lost_tournaments:
-            for row in context.db.exec(
-                select(GameRow).where(col(GameRow.awaited).is_not(None))
-            ).all():
+            for row in live_games(context.db):
                 if row.id not in self._accounted_for:
                     hold(context, row, Hold.RESTORE, "no memo shows that it was really started")
 
@@ -114,7 +112,7 @@ class MemoReplay:
             case OtherChange():
                 self.lost_changes += 1
             case Restore():
-                for row in db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))).all():
+                for row in live_games(db):
                     jump_dice(db, row, facts.dice_floor)
 
 
@@ -172,10 +170,8 @@ def _mend_game(context: Context, row: GameRow, facts: GameFacts) -> None:
         if row.awaited:
             hold(context, row, Hold.RESTORE, row.hold_reason or reason)
     elif ours.result != facts.result:
-        whole = ours.history == facts.history
-        end_game(
-            context, row, Result.model_validate_json(facts.result), "" if whole else _LOST_MOVES
-        )
+        reason = "" if ours.history == facts.history else _LOST_MOVES
+        end_game(context, row, Result.model_validate_json(facts.result), reason)
 
 
 def _renew_token(db: Session, seat: Seat) -> None:

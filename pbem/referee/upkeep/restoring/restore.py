@@ -22,6 +22,7 @@ from pbem.mail.transport.interfaces import Arrival, Loss, Mailbox, Position
 from pbem.referee.context import Context
 from pbem.referee.games.history import jump_dice
 from pbem.referee.games.holds import announce_hold, hold
+from pbem.referee.games.names import live_games
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.incoming.computer import Computer
 from pbem.referee.incoming.inbox import Inbox, is_reused
@@ -227,13 +228,9 @@ def _replay(inbox: Inbox, mails: list[_Spooled], trail: MemoTrail, memo_replay: 
 def _mark_restored(database: Database) -> set[int]:
     """Mark the live games as restored, and return the ids of those that are over."""
     with database.transaction() as db:
-        for row in _live_games(db):
+        for row in live_games(db):
             row.restored_at = now()
         return set(db.exec(select(GameRow.id).where(col(GameRow.awaited).is_(None))))
-
-
-def _live_games(db: Session) -> list[GameRow]:
-    return list(db.exec(select(GameRow).where(col(GameRow.awaited).is_not(None))))
 
 
 def _handle_all(inbox: Inbox) -> None:
@@ -252,7 +249,7 @@ def _drop_letters(database: Database, after: int, sent_at: datetime) -> None:
 
 def _hold_doubtful(context: Context, trail: MemoTrail, loss: Loss | None) -> None:
     db = context.db
-    for row in _live_games(db):
+    for row in live_games(db):
         if row.hold is Hold.RESTORE:
             continue
         if trail.broken:

@@ -10,6 +10,7 @@ from pbem.clocks.control import Expiry
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.context import Context
 from pbem.referee.games.holds import hold
+from pbem.referee.games.names import live_games
 from pbem.referee.games.timekeeping import clocks_of
 from pbem.referee.games.tournament_records import boards_of, load
 from pbem.referee.seat_secrets import derived_token
@@ -24,14 +25,12 @@ _DATE_PASSED = "a deadline may have passed after the backup"
 def overdue(context: Context, since: datetime) -> list[int]:
     """The games in which a clock may have run out between `since` and the context's time."""
     found = []
-    for game_id in context.db.exec(
-        select(GameRow.id).where(col(GameRow.awaited).is_not(None))
-    ).all():
-        clocks = clocks_of(context.db, game_id)
+    for row in live_games(context.db):
+        clocks = clocks_of(context.db, row.id)
         banks = (clocks.left(side, since) for side in Side)
         runs_out = any(left is not None and since + left < context.time for left in banks)
         if runs_out and clocks.control.expiry is not Expiry.WAIT:
-            found.append(game_id)
+            found.append(row.id)
     return found
 
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from pydantic import SecretStr, ValidationError
 
+from pbem.daemon.transports import connect
 from pbem.failure import Failure
-from pbem.mail.transport.account import connect
 from pbem.mail.transport.interfaces import MailTrouble
 from pbem.mail.transport.login import Login
 from pbem.mail.transport.oauth import SignIn, Tokens
