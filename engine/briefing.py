@@ -70,7 +70,7 @@ class Briefing:
     events: tuple[Event, ...]
     """The events since the side's last report, as it saw them."""
     question: Question | None
-    """None if the side is not awaited."""
+    """The question for the side, or None if it is not awaited."""
     score: Score
     """The score so far, which is final once the game is over."""
     points: tuple[CommandPoints, ...]
@@ -94,7 +94,7 @@ class Problem:
     """Why a line is refused, or may fail. See IllegalOrder for the wording of the parts."""
 
     line: int | None
-    """None if it is about the mail as a whole."""
+    """The line's number, or None if it is about the mail as a whole."""
     reason: str
     rule: str | None = None
     advice: str = ""
@@ -121,7 +121,7 @@ class FlakOdds:
     hex: Hex
     sam: bool
     strength: int | None
-    """None if nothing can fire."""
+    """The strength of the fire, or None if nothing can fire."""
     abort: float
     """The chance that any step is aborted."""
     kill: float

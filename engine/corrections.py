@@ -16,7 +16,7 @@ class SetUnit:
     unit: str
     hex: Hex | None = None
     steps: int | None = None
-    """With 0 the counter is taken off."""
+    """The new steps, or None to keep them. With 0 the counter is taken off."""
     used: bool | None = None
     kind: Literal["set_unit"] = "set_unit"
 

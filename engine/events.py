@@ -30,7 +30,7 @@ class InitiativeWon:
     side: Side
     phase: Literal["mission", "reserve", "engineering"]
     roll: int | None
-    """None where the scenario fixes it."""
+    """The die roll, or None where the scenario fixes the initiative."""
     kind: Literal["initiative_won"] = "initiative_won"
 
 
@@ -41,7 +41,7 @@ class Placed:
     unit: str
     hex: Hex
     steps: int | None
-    """0 for a dummy."""
+    """The steps on the counter; 0 for a dummy."""
     kind: Literal["placed"] = "placed"
 
 
@@ -87,7 +87,7 @@ class Passed:
     rule: ClassVar[str] = "4.15"
     side: Side
     forced: bool
-    """It had no formation left to activate (4.14)."""
+    """Whether the side had no formation left to activate (4.14)."""
     kind: Literal["passed"] = "passed"
 
 
@@ -131,7 +131,7 @@ class Moved:
     activity: Activity
     units: tuple[str, ...]
     start: Hex | None
-    """None for units that came from off the map."""
+    """The hex that they left, or None if they came from off the map."""
     path: tuple[Hex, ...]
     """The hexes entered; none if the units stayed put."""
     quarters: int
@@ -263,7 +263,7 @@ class Fired:
     modifier: int
     hits: int
     acquired: bool = True
-    """If not, the firer's copy has no targets."""
+    """Whether the hex was acquired. If not, the firer's copy has no targets."""
     kind: Literal["fired"] = "fired"
 
 
@@ -287,7 +287,7 @@ class LossesTaken:
     absorbed: int | None
     """Hits absorbed by retreating (11.54) or by disruption (25.61)."""
     acquired: bool = True
-    """If not, the firer is told neither what was absorbed nor what is left."""
+    """Whether the hex was acquired. If not, the firer is not told what was absorbed or is left."""
     kind: Literal["losses_taken"] = "losses_taken"
 
 
@@ -327,7 +327,7 @@ class BridgeAttacked:
     by: Literal["setup", "charges", "fire", "engineers"]
     destroyed: bool
     roll: int | None = None
-    """For set charges and engineers."""
+    """The die roll, for set charges and engineers."""
     engineer: str | None = None
     kind: Literal["bridge_attacked"] = "bridge_attacked"
 
@@ -356,7 +356,7 @@ class PositionChanged:
     side: Side
     hex: Hex
     dug: bool
-    """False if it was removed."""
+    """Whether the position was dug, not removed."""
     engineer: str | None = None
     kind: Literal["position_changed"] = "position_changed"
 
@@ -508,7 +508,7 @@ class AntiAircraftFired:
     aborted: int
     """The steps aborted, as the table has it. A smaller unit aborts all that it has."""
     hit_check: tuple[int, int] | None
-    """Its roll, and the defense that the roll had to beat."""
+    """The hit check's roll, and the defense that the roll had to beat."""
     killed: bool
     """Whether one of the aborted steps was eliminated."""
     kind: Literal["anti_aircraft_fired"] = "anti_aircraft_fired"
@@ -522,7 +522,7 @@ class TurnedBack:
     side: Side
     units: tuple[str, ...]
     hex: Hex | None
-    """None for a helicopter, and for units that came from off the map."""
+    """The hex that they went back to. None for a helicopter, and for off the map."""
     why: Literal["flak", "unacquired"]
     kind: Literal["turned_back"] = "turned_back"
 
@@ -545,7 +545,7 @@ class Flew:
     activity: Activity
     units: tuple[str, ...]
     start: Hex | None
-    """None for units that came from off the map."""
+    """The hex that they left, or None if they came from off the map."""
     hex: Hex
     kind: Literal["flew"] = "flew"
 
@@ -601,7 +601,7 @@ class InterdictionLifted:
 
 @dataclass(frozen=True)
 class Delayed:
-    """To leave an interdicted hex costs these units max(0, value + modifier) more points."""
+    """Units paid max(0, value + modifier) more movement points to leave an interdicted hex."""
 
     rule: ClassVar[str] = "26.3"
     side: Side
@@ -700,7 +700,7 @@ class MinesRemoved:
     side: Side
     hex: Hex
     engineer: str | None
-    """None if the units of `side` found the minefield to be a dummy (29.13)."""
+    """The engineer who swept it, or None if the units of `side` found it to be a dummy (29.13)."""
     kind: Literal["mines_removed"] = "mines_removed"
 
 

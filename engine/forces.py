@@ -57,9 +57,9 @@ class Kind:
     """An HQ's flak strength (24.13)."""
     airmobile: bool = False
     foot: bool = False
-    """On the ground it moves one hex at a time (30.22, 30.34)."""
+    """Whether it moves only one hex at a time on the ground (30.22, 30.34)."""
     adm: bool = False
-    """It can deliver mines (29.36, 29.37)."""
+    """Whether it is a gun that can deliver mines (29.36, 29.37)."""
     decontaminates: bool = False
 
     def __hash__(self) -> int:
@@ -94,12 +94,12 @@ class Formation:
     division: str | None = None
     """A Pact regiment's division, or a division's own id. None for NATO and army units."""
     shatter: int = 0
-    """It shatters at this many steps or fewer; never at 0 (14.3)."""
+    """The steps at or below which it shatters; 0 if it never does (14.3)."""
     dtb: bool = False
     may_activate: bool = False
     """An independent formation that may be activated like a brigade."""
     air_assault: bool = False
-    """It has the four freedoms of 30.33."""
+    """Whether it has the four freedoms of air assault units (30.33)."""
     single_regiment: bool = False
     """Activated as a division, but plotted as one regiment (30.31)."""
 

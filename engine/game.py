@@ -118,10 +118,7 @@ class Game:
 
     @classmethod
     def load(cls, scenario: Scenario, seed: bytes, text: str) -> "Game":
-        """Load a saved game by feeding its answers and rolls back.
-
-        No policy, route or die is run.
-        """
+        """Load a saved game by feeding back its answers and rolls. No policy or die is run."""
         game = cls.load_to_rewind(scenario, seed, text)
         saved, game._replay = game._saved, iter(game._saved.rolls)
         with _or_cannot_resume():
@@ -179,10 +176,7 @@ class Game:
         return replace(seen, secret=self._secrets.get(side))
 
     def briefing(self, side: Side) -> Briefing:
-        """What goes in a side's report.
-
-        It rests on the side's view alone until the game is over.
-        """
+        """What goes in a side's report. Until the game is over, it rests on its view alone."""
         view, orders = self.view(side), self._saved.desks[side]
         state, decision = assumed.assume(view), view.decision
         planning = decision is not None and decision.topic is Topic.PLAN
@@ -390,10 +384,7 @@ class Game:
             self._record.snapshots.append(Snapshot(saved.answers_given, saved.snapshot))
 
     def _digest(self) -> str:
-        """A hash of the position.
-
-        New facts go in a further part, so older digests stay its start.
-        """
+        """A hash of the position. New facts go in a further part, so old digests still match."""
         state, tracks, markers = self.state, self.state.tracks, self.state.markers
         units = [(unit.id, unit.hex, unit.steps, unit.used) for unit in state.units.values()]
         places = (markers.pact_cities, markers.positions, markers.obstacles, markers.mines)

@@ -31,7 +31,7 @@ class Minefield:
     side: Side
     """The side that laid it. It harms both alike (29.25)."""
     dummy: bool | None
-    """None in the view of a side that does not know."""
+    """Whether it is a dummy. None in the view of a side that does not know."""
     shown: bool = False
     """Both sides know that it is real."""
 
@@ -42,7 +42,7 @@ class Interdiction:
     side: Side
     """The side whose guns fire on the hex."""
     value: int | None
-    """None in the enemy's view, until it is shown."""
+    """The interdiction value. None in the enemy's view, until it is shown."""
     shown: bool = False
 
 
@@ -61,9 +61,9 @@ class Flight:
     unit: str
     side: Side
     steps: int | None
-    """None in the enemy's view."""
+    """The steps on the counter. None in the enemy's view."""
     ready: bool = True
-    """If not, it is on the map, or rearming until the turn ends."""
+    """Whether it can fly. If not, it is on the map, or rearming until the turn ends."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class FireStrike:
     air_steps: int = 0
     """The steps that the air call brought."""
     acquired: bool | None = None
-    """None until it has been tried."""
+    """Whether the hex was acquired. None until that has been tried."""
 
 
 @dataclass(frozen=True)

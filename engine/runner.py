@@ -9,6 +9,8 @@ from engine.tracks import Phase
 
 
 class Runner:
+    """A game's procedures in progress, played up to the `pending` decision."""
+
     def __init__(self, play: Play, on_quiet: Callable[[], None] = lambda: None) -> None:
         """Play up to the first decision. `on_quiet` is called at each point between missions."""
         self.play = play

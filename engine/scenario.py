@@ -95,18 +95,18 @@ class Contingent:
     own_zone: bool = False
     """No two contingents of a stage that have this may choose the same zone."""
     clear_of_enemy: bool = False
-    """It may not set up next to an enemy unit."""
+    """Whether it must set up away from enemy units, not next to one."""
     near: Tether | None = None
     exact_steps: Mapping[str, int] = field(default_factory=dict)
     """By pool id: what each of its counters must set up with."""
     fewer: int = 0
-    """So many of its steps never set up. Its player chooses which, in secret."""
+    """The number of its steps that never set up. Its player chooses which, in secret."""
     moves_from: int = 1
     """Before this turn the counters of its pools may only fire and retreat."""
     trigger: "Trigger | None" = None
     """What brings it on. Its `turn` is then past the scenario's last; see `Tracks.due`."""
     by_air: bool = False
-    """It enters by airmobile movement (30.15). Its one zone has no hexes."""
+    """Whether it enters by airmobile movement (30.15). Its one zone then has no hexes."""
     rest_by_air: int | None = None
     """Any part may stay out of the set-up, and joins this contingent: of turn 1, with no steps."""
 
@@ -142,7 +142,7 @@ class Stage:
     dummies: int = 0
     """LAY: how many dummy minefields."""
     zone: Zone | None = None
-    """LAY: where."""
+    """LAY: where the minefields may go."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +152,8 @@ class Exit:
 
 
 class Counted(StrEnum):
+    """The things that a victory condition can count."""
+
     LOSSES = "losses"
     """Steps of the side that were eliminated, helicopters and aircraft too (19.32)."""
     STEPS = "steps"
@@ -182,7 +184,7 @@ class Tally:
     line_to: frozenset[Hex] | None = None
     """CITY_HEXES: only those with a line of communication to one of these (19.34)."""
     hexsides: frozenset[Hexside] = frozenset()
-    """CROSSINGS: which."""
+    """CROSSINGS: the river hexsides that count."""
     no_line_to: frozenset[Hex] | None = None
     """CITY_HEXES: only those with no such line."""
     exited: bool = False
@@ -202,6 +204,8 @@ class Tally:
 
 
 class Test(StrEnum):
+    """How a count scores: for each one, once if there is any, or once if there is none."""
+
     EACH = "each"
     ANY = "any"
     NONE = "none"
@@ -212,7 +216,7 @@ class Trigger:
     """A test that brings reinforcements, so many turns after it first holds as a turn ends."""
 
     text: str
-    """For players: "the Pact controls all of Schweinfurt"."""
+    """Its wording for players, such as "the Pact controls all of Schweinfurt"."""
     turns: int
     test: Test
     tally: Tally
@@ -220,17 +224,17 @@ class Trigger:
 
 @dataclass(frozen=True)
 class Award:
-    """Points for each thing counted, or once if there is any, or once if there is none."""
+    """Victory points that a side earns when a count passes a test."""
 
     side: Side
     text: str
-    """For players, without the points: "each enemy step eliminated"."""
+    """Its wording for players, without the points: "each enemy step eliminated"."""
     points: int
     test: Test
     tally: Tally | None
-    """None for points that the side always has."""
+    """What is counted, or None for points that the side always has."""
     best_of: str | None = None
-    """Of the awards that share this name, only the one worth most scores."""
+    """A name shared by awards of which only the one worth most scores."""
 
 
 @dataclass(frozen=True)

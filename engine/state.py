@@ -28,7 +28,7 @@ class Unit:
 
     counter: CounterRef
     hex: Hex | None
-    """None for a reinforcement that has yet to enter."""
+    """The unit's hex, or None for a reinforcement that has yet to enter."""
     steps: int
     used: bool = False
     fired: bool = False

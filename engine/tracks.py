@@ -117,8 +117,6 @@ class Tracks:
 
 @dataclass
 class Markers:
-    """The markers on the map."""
-
     blown: SortedSet[Hexside] = field(default_factory=set)
     no_charges: SortedSet[Hexside] = field(default_factory=set)
     """Bridges that set charges can no longer destroy (16.1)."""

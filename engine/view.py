@@ -29,11 +29,11 @@ class SeenUnit:
 
     counter: CounterRef
     hex: Hex | None
-    """None for the viewer's own reinforcements, on a counter but not yet on the map."""
+    """The hex, or None for the viewer's own reinforcement that is not yet on the map."""
     steps: int | None
-    """0 for the viewer's own dummy; None for an enemy that is not adjacent (6.32)."""
+    """The steps: 0 for the viewer's own dummy, None for an enemy that is not adjacent (6.32)."""
     last_seen: Sighting | None = None
-    """Only where `steps` is None. With no steps, acquisition showed it to be a dummy."""
+    """The last sighting, where `steps` is None. One of no steps showed it to be a dummy."""
     used: bool = False
     fired: bool = False
     """Has a Fired marker (13.21)."""
@@ -41,7 +41,7 @@ class SeenUnit:
     fired_from: Hex | None = None
     """Where it last fired this turn, which fixes the order of that stack (9.24)."""
     contingent: int | None = None
-    """For the viewer's own units, while off the map or being set up."""
+    """The contingent of the viewer's own unit, while it is off the map or being set up."""
     marks: Marks = UNMARKED
 
     @property
@@ -99,7 +99,7 @@ class View:
     real_crossings: tuple[Hexside, ...]
     """The river hexsides that the viewer's real units have crossed."""
     awaited: Side | None
-    """None when the game is over."""
+    """The side that must answer next, or None when the game is over."""
     decision: Decision | None
     """The pending decision, if it is the viewer's."""
     earmarks: tuple[Hex, ...] | None = None
@@ -122,4 +122,4 @@ class Overview(View):
 
     side: None  # type: ignore[assignment]
     secrets: bool = False
-    """It shows all that either side knows, and not just what both do."""
+    """Whether it shows all that either side knows, and not just what both do."""

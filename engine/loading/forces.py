@@ -37,7 +37,7 @@ class CounterMix:
 
     formations: Mapping[str, Formation]
     pools: Mapping[str, Mapping[str, Pool]]
-    """By formation id, then by kind id."""
+    """The pools by formation id, then by kind id."""
     dummy_markers: int
     track: tuple[TrackTurn, ...]
     helicopters: Mapping[str, Airframe]

@@ -70,8 +70,8 @@ def _in_ready_box(state: State, id_: str) -> bool:
     return id_ not in state.flights or state.flights[id_].ready
 
 
-def _regrouped(state: State, side: Side, regrouping: Regrouping) -> dict[str, int]:
-    """The steps on each counter that a regrouping would change. Raises IllegalOrder."""
+def check_regrouping(state: State, side: Side, regrouping: Regrouping) -> dict[str, int]:
+    """Check a regrouping, and return the new steps of each counter that it touches."""
     id_, steps = regrouping.unit, regrouping.steps
     type_ = own_helicopter(state, side, id_)
     aloft = {sortie.unit for sortie in state.markers.sorties}
@@ -95,17 +95,13 @@ def _regrouped(state: State, side: Side, regrouping: Regrouping) -> dict[str, in
     return loads
 
 
-def check_regrouping(state: State, side: Side, regrouping: Regrouping) -> None:
-    _regrouped(state, side, regrouping)
-
-
 def regroup(play: Play, side: Side, regrouping: Regrouping) -> None:
     play.log_all(move_steps(play.state, side, regrouping))
 
 
 def move_steps(state: State, side: Side, regrouping: Regrouping) -> list[Regrouped]:
     box, events = _in_ready_box(state, regrouping.unit), []
-    for id_, steps in _regrouped(state, side, regrouping).items():
+    for id_, steps in check_regrouping(state, side, regrouping).items():
         if steps != steps_on(state, id_):
             set_steps(state, id_, steps, is_ready=box)
             events.append(Regrouped(side, id_, steps))

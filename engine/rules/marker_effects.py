@@ -16,9 +16,9 @@ class Pace(NamedTuple):
     """The thirds taken off its allowance (22.28)."""
     contaminated: bool = False
     mined: bool = False
-    """It starts in a minefield, so it moves one hex (29.21)."""
+    """Whether it starts in a minefield, and so moves one hex (29.21)."""
     foot: bool = False
-    """It has no vehicles, so it moves one hex (30.22, 30.34)."""
+    """Whether it has no vehicles, and so moves one hex (30.22, 30.34)."""
 
 
 class Hazards(NamedTuple):

@@ -128,14 +128,11 @@ def _check_free(state: State, unit: Unit) -> None:
         raise IllegalOrder("12.12", f"{unit.id} is used")
     if unit.kind.artillery:
         raise IllegalOrder("13.7", f"{unit.id} is artillery, which never reacts")
-    if unit.formation.independent and not _nato_cavalry(unit):
+    nato_cavalry = unit.side is Side.NATO and unit.kind.type is UnitType.CAVALRY
+    if unit.formation.independent and not nato_cavalry:
         raise IllegalOrder("12.12", f"{unit.id} is an independent unit")
     if controllers(state, unit.side.enemy, unit.hex):
         raise IllegalOrder("12.12", f"{unit.id} is in an enemy zone of control")
-
-
-def _nato_cavalry(unit: Unit) -> bool:
-    return unit.side is Side.NATO and unit.kind.type is UnitType.CAVALRY
 
 
 def _check_may_help(state: State, unit: Unit) -> None:

@@ -21,7 +21,7 @@ def common_view(views: Pair[View]) -> Overview:
 
 
 def full_view(views: Pair[View]) -> Overview:
-    """Each side's things as it sees them itself."""
+    """All that either side knows: each side's things as it sees them itself."""
     return _overview(views, secrets=True)
 
 

@@ -28,10 +28,6 @@ _BEHIND = 3
 """The distance in hexes that HQs and guns keep from the nearest combat unit."""
 
 
-def defense_at(state: State, unit: Unit, hex_: Hex) -> int:
-    return fire.targets_of(state, [Unit(unit.counter, hex_, 1)], FireKind.OFFENSIVE)[0].defense
-
-
 def own_objective(state: State, side: Side) -> Objective | None:
     """Where the side is heading. None if its task is to stand in the enemy's way."""
     found = objective_of(state, side)
@@ -99,8 +95,9 @@ def _block(state: State, unit: Unit, ways: dict[Hex, Way], rng: Random) -> Hex:
     nearest = min(away.values())
 
     def badness(hex_: Hex) -> float:
-        distance_to_enemy = min(distance(hex_, start) for start in leaders)
-        return 3 * away[hex_] + distance_to_enemy / 2 - defense_at(state, unit, hex_) + rng.random()
+        nearness = min(distance(hex_, start) for start in leaders)
+        (target,) = fire.targets_of(state, [Unit(unit.counter, hex_, 1)], FireKind.OFFENSIVE)
+        return 3 * away[hex_] + nearness / 2 - target.defense + rng.random()
 
     return min((hex_ for hex_ in ways if away[hex_] <= nearest + 1), key=badness)
 

@@ -58,8 +58,6 @@ _MINED = 0.25
 
 @dataclass(frozen=True)
 class EnemyStack:
-    """An enemy stack."""
-
     hex: Hex
     force: Force
     reach: frozenset[Hex]
