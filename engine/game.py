@@ -29,9 +29,9 @@ from engine.rules import legality
 from engine.rules.correcting import correct
 from engine.rules.intelligence import free_dummies, make_contact
 from engine.rules.procedure import Play
+from engine.rules.runner import Runner
 from engine.rules.sequence import new_state
 from engine.rules.victory import score
-from engine.runner import Runner
 from engine.scenario import Scenario
 from engine.serialization import from_json, to_json
 from engine.state import State

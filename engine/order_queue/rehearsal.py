@@ -34,7 +34,7 @@ from engine.order_queue.sealed_conditions import expectation_of, objective_of
 from engine.orders import AtHex, Attack, topic_of
 from engine.rules import deployment, retreat
 from engine.rules.advanced import anti_aircraft
-from engine.runner import Runner
+from engine.rules.runner import Runner
 from engine.state import State
 from engine.view import View
 from engine.visibility.assumed import assume

@@ -13,8 +13,8 @@ from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import lapse
 from engine.order_queue.sorting import MOMENTS
 from engine.orders import Decline, Mode, Next, Order, Standing, topic_of
+from engine.rules.runner import Runner
 from engine.rules.victory import sudden_winner
-from engine.runner import Runner
 from engine.state import State
 from engine.view import View
 from engine.visibility.assumed import assume
