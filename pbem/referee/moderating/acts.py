@@ -1,7 +1,9 @@
-"""What a moderator can do to a game, but for changing its players. Most return their notice."""
+"""A moderator's acts on a game, except changing its players. Most return their notice."""
 
 from dataclasses import replace
 from datetime import timedelta
+
+from sqlmodel import Session
 
 from engine.corrections import Correction, SetUnit
 from engine.forces import Side
@@ -17,15 +19,17 @@ from pbem.failure import Failure
 from pbem.language.corrections import read_corrections, write_correction
 from pbem.referee.games.open_game import OpenGame, end_game
 from pbem.referee.games.timekeeping import extend_clock, pause_game, resume_game
+from pbem.referee.games.tournament_records import load, tournament_of
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import ask_afresh, go_back, keep_intervention
 from pbem.referee.moderating.moderation import Moderation
-from pbem.referee.moderating.tournament_guards import check_result
 from pbem.referee.moderating.who_has_seen import note_seen
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, Result, awarded
 from pbem.store.data_files import files_of
-from pbem.store.tables.games import Hold
+from pbem.store.tables.games import GameRow, Hold
+from pbem.store.tables.tournaments import BoardRow
+from pbem.tournaments.rounds import record
 
 
 def pause(moderation: Moderation) -> Notice:
@@ -54,7 +58,7 @@ def checked_result(moderation: Moderation, winner: Side | None) -> Result:
     """The result that `declare` would give the game. Raises Failure if it may not."""
     moderation.check_neutral()
     result = awarded(winner, Ending.DECLARED, _scenario(moderation).victory.scale)
-    check_result(moderation.context.db, moderation.row, result)
+    _check_result(moderation.context.db, moderation.row, result)
     return result
 
 
@@ -70,7 +74,7 @@ def checkpoints(moderation: Moderation) -> list[Checkpoint]:
 
 
 def roll_back(moderation: Moderation, number: int) -> Notice:
-    """It also frees a game that a fault has held. One that is over may have shown its seed."""
+    """Take a game back to a checkpoint. That also frees one that a fault has held."""
     row, scenario = moderation.row, _scenario(moderation)
     moderation.check_neutral()
     moderation.check_in_play()
@@ -94,7 +98,7 @@ def roll_back(moderation: Moderation, number: int) -> Notice:
 
 
 def correct(moderation: Moderation, text: str) -> Notice:
-    """Why the rules refuse one can tell a secret, so even that counts as a look."""
+    """Change the position by hand. Even a refusal can tell a secret, so it counts as a look."""
     moderation.check_neutral()
     moderation.check_in_play()
     open_game = moderation.open_game()
@@ -121,7 +125,7 @@ def correct(moderation: Moderation, text: str) -> Notice:
 
 
 def look(moderation: Moderation) -> dict[Side, Report]:
-    """Each side's report of how things stand."""
+    """Show a moderator both sides' reports, and tell the players that he has seen them."""
     moderation.check_neutral()
     open_game = moderation.open_game()
     _note_look(moderation)
@@ -143,7 +147,7 @@ def _note_look(moderation: Moderation) -> None:
 
 
 def _as_known(change: Correction, scenario: Scenario, sides: tuple[Side, ...]) -> Correction | None:
-    """Only its owner learns a counter's steps (6.32)."""
+    """A correction as these sides may know it: only its owner learns a counter's steps (6.32)."""
     if not isinstance(change, SetUnit) or not change.steps:
         return change
     if scenario.forces.counters[change.unit].side in sides:
@@ -156,3 +160,10 @@ def _scenario(moderation: Moderation) -> Scenario:
         return load_scenario(files_of(moderation.context.db, moderation.row))
     except DataError as error:
         raise Failure(f"the data files of {moderation.row.name} no longer load: {error}") from error
+
+
+def _check_result(db: Session, game: GameRow, result: Result) -> None:
+    """Refuse a result that the game's tournament can no longer take."""
+    if row := tournament_of(db, game.id):
+        board = db.get_one(BoardRow, game.id)
+        record(load(db, row).event, board.round, board.entrant, result)

@@ -1,4 +1,4 @@
-"""The points to which a game can go back. They are told from its tracks, which both sides see."""
+"""The points to which a game can go back, described only by what both sides can see."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -21,11 +21,13 @@ from pbem.store.tables.moderating import InterventionRow
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A point to which a game can go back."""
+
     number: int
-    """That of its snapshot."""
+    """The number of its snapshot."""
     words: str
     undone: bool = False
-    """A rollback has left it off the present line of play."""
+    """Whether a rollback has left it off the present line of play."""
 
 
 class _Corrected:
@@ -33,10 +35,12 @@ class _Corrected:
 
 
 _Step = Checkpoint | Side | _Corrected
-"""A Side stands for a mail of that side which moved play on."""
+"""One step in a line of play. A Side stands for a mail of that side which moved play on."""
 
 
 class Checkpoints:
+    """All the checkpoints of one game, read from its history."""
+
     def __init__(self, db: Session, game_id: int, scenario: Scenario) -> None:
         self._db, self._scenario = db, scenario
         self._entries: dict[int, int] = {}

@@ -19,12 +19,12 @@ from pbem.store.tables.games import GameRow, Seat
 
 @dataclass(frozen=True)
 class Moderation:
-    """Every act on it raises Failure before it changes anything."""
+    """One moderator at one game, with his reason. A refused act changes nothing."""
 
     context: Context
     row: GameRow
     moderator: str | None
-    """His address. None for the host at the command line."""
+    """The moderator's address, or None for the host at the command line."""
     reason: str
 
     @property
@@ -36,6 +36,7 @@ class Moderation:
         return {seat.side: seat for seat in seats_of(self.context.db, self.row.id)}
 
     def holds(self, side: Side) -> bool:
+        """Whether the moderator himself plays that side."""
         return any(holds(self.context, address, self.seats[side]) for address in self.addresses)
 
     def check_neutral(self) -> None:
@@ -53,7 +54,7 @@ class Moderation:
             )
 
     def open_game(self) -> OpenGame:
-        """Its taker closes it."""
+        """Load the game, which the caller must close. Raises Failure if it is held."""
         if self.row.hold:
             raise Failure(
                 f"the game {self.row.name} is held", "roll it back, or ask the host to resume it"
@@ -74,7 +75,7 @@ class Moderation:
         log_entry(self.context, self.row.id, self._role, act, name=name, detail=detail, text=text)
 
     def announce(self, act: str, detail: str = "") -> Notice:
-        """Log it, and tell both players. Returns what they are told."""
+        """Log an act and tell both players of it. Returns what they are told."""
         self.log(act, detail)
         notice = self.notice(act, detail)
         for seat in self.seats.values():

@@ -2,15 +2,17 @@
 
 from datetime import timedelta
 
+from sqlmodel import Session
+
 from engine.forces import Side
 from engine.phrases import SIDE
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own
 from pbem.referee.context import Context
 from pbem.referee.games.timekeeping import fresh_clock
+from pbem.referee.games.tournament_records import tournament_of
 from pbem.referee.moderating.interventions import overtake
 from pbem.referee.moderating.moderation import Moderation
-from pbem.referee.moderating.tournament_guards import check_lone_seat
 from pbem.referee.moderating.who_has_seen import has_seen_opponent, note_seen
 from pbem.referee.people import approach, may_approach, name_of, person_for
 from pbem.referee.seat_secrets import derived_token
@@ -23,9 +25,9 @@ OPEN_FOR = timedelta(days=7)
 
 
 def replace_player(moderation: Moderation, side: Side, address: str | None) -> Notice:
-    """The computer, None, takes over at once. A person is asked first."""
+    """Offer a seat to a person, or give it at once to the computer (None)."""
     context, seat = moderation.context, _check_seat(moderation, side)
-    check_lone_seat(context.db, moderation.row)
+    _check_lone_seat(context.db, moderation.row)
     if address == seat.address:
         raise Failure(f"that is who plays {SIDE[side]} already")
     if address is None:
@@ -57,6 +59,7 @@ def replace_player(moderation: Moderation, side: Side, address: str | None) -> N
 
 
 def keep_player(moderation: Moderation, side: Side) -> Notice:
+    """Withdraw the offer of a seat."""
     offer = moderation.context.db.get(SeatOffer, _check_seat(moderation, side).id)
     if offer is None:
         raise Failure(f"{SIDE[side]}'s seat is on offer to nobody")
@@ -71,27 +74,23 @@ def offer_to(context: Context, row: GameRow, address: str) -> SeatOffer | None:
 
 
 def take_seat(context: Context, row: GameRow, offer: SeatOffer) -> None:
-    """The newcomer confirms. He may have looked at the game since the offer."""
-    moderation, seat = (
-        Moderation(context, row, offer.moderator, offer.reason),
-        context.db.get_one(Seat, offer.seat_id),
-    )
+    """Seat a newcomer who accepts an offer, unless he has since seen the other side."""
+    moderation = Moderation(context, row, offer.moderator, offer.reason)
+    seat = context.db.get_one(Seat, offer.seat_id)
     moderation.check_in_play()
     _check_newcomer(context, offer.address, seat)
     hand_over(moderation, seat, offer.address)
 
 
 def hand_over(moderation: Moderation, seat: Seat, address: str | None) -> Notice:
+    """Give a seat to its new player, with a new token, a fresh clock and its history."""
     context, db, open_game = moderation.context, moderation.context.db, moderation.open_game()
     old, new = name_of(db, seat.address), name_of(db, address)
     detail = f"{old} with {new}, for {SIDE[seat.side]}"
     if seat.address:
         note_seen(db, seat.address, seat)
-        context.mail_person(
-            person_for(db, seat.address),
-            moderation.notice("replace", detail),
-            game=moderation.row.name,
-        )
+        leaver = person_for(db, seat.address)
+        context.mail_person(leaver, moderation.notice("replace", detail), game=moderation.row.name)
     for each in filter(None, (*further_addresses(db, seat), db.get(SeatOffer, seat.id))):
         db.delete(each)
     seat.address, seat.token = address, derived_token(seat, "replacement")
@@ -118,4 +117,13 @@ def _check_newcomer(context: Context, address: str, seat: Seat) -> None:
     if has_seen_opponent(context, address, seat):
         raise Failure(
             f"the address {address} has seen the opponent's side", "the seat needs someone else"
+        )
+
+
+def _check_lone_seat(db: Session, game: GameRow) -> None:
+    """Refuse to change the player of just one game in a tournament."""
+    if row := tournament_of(db, game.id):
+        raise Failure(
+            f"{game.name} is a tournament game, so the player's whole place changes hands",
+            f"use `tournament replace {row.name} PLAYER with ADDRESS`",
         )

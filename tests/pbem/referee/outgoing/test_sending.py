@@ -186,7 +186,7 @@ def test_an_unexplained_refusal_of_one_mails_data_is_met_by_trimming_it(host, pr
 
 def test_a_strangers_welcome_that_policy_refuses_troubles_nobody(host, provider, wait):
     provider.answer("RCPT", POLICY, to=STRANGER)
-    assert (once(host, provider, host.fresh(STRANGER, "buy now")), problems(host)) == (None, "")
+    assert (once(host, provider, host.fresh(STRANGER, "help")), problems(host)) == (None, "")
     wait(days=5, minutes=1)
     assert (once(host, provider), states(host, STRANGER)) == (None, [OutboxState.FAILED])
 
