@@ -10,8 +10,7 @@ from sqlmodel import Session, col, select
 from pbem.failure import Failure
 from pbem.mail.reading.incoming import read_mail
 from pbem.referee.context import Context, InReplyTo
-from pbem.referee.incoming.admission import author_of, is_from_person
-from pbem.referee.people import sender_of
+from pbem.referee.incoming.senders import Person, Player, identify, is_from_human
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.columns import storable
@@ -55,12 +54,13 @@ def set_aside(context: Context, row: InboxRow, error: Exception) -> None:
 def _tell_sender(context: Context, row: InboxRow, raw: bytes) -> None:
     mail = read_mail(raw, oversized=True)
     row.sender = mail.sender
-    if not is_from_person(context, mail):
+    if not is_from_human(context, mail):
         return
-    if author := author_of(context, mail):
-        context.mail_seat(author.seat, Notice("set_aside"), InReplyTo(mail.message_id))
-    elif person := sender_of(context.db, mail):
-        context.mail_person(person, Notice("set_aside"), InReplyTo(mail.message_id))
+    match identify(context, mail):
+        case Player(seat=seat):
+            context.mail_seat(seat, Notice("set_aside"), InReplyTo(mail.message_id))
+        case Person(row=person):
+            context.mail_person(person, Notice("set_aside"), InReplyTo(mail.message_id))
 
 
 def mails_aside(db: Session) -> list[Aside]:

@@ -5,18 +5,19 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import partial
 
 from sqlmodel import Session, col, delete, func, select
 
 from pbem.config import Config
 from pbem.mail.reading.incoming import Incoming, read_mail
+from pbem.mail.reading.own_text import Known
 from pbem.mail.transport.interfaces import WITHHELD, Arrival, Position
 from pbem.referee.context import Context
-from pbem.referee.incoming.admission import admit, game_for
+from pbem.referee.incoming.admission import admit
 from pbem.referee.incoming.computer import handle_computers
 from pbem.referee.incoming.crashed_mail import set_aside
 from pbem.referee.incoming.sender_history import recall
+from pbem.referee.incoming.senders import Sender, identify, writer_of
 from pbem.referee.uptime import date_in_doubt, reading_interval
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane
@@ -102,7 +103,7 @@ class Inbox:
         """By the headers alone. Handling moves the mail on if that was wrong."""
         try:
             with self.database.reading() as db:
-                return game_for(db, read_mail(raw, oversized=True))
+                return identify(Context(db, self.config), read_mail(raw, oversized=True)).game_id
         except StoreTrouble:
             raise
         except Exception:  # It must be stored even so. Handling will set it aside.
@@ -167,18 +168,27 @@ def _handle(context: Context, row: InboxRow) -> None:
         handle_computers(context, row)
         row.state = InboxState.HANDLED
         return
-    mail = _read(context, row.raw, oversized=row.oversized)
-    if (game_id := game_for(context.db, mail)) != row.game_id:
-        row.game_id = game_id
+    mail, sender = _read(context, row.raw, oversized=row.oversized)
+    if sender.game_id != row.game_id:
+        row.game_id = sender.game_id
         return
-    reason = admit(context, row, mail)
+    reason = admit(context, row, mail, sender)
     row.state, row.note = InboxState.IGNORED if reason else InboxState.HANDLED, reason or ""
     row.raw, row.sender, row.headers = None, mail.sender, storable(mail.headers)
 
 
-def _read(context: Context, raw: bytes, *, oversized: bool) -> Incoming:
-    mail = read_mail(raw, oversized=oversized, recall=partial(recall, context.db, context.config))
-    return replace(mail, text=storable(mail.text))
+def _read(context: Context, raw: bytes, *, oversized: bool) -> tuple[Incoming, Sender]:
+    """The whole mail and its sender, whose earlier mails help to tell his words from his quote."""
+    writer = None
+
+    def history(headers: Incoming) -> Known:
+        nonlocal writer
+        writer = writer_of(context.db, headers)
+        return recall(context.db, context.config, headers, writer)
+
+    mail = read_mail(raw, oversized=oversized, recall=history)
+    mail = replace(mail, text=storable(mail.text))
+    return mail, identify(context, mail, writer)
 
 
 def _log_fate(row: InboxRow) -> None:

@@ -17,7 +17,7 @@ from pbem.referee.incoming.unauthorised import mail_answered, own_address, seat_
 from pbem.referee.lobby.junk import is_junk
 from pbem.referee.lobby.lists import lobby_facts, scenario_facts
 from pbem.referee.lobby.welcome_limits import MOST_STRANGERS, WELCOME, WelcomeAllowance
-from pbem.referee.people import find_person, is_member, may_join, person_for, tagged_person
+from pbem.referee.people import find_person, is_member, may_join, person_for
 from pbem.reports.letters import Notice
 from pbem.store.tables.mail import Priority
 from pbem.store.tables.people import PersonRow
@@ -27,10 +27,11 @@ _NAME = re.compile(r"(?:\S*[-@\d]\S*)?")
 
 
 def is_for_lobby(context: Context, mail: Incoming) -> bool:
-    """A player's mail with no command in it has more likely lost its seat's token."""
-    if mail.tags:
-        return tagged_person(context.db, mail.tags) is not None
-    if mail.sender is None or is_probe(mail.subject):
+    """Whether a stranger's mail is to be answered with a welcome.
+
+    A player's mail with no command in it has more likely lost its seat's token.
+    """
+    if mail.tags or mail.sender is None or is_probe(mail.subject):
         return False
     commands = recognised(f"{mail.subject}\n{mail.text}", PERSON_COMMANDS)
     if (answered := mail_answered(context.db, mail)) and answered.seat_id:
@@ -40,8 +41,6 @@ def is_for_lobby(context: Context, mail: Incoming) -> bool:
 
 def welcome(context: Context, mail: Incoming) -> str | None:
     """Mail the sender his token. Returns why not, if not."""
-    if owner := tagged_person(context.db, mail.tags):
-        return _warn(context, owner, mail)
     verdict, address = authenticity(mail, context.config.imap.trusted_server), mail.sender
     if address is None or verdict is Authenticity.FAILED:
         return "it failed authentication"
@@ -104,11 +103,3 @@ def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
         if command.reoffered and command.accepts(call, rest)
     ]
     return {"again": lines, "unrun": any(command.topic != "lobby" for _, command, _ in found)}
-
-
-def _warn(context: Context, owner: PersonRow, mail: Incoming) -> str:
-    forged = mail.sender == owner.address
-    notice = Notice("lobby/wrong_address", facts={"sender": mail.sender, "forged": forged})
-    if is_member(context.db, owner) and not context.told_today(owner.address, notice):
-        context.mail_person(owner, notice, priority=Priority.REMINDER)
-    return "it failed authentication" if forged else "its token is not its sender's"

@@ -24,9 +24,8 @@ from pbem.referee.incoming.requests import (
     work_of_pictures,
 )
 from pbem.referee.incoming.restrictions import breaches
-from pbem.referee.seats import Author
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, PadReply, Refusal
-from pbem.store.tables.games import Hold, Task
+from pbem.store.tables.games import Hold, Seat, Task
 
 _MOST_EMPTY_MAILS = 10
 """Answered in a day. A robot that bears no mark writes nothing else, so its loop ends there."""
@@ -40,10 +39,15 @@ def overtaken_problem(line: int | None) -> Problem:
     )
 
 
-def answer_player(context: Context, author: Author, mail: Incoming, in_reply_to: InReplyTo) -> bool:
-    """True if the mail moved play on, or set the computer to."""
-    seat, row = author.seat, context.game_of(author.seat)
-    if row.restored_at and row.hold is not Hold.RESTORE and author.question is None:
+def answer_player(
+    context: Context, seat: Seat, question: int | None, mail: Incoming, in_reply_to: InReplyTo
+) -> bool:
+    """Run and answer a mail that replies to `question`. Returns whether it moved play on.
+
+    Handing the question to the computer counts as moving play on.
+    """
+    row = context.game_of(seat)
+    if row.restored_at and row.hold is not Hold.RESTORE and question is None:
         hold(
             context,
             row,
@@ -54,9 +58,8 @@ def answer_player(context: Context, author: Author, mail: Incoming, in_reply_to:
         return False
     if open_game := OpenGame.open(context, row):
         judge_arrival(open_game, seat)
-    commands = read_commands(
-        mail.text, SEAT_COMMANDS, SeatCall(context, seat, in_reply_to, open_game)
-    )
+    call = SeatCall(context, seat, in_reply_to, open_game)
+    commands = read_commands(mail.text, SEAT_COMMANDS, call)
     commands.unread = mail.unread
     if open_game is None:
         if commands.errors:
@@ -66,24 +69,25 @@ def answer_player(context: Context, author: Author, mail: Incoming, in_reply_to:
             commands.run()
         tell_of_hold(context, seat, in_reply_to)
         return False
-    question, exchange = seat.question, PlayerMail(open_game, author, commands, in_reply_to)
+    asked = seat.question
+    exchange = PlayerMail(open_game, call, commands, overtaken=question != asked)
     exchange.answer()
     open_game.close()
-    return exchange.delegated or seat.question != question
+    return exchange.delegated or seat.question != asked
 
 
 class PlayerMail:
     def __init__(
-        self, open_game: OpenGame, author: Author, commands: Commands, in_reply_to: InReplyTo
+        self, open_game: OpenGame, call: SeatCall, commands: Commands, *, overtaken: bool
     ) -> None:
         self.delegated = False
         self._sitting = open_game
         self._game = open_game.game
-        self._seat = author.seat
-        self._overtaken = author.question != author.seat.question
+        self._seat = call.seat
+        self._call = call
+        self._overtaken = overtaken
         self._commands = commands
         self._reading = open_game.read(commands.rest)
-        self._prompt = in_reply_to
 
     def answer(self) -> None:
         reading = self._reading
@@ -196,7 +200,7 @@ class PlayerMail:
         if delegating:
             self._delegate(echo)
         else:
-            self._sitting.send_report(self._seat, echo, self._prompt)
+            self._sitting.send_report(self._seat, echo, self._call.in_reply_to)
 
     def _delegate(self, echo: Echo) -> None:
         """The report waits for the computer's lines."""
@@ -206,7 +210,7 @@ class PlayerMail:
                 seat_id=self._seat.id,
                 question=self._seat.question,
                 echo=to_json(echo),
-                in_reply_to=self._prompt.message_id,
+                in_reply_to=self._call.in_reply_to.message_id,
             )
         )
 
@@ -215,7 +219,7 @@ class PlayerMail:
 
     def _send_information(self, answers: list[Body], *, with_status: bool) -> None:
         if line_of(self._reading, Resend):
-            self._sitting.resend(self._seat, self._prompt)
+            self._sitting.resend(self._seat, self._call.in_reply_to)
         for answer in answers:
             self._send(answer)
         if asked := pad_request(self._reading):
@@ -237,4 +241,4 @@ class PlayerMail:
         return self._commands.echo(self._reading.written, verdict)
 
     def _send(self, body: Body) -> None:
-        self._sitting.context.mail_seat(self._seat, body, self._prompt)
+        self._sitting.context.mail_seat(self._seat, body, self._call.in_reply_to)

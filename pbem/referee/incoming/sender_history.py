@@ -9,17 +9,15 @@ from pbem.mail.reading.parsing import parse_head
 from pbem.mail.reading.quote_headings import Marks
 from pbem.referee.commands.reader import recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
-from pbem.referee.people import sender_of
-from pbem.referee.seats import may_write, tagged_seats
+from pbem.referee.incoming.senders import Person, Player, Writer
 from pbem.store.tables.mail import InboxRow, OutboxRow
 
 _LATEST = 20
 
 
-def recall(db: Session, config: Config, mail: Incoming) -> Known:
+def recall(db: Session, config: Config, mail: Incoming, writer: Writer) -> Known:
     """What is known of a mail from its headers and from the mails that went before it."""
-    tagged = (seat for seat, _ in tagged_seats(db, mail.tags))
-    seat = next((seat for seat in tagged if may_write(db, seat, mail.sender)), None)
+    seat = writer.seat if isinstance(writer, Player) else None
     to_him = col(OutboxRow.seat_id) == seat.id if seat else col(OutboxRow.recipient) == mail.sender
     kept = select(OutboxRow.message_id, OutboxRow.quotable).where(
         to_him, col(OutboxRow.quotable).is_not(None)
@@ -31,7 +29,7 @@ def recall(db: Session, config: Config, mail: Incoming) -> Known:
 
     return Known(
         marks=Marks((config.address,), config.name, mail.subject),
-        is_player=seat is not None or sender_of(db, mail) is not None,
+        is_player=isinstance(writer, Player | Person),
         sent={message_id: words for message_id, words in latest if words},
         followed_up=_followed_up(db, mail),
         is_command=is_command,

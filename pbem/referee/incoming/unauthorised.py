@@ -5,20 +5,21 @@ from sqlmodel import Session, col, or_, select
 from pbem.mail.addresses import Tag, is_probe
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.context import DAY, Context, InReplyTo
-from pbem.referee.seats import may_write, tagged_seats
+from pbem.referee.people import is_member
+from pbem.referee.seats import may_write
 from pbem.reports.letters import Notice
 from pbem.store.tables.games import AddressRow, GameRow, Seat
 from pbem.store.tables.mail import OutboxRow, Priority
+from pbem.store.tables.people import PersonRow
 
 UNKNOWN_TOKEN = "its token is no seat's"
 _MOST_WARNINGS_A_DAY = 3
 _MOST_LOST_TOKENS_A_DAY = 10
 
 
-def turn_away(context: Context, mail: Incoming) -> str:
-    """Returns the reason, for the log."""
-    if found := next(tagged_seats(context.db, mail.tags), None):
-        seat, _ = found
+def turn_away(context: Context, seat: Seat | None, mail: Incoming) -> str:
+    """Warn the seat whose token the mail bears or has lost. Returns why it is ignored."""
+    if seat:
         forged = may_write(context.db, seat, mail.sender)
         facts = {"sender": mail.sender, "forged": forged}
         notice = Notice("wrong_address", facts=facts, about=f"{seat.id} {mail.sender}")
@@ -29,6 +30,15 @@ def turn_away(context: Context, mail: Incoming) -> str:
     if owned := seat_of_sender(context.db, mail):
         _tell_of_lost_token(context, owned, mail)
     return UNKNOWN_TOKEN if mail.tags else "it has no token"
+
+
+def warn_person(context: Context, owner: PersonRow, mail: Incoming) -> str:
+    """Tell a person that his token was misused. Returns why the mail is ignored."""
+    forged = mail.sender == owner.address
+    notice = Notice("lobby/wrong_address", facts={"sender": mail.sender, "forged": forged})
+    if is_member(context.db, owner) and not context.told_today(owner.address, notice):
+        context.mail_person(owner, notice, priority=Priority.REMINDER)
+    return "it failed authentication" if forged else "its token is not its sender's"
 
 
 def own_address(context: Context, token: str) -> str:

@@ -16,6 +16,7 @@ from pbem.demo.correspondent import parse
 from pbem.language.reader import normalised_orders
 from pbem.mail.reading.incoming import read_mail
 from pbem.referee.incoming.sender_history import recall
+from pbem.referee.incoming.senders import writer_of
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import InboxRow
 from tests.pbem.mail.programs import LANGUAGES, PROGRAMS, Reply
@@ -121,7 +122,7 @@ def test_no_date_language_or_name_makes_a_heading_an_order(game, seed):
             time = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=minutes)
             time = time.replace(month=3) if chance.random() < 0.3 else time
             raw = program(Reply(report, ORDERS, LANGUAGES[language], time))
-            mail = read_mail(raw, recall=lambda mail: recall(db, game.config, mail))
+            mail = read_mail(raw, recall=lambda m: recall(db, game.config, m, writer_of(db, m)))
             own = mail.text.removesuffix("Sent from my iPhone").split()
             case = (game.config.name, language, program.__name__, time)
             assert (mail.doubt, own, mail.unread) == (None, ORDERS.split(), ()), case
@@ -166,7 +167,7 @@ def test_a_heading_of_any_shape_is_known_by_the_report_below_it(game, heading, m
     for above in (heading, indent(heading, mark)):
         raw = game.fresh(ANNA, f"{ORDERS}\n{above}\n{indent(report.text, mark)}", **headers)
         with game.database.reading() as db:
-            mail = read_mail(raw, recall=lambda mail: recall(db, game.config, mail))
+            mail = read_mail(raw, recall=lambda m: recall(db, game.config, m, writer_of(db, m)))
         assert (mail.doubt, mail.text, mail.unread) == (None, ORDERS, ())
 
 
