@@ -15,7 +15,8 @@ from pbem.referee.address_changes import (
     invite,
 )
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command, bare
+from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command, trimmed
 from pbem.referee.people import may_approach
 from pbem.referee.seats import further_addresses, may_write
 from pbem.reports.letters import Notice
@@ -60,7 +61,7 @@ def _ask(call: SeatCall, rest: str, *, takes_over: bool) -> Action:
 
 
 def _allow(call: SeatCall, rest: str) -> Action:
-    change = change_with_code(call.context, call.seat, bare(rest).lower())
+    change = change_with_code(call.context, call.seat, trimmed(rest).lower())
     if change is None:
         raise Failure(
             "no change of address is waiting with that code",
@@ -148,6 +149,6 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "address",
         "Shows your addresses in this game.",
         lambda call, _: partial(_show, call),
-        query=True,
+        read_only=True,
     ),
 )

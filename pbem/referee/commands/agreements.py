@@ -10,10 +10,10 @@ from pbem.clocks.spans import Span
 from pbem.clocks.times import read_period
 from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
-from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
+from pbem.referee.commands.announcing import announce, check_not_pestering, live_game
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.confirming import CODE_LENGTH, has_code
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command
 from pbem.referee.games.offers import open_offers
 from pbem.referee.games.open_game import end_game
 from pbem.referee.games.timekeeping import pause_until
@@ -25,7 +25,7 @@ from pbem.store.tables.game_status import Offer, OfferRow
 
 
 def _resign(call: SeatCall, rest: str) -> Action:
-    open_game, seat = live_sitting(call), call.seat
+    open_game, seat = live_game(call), call.seat
     code = derived_token(seat, f"resign {seat.question}")[:CODE_LENGTH]
     if not has_code(rest, code):
         return partial(call.answer, Notice("resign", facts={"code": code}))
@@ -50,7 +50,7 @@ def _offer_pause(call: SeatCall, rest: str) -> Action:
 
 
 def _offer(call: SeatCall, kind: Offer, pause: Span | None) -> Action:
-    db, seat, open_game = call.context.db, call.seat, live_sitting(call)
+    db, seat, open_game = call.context.db, call.seat, live_game(call)
     if _open_offer(call, kind, mine=True):
         raise Failure(f"you have already offered a {kind}", "wait for your opponent's answer")
     if _open_offer(call, kind, mine=False):
@@ -73,7 +73,7 @@ def _offer(call: SeatCall, kind: Offer, pause: Span | None) -> Action:
 def _answer(
     kind: Offer, then: Callable[[SeatCall, OfferRow], None], call: SeatCall, _: str
 ) -> Action:
-    live_sitting(call)
+    live_game(call)
     if (offer := _open_offer(call, kind, mine=False)) is None:
         raise Failure(
             f"no offer of a {kind} is open to you",
@@ -88,7 +88,7 @@ def _answer(
 
 
 def _accept_draw(call: SeatCall, _: OfferRow) -> None:
-    open_game = live_sitting(call)
+    open_game = live_game(call)
     result = awarded(None, Ending.AGREED, open_game.scenario.victory.scale)
     end_game(call.context, open_game.row, result, "", open_game)
 
@@ -118,7 +118,7 @@ def _withdraw(call: SeatCall, seat_id: int, kind: Offer) -> None:
 
 
 def _against_computer(call: SeatCall) -> bool:
-    return live_sitting(call).seats[call.seat.side.enemy].address is None
+    return live_game(call).seats[call.seat.side.enemy].address is None
 
 
 COMMANDS: tuple[Command[SeatCall], ...] = (

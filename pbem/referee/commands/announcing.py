@@ -19,7 +19,7 @@ from pbem.store.tables.game_status import LogEntry
 _MOST_A_DAY = 50
 
 
-def live_sitting(call: SeatCall) -> OpenGame:
+def live_game(call: SeatCall) -> OpenGame:
     if call.open_game is None:
         raise Failure("the game is on hold", "its clocks have stopped meanwhile")
     if call.open_game.game.awaited is None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Command
+from pbem.referee.commands.table import Command
 from pbem.referee.games.endings import secrets_open
 from pbem.reports.letters import Notice
 

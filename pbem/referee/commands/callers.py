@@ -1,10 +1,11 @@
 """What a command acts on: a seat, or a person."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import cast
 
 from pbem.failure import Failure
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command
 from pbem.referee.context import Context, InReplyTo
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.people import person_for
@@ -19,7 +20,13 @@ class SeatCall:
     seat: Seat
     in_reply_to: InReplyTo
     open_game: OpenGame | None
-    """None while the game is held."""
+    """The seat's game, or None while it is held."""
+
+    @property
+    def game(self) -> OpenGame:
+        """The seat's game, for a command that never runs while it is held."""
+        assert self.open_game is not None
+        return self.open_game
 
     def answer(self, body: Body) -> None:
         self.context.mail_seat(self.seat, body, self.in_reply_to)
@@ -65,7 +72,4 @@ def for_seats(
         as_person = PersonCall(call.context, person, call.in_reply_to, call.seat.game_id, table)
         return command.prepare(as_person, rest)
 
-    words, takes = command.words, command.takes
-    return Command(
-        words, takes, command.topic, command.help, prepare, bare=command.bare, query=command.query
-    )
+    return replace(cast("Command[SeatCall]", command), prepare=prepare)

@@ -8,7 +8,7 @@ from sqlmodel import col
 from pbem.failure import Failure
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command, bare
+from pbem.referee.commands.table import Action, Command, nothing_follows, trimmed
 from pbem.referee.games.starting import COMPUTER, EASY
 from pbem.referee.lobby import challenges, guests
 from pbem.referee.lobby.challenges import challenge_facts, standing
@@ -152,7 +152,7 @@ def _close(call: PersonCall, row: ChallengeRow, state: ChallengeState) -> None:
 
 
 def _name_in(rest: str) -> str:
-    words = bare(rest).lower().split()
+    words = trimmed(rest).lower().split()
     return " ".join(word for word in words if word not in ("the", "challenge", "game"))
 
 
@@ -206,7 +206,7 @@ COMMANDS: tuple[Command[PersonCall], ...] = (
         "challenge",
         "Starts a short game against the computer, whose reports teach you to play.",
         _tutorial,
-        bare=True,
+        meant=nothing_follows,
         reoffered=True,
     ),
     Command(

@@ -9,7 +9,7 @@ from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, tell
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command
 from pbem.referee.games.game_log import CHAT, log_of
 from pbem.referee.games.status import notes_of
 from pbem.referee.people import zone_of
@@ -85,7 +85,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "say",
         "Shows what you two have said.",
         lambda call, _: partial(_list_messages, call),
-        query=True,
+        read_only=True,
     ),
     Command(
         "note",

@@ -4,7 +4,7 @@ from functools import partial
 
 from pbem.failure import Failure
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command, nothing_follows
 from pbem.referee.forgetting.leaving import commitments
 from pbem.reports.letters import Notice
 
@@ -31,7 +31,7 @@ COMMANDS = (
         "forget",
         "Says what would be removed. It changes nothing.",
         partial(_leave, for_good=False),
-        bare=True,
+        meant=nothing_follows,
     ),
     Command(
         "forget me for good",

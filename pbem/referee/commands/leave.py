@@ -5,16 +5,16 @@ from functools import partial
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.times import read_period
 from pbem.language.cleaning import uncommented
-from pbem.referee.commands.announcing import announce, check_not_pestering, live_sitting
+from pbem.referee.commands.announcing import announce, check_not_pestering, live_game
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command, nothing_follows
 from pbem.referee.games.status import status_notice
 from pbem.referee.games.timekeeping import change_clocks, clocks_of
 from pbem.referee.people import zone_of
 
 
 def _take(call: SeatCall, rest: str) -> Action:
-    live_sitting(call)
+    live_game(call)
     check_not_pestering(call)
     context, seat = call.context, call.seat
     leave = read_period(uncommented(rest), zone_of(context.db, seat.address), context.time)
@@ -31,7 +31,7 @@ def _take(call: SeatCall, rest: str) -> Action:
 
 
 def _return(call: SeatCall, _: str) -> Action:
-    live_sitting(call)
+    live_game(call)
     context, seat = call.context, call.seat
 
     def ended(clocks: Clocks) -> Clocks:
@@ -75,7 +75,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "when a report that asks you something is sent until your answer arrives. "
         "Nobody sees his opponent's.",
         lambda call, _: partial(_show, call),
-        bare=True,
-        query=True,
+        meant=nothing_follows,
+        read_only=True,
     ),
 )

@@ -2,24 +2,13 @@
 
 from functools import partial
 
-from pbem.language import help as order_help
-from pbem.language.cleaning import uncommented
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command, help_on
+from pbem.referee.commands.table import Action, Command, nothing_follows
 from pbem.referee.lobby.lists import games_facts, lobby_facts, scenario_facts
-from pbem.reports.letters import HelpReply, Notice
+from pbem.reports.letters import Notice
 
 
-def _help(call: PersonCall, rest: str) -> Action:
-    word = uncommented(rest).strip(" .!?").lower()
-    if notice := help_on(word, call.table):
-        return partial(call.answer, notice)
-    if word == "orders" or order_help.ALIASES.get(word, word) in order_help.ENTRIES:
-        return partial(call.answer, HelpReply(None if word == "orders" else word))
-    return _lobby(call, rest)
-
-
-def _lobby(call: PersonCall, _: str) -> Action:
+def show_lobby(call: PersonCall, _: str) -> Action:
     scenarios = scenario_facts(call.context.config)
 
     def show() -> None:
@@ -38,19 +27,32 @@ def _scenarios(call: PersonCall, _: str) -> Action:
     return partial(call.answer, Notice("lobby/scenarios", facts=facts))
 
 
-HELP = Command("help", "[TOPIC]", "lobby", "Explains a topic, a command or an order.", _help)
 COMMANDS = (
-    Command("lobby", "", "lobby", "Tells how to find a game.", _lobby, bare=True, query=True),
+    Command(
+        "lobby",
+        "",
+        "lobby",
+        "Tells how to find a game.",
+        show_lobby,
+        meant=nothing_follows,
+        read_only=True,
+    ),
     Command(
         "games",
         "",
         "lobby",
         "Lists your games, those on offer and those that you can watch.",
         _games,
-        bare=True,
-        query=True,
+        meant=nothing_follows,
+        read_only=True,
     ),
     Command(
-        "scenarios", "", "lobby", "Describes the scenarios.", _scenarios, bare=True, query=True
+        "scenarios",
+        "",
+        "lobby",
+        "Describes the scenarios.",
+        _scenarios,
+        meant=nothing_follows,
+        read_only=True,
     ),
 )

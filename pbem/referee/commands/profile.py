@@ -3,7 +3,7 @@
 from pbem.clocks.times import read_zone
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command
 from pbem.referee.lobby.display_names import checked_name, profile_notice, set_name
 from pbem.referee.token_renewal import renew_person_token
 

@@ -1,4 +1,4 @@
-"""Which commands go with which token. To add some, list their module's table here."""
+"""The two command tables. A command is added to its module's COMMANDS, which is listed here."""
 
 from pbem.referee.commands import (
     addresses,
@@ -7,10 +7,12 @@ from pbem.referee.commands import (
     challenging,
     chat,
     forgetting,
+    help,
     leave,
     lobby,
     moderating,
     profile,
+    queries,
     rule,
     takebacks,
     tokens,
@@ -20,7 +22,7 @@ from pbem.referee.commands import (
 from pbem.referee.commands.callers import for_seats
 
 PERSON_COMMANDS = (
-    lobby.HELP,
+    help.IN_LOBBY,
     *lobby.COMMANDS,
     *challenging.COMMANDS,
     *watching.COMMANDS,
@@ -31,20 +33,25 @@ PERSON_COMMANDS = (
     *moderating.COMMANDS,
     *tournaments.COMMANDS,
 )
-"""Those that go with a person's own token."""
+"""The commands of a mail with a person's lobby token."""
 
-SEAT_COMMANDS = (
-    *chat.COMMANDS,
-    *leave.COMMANDS,
-    *agreements.COMMANDS,
-    *addresses.COMMANDS,
-    *archives.COMMANDS,
-    *tokens.COMMANDS,
-    *takebacks.COMMANDS,
-    *rule.COMMANDS,
-    *map(moderating.refused_from_a_seat, moderating.MODERATOR_COMMANDS),
-    *(for_seats(command, PERSON_COMMANDS) for command in (*lobby.COMMANDS, *profile.COMMANDS)),
-    *(for_seats(command, PERSON_COMMANDS) for command in forgetting.COMMANDS),
-    *(for_seats(command, PERSON_COMMANDS) for command in tournaments.COMMANDS),
+SEAT_COMMANDS = help.with_help(
+    (
+        *queries.COMMANDS,
+        *chat.COMMANDS,
+        *leave.COMMANDS,
+        *agreements.COMMANDS,
+        *addresses.COMMANDS,
+        *archives.COMMANDS,
+        *tokens.COMMANDS,
+        *takebacks.COMMANDS,
+        *rule.COMMANDS,
+        *map(moderating.refused_from_a_seat, moderating.MODERATOR_COMMANDS),
+        *(
+            for_seats(command, PERSON_COMMANDS)
+            for module in (lobby, profile, forgetting, tournaments)
+            for command in module.COMMANDS
+        ),
+    )
 )
-"""Those that a seated player may write."""
+"""The commands of a mail with a seat's token."""

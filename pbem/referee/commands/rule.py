@@ -7,7 +7,7 @@ from typing import Any
 from pbem.failure import Failure
 from pbem.handbook.entries import Facts, entries, explained, parts_of, titles
 from pbem.handbook.search import nearest, search
-from pbem.referee.commands.reader import Action, Caller, Command
+from pbem.referee.commands.table import Action, Caller, Command
 from pbem.reports.letters import Notice
 
 _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*"
@@ -89,7 +89,7 @@ COMMANDS: tuple[Command[Any], ...] = (
         _rule,
         meant=_is_short,
         reoffered=True,
-        query=True,
+        read_only=True,
     ),
     Command(
         "rules",
@@ -99,6 +99,6 @@ COMMANDS: tuple[Command[Any], ...] = (
         _rule,
         meant=_has_an_answer,
         reoffered=True,
-        query=True,
+        read_only=True,
     ),
 )

@@ -6,7 +6,7 @@ from functools import partial
 from pbem.failure import Failure
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.moderating import split_reason
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.moderating import takebacks
 from pbem.store.tables.games import Seat

@@ -2,7 +2,7 @@
 
 from pbem.referee.address_changes import drop_invitations
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command
 from pbem.referee.token_renewal import renew_seat_token
 
 

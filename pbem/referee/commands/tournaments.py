@@ -11,7 +11,7 @@ from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall
 from pbem.referee.commands.confirming import CODE_LENGTH, request_to_confirm
-from pbem.referee.commands.reader import Action, Command
+from pbem.referee.commands.table import Action, Command, nothing_follows
 from pbem.referee.games.tournament_records import tournament_called
 from pbem.referee.moderating.moderators import moderates_server
 from pbem.referee.people import person_called
@@ -233,7 +233,9 @@ def _for_moderators(word: str, takes: str, help_: str, act: Act) -> Command[Pers
 
 
 _FOR_ANYONE: tuple[Command[PersonCall], ...] = (
-    Command("tournaments", "", "tournament", "Lists the tournaments.", _list, bare=True),
+    Command(
+        "tournaments", "", "tournament", "Lists the tournaments.", _list, meant=nothing_follows
+    ),
     Command(
         "tournament show",
         "NAME",
@@ -248,7 +250,9 @@ _FOR_ANYONE: tuple[Command[PersonCall], ...] = (
         "Sends the standings and this round's games, with the cross-table as CSV and HTML.",
         partial(_asking, "standings"),
     ),
-    Command("ratings", "", "tournament", "Lists the players' ratings.", _ratings, bare=True),
+    Command(
+        "ratings", "", "tournament", "Lists the players' ratings.", _ratings, meant=nothing_follows
+    ),
     Command(
         "tournament enter",
         "NAME",

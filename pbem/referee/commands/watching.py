@@ -4,7 +4,7 @@ from functools import partial
 
 from pbem.failure import Failure
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Action, Command, bare
+from pbem.referee.commands.table import Action, Command, trimmed
 from pbem.referee.games.names import find_game
 from pbem.referee.lobby.observers import game_to_watch, watch, watched_by
 from pbem.reports.letters import Notice
@@ -30,7 +30,7 @@ def _unwatch(call: PersonCall, rest: str) -> Action:
 
 def _claim_name(call: PersonCall, rest: str) -> str:
     call.check_lane()
-    name = bare(rest).lower().removeprefix("game ")
+    name = trimmed(rest).lower().removeprefix("game ")
     call.claim(f"watch {name}")
     return name
 

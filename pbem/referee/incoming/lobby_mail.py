@@ -1,6 +1,5 @@
 """A mail that bears a person's token, and the referee's answer to it."""
 
-from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 from zoneinfo import ZoneInfo
@@ -12,8 +11,9 @@ from pbem.language.reader import LONGEST_LINE
 from pbem.language.reading import Written
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import Command, read_commands, recognised
+from pbem.referee.commands.reader import read_commands
 from pbem.referee.commands.registry import PERSON_COMMANDS
+from pbem.referee.commands.table import recognised
 from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.incoming.answer_limits import patient_answer
 from pbem.referee.incoming.no_token import say_closed
@@ -36,25 +36,20 @@ _SHORTEST_MISSPELT = 6
 
 
 def answer_person(
-    context: Context,
-    person: PersonRow,
-    mail: Incoming,
-    game_id: int | None,
-    table: Sequence[Command[PersonCall]] = PERSON_COMMANDS,
+    context: Context, person: PersonRow, mail: Incoming, game_id: int | None
 ) -> str | None:
     """Run all of its commands or none. Returns why it is ignored, if it is."""
     if not may_join(context, person.address):
         return say_closed(context, person.address, Notice(WELCOME))
-    call = PersonCall(context, person, InReplyTo(mail.message_id), game_id, table)
+    call = PersonCall(context, person, InReplyTo(mail.message_id), game_id, PERSON_COMMANDS)
     if context.is_capped(person.address):
         return _say_too_many(call)
     if doubt := mail.doubt:
         facts = {"kind": doubt.kind, "lines": doubt.lines, "most": doubt.most}
         return _say_nothing_ran(call, Notice("doubt", facts=facts, about="lobby"))
-    commands = read_commands(mail.text, table, call)
-    commands.unread = mail.unread
+    commands = read_commands(mail, call.table, call)
     others = _other_lines(commands.rest)
-    misses = {line: words for line in others if (words := _meant(line.text, table))}
+    misses = {line: words for line in others if (words := _meant(line.text))}
     errors = commands.errors + [
         Problem(line.number, "This is no command", advice=f"Did you mean `{words}`?")
         for line, words in misses.items()
@@ -67,7 +62,9 @@ def answer_person(
     if errors:
         call.answer(Notice("refused", echo))
         return None
-    joins = any(command.words not in _REFUSALS for _, command, _ in recognised(mail.text, table))
+    joins = any(
+        command.words not in _REFUSALS for _, command, _ in recognised(mail.text, call.table)
+    )
     if joins and person.confirmed_at is None:
         person.confirmed_at = context.time
     commands.run()
@@ -80,14 +77,16 @@ def _other_lines(text: str) -> list[Written]:
     return list(islice(written, _MOST_OTHER_LINES))
 
 
-def _meant(line: str, table: Sequence[Command[PersonCall]]) -> str | None:
+def _meant(line: str) -> str | None:
     typed = line[:_LONGEST_COMMAND].lower().split()
 
     def likeness(words: str) -> float:
         start = " ".join(typed[: words.count(" ") + 1]).rstrip(".,:!")
         return SequenceMatcher(None, start, words).ratio()
 
-    forms = (command.words for command in table if len(command.words) >= _SHORTEST_MISSPELT)
+    forms = (
+        command.words for command in PERSON_COMMANDS if len(command.words) >= _SHORTEST_MISSPELT
+    )
     best = max(forms, key=likeness, default=None)
     return best if best and likeness(best) >= _NEAR else None
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from pbem.clocks.times import show_moment
+from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.mail.addresses import is_probe
 from pbem.mail.reading.authenticity import Authenticity, authenticity
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.reader import bare, recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS
+from pbem.referee.commands.table import Command, recognised, trimmed
 from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.incoming.unauthorised import mail_answered, own_address, seat_of_sender
 from pbem.referee.lobby.junk import is_junk
@@ -91,7 +92,7 @@ def say_closed(context: Context, address: str, notice: Notice) -> str:
 def _has_plain_command(mail: Incoming) -> bool:
     """Whether a line is a command that no sentence of junk would be by chance."""
     found = recognised(f"{mail.subject}\n{mail.text}", PERSON_COMMANDS)
-    return any(" " in command.words or _NAME.fullmatch(bare(rest)) for _, command, rest in found)
+    return any(" " in command.words or _NAME.fullmatch(trimmed(rest)) for _, command, rest in found)
 
 
 def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
@@ -100,6 +101,14 @@ def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
     lines = [
         uncommented(line).strip()
         for line, command, rest in found
-        if command.reoffered and command.accepts(call, rest)
+        if command.reoffered and _is_accepted(command, call, rest)
     ]
     return {"again": lines, "unrun": any(command.topic != "lobby" for _, command, _ in found)}
+
+
+def _is_accepted(command: Command[PersonCall], call: PersonCall, rest: str) -> bool:
+    try:
+        command.checked(call, rest)
+    except Failure:
+        return False
+    return True

@@ -3,11 +3,13 @@
 from engine.briefing import Problem, Verdict
 from engine.serialization import to_json
 from pbem.language.reading import Reading
-from pbem.language.requests import Auto, Check, Confirm, Resend, Status
+from pbem.language.requests import Auto, Check, Confirm
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Commands, read_commands
+from pbem.referee.commands.queries import MailQueries
+from pbem.referee.commands.reader import MailCommands, read_commands
 from pbem.referee.commands.registry import SEAT_COMMANDS
+from pbem.referee.commands.table import Action
 from pbem.referee.context import Context, InReplyTo
 from pbem.referee.deadlines import judge_arrival
 from pbem.referee.games.holds import announce_hold, hold, tell_of_hold
@@ -15,16 +17,8 @@ from pbem.referee.games.lessons import present_lesson
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.games.status import game_status
 from pbem.referee.incoming.answer_limits import patient_answer
-from pbem.referee.incoming.requests import (
-    answer_queries,
-    conflicts,
-    gives_orders,
-    line_of,
-    pad_request,
-    work_of_pictures,
-)
-from pbem.referee.incoming.restrictions import breaches
-from pbem.reports.letters import Body, CheckResult, Echo, Notice, PadReply, Refusal
+from pbem.referee.incoming.restrictions import breaches, conflicts, excess, gives_orders, line_of
+from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
 from pbem.store.tables.games import Hold, Seat, Task
 
 _MOST_EMPTY_MAILS = 10
@@ -59,8 +53,7 @@ def answer_player(
     if open_game := OpenGame.open(context, row):
         judge_arrival(open_game, seat)
     call = SeatCall(context, seat, in_reply_to, open_game)
-    commands = read_commands(mail.text, SEAT_COMMANDS, call)
-    commands.unread = mail.unread
+    commands = read_commands(mail, SEAT_COMMANDS, call)
     if open_game is None:
         if commands.errors:
             echo = commands.echo((), Verdict(tuple(commands.errors)))
@@ -70,28 +63,27 @@ def answer_player(
         tell_of_hold(context, seat, in_reply_to)
         return False
     asked = seat.question
-    exchange = PlayerMail(open_game, call, commands, overtaken=question != asked)
+    exchange = PlayerMail(call, commands, overtaken=question != asked)
     exchange.answer()
     open_game.close()
     return exchange.delegated or seat.question != asked
 
 
 class PlayerMail:
-    def __init__(
-        self, open_game: OpenGame, call: SeatCall, commands: Commands, *, overtaken: bool
-    ) -> None:
+    def __init__(self, call: SeatCall, commands: MailCommands, *, overtaken: bool) -> None:
         self.delegated = False
-        self._sitting = open_game
-        self._game = open_game.game
+        self._open_game = call.game
+        self._game = call.game.game
         self._seat = call.seat
         self._call = call
         self._overtaken = overtaken
         self._commands = commands
-        self._reading = open_game.read(commands.rest)
+        self._reading = call.game.read(commands.rest)
+        self._queries = MailQueries(self._reading, SEAT_COMMANDS)
 
     def answer(self) -> None:
         reading = self._reading
-        self._game.charge(work_of_pictures(reading))
+        self._game.charge(self._queries.work)
         only_asks = bool(reading.requests or self._commands.written) and not gives_orders(reading)
         if line_of(reading, Check):
             self._seat.checked = None
@@ -114,8 +106,8 @@ class PlayerMail:
         """What keeps the mail from reaching the engine."""
         if self._reading.errors:
             return (*self._errors_above(self._reading.errors), *self._reading.errors)
-        barred = breaches(self._sitting, self._reading, self._commands)
-        if found := (*barred, *conflicts(self._reading)):
+        barred = breaches(self._open_game, self._reading, self._commands)
+        if found := (*barred, *conflicts(self._reading), *excess(self._commands, self._queries)):
             return found
         auto = line_of(self._reading, Auto)
         if self._overtaken and (line := auto or line_of(self._reading, Confirm)):
@@ -134,18 +126,18 @@ class PlayerMail:
         return [problem for problem in verdict.errors if problem.line]
 
     def _say_no_orders(self) -> None:
-        context, notice = self._sitting.context, Notice("no_orders", self._echo(Verdict()))
+        context, notice = self._open_game.context, Notice("no_orders", self._echo(Verdict()))
         assert self._seat.address is not None
         if answer := patient_answer(context, self._seat.address, notice, _MOST_EMPTY_MAILS):
             self._send(answer)
 
     def _inform(self) -> None:
-        answers, problems = self._queries()
+        answers, problems = self._answers()
         if problems:
             self._refuse(self._echo(Verdict(problems)))
         else:
-            self._commands.run()
-            self._send_information(answers, with_status=True)
+            for action in (*self._commands.actions, *answers):
+                action()
 
     def _check(self) -> None:
         side, lines = self._seat.side, self._reading.lines
@@ -155,7 +147,7 @@ class PlayerMail:
             return
         if not dry_run.verdict.errors:
             self._seat.checked = self._commands.rest
-        answers, problems = self._queries()
+        answers, problems = self._answers()
         problems += tuple(
             Problem(
                 line.number,
@@ -163,32 +155,31 @@ class PlayerMail:
                 advice="Send it in a mail without `check`.",
             )
             for line in self._commands.written
-            if line.number not in self._commands.queries
+            if line.number not in self._commands.read_only
         )
         verdict = Verdict(dry_run.verdict.errors, dry_run.verdict.warnings + problems)
         self._send(CheckResult(self._echo(verdict), dry_run))
-        for query in self._commands.queries.values():
-            query()
-        self._send_information(answers, with_status=True)
+        for action in (*self._commands.read_only.values(), *answers):
+            action()
 
     def _confirm(self) -> None:
         text, self._seat.checked = self._seat.checked, None
         if text is None:
             self._send(Notice("nothing_to_confirm", self._echo(Verdict())))
             return
-        tried = self._sitting.read(text)
+        tried = self._open_game.read(text)
         numbers = {line.number for line in tried.lines}
         self._run(Reading(tuple(w for w in tried.written if w.number in numbers), tried.lines))
 
     def _run(self, orders: Reading) -> None:
         verdict = Verdict()
         if orders.lines:
-            verdict = self._sitting.submit(self._seat, orders, overtaken=self._overtaken)
+            verdict = self._open_game.submit(self._seat, orders, overtaken=self._overtaken)
         if verdict.errors:
             self._refuse(self._commands.echo(orders.written, verdict))
             return
         self._commands.run()
-        answers, problems = self._queries()
+        answers, problems = self._answers(with_status=False)
         warnings = verdict.warnings + problems
         auto = line_of(orders, Auto)
         delegating = auto is not None and self._game.awaited is self._seat.side
@@ -196,16 +187,17 @@ class PlayerMail:
             warnings += (Problem(auto, "Your own lines left nothing for the computer to answer"),)
         echo = self._commands.echo(orders.written, Verdict(warnings=warnings))
         # First, so that `resend` means the report before this one and the newest mail asks.
-        self._send_information(answers, with_status=False)
+        for action in answers:
+            action()
         if delegating:
             self._delegate(echo)
         else:
-            self._sitting.send_report(self._seat, echo, self._call.in_reply_to)
+            self._open_game.send_report(self._seat, echo, self._call.in_reply_to)
 
     def _delegate(self, echo: Echo) -> None:
         """The report waits for the computer's lines."""
         self.delegated = True
-        self._sitting.db.add(
+        self._open_game.db.add(
             Task(
                 seat_id=self._seat.id,
                 question=self._seat.question,
@@ -214,31 +206,20 @@ class PlayerMail:
             )
         )
 
-    def _queries(self) -> tuple[list[Body], tuple[Problem, ...]]:
-        return answer_queries(self._reading, self._game.view(self._seat.side))
-
-    def _send_information(self, answers: list[Body], *, with_status: bool) -> None:
-        if line_of(self._reading, Resend):
-            self._sitting.resend(self._seat, self._call.in_reply_to)
-        for answer in answers:
-            self._send(answer)
-        if asked := pad_request(self._reading):
-            if asked.always is not None:
-                self._seat.pad_always = asked.always
-            self._send(PadReply(self._game.briefing(self._seat.side), asked.always))
-        if with_status and line_of(self._reading, Status):
-            self._send(self._sitting.position(self._seat))
+    def _answers(self, *, with_status: bool = True) -> tuple[list[Action], tuple[Problem, ...]]:
+        view = self._game.view(self._seat.side)
+        return self._queries.prepare(self._call, view, with_status=with_status)
 
     def _refuse(self, echo: Echo) -> None:
         if self._overtaken and gives_orders(self._reading):
-            self._send(self._sitting.position(self._seat, echo))
+            self._send(self._open_game.position(self._seat, echo))
         else:
-            affairs = game_status(self._sitting.db, self._seat)
-            lesson = present_lesson(self._seat, self._sitting.scenario)
+            affairs = game_status(self._open_game.db, self._seat)
+            lesson = present_lesson(self._seat, self._open_game.scenario)
             self._send(Refusal(echo, self._game.briefing(self._seat.side), affairs, lesson))
 
     def _echo(self, verdict: Verdict) -> Echo:
         return self._commands.echo(self._reading.written, verdict)
 
     def _send(self, body: Body) -> None:
-        self._sitting.context.mail_seat(self._seat, body, self._call.in_reply_to)
+        self._open_game.context.mail_seat(self._seat, body, self._call.in_reply_to)

@@ -7,8 +7,8 @@ from pbem.mail.reading.incoming import Incoming
 from pbem.mail.reading.own_text import Known
 from pbem.mail.reading.parsing import parse_head
 from pbem.mail.reading.quote_headings import Marks
-from pbem.referee.commands.reader import recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
+from pbem.referee.commands.table import recognised
 from pbem.referee.incoming.senders import Person, Player, Writer
 from pbem.store.tables.mail import InboxRow, OutboxRow
 

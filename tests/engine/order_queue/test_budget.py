@@ -15,7 +15,8 @@ from engine.work import MOST_WORK, Budget, Limits, OverBudget, charged_to, remem
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
-from pbem.referee.incoming.requests import work_of_pictures
+from pbem.referee.commands.queries import MailQueries
+from pbem.referee.commands.registry import SEAT_COMMANDS
 from tests.engine.harness import NATO, PACT, field
 from tools.bench.worst import PLAN, SCENARIO, WORST
 
@@ -193,7 +194,7 @@ def test_dear_standing_orders_ask_their_owner_and_never_block_his_answer():
 def test_the_pictures_that_a_mail_asks_for_come_out_of_its_budget():
     war = field("35-1 4019 2", active="35")
     maps = "\n".join(f"map 40{n}" for n in range(10, 20)) + "\nstatus\npad\nresend"
-    war.game.charge(work_of_pictures(read(war.game, maps)))
+    war.game.charge(MailQueries(read(war.game, maps), SEAT_COMMANDS).work)
     assert war.accepts(NATO, "march 35-1 to 4020; end")
     assert "ask for maps in another mail" in war.refused(NATO, RESHUFFLE * 499).advice
 

@@ -47,7 +47,8 @@ def offered_words():
     yield from (f"variable: {prefix}{name.upper()}" for name in _Passwords.model_fields)
     yield from (f"order: {word}" for word in order_words())
     yield from (f"word in an order: {word}" for word in keywords().keys() - order_words())
-    yield from (f"mail in a game: {command.words}" for command in SEAT_COMMANDS)
+    in_a_game = {command.words for command in SEAT_COMMANDS}
+    yield from (f"mail in a game: {words}" for words in in_a_game - order_words())
     yield from (f"mail to the lobby: {command.words}" for command in PERSON_COMMANDS)
     yield from (f"tournament setting: {name}" for name in _SETTINGS)
 

@@ -1,11 +1,14 @@
 """Addresses and tokens, and how commands stand among orders."""
 
 from datetime import timedelta
+from typing import get_args
 
 import pytest
 import time_machine
 
+from pbem.language.requests import Auto, Check, Confirm, Request
 from pbem.referee.commands.registry import SEAT_COMMANDS
+from pbem.referee.commands.table import Command, Query
 from pbem.store.tables.columns import now
 from pbem.store.tables.games import GameRow, Hold, Seat, Submission
 from tests.support.hosting import NATO, PACT, allowing, who_got_what
@@ -141,7 +144,20 @@ def test_commands_work_in_a_held_game(game):
 
 def test_help_lists_every_topic_and_explains_every_command(game):
     (crib,) = game.write(NATO, "help")
-    for topic in {command.topic for command in SEAT_COMMANDS}:
+    commands = [each for each in SEAT_COMMANDS if isinstance(each, Command)]
+    for topic in {command.topic for command in commands}:
         assert topic in crib.text.partition("More help")[2]
         (page,) = game.write(NATO, f"help {topic}")
-        assert all(page.says(c.words) for c in SEAT_COMMANDS if c.topic == topic)
+        assert all(page.says(c.words) for c in commands if c.topic == topic)
+
+
+def test_commands_and_queries_share_one_cap(game):
+    ten = ["help draw"] * 8 + ["help march", "help routes"]
+    assert len(game.write(NATO, "\n".join(ten))) == 10
+    (refusal,) = game.write(NATO, "\n".join([*ten, "help split"]))
+    assert refusal.says("One mail may hold 10 commands at most")
+
+
+def test_every_request_but_those_on_orders_is_in_the_table():
+    listed = {each.request for each in SEAT_COMMANDS if isinstance(each, Query)}
+    assert set(get_args(Request)) - listed == {Check, Confirm, Auto}

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 from engine.forces import Side
 from engine.serialization import to_json
@@ -13,7 +14,8 @@ from pbem.bot.players import PLAYERS
 from pbem.language.reader import read_orders
 from pbem.lessons.choosing import next_card
 from pbem.maps.painter import Painter
-from pbem.referee.incoming.requests import answer_queries
+from pbem.referee.commands.queries import MailQueries
+from pbem.referee.commands.registry import SEAT_COMMANDS
 from pbem.reports.letters import Bulletin, CheckResult, Echo, Letter, PadReply, Refusal, Report
 from pbem.reports.render import Renderer
 from pbem.web.pad.page import pads
@@ -79,6 +81,15 @@ def prying(state, viewer, rng):
 
 def read(game, text):
     return read_orders(text, game.state.scenario.board, game.state.scenario.forces)
+
+
+def answer_queries(reading, view):
+    answers = []
+    call = SimpleNamespace(answer=answers.append)
+    actions, problems = MailQueries(reading, SEAT_COMMANDS).prepare(call, view)
+    for action in actions:
+        action()
+    return answers, problems
 
 
 def letters(game, viewer, orders, pry, queries):

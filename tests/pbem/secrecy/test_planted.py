@@ -155,7 +155,7 @@ def test_a_reach_that_avoids_only_real_mines(monkeypatch, truth):
         hexes = tuple(hex_ for hex_ in found.hexes[Activity.MARCH] if not real or hex_ != 3919)
         return replace(found, hexes={Activity.MARCH: hexes})
 
-    monkeypatch.setattr("pbem.referee.incoming.requests.reach", betray)
+    monkeypatch.setattr("pbem.referee.commands.queries.reach", betray)
     caught("the letter `reach`", minefield(), Forger.mines, viewer=PACT)
 
 
@@ -202,7 +202,7 @@ def test_a_picture_that_draws_the_true_steps(monkeypatch, truth):
 @pytest.mark.slow
 def test_question_numbers_that_count_the_enemys_mails(monkeypatch):
     def betray(_, exchange):
-        exchange._sitting.seats[NATO].question += exchange._seat.side is PACT
+        exchange._open_game.seats[NATO].question += exchange._seat.side is PACT
 
     after(monkeypatch, PlayerMail, "answer", betray)
     caught("who is mailed|Reply-To", opening(), Forger.his_mail, Depth((), by_mail=True))

@@ -1,0 +1,92 @@
+"""What a player may ask about his game: `status`, `resend`, `map`, `reach` and `pad`."""
+
+from functools import partial
+
+from engine.advice.reach import reach
+from engine.briefing import Problem
+from engine.orders import IllegalOrder
+from engine.view import View
+from pbem.language.reading import Reading
+from pbem.language.requests import Request, Resend, SendPad, ShowMap, ShowReach, Status
+from pbem.referee.commands.callers import SeatCall
+from pbem.referee.commands.table import MOST_COMMANDS, Action, Query, Table
+from pbem.reports.letters import MapReply, PadReply, ReachReply
+
+_WORK_OF_A_PICTURE = 120_000
+
+
+def _status(call: SeatCall, _: View, __: Status) -> Action:
+    return lambda: call.answer(call.game.position(call.seat))
+
+
+def _resend(call: SeatCall, _: View, __: Resend) -> Action:
+    return partial(call.game.resend, call.seat, call.in_reply_to)
+
+
+def _map(call: SeatCall, view: View, request: ShowMap) -> Action:
+    if request.hex is not None and request.hex not in view.scenario.area:
+        raise IllegalOrder(
+            None, f"{request.hex} is outside the play area", "`map` alone shows all of it."
+        )
+    return partial(call.answer, MapReply(view, request.hex))
+
+
+def _reach(call: SeatCall, view: View, request: ShowReach) -> Action:
+    return partial(call.answer, ReachReply(reach(view, request.unit)))
+
+
+def _pad(call: SeatCall, _: View, request: SendPad) -> Action:
+    def send() -> None:
+        if request.always is not None:
+            call.seat.pad_always = request.always
+        call.answer(PadReply(call.game.game.briefing(call.seat.side), request.always))
+
+    return send
+
+
+COMMANDS: Table[SeatCall] = (
+    Query("resend", Resend, _resend, rank=-1, once=True),
+    Query("map", ShowMap, _map),
+    Query("reach", ShowReach, _reach),
+    Query("pad", SendPad, _pad, rank=1, once=True),
+    Query("status", Status, _status, rank=2, once=True),
+)
+
+
+class MailQueries:
+    """The different queries of one mail, in the order in which they are answered."""
+
+    def __init__(self, reading: Reading, table: Table[SeatCall]) -> None:
+        queries = {each.request: each for each in table if isinstance(each, Query)}
+        found: dict[object, tuple[Query[SeatCall], Request, int]] = {}
+        for line, request in reading.requests:
+            if query := queries.get(type(request)):
+                key = query if query.once else request
+                # `pad` does not undo a `pad always` above it.
+                if key not in found or request != SendPad():
+                    found[key] = query, request, line
+        self._found = sorted(found.values(), key=lambda each: each[0].rank)
+
+    @property
+    def counted_lines(self) -> list[int]:
+        """The lines that count towards the most commands in a mail."""
+        return [line for query, _, line in self._found if not query.once]
+
+    @property
+    def work(self) -> int:
+        """What drawing the answers takes from the mail's budget of work."""
+        drawn = [query.once for query, _, _ in self._found if query.draws]
+        return _WORK_OF_A_PICTURE * (min(drawn.count(False), MOST_COMMANDS) + drawn.count(True))
+
+    def prepare(
+        self, call: SeatCall, view: View, *, with_status: bool = True
+    ) -> tuple[list[Action], tuple[Problem, ...]]:
+        """The actions that send the answers, and why any query has none."""
+        actions, problems = [], []
+        for query, request, line in self._found:
+            try:
+                if with_status or not isinstance(request, Status):
+                    actions.append(query.prepare(call, view, request))
+            except IllegalOrder as error:
+                problems.append(Problem(line, error.reason, error.rule, error.advice, error.fix))
+        return actions, tuple(problems)
