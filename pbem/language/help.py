@@ -13,10 +13,12 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Entry:
+    """The help on one order word or topic."""
+
     word: str
-    """What follows `help`."""
+    """The word that follows `help`."""
     forms: tuple[str, ...]
-    """The usual form first. A topic may have none."""
+    """The ways to write the order, the usual one first. A topic may have none."""
     text: tuple[str, ...]
     """Paragraphs, each on one line."""
     examples: tuple[str, ...]
@@ -25,12 +27,16 @@ class Entry:
 
 @dataclass(frozen=True)
 class Section:
+    """A group of entries under one heading."""
+
     title: str
     entries: tuple[Entry, ...]
 
 
 @dataclass(frozen=True)
 class CribLine:
+    """One line of the crib: the form of an order, and what it does."""
+
     form: str
     meaning: str
 
@@ -61,11 +67,10 @@ def sections(advanced: bool = False) -> tuple[Section, ...]:
 
 
 def crib(advanced: bool = False) -> tuple[CribLine, ...]:
-    """Enough to start playing."""
+    """The short list of orders that is enough to start playing."""
     return tuple(CribLine(*line) for game in _games(advanced) for line in game["crib"].items())
 
 
-SECTIONS, CRIB = sections(), crib()
 ENTRIES: Mapping[str, Entry] = {
     entry.word: entry for section in sections(advanced=True) for entry in section.entries
 }

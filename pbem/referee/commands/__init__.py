@@ -1,1 +1,1 @@
-"""Mail commands that are not game orders."""
+"""The commands that a mail may hold besides orders. `registry` lists them all."""

@@ -1,4 +1,4 @@
-"""A player's addresses."""
+"""The commands on a seat's addresses and its token, by which its mail is recognised."""
 
 import re
 from functools import partial
@@ -10,19 +10,20 @@ from pbem.referee.address_changes import (
     VALID_FOR,
     adopt,
     change_with_code,
+    drop_invitations,
     forget,
     invitations_today,
     invite,
 )
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.reader import Action, Command
 from pbem.referee.commands.table import Action, Command, trimmed
 from pbem.referee.people import may_approach
 from pbem.referee.seats import further_addresses, may_write
+from pbem.referee.token_renewal import renew_seat_token
 from pbem.reports.letters import Notice
 
 MOST_ADDRESSES = 5
-"""Beside the seat's own, with those that are not yet confirmed."""
+"""The most further addresses that a seat may have, confirmed or not."""
 _MOST_REQUESTS_A_DAY = 3
 
 
@@ -107,13 +108,21 @@ def _show(call: SeatCall) -> None:
 
 
 def address_in(rest: str) -> str:
-    """Mail programs write one as `a@example.org<mailto:a@example.org>`, too."""
+    """The one address in a line, even if written as `a@example.org<mailto:a@example.org>`."""
     words = re.split(r'mailto:|[ <>\[\](),;"]', rest.partition(" #")[0].lower())
     try:
         (address,) = {plain_address(word.rstrip(".")) for word in words if "@" in word}
     except ValueError:
         raise Failure("the line needs one mail address, such as me@example.org") from None
     return address
+
+
+def _renew(call: SeatCall, _: str) -> Action:
+    def renew() -> None:
+        stopped = drop_invitations(call.context.db, call.seat)
+        renew_seat_token(call.context, call.seat, call.in_reply_to, stopped=stopped)
+
+    return renew
 
 
 COMMANDS: tuple[Command[SeatCall], ...] = (
@@ -150,5 +159,14 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "Shows your addresses in this game.",
         lambda call, _: partial(_show, call),
         read_only=True,
+    ),
+    Command(
+        "renew token",
+        "",
+        "token",
+        "Replaces the secret token that your replies carry. Use it if someone else has seen one "
+        "of your reports. Replies to earlier mails then no longer count, and a change of address "
+        "that is under way is stopped.",
+        _renew,
     ),
 )

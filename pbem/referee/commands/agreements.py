@@ -1,4 +1,4 @@
-"""Resigning, and agreeing on a draw or a pause."""
+"""The commands to resign, and to agree on a draw or a pause."""
 
 from collections.abc import Callable
 from datetime import datetime

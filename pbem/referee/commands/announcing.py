@@ -1,4 +1,4 @@
-"""What the commands between two players share."""
+"""The checks and announcements shared by the commands that both players hear of."""
 
 from datetime import timedelta
 from zoneinfo import ZoneInfo
@@ -20,6 +20,7 @@ _MOST_A_DAY = 50
 
 
 def live_game(call: SeatCall) -> OpenGame:
+    """The seat's game. The command is refused if that is held or over."""
     if call.open_game is None:
         raise Failure("the game is on hold", "its clocks have stopped meanwhile")
     if call.open_game.game.awaited is None:
@@ -58,7 +59,7 @@ def announce(call: SeatCall, act: str, text: str = "", span: Span | None = None)
 
 
 def tell(call: SeatCall, news: News) -> None:
-    """To the player if the news is his own, and otherwise to his opponent."""
+    """Send news to the player if it is his own, and otherwise to his opponent."""
     side = call.seat.side if news.mine else call.seat.side.enemy
     in_reply_to = call.in_reply_to if news.mine else None
     if call.open_game:

@@ -1,4 +1,4 @@
-"""What a command acts on: a seat, or a person."""
+"""What a command is given: the seat or the person who sent it, and a way to answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +16,8 @@ from pbem.store.tables.people import PersonRow
 
 @dataclass(frozen=True)
 class SeatCall:
+    """The seat that sent a command, and the mail to answer."""
+
     context: Context
     seat: Seat
     in_reply_to: InReplyTo
@@ -34,6 +36,8 @@ class SeatCall:
 
 @dataclass(frozen=True)
 class PersonCall:
+    """The person who sent a command to the lobby, and the mail to answer."""
+
     context: Context
     person: PersonRow
     in_reply_to: InReplyTo
@@ -46,13 +50,13 @@ class PersonCall:
         self.context.mail_person(self.person, body, self.in_reply_to)
 
     def claim(self, thing: str) -> None:
-        """All lines are checked before any runs, so no two may act on one thing."""
+        """Refuse a second line that acts on `thing`, since all are checked before any runs."""
         if thing in self.claimed:
             raise Failure("an earlier line of this mail deals with that", "drop one of them")
         self.claimed.append(thing)
 
     def check_lane(self) -> None:
-        """For a command that changes the lobby."""
+        """Refuse a command that changes the lobby if its mail runs in a game's lane."""
         if self.game_id is not None:
             raise Failure("this cannot share a mail with a command on a game", "send it alone")
 
@@ -64,7 +68,7 @@ class PersonCall:
 def for_seats(
     command: Command[PersonCall], table: Sequence[Command[PersonCall]]
 ) -> Command[SeatCall]:
-    """The same command in a reply to a report. Its answer comes from the lobby."""
+    """A lobby command made fit for a reply to a report. Its answer comes from the lobby."""
 
     def prepare(call: SeatCall, rest: str) -> Action:
         assert call.seat.address is not None

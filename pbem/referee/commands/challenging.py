@@ -1,4 +1,4 @@
-"""Offering a game, and answering an offer."""
+"""The commands to offer a game, and to answer an offer."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -27,7 +27,7 @@ from pbem.store.tables.lobby import ChallengeRow, ChallengeState
 from pbem.store.tables.people import PersonRow
 
 _MOST_STARTS = 3
-"""Games that one mail may start, since each needs its maps drawn."""
+"""The most games that one mail may start, since each needs its maps drawn."""
 _GAME, _GUEST, _START = "game", "guest", "start"
 """What a mail's lines claim, so that the limits hold within it too."""
 _LEVELS = {
@@ -92,13 +92,12 @@ def _post(call: PersonCall, rest: str) -> Action:
     proposal = read_open_game(call.context.config, rest)
     _check(call, proposal, None)
 
-    def context() -> None:
-        facts = challenge_facts(
-            call.context, challenges.propose(call.context, call.person, proposal)
-        )
-        call.answer(Notice("lobby/offered", facts={"challenge": facts}))
+    def post() -> None:
+        row = challenges.propose(call.context, call.person, proposal)
+        facts = {"challenge": challenge_facts(call.context, row)}
+        call.answer(Notice("lobby/offered", facts=facts))
 
-    return context
+    return post
 
 
 def _check(call: PersonCall, proposal: Proposal, opponent: PersonRow | None) -> None:
@@ -157,7 +156,7 @@ def _name_in(rest: str) -> str:
 
 
 def _named(call: PersonCall, rest: str, rows: Sequence[ChallengeRow], verb: str) -> ChallengeRow:
-    """The name may be left out if there is only one."""
+    """The challenge that a line names. The name may be left out if there is only one."""
     call.check_lane()
     name = _name_in(rest)
     found = [row for row in rows if name in ("", row.name)]

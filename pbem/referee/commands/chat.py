@@ -1,4 +1,4 @@
-"""Words for the opponent, and for oneself."""
+"""The commands to chat with the opponent, and to keep private notes."""
 
 from functools import partial
 

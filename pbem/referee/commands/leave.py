@@ -1,4 +1,4 @@
-"""A player's own clock, and his leave."""
+"""The commands to take leave, to return from it, and to see one's clock."""
 
 from functools import partial
 

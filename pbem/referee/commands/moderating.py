@@ -28,7 +28,7 @@ from pbem.store.tables.games import GameRow
 
 _TOPIC = "moderating"
 _MOST_ACTS = 20
-"""In one game in a day."""
+"""The most acts of moderators in one game in a day."""
 _BECAUSE = re.compile(r"[ ,;:]*\bbecause\b[ ,:]*", re.IGNORECASE)
 _SIDE = "(?P<side>nato|pact)"
 
@@ -43,7 +43,7 @@ def split_reason(rest: str) -> tuple[str, str]:
 
 
 def game_named(db: Session, text: str) -> int | None:
-    """By the first of these commands in a mail."""
+    """The first game that a moderator's command in the text names."""
     rows = (_game_in(db, rest)[0] for _, _, rest in recognised(text, COMMANDS))
     return next((row.id for row in rows if row), None)
 
@@ -86,7 +86,7 @@ def _check_lane(call: PersonCall, row: GameRow) -> None:
 
 
 def _check_not_pestering(call: PersonCall, row: GameRow) -> None:
-    """Any member can come to moderate a tournament, and each act mails both players."""
+    """Limit a day's acts: each mails both players, and any member may moderate a tournament."""
     context = call.context
     today = select(func.count()).where(
         LogEntry.game_id == row.id, LogEntry.role == "moderator", LogEntry.at > context.time - DAY
@@ -161,7 +161,7 @@ def _take_seat(call: PersonCall, rest: str) -> Action:
 
 
 def refused_from_a_seat(command: Command[PersonCall]) -> Command[SeatCall]:
-    """So that the line is not passed over as prose."""
+    """A seat's version of a moderator's command: it refuses, so the line is not taken for prose."""
 
     def prepare(_: SeatCall, __: str) -> Action:
         raise Failure(

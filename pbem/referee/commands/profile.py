@@ -1,11 +1,16 @@
-"""A person's display name, time zone and token."""
+"""The commands on a person's own record: name, time zone, token, and being forgotten."""
+
+from functools import partial
 
 from pbem.clocks.times import read_zone
+from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.table import Action, Command
+from pbem.referee.commands.table import Action, Command, nothing_follows
+from pbem.referee.forgetting.leaving import commitments
 from pbem.referee.lobby.display_names import checked_name, profile_notice, set_name
 from pbem.referee.token_renewal import renew_person_token
+from pbem.reports.letters import Notice
 
 
 def _name(call: PersonCall, rest: str) -> Action:
@@ -28,13 +33,6 @@ def _zone(call: PersonCall, rest: str) -> Action:
     return move
 
 
-def _renew(call: PersonCall, _: str) -> Action:
-    def renew() -> None:
-        renew_person_token(call.context, call.person, call.in_reply_to)
-
-    return renew
-
-
 COMMANDS = (
     Command(
         "display name",
@@ -52,11 +50,45 @@ COMMANDS = (
     ),
     Command("timezone", "ZONE", "profile", "The same.", _zone),
 )
-RENEW = Command(
+RENEW: Command[PersonCall] = Command(
     "renew token",
     "",
     "token",
     "Replaces the secret token in your mails from the lobby. Use it if someone else has seen "
     "one of them. Each of your games has a token of its own, which this leaves alone.",
-    _renew,
+    lambda call, _: partial(renew_person_token, call.context, call.person, call.in_reply_to),
+)
+
+
+def _forget(call: PersonCall, _: str, *, for_good: bool) -> Action:
+    if names := commitments(call.context.db, call.person.address):
+        raise Failure(
+            f"you still play in {', '.join(names)}",
+            "finish, resign or withdraw there first, so that nobody is left waiting",
+        )
+
+    def leave() -> None:
+        call.person.leaving |= for_good
+        name = "forgotten" if for_good else "forgetting"
+        call.answer(Notice(name, facts={"address": call.person.address}))
+
+    return leave
+
+
+FORGETTING = (
+    Command(
+        "forget me",
+        "",
+        "forget",
+        "Says what would be removed. It changes nothing.",
+        partial(_forget, for_good=False),
+        meant=nothing_follows,
+    ),
+    Command(
+        "forget me for good",
+        "",
+        "forget",
+        "Removes your name, your address and your stored mails. Your finished games stay.",
+        partial(_forget, for_good=True),
+    ),
 )

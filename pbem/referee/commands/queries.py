@@ -1,4 +1,4 @@
-"""What a player may ask about his game: `status`, `resend`, `map`, `reach` and `pad`."""
+"""What a player may ask about his game: `status`, `map`, `send archive` and the like."""
 
 from functools import partial
 
@@ -9,8 +9,9 @@ from engine.view import View
 from pbem.language.reading import Reading
 from pbem.language.requests import Request, Resend, SendPad, ShowMap, ShowReach, Status
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.table import MOST_COMMANDS, Action, Query, Table
-from pbem.reports.letters import MapReply, PadReply, ReachReply
+from pbem.referee.commands.table import MOST_COMMANDS, Action, Command, Query, Table
+from pbem.referee.games.endings import secrets_open
+from pbem.reports.letters import MapReply, Notice, PadReply, ReachReply
 
 _WORK_OF_A_PICTURE = 120_000
 
@@ -44,12 +45,25 @@ def _pad(call: SeatCall, _: View, request: SendPad) -> Action:
     return send
 
 
+def _send_archive(call: SeatCall) -> None:
+    is_open = secrets_open(call.context.db, call.context.game_of(call.seat))
+    call.answer(Notice("archive", facts={"only": None if is_open else call.seat.side}))
+
+
 COMMANDS: Table[SeatCall] = (
     Query("resend", Resend, _resend, rank=-1, once=True),
     Query("map", ShowMap, _map),
     Query("reach", ShowReach, _reach),
     Query("pad", SendPad, _pad, rank=1, once=True),
     Query("status", Status, _status, rank=2, once=True),
+    Command(
+        "send archive",
+        "",
+        "archive",
+        "Sends the game as a zip file, with a log that anyone can read. While the game goes on it "
+        "holds only your own orders and what you saw.",
+        lambda call, _: partial(_send_archive, call),
+    ),
 )
 
 

@@ -3,10 +3,8 @@
 from pbem.referee.commands import (
     addresses,
     agreements,
-    archives,
     challenging,
     chat,
-    forgetting,
     help,
     leave,
     lobby,
@@ -15,9 +13,7 @@ from pbem.referee.commands import (
     queries,
     rule,
     takebacks,
-    tokens,
     tournaments,
-    watching,
 )
 from pbem.referee.commands.callers import for_seats
 
@@ -25,15 +21,17 @@ PERSON_COMMANDS = (
     help.IN_LOBBY,
     *lobby.COMMANDS,
     *challenging.COMMANDS,
-    *watching.COMMANDS,
+    *lobby.WATCHING,
     *rule.COMMANDS,
     *profile.COMMANDS,
     profile.RENEW,
-    *forgetting.COMMANDS,
+    *profile.FORGETTING,
     *moderating.COMMANDS,
     *tournaments.COMMANDS,
 )
 """The commands of a mail with a person's lobby token."""
+
+_ALSO_FOR_SEATS = (*lobby.COMMANDS, *profile.COMMANDS, *profile.FORGETTING, *tournaments.COMMANDS)
 
 SEAT_COMMANDS = help.with_help(
     (
@@ -42,16 +40,10 @@ SEAT_COMMANDS = help.with_help(
         *leave.COMMANDS,
         *agreements.COMMANDS,
         *addresses.COMMANDS,
-        *archives.COMMANDS,
-        *tokens.COMMANDS,
         *takebacks.COMMANDS,
         *rule.COMMANDS,
         *map(moderating.refused_from_a_seat, moderating.MODERATOR_COMMANDS),
-        *(
-            for_seats(command, PERSON_COMMANDS)
-            for module in (lobby, profile, forgetting, tournaments)
-            for command in module.COMMANDS
-        ),
+        *(for_seats(command, PERSON_COMMANDS) for command in _ALSO_FOR_SEATS),
     )
 )
 """The commands of a mail with a seat's token."""

@@ -1,4 +1,4 @@
-"""`rule`, which anyone may ask."""
+"""The `rule` and `rules` commands, which explain the rules to players and in the lobby."""
 
 import re
 from functools import partial
@@ -14,7 +14,7 @@ _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*"
 _NUMBERS = re.compile(rf"{_NUMBER}(?:(?:[ ,;&]|and|rule)+{_NUMBER})*")
 _MOST_NUMBERS = 5
 _MOST_WORDS = 4
-"""A longer line that begins with `rule` is prose."""
+"""The most words that may follow `rule`. A longer line is prose."""
 _MOST_OTHERS = 6
 
 
@@ -31,7 +31,7 @@ def _rule(call: Caller, rest: str) -> Action:
 
 
 def _asked(rest: str) -> str:
-    """Without what a citation has around it. Much of Europe writes 8,2 for 8.2."""
+    """What a line asks for, less the marks around a citation. A European 8,2 becomes 8.2."""
     asked = rest.lower().lstrip("#").partition(" #")[0].strip(" .!?:()[]\"'§")
     return asked.replace(",", ".") if re.fullmatch("[0-9]+,[0-9]+", asked) else asked
 
@@ -52,7 +52,7 @@ def _by_number(asked: str) -> Facts:
 
 
 def _usual(number: str) -> str:
-    """8.0 is chapter 8, and 8.2.1 is 8.21."""
+    """A rule's number as the rulebook writes it: 8.0 is chapter 8, and 8.2.1 is 8.21."""
     chapter, *places = number.split(".")
     return f"{int(chapter)}.{''.join(places).rstrip('0')}".rstrip(".")
 
@@ -74,7 +74,7 @@ def _is_short(rest: str) -> bool:
 
 
 def _has_an_answer(rest: str) -> bool:
-    """For `rules`, with which a line of a wrapped disclaimer may well begin."""
+    """Whether `rules` is meant. A line of a wrapped disclaimer may also begin with it."""
     asked = _asked(rest)
     return not asked or bool(_NUMBERS.fullmatch(asked) or (_is_short(rest) and search(asked)))
 

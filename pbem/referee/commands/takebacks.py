@@ -1,4 +1,4 @@
-"""Asking for a take-back, and answering."""
+"""The commands to ask for a take-back, and to grant or refuse one."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Tournaments and ratings."""
+"""The commands on tournaments and ratings."""
 
 import re
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from pbem.referee.tournaments.summaries import summarise_all
 from pbem.reports.letters import Notice
 
 Act = Callable[[OpenTournament, str], None]
-"""Given what follows the tournament's name."""
+"""A change to a tournament. It is given what follows the tournament's name on the line."""
 
 _MOST_LISTED = 50
 _MOST_OVER = 10
@@ -34,13 +34,14 @@ def _split(text: str) -> tuple[str, str]:
     return first.rstrip(",:"), rest
 
 
-def _office(call: PersonCall, name: str) -> OpenTournament:
+def _tournament_named(call: PersonCall, name: str) -> OpenTournament:
+    """The tournament of that name, opened once for all the lines of a mail."""
     if not name:
         raise Failure("the line names no tournament", "`tournaments` lists them")
-    offices, key = opened_by_mail(call.context.db), name.lower()
-    if key not in offices:
-        offices[key] = OpenTournament.open(call.context, tournament_called(call.context.db, name))
-    open_tournament = offices[key]
+    opened, key = opened_by_mail(call.context.db), name.lower()
+    if key not in opened:
+        opened[key] = OpenTournament.open(call.context, tournament_called(call.context.db, name))
+    open_tournament = opened[key]
     if open_tournament.deleted:
         raise Failure(f"an earlier line of this mail cancels {name}", "drop one of them")
     open_tournament.asker, open_tournament.in_reply_to = call.person, call.in_reply_to
@@ -56,18 +57,18 @@ def _check_lane(call: PersonCall) -> None:
 
 
 def _acting(act: Act, call: PersonCall, line: str, *, moderated: bool = False) -> Action:
-    open_tournament, rest = _office_to_change(call, line, moderated=moderated)
+    open_tournament, rest = _tournament_to_change(call, line, moderated=moderated)
     act(open_tournament, rest)
     check_news(open_tournament)
     return open_tournament.close
 
 
-def _office_to_change(
+def _tournament_to_change(
     call: PersonCall, line: str, *, moderated: bool
 ) -> tuple[OpenTournament, str]:
     """The tournament that a line names, and the rest of the line."""
     name, rest = _split(line)
-    open_tournament = _office(call, name)
+    open_tournament = _tournament_named(call, name)
     his_own = call.person.id in open_tournament.tournament.moderators
     if moderated and not (his_own or moderates_server(call.context, call.person.address)):
         raise Failure(
@@ -96,7 +97,7 @@ def _once_confirmed(
 
 
 def _withdraw(call: PersonCall, line: str) -> Action:
-    open_tournament, code = _office_to_change(call, line, moderated=False)
+    open_tournament, code = _tournament_to_change(call, line, moderated=False)
     name, effect = open_tournament.row.name, None
     if open_tournament.tournament.event.rounds:
         effect = f"You leave {name} for good, and forfeit your unfinished games in it."
@@ -107,7 +108,7 @@ def _withdraw(call: PersonCall, line: str) -> Action:
 
 
 def _remove(call: PersonCall, line: str) -> Action:
-    open_tournament, rest = _office_to_change(call, line, moderated=True)
+    open_tournament, rest = _tournament_to_change(call, line, moderated=True)
     who, code = rest, ""
     if " " in rest and person_called(open_tournament.db, rest) is None:
         before, _, last = rest.rpartition(" ")
@@ -123,7 +124,7 @@ def _remove(call: PersonCall, line: str) -> Action:
 
 
 def _cancel(call: PersonCall, line: str) -> Action:
-    open_tournament, code = _office_to_change(call, line, moderated=True)
+    open_tournament, code = _tournament_to_change(call, line, moderated=True)
     name, effect = open_tournament.row.name, None
     if played := len(open_tournament.tournament.event.rounds):
         effect = f"Round {played} becomes the last of {name}. No more can be played after it."
@@ -137,7 +138,7 @@ def _cancel(call: PersonCall, line: str) -> Action:
 
 
 def _asking(kind: str, call: PersonCall, line: str) -> Action:
-    open_tournament = _office(call, _split(line)[0])
+    open_tournament = _tournament_named(call, _split(line)[0])
     open_tournament.answer(kind)
     return open_tournament.send
 
@@ -187,7 +188,7 @@ def _replace(open_tournament: OpenTournament, rest: str) -> None:
 
 
 def _invite(open_tournament: OpenTournament, rest: str) -> None:
-    """Addresses in any form, or else display names between commas."""
+    """Invite addresses written in any form, and display names between commas."""
     names = [name.strip() for name in rest.split(",") if name.strip() and "@" not in name]
     addresses = (address_in(word) for word in re.split("[ ,;<]", rest) if "@" in word)
     entries.invite(open_tournament, [*dict.fromkeys(addresses), *names])

@@ -1,4 +1,4 @@
-"""Ending a loop with a robot that bears no mark, without leaving a person to wonder why."""
+"""Limits the answers to mail with nothing in it, which ends a loop with an unmarked robot."""
 
 from pbem.clocks.times import show_moment
 from pbem.referee.context import DAY, Context

@@ -1,4 +1,4 @@
-"""The computer as a correspondent: it thinks without locking its game, then writes to the inbox."""
+"""The computer's moves: it thinks without locking its game, then writes to the inbox."""
 
 import hmac
 import logging
@@ -35,6 +35,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Computer:
+    """The worker that writes orders for the computer's seats, for `auto` and at deadlines."""
+
     database: Database
     config: Config
 
@@ -68,7 +70,7 @@ class Computer:
         db.add(mail)
 
     def _write(self, player: Player, task: Task, seat: Seat, row: GameRow) -> str:
-        """Empty if the game is to be held, or the question has gone: handling finds out which."""
+        """The computer's orders, or nothing if the game cannot go on or the question has gone."""
         try:
             with self.database.reading() as db:
                 _, game = resume(db, row)
@@ -96,6 +98,7 @@ class Computer:
 
 
 def handle_computers(context: Context, mail: InboxRow) -> None:
+    """Run the orders of a mail that the computer wrote."""
     task = context.db.get_one(Task, mail.task_id)
     row = context.db.get_one(GameRow, mail.game_id)
     was_held = row.hold is not None
@@ -110,7 +113,7 @@ def handle_computers(context: Context, mail: InboxRow) -> None:
 
 
 def _take_orders(open_game: OpenGame, task: Task, text: str) -> str:
-    """Returns why they were refused, if they were. The task then stays open for another try."""
+    """Submit the orders. Returns why they were refused, if so; the task is then tried again."""
     seat = open_game.db.get_one(Seat, task.seat_id)
     if task.done or (task.expiry and task.question != seat.question):
         task.done = True
@@ -187,13 +190,13 @@ def _as_offered(briefing: Briefing, _: random.Random) -> str:
 
 
 def _by_default(briefing: Briefing, chance: random.Random) -> str:
-    """Standing orders never activate a formation, so they pass."""
+    """The orders that are offered, except that standing orders never activate a formation."""
     assert briefing.question is not None
     activating = briefing.question.decision.topic is Topic.ACTIVATE
     return "pass" if activating else _as_offered(briefing, chance)
 
 
 def _chance(row: GameRow, seat: Seat, task: Task) -> random.Random:
-    """The same for the same seed, though nothing about the dice can be learnt from it."""
+    """The computer's random source. It follows from the seed, but tells nothing of the dice."""
     purpose = f"computer {seat.side} {task.question} {task.attempts}"
     return random.Random(hmac.digest(row.seed, purpose.encode(), "sha256"))

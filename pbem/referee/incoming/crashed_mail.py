@@ -20,11 +20,13 @@ from pbem.store.tables.mail import InboxRow, InboxState
 log = logging.getLogger(__name__)
 
 _IS_ASIDE = (col(InboxRow.state) == InboxState.SET_ASIDE) & col(InboxRow.task_id).is_(None)
-"""The computer's own mail is left out: it tries again by itself."""
+"""The mail that is set aside, less the computer's own, which it tries again by itself."""
 
 
 @dataclass(frozen=True)
 class Aside:
+    """A mail that has been set aside, as the host sees it."""
+
     id: int
     game: str | None
     sender: str | None
@@ -33,6 +35,7 @@ class Aside:
 
 
 def set_aside(context: Context, row: InboxRow, error: Exception) -> None:
+    """Keep a mail that caused `error` for later, and tell its sender and the host."""
     if row.state is not InboxState.WAITING:  # Another worker took it up in between.
         return
     # The error's own words might give away a secret to a host who plays.
@@ -77,7 +80,7 @@ def trace_of(database: Database, mail_id: int) -> str:
 
 
 def run_again(database: Database, mail_id: int) -> None:
-    """If play has moved on meanwhile, its orders are refused like any that come too late."""
+    """Queue a mail again. If play has moved on, its orders are refused as too late."""
     with database.transaction() as db:
         row = _find(db, mail_id)
         row.state, row.note, row.trace = InboxState.WAITING, "", ""

@@ -31,10 +31,12 @@ _IS_WAITING = col(InboxRow.state) == InboxState.WAITING
 
 @dataclass(frozen=True)
 class Inbox:
+    """The stored mail: the fetcher adds to it, and the workers handle it, a game at a time."""
+
     database: Database
     config: Config
     on_keep: Callable[[], None] = lambda: None
-    """Called after each mail is stored."""
+    """A function that is called after each mail is stored."""
 
     def stamps(self, folder: str, validity: int) -> dict[int, str]:
         here = (FolderRow.folder == folder, FolderRow.validity == validity)
@@ -100,7 +102,7 @@ class Inbox:
         return any(map(self._handle_oldest, games))
 
     def _likely_game(self, raw: bytes) -> int | None:
-        """By the headers alone. Handling moves the mail on if that was wrong."""
+        """A mail's game, going by its headers. Handling moves the mail on if that was wrong."""
         try:
             with self.database.reading() as db:
                 return identify(Context(db, self.config), read_mail(raw, oversized=True)).game_id
@@ -146,7 +148,7 @@ def _go_back(context: Context, folder: str, next_uid: int) -> None:
 
 
 def _note(db: Session, at: Position) -> None:
-    """Rows from before a renumbering do no harm, and give way as their UIDs are used."""
+    """Record that a mail has been fetched. It replaces any row from before a renumbering."""
     db.merge(FolderRow(folder=at.folder, uid=at.uid, validity=at.validity, stamp=at.stamp))
 
 

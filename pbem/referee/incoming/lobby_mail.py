@@ -1,4 +1,4 @@
-"""A mail that bears a person's token, and the referee's answer to it."""
+"""Runs and answers a mail that bears a person's lobby token."""
 
 from difflib import SequenceMatcher
 from itertools import islice
@@ -24,21 +24,21 @@ from pbem.store.tables.mail import Priority
 from pbem.store.tables.people import PersonRow
 
 _REFUSALS = ("decline", "block challenges")
-"""A stranger who says only these stays one, and so is not written to again."""
+"""The commands that do not make a stranger a member, so that he is not written to again."""
 _MOST_EMPTY_MAILS = 10
-"""Answered in a day. A robot that bears no mark writes just such mail."""
+"""The most mails with no command that are answered in a day. Unmarked robots write such mail."""
 _MOST_MISSPELT_MAILS = 30
 _MOST_OTHER_LINES = 50
 _LONGEST_COMMAND = 40
 _NEAR = 0.85
 _SHORTEST_MISSPELT = 6
-"""A shorter word is too like a name: `games` and James."""
+"""The shortest command that is suggested. A shorter one is too like a name: `games`, James."""
 
 
 def answer_person(
     context: Context, person: PersonRow, mail: Incoming, game_id: int | None
 ) -> str | None:
-    """Run all of its commands or none. Returns why it is ignored, if it is."""
+    """Run all of a mail's commands or none. Returns why it is ignored, if it is."""
     if not may_join(context, person.address):
         return say_closed(context, person.address, Notice(WELCOME))
     call = PersonCall(context, person, InReplyTo(mail.message_id), game_id, PERSON_COMMANDS)
@@ -78,6 +78,7 @@ def _other_lines(text: str) -> list[Written]:
 
 
 def _meant(line: str) -> str | None:
+    """The command of which a line seems to be a misspelling."""
     typed = line[:_LONGEST_COMMAND].lower().split()
 
     def likeness(words: str) -> float:

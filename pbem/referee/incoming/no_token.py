@@ -1,4 +1,4 @@
-"""Mail with no token. Its From may be forged, so nothing runs, and few answers go."""
+"""Welcomes the sender of a mail with no token. Its From may be forged, so nothing in it runs."""
 
 import re
 from dataclasses import replace
@@ -24,7 +24,7 @@ from pbem.store.tables.mail import Priority
 from pbem.store.tables.people import PersonRow
 
 _NAME = re.compile(r"(?:\S*[-@\d]\S*)?")
-"""Nothing, or one word that is no English, such as `game-2`."""
+"""A pattern for nothing, or for one word that is not English, such as `game-2`."""
 
 
 def is_for_lobby(context: Context, mail: Incoming) -> bool:
@@ -96,7 +96,7 @@ def _has_plain_command(mail: Incoming) -> bool:
 
 
 def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
-    """Only sound lines come back, so a forger can send the owner no words of his own."""
+    """The lines that the welcome offers as links. Only sound ones, so a forger can add no words."""
     found = recognised(mail.text, call.table) or recognised(mail.subject, call.table)
     lines = [
         uncommented(line).strip()

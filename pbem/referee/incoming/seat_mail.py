@@ -1,4 +1,4 @@
-"""One mail from a player, and the referee's answer to it."""
+"""Runs and answers a mail that bears a seat's token."""
 
 from engine.briefing import Problem, Verdict
 from engine.serialization import to_json
@@ -22,10 +22,11 @@ from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
 from pbem.store.tables.games import Hold, Seat, Task
 
 _MOST_EMPTY_MAILS = 10
-"""Answered in a day. A robot that bears no mark writes nothing else, so its loop ends there."""
+"""The most mails with no orders that are answered in a day, which ends a loop with a robot."""
 
 
 def overtaken_problem(line: int | None) -> Problem:
+    """The problem of orders that answer an earlier question than the present one."""
     return Problem(
         line,
         "Play has moved on since the mail that you replied to",
@@ -70,6 +71,8 @@ def answer_player(
 
 
 class PlayerMail:
+    """One mail from a player to a game that is not held: its orders, commands and queries."""
+
     def __init__(self, call: SeatCall, commands: MailCommands, *, overtaken: bool) -> None:
         self.delegated = False
         self._open_game = call.game
@@ -117,7 +120,7 @@ class PlayerMail:
         return ()
 
     def _errors_above(self, unread: tuple[Problem, ...]) -> list[Problem]:
-        """Checking the lines above the first unreadable one may save the player a mail."""
+        """The errors in the orders above the first unreadable line, which may save a mail."""
         first = min(problem.line or 0 for problem in unread)
         lines = [line for line in self._reading.lines if line.number < first]
         if not lines:
@@ -195,7 +198,7 @@ class PlayerMail:
             self._open_game.send_report(self._seat, echo, self._call.in_reply_to)
 
     def _delegate(self, echo: Echo) -> None:
-        """The report waits for the computer's lines."""
+        """Hand the question to the computer. The report waits for its lines."""
         self.delegated = True
         self._open_game.db.add(
             Task(

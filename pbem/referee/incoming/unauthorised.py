@@ -1,4 +1,4 @@
-"""Mail that may not give orders. It gets no answer: at most, the seat's owner is warned."""
+"""Turns away mail with the wrong token or address. At most, the token's owner is warned."""
 
 from sqlmodel import Session, col, or_, select
 
@@ -58,7 +58,7 @@ def mail_answered(db: Session, mail: Incoming) -> OutboxRow | None:
 
 
 def _tell_of_lost_token(context: Context, seat: Seat, mail: Incoming) -> None:
-    """A reply whose mail program ignored Reply-To is told each time."""
+    """Tell a player that his mail had no token. A reply to a report is told each time."""
     facts = {"sender": mail.sender, "own_address": own_address(context, seat.token)}
     notice = Notice("wrong_token", facts=facts)
     if seat.address is None or mail_answered(context.db, mail) is None:
@@ -70,7 +70,7 @@ def _tell_of_lost_token(context: Context, seat: Seat, mail: Incoming) -> None:
 
 
 def _warn(context: Context, seat: Seat, notice: Notice) -> None:
-    """Once, until the owner has written again."""
+    """Send a seat a warning, but only once until its owner has written again."""
     if (
         seat.address
         and not context.times_told(seat.address, notice.topic, seat.heard_at)
@@ -80,7 +80,7 @@ def _warn(context: Context, seat: Seat, notice: Notice) -> None:
 
 
 def seat_of_sender(db: Session, mail: Incoming) -> Seat | None:
-    """In a game still being played: the one that he replied to, or that last wrote to him."""
+    """The sender's seat in a live game: the one that he replied to, or that last wrote to him."""
     if mail.sender is None:
         return None
     further = select(AddressRow.seat_id).where(

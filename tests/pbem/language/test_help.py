@@ -3,7 +3,7 @@ import re
 import pytest
 
 from engine.decisions import STANDING_TOPICS
-from pbem.language.help import ALIASES, CRIB, ENTRIES, SECTIONS, crib, sections
+from pbem.language.help import ALIASES, ENTRIES, crib, sections
 from pbem.language.requests import Help
 from pbem.language.syntax import order_words
 from tools.docs import orders
@@ -27,7 +27,7 @@ BLANKS = {
     "ORDER": "retreat",
     "WORD": "retreat",
 }
-STANDARD = {entry.word for section in SECTIONS for entry in section.entries}
+STANDARD = {entry.word for section in sections() for entry in section.entries}
 ORDER_FORMS = [form for word in sorted(order_words()) for form in ENTRIES[word].forms]
 
 
@@ -66,7 +66,7 @@ def test_only_an_advanced_game_lists_the_advanced_orders():
     listed = {entry.word for section in sections(advanced=True) for entry in section.entries}
     assert order_words() <= listed
     assert STANDARD.isdisjoint({"strike", "heli", "jam", "fly", "engineer"})
-    assert {line.form.split()[0] for line in CRIB} <= STANDARD
+    assert {line.form.split()[0] for line in crib()} <= STANDARD
 
 
 def test_the_manual_is_current():

@@ -11,7 +11,7 @@ import pytest
 from engine.forces import Side
 from pbem.catalog import Catalog
 from pbem.failure import Failure
-from pbem.referee.commands.wrapping import continuation
+from pbem.referee.commands.reader import continuation
 from pbem.referee.context import Context
 from pbem.referee.games.endings import result_of
 from pbem.referee.games.open_game import end_game

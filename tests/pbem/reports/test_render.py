@@ -280,7 +280,7 @@ def test_the_first_mail_is_enough_to_play_by():
         *SCENARIO.notes[NATO],
         *(award.text for award in SCENARIO.victory.awards),
         *(contingent.zones[0].text[1:] for contingent in SCENARIO.contingents[::3]),
-        *(line.form for line in order_help.CRIB),
+        *(line.form for line in order_help.crib()),
         "unofficial referee",
         "reconstructions",
         "ab" * 32,
