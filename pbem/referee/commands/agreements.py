@@ -13,7 +13,7 @@ from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_game
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.confirming import CODE_LENGTH, has_code
-from pbem.referee.commands.table import Action, Command
+from pbem.referee.commands.table import Action, Command, trimmed
 from pbem.referee.games.offers import open_offers
 from pbem.referee.games.open_game import end_game
 from pbem.referee.games.timekeeping import pause_until
@@ -25,9 +25,10 @@ from pbem.store.tables.game_status import Offer, OfferRow
 
 
 def _resign(call: SeatCall, rest: str) -> Action:
+    """Resign if the line ends with the code, and otherwise send the code."""
     open_game, seat = live_game(call), call.seat
     code = derived_token(seat, f"resign {seat.question}")[:CODE_LENGTH]
-    if not has_code(rest, code):
+    if not has_code(trimmed(rest).rpartition(" ")[2], code):
         return partial(call.answer, Notice("resign", facts={"code": code}))
     result = awarded(seat.side.enemy, Ending.RESIGNED, open_game.scenario.victory.scale)
     return partial(end_game, call.context, open_game.row, result, "", open_game)
