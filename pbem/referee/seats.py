@@ -1,4 +1,4 @@
-"""The seats of a game, their tokens, and the addresses that may write for them."""
+"""A game's seats: finding them, and the addresses from which each may write."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +22,7 @@ def tagged_seats(db: Session, tags: Sequence[Tag]) -> Iterator[tuple[Seat, Tag]]
 
 
 def further_addresses(db: Session, seat: Seat) -> Sequence[AddressRow]:
-    """Confirmed or not."""
+    """The addresses that were added to a seat, confirmed or not."""
     rows = select(AddressRow).where(AddressRow.seat_id == seat.id)
     return db.exec(rows.order_by(col(AddressRow.id))).all()
 
@@ -36,7 +36,7 @@ def may_write(db: Session, seat: Seat, address: str | None) -> bool:
 
 
 def answers_known_report(db: Session, mail: Incoming) -> bool:
-    """True as well if it does not say which it answers."""
+    """Whether a mail replies to a report that this database made, or names no report."""
     mark = mark_in(mail.parent)
     marked = select(OutboxRow.id).where(OutboxRow.mark == mark).limit(1)
     return mark is None or db.exec(marked).first() is not None
