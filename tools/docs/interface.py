@@ -1,6 +1,8 @@
 """Makes docs/reference/interface.md from the code. Run `python -m tools.docs.interface`."""
 
+import re
 import textwrap
+from collections import defaultdict
 from typing import get_args
 
 from pydantic import BaseModel
@@ -15,9 +17,10 @@ PATH = ROOT / "docs/reference/interface.md"
 OPENING = """\
 <!-- Made from the code by `python -m tools.docs.interface`. -->
 
-# What you can rely on
+# The interface
 
-What is listed here keeps working in later versions. A corrected wrong result is no break.
+This page lists what you can rely on. All of it keeps working in later versions, though a result
+that was wrong may be corrected.
 
 - The commands, their options, their exit status, and the keys of their `--json` output.
 - The config keys, and the variables `PBEM_DATABASE`, `PBEM_IMAP_PASSWORD`, `PBEM_SMTP_PASSWORD`
@@ -30,6 +33,19 @@ What is listed here keeps working in later versions. A corrected wrong result is
 Nothing else is promised. The Python modules are internal. So are the wording and looks of mails,
 maps and pages, the JSON attached to a report, the templates that a host may override, the log, and
 the moves that the computer chooses."""
+
+
+JSON_VALUES = """\
+Some keys have one of a few fixed values:
+
+| Command | Key | Values |
+| --- | --- | --- |
+| `pbem game show` | `status` | `playing`, `held`, `over` |
+| `pbem game show` | `result` | `nato`, `pact`, `draw`; `ending` says how it came about |
+| `pbem doctor` | `result`, in each of the `checks` | `ok`, `warning`, `failed`, `skipped` |
+| `pbem mail outbox` | `state` | `waiting`, `failed` |
+| `pbem mail outbox` | `kind` | `report`, `alert`, `other` |
+| `pbem read` | `kind` | `orders`, `auto-reply`, `bounce`, `read-receipt`, `list`, `reaction` |"""
 
 
 def commands(group=None, path="pbem"):
@@ -63,21 +79,43 @@ def _usage(words, command):
     return " ".join([words, *((each.metavar or each.name).upper() for each in arguments)])
 
 
+def _json_rows():
+    """The outermost promised keys of each command's JSON. Commands with the same share a row."""
+    promises = (ROOT / "tests" / "promises.txt").read_text(encoding="utf-8")
+    keys, sharing = defaultdict(set), defaultdict(list)
+    for words, in_list, key in re.findall(r"^json: (.*): (\[\])?\.(\w+)$", promises, re.MULTILINE):
+        keys[words, in_list].add(f"`{key}`")
+    for (words, in_list), names in sorted(keys.items()):
+        opening = "A list, each item with " if in_list else ""
+        sharing[opening + ", ".join(sorted(names))].append(f"`{words}`")
+    return [(", ".join(words), names) for names, words in sharing.items()]
+
+
 def page():
     rows = [
-        (f"`{_usage(words, command)}`", " ".join(f"`{name}`" for name in options(command)))
+        (
+            f"`{_usage(words, command)}`",
+            command.get_short_help_str(200),
+            " ".join(f"`{name}`" for name in options(command)),
+        )
         for words, command in commands()
     ]
     blocks = [
         OPENING,
         "## Commands",
-        "Each takes `-c CONFIG` before its name, and explains itself on `--help`.",
-        table(("Command", "Options"), rows),
+        "Each takes `-c CONFIG` before its name, and says more on `--help`. A command that fails\n"
+        "prints one line on standard error, and exits with a status other than 0.",
+        table(("Command", "Does", "Options"), rows),
+        "## JSON output",
+        "These are the outermost keys that `--json` prints.\n"
+        "[tests/promises.txt](../../tests/promises.txt) also lists the keys within them.",
+        table(("Command", "Keys"), _json_rows()),
+        JSON_VALUES,
         "## Config keys",
         "[config.example.toml](../../config.example.toml) explains each.",
         _listed(config_keys()),
         "## Orders",
-        "[orders.md](orders.md) has every form.",
+        "[Orders](orders.md) has every form.",
         _listed(sorted(order_words())),
         "## Mail commands",
         _listed(sorted({command.words for command in (*SEAT_COMMANDS, *PERSON_COMMANDS)})),

@@ -33,6 +33,7 @@ NOTHING_TO_RUN = {"docs/developing/architecture.md", "docs/reference/archives.md
 """Their blocks are diagrams and output."""
 NOT_ORDERS = {"fire = 2", "remove 35-1", "stop if"}
 """A key of a data file, a moderator's correction, and the start of an order."""
+SOURCE_FOLDERS = ("engine", "pbem", "templates", "tests", "tools")
 COMMANDS = dict(interface.commands())
 each_page = pytest.mark.parametrize("page", PAGES)
 
@@ -70,7 +71,7 @@ def test_commands_and_their_options_exist(page):
             assert set(re.findall(r"--[a-z-]+", line)) <= known, line
         elif line.startswith("make "):
             assert shlex.split(line)[1] in targets, line
-        elif line.startswith("python -m tests."):
+        elif line.startswith(("python -m tests.", "python -m tools.")):
             assert importlib.util.find_spec(line.split()[2]), line
 
 
@@ -83,6 +84,28 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall("^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@each_page
+def test_the_source_paths_that_a_page_names_exist(page):
+    """A page gives each path from the repository's root. Capitals are blanks to fill."""
+    folders = "engine|pbem|templates|scenarios|tests|tools|docs|\\.ci"
+    paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/.*-]*", text_of(page))
+    patterns = {re.sub(r"[A-Z]{2,}", "*", path).rstrip("./") for path in paths}
+    assert [each for each in patterns if not any(ROOT.glob(each))] == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "/developing/" in page])
+def test_the_files_and_names_on_a_developers_page_exist(page):
+    """A file named without its folder is somewhere, and a name of the code is used somewhere."""
+    files = [path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*.*")]
+    code = "\n".join(path.read_text(encoding="utf-8") for path in files if path.suffix == ".py")
+    known = {*re.findall(r"\w+", code), *(path.stem for path in files)}
+    for span in spans(page):
+        if re.fullmatch(r"\w+\.(py|j2|toml|lark)", span):
+            assert span in {path.name for path in (*files, *ROOT.iterdir())}, span
+        elif re.fullmatch(r"[\w.]*(_|[A-Z][a-z])[\w.]*", span) and not (ROOT / span).exists():
+            assert set(span.split(".")) <= known, span
 
 
 def test_the_readme_lists_every_page():
