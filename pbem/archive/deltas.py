@@ -9,11 +9,11 @@ from typing import Any
 from pbem.archive.format import Change, Delta, Json
 
 _MOST_COPIED = 15_000_000
-"""Members, in a whole series: a few small changes must not unfold to fill the memory."""
+"""The most values copied in a series, so that a few small changes cannot fill the memory."""
 
 
 class Packer:
-    """The first value of each game turn is given whole."""
+    """Turns a series of values into deltas. The first value of each game turn is given whole."""
 
     def __init__(self) -> None:
         self._last: Json = {}
@@ -26,14 +26,14 @@ class Packer:
 
 
 class Unpacker:
-    """The values that it returns share their unchanged parts, so none may be altered."""
+    """Turns deltas back into values. These share their unchanged parts, so alter none of them."""
 
     def __init__(self) -> None:
         self._last: Any = None
         self._copied = 0
 
     def unpack(self, delta: Delta) -> Json:
-        """Raises ValueError if a change does not fit."""
+        """Give the next value of the series. Raises ValueError if a change does not fit."""
         value = self._last if delta.whole is None else delta.whole
         if value is None:
             raise ValueError("it gives changes, and there is nothing before it to change")
@@ -64,7 +64,7 @@ class Unpacker:
 
 
 def changes(old: Any, new: Any, path: str = "") -> Iterator[Change]:
-    """They keep the order of keys too, since that of `units` is the order of each stack."""
+    """The changes from one value to another. They keep the order of keys, which orders a stack."""
     if isinstance(old, dict) and isinstance(new, dict):
         yield from _in_object(old, new, path)
     elif isinstance(old, list) and isinstance(new, list):

@@ -22,7 +22,7 @@ def next_link(link: str, item: object) -> str:
 
 
 def items(own_orders: str | None, events: Iterable[Json | None]) -> list[str | Json]:
-    """What one step adds. The other side's mails leave no trace but what was seen of them."""
+    """What one step adds to the hash: the side's own orders, and the events that it saw."""
     return [item for item in (own_orders, *events) if item]
 
 
@@ -45,5 +45,5 @@ def after_each_step(game: GameArchive) -> Fingerprints:
 
 
 def fingerprint(link: str) -> str:
-    """As a report shows it."""
+    """Shorten a hash to the form that a report shows."""
     return "-".join(link[start : start + 4] for start in range(0, _SHOWN, 4))

@@ -89,7 +89,7 @@ class Orders(Played):
     """The order lines as written. One side's history has none of the other's."""
     by_computer: bool = False
     overtaken: bool = False
-    """The mail replied to an earlier question than the one then open."""
+    """Whether the mail replied to an earlier question than the one then open."""
 
 
 class Rollback(Played):
@@ -101,11 +101,11 @@ class Rollback(Played):
 class Corrected(Played):
     kind: Literal["correction"] = "correction"
     corrections: tuple[Correction, ...] = ()
-    """Not in one side's history."""
+    """What the moderator changed. Not in one side's history."""
 
 
 class DiceJump(Entry):
-    """After a restore from a backup, every stream went on from this number at least."""
+    """A skip in the dice after a restore: every stream went on from `to` at least."""
 
     kind: Literal["dice_jump"] = "dice_jump"
     to: Count
@@ -142,13 +142,13 @@ Step = Annotated[
 
 class Player(Model):
     name: str = ""
-    """Empty if he gave none, or has had it removed."""
+    """The display name. Empty if the player gave none, or has had it removed."""
     computer: bool = False
 
 
 class Result(Model):
     winner: Side | None = None
-    """None for a draw, or a game that was given up."""
+    """The winner, or none for a draw or a game that was given up."""
     how: str = "played"
     """`played` if the rules ended the game. Otherwise such as `resigned`, `agreed` or `forfeit`."""
     margin: int = 0
@@ -184,13 +184,13 @@ class Header(Model):
     pact: Player
     seed_hash: Hash
     seed: Annotated[str, Field(pattern=r"^([0-9a-f]{2}){1,64}$")] | None = None
-    """In hexadecimal. Not in one side's history."""
+    """The seed of the dice, in hexadecimal. Not in one side's history."""
     guessable: bool = False
-    """The host chose the seed."""
+    """Whether the host chose the seed."""
     only: Side | None = None
     """If given, this is that side's history, and holds nothing that it may not know."""
     result: Result | None = None
-    """None while the game goes on."""
+    """How the game ended, or none while it goes on."""
 
     def player(self, side: Side) -> Player:
         return self.nato if side is Side.NATO else self.pact
@@ -200,7 +200,7 @@ class Pairing(Model):
     round: int
     nato: str
     pact: str | None = None
-    """None for a bye."""
+    """The Pact's player, or none for a bye."""
     game: str | None = None
     result: str | None = None
     """`nato`, `pact`, `draw` or `void`. None while the game goes on."""
@@ -230,22 +230,24 @@ class Manifest(Model):
     format: int
     package_version: str
     rules_version: int
-    """Of the package that wrote the archive. Each step gives the one that it was played under."""
+    """The rules of the package that wrote the archive. Each step gives its own version."""
     games: tuple[Name, ...]
     tournament: Tournament | None = None
 
 
 @dataclass(frozen=True)
 class GameArchive:
+    """One game of an archive."""
+
     header: Header
     files: ScenarioFiles
     steps: tuple[Step, ...]
     saved: Json | None
     """The engine's saved game, from which play goes on. Not in one side's history."""
     packed: Packed | None = field(default=None, compare=False)
-    """It sets how much work the game may cause. None for our own games, and trusted ones."""
+    """Its size in the zip, which limits its work. None for our own games and trusted ones."""
     fingerprints: Fingerprints = field(default_factory=dict, compare=False)
-    """As its file listed them. Empty for our own games, and for files that list none."""
+    """The fingerprints that its file listed, if any. Empty for our own games."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ game's packed size, so that a small file can never cause much work.
 
 from dataclasses import dataclass
 
-from pbem.archive.refusal import BadArchive
+from pbem.archive.errors import BadArchive
 
 _MB = 1_000_000
 TRUST = "if you trust whoever made it, add --trust"
@@ -16,17 +16,17 @@ MOST_UNPACKED = 1000 * _MB
 MOST_IN_A_MEMBER = 30 * _MB
 MOST_MEMBERS = 10_000
 LARGEST_DIRECTORY = 2 * _MB
-"""Bytes of the zip's list of its files."""
+"""The most bytes in the zip's list of its files."""
 MOST_SHRINKAGE = 100
-"""Games shrink to about a twentieth. Whatever shrinks far more was made to fill the memory."""
+"""The highest ratio of compression. A real game's is about 20."""
 LEAST_PER_GAME = 5_000
-"""Bytes of the zip, for each game after the first."""
+"""The least bytes of zip for each game after the first."""
 
 LARGEST_JSON = 2 * _MB
-"""Bytes of one JSON file, or of one step."""
+"""The most bytes in one JSON file, or in one step."""
 MOST_MARKS_IN_JSON = 100_000
 LARGEST_POSITION = 500_000
-"""Bytes of JSON, once its changes are applied."""
+"""The most bytes of JSON in a position, once its changes are applied."""
 MOST_STEPS = 10_000
 MOST_OBJECTS = 400_000
 
@@ -36,9 +36,9 @@ class Packed:
     """How large a game was in its zip."""
 
     size: int
-    """Bytes of its steps."""
+    """The compressed bytes of its steps."""
     games: int
-    """How many the zip holds."""
+    """How many games the zip holds."""
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,15 @@ class Allowance:
 
 MARKS = Allowance(200_000, 8, 3_000_000)
 UNFOLDED = Allowance(5 * _MB, 300, 150 * _MB)
-"""Bytes of all positions and snapshots together."""
+"""The allowance of bytes for all positions and snapshots together."""
 REPLAYING = Allowance(2_000_000, 20, 200_000_000)
-"""For the rules' work on a game's answers, in the units of `engine/work.py`."""
+"""The allowance for replaying a game's answers, in the units of `engine/work.py`."""
 DRAWING = Allowance(10_000, 1, 500_000)
-"""For each view of a replay, in the units of `site/vetting.py`."""
+"""The allowance for each view of a replay, in the units of `drawing_work` in `web/replay/`."""
 
 
 def marks(data: bytes) -> int:
-    """The commas, colons and opening brackets: at least one for each key and value in JSON."""
+    """Count the commas, colons and opening brackets: at least one for each JSON key and value."""
     return sum(map(data.count, b",:[{"))
 
 
@@ -75,5 +75,5 @@ def check(where: str, count: int, limit: int, what: str, cure: str = "") -> None
 
 
 def check_game(where: str, count: int, limit: int, what: str) -> None:
-    """For the limits that a real game could pass, if a player wrote thousands of idle mails."""
+    """Check a limit that a real game could pass, and so offer --trust as the cure."""
     check(where, count, limit, what, f"; {TRUST}")

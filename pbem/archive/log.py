@@ -1,4 +1,4 @@
-"""The parts of an archive that need no software. Their wording is in templates/archive/."""
+"""Writes an archive's README and its games' logs, with the wording in templates/archive/."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,7 +6,7 @@ from typing import cast
 
 from engine.forces import Side
 from engine.view import View
-from pbem.archive.fingerprints import fingerprint, links
+from pbem.archive.fingerprints import after_each_step
 from pbem.archive.format import Archive, GameArchive, Played
 from pbem.archive.moments import Moment, moments
 from pbem.reports.layout import Layout
@@ -27,12 +27,11 @@ def read_me(archive: Archive) -> str:
 def log_of(game: GameArchive) -> str:
     wording, layout = _templates()
     header = game.header
-    sides = [header.only] if header.only else list(Side)
-    prints = {side: dict(links(game, side)) for side in sides}
+    prints = after_each_step(game)
     page = wording.fill("archive/opening.j2", None, header=header)
     for moment in moments(game):
         number = moment.number
-        changed = {s: fingerprint(prints[s][number]) for s in sides if number in prints[s]}
+        changed = {side: own[number] for side, own in prints.items() if number in own}
         page.blocks += _step(moment, header.only, header=header, fingerprints=changed).blocks
     return layout.text(page)
 
@@ -50,7 +49,7 @@ def _step(moment: Moment, viewer: Side | None, **facts: object) -> Page:
 
 
 def _view(moment: Moment, viewer: Side | None) -> View:
-    """With no viewer it is no one's, so that the story names both sides."""
+    """The view to tell a step from. With no viewer it has no side, so the story names both."""
     seen = moment.position.seen_by(viewer or Side.NATO)
     assert seen is not None
     if viewer or moment.position.full is None:

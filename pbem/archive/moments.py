@@ -11,27 +11,29 @@ from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
 from engine.scenario import Scenario
 from engine.serialization import from_json
+from pbem.archive.errors import BadArchive
 from pbem.archive.format import GameArchive, Json, Played, Step
 from pbem.archive.outcomes import unpacked
 from pbem.archive.positions import Position
-from pbem.archive.refusal import BadArchive
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Moment:
+    """One step of a game, with its events and the position after it."""
+
     number: int
-    """The step's, from 1: its line in steps.jsonl, and its number in the log."""
+    """The step's number, from 1: its line in steps.jsonl, and its number in the log."""
     step: Step
     position: Position
-    """After the step. It is the same object as before if the engine did not take the step."""
+    """The position after the step: the same object as before, unless the engine took it."""
     events: dict[Side | None, tuple[Event, ...]]
-    """As each side saw them, and under None in full."""
+    """The events as each side saw them, and under None in full."""
 
 
 def scenario_of(game: GameArchive) -> Scenario:
-    """Raises BadArchive."""
+    """Load the scenario from the game's own data files. Raises BadArchive."""
     try:
         return load_scenario(game.files)
     except DataError as error:
@@ -39,7 +41,7 @@ def scenario_of(game: GameArchive) -> Scenario:
 
 
 def moments(game: GameArchive) -> Iterator[Moment]:
-    """Raises BadArchive at a value that is none of the engine's."""
+    """Go through a game's steps. Raises BadArchive at a value that is not well formed."""
     scenario, position = scenario_of(game), Position()
     for number, (step, outcome) in enumerate(unpacked(game.steps), 1):
         try:

@@ -13,7 +13,7 @@ from pbem.archive.positions import plain, position_of, truth_of
 
 @dataclass(frozen=True)
 class Outcome:
-    """As in `Played`, but with every value whole."""
+    """All that followed from one step, as in `Played` but with every value whole."""
 
     answers: tuple[Json, ...]
     rolls: tuple[Roll, ...]
@@ -23,7 +23,7 @@ class Outcome:
 
     @classmethod
     def of(cls, record: Record, game: Game) -> Self:
-        """Of the step that the game has just taken."""
+        """The outcome of the step that the game has just taken."""
         return cls(
             tuple(map(plain, record.answers)),
             tuple(Roll(**plain(roll)) for roll in record.rolls),
@@ -45,13 +45,13 @@ def tracks_of(position: Json) -> Json:
 
 
 class Packing:
-    """Give it a game's outcomes in order."""
+    """Packs a game's outcomes, which it must be given in order."""
 
     def __init__(self) -> None:
         self._snapshots, self._positions = Packer(), Packer()
 
     def fields(self, outcome: Outcome) -> dict[str, Any]:
-        """For a `Played`."""
+        """Pack the next outcome as the fields of a `Played`."""
         return {
             "answers": outcome.answers,
             "rolls": outcome.rolls,

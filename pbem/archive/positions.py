@@ -30,7 +30,7 @@ class Seen:
 
 @dataclass(frozen=True)
 class Position:
-    """One side's history has only that side's part."""
+    """The true position and each side's view. One side's history has only that side's part."""
 
     full: Truth | None = None
     nato: Seen | None = None
@@ -52,7 +52,7 @@ def position_of(truth: Truth) -> Position:
 
 
 def final_points(truth: Truth) -> dict[Side, int]:
-    """Of a game that ends here, with the awards that are secret until then."""
+    """The points if the game ended here, with the awards that are secret until then."""
     if truth.pending is None:
         return truth.score.totals
     state = truth.state.copy()

@@ -1,4 +1,4 @@
-"""What people type may hold an address or a token, and an archive is for passing on."""
+"""Removes addresses and tokens from what people typed, since an archive is passed on."""
 
 import re
 

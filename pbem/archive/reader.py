@@ -12,6 +12,7 @@ from engine.loading.files import DataFile, ScenarioFiles
 from engine.loading.limits import LARGEST_FILE
 from pbem.archive import limits
 from pbem.archive.deltas import Unpacker
+from pbem.archive.errors import BadArchive
 from pbem.archive.format import (
     FORMAT,
     Archive,
@@ -25,9 +26,8 @@ from pbem.archive.format import (
     Step,
 )
 from pbem.archive.limits import Packed, check, check_game, marks
-from pbem.archive.members import AGAIN, open_zip, read_member
 from pbem.archive.outcomes import tracks_of
-from pbem.archive.refusal import BadArchive
+from pbem.archive.safe_zip import AGAIN, open_zip, read_member
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ _STEP: TypeAdapter[Step] = TypeAdapter(Step)
 
 
 def read_archive(path: Path, *, trusted: bool = False) -> Archive:
-    """Raises BadArchive, here or when a game of a tournament is first looked at.
+    """Read an archive. Raises BadArchive, here or when a tournament's game is first used.
 
     The games of a `trusted` archive may be of any length, and cause any amount of work.
     """
@@ -84,7 +84,7 @@ def _manifest(zip_: ZipFile) -> Manifest:
 
 
 def _game(zip_: ZipFile, name: str, games: int, trusted: bool) -> GameArchive:
-    """One of that many games."""
+    """Read one game of the zip, which holds `games` in all."""
     folder = f"games/{name}"
     header = _parsed(zip_, f"{folder}/game.json", TypeAdapter(Header))
     if header.name != name:
@@ -117,7 +117,7 @@ def _steps(data: bytes, name: str, packed: Packed | None) -> tuple[Step, ...]:
 
 
 def _check_positions(steps: Sequence[Step], name: str, packed: Packed | None) -> None:
-    """That every change fits, and that a few changes do not unfold to much."""
+    """Check that every change fits, and that a few changes do not unfold to too much."""
     snapshots, positions, unfolded = Unpacker(), Unpacker(), 0
 
     def measured(value: Json, where: str) -> Json:

@@ -3,17 +3,19 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import zip_longest
+from typing import Any
 
 from engine.forces import Side
 from engine.game import CannotResume, Game
 from engine.orders import IllegalOrder
-from engine.record import Answered, Happened
+from engine.record import Answered, Happened, Snapshot
 from engine.replay import QUEUE_EVENTS, ReplayedGame
 from engine.scenario import Scenario
 from engine.state import State
 from engine.visibility import sight
 from engine.work import Budget, OverBudget, charged_to, spend
-from pbem.archive.differences import between, first_difference
+from pbem.archive.errors import BadArchive
 from pbem.archive.format import (
     Corrected,
     DiceJump,
@@ -28,13 +30,15 @@ from pbem.archive.format import (
 from pbem.archive.limits import REPLAYING, TRUST
 from pbem.archive.moments import typed
 from pbem.archive.outcomes import Outcome
-from pbem.archive.positions import final_points, truth_of
-from pbem.archive.refusal import BadArchive
+from pbem.archive.positions import Position, final_points, plain, truth_of
 from pbem.results import Ending, played
 
 _AN_ANSWER = 400
 """The work of an answer, beyond what the rules count themselves."""
 _QUEUE_KINDS = tuple(type_.kind for type_ in QUEUE_EVENTS)
+_WORDING = "reason"
+"""The key that is not compared: why a line stopped, which a later version may word better."""
+_MOST_QUOTED = 80
 
 
 class Replay:
@@ -126,7 +130,7 @@ class Replay:
         held = {"scenario": header.scenario, "title": header.title, "chemical": header.chemical}
         chemical = self._game.state.tracks.chemical
         made = {"scenario": scenario.id, "title": scenario.title, "chemical": chemical}
-        return between(held, made) or self._result(header.result) or self._saved()
+        return _difference(held, made) or self._result(header.result) or self._saved()
 
     def _result(self, held: Result | None) -> str | None:
         truth, made = truth_of(self._game), None
@@ -136,7 +140,7 @@ class Replay:
             result = played(truth.score, self._scenario.victory, self._archive.header.handicap)
             made = Result.of(result, final_points(truth))
         ours, theirs = (each and each.model_dump(mode="json") for each in (held, made))
-        return between(ours, theirs, "/result")
+        return _difference(ours, theirs, "/result")
 
     def _saved(self) -> str | None:
         try:
@@ -144,7 +148,7 @@ class Replay:
                 loaded = Game.load(self._scenario, self._seed, json.dumps(self._archive.saved))
         except CannotResume as error:
             return f"saved.json cannot be played on: {error}"
-        found = between(self._at_rest(loaded), self._at_rest(self._game))
+        found = _difference(self._at_rest(loaded), self._at_rest(self._game))
         return found and f"in saved.json, {found}"
 
     def _at_rest(self, game: Game) -> Json:
@@ -152,3 +156,50 @@ class Replay:
         game.skip_dice(self._floor)
         saved: Json = json.loads(game.save())
         return saved | {"desks": None, "unreported": None}
+
+
+def first_difference(recorded: Outcome, replayed: Outcome, scenario: Scenario) -> str | None:
+    """Say where a recorded step first differs from its replay, if it does."""
+
+    def dumped(models: Sequence[Any]) -> list[Json]:
+        return [model.model_dump() for model in models]
+
+    series: list[tuple[str, type | None, Sequence[Json], Sequence[Json]]] = [
+        ("answer {}", Answered, recorded.answers, replayed.answers),
+        ("roll {}", None, dumped(recorded.rolls), dumped(replayed.rolls)),
+        ("event {}", Happened, dumped(recorded.events), dumped(replayed.events)),
+        ("snapshot {}", Snapshot, recorded.snapshots, replayed.snapshots),
+        ("the position", Position, [recorded.position], [replayed.position]),
+    ]
+    for label, type_, ours, theirs in series:
+        for number, (held, made) in enumerate(zip_longest(ours, theirs), 1):
+            if held != made and (found := _difference(_renewed(type_, held, scenario), made)):
+                return f"in {label.format(number)}, {found}"
+    return None
+
+
+def _renewed(type_: type | None, value: Json | None, scenario: Scenario) -> Json | None:
+    """Rewrite a recorded value as this version would, with the fields added since."""
+    try:
+        return plain(typed(type_, value, scenario)) if type_ and value else value
+    except (ValueError, KeyError):
+        return value
+
+
+def _difference(held: Any, made: Any, path: str = "") -> str | None:
+    if held == made:
+        return None
+    if isinstance(held, dict) and isinstance(made, dict):
+        pairs = [(key, held.get(key), made.get(key)) for key in made | held if key != _WORDING]
+    elif isinstance(held, list) and isinstance(made, list) and len(held) == len(made):
+        pairs = [(str(n), *pair) for n, pair in enumerate(zip(held, made, strict=True))]
+    else:
+        where = f" for {_quoted(path[1:])}" if path else ""
+        return f"the archive has {_quoted(held)}{where}, and the replay gives {_quoted(made)}"
+    found = (_difference(ours, theirs, f"{path}/{key}") for key, ours, theirs in pairs)
+    return next(filter(None, found), None)
+
+
+def _quoted(value: Any) -> str:
+    text = "nothing" if value is None else json.dumps(value)
+    return text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."

@@ -20,7 +20,7 @@ from pbem.results import Ending
 @dataclass(frozen=True)
 class Difference:
     step: int | None
-    """None if it is about the game as a whole."""
+    """The step's number, or None if the difference is about the game as a whole."""
     turn: int | None
     """The game turn in which that step began."""
     what: str
@@ -31,23 +31,25 @@ class Difference:
 
 @dataclass
 class Findings:
+    """What verifying one game found."""
+
     game: str
     seed_hash: str
     steps: int
     rolls_checked: int = 0
     steps_replayed: int = 0
     difference: Difference | None = None
-    """The first. There is none if the archive is sound."""
+    """The first difference, or None if the archive is sound."""
     other_rules: list[int] = field(default_factory=list)
-    """The versions of the rules under which it was played, of those that this one cannot play."""
+    """The versions of the rules that the game used and that this program cannot play."""
     parted: Difference | None = None
     """Where today's rules lead somewhere else than those did."""
     declared: str | None = None
     """How the game was ended, if not by the rules. Its winner is then taken on trust."""
     only: Side | None = None
-    """It is this side's history, which has no seed to check it by."""
+    """The side, if this is one side's history, which has no seed to check it by."""
     later_hashes: list[str] = field(default_factory=list)
-    """Of the new seeds that it was given after restores."""
+    """The hashes of the new seeds that the game was given after restores."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Match:
 
 
 def verify(game: GameArchive) -> Findings:
-    """Raises BadArchive if its data files do not load."""
+    """Check a game. Raises BadArchive if its data files do not load."""
     header = game.header
     findings = Findings(header.name, header.seed_hash, len(game.steps), only=header.only)
     versions = {step.rules_version for step in game.steps if isinstance(step, Played)}
@@ -72,7 +74,7 @@ def verify(game: GameArchive) -> Findings:
     if header.only is None:
         seed = bytes.fromhex(header.seed or "")
         if dice.commitment(seed) == header.seed_hash:
-            findings.difference = _walk(game, seed, findings)
+            findings.difference = _check_steps(game, seed, findings)
         else:
             what = f"the seed's hash is {dice.commitment(seed)}, not {header.seed_hash}"
             findings.difference = Difference(None, None, what)
@@ -93,7 +95,7 @@ def _edited(game: GameArchive) -> Difference | None:
     return None
 
 
-def _walk(game: GameArchive, seed: bytes, findings: Findings) -> Difference | None:
+def _check_steps(game: GameArchive, seed: bytes, findings: Findings) -> Difference | None:
     rolls, replay, turn = _Dice(seed), Replay(game, scenario_of(game), seed), 1
     for number, (step, outcome) in enumerate(unpacked(game.steps), 1):
         if wrong := rolls.check(step):
@@ -120,7 +122,7 @@ def _called(step: Step) -> str:
 
 
 class _Dice:
-    """Needs no rules: each stream is numbered without a gap, but for the jumps on record."""
+    """Checks the rolls against the seed, and that each stream skips none but at a `DiceJump`."""
 
     def __init__(self, seed: bytes) -> None:
         self._seed, self._floor = seed, 0

@@ -68,7 +68,7 @@ def _game_members(game: GameArchive) -> Iterator[tuple[str, str]]:
 
 
 def _line(step: Step) -> str:
-    """What the step is comes first, and its long parts last."""
+    """One step as a line of JSON, with its kind first and its long parts last."""
     fields = step.model_dump(mode="json")
     ordered = sorted(fields, key=lambda k: (k != "kind", isinstance(fields[k], list | dict)))
     return json.dumps({k: fields[k] for k in ordered}, separators=(",", ":")) + "\n"

@@ -9,10 +9,10 @@ import pytest
 
 from engine.loading.files import DataError
 from pbem.archive import replay
+from pbem.archive.errors import BadArchive
 from pbem.archive.format import Chat
 from pbem.archive.limits import Allowance
 from pbem.archive.reader import read_archive
-from pbem.archive.refusal import BadArchive
 from pbem.archive.verify import verify
 from pbem.catalog import check_file
 from pbem.config import load_config

@@ -21,9 +21,9 @@ from pbem.archive.format import (
     Standing,
     Tournament,
 )
+from pbem.archive.one_side import one_side
 from pbem.archive.outcomes import packed
 from pbem.archive.positions import Truth, final_points
-from pbem.archive.sides import one_side
 from pbem.failure import Failure
 from pbem.referee.archives.exporting_steps import steps_of
 from pbem.referee.games.endings import result_of, secrets_open

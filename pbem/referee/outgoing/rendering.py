@@ -16,7 +16,7 @@ from engine.loading.scenario import load_scenario
 from engine.serialization import from_json
 from engine.view import Overview
 from pbem.archive.format import Archive
-from pbem.archive.sides import one_side
+from pbem.archive.one_side import one_side
 from pbem.archive.writer import archive_bytes
 from pbem.config import Config
 from pbem.mail.compose import Heading, Trim, as_plain_text, compose

@@ -11,10 +11,10 @@ from engine.events import Event
 from engine.hexes import Hex, distance
 from engine.scenario import Scenario
 from engine.view import Overview, View
+from pbem.archive.errors import BadArchive
 from pbem.archive.format import GameArchive, Json, Orders
 from pbem.archive.limits import DRAWING, check_game
 from pbem.archive.moments import Moment, moments
-from pbem.archive.refusal import BadArchive
 from pbem.maps import hotspots
 from pbem.maps.legend import terrain_key
 from pbem.maps.routes import routes

@@ -5,8 +5,8 @@ from zipfile import ZipFile, ZipInfo
 import pytest
 
 from pbem.archive import limits
+from pbem.archive.errors import BadArchive
 from pbem.archive.reader import read_archive
-from pbem.archive.refusal import BadArchive
 from tests.pbem.archive.editing import edited, members, rezip
 from tests.pbem.archive.playing import played
 

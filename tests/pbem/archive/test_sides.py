@@ -2,8 +2,8 @@ from engine.forces import Side
 from pbem.archive.fingerprints import links
 from pbem.archive.format import Chat
 from pbem.archive.moments import moments
+from pbem.archive.one_side import one_side
 from pbem.archive.reader import read_archive
-from pbem.archive.sides import one_side
 from pbem.archive.verify import verify
 from tests.pbem.archive.editing import members
 from tests.pbem.archive.playing import Recorded, played, write

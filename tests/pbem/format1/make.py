@@ -12,7 +12,7 @@ import pytest
 
 from engine.forces import Side
 from engine.tracks import Step
-from pbem.archive.sides import one_side
+from pbem.archive.one_side import one_side
 from pbem.referee.games.terms import read_terms
 from pbem.store.backups import write_backup
 from tests.support.archiving import PLAYERS, exported, intervene, play, zipped

@@ -6,8 +6,8 @@ import pytest
 
 from engine.forces import Side
 from pbem.archive.format import Chat, DiceJump, Orders
+from pbem.archive.one_side import one_side
 from pbem.archive.reader import read_archive
-from pbem.archive.sides import one_side
 from pbem.archive.verify import fingerprints_in, verify
 from pbem.failure import Failure
 from pbem.referee.games.terms import read_terms

@@ -11,7 +11,7 @@ from sqlmodel import select
 
 from engine.dice import commitment
 from engine.forces import Side
-from pbem.archive.sides import one_side
+from pbem.archive.one_side import one_side
 from pbem.archive.verify import fingerprints_in, verify
 from pbem.failure import Failure
 from pbem.mail.transport.interfaces import MailTrouble

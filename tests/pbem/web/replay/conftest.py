@@ -4,7 +4,7 @@ import pytest
 
 from engine.forces import Side
 from pbem.archive.format import Archive
-from pbem.archive.sides import one_side
+from pbem.archive.one_side import one_side
 from pbem.web.replay.build import build_site
 from tests.pbem.web.replay import exhibits
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from engine.forces import Side
 from pbem.archive.format import Archive
-from pbem.archive.sides import one_side
+from pbem.archive.one_side import one_side
 from pbem.cli.app import app
 from pbem.failure import Failure
 from pbem.web.replay.build import build_site

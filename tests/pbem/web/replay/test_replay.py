@@ -7,9 +7,9 @@ from engine.decisions import FireKind
 from engine.events import Fired
 from engine.forces import Side
 from engine.hexes import Hex
+from pbem.archive.errors import BadArchive
 from pbem.archive.moments import scenario_of
-from pbem.archive.refusal import BadArchive
-from pbem.archive.sides import one_side
+from pbem.archive.one_side import one_side
 from pbem.reports.wording import Wording
 from pbem.web.replay.charts import luck_of
 from pbem.web.replay.game_json import replay

@@ -10,15 +10,15 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from pbem.archive import limits
+from pbem.archive.errors import BadArchive
 from pbem.archive.limits import check
-from pbem.archive.refusal import BadArchive
 
 AGAIN = "get another copy"
 _DAMAGE = (BadZipFile, EOFError, zlib.error, NotImplementedError, ValueError, OverflowError)
 
 
 class _Guarded(BufferedReader):
-    """zipfile reads a zip's list of files in one piece, and has parsed it before we can count."""
+    """A file that limits the size of the zip's list, which zipfile would parse unchecked."""
 
     listing = True
 
@@ -30,7 +30,7 @@ class _Guarded(BufferedReader):
 
 @contextmanager
 def open_zip(path: Path) -> Iterator[ZipFile]:
-    """Whatever goes wrong with it inside the block is raised as BadArchive, with its path."""
+    """Open and check a zip. Any damage found inside the block is raised as BadArchive."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -49,7 +49,7 @@ def open_zip(path: Path) -> Iterator[ZipFile]:
 
 
 def read_member(zip_: ZipFile, name: str, most: int) -> bytes:
-    """At most that many bytes."""
+    """Read one file of the zip. Raises BadArchive if it is missing or has over `most` bytes."""
     try:
         member = zip_.getinfo(name)
     except KeyError:
@@ -60,7 +60,7 @@ def read_member(zip_: ZipFile, name: str, most: int) -> bytes:
 
 
 def _check_members(members: list[ZipInfo], size: int) -> None:
-    """zipfile never unpacks more than a member's stated size, so the stated sizes are enough."""
+    """Refuse unsafe paths and sizes. zipfile never unpacks more than a file's stated size."""
     check("the zip", len(members), limits.MOST_MEMBERS, "files")
     for member in members:
         name = member.orig_filename

@@ -24,13 +24,13 @@ def one_side(game: GameArchive, side: Side) -> GameArchive:
 
 
 def _known(game: GameArchive, side: Side) -> Iterator[tuple[Step, Outcome | None]]:
-    """The enemy's mails in a row become one step, since even their number is his secret."""
+    """The steps that a side knows of. Enemy mails in a row become one, to hide their number."""
     known: list[tuple[Step, Outcome | None]] = []
     position = None
     for step, outcome in unpacked(game.steps):
         if outcome is None:
             if not isinstance(step, Remark) or side in step.seen_by:
-                known.append((_veiled(step, side), None))
+                known.append((_without_secrets(step, side), None))
             continue
         seen = _seen(outcome, side)
         if _is_enemys(step, side):
@@ -42,7 +42,7 @@ def _known(game: GameArchive, side: Side) -> Iterator[tuple[Step, Outcome | None
                 seen = replace(
                     seen, rolls=before.rolls + seen.rolls, events=before.events + seen.events
                 )
-        known.append((_veiled(step, side), seen))
+        known.append((_without_secrets(step, side), seen))
         position = seen.position
     return iter(known)
 
@@ -62,7 +62,7 @@ def _seen(outcome: Outcome, side: Side) -> Outcome:
     )
 
 
-def _veiled(step: Step, side: Side) -> Step:
+def _without_secrets(step: Step, side: Side) -> Step:
     match step:
         case Orders() if step.side is not side:
             return step.model_copy(update={"text": None, "by_computer": False, "overtaken": False})

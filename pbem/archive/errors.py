@@ -1,4 +1,4 @@
-"""How an archive is refused."""
+"""The error by which an archive is refused."""
 
 from pbem.failure import Failure
 
