@@ -140,7 +140,7 @@ def test_prose_that_begins_with_the_word_does_not_stop_the_orders(game):
 @pytest.mark.slow
 @on_sqlite
 def test_the_lobby_explains_rules_and_sends_a_stranger_only_sound_lines(host):
-    (welcome,) = host.serve(host.fresh(ANN, "rule 8.2\nrule buy cheap pills"))
+    (welcome,) = host.serve(host.fresh(ANN, "rule 8.2\nrule xyzzy plugh"))
     assert welcome.body.facts["again"] == ["rule 8.2"]
     (answer,) = host.serve(welcome.reply("rule 8.2"))
     assert answer.says("A march has 6 movement points.")
