@@ -43,7 +43,7 @@ def uncommented(line: str) -> str:
     return re.split("[#\uff03]", line, maxsplit=1)[0].rstrip()
 
 
-def words_of(line: str) -> list[str]:
+def split_words(line: str) -> list[str]:
     """The words of a visible line, in lower case, without bullets or idle punctuation."""
     text = unicodedata.normalize("NFKC", line).lower().translate(_CHARACTERS)
     text = _PADDING.sub(" ", _BULLET.sub("", text)).rstrip(" .!;")

@@ -7,7 +7,7 @@ from engine.forces import Side
 from engine.hexes import Hex, hexside
 from engine.scenario import Scenario
 from pbem.failure import Failure
-from pbem.language.cleaning import words_of
+from pbem.language.cleaning import split_words
 from pbem.language.names import Names
 from pbem.language.unreadable import or_else, quoted
 
@@ -27,7 +27,7 @@ _UNIT = re.compile(rf"(\S+)(?= )(?: at {_HEX})?(?: steps ([0-9]{{1,2}}))?(?: (us
 
 def read_corrections(text: str, scenario: Scenario) -> tuple[Correction, ...]:
     """Read corrections parted by semicolons. A Failure's words do not depend on the position."""
-    parts = [part.strip() for part in " ".join(words_of(text)).split(";")]
+    parts = [part.strip() for part in " ".join(split_words(text)).split(";")]
     if not any(parts):
         raise Failure("no correction is given", f"write {FORMS}")
     return tuple(_read(part, scenario) for part in parts if part)

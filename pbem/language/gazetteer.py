@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from engine.board import Board
 from engine.hexes import Hex, Hexside
 from engine.work import spend
-from pbem.language.cleaning import words_of
+from pbem.language.cleaning import split_words
 from pbem.language.spelling import nearest
 
 T = TypeVar("T")
@@ -76,7 +76,7 @@ class Index(Generic[T]):
 
 
 def _key(name: str) -> str:
-    return plain(" ".join(words_of(name)))
+    return plain(" ".join(split_words(name)))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from engine.forces import Forces
 from engine.orders import Attack, Line, Move, Order, Word
 from engine.work import MOST_IN_READING, Budget, OverBudget, charged_to
 from pbem.language.builder import build
-from pbem.language.cleaning import uncommented, visible, words_of
+from pbem.language.cleaning import split_words, uncommented, visible
 from pbem.language.diagnosis import diagnose
 from pbem.language.names import Names
 from pbem.language.reading import Reading, Written
@@ -67,7 +67,7 @@ def normalised_orders(text: str) -> list[str]:
     """
     found = []
     for _, line in list(_typed_lines(text[:MOST_CHARACTERS]))[:MOST_LINES]:
-        words = words_of(uncommented(line))
+        words = split_words(uncommented(line))
         if _has_form_of_order(words) or meant_as_order(line, words, Shapes()):
             found.append(" ".join(words))
     return found
@@ -107,7 +107,7 @@ class _Reader:
 
     def take(self, number: int, line: str) -> None:
         text = uncommented(line)
-        words = words_of(text)
+        words = split_words(text)
         if len(text) > LONGEST_LINE:
             problem = self._overlong(number, text, words)
         else:
@@ -152,7 +152,7 @@ class _Reader:
         if above.ignored or not (meant or len(above.text) >= _WRAPPED_FROM):
             return None
         try:
-            whole = build([*words_of(uncommented(above.text)), *words], self.names)
+            whole = build([*split_words(uncommented(above.text)), *words], self.names)
         except (Misworded, Unreadable):
             return None
         if isinstance(whole, Request):

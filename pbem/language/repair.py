@@ -9,7 +9,7 @@ from engine.orders import Order
 from engine.work import spend
 from pbem.language import vocabulary as v
 from pbem.language.builder import build
-from pbem.language.cleaning import words_of
+from pbem.language.cleaning import split_words
 from pbem.language.names import Names
 from pbem.language.requests import Request
 from pbem.language.spelling import nearest
@@ -109,7 +109,7 @@ class _Fault:
     def rewrites(self, *, guess: bool) -> Iterator[Repair]:
         """The small rewrites that may cure the fault, the likeliest first."""
         if mend := self.mend:
-            words = [*self.words[: mend.start], *words_of(mend.text), *self.words[mend.stop :]]
+            words = [*self.words[: mend.start], *split_words(mend.text), *self.words[mend.stop :]]
             yield Repair("", (words,))
         yield from self._habits()
         if self.words[0] not in order_words():

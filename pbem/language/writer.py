@@ -7,7 +7,7 @@ from engine import orders as o
 from engine.board import Board
 from engine.decisions import Task, Topic
 from engine.hexes import Hexside
-from pbem.language.cleaning import words_of
+from pbem.language.cleaning import split_words
 from pbem.language.gazetteer import gazetteer
 from pbem.language.syntax import shape
 
@@ -182,7 +182,7 @@ def _bridge(hexside: Hexside, board: Board) -> str:
     """A bridge's name, if that is unique and has no number or order word; or else its hexes."""
     bridge = board.bridges.get(hexside)
     if bridge and bridge.name:
-        words = words_of(bridge.name)
+        words = split_words(bridge.name)
         unique = len(gazetteer(board).bridges.called(words)) == 1
         if unique and all(shape(word) == "WORD" for word in words):
             return bridge.name

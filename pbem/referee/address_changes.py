@@ -9,7 +9,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
 
-from pbem.language.cleaning import visible, words_of
+from pbem.language.cleaning import split_words, visible
 from pbem.mail.addresses import Tag
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.context import DAY, Context, InReplyTo
@@ -92,7 +92,7 @@ def take_confirmation(context: Context, invitation: AddressRow, mail: Incoming) 
     """Take a reply that says `confirm`, as no robot would. Returns why it does not count."""
     if mail.sender != invitation.address or context.time > invitation.asked_at + VALID_FOR:
         return "it confirms an address too late, or from another"
-    if not any(words_of(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
+    if not any(split_words(visible(line)) == ["confirm"] for line in mail.text.splitlines()):
         return "it does not say `confirm`"
     invitation.new_agrees, free_at = True, invitation.asked_at + TIME_TO_STOP
     seat = context.db.get_one(Seat, invitation.seat_id)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 
-from pbem.language.cleaning import uncommented, words_of
+from pbem.language.cleaning import split_words, uncommented
 from pbem.language.syntax import follows_grammar, order_words
 from pbem.mail.reading.quoted_mail import letters
 
@@ -101,12 +101,12 @@ def is_rule(line: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_order(line: str) -> bool:
     """Whether a line has the exact form of an order."""
-    return len(line) <= _LONGEST_LINE and follows_grammar(words_of(uncommented(line)))
+    return len(line) <= _LONGEST_LINE and follows_grammar(split_words(uncommented(line)))
 
 
 def _may_begin_heading(line: str, marks: Marks) -> bool:
     """Whether a heading may start here. A line that begins like an order is the player's."""
-    first = "".join(words_of(_RUN_ON.sub(" ", line[:30]))[:1])
+    first = "".join(split_words(_RUN_ON.sub(" ", line[:30]))[:1])
     if first not in order_words() and first not in ("say", "note"):
         return not line.startswith("#")
     name = letters(marks.name)

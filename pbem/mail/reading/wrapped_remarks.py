@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from pbem.language.cleaning import uncommented, words_of
+from pbem.language.cleaning import split_words, uncommented
 from pbem.mail.reading.quote_headings import is_order
 
 SENTENCE_ENDS = (".", "!", "?", ")", '"', "\N{HORIZONTAL ELLIPSIS}")
@@ -36,6 +36,6 @@ def remark_ends(lines: Sequence[str], *, wrapped: bool) -> Iterator[tuple[str, s
             continue
         # A longer line elsewhere shows that there was room for the next word.
         is_full = may_be_wrapped(above, line) and len(above) + len(line.split()[0]) >= widest
-        last_word = "".join(words_of(above.replace("\u2019", "'"))[-1:])
+        last_word = "".join(split_words(above.replace("\u2019", "'"))[-1:])
         if (wrapped and is_full) or (is_prose and last_word in _NO_LAST_WORDS):
             yield above, line

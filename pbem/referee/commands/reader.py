@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.briefing import Problem, Verdict
 from pbem.failure import Failure
-from pbem.language.cleaning import visible, words_of
+from pbem.language.cleaning import split_words, visible
 from pbem.language.reader import LONGEST_LINE, normalised_orders
 from pbem.language.reading import Written
 from pbem.language.syntax import order_words
@@ -118,6 +118,6 @@ def continuation(
 
 
 def _may_be_order(line: str) -> bool:
-    return any(word in order_words() for word in words_of(line)[:1]) or bool(
+    return any(word in order_words() for word in split_words(line)[:1]) or bool(
         normalised_orders(line)
     )
