@@ -1,6 +1,5 @@
 """`help`: one index of the pages on commands, on their topics and on orders."""
 
-from collections.abc import Callable
 from functools import partial
 
 from engine.view import View
@@ -9,6 +8,7 @@ from pbem.language.help import ALIASES, ENTRIES
 from pbem.language.requests import Help
 from pbem.referee.commands.callers import PersonCall, SeatCall
 from pbem.referee.commands.lobby import show_lobby
+from pbem.referee.commands.rule import explain_rules
 from pbem.referee.commands.table import Action, C, Command, Query, Table, command_in, trimmed
 from pbem.reports.letters import HelpReply, Notice
 
@@ -31,9 +31,8 @@ def _in_lobby(call: PersonCall, rest: str) -> Action:
     return partial(call.answer, page) if page else show_lobby(call, rest)
 
 
-IN_LOBBY = Command(
-    "help", "[TOPIC]", "lobby", "Explains a topic, a command or an order.", _in_lobby
-)
+_HELP = "Explains a topic, a command or an order."
+IN_LOBBY = Command("help", "[TOPIC]", "lobby", _HELP, _in_lobby)
 
 
 def with_help(table: Table[SeatCall]) -> Table[SeatCall]:
@@ -43,18 +42,14 @@ def with_help(table: Table[SeatCall]) -> Table[SeatCall]:
     that have no page are looked up in the rules.
     """
 
-    def find(rest: str) -> Callable[[SeatCall], Action] | None:
+    def has_page(rest: str) -> bool:
         asked = trimmed(rest).lower()
-        if isinstance(page := help_page(asked, table), Notice):
-            return lambda call: partial(call.answer, page)
-        if " " in asked and (rules := command_in(f"rules {rest}", table)):
-            return lambda call: rules[0].checked(call, rules[1])
-        return None
+        is_rule = " " in asked and command_in(f"rules {rest}", table) is not None
+        return is_rule or isinstance(help_page(asked, table), Notice)
 
     def on_command(call: SeatCall, rest: str) -> Action:
-        prepare = find(rest)
-        assert prepare is not None
-        return prepare(call)
+        page = help_page(trimmed(rest).lower(), table)
+        return partial(call.answer, page) if page else explain_rules(call, rest)
 
     def on_order(call: SeatCall, view: View, request: Help) -> Action:
         advanced = view.scenario.advanced
@@ -63,14 +58,6 @@ def with_help(table: Table[SeatCall]) -> Table[SeatCall]:
 
     return (
         *table,
-        Command(
-            "help",
-            "[TOPIC]",
-            "help",
-            "",
-            on_command,
-            meant=lambda rest: bool(find(rest)),
-            read_only=True,
-        ),
+        Command("help", "[TOPIC]", "help", _HELP, on_command, meant=has_page, read_only=True),
         Query("help", Help, on_order, draws=False),
     )

@@ -18,7 +18,7 @@ _MOST_WORDS = 4
 _MOST_OTHERS = 6
 
 
-def _rule(call: Caller, rest: str) -> Action:
+def explain_rules(call: Caller, rest: str) -> Action:
     asked = _asked(rest)
     facts: Facts = {"rules": [], "unknown": [], "more": [], "chapters": []}
     if not asked:
@@ -86,7 +86,7 @@ COMMANDS: tuple[Command[Any], ...] = (
         "rule",
         "Explains a rule in plain words, with how this referee reads it: `rule 8.21`, a section "
         "such as `rule 8.2`, a chapter such as `rule 8`, or by name, as in `rule stacking`.",
-        _rule,
+        explain_rules,
         meant=_is_short,
         reoffered=True,
         read_only=True,
@@ -96,7 +96,7 @@ COMMANDS: tuple[Command[Any], ...] = (
         "[NUMBERS]",
         "rule",
         "Lists the chapters, or explains several rules.",
-        _rule,
+        explain_rules,
         meant=_has_an_answer,
         reoffered=True,
         read_only=True,

@@ -16,8 +16,7 @@ from pbem.referee.context import Context
 from pbem.referee.incoming.admission import admit
 from pbem.referee.incoming.computer import handle_computers
 from pbem.referee.incoming.crashed_mail import set_aside
-from pbem.referee.incoming.sender_history import recall
-from pbem.referee.incoming.senders import Sender, identify, writer_of
+from pbem.referee.incoming.senders import Sender, identify, recall, writer_of
 from pbem.referee.uptime import date_in_doubt, reading_interval
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane

@@ -1,23 +1,31 @@
-"""Who sent a mail, going by its token and its address, and which game the mail may change."""
+"""Who sent a mail, which game it may change, and what the referee remembers of the sender."""
 
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
 
+from pbem.config import Config
 from pbem.mail.addresses import Tag, is_own
 from pbem.mail.reading.authenticity import Authenticity, authenticity
 from pbem.mail.reading.automatic_mail import Kind
 from pbem.mail.reading.incoming import Incoming
+from pbem.mail.reading.own_text import Known
+from pbem.mail.reading.parsing import parse_head
+from pbem.mail.reading.quote_headings import Marks
 from pbem.referee.address_changes import invitation_for
 from pbem.referee.commands.moderating import game_named
+from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
+from pbem.referee.commands.table import recognised
 from pbem.referee.context import Context
 from pbem.referee.outgoing.bounces import bounced_seat
 from pbem.referee.people import sender_of, tagged_person
 from pbem.referee.seat_secrets import mark_in
 from pbem.referee.seats import answers_known_report, may_write, tagged_seats
 from pbem.store.tables.games import AddressRow, Seat
-from pbem.store.tables.mail import OutboxRow
+from pbem.store.tables.mail import InboxRow, OutboxRow
 from pbem.store.tables.people import PersonRow
+
+_MAILS_RECALLED = 20
 
 
 @dataclass(frozen=True)
@@ -122,3 +130,36 @@ def question_answered(context: Context, player: Player, mail: Incoming) -> int |
         or 1
     )
     return question if question <= seat.question and answers_known_report(db, mail) else None
+
+
+def recall(db: Session, config: Config, mail: Incoming, writer: Writer) -> Known:
+    """What the referee remembers of a mail's sender, which tells his own words from his quote."""
+    seat = writer.seat if isinstance(writer, Player) else None
+    to_him = col(OutboxRow.seat_id) == seat.id if seat else col(OutboxRow.recipient) == mail.sender
+    kept = select(OutboxRow.message_id, OutboxRow.quotable).where(
+        to_him, col(OutboxRow.quotable).is_not(None)
+    )
+    latest = db.exec(kept.order_by(col(OutboxRow.id).desc()).limit(_MAILS_RECALLED))
+
+    def is_command(line: str) -> bool:
+        return bool(recognised(line, SEAT_COMMANDS) if seat else recognised(line, PERSON_COMMANDS))
+
+    return Known(
+        marks=Marks((config.address,), config.name, mail.subject),
+        is_player=isinstance(writer, Player | Person),
+        sent={message_id: words for message_id, words in latest if words},
+        followed_up=_followed_up(db, mail),
+        is_command=is_command,
+    )
+
+
+def _followed_up(db: Session, mail: Incoming) -> str:
+    """The words of the sender's own earlier mail, if that is the one he replies to."""
+    if mail.sender is None or mail.in_reply_to is None:
+        return ""
+    his = select(InboxRow.headers, InboxRow.text).where(InboxRow.sender == mail.sender)
+    for headers, text in db.exec(his.order_by(col(InboxRow.id).desc()).limit(_MAILS_RECALLED)):
+        head = parse_head(headers.encode()) if mail.in_reply_to in headers else None
+        if head and mail.in_reply_to in head.get("Message-ID", ""):
+            return text
+    return ""

@@ -15,8 +15,7 @@ import pytest
 from pbem.demo.correspondent import parse
 from pbem.language.reader import normalised_orders
 from pbem.mail.reading.incoming import read_mail
-from pbem.referee.incoming.sender_history import recall
-from pbem.referee.incoming.senders import writer_of
+from pbem.referee.incoming.senders import recall, writer_of
 from pbem.store.tables.games import Seat
 from pbem.store.tables.mail import InboxRow
 from tests.pbem.mail.programs import LANGUAGES, PROGRAMS, Reply
