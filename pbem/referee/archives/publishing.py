@@ -15,8 +15,7 @@ from pbem.referee.games.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.tournaments import TournamentRow
-from pbem.web.replay.folder import Site, TournamentPage
-from pbem.web.replay.listing import Listing
+from pbem.web.replay.folder import Listing, Site, TournamentPage
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from pbem.archive.format import Archive
 from pbem.failure import Failure
-from pbem.web.replay.folder import Site, TournamentPage
-from pbem.web.replay.listing import Listing
+from pbem.web.replay.folder import Listing, Site, TournamentPage
 
 
 @dataclass(frozen=True)

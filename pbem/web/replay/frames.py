@@ -1,11 +1,15 @@
-"""One moment of a game as one viewer may see it. The viewer None sees everything."""
+"""One step of a game as a viewer sees it, with its charts' figures. The viewer None sees all."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import fmean
 
 from engine.corrections import Correction
 from engine.dice import PUBLIC
-from engine.events import Event
+from engine.events import Event, Fired
 from engine.forces import Side
+from engine.rules.fire import HIT_MODIFIER, hits_for
 from engine.view import Score, View
 from engine.visibility.observer import full_view
 from pbem.archive.format import Corrected, Header, Json, Orders, Played, Remark, Roll, Step
@@ -59,3 +63,38 @@ def _position(position: Position, viewer: Viewer) -> tuple[View, Score]:
 def _deed(step: Step, viewer: Viewer) -> Json:
     secret = isinstance(step, Orders) and viewer not in (step.side, None)
     return step.model_dump(mode="json", include={"kind", "side"} if secret else _TOLD)
+
+
+def strength(view: View, viewer: Side | None) -> list[int | None]:
+    """The steps on the map, NATO's and then the Pact's, with None for the viewer's enemy."""
+    steps: Counter[Side] = Counter()
+    for unit in view.units:
+        if unit.hex:
+            steps[unit.side] += unit.steps or 0
+    return [steps[side] if viewer in (side, None) else None for side in Side]
+
+
+def losses(view: View) -> list[int]:
+    lost: Counter[Side] = Counter()
+    for pool, steps in view.tracks.losses.items():
+        lost[view.scenario.forces.pools[pool].formation.side] += steps
+    return [lost[side] for side in Side]
+
+
+def luck_of(fired: Fired) -> float:
+    """The hits that were scored, less the mean of those that the ten faces would have given."""
+    hits = (hits_for(fired.total, roll, acquired=fired.acquired) for roll in HIT_MODIFIER)
+    return fired.hits - fmean(hits)
+
+
+class Luck:
+    """Each side's luck, summed over its fires so far."""
+
+    def __init__(self) -> None:
+        self._hits = dict.fromkeys(Side, 0.0)
+
+    def after(self, events: Iterable[Event]) -> list[float]:
+        for event in events:
+            if isinstance(event, Fired):
+                self._hits[event.side] += luck_of(event)
+        return [round(hits, 1) for hits in self._hits.values()]

@@ -8,6 +8,7 @@ from jinja2 import TemplateError
 
 from engine.board import Board
 from engine.events import Event
+from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.scenario import Scenario
 from engine.view import Overview, View
@@ -20,8 +21,7 @@ from pbem.maps.legend import terrain_key
 from pbem.maps.routes import routes
 from pbem.reports.page import Bullets, Heading, Paragraph
 from pbem.reports.wording import Wording
-from pbem.web.replay import charts
-from pbem.web.replay.frames import Sight, Viewer, sight_of, viewers
+from pbem.web.replay.frames import Luck, Sight, Viewer, losses, sight_of, strength, viewers
 from pbem.web.tabletop.counters import Counters
 from pbem.web.tabletop.grid import geography
 from pbem.web.tabletop.overlay import Overlay, Words, markers_in_words
@@ -72,7 +72,7 @@ class _ViewerFrames:
         self._shared, self._game = shared, game
         self._work = 0
         self._stacks: dict[Hex, list[int]] = {}
-        self._luck = charts.Luck()
+        self._luck = Luck()
 
     def add(self, moment: Moment) -> None:
         sight = sight_of(moment, self.viewer)
@@ -98,9 +98,9 @@ class _ViewerFrames:
             "markers": self._shared.markers.number(markers_in_words(view, events)),
             "stacks": self._changes(self._shared.counters.stacks(view)),
             "scene": _scene(view, events),
-            "strength": charts.strength(view, self.viewer),
-            "losses": charts.losses(view),
-            "points": [sight.score.totals[side] for side in charts.SIDES],
+            "strength": strength(view, self.viewer),
+            "losses": losses(view),
+            "points": [sight.score.totals[side] for side in Side],
             "luck": self._luck.after(events),
         }
         self.frames.append(frame)

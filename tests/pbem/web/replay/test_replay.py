@@ -11,7 +11,7 @@ from pbem.archive.errors import BadArchive
 from pbem.archive.moments import scenario_of
 from pbem.archive.one_side import one_side
 from pbem.reports.wording import Wording
-from pbem.web.replay.charts import luck_of
+from pbem.web.replay.frames import luck_of
 from pbem.web.replay.game_json import replay
 from tests.pbem.archive.playing import Recorded
 from tests.pbem.web.replay.exhibits import opening
