@@ -14,7 +14,7 @@ from tests.support.hosting import NATO, PACT
 
 @pytest.fixture
 def site(host, monkeypatch):
-    monkeypatch.setattr("pbem.web.replay.folder.draw_sheet", lambda *_: b"picture")
+    monkeypatch.setattr("pbem.web.replay.folder.draw_base_map", lambda *_: b"picture")
     host.config.site_dir = host.home / "site"
     return host.config.site_dir
 
