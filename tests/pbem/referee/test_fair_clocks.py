@@ -309,7 +309,9 @@ def test_no_mail_is_deleted_by_a_date_that_has_just_leapt(host, clock):
 
 def test_the_host_can_start_nothing_while_the_date_is_behind(tmp_path, pbem):
     pbem("init . --local")
-    pbem(f"game new one --scenario 20.1 --nato {NATO} --pact {PACT}")
+    with time_machine.travel(now() - DAY):
+        pbem(f"game new one --scenario 20.1 --nato {NATO} --pact {PACT}")
+        pbem("serve --once")
     pbem("serve --once")
     with time_machine.travel(now() - timedelta(days=365)):
         refusal = pbem(f"game new two --scenario 20.1 --nato {NATO} --pact {PACT}", status=1)
