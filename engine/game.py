@@ -18,7 +18,7 @@ from engine.decisions import MAIN_TOPICS, SETUP_TOPICS, Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
 from engine.order_queue import dispatch, limits, receiving
-from engine.order_queue.forecast.dry_run import Forecast
+from engine.order_queue.forecast.whole_forecast import Forecast
 from engine.order_queue.line_roles import CONTINUE
 from engine.order_queue.pending import PendingOrders
 from engine.order_queue.rehearsal import RehearsalResult, rehearse

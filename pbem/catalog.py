@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
 from engine.loading.scenario import has_variant, load_scenario, variant_name
-from engine.loading.standard_game import VARIANT_SUFFIX
+from engine.loading.without_advanced_rules import VARIANT_SUFFIX
 from engine.scenario import Scenario
 from pbem.lessons.proofreading import check_lessons
 from pbem.text_files import saved_toml, small_file

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engine.forces import Counter, Forces, Formation, Pool, Role, Side
+from engine.loading.counter_mix import CounterMix, advanced_only, check_fit
 from engine.loading.files import Key
-from engine.loading.forces import CounterMix, advanced_only, check_fit
 from engine.loading.scenario_file import ForceRef, ForceTable
 
 

@@ -8,10 +8,9 @@ from engine.forces import Forces, Role, Side
 from engine.hexes import Hexside
 from engine.loading import geography
 from engine.loading.board import load_board
-from engine.loading.contingents import load_contingents
+from engine.loading.counter_mix import CounterMix, load_counter_mix
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles
 from engine.loading.force_lists import ForceLists, own_formations
-from engine.loading.forces import CounterMix, load_counter_mix
 from engine.loading.scenario_file import (
     LessonTable,
     LiaisonTable,
@@ -19,10 +18,15 @@ from engine.loading.scenario_file import (
     StageTable,
     StretchTable,
 )
-from engine.loading.standard_game import VARIANT_SUFFIX, refuse_advanced_keys, standard_variant
+from engine.loading.setup_and_arrivals import load_contingents
 from engine.loading.toml_tables import parse, read
 from engine.loading.turns import load_turns, with_aircraft
 from engine.loading.victory import VictoryContext, load_victory
+from engine.loading.without_advanced_rules import (
+    VARIANT_SUFFIX,
+    refuse_advanced_keys,
+    standard_variant,
+)
 from engine.loading.zones import Zones
 from engine.scenario import Blank, Exit, Lesson, Scenario, Stage, StageKind
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.forces import MAX_STEPS, Forces, Side
+from engine.loading.counter_mix import CounterMix
 from engine.loading.files import Key
 from engine.loading.force_lists import own_formations
-from engine.loading.forces import CounterMix
 from engine.loading.forces_file import TrackTurn
 from engine.loading.scenario_file import (
     InitiativeTable,

@@ -8,7 +8,7 @@ from engine.briefing import Problem
 from engine.decisions import COMPULSORY, MAIN_TOPICS, STANDING_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.interpreting.groups import check_own
-from engine.order_queue import disambiguation, line_roles
+from engine.order_queue import line_roles, meaning_in_context
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.sealed import seal
 from engine.order_queue.sorting import Part, problem, sort_out
@@ -78,11 +78,11 @@ def _take_in(
     pending: PendingOrders, state: State, side: Side, entry: QueuedLine
 ) -> list[QueuedLine]:
     """Enter or cancel a standing order at once, or else return the lines that are left to sort."""
-    disambiguation.check_rules(state, entry.order)
+    meaning_in_context.check_rules(state, entry.order)
     match entry.order:
         case o.Standing(order=inner) if inner and state.scenario.advanced:
             _enter_standing(
-                pending, state, side, replace(entry.order, order=disambiguation.as_work(inner))
+                pending, state, side, replace(entry.order, order=meaning_in_context.as_work(inner))
             )
         case o.Standing():
             _enter_standing(pending, state, side, entry.order)

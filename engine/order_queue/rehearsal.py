@@ -25,7 +25,7 @@ from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved, Positio
 from engine.hexes import Hex
 from engine.order_queue import best_case, line_roles, sealed
 from engine.order_queue.answering import Answerer, LineFailed
-from engine.order_queue.forecast.dry_run import Forecast
+from engine.order_queue.forecast.whole_forecast import Forecast
 from engine.order_queue.limits import too_much_work
 from engine.order_queue.pending import Block, Expectation, PendingOrders, QueuedLine
 from engine.order_queue.problems import ProblemCollector

@@ -8,7 +8,7 @@ from engine.briefing import Problem
 from engine.decisions import ATTACK_STEPS, MAIN_TOPICS, SETUP_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.order_queue import line_roles
-from engine.order_queue.disambiguation import in_context
+from engine.order_queue.meaning_in_context import in_context
 from engine.order_queue.pending import QueuedLine
 from engine.orders import CuredBy, IllegalOrder, Order, topic_of
 from engine.state import State

@@ -9,9 +9,9 @@ from engine.events import Event
 from engine.hexes import Hex
 from engine.tracks import Phase
 from engine.view import View
-from pbem.maps import coverage, hotspots, title_and_footer
+from pbem.maps import choosing_pictures, hotspots, title_and_footer
+from pbem.maps.choosing_pictures import CloseUp, Coverage
 from pbem.maps.counters.stacks import draw_stacks
-from pbem.maps.coverage import CloseUp, Coverage
 from pbem.maps.drawing import framing, palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import Frame
@@ -53,7 +53,7 @@ class Painter:
         Here and below, `shown` is one of the close-ups that `coverage` chooses; or its whole
         choice, which is the default, for the main picture.
         """
-        shown = shown or coverage.of_report(view, events)
+        shown = shown or choosing_pictures.of_report(view, events)
         return self._paint(
             view,
             shown,
@@ -73,7 +73,7 @@ class Painter:
 
     def reach(self, reach: Reach, shown: Shown | None = None) -> bytes:
         """Every hex where the unit could end a march, a hasty attack or an assault."""
-        shown = shown or coverage.of_reach(reach)
+        shown = shown or choosing_pictures.of_reach(reach)
         frame = shown.frame if isinstance(shown, CloseUp) else shown.main
         return self._paint(
             reach.view,
@@ -88,7 +88,7 @@ class Painter:
         events = dry_run.events
         return self._paint(
             plans.deployed(dry_run.view, events),
-            shown or coverage.of_plan(dry_run),
+            shown or choosing_pictures.of_plan(dry_run),
             events,
             subject="Plan only",
             planned=True,

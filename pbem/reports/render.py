@@ -8,8 +8,8 @@ from jinja2 import TemplateRuntimeError
 from engine.serialization import to_json
 from pbem.mail.compose import Trim
 from pbem.mail.rendered import Attachment, Rendered
-from pbem.maps import coverage
-from pbem.maps.coverage import Coverage
+from pbem.maps import choosing_pictures
+from pbem.maps.choosing_pictures import Coverage
 from pbem.maps.painter import Painter, Shown
 from pbem.reports.layout import Layout, ReplyLinks
 from pbem.reports.letters import (
@@ -45,7 +45,7 @@ class Renderer:
         if not isinstance(body, Report):
             return self._render(letter, _coverage(body), attachments, trim)
         most = MOST_BYTES_WITH_MAP if body.whole_map else MOST_BYTES
-        for chosen in coverage.shrinking(body.briefing.view, body.briefing.events):
+        for chosen in choosing_pictures.shrinking(body.briefing.view, body.briefing.events):
             mail = self._render(letter, chosen, attachments, trim)
             if _as_mailed(mail) <= most:
                 break
@@ -117,9 +117,9 @@ class Renderer:
 def _coverage(body: Body) -> Coverage | None:
     match body:
         case CheckResult(dry_run=dry_run):
-            return coverage.of_plan(dry_run)
+            return choosing_pictures.of_plan(dry_run)
         case ReachReply(reach=reach):
-            return coverage.of_reach(reach)
+            return choosing_pictures.of_reach(reach)
     return None
 
 

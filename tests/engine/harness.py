@@ -17,7 +17,7 @@ from engine.decisions import Activity
 from engine.forces import Side
 from engine.game import Game
 from engine.hexes import hexside
-from engine.loading.forces import load_counter_mix
+from engine.loading.counter_mix import load_counter_mix
 from engine.markers import Flight, GasZone, Interdiction, Minefield
 from engine.rules.intelligence import make_contact
 from engine.rules.sequence import new_state
@@ -66,7 +66,7 @@ class War:
         return receipt
 
     def refused(self, side, text):
-        """The first error of a mail that must be refused, having changed nothing."""
+        """The first error of a readable mail that must be refused, having changed nothing."""
         before = self.game.save()
         errors = self.game.submit(side, self.lines(text)).verdict.errors
         assert errors, "the mail was accepted"

@@ -55,6 +55,7 @@ class Player(Correspondent):
         return orders
 
 
+@pytest.mark.slow
 @pytest.mark.mailserver
 def test_a_whole_game_over_tls_with_a_restart_in_the_middle_of_a_combat(real_servers, tmp_path):
     """The relay replaces every Message-ID, and no reply may be refused."""

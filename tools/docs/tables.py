@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from engine.board import Terrain
 from engine.forces import Kind, UnitType
-from engine.loading.forces import load_counter_mix
+from engine.loading.counter_mix import load_counter_mix
 from engine.markers import CombatJamming
 from engine.rules import fire, movement_costs, night, terrain
 from engine.rules.advanced import acquisition, anti_aircraft, gas, jamming

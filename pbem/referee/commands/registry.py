@@ -2,15 +2,15 @@
 
 from pbem.referee.commands import (
     addresses,
-    agreements,
     challenging,
     chat,
+    clock_and_leave,
     help,
-    leave,
     lobby,
     moderating,
     profile,
     queries,
+    resign_draw_pause,
     rule,
     takebacks,
     tournaments,
@@ -37,8 +37,8 @@ SEAT_COMMANDS = help.with_help(
     (
         *queries.COMMANDS,
         *chat.COMMANDS,
-        *leave.COMMANDS,
-        *agreements.COMMANDS,
+        *clock_and_leave.COMMANDS,
+        *resign_draw_pause.COMMANDS,
         *addresses.COMMANDS,
         *takebacks.COMMANDS,
         *rule.COMMANDS,

@@ -4,7 +4,7 @@ import pytest
 
 from engine.forces import Side
 from engine.hexes import distance, row_of
-from engine.loading.forces import load_counter_mix
+from engine.loading.counter_mix import load_counter_mix
 from engine.scenario import Stock
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, PACT

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from engine.forces import Kind, UnitType
-from engine.loading.forces import load_counter_mix
+from engine.loading.counter_mix import load_counter_mix
 from tests.engine.loading.custom import edited, packaged, refusal
 
 

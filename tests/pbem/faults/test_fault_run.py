@@ -185,7 +185,10 @@ class Run:
 @pytest.mark.mailserver
 @pytest.mark.parametrize(
     "trial",
-    [pytest.param(SHORT, id="short"), pytest.param(FULL, id="full", marks=pytest.mark.soak)],
+    [
+        pytest.param(SHORT, id="short", marks=pytest.mark.slow),
+        pytest.param(FULL, id="full", marks=pytest.mark.soak),
+    ],
 )
 def test_faults_change_no_game_and_lose_no_report(
     trial, make_database, real_servers, tmp_path, monkeypatch

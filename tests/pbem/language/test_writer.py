@@ -74,7 +74,7 @@ FLIGHT = st.one_of(
 FIRERS = st.builds(o.Group, some(COUNTER | HELICOPTER), some(HELICOPTER, 0))
 MOVER = verb("march", "move", "react", "redeploy")
 BRIDGE_TASKS = (Task.BUILD, Task.DEMOLISH)
-ANSWERS = {
+PLAY_ORDERS = {
     "move": st.builds(o.Move, MOVER, GROUP, ROUTE, SHARE)
     | st.builds(o.Move, MOVER, GROUP, st.builds(replace, FLIGHT, by_air=st.just(True)), SHARE)
     | st.builds(o.Move, verb("react"), GROUP, st.just(o.Route(by_air=True))),
@@ -146,7 +146,7 @@ ANSWERS = {
     ),
     "word": st.builds(o.Word, one_of("pass", "end", "look", "continue")),
 }
-ANSWER = st.one_of(*ANSWERS.values())
+ANSWER = st.one_of(*PLAY_ORDERS.values())
 DEFER = st.builds(o.Defer, TOPIC, one_of(o.Mode.ASK, o.Mode.AUTO))
 CONDITION = (
     st.builds(o.Compare, st.sampled_from(o.Measure), one_of("<", "<=", "=", ">=", ">"), NUMBER)
@@ -159,7 +159,7 @@ STANDING = (
     | st.builds(o.Standing, NONE, TOPIC, st.sampled_from(o.Mode))
     | st.builds(o.Standing, NONE, NONE, one_of(o.Mode.ASK, o.Mode.AUTO))
 )
-ORDERS = ANSWERS | {
+ORDERS = PLAY_ORDERS | {
     "defer": DEFER,
     "conditional": st.builds(o.Conditional, ANSWER | DEFER, some(CONDITION)),
     "standing": st.builds(

@@ -13,11 +13,11 @@ from engine.markers import FireStrike, GasZone, Interdiction, Marks, Minefield
 from engine.scenario import Stage, StageKind, Surprise, Zone
 from engine.tracks import Markers, Tracks
 from engine.view import Sighting, Waiting
+from pbem.maps.choosing_pictures import of_report
 from pbem.maps.counters.counter import counter_box
 from pbem.maps.counters.flags import Flag, flags_of
 from pbem.maps.counters.stacks import draw_stacks
 from pbem.maps.counters.symbols import symbol
-from pbem.maps.coverage import of_report
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.framing import CLOSEST, frame_around
 from pbem.maps.drawing.geometry import SCALES, Box

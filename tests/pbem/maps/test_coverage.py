@@ -10,7 +10,7 @@ from engine.forces import Side
 from engine.hexes import within
 from engine.scenario import StageKind
 from engine.tracks import Mission
-from pbem.maps.coverage import of_plan, of_reach, of_report, shrinking
+from pbem.maps.choosing_pictures import of_plan, of_reach, of_report, shrinking
 from pbem.maps.drawing.framing import frame_all, frame_around
 from pbem.maps.drawing.geometry import WHOLE
 from pbem.maps.drawing.hex_numbers import number_box

@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 
+import pytest
+
 from tests.support.club import Club, at, on_sqlite, table_in
 
 PLAYERS = ["Ann", "Bob", "Cy", "Dee", "Ed", "Fay", "Gus", "Hal", "Ivy"]
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_nine_players_go_from_sign_up_to_final_standings(host, clock, monkeypatch):
     club = Club(host, monkeypatch, ("tiny", "small"))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.forces import Forces, Side
-from engine.loading.contingents import check_sides
+from engine.loading.counter_mix import advanced_only
 from engine.loading.files import Key
 from engine.loading.force_lists import ground_forces
-from engine.loading.forces import advanced_only
 from engine.loading.scenario_file import ScenarioFile, StageTable, TallyTable, VariantTable
+from engine.loading.setup_and_arrivals import check_sides
 from engine.loading.toml_tables import TomlTable
 from engine.loading.turns import check_support, level
 from engine.loading.victory import load_scale

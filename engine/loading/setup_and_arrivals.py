@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.forces import MAX_STEPS, Forces, Side
+from engine.loading.counter_mix import counters_needed
 from engine.loading.files import Key
 from engine.loading.force_lists import Detachment, ForceLists
-from engine.loading.forces import counters_needed
 from engine.loading.scenario_file import GroupTable, ScenarioFile, ZoneRef
 from engine.loading.turns import check_turn
 from engine.loading.victory import VictoryContext, load_trigger
