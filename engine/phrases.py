@@ -24,6 +24,11 @@ def listed(things: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(first)} {joint} {last}" if first else last
 
 
+def capitalised(text: str) -> str:
+    """The text as the start of a sentence. `str.capitalize` would turn NATO into Nato."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
 

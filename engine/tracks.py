@@ -3,18 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from engine import markers
 from engine.decisions import Activity, Aim, Jamming, Travel
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
-from engine.markers import (
-    CombatJamming,
-    FireStrike,
-    GasZone,
-    Interdiction,
-    Minefield,
-    Sortie,
-    Volley,
-)
 from engine.scenario import Contingent, GameTurn, Stock
 from engine.serialization import SortedSet
 
@@ -82,10 +74,10 @@ class Tracks:
     ew_used: SortedSet[str] = field(default_factory=set)
     ew_lost: SortedSet[str] = field(default_factory=set)
     """The scenario's `jammers` that have lost their asset (22.11, 22.13)."""
-    strike: FireStrike | None = None
+    strike: markers.FireStrike | None = None
     struck: SortedSet[Hex] = field(default_factory=set)
     """The targets of this segment's fire strikes (25.11)."""
-    volleys: list[Volley] = field(default_factory=list)
+    volleys: list[markers.Volley] = field(default_factory=list)
     """The flak fired at units that are in the air together (24.15)."""
     stocks: dict[str, int] = field(default_factory=dict)
     """Points left. Read them with `stock`."""
@@ -126,10 +118,10 @@ class Markers:
     built: SortedSet[Hexside] = field(default_factory=set)
     """Military bridges (28.23)."""
     obstacles: SortedSet[Hex] = field(default_factory=set)
-    mines: dict[Hex, Minefield] = field(default_factory=dict)
-    interdictions: list[Interdiction] = field(default_factory=list)
-    gas: list[GasZone] = field(default_factory=list)
-    sorties: list[Sortie] = field(default_factory=list)
+    mines: dict[Hex, markers.Minefield] = field(default_factory=dict)
+    interdictions: list[markers.Interdiction] = field(default_factory=list)
+    gas: list[markers.GasZone] = field(default_factory=list)
+    sorties: list[markers.Sortie] = field(default_factory=list)
 
 
 class Step(StrEnum):
@@ -185,4 +177,4 @@ class Mission:
     """The hits scored by offensive fire."""
     flown: dict[str, Hex | None] = field(default_factory=dict)
     """The units of the group that moved by air, and from where."""
-    silence: CombatJamming = CombatJamming.NONE
+    silence: markers.CombatJamming = markers.CombatJamming.NONE

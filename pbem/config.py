@@ -6,17 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    PlainValidator,
-    PrivateAttr,
-    SecretStr,
-    ValidationError,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+import pydantic
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.loading.files import DataFile
@@ -29,7 +19,7 @@ from pbem.text_files import saved_toml, small_file
 FILE_NAME = "config.toml"
 
 
-def _database(value: object, info: ValidationInfo) -> Path | str:
+def _database(value: object, info: pydantic.ValidationInfo) -> Path | str:
     if not isinstance(value, str | Path) or not value:
         raise ValueError("it must be a file name, or a postgresql:// URL")
     if "://" not in str(value):
@@ -42,55 +32,57 @@ def _database(value: object, info: ValidationInfo) -> Path | str:
 class Limits(ConfigTable):
     """The config's [limits] table. A sending rate of 0 means no limit."""
 
-    send_per_minute: int = Field(default=0, ge=0)
-    send_per_day: int = Field(default=0, ge=0)
-    mails_per_hour: int = Field(default=120, ge=1)
-    answers_per_day: int = Field(default=300, ge=1)
-    games_per_person: int = Field(default=20, ge=0)
+    send_per_minute: int = pydantic.Field(default=0, ge=0)
+    send_per_day: int = pydantic.Field(default=0, ge=0)
+    mails_per_hour: int = pydantic.Field(default=120, ge=1)
+    answers_per_day: int = pydantic.Field(default=300, ge=1)
+    games_per_person: int = pydantic.Field(default=20, ge=0)
 
 
 class Config(ConfigTable):
     """The whole config file."""
 
-    address: Annotated[str, AfterValidator(referee_address)]
+    address: Annotated[str, pydantic.AfterValidator(referee_address)]
     name: str = "Air & Armor referee"
-    host_address: Annotated[str, AfterValidator(plain_address)] | None = None
-    host_aliases: tuple[Annotated[str, AfterValidator(plain_address)], ...] = ()
+    host_address: Annotated[str, pydantic.AfterValidator(plain_address)] | None = None
+    host_aliases: tuple[Annotated[str, pydantic.AfterValidator(plain_address)], ...] = ()
     lobby: Literal["open", "invitation"] = "open"
     organisers: Literal["members", "moderators"] = "members"
     mailbox: Literal["server", "local"] = "server"
     plus_addresses: bool = True
-    database: Annotated[Path | str, PlainValidator(_database)] = Field("pbem.db", repr=False)
+    database: Annotated[Path | str, pydantic.PlainValidator(_database)] = pydantic.Field(
+        "pbem.db", repr=False
+    )
     """An SQLite file, or a PostgreSQL URL, which may hold a password."""
     cache_dir: Location = Path("cache")
     site_dir: Location | None = None
     scenario_dirs: tuple[Existing, ...] = ()
     template_dirs: tuple[Existing, ...] = ()
-    limits: Limits = Field(default_factory=Limits)
-    imap: Imap = Field(default_factory=Imap)
-    smtp: Smtp = Field(default_factory=Smtp)
+    limits: Limits = pydantic.Field(default_factory=Limits)
+    imap: Imap = pydantic.Field(default_factory=Imap)
+    smtp: Smtp = pydantic.Field(default_factory=Smtp)
     oauth: OAuth | None = None
-    _home: Path = PrivateAttr()
+    _home: Path = pydantic.PrivateAttr()
 
     @property
     def home(self) -> Path:
         """The config file's folder."""
         return self._home
 
-    @model_validator(mode="after")
-    def _note_home(self, info: ValidationInfo) -> Self:
+    @pydantic.model_validator(mode="after")
+    def _note_home(self, info: pydantic.ValidationInfo) -> Self:
         self._home = Path(info.context or "")
         return self
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _log_in_by_address(self) -> Self:
         for server in (self.imap, self.smtp):
             server.user = server.user or self.address
         return self
 
-    @field_validator("host_address")
+    @pydantic.field_validator("host_address")
     @classmethod
-    def _not_the_referee(cls, host: str | None, info: ValidationInfo) -> str | None:
+    def _not_the_referee(cls, host: str | None, info: pydantic.ValidationInfo) -> str | None:
         if "address" in info.data and is_own(host, info.data["address"]):
             raise ValueError("alerts must go to another mailbox than the referee's own")
         return host
@@ -100,9 +92,9 @@ class _Passwords(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PBEM_", env_ignore_empty=True)
 
     database: str | None = None
-    imap_password: SecretStr | None = None
-    smtp_password: SecretStr | None = None
-    oauth_client_secret: SecretStr | None = None
+    imap_password: pydantic.SecretStr | None = None
+    smtp_password: pydantic.SecretStr | None = None
+    oauth_client_secret: pydantic.SecretStr | None = None
 
 
 def load_config(path: Path) -> Config:
@@ -118,7 +110,7 @@ def load_config(path: Path) -> Config:
     except tomllib.TOMLDecodeError as error:
         cause = "remove the lines of ``` around it" if "```" in text else error
         raise Failure(f"{path} is not valid TOML: {cause}") from error
-    except ValidationError as error:
+    except pydantic.ValidationError as error:
         raise Failure(f"{path}: {_first_fault(error)}") from None  # The cause may hold a password.
     config.imap.password = passwords.imap_password or config.imap.password
     config.smtp.password = passwords.smtp_password or config.smtp.password
@@ -142,7 +134,7 @@ def write_config(folder: Path, *, local: bool) -> Path:
     return path
 
 
-def _first_fault(error: ValidationError) -> str:
+def _first_fault(error: pydantic.ValidationError) -> str:
     fault = error.errors()[0]
     key = ".".join(str(part) for part in fault["loc"])
     if fault["type"] == "missing":

@@ -3,6 +3,8 @@
 import traceback
 from pathlib import Path
 
+from engine.phrases import capitalised
+
 _SOURCE = Path(__file__).parents[1]
 
 
@@ -24,12 +26,12 @@ class Failure(ExplainedError):
     @property
     def reason(self) -> str:
         """The cause as a mail gives it, with a capital. The mail adds the full stop."""
-        return self.cause[:1].upper() + self.cause[1:]
+        return capitalised(self.cause)
 
     @property
     def advice(self) -> str:
         """The cure as a sentence, or nothing if there is none."""
-        return f"{self.cure[0].upper()}{self.cure[1:]}." if self.cure else ""
+        return f"{capitalised(self.cure)}." if self.cure else ""
 
 
 def in_words(error: Exception) -> str:

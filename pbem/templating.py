@@ -5,28 +5,23 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import (
-    ChoiceLoader,
-    Environment,
-    FileSystemLoader,
-    PackageLoader,
-    StrictUndefined,
-    select_autoescape,
-)
+import jinja2
 
 TEMPLATES = files("pbem") / "templates"
 
 
-def environment(overrides: Sequence[Path] = (), *, trim: bool = True) -> Environment:
+def environment(overrides: Sequence[Path] = (), *, trim: bool = True) -> jinja2.Environment:
     """Make a Jinja environment, which escapes values in HTML templates and in no others.
 
     A file in one of the `overrides` folders replaces the built-in template of the same name.
     With `trim`, a line that holds only a `{% tag %}` leaves nothing in the output.
     """
-    jinja = Environment(
-        loader=ChoiceLoader([FileSystemLoader(overrides), PackageLoader("pbem")]),
-        undefined=StrictUndefined,
-        autoescape=select_autoescape(["html", "html.j2"]),
+    jinja = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(
+            [jinja2.FileSystemLoader(overrides), jinja2.PackageLoader("pbem")]
+        ),
+        undefined=jinja2.StrictUndefined,
+        autoescape=jinja2.select_autoescape(["html", "html.j2"]),
         trim_blocks=trim,
         lstrip_blocks=trim,
     )

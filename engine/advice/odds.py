@@ -24,10 +24,10 @@ _Ending = tuple[int, int, bool]
 """The attacker's losses, the defender's, and whether the objective falls."""
 
 
-def declare_defence(state: State, spared: Sequence[str] = ()) -> None:
+def declare_defence(state: State) -> None:
     """Have the defender aim his guns and units as the default policies would."""
     mission = state.current
-    mission.guns += tactics.aim_guns(state, spared)
+    mission.guns += tactics.aim_guns(state)
     mission.defence += tactics.aim_defence(state, attacks.defensive_firers(state))
 
 

@@ -3,23 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from engine import decisions
 from engine import orders as o
-from engine.decisions import (
-    AIR_UNIT,
-    AbortChoice,
-    Answer,
-    Bombardment,
-    Decision,
-    EngineerAction,
-    FlakAllocation,
-    GasStrike,
-    InterdictionStrike,
-    Jamming,
-    MinePlacement,
-    Regrouping,
-    Task,
-    Topic,
-)
+from engine.decisions import Answer, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.interpreting import air, groups, tactics
@@ -53,25 +39,27 @@ def read_support(state: State, decision: Decision, order: SupportOrder) -> Inter
         case o.Send():
             return _send(state, decision, order)
         case o.Regroup():
-            return Interpretation(Regrouping(order.unit, order.steps))
+            return Interpretation(decisions.Regrouping(order.unit, order.steps))
         case o.Jam():
             return Interpretation(_jam(state, decision, order))
         case o.Strike():
             return Interpretation(_strike(state, decision, order))
         case o.Interdict():
             return Interpretation(
-                InterdictionStrike(order.hex, _guns(state, decision.side, order.guns, order.hex))
+                decisions.InterdictionStrike(
+                    order.hex, _guns(state, decision.side, order.guns, order.hex)
+                )
             )
         case o.Gas():
-            return Interpretation(GasStrike(order.hex, order.persistent))
+            return Interpretation(decisions.GasStrike(order.hex, order.persistent))
         case o.Scatter():
-            return Interpretation(MinePlacement(order.hex, order.dummy, order.gun))
+            return Interpretation(decisions.MinePlacement(order.hex, order.dummy, order.gun))
         case o.Lay():
-            return Interpretation(MinePlacement(order.hex, order.dummy))
+            return Interpretation(decisions.MinePlacement(order.hex, order.dummy))
         case o.Flak():
             return Interpretation(_flak(state, decision, order))
         case o.Abort():
-            return Interpretation(AbortChoice(order.whole))
+            return Interpretation(decisions.AbortChoice(order.whole))
         case o.Work():
             return Interpretation(_work(state, decision, order))
 
@@ -86,7 +74,7 @@ def _jam(state: State, decision: Decision, order: o.Jam) -> Answer:
     """The answer for a `jam`. With no HQ named, the one with the best chance jams."""
     side, objective = decision.side, decision.hex
     if order.hq:
-        return Jamming(order.hq, order.hex, order.regiment)
+        return decisions.Jamming(order.hq, order.hex, order.regiment)
     if not (assets := jamming.assets(state, side)):
         raise IllegalOrder("22.13", "You have no EW asset left to use this turn")
     hexes = (
@@ -96,7 +84,7 @@ def _jam(state: State, decision: Decision, order: o.Jam) -> Answer:
     )
     assets.sort(key=lambda hq: -sum(amount for _, amount in jamming.factors(state, hq, [], hexes)))
     return _first_legal(
-        state, decision, [Jamming(hq.id, order.hex, order.regiment) for hq in assets]
+        state, decision, [decisions.Jamming(hq.id, order.hex, order.regiment) for hq in assets]
     )
 
 
@@ -116,11 +104,11 @@ def _guns(state: State, side: Side, group: o.Group, target: Hex) -> tuple[str, .
     return ids(max(ways, key=lambda way: sum(g.kind.fire * g.steps for g in way), default=guns))
 
 
-def _strike(state: State, decision: Decision, order: o.Strike) -> Bombardment:
+def _strike(state: State, decision: Decision, order: o.Strike) -> decisions.Bombardment:
     side = decision.side
     guns = _guns(state, side, order.guns, order.hex) if order.guns else ()
     points = (order.points or point_cost(state)) if order.air else 0
-    strike = Bombardment(order.hex, guns, order.helicopter, points)
+    strike = decisions.Bombardment(order.hex, guns, order.helicopter, points)
     if (short := aircraft.shortfall(state, side, points)) and not order.overdraw:
         legality.check(state, decision, strike)
         raise IllegalOrder(
@@ -139,14 +127,19 @@ def _send(state: State, decision: Decision, order: o.Send) -> Interpretation:
         if state.strike.helicopter:
             mode, altitude = aircraft.WITH_A_HELICOPTER
             order = replace(order, mode=order.mode or mode, altitude=order.altitude or altitude)
-        return Interpretation(air.best_launch(state, type_, AIR_UNIT, steps, targets, order))
+        return Interpretation(
+            air.best_launch(state, type_, decisions.AIR_UNIT, steps, targets, order)
+        )
     id_ = order.unit or next(iter(decision.units), None) or _strongest(state, decision)
     type_, steps = (
         helicopter_display.own_helicopter(state, decision.side, id_),
         helicopter_display.steps_on(state, id_),
     )
     if order.steps not in (None, steps):
-        regrouping, rest = Regrouping(id_, order.steps or 0), replace(order, unit=id_, steps=None)
+        regrouping, rest = (
+            decisions.Regrouping(id_, order.steps or 0),
+            replace(order, unit=id_, steps=None),
+        )
         helicopter_display.move_steps(trial := state.copy(), decision.side, regrouping)
         legality.check(trial, decision, _send(trial, decision, rest).answer)
         return Interpretation(regrouping, rest)
@@ -186,10 +179,10 @@ def flak_for(state: State, decision: Decision, target: str) -> int:
     return int(anti_aircraft.flak_left(state, decision.side, hex_, landing=decision.landing))
 
 
-def _flak(state: State, decision: Decision, order: o.Flak) -> FlakAllocation:
+def _flak(state: State, decision: Decision, order: o.Flak) -> decisions.FlakAllocation:
     target = order.target or next(iter(flak_targets(state, decision)), decision.units[0])
     most = flak_for(state, decision, target) if order.at_most else order.strength
-    return FlakAllocation(target, min(most, order.strength))
+    return decisions.FlakAllocation(target, min(most, order.strength))
 
 
 def _work(state: State, decision: Decision, order: o.Work) -> Answer:
@@ -201,7 +194,7 @@ def _work(state: State, decision: Decision, order: o.Work) -> Answer:
         )
     if order.unit:
         names = [order.unit]
-    elif order.task is Task.DECONTAMINATE:
+    elif order.task is decisions.Task.DECONTAMINATE:
         names = [hq.id for hq in hqs(state, side) if hq.hex and hq.kind.decontaminates]
         if not names:
             raise IllegalOrder("27.43", "You have no HQ on the map that can decontaminate")
@@ -209,5 +202,5 @@ def _work(state: State, decision: Decision, order: o.Work) -> Answer:
         names = sorted(u.id for u in state.on_map(side) if u.kind.engineer and u.hex in places)
         if not names:
             raise IllegalOrder("28.13", f"You have no engineer at {order.bridge or order.hex}")
-    actions = [EngineerAction(order.task, id_, order.hex, order.bridge) for id_ in names]
+    actions = [decisions.EngineerAction(order.task, id_, order.hex, order.bridge) for id_ in names]
     return _first_legal(state, decision, actions)

@@ -3,27 +3,9 @@
 from dataclasses import replace
 from typing import assert_never
 
+from engine import decisions
 from engine import orders as o
-from engine.decisions import (
-    Activation,
-    Aim,
-    Answer,
-    AttackDeclaration,
-    Construction,
-    Decision,
-    Demolition,
-    Done,
-    DummyRemoval,
-    Forming,
-    FreePositionChoice,
-    HexChoice,
-    Payment,
-    Placement,
-    Plot,
-    Reorganisation,
-    Topic,
-    UnitChoice,
-)
+from engine.decisions import Answer, Decision, Topic
 from engine.forces import Role, Side
 from engine.hexes import Hex, Hexside
 from engine.interpreting import groups, tactics
@@ -111,25 +93,25 @@ def _read(
     answer: Answer
     match order:
         case o.Build():
-            answer = Construction(order.bridge)
+            answer = decisions.Construction(order.bridge)
         case o.Blow():
-            answer = Demolition(_bridges(state, decision, order))
+            answer = decisions.Demolition(_bridges(state, decision, order))
         case o.AtHex(verb=Topic.DIG) if decision.topic is Topic.REDEPLOY:
-            answer = FreePositionChoice(order.hex)
+            answer = decisions.FreePositionChoice(order.hex)
         case o.Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
-            answer = FreePositionChoice(None)
+            answer = decisions.FreePositionChoice(None)
         case o.AtHex(hex=None, verb=Topic.RETREAT):
-            answer = HexChoice(tactics.best_retreat(state, decision)[0])
+            answer = decisions.HexChoice(tactics.best_retreat(state, decision)[0])
         case o.AtHex():
             hex_ = order.hex or decision.hex
             assert hex_ is not None
-            answer = HexChoice(hex_)
+            answer = decisions.HexChoice(hex_)
         case o.Plan():
             answer = _plot(state, order)
         case o.Activate():
-            answer = Activation(order.formation, order.attached)
+            answer = decisions.Activation(order.formation, order.attached)
         case o.Form():
-            answer = Forming(order.unit, order.steps)
+            answer = decisions.Forming(order.unit, order.steps)
         case o.Choose():
             answer = _choose(state, decision, order)
         case o.Pay():
@@ -137,15 +119,15 @@ def _read(
         case o.Kill(first=True):
             choose = best_losses if order.verb is Topic.KILL else lightest_losses
             losses = choose(state, decision.targets, decision.hits, order.names)
-            answer = UnitChoice(step_by_step(losses))
+            answer = decisions.UnitChoice(step_by_step(losses))
         case o.Kill():
-            answer = UnitChoice(order.names)
+            answer = decisions.UnitChoice(order.names)
         case o.Restore():
-            answer = Placement(order.unit, order.hex, 1)
+            answer = decisions.Placement(order.unit, order.hex, 1)
         case o.RemoveDummy():
-            answer = DummyRemoval(order.unit)
+            answer = decisions.DummyRemoval(order.unit)
         case o.Decline() | o.Defer() | o.Word():
-            answer = Done()
+            answer = decisions.Done()
         case _:
             assert_never(order)
     return Interpretation(answer)
@@ -190,7 +172,7 @@ def _bridges(state: State, decision: Decision, order: o.Blow) -> tuple[Hexside, 
     return tuple(dict.fromkeys(chosen))
 
 
-def _plot(state: State, order: o.Plan) -> Plot:
+def _plot(state: State, order: o.Plan) -> decisions.Plot:
     """The answer for a `plan`.
 
     `all`, or a division, means its regiments that have no mission yet.
@@ -211,7 +193,7 @@ def _plot(state: State, order: o.Plan) -> Plot:
         else:
             regiments.append(name)
     wanted = (id_ for id_ in regiments if id_ not in order.group.without)
-    return Plot(tuple(dict.fromkeys(wanted)), order.activity)
+    return decisions.Plot(tuple(dict.fromkeys(wanted)), order.activity)
 
 
 def _attack(state: State, side: Side, order: o.Attack) -> Interpretation:
@@ -249,7 +231,7 @@ def _attack(state: State, side: Side, order: o.Attack) -> Interpretation:
         if _goes_whole(state, regiment) and groups.excepted(state, group, unit.id)
     )
     return Interpretation(
-        AttackDeclaration(
+        decisions.AttackDeclaration(
             order.activity, ids(units), regiments, order.objective, order.bridge, without
         )
     )
@@ -271,14 +253,14 @@ def _ready_regiments(state: State, order: o.Attack) -> list[str]:
     ]
 
 
-def _choose(state: State, decision: Decision, order: o.Choose) -> UnitChoice:
+def _choose(state: State, decision: Decision, order: o.Choose) -> decisions.UnitChoice:
     """The units chosen. A formation or `all` means those of its units that could be chosen."""
 
     def check(unit: Unit) -> None:
         if order.verb is Topic.ADVANCE and decision.hex and unit.hex:
             retreats.check_advancer(state, unit, decision.hex)
         else:
-            legality.check(state, decision, UnitChoice((unit.id,)))
+            legality.check(state, decision, decisions.UnitChoice((unit.id,)))
 
     if order.verb is Topic.LEAD and len(order.group.names) > 1:
         raise IllegalOrder("4.48", "A `lead` line names one unit", "Write one for each regiment.")
@@ -292,16 +274,16 @@ def _choose(state: State, decision: Decision, order: o.Choose) -> UnitChoice:
     if order.verb is Topic.SPOTTER:
         units.sort(key=lambda unit: (*decision.units, unit.id).index(unit.id))
     only_one = order.verb in (Topic.LEAD, Topic.SPOTTER)
-    return UnitChoice((*ids(units[:1] if only_one else units), *flying))
+    return decisions.UnitChoice((*ids(units[:1] if only_one else units), *flying))
 
 
-def _payment(decision: Decision, order: o.Pay) -> Payment:
+def _payment(decision: Decision, order: o.Pay) -> decisions.Payment:
     """The way to pay that uses just the points named, or else the thriftiest that is closest."""
     named, ways = set(order.sources), decision.ways
     fitting = [way for way in ways if sorted(way) == sorted(order.sources)]
     fitting += [way for way in ways if set(way) == named]
     fitting += [way for way in ways if set(way) < named or set(way) > named]
-    return Payment(fitting[0] if fitting else order.sources)
+    return decisions.Payment(fitting[0] if fitting else order.sources)
 
 
 def _direct(
@@ -317,12 +299,12 @@ def _direct(
         and decision.topic is Topic.DEFEND
         and not attacks.defensive_firers(state)
     ):
-        return Interpretation(Done())  # a helicopter alone, which needs no order to fire
+        return Interpretation(decisions.Done())  # a helicopter alone, which needs no order to fire
     if order.steps is not None:
         groups.only_counter(state, group)
     named = [unit for unit in state.on_map(side) if groups.in_group(state, group, unit.id)]
 
-    def aim_of(unit: Unit) -> Aim:
+    def aim_of(unit: Unit) -> decisions.Aim:
         return _aim(state, decision, order, unit_on_map(state, side, unit.id), named)
 
     def check(unit: Unit) -> None:
@@ -346,10 +328,12 @@ def _aim_helicopter(state: State, decision: Decision, rest: o.Direct, id_: str) 
     hexes = (hex_ for hex_ in attacks.exposed_hexes(state) if sorties.in_range(sortie, hex_))
     shots = {hex_: sorties.shot(state, sortie, hex_, steps) for hex_ in hexes}
     target = rest.target or tactics.best_addition(state, shots)[0]
-    return Interpretation(Aim(id_, target, steps), rest if rest.group.names else None)
+    return Interpretation(decisions.Aim(id_, target, steps), rest if rest.group.names else None)
 
 
-def _aim(state: State, decision: Decision, order: o.Direct, unit: Unit, named: list[Unit]) -> Aim:
+def _aim(
+    state: State, decision: Decision, order: o.Direct, unit: Unit, named: list[Unit]
+) -> decisions.Aim:
     """One unit's aim, with the best target and the best HQ where the order leaves them open."""
     target = decision.hex if order.verb is Topic.SUPPORT else order.target
     targets = [target] if target else attacks.exposed_hexes(state)
@@ -362,13 +346,13 @@ def _aim(state: State, decision: Decision, order: o.Direct, unit: Unit, named: l
     if order.verb is Topic.DEFEND:
         fire.check_can_fire(state, unit)
         best = [] if target else tactics.aim_defence(state, [unit])
-        return Aim(unit.id, best[0].target if best else targets[0], steps)
+        return decisions.Aim(unit.id, best[0].target if best else targets[0], steps)
     hq = order.hq or tactics.best_hq(state, unit, targets, named)
     aimed = None if target else tactics.aim_gun(state, unit, hq, steps)
     target = aimed[0].target if aimed else targets[0]
     if hq is None:
         raise artillery.why_uncoordinated(state, unit, target)
-    return Aim(unit.id, target, steps, hq)
+    return decisions.Aim(unit.id, target, steps, hq)
 
 
 def _reorganise(state: State, decision: Decision, order: o.Reorganise) -> Interpretation:
@@ -384,10 +368,12 @@ def _reorganise(state: State, decision: Decision, order: o.Reorganise) -> Interp
     if order.dummy:
         leaves = order.dummy == "old"
         return Interpretation(
-            Reorganisation(source.id, order.receiver, source.steps * leaves, leaves)
+            decisions.Reorganisation(source.id, order.receiver, source.steps * leaves, leaves)
         )
     if order.verb == "split" and order.steps is None:
         raise IllegalOrder(
             "6.24", "A split must say how many steps the new counter takes", secret=True
         )
-    return Interpretation(Reorganisation(source.id, order.receiver, order.steps or source.steps))
+    return Interpretation(
+        decisions.Reorganisation(source.id, order.receiver, order.steps or source.steps)
+    )

@@ -16,16 +16,8 @@ from engine.forces import (
     Role,
     Side,
 )
+from engine.loading import forces_file
 from engine.loading.files import DataFile, Key, quoted
-from engine.loading.forces_file import (
-    AirCallTable,
-    AircraftTable,
-    ForcesFile,
-    FormationTable,
-    HelicopterTable,
-    KindTable,
-    TrackTurn,
-)
 from engine.loading.toml_tables import read
 
 _SIDE_WITH = {Role.BRIGADE: Side.NATO, Role.DIVISION: Side.PACT, Role.REGIMENT: Side.PACT}
@@ -39,7 +31,7 @@ class CounterMix:
     pools: Mapping[str, Mapping[str, Pool]]
     """The pools by formation id, then by kind id."""
     dummy_markers: int
-    track: tuple[TrackTurn, ...]
+    track: tuple[forces_file.TrackTurn, ...]
     helicopters: Mapping[str, Airframe]
     aircraft: Mapping[str, Airframe]
     air_calls: Mapping[str, tuple[tuple[str, int], ...]]
@@ -49,7 +41,7 @@ class CounterMix:
 @lru_cache(maxsize=8)
 def load_counter_mix(file: DataFile) -> CounterMix:
     """The counter mix that a forces file describes, cached by file. Raises DataError."""
-    data = read(file, ForcesFile)
+    data = read(file, forces_file.ForcesFile)
     key = Key(file.name)
     _check_ids(data, key)
     _check_track(data.track.turns, key / "track" / "turns")
@@ -93,7 +85,7 @@ def check_fit(pool: Pool, steps: int, key: Key) -> None:
         )
 
 
-def _ids(data: ForcesFile, key: Key) -> Iterator[tuple[str, Key]]:
+def _ids(data: forces_file.ForcesFile, key: Key) -> Iterator[tuple[str, Key]]:
     for index, formation in enumerate(data.formation):
         yield formation.id, key / "formation" / index / "id"
         for number, pool in enumerate(formation.pools):
@@ -104,7 +96,7 @@ def _ids(data: ForcesFile, key: Key) -> Iterator[tuple[str, Key]]:
         yield from ((counter, here) for counter in helicopter.counters)
 
 
-def _check_ids(data: ForcesFile, key: Key) -> None:
+def _check_ids(data: forces_file.ForcesFile, key: Key) -> None:
     seen: dict[str, Key] = {}
     for id_, here in _ids(data, key):
         if id_ in seen:
@@ -112,13 +104,13 @@ def _check_ids(data: ForcesFile, key: Key) -> None:
         seen[id_] = here
 
 
-def _check_track(turns: list[TrackTurn], key: Key) -> None:
+def _check_track(turns: list[forces_file.TrackTurn], key: Key) -> None:
     for index, turn in enumerate(turns):
         if turn.turn != index + 1:
             raise (key / index / "turn").error(f"Turns count up from 1. Write {index + 1}.")
 
 
-def _nations(tables: list[FormationTable], key: Key) -> dict[str, Side]:
+def _nations(tables: list[forces_file.FormationTable], key: Key) -> dict[str, Side]:
     nations: dict[str, Side] = {}
     for table in tables:
         if nations.setdefault(table.nation, table.side) is not table.side:
@@ -135,7 +127,7 @@ def _flak_rates(rates: Mapping[Side, int], key: Key) -> Mapping[Side, int]:
     return rates
 
 
-def _kind(id_: str, table: KindTable, key: Key) -> Kind:
+def _kind(id_: str, table: forces_file.KindTable, key: Key) -> Kind:
     kind = Kind(
         id=id_,
         name=table.name,
@@ -165,7 +157,9 @@ def _kind(id_: str, table: KindTable, key: Key) -> Kind:
     return kind
 
 
-def _formation(table: FormationTable, tables: Mapping[str, FormationTable], key: Key) -> Formation:
+def _formation(
+    table: forces_file.FormationTable, tables: Mapping[str, forces_file.FormationTable], key: Key
+) -> Formation:
     if _SIDE_WITH.get(table.role, table.side) is not table.side:
         roles = (role for role in Role if _SIDE_WITH.get(role, table.side) is table.side)
         raise (key / "role").error(f"For side {table.side}, use one of: {', '.join(roles)}.")
@@ -184,7 +178,9 @@ def _formation(table: FormationTable, tables: Mapping[str, FormationTable], key:
     )
 
 
-def _division(table: FormationTable, tables: Mapping[str, FormationTable], key: Key) -> str | None:
+def _division(
+    table: forces_file.FormationTable, tables: Mapping[str, forces_file.FormationTable], key: Key
+) -> str | None:
     parent = None if table.parent is None else key.look_up(table.parent, tables, "formation")
     if parent and parent.side is not table.side:
         raise key.error(f"{parent.id} is on the other side. Name a formation of {table.side}.")
@@ -200,7 +196,7 @@ def _division(table: FormationTable, tables: Mapping[str, FormationTable], key: 
 
 
 def _pools(
-    table: FormationTable, formation: Formation, kinds: Mapping[str, Kind], key: Key
+    table: forces_file.FormationTable, formation: Formation, kinds: Mapping[str, Kind], key: Key
 ) -> dict[str, Pool]:
     pools: dict[str, Pool] = {}
     for index, each in enumerate(table.pools):
@@ -214,7 +210,7 @@ def _pools(
 
 
 def _helicopters(
-    tables: Mapping[str, HelicopterTable], nations: Mapping[str, Side], key: Key
+    tables: Mapping[str, forces_file.HelicopterTable], nations: Mapping[str, Side], key: Key
 ) -> dict[str, Airframe]:
     found = {}
     for id_, table in tables.items():
@@ -231,7 +227,7 @@ def _helicopters(
 
 
 def _aircraft(
-    tables: Mapping[str, AircraftTable], nations: Mapping[str, Side], key: Key
+    tables: Mapping[str, forces_file.AircraftTable], nations: Mapping[str, Side], key: Key
 ) -> dict[str, Airframe]:
     found = {}
     for id_, table in tables.items():
@@ -240,7 +236,7 @@ def _aircraft(
     return found
 
 
-def _profiles(table: AircraftTable) -> Iterator[Profile]:
+def _profiles(table: forces_file.AircraftTable) -> Iterator[Profile]:
     for altitude, fire in table.bombing.items():
         yield Profile(FlightMode.BOMBING, altitude, fire, 0, table.defense[altitude])
     for altitude, fire in table.standoff.items():
@@ -249,7 +245,7 @@ def _profiles(table: AircraftTable) -> Iterator[Profile]:
 
 
 def _air_calls(
-    tables: Mapping[str, AirCallTable], aircraft: Mapping[str, Airframe], key: Key
+    tables: Mapping[str, forces_file.AirCallTable], aircraft: Mapping[str, Airframe], key: Key
 ) -> dict[str, tuple[tuple[str, int], ...]]:
     for nation, call in tables.items():
         here = key / nation / "aircraft"

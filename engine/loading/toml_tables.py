@@ -7,18 +7,7 @@ from functools import reduce
 from operator import truediv
 from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Discriminator,
-    Field,
-    StrictInt,
-    Tag,
-    ValidationError,
-    model_validator,
-)
+import pydantic
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from engine.loading.files import DataError, DataFile, Key, quoted, suggestion
@@ -57,13 +46,13 @@ def _one_paragraph(text: str) -> str:
     return " ".join(text.split())
 
 
-Text = Annotated[str, AfterValidator(_one_paragraph)]
+Text = Annotated[str, pydantic.AfterValidator(_one_paragraph)]
 """Text for players to read. It may be wrapped over several lines of the file."""
-Count = Annotated[StrictInt, Field(ge=0, le=9999)]
-Positive = Annotated[StrictInt, Field(ge=1, le=9999)]
+Count = Annotated[pydantic.StrictInt, pydantic.Field(ge=0, le=9999)]
+Positive = Annotated[pydantic.StrictInt, pydantic.Field(ge=1, le=9999)]
 
 
-def shaped_like(example: str) -> BeforeValidator:
+def shaped_like(example: str) -> pydantic.BeforeValidator:
     """A check that a value is a table. Its error shows an example, as the keys are free."""
 
     def check(value: object) -> object:
@@ -71,22 +60,22 @@ def shaped_like(example: str) -> BeforeValidator:
             raise ValueError(f"Write a table such as {example}, not {_as_written(value)}.")
         return value
 
-    return BeforeValidator(check)
+    return pydantic.BeforeValidator(check)
 
 
-AS_TEXT, AS_TABLE = Tag(_TEXT), Tag(_TABLE)
-TEXT_OR_TABLE = Discriminator(lambda value: _TABLE if isinstance(value, dict) else _TEXT)
+AS_TEXT, AS_TABLE = pydantic.Tag(_TEXT), pydantic.Tag(_TABLE)
+TEXT_OR_TABLE = pydantic.Discriminator(lambda value: _TABLE if isinstance(value, dict) else _TEXT)
 """Tells a value's short form from its long one, so that a fault is reported only once."""
 
 
-class TomlTable(BaseModel):
+class TomlTable(pydantic.BaseModel):
     """A TOML table that has no keys but its fields."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = pydantic.ConfigDict(frozen=True, defer_build=True)
     advanced_keys: ClassVar[tuple[str, ...]] = ()
     """The keys that only an Advanced scenario may have."""
 
-    @model_validator(mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, data: object) -> object:
         keys = [field.alias or name for name, field in cls.model_fields.items()]
@@ -121,7 +110,7 @@ def read(file: DataFile, model: type[Model]) -> Model:
     _check_format(data.pop("format", None), Key(file.name) / "format")
     try:
         return model.model_validate(data)
-    except ValidationError as error:
+    except pydantic.ValidationError as error:
         fault = error.errors()[0]
         key = Key(file.name)
         raise _misplaced_key(fault, data, model, key) or _key_of(fault, data, key).error(
@@ -192,7 +181,7 @@ def _is_by_name(model: type[TomlTable], name: str) -> bool:
 def _fits(model: type[TomlTable], name: str, value: object) -> bool:
     try:
         model.model_validate({name: value})
-    except ValidationError as error:
+    except pydantic.ValidationError as error:
         return all(fault["loc"][:1] != (name,) for fault in error.errors())
     return True
 

@@ -4,17 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.forces import Forces, Side
+from engine.loading import scenario_file
 from engine.loading.files import Key
 from engine.loading.force_lists import own_formations
 from engine.loading.geography import Hexes
-from engine.loading.scenario_file import (
-    AwardTable,
-    TallyTable,
-    TestTable,
-    TriggerTable,
-    VictoryTable,
-    ZoneRef,
-)
 from engine.loading.zones import Zones
 from engine.scenario import Award, Counted, DecisiveWin, Exit, Tally, Test, Trigger, Victory
 
@@ -36,7 +29,7 @@ _OVERDRAFTS = tuple(
 
 
 def load_victory(
-    table: VictoryTable, context: VictoryContext, key: Key, *, advanced: bool
+    table: scenario_file.VictoryTable, context: VictoryContext, key: Key, *, advanced: bool
 ) -> Victory:
     awards = tuple(
         _award(each, context, key / "award" / index) for index, each in enumerate(table.award)
@@ -51,14 +44,14 @@ def load_victory(
     return Victory(awards + _OVERDRAFTS if advanced else awards, decisive, scale)
 
 
-def load_trigger(table: TriggerTable, context: VictoryContext, key: Key) -> Trigger:
+def load_trigger(table: scenario_file.TriggerTable, context: VictoryContext, key: Key) -> Trigger:
     test, tally = _test(table, context, key)
     if tally.secret or tally.what is Counted.CROSSINGS:
         raise key.error("Only one side can know this count. Use one that both can see.")
     return Trigger(table.text, table.turns, test, tally)
 
 
-def _award(table: AwardTable, context: VictoryContext, key: Key) -> Award:
+def _award(table: scenario_file.AwardTable, context: VictoryContext, key: Key) -> Award:
     test, tally = (Test.ANY, None) if table.always else _test(table, context, key)
     return Award(table.side, table.text, table.points, test, tally, table.best_of)
 
@@ -69,16 +62,16 @@ def load_scale(margins: Mapping[str, int], key: Key) -> tuple[tuple[int, str], .
     return tuple(sorted((margin, name) for name, margin in margins.items()))
 
 
-def _test(table: TestTable, context: VictoryContext, key: Key) -> tuple[Test, Tally]:
+def _test(table: scenario_file.TestTable, context: VictoryContext, key: Key) -> tuple[Test, Tally]:
     tests = (
-        (Test.EACH, "each", table.each if isinstance(table, AwardTable) else None),
+        (Test.EACH, "each", table.each if isinstance(table, scenario_file.AwardTable) else None),
         (Test.ANY, "if_any", table.if_any),
         (Test.NONE, "if_none", table.if_none),
     )
     return next((test, _tally(tally, context, key / name)) for test, name, tally in tests if tally)
 
 
-def _tally(table: TallyTable, context: VictoryContext, key: Key) -> Tally:
+def _tally(table: scenario_file.TallyTable, context: VictoryContext, key: Key) -> Tally:
     zones = context.zones
     leaves = table.count is Counted.EXITED or table.exited
     if leaves and not any(exit_.side is table.of for exit_ in context.exits):
@@ -97,7 +90,7 @@ def _tally(table: TallyTable, context: VictoryContext, key: Key) -> Tally:
     )
 
 
-def _where(table: TallyTable, zones: Zones, key: Key) -> Hexes | None:
+def _where(table: scenario_file.TallyTable, zones: Zones, key: Key) -> Hexes | None:
     if table.in_ is None:
         return frozenset() if table.exited else None
     hexes = zones.hexes(table.in_, key)
@@ -106,7 +99,7 @@ def _where(table: TallyTable, zones: Zones, key: Key) -> Hexes | None:
     return hexes
 
 
-def _ends(ref: ZoneRef | None, zones: Zones, key: Key) -> Hexes | None:
+def _ends(ref: scenario_file.ZoneRef | None, zones: Zones, key: Key) -> Hexes | None:
     if ref is None:
         return None
     hexes = zones.hexes(ref, key)

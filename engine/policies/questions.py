@@ -3,18 +3,11 @@
 from dataclasses import replace
 from random import Random
 
+from engine import decisions
 from engine import orders as o
 from engine.advice.options import options
 from engine.briefing import Question
-from engine.decisions import (
-    STANDING_TOPICS,
-    Activity,
-    Bombardment,
-    Decision,
-    Placement,
-    Task,
-    Topic,
-)
+from engine.decisions import Activity, Decision, Topic
 from engine.forces import Altitude, FlightMode
 from engine.interpreting.air import strike_odds
 from engine.interpreting.deployment import (
@@ -63,12 +56,12 @@ def _offered(
             return strikes
         case Topic.ACTIVATE:
             return [quick[1]]
-        case topic if topic in STANDING_TOPICS:
+        case topic if topic in decisions.STANDING_TOPICS:
             return default_orders(state, decision)
     return quick[:1]
 
 
-def _as_order(placement: Placement) -> o.Place:
+def _as_order(placement: decisions.Placement) -> o.Place:
     group, area, steps = o.Group((placement.unit,)), o.Area((placement.hex,)), placement.steps
     return o.Place(group, area, steps=steps or None, dummy=not steps)
 
@@ -82,7 +75,9 @@ def _opening_strikes(state: State, decision: Decision) -> list[PlayOrder]:
     hexes = sorted({unit.at for unit in state.on_map(side.enemy)} - tracks.struck) * (
         points >= cost
     )
-    hexes.sort(key=lambda h: -strike_odds(state, side, Bombardment(h, air_points=cost), {}).kills)
+    hexes.sort(
+        key=lambda h: -strike_odds(state, side, decisions.Bombardment(h, air_points=cost), {}).kills
+    )
     return [o.Strike(hex_, air=True) for hex_ in hexes[: points // cost]]
 
 
@@ -135,7 +130,7 @@ def _one_liners(asked: Question) -> list[PlayOrder]:
         case Topic.DISRUPT:
             return [none, o.AtHex(topic)]
         case Topic.DECONTAMINATE:
-            return [none, *(o.Work(Task.DECONTAMINATE, hex_) for hex_ in asked.hexes)]
+            return [none, *(o.Work(decisions.Task.DECONTAMINATE, hex_) for hex_ in asked.hexes)]
         case Topic.PAY:
             return [*map(o.Pay, decision.ways)]
     return [none]

@@ -3,17 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.decisions import (
-    Aim,
-    BlockedEntry,
-    Decision,
-    Done,
-    FireKind,
-    Forming,
-    Topic,
-    Travel,
-    UnitChoice,
-)
+from engine import decisions
+from engine.decisions import Decision, Topic
 from engine.events import GunsDeclared, Shot
 from engine.forces import Side
 from engine.hexes import Hex, adjacent
@@ -53,20 +44,20 @@ def aim_point(state: State) -> Hex | None:
 def _movement_step(play: Play) -> Procedure[None]:
     state, mission = play.state, play.state.current
     decision = Decision(Topic.MOVE, mission.side, mission.objective)
-    while not isinstance(answer := (yield from ask(play, decision)), Done):
+    while not isinstance(answer := (yield from ask(play, decision)), decisions.Done):
         match answer:
-            case Forming():
+            case decisions.Forming():
                 reinforcements.form(state, mission.side, answer)
-            case BlockedEntry():
+            case decisions.BlockedEntry():
                 yield from reinforcements.divert(play, mission.side, answer)
-            case Travel():
+            case decisions.Travel():
                 moved = yield from movement.move(play, mission.activity, answer)
                 mission.moved += [unit.id for unit in moved if answer.path]
                 if sudden_winner(state):
                     return
 
 
-def check_move(state: State, side: Side, travel: Travel) -> None:
+def check_move(state: State, side: Side, travel: decisions.Travel) -> None:
     check_movers(state, movement.travellers(state, side, travel))
     movement.check_travel(state, side, state.current.activity, travel)
 
@@ -104,7 +95,7 @@ def _guns_step(play: Play) -> Procedure[None]:
 
 def _declare_guns(play: Play, decision: Decision) -> Procedure[None]:
     aims = artillery.declared(play.state, decision.side)
-    while aim := (yield from ask_for(play, decision, Aim)):
+    while aim := (yield from ask_for(play, decision, decisions.Aim)):
         aims.append(aim)
     for aim in aims:
         play.state.units[aim.unit].fired = True  # 13.21
@@ -113,13 +104,13 @@ def _declare_guns(play: Play, decision: Decision) -> Procedure[None]:
         play.log(GunsDeclared(decision.side, guns, tuple(sorted({a.hq for a in aims if a.hq}))))
 
 
-def check_support(state: State, side: Side, aim: Aim) -> None:
+def check_support(state: State, side: Side, aim: decisions.Aim) -> None:
     if aim.target != aim_point(state) or aim.steps is not None:
         raise IllegalOrder("10.21", "Supporting guns fire whole, and only at the objective")
     artillery.check_aim(state, side, aim)
 
 
-def check_guns(state: State, side: Side, aim: Aim) -> None:
+def check_guns(state: State, side: Side, aim: decisions.Aim) -> None:
     check_exposed(state, aim.target)
     artillery.check_aim(state, side, aim)
 
@@ -151,7 +142,7 @@ def defensive_firers(state: State) -> list[Unit]:
     ]
 
 
-def check_defence(state: State, side: Side, aim: Aim) -> None:
+def check_defence(state: State, side: Side, aim: decisions.Aim) -> None:
     if aim.unit in state.scenario.forces.helicopter_counters:
         check_exposed(state, aim.target)
         helicopters.check_aim(state, side, aim)
@@ -179,9 +170,9 @@ def defensive_shots(state: State) -> dict[Hex, list[Shot]]:
     return shots
 
 
-def _joined(aims: list[Aim]) -> list[Aim]:
+def _joined(aims: list[decisions.Aim]) -> list[decisions.Aim]:
     """One aim for each unit and target, however many lines sent its steps there."""
-    joined: dict[tuple[str, Hex], Aim] = {}
+    joined: dict[tuple[str, Hex], decisions.Aim] = {}
     for aim in aims:
         earlier = joined.get((aim.unit, aim.target))
         steps = earlier.steps + aim.steps if earlier and earlier.steps and aim.steps else aim.steps
@@ -194,11 +185,11 @@ def _defensive_fire_step(play: Play) -> Procedure[None]:
     side = mission.side.enemy
     if mission.defence or defensive_firers(state) or sorties.aloft(state, side):
         decision = Decision(Topic.DEFEND, side, mission.objective)
-        while aim := (yield from ask_for(play, decision, Aim)):
+        while aim := (yield from ask_for(play, decision, decisions.Aim)):
             mission.defence.append(aim)
     for hex_, shots in defensive_shots(state).items():
         units = [unit for unit in exposed(state) if unit.hex == hex_]
-        yield from fire.fire_on(play, FireKind.DEFENSIVE, shots, units)
+        yield from fire.fire_on(play, decisions.FireKind.DEFENSIVE, shots, units)
     sorties.bring_home(state)
 
 
@@ -214,7 +205,7 @@ def offensive_firers(state: State) -> list[Unit]:
     return [unit for unit in group if placed_to_fire(state, unit) and fire.can_fire(state, unit)]
 
 
-def check_firers(state: State, side: Side, pick: UnitChoice) -> None:
+def check_firers(state: State, side: Side, pick: decisions.UnitChoice) -> None:
     mission = state.current
     for id_ in pick.units:
         unit = unit_on_map(state, side, id_)
@@ -240,15 +231,15 @@ def _offensive_fire_step(play: Play) -> Procedure[None]:
     side, target = mission.side, aim_point(state)
     if target is None:
         return
-    pick = yield from ask_for(play, Decision(Topic.FIRE, side, target), UnitChoice)
+    pick = yield from ask_for(play, Decision(Topic.FIRE, side, target), decisions.UnitChoice)
     mission.firers = list(pick.units) if pick else []
     defenders = [] if mission.bridge else state.stack(target, side.enemy)
     shots = offensive_shots(state)
     if not shots or not (defenders or mission.bridge or target in cities.closed_to(state, side)):
         return  # an objective that proved empty needs no roll
-    targets = fire.targets_of(state, defenders, FireKind.OFFENSIVE)
+    targets = fire.targets_of(state, defenders, decisions.FireKind.OFFENSIVE)
     mission.hits = fire.roll_for_hits(
-        play, side, FireKind.OFFENSIVE, target, shots, targets, mission.bridge
+        play, side, decisions.FireKind.OFFENSIVE, target, shots, targets, mission.bridge
     )
     if mission.bridge:
         bridges.take_hits(play, side, mission.bridge, mission.hits)

@@ -4,14 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from engine.decisions import (
-    Decision,
-    Done,
-    DummyRemoval,
-    Placement,
-    Regrouping,
-    Topic,
-)
+from engine import decisions
+from engine.decisions import Decision, Topic
 from engine.events import Placed
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -126,7 +120,7 @@ def suppliers(state: State, side: Side, id_: str, hex_: Hex) -> list[Contingent]
     return there
 
 
-def _supplier(state: State, side: Side, placement: Placement) -> Contingent:
+def _supplier(state: State, side: Side, placement: decisions.Placement) -> Contingent:
     id_, hex_ = placement.unit, placement.hex
     there = suppliers(state, side, id_, hex_)
     left = max(steps_left(state, contingent, id_) for contingent in there)
@@ -147,7 +141,7 @@ def _supplier(state: State, side: Side, placement: Placement) -> Contingent:
     return contingent
 
 
-def check_placement(state: State, side: Side, placement: Placement) -> None:
+def check_placement(state: State, side: Side, placement: decisions.Placement) -> None:
     contingent = _supplier(state, side, placement)
     counter = state.scenario.forces.counters[placement.unit]
     if (exact := contingent.exact_steps.get(counter.pool, placement.steps)) != placement.steps:
@@ -162,7 +156,7 @@ def check_placement(state: State, side: Side, placement: Placement) -> None:
     stacking.check_stack(placement.hex, [*others, Unit(counter, placement.hex, placement.steps)])
 
 
-def place(state: State, side: Side, placement: Placement) -> None:
+def place(state: State, side: Side, placement: decisions.Placement) -> None:
     """Put a counter down, or move one that this stage has already placed."""
     contingent = _supplier(state, side, placement)
     counter = state.scenario.forces.counters[placement.unit]
@@ -200,15 +194,15 @@ def placed_events(state: State, side: Side) -> list[Placed]:
 def deploy(play: Play, side: Side) -> Procedure[None]:
     """Let a side set up. Nothing is seen until it ends, so moving a counter scouts nothing."""
     state = play.state
-    while not isinstance(answer := (yield Decision(Topic.PLACE, side)), Done):
+    while not isinstance(answer := (yield Decision(Topic.PLACE, side)), decisions.Done):
         match answer:
-            case Placement():
+            case decisions.Placement():
                 place(state, side, answer)
-            case Regrouping():
+            case decisions.Regrouping():
                 helicopter_display.regroup(play, side, answer)
-            case DummyRemoval() if state.units[answer.unit].contingent is not None:
+            case decisions.DummyRemoval() if state.units[answer.unit].contingent is not None:
                 del state.units[answer.unit]  # the enemy has not seen it
-            case DummyRemoval():
+            case decisions.DummyRemoval():
                 play.log_all(remove_dummy(state, state.units[answer.unit]))
     for waiting in undeployed(state):
         if (later := state.scenario.contingents[waiting.contingent].rest_by_air) is not None:

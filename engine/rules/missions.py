@@ -1,16 +1,7 @@
 """Chapter 4: activating formations, and choosing the groups for their missions."""
 
-from engine.decisions import (
-    Activation,
-    Activity,
-    AttackDeclaration,
-    BlockedEntry,
-    Decision,
-    Demolition,
-    Forming,
-    Topic,
-    Travel,
-)
+from engine import decisions
+from engine.decisions import Activity, Decision, Topic
 from engine.events import Activated, AttackOpened, Passed
 from engine.forces import Formation, Role, Side
 from engine.orders import CuredBy, IllegalOrder
@@ -48,7 +39,7 @@ def ready_formations(state: State, side: Side) -> list[str]:
     ]
 
 
-def check_activation(state: State, side: Side, activation: Activation) -> None:
+def check_activation(state: State, side: Side, activation: decisions.Activation) -> None:
     formation, ready = state.formation(activation.formation), ready_formations(state, side)
     if formation.id in ready:
         if activation.attached:
@@ -85,7 +76,7 @@ def activate_or_pass(play: Play) -> Procedure[None]:
     forced = not ready_formations(play.state, side)
     activation = None
     if not forced:
-        activation = yield from ask_for(play, Decision(Topic.ACTIVATE, side), Activation)
+        activation = yield from ask_for(play, Decision(Topic.ACTIVATE, side), decisions.Activation)
     if activation is None:
         tracks.passes += 1
         tracks.to_act.reverse()
@@ -103,16 +94,16 @@ def next_mission(play: Play) -> Procedure[None]:
     state, tracks = play.state, play.state.tracks
     side = tracks.to_act[0]
     match answer := (yield from ask(play, Decision(Topic.MISSION, side))):
-        case Forming():
+        case decisions.Forming():
             reinforcements.form(state, side, answer)
-        case BlockedEntry():
+        case decisions.BlockedEntry():
             yield from reinforcements.divert(play, side, answer)
-        case Travel():
+        case decisions.Travel():
             yield from _march(play, side, answer)
-        case AttackDeclaration():
+        case decisions.AttackDeclaration():
             finish_mission(state)
             yield from _open_attack(play, side, answer)
-        case Demolition():
+        case decisions.Demolition():
             finish_mission(state)
             bridges.set_off_charges(play, answer)
         case _ if isinstance(answer, strikes.AnyStrike):
@@ -216,12 +207,12 @@ def check_marchers(state: State, units: list[Unit]) -> None:
                 raise IllegalOrder("4.55", f"{unit.id} is too far from the regiment's lead unit")
 
 
-def check_march(state: State, side: Side, travel: Travel) -> None:
+def check_march(state: State, side: Side, travel: decisions.Travel) -> None:
     check_marchers(state, movement.travellers(state, side, travel))
     movement.check_travel(state, side, Activity.MARCH, travel)
 
 
-def _march(play: Play, side: Side, travel: Travel) -> Procedure[None]:
+def _march(play: Play, side: Side, travel: decisions.Travel) -> Procedure[None]:
     state = play.state
     if state.mission is None:
         state.mission = Mission(side, Activity.MARCH)
@@ -235,7 +226,7 @@ def _march(play: Play, side: Side, travel: Travel) -> Procedure[None]:
     yield from travel_once(play, travel)
 
 
-def travel_once(play: Play, travel: Travel) -> Procedure[None]:
+def travel_once(play: Play, travel: decisions.Travel) -> Procedure[None]:
     """Carry out a march or a reserve move, after which its units are used."""
     mission = play.state.current
     mission.units += [id_ for id_ in travel.units + travel.pickups if id_ not in mission.units]
@@ -244,7 +235,7 @@ def travel_once(play: Play, travel: Travel) -> Procedure[None]:
         mission.moved.append(unit.id)
 
 
-def check_opening(state: State, side: Side, opening: AttackDeclaration) -> None:
+def check_opening(state: State, side: Side, opening: decisions.AttackDeclaration) -> None:
     _check_objective(state, side, opening)
     units = [own_unit(state, side, id_) for id_ in opening.units]
     for unit in units:
@@ -255,7 +246,7 @@ def check_opening(state: State, side: Side, opening: AttackDeclaration) -> None:
         _check_pact_group(state, units, opening)
 
 
-def _check_objective(state: State, side: Side, opening: AttackDeclaration) -> None:
+def _check_objective(state: State, side: Side, opening: decisions.AttackDeclaration) -> None:
     """Check an objective: an enemy hex (10.1), a city hex (15.2), a bridge (16.2) or none."""
     hex_ = opening.objective
     if opening.bridge:
@@ -288,11 +279,13 @@ def _check_nato_group(state: State, units: list[Unit], activity: Activity) -> No
     command_points.check_affordable(state, Side.NATO, costs, what, "5.33")
 
 
-def _attacking_regiments(state: State, opening: AttackDeclaration) -> list[str]:
+def _attacking_regiments(state: State, opening: decisions.AttackDeclaration) -> list[str]:
     return list(dict.fromkeys([*opening.regiments, *regiments_of(state.surviving(opening.units))]))
 
 
-def _check_pact_group(state: State, units: list[Unit], opening: AttackDeclaration) -> None:
+def _check_pact_group(
+    state: State, units: list[Unit], opening: decisions.AttackDeclaration
+) -> None:
     regiments = _attacking_regiments(state, opening)
     if not regiments:
         raise IllegalOrder("4.57", "The Pact's independent units attack only with a regiment")
@@ -314,7 +307,7 @@ def _check_pact_group(state: State, units: list[Unit], opening: AttackDeclaratio
     leads.check_leadable(state, regiments, units, state.surviving(opening.without))
 
 
-def _open_attack(play: Play, side: Side, opening: AttackDeclaration) -> Procedure[None]:
+def _open_attack(play: Play, side: Side, opening: decisions.AttackDeclaration) -> Procedure[None]:
     state = play.state
     units = state.surviving(opening.units)
     costs = command_points.nato_costs(state, units, opening.activity) if side is Side.NATO else []

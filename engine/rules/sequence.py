@@ -2,9 +2,18 @@
 
 from typing import Literal
 
-from engine.events import GameEnded, InitiativeWon, Planned, ReinforcementsDue, TurnBegan
+from engine.events import (
+    GameEnded,
+    InitiativeWon,
+    Planned,
+    ReinforcementsDue,
+    Resupplied,
+    TurnBegan,
+)
 from engine.forces import Side
+from engine.markers import Marks
 from engine.rules import (
+    helicopter_display,
     missions,
     planning,
     positions,
@@ -13,12 +22,13 @@ from engine.rules import (
     reserves,
     setup,
 )
-from engine.rules.advanced import engineers, gas, jamming, upkeep
+from engine.rules.advanced import engineers, gas, jamming
 from engine.rules.intelligence import make_contact, remove_dummy
+from engine.rules.marker_effects import starts_used
 from engine.rules.procedure import Play, Procedure
 from engine.rules.shattering import check_for_shatter
 from engine.rules.victory import sudden_winner
-from engine.scenario import Scenario, StageKind
+from engine.scenario import Scenario, StageKind, Stock, Supply
 from engine.state import State
 from engine.tracks import Markers, Phase, Tracks
 
@@ -35,7 +45,7 @@ def new_state(
     """The state before the first set-up stage. The Pact plans turn 1 knowing its arrivals."""
     tracks = Tracks(chemical=chemical and scenario.advanced)
     state = State(scenario, tracks, Markers(blown=set(scenario.blown)), secrets=secrets or {})
-    upkeep.take_delivery(state)
+    _take_delivery(state)
     _call_up_arrivals(state)
     if scenario.stages:
         setup.begin_stage(state)
@@ -120,8 +130,8 @@ def _begin_turn(play: Play) -> None:
         if tracks.due(contingent) == tracks.turn and contingent.stage is None and contingent.steps:
             play.log(ReinforcementsDue(contingent.side, contingent.id))
     if tracks.turn > 1:
-        play.log_all(upkeep.take_delivery(state))
-    upkeep.apply_surprise(state)
+        play.log_all(_take_delivery(state))
+    _apply_surprise(state)
     make_contact(state)  # dates the sightings of units that stay in contact
 
 
@@ -143,7 +153,7 @@ def _begin_bookkeeping(play: Play) -> None:
         unit.fired_from = None
     tracks.activated, tracks.regiments_run = set(), set()
     tracks.spent, tracks.resting_dummies = {}, {}
-    upkeep.clear_markers(play.state)
+    _clear_markers(play.state)
     check_for_shatter(play)
     tracks.phase, tracks.to_act = Phase.BOOKKEEPING, list(Side)
 
@@ -169,3 +179,44 @@ def _end_game(play: Play) -> None:
         play.log_all(remove_dummy(state, unit))
     state.tracks.phase = Phase.OVER
     play.log(GameEnded())
+
+
+def _supplies(state: State) -> list[Supply]:
+    gas = (Stock.GAS, Stock.PERSISTENT_GAS)
+    return [s for s in state.game_turn.supplies if state.tracks.chemical or s.stock not in gas]
+
+
+def _take_delivery(state: State) -> list[Resupplied]:
+    """Add this turn's support points and helicopters to what each side has left."""
+    forces, helicopters = state.scenario.forces, state.game_turn.helicopters.items()
+    for supply in _supplies(state):
+        state.tracks.add_stock(supply.stock, supply.nation, supply.points)
+    for type_, steps in helicopters:
+        helicopter_display.deliver(state, forces.helicopters[type_], steps)
+    arrivals = (
+        Resupplied(
+            side,
+            tuple(s for s in _supplies(state) if forces.nations.get(s.nation) is side),
+            tuple(each for each in helicopters if forces.helicopters[each[0]].side is side),
+        )
+        for side in Side
+    )
+    return [arrival for arrival in arrivals if arrival.supplies or arrival.helicopters]
+
+
+def _apply_surprise(state: State) -> None:
+    for unit in state.units.values():
+        unit.used |= starts_used(state, unit)
+
+
+def _clear_markers(state: State) -> None:
+    """Clear the markers and limits that last one turn.
+
+    See 22.13, 22.29, 23.13, 25.32, 25.64, 26.6, 27.14 and 30.13.
+    """
+    tracks, markers = state.tracks, state.markers
+    for unit in state.units.values():
+        unit.marks = Marks(contaminated=unit.marks.contaminated, immune=unit.marks.immune)
+    markers.interdictions, markers.gas = [], [zone for zone in markers.gas if zone.persistent]
+    tracks.ew_used, tracks.air_spent, state.lifted = set(), {}, {}
+    helicopter_display.rearm(state)

@@ -1,17 +1,7 @@
 """Setting up a scenario, stage by stage (19.1)."""
 
-from engine.decisions import (
-    Activity,
-    BlockedEntry,
-    Construction,
-    Decision,
-    Demolition,
-    Done,
-    Forming,
-    HexChoice,
-    Topic,
-    Travel,
-)
+from engine import decisions
+from engine.decisions import Activity, Decision, Topic
 from engine.events import BridgeAttacked, CityTaken
 from engine.forces import Side
 from engine.hexes import Hexside, distance
@@ -56,7 +46,9 @@ def run_stage(play: Play) -> Procedure[None]:
         case StageKind.DEPLOY:
             yield from deploy(play, stage.side)
         case StageKind.DIG:
-            while spot := (yield from ask_for(play, Decision(Topic.DIG, stage.side), HexChoice)):
+            while spot := (
+                yield from ask_for(play, Decision(Topic.DIG, stage.side), decisions.HexChoice)
+            ):
                 positions.dig(play, stage.side, spot.hex)
         case StageKind.PLAN:
             yield from plan_turn(play)
@@ -72,7 +64,7 @@ def blowable(state: State) -> list[Hexside]:
     return [bridge for bridge in state.stage.bridges if bridges.intact(state, bridge)]
 
 
-def check_demolition(state: State, demolition: Demolition) -> None:
+def check_demolition(state: State, demolition: decisions.Demolition) -> None:
     for bridge in demolition.bridges:
         bridges.check_standing(state, bridge)
         if bridge not in state.stage.bridges:
@@ -83,7 +75,9 @@ def check_demolition(state: State, demolition: Demolition) -> None:
 
 
 def _blow(play: Play, side: Side) -> Procedure[None]:
-    while demolition := (yield from ask_for(play, Decision(Topic.BLOW, side), Demolition)):
+    while demolition := (
+        yield from ask_for(play, Decision(Topic.BLOW, side), decisions.Demolition)
+    ):
         for bridge in demolition.bridges:
             play.state.markers.blown.add(bridge)
             play.log(BridgeAttacked(side, bridge, "setup", destroyed=True))
@@ -93,7 +87,7 @@ def buildable(state: State) -> list[Hexside]:
     return [side for side in state.stage.bridges if not bridges.intact(state, side)]
 
 
-def check_construction(state: State, construction: Construction) -> None:
+def check_construction(state: State, construction: decisions.Construction) -> None:
     stage, bridge = state.stage, construction.bridge
     if state.tracks.dug >= stage.count:
         raise IllegalOrder("28.2", f"You have built all {stage.count} of your bridges")
@@ -106,7 +100,7 @@ def check_construction(state: State, construction: Construction) -> None:
 
 
 def _build(play: Play, side: Side) -> Procedure[None]:
-    while work := (yield from ask_for(play, Decision(Topic.BUILD, side), Construction)):
+    while work := (yield from ask_for(play, Decision(Topic.BUILD, side), decisions.Construction)):
         bridges.build(play, side, work.bridge)
         play.state.tracks.dug += 1
 
@@ -119,7 +113,7 @@ def check_early_marchers(state: State, units: list[Unit]) -> None:
             raise IllegalOrder("8.15", f"{unit.id} has already marched")
 
 
-def check_early_march(state: State, side: Side, travel: Travel) -> None:
+def check_early_march(state: State, side: Side, travel: decisions.Travel) -> None:
     check_early_marchers(state, movement.travellers(state, side, travel))
     movement.check_travel(state, side, Activity.MARCH, travel)
 
@@ -128,13 +122,15 @@ def _march_on(play: Play, side: Side) -> Procedure[None]:
     """Let a side march on before play. That costs nothing, and leaves its units unused."""
     state = play.state
     state.mission = state.mission or Mission(side, Activity.MARCH)
-    while not isinstance(answer := (yield from ask(play, Decision(Topic.MARCH, side))), Done):
+    while not isinstance(
+        answer := (yield from ask(play, Decision(Topic.MARCH, side))), decisions.Done
+    ):
         match answer:
-            case Forming():
+            case decisions.Forming():
                 reinforcements.form(state, side, answer)
-            case BlockedEntry():
+            case decisions.BlockedEntry():
                 yield from reinforcements.divert(play, side, answer)
-            case Travel():
+            case decisions.Travel():
                 yield from missions.travel_once(play, answer)
     missions.finish_mission(state)
     state.tracks.diverted, state.lifted = {}, {}

@@ -2,28 +2,8 @@
 
 from dataclasses import replace
 
+from engine import events as ev
 from engine.decisions import Decision
-from engine.events import (
-    AnsweredFor,
-    AttackOpened,
-    Event,
-    Fired,
-    Gassed,
-    Interdicted,
-    Lapsed,
-    Loss,
-    LossesTaken,
-    MineAttack,
-    MinesLaid,
-    Placed,
-    Planned,
-    Regrouped,
-    Reorganised,
-    Shot,
-    Sighted,
-    Stopped,
-    Unsealed,
-)
 from engine.forces import Side
 from engine.markers import Marks
 from engine.rules import stacking
@@ -144,38 +124,47 @@ def _mission_as_seen(state: State, mission: Mission, side: Side) -> Mission:
     return seen
 
 
-def witness(state: State, event: Event, side: Side) -> Event | None:
+def witness(state: State, event: ev.Event, side: Side) -> ev.Event | None:
     """An event, as it happens, as one side sees it; None if it sees nothing."""
     match event:
-        case Sighted() | Regrouped() | AnsweredFor() | Lapsed() | Stopped() | Unsealed():
+        case (
+            ev.Sighted()
+            | ev.Regrouped()
+            | ev.AnsweredFor()
+            | ev.Lapsed()
+            | ev.Stopped()
+            | ev.Unsealed()
+        ):
             return event if event.side is side else None
-        case Planned():
+        case ev.Planned():
             return event if event.shown == (side is Side.NATO) else None
-        case Placed() if event.side is not side:
+        case ev.Placed() if event.side is not side:
             return replace(event, steps=None)
-        case Reorganised() if event.side is not side and event.hex not in hexes_beside(state, side):
+        case ev.Reorganised() if event.side is not side and event.hex not in hexes_beside(
+            state, side
+        ):
             return replace(event, steps=None)
-        case AttackOpened() if event.side is not side:
+        case ev.AttackOpened() if event.side is not side:
             shown = sorted(unit.id for unit in state.surviving(event.units) if unit.hex)
             return replace(event, units=tuple(shown))
-        case Fired() if event.side is not side:
+        case ev.Fired() if event.side is not side:
             return replace(event, shots=_shots_as_seen(state, event.shots, side))
-        case Fired(acquired=False):
+        case ev.Fired(acquired=False):
             return replace(event, targets=())
-        case LossesTaken(acquired=False) if event.side is not side:
+        case ev.LossesTaken(acquired=False) if event.side is not side:
             return replace(event, losses=_unseen(event.losses), absorbed=None)
-        case MineAttack() if event.side is not side:
+        case ev.MineAttack() if event.side is not side:
             return replace(event, fatal=None, rolls=None, losses=_unseen(event.losses))
-        case Gassed() if event.side is not side:
+        case ev.Gassed() if event.side is not side:
             return replace(event, step_rolls=None)
-        case MinesLaid() if event.side is not side:
+        case ev.MinesLaid() if event.side is not side:
             return replace(event, dummy=None)
-        case Interdicted() if event.side is not side:
+        case ev.Interdicted() if event.side is not side:
             return replace(event, value=None)
     return event
 
 
-def _shots_as_seen(state: State, shots: tuple[Shot, ...], side: Side) -> tuple[Shot, ...]:
+def _shots_as_seen(state: State, shots: tuple[ev.Shot, ...], side: Side) -> tuple[ev.Shot, ...]:
     """The enemy's shots, without the steps and strength of guns and of units out of sight."""
     watched = hexes_beside(state, side)
     seen = (
@@ -187,6 +176,6 @@ def _shots_as_seen(state: State, shots: tuple[Shot, ...], side: Side) -> tuple[S
     return tuple(dict.fromkeys(seen))
 
 
-def _unseen(losses: tuple[Loss, ...]) -> tuple[Loss, ...]:
+def _unseen(losses: tuple[ev.Loss, ...]) -> tuple[ev.Loss, ...]:
     """Losses without the steps that are left, unless the counter has gone."""
     return tuple(replace(loss, left=None) if loss.left else loss for loss in losses)

@@ -5,31 +5,22 @@ from dataclasses import replace
 
 from engine.dice import PUBLIC
 from engine.forces import Side
-from pbem.archive.format import (
-    Corrected,
-    DiceJump,
-    GameArchive,
-    Happening,
-    Orders,
-    Remark,
-    Rollback,
-    Step,
-)
+from pbem.archive import format as fmt
 from pbem.archive.outcomes import Outcome, packed, unpacked
 
 
-def one_side(game: GameArchive, side: Side) -> GameArchive:
+def one_side(game: fmt.GameArchive, side: Side) -> fmt.GameArchive:
     header = game.header.model_copy(update={"only": side, "seed": None})
-    return GameArchive(header, game.files, packed(_known(game, side)), None)
+    return fmt.GameArchive(header, game.files, packed(_known(game, side)), None)
 
 
-def _known(game: GameArchive, side: Side) -> Iterator[tuple[Step, Outcome | None]]:
+def _known(game: fmt.GameArchive, side: Side) -> Iterator[tuple[fmt.Step, Outcome | None]]:
     """The steps that a side knows of. Enemy mails in a row become one, to hide their number."""
-    known: list[tuple[Step, Outcome | None]] = []
+    known: list[tuple[fmt.Step, Outcome | None]] = []
     position = None
     for step, outcome in unpacked(game.steps):
         if outcome is None:
-            if not isinstance(step, Remark) or side in step.seen_by:
+            if not isinstance(step, fmt.Remark) or side in step.seen_by:
                 known.append((_without_secrets(step, side), None))
             continue
         seen = _seen(outcome, side)
@@ -47,8 +38,8 @@ def _known(game: GameArchive, side: Side) -> Iterator[tuple[Step, Outcome | None
     return iter(known)
 
 
-def _is_enemys(step: Step, side: Side) -> bool:
-    return isinstance(step, Orders) and step.side is not side
+def _is_enemys(step: fmt.Step, side: Side) -> bool:
+    return isinstance(step, fmt.Orders) and step.side is not side
 
 
 def _seen(outcome: Outcome, side: Side) -> Outcome:
@@ -56,20 +47,20 @@ def _seen(outcome: Outcome, side: Side) -> Outcome:
     return Outcome(
         answers=(),
         rolls=tuple(roll for roll in outcome.rolls if roll.stream in (PUBLIC, side)),
-        events=tuple(Happening(**{str(side): copy}) for copy in copies if copy),
+        events=tuple(fmt.Happening(**{str(side): copy}) for copy in copies if copy),
         snapshots=(),
         position={str(side): outcome.position[side]},
     )
 
 
-def _without_secrets(step: Step, side: Side) -> Step:
+def _without_secrets(step: fmt.Step, side: Side) -> fmt.Step:
     match step:
-        case Orders() if step.side is not side:
+        case fmt.Orders() if step.side is not side:
             return step.model_copy(update={"text": None, "by_computer": False, "overtaken": False})
-        case Rollback():
+        case fmt.Rollback():
             return step.model_copy(update={"snapshot": None})
-        case DiceJump():
+        case fmt.DiceJump():
             return step.model_copy(update={"seed": None})
-        case Corrected():
+        case fmt.Corrected():
             return step.model_copy(update={"corrections": ()})
     return step

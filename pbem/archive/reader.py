@@ -10,33 +10,22 @@ from pydantic_core import to_json
 
 from engine.loading.files import DataFile, ScenarioFiles
 from engine.loading.limits import LARGEST_FILE
+from pbem.archive import format as fmt
 from pbem.archive import limits
 from pbem.archive.deltas import Unpacker
 from pbem.archive.errors import BadArchive
-from pbem.archive.format import (
-    FORMAT,
-    Archive,
-    Fingerprints,
-    GameArchive,
-    Header,
-    Json,
-    Manifest,
-    Played,
-    Start,
-    Step,
-)
 from pbem.archive.limits import Packed, check, check_game, marks
 from pbem.archive.outcomes import tracks_of
 from pbem.archive.safe_zip import AGAIN, open_zip, read_member
 
 T = TypeVar("T")
 
-_JSON: TypeAdapter[Json] = TypeAdapter(Json)
-_FINGERPRINTS: TypeAdapter[Fingerprints] = TypeAdapter(Fingerprints)
-_STEP: TypeAdapter[Step] = TypeAdapter(Step)
+_JSON: TypeAdapter[fmt.Json] = TypeAdapter(fmt.Json)
+_FINGERPRINTS: TypeAdapter[fmt.Fingerprints] = TypeAdapter(fmt.Fingerprints)
+_STEP: TypeAdapter[fmt.Step] = TypeAdapter(fmt.Step)
 
 
-def read_archive(path: Path, *, trusted: bool = False) -> Archive:
+def read_archive(path: Path, *, trusted: bool = False) -> fmt.Archive:
     """Read an archive. Raises BadArchive, here or when a tournament's game is first used.
 
     The games of a `trusted` archive may be of any length, and cause any amount of work.
@@ -47,11 +36,11 @@ def read_archive(path: Path, *, trusted: bool = False) -> Archive:
         check("for its size, its list of games", len(manifest.games), most, "games")
         if len(manifest.games) <= 1:
             games = tuple(_game(zip_, name, 1, trusted) for name in manifest.games)
-            return Archive(games, manifest.tournament)
-    return Archive(_Games(path, manifest.games, trusted), manifest.tournament)
+            return fmt.Archive(games, manifest.tournament)
+    return fmt.Archive(_Games(path, manifest.games, trusted), manifest.tournament)
 
 
-class _Games(Sequence[GameArchive]):
+class _Games(Sequence[fmt.GameArchive]):
     """Reads a game each time that it is asked for, since all of them might fill the memory."""
 
     def __init__(self, path: Path, names: Sequence[str], trusted: bool) -> None:
@@ -65,17 +54,18 @@ class _Games(Sequence[GameArchive]):
         with open_zip(self._path) as zip_:
             return _game(zip_, name, len(self), self._trusted)
 
-    def __iter__(self) -> Iterator[GameArchive]:
+    def __iter__(self) -> Iterator[fmt.GameArchive]:
         return map(self.__getitem__, range(len(self)))
 
 
-def _manifest(zip_: ZipFile) -> Manifest:
+def _manifest(zip_: ZipFile) -> fmt.Manifest:
     format_ = _parsed(zip_, "archive.json", _JSON).get("format")
-    if isinstance(format_, int) and format_ > FORMAT:
+    if isinstance(format_, int) and format_ > fmt.FORMAT:
         raise BadArchive(
-            f"it is in format {format_}, and this version reads up to format {FORMAT}: upgrade pbem"
+            f"it is in format {format_}, and this version reads up to format {fmt.FORMAT}: "
+            "upgrade pbem"
         )
-    manifest = _parsed(zip_, "archive.json", TypeAdapter(Manifest))
+    manifest = _parsed(zip_, "archive.json", TypeAdapter(fmt.Manifest))
     if len({name.lower() for name in manifest.games}) < len(manifest.games):
         raise BadArchive(f"it lists a game twice: {AGAIN}")
     if not (manifest.games or manifest.tournament):
@@ -83,10 +73,10 @@ def _manifest(zip_: ZipFile) -> Manifest:
     return manifest
 
 
-def _game(zip_: ZipFile, name: str, games: int, trusted: bool) -> GameArchive:
+def _game(zip_: ZipFile, name: str, games: int, trusted: bool) -> fmt.GameArchive:
     """Read one game of the zip, which holds `games` in all."""
     folder = f"games/{name}"
-    header = _parsed(zip_, f"{folder}/game.json", TypeAdapter(Header))
+    header = _parsed(zip_, f"{folder}/game.json", TypeAdapter(fmt.Header))
     if header.name != name:
         raise BadArchive(f"{folder} holds a game called {header.name}: {AGAIN}")
     if header.only is None and header.seed is None:
@@ -100,27 +90,29 @@ def _game(zip_: ZipFile, name: str, games: int, trusted: bool) -> GameArchive:
     packed = None if trusted else Packed(zip_.getinfo(name).compress_size, games)
     listed = f"{folder}/fingerprints.json"
     fingerprints = _parsed(zip_, listed, _FINGERPRINTS) if listed in zip_.namelist() else {}
-    return GameArchive(header, data_files, _steps(data, name, packed), saved, packed, fingerprints)
+    return fmt.GameArchive(
+        header, data_files, _steps(data, name, packed), saved, packed, fingerprints
+    )
 
 
-def _steps(data: bytes, name: str, packed: Packed | None) -> tuple[Step, ...]:
+def _steps(data: bytes, name: str, packed: Packed | None) -> tuple[fmt.Step, ...]:
     if packed:
         check_game(name, data.count(b"\n") + 1, limits.MOST_STEPS, "steps")
         check_game(name, data.count(b"{"), limits.MOST_OBJECTS, "JSON objects")
         check_game(name, marks(data), limits.MARKS.of(packed), "JSON keys and values")
     lines = enumerate(data.split(b"\n"), 1)
     steps = tuple(_valid(line, f"{name}, line {n}", _STEP) for n, line in lines)
-    if [n for n, step in enumerate(steps) if isinstance(step, Start)] != [0]:
+    if [n for n, step in enumerate(steps) if isinstance(step, fmt.Start)] != [0]:
         raise BadArchive(f"{name} must have the game's start on its first line alone: {AGAIN}")
     _check_positions(steps, name, packed)
     return steps
 
 
-def _check_positions(steps: Sequence[Step], name: str, packed: Packed | None) -> None:
+def _check_positions(steps: Sequence[fmt.Step], name: str, packed: Packed | None) -> None:
     """Check that every change fits, and that a few changes do not unfold to too much."""
     snapshots, positions, unfolded = Unpacker(), Unpacker(), 0
 
-    def measured(value: Json, where: str) -> Json:
+    def measured(value: fmt.Json, where: str) -> fmt.Json:
         nonlocal unfolded
         size = len(to_json(value))
         unfolded += size
@@ -133,7 +125,7 @@ def _check_positions(steps: Sequence[Step], name: str, packed: Packed | None) ->
     for number, step in enumerate(steps, 1):
         where = f"{name}, line {number}"
         try:
-            if isinstance(step, Played):
+            if isinstance(step, fmt.Played):
                 for delta in step.snapshots:
                     measured(snapshots.unpack(delta), where)
                 position = measured(positions.unpack(step.position), where)

@@ -15,18 +15,8 @@ from engine.scenario import Scenario
 from engine.state import State
 from engine.visibility import sight
 from engine.work import Budget, OverBudget, charged_to, spend
+from pbem.archive import format as fmt
 from pbem.archive.errors import BadArchive
-from pbem.archive.format import (
-    Corrected,
-    DiceJump,
-    GameArchive,
-    Happening,
-    Json,
-    Played,
-    Result,
-    Rollback,
-    Step,
-)
 from pbem.archive.limits import REPLAYING, TRUST
 from pbem.archive.moments import typed
 from pbem.archive.outcomes import Outcome
@@ -47,21 +37,21 @@ class Replay:
     They raise BadArchive if the game takes more work than its size allows.
     """
 
-    def __init__(self, archive: GameArchive, scenario: Scenario, seed: bytes) -> None:
+    def __init__(self, archive: fmt.GameArchive, scenario: Scenario, seed: bytes) -> None:
         self._archive, self._scenario, self._seed = archive, scenario, seed
         chemical = archive.header.chemical and scenario.advanced
-        version = next(step.rules_version for step in archive.steps if isinstance(step, Played))
+        version = next(step.rules_version for step in archive.steps if isinstance(step, fmt.Played))
         self._game = ReplayedGame.begin(scenario, seed, version, chemical=chemical)
         self._snapshots: list[State] = []
         self._floor = 0
         self._budget = Budget(REPLAYING.of(archive.packed) if archive.packed else None)
 
-    def take(self, step: Step, recorded: Outcome | None) -> str | None:
-        if isinstance(step, DiceJump):
+    def take(self, step: fmt.Step, recorded: Outcome | None) -> str | None:
+        if isinstance(step, fmt.DiceJump):
             self._floor = max(self._floor, step.to)
             self._seed = bytes.fromhex(step.seed) if step.seed else self._seed
             self._game.skip_dice(self._floor)
-        if recorded is None or not isinstance(step, Played):
+        if recorded is None or not isinstance(step, fmt.Played):
             return None
         self._game.go_on_with(self._seed, step.rules_version)
         with self._counting_work():
@@ -83,20 +73,20 @@ class Replay:
                 f"of its size is {self._budget.limit:,} units; {TRUST}"
             ) from None
 
-    def _intervene(self, step: Played) -> str | None:
+    def _intervene(self, step: fmt.Played) -> str | None:
         """Do what a moderator did at the start of this step, if he did anything."""
-        if isinstance(step, Rollback):
+        if isinstance(step, fmt.Rollback):
             if not step.snapshot or step.snapshot > len(self._snapshots):
                 return f"it goes back to snapshot {step.snapshot}, and there is no such snapshot"
             self._game.rewind(self._snapshots[step.snapshot - 1])
-        elif isinstance(step, Corrected):
+        elif isinstance(step, fmt.Corrected):
             try:
                 self._game.correct(step.corrections)
             except IllegalOrder as error:
                 return f"the rules refuse it: {error.reason}"
         return None
 
-    def _answer(self, answers: Sequence[Json]) -> str | None:
+    def _answer(self, answers: Sequence[fmt.Json]) -> str | None:
         for number, answer in enumerate(answers, 1):
             spend(_AN_ANSWER)
             if self._game.pending is None:
@@ -112,7 +102,7 @@ class Replay:
         return None
 
     def _with_queue_events(
-        self, of_rules: Sequence[Happened], recorded: Sequence[Happening]
+        self, of_rules: Sequence[Happened], recorded: Sequence[fmt.Happening]
     ) -> list[Happened]:
         """Put the order queue's events among the rules' events, where the record has them."""
         events = list(of_rules)
@@ -132,13 +122,13 @@ class Replay:
         made = {"scenario": scenario.id, "title": scenario.title, "chemical": chemical}
         return _difference(held, made) or self._result(header.result) or self._saved()
 
-    def _result(self, held: Result | None) -> str | None:
+    def _result(self, held: fmt.Result | None) -> str | None:
         truth, made = truth_of(self._game), None
         if held and held.how != Ending.PLAYED:
             made = held.model_copy(update={"points": final_points(truth)})
         elif truth.pending is None:
             result = played(truth.score, self._scenario.victory, self._archive.header.handicap)
-            made = Result.of(result, final_points(truth))
+            made = fmt.Result.of(result, final_points(truth))
         ours, theirs = (each and each.model_dump(mode="json") for each in (held, made))
         return _difference(ours, theirs, "/result")
 
@@ -151,20 +141,20 @@ class Replay:
         found = _difference(self._at_rest(loaded), self._at_rest(self._game))
         return found and f"in saved.json, {found}"
 
-    def _at_rest(self, game: Game) -> Json:
+    def _at_rest(self, game: Game) -> fmt.Json:
         """A saved game, less its waiting orders and unsent events, which no replay gives."""
         game.skip_dice(self._floor)
-        saved: Json = json.loads(game.save())
+        saved: fmt.Json = json.loads(game.save())
         return saved | {"desks": None, "unreported": None}
 
 
 def first_difference(recorded: Outcome, replayed: Outcome, scenario: Scenario) -> str | None:
     """Say where a recorded step first differs from its replay, if it does."""
 
-    def dumped(models: Sequence[Any]) -> list[Json]:
+    def dumped(models: Sequence[Any]) -> list[fmt.Json]:
         return [model.model_dump() for model in models]
 
-    series: list[tuple[str, type | None, Sequence[Json], Sequence[Json]]] = [
+    series: list[tuple[str, type | None, Sequence[fmt.Json], Sequence[fmt.Json]]] = [
         ("answer {}", Answered, recorded.answers, replayed.answers),
         ("roll {}", None, dumped(recorded.rolls), dumped(replayed.rolls)),
         ("event {}", Happened, dumped(recorded.events), dumped(replayed.events)),
@@ -178,7 +168,7 @@ def first_difference(recorded: Outcome, replayed: Outcome, scenario: Scenario) -
     return None
 
 
-def _renewed(type_: type | None, value: Json | None, scenario: Scenario) -> Json | None:
+def _renewed(type_: type | None, value: fmt.Json | None, scenario: Scenario) -> fmt.Json | None:
     """Rewrite a recorded value as this version would, with the fields added since."""
     try:
         return plain(typed(type_, value, scenario)) if type_ and value else value

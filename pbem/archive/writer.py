@@ -1,22 +1,31 @@
-"""Writes an archive. The same content gives the same bytes."""
+"""Writes an archive. The same content gives the same bytes.
+
+The wording of its README and of its games' logs is in templates/archive/.
+"""
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from io import BytesIO
-from typing import Any
+from typing import Any, cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pydantic import TypeAdapter
 
 from engine.events import Event
+from engine.forces import Side
 from engine.game import RULES_VERSION
 from engine.record import Answered, Snapshot
+from engine.view import View
 from pbem.archive.fingerprints import after_each_step
-from pbem.archive.format import FORMAT, Archive, GameArchive, Header, Manifest, Step
-from pbem.archive.log import log_of, read_me
+from pbem.archive.format import FORMAT, Archive, GameArchive, Header, Manifest, Played, Step
+from pbem.archive.moments import Moment, moments
 from pbem.archive.positions import Position
+from pbem.reports.layout import Layout
+from pbem.reports.page import Page
+from pbem.reports.wording import Wording
 
 _DESCRIBED: dict[str, Any] = {
     "Manifest": Manifest,
@@ -86,3 +95,46 @@ def _schema() -> str:
         **shared,
     }
     return json.dumps(schema, indent=1) + "\n"
+
+
+@cache
+def _templates() -> tuple[Wording, Layout]:
+    return Wording(), Layout()
+
+
+def read_me(archive: Archive) -> str:
+    wording, layout = _templates()
+    return layout.text(wording.fill("archive/readme.j2", None, archive=archive))
+
+
+def log_of(game: GameArchive) -> str:
+    wording, layout = _templates()
+    header = game.header
+    prints = after_each_step(game)
+    page = wording.fill("archive/opening.j2", None, header=header)
+    for moment in moments(game):
+        number = moment.number
+        changed = {side: own[number] for side, own in prints.items() if number in own}
+        page.blocks += _step(moment, header.only, header=header, fingerprints=changed).blocks
+    return layout.text(page)
+
+
+def _step(moment: Moment, viewer: Side | None, **facts: object) -> Page:
+    return _templates()[0].fill(
+        "archive/step.j2",
+        _view(moment, viewer),
+        moment=moment,
+        played=isinstance(moment.step, Played),
+        events=moment.events[viewer],
+        body=moment.step,
+        **facts,
+    )
+
+
+def _view(moment: Moment, viewer: Side | None) -> View:
+    """The view to tell a step from. With no viewer it has no side, so the story names both."""
+    seen = moment.position.seen_by(viewer or Side.NATO)
+    assert seen is not None
+    if viewer or moment.position.full is None:
+        return seen.view
+    return replace(seen.view, side=cast(Side, None), markers=moment.position.full.state.markers)

@@ -8,14 +8,7 @@ from pbem.cli.common import AsJson, print_json, print_table
 from pbem.cli.database import in_lobby
 from pbem.cli.people import member_at
 from pbem.failure import Failure
-from pbem.referee.lobby.challenges import (
-    challenge_facts,
-    check_proposal,
-    check_room,
-    close,
-    propose,
-    standing,
-)
+from pbem.referee.lobby import challenges
 from pbem.referee.lobby.proposals import read_open_game
 from pbem.store.tables import ChallengeState
 
@@ -28,7 +21,7 @@ _KEYS = ("name", "scenario", "challenger", "opponent", "side")
 def list_(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List the open games and the challenges that await an answer."""
     with in_lobby(ctx) as context:
-        found = [challenge_facts(context, row) for row in standing(context)]
+        found = [challenges.challenge_facts(context, row) for row in challenges.standing(context)]
     if as_json:
         print_json([{key: facts[key] for key in _KEYS} for facts in found])
     elif found:
@@ -51,9 +44,9 @@ def post(
     with in_lobby(ctx) as context:
         person = member_at(context, address)
         proposal = read_open_game(context.config, " ".join(words))
-        check_room(context, person)
-        check_proposal(context, person, proposal)
-        name = propose(context, person, proposal).name
+        challenges.check_room(context, person)
+        challenges.check_proposal(context, person, proposal)
+        name = challenges.propose(context, person, proposal).name
     print(f"Posted {name}. Whoever mails `accept {name}` plays it.")
 
 
@@ -61,8 +54,8 @@ def post(
 def withdraw(ctx: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Take a game off offer. Those whom it concerns are told."""
     with in_lobby(ctx) as context:
-        row = next((row for row in standing(context) if row.name == name.lower()), None)
+        row = next((row for row in challenges.standing(context) if row.name == name.lower()), None)
         if row is None:
             raise Failure(f"no game called {name!r} is on offer: `pbem lobby list` shows them")
-        close(context, row, ChallengeState.WITHDRAWN, None)
+        challenges.close(context, row, ChallengeState.WITHDRAWN, None)
     print(f"Withdrew {row.name}.")

@@ -9,14 +9,13 @@ from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from threading import Event, Thread
+from threading import Condition, Event, Thread
 
 from sqlmodel import col, delete
 
 from pbem.config import Config
 from pbem.daemon.chores import do_chores
 from pbem.daemon.transports import transports
-from pbem.daemon.waiting import BackOff, Wakeup
 from pbem.failure import Failure, in_words
 from pbem.mail.transport.interfaces import Mailbox, MailTrouble, Sender
 from pbem.maps.painter import Painter
@@ -25,7 +24,7 @@ from pbem.referee.incoming.computer import Computer
 from pbem.referee.incoming.inbox import Inbox
 from pbem.referee.outgoing.outbox import Outbox
 from pbem.referee.outgoing.rendering import OutboxRenderer
-from pbem.referee.outgoing.smtp_check import PROBE_SECONDS, probe_sending
+from pbem.referee.outgoing.stoppages import PROBE_SECONDS, probe_sending
 from pbem.referee.upkeep.health import FETCHER, SENDER, WATCH, beat
 from pbem.referee.upkeep.mailbox_memos import begin_memos, check_database, memo_trouble, store_memos
 from pbem.referee.upkeep.system_date import check_date
@@ -56,6 +55,38 @@ _SLOW_MAIL_SECONDS = 5
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE = 4 * 2**20
 """The size in bytes from which memory is kept out of the heap. Only a whole map is larger."""
+
+
+class Wakeup:
+    """A signal that there may be new work. A ring between `rings` and `wait` is not missed."""
+
+    def __init__(self) -> None:
+        self._condition = Condition()
+        self.rings = 0
+
+    def ring(self) -> None:
+        with self._condition:
+            self.rings += 1
+            self._condition.notify_all()
+
+    def wait(self, rings: int, seconds: float) -> None:
+        with self._condition:
+            self._condition.wait_for(lambda: self.rings != rings, seconds)
+
+
+class BackOff:
+    """The pauses between tries, doubling from a second to five minutes."""
+
+    def __init__(self) -> None:
+        self._pause = 0.0
+
+    def fail(self, trouble: str) -> float:
+        self._pause = min(max(self._pause * 2, 1.0), 300.0)
+        log.warning("%s (trying again in %.0f s)", trouble, self._pause)
+        return self._pause
+
+    def succeed(self) -> None:
+        self._pause = 0.0
 
 
 class Daemon:

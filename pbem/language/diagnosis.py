@@ -5,21 +5,13 @@ from collections.abc import Sequence
 
 from engine.briefing import Problem
 from engine.phrases import listed
+from pbem.language import syntax
 from pbem.language.builder import build
 from pbem.language.help import ENTRIES
 from pbem.language.names import Names
 from pbem.language.repair import Repair, repair
 from pbem.language.requests import Request
 from pbem.language.spelling import nearest
-from pbem.language.syntax import (
-    END,
-    Misworded,
-    expected,
-    follows_grammar,
-    keywords,
-    order_words,
-    shape,
-)
 from pbem.language.triage import verbs_near
 from pbem.language.unreadable import Unreadable, or_else, quoted
 
@@ -29,7 +21,11 @@ _BEFORE_GROUP = ("and", "except", "for")
 
 
 def diagnose(
-    number: int, words: Sequence[str], error: Misworded | Unreadable, names: Names, mover: str
+    number: int,
+    words: Sequence[str],
+    error: syntax.Misworded | Unreadable,
+    names: Names,
+    mover: str,
 ) -> Problem:
     """The error for a line that cannot be read. `mover` is the word for a move that lacks one."""
     cause = _cause(words, error, names)
@@ -38,7 +34,7 @@ def diagnose(
     return Problem(number, cause, advice=_forms(words, error.at))
 
 
-def _cause(words: Sequence[str], error: Misworded | Unreadable, names: Names) -> str:
+def _cause(words: Sequence[str], error: syntax.Misworded | Unreadable, names: Names) -> str:
     """The first thing wrong. A word that is no name may have led the grammar astray."""
     if isinstance(error, Unreadable):
         return error.reason
@@ -47,7 +43,7 @@ def _cause(words: Sequence[str], error: Misworded | Unreadable, names: Names) ->
     except Unreadable as earlier:
         if 0 < earlier.at < error.at:
             return earlier.reason
-    except Misworded:
+    except syntax.Misworded:
         pass
     return _misworded(words, error.at)
 
@@ -74,29 +70,29 @@ def _nearest_form(words: Sequence[str]) -> str:
 
 def _forms(words: Sequence[str], at: int) -> str:
     """The forms of the part of the order where reading failed."""
-    verbs = [words[0]] if words[0] in order_words() else verbs_near(words[0])
+    verbs = [words[0]] if words[0] in syntax.order_words() else verbs_near(words[0])
     if not verbs:
         return f"`help` lists the orders. {_REMARK}"
     if "if" in words[:at]:
         return f"A condition is {listed(map(quoted, ENTRIES['conditions'].forms[1:]), 'or')}."
     if verbs[0] == "help":
         return "`help` alone lists the orders."
-    if verbs[0] != "standing" and follows_grammar(words) and (form := _nearest_form(words)):
+    if verbs[0] != "standing" and syntax.follows_grammar(words) and (form := _nearest_form(words)):
         return form.rstrip()
     forms = list(ENTRIES[verbs[0]].forms)
-    if verbs[0] == "standing" and len(words) > 1 and words[1] in order_words():
+    if verbs[0] == "standing" and len(words) > 1 and words[1] in syntax.order_words():
         forms = [*forms[:2], *(f"standing {form}" for form in ENTRIES[words[1]].forms[:1])]
     return f"The form is {listed((f'`{form}`' for form in forms), 'or')}."
 
 
 def _misworded(words: Sequence[str], at: int) -> str:
     if at == 0:
-        if shape(words[0]) == "WORD":
+        if syntax.shape(words[0]) == "WORD":
             return or_else(f"{quoted(words[0])} is not an order word", verbs_near(words[0]))
         if words[0] in ("none", "never"):
             return f"`{words[0]}` needs an order word before it, as in `react none`"
         return "The line does not start with an order word"
-    wanted, before = expected(words[:at]), quoted(*words[max(0, at - 3) : at])
+    wanted, before = syntax.expected(words[:at]), quoted(*words[max(0, at - 3) : at])
     if at == len(words):
         return f"The line stops short: {before} needs {_choices(wanted, words)} after it"
     word = words[at]
@@ -108,9 +104,9 @@ def _misworded(words: Sequence[str], at: int) -> str:
         return "`for` belongs in a standing order"
     if "HEX" in wanted and "NUMBER" not in wanted and word.isdigit():
         return f"{quoted(word)} is not a hex, which has four digits"
-    if shape(word) == "HEX" and "PAIR" in wanted:
+    if syntax.shape(word) == "HEX" and "PAIR" in wanted:
         return f"{word} is a hex, and a bridge is its name or two hexes with `/` between"
-    if END in wanted:
+    if syntax.END in wanted:
         return f"{quoted(word)} does not belong after {before}"
     return f"After {before} comes {_choices(wanted, words[:at])}, not {quoted(word)}"
 
@@ -134,4 +130,4 @@ def _choices(wanted: set[str], words: Sequence[str]) -> str:
     }
     blanks = [kind for kind, fits in kinds.items() if fits]
     spelt = sorted(f"`{word}`" for word in wanted - {"and"} if word.islower())
-    return listed((blanks or spelt) if last in keywords() else (spelt or blanks), "or")
+    return listed((blanks or spelt) if last in syntax.keywords() else (spelt or blanks), "or")

@@ -9,17 +9,9 @@ from pbem.clocks.clocks import Clocks
 from pbem.clocks.control import Expiry
 from pbem.config import Config
 from pbem.referee.context import Context
+from pbem.referee.games import timekeeping
 from pbem.referee.games.open_game import OpenGame, end_game
 from pbem.referee.games.status import status_notice
-from pbem.referee.games.timekeeping import (
-    change_clocks,
-    clock_row,
-    clocks_of,
-    follow_play,
-    mails_about,
-    stop_clocks,
-    store_clocks,
-)
 from pbem.referee.games.unreachable import bounced_at, is_stuck, tell_moderators
 from pbem.referee.seats import seats_of
 from pbem.referee.sweeping import sweep
@@ -61,7 +53,7 @@ def _games_to_watch(db: Session) -> Sequence[int]:
 
 def judge_arrival(open_game: OpenGame, seat: Seat) -> None:
     """Forfeit the game if this mail came after that deadline. Other lateness is forgiven."""
-    clocks = clocks_of(open_game.db, seat.game_id)
+    clocks = timekeeping.clocks_of(open_game.db, seat.game_id)
     if _expiry(open_game.db, seat, clocks, open_game.context.time) is Expiry.FORFEIT:
         _forfeit(open_game, seat)
 
@@ -71,14 +63,14 @@ def _watch(context: Context, row: GameRow, read: datetime) -> None:
     seat = next((seat for seat in seats_of(context.db, row.id) if seat.side is row.awaited), None)
     if row.hold or seat is None or seat.address is None or _is_delegated(context.db, seat):
         return
-    if clock_row(context.db, row.id).seat_id is None:
-        follow_play(context, row.id, seat, row.turn)
-    clocks = clocks_of(context.db, row.id)
+    if timekeeping.clock_row(context.db, row.id).seat_id is None:
+        timekeeping.follow_play(context, row.id, seat, row.turn)
+    clocks = timekeeping.clocks_of(context.db, row.id)
     expiry = _expiry(context.db, seat, clocks, read)
     if expiry and expiry is not Expiry.WAIT:
         _expire(context, row, seat, expiry)
         return
-    mails = mails_about(context.db, seat, seat.question)
+    mails = timekeeping.mails_about(context.db, seat, seat.question)
     if not clocks.running(seat.side):
         _ask_again(context, row, seat, mails)
         return
@@ -87,14 +79,16 @@ def _watch(context: Context, row: GameRow, read: datetime) -> None:
     due, deadline = clocks.next_reminder(seat.side), None if expiry else clocks.deadline(seat.side)
     last_chance = deadline is not None and deadline < read + reading_interval(context.db)
     if due and (due <= read or (last_chance and clocks.may_remind(seat.side, context.time))):
-        change_clocks(context.db, row.id, lambda clocks: clocks.reminded(seat.side, context.time))
+        timekeeping.change_clocks(
+            context.db, row.id, lambda clocks: clocks.reminded(seat.side, context.time)
+        )
         reminder = status_notice(context.db, seat, "reminder")
         # One that may save the game must not wait behind the day's answers.
         priority = Priority.REMINDER if clocks.control.expiry is Expiry.WAIT else Priority.REPORT
         context.mail_seat(seat, reminder, None, priority=priority)
     else:
         next_look = min(filter(None, (due, deadline, context.time + _LONGEST_QUIET)))
-        clock_row(context.db, row.id).quiet_until = next_look
+        timekeeping.clock_row(context.db, row.id).quiet_until = next_look
 
 
 def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry | None:
@@ -113,7 +107,7 @@ def _expiry(db: Session, seat: Seat, clocks: Clocks, time: datetime) -> Expiry |
 
 def _expire(context: Context, row: GameRow, seat: Seat, expiry: Expiry) -> None:
     if expiry is not Expiry.FORFEIT:
-        stop_clocks(context, row.id)
+        timekeeping.stop_clocks(context, row.id)
         context.db.add(Task(seat_id=seat.id, question=seat.question, expiry=expiry))
         context.mail_seat(seat, Notice("time_ran_out", facts={"expiry": expiry}), None)
     elif open_game := OpenGame.open(context, row):
@@ -128,7 +122,7 @@ def _forfeit(open_game: OpenGame, seat: Seat) -> None:
 
 def _ask_again(context: Context, row: GameRow, seat: Seat, mails: Sequence[OutboxRow]) -> None:
     """Send a report unless one is waiting, since only a report starts a stopped clock."""
-    mail_id = clock_row(context.db, row.id).mail_id
+    mail_id = timekeeping.clock_row(context.db, row.id).mail_id
     reports = (mail for mail in mails if mail.topic == Report.kind and mail.id > mail_id)
     if not any(mail.state is OutboxState.WAITING for mail in reports):
         _send_report(context, row, seat)
@@ -138,13 +132,13 @@ def _see_to_unreached(
     context: Context, row: GameRow, seat: Seat, clocks: Clocks, mails: Sequence[OutboxRow]
 ) -> bool:
     """Tell the moderators, and repeat a report that failed. Returns whether one was sent."""
-    since, kept = clocks.running_since(seat.side), clock_row(context.db, row.id)
+    since, kept = clocks.running_since(seat.side), timekeeping.clock_row(context.db, row.id)
     bounced, stuck = bounced_at(kept, seat, mails), any(map(is_stuck, mails))
     reports = [mail for mail in mails if mail.topic == Report.kind]
     failed = bool(reports) and reports[-1].state is OutboxState.FAILED
     if not (bounced or stuck or failed):
         return False
-    store_clocks(context.db, row.id)
+    timekeeping.store_clocks(context.db, row.id)
     kept.bounced_at = bounced if seat.bounced else None
     if since and (seat.bounced or stuck):
         tell_moderators(context, seat, since, clocks.grace_left(seat.side))

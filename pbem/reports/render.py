@@ -11,17 +11,8 @@ from pbem.mail.rendered import Attachment, Rendered
 from pbem.maps import choosing_pictures
 from pbem.maps.choosing_pictures import Coverage
 from pbem.maps.painter import Painter, Shown
+from pbem.reports import letters
 from pbem.reports.layout import Layout, ReplyLinks
-from pbem.reports.letters import (
-    Body,
-    Bulletin,
-    CheckResult,
-    Letter,
-    MapReply,
-    Notice,
-    ReachReply,
-    Report,
-)
 from pbem.reports.page import Banner, Page, Picture
 from pbem.reports.wording import Wording
 
@@ -38,11 +29,11 @@ class Renderer:
         self._wording = Wording(template_dirs)
         self._layout = Layout(template_dirs)
 
-    def render(self, letter: Letter, trim: Trim = Trim.WHOLE) -> Rendered:
+    def render(self, letter: letters.Letter, trim: Trim = Trim.WHOLE) -> Rendered:
         """Word and draw a letter. Raises jinja2.TemplateError if a host's template is faulty."""
         body = letter.body
         attachments = () if trim else self._attachments(body)
-        if not isinstance(body, Report):
+        if not isinstance(body, letters.Report):
             return self._render(letter, _coverage(body), attachments, trim)
         most = MOST_BYTES_WITH_MAP if body.whole_map else MOST_BYTES
         for chosen in choosing_pictures.shrinking(body.briefing.view, body.briefing.events):
@@ -53,7 +44,7 @@ class Renderer:
 
     def _render(
         self,
-        letter: Letter,
+        letter: letters.Letter,
         chosen: Coverage | None,
         attachments: tuple[Attachment, ...],
         trim: Trim,
@@ -85,26 +76,26 @@ class Renderer:
         top = sum(isinstance(block, Banner) for block in kept)
         page.blocks = [*kept[:top], *note, *kept[top:]]
 
-    def _picture(self, body: Body, shown: Shown | None) -> bytes:
+    def _picture(self, body: letters.Body, shown: Shown | None) -> bytes:
         match body:
-            case Report(briefing=briefing):
+            case letters.Report(briefing=briefing):
                 return self._painter.action(briefing.view, briefing.events, shown)
-            case Bulletin(view=view, events=events):
+            case letters.Bulletin(view=view, events=events):
                 return self._painter.whole(view, events)
-            case CheckResult(dry_run=dry_run):
+            case letters.CheckResult(dry_run=dry_run):
                 return self._painter.plan(dry_run, shown)
-            case MapReply(view=view, hex=centre):
+            case letters.MapReply(view=view, hex=centre):
                 if centre is None:
                     return self._painter.whole(view, ())
                 return self._painter.around(view, centre)
-            case ReachReply(reach=reach):
+            case letters.ReachReply(reach=reach):
                 return self._painter.reach(reach, shown)
         raise TemplateRuntimeError(f"A letter of the kind {body.kind} has no picture to show.")
 
-    def _attachments(self, body: Body) -> tuple[Attachment, ...]:
-        if isinstance(body, Notice):
+    def _attachments(self, body: letters.Body) -> tuple[Attachment, ...]:
+        if isinstance(body, letters.Notice):
             return tuple(Attachment(f.name, f.mime_type, f.text.encode()) for f in body.files)
-        if not isinstance(body, Report):
+        if not isinstance(body, letters.Report):
             return ()
         briefing = body.briefing
         data = Attachment("view.json", "application/json", to_json(briefing).encode())
@@ -114,11 +105,11 @@ class Renderer:
         return (Attachment("map.png", "image/png", whole), data)
 
 
-def _coverage(body: Body) -> Coverage | None:
+def _coverage(body: letters.Body) -> Coverage | None:
     match body:
-        case CheckResult(dry_run=dry_run):
+        case letters.CheckResult(dry_run=dry_run):
             return choosing_pictures.of_plan(dry_run)
-        case ReachReply(reach=reach):
+        case letters.ReachReply(reach=reach):
             return choosing_pictures.of_reach(reach)
     return None
 

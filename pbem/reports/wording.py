@@ -11,21 +11,11 @@ from engine.briefing import Outcome
 from engine.decisions import AIR_UNIT, OFF_MAP
 from engine.hexes import hexside, neighbours
 from engine.orders import Order
+from engine.phrases import capitalised
 from engine.view import View
 from pbem.language import help as order_help
 from pbem.language.writer import write_order
-from pbem.reports import advanced_lists, condensing, position_lists
-from pbem.reports.letters import (
-    Body,
-    Bulletin,
-    CheckResult,
-    Letter,
-    MapReply,
-    PadReply,
-    ReachReply,
-    Refusal,
-    Report,
-)
+from pbem.reports import advanced_lists, condensing, letters, position_lists
 from pbem.reports.page import Page
 from pbem.templating import environment
 
@@ -43,7 +33,8 @@ class Wording:
     def __init__(self, overrides: Sequence[Path] = ()) -> None:
         # These templates make plain text. The HTML layout escapes all of it.
         self._environment = environment(overrides, trim=False)
-        self._environment.filters.update(written=_written, opening=_opening, mean=_mean)
+        self._environment.filters.update(written=_written, mean=_mean)
+        self._environment.filters["opening"] = lambda text: capitalised(text.strip())
         self._environment.globals.update(
             AIR_UNIT=AIR_UNIT,
             OFF_MAP=OFF_MAP,
@@ -74,13 +65,13 @@ class Wording:
             deliveries=advanced_lists.deliveries,
         )
 
-    def subject(self, letter: Letter) -> str:
+    def subject(self, letter: letters.Letter) -> str:
         """A letter's subject, as one line. The tag is added whatever the template says."""
         template = self._environment.get_template("subject.j2")
         subject = template.render(game=letter.game, body=letter.body)
         return " ".join(f"{subject} {letter.subject_tag or ''}".split())
 
-    def page(self, letter: Letter, **facts: object) -> Page:
+    def page(self, letter: letters.Letter, **facts: object) -> Page:
         name = f"letters/{_LETTER_TEMPLATES.get(letter.body.kind, letter.body.kind)}.j2"
         return self.fill(name, _view(letter.body), game=letter.game, body=letter.body, **facts)
 
@@ -95,15 +86,15 @@ class Wording:
         return page
 
 
-def _view(body: Body) -> View | None:
+def _view(body: letters.Body) -> View | None:
     match body:
-        case Report() | Refusal() | PadReply():
+        case letters.Report() | letters.Refusal() | letters.PadReply():
             return body.briefing.view
-        case CheckResult():
+        case letters.CheckResult():
             return body.dry_run.view
-        case MapReply() | Bulletin():
+        case letters.MapReply() | letters.Bulletin():
             return body.view
-        case ReachReply():
+        case letters.ReachReply():
             return body.reach.view
     return None
 
@@ -124,12 +115,6 @@ def _shorthand(view: View | None) -> Mapping[str, Any]:
 @pass_context
 def _written(context: Context, order: Order) -> str:
     return write_order(order, context["board"])
-
-
-def _opening(text: str) -> str:
-    """As the start of a sentence. Jinja's `capitalize` would turn NATO into Nato."""
-    text = text.strip()
-    return text[:1].upper() + text[1:]
 
 
 def _mean(outcomes: Iterable[Outcome], what: str) -> float:

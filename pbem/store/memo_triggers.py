@@ -14,17 +14,7 @@ from sqlalchemy.orm import ORMExecuteState
 from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Session
 
-from pbem.store.memos import (
-    Facts,
-    Forgotten,
-    OtherChange,
-    Signer,
-    game_facts,
-    leave_memo,
-    moderators_facts,
-    timeless,
-    tournament_facts,
-)
+from pbem.store import memos
 from pbem.store.tables import ClockRow, EndingRow, Heartbeat, InboxRow, InboxState, OutboxRow
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.lobby import ObserverRow
@@ -81,7 +71,7 @@ class _Changes:
     def leave_memos(self) -> None:
         cause = self._mail if self._mail and self._mail.task_id is None else None
         for facts in list(self._facts()):
-            leave_memo(self._db, facts, cause)
+            memos.leave_memo(self._db, facts, cause)
 
     def _see(self, row: object, before: dict[str, Any] | None) -> None:
         """Note a changed row. `before` has its old values, or is None if it is new or deleted."""
@@ -96,7 +86,7 @@ class _Changes:
                 self._games.add(row.game_id)
             case TournamentRow():
                 old = before and before.get("data")
-                if before is None or (old and timeless(old) != timeless(row.data)):
+                if before is None or (old and memos.timeless(old) != memos.timeless(row.data)):
                     self._tournaments.add(row.name)
                 return
             case PersonRow() if before and "address" in before:
@@ -107,21 +97,23 @@ class _Changes:
         self._moderators |= table is ModeratorRow
         self._anything |= table not in _ROUTINE
 
-    def _facts(self) -> Iterator[Facts]:
+    def _facts(self) -> Iterator[memos.Facts]:
         db = self._db
         if self._forgotten:  # A restore forgets him again, and all else follows from that.
-            yield from (Forgotten(person=Signer(db).code(each)) for each in self._forgotten)
+            yield from (
+                memos.Forgotten(person=memos.Signer(db).code(each)) for each in self._forgotten
+            )
             return
         if self._anything and self._mail is None:
             if self._game_id is not None:
                 self._games.add(self._game_id)
             elif not (self._games or self._tournaments or self._moderators):
-                yield OtherChange()
+                yield memos.OtherChange()
         games = (db.get(GameRow, game_id) for game_id in sorted(self._games))
-        yield from (game_facts(db, row) for row in games if row)
-        yield from (tournament_facts(db, name) for name in sorted(self._tournaments))
+        yield from (memos.game_facts(db, row) for row in games if row)
+        yield from (memos.tournament_facts(db, name) for name in sorted(self._tournaments))
         if self._moderators:
-            yield moderators_facts(db)
+            yield memos.moderators_facts(db)
 
 
 def _old_values(row: object) -> dict[str, Any]:

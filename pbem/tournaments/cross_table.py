@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engine.phrases import SIDE_LABEL
 from pbem.results import Ending
 from pbem.templating import environment
-from pbem.tournaments.event import Entrant, Event, Format, Round
+from pbem.tournaments.event import Entrant, Format, Round, TournamentState
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
 
@@ -26,7 +26,7 @@ class CrossTable:
     rows: tuple[tuple[Cell, ...], ...]
 
 
-def cross_table(event: Event) -> CrossTable:
+def cross_table(event: TournamentState) -> CrossTable:
     """A row for each entrant, in order of place, and a column for each round.
 
     "W3 NATO" is a win as NATO against the entrant in third place; "v3" is still being played.
@@ -49,14 +49,14 @@ def cross_table(event: Event) -> CrossTable:
     return CrossTable(("Place", "Player", "Points", *opposition, "Margin", *rounds), rows)
 
 
-def as_csv(event: Event) -> str:
+def as_csv(event: TournamentState) -> str:
     table, out = cross_table(event), io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_inert(cell) for cell in row] for row in (table.headings, *table.rows))
     return out.getvalue()
 
 
-def as_html(event: Event) -> str:
+def as_html(event: TournamentState) -> str:
     """The standings as one HTML page that needs no other file."""
     template = environment().get_template("tournament/standings.html")
     return template.render(
@@ -81,7 +81,7 @@ def _number(value: float) -> float:
     return int(value) if value == int(value) else value
 
 
-def _cell(event: Event, round_: Round, entrant: int, places: Mapping[int, int]) -> str:
+def _cell(event: TournamentState, round_: Round, entrant: int, places: Mapping[int, int]) -> str:
     match = round_.match_of(entrant)
     if match is None:
         return "bye" if entrant in round_.byes else ""

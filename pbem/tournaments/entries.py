@@ -1,12 +1,12 @@
 """Entering a tournament, withdrawing from it, and replacing an entrant."""
 
 from pbem.failure import Failure
-from pbem.tournaments.event import MOST_ENTRANTS, Entrant, Event, Person
+from pbem.tournaments.event import MOST_ENTRANTS, Entrant, Person, TournamentState
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, with_forfeits
 
 
-def enter(event: Event, person: Person, rating: int = NEWCOMER) -> Event:
+def enter(event: TournamentState, person: Person, rating: int = NEWCOMER) -> TournamentState:
     if event.rounds:
         raise Failure(f"{event.name} has begun", "ask its moderator for a place as a replacement")
     if len(event.entrants) >= MOST_ENTRANTS:
@@ -16,7 +16,7 @@ def enter(event: Event, person: Person, rating: int = NEWCOMER) -> Event:
     return event.but(entrants=(*event.entrants, entrant))
 
 
-def withdraw(event: Event, *keys: str) -> Event:
+def withdraw(event: TournamentState, *keys: str) -> TournamentState:
     """Withdraw entrants, who forfeit their unfinished games. Before round 1 they are removed."""
     leaving = {_playing(event, key).number for key in keys}
     if not event.rounds:
@@ -26,7 +26,7 @@ def withdraw(event: Event, *keys: str) -> Event:
     return with_forfeits(event.but(entrants=entrants))
 
 
-def replace(event: Event, key: str, person: Person) -> Event:
+def replace(event: TournamentState, key: str, person: Person) -> TournamentState:
     """Give an entrant's place to a newcomer, with its results and its games under way."""
     old = _playing(event, key)
     _check_new(event, person)
@@ -35,7 +35,7 @@ def replace(event: Event, key: str, person: Person) -> Event:
     return event.but(entrants=[new if each is old else each for each in event.entrants])
 
 
-def _playing(event: Event, key: str) -> Entrant:
+def _playing(event: TournamentState, key: str) -> Entrant:
     entrant = event.find(key)
     if entrant.withdrawn:
         raise Failure(f"{entrant.person.name} has already withdrawn from {event.name}")
@@ -44,7 +44,7 @@ def _playing(event: Event, key: str) -> Entrant:
     return entrant
 
 
-def _check_new(event: Event, person: Person) -> None:
+def _check_new(event: TournamentState, person: Person) -> None:
     for entrant in event.entrants:
         if any(each.key == person.key for each in (entrant.person, *entrant.predecessors)):
             raise Failure(f"{person.name} has already entered {event.name}", "nobody enters twice")

@@ -63,7 +63,7 @@ class Round(Value):
         return next((match for match in self.matches if entrant in match.pair), None)
 
 
-class Event(Value):
+class TournamentState(Value):
     """One tournament: its rules, its entrants and its rounds so far."""
 
     name: str

@@ -38,7 +38,7 @@ class Bid(Value):
         return self
 
 
-class Game(Value):
+class MatchGame(Value):
     nato: int
     pact: int
     handicap: int = 0
@@ -62,12 +62,12 @@ class Match(Value):
     pair: Pair
     bids: tuple[Bid, ...] = ()
     """The bids for sides, which are secret while `bidding`."""
-    games: tuple[Game, ...] = ()
+    games: tuple[MatchGame, ...] = ()
 
     @classmethod
     def between(cls, pair: Pair, sides: Sides) -> Self:
         one, other = pair
-        games = (Game(nato=one, pact=other), Game(nato=other, pact=one))
+        games = (MatchGame(nato=one, pact=other), MatchGame(nato=other, pact=one))
         count = {Sides.BID: 0, Sides.BALANCED: 1, Sides.MIRRORED: 2}[sides]
         return cls(pair=pair, games=games[:count])
 
@@ -112,13 +112,13 @@ class Match(Value):
         """Settle the sides. The higher bid takes its side, and pays only if both wanted it."""
         if not self.bidding:
             return self
-        game = Game(nato=self.pair[0], pact=self.pair[1])
+        game = MatchGame(nato=self.pair[0], pact=self.pair[1])
         if self.bids:
             best = max(self.bids, key=lambda b: (b.points, game.side_of(b.entrant) is b.side))
             contested = sum(bid.side is best.side for bid in self.bids) > 1
             price, other = best.points if contested else 0, self.opponent(best.entrant)
             if best.side is Side.NATO:
-                game = Game(nato=best.entrant, pact=other, handicap=-price)
+                game = MatchGame(nato=best.entrant, pact=other, handicap=-price)
             else:
-                game = Game(nato=other, pact=best.entrant, handicap=price)
+                game = MatchGame(nato=other, pact=best.entrant, handicap=price)
         return self.but(games=(game,))

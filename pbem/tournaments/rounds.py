@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 from engine.forces import Side
 from pbem.failure import Failure
 from pbem.results import Ending, Result, Scale, awarded
-from pbem.tournaments import knockout, round_robin, swiss
-from pbem.tournaments.event import Event, Format, Round
-from pbem.tournaments.matches import Bid, Game, Match
+from pbem.tournaments import pairing, swiss
+from pbem.tournaments.event import Format, Round, TournamentState
+from pbem.tournaments.matches import Bid, Match, MatchGame
 
 _PAIRING = {
-    Format.ROUND_ROBIN: round_robin.pair,
+    Format.ROUND_ROBIN: pairing.pair_round_robin,
     Format.SWISS: swiss.pair,
-    Format.KNOCKOUT: knockout.pair,
+    Format.KNOCKOUT: pairing.pair_knockout,
 }
 
 
-def finished(event: Event) -> bool:
+def finished(event: TournamentState) -> bool:
     if not event.rounds or not event.rounds[-1].over:
         return False
     if len(event.rounds) >= event.round_count or not event.active:
@@ -27,10 +27,10 @@ def finished(event: Event) -> bool:
         case Format.SWISS:
             return len(event.active) < 2 or not swiss.can_pair(event)
         case Format.KNOCKOUT:
-            return not set(knockout.survivors(event)) & set(event.active)
+            return not set(pairing.survivors(event)) & set(event.active)
 
 
-def start_round(event: Event, now: datetime) -> Event:
+def start_round(event: TournamentState, now: datetime) -> TournamentState:
     """Pair the next round. One with nothing but byes and forfeits is over at once."""
     if len(event.entrants) < 2:
         raise Failure(f"{event.name} needs at least two entrants", "wait for more to sign up")
@@ -52,11 +52,11 @@ def start_round(event: Event, now: datetime) -> Event:
     return with_forfeits(event.but(rounds=(*event.rounds, round_)))
 
 
-def move_end(event: Event, ends: datetime) -> Event:
+def move_end(event: TournamentState, ends: datetime) -> TournamentState:
     return _with_round(event, _present(event).but(ends=ends))
 
 
-def bid(event: Event, key: str, side: Side, points: int) -> Event:
+def bid(event: TournamentState, key: str, side: Side, points: int) -> TournamentState:
     entrant = event.find(key)
     match = _present(event).match_of(entrant.number)
     if match is None:
@@ -64,13 +64,15 @@ def bid(event: Event, key: str, side: Side, points: int) -> Event:
     return _with_match(event, match.with_bid(Bid(entrant=entrant.number, side=side, points=points)))
 
 
-def open_bids(event: Event) -> Event:
+def open_bids(event: TournamentState) -> TournamentState:
     """Settle the sides wherever a bid is still missing."""
     round_ = _present(event)
     return _with_round(event, round_.but(matches=[m.with_bids_opened() for m in round_.matches]))
 
 
-def record(event: Event, round_number: int, nato: int, result: Result | None) -> Event:
+def record(
+    event: TournamentState, round_number: int, nato: int, result: Result | None
+) -> TournamentState:
     """Set or correct the result of the game in which entrant `nato` has NATO. None reopens it.
 
     Later pairings stand, so a past round takes only corrections that leave them sound.
@@ -85,17 +87,17 @@ def record(event: Event, round_number: int, nato: int, result: Result | None) ->
     if round_number < len(event.rounds):
         if result is None:
             raise Failure("a later round has begun, so this game stays over", "declare a result")
-        if event.format is Format.KNOCKOUT and knockout.advancing(new) != knockout.advancing(match):
+        if event.format is Format.KNOCKOUT and pairing.advancing(new) != pairing.advancing(match):
             raise Failure("a later round has begun, so the same player must go through")
     return _with_match(event, new, round_number)
 
 
-def with_forfeits(event: Event) -> Event:
+def with_forfeits(event: TournamentState) -> TournamentState:
     """End the games of those who have withdrawn."""
     round_, active = _present(event), set(event.active)
     for match in round_.matches:
         if not active.issuperset(match.pair):
-            games = match.games or (Game(nato=match.pair[0], pact=match.pair[1]),)
+            games = match.games or (MatchGame(nato=match.pair[0], pact=match.pair[1]),)
             ended = [
                 game if game.result else _forfeit(game, active, round_.plan.scale) for game in games
             ]
@@ -103,30 +105,30 @@ def with_forfeits(event: Event) -> Event:
     return event
 
 
-def _forfeit(game: Game, active: set[int], scale: Scale) -> Game:
+def _forfeit(game: MatchGame, active: set[int], scale: Scale) -> MatchGame:
     winner = Side.NATO if game.nato in active else Side.PACT if game.pact in active else None
     ending = Ending.FORFEIT if winner else Ending.DOUBLE_FORFEIT
     return game.but(result=awarded(winner, ending, scale))
 
 
-def _seeded(event: Event) -> Event:
+def _seeded(event: TournamentState) -> TournamentState:
     order = sorted(event.entrants, key=lambda each: (-each.rating, event.lot("seed", each.number)))
     return event.but(entrants=[each.but(number=n) for n, each in enumerate(order, 1)])
 
 
-def _present(event: Event) -> Round:
+def _present(event: TournamentState) -> Round:
     if not event.rounds:
         raise Failure(f"{event.name} has not begun", "wait for its first round")
     return event.rounds[-1]
 
 
-def _with_match(event: Event, match: Match, number: int = 0) -> Event:
+def _with_match(event: TournamentState, match: Match, number: int = 0) -> TournamentState:
     round_ = event.rounds[number - 1]
     matches = [match if each.pair == match.pair else each for each in round_.matches]
     return _with_round(event, round_.but(matches=matches), number)
 
 
-def _with_round(event: Event, round_: Round, number: int = 0) -> Event:
+def _with_round(event: TournamentState, round_: Round, number: int = 0) -> TournamentState:
     """Replace the round with this number, or with 0 the latest."""
     rounds = list(event.rounds)
     rounds[number - 1] = round_

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from pbem.tournaments.event import Entrant, Event, Format
-from pbem.tournaments.knockout import advancing
+from pbem.tournaments.event import Entrant, Format, TournamentState
 from pbem.tournaments.matches import Match
+from pbem.tournaments.pairing import advancing
 
 
 @dataclass(frozen=True)
-class Standing:
+class Ranking:
     place: int
     entrant: Entrant
     points: float
@@ -17,7 +17,7 @@ class Standing:
     margin: int
 
 
-def standings(event: Event) -> list[Standing]:
+def standings(event: TournamentState) -> list[Ranking]:
     scores = {entrant.number: points(event, entrant.number) for entrant in event.entrants}
     merits = {
         n: (score, _opposition(event, n, scores), sum(m.margin(n) for m in _over(event, n)))
@@ -30,21 +30,21 @@ def standings(event: Event) -> list[Standing]:
 
     by_lot = sorted(scores, key=lambda n: event.lot("place", n))
     ranked = sorted(by_lot, key=lambda n: (merits[n], head_to_head(n)), reverse=True)
-    return [Standing(place, event.entrant(n), *merits[n]) for place, n in enumerate(ranked, 1)]
+    return [Ranking(place, event.entrant(n), *merits[n]) for place, n in enumerate(ranked, 1)]
 
 
-def points(event: Event, entrant: int) -> float:
+def points(event: TournamentState, entrant: int) -> float:
     byes = 0 if event.format is Format.ROUND_ROBIN else event.byes_of(entrant)
     return byes + sum(match_points(event, match, entrant) for match in _over(event, entrant))
 
 
-def match_points(event: Event, match: Match, entrant: int) -> float:
+def match_points(event: TournamentState, match: Match, entrant: int) -> float:
     if event.format is Format.KNOCKOUT:
         return float(advancing(match) == entrant)
     return match.points(entrant)
 
 
-def _opposition(event: Event, entrant: int, scores: dict[int, float]) -> float:
+def _opposition(event: TournamentState, entrant: int, scores: dict[int, float]) -> float:
     matches = _over(event, entrant)
     match event.format:
         case Format.SWISS:
@@ -56,5 +56,5 @@ def _opposition(event: Event, entrant: int, scores: dict[int, float]) -> float:
             return 0
 
 
-def _over(event: Event, entrant: int) -> list[Match]:
+def _over(event: TournamentState, entrant: int) -> list[Match]:
     return [match for match in event.matches_of(entrant) if match.over]

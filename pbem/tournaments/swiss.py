@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations
 
-from pbem.tournaments.event import Event
+from pbem.tournaments.event import TournamentState
 from pbem.tournaments.matches import Pair, Sides
-from pbem.tournaments.sides import lean, with_sides
+from pbem.tournaments.pairing import lean, with_sides
 from pbem.tournaments.standings import points
 
 _BYE = 0
@@ -17,12 +17,12 @@ _TIER = 10**9
 """A factor larger than any one cost's total in a round, so each cost outweighs the next."""
 
 
-def can_pair(event: Event) -> bool:
+def can_pair(event: TournamentState) -> bool:
     """Whether another round can be paired without giving anyone a second bye."""
     return len(event.active) % 2 == 0 or not all(map(event.byes_of, event.active))
 
 
-def pair(event: Event) -> tuple[list[Pair], list[int]]:
+def pair(event: TournamentState) -> tuple[list[Pair], list[int]]:
     """The next round's pairs, leaders first, and its bye."""
     halves = {entrant: round(2 * points(event, entrant)) for entrant in event.active}
     met = Counter(_ordered(*match.pair) for round_ in event.rounds for match in round_.matches)
@@ -33,7 +33,9 @@ def pair(event: Event) -> tuple[list[Pair], list[int]]:
     return [with_sides(event, each) for each in pairs], [b for a, b in chosen if a == _BYE]
 
 
-def _costs(event: Event, halves: Mapping[int, int], met: Counter[Pair]) -> dict[Pair, int]:
+def _costs(
+    event: TournamentState, halves: Mapping[int, int], met: Counter[Pair]
+) -> dict[Pair, int]:
     ranked = sorted(halves, key=lambda entrant: (-halves[entrant], entrant))
     leans = {n: lean(event, n) if event.sides is Sides.BALANCED else 0 for n in ranked}
     group_size = Counter(halves.values())

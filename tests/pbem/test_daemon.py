@@ -11,8 +11,8 @@ import time_machine
 
 from engine.game import Game
 from pbem.daemon import chores
+from pbem.daemon.daemon import BackOff
 from pbem.daemon.log import OneLine
-from pbem.daemon.waiting import BackOff
 from pbem.demo.correspondent import parse, reply
 from pbem.failure import Failure
 from pbem.mail.transport.interfaces import MailTrouble

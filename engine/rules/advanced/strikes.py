@@ -2,17 +2,8 @@
 
 from dataclasses import replace
 
-from engine.decisions import (
-    Bombardment,
-    Decision,
-    FireKind,
-    GasStrike,
-    InterdictionStrike,
-    Launch,
-    MinePlacement,
-    Target,
-    Topic,
-)
+from engine import decisions
+from engine.decisions import Decision, Topic
 from engine.events import StrikeOpened
 from engine.forces import Side
 from engine.hexes import Hex
@@ -36,7 +27,12 @@ from engine.rules.terrain import check_in_area
 from engine.state import State
 from engine.tracks import Phase
 
-AnyStrike = Bombardment | InterdictionStrike | GasStrike | MinePlacement
+AnyStrike = (
+    decisions.Bombardment
+    | decisions.InterdictionStrike
+    | decisions.GasStrike
+    | decisions.MinePlacement
+)
 
 
 def segment_open(state: State) -> bool:
@@ -56,29 +52,29 @@ def check_strike(state: State, side: Side, strike: AnyStrike) -> None:
     check_segment(state)
     check_in_area(state.scenario, strike.hex)
     match strike:
-        case Bombardment():
+        case decisions.Bombardment():
             check_fire_strike(state, side, strike)
-        case InterdictionStrike():
+        case decisions.InterdictionStrike():
             interdiction.check_barrage(state, side, strike)
-        case GasStrike():
+        case decisions.GasStrike():
             gas.check_strike(state, side, strike)
-        case MinePlacement():
+        case decisions.MinePlacement():
             mines.check_strike(state, side, strike)
 
 
 def conduct(play: Play, side: Side, strike: AnyStrike) -> Procedure[None]:
     match strike:
-        case Bombardment():
+        case decisions.Bombardment():
             yield from _fire_strike(play, side, strike)
-        case InterdictionStrike():
+        case decisions.InterdictionStrike():
             interdiction.lay_barrage(play, side, strike)
-        case GasStrike():
+        case decisions.GasStrike():
             yield from gas.strike(play, side, strike)
-        case MinePlacement():
+        case decisions.MinePlacement():
             yield from mines.strike(play, side, strike)
 
 
-def check_fire_strike(state: State, side: Side, strike: Bombardment) -> None:
+def check_fire_strike(state: State, side: Side, strike: decisions.Bombardment) -> None:
     """Check a fire strike's target, and its guns, helicopter and aircraft (25.11 to 25.16)."""
     hex_, guns, helicopter, air = strike.hex, strike.guns, strike.helicopter, strike.air_points
     if not state.stack(hex_, side.enemy):
@@ -101,9 +97,9 @@ def check_fire_strike(state: State, side: Side, strike: Bombardment) -> None:
         aircraft.check_call(state, side, air)
 
 
-def targets_in(state: State, hex_: Hex) -> tuple[Target, ...]:
+def targets_in(state: State, hex_: Hex) -> tuple[decisions.Target, ...]:
     """The units under a strike. Before play, only some formations have taken cover (31.63)."""
-    targets = fire.targets_of(state, state.stack(hex_), FireKind.STRIKE)
+    targets = fire.targets_of(state, state.stack(hex_), decisions.FireKind.STRIKE)
     if state.tracks.phase is not Phase.SETUP:
         return targets
     units, alert = state.units, state.stage.formations
@@ -113,7 +109,7 @@ def targets_in(state: State, hex_: Hex) -> tuple[Target, ...]:
     )
 
 
-def _fire_strike(play: Play, side: Side, order: Bombardment) -> Procedure[None]:
+def _fire_strike(play: Play, side: Side, order: decisions.Bombardment) -> Procedure[None]:
     """Resolve a fire strike (25.2). Before play it meets no flak and needs no spotter (31.63)."""
     state, tracks, hex_ = play.state, play.state.tracks, order.hex
     tracks.struck.add(hex_)
@@ -124,7 +120,7 @@ def _fire_strike(play: Play, side: Side, order: Bombardment) -> Procedure[None]:
         yield from aircraft.call(play, side, order.air_points)
     if order.helicopter:
         decision = Decision(Topic.HELI, side, hex_, (order.helicopter,), (hex_,))
-        if launch := (yield from ask_for(play, decision, Launch)):
+        if launch := (yield from ask_for(play, decision, decisions.Launch)):
             helicopters.take_off(play, launch)
     if tracks.phase is Phase.SETUP:
         acquisition.acquire_before_play(play, side, hex_)
@@ -137,7 +133,7 @@ def _fire_strike(play: Play, side: Side, order: Bombardment) -> Procedure[None]:
     if fire.total_strength(shots):
         targets = targets_in(state, hex_)
         hits = fire.roll_for_hits(
-            play, side, FireKind.STRIKE, hex_, shots, targets, acquired=acquired
+            play, side, decisions.FireKind.STRIKE, hex_, shots, targets, acquired=acquired
         )
         yield from disruption.absorb(play, targets, hits)
     close(state)
@@ -149,6 +145,6 @@ def close(state: State) -> None:
 
 
 def before_play(play: Play, side: Side) -> Procedure[None]:
-    while strike := (yield from ask_for(play, Decision(Topic.STRIKE, side), Bombardment)):
+    while strike := (yield from ask_for(play, Decision(Topic.STRIKE, side), decisions.Bombardment)):
         yield from _fire_strike(play, side, strike)
     play.state.tracks.struck = set()

@@ -3,30 +3,13 @@
 from itertools import takewhile
 from random import Random
 
+from engine import orders as o
 from engine.advice.options import options
 from engine.briefing import Briefing, Question
 from engine.decisions import Activity, Task, Topic
 from engine.hexes import distance, hexside, neighbours
 from engine.order_queue.line_roles import CONTINUE, END
-from engine.orders import (
-    ALL,
-    Activate,
-    Area,
-    AtHex,
-    Blow,
-    Build,
-    Cancel,
-    Group,
-    Lay,
-    Next,
-    Order,
-    Place,
-    Plan,
-    Stop,
-    Word,
-    Work,
-    topic_of,
-)
+from engine.orders import Group, Order
 from engine.rules import bridges, deployment
 from engine.rules.advanced import engineers
 from engine.rules.counters import spare_counters
@@ -46,7 +29,7 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
     orders = _play_orders(briefing, state, rng)
     if not orders:
         return []
-    present = list(takewhile(lambda order: not isinstance(order, Next), orders))
+    present = list(takewhile(lambda order: not isinstance(order, o.Next), orders))
     standing = standing_orders.standing(rng, state, briefing, present)
     standing = standing or standing_orders.rare_questions(state, briefing)
     orders += standing_orders.sealed_returns(state, briefing)
@@ -66,13 +49,13 @@ def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
         draft.seal()
         _write_move(draft, rng)
     if briefing.sealed and one_in(rng, 5):
-        draft.orders.append(Cancel(moment=rng.choice(briefing.sealed).moment))
+        draft.orders.append(o.Cancel(moment=rng.choice(briefing.sealed).moment))
     return draft.orders
 
 
 def _goes_on(draft: MailDraft, rng: Random) -> bool:
     """Whether to seal another move. Engineers follow reserve moves, or they would seldom work."""
-    reserves = any(topic_of(order) is Topic.REDEPLOY for order in draft.orders[-1:])
+    reserves = any(o.topic_of(order) is Topic.REDEPLOY for order in draft.orders[-1:])
     if one_in(rng, 3):
         return draft.wait() is not None
     return reserves and draft.wait() is Topic.ENGINEER
@@ -88,10 +71,10 @@ def _write_move(draft: MailDraft, rng: Random) -> None:
             _deploy(draft, rng)
         case Topic.BUILD:
             for bridge in some(rng, asked.bridges):
-                draft.attempt(Build(bridge))
+                draft.attempt(o.Build(bridge))
         case Topic.DIG:
             for hex_ in some(rng, asked.hexes, 9):
-                draft.attempt(AtHex(topic, hex_))
+                draft.attempt(o.AtHex(topic, hex_))
         case Topic.LAY:
             _lay_mines(draft, rng)
         case Topic.STRIKE:
@@ -106,15 +89,15 @@ def _write_move(draft: MailDraft, rng: Random) -> None:
         case Topic.REDEPLOY:
             missions.travels(draft, rng, topic, Activity.RESERVE, 3)
             for hex_ in some(rng, asked.hexes) if asked.hexes and one_in(rng, 2) else ():
-                draft.attempt(AtHex(Topic.DIG, hex_))
+                draft.attempt(o.AtHex(Topic.DIG, hex_))
         case Topic.ACTIVATE if _passes(rng, draft.state):
-            draft.attempt(Word("pass"))
+            draft.attempt(o.Word("pass"))
         case Topic.ACTIVATE:
             attached = rng.choice([None, *attachable(draft.state, draft.side) * 2])
-            draft.attempt(Activate(rng.choice(asked.names), attached))
+            draft.attempt(o.Activate(rng.choice(asked.names), attached))
             if one_in(rng, 6):
                 condition = order_parts.condition(rng, draft.state)
-                draft.orders.append(Stop((condition,) * rng.randrange(2)))
+                draft.orders.append(o.Stop((condition,) * rng.randrange(2)))
             missions.activation(draft, rng)
         case Topic.MOVE:
             attack, units = draft.state.current, missions.free_units(draft)
@@ -132,19 +115,23 @@ def _passes(rng: Random, state: State) -> bool:
 def _blow(draft: MailDraft, rng: Random, asked: Question) -> None:
     if asked.bridges:
         first, last = rng.choice(asked.bridges), rng.choice(asked.bridges)
-        blows = [Blow(), Blow(tuple(some(rng, asked.bridges))), Blow(stretches=((first, last),))]
+        blows = [
+            o.Blow(),
+            o.Blow(tuple(some(rng, asked.bridges))),
+            o.Blow(stretches=((first, last),)),
+        ]
         draft.attempt(*rng.sample(blows, rng.randrange(2)))
 
 
 def _plan(draft: MailDraft, rng: Random, asked: Question) -> None:
     for regiment in some(rng, asked.names, 2 * len(asked.names)):
-        draft.attempt(Plan(Group((regiment,)), rng.choice([*_PLOTS, Activity.RESERVE, None])))
+        draft.attempt(o.Plan(Group((regiment,)), rng.choice([*_PLOTS, Activity.RESERVE, None])))
     if one_in(rng, 4):
-        draft.attempt(Plan(Group((ALL,)), Activity.MARCH))
+        draft.attempt(o.Plan(Group((o.ALL,)), Activity.MARCH))
     fliers = {unit.formation.id for unit in draft.state.on_map(draft.side) if unit.kind.airmobile}
     for regiment in sorted(fliers.intersection(asked.names)):
         if one_in(rng, 2):  # so that it may react by air
-            draft.attempt(Plan(Group((regiment,)), Activity.RESERVE))
+            draft.attempt(o.Plan(Group((regiment,)), Activity.RESERVE))
 
 
 def _deploy(draft: MailDraft, rng: Random) -> None:
@@ -156,18 +143,18 @@ def _deploy(draft: MailDraft, rng: Random) -> None:
     for waiting in some(rng, deployment.undeployed(draft.state), 8):
         zone = sorted(rng.choice(scenario.contingents[waiting.contingent].zones).hexes)
         enemy = rng.choice(sorted(rng.choice(theirs or [scenario.area])))
-        area = Area((min(some(rng, zone, 60), key=lambda hex_: distance(hex_, enemy)),))
+        area = o.Area((min(some(rng, zone, 60), key=lambda hex_: distance(hex_, enemy)),))
         formation = Group((scenario.forces.pools[waiting.pool].formation.id,))
         for id_ in spare_counters(draft.state, waiting.pool)[:1]:
             one = Group((id_,))
             places = [
-                Place(one, area),
-                Place(one, area, steps=rng.randint(1, waiting.steps)),
-                Place(one, area, dummy=True),
-                Place(formation, area, near=True),
+                o.Place(one, area),
+                o.Place(one, area, steps=rng.randint(1, waiting.steps)),
+                o.Place(one, area, dummy=True),
+                o.Place(formation, area, near=True),
             ]
             draft.attempt(rng.choice(places))
-    if not draft.attempt(Place(), END):
+    if not draft.attempt(o.Place(), END):
         draft.orders.clear()
 
 
@@ -177,7 +164,7 @@ def _lay_mines(draft: MailDraft, rng: Random) -> None:
     assert stage.zone is not None
     roads = sorted(stage.zone.hexes.intersection(state.board.road_in))
     for hex_ in some(rng, roads, stage.count + stage.dummies):
-        draft.attempt(Lay(hex_, dummy=one_in(rng, 2)))
+        draft.attempt(o.Lay(hex_, dummy=one_in(rng, 2)))
 
 
 def _engineer_jobs(draft: MailDraft, rng: Random) -> None:
@@ -186,15 +173,15 @@ def _engineer_jobs(draft: MailDraft, rng: Random) -> None:
             draft.attempt(rng.choice(_works(rng, draft.state, engineer)))
 
 
-def _works(rng: Random, state: State, engineer: Unit) -> list[Work]:
+def _works(rng: Random, state: State, engineer: Unit) -> list[o.Work]:
     """An engineer's possible jobs. The rare ones are repeated, to make them likelier."""
     hex_, markers, unit = engineer.at, state.markers, rng.choice([engineer.id, None])
     tasks = [Task.SWEEP] * 4 if hex_ in markers.mines else [Task.LAY, Task.LAY_DUMMY]
     tasks += [Task.UNBLOCK] * 3 if hex_ in markers.obstacles else [Task.OBSTRUCT]
-    works = [Work(task, hex_, unit=unit) for task in (*tasks, Task.DIG)]
+    works = [o.Work(task, hex_, unit=unit) for task in (*tasks, Task.DIG)]
     for side in (hexside(hex_, other) for other in neighbours(hex_)):
         if side in state.board.river_at and bridges.intact(state, side):
-            works += [Work(Task.DEMOLISH, bridge=side, unit=unit)] * 4
+            works += [o.Work(Task.DEMOLISH, bridge=side, unit=unit)] * 4
         elif side in state.board.river_at:
-            works += [Work(Task.BUILD, bridge=side, unit=unit)] * 2
+            works += [o.Work(Task.BUILD, bridge=side, unit=unit)] * 2
     return works

@@ -3,29 +3,12 @@
 from random import Random
 from typing import Literal
 
+from engine import orders as o
 from engine.briefing import Question
 from engine.decisions import COMPULSORY, REORGANISING, STANDING_TOPICS, Activity, Task, Topic
 from engine.hexes import Hex
 from engine.interpreting.losses import step_by_step
-from engine.orders import (
-    KILL_CLASSES,
-    Abort,
-    AtHex,
-    Choose,
-    Decline,
-    Defer,
-    Direct,
-    Flak,
-    Group,
-    Jam,
-    Kill,
-    Mode,
-    Order,
-    Pay,
-    PlayOrder,
-    Restore,
-    Work,
-)
+from engine.orders import Group, Order, PlayOrder
 from engine.rules import fire, headquarters, sorties
 from engine.rules.advanced import disruption
 from engine.state import State, ids
@@ -36,12 +19,12 @@ from pbem.bot.random_player.order_parts import one_in, some
 def answer(rng: Random, state: State, asked: Question) -> list[Order]:
     topic, side = asked.decision.topic, asked.decision.side
     if topic in STANDING_TOPICS and one_in(rng, 15):
-        return [Defer(topic, Mode.AUTO)]
+        return [o.Defer(topic, o.Mode.AUTO)]
     if topic in COMPULSORY:
         return [*_choices(rng, state, asked)]
     lines = [order_parts.perhaps_if(rng, state, order) for order in _choices(rng, state, asked)]
     if not lines or one_in(rng, 6):
-        lines = [Decline(topic)]
+        lines = [o.Decline(topic)]
     if topic in REORGANISING and one_in(rng, 10):
         return order_parts.reorganisation(rng, state, side) + lines
     return lines
@@ -52,35 +35,35 @@ def _choices(rng: Random, state: State, asked: Question) -> list[PlayOrder]:
     match topic := decision.topic:
         case Topic.DIVERT | Topic.RETREAT:
             unsaid = [None] if topic is Topic.RETREAT else []
-            return [AtHex(topic, rng.choice([*asked.hexes, *unsaid]))]
+            return [o.AtHex(topic, rng.choice([*asked.hexes, *unsaid]))]
         case Topic.RAZE:
-            return [AtHex(topic, rng.choice([decision.hex, None]))]
+            return [o.AtHex(topic, rng.choice([decision.hex, None]))]
         case Topic.PAY:
-            return [Pay(rng.choice(decision.ways))]
+            return [o.Pay(rng.choice(decision.ways))]
         case Topic.KILL | Topic.LOSE if one_in(rng, 3):
-            return [Kill(tuple(some(rng, [*KILL_CLASSES, *names], 2)), first=True, verb=topic)]
+            return [o.Kill(tuple(some(rng, [*o.KILL_CLASSES, *names], 2)), first=True, verb=topic)]
         case Topic.KILL | Topic.LOSE:
             ways = fire.legal_losses if topic is Topic.KILL else disruption.heaviest_losses
             losses = rng.choice(list(ways(decision.targets, decision.hits)))
-            return [Kill(step_by_step(losses), verb=topic)] if losses else [Decline(topic)]
+            return [o.Kill(step_by_step(losses), verb=topic)] if losses else [o.Decline(topic)]
         case Topic.RESTORE:
-            return [Restore(id_, rng.choice(asked.hexes)) for id_ in some(rng, names)]
+            return [o.Restore(id_, rng.choice(asked.hexes)) for id_ in some(rng, names)]
         case Topic.LEAD | Topic.SPOTTER:
-            return [Choose(topic, Group((rng.choice(names),)))]
+            return [o.Choose(topic, Group((rng.choice(names),)))]
         case Topic.TOP:
-            return [Choose(topic, Group(tuple(some(rng, names))))]
+            return [o.Choose(topic, Group(tuple(some(rng, names))))]
         case Topic.SHOOT | Topic.FIRE if names:
-            return [Choose(topic, order_parts.group(rng, names))]
+            return [o.Choose(topic, order_parts.group(rng, names))]
         case Topic.ADVANCE if names:
             unit = state.units[rng.choice(names)]
-            return [Choose(topic, Group((unit.id,)), order_parts.share(rng, state, unit))]
+            return [o.Choose(topic, Group((unit.id,)), order_parts.share(rng, state, unit))]
         case Topic.REACT:
             return _reactions(rng, state, asked)
         case Topic.SUPPORT if names:
-            return [Direct(topic, order_parts.group(rng, names), hq=_hq(rng, state, asked))]
+            return [o.Direct(topic, order_parts.group(rng, names), hq=_hq(rng, state, asked))]
         case Topic.DEFEND if (aloft := sorties.aloft(state, decision.side)) and one_in(rng, 2):
             target = rng.choice([None, *asked.hexes])
-            return [Direct(topic, Group((aloft[0].unit,)), target, rng.choice([None, 1]))]
+            return [o.Direct(topic, Group((aloft[0].unit,)), target, rng.choice([None, 1]))]
         case Topic.GUNS | Topic.DEFEND if names:
             return _aims(rng, state, asked, topic)
     return _advanced_choices(rng, asked)
@@ -93,22 +76,22 @@ def _advanced_choices(rng: Random, asked: Question) -> list[PlayOrder]:
             targets: list[tuple[Hex | None, str | None]] = [(hex_, None) for hex_ in asked.hexes]
             aims = some(rng, [*targets, *((None, id_) for id_ in names)]) or [(None, None)]
             hqs = some(rng, asked.jammers)
-            return [Jam(rng.choice([hq, None]), *aim) for hq, aim in zip(hqs, aims, strict=False)]
+            return [o.Jam(rng.choice([hq, None]), *aim) for hq, aim in zip(hqs, aims, strict=False)]
         case Topic.COVER | Topic.HELI | Topic.AIR:
             return [order_parts.send(rng, topic, names, decision.hexes)]
         case Topic.FLAK if len(names) > 1:
             shares = zip(names, asked.flak, strict=True)
-            return [Flak(rng.randint(0, most), id_, at_most=True) for id_, most in shares]
+            return [o.Flak(rng.randint(0, most), id_, at_most=True) for id_, most in shares]
         case Topic.FLAK:
             strength = rng.choice([asked.flak[0], rng.randint(0, asked.flak[0])])
-            return [Flak(strength, rng.choice([None, *names]), at_most=one_in(rng, 3))]
+            return [o.Flak(strength, rng.choice([None, *names]), at_most=one_in(rng, 3))]
         case Topic.ABORT:
-            return [Abort(whole=one_in(rng, 2))]
+            return [o.Abort(whole=one_in(rng, 2))]
         case Topic.DISRUPT:
-            return [AtHex(topic)]
+            return [o.AtHex(topic)]
         case Topic.DECONTAMINATE:
             hq = rng.choice([None, *names])
-            return [Work(Task.DECONTAMINATE, hex_, unit=hq) for hex_ in some(rng, asked.hexes, 1)]
+            return [o.Work(Task.DECONTAMINATE, hex_, unit=hq) for hex_ in some(rng, asked.hexes, 1)]
     return []
 
 
@@ -131,7 +114,7 @@ def _aims(
     """Fire orders, left to the referee or unit by unit. A unit may split between two hexes."""
     hq = _hq(rng, state, asked) if topic is Topic.GUNS else None
     if one_in(rng, 3):
-        return [Direct(topic, order_parts.group(rng, asked.names), hq=hq)]
+        return [o.Direct(topic, order_parts.group(rng, asked.names), hq=hq)]
     aims: list[PlayOrder] = []
     for unit in state.surviving(some(rng, asked.names)):
         if unit.steps > 1 and one_in(rng, 2):
@@ -139,5 +122,5 @@ def _aims(
             shares: list[int | None] = [steps, unit.steps - steps]
         else:
             shares = [None]
-        aims += [Direct(topic, Group((unit.id,)), rng.choice(asked.hexes), n, hq) for n in shares]
+        aims += [o.Direct(topic, Group((unit.id,)), rng.choice(asked.hexes), n, hq) for n in shares]
     return aims

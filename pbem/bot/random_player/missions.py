@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from engine import orders as o
 from engine.advice.options import candidates
 from engine.decisions import OFF_MAP, Activity, Topic
 from engine.forces import Side
@@ -11,21 +12,7 @@ from engine.hexes import Hex, Hexside, distance
 from engine.interpreting.groups import next_forming
 from engine.interpreting.tactics import enemy_distance
 from engine.order_queue.line_roles import END, LOOK
-from engine.orders import (
-    ALL,
-    Attack,
-    Blow,
-    Choose,
-    Decline,
-    Defer,
-    Direct,
-    Form,
-    Group,
-    Jam,
-    Mode,
-    Order,
-    Pay,
-)
+from engine.orders import Group, Order
 from engine.rules import bridges, cities, leads
 from engine.rules.advanced import helicopters, jamming
 from engine.state import State, Unit, ids
@@ -50,7 +37,7 @@ def activation(draft: MailDraft, rng: Random) -> None:
             break
         _mission(draft, rng, min(some(rng, units), key=partial(_from_the_enemy, draft.state)))
     if draft.side is Side.NATO and one_in(rng, 3):
-        draft.attempt(Blow(tuple(some(rng, bridges.charged(draft.state)))))
+        draft.attempt(o.Blow(tuple(some(rng, bridges.charged(draft.state)))))
     if draft.orders and one_in(rng, 15):
         draft.attempt(LOOK)
     if not (draft.orders and one_in(rng, 15)):
@@ -74,7 +61,7 @@ def form_arrivals(draft: MailDraft, rng: Random) -> None:
             if blocked_entry.keeps_back(draft.state, formation):
                 break
             steps = rng.choice([forming.steps, rng.randint(1, forming.steps)])
-            if one_in(rng, 10) or not draft.attempt(Form(forming.unit, steps)):
+            if one_in(rng, 10) or not draft.attempt(o.Form(forming.unit, steps)):
                 break
 
 
@@ -113,7 +100,7 @@ def _attack(draft: MailDraft, rng: Random, unit: Unit, activity: Activity) -> bo
     objective, bridge = _objective(rng, state, unit, activity)
     for units in (team, [unit]):
         names = [u.formation.id if u.formation.regiment else u.id for u in units]
-        attack = Attack(activity, Group(tuple(dict.fromkeys(names))), objective, bridge)
+        attack = o.Attack(activity, Group(tuple(dict.fromkeys(names))), objective, bridge)
         if draft.allows(attack):
             members = [m for u in units for m in _with_its_regiment(state, u)]
             return go_in(draft, rng, [attack], activity, members, objective, bridge)
@@ -156,7 +143,7 @@ def go_in(
         order = order_parts.move(rng, draft.state, Topic.MOVE, activity, unit, near)
         if draft.allows(*lines, order):
             lines.append(order)
-    lines = lines or [Decline(Topic.MOVE)]
+    lines = lines or [o.Decline(Topic.MOVE)]
     if near and units and one_in(rng, 2):
         step_lines = some(rng, _step_lines(rng, draft.state, units, advancing=bridge is None))
         if draft.attempt(*lines, *step_lines):
@@ -167,19 +154,19 @@ def go_in(
 def _step_lines(
     rng: Random, state: State, units: Sequence[Unit], *, advancing: bool
 ) -> list[Order]:
-    unit, everyone = rng.choice(units), Group((ALL,))
+    unit, everyone = rng.choice(units), Group((o.ALL,))
     one = Group((unit.id,))
     step_lines: list[Order] = [
-        Defer(Topic.SUPPORT, Mode.ASK) if one_in(rng, 2) else Direct(Topic.SUPPORT, everyone),
-        Choose(Topic.FIRE, order_parts.group(rng, ids(list(units)))),
-        Choose(Topic.TOP, one),
-        Choose(Topic.LEAD, one) if unit.side is Side.PACT else Pay((OFF_MAP,)),
+        o.Defer(Topic.SUPPORT, o.Mode.ASK) if one_in(rng, 2) else o.Direct(Topic.SUPPORT, everyone),
+        o.Choose(Topic.FIRE, order_parts.group(rng, ids(list(units)))),
+        o.Choose(Topic.TOP, one),
+        o.Choose(Topic.LEAD, one) if unit.side is Side.PACT else o.Pay((OFF_MAP,)),
     ]
     if state.scenario.advanced:
         assets, ready = jamming.assets(state, unit.side), helicopters.attackers(state, unit.side)
-        step_lines += [Jam(), Jam(rng.choice(assets).id)] if assets else []
+        step_lines += [o.Jam(), o.Jam(rng.choice(assets).id)] if assets else []
         step_lines += [order_parts.send(rng, Topic.HELI, ready, ())] * 3 if ready else []
     if advancing:
-        advance = Choose(Topic.ADVANCE, one, order_parts.share(rng, state, unit))
-        step_lines.append(Defer(Topic.ADVANCE, Mode.ASK) if one_in(rng, 2) else advance)
+        advance = o.Choose(Topic.ADVANCE, one, order_parts.share(rng, state, unit))
+        step_lines.append(o.Defer(Topic.ADVANCE, o.Mode.ASK) if one_in(rng, 2) else advance)
     return step_lines

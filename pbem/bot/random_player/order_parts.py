@@ -5,33 +5,13 @@ from dataclasses import replace
 from random import Random
 from typing import Literal, TypeVar
 
+from engine import orders as o
 from engine.decisions import Activity, Topic
 from engine.forces import Altitude, FlightMode, Side
 from engine.hexes import Hex, distance
 from engine.interpreting.routes import Way
 from engine.interpreting.travel import search_for
-from engine.orders import (
-    ALL,
-    Approaching,
-    Area,
-    Compare,
-    Condition,
-    Conditional,
-    During,
-    EnemyWithin,
-    Group,
-    Measure,
-    Move,
-    Order,
-    PlayOrder,
-    Regroup,
-    RemoveDummy,
-    Reorganise,
-    Route,
-    Send,
-    Share,
-    Unactivated,
-)
+from engine.orders import Group, Order, PlayOrder, Route
 from engine.rules.advanced.airmobile import lift_left
 from engine.rules.counters import spare_counters
 from engine.rules.movement import exit_hexes
@@ -54,53 +34,53 @@ def some(rng: Random, things: Sequence[T], most: int = 3) -> list[T]:
 def group(rng: Random, names: Sequence[str]) -> Group:
     """Some of these counters, all of them, or all but one."""
     if one_in(rng, 3):
-        return Group((ALL,), (rng.choice(names),) if len(names) > 1 and one_in(rng, 3) else ())
+        return Group((o.ALL,), (rng.choice(names),) if len(names) > 1 and one_in(rng, 3) else ())
     return Group(tuple(some(rng, names)))
 
 
-def share(rng: Random, state: State, unit: Unit) -> Share | None:
+def share(rng: Random, state: State, unit: Unit) -> o.Share | None:
     spare = spare_counters(state, unit.counter.pool)
     if unit.steps < 2 or not spare or not one_in(rng, 4):
         return None
-    return Share(rng.randrange(1, unit.steps), rng.choice([None, *spare]))
+    return o.Share(rng.randrange(1, unit.steps), rng.choice([None, *spare]))
 
 
-def condition(rng: Random, state: State) -> Condition:
+def condition(rng: Random, state: State) -> o.Condition:
     majors = [f.id for f in state.scenario.forces.formations.values() if f.major]
-    measure, value = rng.choice(list(Measure)), rng.randrange(6)
+    measure, value = rng.choice(list(o.Measure)), rng.randrange(6)
     signs: list[Literal["<", "<=", "=", ">=", ">"]] = ["<", "<=", "=", ">=", ">"]
-    conditions: list[Condition] = [
-        Compare(measure, rng.choice(signs), value),
-        EnemyWithin(rng.randint(1, 12), rng.choice([None, min(state.scenario.area)])),
-        Unactivated(rng.choice(majors)),
-        During(rng.choice([Activity.HASTY, Activity.ASSAULT])),
+    conditions: list[o.Condition] = [
+        o.Compare(measure, rng.choice(signs), value),
+        o.EnemyWithin(rng.randint(1, 12), rng.choice([None, min(state.scenario.area)])),
+        o.Unactivated(rng.choice(majors)),
+        o.During(rng.choice([Activity.HASTY, Activity.ASSAULT])),
     ]
     return rng.choice(conditions)
 
 
 def perhaps_if(rng: Random, state: State, order: PlayOrder) -> Order:
-    return Conditional(order, (condition(rng, state),)) if one_in(rng, 12) else order
+    return o.Conditional(order, (condition(rng, state),)) if one_in(rng, 12) else order
 
 
 def reorganisation(rng: Random, state: State, side: Side) -> list[Order]:
     """A split, a merger, a transfer, a dummy made or lifted, or helicopters shared out anew."""
     if state.flights and one_in(rng, 3):
         own = [t for t in state.scenario.forces.helicopters.values() if t.side is side]
-        return [Regroup(rng.choice(t.counters), rng.randrange(4)) for t in some(rng, own, 1)]
+        return [o.Regroup(rng.choice(t.counters), rng.randrange(4)) for t in some(rng, own, 1)]
     if not (units := [unit for unit in state.on_map(side) if not unit.kind.hq]):
         return []
     unit = rng.choice(units)
     if unit.dummy:
-        return [RemoveDummy(unit.id)]
+        return [o.RemoveDummy(unit.id)]
     steps = rng.randint(1, max(1, unit.steps - 1))
     options: list[Order] = []
     for other in state.stack(unit.at):
         if other is not unit and other.kind.type is unit.kind.type:
-            options += [Reorganise("merge", unit.id, other.id)] * 2
-            options += [Reorganise("transfer", unit.id, other.id, steps)] * 2
+            options += [o.Reorganise("merge", unit.id, other.id)] * 2
+            options += [o.Reorganise("transfer", unit.id, other.id, steps)] * 2
     for spare in spare_counters(state, unit.counter.pool)[:1]:
-        options += [Reorganise("split", unit.id, spare, steps)] * 2
-        options += [Reorganise("split", unit.id, spare, dummy=rng.choice(["new", "old"]))]
+        options += [o.Reorganise("split", unit.id, spare, steps)] * 2
+        options += [o.Reorganise("split", unit.id, spare, dummy=rng.choice(["new", "old"]))]
     return some(rng, options, 1)
 
 
@@ -109,20 +89,20 @@ def send(
     verb: Literal[Topic.HELI, Topic.COVER, Topic.AIR],
     helicopters: Sequence[str],
     targets: Sequence[Hex],
-) -> Send:
+) -> o.Send:
     """An order for a helicopter or aircraft. Any of its parts may be left to the referee."""
     hex_ = rng.choice(targets) if targets and one_in(rng, 3) else None
     if verb is Topic.AIR:
         mode = rng.choice([None, FlightMode.BOMBING, FlightMode.STANDOFF])
-        return Send(verb, None, mode, rng.choice([None, *Altitude]), hex_)
+        return o.Send(verb, None, mode, rng.choice([None, *Altitude]), hex_)
     mode = rng.choice([None, FlightMode.GUNNERY, FlightMode.STANDOFF])
     steps = rng.randint(1, 3) if one_in(rng, 4) else None
-    return Send(verb, rng.choice([None, *helicopters, *helicopters]), mode, None, hex_, steps)
+    return o.Send(verb, rng.choice([None, *helicopters, *helicopters]), mode, None, hex_, steps)
 
 
 def move(
     rng: Random, state: State, verb: Verb, activity: Activity, unit: Unit, near: Hex | None = None
-) -> Move:
+) -> o.Move:
     """A unit's move, in any of its wordings: mostly towards `near`, the enemy or a friend."""
     stack = [unit]
     if unit.hex and one_in(rng, 3):
@@ -131,7 +111,7 @@ def move(
     if flies or any(map(state.enters_by_air, stack)):
         return _flight(rng, state, verb, unit, near)
     search = search_for(state, activity, stack, Route())
-    order = Move(
+    order = o.Move(
         verb, Group(ids(stack)), share=share(rng, state, unit) if stack == [unit] else None
     )
     if not (ways := [way for way in search.in_reach() if way.path]) or one_in(rng, 20):
@@ -144,7 +124,7 @@ def move(
     lure = near or _lure(rng, state, unit)
     way = min(ways, key=lambda way: distance(way.path[-1], lure) + rng.random() / 2)
     route = _route(rng, state, stack, way)
-    if route.how is not Approaching.TO and not order.share and one_in(rng, 3):
+    if route.how is not o.Approaching.TO and not order.share and one_in(rng, 3):
         order = replace(order, group=Group((unit.formation.id,)))
     return replace(order, route=route)
 
@@ -153,18 +133,18 @@ def _through_a_marker(rng: Random, state: State, ways: list[Way]) -> Route | Non
     """A route through mines or interdiction, which the referee's own routes avoid."""
     marked = {*state.markers.mines, *(each.hex for each in state.markers.interdictions)}
     passes = [(hex_, way.path[-1]) for way in ways for hex_ in way.path[:-1] if hex_ in marked]
-    return next((Route(goal=Area((end,)), via=(via,)) for via, end in some(rng, passes, 1)), None)
+    return next((Route(goal=o.Area((end,)), via=(via,)) for via, end in some(rng, passes, 1)), None)
 
 
-def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None) -> Move:
+def _flight(rng: Random, state: State, verb: Verb, unit: Unit, near: Hex | None) -> o.Move:
     """A move by air, with as many steps as there is transport for, or fewer."""
     lift = lift_left(state, unit.side)
-    part = Share(rng.randint(1, lift)) if 0 < lift < unit.steps else share(rng, state, unit)
-    goal = Area((near or _lure(rng, state, unit),))
-    routes = [Route(how=Approaching.TOWARD, goal=goal)] * 2
-    routes.append(Route(how=Approaching.INTO, goal=replace(goal, radius=2)))
+    part = o.Share(rng.randint(1, lift)) if 0 < lift < unit.steps else share(rng, state, unit)
+    goal = o.Area((near or _lure(rng, state, unit),))
+    routes = [Route(how=o.Approaching.TOWARD, goal=goal)] * 2
+    routes.append(Route(how=o.Approaching.INTO, goal=replace(goal, radius=2)))
     route = Route() if verb is Topic.REACT else rng.choice(routes)
-    return Move(verb, Group((unit.id,)), replace(route, by_air=True), part)
+    return o.Move(verb, Group((unit.id,)), replace(route, by_air=True), part)
 
 
 def _lure(rng: Random, state: State, unit: Unit) -> Hex:
@@ -188,7 +168,7 @@ def _lure(rng: Random, state: State, unit: Unit) -> Hex:
 def _route(rng: Random, state: State, stack: list[Unit], way: Way) -> Route:
     *passed, end = way.path
     entry = way.path[0] if stack[0].hex is None and one_in(rng, 2) else None
-    route = Route(entry, goal=Area((end,)))
+    route = Route(entry, goal=o.Area((end,)))
     friends = [u for u in state.on_map(stack[0].side) if u.hex in passed and not u.used]
     if friends and one_in(rng, 2):
         friend = rng.choice(friends)
@@ -197,13 +177,13 @@ def _route(rng: Random, state: State, stack: list[Unit], way: Way) -> Route:
         return replace(route, dropoffs=((rng.choice(stack).id, rng.choice(passed)),))
     roads = [road.name for road in state.board.roads if end in road.hexes]
     wordings = [route] * 8 + [
-        replace(route, how=Approaching.TOWARD),
-        replace(route, how=Approaching.TOWARD),
-        replace(route, how=Approaching.INTO, goal=Area((end,), radius=rng.randint(1, 2))),
+        replace(route, how=o.Approaching.TOWARD),
+        replace(route, how=o.Approaching.TOWARD),
+        replace(route, how=o.Approaching.INTO, goal=o.Area((end,), radius=rng.randint(1, 2))),
         *(replace(route, via=(hex_,)) for hex_ in some(rng, passed, 2)),
         *(replace(route, along=road) for road in roads[:1]),
     ]
     for name, hexes in state.board.cities.items():
         if end in hexes and len(hexes) > 1:
-            wordings.append(replace(route, how=Approaching.INTO, goal=Area(hexes, name)))
+            wordings.append(replace(route, how=o.Approaching.INTO, goal=o.Area(hexes, name)))
     return rng.choice(wordings)

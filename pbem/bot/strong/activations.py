@@ -4,23 +4,13 @@ from collections.abc import Collection, Sequence
 from random import Random
 from typing import Literal
 
+from engine import orders as o
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.interpreting.moves import may_move
 from engine.order_queue.line_roles import END
-from engine.orders import (
-    Approaching,
-    Area,
-    Attack,
-    Choose,
-    Decline,
-    Direct,
-    Group,
-    Move,
-    Order,
-    Route,
-)
+from engine.orders import Group, Order, Route
 from engine.rules import command_points, missions, reserves
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import form_arrivals, ready, set_off_charges, with_support
@@ -91,7 +81,7 @@ def resume(draft: MailDraft, rng: Random) -> None:
     found = [f for f in planner.candidates(teams=True) if f.objective == mission.objective]
     lines = _approach(found[0]) if found else _moves(Topic.MOVE, moves)
     if not (lines and with_support(draft, mission.objective, *lines)):
-        with_support(draft, mission.objective, Decline(Topic.MOVE))
+        with_support(draft, mission.objective, o.Decline(Topic.MOVE))
     finish_activation(draft, rng)
 
 
@@ -169,22 +159,22 @@ def _group(units: list[Unit]) -> Group:
 
 def _write(draft: MailDraft, option: AttackOption, activity: Activity) -> bool:
     units = [unit for member in option.team for unit in member.stack.units]
-    attack = Attack(activity, _group(units), option.objective)
+    attack = o.Attack(activity, _group(units), option.objective)
     guns = (
-        Direct(Topic.SUPPORT, Group(ids(list(option.guns))))
+        o.Direct(Topic.SUPPORT, Group(ids(list(option.guns))))
         if option.guns
-        else Decline(Topic.SUPPORT)
+        else o.Decline(Topic.SUPPORT)
     )
-    advance: Order = Decline(Topic.ADVANCE)
+    advance: Order = o.Decline(Topic.ADVANCE)
     if stack := option.advancing:
         others = tuple(unit.id for unit in units if unit.id not in stack.ids)
-        advance = Choose(Topic.ADVANCE, Group((stack.units[0].formation.id,), others))
+        advance = o.Choose(Topic.ADVANCE, Group((stack.units[0].formation.id,), others))
     return with_support(draft, option.objective, attack, *_approach(option), advance, guns=guns)
 
 
-def _approach(option: AttackOption) -> list[Move]:
+def _approach(option: AttackOption) -> list[o.Move]:
     return [
-        Move(Topic.MOVE, Group(stack.ids), Route(goal=Area((station,))))
+        o.Move(Topic.MOVE, Group(stack.ids), Route(goal=o.Area((station,))))
         for stack, station in option.team
         if stack.start != station
     ]
@@ -192,10 +182,14 @@ def _approach(option: AttackOption) -> list[Move]:
 
 def _moves(
     verb: Literal[Topic.MARCH, Topic.MOVE, Topic.REDEPLOY], choices: dict[MovingStack, MoveChoice]
-) -> list[Move]:
+) -> list[o.Move]:
     """The lines for these moves. `toward` keeps one legal if its hex is taken by then."""
     return [
-        Move(verb, Group(stack.ids), Route(how=Approaching.TOWARD, goal=Area((hex_,)), exit=exits))
+        o.Move(
+            verb,
+            Group(stack.ids),
+            Route(how=o.Approaching.TOWARD, goal=o.Area((hex_,)), exit=exits),
+        )
         for stack, (_, hex_, exits) in choices.items()
         if exits or hex_ != stack.start
     ]
@@ -213,7 +207,7 @@ def _advance(
         if move is None or (draft.side is Side.NATO and move.value < otherwise + _WORTH_A_POINT):
             continue
         if lines := _moves(Topic.MOVE, {stack: move}):
-            draft.attempt(Attack(activity, _group(stack.units)), *lines)
+            draft.attempt(o.Attack(activity, _group(stack.units)), *lines)
 
 
 def _march(draft: MailDraft, analysis: Analysis) -> None:

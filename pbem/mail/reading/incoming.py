@@ -15,7 +15,7 @@ from pbem.mail.limits import LARGEST_MAIL
 from pbem.mail.reading.automatic_mail import Kind, is_surely_automatic, kind_by_form, kind_by_words
 from pbem.mail.reading.bounces import Bounce, read_bounce
 from pbem.mail.reading.doubts import Doubt, Doubtful
-from pbem.mail.reading.own_text import Known, words_of
+from pbem.mail.reading.own_text import Known, own_words
 from pbem.mail.reading.parsing import as_sent, head_of, parse, parse_head
 from pbem.mail.reading.parts import contents_of
 from pbem.mail.reading.quote_headings import Marks
@@ -109,7 +109,7 @@ def _by_headers(head: Message, raw: bytes) -> Incoming:
 def _with_body(mail: Incoming, message: Message, known: Known, *, is_players: bool) -> Incoming:
     kind = kind_by_form(message)
     if kind is Kind.ORDERS or (is_players and not is_surely_automatic(message)):
-        words = words_of(contents_of(message), known, mail.parent)
+        words = own_words(contents_of(message), known, mail.parent)
         if kind is Kind.ORDERS or _opens_with_orders(words.own, known):
             kind = kind_by_words(words.own)
         if kind is Kind.ORDERS:

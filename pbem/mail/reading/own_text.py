@@ -44,7 +44,7 @@ class Words:
     """The id of the referee's mail that he answers."""
 
 
-def words_of(contents: Contents, known: Known, named: str | None) -> Words:
+def own_words(contents: Contents, known: Known, named: str | None) -> Words:
     """The sender's own words. `named` is the mail that his headers answer. Raises Doubtful."""
     original = find_original(_text(contents.body), named, known.sent)
     if original and known.followed_up:

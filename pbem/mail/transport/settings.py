@@ -6,21 +6,13 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    SecretStr,
-    ValidationInfo,
-    model_validator,
-)
+import pydantic
 
 from pbem.failure import Failure
 from pbem.text_files import saved_text, small_file
 
 
-def _beside_config(path: Path, info: ValidationInfo) -> Path:
+def _beside_config(path: Path, info: pydantic.ValidationInfo) -> Path:
     return Path(info.context or "") / path.expanduser()
 
 
@@ -46,35 +38,37 @@ def _private_url(url: str) -> str:
     return url
 
 
-Location = Annotated[Path, AfterValidator(_beside_config)]
-Existing = Annotated[Location, AfterValidator(_existing)]
-_Url = Annotated[str, AfterValidator(_private_url)]
+Location = Annotated[Path, pydantic.AfterValidator(_beside_config)]
+Existing = Annotated[Location, pydantic.AfterValidator(_existing)]
+_Url = Annotated[str, pydantic.AfterValidator(_private_url)]
 
 
-class ConfigTable(BaseModel):
+class ConfigTable(pydantic.BaseModel):
     """The base of the config's tables, which refuse unknown keys."""
 
-    model_config = ConfigDict(extra="forbid", validate_default=True, hide_input_in_errors=True)
+    model_config = pydantic.ConfigDict(
+        extra="forbid", validate_default=True, hide_input_in_errors=True
+    )
 
 
 class Server(ConfigTable):
     """The keys that [imap] and [smtp] share."""
 
     host: str = ""
-    port: int = Field(ge=1, le=65535)
+    port: int = pydantic.Field(ge=1, le=65535)
     security: Literal["tls", "starttls", "none"] = "tls"
     user: str = ""
-    password: SecretStr = SecretStr("")
+    password: pydantic.SecretStr = pydantic.SecretStr("")
     password_file: Existing | None = None
     ca_file: Existing | None = None
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _no_password_in_clear(self) -> Self:
         if self.security == "none" and self.host and not _is_loopback(self.host):
             raise ValueError('security = "none" is only for a server on this machine')
         return self
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _read_password_file(self) -> Self:
         if file := self.password_file:
             lines = saved_text(small_file(file), str(file)).strip().split("\n")
@@ -82,7 +76,7 @@ class Server(ConfigTable):
                 raise ValueError(f"{file} must hold one line, the password")
             if self.password.get_secret_value() not in ("", lines[0]):
                 raise ValueError("give password or password_file, not both")
-            self.password = SecretStr(lines[0])
+            self.password = pydantic.SecretStr(lines[0])
         return self
 
     def tls_context(self) -> ssl.SSLContext:
@@ -94,23 +88,23 @@ class Server(ConfigTable):
 
 
 class Imap(Server):
-    port: int = Field(default=993, ge=1, le=65535)
+    port: int = pydantic.Field(default=993, ge=1, le=65535)
     folder: str = "INBOX"
     # A server may drop a connection that idles for 29 minutes (RFC 2177).
-    poll_seconds: float = Field(default=60, gt=0, le=1500)
-    keep_days: int | None = Field(default=None, ge=0, le=36500, strict=True)
+    poll_seconds: float = pydantic.Field(default=60, gt=0, le=1500)
+    keep_days: int | None = pydantic.Field(default=None, ge=0, le=36500, strict=True)
     trusted_server: str = ""
 
 
 class Smtp(Server):
-    port: int = Field(default=465, ge=1, le=65535)
+    port: int = pydantic.Field(default=465, ge=1, le=65535)
 
 
 class OAuth(ConfigTable):
     provider: Literal["google", "microsoft"]
-    client_id: str = Field(min_length=1)
-    client_secret: SecretStr = SecretStr("")
-    tenant: str = Field(default="common", pattern=r"^[A-Za-z0-9.-]+$")
+    client_id: str = pydantic.Field(min_length=1)
+    client_secret: pydantic.SecretStr = pydantic.SecretStr("")
+    tenant: str = pydantic.Field(default="common", pattern=r"^[A-Za-z0-9.-]+$")
     token_file: Location = Path("oauth.json")
     authorize_url: _Url | None = None
     token_url: _Url | None = None

@@ -26,16 +26,11 @@ from pbem.archive.outcomes import packed
 from pbem.archive.positions import Truth, final_points
 from pbem.failure import Failure
 from pbem.referee.archives.exporting_steps import steps_of
+from pbem.referee.games import tournament_records
 from pbem.referee.games.endings import result_of, secrets_open
 from pbem.referee.games.history import seeds_of
 from pbem.referee.games.names import find_game, game_called
 from pbem.referee.games.terms import terms_of
-from pbem.referee.games.tournament_records import (
-    boards_of,
-    find_tournament,
-    load,
-    tournament_called,
-)
 from pbem.referee.people import find_person
 from pbem.referee.seats import seats_of
 from pbem.referee.tournaments.summaries import Place, summarise
@@ -90,12 +85,12 @@ def _result(db: Session, row: GameRow, scenario: Scenario) -> Result | None:
 
 def tournament_archive(db: Session, row: TournamentRow) -> Archive:
     """Export a tournament, with each of its games that has no more secrets."""
-    games = (game for _, game in boards_of(db, row) if secrets_open(db, game))
+    games = (game for _, game in tournament_records.boards_of(db, row) if secrets_open(db, game))
     return Archive(tuple(game_archive(db, game) for game in games), archived_tournament(db, row))
 
 
 def archived_tournament(db: Session, row: TournamentRow) -> Tournament:
-    summary = summarise(db, row, load(db, row))
+    summary = summarise(db, row, tournament_records.load(db, row))
     return Tournament(
         name=summary.name,
         system=summary.format,
@@ -115,10 +110,10 @@ def archive_called(
     db: Session, name: str, side: Side | None = None, *, tournament: bool = False
 ) -> tuple[Archive, bool]:
     """Export the game or tournament of that name, and say whether it holds live secrets."""
-    if tournament or (find_tournament(db, name) and not find_game(db, name)):
+    if tournament or (tournament_records.find_tournament(db, name) and not find_game(db, name)):
         if side:
             raise Failure("a tournament has no sides: leave out --side, or name one of its games")
-        return tournament_archive(db, tournament_called(db, name)), False
+        return tournament_archive(db, tournament_records.tournament_called(db, name)), False
     row = game_called(db, name)
     game = game_archive(db, row)
     return Archive((one_side(game, side) if side else game,)), not secrets_open(db, row)

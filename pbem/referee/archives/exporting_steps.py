@@ -12,20 +12,7 @@ from engine.dice import commitment
 from engine.forces import Side
 from engine.scenario import Scenario
 from engine.serialization import from_json
-from pbem.archive.format import (
-    Act,
-    Chat,
-    Corrected,
-    Delta,
-    DiceJump,
-    Happening,
-    Model,
-    Orders,
-    Roll,
-    Rollback,
-    Start,
-    Step,
-)
+from pbem.archive import format as fmt
 from pbem.archive.outcomes import Outcome
 from pbem.archive.positions import Truth, plain, position_of
 from pbem.archive.privacy import without_addresses
@@ -35,12 +22,12 @@ from pbem.store.tables import LogEntry
 from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
 from pbem.store.tables.moderating import InterventionRow
 
-M = TypeVar("M", bound=Model)
+M = TypeVar("M", bound=fmt.Model)
 
 
 def steps_of(
     db: Session, row: GameRow, scenario: Scenario
-) -> Iterator[tuple[Step, Outcome | None]]:
+) -> Iterator[tuple[fmt.Step, Outcome | None]]:
     submissions = select(Submission).where(Submission.game_id == row.id)
     ordered, remarks = db.exec(submissions.order_by(col(Submission.id))).all(), defaultdict(list)
     for entry in log_of(db, row.id):
@@ -54,24 +41,24 @@ def steps_of(
         yield from ((_remark(entry), None) for entry in remarks[each.id])
 
 
-def _jump(at: datetime, to: int, seed: bytes | None) -> DiceJump:
+def _jump(at: datetime, to: int, seed: bytes | None) -> fmt.DiceJump:
     if seed is None:
-        return DiceJump(at=at, to=to)
-    return DiceJump(at=at, to=to, seed_hash=commitment(seed), seed=seed.hex())
+        return fmt.DiceJump(at=at, to=to)
+    return fmt.DiceJump(at=at, to=to, seed_hash=commitment(seed), seed=seed.hex())
 
 
-def _played(db: Session, row: Submission) -> Step:
+def _played(db: Session, row: Submission) -> fmt.Step:
     """The step that a submission stands for, without its outcome."""
-    common = {"at": row.created_at, "rules_version": row.rules_version, "position": Delta()}
+    common = {"at": row.created_at, "rules_version": row.rules_version, "position": fmt.Delta()}
     if row.side:
         orders = row.model_dump(include={"side", "text", "by_computer", "overtaken"})
-        return Orders.model_validate(common | orders)
+        return fmt.Orders.model_validate(common | orders)
     if (by := db.get(InterventionRow, row.id)) is None:
-        return Start.model_validate(common)
+        return fmt.Start.model_validate(common)
     if by.corrections is None:
-        return Rollback.model_validate(common | {"snapshot": by.snapshot})
+        return fmt.Rollback.model_validate(common | {"snapshot": by.snapshot})
     corrections = {"corrections": json.loads(by.corrections)}
-    return Corrected.model_validate(common | corrections, extra="forbid")
+    return fmt.Corrected.model_validate(common | corrections, extra="forbid")
 
 
 def _strictly(model: type[M], texts: Iterable[str]) -> tuple[M, ...]:
@@ -86,16 +73,16 @@ def _outcome(db: Session, row: Submission, scenario: Scenario) -> Outcome:
         texts[entry.kind].append(entry.data)
     return Outcome(
         answers=tuple(map(json.loads, texts[EntryKind.ANSWER])),
-        rolls=_strictly(Roll, texts[EntryKind.ROLL]),
-        events=_strictly(Happening, texts[EntryKind.EVENT]),
+        rolls=_strictly(fmt.Roll, texts[EntryKind.ROLL]),
+        events=_strictly(fmt.Happening, texts[EntryKind.EVENT]),
         snapshots=tuple(map(json.loads, texts[EntryKind.SNAPSHOT])),
         position=plain(position_of(from_json(Truth, texts[EntryKind.POSITION][0], scenario))),
     )
 
 
-def _remark(entry: LogEntry) -> Step:
+def _remark(entry: LogEntry) -> fmt.Step:
     seen = {Side.NATO: entry.seen_by_nato, Side.PACT: entry.seen_by_pact}
     fields = {key: without_addresses(getattr(entry, key)) for key in ("name", "text", "detail")}
     fields |= {"role": entry.role, "act": entry.act}
     known = {"at": entry.at, "seen_by": [side for side in Side if seen[side]]}
-    return (Chat if entry.act == CHAT else Act).model_validate(fields | known)
+    return (fmt.Chat if entry.act == CHAT else fmt.Act).model_validate(fields | known)

@@ -10,14 +10,8 @@ from engine.forces import Side
 from engine.game import CannotResume
 from engine.phrases import SIDE
 from pbem import results
+from pbem.archive import format as fmt
 from pbem.archive.fingerprints import links
-from pbem.archive.format import (
-    Act,
-    GameArchive,
-    Header,
-    Played,
-    Result,
-)
 from pbem.archive.moments import moments
 from pbem.archive.positions import Truth
 from pbem.archive.verify import verify
@@ -43,7 +37,7 @@ from pbem.store.tables.games import NOBODY, GameRow, Seat
 def import_game(
     database: Database,
     config: Config,
-    game: GameArchive,
+    game: fmt.GameArchive,
     name: str,
     players: Mapping[Side, str | None],
 ) -> None:
@@ -83,7 +77,7 @@ def _check_free(db: Session, name: str) -> None:
         raise Failure(f"there is already a game called {name}: give this one another with --name")
 
 
-def _address(config: Config, game: GameArchive, side: Side, given: str | None) -> str | None:
+def _address(config: Config, game: fmt.GameArchive, side: Side, given: str | None) -> str | None:
     if given:
         return seat_address(config, side, given)
     if game.header.player(side).computer:
@@ -93,9 +87,9 @@ def _address(config: Config, game: GameArchive, side: Side, given: str | None) -
     raise Failure(f"an archive holds no addresses: say who plays {SIDE[side]} with --{side}")
 
 
-def _game_row(db: Session, game: GameArchive, name: str, last: Truth) -> GameRow:
+def _game_row(db: Session, game: fmt.GameArchive, name: str, last: Truth) -> GameRow:
     header, start, result = game.header, game.steps[0], game.header.result
-    assert isinstance(start, Played) and header.seed
+    assert isinstance(start, fmt.Played) and header.seed
     return GameRow(
         name=name,
         scenario_id=header.scenario,
@@ -114,7 +108,7 @@ def _game_row(db: Session, game: GameArchive, name: str, last: Truth) -> GameRow
     )
 
 
-def _terms(header: Header) -> Terms:
+def _terms(header: fmt.Header) -> Terms:
     known = {key: value for key, value in header.terms.items() if key in Terms.model_fields}
     try:
         return Terms.model_validate(known | header.model_dump(include={"chemical", "handicap"}))
@@ -124,13 +118,13 @@ def _terms(header: Header) -> Terms:
         ) from error
 
 
-def _ending(row: GameRow, game: GameArchive, result: Result) -> EndingRow:
+def _ending(row: GameRow, game: fmt.GameArchive, result: fmt.Result) -> EndingRow:
     if result.how not in list(Ending):
         raise Failure(f"this version knows no ending {result.how[:40]!a}: upgrade pbem")
     kept = results.Result(
         ending=Ending(result.how), winner=result.winner, margin=result.margin, level=result.level
     )
-    ends = [step for step in game.steps if isinstance(step, Act) and step.act == "end"]
+    ends = [step for step in game.steps if isinstance(step, fmt.Act) and step.act == "end"]
     return EndingRow(
         game_id=row.id,
         result=kept.model_dump_json(),

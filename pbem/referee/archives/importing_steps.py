@@ -7,17 +7,7 @@ from sqlmodel import Session
 
 from engine.forces import Side
 from engine.game import RULES_VERSION
-from pbem.archive.format import (
-    Act,
-    Corrected,
-    DiceJump,
-    GameArchive,
-    Json,
-    Orders,
-    Played,
-    Remark,
-    Rollback,
-)
+from pbem.archive import format as fmt
 from pbem.archive.outcomes import Outcome, unpacked
 from pbem.referee.games.game_log import CHAT
 from pbem.store.tables import LogEntry
@@ -27,10 +17,10 @@ from pbem.store.tables.moderating import InterventionRow
 from pbem.store.tables.restoring import OldSeed
 
 
-def keep_steps(db: Session, row: GameRow, game: GameArchive) -> None:
+def keep_steps(db: Session, row: GameRow, game: fmt.GameArchive) -> None:
     latest = None
     for step, outcome in unpacked(game.steps):
-        if isinstance(step, Remark):
+        if isinstance(step, fmt.Remark):
             db.add(_log_entry(row, step, latest))
             continue
         latest = _keep_submission(db, row, step)
@@ -42,34 +32,34 @@ def keep_steps(db: Session, row: GameRow, game: GameArchive) -> None:
             )
 
 
-def _keep_submission(db: Session, row: GameRow, step: Played | DiceJump) -> int:
+def _keep_submission(db: Session, row: GameRow, step: fmt.Played | fmt.DiceJump) -> int:
     submission = Submission(
         game_id=row.id,
         side=None,
         by_computer=False,
         text="",
-        rules_version=step.rules_version if isinstance(step, Played) else RULES_VERSION,
+        rules_version=step.rules_version if isinstance(step, fmt.Played) else RULES_VERSION,
         created_at=step.at,
     )
-    if isinstance(step, Orders):
+    if isinstance(step, fmt.Orders):
         submission.side, submission.text = step.side, storable(step.text or "")
         submission.by_computer, submission.overtaken = step.by_computer, step.overtaken
-    elif isinstance(step, DiceJump):
+    elif isinstance(step, fmt.DiceJump):
         submission.dice_jump, row.dice_floor = step.to, max(row.dice_floor, step.to)
     db.add(submission)
     db.flush()
-    if isinstance(step, DiceJump) and step.seed:
+    if isinstance(step, fmt.DiceJump) and step.seed:
         db.add(OldSeed(submission_id=submission.id, seed=row.seed))
         row.seed = bytes.fromhex(step.seed)
-    elif isinstance(step, Rollback):
+    elif isinstance(step, fmt.Rollback):
         db.add(InterventionRow(submission_id=submission.id, snapshot=step.snapshot))
-    elif isinstance(step, Corrected):
+    elif isinstance(step, fmt.Corrected):
         corrections = json.dumps(step.model_dump(mode="json")["corrections"])
         db.add(InterventionRow(submission_id=submission.id, corrections=corrections))
     return submission.id
 
 
-def _entries(outcome: Outcome) -> dict[EntryKind, Sequence[Json]]:
+def _entries(outcome: Outcome) -> dict[EntryKind, Sequence[fmt.Json]]:
     return {
         EntryKind.ANSWER: outcome.answers,
         EntryKind.ROLL: [roll.model_dump() for roll in outcome.rolls],
@@ -79,8 +69,8 @@ def _entries(outcome: Outcome) -> dict[EntryKind, Sequence[Json]]:
     }
 
 
-def _log_entry(row: GameRow, step: Remark, after: int | None) -> LogEntry:
-    act, detail = (step.act, step.detail) if isinstance(step, Act) else (CHAT, "")
+def _log_entry(row: GameRow, step: fmt.Remark, after: int | None) -> LogEntry:
+    act, detail = (step.act, step.detail) if isinstance(step, fmt.Act) else (CHAT, "")
     return LogEntry(
         game_id=row.id,
         at=step.at,

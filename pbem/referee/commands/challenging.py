@@ -10,17 +10,9 @@ from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall
 from pbem.referee.commands.table import Action, Command, nothing_follows, trimmed
 from pbem.referee.games.starting import COMPUTER, EASY
-from pbem.referee.lobby import challenges, guests
+from pbem.referee.lobby import challenges, guests, proposals
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.display_names import profile_notice
-from pbem.referee.lobby.proposals import (
-    Proposal,
-    playable,
-    read_open_game,
-    read_proposal,
-    split_at_scenario,
-    tutorial_proposal,
-)
 from pbem.referee.people import find_person, is_member, person_called, person_for
 from pbem.reports.letters import Notice
 from pbem.store.tables.lobby import ChallengeRow, ChallengeState
@@ -37,8 +29,8 @@ _LEVELS = {
 
 
 def _challenge(call: PersonCall, rest: str) -> Action:
-    who, words = split_at_scenario(call.context.config, rest)
-    proposal = read_proposal(call.context.config, words)
+    who, words = proposals.split_at_scenario(call.context.config, rest)
+    proposal = proposals.read_proposal(call.context.config, words)
     if level := _LEVELS.get(who.removeprefix("the ")):
         _check(call, proposal, None)
         _claim_start(call)
@@ -55,7 +47,7 @@ def _challenge(call: PersonCall, rest: str) -> Action:
 
 
 def _tutorial(call: PersonCall, _: str) -> Action:
-    proposal = tutorial_proposal(call.context.config)
+    proposal = proposals.tutorial_proposal(call.context.config)
     _check(call, proposal, None)
     _claim_start(call)
     return partial(_play_computer, call, proposal, EASY)
@@ -73,12 +65,12 @@ def _address_of(call: PersonCall, who: str) -> str:
     return person.address
 
 
-def _play_computer(call: PersonCall, proposal: Proposal, level: str) -> None:
+def _play_computer(call: PersonCall, proposal: proposals.Proposal, level: str) -> None:
     row = challenges.propose(call.context, call.person, proposal)
     challenges.accept(call.context, row, level, call.in_reply_to)
 
 
-def _send_challenge(call: PersonCall, proposal: Proposal, address: str) -> None:
+def _send_challenge(call: PersonCall, proposal: proposals.Proposal, address: str) -> None:
     context, opponent = call.context, person_for(call.context.db, address)
     facts = challenge_facts(context, challenges.propose(context, call.person, proposal, opponent))
     if mailed := is_member(context.db, opponent):
@@ -89,7 +81,7 @@ def _send_challenge(call: PersonCall, proposal: Proposal, address: str) -> None:
 
 
 def _post(call: PersonCall, rest: str) -> Action:
-    proposal = read_open_game(call.context.config, rest)
+    proposal = proposals.read_open_game(call.context.config, rest)
     _check(call, proposal, None)
 
     def post() -> None:
@@ -100,7 +92,7 @@ def _post(call: PersonCall, rest: str) -> Action:
     return post
 
 
-def _check(call: PersonCall, proposal: Proposal, opponent: PersonRow | None) -> None:
+def _check(call: PersonCall, proposal: proposals.Proposal, opponent: PersonRow | None) -> None:
     _claim_room(call)
     challenges.check_proposal(call.context, call.person, proposal, opponent)
     if proposal.name:
@@ -130,7 +122,7 @@ def _accept(call: PersonCall, rest: str) -> Action:
     open_ = col(ChallengeRow.opponent_id).is_(None) & others
     on_offer = standing(call.context, (to_him | open_) if _name_in(rest) else to_him)
     row = _named(call, rest, on_offer, "accept")
-    playable(call.context.config, row.scenario_id)
+    proposals.playable(call.context.config, row.scenario_id)
     _claim_room(call)
     _claim_start(call)
     return partial(challenges.accept, call.context, row, call.person.address, call.in_reply_to)

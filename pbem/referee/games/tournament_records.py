@@ -13,8 +13,8 @@ from pbem.results import Scale
 from pbem.store.tables.games import GameRow
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
-from pbem.tournaments.event import Event, Person
-from pbem.tournaments.matches import Game
+from pbem.tournaments.event import Person, TournamentState
+from pbem.tournaments.matches import MatchGame
 from pbem.value import UtcTime, Value
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,23}")
@@ -44,7 +44,7 @@ class Succession(Value):
 class Tournament(Value):
     """People are named by their ids, also in the event's keys."""
 
-    event: Event
+    event: TournamentState
     terms: Terms
     scenarios: dict[str, Pinned]
     occasion: str
@@ -76,12 +76,12 @@ class Tournament(Value):
     def number_of(self, person: int) -> int | None:
         return next((e.number for e in self.event.entrants if e.person.key == str(person)), None)
 
-    def game_at(self, board: BoardRow) -> Game:
+    def game_at(self, board: BoardRow) -> MatchGame:
         match = self.event.rounds[board.round - 1].match_of(board.entrant)
         assert match is not None
         return next(game for game in match.games if game.nato == board.entrant)
 
-    def holders(self, game: Game) -> dict[Side, int]:
+    def holders(self, game: MatchGame) -> dict[Side, int]:
         return {Side.NATO: self.holder(game.nato), Side.PACT: self.holder(game.pact)}
 
 

@@ -9,19 +9,10 @@ from pbem.mail.reading.automatic_mail import Kind
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.address_changes import take_confirmation
 from pbem.referee.context import Context, InReplyTo
+from pbem.referee.incoming import senders
 from pbem.referee.incoming.lobby_mail import answer_person
 from pbem.referee.incoming.no_token import is_for_lobby, welcome
 from pbem.referee.incoming.seat_mail import answer_player
-from pbem.referee.incoming.senders import (
-    Bounce,
-    Invitee,
-    Person,
-    Player,
-    Sender,
-    Stranger,
-    is_from_human,
-    question_answered,
-)
 from pbem.referee.incoming.unauthorised import turn_away, warn_person
 from pbem.referee.outgoing.bounces import take_bounce
 from pbem.referee.token_renewal import renew_if_shown
@@ -32,44 +23,46 @@ from pbem.store.tables.people import PersonRow
 _HOUR = timedelta(hours=1)
 
 
-def admit(context: Context, row: InboxRow, mail: Incoming, sender: Sender) -> str | None:
+def admit(context: Context, row: InboxRow, mail: Incoming, sender: senders.Sender) -> str | None:
     """Do all that the mail calls for. Returns why it is ignored, if it is."""
-    if isinstance(sender, Bounce):
+    if isinstance(sender, senders.Bounce):
         if take_bounce(context, mail):
             return None
         sender = sender.writer
-    if not is_from_human(context, mail):
+    if not senders.is_from_human(context, mail):
         return "it is the referee's own" if mail.kind is Kind.ORDERS else f"automatic ({mail.kind})"
     fingerprint = _fingerprint(mail)
     if context.db.exec(select(InboxRow.id).where(InboxRow.fingerprint == fingerprint)).first():
         return "it was delivered before"
     match sender:
-        case Player():
+        case senders.Player():
             reason = _admit_player(context, row, sender, mail)
-        case Invitee(invitation=invitation):
+        case senders.Invitee(invitation=invitation):
             reason = take_confirmation(context, invitation, mail)
-        case Person(row=person):
+        case senders.Person(row=person):
             renew_if_shown(context, person, mail)
             reason = answer_person(context, person, mail, row.game_id)
             row.text = "" if reason else mail.text
-        case Stranger(seat=None, owner=PersonRow() as owner):
+        case senders.Stranger(seat=None, owner=PersonRow() as owner):
             reason = warn_person(context, owner, mail)
-        case Stranger() if row.game_id is None and is_for_lobby(context, mail):
+        case senders.Stranger() if row.game_id is None and is_for_lobby(context, mail):
             reason = welcome(context, mail)
-        case Stranger(seat=seat):
+        case senders.Stranger(seat=seat):
             reason = turn_away(context, seat, mail)
     if reason is None:
         row.fingerprint = fingerprint
     return reason
 
 
-def _admit_player(context: Context, row: InboxRow, player: Player, mail: Incoming) -> str | None:
+def _admit_player(
+    context: Context, row: InboxRow, player: senders.Player, mail: Incoming
+) -> str | None:
     """Answer a player's mail, unless he has written too often within the hour.
 
     The rows change last, since on SQLite the first write locks out the other games.
     """
     seat, in_reply_to = player.seat, InReplyTo(mail.message_id)
-    question = question_answered(context, player, mail)
+    question = senders.question_answered(context, player, mail)
     renew_if_shown(context, seat, mail)
     most = context.config.limits.mails_per_hour
     if _idle_mails(context, mail) >= most:

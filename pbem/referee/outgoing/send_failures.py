@@ -18,15 +18,9 @@ from pbem.mail.transport.interfaces import (
     Undeliverable,
 )
 from pbem.referee.context import Context
+from pbem.referee.outgoing import stoppages
 from pbem.referee.outgoing.bounces import mark_unreachable
 from pbem.referee.outgoing.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING, is_of_kind
-from pbem.referee.outgoing.stoppages import (
-    count_refusal,
-    end_stoppage,
-    note_stoppage,
-    pause,
-    present_stoppage,
-)
 from pbem.reports.letters import Notice
 from pbem.store.tables import Hindrance, OutboxRow, OutboxState
 from pbem.store.tables.columns import now, storable
@@ -45,7 +39,7 @@ _GREYLISTING = timedelta(minutes=10)
 def note_failure(context: Context, row: OutboxRow, error: BaseException) -> None:
     if isinstance(error, MailTrouble):
         row.error = storable(str(error))
-        pause(note_stoppage(context.db, row.error))
+        stoppages.pause(stoppages.note_stoppage(context.db, row.error))
         log.warning("%s (all mail waits)", row.error)
         return
     row.put_off_at = row.put_off_at or now()
@@ -80,7 +74,7 @@ def _note_block(context: Context, row: OutboxRow, words: str) -> None:
         _give_up(context, row, f"was put off for {PATIENCE.days} days: {words}")
         return
     put_off(row, words)
-    count_refusal(note_stoppage(context.db, words))
+    stoppages.count_refusal(stoppages.note_stoppage(context.db, words))
     _alert(context, row)
 
 
@@ -100,9 +94,9 @@ def _note_deferral(context: Context, row: OutboxRow, error: Deferred) -> None:
         if refused and not minor:
             _alert(context, row)
     if (refused or error.after_data) and not minor and _is_general(db, timedelta()):
-        count_refusal(note_stoppage(db, words))
+        stoppages.count_refusal(stoppages.note_stoppage(db, words))
     elif not minor and _is_general(db, _GREYLISTING):
-        note_stoppage(db, words)
+        stoppages.note_stoppage(db, words)
     else:
         _note_answer(db)
 
@@ -140,9 +134,9 @@ def _is_general(db: Session, lasting: timedelta) -> bool:
 
 def _note_answer(db: Session) -> None:
     """End a stoppage for an unreachable server, now that it has answered about one mail."""
-    stoppage = present_stoppage(db)
+    stoppage = stoppages.present_stoppage(db)
     if stoppage and not stoppage.refusals and not _is_general(db, _GREYLISTING):
-        end_stoppage(db)
+        stoppages.end_stoppage(db)
 
 
 def _trim(row: OutboxRow) -> bool:

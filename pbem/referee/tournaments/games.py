@@ -24,7 +24,7 @@ from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
 from pbem.tournaments.adjudication import unfinished
-from pbem.tournaments.matches import Game
+from pbem.tournaments.matches import MatchGame
 
 Action = Callable[[], None]
 
@@ -73,7 +73,9 @@ def end_of(db: Session, tournament: Tournament, row: GameRow, now: datetime) -> 
     return None if clocks.paused else game_end(db, tournament, clocks, now)
 
 
-def _make(context: Context, row: TournamentRow, tournament: Tournament, game: Game) -> BoardRow:
+def _make(
+    context: Context, row: TournamentRow, tournament: Tournament, game: MatchGame
+) -> BoardRow:
     db, event, holders = context.db, tournament.event, tournament.holders(game)
     pinned, terms = tournament.scenarios[event.rounds[-1].plan.scenario], tournament.terms
     made = create_game(
@@ -94,7 +96,7 @@ def _make(context: Context, row: TournamentRow, tournament: Tournament, game: Ga
     )
 
 
-def _who_left(db: Session, tournament: Tournament, game: Game) -> str:
+def _who_left(db: Session, tournament: Tournament, game: MatchGame) -> str:
     gone = [
         person for person in tournament.holders(game).values() if person not in tournament.players
     ]
@@ -118,14 +120,14 @@ def _seat(
         board.pact_id = newcomer.id
 
 
-def _judge(context: Context, row: GameRow, game: Game, end: datetime) -> None:
+def _judge(context: Context, row: GameRow, game: MatchGame, end: datetime) -> None:
     """End a game whose time in the round is up, by how it stands."""
     if open_game := OpenGame.open(context, row):
         end_game(context, row, _as_it_stands(open_game, game, end), "", open_game)
         open_game.close()
 
 
-def _as_it_stands(open_game: OpenGame, game: Game, end: datetime) -> Result:
+def _as_it_stands(open_game: OpenGame, game: MatchGame, end: datetime) -> Result:
     turns_done, scenario = max(open_game.game.turn - 1, 0), open_game.scenario
     clocks, awaited = clocks_of(open_game.db, open_game.row.id), open_game.row.awaited
     open_game.game.stop()  # Only then does the score count what is secret.

@@ -22,7 +22,7 @@ from pbem.store.tables import EndingRow
 from pbem.store.tables.columns import now
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
-from pbem.tournaments.event import Event
+from pbem.tournaments.event import TournamentState
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, record, start_round
 
@@ -69,7 +69,7 @@ class OpenTournament:
         return self.row.name
 
     @property
-    def event(self) -> Event:
+    def event(self) -> TournamentState:
         return self.tournament.event
 
     @property

@@ -26,7 +26,7 @@ from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.store.data_files import digest_of
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import TournamentRow
-from pbem.tournaments.event import Event, Format, RoundPlan
+from pbem.tournaments.event import Format, RoundPlan, TournamentState
 from pbem.tournaments.matches import Sides
 
 _USUAL_TERMS = Terms(clock=PRESETS["tournament"], auto=False, takebacks=False)
@@ -52,7 +52,7 @@ def create(
     system = _read_format(format_)
     pinned, plans, files = _pin(context, scenarios, _USUAL_LENGTH)
     seed = secret_token(context.db, f"lots {name} {context.time.timestamp()}")
-    event = Event(name=name, format=system, sides=Sides.MIRRORED, plans=plans, seed=seed)
+    event = TournamentState(name=name, format=system, sides=Sides.MIRRORED, plans=plans, seed=seed)
     moderators = (maker.id,) if maker else ()
     made = Tournament(
         event=event, terms=_USUAL_TERMS, scenarios=pinned, occasion=seed, moderators=moderators

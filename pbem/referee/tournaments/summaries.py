@@ -14,8 +14,8 @@ from pbem.referee.tournaments.deadlines import round_end
 from pbem.results import Ending
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import TournamentRow
-from pbem.tournaments.event import Event
-from pbem.tournaments.matches import Game
+from pbem.tournaments.event import TournamentState
+from pbem.tournaments.matches import MatchGame
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
 
@@ -110,7 +110,7 @@ def summarise_all(db: Session) -> list[Summary]:
     return [summarise(db, row, load(db, row)) for row in rows]
 
 
-def game_name(db: Session, event: Event, game: Game) -> str:
+def game_name(db: Session, event: TournamentState, game: MatchGame) -> str:
     """The name for a new game of the present round. A mirrored pair ends in a and b."""
     matches = enumerate(event.rounds[-1].matches, 1)
     number, games = next((n, match.games) for n, match in matches if game in match.games)
@@ -120,13 +120,13 @@ def game_name(db: Session, event: Event, game: Game) -> str:
     return next(name for name in names if not find_game(db, name))
 
 
-def _status(event: Event) -> Status:
+def _status(event: TournamentState) -> Status:
     if not event.rounds:
         return "open"
     return "over" if finished(event) else "between rounds" if event.rounds[-1].over else "playing"
 
 
-def _places(event: Event) -> Iterator[Place]:
+def _places(event: TournamentState) -> Iterator[Place]:
     for row in standings(event):
         entrant = row.entrant
         matches = (match for match in event.matches_of(entrant.number) if match.over)
@@ -144,7 +144,7 @@ def _places(event: Event) -> Iterator[Place]:
         )
 
 
-def _pairings(db: Session, row: TournamentRow, event: Event) -> Iterator[Pairing]:
+def _pairings(db: Session, row: TournamentRow, event: TournamentState) -> Iterator[Pairing]:
     made = {(board.round, board.entrant): game.name for board, game in boards_of(db, row)}
     names = {entrant.number: entrant.person.name for entrant in event.entrants}
     for number, round_ in enumerate(event.rounds, 1):
@@ -165,7 +165,7 @@ def _pairings(db: Session, row: TournamentRow, event: Event) -> Iterator[Pairing
         yield from (Pairing(number, names[entrant]) for entrant in round_.byes)
 
 
-def _result(game: Game) -> str | None:
+def _result(game: MatchGame) -> str | None:
     if game.result is None:
         return None
     return game.result.winner or ("void" if game.result.ending is Ending.DOUBLE_FORFEIT else "draw")

@@ -8,9 +8,9 @@ from engine.corrections import SetUnit
 from engine.forces import Side
 from pbem.archive.fingerprints import fingerprint, links
 from pbem.archive.format import Result
-from pbem.archive.log import log_of
 from pbem.archive.reader import read_archive
 from pbem.archive.verify import fingerprints_in, verify
+from pbem.archive.writer import log_of
 from pbem.cli.app import app
 from tests.pbem.archive.editing import edited, members, rezip
 from tests.pbem.archive.playing import Recorded, played

@@ -9,9 +9,9 @@ import pytest
 from engine.interpreting import routes
 from engine.order_queue import dispatch
 from engine.policies import defaults
-from pbem.archive.log import log_of
 from pbem.archive.reader import read_archive
 from pbem.archive.verify import fingerprints_in, verify
+from pbem.archive.writer import log_of
 from pbem.language import reader, syntax
 from pbem.referee.upkeep.upgrades import upgrade_outlooks
 from pbem.store.backups import upgraded_copy

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from engine.forces import Side
 from pbem.results import Ending, Result
 from pbem.tournaments.entries import enter
-from pbem.tournaments.event import Event, Person, RoundPlan
+from pbem.tournaments.event import Person, RoundPlan, TournamentState
 from pbem.tournaments.rounds import record, start_round
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
@@ -17,7 +17,9 @@ def key(number):
 
 def signed_up(format_, size, sides="balanced", **settings):
     """Player N is seed N."""
-    event = Event(name="Cup", format=format_, sides=sides, plans=PLANS, seed="s", **settings)
+    event = TournamentState(
+        name="Cup", format=format_, sides=sides, plans=PLANS, seed="s", **settings
+    )
     for n in range(1, size + 1):
         event = enter(event, Person(key=key(n), name=f"P{n}"), rating=-n)
     return event

@@ -6,9 +6,9 @@ import pytest
 
 from pbem.results import Ending, Result
 from pbem.tournaments.entries import withdraw
-from pbem.tournaments.event import Event
+from pbem.tournaments.event import TournamentState
+from pbem.tournaments.pairing import lean
 from pbem.tournaments.rounds import finished, start_round
-from pbem.tournaments.sides import lean
 from pbem.tournaments.standings import standings
 from tests.pbem.tournaments.events import NOW, begun, by, favourite_wins, key, play_round, signed_up
 
@@ -55,7 +55,7 @@ def test_swiss_repeats_nothing_gives_one_bye_at_most_and_balances_sides(size):
         assert all(abs(lean(event, n)) <= 2 for n in event.active)
     assert set(meetings(end.rounds).values()) == {1}
     assert all(end.byes_of(n) <= 1 for n in range(1, size + 1))
-    assert Event.model_validate_json(end.model_dump_json()) == end
+    assert TournamentState.model_validate_json(end.model_dump_json()) == end
 
 
 @pytest.mark.parametrize("size", range(2, 13))

@@ -16,20 +16,8 @@ from pbem.referee.seats import further_addresses, seats_of
 from pbem.referee.tournaments.holds import hold_tournament
 from pbem.referee.tournaments.progress import run_tournaments
 from pbem.results import Result
+from pbem.store import memos
 from pbem.store.database import Database
-from pbem.store.memos import (
-    Forgotten,
-    GameFacts,
-    Memo,
-    Moderators,
-    OtherChange,
-    Restore,
-    Signer,
-    TournamentFacts,
-    game_facts,
-    mark_stored,
-    tournament_facts,
-)
 from pbem.store.tables import InboxRow, OutboxRow, OutboxState
 from pbem.store.tables.games import NOBODY, AddressRow, GameRow, Hold, Seat, Task
 from pbem.store.tables.moderating import ModeratorRow, SeatOffer
@@ -53,25 +41,27 @@ class MemoReplay:
             last = db.exec(select(func.max(MemoRow.id))).one() or 0
             self._accounted_for = set(db.exec(select(GameRow.id)))
         self._is_replays = (col(MemoRow.id) > last) & col(MemoRow.number).is_(None)
-        self.lost_games: dict[str, GameFacts] = {}
+        self.lost_games: dict[str, memos.GameFacts] = {}
         """The games that began after the backup and were not made again, by identity."""
-        self.lost_tournaments: dict[str, TournamentFacts] = {}
+        self.lost_tournaments: dict[str, memos.TournamentFacts] = {}
         self.mended: set[int] = set()
         """The games that a memo has shown to differ. Even if over, their players are told."""
         self.lost_changes = 0
         """How many of the host's changes to people and the lobby are lost."""
 
-    def follow(self, memo: Memo) -> None:
+    def follow(self, memo: memos.Memo) -> None:
         proven = self._take_proof(memo)
-        if not (proven or memo.by_mail) and isinstance(memo.facts, GameFacts | TournamentFacts):
+        if not (proven or memo.by_mail) and isinstance(
+            memo.facts, memos.GameFacts | memos.TournamentFacts
+        ):
             run_tournaments(self._database, self._config, memo.at)
             proven = self._take_proof(memo)
         with self._database.transaction() as db:
-            if isinstance(memo.facts, GameFacts) and (row := _game_of(db, memo.facts)):
+            if isinstance(memo.facts, memos.GameFacts) and (row := _game_of(db, memo.facts)):
                 self._accounted_for.add(row.id)
             if not proven:
                 self._make_good(Context(db, self._config, memo.at), memo)
-            mark_stored(db, memo.row())
+            memos.mark_stored(db, memo.row())
 
     def finish(self, context: Context) -> None:
         """Hold each game that no memo shows: after a loss, a refused mail may have started it."""
@@ -80,38 +70,38 @@ class MemoReplay:
                 if row.id not in self._accounted_for:
                     hold(context, row, Hold.RESTORE, "no memo shows that it was really started")
 
-    def _take_proof(self, memo: Memo) -> bool:
+    def _take_proof(self, memo: memos.Memo) -> bool:
         alike = select(MemoRow).where(MemoRow.facts == memo.facts.model_dump_json())
         with self._database.transaction() as db:
             if row := db.exec(alike.where(self._is_replays)).first():
                 db.delete(row)
             return row is not None
 
-    def _make_good(self, context: Context, memo: Memo) -> None:
+    def _make_good(self, context: Context, memo: memos.Memo) -> None:
         db = context.db
         match facts := memo.facts:
-            case GameFacts():
+            case memos.GameFacts():
                 if row := _game_of(db, facts):
                     _mend_game(context, row, facts)
                     self.mended.add(row.id)
                 else:
                     self.lost_games[facts.identity] = facts
-            case TournamentFacts():
+            case memos.TournamentFacts():
                 if (event := find_tournament(db, facts.name)) is None:
                     self.lost_tournaments[facts.name] = facts
-                elif tournament_facts(db, event.name) != facts:
+                elif memos.tournament_facts(db, event.name) != facts:
                     hold_tournament(event, _LOST_CHANGE)
-            case Forgotten():
+            case memos.Forgotten():
                 if address := address_book(db).get(facts.person):
                     erase(db, address)
-            case Moderators():
+            case memos.Moderators():
                 book = address_book(db)
                 db.exec(delete(ModeratorRow))
                 db.add_all(ModeratorRow(address=book[one]) for one in facts.people if one in book)
                 self.lost_changes += not book.keys() >= set(facts.people)
-            case OtherChange():
+            case memos.OtherChange():
                 self.lost_changes += 1
-            case Restore():
+            case memos.Restore():
                 for row in live_games(db):
                     jump_dice(db, row, facts.dice_floor)
 
@@ -125,7 +115,7 @@ def address_book(db: Session) -> dict[str, str]:
         ModeratorRow.address,
         InboxRow.sender,
     )
-    code = Signer(db).code
+    code = memos.Signer(db).code
     known = {address for column in columns for address in db.exec(select(column).distinct())}
     return {code(address): address for address in known if address and "@" in address}
 
@@ -152,14 +142,14 @@ def drop_letters_to(db: Session, seat: Seat) -> None:
     db.exec(his.values(letter=None, data=None))
 
 
-def _game_of(db: Session, facts: GameFacts) -> GameRow | None:
+def _game_of(db: Session, facts: memos.GameFacts) -> GameRow | None:
     row = find_game(db, facts.name)
-    return row if row and game_facts(db, row).identity == facts.identity else None
+    return row if row and memos.game_facts(db, row).identity == facts.identity else None
 
 
-def _mend_game(context: Context, row: GameRow, facts: GameFacts) -> None:
+def _mend_game(context: Context, row: GameRow, facts: memos.GameFacts) -> None:
     """Put a game's players and result right by a memo, and hold it if it is still live."""
-    db, ours, reason = context.db, game_facts(context.db, row), _LOST_CHANGE
+    db, ours, reason = context.db, memos.game_facts(context.db, row), _LOST_CHANGE
     for seat, own, true in zip(seats_of(db, row.id), ours.seats, facts.seats, strict=True):
         if own.player != true.player:
             reseat(context, seat, true.player and address_book(db).get(true.player, NOBODY))
