@@ -1,4 +1,4 @@
-"""Finds the data files: in the host's own folders first, then in the package."""
+"""Finds and checks the data files: in the host's own folders first, then in the package."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +11,9 @@ from pathlib import Path
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
 from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.without_advanced_rules import VARIANT_SUFFIX
-from engine.scenario import Scenario
-from pbem.lessons.proofreading import check_lessons
+from engine.scenario import Blank, Lesson, Scenario
+from pbem.language.reader import read_orders
+from pbem.lessons.blanks import filled
 from pbem.text_files import saved_toml, small_file
 
 _MAP, _FORCES = "map", "forces"
@@ -71,7 +72,7 @@ def check_file(path: Path) -> Scenario:
     listing = _listing([path.parent])
     if (stem := _stem(path)) not in (_MAP, _FORCES):
         scenario = load_scenario(_checked(path, listing))
-        check_lessons(scenario, Key(str(path)) / "lesson")
+        _check_lessons(scenario, Key(str(path)) / "lesson")
         return scenario
     packaged = _scenarios(_listing([])).values()
     checked = [_checked(file, {**listing, stem: path}) for file in packaged]
@@ -133,3 +134,24 @@ def _read(file: Traversable) -> DataFile:
     except OSError as error:
         raise DataError(str(file), "", f"{error.strerror}. Name a file that can be read.") from None
     return DataFile(file.name, saved_toml(data, str(file)))
+
+
+def _check_lessons(scenario: Scenario, key: Key) -> None:
+    """Check that the lessons' orders can be read, since a lesson is otherwise never shown."""
+    for index, lesson in enumerate(scenario.lessons):
+        for topic, mails in lesson.answers.items():
+            for number, mail in enumerate(mails):
+                _check_lesson_mail(scenario, lesson, mail, key / index / "send" / topic / number)
+
+
+def _check_lesson_mail(scenario: Scenario, lesson: Lesson, mail: str, key: Key) -> None:
+    own = (each.id for each in scenario.forces.counters.values() if each.side is lesson.side)
+    sample = dict.fromkeys(Blank, str(min(scenario.area))) | {Blank.UNIT: next(own, "")}
+    reading = read_orders(filled(mail, sample), scenario.board, scenario.forces)
+    for problem in reading.errors:
+        raise key.error(f"Line {problem.line}: {problem.reason}. {problem.advice}".rstrip(": "))
+    for line in reading.written:
+        if line.ignored:
+            raise key.error(f"{quoted(line.text)} is no order. Correct it, or put # before it.")
+    if not reading.lines:
+        raise key.error("This has no order that answers the question. Add one.")

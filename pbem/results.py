@@ -1,5 +1,7 @@
-"""How a game ended."""
+"""How a game ended, and how one that is unfinished at its end date is decided."""
 
+from collections.abc import Mapping
+from datetime import timedelta
 from enum import StrEnum
 
 from engine.forces import Side
@@ -10,6 +12,8 @@ from pbem.value import Value
 
 Scale = tuple[tuple[int, str], ...]
 """A scenario's `victory.scale`."""
+_SLOW_RATIO = 1.5
+_SLOW_LEAD = timedelta(days=3)
 
 
 class Ending(StrEnum):
@@ -63,3 +67,28 @@ def on_points(score: Score, scale: Scale, handicap: int, ending: Ending) -> Resu
 
 def _top(scale: Scale) -> int:
     return max((least for least, _ in scale), default=0)
+
+
+def unfinished(
+    score: Score,
+    scale: Scale,
+    handicap: int,
+    *,
+    used: Mapping[Side, timedelta],
+    held: Mapping[Side, timedelta],
+    awaited: Side | None,
+    turns_done: int,
+    turns: int,
+) -> Result:
+    """Decide a game at its end date. The score must count what is secret, as at a game's end.
+
+    docs/playing/tournament-rules.md publishes this rule.
+    `held` is how long the game waited for each side: what he `used`, and his grace.
+    """
+    for side in Side:
+        mine, his = used[side], held[side.enemy]
+        if side.enemy is not awaited and mine > his * _SLOW_RATIO and mine - his > _SLOW_LEAD:
+            return awarded(side.enemy, Ending.SLOW_PLAY, scale)
+    if 2 * turns_done < turns:
+        return Result(ending=Ending.ADJUDICATED)
+    return on_points(score, scale, handicap, Ending.ADJUDICATED)

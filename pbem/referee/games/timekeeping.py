@@ -182,9 +182,7 @@ def _asked_at(seat: Seat, mail: OutboxRow) -> datetime | None:
     """When a mail started the clock, if it is a report that went or that his address refuses."""
     if mail.topic != Report.kind:
         return None
-    if mail.state is OutboxState.FAILED and seat.bounced:
-        return mail.put_off_at
-    if is_stuck(mail):
+    if (mail.state is OutboxState.FAILED and seat.bounced) or is_stuck(mail):
         return mail.put_off_at
     return None if mail.state is OutboxState.WAITING else mail.sent_at
 

@@ -18,12 +18,11 @@ from pbem.referee.moderating.who_has_seen import has_seen_opponent
 from pbem.referee.seats import seats_of
 from pbem.referee.tournaments.deadlines import game_end
 from pbem.referee.tournaments.summaries import game_name
-from pbem.results import Result
+from pbem.results import Result, unfinished
 from pbem.store.data_files import kept_files
 from pbem.store.tables.games import GameRow, Seat
 from pbem.store.tables.people import PersonRow
 from pbem.store.tables.tournaments import BoardRow, TournamentRow
-from pbem.tournaments.adjudication import unfinished
 from pbem.tournaments.matches import MatchGame
 
 Action = Callable[[], None]

@@ -9,8 +9,7 @@ from engine.forces import Side
 from engine.scenario import DecisiveWin, Victory
 from engine.view import Score
 from pbem.failure import Failure
-from pbem.results import Ending, played
-from pbem.tournaments.adjudication import unfinished
+from pbem.results import Ending, played, unfinished
 from pbem.tournaments.cross_table import as_csv, as_html, cross_table
 from pbem.tournaments.entries import enter, replace, withdraw
 from pbem.tournaments.event import Person
