@@ -5,11 +5,7 @@ from dataclasses import dataclass, field
 from engine.decisions import Activity, Decision
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
-from engine.markers import (
-    UNMARKED,
-    Flight,
-    Marks,
-)
+from engine.markers import UNMARKED, Flight, Marks
 from engine.scenario import GameTurn
 from engine.serialization import CounterRef, ScenarioRef
 from engine.tracks import Markers, Mission, Tracks

@@ -13,7 +13,7 @@ from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.without_advanced_rules import VARIANT_SUFFIX
 from engine.scenario import Blank, Lesson, Scenario
 from pbem.language.reader import read_orders
-from pbem.lessons.blanks import filled
+from pbem.lessons.choosing import filled
 from pbem.text_files import saved_toml, small_file
 
 _MAP, _FORCES = "map", "forces"

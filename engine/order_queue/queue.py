@@ -61,10 +61,7 @@ class Queue:
 
     def head(self) -> QueuedLine | None:
         """The next line of the player's own move."""
-        return next(
-            (entry for entry in self.pending.lines if not is_step_line(entry.order)),
-            None,
-        )
+        return next((entry for entry in self.pending.lines if not is_step_line(entry.order)), None)
 
     def _next_main_line(self) -> tuple[list[QueuedLine], QueuedLine] | None:
         pending, decision = self.pending, self.decision

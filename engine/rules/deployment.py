@@ -11,11 +11,7 @@ from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder, Place
 from engine.phrases import counted, listed
-from engine.rules import (
-    helicopter_display,
-    reinforcements,
-    stacking,
-)
+from engine.rules import helicopter_display, reinforcements, stacking
 from engine.rules.counters import check_load, own_counter
 from engine.rules.entering import claim
 from engine.rules.intelligence import check_dummy_free, make_contact, remove_dummy

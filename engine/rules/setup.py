@@ -6,13 +6,7 @@ from engine.events import BridgeAttacked, CityTaken
 from engine.forces import Side
 from engine.hexes import Hexside, distance
 from engine.orders import IllegalOrder
-from engine.rules import (
-    bridges,
-    missions,
-    movement,
-    positions,
-    reinforcements,
-)
+from engine.rules import bridges, missions, movement, positions, reinforcements
 from engine.rules.advanced import mines, strikes
 from engine.rules.deployment import deploy, deploying, open_hexes
 from engine.rules.planning import plan_turn

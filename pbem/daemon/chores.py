@@ -23,9 +23,7 @@ from pbem.referee.uptime import date_in_doubt
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.memos import memo_is_owed
-from pbem.store.tables import Heartbeat, InboxRow, InboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import AddressRow
+from pbem.store.tables import AddressRow, Heartbeat, InboxRow, InboxState, now
 
 log = logging.getLogger(__name__)
 

@@ -32,8 +32,7 @@ from pbem.referee.uptime import BETWEEN_POLLS, BETWEEN_RUNS, note_failed_reading
 from pbem.reports.render import Renderer
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.opening import WrongDatabase, open_database, write_bookmark
-from pbem.store.tables import Heartbeat
-from pbem.store.tables.columns import now
+from pbem.store.tables import Heartbeat, now
 
 log = logging.getLogger(__name__)
 

@@ -30,7 +30,7 @@ from pbem.referee.games.terms import Terms
 from pbem.referee.lobby.display_names import set_name
 from pbem.referee.people import person_for
 from pbem.store.database import Database, game_lane
-from pbem.store.tables.games import GameRow
+from pbem.store.tables import GameRow
 
 PLAYERS = {side: f"{side}@example.org" for side in Side}
 FOLDERS = {REFEREE: "INBOX"} | {address: str(side) for side, address in PLAYERS.items()}

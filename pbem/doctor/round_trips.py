@@ -15,14 +15,13 @@ from pbem.doctor.findings import Finding
 from pbem.doctor.mail_watch import Found, MailWatch
 from pbem.language.reader import normalised_orders
 from pbem.mail.addresses import PROBE_SUBJECT, Tag, new_token
-from pbem.mail.compose import Heading, compose, new_message_id
+from pbem.mail.compose import Heading, Rendered, compose, new_message_id
 from pbem.mail.reading.authenticity import Authenticity, authenticity, checked_by
 from pbem.mail.reading.automatic_mail import Kind
 from pbem.mail.reading.edited_quotes import quotable
 from pbem.mail.reading.incoming import Incoming, read_mail
 from pbem.mail.reading.own_text import Known
 from pbem.mail.reading.quote_headings import Marks
-from pbem.mail.rendered import Rendered
 from pbem.mail.transport.interfaces import Deferred, Sender, Undeliverable
 from pbem.maps.painter import Painter
 from pbem.reports.letters import Letter, Report

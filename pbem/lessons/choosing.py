@@ -1,14 +1,15 @@
 """The lesson for a report. It depends only on the side's own briefings."""
 
-from collections.abc import Collection
-from itertools import islice
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice, product
 
 from engine.briefing import Briefing
 from engine.events import Fired
-from engine.scenario import Cue, Lesson
+from engine.hexes import distance
+from engine.scenario import Blank, Cue, Lesson
+from engine.view import View
 from pbem.bot.self_check import errors
 from pbem.language.reader import read_orders
-from pbem.lessons.blanks import filled, fillings
 from pbem.lessons.card import Card
 
 _MOST_TRIES = 12
@@ -55,3 +56,33 @@ def _is_legal(briefing: Briefing, mail: str) -> bool:
     reading = read_orders(mail, scenario.board, scenario.forces)
     orders = [line.order for line in reading.lines]
     return bool(orders) and not reading.errors and not errors(briefing, orders)
+
+
+Filling = Mapping[Blank, str]
+
+
+def fillings(view: View, text: str) -> Iterator[Filling]:
+    """Each way to fill in the blanks of this text, the likeliest to be useful first."""
+    choices = {blank: each for blank, each in _choices(view).items() if blank in text}
+    return (dict(zip(choices, chosen, strict=True)) for chosen in product(*choices.values()))
+
+
+def filled(text: str, filling: Filling) -> str:
+    for blank, value in filling.items():
+        text = text.replace(blank, value)
+    return text
+
+
+def _choices(view: View) -> dict[Blank, list[str]]:
+    own = [unit for unit in view.units if unit.side is view.side]
+    line = [u for u in own if u.steps and not (u.counter.kind.hq or u.counter.kind.artillery)]
+    line.sort(key=lambda unit: -(unit.steps or 0) * unit.counter.kind.fire)
+    posts = [unit.hex for unit in own if unit.hex]
+    enemies = sorted({unit.hex for unit in view.units if unit.hex and unit.side is not view.side})
+    enemies.sort(key=lambda hex_: min((distance(hex_, post) for post in posts), default=0))
+    here = view.decision and view.decision.hex
+    return {
+        Blank.UNIT: [unit.id for unit in line],
+        Blank.ENEMY: [str(hex_) for hex_ in enemies],
+        Blank.HERE: [str(here)] if here else [],
+    }

@@ -14,7 +14,28 @@ from enum import IntEnum
 
 from pbem.mail.addresses import domain_of, plain_address
 from pbem.mail.decoding import message_ids, one_line
-from pbem.mail.rendered import Rendered
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that goes with a mail."""
+
+    filename: str
+    mime_type: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """The subject, text, HTML and files of a mail."""
+
+    subject: str
+    text: str
+    html: str
+    inline: tuple[Attachment, ...] = ()
+    """Pictures that the HTML shows as `cid:FILENAME`."""
+    attachments: tuple[Attachment, ...] = ()
+
 
 _LONGEST_HEADER = 200
 

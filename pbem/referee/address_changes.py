@@ -19,8 +19,7 @@ from pbem.referee.people import note_approach, person_for, zone_of
 from pbem.referee.seat_secrets import change_code, derived_token
 from pbem.referee.seats import further_addresses
 from pbem.reports.letters import Notice
-from pbem.store.tables import OutboxRow, Priority
-from pbem.store.tables.games import AddressRow, Seat
+from pbem.store.tables import AddressRow, OutboxRow, Priority, Seat
 
 VALID_FOR = timedelta(days=7)
 TIME_TO_STOP = timedelta(days=3)

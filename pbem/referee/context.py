@@ -12,10 +12,7 @@ from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
 from pbem.referee.seat_secrets import with_mark
 from pbem.reports.letters import Body, Letter, Notice, Report
-from pbem.store.tables import OutboxRow, OutboxState, Priority
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Priority, Seat, now
 
 DAY = timedelta(days=1)
 

@@ -19,9 +19,18 @@ from pbem.referee.uptime import read_until, reading_interval
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, awarded
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import ClockRow, InboxRow, InboxState, OutboxRow, OutboxState, Priority
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Seat, Task
+from pbem.store.tables import (
+    ClockRow,
+    GameRow,
+    InboxRow,
+    InboxState,
+    OutboxRow,
+    OutboxState,
+    Priority,
+    Seat,
+    Task,
+    now,
+)
 
 _AFTER_BOUNCE = timedelta(days=3)
 _LONGEST_QUIET = timedelta(hours=1)

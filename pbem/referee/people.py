@@ -15,8 +15,7 @@ from pbem.mail.reading.incoming import Incoming
 from pbem.referee.context import Context
 from pbem.referee.seat_secrets import as_token
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import AddressRow, Seat
-from pbem.store.tables.people import Approached, PersonRow, ServerKey
+from pbem.store.tables import AddressRow, Approached, PersonRow, Seat, ServerKey
 
 
 def secret(db: Session, purpose: str) -> bytes:

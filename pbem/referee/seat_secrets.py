@@ -5,7 +5,7 @@ import hmac
 import re
 
 from engine.view import View
-from pbem.store.tables.games import Seat
+from pbem.store.tables import Seat
 
 _MARKED_ID = re.compile(r"<[0-9a-f]{24}\.([0-9a-f]{12})@")
 

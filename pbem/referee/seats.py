@@ -7,8 +7,7 @@ from sqlmodel import Session, col, select
 from pbem.mail.addresses import Tag
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.seat_secrets import mark_in
-from pbem.store.tables import OutboxRow
-from pbem.store.tables.games import AddressRow, Seat
+from pbem.store.tables import AddressRow, OutboxRow, Seat
 
 
 def seats_of(db: Session, game_id: int) -> Sequence[Seat]:

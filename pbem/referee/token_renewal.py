@@ -7,9 +7,7 @@ from pbem.referee.people import secret_token
 from pbem.referee.seat_secrets import derived_token
 from pbem.referee.seats import may_write
 from pbem.reports.letters import Notice
-from pbem.store.tables import Priority
-from pbem.store.tables.games import Seat
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow, Priority, Seat
 
 _MOST_NAMED = 5
 

@@ -7,8 +7,7 @@ from sqlmodel import Session, col, select
 
 from pbem.clocks.spans import Span, merged
 from pbem.store.database import Database
-from pbem.store.tables import Heartbeat, Stoppage, UptimeSpan
-from pbem.store.tables.columns import now
+from pbem.store.tables import Heartbeat, Stoppage, UptimeSpan, now
 
 BETWEEN_POLLS = timedelta(minutes=10)
 """How late a running daemon's next reading may be before it counts as an outage."""

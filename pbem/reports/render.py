@@ -6,8 +6,7 @@ from pathlib import Path
 from jinja2 import TemplateRuntimeError
 
 from engine.serialization import to_json
-from pbem.mail.compose import Trim
-from pbem.mail.rendered import Attachment, Rendered
+from pbem.mail.compose import Attachment, Rendered, Trim
 from pbem.maps import choosing_pictures
 from pbem.maps.choosing_pictures import Coverage
 from pbem.maps.painter import Painter, Shown

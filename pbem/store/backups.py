@@ -17,9 +17,7 @@ from pbem.failure import Failure
 from pbem.files import check_new, drafting
 from pbem.store.database import Database, backend_for, store_trouble
 from pbem.store.schema import revision_of, upgrade
-from pbem.store.tables import InboxRow
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import GameRow, InboxRow, TournamentRow
 
 _ROWS_AT_ONCE = 100
 _MOST_IN_A_SCHEMA = 500

@@ -5,7 +5,7 @@ import hashlib
 from sqlmodel import Session
 
 from engine.loading.files import DataFile, ScenarioFiles
-from pbem.store.tables.games import DataFileRow, GameRow
+from pbem.store.tables import DataFileRow, GameRow
 
 
 def digest_of(file: DataFile) -> str:

@@ -15,13 +15,22 @@ from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Session
 
 from pbem.store import memos
-from pbem.store.tables import ClockRow, EndingRow, Heartbeat, InboxRow, InboxState, OutboxRow
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.lobby import ObserverRow
-from pbem.store.tables.moderating import ModeratorRow
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.restoring import MemoRow
-from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.store.tables import (
+    BoardRow,
+    ClockRow,
+    EndingRow,
+    GameRow,
+    Heartbeat,
+    InboxRow,
+    InboxState,
+    MemoRow,
+    ModeratorRow,
+    ObserverRow,
+    OutboxRow,
+    PersonRow,
+    Seat,
+    TournamentRow,
+)
 
 _LOBBY, _GAME = "lobby", "game-"
 _ROUTINE = (InboxRow, OutboxRow, MemoRow, Heartbeat, ObserverRow, ClockRow, BoardRow)

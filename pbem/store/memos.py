@@ -15,13 +15,19 @@ from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, exists, select
 
-from pbem.store.tables import EndingRow, InboxRow, InboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.moderating import ModeratorRow
-from pbem.store.tables.people import PersonRow, ServerKey
-from pbem.store.tables.restoring import MemoRow
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import (
+    EndingRow,
+    GameRow,
+    InboxRow,
+    InboxState,
+    MemoRow,
+    ModeratorRow,
+    PersonRow,
+    Seat,
+    ServerKey,
+    TournamentRow,
+    now,
+)
 from pbem.value import UtcTime, Value
 
 _SIGNATURE_BYTES = 32

@@ -16,9 +16,7 @@ from pbem.files import write_whole
 from pbem.store.database import Database, StoreTrouble, backend_for, store_trouble
 from pbem.store.memos import Signer, Start, leave_memo, restores
 from pbem.store.schema import revision_of
-from pbem.store.tables import InboxRow
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.restoring import MemoRow
+from pbem.store.tables import GameRow, InboxRow, MemoRow
 from pbem.value import Value
 
 

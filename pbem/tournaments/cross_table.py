@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from engine.phrases import SIDE_LABEL
 from pbem.results import Ending
 from pbem.templating import environment
-from pbem.tournaments.event import Entrant, Format, Round, TournamentState
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
+from pbem.tournaments.state import Entrant, Format, Round, TournamentState
 
 Cell = str | float
 

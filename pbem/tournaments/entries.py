@@ -1,9 +1,9 @@
 """Entering a tournament, withdrawing from it, and replacing an entrant."""
 
 from pbem.failure import Failure
-from pbem.tournaments.event import MOST_ENTRANTS, Entrant, Person, TournamentState
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, with_forfeits
+from pbem.tournaments.state import MOST_ENTRANTS, Entrant, Person, TournamentState
 
 
 def enter(event: TournamentState, person: Person, rating: int = NEWCOMER) -> TournamentState:

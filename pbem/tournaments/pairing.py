@@ -1,7 +1,7 @@
 """Pairing for a round robin and a knockout, and the sharing of sides, which a Swiss uses too."""
 
-from pbem.tournaments.event import Round, TournamentState
 from pbem.tournaments.matches import Match, Pair
+from pbem.tournaments.state import Round, TournamentState
 
 
 def pair_round_robin(event: TournamentState) -> tuple[list[Pair], list[int]]:

@@ -6,8 +6,8 @@ from engine.forces import Side
 from pbem.failure import Failure
 from pbem.results import Ending, Result, Scale, awarded
 from pbem.tournaments import pairing, swiss
-from pbem.tournaments.event import Format, Round, TournamentState
 from pbem.tournaments.matches import Bid, Match, MatchGame
+from pbem.tournaments.state import Format, Round, TournamentState
 
 _PAIRING = {
     Format.ROUND_ROBIN: pairing.pair_round_robin,

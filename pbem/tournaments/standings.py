@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pbem.tournaments.event import Entrant, Format, TournamentState
 from pbem.tournaments.matches import Match
 from pbem.tournaments.pairing import advancing
+from pbem.tournaments.state import Entrant, Format, TournamentState
 
 
 @dataclass(frozen=True)

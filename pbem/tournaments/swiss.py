@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations
 
-from pbem.tournaments.event import TournamentState
 from pbem.tournaments.matches import Pair, Sides
 from pbem.tournaments.pairing import lean, with_sides
 from pbem.tournaments.standings import points
+from pbem.tournaments.state import TournamentState
 
 _BYE = 0
 _MOST_LEAN = 2

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from pbem.language.reader import normalised_orders
 from pbem.language.syntax import follows_grammar
+from pbem.mail.compose import Rendered
 from pbem.mail.reading.html import read_html
 from pbem.mail.reading.quote_headings import (
     MOST_HEADING_LINES,
@@ -17,7 +18,6 @@ from pbem.mail.reading.quote_headings import (
 )
 from pbem.mail.reading.quoted_mail import Original, as_stored, letters
 from pbem.mail.reading.quotes import unquoted
-from pbem.mail.rendered import Rendered
 
 _MOST_LINES = 3_000
 _PAGE_SOURCE = "<!doctype html>"

@@ -27,11 +27,10 @@ from pbem.mail.transport.interfaces import (
     Position,
     StoredMemos,
 )
-from pbem.mail.transport.listing import Folder, Listed
+from pbem.mail.transport.listing import Folder, Listed, deleted_before
 from pbem.mail.transport.login import Login
 from pbem.mail.transport.oauth import Tokens
 from pbem.mail.transport.settings import Imap
-from pbem.mail.transport.uid_gaps import deleted_before
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""Finding the mails in an IMAP folder that have not been fetched.
+"""Finding the mails in an IMAP folder that have not been fetched, and any that were deleted first.
 
 A UID alone does not name a mail: a server that is restored from a snapshot gives the same UIDs out
 again. So each fetched mail is remembered with a stamp, made of its arrival time and its size.
@@ -7,6 +7,9 @@ again. So each fetched mail is remembered with a stamp, made of its arrival time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from math import gcd
+from statistics import mode
 from typing import Any
 
 from imapclient import IMAPClient
@@ -89,3 +92,36 @@ class Folder:
         date, size = facts.get(b"INTERNALDATE"), facts.get(b"RFC822.SIZE")
         stamp = f"{date and int(date.timestamp())} {size}"
         return Listed(Position(self.name, self.validity, uid, stamp), date, size)
+
+
+_REMEMBERED = 50
+_ENOUGH = 3
+"""How many steps between UIDs it takes to show a server's habit."""
+
+
+def deleted_before(
+    fetched: Sequence[int], new: Sequence[int], next_uid: int | None, *, last_is_gone: bool
+) -> list[int]:
+    """How many mails seem to be missing before each of `new`, and then after them all.
+
+    Both lists are of rising UIDs. `last_is_gone` says that the last of `fetched` has been deleted,
+    which shows that someone deletes mail here. Most servers number mails 1, 2, 3, so that a gap is
+    a deleted mail. Others take larger or uneven steps, which `fetched` shows.
+    """
+    end = next_uid or (new or fetched)[-1] + 1
+    gaps = [max(0, step - 1) for step in _steps([fetched[-1], *new, end])]
+    if step := _usual_step(_steps(fetched[-_REMEMBERED:]), _steps([fetched[-1], *new])):
+        return [gap // step for gap in gaps]
+    return [int(last_is_gone and gap > 0) for gap in gaps]
+
+
+def _usual_step(old: list[int], new: list[int]) -> int | None:
+    """The step by which a server's UIDs usually rise, or None if its steps are uneven."""
+    if len(old) < _ENOUGH:
+        return gcd(*old, *new) if len(old + new) >= _ENOUGH else 1
+    usual = mode(sorted(old))
+    return usual if 2 * old.count(usual) >= len(old) else None
+
+
+def _steps(uids: Sequence[int]) -> list[int]:
+    return [later - earlier for earlier, later in pairwise(uids)]

@@ -12,8 +12,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from pbem.mail.compose import new_message_id
 from pbem.mail.limits import LARGEST_HEADERS
 from pbem.mail.transport.interfaces import MEMO_FOLDER, StoredMemos
-from pbem.mail.transport.listing import AT_A_TIME, Folder
-from pbem.mail.transport.uid_gaps import deleted_before
+from pbem.mail.transport.listing import AT_A_TIME, Folder, deleted_before
 
 
 def add_memo(client: IMAPClient, address: str, text: str) -> None:

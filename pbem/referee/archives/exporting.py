@@ -35,8 +35,7 @@ from pbem.referee.people import find_person
 from pbem.referee.seats import seats_of
 from pbem.referee.tournaments.summaries import Place, summarise
 from pbem.store.data_files import files_of
-from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import EntryKind, GameRow, HistoryEntry, Seat, Submission, TournamentRow
 
 
 def game_archive(db: Session, row: GameRow) -> GameArchive:

@@ -18,9 +18,14 @@ from pbem.archive.positions import Truth, plain, position_of
 from pbem.archive.privacy import without_addresses
 from pbem.referee.games.game_log import CHAT, log_of
 from pbem.referee.games.history import seeds_of
-from pbem.store.tables import LogEntry
-from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
-from pbem.store.tables.moderating import InterventionRow
+from pbem.store.tables import (
+    EntryKind,
+    GameRow,
+    HistoryEntry,
+    InterventionRow,
+    LogEntry,
+    Submission,
+)
 
 M = TypeVar("M", bound=fmt.Model)
 

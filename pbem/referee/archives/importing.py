@@ -29,9 +29,7 @@ from pbem.reports.letters import Notice
 from pbem.results import Ending
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import EndingRow, TermsRow
-from pbem.store.tables.columns import storable
-from pbem.store.tables.games import NOBODY, GameRow, Seat
+from pbem.store.tables import NOBODY, EndingRow, GameRow, Seat, TermsRow, storable
 
 
 def import_game(

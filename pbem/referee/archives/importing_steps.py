@@ -10,11 +10,16 @@ from engine.game import RULES_VERSION
 from pbem.archive import format as fmt
 from pbem.archive.outcomes import Outcome, unpacked
 from pbem.referee.games.game_log import CHAT
-from pbem.store.tables import LogEntry
-from pbem.store.tables.columns import storable
-from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
-from pbem.store.tables.moderating import InterventionRow
-from pbem.store.tables.restoring import OldSeed
+from pbem.store.tables import (
+    EntryKind,
+    GameRow,
+    HistoryEntry,
+    InterventionRow,
+    LogEntry,
+    OldSeed,
+    Submission,
+    storable,
+)
 
 
 def keep_steps(db: Session, row: GameRow, game: fmt.GameArchive) -> None:

@@ -13,8 +13,7 @@ from pbem.referee.games.endings import result_of, secrets_open
 from pbem.referee.games.game_log import log_of
 from pbem.referee.games.terms import terms_of
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import GameRow, TournamentRow
 from pbem.web.replay.folder import Listing, Site, TournamentPage
 
 log = logging.getLogger(__name__)

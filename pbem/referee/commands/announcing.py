@@ -14,7 +14,7 @@ from pbem.referee.games.status import period_in, send_news
 from pbem.referee.people import name_of, zone_of
 from pbem.referee.seats import seats_of
 from pbem.reports.game_status import News
-from pbem.store.tables.game_status import LogEntry
+from pbem.store.tables import LogEntry
 
 _MOST_A_DAY = 50
 

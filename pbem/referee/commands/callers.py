@@ -10,8 +10,7 @@ from pbem.referee.context import Context, InReplyTo
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.people import person_for
 from pbem.reports.letters import Body
-from pbem.store.tables.games import Seat
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow, Seat
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,7 @@ from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.display_names import profile_notice
 from pbem.referee.people import find_person, is_member, person_called, person_for
 from pbem.reports.letters import Notice
-from pbem.store.tables.lobby import ChallengeRow, ChallengeState
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import ChallengeRow, ChallengeState, PersonRow
 
 _MOST_STARTS = 3
 """The most games that one mail may start, since each needs its maps drawn."""

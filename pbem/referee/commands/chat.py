@@ -15,7 +15,7 @@ from pbem.referee.games.status import notes_of
 from pbem.referee.people import zone_of
 from pbem.reports.game_status import News
 from pbem.reports.letters import Notice
-from pbem.store.tables.game_status import NoteRow
+from pbem.store.tables import NoteRow
 
 MOST_NOTES = 20
 _LISTED_MESSAGES = 100

@@ -23,8 +23,7 @@ from pbem.referee.moderating import acts, replacing
 from pbem.referee.moderating.moderation import Moderation
 from pbem.referee.moderating.moderators import may_moderate, moderates_server
 from pbem.reports.letters import Body, Notice
-from pbem.store.tables.game_status import LogEntry
-from pbem.store.tables.games import GameRow
+from pbem.store.tables import GameRow, LogEntry
 
 _TOPIC = "moderating"
 _MOST_ACTS = 20

@@ -21,7 +21,7 @@ from pbem.referee.people import zone_of
 from pbem.referee.seat_secrets import derived_token
 from pbem.reports.letters import Notice
 from pbem.results import Ending, awarded
-from pbem.store.tables.game_status import Offer, OfferRow
+from pbem.store.tables import Offer, OfferRow
 
 
 def _resign(call: SeatCall, rest: str) -> Action:

@@ -9,8 +9,7 @@ from pbem.referee.commands.moderating import split_reason
 from pbem.referee.commands.table import Action, Command
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.moderating import takebacks
-from pbem.store.tables.games import Seat
-from pbem.store.tables.moderating import TakebackRow
+from pbem.store.tables import Seat, TakebackRow
 
 _REASON = "[because REASON]"
 

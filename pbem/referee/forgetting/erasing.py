@@ -17,19 +17,25 @@ from pbem.referee.outgoing.resending import drop_kept_letters
 from pbem.referee.people import find_person, person_for
 from pbem.referee.seats import seats_of
 from pbem.store.tables import (
+    NOBODY,
+    AddressRow,
+    ChallengeRow,
+    ChallengeState,
     EndingRow,
     InboxRow,
     InboxState,
     LogEntry,
+    ModeratorRow,
     NoteRow,
+    ObserverRow,
     OutboxRow,
     OutboxState,
+    PersonRow,
+    Seat,
+    SeatOffer,
     Stoppage,
+    Task,
 )
-from pbem.store.tables.games import NOBODY, AddressRow, Seat, Task
-from pbem.store.tables.lobby import ChallengeRow, ChallengeState, ObserverRow
-from pbem.store.tables.moderating import ModeratorRow, SeatOffer
-from pbem.store.tables.people import PersonRow
 
 _MENTIONS: dict[type[SQLModel], tuple[str, ...]] = {
     InboxRow: ("headers", "text", "note", "trace"),

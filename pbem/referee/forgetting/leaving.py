@@ -10,10 +10,7 @@ from pbem.referee.forgetting.erasing import Erased, erase
 from pbem.referee.games.tournament_records import entered_by
 from pbem.referee.sweeping import sweep
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import Heartbeat, OutboxRow, OutboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import GameRow, Heartbeat, OutboxRow, OutboxState, PersonRow, Seat, now
 
 _PATIENCE = timedelta(days=1)
 """How long forgetting waits for the last mails to him to be sent."""

@@ -12,10 +12,7 @@ from pbem.referee.sweeping import sweep
 from pbem.reports.letters import Notice
 from pbem.results import Result
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import EndingRow
-from pbem.store.tables.columns import storable
-from pbem.store.tables.games import GameRow, Seat, Task
-from pbem.store.tables.tournaments import BoardRow
+from pbem.store.tables import BoardRow, EndingRow, GameRow, Seat, Task, storable
 
 DRAW = "draw"
 

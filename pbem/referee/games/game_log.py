@@ -6,9 +6,7 @@ from sqlmodel import Session, col, func, select
 
 from engine.forces import Side
 from pbem.referee.context import Context
-from pbem.store.tables import LogEntry
-from pbem.store.tables.columns import storable
-from pbem.store.tables.games import Submission
+from pbem.store.tables import LogEntry, Submission, storable
 
 CHAT = ""
 """The `act` of a log entry that is chat."""

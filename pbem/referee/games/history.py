@@ -15,8 +15,7 @@ from pbem.archive.positions import Truth, plain
 from pbem.archive.privacy import without_addresses
 from pbem.language.reading import Reading
 from pbem.store.data_files import files_of
-from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission
-from pbem.store.tables.restoring import OldSeed
+from pbem.store.tables import EntryKind, GameRow, HistoryEntry, OldSeed, Seat, Submission
 
 
 def keep_history(db: Session, submission: Submission, record: Record, after: Truth) -> None:

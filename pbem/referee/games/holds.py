@@ -6,7 +6,7 @@ from pbem.referee.context import Context, InReplyTo
 from pbem.referee.games.timekeeping import stop_clocks
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import GameRow, Hold, Seat
+from pbem.store.tables import GameRow, Hold, Seat
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from engine.serialization import from_json
 from pbem.lessons.card import Card
 from pbem.lessons.choosing import next_card
 from pbem.reports.letters import Report
-from pbem.store.tables.games import Seat
+from pbem.store.tables import Seat
 
 
 def with_lesson(report: Report, seat: Seat) -> Report:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, func, select
 
 from pbem.failure import Failure
-from pbem.store.tables.games import GameRow
+from pbem.store.tables import GameRow
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 

@@ -5,8 +5,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from pbem.store.tables import Offer, OfferRow
-from pbem.store.tables.games import Seat
+from pbem.store.tables import Offer, OfferRow, Seat
 
 
 def open_offers(db: Session, seat: Seat, time: datetime) -> list[OfferRow]:

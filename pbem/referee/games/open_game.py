@@ -38,8 +38,7 @@ from pbem.reports.game_status import News
 from pbem.reports.letters import Echo, Report
 from pbem.results import Result, played
 from pbem.store.data_files import files_of
-from pbem.store.tables import Priority
-from pbem.store.tables.games import GameRow, Hold, Seat, Submission, Task
+from pbem.store.tables import GameRow, Hold, Priority, Seat, Submission, Task
 
 
 def resume(db: Session, row: GameRow) -> tuple[Scenario, Game]:

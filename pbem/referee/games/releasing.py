@@ -14,7 +14,7 @@ from pbem.referee.games.names import game_called
 from pbem.referee.games.open_game import OpenGame, resume
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, game_lane
-from pbem.store.tables.games import GameRow, Hold, Task
+from pbem.store.tables import GameRow, Hold, Task
 
 
 def release_held_games(database: Database, config: Config) -> list[str]:

@@ -21,8 +21,7 @@ from pbem.referee.people import secret, secret_token
 from pbem.store.data_files import keep_file
 from pbem.store.database import Database, game_lane
 from pbem.store.memos import restores
-from pbem.store.tables import TermsRow
-from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables import GameRow, Seat, TermsRow
 
 COMPUTER, EASY = "bot", "easy"
 """The words that stand in place of an address for the computer, and for its easy level."""

@@ -17,9 +17,7 @@ from pbem.referee.people import zone_of
 from pbem.reports.game_status import ClockStatus, Finish, GameStatus, News, OpenOffer, Period
 from pbem.reports.letters import Notice
 from pbem.results import Result
-from pbem.store.tables import EndingRow, NoteRow, Priority
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import Seat
+from pbem.store.tables import EndingRow, NoteRow, Priority, Seat, now
 
 _NOTICED = timedelta(hours=1)
 """The shortest delay of a player's mail that his report mentions."""

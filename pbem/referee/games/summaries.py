@@ -14,8 +14,7 @@ from pbem.referee.games.terms import terms_in_words, terms_of
 from pbem.referee.seats import seats_of
 from pbem.reports.game_status import TermsInWords
 from pbem.store.database import Database
-from pbem.store.tables import OutboxRow, OutboxState
-from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat
 
 
 @dataclass(frozen=True)

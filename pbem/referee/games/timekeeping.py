@@ -20,9 +20,7 @@ from pbem.referee.games.terms import terms_of
 from pbem.referee.games.unreachable import is_stuck, unreached
 from pbem.referee.uptime import outages
 from pbem.reports.letters import Report
-from pbem.store.tables import ClockRow, NoteRow, OutboxRow, OutboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables import ClockRow, GameRow, NoteRow, OutboxRow, OutboxState, Seat, now
 
 _PROMPT_ANSWER = timedelta(minutes=10)
 """The longest wait for the referee's answer that is charged to a player's clock."""

@@ -10,11 +10,9 @@ from pbem.failure import Failure
 from pbem.referee.games.terms import Terms
 from pbem.referee.people import find_person
 from pbem.results import Scale
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import BoardRow, TournamentRow
-from pbem.tournaments.event import Person, TournamentState
+from pbem.store.tables import BoardRow, GameRow, PersonRow, TournamentRow
 from pbem.tournaments.matches import MatchGame
+from pbem.tournaments.state import Person, TournamentState
 from pbem.value import UtcTime, Value
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,23}")

@@ -11,10 +11,7 @@ from pbem.referee.context import Context
 from pbem.referee.games.tournament_records import load, tournament_of
 from pbem.referee.people import name_of
 from pbem.reports.letters import Notice, Report
-from pbem.store.tables import ClockRow, Hindrance, OutboxRow, OutboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import Seat
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import ClockRow, Hindrance, OutboxRow, OutboxState, PersonRow, Seat, now
 
 _GREYLISTING = timedelta(hours=1)
 _ABOUT_ADDRESS = (Hindrance.DEFERRED, Hindrance.REFUSED, Hindrance.UNCONFIRMED)

@@ -17,8 +17,7 @@ from pbem.referee.incoming.unauthorised import turn_away, warn_person
 from pbem.referee.outgoing.bounces import take_bounce
 from pbem.referee.token_renewal import renew_if_shown
 from pbem.reports.letters import Notice
-from pbem.store.tables.mail import InboxRow
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import InboxRow, PersonRow
 
 _HOUR = timedelta(hours=1)
 

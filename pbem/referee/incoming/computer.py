@@ -26,9 +26,7 @@ from pbem.referee.games.starting import COMPUTER
 from pbem.referee.incoming.seat_mail import overtaken_problem
 from pbem.reports.letters import Echo
 from pbem.store.database import Database, StoreTrouble, game_lane
-from pbem.store.tables.columns import now, storable
-from pbem.store.tables.games import GameRow, Hold, Seat, Task
-from pbem.store.tables.mail import InboxRow, InboxState
+from pbem.store.tables import GameRow, Hold, InboxRow, InboxState, Seat, Task, now, storable
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,7 @@ from pbem.referee.context import Context, InReplyTo
 from pbem.referee.incoming.senders import Person, Player, identify, is_from_human
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables.columns import storable
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.mail import InboxRow, InboxState
+from pbem.store.tables import GameRow, InboxRow, InboxState, storable
 
 log = logging.getLogger(__name__)
 

@@ -20,8 +20,7 @@ from pbem.referee.incoming.senders import Sender, identify, recall, writer_of
 from pbem.referee.uptime import date_in_doubt, reading_interval
 from pbem.reports.letters import Notice
 from pbem.store.database import Database, StoreTrouble, game_lane
-from pbem.store.tables.columns import storable
-from pbem.store.tables.mail import FolderRow, InboxRow, InboxState
+from pbem.store.tables import FolderRow, InboxRow, InboxState, storable
 
 log = logging.getLogger(__name__)
 

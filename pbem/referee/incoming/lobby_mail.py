@@ -20,8 +20,7 @@ from pbem.referee.incoming.no_token import say_closed
 from pbem.referee.lobby.welcome_limits import WELCOME
 from pbem.referee.people import may_join
 from pbem.reports.letters import Notice
-from pbem.store.tables.mail import Priority
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow, Priority
 
 _REFUSALS = ("decline", "block challenges")
 """The commands that do not make a stranger a member, so that he is not written to again."""

@@ -20,8 +20,7 @@ from pbem.referee.lobby.lists import lobby_facts, scenario_facts
 from pbem.referee.lobby.welcome_limits import MOST_STRANGERS, WELCOME, WelcomeAllowance
 from pbem.referee.people import find_person, is_member, may_join, person_for
 from pbem.reports.letters import Notice
-from pbem.store.tables.mail import Priority
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow, Priority
 
 _NAME = re.compile(r"(?:\S*[-@\d]\S*)?")
 """A pattern for nothing, or for one word that is not English, such as `game-2`."""

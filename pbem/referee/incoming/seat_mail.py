@@ -19,7 +19,7 @@ from pbem.referee.games.status import game_status
 from pbem.referee.incoming.answer_limits import patient_answer
 from pbem.referee.incoming.restrictions import breaches, conflicts, excess, gives_orders, line_of
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
-from pbem.store.tables.games import Hold, Seat, Task
+from pbem.store.tables import Hold, Seat, Task
 
 _MOST_EMPTY_MAILS = 10
 """The most mails with no orders that are answered in a day, which ends a loop with a robot."""

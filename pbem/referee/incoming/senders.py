@@ -21,9 +21,7 @@ from pbem.referee.outgoing.bounces import bounced_seat
 from pbem.referee.people import sender_of, tagged_person
 from pbem.referee.seat_secrets import mark_in
 from pbem.referee.seats import answers_known_report, may_write, tagged_seats
-from pbem.store.tables.games import AddressRow, Seat
-from pbem.store.tables.mail import InboxRow, OutboxRow
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import AddressRow, InboxRow, OutboxRow, PersonRow, Seat
 
 _MAILS_RECALLED = 20
 

@@ -8,9 +8,7 @@ from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.people import is_member
 from pbem.referee.seats import may_write
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import AddressRow, GameRow, Seat
-from pbem.store.tables.mail import OutboxRow, Priority
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import AddressRow, GameRow, OutboxRow, PersonRow, Priority, Seat
 
 UNKNOWN_TOKEN = "its token is no seat's"
 _MOST_WARNINGS_A_DAY = 3

@@ -18,9 +18,7 @@ from pbem.referee.games.terms import Terms, terms_in_words
 from pbem.referee.lobby.proposals import Proposal
 from pbem.referee.people import is_host, is_member, secret
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.lobby import ChallengeRow, ChallengeState
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import ChallengeRow, ChallengeState, GameRow, PersonRow, Seat
 
 STANDS_FOR = timedelta(days=30)
 _MOST_A_DAY = 20

@@ -11,7 +11,7 @@ from pbem.failure import Failure
 from pbem.referee.context import Context
 from pbem.referee.people import name_key, person_called
 from pbem.reports.letters import Notice
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow
 
 _LONGEST_NAME = 30
 _RESERVED = re.compile(

@@ -7,8 +7,7 @@ from pbem.mail.addresses import is_own
 from pbem.referee.context import DAY, Context
 from pbem.referee.people import approach, is_host, is_member, may_join, person_for
 from pbem.reports.letters import Notice
-from pbem.store.tables import OutboxRow
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import OutboxRow, PersonRow
 
 _INVITATION = "lobby/invitation"
 _MOST_A_DAY = 5

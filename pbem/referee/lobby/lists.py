@@ -9,9 +9,7 @@ from pbem.referee.games.terms import terms_of
 from pbem.referee.lobby.challenges import challenge_facts, standing
 from pbem.referee.lobby.observers import player_names, watched_by
 from pbem.referee.people import is_member
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.lobby import ChallengeRow
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import ChallengeRow, GameRow, PersonRow, Seat
 
 Facts = dict[str, object]
 

@@ -22,7 +22,7 @@ from engine.visibility import assumed, sight
 from engine.visibility.observer import common_event, common_view, full_view
 from pbem.archive.positions import Truth
 from pbem.store.data_files import files_of
-from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Submission
+from pbem.store.tables import EntryKind, GameRow, HistoryEntry, Submission
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,7 @@ from pbem.referee.seats import seats_of
 from pbem.referee.sweeping import sweep
 from pbem.reports.letters import Bulletin
 from pbem.store.database import Database, game_lane
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.lobby import ObserverRow
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import GameRow, ObserverRow, PersonRow
 
 _MOST_WATCHED = 20
 _MOST_TURNS = 3

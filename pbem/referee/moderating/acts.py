@@ -27,8 +27,7 @@ from pbem.referee.moderating.who_has_seen import note_seen
 from pbem.reports.letters import Notice, Report
 from pbem.results import Ending, Result, awarded
 from pbem.store.data_files import files_of
-from pbem.store.tables.games import GameRow, Hold
-from pbem.store.tables.tournaments import BoardRow
+from pbem.store.tables import BoardRow, GameRow, Hold
 from pbem.tournaments.rounds import record
 
 

@@ -15,8 +15,7 @@ from engine.serialization import from_json
 from engine.state import State
 from engine.tracks import Phase
 from pbem.failure import Failure
-from pbem.store.tables.games import EntryKind, HistoryEntry, Submission
-from pbem.store.tables.moderating import InterventionRow
+from pbem.store.tables import EntryKind, HistoryEntry, InterventionRow, Submission
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from sqlmodel import col, select
 from pbem.referee.games.offers import drop_offers
 from pbem.referee.games.open_game import OpenGame, move_on
 from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
-from pbem.store.tables.games import Seat, Task
-from pbem.store.tables.moderating import InterventionRow
+from pbem.store.tables import InterventionRow, Seat, Task
 
 
 def go_back(open_game: OpenGame, points: Checkpoints, checkpoint: Checkpoint) -> None:

@@ -14,7 +14,7 @@ from pbem.referee.moderating.who_has_seen import holds
 from pbem.referee.people import host_addresses, name_of
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables import GameRow, Seat
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from pbem.referee.moderating.who_has_seen import holds
 from pbem.referee.people import approach, is_host, person_for
 from pbem.referee.seats import seats_of
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.moderating import ModeratorRow
+from pbem.store.tables import GameRow, ModeratorRow
 
 
 def moderates_server(context: Context, address: str) -> bool:

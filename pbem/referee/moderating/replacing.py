@@ -18,8 +18,7 @@ from pbem.referee.people import approach, may_approach, name_of, person_for
 from pbem.referee.seat_secrets import derived_token
 from pbem.referee.seats import further_addresses, seats_of
 from pbem.reports.letters import Notice
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.moderating import SeatOffer
+from pbem.store.tables import GameRow, Seat, SeatOffer
 
 OPEN_FOR = timedelta(days=7)
 

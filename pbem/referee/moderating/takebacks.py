@@ -10,9 +10,7 @@ from pbem.referee.moderating.checkpoints import Checkpoint, Checkpoints
 from pbem.referee.moderating.interventions import go_back
 from pbem.referee.people import name_of
 from pbem.reports.letters import Notice
-from pbem.store.tables import LogEntry
-from pbem.store.tables.games import Seat
-from pbem.store.tables.moderating import TakebackRow
+from pbem.store.tables import LogEntry, Seat, TakebackRow
 
 _UNRATED = "unrated"
 

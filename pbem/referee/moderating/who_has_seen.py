@@ -10,8 +10,7 @@ from pbem.referee.context import Context
 from pbem.referee.games.endings import mirror_of
 from pbem.referee.people import host_addresses
 from pbem.referee.seats import seats_of
-from pbem.store.tables.games import Seat
-from pbem.store.tables.moderating import AliasRow, SeenRow
+from pbem.store.tables import AliasRow, Seat, SeenRow
 
 
 def link(db: Session, address: str, other: str) -> None:

@@ -15,9 +15,7 @@ from pbem.referee.outgoing.outbox_kinds import IS_ALERT, is_of_kind
 from pbem.referee.outgoing.resending import send_again
 from pbem.referee.seats import may_write, tagged_seats
 from pbem.reports.letters import Notice
-from pbem.store.tables import OutboxRow, OutboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import Seat
+from pbem.store.tables import OutboxRow, OutboxState, Seat, now
 
 log = logging.getLogger(__name__)
 

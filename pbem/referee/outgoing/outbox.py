@@ -20,8 +20,7 @@ from pbem.referee.outgoing.send_failures import note_failure
 from pbem.referee.outgoing.stoppages import end_stoppage, pause, present_stoppage
 from pbem.store.database import Database
 from pbem.store.memos import memo_is_owed
-from pbem.store.tables import Hindrance, OutboxRow, OutboxState, Priority
-from pbem.store.tables.columns import now
+from pbem.store.tables import Hindrance, OutboxRow, OutboxState, Priority, now
 
 log = logging.getLogger(__name__)
 

@@ -19,9 +19,8 @@ from pbem.archive.format import Archive
 from pbem.archive.one_side import one_side
 from pbem.archive.writer import archive_bytes
 from pbem.config import Config
-from pbem.mail.compose import Heading, Trim, as_plain_text, compose
+from pbem.mail.compose import Attachment, Heading, Trim, as_plain_text, compose
 from pbem.mail.reading.edited_quotes import quotable
-from pbem.mail.rendered import Attachment
 from pbem.referee.archives.exporting import game_archive
 from pbem.referee.context import Context
 from pbem.referee.games.names import find_game, game_called
@@ -31,8 +30,7 @@ from pbem.reports.letters import Bulletin, Letter, Notice, Report
 from pbem.reports.render import Renderer
 from pbem.store.data_files import files_of
 from pbem.store.database import Database, StoreTrouble
-from pbem.store.tables import OutboxRow
-from pbem.store.tables.columns import now, storable
+from pbem.store.tables import OutboxRow, now, storable
 from pbem.web.pad.page import pads
 
 _QUOTABLE_MAILS = 20

@@ -11,9 +11,7 @@ from pbem.referee.games.unreachable import others_came_back
 from pbem.referee.outgoing.outbox_kinds import IS_MINOR, is_of_kind
 from pbem.referee.outgoing.stoppages import count_refusal, note_stoppage
 from pbem.reports.letters import Notice, Report
-from pbem.store.tables import Hindrance, OutboxRow, OutboxState, Priority
-from pbem.store.tables.columns import now, storable
-from pbem.store.tables.games import Seat
+from pbem.store.tables import Hindrance, OutboxRow, OutboxState, Priority, Seat, now, storable
 
 log = logging.getLogger(__name__)
 

@@ -22,9 +22,7 @@ from pbem.referee.outgoing import stoppages
 from pbem.referee.outgoing.bounces import mark_unreachable
 from pbem.referee.outgoing.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING, is_of_kind
 from pbem.reports.letters import Notice
-from pbem.store.tables import Hindrance, OutboxRow, OutboxState
-from pbem.store.tables.columns import now, storable
-from pbem.store.tables.games import Seat
+from pbem.store.tables import Hindrance, OutboxRow, OutboxState, Seat, now, storable
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,16 @@ from pbem.mail.transport.interfaces import MailTrouble, Sender
 from pbem.referee.outgoing.outbox_kinds import IS_WAITING
 from pbem.referee.uptime import PROBE
 from pbem.store.database import Database
-from pbem.store.tables import Heartbeat, Hindrance, OutboxRow, OutboxState, Stoppage
-from pbem.store.tables.columns import now, storable
-from pbem.store.tables.games import GameRow
+from pbem.store.tables import (
+    GameRow,
+    Heartbeat,
+    Hindrance,
+    OutboxRow,
+    OutboxState,
+    Stoppage,
+    now,
+    storable,
+)
 
 log = logging.getLogger(__name__)
 

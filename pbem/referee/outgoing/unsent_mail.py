@@ -15,9 +15,7 @@ from pbem.referee.outgoing.resending import KEPT_FOR, is_outdated
 from pbem.referee.outgoing.stoppages import present_stoppage
 from pbem.reports.letters import Report
 from pbem.store.database import Database
-from pbem.store.tables import OutboxRow, OutboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables import GameRow, OutboxRow, OutboxState, Seat, now
 
 _FAILED = col(OutboxRow.state) == OutboxState.FAILED
 FAILED_LATELY = _FAILED & col(OutboxRow.finished_at).is_not(None)

@@ -11,7 +11,7 @@ from pbem.referee.people import may_approach, person_called, person_for
 from pbem.referee.seats import seats_of
 from pbem.referee.tournaments.mail_limits import check_guest
 from pbem.referee.tournaments.open_tournament import OpenTournament
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow
 from pbem.tournaments import entries
 
 OFFERED_FOR = timedelta(days=7)

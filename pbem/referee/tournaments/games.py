@@ -20,9 +20,7 @@ from pbem.referee.tournaments.deadlines import game_end
 from pbem.referee.tournaments.summaries import game_name
 from pbem.results import Result, unfinished
 from pbem.store.data_files import kept_files
-from pbem.store.tables.games import GameRow, Seat
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.store.tables import BoardRow, GameRow, PersonRow, Seat, TournamentRow
 from pbem.tournaments.matches import MatchGame
 
 Action = Callable[[], None]

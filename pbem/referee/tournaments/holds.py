@@ -4,9 +4,7 @@ from pbem.failure import Failure
 from pbem.referee.context import Context
 from pbem.referee.games.tournament_records import load, stored
 from pbem.reports.letters import Notice
-from pbem.store.tables.columns import now
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import PersonRow, TournamentRow, now
 from pbem.tournaments.rounds import move_end
 
 

@@ -11,8 +11,7 @@ from pbem.referee.moderating.moderators import moderates_server
 from pbem.referee.people import is_member, may_join
 from pbem.referee.tournaments.notices import CIRCULAR
 from pbem.referee.tournaments.open_tournament import NEWS, STRANGER, UNASKED, OpenTournament
-from pbem.store.tables import OutboxRow
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import OutboxRow, PersonRow
 
 _MOST_IN_A_MAIL = 64
 _MOST_STRANGERS_A_DAY = 20

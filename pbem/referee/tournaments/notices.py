@@ -17,8 +17,7 @@ from pbem.referee.games.tournament_records import Tournament
 from pbem.referee.tournaments.deadlines import bids_due, round_end
 from pbem.referee.tournaments.summaries import Summary, summarise
 from pbem.reports.letters import Notice, TextFile
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import PersonRow, TournamentRow
 from pbem.tournaments.cross_table import as_csv, as_html, cross_table
 
 News = Mapping[str, Any]

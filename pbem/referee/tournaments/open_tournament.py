@@ -18,13 +18,10 @@ from pbem.referee.tournaments.notices import News, NoticeBuilder
 from pbem.referee.tournaments.ratings import rating_list
 from pbem.results import Result
 from pbem.store.data_files import keep_file
-from pbem.store.tables import EndingRow
-from pbem.store.tables.columns import now
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import BoardRow, TournamentRow
-from pbem.tournaments.event import TournamentState
+from pbem.store.tables import BoardRow, EndingRow, PersonRow, TournamentRow, now
 from pbem.tournaments.ratings import NEWCOMER
 from pbem.tournaments.rounds import finished, record, start_round
+from pbem.tournaments.state import TournamentState
 
 STRANGER, UNASKED, NEWS = "from", "unasked", "news"
 """The kinds of notice: to a stranger, to a member who is brought in, and to anyone else."""

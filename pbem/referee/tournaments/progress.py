@@ -17,10 +17,7 @@ from pbem.referee.tournaments.games import action_for, end_of, make_next_match
 from pbem.referee.tournaments.open_tournament import OpenTournament, uncounted
 from pbem.referee.uptime import read_until, reading_interval
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import InboxRow, InboxState
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.store.tables import BoardRow, GameRow, InboxRow, InboxState, TournamentRow, now
 from pbem.tournaments.rounds import finished, open_bids
 
 _LOOK_AGAIN = timedelta(minutes=10)

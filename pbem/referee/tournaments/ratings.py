@@ -10,9 +10,7 @@ from engine.forces import Side
 from pbem.referee.games.terms import terms_of
 from pbem.referee.moderating.takebacks import unrated_games
 from pbem.results import Ending, Result
-from pbem.store.tables import EndingRow
-from pbem.store.tables.games import GameRow, Seat, Submission
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import EndingRow, GameRow, PersonRow, Seat, Submission
 from pbem.tournaments.ratings import RatedGame, ratings
 
 

@@ -7,7 +7,7 @@ from pbem.clocks.control import YEAR
 from pbem.clocks.times import read_duration, read_moment, show_duration
 from pbem.failure import Failure
 from pbem.referee.tournaments.open_tournament import OpenTournament
-from pbem.store.tables.people import PersonRow
+from pbem.store.tables import PersonRow
 from pbem.tournaments import rounds
 
 

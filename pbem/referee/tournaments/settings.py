@@ -24,10 +24,9 @@ from pbem.referee.moderating.moderators import moderates_server
 from pbem.referee.people import secret_token
 from pbem.referee.tournaments.open_tournament import OpenTournament
 from pbem.store.data_files import digest_of
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import TournamentRow
-from pbem.tournaments.event import Format, RoundPlan, TournamentState
+from pbem.store.tables import PersonRow, TournamentRow
 from pbem.tournaments.matches import Sides
+from pbem.tournaments.state import Format, RoundPlan, TournamentState
 
 _USUAL_TERMS = Terms(clock=PRESETS["tournament"], auto=False, takebacks=False)
 _USUAL_LENGTH = 90 * DAY

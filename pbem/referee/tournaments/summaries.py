@@ -12,12 +12,11 @@ from pbem.referee.games.names import find_game
 from pbem.referee.games.tournament_records import Tournament, boards_of, load
 from pbem.referee.tournaments.deadlines import round_end
 from pbem.results import Ending
-from pbem.store.tables.people import PersonRow
-from pbem.store.tables.tournaments import TournamentRow
-from pbem.tournaments.event import TournamentState
+from pbem.store.tables import PersonRow, TournamentRow
 from pbem.tournaments.matches import MatchGame
 from pbem.tournaments.rounds import finished
 from pbem.tournaments.standings import match_points, standings
+from pbem.tournaments.state import TournamentState
 
 Status = Literal["open", "playing", "between rounds", "over"]
 

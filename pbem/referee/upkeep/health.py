@@ -12,9 +12,18 @@ from pbem.referee.outgoing.outbox_kinds import IS_ALERT, IS_MINOR, IS_WAITING
 from pbem.referee.outgoing.stoppages import present_stoppage
 from pbem.referee.outgoing.unsent_mail import FAILED_LATELY
 from pbem.store.database import Database
-from pbem.store.tables import Heartbeat, Hindrance, InboxRow, InboxState, OutboxRow, OutboxState
-from pbem.store.tables.columns import now, storable
-from pbem.store.tables.games import GameRow, Seat
+from pbem.store.tables import (
+    GameRow,
+    Heartbeat,
+    Hindrance,
+    InboxRow,
+    InboxState,
+    OutboxRow,
+    OutboxState,
+    Seat,
+    now,
+    storable,
+)
 
 FETCHER, SENDER, WATCH = "fetcher", "sender", "watch"
 """The names of heartbeats. The watch is a chore that every running daemon offers to do."""

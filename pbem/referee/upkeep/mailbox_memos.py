@@ -15,10 +15,7 @@ from pbem.reports.letters import Notice
 from pbem.store.database import Database
 from pbem.store.memos import Memo, Signer, Start, last_stored, leave_memo, mark_stored, memo_is_owed
 from pbem.store.opening import Bookmark, missing, outdated, write_bookmark
-from pbem.store.tables import Heartbeat
-from pbem.store.tables.columns import now
-from pbem.store.tables.games import GameRow
-from pbem.store.tables.restoring import MemoRow
+from pbem.store.tables import GameRow, Heartbeat, MemoRow, now
 
 log = logging.getLogger(__name__)
 

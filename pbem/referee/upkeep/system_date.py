@@ -16,9 +16,7 @@ from pbem.clocks.spans import Span
 from pbem.failure import Failure
 from pbem.referee.games.tournament_records import load, stored
 from pbem.store.database import Database, game_lane
-from pbem.store.tables import ClockRow, Heartbeat, OutboxRow, UptimeSpan
-from pbem.store.tables.columns import now
-from pbem.store.tables.tournaments import TournamentRow
+from pbem.store.tables import ClockRow, Heartbeat, OutboxRow, TournamentRow, UptimeSpan, now
 
 log = logging.getLogger(__name__)
 

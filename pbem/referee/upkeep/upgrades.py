@@ -21,10 +21,20 @@ from pbem.referee.games.terms import Terms
 from pbem.referee.games.tournament_records import Tournament
 from pbem.reports.letters import Echo, Letter, Report
 from pbem.store.database import Database
-from pbem.store.tables import ClockRow, OutboxRow, TermsRow
-from pbem.store.tables.games import EntryKind, GameRow, HistoryEntry, Seat, Submission, Task
-from pbem.store.tables.moderating import InterventionRow
-from pbem.store.tables.tournaments import BoardRow, TournamentRow
+from pbem.store.tables import (
+    BoardRow,
+    ClockRow,
+    EntryKind,
+    GameRow,
+    HistoryEntry,
+    InterventionRow,
+    OutboxRow,
+    Seat,
+    Submission,
+    Task,
+    TermsRow,
+    TournamentRow,
+)
 
 _HISTORY = {
     EntryKind.ANSWER: Answered,

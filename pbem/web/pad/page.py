@@ -13,7 +13,7 @@ from engine.advice.menu.types import Menu
 from engine.briefing import Briefing
 from engine.view import SeenUnit, View
 from pbem.language.writer import write_order
-from pbem.mail.rendered import Attachment
+from pbem.mail.compose import Attachment
 from pbem.reports.layout import LONGEST_LINK, ReplyLinks
 from pbem.reports.letters import Letter, PadReply, Report
 from pbem.templating import TEMPLATES, environment, scripts_of

@@ -5,9 +5,8 @@ from email.header import decode_header, make_header
 
 import pytest
 
-from pbem.mail.compose import Heading, compose
+from pbem.mail.compose import Attachment, Heading, Rendered, compose
 from pbem.mail.reading.incoming import read_mail
-from pbem.mail.rendered import Attachment, Rendered
 
 LONG_ID = f"<{'A' * 90}@outlook.example.org>"
 HEADING = Heading(

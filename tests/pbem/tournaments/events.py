@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 from engine.forces import Side
 from pbem.results import Ending, Result
 from pbem.tournaments.entries import enter
-from pbem.tournaments.event import Person, RoundPlan, TournamentState
 from pbem.tournaments.rounds import record, start_round
+from pbem.tournaments.state import Person, RoundPlan, TournamentState
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 SCALE = ((6, "marginal"), (11, "tactical"), (16, "decisive"))

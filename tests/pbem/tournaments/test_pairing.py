@@ -6,10 +6,10 @@ import pytest
 
 from pbem.results import Ending, Result
 from pbem.tournaments.entries import withdraw
-from pbem.tournaments.event import TournamentState
 from pbem.tournaments.pairing import lean
 from pbem.tournaments.rounds import finished, start_round
 from pbem.tournaments.standings import standings
+from pbem.tournaments.state import TournamentState
 from tests.pbem.tournaments.events import NOW, begun, by, favourite_wins, key, play_round, signed_up
 
 SIZES = range(2, 65)

@@ -12,10 +12,10 @@ from pbem.failure import Failure
 from pbem.results import Ending, played, unfinished
 from pbem.tournaments.cross_table import as_csv, as_html, cross_table
 from pbem.tournaments.entries import enter, replace, withdraw
-from pbem.tournaments.event import Person
 from pbem.tournaments.ratings import RatedGame, ratings
 from pbem.tournaments.rounds import bid, finished, move_end, open_bids, record, start_round
 from pbem.tournaments.standings import standings
+from pbem.tournaments.state import Person
 from tests.pbem.tournaments.events import (
     NOW,
     SCALE,
