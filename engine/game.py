@@ -24,6 +24,7 @@ from engine.order_queue.pending import PendingOrders
 from engine.order_queue.rehearsal import RehearsalResult, rehearse
 from engine.orders import IllegalOrder, Line
 from engine.policies.questions import question
+from engine.public_state import Phase, Tracks
 from engine.record import Answered, Happened, Record, Rolled, Snapshot
 from engine.rules import legality
 from engine.rules.correcting import correct
@@ -35,7 +36,6 @@ from engine.rules.victory import score
 from engine.scenario import Scenario
 from engine.serialization import from_json, to_json
 from engine.state import State
-from engine.tracks import Phase, Tracks
 from engine.view import View
 from engine.visibility import assumed, sight
 from engine.work import Budget, Limits, OverBudget, charged_to

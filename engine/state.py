@@ -10,9 +10,9 @@ from engine.decisions import Activity
 from engine.forces import Formation, Kind, Side
 from engine.hexes import Hex, Hexside
 from engine.markers import UNMARKED, FireStrike, Flight, Marks
+from engine.public_state import Markers, Mission, Tracks
 from engine.scenario import GameTurn, Stage
 from engine.serialization import CounterRef, ScenarioRef, SortedSet
-from engine.tracks import Markers, Mission, Tracks
 from engine.view import Sighting, Waiting
 from engine.work import spend
 

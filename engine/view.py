@@ -6,9 +6,9 @@ from engine.decisions import Activity, Decision
 from engine.forces import Side
 from engine.hexes import Hex, Hexside
 from engine.markers import UNMARKED, Flight, Marks
+from engine.public_state import Markers, Mission, Tracks
 from engine.scenario import GameTurn
 from engine.serialization import CounterRef, ScenarioRef
-from engine.tracks import Markers, Mission, Tracks
 
 
 @dataclass(frozen=True)

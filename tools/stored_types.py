@@ -25,9 +25,9 @@ from engine.decisions import Answer, Decision
 from engine.events import Event
 from engine.game import _Saved
 from engine.orders import Order
+from engine.public_state import Tracks
 from engine.record import Answered, Happened, Rolled, Snapshot
 from engine.state import State
-from engine.tracks import Tracks
 from engine.view import View
 from pbem.archive.format import Fingerprints, Header, Manifest, Step
 from pbem.archive.positions import Position, Truth

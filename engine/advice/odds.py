@@ -10,7 +10,7 @@ from engine.briefing import Odds, Outcome
 from engine.decisions import Aim, FireKind, Target
 from engine.events import Shot
 from engine.hexes import Hex
-from engine.interpreting import tactics
+from engine.interpreting import aim_and_retreat
 from engine.interpreting.losses import best_losses, most_kills
 from engine.markers import Sortie
 from engine.rules import artillery, attacks, bridges, cities, fire
@@ -27,8 +27,8 @@ _Ending = tuple[int, int, bool]
 def declare_defence(state: State) -> None:
     """Have the defender aim his guns and units as the default policies would."""
     mission = state.current
-    mission.guns += tactics.aim_guns(state)
-    mission.defence += tactics.aim_defence(state, attacks.defensive_firers(state))
+    mission.guns += aim_and_retreat.aim_guns(state)
+    mission.defence += aim_and_retreat.aim_defence(state, attacks.defensive_firers(state))
 
 
 def assume_support(state: State, objective: Hex) -> None:
@@ -36,7 +36,7 @@ def assume_support(state: State, objective: Hex) -> None:
     mission = state.current
     guns = artillery.available_guns(state, mission.side, [objective])
     for gun in guns:
-        if hq := tactics.best_hq(state, gun, [objective], guns):
+        if hq := aim_and_retreat.best_hq(state, gun, [objective], guns):
             mission.support.append(Aim(gun.id, objective, hq=hq))
             watchers = artillery.observers(state, state.units[hq], objective)
             mission.observers += [(hq, unit.id) for unit in watchers]
@@ -55,7 +55,7 @@ def _results(
 
 def _after_defensive_fire(state: State) -> Iterator[tuple[State, int, float]]:
     """Each position that the defensive fire can leave, the steps lost, and its chance."""
-    exposed = tactics.exposed_targets(state)
+    exposed = aim_and_retreat.exposed_targets(state)
     fires = [
         _results(state, exposed[hex_], shots)
         for hex_, shots in attacks.defensive_shots(state).items()

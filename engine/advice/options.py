@@ -6,6 +6,7 @@ from engine.forces import Side
 from engine.interpreting.advanced import able_helicopters, flak_for
 from engine.interpreting.moves import may_move
 from engine.interpreting.travel import reaction_cost
+from engine.public_state import Phase
 from engine.rules import (
     artillery,
     attacks,
@@ -36,7 +37,6 @@ from engine.rules.command_points import allowances, settlements, unspent
 from engine.rules.counters import spare_counters
 from engine.rules.procedure import allowed
 from engine.state import State, Unit, ids
-from engine.tracks import Phase
 
 
 def candidates(state: State, decision: Decision) -> list[Unit]:

@@ -8,7 +8,7 @@ from engine import orders as o
 from engine.decisions import Answer, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.interpreting import air, groups, tactics
+from engine.interpreting import aim_and_retreat, air, groups
 from engine.interpreting.interpretation import Interpretation
 from engine.orders import IllegalOrder
 from engine.phrases import counted
@@ -146,7 +146,7 @@ def _send(state: State, decision: Decision, order: o.Send) -> Interpretation:
     if decision.topic is Topic.COVER and order.hex is None:
         profile = type_.profiles[0]
         shots = {hex_: air.shot_at(state, type_, profile, steps, hex_) for hex_ in targets}
-        targets = (tactics.best_addition(state, shots)[0],)
+        targets = (aim_and_retreat.best_addition(state, shots)[0],)
     return Interpretation(air.best_launch(state, type_, id_, steps, targets, order))
 
 

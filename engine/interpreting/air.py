@@ -13,11 +13,11 @@ from engine.hexes import Hex, adjacent, distance, within
 from engine.interpreting import losses
 from engine.markers import Sortie
 from engine.orders import Send
+from engine.public_state import Phase
 from engine.rules import fire, helicopter_display, sorties
 from engine.rules.advanced import acquisition, aircraft, anti_aircraft, batteries, strikes
 from engine.rules.fire import HIT_MODIFIER
 from engine.state import State
-from engine.tracks import Phase
 
 USUAL_ALTITUDE = {Side.NATO: Altitude.LOW, Side.PACT: Altitude.HIGH}
 

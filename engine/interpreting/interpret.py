@@ -8,7 +8,7 @@ from engine import orders as o
 from engine.decisions import Answer, Decision, Topic
 from engine.forces import Role, Side
 from engine.hexes import Hex, Hexside
-from engine.interpreting import groups, tactics
+from engine.interpreting import aim_and_retreat, groups
 from engine.interpreting.advanced import SupportOrder, read_support
 from engine.interpreting.deployment import read_place
 from engine.interpreting.interpretation import Interpretation
@@ -16,6 +16,7 @@ from engine.interpreting.losses import best_losses, lightest_losses, step_by_ste
 from engine.interpreting.moves import read_move
 from engine.orders import ALL, CuredBy, IllegalOrder, PlayOrder
 from engine.phrases import ACTIVITY, counted, listed
+from engine.public_state import Phase
 from engine.rules import (
     artillery,
     attacks,
@@ -33,7 +34,6 @@ from engine.rules import (
 from engine.rules import retreat as retreats
 from engine.rules.counters import own_counter, own_unit, unit_on_map
 from engine.state import State, Unit, ids
-from engine.tracks import Phase
 from engine.work import spend
 
 
@@ -101,7 +101,7 @@ def _read(
         case o.Decline(topic=Topic.DIG) if decision.topic is Topic.REDEPLOY:
             answer = decisions.FreePositionChoice(None)
         case o.AtHex(hex=None, verb=Topic.RETREAT):
-            answer = decisions.HexChoice(tactics.best_retreat(state, decision)[0])
+            answer = decisions.HexChoice(aim_and_retreat.best_retreat(state, decision)[0])
         case o.AtHex():
             hex_ = order.hex or decision.hex
             assert hex_ is not None
@@ -327,7 +327,7 @@ def _aim_helicopter(state: State, decision: Decision, rest: o.Direct, id_: str) 
     steps = rest.steps or sorties.unaimed_steps(state, sortie)
     hexes = (hex_ for hex_ in attacks.exposed_hexes(state) if sorties.in_range(sortie, hex_))
     shots = {hex_: sorties.shot(state, sortie, hex_, steps) for hex_ in hexes}
-    target = rest.target or tactics.best_addition(state, shots)[0]
+    target = rest.target or aim_and_retreat.best_addition(state, shots)[0]
     return Interpretation(decisions.Aim(id_, target, steps), rest if rest.group.names else None)
 
 
@@ -345,10 +345,10 @@ def _aim(
     steps = order.steps or (free if 0 < free < stacking.unmasked_steps(state, unit) else None)
     if order.verb is Topic.DEFEND:
         fire.check_can_fire(state, unit)
-        best = [] if target else tactics.aim_defence(state, [unit])
+        best = [] if target else aim_and_retreat.aim_defence(state, [unit])
         return decisions.Aim(unit.id, best[0].target if best else targets[0], steps)
-    hq = order.hq or tactics.best_hq(state, unit, targets, named)
-    aimed = None if target else tactics.aim_gun(state, unit, hq, steps)
+    hq = order.hq or aim_and_retreat.best_hq(state, unit, targets, named)
+    aimed = None if target else aim_and_retreat.aim_gun(state, unit, hq, steps)
     target = aimed[0].target if aimed else targets[0]
     if hq is None:
         raise artillery.why_uncoordinated(state, unit, target)

@@ -8,13 +8,13 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.interpreting.interpret import interpret
 from engine.policies.defaults import default_orders
+from engine.public_state import Step
 from engine.rules import sorties
 from engine.rules.advanced import strikes
 from engine.rules.entering import enter
 from engine.rules.intelligence import take_off
 from engine.rules.procedure import Play
 from engine.state import State, Unit
-from engine.tracks import Step
 
 _STEP_AFTER = {
     Step.LANDING: Step.JAMMING,

@@ -11,8 +11,8 @@ from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import QueuedLine
 from engine.orders import ALL, IllegalOrder, Order, PlayOrder, topic_of
+from engine.public_state import Phase
 from engine.state import State
-from engine.tracks import Phase
 
 
 def check_rules(state: State, order: Order) -> None:

@@ -15,9 +15,9 @@ from engine.order_queue.sorting import Part, problem, sort_out
 from engine.orders import IllegalOrder, names_in, topic_of
 from engine.phrases import listed
 from engine.policies.standing import subject_of
+from engine.public_state import Step
 from engine.rules.victory import steps_lost
 from engine.state import State
-from engine.tracks import Step
 from engine.work import spend
 
 MOST_STANDING_ORDERS = 100

@@ -7,10 +7,10 @@ from engine.order_queue import line_roles
 from engine.order_queue.pending import Block, PendingOrders
 from engine.order_queue.sorting import MOMENTS, Part, problem
 from engine.orders import Activate, IllegalOrder, Moment
+from engine.public_state import Phase
 from engine.rules.victory import steps_lost
 from engine.scenario import StageKind
 from engine.state import State
-from engine.tracks import Phase
 
 _RANK = {moment: rank for rank, moment in enumerate(Moment)}
 _PHASE_RANK = {

@@ -11,8 +11,8 @@ from engine.order_queue import line_roles
 from engine.order_queue.meaning_in_context import in_context
 from engine.order_queue.pending import QueuedLine
 from engine.orders import CuredBy, IllegalOrder, Order, topic_of
+from engine.public_state import Phase
 from engine.state import State
-from engine.tracks import Phase
 from engine.work import spend
 
 MOMENTS = dict.fromkeys(sorted(SETUP_TOPICS), o.Moment.SETUP) | {

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from engine.decisions import Decision, EngineerAction, FlakAllocation, Launch, Topic
 from engine.forces import FlightMode, Side
 from engine.hexes import Hex
-from engine.interpreting import air, tactics
+from engine.interpreting import aim_and_retreat, air
 from engine.interpreting.advanced import able_helicopters, flak_for, flak_targets, read_support
 from engine.interpreting.losses import lightest_losses, saved_by_disruption, step_by_step
 from engine.orders import Abort, AtHex, Choose, Flak, Group, Jam, Kill, PlayOrder, Send, Work
@@ -71,7 +71,7 @@ def _jams(state: State, side: Side, spared: Collection[str]) -> list[Jam]:
     victims = {target: jamming.affected(state, *target) for target in jamming.targets(state)}
 
     def near(hex_: Hex) -> bool:
-        away = tactics.enemy_distance(state, side.enemy, hex_)
+        away = aim_and_retreat.enemy_distance(state, side.enemy, hex_)
         return away is not None and away <= _WORTH_JAMMING
 
     def size(units: list[Unit]) -> int:
@@ -109,7 +109,7 @@ def _cover(state: State, decision: Decision) -> list[PlayOrder]:
         profile = sorties.profile_of(type_, launch)
         shots = {hex_: air.shot_at(state, type_, profile, steps, hex_) for hex_ in decision.hexes}
         safe = (air.danger(state, decision.side, launch.hex) or 0) <= _BEARABLE_FLAK
-        if safe and round(tactics.best_addition(state, shots)[1], 3) >= _WORTH_A_HELICOPTER:
+        if safe and round(aim_and_retreat.best_addition(state, shots)[1], 3) >= _WORTH_A_HELICOPTER:
             return [Send(Topic.COVER, id_, launch.mode, hex=launch.hex)]
     return []
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from engine.decisions import Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
-from engine.interpreting import losses, tactics
+from engine.interpreting import aim_and_retreat, losses
 from engine.orders import Compare, Condition, During, EnemyWithin, Measure, Unactivated
+from engine.public_state import Step
 from engine.rules import artillery, attacks
 from engine.rules.victory import steps_lost
 from engine.state import State, Unit, total_steps
-from engine.tracks import Step
 from engine.work import spend
 
 _SIGNS = {
@@ -55,7 +55,7 @@ class Situation:
                 return any(gap <= condition.hexes for gap in gaps)
             case EnemyWithin():
                 hexes = [condition.of] if condition.of else self._places()
-                away = (tactics.enemy_distance(state, self.decision.side, h) for h in hexes)
+                away = (aim_and_retreat.enemy_distance(state, self.decision.side, h) for h in hexes)
                 return any(hexes is not None and hexes <= condition.hexes for hexes in away)
             case Unactivated():
                 return condition.formation not in state.tracks.activated
@@ -84,7 +84,7 @@ class Situation:
             case Measure.SAVES if decision.topic is Topic.DISRUPT:
                 return sum(losses.saved_by_disruption(state, decision).values())
             case Measure.SAVES if decision.topic is Topic.RETREAT:
-                return tactics.best_retreat(state, decision)[1]
+                return aim_and_retreat.best_retreat(state, decision)[1]
             case Measure.LOSSES:
                 return steps_lost(state, side) - self.lost_before
             case Measure.ENEMY_GUNS if mission:

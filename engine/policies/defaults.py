@@ -7,7 +7,7 @@ from engine.advice.options import candidates
 from engine.decisions import Decision, Placement, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
-from engine.interpreting import tactics
+from engine.interpreting import aim_and_retreat
 from engine.interpreting.losses import best_losses, step_by_step
 from engine.orders import PlayOrder
 from engine.policies.advanced import support_orders
@@ -47,10 +47,10 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
         case Topic.REACT:
             return [*react(state, decision, spared)]
         case Topic.GUNS:
-            aims = tactics.aim_guns(state, spared)
+            aims = aim_and_retreat.aim_guns(state, spared)
             return [o.Direct(Topic.GUNS, o.Group((a.unit,)), a.target, hq=a.hq) for a in aims]
         case Topic.RETREAT if should_retreat(state, decision):
-            return [o.AtHex(Topic.RETREAT, tactics.best_retreat(state, decision)[0])]
+            return [o.AtHex(Topic.RETREAT, aim_and_retreat.best_retreat(state, decision)[0])]
         case Topic.KILL:
             losses = best_losses(state, decision.targets, decision.hits)
             return [o.Kill(step_by_step(losses))]
@@ -83,7 +83,7 @@ def _by_units(
         case Topic.FIRE if units:
             return [o.Choose(Topic.FIRE, o.Group(ids(units)))]
         case Topic.DEFEND:
-            aims = tactics.aim_defence(state, units)
+            aims = aim_and_retreat.aim_defence(state, units)
             return [o.Direct(Topic.DEFEND, o.Group((aim.unit,)), aim.target) for aim in aims]
         case Topic.ADVANCE if decision.hex not in state.markers.mines:
             for unit in sorted(units, key=lambda unit: -unit.kind.fire * unit.steps):
@@ -113,12 +113,13 @@ def _with_its_kind(state: State, decision: Decision, unit: Unit, units: list[Uni
 
 def _farthest(state: State, decision: Decision) -> Hex:
     return max(
-        decision.hexes, key=lambda h: tactics.enemy_distance(state, decision.side.enemy, h) or 0
+        decision.hexes,
+        key=lambda h: aim_and_retreat.enemy_distance(state, decision.side.enemy, h) or 0,
     )
 
 
 def _should_raze(state: State, decision: Decision, hex_: Hex) -> bool:
-    away = tactics.enemy_distance(state, decision.side, hex_)
+    away = aim_and_retreat.enemy_distance(state, decision.side, hex_)
     last = all(unit.id in decision.units for unit in state.stack(hex_))
     return last and away is not None and away <= _RAZE_RANGE
 

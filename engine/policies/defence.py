@@ -7,7 +7,7 @@ from engine.advice import odds
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, hexside, neighbours
-from engine.interpreting import losses, tactics
+from engine.interpreting import aim_and_retreat, losses
 from engine.interpreting.moves import may_move
 from engine.interpreting.travel import reaction_cost
 from engine.orders import Group, Move, Share
@@ -93,7 +93,7 @@ def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[
     mission.firers = [unit.id for unit in attacks.offensive_firers(state)]
     odds.assume_support(state, decision.hex)
     odds.declare_defence(state)
-    exposed, kills = tactics.exposed_targets(state), 0.0
+    exposed, kills = aim_and_retreat.exposed_targets(state), 0.0
     for hex_, shots in attacks.defensive_shots(state).items():
         kills += losses.mean_kills(exposed[hex_], shots)
         hits = fire.hits_for(fire.total_strength(shots), _MIDDLE_ROLL)
@@ -118,7 +118,7 @@ def _result(
     if may_retreat and hits and retreat.priorities(state, decision.hex):
         question = Decision(Topic.RETREAT, decision.side, decision.hex, hits=hits, targets=targets)
         if should_retreat(state, question):
-            return lost - tactics.best_retreat(state, question)[1], False
+            return lost - aim_and_retreat.best_retreat(state, question)[1], False
     return lost, lost < sum(target.steps for target in targets)
 
 
@@ -133,4 +133,4 @@ def should_retreat(state: State, decision: Decision) -> bool:
     )
     if vital and losses.most_kills(targets, decision.hits) < sum(t.steps for t in targets):
         return False
-    return tactics.best_retreat(state, decision)[1] >= _WORTH_RETREATING
+    return aim_and_retreat.best_retreat(state, decision)[1] >= _WORTH_RETREATING

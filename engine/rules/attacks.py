@@ -10,6 +10,7 @@ from engine.forces import Side
 from engine.hexes import Hex, adjacent
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import listed
+from engine.public_state import Step
 from engine.rules import artillery, bridges, cities, fire, movement, reinforcements, sorties
 from engine.rules.advanced import airmobile, helicopters, jamming
 from engine.rules.counters import unit_on_map
@@ -20,7 +21,6 @@ from engine.rules.retreat import advance_step, retreat_step
 from engine.rules.victory import sudden_winner
 from engine.rules.zones import beside
 from engine.state import State, Unit
-from engine.tracks import Step
 
 
 def conduct(play: Play) -> Procedure[None]:

@@ -6,6 +6,7 @@ from engine.events import Activated, AttackOpened, Passed
 from engine.forces import Formation, Role, Side
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import ACTIVITY, SIDE, listed
+from engine.public_state import Mission
 from engine.rules import (
     attacks,
     bridges,
@@ -24,7 +25,6 @@ from engine.rules.reorganising import ask, ask_for
 from engine.rules.shattering import check_fit_for
 from engine.rules.terrain import check_in_area
 from engine.state import State, Unit
-from engine.tracks import Mission
 
 
 def ready_formations(state: State, side: Side) -> list[str]:

@@ -6,9 +6,9 @@ from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import IllegalOrder
 from engine.phrases import listed
+from engine.public_state import Phase
 from engine.rules.procedure import Play, Procedure, allowed, offer
 from engine.state import State, Unit, ids
-from engine.tracks import Phase
 
 
 def check_dig(state: State, side: Side, spot: HexChoice) -> None:

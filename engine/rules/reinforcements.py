@@ -8,6 +8,7 @@ from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import counted, listed
+from engine.public_state import Phase
 from engine.rules import cities
 from engine.rules.counters import check_load, own_counter
 from engine.rules.marker_effects import in_gas
@@ -16,7 +17,6 @@ from engine.rules.victory import holds
 from engine.rules.zones import controlled_by
 from engine.scenario import Contingent
 from engine.state import State, Unit
-from engine.tracks import Phase
 from engine.view import Waiting
 
 

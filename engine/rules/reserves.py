@@ -3,6 +3,7 @@
 from engine.decisions import Activity, Decision, FreePositionChoice, Topic, Travel
 from engine.forces import Side
 from engine.orders import CuredBy, IllegalOrder
+from engine.public_state import Mission
 from engine.rules import command_points, leads, missions, movement, positions
 from engine.rules.planning import check_plotted
 from engine.rules.procedure import Play, Procedure, allowed
@@ -10,7 +11,6 @@ from engine.rules.reinforcements import check_free_to_move
 from engine.rules.reorganising import ask
 from engine.rules.shattering import check_fit_for
 from engine.state import State, Unit
-from engine.tracks import Mission
 
 
 def reserve_moves(play: Play, side: Side) -> Procedure[None]:

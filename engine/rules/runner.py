@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from engine.decisions import Answer, Decision
+from engine.public_state import Phase
 from engine.rules.procedure import Play, Procedure
 from engine.rules.sequence import play_on
-from engine.tracks import Phase
 
 
 class Runner:

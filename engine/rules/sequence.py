@@ -12,6 +12,7 @@ from engine.events import (
 )
 from engine.forces import Side
 from engine.markers import Marks
+from engine.public_state import Markers, Phase, Tracks
 from engine.rules import (
     helicopter_display,
     missions,
@@ -30,7 +31,6 @@ from engine.rules.shattering import check_for_shatter
 from engine.rules.victory import sudden_winner
 from engine.scenario import Scenario, StageKind, Stock, Supply
 from engine.state import State
-from engine.tracks import Markers, Phase, Tracks
 
 _ROLLED_FOR: dict[Phase, Literal["mission", "reserve", "engineering"]] = {
     Phase.MISSION: "mission",

@@ -6,6 +6,7 @@ from engine.events import BridgeAttacked, CityTaken
 from engine.forces import Side
 from engine.hexes import Hexside, distance
 from engine.orders import IllegalOrder
+from engine.public_state import Mission
 from engine.rules import bridges, missions, movement, positions, reinforcements
 from engine.rules.advanced import mines, strikes
 from engine.rules.deployment import deploy, deploying, open_hexes
@@ -14,7 +15,6 @@ from engine.rules.procedure import Play, Procedure
 from engine.rules.reorganising import ask, ask_for
 from engine.scenario import StageKind
 from engine.state import State, Unit
-from engine.tracks import Mission
 
 
 def begin_stage(state: State) -> list[CityTaken]:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from engine.forces import Formation, Pool, Side
 from engine.hexes import Hex
+from engine.public_state import Phase
 from engine.rules import cities
 from engine.rules.shattering import surviving_steps
 from engine.rules.terrain import links
 from engine.rules.zones import zones_of
 from engine.scenario import Counted, DecisiveWin, Tally, Test, Trigger
 from engine.state import State, total_steps
-from engine.tracks import Phase
 from engine.view import Score
 
 

@@ -6,8 +6,8 @@ from itertools import cycle, islice
 
 from engine.forces import MAX_STEPS
 from engine.markers import Flight
+from engine.public_state import Phase
 from engine.state import State, Unit, duplicate
-from engine.tracks import Phase
 from engine.view import Sighting, View
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from engine.events import Event
 from engine.forces import Side
-from engine.tracks import Markers, Mission
+from engine.public_state import Markers, Mission
 from engine.view import Overview, View
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from engine import events as ev
 from engine.decisions import Decision
 from engine.forces import Side
 from engine.markers import Marks
+from engine.public_state import Markers, Mission
 from engine.rules import stacking
 from engine.rules.zones import hexes_beside
 from engine.state import State, Unit, duplicate
-from engine.tracks import Markers, Mission
 from engine.view import SeenUnit, Sighting, View
 
 

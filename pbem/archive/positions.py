@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from engine.decisions import Decision
 from engine.forces import Side
 from engine.game import Game
+from engine.public_state import Phase
 from engine.rules.victory import score
 from engine.serialization import to_json
 from engine.state import State
-from engine.tracks import Phase
 from engine.view import Score, View
 from engine.visibility import assumed, sight
 from pbem.archive.format import Json

@@ -6,9 +6,9 @@ from itertools import islice
 from engine.decisions import Activity, Topic
 from engine.forces import Side
 from engine.hexes import Hex
+from engine.interpreting.aim_and_retreat import enemy_distance
 from engine.interpreting.groups import next_forming
 from engine.interpreting.routes import Way
-from engine.interpreting.tactics import enemy_distance
 from engine.interpreting.travel import search_for
 from engine.orders import ALL, Activate, Blow, Direct, Form, Group, Jam, Move, Order, Route
 from engine.rules import bridges, missions, planning, stacking

@@ -11,8 +11,8 @@ from engine.interpreting.deployment import offered_bridges, offered_positions
 from engine.order_queue.line_roles import CONTINUE, opens_attack, strikes
 from engine.orders import Activate, AtHex, Blow, Build, Order
 from engine.policies.questions import question
+from engine.public_state import Phase
 from engine.rules.missions import ready_formations
-from engine.tracks import Phase
 from pbem.bot import engineering
 from pbem.bot.activations import ALL_GUNS, open_activation
 from pbem.bot.mail_draft import DRAFTED, MailDraft

@@ -8,8 +8,8 @@ from engine.decisions import Activity, FireKind, Topic
 from engine.events import Event, Fired
 from engine.forces import Formation, Side
 from engine.hexes import Hex, Hexside, within
+from engine.public_state import Phase
 from engine.scenario import Contingent, Stage, StageKind, Zone
-from engine.tracks import Phase
 from engine.view import SeenUnit, View
 
 _OPENINGS = (

@@ -11,13 +11,13 @@ from engine.forces import Side
 from engine.hexes import Hex, neighbours
 from engine.scenario import Scenario
 from engine.view import View
+from pbem.maps.background.base_map import draw_terrain
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.framing import Frame
 from pbem.maps.drawing.geometry import WHOLE, Box, Point, Scale, pixel
 from pbem.maps.drawing.lettering import Typeface, text
 from pbem.maps.drawing.sprites import Sketch, Sprite, layered
 from pbem.maps.hotspots import held_by
-from pbem.maps.terrain.base_map import draw_terrain
 
 _SCALE = Scale(36)
 _HEX = Hex(2020)

@@ -7,9 +7,10 @@ from pathlib import Path
 from engine.briefing import DryRun, Reach
 from engine.events import Event
 from engine.hexes import Hex
-from engine.tracks import Phase
+from engine.public_state import Phase
 from engine.view import View
 from pbem.maps import choosing_pictures, hotspots, title_and_footer
+from pbem.maps.background.tiles import Tiles
 from pbem.maps.choosing_pictures import CloseUp, Coverage
 from pbem.maps.counters.stacks import draw_stacks
 from pbem.maps.drawing import framing, palette
@@ -24,7 +25,6 @@ from pbem.maps.layers.place_names import draw_names
 from pbem.maps.layers.reach import draw_reach, list_covered
 from pbem.maps.legend import locator, terrain_key
 from pbem.maps.routes import routes
-from pbem.maps.terrain.tiles import Tiles
 
 Layer = Callable[[Canvas], None]
 Shown = Coverage | CloseUp

@@ -9,7 +9,7 @@ from io import BytesIO
 from PIL import Image
 
 from engine.phrases import SIDE_LABEL
-from engine.tracks import Phase
+from engine.public_state import Phase
 from engine.view import Overview, View
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box

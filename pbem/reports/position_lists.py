@@ -10,8 +10,8 @@ from engine.decisions import STANDING_TOPICS, Decision, Target, Topic
 from engine.forces import Counter, Formation, Side
 from engine.hexes import Hex, Hexside
 from engine.orders import Standing
+from engine.public_state import Phase
 from engine.scenario import Contingent, Scenario
-from engine.tracks import Phase
 from engine.view import SeenUnit, View, Waiting
 
 

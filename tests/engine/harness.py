@@ -19,11 +19,11 @@ from engine.game import Game
 from engine.hexes import hexside
 from engine.loading.counter_mix import load_counter_mix
 from engine.markers import Flight, GasZone, Interdiction, Minefield
+from engine.public_state import Phase
 from engine.rules.intelligence import make_contact
 from engine.rules.sequence import new_state
 from engine.scenario import Exit, Stock, Zone
 from engine.state import State, Unit
-from engine.tracks import Phase
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
 from pbem.language.writer import write_orders

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from engine.forces import Side
-from engine.tracks import Step
+from engine.public_state import Step
 from pbem.demo.correspondent import Correspondent, attached_briefing, parse
 from pbem.mail.compose import is_own_id
 from pbem.mail.transport.imap import ImapMailbox

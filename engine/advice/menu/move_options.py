@@ -24,6 +24,7 @@ from engine.interpreting.moves import activity_at, may_move
 from engine.interpreting.routes import Way
 from engine.interpreting.travel import search_for
 from engine.orders import Approaching, Area, Attack, Choose, Group, Move, Route
+from engine.public_state import Mission
 from engine.rules import (
     cities,
     command_points,
@@ -40,7 +41,6 @@ from engine.rules.command_points import Cost
 from engine.rules.procedure import allowed
 from engine.rules.zones import controlled_by
 from engine.state import State, Unit, ids
-from engine.tracks import Mission
 
 Verb = Literal[Topic.MARCH, Topic.MOVE, Topic.REACT, Topic.REDEPLOY]
 VERBS: dict[Topic, Verb] = {

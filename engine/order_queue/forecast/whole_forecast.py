@@ -11,10 +11,10 @@ from engine.forces import Side
 from engine.hexes import Hex, within
 from engine.markers import CombatJamming
 from engine.order_queue.forecast import flak, strike
+from engine.public_state import Phase, Step
 from engine.rules import attacks, sorties
 from engine.rules.advanced.anti_aircraft import FLAK_RANGE
 from engine.state import State, Unit
-from engine.tracks import Phase, Step
 from engine.view import View
 from engine.visibility.assumed import assume, guessed_steps
 

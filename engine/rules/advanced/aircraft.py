@@ -7,12 +7,12 @@ from engine.events import AirCalled
 from engine.forces import Airframe, Altitude, FlightMode, Side
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import counted
+from engine.public_state import Phase
 from engine.rules import sorties
 from engine.rules.night import point_cost
 from engine.rules.procedure import Play, Procedure, require
 from engine.scenario import Stock
 from engine.state import State, add_to
-from engine.tracks import Phase
 
 MOST_POINTS_A_TURN = 3
 WITH_A_HELICOPTER = (FlightMode.BOMBING, Altitude.LOW)

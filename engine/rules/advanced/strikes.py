@@ -9,6 +9,7 @@ from engine.forces import Side
 from engine.hexes import Hex
 from engine.markers import FireStrike
 from engine.orders import CuredBy, IllegalOrder
+from engine.public_state import Phase
 from engine.rules import fire, sorties
 from engine.rules.advanced import (
     acquisition,
@@ -25,7 +26,6 @@ from engine.rules.procedure import Play, Procedure
 from engine.rules.reorganising import ask_for
 from engine.rules.terrain import check_in_area
 from engine.state import State
-from engine.tracks import Phase
 
 AnyStrike = (
     decisions.Bombardment

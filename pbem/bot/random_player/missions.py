@@ -9,8 +9,8 @@ from engine.advice.options import candidates
 from engine.decisions import OFF_MAP, Activity, Topic
 from engine.forces import Side
 from engine.hexes import Hex, Hexside, distance
+from engine.interpreting.aim_and_retreat import enemy_distance
 from engine.interpreting.groups import next_forming
-from engine.interpreting.tactics import enemy_distance
 from engine.order_queue.line_roles import END, LOOK
 from engine.orders import Group, Order
 from engine.rules import bridges, cities, leads

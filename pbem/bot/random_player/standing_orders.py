@@ -7,9 +7,9 @@ from engine import orders as o
 from engine.briefing import Briefing
 from engine.decisions import ADVANCED_TOPICS, STANDING_TOPICS, Task, Topic
 from engine.orders import Order, Route
+from engine.public_state import Phase
 from engine.rules import reconstitution
 from engine.state import State
-from engine.tracks import Phase
 from pbem.bot.random_player import order_parts
 from pbem.bot.random_player.order_parts import one_in, some
 

@@ -14,7 +14,7 @@ from pbem.failure import Failure
 from pbem.language.corrections import FORMS
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall, SeatCall
-from pbem.referee.commands.confirming import request_to_confirm
+from pbem.referee.commands.confirmation_codes import request_to_confirm
 from pbem.referee.commands.table import Action, Command, recognised
 from pbem.referee.context import DAY
 from pbem.referee.games.names import find_game

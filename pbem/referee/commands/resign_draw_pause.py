@@ -12,7 +12,7 @@ from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_game
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.confirming import CODE_LENGTH, has_code
+from pbem.referee.commands.confirmation_codes import CODE_LENGTH, has_code
 from pbem.referee.commands.table import Action, Command, trimmed
 from pbem.referee.games.offers import open_offers
 from pbem.referee.games.open_game import end_game

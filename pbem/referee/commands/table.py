@@ -56,7 +56,7 @@ class Command(Generic[C]):
     wraps: bool = False
     """Whether it takes free text, which a mail program may break over several lines."""
     read_only: bool = False
-    """Whether it only asks for information, and so is answered even in a `check`."""
+    """Whether it only asks for information, and so is answered even in a `check` of orders."""
 
     def checked(self, caller: C, rest: str) -> Action:
         """The action for a line that goes on with `rest`. Raises Failure if it is refused."""

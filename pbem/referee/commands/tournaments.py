@@ -10,7 +10,7 @@ from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.addresses import address_in
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.confirming import CODE_LENGTH, request_to_confirm
+from pbem.referee.commands.confirmation_codes import CODE_LENGTH, request_to_confirm
 from pbem.referee.commands.table import Action, Command, nothing_follows
 from pbem.referee.games.tournament_records import tournament_called
 from pbem.referee.moderating.moderators import moderates_server

@@ -12,11 +12,11 @@ from sqlmodel import Session, col, select
 from engine.events import Event, TurnBegan
 from engine.forces import Side
 from engine.loading.scenario import load_scenario
+from engine.public_state import Phase
 from engine.record import Happened
 from engine.rules.victory import score
 from engine.scenario import Scenario
 from engine.serialization import from_json
-from engine.tracks import Phase
 from engine.view import Overview, Score
 from engine.visibility import assumed, sight
 from engine.visibility.observer import common_event, common_view, full_view

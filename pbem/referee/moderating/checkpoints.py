@@ -9,11 +9,11 @@ from sqlmodel import Session, col, exists, select
 
 from engine.forces import Side
 from engine.phrases import SIDE
+from engine.public_state import Phase
 from engine.record import Snapshot
 from engine.scenario import Scenario
 from engine.serialization import from_json
 from engine.state import State
-from engine.tracks import Phase
 from pbem.failure import Failure
 from pbem.store.tables import EntryKind, HistoryEntry, InterventionRow, Submission
 

@@ -16,11 +16,11 @@ from pbem.archive.format import GameArchive, Header, Model, Player, Result, Tour
 from pbem.archive.moments import scenario_of
 from pbem.failure import Failure
 from pbem.files import write_whole
+from pbem.maps.background.base_map import DRAWING_VERSION
+from pbem.maps.background.tiles import Tiles
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.geometry import Box
 from pbem.maps.layers.place_names import draw_names
-from pbem.maps.terrain.base_map import DRAWING_VERSION
-from pbem.maps.terrain.tiles import Tiles
 from pbem.reports.wording import Wording
 from pbem.templating import TEMPLATES, environment, scripts_of
 from pbem.web.replay.game_json import replay

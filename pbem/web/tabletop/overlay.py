@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from engine.events import Event
 from engine.hexes import Hex
+from engine.public_state import Phase, Tracks
 from engine.scenario import Scenario
-from engine.tracks import Phase, Tracks
 from engine.view import View
 from pbem.maps import hotspots
 from pbem.maps.counters.counter import counter_box

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.events import Activated, InitiativeWon, Passed, TurnBegan
-from engine.tracks import Phase
+from engine.public_state import Phase
 from tests.engine.harness import NATO, PACT, field
 from tests.engine.idle import idle_out_turn
 

@@ -1,9 +1,9 @@
 """Packaged scenarios brought to the point that a test is about."""
 
+from engine.public_state import Phase
 from engine.rules.intelligence import make_contact
 from engine.rules.victory import score
 from engine.state import State, Unit
-from engine.tracks import Phase
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, War
 

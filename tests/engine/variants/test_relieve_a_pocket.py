@@ -3,12 +3,12 @@ import pytest
 from engine.decisions import Activity
 from engine.events import BridgeBuilt, Fired, ReinforcementsDue
 from engine.hexes import neighbours
+from engine.public_state import Phase
 from engine.rules.bridges import intact, take_hits
 from engine.rules.missions import ready_formations
 from engine.rules.movement_costs import survey
 from engine.rules.procedure import Play
 from engine.rules.terrain import POINT, hex_cost
-from engine.tracks import Phase
 from pbem.catalog import Catalog
 from tests.engine.harness import NATO, PACT, War, scenario_war
 from tests.engine.loading.custom import edited, refusal

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from engine.forces import Side
-from engine.tracks import Step
+from engine.public_state import Step
 from pbem.archive.one_side import one_side
 from pbem.referee.games.terms import read_terms
 from pbem.store.backups import write_backup

@@ -8,7 +8,7 @@ from engine.decisions import AIR_UNIT, Activity, FireKind
 from engine.forces import Airframe, Altitude, FlightMode, Profile, Side, UnitType
 from engine.hexes import hexside
 from engine.markers import GasZone, Interdiction, Marks, Minefield, Sortie
-from engine.tracks import Markers, Phase, Tracks
+from engine.public_state import Markers, Phase, Tracks
 from engine.view import Sighting
 from tests.pbem.maps import positions
 from tests.pbem.maps.positions import fired, moved, unit

@@ -10,7 +10,7 @@ from engine.decisions import Activity, FireKind
 from engine.events import Advanced, Exited, Fired, Moved, Retreated, Shot
 from engine.forces import Side
 from engine.hexes import distance, hexside
-from engine.tracks import Markers, Phase, Tracks
+from engine.public_state import Markers, Phase, Tracks
 from engine.view import SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from pbem.maps.drawing import palette

@@ -10,8 +10,8 @@ from engine.decisions import Decision, Topic
 from engine.forces import UnitType
 from engine.hexes import hexside, within
 from engine.markers import FireStrike, GasZone, Interdiction, Marks, Minefield
+from engine.public_state import Markers, Tracks
 from engine.scenario import Stage, StageKind, Surprise, Zone
-from engine.tracks import Markers, Tracks
 from engine.view import Sighting, Waiting
 from pbem.maps.choosing_pictures import of_report
 from pbem.maps.counters.counter import counter_box

@@ -1,8 +1,8 @@
 from PIL import ImageChops
 
+from pbem.maps.background.base_map import draw_base
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import WHOLE, Box, pixel
-from pbem.maps.terrain.base_map import draw_base
 from tests.pbem.maps.positions import scenario
 
 

@@ -8,8 +8,8 @@ from engine.decisions import Activity, Decision, Topic
 from engine.events import AttackOpened
 from engine.forces import Side
 from engine.hexes import within
+from engine.public_state import Mission
 from engine.scenario import StageKind
-from engine.tracks import Mission
 from pbem.maps.choosing_pictures import of_plan, of_reach, of_report, shrinking
 from pbem.maps.drawing.framing import frame_all, frame_around
 from pbem.maps.drawing.geometry import WHOLE

@@ -3,8 +3,8 @@ from dataclasses import replace
 from engine.decisions import FireKind
 from engine.events import TurnBegan
 from engine.forces import Side
+from engine.public_state import Phase, Tracks
 from engine.scenario import StageKind
-from engine.tracks import Phase, Tracks
 from engine.view import Waiting
 from pbem.maps.hotspots import bridges_on_offer, entry_hexes, fights, setup_zones
 from pbem.maps.layers.fights import by_target

@@ -11,9 +11,9 @@ from engine.decisions import Activity, Decision, Topic
 from engine.events import Advanced, AttackOpened, BridgeAttacked, Exited, Placed, Retreated
 from engine.forces import Side
 from engine.hexes import hexside
+from engine.public_state import Markers
 from engine.scenario import StageKind
 from engine.serialization import from_json, to_json
-from engine.tracks import Markers
 from engine.view import Sighting, View
 from pbem.maps.drawing.framing import WIDTH
 from tests.pbem.maps.positions import (

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from engine.board import Terrain
+from pbem.maps.background import base_map, tiles
+from pbem.maps.background.tiles import Tiles
 from pbem.maps.drawing.geometry import WHOLE
-from pbem.maps.terrain import base_map, tiles
-from pbem.maps.terrain.tiles import Tiles
 from tests.pbem.maps.positions import scenario
 
 AREA = frozenset({4018, 4019, 4118})

@@ -15,8 +15,8 @@ from engine.markers import (
     Minefield,
     Sortie,
 )
+from engine.public_state import Markers, Mission, Phase, Tracks
 from engine.scenario import Stock, Supply
-from engine.tracks import Markers, Mission, Phase, Tracks
 from engine.view import Score, SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from tests.pbem.reports import samples

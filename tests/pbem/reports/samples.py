@@ -8,7 +8,7 @@ from engine.decisions import Activity, Decision, FireKind, Target, Topic
 from engine.forces import Side
 from engine.hexes import hexside
 from engine.orders import Moment
-from engine.tracks import Markers, Mission, Phase, Tracks
+from engine.public_state import Markers, Mission, Phase, Tracks
 from engine.view import Score, SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from engine.decisions import STANDING_TOPICS, Target, Topic
-from engine.tracks import Markers, Phase, Tracks
+from engine.public_state import Markers, Phase, Tracks
 from pbem.catalog import Catalog
 from pbem.reports.position_lists import (
     by_zone,

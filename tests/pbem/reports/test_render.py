@@ -17,8 +17,8 @@ from engine.decisions import STANDING_TOPICS, Activity, Decision, Topic
 from engine.events import Modifier, Moved, Shot, Stopped
 from engine.orders import Moment
 from engine.policies.defaults import asks_by_default
+from engine.public_state import Phase, Tracks
 from engine.serialization import from_json, to_json
-from engine.tracks import Phase, Tracks
 from pbem.language import help as order_help
 from pbem.language.reader import read_orders
 from pbem.language.reading import Written

@@ -10,8 +10,8 @@ from engine.forces import Side
 from engine.game import Game
 from engine.interpreting.groups import next_forming
 from engine.orders import ALL, Group, Line
+from engine.public_state import Phase
 from engine.rules import reinforcements
-from engine.tracks import Phase
 from pbem.catalog import Catalog
 
 SCENARIOS = ("20.1", "20.2", "20.3", "31.6")

@@ -21,9 +21,9 @@ from engine.markers import (
     Volley,
 )
 from engine.order_queue.pending import PendingOrders
+from engine.public_state import Markers, Mission, Tracks
 from engine.rules.planning import cost
 from engine.state import State, Unit
-from engine.tracks import Markers, Mission, Tracks
 
 SECRET = {
     State: {

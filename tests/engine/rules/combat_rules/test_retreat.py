@@ -8,8 +8,8 @@ from engine.board import Terrain
 from engine.decisions import Activity, Target
 from engine.events import Advanced, Fired, LossesTaken, Retreated
 from engine.hexes import neighbours
+from engine.public_state import Mission
 from engine.rules import retreat
-from engine.tracks import Mission
 from tests.engine.harness import NATO, PACT, position
 from tests.engine.rules.combat import between, fires, nato_attack, pact_attack, strengths
 

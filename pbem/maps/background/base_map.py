@@ -6,12 +6,12 @@ from PIL import Image, ImageChops
 
 from engine.board import Board
 from engine.hexes import Hex
+from pbem.maps.background.hills_woods_towns import draw_cover, draw_relief
+from pbem.maps.background.rivers_roads import draw_rivers, draw_roads
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import WHOLE, Box, Scale, border
 from pbem.maps.drawing.hex_numbers import digits
 from pbem.maps.drawing.sprites import Sketch
-from pbem.maps.terrain.hills_woods_towns import draw_cover, draw_relief
-from pbem.maps.terrain.rivers_roads import draw_rivers, draw_roads
 
 DRAWING_VERSION = 3
 """Raise this with any change to how the base map looks, so that cached tiles are redrawn."""

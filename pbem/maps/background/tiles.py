@@ -14,9 +14,9 @@ from PIL import Image, features
 
 from engine.board import Board
 from engine.hexes import Hex
+from pbem.maps.background import base_map
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Scale
-from pbem.maps.terrain import base_map
 
 log = logging.getLogger(__name__)
 
