@@ -289,7 +289,8 @@ def test_a_game_in_which_nothing_is_due_is_left_alone(host, clock, monkeypatch):
 
     seen = []
     monkeypatch.setattr(
-        "pbem.referee.deadlines.clocks_of", lambda *game: seen.append(game) or clocks_of(*game)
+        "pbem.referee.games.timekeeping.clocks_of",
+        lambda *game: seen.append(game) or clocks_of(*game),
     )
     start(host)
     assert [looks(), looks()] == [1, 0]
