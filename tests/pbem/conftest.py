@@ -2,16 +2,22 @@ import os
 import shutil
 import sys
 from contextlib import ExitStack
+from importlib import import_module
 
 import pytest
 import time_machine
 
 from pbem.cli import main
+from pbem.cli.app import COMMANDS
 from pbem.store.tables.columns import now
 from tests.support.databases import KINDS, new_database
 from tests.support.hosting import open_host
 from tests.support.real_servers import running_real_servers
 from tests.support.timing import SimulatedClock
+
+# A command that was first imported during a test would keep that test's patches for good.
+for where, _ in COMMANDS.values():
+    import_module(f"pbem.cli.{where.partition('.')[0]}")
 
 QUICK_ON_POSTGRESQL = (
     "store/",

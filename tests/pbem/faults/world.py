@@ -94,7 +94,8 @@ class World:
         self.time, self._interval = datetime.now(UTC), self.chance.choice(INTERVALS)
         club.say("Mary", f"tournament start cup {self.time + DAY:%d %B %Y %H:%M}")
         self.servers = self.host.mailbox = Servers(self.host)
-        monkeypatch.setattr("pbem.daemon.transports.transports", lambda *_: (self.servers,) * 2)
+        for module in ("pbem.daemon.transports", "pbem.cli.restore"):
+            monkeypatch.setattr(f"{module}.transports", lambda *_: (self.servers,) * 2)
         self._read, self._backups = len(self.host.mails), [keys.back_up()]
         self._reports, self._asked, self._thought = {}, {}, defaultdict(timedelta)
         self._results = defaultdict(set)
