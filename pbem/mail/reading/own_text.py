@@ -101,9 +101,9 @@ def _check_quote(
     copied = [line for line in own if len(letters(line)) >= _PROSE and original.has(line)]
     if sum(len(line) for line in copied if not _orders_in([line])) >= COPIED_PROSE:
         raise Doubtful(about("unmarked_quote", _orders_in(own)))
-    typed = typed_in_quote(body.quoted, original, known.marks)
     if named is not None and named not in known.sent:
         return [], named  # Its words are no longer kept, so there is nothing to compare with.
+    typed = typed_in_quote(body.quoted, original, known.marks)
     quote = list(without_headings(body.quoted, original, known.marks))
     if named is None and not original.is_source_of([q for q in quote if not is_order(q)]):
         return [line for line in typed if _orders_in([line]) or known.is_command(line)], None

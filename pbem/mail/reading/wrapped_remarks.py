@@ -31,11 +31,11 @@ def remark_ends(lines: Sequence[str], *, wrapped: bool) -> Iterator[tuple[str, s
     for above, line in pairwise(lines):
         if not (above and uncommented(line)) or above.endswith((*SENTENCE_ENDS, ":")):
             continue
-        is_prose = uncommented(above) == above and not is_order(above)
-        if not is_prose and uncommented(above) == above:
+        has_comment = uncommented(above) != above
+        if not has_comment and is_order(above):
             continue
         # A longer line elsewhere shows that there was room for the next word.
         is_full = may_be_wrapped(above, line) and len(above) + len(line.split()[0]) >= widest
         last_word = "".join(split_words(above.replace("\u2019", "'"))[-1:])
-        if (wrapped and is_full) or (is_prose and last_word in _NO_LAST_WORDS):
+        if (wrapped and is_full) or (not has_comment and last_word in _NO_LAST_WORDS):
             yield above, line
