@@ -10,14 +10,15 @@ from engine.interpreting.aim_and_retreat import enemy_distance
 from engine.interpreting.groups import next_forming
 from engine.interpreting.routes import Way
 from engine.interpreting.travel import search_for
+from engine.judgement.objectives import frontline
 from engine.orders import ALL, Activate, Blow, Direct, Form, Group, Jam, Move, Order, Route
 from engine.rules import bridges, missions, planning, stacking
 from engine.rules.advanced import helicopters, jamming
 from engine.rules.procedure import allowed
 from engine.state import State, Unit
+from pbem.bot.demolition import Demolisher
 from pbem.bot.helicopter_moves import helicopter_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import Demolisher, frontline
 
 _FAR = 99
 ALL_GUNS = Direct(Topic.SUPPORT, Group((ALL,)))

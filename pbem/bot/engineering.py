@@ -5,13 +5,13 @@ from itertools import pairwise
 from engine.decisions import Task, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance, hexside, within
+from engine.judgement.objectives import enemy_routes, own_routes
 from engine.orders import Approaching, Area, Group, Move, Route, Work
 from engine.rules import bridges
 from engine.rules.advanced import engineers
 from engine.scenario import Stock
 from engine.state import State, Unit
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import enemy_routes, own_routes
 
 _TOO_NEAR = 2
 """The distance in hexes from the enemy at which an engineer is not sent to work."""

@@ -6,13 +6,13 @@ from itertools import pairwise
 from engine.decisions import Activity, Topic, Travel
 from engine.hexes import Hex, distance, hexside, within
 from engine.interpreting import air
+from engine.judgement.objectives import enemy_routes, frontline, objective_of, own_routes
 from engine.orders import Area, Group, Move, Route, Send, Share
 from engine.rules import bridges, helicopter_display
 from engine.rules.advanced import airmobile
 from engine.rules.procedure import allowed
 from engine.scenario import Counted, Test
 from engine.state import State, Unit
-from pbem.bot.objectives import enemy_routes, frontline, objective_of, own_routes
 
 _BEARABLE_FLAK = 2
 _CLEAR_OF_THE_ENEMY = 2

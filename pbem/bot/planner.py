@@ -15,8 +15,8 @@ from engine.public_state import Phase
 from engine.rules.missions import ready_formations
 from pbem.bot import engineering
 from pbem.bot.activations import ALL_GUNS, open_activation
+from pbem.bot.demolition import Demolisher
 from pbem.bot.mail_draft import DRAFTED, MailDraft
-from pbem.bot.objectives import Demolisher
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
+from engine.judgement.firepower import reaches
+from engine.judgement.objectives import enemy_routes, own_routes
 from engine.orders import Gas, Group, Interdict, Scatter
 from engine.rules.advanced import aircraft, batteries, gas, interdiction, strikes
 from engine.rules.marker_effects import in_gas
@@ -12,7 +14,6 @@ from engine.rules.night import point_cost
 from engine.scenario import Stock
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import enemy_routes, own_routes
 
 _TARGETS_WEIGHED = 3
 _WORTH_GAS = 4
@@ -57,10 +58,6 @@ def air_point_in_hand(state: State) -> bool:
     tracks, nation = state.tracks, state.active.nation
     allowance = aircraft.MOST_POINTS_A_TURN - tracks.air_spent.get(nation, 0)
     return min(allowance, tracks.stock(Stock.AIR, nation)) >= point_cost(state)
-
-
-def reaches(gun: Unit, hex_: Hex) -> bool:
-    return 1 < distance(gun.at, hex_) <= gun.kind.range
 
 
 def battery(state: State, spare: list[str], hex_: Hex) -> tuple[str, ...]:

@@ -6,18 +6,19 @@ from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.interpreting.moves import may_move
+from engine.judgement.objectives import frontline
 from engine.order_queue.line_roles import END
 from engine.orders import Attack, Decline, Group, Move
 from engine.rules import leads, missions
 from engine.state import State, Unit, ids
 from pbem.bot import engineering
 from pbem.bot.activations import form_arrivals, ready, set_off_charges, with_support
+from pbem.bot.demolition import bridges_to_blow
 from pbem.bot.easy.attacks import AttackOption, attacks_for, moves_for, write_attack
 from pbem.bot.easy.marches import move_for
 from pbem.bot.easy.strikes import strike_segment
 from pbem.bot.helicopter_moves import flight_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import bridges_to_blow, frontline
 
 _ATTACKS_TRIED = 3
 _STRIKING_DISTANCE = 5

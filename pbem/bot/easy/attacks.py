@@ -8,6 +8,7 @@ from engine.events import Shot
 from engine.forces import Side
 from engine.hexes import Hex, distance, neighbours
 from engine.interpreting.losses import mean_kills
+from engine.judgement.objectives import Objective, frontline, objective_of
 from engine.orders import Area, Attack, Group, Move, Route
 from engine.rules import cities, fire
 from engine.rules.terrain import POINT
@@ -16,7 +17,6 @@ from engine.state import State, Unit
 from pbem.bot.activations import reachable, with_support
 from pbem.bot.easy.marches import exit_hex, own_objective
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import Objective, frontline, objective_of
 
 # What things are worth, in enemy steps eliminated.
 _OWN_STEP = 0.6

@@ -6,10 +6,10 @@ from engine.decisions import Activity, Topic
 from engine.orders import Group, Plan
 from engine.rules import leads, planning
 from pbem.bot.activations import form_arrivals
+from pbem.bot.demolition import bridges_to_blow
 from pbem.bot.easy.activations import finish_activation, finish_attack, march_everyone
 from pbem.bot.easy.attacks import AttackOption, attacks_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import bridges_to_blow
 from pbem.bot.planner import Level
 
 

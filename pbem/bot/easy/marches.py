@@ -8,12 +8,18 @@ from engine.decisions import Activity, FireKind, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
 from engine.interpreting.routes import Way
+from engine.judgement.objectives import (
+    Objective,
+    enemy_as_objective,
+    enemy_routes,
+    frontline,
+    objective_of,
+)
 from engine.orders import Approaching, Area, Group, Move, Route
 from engine.rules import fire
 from engine.rules.terrain import POINT
 from engine.state import State, Unit
 from pbem.bot.activations import reachable
-from pbem.bot.objectives import Objective, enemy_as_objective, enemy_routes, frontline, objective_of
 
 Verb = Literal[Topic.MARCH, Topic.MOVE]
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from engine.decisions import Bombardment
 from engine.hexes import Hex
 from engine.interpreting import air
+from engine.judgement.firepower import reaches
 from engine.orders import Group, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
@@ -15,7 +16,6 @@ from pbem.bot.strikes import (
     battery,
     by_appeal,
     interdict,
-    reaches,
     release_gas,
     roads_ahead,
     scatter_mines,

@@ -5,6 +5,7 @@ from random import Random
 
 from engine.decisions import Topic
 from engine.hexes import Hex, within
+from engine.judgement.firepower import reaches
 from engine.orders import Gas, Group, Interdict, Order, Regroup, Scatter, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
@@ -13,7 +14,6 @@ from engine.state import State, ids
 from pbem.bot.mail_draft import MailDraft
 from pbem.bot.random_player import order_parts
 from pbem.bot.random_player.order_parts import one_in, some
-from pbem.bot.strikes import reaches
 
 _MOST_STRIKES = 3
 

@@ -9,6 +9,8 @@ from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.interpreting.moves import may_move
+from engine.judgement.objectives import frontline
+from engine.judgement.position import Judgement
 from engine.order_queue.line_roles import END
 from engine.orders import Group, Order, Route
 from engine.rules import command_points, missions, reserves
@@ -16,11 +18,9 @@ from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import form_arrivals, ready, set_off_charges, with_support
 from pbem.bot.helicopter_moves import flight_for
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import frontline
 from pbem.bot.strong import defence
 from pbem.bot.strong.attacks import AttackOption, AttackPlanner
 from pbem.bot.strong.defence import bridges_to_blow
-from pbem.bot.strong.position_analysis import Analysis
 from pbem.bot.strong.stack_moves import MoveChoice, MovingStack, stacks_of
 from pbem.bot.strong.strikes import strike_segment
 
@@ -33,20 +33,20 @@ _BEARABLE_LANDING = 0.6
 def finish_activation(draft: MailDraft, _: Random) -> None:
     """Write all that the active formation has left to do, up to `end`."""
     form_arrivals(draft)
-    analysis = Analysis(draft.state, draft.side)
+    judgement = Judgement(draft.state, draft.side)
     kinds = [Activity.ASSAULT] * (draft.side is Side.PACT) + [Activity.HASTY]
-    attackers = {activity: _attackers(analysis, draft.state, activity) for activity in kinds}
+    attackers = {activity: _attackers(judgement, draft.state, activity) for activity in kinds}
     intended = [
         option
         for activity, stacks in attackers.items()
-        for option in _options(analysis, draft.state, activity, stacks, ())[:1]
+        for option in _options(judgement, draft.state, activity, stacks, ())[:1]
     ]
-    strike_segment(draft, analysis, intended)
+    strike_segment(draft, judgement, intended)
     taken: set[Hex] = set()
     for activity, stacks in attackers.items():
-        _attack(draft, analysis, activity, stacks, taken)
-        _advance(draft, analysis, activity, stacks)
-    _march(draft, analysis)
+        _attack(draft, judgement, activity, stacks, taken)
+        _advance(draft, judgement, activity, stacks)
+    _march(draft, judgement)
     if draft.side is Side.NATO:
         set_off_charges(draft, bridges_to_blow)
     draft.attempt(END)
@@ -55,15 +55,15 @@ def finish_activation(draft: MailDraft, _: Random) -> None:
 def march_on(draft: MailDraft, _: Random) -> None:
     """Write the march onto the map before play."""
     form_arrivals(draft)
-    _march(draft, Analysis(draft.state, draft.side))
+    _march(draft, Judgement(draft.state, draft.side))
 
 
 def redeploy(draft: MailDraft, _: Random) -> None:
     """Move unused reserves to where they are wanted now. Engineers stay to work."""
-    analysis = Analysis(draft.state, draft.side)
+    judgement = Judgement(draft.state, draft.side)
     units = [unit for unit in reserves.movable(draft.state, draft.side) if frontline(unit)]
     for group in stacks_of(units):
-        stack = MovingStack(analysis, draft.state, draft.state.surviving(ids(group)), ())
+        stack = MovingStack(judgement, draft.state, draft.state.surviving(ids(group)), ())
         move = stack.best_move(Activity.RESERVE)
         if move and move.value > stack.value(group[0].at) + _WORTH_A_POINT:
             draft.attempt(*_moves(Topic.REDEPLOY, {stack: move}))
@@ -72,12 +72,12 @@ def redeploy(draft: MailDraft, _: Random) -> None:
 def resume(draft: MailDraft, rng: Random) -> None:
     """Go on with an attack that was stopped in its Movement Step, and then with the rest."""
     state, mission = draft.state, draft.state.current
-    analysis, decision = Analysis(state, draft.side), Decision(Topic.MOVE, draft.side)
+    judgement, decision = Judgement(state, draft.side), Decision(Topic.MOVE, draft.side)
     units = [unit for unit in state.surviving(mission.units) if may_move(state, decision, unit)]
-    stacks = [MovingStack(analysis, state, each, ()) for each in stacks_of(units)]
+    stacks = [MovingStack(judgement, state, each, ()) for each in stacks_of(units)]
     moves = {stack: move for stack in stacks if (move := stack.best_move(mission.activity))}
     otherwise = {stack: move.value for stack, move in moves.items()}
-    planner = AttackPlanner(analysis, state, mission.activity, otherwise)
+    planner = AttackPlanner(judgement, state, mission.activity, otherwise)
     found = [f for f in planner.candidates(teams=True) if f.objective == mission.objective]
     lines = _approach(found[0]) if found else _moves(Topic.MOVE, moves)
     if not (lines and with_support(draft, mission.objective, *lines)):
@@ -85,16 +85,16 @@ def resume(draft: MailDraft, rng: Random) -> None:
     finish_activation(draft, rng)
 
 
-def _attackers(analysis: Analysis, state: State, activity: Activity) -> dict[MovingStack, float]:
+def _attackers(judgement: Judgement, state: State, activity: Activity) -> dict[MovingStack, float]:
     """The stacks that could make this kind of attack, each with the value of not attacking."""
-    units = ready(state, analysis.side, activity)
-    paying, found = analysis.side is Side.NATO, {}
+    units = ready(state, judgement.side, activity)
+    paying, found = judgement.side is Side.NATO, {}
     for each in stacks_of(units):
         if paying and not (
-            each[0].hex and analysis.has_targets(each[0].at) and _affordable(state, each)
+            each[0].hex and judgement.has_targets(each[0].at) and _affordable(state, each)
         ):
             continue
-        stack = MovingStack(analysis, state, each, ids(units))
+        stack = MovingStack(judgement, state, each, ids(units))
         if move := stack.best_move(Activity.MARCH if paying else activity):
             found[stack] = move.value
     return found
@@ -111,13 +111,13 @@ def _unused(state: State, stack: MovingStack) -> bool:
 
 
 def _options(
-    analysis: Analysis,
+    judgement: Judgement,
     state: State,
     activity: Activity,
     stacks: dict[MovingStack, float],
     taken: Collection[Hex],
 ) -> list[AttackOption]:
-    paying = analysis.side is Side.NATO
+    paying = judgement.side is Side.NATO
     left = {
         stack: value
         for stack, value in stacks.items()
@@ -125,7 +125,7 @@ def _options(
     }
     if not left:
         return []
-    planner = AttackPlanner(analysis, state, activity, left)
+    planner = AttackPlanner(judgement, state, activity, left)
     found = planner.candidates(teams=paying or activity is Activity.ASSAULT, skip=taken)
     return [
         option
@@ -137,13 +137,13 @@ def _options(
 
 def _attack(
     draft: MailDraft,
-    analysis: Analysis,
+    judgement: Judgement,
     activity: Activity,
     stacks: dict[MovingStack, float],
     taken: set[Hex],
 ) -> None:
     """Write attacks, the best first. An objective that is likely to fall is not attacked twice."""
-    while options := _options(analysis, draft.state, activity, stacks, taken)[:_ATTACKS_TRIED]:
+    while options := _options(judgement, draft.state, activity, stacks, taken)[:_ATTACKS_TRIED]:
         option = next((each for each in options if _write(draft, each, activity)), None)
         if option is None:
             return
@@ -196,13 +196,13 @@ def _moves(
 
 
 def _advance(
-    draft: MailDraft, analysis: Analysis, activity: Activity, stacks: dict[MovingStack, float]
+    draft: MailDraft, judgement: Judgement, activity: Activity, stacks: dict[MovingStack, float]
 ) -> None:
     """Write attacks with no objective, which move a plotted regiment or slip past the enemy."""
     for planned, otherwise in stacks.items():
         if not _unused(draft.state, planned):
             continue
-        stack = MovingStack(analysis, draft.state, draft.state.surviving(planned.ids), ())
+        stack = MovingStack(judgement, draft.state, draft.state.surviving(planned.ids), ())
         move = stack.best_move(activity)
         if move is None or (draft.side is Side.NATO and move.value < otherwise + _WORTH_A_POINT):
             continue
@@ -210,7 +210,7 @@ def _advance(
             draft.attempt(o.Attack(activity, _group(stack.units)), *lines)
 
 
-def _march(draft: MailDraft, analysis: Analysis) -> None:
+def _march(draft: MailDraft, judgement: Judgement) -> None:
     """March the combat units, the strongest first; then HQs behind them, then guns."""
     decision = draft.decision
     assert decision is not None
@@ -225,12 +225,12 @@ def _march(draft: MailDraft, analysis: Analysis) -> None:
         firepower = unit.kind.fire * total_steps(units)
         return not frontline(unit), not unit.kind.hq, regiment, -firepower
 
-    screening = defence.screens(analysis)
+    screening = defence.screens(judgement)
     for group in sorted([[u] for u in movers] if screening else stacks_of(movers), key=turn):
         state = draft.state
         units = [u for u in state.surviving(ids(group)) if may_move(state, decision, u)]
-        if units and not _fly(draft, analysis, units):
-            stack = MovingStack(analysis, state, units, unsettled)
+        if units and not _fly(draft, judgement, units):
+            stack = MovingStack(judgement, state, units, unsettled)
             move = stack.best_move(Activity.MARCH)
             if move and (lines := _moves(Topic.MARCH, {stack: move})):
                 draft.attempt(*lines)
@@ -245,10 +245,12 @@ def _can_wait(state: State, unit: Unit) -> bool:
     return any(missions.serves(each, unit.formation, Activity.MARCH) for each in later)
 
 
-def _fly(draft: MailDraft, analysis: Analysis, units: Sequence[Unit]) -> bool:
+def _fly(draft: MailDraft, judgement: Judgement, units: Sequence[Unit]) -> bool:
     flown = False
     for unit in draft.state.surviving(ids(list(units))):
         if (flight := flight_for(draft.state, unit)) and flight.route.goal:
-            danger = analysis.exposure(analysis.values.force([unit]), flight.route.goal.hexes[0], 0)
+            danger = judgement.exposure(
+                judgement.values.force([unit]), flight.route.goal.hexes[0], 0
+            )
             flown |= danger <= _BEARABLE_LANDING * unit.steps and draft.attempt(flight)
     return flown

@@ -7,12 +7,18 @@ from typing import NamedTuple
 from engine.decisions import Activity
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance, hexside, neighbours
+from engine.judgement.firepower import (
+    MeanLosses,
+    Site,
+    gun_strength,
+    losses_from,
+    reaches,
+    strength,
+)
+from engine.judgement.position import REACTION_RANGE, Judgement
 from engine.rules import artillery, bridges, cities, fire, headquarters, stacking
 from engine.rules.zones import controllers
 from engine.state import State, Unit
-from pbem.bot.strikes import reaches
-from pbem.bot.strong.firepower import MeanLosses, Site, losses_from, strength
-from pbem.bot.strong.position_analysis import REACTION_RANGE, Analysis, gun_strength
 from pbem.bot.strong.stack_goals import best_supply_road
 from pbem.bot.strong.stack_moves import MovingStack
 
@@ -61,21 +67,21 @@ class AttackPlanner:
 
     def __init__(
         self,
-        analysis: Analysis,
+        judgement: Judgement,
         state: State,
         activity: Activity,
         otherwise: Mapping[MovingStack, float],
         spent: Collection[str] = (),
     ) -> None:
-        self.analysis, self.state, self.activity = analysis, state, activity
+        self.judgement, self.state, self.activity = judgement, state, activity
         self._otherwise = otherwise
-        friends = state.on_map(analysis.side)
+        friends = state.on_map(judgement.side)
         self._hqs = [unit for unit in friends if unit.kind.hq]
         self._guns = [
             unit
             for unit in friends
             if unit.kind.artillery and unit.steps and not unit.fired and unit.id not in spent
-            if not controllers(state, analysis.side.enemy, unit.at)
+            if not controllers(state, judgement.side.enemy, unit.at)
         ]
         self._directed = {hq: [g for g in self._guns if self._directs(hq, g)] for hq in self._hqs}
         self._bounties = self._find_bounties()
@@ -84,28 +90,30 @@ class AttackPlanner:
 
     def _find_bounties(self) -> dict[Hex, float]:
         """What clearing a hex is worth in itself: a city, a road to one, or the way ahead."""
-        state, analysis, values = self.state, self.analysis, self.analysis.values
+        state, judgement, values = self.state, self.judgement, self.judgement.values
         kept = _KEPT if values.turns_left else 1
-        theirs = analysis.enemy_cities(state)
+        theirs = judgement.enemy_cities(state)
         found = {hex_: kept * values.cities[hex_] for hex_ in theirs}
-        for supply_line in (each for each in values.supply_lines if each.side is analysis.side):
-            _, cut = best_supply_road(state, supply_line, analysis.enemies)
+        for supply_line in (each for each in values.supply_lines if each.side is judgement.side):
+            _, cut = best_supply_road(state, supply_line, judgement.enemies)
             blockers = [
-                at for at in analysis.enemy_stacks if any(distance(at, h) <= 1 for h in cut)
+                at for at in judgement.enemy_stacks if any(distance(at, h) <= 1 for h in cut)
             ]
             for hex_ in blockers:
                 share = _ROAD_OPENED / len(blockers) / (1 + values.turns_left / 2)
                 found[hex_] = found.get(hex_, 0) + share * supply_line.points
-        for hex_ in analysis.roadblocks:
+        for hex_ in judgement.roadblocks:
             found[hex_] = found.get(hex_, 0) + _WAY_CLEARED
         return found
 
     def candidates(self, *, teams: bool, skip: Collection[Hex] = ()) -> list[AttackOption]:
         """The attacks that gain anything, the best first."""
-        empty_cities = cities.closed_to(self.state, self.analysis.side).intersection(self._bounties)
+        empty_cities = cities.closed_to(self.state, self.judgement.side).intersection(
+            self._bounties
+        )
         alone = {
             target: found
-            for target in sorted(empty_cities.union(self.analysis.enemy_stacks).difference(skip))
+            for target in sorted(empty_cities.union(self.judgement.enemy_stacks).difference(skip))
             if (found := [f for stack in self._otherwise for f in self._alone(stack, target)])
         }
         found = [option for options in alone.values() for option in options]
@@ -119,12 +127,12 @@ class AttackPlanner:
 
     def _alone(self, stack: MovingStack, target: Hex) -> list[AttackOption]:
         ways = stack.ways(self.activity)
-        board, beside = self.state.board, self.analysis.beside
+        board, beside = self.state.board, self.judgement.beside
 
         def at_a_glance(hex_: Hex) -> float:
             river = hexside(hex_, target) in board.river_at
             shot = strength(stack.force, board.terrain[hex_], board.terrain[target], river=river)
-            lost = self.analysis.fire_at(stack.force, hex_, beside.get(hex_, ()), _SOME_GUNS)
+            lost = self.judgement.fire_at(stack.force, hex_, beside.get(hex_, ()), _SOME_GUNS)
             return shot / _STRENGTH_TO_A_POINT - lost + stack.on_the_way(ways[hex_])
 
         stations = sorted(
@@ -163,7 +171,7 @@ class AttackPlanner:
         return stacking.may_stack(stack) and not stacking.masked_by_designation(stack)
 
     def _weigh(self, target: Hex, team: tuple[Attacker, ...]) -> AttackOption:
-        state, analysis = self.state, self.analysis
+        state, judgement = self.state, self.judgement
         gain = -_COMMAND_POINT_PRICE * len({member.stack.start for member in team})
         direct = watching = 0.0
         for station, incoming in self._defensive_fire(target, team).items():
@@ -174,7 +182,7 @@ class AttackPlanner:
             direct += (1 - lost.share) * sum(shots)
             gain += (1 - lost.share) * sum(stack.goal.engaging(station) for stack in here)
             gain, watching = gain - lost.worth, max(watching, 1 - lost.share**2 / 2)  # 13.42
-        enemy, site = analysis.enemy_stacks.get(target), analysis.sites[target]
+        enemy, site = judgement.enemy_stacks.get(target), judgement.sites[target]
         defenders, bounty = enemy.force if enemy else (), self._bounties.get(target, 0)
 
         def losses(guns: Sequence[Unit]) -> MeanLosses:
@@ -215,19 +223,19 @@ class AttackPlanner:
 
     def _defensive_fire(self, target: Hex, team: Sequence[Attacker]) -> dict[Hex, float]:
         """The fire on each attacking hex. Each enemy fires where he is strongest; guns join in."""
-        analysis = self.analysis
+        judgement = self.judgement
         incoming = dict.fromkeys((member.station for member in team), 0.0)
-        for unit in dict.fromkeys(u for hex_ in incoming for u in analysis.beside.get(hex_, ())):
+        for unit in dict.fromkeys(u for hex_ in incoming for u in judgement.beside.get(hex_, ())):
             shot, hex_ = max(
                 (self._shot(unit, unit.at, h), h) for h in incoming if adjacent(unit.at, h)
             )
             incoming[hex_] += shot
         hardest = max(incoming, key=incoming.__getitem__)
-        if hardest in analysis.beside:
-            incoming[hardest] += analysis.defensive_guns(hardest)
+        if hardest in judgement.beside:
+            incoming[hardest] += judgement.defensive_guns(hardest)
         reactors = (
             self._shot(unit, target, hardest)
-            for unit in analysis.reserves
+            for unit in judgement.reserves
             if 0 < distance(unit.at, target) <= REACTION_RANGE and not adjacent(unit.at, hardest)
         )
         incoming[hardest] += _REACTION * max(reactors, default=0)

@@ -7,6 +7,8 @@ from engine.decisions import Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Side
 from engine.hexes import Hex, within
 from engine.interpreting.step_sharing import may_halve
+from engine.judgement.objectives import is_support_unit
+from engine.judgement.position import Judgement
 from engine.orders import Area, Group, Order, Place, Word
 from engine.rules import deployment, stacking
 from engine.rules.counters import spare_counters
@@ -16,9 +18,7 @@ from engine.shares import share_out
 from engine.state import State, Unit
 from engine.view import Waiting
 from pbem.bot.mail_draft import MailDraft
-from pbem.bot.objectives import is_support_unit
 from pbem.bot.strong import defence
-from pbem.bot.strong.position_analysis import Analysis
 from pbem.bot.strong.stack_moves import MovingStack
 
 _BATTALION_STEPS = 4
@@ -32,13 +32,13 @@ _HARMS_WAY = 4
 def deploy(draft: MailDraft, _: Random) -> None:
     """Place the side's counters. Any for which no hex is found are left to the referee."""
     state = draft.state.copy()
-    analysis = Analysis(draft.state, draft.side)
+    judgement = Judgement(draft.state, draft.side)
     pools = state.scenario.forces.pools
     orders: list[Order] = []
     pools_placed = []
     for waiting in sorted(deployment.undeployed(state), key=lambda w: _turn(pools[w.pool])):
         left, placed = waiting.steps, []
-        while left > 0 and (placement := _next(analysis, state, waiting, left)):
+        while left > 0 and (placement := _next(judgement, state, waiting, left)):
             deployment.place(state, draft.side, placement)
             left -= placement.steps
             placed.append(placement)
@@ -91,17 +91,17 @@ def _turn(pool: Pool) -> tuple[int, bool, bool]:
     return rank, pool.formation.independent, not kind.infantry
 
 
-def _next(analysis: Analysis, state: State, waiting: Waiting, left: int) -> Placement | None:
+def _next(judgement: Judgement, state: State, waiting: Waiting, left: int) -> Placement | None:
     contingent = state.scenario.contingents[waiting.contingent]
     if not (spare := spare_counters(state, waiting.pool)):
         return None
     counter = state.scenario.forces.counters[spare[0]]
     sharing = sum(each.pool == waiting.pool for each in state.waiting)
-    counters = max(1, min(-(-left // _most_steps(analysis, counter.kind)), len(spare) // sharing))
+    counters = max(1, min(-(-left // _most_steps(judgement, counter.kind)), len(spare) // sharing))
     steps = contingent.exact_steps.get(waiting.pool, min(MAX_STEPS, -(-left // counters)))
     unit = Unit(counter, None, steps, contingent=contingent.id)
-    stack = MovingStack(analysis, state, [unit], ())
-    hexes = _open_hexes(analysis, state, contingent, unit)
+    stack = MovingStack(judgement, state, [unit], ())
+    hexes = _open_hexes(judgement, state, contingent, unit)
     for _ in range(_TRIES):
         if (choice := stack.best_of(hexes)) is None:
             break
@@ -112,17 +112,17 @@ def _next(analysis: Analysis, state: State, waiting: Waiting, left: int) -> Plac
     return None
 
 
-def _most_steps(analysis: Analysis, kind: Kind) -> int:
+def _most_steps(judgement: Judgement, kind: Kind) -> int:
     """The most steps for a counter. The Pact stays massed, as do NATO tanks unless they screen."""
-    if analysis.side is Side.PACT:
+    if judgement.side is Side.PACT:
         return MAX_STEPS
-    if not kind.artillery and defence.screens(analysis):
+    if not kind.artillery and defence.screens(judgement):
         return _PICKET_STEPS
     return _BATTALION_STEPS if kind.infantry or kind.artillery else MAX_STEPS
 
 
 def _open_hexes(
-    analysis: Analysis, state: State, contingent: Contingent, unit: Unit
+    judgement: Judgement, state: State, contingent: Contingent, unit: Unit
 ) -> dict[Hex, float]:
     """The hexes open to a unit, each with what it gains or risks if the enemy sets up later."""
     zones = next(deployment.zone_choices(state, deployment.placements_so_far(state)))
@@ -143,8 +143,8 @@ def _open_hexes(
         for hex_ in found:
             found[hex_] -= _OUT_OF_HARMS_WAY * (not theirs.isdisjoint(within(hex_, _HARMS_WAY)))
     if unit.side is Side.NATO:  # 15.1
-        for city in theirs.intersection(analysis.values.cities):
+        for city in theirs.intersection(judgement.values.cities):
             if friends.isdisjoint(within(city, 1)):
                 for hex_ in within(city, 1).intersection(found):
-                    found[hex_] += analysis.values.cities[city]
+                    found[hex_] += judgement.values.cities[city]
     return found

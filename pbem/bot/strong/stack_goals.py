@@ -8,16 +8,17 @@ from math import sqrt
 
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
+from engine.judgement import distances
+from engine.judgement.firepower import duel, gun_strength
+from engine.judgement.objectives import frontline
+from engine.judgement.position import Judgement
+from engine.judgement.victory_values import Prize, SupplyLine
 from engine.rules import cities
 from engine.rules.headquarters import superior
 from engine.rules.zones import zones_of
 from engine.state import State, Unit, total_steps
 from pbem.bot import engineering
-from pbem.bot.objectives import frontline
-from pbem.bot.strong import defence, distances
-from pbem.bot.strong.firepower import duel
-from pbem.bot.strong.position_analysis import Analysis, gun_strength
-from pbem.bot.strong.victory_values import Prize, SupplyLine
+from pbem.bot.strong import defence
 
 # Victory points, for each step unless it says otherwise.
 _LEAST_HASTE = 0.35
@@ -80,36 +81,36 @@ class StackGoal:
 
 
 def goal_of(
-    analysis: Analysis, state: State, stack: Sequence[Unit], posted: Sequence[Unit]
+    judgement: Judgement, state: State, stack: Sequence[Unit], posted: Sequence[Unit]
 ) -> StackGoal:
     """The goal of a stack. `posted` are the side's other units that will stay where they are."""
     goal, unit = StackGoal(), stack[0]
     line = [each for each in posted if frontline(each)]
-    has_prize = _seek_prize(goal, analysis, stack)
+    has_prize = _seek_prize(goal, judgement, stack)
     if frontline(unit):
-        _hold_cities(goal, analysis, state, line)
-        roads = _cut_supply_lines(goal, analysis, state, line)
-        _seek_targets(goal, analysis, stack)
+        _hold_cities(goal, judgement, state, line)
+        roads = _cut_supply_lines(goal, judgement, state, line)
+        _seek_targets(goal, judgement, stack)
         if not has_prize:
-            _seek_ground(goal, analysis, state, stack, line, roads)
+            _seek_ground(goal, judgement, state, stack, line, roads)
     else:
-        _serve(goal, analysis, state, unit, has_prize=has_prize)
+        _serve(goal, judgement, state, unit, has_prize=has_prize)
     return goal
 
 
-def _distances(analysis: Analysis, goals: Collection[Hex]) -> Mapping[Hex, int]:
-    blocks = frozenset(unit.at for unit in analysis.enemies if frontline(unit))
-    shut = cities.closed_to(analysis.state, analysis.side).union(analysis.state.markers.mines)
-    return distances.to_goals(analysis.roads, frozenset(goals), blocks, shut)
+def _distances(judgement: Judgement, goals: Collection[Hex]) -> Mapping[Hex, int]:
+    blocks = frozenset(unit.at for unit in judgement.enemies if frontline(unit))
+    shut = cities.closed_to(judgement.state, judgement.side).union(judgement.state.markers.mines)
+    return distances.to_goals(judgement.roads, frozenset(goals), blocks, shut)
 
 
-def _seek_prize(goal: StackGoal, analysis: Analysis, stack: Sequence[Unit]) -> bool:
+def _seek_prize(goal: StackGoal, judgement: Judgement, stack: Sequence[Unit]) -> bool:
     """Head for the best that there is still time for. False if that leaves nowhere to go."""
-    unit, steps, left = stack[0], total_steps(list(stack)), analysis.values.turns_left
-    starts = [unit.hex] if unit.hex else _ways_in(analysis.state, unit)
+    unit, steps, left = stack[0], total_steps(list(stack)), judgement.values.turns_left
+    starts = [unit.hex] if unit.hex else _ways_in(judgement.state, unit)
     best, best_prize = 0.0, None
-    for prize in (each for each in analysis.values.prizes if each.open_to(unit) and each.hexes):
-        to_go = _distances(analysis, prize.hexes)
+    for prize in (each for each in judgement.values.prizes if each.open_to(unit) and each.hexes):
+        to_go = _distances(judgement, prize.hexes)
         turns = min((to_go[start] for start in starts), default=0) / distances.TURN
         if prize.exits:
             goal.exit = prize
@@ -131,12 +132,12 @@ def _ways_in(state: State, unit: Unit) -> list[Hex]:
     return [hex_ for zone in zones for hex_ in zone.hexes & state.scenario.area]
 
 
-def _hold_cities(goal: StackGoal, analysis: Analysis, state: State, line: Sequence[Unit]) -> None:
-    if analysis.values.turns_left or analysis.enemy_to_move:
-        empty = cities.held_by(state, analysis.side) - {unit.at for unit in line}
-        for hex_ in empty.intersection(analysis.values.cities):
-            pressed = 1 if analysis.attacks_on(hex_) else _EARLY
-            goal.bonus[hex_] += _GARRISON * pressed * analysis.values.cities[hex_]
+def _hold_cities(goal: StackGoal, judgement: Judgement, state: State, line: Sequence[Unit]) -> None:
+    if judgement.values.turns_left or judgement.enemy_to_move:
+        empty = cities.held_by(state, judgement.side) - {unit.at for unit in line}
+        for hex_ in empty.intersection(judgement.values.cities):
+            pressed = 1 if judgement.attacks_on(hex_) else _EARLY
+            goal.bonus[hex_] += _GARRISON * pressed * judgement.values.cities[hex_]
 
 
 def best_supply_road(
@@ -150,13 +151,13 @@ def best_supply_road(
 
 
 def _cut_supply_lines(
-    goal: StackGoal, analysis: Analysis, state: State, line: Sequence[Unit]
+    goal: StackGoal, judgement: Judgement, state: State, line: Sequence[Unit]
 ) -> set[Hex]:
     """Reward cutting the roads that the enemy's cities still have open, and return those roads."""
     found: set[Hex] = set()
-    share = _ONE_ROAD / (1 + analysis.values.turns_left)
-    for supply_line in analysis.values.supply_lines:
-        if supply_line.side is not analysis.side:
+    share = _ONE_ROAD / (1 + judgement.values.turns_left)
+    for supply_line in judgement.values.supply_lines:
+        if supply_line.side is not judgement.side:
             road, cut = best_supply_road(state, supply_line, line)
             hexes = [] if cut else [h for h in road if h not in state.board.city_hexes][:_ROAD_OUT]
             found.update(hexes)
@@ -165,14 +166,14 @@ def _cut_supply_lines(
     return found
 
 
-def _seek_targets(goal: StackGoal, analysis: Analysis, stack: Sequence[Unit]) -> None:
+def _seek_targets(goal: StackGoal, judgement: Judgement, stack: Sequence[Unit]) -> None:
     """Reward ending within reach of a stack that could be attacked at a profit next turn."""
-    if not analysis.values.turns_left or stack[0].formation.id in analysis.state.tracks.shattered:
+    if not judgement.values.turns_left or stack[0].formation.id in judgement.state.tracks.shattered:
         return
-    force, gains = analysis.values.force(stack), {}
-    for enemy in analysis.enemy_stacks.values():
-        site, guns = analysis.sites[enemy.hex], int(analysis.defensive_guns(enemy.hex))
-        stations = analysis.stations(enemy.hex, enemy.reach)
+    force, gains = judgement.values.force(stack), {}
+    for enemy in judgement.enemy_stacks.values():
+        site, guns = judgement.sites[enemy.hex], int(judgement.defensive_guns(enemy.hex))
+        stations = judgement.stations(enemy.hex, enemy.reach)
         duels = (duel(force, s, 0, enemy.force, site, guns) for s in stations)
         gains[enemy] = max(duels, default=0)
     best: dict[Hex, float] = {}
@@ -184,40 +185,40 @@ def _seek_targets(goal: StackGoal, analysis: Analysis, stack: Sequence[Unit]) ->
 
 def _seek_ground(
     goal: StackGoal,
-    analysis: Analysis,
+    judgement: Judgement,
     state: State,
     stack: Sequence[Unit],
     line: Sequence[Unit],
     roads: set[Hex],
 ) -> None:
     """Take the enemy's cities; stand in his way if there is more to lose; or else find him."""
-    values, steps = analysis.values, total_steps(list(stack))
-    if not (values.turns_left or analysis.enemy_to_move):
+    values, steps = judgement.values, total_steps(list(stack))
+    if not (values.turns_left or judgement.enemy_to_move):
         return
-    theirs = analysis.enemy_cities(state)
+    theirs = judgement.enemy_cities(state)
     goals = set(theirs)
     if 2 * len(theirs) <= len(values.cities):
-        posts = defence.blocking_hexes(analysis, state, line)
+        posts = defence.blocking_hexes(judgement, state, line)
         goals |= {hex_ for hex_ in posts if 2 * posts[hex_] >= max(posts.values())}
         solid = sqrt(min(1, steps / _ROADBLOCK))
-        guard = _ON_GUARD * steps + _BARRING * solid * defence.at_stake(analysis)
+        guard = _ON_GUARD * steps + _BARRING * solid * judgement.at_stake
         goal.guard = {hex_: guard * weight for hex_, weight in posts.items()}
         for hex_, worth in goal.guard.items():
             goal.bonus[hex_] += worth
     elif not stack[0].kind.infantry:
         goals |= roads
-    if values.turns_left and (goals := goals or set(analysis.enemy_stacks)):
-        goal.to_go, goal.haste = _distances(analysis, goals), _LEAST_HASTE * steps / distances.TURN
+    if values.turns_left and (goals := goals or set(judgement.enemy_stacks)):
+        goal.to_go, goal.haste = _distances(judgement, goals), _LEAST_HASTE * steps / distances.TURN
 
 
 def _serve(
-    goal: StackGoal, analysis: Analysis, state: State, unit: Unit, *, has_prize: bool
+    goal: StackGoal, judgement: Judgement, state: State, unit: Unit, *, has_prize: bool
 ) -> None:
     """Reward an HQ for commanding its line, a gun for covering it, and an engineer for work."""
     friends = state.on_map(unit.side)
     line = [each for each in friends if frontline(each)]
     line = [each for each in line if _works_for(unit, each)] or line
-    if not (line and (analysis.values.turns_left or analysis.enemy_to_move)):
+    if not (line and (judgement.values.turns_left or judgement.enemy_to_move)):
         return
     goals = {each.at for each in line}
     if unit.kind.hq:
@@ -228,11 +229,11 @@ def _serve(
                 for hex_ in within(each.at, hexes):
                     goal.bonus[hex_] += share
     elif unit.kind.artillery:
-        _cover_the_front(goal, analysis, unit, line, friends)
+        _cover_the_front(goal, judgement, unit, line, friends)
     elif unit.kind.engineer and (site := engineering.site_for(state, unit)):
         goal.bonus[site] += _ENGINEER_AT_WORK
-    if analysis.values.turns_left and not has_prize:
-        goal.to_go, goal.slack = _distances(analysis, goals), _CLOSE_ENOUGH
+    if judgement.values.turns_left and not has_prize:
+        goal.to_go, goal.slack = _distances(judgement, goals), _CLOSE_ENOUGH
         goal.haste = 2 * _LEAST_HASTE * max(1, unit.steps) / distances.TURN
 
 
@@ -244,9 +245,11 @@ def _works_for(unit: Unit, other: Unit) -> bool:
 
 
 def _cover_the_front(
-    goal: StackGoal, analysis: Analysis, gun: Unit, line: Sequence[Unit], friends: Sequence[Unit]
+    goal: StackGoal, judgement: Judgement, gun: Unit, line: Sequence[Unit], friends: Sequence[Unit]
 ) -> None:
-    gaps = sorted((min(distance(at, unit.at) for unit in line), at) for at in analysis.enemy_stacks)
+    gaps = sorted(
+        (min(distance(at, unit.at) for unit in line), at) for at in judgement.enemy_stacks
+    )
     spots = [at for gap, at in gaps[:_HOT_SPOTS] if gap <= _PRESSED]
     spots += [min((unit.at for unit in line), key=lambda h: distance(h, at)) for at in spots]
     spots = spots or [unit.at for unit in line]

@@ -10,16 +10,15 @@ from engine.decisions import Activity
 from engine.forces import MAX_STEPS, Kind, Side, UnitType
 from engine.hexes import Hex, distance, hexside
 from engine.interpreting.routes import Way
+from engine.judgement.firepower import Force, Site, Troops, duel, gun_strength, reaches
+from engine.judgement.objectives import frontline, is_support_unit
+from engine.judgement.position import REACTION_RANGE, Judgement
 from engine.rules import cities
 from engine.rules.movement_costs import survey
 from engine.rules.reaction import same_command
 from engine.rules.stacking import STACKING_LIMIT
 from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import reachable
-from pbem.bot.objectives import frontline, is_support_unit
-from pbem.bot.strikes import reaches
-from pbem.bot.strong.firepower import Force, Site, Troops, duel
-from pbem.bot.strong.position_analysis import REACTION_RANGE, Analysis, gun_strength
 from pbem.bot.strong.stack_goals import StackGoal, goal_of
 
 _ATTACKED = 0.4
@@ -63,17 +62,17 @@ class MovingStack:
     """Units that move together, valued in one state. `unsettled` friends may yet move away."""
 
     def __init__(
-        self, analysis: Analysis, state: State, units: Sequence[Unit], unsettled: Collection[str]
+        self, judgement: Judgement, state: State, units: Sequence[Unit], unsettled: Collection[str]
     ) -> None:
-        self.analysis, self.state, self.units = analysis, state, list(units)
+        self.judgement, self.state, self.units = judgement, state, list(units)
         self.ids, self.start = ids(self.units), units[0].hex
-        self.force = analysis.values.force(units)
+        self.force = judgement.values.force(units)
         self._posted = [
             unit
-            for unit in state.on_map(analysis.side)
+            for unit in state.on_map(judgement.side)
             if unit.id not in unsettled and unit.id not in self.ids
         ]
-        self._guns = [unit for unit in state.on_map(analysis.side) if unit.kind.artillery]
+        self._guns = [unit for unit in state.on_map(judgement.side) if unit.kind.artillery]
         self._line = [unit for unit in self._posted if frontline(unit)]
         self._company = {unit.at for unit in self._posted}
         self._ways: dict[Activity, dict[Hex, Way]] = {}
@@ -82,7 +81,7 @@ class MovingStack:
 
     @cached_property
     def goal(self) -> StackGoal:
-        return goal_of(self.analysis, self.state, self.units, self._posted)
+        return goal_of(self.judgement, self.state, self.units, self._posted)
 
     def ways(self, activity: Activity) -> dict[Hex, Way]:
         if activity not in self._ways:
@@ -94,10 +93,10 @@ class MovingStack:
         return self._promise(hex_) - self._risk(hex_, beaten)
 
     def _promise(self, hex_: Hex) -> float:
-        site = self.analysis.sites[hex_]
+        site = self.judgement.sites[hex_]
         if site not in self._covers:
             danger = duel(_ANY_ENEMY, (Terrain.CLEAR, False), 0, self.force, site, 0)
-            self._covers[site] = -_PRUDENCE * danger * bool(self.analysis.values.turns_left)
+            self._covers[site] = -_PRUDENCE * danger * bool(self.judgement.values.turns_left)
         return self.goal.at(hex_) + self._covers[site]
 
     def _risk(self, hex_: Hex, beaten: Hex | None = None) -> float:
@@ -109,10 +108,10 @@ class MovingStack:
         return self._risks[hex_, beaten]
 
     def _danger(self, force: Force, hex_: Hex, beaten: Hex | None) -> float:
-        analysis = self.analysis
-        danger = analysis.strike_risk(force, hex_)
-        if analysis.attacks_on(hex_):
-            exposure = analysis.exposure(force, hex_, self._help(hex_), beaten)
+        judgement = self.judgement
+        danger = judgement.strike_risk(force, hex_)
+        if judgement.attacks_on(hex_):
+            exposure = judgement.exposure(force, hex_, self._help(hex_), beaten)
             danger += self._temptation(force, hex_) * exposure
         return danger
 
@@ -120,19 +119,19 @@ class MovingStack:
         if all(is_support_unit(kind) for kind, *_ in force):
             return _ATTACKED_UNESCORTED
         supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT_HEXES for unit in self._line)
-        outnumbered = len(self.analysis.attacks_on(hex_)) > 1
+        outnumbered = len(self.judgement.attacks_on(hex_)) > 1
         return _ATTACKED_ALONE if outnumbered and not supported else _ATTACKED
 
     def _help(self, hex_: Hex) -> int:
         """The defensive fire that guns and neighbours are likely to add."""
         guns = gun_strength(gun for gun in self._guns if reaches(gun, hex_))
         beside = gun_strength(unit for unit in self._line if distance(unit.at, hex_) == 1)
-        return (min(guns, 24 if self.analysis.side is Side.NATO else 12) + beside) // 9 * 3
+        return (min(guns, 24 if self.judgement.side is Side.NATO else 12) + beside) // 9 * 3
 
     def on_the_way(self, way: Way) -> float:
         """Points won by passing through cities and over rivers, less what fire and mines take."""
-        values, side = self.analysis.values, self.analysis.side
-        gain = -self.analysis.passage(self.force, self.start, way)
+        values, side = self.judgement.values, self.judgement.side
+        gain = -self.judgement.passage(self.force, self.start, way.path) if way.fires else 0
         if self._cities_to_retake:
             gain += sum(values.cities[h] for h in self._cities_to_retake.intersection(way.path))
         if self._may_score_a_crossing and way.path:
@@ -142,24 +141,24 @@ class MovingStack:
 
     @cached_property
     def _cities_to_retake(self) -> frozenset[Hex]:
-        closed = cities.closed_to(self.state, self.analysis.side)
-        return self.analysis.enemy_cities(self.state) - closed
+        closed = cities.closed_to(self.state, self.judgement.side)
+        return self.judgement.enemy_cities(self.state) - closed
 
     @cached_property
     def _may_score_a_crossing(self) -> bool:
-        side, crossed = self.analysis.side, self.state.real_crossings
-        wanted = {each for each in self.analysis.values.crossings if each[0] is side}
+        side, crossed = self.judgement.side, self.state.real_crossings
+        wanted = {each for each in self.judgement.values.crossings if each[0] is side}
         return bool(wanted and self.force) and wanted.isdisjoint(crossed)
 
     def best_move(self, activity: Activity) -> MoveChoice | None:
         """Its best move with no objective. An attack draws fire next to the enemy (11.82)."""
-        ways, analysis = self.ways(activity), self.analysis
+        ways, judgement = self.ways(activity), self.judgement
         eventful = self._cities_to_retake or self._may_score_a_crossing
         extras = {h: self.on_the_way(w) if eventful or w.fires else 0 for h, w in ways.items()}
-        under_fire = (ways.keys() & analysis.beside.keys()) - {self.start}
+        under_fire = (ways.keys() & judgement.beside.keys()) - {self.start}
         for hex_ in under_fire if activity.attack else ():
-            guns = analysis.defensive_guns(hex_)
-            extras[hex_] -= analysis.fire_at(self.force, hex_, analysis.beside[hex_], guns)
+            guns = judgement.defensive_guns(hex_)
+            extras[hex_] -= judgement.fire_at(self.force, hex_, judgement.beside[hex_], guns)
         if self.start in extras:
             extras[self.start] += _STAYING + self._in_reserve
         choices = [self.best_of(extras), self._best_exit(activity)]
@@ -168,8 +167,8 @@ class MovingStack:
     @cached_property
     def _in_reserve(self) -> float:
         """What staying unused is worth, since it could react to any stack near by (12.1)."""
-        analysis, unit = self.analysis, self.units[0]
-        if not (analysis.enemy_to_move and frontline(unit)) or self.start in analysis.beside:
+        judgement, unit = self.judgement, self.units[0]
+        if not (judgement.enemy_to_move and frontline(unit)) or self.start in judgement.beside:
             return 0
         wards = {
             friend.at
@@ -178,14 +177,14 @@ class MovingStack:
             and 0 < distance(friend.at, unit.at) <= REACTION_RANGE
         }
         saved = (
-            analysis.exposure(there := self._force_in(hex_), hex_, help_ := self._help(hex_))
-            - analysis.exposure(there + self.force, hex_, help_)
+            judgement.exposure(there := self._force_in(hex_), hex_, help_ := self._help(hex_))
+            - judgement.exposure(there + self.force, hex_, help_)
             for hex_ in wards
         )
         return _ATTACKED * sum(max(0, each) for each in saved)
 
     def _force_in(self, hex_: Hex) -> Force:
-        return self.analysis.values.force(unit for unit in self._posted if unit.hex == hex_)
+        return self.judgement.values.force(unit for unit in self._posted if unit.hex == hex_)
 
     def best_of(self, extras: Mapping[Hex, float]) -> MoveChoice | None:
         """The best of some hexes, each with what getting there adds."""
@@ -197,7 +196,7 @@ class MovingStack:
             if hex_ not in self._company and hex_ != self.start:
                 if best and promise <= best.value:
                     continue
-                weighed += (threatened := bool(self.analysis.attacks_on(hex_)))
+                weighed += (threatened := bool(self.judgement.attacks_on(hex_)))
                 if threatened and weighed > _HEXES_WEIGHED:
                     continue
             choice = MoveChoice(promise - self._risk(hex_), hex_)
@@ -208,12 +207,12 @@ class MovingStack:
         prize, ways = self.goal.exit, self.ways(activity)
         if prize is None or prize.hexes.isdisjoint(ways):
             return None
-        ground = survey(self.state, self.analysis.side, activity, self.ids)
-        analysis, found = self.analysis, []
+        ground = survey(self.state, self.judgement.side, activity, self.ids)
+        judgement, found = self.judgement, []
         for hex_ in prize.hexes.intersection(ways) - ground.halts:
             way = ways[hex_]
             if way.cost + ground.edge_cost(hex_) <= ground.allowance or not way.path:
-                parting = analysis.fire_at(self.force, hex_, analysis.beside.get(hex_, ()))
+                parting = judgement.fire_at(self.force, hex_, judgement.beside.get(hex_, ()))
                 value = self.goal.leaving + self.on_the_way(way) - parting
                 found.append(MoveChoice(value, hex_, exits=True))
         return max(found, default=None)

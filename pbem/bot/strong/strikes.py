@@ -6,6 +6,8 @@ from statistics import fmean
 from engine.decisions import Bombardment
 from engine.hexes import Hex
 from engine.interpreting import air
+from engine.judgement.firepower import gun_strength, reaches, strike_worth
+from engine.judgement.position import Judgement
 from engine.orders import Group, Strike
 from engine.rules.advanced import batteries, helicopters, strikes
 from engine.rules.night import point_cost
@@ -18,15 +20,12 @@ from pbem.bot.strikes import (
     battery,
     by_appeal,
     interdict,
-    reaches,
     release_gas,
     roads_ahead,
     scatter_mines,
     threatened,
 )
 from pbem.bot.strong.attacks import AttackOption
-from pbem.bot.strong.firepower import strike_worth
-from pbem.bot.strong.position_analysis import Analysis, gun_strength
 
 # In enemy steps of the usual worth.
 _IDLE_GUN = 0.015
@@ -45,20 +44,20 @@ _DISRUPTION = 2
 
 class _Targets:
     def __init__(
-        self, draft: MailDraft, analysis: Analysis, objectives: Collection[Hex | None]
+        self, draft: MailDraft, judgement: Judgement, objectives: Collection[Hex | None]
     ) -> None:
-        self._draft, self._analysis, self._objectives = draft, analysis, objectives
+        self._draft, self._judgement, self._objectives = draft, judgement, objectives
         self._seen: dict[Hex, float] = {}
-        self._step = fmean([analysis.values.worth(unit) for unit in analysis.enemies] or [1])
+        self._step = fmean([judgement.values.worth(unit) for unit in judgement.enemies] or [1])
 
     def open(self) -> list[Hex]:
-        return [h for h in self._analysis.enemy_stacks if h not in self._draft.state.tracks.struck]
+        return [h for h in self._judgement.enemy_stacks if h not in self._draft.state.tracks.struck]
 
     def worth(self, hex_: Hex, total: float) -> float:
-        state, force = self._analysis.state, self._analysis.enemy_stacks[hex_].force
+        state, force = self._judgement.state, self._judgement.enemy_stacks[hex_].force
         if hex_ not in self._seen:
             self._seen[hex_] = air.acquisition_chance(state, hex_)
-        site, felt = self._analysis.sites[hex_], max(0, int(total) - _DISRUPTION)
+        site, felt = self._judgement.sites[hex_], max(0, int(total) - _DISRUPTION)
         return strike_worth(force, site, felt, self._seen[hex_]) / self._step
 
     def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
@@ -71,7 +70,9 @@ class _Targets:
         return [hex_ for hex_ in ranked if worths[hex_] >= least]
 
 
-def strike_segment(draft: MailDraft, analysis: Analysis, intended: Sequence[AttackOption]) -> None:
+def strike_segment(
+    draft: MailDraft, judgement: Judgement, intended: Sequence[AttackOption]
+) -> None:
     """Write the activation's strikes, leaving the `intended` attacks their guns."""
     state, side = draft.state, draft.side
     if not strikes.segment_open(state):
@@ -79,13 +80,13 @@ def strike_segment(draft: MailDraft, analysis: Analysis, intended: Sequence[Atta
     roads, pressed = roads_ahead(state, side), threatened(state, side)
     if state.tracks.chemical:
         release_gas(draft, [*by_appeal(state, side), *roads])
-    targets = _Targets(draft, analysis, {option.objective for option in intended})
+    targets = _Targets(draft, judgement, {option.objective for option in intended})
     needed = {gun.id for option in intended for gun in option.guns}
     spare = [gun for gun in batteries.available(state) if gun.id not in needed]
     idle = [gun.id for gun in spare if not any(reaches(gun, hex_) for hex_ in pressed)]
     _shell(draft, targets, spare, idle)
     _send_helicopters(draft, targets, kept=bool(pressed))
-    _call_aircraft(draft, analysis, targets)
+    _call_aircraft(draft, judgement, targets)
     scatter_mines(draft, idle, roads)
     interdict(draft, idle, roads)
 
@@ -111,10 +112,10 @@ def _shell(draft: MailDraft, targets: _Targets, spare: list[Unit], idle: list[st
         spare = [gun for gun in spare if gun.id not in names]
 
 
-def _call_aircraft(draft: MailDraft, analysis: Analysis, targets: _Targets) -> None:
+def _call_aircraft(draft: MailDraft, judgement: Judgement, targets: _Targets) -> None:
     while air_point_in_hand(state := draft.state) and targets.open():
         points = state.tracks.stock(Stock.AIR, state.active.nation)
-        scarcity = max(0, 1 - points / (analysis.values.turns_left + 1))
+        scarcity = max(0, 1 - points / (judgement.values.turns_left + 1))
         call = Bombardment(targets.open()[0], air_points=point_cost(state))
         hexes = targets.best_for(call, _SORTIE + scarcity**2 * (_AIR_POINT - _SORTIE))
         if not any(draft.attempt(Strike(hex_, air=True)) for hex_ in hexes):

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from engine.judgement.objectives import objective_of
 from engine.scenario import Award, Counted, Tally, Victory
 from engine.scenario import Test as Holds
-from pbem.bot.objectives import objective_of
 from pbem.bot.players import PLAYERS
 from tests.engine.harness import NATO, PACT, War, advanced_position, scenario_war
 

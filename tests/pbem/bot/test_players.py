@@ -4,8 +4,8 @@ import pytest
 
 from engine.decisions import Topic
 from engine.events import BridgeAttacked, Exited, Fired
+from engine.judgement.objectives import objective_of
 from engine.orders import Next, Standing
-from pbem.bot.objectives import objective_of
 from pbem.bot.players import PLAYERS
 from tests.engine.harness import NATO, PACT, scenario_war
 

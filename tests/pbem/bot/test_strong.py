@@ -7,10 +7,10 @@ import pytest
 
 from engine.events import AttackOpened, Launched, Moved
 from engine.hexes import distance
+from engine.judgement.position import Judgement
 from engine.scenario import Award, Counted, Tally, Victory
 from engine.scenario import Test as Holds
 from pbem.bot.players import PLAYERS
-from pbem.bot.strong.position_analysis import Analysis
 from pbem.bot.strong.stack_moves import MovingStack
 from tests.engine.harness import NATO, PACT, War, advanced_position, position, scenario_war
 
@@ -123,7 +123,7 @@ def test_a_regiment_goes_further_into_danger_with_a_friend_near():
     def risk(*friends):
         enemies = ("36-1 4419 6", "36-2 4421 3")
         state = position("20g-hq 3019 1", "55-1 3519 9", *friends, *enemies, active="20g")
-        stack = MovingStack(Analysis(state, PACT), state, [state.units["55-1"]], ())
+        stack = MovingStack(Judgement(state, PACT), state, [state.units["55-1"]], ())
         return stack.value(4119, beaten=4419) - stack.value(4119)
 
     assert risk() > risk("60-1 3819 9") > 0

@@ -1,15 +1,16 @@
 """Estimates of the losses from one fire, and from an exchange of fire (chapter 11)."""
 
 from collections import Counter as Multiset
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine.board import Board, Terrain
 from engine.forces import Kind
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.rules.fire import HIT_MODIFIER, hits_for
 from engine.rules.terrain import CLOSE_TERRAIN, cover
+from engine.state import Unit
 
 
 class Troops(NamedTuple):
@@ -46,6 +47,14 @@ def sites(board: Board, positions: frozenset[Hex]) -> Mapping[Hex, Site]:
     return {
         h: Site(terrain, h in board.hills, h in positions) for h, terrain in board.terrain.items()
     }
+
+
+def reaches(gun: Unit, hex_: Hex) -> bool:
+    return 1 < distance(gun.at, hex_) <= gun.kind.range
+
+
+def gun_strength(guns: Iterable[Unit]) -> int:
+    return sum(gun.kind.fire * gun.steps for gun in guns)
 
 
 def steps_of(force: Force) -> int:

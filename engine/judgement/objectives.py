@@ -1,14 +1,12 @@
-"""Where each side must go to score, by what routes, and which bridges are on them."""
+"""Where each side must go to score, by what routes, and who is in the front line."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import pairwise
 
 from engine.decisions import Activity
 from engine.forces import Kind, Side
-from engine.hexes import Hex, Hexside, hexside
-from engine.interpreting.routes import costs_to
+from engine.hexes import Hex, Hexside
+from engine.judgement import distances
 from engine.rules import cities
 from engine.rules.movement import exit_hexes
 from engine.rules.movement_costs import Ground
@@ -16,11 +14,6 @@ from engine.scenario import Counted, Tally, Test
 from engine.state import State, Unit
 
 _ROUTES_WATCHED = 3
-Demolisher = Callable[[State, Side, Collection[Hexside]], tuple[Hexside, ...]]
-"""A function that chooses among the bridges that a side could blow."""
-
-_DETOURS = 3
-"""How many times the enemy is taken to look for another way round."""
 
 
 @dataclass(frozen=True)
@@ -38,24 +31,16 @@ class Objective:
     @property
     def to_go(self) -> Mapping[Hex, int]:
         """The movement cost from every hex, in quarter points."""
-        return costs_to(self.ground, self.hexes)
+        ground = self.ground
+        return distances.to_goals(ground.for_costing, self.hexes, frozenset(), ground.barred)
 
     def route(self, start: Hex) -> tuple[Hex, ...]:
         """The cheapest way there, with both of its ends."""
-        return _route(self.ground, self.hexes, start)
+        return tuple(distances.route(self.ground.for_costing, self.to_go, start))
 
     def without(self, bridges: set[Hexside]) -> "Objective":
         """The same objective, once these bridges are down."""
         return replace(self, ground=replace(self.ground, blown=self.ground.blown | bridges))
-
-
-@lru_cache(maxsize=256)
-def _route(ground: Ground, goals: frozenset[Hex], start: Hex) -> tuple[Hex, ...]:
-    to_go, route = costs_to(ground, goals), [start]
-    while route[-1] not in goals:
-        links = ground.links[route[-1]]
-        route.append(min((ground.cost(link, h) + to_go[h], h) for h, link in links.items())[1])
-    return tuple(route)
 
 
 def objective_of(state: State, side: Side) -> Objective | None:
@@ -147,19 +132,3 @@ def enemy_routes(state: State, side: Side) -> list[tuple[Hex, ...]]:
     if (theirs := objective_of(state, side.enemy)) is None:
         return []
     return [theirs.route(start) for start in threats(state, side, theirs)[:_ROUTES_WATCHED]]
-
-
-def bridges_to_blow(state: State, side: Side, possible: Collection[Hexside]) -> tuple[Hexside, ...]:
-    """The bridges on the enemy's best routes. A side that must leave the map blows none."""
-    own, theirs = objective_of(state, side), objective_of(state, side.enemy)
-    if theirs is None or (own and own.exits):
-        return ()
-    starts = threats(state, side, theirs)
-    chosen: set[Hexside] = set()
-    for _ in range(_DETOURS):
-        routes = map(theirs.without(chosen).route, starts)
-        crossed = {hexside(*step) for route in routes for step in pairwise(route)}
-        if not (more := crossed.intersection(possible) - chosen):
-            break
-        chosen |= more
-    return tuple(sorted(chosen))

@@ -1,6 +1,10 @@
-"""The enemy as one side sees him: where he can strike, and what that would cost a stack."""
+"""What a step, a hex and an unfired gun are worth to one side, with the enemy's attacks to come.
 
-from collections.abc import Iterable, Sequence
+The defaults and the computer both judge by this. Every figure is in victory points, and comes from
+a state that was assumed from the side's view.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +12,21 @@ from engine.board import Terrain
 from engine.decisions import Activity
 from engine.forces import Side
 from engine.hexes import Hex, distance, hexside, neighbours, within
-from engine.interpreting.routes import Way
+from engine.judgement import distances
+from engine.judgement.firepower import (
+    Force,
+    Site,
+    duel,
+    gun_strength,
+    losses_from,
+    reaches,
+    sites,
+    steps_of,
+    strength,
+    strike_worth,
+)
+from engine.judgement.objectives import bare_ground, frontline, own_routes
+from engine.judgement.victory_values import Prize, VictoryValues
 from engine.rules import cities
 from engine.rules.advanced.acquisition import NEEDED
 from engine.rules.headquarters import in_range
@@ -16,20 +34,6 @@ from engine.rules.missions import ready_formations
 from engine.rules.terrain import projects_zone
 from engine.scenario import Stock
 from engine.state import State, Unit
-from pbem.bot.objectives import bare_ground, frontline, own_routes
-from pbem.bot.strikes import reaches
-from pbem.bot.strong import distances
-from pbem.bot.strong.firepower import (
-    Force,
-    Site,
-    duel,
-    losses_from,
-    sites,
-    steps_of,
-    strength,
-    strike_worth,
-)
-from pbem.bot.strong.victory_values import VictoryValues
 
 Station = tuple[Terrain, bool]
 
@@ -54,6 +58,8 @@ _STRIKING_DISTANCE = 7
 """The distance in hexes of a hasty attack's move, and one more."""
 _MINED = 0.25
 """The share of a stack that a minefield is expected to take."""
+_MOST_AT_STAKE = 40
+"""The most points that are counted, since more would decide the game no better."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +71,7 @@ class EnemyStack:
     dangerous: bool
 
 
-def gun_strength(guns: Iterable[Unit]) -> int:
-    return sum(gun.kind.fire * gun.steps for gun in guns)
-
-
-class Analysis:
+class Judgement:
     """The enemy's threats and the scenario's values, worked out once for each move."""
 
     def __init__(self, state: State, side: Side) -> None:
@@ -118,6 +120,23 @@ class Analysis:
         """The enemy stacks that could yet attack, the strongest first."""
         able = (enemy for enemy in self.enemy_stacks.values() if enemy.dangerous)
         return sorted(able, key=lambda enemy: -strength(enemy.force, Terrain.CLEAR, Terrain.CLEAR))
+
+    @cached_property
+    def enemy_prizes(self) -> list[Prize]:
+        return [prize for prize in self.values.prizes if prize.tally.of is not self.side]
+
+    @cached_property
+    def at_stake(self) -> float:
+        """What the enemy's steps would yet score by getting where they want to be."""
+        if self.enemy_prizes and not self.enemies:
+            return _MOST_AT_STAKE
+        hopes = (
+            unit.steps * prize.points
+            for unit in self.enemies
+            for prize in self.enemy_prizes
+            if prize.open_to(unit) and (prize.exits or unit.at not in prize.hexes)
+        )
+        return min(_MOST_AT_STAKE, sum(hopes))
 
     @cached_property
     def roadblocks(self) -> set[Hex]:
@@ -236,14 +255,14 @@ class Analysis:
         terrain = self.state.board.terrain[hex_]
         return [unit for unit in self.beside.get(hex_, ()) if projects_zone(unit.kind, terrain)]
 
-    def passage(self, force: Force, start: Hex | None, way: Way) -> float:
-        """What infiltration fire and mines would take on a way (7.2, 29.2)."""
-        if not (way.fires and force):
+    def passage(self, force: Force, start: Hex | None, path: Sequence[Hex]) -> float:
+        """What infiltration fire and mines would take on a path that meets them (7.2, 29.2)."""
+        if not (path and force):
             return 0
-        left = list(way.path[:-1])
-        if start and self._zone_firers(way.path[0]):
+        left = list(path[:-1])
+        if start and self._zone_firers(path[0]):
             left.append(start)
-        mines = sum(hex_ in self.state.markers.mines for hex_ in way.path)
+        mines = sum(hex_ in self.state.markers.mines for hex_ in path)
         shot = sum(self.fire_at(force, h, self._zone_firers(h)) for h in left if h in self.beside)
         return shot + mines * _MINED * steps_of(force) * force[0].worth
 

@@ -7,12 +7,12 @@ from math import sqrt
 
 from engine.forces import MAX_STEPS, Side
 from engine.hexes import Hex, Hexside
+from engine.judgement.firepower import Force, Troops
+from engine.judgement.objectives import objective_of
 from engine.rules import cities, victory
 from engine.rules.movement import exit_hexes
 from engine.scenario import Counted, Tally, Test
 from engine.state import State, Unit
-from pbem.bot.objectives import objective_of
-from pbem.bot.strong.firepower import Force, Troops
 
 _DECISIVE = 12
 """Points that an outright win at the end is reckoned as."""

@@ -1,0 +1,1 @@
+"""What steps, hexes and guns are worth to one side, for the defaults and the computer alike."""
