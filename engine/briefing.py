@@ -99,6 +99,8 @@ class Problem:
     rule: str | None = None
     advice: str = ""
     fix: tuple[Order, ...] = ()
+    wasteful: bool = False
+    """Whether the line is legal but plainly throws something away, so the player is asked first."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from engine.briefing import Problem
 from engine.decisions import ATTACK_STEPS, COMPULSORY, MAIN_TOPICS, Decision, Topic
 from engine.events import Event, Interdicted, InterdictionLifted
 from engine.hexes import Hex
+from engine.interpreting.approach import approach
 from engine.interpreting.groups import covers
 from engine.markers import Minefield
 from engine.order_queue import line_roles
@@ -15,9 +16,9 @@ from engine.order_queue.answering import LineFailed
 from engine.order_queue.pending import Block, QueuedLine
 from engine.order_queue.sorting import problem
 from engine.orders import ALL, CuredBy, Decline, Move, Order, names_in, topic_of
-from engine.phrases import listed
+from engine.phrases import ACTIVITY, listed
 from engine.rules import attacks, missions
-from engine.state import State
+from engine.state import State, ids
 
 
 @dataclass
@@ -41,6 +42,8 @@ class ProblemCollector:
     """Whether an air call has been played, which may bring another type than was hoped."""
     fighters: set[str] = field(default_factory=set)
     """The side's units that have been in a fight, and so may be weaker than they look."""
+    plotted: set[str] = field(default_factory=set)
+    """The regiments that this mail plans for."""
 
     def line_failed(self, failure: LineFailed, decision: Decision) -> None:
         """Record a line's fault, unless an earlier one explains it."""
@@ -136,16 +139,31 @@ class ProblemCollector:
         reason = "The lines after your answer can be checked only as they run"
         self.warnings.append(Problem(None, reason))
 
-    def at_offensive_fire(self, attack_line: int | None) -> None:
-        group = self.state.current.units
-        self.fighters.update(group)
-        idle = [
-            unit.id
-            for unit in self.state.surviving(group)
-            if unit.steps and not (unit.kind.hq or unit.kind.artillery)
-            if not attacks.placed_to_fire(self.state, unit)
-        ]
-        if idle and attack_line and not self.muddled:
-            reason = f"{listed(idle)} would not be at the objective, and so would not fire"
-            advice = "A `move` line below this one brings units next to it."
-            self.warnings.append(Problem(attack_line, reason, "11.22", advice))
+    def after_moves(self, attack_line: int | None) -> None:
+        """Warn of attackers that are not at the objective, with the moves that would get there."""
+        state, mission = self.state, self.state.current
+        if self.muddled or not attack_line or not (mission.objective or mission.bridge):
+            return
+        group = [unit for unit in state.surviving(mission.units) if not unit.kind.hq]
+        away = [unit for unit in group if not attacks.placed_to_fire(state, unit)]
+        in_vain = len(away) == len(group)
+        idle = [unit for unit in away if in_vain or (unit.steps and not unit.kind.artillery)]
+        if idle:
+            reason = f"{listed(ids(idle))} would not be at the objective, and so would not fire"
+            moves = approach(state, idle)
+            advice = "To bring them up:" if moves else ""
+            self.warnings.append(Problem(attack_line, reason, "11.22", advice, moves, in_vain))
+
+    def activation_ended(self, line: int, *, did_nothing: bool) -> None:
+        """Warn of the Pact's attacks that were paid for and are not made (5.22).
+
+        That is plain waste if the activation did nothing, or if this very mail plotted them.
+        """
+        state = self.state
+        for id_, activity in state.plan.items():
+            own = state.tracks.active in (id_, state.formation(id_).division)
+            left = (own or id_ == state.tracks.attached) and id_ not in state.tracks.regiments_run
+            if activity and activity.attack and left and not self.errors:
+                reason = f"{id_} is plotted for {ACTIVITY[activity]}, and ends its turn without it"
+                wasteful = did_nothing or id_ in self.plotted
+                self.warnings.append(Problem(line, reason, "4.46", wasteful=wasteful))

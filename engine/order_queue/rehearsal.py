@@ -10,6 +10,7 @@ from engine.briefing import Problem
 from engine.decisions import (
     MAIN_TOPICS,
     STANDING_TOPICS,
+    Activation,
     Answer,
     AttackDeclaration,
     Decision,
@@ -74,6 +75,8 @@ class _Rehearsal:
         self.left_open = False
         """Whether that answer left its part of the move unfinished."""
         self.attack_line: int | None = None
+        self.just_activated = False
+        """Whether the side's last answer was an activation."""
         self.answerer: Answerer | None = None
         """The latest that has taken up a line."""
         self.blocks: list[tuple[Block, State, list[Hex]]] = []
@@ -175,7 +178,18 @@ class _Rehearsal:
             self.forecast.events.append(PositionChanged(self.side, answer.hex, dug=True))
         if isinstance(answer, AttackDeclaration):
             self.attack_line = self.own_line.number if self.own_line else None
+        self._look_for_waste(decision, answer)
         return self._fight(answer) if answer and decision.topic is Topic.FIRE else answer
+
+    def _look_for_waste(self, decision: Decision, answer: Answer | None) -> None:
+        line, done = self.own_line, isinstance(answer, Done)
+        if done and decision.topic is Topic.MOVE:
+            self.collector.after_moves(self.attack_line)
+        elif done and decision.topic is Topic.MISSION and line and line.order == line_roles.END:
+            self.collector.activation_ended(line.number, did_nothing=self.just_activated)
+        elif line and isinstance(answer, Plot):
+            self.collector.plotted.update(answer.regiments)
+        self.just_activated = isinstance(answer, Activation)
 
     def _would_retreat(self) -> bool:
         """Whether a line says so with no condition, and the defenders are free to."""
@@ -195,7 +209,7 @@ class _Rehearsal:
     def _fight(self, answer: Answer) -> Answer:
         """Settle an offensive fire: the objective falls, unless a later line attacks it again."""
         mission, firers = self.state.current, answer.units if isinstance(answer, UnitChoice) else ()
-        self.collector.at_offensive_fire(self.attack_line)
+        self.collector.fighters.update(mission.units)
         fires = bool(firers or mission.support or self.state.markers.sorties)
         if fires and self.forecast and self.own_line:
             self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)

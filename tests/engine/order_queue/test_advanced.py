@@ -84,7 +84,7 @@ def test_a_march_may_count_on_a_strike_clearing_its_way():
 def test_an_air_line_that_the_aircraft_may_not_suit_is_a_warning_and_then_a_question():
     war = advanced("35-1 4019 4", "55-1 3719 9", *GUNS, active="20g", stocks={"air:su": 1}, **PLOT)
     verdict = war.send(PACT, "strike 4019 air; air high standoff at 3419; end").verdict
-    assert [warning.rule for warning in verdict.warnings] == ["25.36"]
+    assert [warning.rule for warning in verdict.warnings] == ["25.36", "4.46"]
     assert war.asked == (PACT, "air")
     war.send(PACT, "air high bombing; continue")
     assert war.events(Fired)
