@@ -605,6 +605,31 @@ class Conditional(BaseOrder):
     kind: Literal["conditional"] = "conditional"
 
 
+class Intent(StrEnum):
+    """What a line of a defence plan asks for."""
+
+    HOLD = "hold"
+    GIVE_GROUND = "give ground"
+    KEEP = "keep"
+    RESERVE = "reserve"
+    RELEASE = "release"
+    """Takes units or places out of the plan or, naming neither, clears it."""
+
+
+@dataclass(frozen=True)
+class Defence(BaseOrder):
+    """A line of a defence plan. It is always the `order` of a Standing.
+
+    `hold Werneck 4221`, `give ground at 4225`, `keep 35-a1 back`, `keep guns for Werneck`,
+    `reserve 35-4 for Arnstein`, `release 35-a1`, `cancel defence at Werneck`, `cancel defence`.
+    """
+
+    intent: Intent
+    group: Group | None = None
+    places: tuple[Area, ...] = ()
+    kind: Literal["defence"] = "defence"
+
+
 @dataclass(frozen=True)
 class Standing(BaseOrder):
     """`standing ORDER [for SCOPE] [if ...]` or `standing TOPIC MODE [for SCOPE] [if ...]`.
@@ -612,7 +637,7 @@ class Standing(BaseOrder):
     `ask everything` and `auto everything` have a mode and no topic.
     """
 
-    order: PlayOrder | None = None
+    order: Annotated[_Play | Defence, Field(discriminator="kind")] | None = None
     topic: Topic | None = None
     mode: Mode | None = None
     for_name: str | None = None
@@ -663,7 +688,7 @@ Order = Annotated[
 ]
 
 
-def topic_of(order: Order) -> Topic | None:
+def topic_of(order: Order | Defence) -> Topic | None:
     """The topic that an order answers; None if it fits many, as `end`, `form` and `split` do.
 
     `march`, `blow` and `strike` have their set-up topics, though they also answer MISSION.
@@ -682,7 +707,7 @@ def topic_of(order: Order) -> Topic | None:
     return order.answers
 
 
-def names_in(order: Order) -> tuple[str, ...]:
+def names_in(order: Order | Defence) -> tuple[str, ...]:
     """The side's own counters and formations that an order names."""
     if isinstance(order, Conditional):
         return names_in(order.order)

@@ -23,7 +23,7 @@ def check_rules(state: State, order: Order) -> None:
         )
 
 
-def _advanced(order: Order) -> bool:
+def _advanced(order: Order | o.Defence) -> bool:
     match order:
         case o.Conditional():
             return _advanced(order.order)

@@ -14,6 +14,7 @@ from engine.order_queue.sealed import seal
 from engine.order_queue.sorting import Part, problem, sort_out
 from engine.orders import IllegalOrder, names_in, topic_of
 from engine.phrases import listed
+from engine.policies import plan
 from engine.policies.standing import subject_of
 from engine.public_state import Step
 from engine.rules.victory import steps_lost
@@ -34,12 +35,15 @@ def receive(
 ) -> list[Problem]:
     """Change the pending orders as a mail says. After an error they are fit only to find more."""
     _forget_numbers(pending)
-    entries, errors = [], []
+    entries, errors, issued = [], [], pending.standing_issued
     for position, line in enumerate(lines, 1):
         entry = QueuedLine(line.order, line.number or position)
         spend(10 + len(pending.standing))
         try:
-            entries += _take_in(pending, state, side, entry)
+            if isinstance(line.order, o.Standing) and isinstance(line.order.order, o.Defence):
+                _enter_plan_line(pending, state, side, line.order, issued)
+            else:
+                entries += _take_in(pending, state, side, entry)
         except IllegalOrder as error:
             errors.append(problem(entry, error))
     parts, slips = sort_out(state, side, decision, entries)
@@ -80,7 +84,9 @@ def _take_in(
     """Enter or cancel a standing order at once, or else return the lines that are left to sort."""
     meaning_in_context.check_rules(state, entry.order)
     match entry.order:
-        case o.Standing(order=inner) if inner and state.scenario.advanced:
+        case o.Standing(order=inner) if (
+            inner and state.scenario.advanced and not isinstance(inner, o.Defence)
+        ):
             _enter_standing(
                 pending, state, side, replace(entry.order, order=meaning_in_context.as_work(inner))
             )
@@ -150,6 +156,20 @@ def _answer(
         pending.stopped = True  # no default may answer in his place
 
 
+def _enter_plan_line(
+    pending: PendingOrders, state: State, side: Side, order: o.Standing, issued: int
+) -> None:
+    """Change the defence plan. `issued` standing orders had been given before this mail."""
+    line = order.order
+    assert isinstance(line, o.Defence)
+    check_own(state, side, names_in(line))
+    plan.check(state, line)
+    if not order.conditions:
+        pending.standing = plan.amended(state, pending.standing, line, issued)
+    if line.intent is not o.Intent.RELEASE:
+        _enter_standing(pending, state, side, order)
+
+
 def _enter_standing(pending: PendingOrders, state: State, side: Side, order: o.Standing) -> None:
     """Add a standing order, and drop any that it leaves with nothing to say."""
     _check_standing(state, side, order)
@@ -164,6 +184,8 @@ def _enter_standing(pending: PendingOrders, state: State, side: Side, order: o.S
 
 def _check_standing(state: State, side: Side, order: o.Standing) -> None:
     topic, inner = subject_of(order), order.order
+    if isinstance(inner, o.Defence):
+        return
     check_own(state, side, (*(names_in(inner) if inner else ()), *filter(None, [order.for_name])))
     if isinstance(inner, o.Blow):
         if side is not Side.NATO:

@@ -62,7 +62,7 @@ def answer_for(
         (number, standing)
         for number, standing in reversed(book)
         if subject_of(standing) is topic or (general and subject_of(standing) is None)
-        if not _overruled(state, decision, standing)
+        if not (_overruled(state, decision, standing) or isinstance(standing.order, o.Defence))
     ]
     units = candidates(state, decision) if relevant else []
     matcher = _Matcher(state, decision, relevant, lost_before)
@@ -103,7 +103,7 @@ def _overruled(state: State, decision: Decision, standing: o.Standing) -> bool:
 def _narrowed(won: Numbered, winners: dict[str, Numbered | None]) -> PlayOrder:
     """A standing order, less the units that a narrower one speaks for."""
     order = won[1].order
-    assert order is not None
+    assert order is not None and not isinstance(order, o.Defence)
     others = tuple(id_ for id_, winner in winners.items() if id_ and winner != won)
     if isinstance(order, o.Move | o.Choose | o.Direct) and others:
         names = tuple(name for name in order.group.names if name not in others)
@@ -166,6 +166,7 @@ class _Matcher:
         return groups.covers(self.state, name, unit.id) or name == unit.formation.division
 
     def _applies(self, standing: o.Standing, units: list[Unit]) -> bool:
+        assert not isinstance(standing.order, o.Defence)
         hexes: list[Hex] = [standing.for_hex] if standing.for_hex else []
         about_units = standing.for_name or (standing.order and names_in(standing.order))
         nowhere = not self.decision.hex and self.decision.topic is not Topic.JAM

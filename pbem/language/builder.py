@@ -191,6 +191,19 @@ def _scoped(standing: o.Standing, scope: Node | None) -> o.Standing:
     return replace(standing, for_hex=scope.names.hex(scope.tokens))
 
 
+def _defence(node: Node) -> o.Standing:
+    line = node.parts[0]
+    intent = o.Intent(line.rule.replace("cancel_defence", "release").replace("_", " "))
+    group = None
+    if line.every("group"):
+        group = line.group()
+    elif intent is o.Intent.KEEP:
+        group = o.Group((o.ALL,), tuple(map(line.names.unit, line.excepted)))
+    places = [area for spots in line.every("spots") for area in line.names.areas(spots.tokens)]
+    places += [replace(part.area(), radius=int(part.word)) for part in line.every("around")]
+    return o.Standing(o.Defence(intent, group, tuple(places)), conditions=_conditions(node))
+
+
 def _conditions(node: Node) -> tuple[o.Condition, ...]:
     return tuple(_built(condition) for clause in node.every("if") for condition in clause.parts)
 
@@ -244,6 +257,7 @@ _BUILDERS: dict[str, Callable[[Node], o.Order | o.Condition | r.Request]] = {
     "conditional": lambda node: o.Conditional(_built(node.parts[0]), _conditions(node)),
     "standing": _standing,
     "everything": _standing,
+    "defence": _defence,
     "next": lambda node: o.Next(o.Moment(node.word)),
     "cancel": _cancel,
     "stop": lambda node: o.Stop(_conditions(node)),

@@ -158,6 +158,9 @@ class Names:
     def hexes(self, tokens: Sequence[Token]) -> tuple[Hex, ...]:
         return tuple(self.hex(name) for name in _apart(tokens, self.gazetteer.places))
 
+    def areas(self, tokens: Sequence[Token]) -> tuple[Area, ...]:
+        return tuple(self.area(name) for name in _apart(tokens, self.gazetteer.places))
+
     def _numbered(self, digits: str, token: Token) -> Hex:
         if (hex_ := Hex(int(digits))) not in self.board.terrain:
             raise Unreadable(_at(token), f"The map has no hex {digits}")

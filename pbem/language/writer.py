@@ -189,8 +189,25 @@ def _bridge(hexside: Hexside, board: Board) -> str:
     return str(hexside)
 
 
+def _defence(order: o.Defence) -> str:
+    named = ", ".join(_area("", area) for area in order.places if not area.radius)
+    places = _join(named, *(_area("", area) for area in order.places if area.radius))
+    if order.group is None:
+        if order.intent is o.Intent.RELEASE:
+            return _join("cancel defence", _clause("at", places))
+        at = order.intent is o.Intent.GIVE_GROUND and named
+        return _join(order.intent, "at" if at else None, places)
+    group = order.group
+    if order.intent is not o.Intent.KEEP:
+        return _join(order.intent, _group(group), _clause("for", places))
+    guns = o.Group(("guns",), group.without) if group.names == (o.ALL,) else group
+    return _join("keep", _group(guns), _clause("for", places) or "back")
+
+
 def _standing(order: o.Standing, board: Board) -> str:
-    if order.order:
+    if isinstance(order.order, o.Defence):
+        what = _defence(order.order)
+    elif order.order:
         what = f"standing {write_order(order.order, board)}"
     elif order.topic:
         what = f"standing {order.topic} {order.mode}"
