@@ -63,6 +63,21 @@ class SealedBlock:
 
 
 @dataclass(frozen=True)
+class Invitation:
+    """The moves of this game turn that a side has yet to write, and may send in one mail."""
+
+    regiments: tuple[str, ...] = ()
+    """The Pact's regiments, if they are to be planned now."""
+    formations: tuple[str, ...] = ()
+    """The formations to activate, in any order."""
+    reserves: bool = False
+    engineers: tuple[str, ...] = ()
+    """The engineers whose orders go with the reserve moves."""
+    defence: tuple[Standing, ...] = ()
+    """Lines that would answer the enemy's attacks, for a side that has given none."""
+
+
+@dataclass(frozen=True)
 class Briefing:
     """Everything in one side's report."""
 
@@ -87,6 +102,8 @@ class Briefing:
     """Lines that a stop held back. `continue` runs them; any other answer drops them."""
     lost_before: int = 0
     """The steps that the side had lost when its latest move began: `losses` counts from here."""
+    invitation: Invitation | None = None
+    """What the side may write at once, whether or not it is awaited."""
 
 
 @dataclass(frozen=True)

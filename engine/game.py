@@ -17,9 +17,10 @@ from engine.corrections import Correction
 from engine.decisions import MAIN_TOPICS, SETUP_TOPICS, Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
-from engine.order_queue import dispatch, limits, receiving
+from engine.order_queue import dispatch, limits, receiving, whole_turn
 from engine.order_queue.forecast.whole_forecast import Forecast
-from engine.order_queue.line_roles import CONTINUE
+from engine.order_queue.invitation import invitation
+from engine.order_queue.line_roles import CONTINUE, PASS
 from engine.order_queue.pending import PendingOrders
 from engine.order_queue.rehearsal import RehearsalResult, rehearse
 from engine.orders import IllegalOrder, Line
@@ -59,6 +60,17 @@ class Receipt:
     """Whether play moved on, so that whoever is awaited now has a new question."""
 
 
+@dataclass(frozen=True)
+class _Invited:
+    """A side's invitation to write this game turn ahead, which a late reply may still take up."""
+
+    turn: int
+    report: int
+    """The referee's number for the first report that made it."""
+    view: View | None
+    """The position that the latest such report showed; None once the side has moved."""
+
+
 @dataclass
 class _Saved:
     """A game at rest: the last point between missions, and every answer and roll since."""
@@ -75,6 +87,7 @@ class _Saved:
         default_factory=lambda: {side: PendingOrders() for side in Side}
     )
     unreported: dict[Side, list[Event]] = field(default_factory=lambda: {s: [] for s in Side})
+    invited: dict[Side, _Invited] = field(default_factory=dict)
     pending: Decision | None = None
     position: str = ""
     """A digest of where the answers and rolls led."""
@@ -94,6 +107,8 @@ class Game:
         """The true position. Nothing that is shown to a side may be taken from it."""
         self._replay: Iterator[int] | None = None
         self._spent_elsewhere = 0
+        self._replying: Side | None = None
+        """The side whose mail, now in hand, replies to its invitation."""
         self._since_snapshot: Counter[Side] = Counter()
         """The number of answers that each side has given since the snapshot."""
         self._secrets = self.state.secrets = secrets_of(seed)
@@ -193,6 +208,7 @@ class Game:
             queued=tuple(entry.order for entry in orders.riders + orders.lines if not entry.auto),
             held=tuple(entry.order for entry in orders.held),
             lost_before=orders.lost_before,
+            invitation=invitation(state, side, decision, orders),
         )
 
     def _question(self, state: State, decision: Decision) -> Question:
@@ -209,6 +225,28 @@ class Game:
         """Note that a side's briefing was sent, so that the next starts after its events."""
         self._saved.unreported[side] = []
 
+    def mark_invited(self, side: Side, report: int) -> None:
+        """Note that the report of this number invited a side that is not awaited to write ahead."""
+        earlier, view = self._invitation(side), replace(self.view(side), secret=None)
+        self._saved.invited[side] = _Invited(self.turn, earlier.report if earlier else report, view)
+
+    def is_invited(self, side: Side, report: int) -> bool:
+        """Whether a reply to that report may still give this turn's moves, however late it is."""
+        invited = self._invitation(side)
+        return invited is not None and report >= invited.report
+
+    def take_as_reply(self, side: Side, report: int) -> None:
+        """Say which report the mail in hand replies to, before its orders are checked."""
+        self._replying = side if self.is_invited(side, report) else None
+
+    @property
+    def answers_invitation(self) -> bool:
+        return self._replying is not None
+
+    def _invitation(self, side: Side) -> _Invited | None:
+        invited = self._saved.invited.get(side)
+        return invited if invited and invited.turn == self.turn else None
+
     def take_record(self) -> Record:
         """Hand over the record of what has happened since the last call, or since loading."""
         record, self._record = self._record, Record()
@@ -218,9 +256,14 @@ class Game:
         return _verdict(self._try(side, lines, overtaken=overtaken)[1])
 
     def dry_run(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> DryRun:
-        forecast = Forecast(self.view(side))
-        _, found = self._try(side, lines, forecast, overtaken=overtaken)
-        return forecast.dry_run(_verdict(found))
+        budget, runs = self._check_budget(side), []
+        for view in reversed(self._views(side, overtaken=overtaken)):
+            forecast = Forecast(view)
+            _, found = self._try_on(view, lines, budget, forecast, overtaken=overtaken)
+            runs.append(forecast.dry_run(_verdict(found)))
+            if not found.errors:
+                return runs[-1]
+        return runs[0]
 
     def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:
         """Check a whole mail and, if it has no error, play on until someone must be asked.
@@ -271,6 +314,7 @@ class Game:
 
     def _start_again(self, state: State) -> None:
         saved = self._saved
+        saved.invited = {}
         for side, orders in saved.desks.items():
             saved.desks[side] = PendingOrders(orders.standing, orders.standing_issued)
         self.state = state
@@ -292,26 +336,62 @@ class Game:
         self,
         side: Side,
         lines: Sequence[Line],
-        forecast: Forecast | None = None,
         *,
         overtaken: bool,
         budget: Budget | None = None,
     ) -> tuple[PendingOrders, RehearsalResult]:
-        view, orders = self.view(side), self._saved.desks[side].copy()
+        budget = budget or self._check_budget(side)
+        for view in self._views(side, overtaken=overtaken):
+            orders, found = self._try_on(view, lines, budget, overtaken=overtaken)
+            if not found.errors:
+                break
+        return orders, found
+
+    def _views(self, side: Side, *, overtaken: bool) -> list[View]:
+        """The positions that a mail may have been written for, ending with the present one.
+
+        A reply to an invitation is first taken as if it had come at once. So its missions are
+        held for whatever the enemy has done since, and it does not matter who answered first.
+        """
+        now = self.view(side)
+        invited = self._invitation(side) if self._replying is side else None
+        if invited is None or invited.view is None or (now.decision and not overtaken):
+            return [now]
+        return [now] if invited.view == now else [replace(invited.view, secret=now.secret), now]
+
+    def _is_ahead(self, view: View, lines: Sequence[Line], *, overtaken: bool) -> bool:
+        """Whether a mail was written ahead. A late `pass` may be one that has already run."""
+        if not overtaken:
+            return view.decision is None
+        invited = self._invitation(view.side) if self._replying is view.side else None
+        return invited is not None and (invited.view is not None or Line(PASS) not in lines)
+
+    def _try_on(
+        self,
+        view: View,
+        lines: Sequence[Line],
+        budget: Budget,
+        forecast: Forecast | None = None,
+        *,
+        overtaken: bool,
+    ) -> tuple[PendingOrders, RehearsalResult]:
+        side, orders = view.side, self._saved.desks[view.side].copy()
         if self.pending is None:
             return orders, RehearsalResult([Problem(None, "The game is over")])
-        state, budget = assumed.assume(view), budget or self._check_budget(side)
+        state, ahead = assumed.assume(view), self._is_ahead(view, lines, overtaken=overtaken)
         reduced = budget.spent > 0
         with charged_to(budget):
             try:
-                slips = receiving.receive(
-                    orders, state, side, view.decision, lines, overtaken=overtaken
+                mail = whole_turn.complete(state, side, view.decision, lines, ahead=ahead)
+                slips = mail.errors + receiving.receive(
+                    orders, state, side, view.decision, mail.lines, overtaken=overtaken
                 )
             except OverBudget:
                 return orders, RehearsalResult([limits.too_much_work(None)])
             if full := limits.overfull(self._saved.desks[side], orders):
                 return orders, RehearsalResult([full])
             found = rehearse(view, orders, forecast)
+        found.warnings += mail.warnings
         if reduced and budget.used_up and not found.errors:
             # Otherwise what the orders do would depend on what else their mail asked for.
             found.errors.append(limits.too_much_work(None))
@@ -339,6 +419,9 @@ class Game:
     def _take(self, answer: Answer) -> None:
         """Record an answer to the pending decision, and play it."""
         assert self.pending is not None
+        side = self.pending.side
+        if self.pending.topic in MAIN_TOPICS and (invited := self._invitation(side)):
+            self._saved.invited[side] = replace(invited, view=None)
         self._saved.answers.append(answer)
         self._saved.answers_given += 1
         self._record.answers.append(Answered(self.pending.side, self.pending.topic, answer))

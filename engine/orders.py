@@ -507,7 +507,7 @@ class Defer(BaseOrder):
 class Word(BaseOrder):
     """An order of one word. `look` stops the mail; `continue` takes up the lines a stop held."""
 
-    word: Literal["pass", "end", "look", "continue"]
+    word: Literal["pass", "end", "look", "continue", "undecided"]
     kind: Literal["word"] = "word"
 
 

@@ -19,7 +19,7 @@ from engine.loading.scenario import load_scenario
 from engine.orders import Order
 from engine.record import Record
 from engine.scenario import Scenario
-from pbem.bot.players import PLAYERS
+from pbem.bot.players import PLAYERS, WRITE_AHEAD
 from pbem.language.reader import read_orders
 
 Interrupts = Literal["default", "ask", "auto"]
@@ -46,6 +46,12 @@ class Played:
     """Attacks in which there was offensive or defensive fire."""
     handovers: Counter[Topic] = field(default_factory=Counter)
     """Each time that the game waited for a mail, by what it asked."""
+    waits: Counter[Topic] = field(default_factory=Counter)
+    """Each time that play passed to the other player, by what he was asked.
+
+    A player goes on writing for as long as the referee's answers ask him or invite him, which
+    costs mails and no wait. Nothing is taken off for two players who answer on the same day.
+    """
     decisions: Counter[Topic] = field(default_factory=Counter)
     """Each answer that the rules took, whether typed or automatic."""
 
@@ -69,6 +75,10 @@ class Series:
     def handovers(self) -> Counter[Topic]:
         return sum((game.handovers for game in self.games), Counter())
 
+    @property
+    def waits(self) -> Counter[Topic]:
+        return sum((game.waits for game in self.games), Counter())
+
     def totals(self) -> dict[str, object]:
         """What `pbem selfplay --json` prints."""
         finished = [game for game in self.games if not game.error]
@@ -81,6 +91,7 @@ class Series:
             "margin": sum(game.margin for game in finished),
             "game_turns": sum(game.game_turns for game in self.games),
             "handovers": self.handovers.total(),
+            "waits": self.waits.total(),
             "decisions": self.decisions.total(),
             "combats": sum(game.combats for game in self.games),
             "seconds": round(self.seconds, 2),
@@ -144,19 +155,29 @@ def play_game(
     if standing != "default":
         for each in Side:
             _send(game, each, f"{standing} everything")
-    records = []
-    while side := game.awaited:
+    records, writer = [], game.awaited
+
+    def answer_report(side: Side) -> None:
         briefing = game.briefing(side)
-        assert briefing.question is not None
         game.mark_reported(side)
+        text = PLAYERS[players[side]](briefing, chances[side])
+        if text or briefing.question:
+            orders = _send(game, side, text)
+            records.append(game.take_record())
+            on_mail(orders, records[-1])
+            played.decisions.update(answer.topic for answer in records[-1].answers)
+
+    while decision := game.pending:
         played.game_turns = game.turn
-        played.handovers[briefing.question.decision.topic] += 1
+        played.handovers[decision.topic] += 1
         if played.handovers.total() > _MOST_MAILS_A_TURN * game.turn:
             raise Refused(f"turn {game.turn} does not end")
-        orders = _send(game, side, PLAYERS[players[side]](briefing, chances[side]))
-        records.append(game.take_record())
-        on_mail(orders, records[-1])
-        played.decisions.update(answer.topic for answer in records[-1].answers)
+        if decision.side is not writer:
+            played.waits[decision.topic] += 1
+        writer = decision.side
+        answer_report(writer)
+        if game.awaited is writer.enemy and players[writer] in WRITE_AHEAD:
+            answer_report(writer)
     score = game.briefing(Side.NATO).score
     played.game_turns, played.combats, played.winner = game.turn, _combats(records), score.winner
     played.margin = score.totals[Side.NATO] - score.totals[Side.PACT]

@@ -1,10 +1,13 @@
 """Files sealed blocks under their turns, and finds those that are due or have expired."""
 
+from collections.abc import Sequence
+from itertools import islice
+
 from engine.briefing import Problem
 from engine.decisions import MAIN_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.order_queue import line_roles
-from engine.order_queue.pending import Block, PendingOrders
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.order_queue.sorting import MOMENTS, Part, problem
 from engine.orders import Activate, IllegalOrder, Moment
 from engine.public_state import Phase
@@ -28,7 +31,7 @@ _PHASE_RANK = {
 def seal(
     pending: PendingOrders, state: State, side: Side, decision: Decision | None, parts: list[Part]
 ) -> list[Problem]:
-    """Give each later block its turn. They replace earlier mails' blocks for the same moments."""
+    """Give each later block its turn. They replace earlier mails' blocks for the same moves."""
     calendar = _Calendar(state, side, decision)
     blocks, errors = [], []
     if parts[0].topic and parts[0].entries:
@@ -54,10 +57,42 @@ def seal(
         for turn, lines in restores.items()
         if lines
     ]
-    replaced = {block.topic for block in blocks}
-    kept = [block for block in pending.sealed if block.topic not in replaced]
-    pending.sealed = sorted(kept + blocks, key=lambda block: (block.turn, _RANK[block.moment]))
+    now = {(state.tracks.turn, id_) for id_ in _formations(parts[0].entries)}
+    old = [block for block in pending.sealed if (block.turn, formation_of(block)) not in now]
+    pending.sealed = sorted(_merged(old, blocks), key=lambda b: (b.turn, _RANK[b.moment]))
     return errors
+
+
+def _formations(entries: Sequence[QueuedLine]) -> list[str]:
+    orders = (line_roles.bare(entry.order) for entry in entries)
+    return [order.formation for order in orders if isinstance(order, Activate)]
+
+
+def formation_of(block: Block) -> str | None:
+    """The formation that a block activates, if any."""
+    return next(iter(_formations(block.entries)), None)
+
+
+def _merged(old: list[Block], new: list[Block]) -> list[Block]:
+    """The blocks of earlier mails with those of a new one.
+
+    Activations take the places of those that they rewrite, and other formations' stand. But a
+    `pass` says that nothing else is to be activated, so it replaces them all.
+    """
+    activations = [block for block in new if block.topic is Topic.ACTIVATE]
+    rewritten, topics = set(map(formation_of, activations)), {block.topic for block in new}
+    fresh, merged = iter(activations), list[Block]()
+    for block in old:
+        if block.topic not in topics:
+            merged.append(block)
+        elif (formation := formation_of(block)) and None not in rewritten:
+            merged += islice(fresh, 1) if formation in rewritten else [block]
+    return [*merged, *fresh, *(block for block in new if block.topic is not Topic.ACTIVATE)]
+
+
+def is_to_come(state: State, side: Side, moment: Moment) -> bool:
+    """Whether a side may yet have such a moment in this game turn."""
+    return _RANK[moment] >= _Calendar(state, side, None).rank
 
 
 class _Calendar:

@@ -8,8 +8,9 @@ from engine.advice.options import options
 from engine.briefing import Briefing
 from engine.decisions import Topic
 from engine.interpreting.deployment import offered_bridges, offered_positions
+from engine.order_queue import best_case
 from engine.order_queue.line_roles import CONTINUE, opens_attack, strikes
-from engine.orders import Activate, AtHex, Blow, Build, Order
+from engine.orders import Activate, AtHex, Blow, Build, Decline, Moment, Next, Order
 from engine.policies.questions import question
 from engine.public_state import Phase
 from engine.rules.missions import ready_formations
@@ -17,6 +18,8 @@ from pbem.bot import engineering
 from pbem.bot.activations import ALL_GUNS, open_activation
 from pbem.bot.demolition import Demolisher
 from pbem.bot.mail_draft import DRAFTED, MailDraft
+
+_NO_RESERVES = Decline(Topic.REDEPLOY)
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,45 @@ def present_answer(level: Level, briefing: Briefing, rng: Random) -> list[Order]
 
 def whole_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
     """A mail with as many moves as can be foreseen. Earlier sealed and held lines stay."""
-    asked = briefing.question
-    held = asked and asked.decision.topic is Topic.MISSION and asked.offered == (CONTINUE,)
-    if held and not any(opens_attack(order) or strikes(order) for order in briefing.held):
+    if _goes_on(briefing):
         return [CONTINUE]
     orders = _orders(level, briefing, rng, sealing=not _sealed_formations(briefing))
     return orders if briefing.standing else [*level.standing, *orders]
+
+
+def invited_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
+    """The answer to any question, with all else that the report invites and nothing more."""
+    invited, turn = briefing.invitation, briefing.view.tracks.turn
+    if invited is None:
+        if briefing.question is None:
+            return []
+        return [CONTINUE] if _goes_on(briefing) else present_answer(level, briefing, rng)
+    draft = MailDraft(briefing.view)
+    uninvited = set(ready_formations(draft.state, draft.side)) - set(invited.formations)
+    if briefing.question:
+        _write_move(level, draft, rng, later=uninvited)
+    else:
+        best_case.finish_step(draft.state, draft.side, objective_holds=True)
+    draft.state.tracks.activated |= uninvited
+    topics = {Topic.ACTIVATE, *[Topic.REDEPLOY, Topic.ENGINEER] * invited.reserves}
+    reserves_written = False
+    while (topic := draft.wait()) in topics and draft.state.tracks.turn == turn:
+        if topic is Topic.ENGINEER and not reserves_written:
+            draft.orders += [Next(Moment.RESERVE)] * bool(draft.orders) + [_NO_RESERVES]
+        if draft.orders:
+            draft.seal()
+        _write_move(level, draft, rng)
+        reserves_written |= topic is not Topic.ACTIVATE
+    if invited.reserves and not reserves_written and topic is not None:
+        draft.orders += [Next(Moment.RESERVE)] * bool(draft.orders) + [_NO_RESERVES]
+    return [*draft.orders, *invited.defence]
+
+
+def _goes_on(briefing: Briefing) -> bool:
+    """Whether to run held lines as they are, since none of them is an attack or a strike."""
+    asked = briefing.question
+    held = asked and asked.decision.topic is Topic.MISSION and asked.offered == (CONTINUE,)
+    return bool(held) and not any(opens_attack(each) or strikes(each) for each in briefing.held)
 
 
 def _sealed_formations(briefing: Briefing) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.briefing import Briefing, Problem, SealedBlock
-from engine.order_queue import line_roles, receiving
+from engine.order_queue import line_roles, receiving, whole_turn
 from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.order_queue.rehearsal import rehearse
 from engine.order_queue.sorting import MOMENTS
@@ -17,8 +17,10 @@ def errors(briefing: Briefing, orders: Sequence[Order]) -> list[Problem]:
     """The problems for which the referee would refuse these orders."""
     view, pending = briefing.view, _pending_orders(briefing)
     lines = [Line(order, number) for number, order in enumerate(orders, 1)]
-    slips = receiving.receive(
-        pending, assume(view), view.side, view.decision, lines, overtaken=False
+    state, side, decision = assume(view), view.side, view.decision
+    mail = whole_turn.complete(state, side, decision, lines, ahead=decision is None)
+    slips = mail.errors + receiving.receive(
+        pending, state, side, decision, mail.lines, overtaken=False
     )
     return slips or rehearse(view, pending).errors
 

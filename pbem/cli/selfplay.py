@@ -11,7 +11,13 @@ from pbem.cli.common import AsJson, Chemical, catalog_of, print_json, print_tabl
 from pbem.failure import Failure
 from pbem.selfplay import play_games
 
-Who = Annotated[Literal["bot", "easy", "random"], typer.Option(help="Which computer player.")]
+Who = Annotated[
+    Literal["bot", "easy", "random", "plain", "auto"],
+    typer.Option(
+        help="Which computer player. `plain` thinks as `bot` does, but writes only what its report "
+        "invites; `auto` answers one question at a time."
+    ),
+]
 
 
 def selfplay(

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.support.audit import AuditedGame
 from tests.support.processes import pbem
 
 BOTS, RANDOM = dict.fromkeys(Side, "bot"), dict.fromkeys(Side, "random")
+PLAIN = dict.fromkeys(Side, "plain")
 SCENARIOS = ["20.1", "20.2", "20.3", "20.4"]
 ADVANCED = [f"31.{number}" for number in range(1, 7)]
 
@@ -59,7 +61,7 @@ def test_the_command_prints_its_totals():
     here = games("20.1", range(3, 4), BOTS).totals()
     assert totals | {"seconds": 0} == here | {"seconds": 0}
     assert " ".join(totals) == (
-        "games finished errors wins margin game_turns handovers decisions combats seconds"
+        "games finished errors wins margin game_turns handovers waits decisions combats seconds"
     )
     assert list(totals["wins"]) == ["nato", "pact", "draw"]
     assert (totals["finished"], sum(totals["wins"].values()), totals["game_turns"]) == (1, 1, 5)
@@ -81,6 +83,22 @@ def test_a_game_that_fails_is_counted_with_its_seed(monkeypatch, player, error):
     assert [game.seed for game in series.failed] == [7, 8]
     assert series.failed[0].error.startswith(error)
     assert series.totals().items() >= {"games": 2, "finished": 0, "errors": 2}.items()
+
+
+def test_a_wait_is_each_time_that_the_writer_changes(monkeypatch):
+    writers, send = [], selfplay._send
+    monkeypatch.setattr(selfplay, "_send", lambda *args: writers.append(args[1]) or send(*args))
+    scenario, played, orders = Catalog().scenario("20.1"), Played(1), []
+    play_game(
+        replace(scenario, turns=scenario.turns[:2]),
+        played,
+        PLAIN,
+        "default",
+        on_mail=lambda mail, _: orders.extend(mail),
+    )
+    assert played.waits.total() == sum(one is not other for one, other in pairwise(writers))
+    assert played.handovers.total() < len(writers), "someone wrote while he was only invited"
+    assert not {"next", "stop"} & {order.kind for order in orders}
 
 
 def test_a_random_game_keeps_the_invariants(monkeypatch):

@@ -64,6 +64,7 @@ def answer_player(
         tell_of_hold(context, seat, in_reply_to)
         return False
     asked = seat.question
+    open_game.game.take_as_reply(seat.side, question or 0)
     exchange = PlayerMail(call, commands, overtaken=question != asked)
     exchange.answer()
     open_game.close()
@@ -113,7 +114,8 @@ class PlayerMail:
         if found := (*barred, *conflicts(self._reading), *excess(self._commands, self._queries)):
             return found
         auto = line_of(self._reading, Auto)
-        if self._overtaken and (line := auto or line_of(self._reading, Confirm)):
+        confirm = None if self._game.answers_invitation else line_of(self._reading, Confirm)
+        if self._overtaken and (line := auto or confirm):
             return (overtaken_problem(line),)
         if auto and self._game.awaited is not self._seat.side:
             return (Problem(auto, "It is not your move, so the computer has nothing to answer"),)

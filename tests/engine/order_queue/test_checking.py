@@ -110,7 +110,7 @@ def test_blow_needs_a_mission_before_it():
 
 def test_out_of_turn_only_standing_sealed_and_reorganising_orders_are_taken():
     war = pact_move()
-    assert war.text(war.refused(NATO, "activate 35; end").fix) == "next activation; activate 35"
+    assert war.accepts(NATO, "activate 35; end")
     assert "not being asked" in war.refused(NATO, "react none").reason
     receipt = war.send(NATO, "standing react never; split 35-1 into 35-2 steps 1")
     assert not receipt.played
