@@ -69,6 +69,8 @@ class EventGroup:
             return "taken"
         if blow.bridge:
             return "bridge" if self._all(ev.BridgeAttacked) else None
+        if blow.targets and not blow.hits:
+            return "held"
         if not blow.targets or (toll := self.toll(blow)) is None:
             return None
         wiped_out = sum(loss.steps for loss in toll.losses) == sum(t.steps for t in blow.targets)

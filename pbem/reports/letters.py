@@ -57,6 +57,12 @@ class Report:
     affairs: GameStatus | None = None
     routine: bool = False
     """Whether to leave out what never changes, which the first report and `status` give."""
+    short: bool = False
+    """Whether to leave the rosters, bridges and sums to `status` and `reports full`."""
+    used: tuple[str, ...] = ()
+    """The orders that the player has used, and so needs no crib for."""
+    changed: tuple[str, ...] = ()
+    """Which of "score" and "standing" differ from the last report. A short one shows only those."""
     lesson: Card | None = None
     taught: tuple[str, ...] = ()
     """The titles of the side's lessons so far."""

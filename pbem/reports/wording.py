@@ -15,7 +15,7 @@ from engine.phrases import capitalised
 from engine.view import View
 from pbem.language import help as order_help
 from pbem.language.writer import write_order
-from pbem.reports import advanced_lists, condensing, letters, position_lists
+from pbem.reports import advanced_lists, brevity, condensing, cribs, letters, position_lists
 from pbem.reports.page import Page
 from pbem.templating import environment
 
@@ -33,7 +33,7 @@ class Wording:
     def __init__(self, overrides: Sequence[Path] = ()) -> None:
         # These templates make plain text. The HTML layout escapes all of it.
         self._environment = environment(overrides, trim=False)
-        self._environment.filters.update(written=_written, mean=_mean)
+        self._environment.filters.update(written=_written, mean=_mean, uncited=brevity.uncited)
         self._environment.filters["opening"] = lambda text: capitalised(text.strip())
         self._environment.globals.update(
             AIR_UNIT=AIR_UNIT,
@@ -43,7 +43,14 @@ class Wording:
             order_help=order_help,
             abridged=condensing.abridged,
             rehearsed=condensing.rehearsed,
-            steps_lost=condensing.steps_lost,
+            essentials=brevity.essentials,
+            toll_of=brevity.toll_of,
+            moved_by=brevity.moved_by,
+            column=brevity.column,
+            by_hex=brevity.by_hex,
+            able_to_act=brevity.able_to_act,
+            nearest_enemies=brevity.nearest_enemies,
+            order_word=cribs.order_word,
             steps_lost_otherwise=condensing.steps_lost_otherwise,
             choices=condensing.choices,
             musters=position_lists.musters,

@@ -8,9 +8,11 @@ from engine.orders import IllegalOrder
 from engine.view import View
 from pbem.language.reading import Reading
 from pbem.language.requests import Request, Resend, SendPad, ShowMap, ShowReach, Status
+from pbem.referee.commands.announcing import tell
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.table import MOST_COMMANDS, Action, Command, Query, Table
 from pbem.referee.games.endings import secrets_open
+from pbem.reports.game_status import News
 from pbem.reports.letters import MapReply, Notice, PadReply, ReachReply
 
 _WORK_OF_A_PICTURE = 120_000
@@ -45,6 +47,16 @@ def _pad(call: SeatCall, _: View, request: SendPad) -> Action:
     return send
 
 
+def _set_length(call: SeatCall, *, full: bool) -> None:
+    """Set the length of a seat's reports. If no new one is coming, he has his last again."""
+    seat = call.seat
+    seat.full_reports = full
+    if call.open_game and full and seat.last_report and seat.last_report_question == seat.question:
+        call.game.resend(seat, call.in_reply_to)
+    else:
+        tell(call, News("reports full" if full else "reports short", mine=True))
+
+
 def _send_archive(call: SeatCall) -> None:
     is_open = secrets_open(call.context.db, call.context.game_of(call.seat))
     call.answer(Notice("archive", facts={"only": None if is_open else call.seat.side}))
@@ -63,6 +75,24 @@ COMMANDS: Table[SeatCall] = (
         "Sends the game as a zip file, with a log that anyone can read. While the game goes on it "
         "holds only your own orders and what you saw.",
         lambda call, _: partial(_send_archive, call),
+    ),
+    Command(
+        "reports full",
+        "",
+        "reports",
+        "Puts both sides' forces, the bridges, the score and each fight's sums in every report of "
+        "this game, so that you can play without the pictures. Your last report comes again so.",
+        lambda call, _: partial(_set_length, call, full=True),
+        single=True,
+    ),
+    Command(
+        "reports short",
+        "",
+        "reports",
+        "Goes back to reports that give only the question, the news, the pictures and the units "
+        "that can act. `status` has the rest.",
+        lambda call, _: partial(_set_length, call, full=False),
+        single=True,
     ),
 )
 

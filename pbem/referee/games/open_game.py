@@ -17,6 +17,7 @@ from engine.loading.scenario import load_scenario
 from engine.record import Record
 from engine.scenario import Scenario
 from engine.serialization import from_json, to_json
+from engine.view import View
 from pbem.archive.fingerprints import fingerprint
 from pbem.archive.positions import Truth, truth_of
 from pbem.language.reader import read_orders
@@ -28,6 +29,12 @@ from pbem.referee.games.history import keep_history, order_text, take_fingerprin
 from pbem.referee.games.holds import hold
 from pbem.referee.games.lessons import with_lesson
 from pbem.referee.games.offers import lapse_draw
+from pbem.referee.games.report_contents import (
+    as_wanted,
+    changes,
+    note_orders_used,
+    own_fight_ended,
+)
 from pbem.referee.games.status import game_status, send_news, status_notice
 from pbem.referee.games.terms import terms_of
 from pbem.referee.games.timekeeping import follow_play
@@ -70,6 +77,7 @@ class OpenGame:
         self.seats = {seat.side: seat for seat in seats_of(self.db, row.id)}
         self._history: list[tuple[Submission, Record, Truth]] = []
         self._handed_to: Seat | None = None
+        self._owed_result: Seat | None = None
         self._ended = False
         self._entries: list[Callable[[], None]] = []
         self._news: dict[Side, list[News]] = {}
@@ -99,11 +107,15 @@ class OpenGame:
         self, seat: Seat, reading: Reading, *, overtaken: bool = False, by_computer: bool = False
     ) -> Verdict:
         """Play a side's orders, unless any is wrong. If the move passes, `close` reports that."""
+        before = self.game.view(seat.side.enemy)
         receipt = self.game.submit(seat.side, reading.lines, overtaken=overtaken)
         if receipt.verdict.errors:
             return receipt.verdict
         self._record(seat, order_text(reading), by_computer=by_computer, overtaken=overtaken)
+        if not by_computer:
+            note_orders_used(seat, reading.lines, self.scenario.board)
         if receipt.played:
+            self._note_result(seat, before)
             if self.row.restored_at and self.row.restored_at < self.context.time:
                 self.row.restored_at = None
             move_on(seat)
@@ -172,8 +184,11 @@ class OpenGame:
             first=seat.last_report is None,
             whole_map=deploying or seat.mapped_turn != self.game.turn,
         )
-        routine = not report.first and report.briefing.view.awaited is not None
-        report = replace(report, archived=report.seed is not None, routine=routine)
+        report = replace(
+            as_wanted(report, seat),
+            archived=report.seed is not None,
+            changed=changes(report.briefing, seat),
+        )
         self.game.mark_reported(seat.side)
         seat.mapped_turn = self.game.turn
         seat.last_report, seat.last_report_question = to_json(report), seat.question
@@ -201,18 +216,20 @@ class OpenGame:
         return with_lesson(report, seat)
 
     def resend(self, seat: Seat, in_reply_to: InReplyTo | None) -> None:
-        """Send a seat its last report again, with the clocks and offers as they are now."""
+        """Send a seat its last report again, with the clocks, offers and length as they are now."""
         assert seat.last_report is not None
         report = from_json(Report, seat.last_report, self.scenario)
         affairs = game_status(self.db, seat, report.affairs.news if report.affairs else ())
-        report = replace(report, affairs=affairs, seed=open_seed(self.db, self.row))
+        report = replace(
+            as_wanted(report, seat), affairs=affairs, seed=open_seed(self.db, self.row)
+        )
         self.context.mail_seat(seat, report, in_reply_to, question=seat.last_report_question)
 
     def close(self) -> None:
         """Save the game. The opponent's report goes last, so that it delays no one's answer."""
         self._follow_play()
         for seat in self.seats.values():
-            if self._ended or seat is self._handed_to:
+            if self._ended or seat is self._handed_to or seat is self._owed_result:
                 self.send_report(seat)
         for side, news in self._news.items():
             send_news(self.context, self.seats[side], news, self._in_reply_to[side])
@@ -222,6 +239,16 @@ class OpenGame:
             keep_history(self.db, submission, record, after)
         for write in self._entries:
             write()
+
+    def _note_result(self, seat: Seat, before: View) -> None:
+        """Owe the opponent a report if the seat's orders have just ended a fight of his.
+
+        The computer goes on at once, so the report of its move will do.
+        """
+        enemy = seat.side.enemy
+        events = (e.nato if enemy is Side.NATO else e.pact for e in self._history[-1][1].events)
+        if seat.address and own_fight_ended(before, events, self.game.view(enemy)):
+            self._owed_result = self.seats[enemy]
 
     def _follow_play(self) -> None:
         """Bring the clocks into step with who is awaited, and reopen a game that goes on."""

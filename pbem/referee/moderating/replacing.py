@@ -95,7 +95,7 @@ def hand_over(moderation: Moderation, seat: Seat, address: str | None) -> Notice
     seat.address, seat.token = address, derived_token(seat, "replacement")
     seat.heard_at, seat.bounced, seat.last_report, seat.mapped_turn = context.time, None, None, 0
     seat.imported_name, seat.level = seat.imported_name and "", None
-    seat.pad_always = None
+    seat.pad_always = seat.full_reports = seat.orders_used = None
     overtake(open_game, seat)
     fresh_clock(context, seat)
     notice = moderation.announce("replace", detail)

@@ -97,6 +97,10 @@ class Seat(Row, table=True):
     """The last game turn in which a report brought the whole map."""
     pad_always: bool | None = None
     """Whether its player wants an order pad with every report. None if he has never said."""
+    full_reports: bool | None = None
+    """Whether its player wants the whole position in every report. None if he has never said."""
+    orders_used: str | None = None
+    """The names of the orders that he has written in this game, with spaces between them."""
     last_report: str | None = None
     """Its last report as JSON, for `resend`."""
     last_report_question: int = 0

@@ -145,23 +145,23 @@ def test_every_topic_is_asked_first_in_both_parts(topic, side):
     assert text_words(mail).startswith(f"Your move. {asked}")
     assert html_words(mail).startswith(f"Your move. {asked}")
     how = "end" if topic is Topic.MISSION else topic
-    assert f'"{how}' in mail.text.partition("Since your last report")[0]
+    assert f'"{how}' in mail.text.partition("Your forces")[0]
 
 
 def test_a_report_runs_in_the_order_that_a_player_needs():
     headings = [each.text for each in tree(render(report(BUSY, echo=ACCEPTED))).iter("h2")]
     assert headings == [
+        "What happened",
+        "Your orders, as read",
         "Orders that did not run",
         "Your choices",
-        "Your orders, as read",
-        "Since your last report",
+        "Orders ready to edit",
         "Your forces",
         "The Pact's forces",
         "Score",
         "Command points and arrivals",
         "Cities and bridges",
         "Standing orders",
-        "Orders ready to edit",
     ]
 
 
@@ -173,7 +173,7 @@ def test_the_retreat_question_weighs_both_choices():
 
 def test_links_send_the_quick_answers_the_requests_and_the_offer():
     sent = [lines for _, _, lines in links(render(report(briefing())))]
-    assert sent == [["react none"], ["status"], ["map"], ["pad"], ["help"], ["react 35-1"]]
+    assert sent == [["react none"], ["react 35-1"], ["status"], ["map"], ["pad"], ["help"]]
 
 
 def test_a_side_that_waits_is_told_only_for_whom():

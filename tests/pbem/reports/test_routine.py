@@ -1,4 +1,4 @@
-"""What a report in the run of play leaves out, and what it must not."""
+"""What a full report in the run of play leaves out, and what it must not."""
 
 from dataclasses import replace
 
@@ -6,10 +6,8 @@ import pytest
 
 from engine.decisions import Topic
 from engine.events import Stopped
-from tests.pbem.reports import advanced
-from tests.pbem.reports.reading import facts, render, says, text_words
+from tests.pbem.reports.reading import render, says
 from tests.pbem.reports.samples import NATO, VIEW, briefing, orders, question, report
-from tests.support import hosting
 
 
 def routine(briefing):
@@ -33,17 +31,6 @@ def test_what_never_changes_is_left_to_status(words):
     assert not says(routine(briefing()), words)
 
 
-def test_the_referee_sends_them_between_the_first_report_and_status(game):
-    first = game.latest(hosting.NATO)
-    later, _ = game.write(hosting.NATO, "blow none")
-    (status,) = game.write(hosting.NATO, "status")
-    assert [mail.says("A lead of 6 points") for mail in (first, later, status)] == [
-        True,
-        False,
-        True,
-    ]
-
-
 def test_it_keeps_the_whole_position():
     markers = replace(VIEW.markers, pact_cities={5711}, positions={4120})
     standing = ((4, *orders("standing react never")),)
@@ -65,19 +52,6 @@ def test_it_keeps_the_whole_position():
 def test_the_last_turn_has_the_victory_conditions_again():
     view = replace(VIEW, tracks=replace(VIEW.tracks, turn=5))
     assert says(routine(briefing(view=view)), "A lead of 6 points")
-
-
-@pytest.mark.parametrize("topic", [Topic.PLAN, Topic.ACTIVATE, Topic.MISSION, Topic.REDEPLOY])
-def test_the_everyday_orders_are_explained_in_turn_1_and_then_recalled(topic):
-    def choices(turn):
-        asked = advanced.asking(topic)
-        view = replace(asked.view, tracks=replace(asked.view.tracks, turn=turn))
-        mail = routine(replace(asked, view=view))
-        text, html = facts(mail)
-        assert text == html
-        return text_words(mail).partition("Your choices")[2].partition("Reply with")[0]
-
-    assert len(choices(2).partition("Since")[0]) < 0.85 * len(choices(1).partition("Since")[0])
 
 
 def test_held_lines_are_given_once():

@@ -103,7 +103,7 @@ def test_an_attack_is_one_story_with_its_sums_beneath():
 @pytest.mark.parametrize("cut", range(1, len(ATTACK)))
 def test_an_attack_split_between_two_reports_loses_neither_its_place_nor_its_losses(cut):
     both = " ".join(
-        text_words(told(*part)).partition("Since your last")[2].partition("Picture,")[0]
+        text_words(told(*part)).partition("What happened")[2].partition("Your forces")[0]
         for part in (ATTACK[:cut], ATTACK[cut:])
     )
     for fact in ("hasty attack", "4019 (Werneck)", "20g-a1", "(8 left)", "destroyed", "advanced"):
@@ -179,8 +179,9 @@ def test_what_a_column_paid_is_told_after_it():
 
 def test_several_fights_are_summed_up():
     theirs = ev.LossesTaken(PACT, 4021, (ev.Loss("60-1", 1, 8),), 0)
+    mail = told(SLIP, theirs, OPENED, FIRED, LOSS)
     assert says(
-        told(SLIP, theirs, OPENED, FIRED, LOSS), "In 2 fights you lost 3 steps, and the Pact 1."
+        mail, "In 2 fights the Pact cleared 4019 (Werneck); you lost 3 steps, and the Pact 1."
     )
 
 

@@ -1,0 +1,166 @@
+"""Picks out what a short report tells: the chief news, the story's essentials, the units to act."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from engine import events as ev
+from engine.events import Event
+from engine.forces import Side
+from engine.hexes import Hex, distance
+from engine.view import SeenUnit, View
+from pbem.reports.condensing import abridged, steps_lost, steps_lost_otherwise
+from pbem.reports.event_groups import EventGroup, FightResult
+
+_RESULTS: tuple[FightResult, ...] = ("taken", "cleared", "held", "struck")
+"""The results that the news names, the weightiest first."""
+_MOST_RESULTS = 2
+_MOST_ENEMY_STACKS = 3
+_MOST_STACKS_TOLD = 3
+"""A longer column of marches is told without its guns and HQs."""
+_CITATION = re.compile(r"\s*\(rules? [\d. and]+\)")
+
+
+@dataclass(frozen=True)
+class Toll:
+    """What the fighting in a report came to."""
+
+    fights: int
+    results: list[tuple[Side, FightResult, list[Hex]]]
+    """The weightiest results, each with the side that took, held or struck at those hexes."""
+    own: int
+    """The steps that the reader lost, from any cause."""
+    enemy: int
+
+
+@dataclass(frozen=True)
+class Movers:
+    """The units that one side moved or set up, and the one that is now closest to its enemy."""
+
+    count: int
+    placed: bool
+    nearest: SeenUnit | None = None
+    opposite: SeenUnit | None = None
+    distance: int = 0
+
+
+@dataclass(frozen=True)
+class Column:
+    """Marches in a row, by where they ended."""
+
+    ends: dict[Hex, list[str]]
+    others: int
+    """The guns and HQs that also moved."""
+
+
+def toll_of(events: Sequence[Event], side: Side) -> Toll:
+    story = abridged(events)
+    found: dict[tuple[Side, FightResult], list[Hex]] = {}
+    for result in _RESULTS:
+        for blow in (group.blow for group in story if group.blow and group.result == result):
+            hexes = found.setdefault(
+                (blow.side.enemy if result == "held" else blow.side, result), []
+            )
+            if blow.hex not in hexes:
+                hexes.append(blow.hex)
+    own, enemy = (
+        steps_lost(events, each) + steps_lost_otherwise(events, each) for each in (side, side.enemy)
+    )
+    results = [(who, result, hexes) for (who, result), hexes in found.items()]
+    return Toll(len({group.fight for group in story} - {None}), results[:_MOST_RESULTS], own, enemy)
+
+
+def moved_by(events: Iterable[Event], view: View, side: Side) -> Movers:
+    placed: set[str] = set()
+    moved: set[str] = set()
+    for event in events:
+        match event:
+            case ev.Placed() if event.side is side:
+                placed.add(event.unit)
+            case ev.Moved(path=(_, *_)) | ev.Flew() if event.side is side:
+                moved.update(event.units)
+    ids = placed | moved
+    pairs = (
+        (distance(unit.hex, other.hex), unit, other)
+        for unit in view.units
+        if unit.id in ids and unit.hex
+        for other in view.units
+        if other.side is not side and other.hex
+    )
+    if closest := min(pairs, key=lambda pair: pair[0], default=None):
+        return Movers(len(ids), not moved, closest[1], closest[2], closest[0])
+    return Movers(len(ids), not moved)
+
+
+def essentials(story: Iterable[EventGroup], side: Side) -> list[EventGroup]:
+    """The story without its formalities, and without what the reader has only just written."""
+    groups = (replace(g, events=[e for e in g.events if _matters(e, g, side)]) for g in story)
+    kept = [group for group in groups if group.events]
+    if kept and isinstance(kept[-1].events[0], ev.TurnBegan):
+        kept.pop()
+    return kept
+
+
+def _matters(event: Event, group: EventGroup, side: Side) -> bool:
+    match event:
+        case ev.Passed(forced=True) | ev.Restacked() | ev.Paid():
+            return False
+        case ev.Activated():
+            return event.side is not side
+        case ev.Planned() | ev.ChargesLifted():
+            return side is Side.NATO
+        case ev.CityTaken():
+            return group.result != "taken"
+    return True
+
+
+def column(moves: Iterable[ev.Moved], view: View) -> Column:
+    ends: dict[Hex, list[str]] = {}
+    for move in moves:
+        if move.path:
+            ends.setdefault(move.path[-1], []).extend(move.units)
+    counters = view.scenario.forces.counters
+    fighting = {
+        hex_: troops
+        for hex_, ids in ends.items()
+        if (troops := [i for i in ids if not (counters[i].kind.hq or counters[i].kind.artillery)])
+    }
+    others = sum(map(len, ends.values())) - sum(map(len, fighting.values()))
+    if len(ends) > _MOST_STACKS_TOLD and fighting and others > 1:
+        return Column(fighting, others)
+    return Column(ends, 0)
+
+
+def uncited(text: str) -> str:
+    """The text without its rule numbers."""
+    return _CITATION.sub("", text)
+
+
+def by_hex(units: Iterable[SeenUnit]) -> list[tuple[Hex | None, list[SeenUnit]]]:
+    stacks: dict[Hex | None, list[SeenUnit]] = {}
+    for unit in units:
+        stacks.setdefault(unit.hex, []).append(unit)
+    return list(stacks.items())
+
+
+def able_to_act(view: View, ids: Collection[str]) -> dict[str, list[SeenUnit]]:
+    """The unused units on the map that would serve if these were activated, by formation (4.5)."""
+    forces = view.scenario.forces
+    nations = {forces.formations[id_].nation for id_ in ids}
+    fresh = {u.id: u for u in view.units if u.side is view.side and u.hex and not u.used}
+    found: dict[str, list[SeenUnit]] = {}
+    for unit in (fresh[id_] for id_ in forces.counters if id_ in fresh):
+        it = unit.counter.formation
+        serves_any = it.independent and it.division is None and it.nation in nations
+        if it.id in ids or it.division in ids or serves_any:
+            found.setdefault(it.id, []).append(unit)
+    return found
+
+
+def nearest_enemies(view: View, units: Iterable[SeenUnit]) -> list[SeenUnit]:
+    """The units of the few enemy stacks that are nearest to these."""
+    posts = {unit.hex for unit in units if unit.hex}
+    enemies = [unit for unit in view.units if unit.side is not view.side]
+    hexes = sorted({unit.hex for unit in enemies if unit.hex}) if posts else []
+    hexes.sort(key=lambda hex_: min(distance(hex_, post) for post in posts))
+    return [unit for hex_ in hexes[:_MOST_ENEMY_STACKS] for unit in enemies if unit.hex == hex_]
