@@ -41,7 +41,7 @@ from engine.view import View
 from engine.visibility import assumed, sight
 from engine.work import Budget, Limits, OverBudget, charged_to
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """The version of the rules. It goes up whenever a change alters how some game would play out."""
 
 _FORMAT = 1
@@ -112,6 +112,8 @@ class Game:
         self._since_snapshot: Counter[Side] = Counter()
         """The number of answers that each side has given since the snapshot."""
         self._secrets = self.state.secrets = secrets_of(seed)
+        self._rules = RULES_VERSION
+        """The version of the rules that play takes up at its next point between missions."""
         self.limits = Limits()
 
     @classmethod
@@ -122,12 +124,17 @@ class Game:
 
     @classmethod
     def from_position(
-        cls, state: State, seed: bytes, secrets: dict[Side, str] | None = None
+        cls,
+        state: State,
+        seed: bytes,
+        secrets: dict[Side, str] | None = None,
+        rules: int = RULES_VERSION,
     ) -> Self:
         """A game that starts at a point between missions. `secrets` replace those of the seed."""
         game = cls(seed, _Saved(state))
         if secrets is not None:
             game._secrets = secrets
+        game._rules = rules
         game._start_again(game.state)
         return game
 
@@ -460,6 +467,7 @@ class Game:
         if self._replay is not None:
             return
         saved, tracks = self._saved, self.state.tracks
+        tracks.rules = self._rules
         new = afresh or _moment(tracks) != _moment(saved.snapshot.tracks)
         saved.snapshot, saved.answers, saved.rolls = self.state.copy(), [], []
         self._since_snapshot.clear()

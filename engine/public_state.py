@@ -10,6 +10,9 @@ from engine.hexes import Hex, Hexside
 from engine.scenario import Contingent, GameTurn, Stock
 from engine.serialization import SortedSet
 
+UNMARKED_RULES = 2
+"""The version that stands for rules 1 and 2, whose positions were stored without one."""
+
 
 class Phase(StrEnum):
     """The phases, in the order of play (3.1, 21.2)."""
@@ -91,6 +94,8 @@ class Tracks:
     transport_lost: dict[Side, int] = field(default_factory=dict)
     flown_in: SortedSet[str] = field(default_factory=set)
     """Formations of which a counter has come onto the map by air, or has tried to."""
+    rules: int = UNMARKED_RULES
+    """The version of the rules by which the present mission is played."""
 
     def stock(self, stock: Stock, nation: str) -> int:
         return self.stocks.get(f"{stock}:{nation}", 0)

@@ -137,6 +137,10 @@ class State:
         """The set-up stage under way. Use it only during the set-up."""
         return self.scenario.stages[self.tracks.stage]
 
+    def rules_before(self, version: int) -> bool:
+        """Whether play is by older rules than these: in an archive, or just after an upgrade."""
+        return self.tracks.rules < version
+
     def enters_by_air(self, unit: Unit) -> bool:
         """Whether a unit is off the map, and can come on only by air."""
         waiting = unit.contingent if unit.hex is None else None

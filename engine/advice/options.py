@@ -22,7 +22,6 @@ from engine.rules import (
     retreat,
     setup,
     sorties,
-    stacking,
 )
 from engine.rules.advanced import (
     anti_aircraft,
@@ -91,11 +90,10 @@ def _has_a_move(state: State, decision: Decision, unit: Unit) -> bool:
 def has_choice(state: State, decision: Decision) -> bool:
     """Whether there is anything to decide. The enemy can see when a step of an attack is idle."""
     if decision.topic is Topic.HELI:
-        return bool(able_helicopters(state, decision))
-    if decision.topic is Topic.FIRE:  # a dummy too, since the pause can be seen
-        group = state.surviving(state.current.units)
-        placed = (unit for unit in group if attacks.placed_to_fire(state, unit))
-        return any(not (unit.kind.hq or stacking.looks_masked(state, unit)) for unit in placed)
+        joins = allowed(attacks.check_helicopter_joins, state)
+        return joins and bool(able_helicopters(state, decision))
+    if decision.topic is Topic.FIRE:
+        return attacks.looks_able_to_fire(state)
     own_step = decision.topic in (Topic.SUPPORT, Topic.ADVANCE, Topic.JAM)
     return not own_step or bool(candidates(state, decision))
 

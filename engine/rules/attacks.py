@@ -11,7 +11,16 @@ from engine.hexes import Hex, adjacent
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import listed
 from engine.public_state import Step
-from engine.rules import artillery, bridges, cities, fire, movement, reinforcements, sorties
+from engine.rules import (
+    artillery,
+    bridges,
+    cities,
+    fire,
+    movement,
+    reinforcements,
+    sorties,
+    stacking,
+)
 from engine.rules.advanced import airmobile, helicopters, jamming
 from engine.rules.counters import unit_on_map
 from engine.rules.procedure import Play, Procedure
@@ -223,7 +232,35 @@ def offensive_shots(state: State) -> list[Shot]:
         fire.direct_shot(state, u, mission.objective) for u in state.surviving(mission.firers)
     ]
     indirect = [artillery.indirect_shot(state, aim) for aim in mission.support]
-    return direct + indirect + sorties.shots(state, mission.side, mission.objective)
+    joined = direct or (indirect and _at_the_objective(state)) or state.rules_before(3)  # 23.31
+    aloft = sorties.shots(state, mission.side, mission.objective) if joined else []
+    return direct + indirect + aloft
+
+
+def _at_the_objective(state: State) -> list[Unit]:
+    return [unit for unit in state.surviving(state.current.units) if placed_to_fire(state, unit)]
+
+
+def looks_able_to_fire(state: State) -> bool:
+    """Whether a unit could fire on the objective, for all the enemy knows: it may be a dummy."""
+    placed = _at_the_objective(state)
+    return any(not (unit.kind.hq or stacking.looks_masked(state, unit)) for unit in placed)
+
+
+def check_helicopter_joins(state: State) -> None:
+    """Refuse a helicopter in an attack that has no other fire for it to add to (23.31)."""
+    if state.tracks.strike or state.rules_before(3):
+        return
+    mission = state.current
+    if looks_able_to_fire(state) or (mission.support and _at_the_objective(state)):
+        return
+    where = f"at an end of {mission.bridge}" if mission.bridge else f"next to {mission.objective}"
+    alone = "" if mission.bridge else " Alone it must `strike`, before the first mission."
+    raise IllegalOrder(
+        "23.31",
+        f"A helicopter only adds to the fire of other attackers, and none can fire from {where}",
+        f"Bring a unit there with a `move` line.{alone}",
+    )
 
 
 def _offensive_fire_step(play: Play) -> Procedure[None]:

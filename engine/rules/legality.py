@@ -146,6 +146,8 @@ def _check_advanced(state: State, decision: Decision, answer: Answer) -> None:
             jamming.check_jamming(state, side, attempt)
         case Topic.COVER | Topic.HELI, decisions.Launch() as launch:
             helicopters.check_launch(state, decision, launch)
+            if decision.topic is Topic.HELI:
+                attacks.check_helicopter_joins(state)
         case Topic.AIR, decisions.Launch() as launch:
             aircraft.check_launch(state, decision, launch)
         case Topic.FLAK, decisions.FlakAllocation() as claim:

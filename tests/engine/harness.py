@@ -15,7 +15,7 @@ from unittest.mock import patch
 from engine.board import Bridge, River, Road, RoadKind, Terrain
 from engine.decisions import Activity
 from engine.forces import Side
-from engine.game import Game
+from engine.game import RULES_VERSION, Game
 from engine.hexes import hexside
 from engine.loading.counter_mix import load_counter_mix
 from engine.markers import Flight, GasZone, Interdiction, Minefield
@@ -179,6 +179,7 @@ def position(
         state.units[id_] = Unit(counter, int(hex_), int(steps), "used" in marks, "fired" in marks)
     side = state.formation(active).side if active else first or PACT
     tracks, markers = state.tracks, state.markers
+    tracks.rules = RULES_VERSION
     tracks.phase, tracks.to_act, tracks.active = Phase(phase), [side, side.enemy], active
     tracks.activated, tracks.shattered = set(filter(None, [active])), set(shattered)
     markers.positions, markers.pact_cities = set(positions), set(pact_cities)

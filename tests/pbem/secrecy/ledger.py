@@ -59,7 +59,7 @@ OPEN = {
     Tracks: """turn phase stage to_act active missions_run activated regiments_run passes dug spent
         shattered lost_hqs resting_dummies losses exited diverted crossings triggered chemical
         attached jams jammed ew_used ew_lost strike struck volleys stocks air_spent overdrawn
-        air_hits helicopters_lost transport_lost flown_in""",
+        air_hits helicopters_lost transport_lost flown_in rules""",
     Markers: """blown no_charges pact_cities positions built obstacles mines interdictions gas
         sorties""",
     Mission: """side activity objective bridge step units moved leads paid defenders reacted_from
