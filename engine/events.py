@@ -733,6 +733,14 @@ class AnsweredFor:
 
 
 @dataclass(frozen=True)
+class AnsweredWithReason(AnsweredFor):
+    """A choice that was made for a side by weighing the position, and why it fell as it did."""
+
+    kind: Literal["answered_with_reason"] = "answered_with_reason"  # type: ignore[assignment]
+    reason: str = ""
+
+
+@dataclass(frozen=True)
 class Lapsed:
     """Lines were dropped because their step never came. Only their side is told."""
 
@@ -822,6 +830,7 @@ Event = Annotated[
     | MinesRemoved
     | MineAttack
     | AnsweredFor
+    | AnsweredWithReason
     | Lapsed
     | Stopped
     | Unsealed,

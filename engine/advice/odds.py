@@ -6,12 +6,14 @@ from dataclasses import replace
 from itertools import product
 from math import prod
 
+from engine.advice.fight import choose_guns
 from engine.briefing import Odds, Outcome
 from engine.decisions import Aim, FireKind, Target
 from engine.events import Shot
 from engine.hexes import Hex
 from engine.interpreting import aim_and_retreat
 from engine.interpreting.losses import best_losses, most_kills
+from engine.judgement.position import Judgement
 from engine.markers import Sortie
 from engine.rules import artillery, attacks, bridges, cities, fire
 from engine.rules.fire import HIT_MODIFIER, Losses
@@ -27,7 +29,7 @@ _Ending = tuple[int, int, bool]
 def declare_defence(state: State) -> None:
     """Have the defender aim his guns and units as the default policies would."""
     mission = state.current
-    mission.guns += aim_and_retreat.aim_guns(state)
+    mission.guns += choose_guns(Judgement(state, mission.side.enemy), state).aims
     mission.defence += aim_and_retreat.aim_defence(state, attacks.defensive_firers(state))
 
 

@@ -1,18 +1,26 @@
 """Weighs up fires: where to aim, and where to fall back to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
 
 from engine.decisions import Aim, Decision, FireKind, Target
 from engine.events import Shot
 from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
-from engine.interpreting.losses import best_losses, mean_kills, most_kills
+from engine.interpreting.losses import best_losses, mean_kills, survivors
+from engine.judgement.position import Judgement
 from engine.rules import artillery, attacks, fire, retreat, sorties
 from engine.rules.advanced import mines
+from engine.rules.bridges import unbridged_river
 from engine.rules.fire import Losses
 from engine.rules.headquarters import nearest_superior
 from engine.rules.procedure import allowed
 from engine.state import State, Unit, total_steps
+
+_WITH_NO_ADVANCE = 0.3
+"""The share of a hex's worth that is lost if it is left empty, but no attacker can get in."""
 
 
 def exposed_targets(state: State) -> dict[Hex, tuple[Target, ...]]:
@@ -113,30 +121,79 @@ def aim_gun(
     return aims[hex_], firing.gain(hex_, options[hex_])
 
 
-WORTH_A_GUN = 0.5
-"""The mean kills that a defensive gun must add to be fired."""
+class Ending(NamedTuple):
+    """Where offensive fire leaves a stack, and what that is worth to its owner."""
+
+    worth: float
+    lost: float
+    """The steps lost, with the mean for retreat fire and mines."""
+    hex: Hex | None
+    """Where the stack ends; None if nothing is left of it."""
 
 
-def aim_guns(state: State, spared: Collection[str] = ()) -> list[Aim]:
-    """Aim defensive guns, shortest range first, while each is worth it. The Pact fires its best."""
-    trial, side = state.copy(), state.current.side.enemy
-    targets = attacks.exposed_hexes(trial)
-    guns = [g for g in artillery.available_guns(trial, side, targets) if g.id not in spared]
-    if side is Side.PACT:
-        guns.sort(key=lambda gun: (-gun.kind.fire * gun.steps, gun.kind.range, gun.id))
-    else:
-        guns.sort(key=lambda gun: (gun.kind.range, gun.id))
-    aims = []
-    for gun in guns:
-        aimed = aim_gun(trial, gun, best_hq(trial, gun, targets, guns))
-        if aimed and round(aimed[1], 3) >= WORTH_A_GUN:
-            trial.current.guns.append(aimed[0])
-            aims.append(aimed[0])
-    return aims
+class Stand:
+    """A stack in the objective, and what it comes to if it takes some hits there or retreats."""
+
+    def __init__(self, judgement: Judgement, state: State, hex_: Hex) -> None:
+        self._judgement, self._state, self.hex = judgement, state, hex_
+        self.stack = state.stack(hex_, judgement.side)
+        self.targets = fire.targets_of(state, self.stack, FireKind.OFFENSIVE)
+        self._endings: dict[tuple[Hex, tuple[tuple[str, int], ...]], Ending] = {}
+        firers = state.surviving(state.current.firers)
+        barred = firers and all(unbridged_river(state, unit.at, hex_) for unit in firers)
+        self.given_up = judgement.hex_worth(hex_) * (_WITH_NO_ADVANCE if barred else 1)
+        """What it costs to leave the hex empty."""
+
+    @cached_property
+    def _ways_out(self) -> list[Hex]:
+        return retreat.retreat_hexes(self._state, self.hex) if self.stack else []
+
+    def staying(self, hits: int) -> Ending:
+        return self._ending(self.hex, self._losses(hits))
+
+    def leaving(self, hits: int) -> Ending:
+        """The best retreat. There must be one."""
+        losses = self._losses(hits - retreat.absorbed_by_retreat(self.targets))
+        endings = ((self._ending(hex_, losses), hex_) for hex_ in self._ways_out)
+        ending, hex_ = max(endings, key=lambda e: (round(e[0].worth, 2), self._comfort(e[1])))
+        return ending._replace(hex=hex_)
+
+    def best(self, hits: int) -> Ending:
+        """The better of the two, if the stack may retreat (11.64). It goes only to save steps."""
+        staying = self.staying(hits)
+        if not (hits and self._ways_out) or self._state.current.reacted_from:
+            return staying
+        leaving = self.leaving(hits)
+        return leaving if leaving.lost < staying.lost and leaving.worth > staying.worth else staying
+
+    def _losses(self, hits: int) -> Losses:
+        return best_losses(self._state, self.targets, max(0, hits), values=self._judgement.values)
+
+    def _comfort(self, hex_: Hex) -> tuple[int, int]:
+        """What settles a tie between hexes: the best cover, then the nearest to an HQ."""
+        moved = [Unit(unit.counter, hex_, unit.steps) for unit in self.stack]
+        there = fire.targets_of(self._state, moved, FireKind.OFFENSIVE)
+        cover = sum(target.defense * target.steps for target in there)
+        return cover, -(nearest_superior(self._state, self.stack, hex_) or 0)
+
+    def _ending(self, hex_: Hex, losses: Losses) -> Ending:
+        if (key := (hex_, tuple(losses.items()))) not in self._endings:
+            judgement, left = self._judgement, survivors(self.stack, losses)
+            lost: float = sum(losses.values())
+            worth = judgement.post_worth(left, hex_) - judgement.values.cost(losses)
+            if hex_ != self.hex or not left:
+                worth -= self.given_up
+            if hex_ != self.hex and left:
+                more = min(_retreat_fire(self._state, left, hex_), total_steps(left))
+                worth -= more * fmean(map(judgement.values.worth, left))
+                worth -= judgement.turn_worth(left)  # 11.67
+                lost += more
+            self._endings[key] = Ending(worth, lost, hex_ if left else None)
+        return self._endings[key]
 
 
-def _retreat_fire(state: State, stack: list[Unit], hex_: Hex, losses: Losses) -> float:
-    moved = [Unit(u.counter, hex_, u.steps - losses.get(u.id, 0)) for u in stack]
+def _retreat_fire(state: State, stack: list[Unit], hex_: Hex) -> float:
+    moved = [Unit(unit.counter, hex_, unit.steps) for unit in stack]
     enemy = stack[0].side.enemy
     shots = [fire.direct_shot(state, unit, hex_) for unit in fire.zone_firers(state, enemy, hex_)]
     shots += [sorties.shot(state, s, hex_) for s in sorties.controlling(state, enemy, hex_)]
@@ -145,28 +202,12 @@ def _retreat_fire(state: State, stack: list[Unit], hex_: Hex, losses: Losses) ->
 
 
 def best_retreat(state: State, decision: Decision) -> tuple[Hex, float]:
-    """Where to retreat, and the steps that it saves once retreat fire and mines are allowed for.
-
-    Among the legal hexes: least retreat fire, then best defense, then nearest a superior HQ.
-    """
+    """Where to retreat, and the steps that it saves once retreat fire and mines are allowed for."""
     assert decision.hex is not None
-    stack, targets = state.stack(decision.hex), decision.targets
-    losses = best_losses(
-        state, targets, max(0, decision.hits - retreat.absorbed_by_retreat(targets))
-    )
-
-    def badness(hex_: Hex) -> tuple[float, int, int]:
-        moved = [Unit(unit.counter, hex_, unit.steps) for unit in stack]
-        there = fire.targets_of(state, moved, FireKind.OFFENSIVE)
-        return (
-            _retreat_fire(state, stack, hex_, losses),
-            -sum(target.defense * target.steps for target in there),
-            nearest_superior(state, stack, hex_) or 0,
-        )
-
-    hex_ = min(retreat.retreat_hexes(state, decision.hex), key=badness)
-    saved = most_kills(targets, decision.hits) - sum(losses.values())
-    return hex_, saved - badness(hex_)[0]
+    stand = Stand(Judgement(state, decision.side), state, decision.hex)
+    leaving = stand.leaving(decision.hits)
+    assert leaving.hex is not None
+    return leaving.hex, round(stand.staying(decision.hits).lost - leaving.lost, 9)
 
 
 def enemy_distance(state: State, side: Side, hex_: Hex) -> int | None:

@@ -72,7 +72,7 @@ def _descend(network: Network, to_go: Mapping[Hex, int], start: Hex) -> list[Hex
 def one_move(ground: Ground, start: Hex) -> frozenset[Hex]:
     """About where a stack could get to on an empty map."""
     near = _spread(_network(ground), [start], {}, ground.allowance + 1)
-    return frozenset(near).union(ground.links[start])
+    return frozenset(near).union(ground.links.get(start, ()))
 
 
 @lru_cache(maxsize=4)

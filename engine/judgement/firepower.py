@@ -57,6 +57,11 @@ def gun_strength(guns: Iterable[Unit]) -> int:
     return sum(gun.kind.fire * gun.steps for gun in guns)
 
 
+def fire_in(kind: Kind, terrain: Terrain) -> int:
+    """The fire of one step from or into such terrain (11.33)."""
+    return kind.fire if kind.infantry or terrain not in CLOSE_TERRAIN else min(1, kind.fire)
+
+
 def steps_of(force: Force) -> int:
     return sum(troops.steps for troops in force)
 
@@ -73,7 +78,7 @@ def strength(force: Force, here: Terrain, there: Terrain, *, river: bool = False
 
 
 @lru_cache(maxsize=512)
-def _hits(total: int, *, acquired: bool) -> tuple[tuple[int, int], ...]:
+def hit_faces(total: int, *, acquired: bool) -> tuple[tuple[int, int], ...]:
     """Each number of hits, with how many faces of the die give it."""
     return tuple(Multiset(hits_for(total, r, acquired=acquired) for r in HIT_MODIFIER).items())
 
@@ -96,7 +101,7 @@ def losses_from(
     all_steps, lost, killed, cleared = steps_of(force), 0.0, 0, 0
     to_wipe_out = sum(defense * steps for defense, steps, _ in targets)
     needed = max(1, to_wipe_out if stubborn or not targets else targets[0][0])
-    for rolled, rolls in _hits(total, acquired=acquired):
+    for rolled, rolls in hit_faces(total, acquired=acquired):
         hits = rolled
         if offensive and hits >= needed:
             cleared += rolls

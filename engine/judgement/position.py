@@ -4,13 +4,15 @@ The defaults and the computer both judge by this. Every figure is in victory poi
 a state that was assumed from the side's view.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
+from statistics import fmean
 
 from engine.board import Terrain
 from engine.decisions import Activity
-from engine.forces import Side
+from engine.forces import Airframe, Side
 from engine.hexes import Hex, distance, hexside, neighbours, within
 from engine.judgement import distances
 from engine.judgement.firepower import (
@@ -25,19 +27,36 @@ from engine.judgement.firepower import (
     strength,
     strike_worth,
 )
-from engine.judgement.objectives import bare_ground, frontline, own_routes
-from engine.judgement.victory_values import Prize, VictoryValues
-from engine.rules import cities
+from engine.judgement.objectives import (
+    bare_ground,
+    frontline,
+    is_support_unit,
+    objective_of,
+    own_routes,
+    threats,
+)
+from engine.judgement.victory_values import Prize, SupplyLine, VictoryValues
+from engine.public_state import Phase
+from engine.rules import cities, victory
 from engine.rules.advanced.acquisition import NEEDED
+from engine.rules.bridges import intact
 from engine.rules.headquarters import in_range
-from engine.rules.missions import ready_formations
+from engine.rules.missions import ready_formations, serves
 from engine.rules.terrain import projects_zone
 from engine.scenario import Stock
-from engine.state import State, Unit
+from engine.state import State, Unit, total_steps
+from engine.work import spend
 
 Station = tuple[Terrain, bool]
 
 REACTION_RANGE = 3
+ATTACKED = 0.4
+"""The chance that the enemy takes an opening."""
+_ATTACKED_ALONE = 0.55
+"""That chance for a stack in reach of several enemies, with no friend near enough to hit back."""
+_ATTACKED_UNESCORTED = 0.6
+"""That chance for guns, engineers and HQs by themselves."""
+_MUTUAL_SUPPORT_HEXES = 4
 
 _SECOND_ATTACK = 0.4
 _JOINT_ATTACK = 0.7
@@ -61,6 +80,39 @@ _MINED = 0.25
 _MOST_AT_STAKE = 40
 """The most points that are counted, since more would decide the game no better."""
 
+_USUAL_STEP = 1.6
+"""The worth of a step where each loss scores a point, early in the game."""
+_CLOSE = 3
+"""The distance in hexes from which a stack can assault."""
+_ATTACKS_FROM_CLOSE, _ATTACKS_FROM_AFAR = 0.3, 0.12
+"""The chance that a full stack which can still attack this turn will do so."""
+_NATO_ATTACKS = 0.6
+"""What is left of that chance for NATO, which pays for each stack as it attacks."""
+_FULL_STACK = 6
+_FIRE_SILENCED = 1.25
+"""What a kill in defence counts for, since the step that is killed does not fire back."""
+_FIRST_GUN, _LAST_GUN = 0.3, 3.0
+"""A gun kept back is worth this many that fire: a little while many are left, then far more."""
+_SPARE_GUN = 0.02
+"""The least worth of each point of strength, while its side can still attack."""
+_IN_OWN_MOVE = 0.35
+"""What fire that is saved for the side's own move counts for, against fire in defence."""
+_STRONGPOINTS = {Terrain.CITY: 1.0, Terrain.TOWN: 1.0, Terrain.HEAVY_WOODS: 0.3}
+_DUG_IN, _AT_A_BRIDGE, _ANY_GROUND = 0.5, 0.7, 0.15
+_BARS_THE_WAY = 0.03
+"""The share of what the enemy has at stake that each point of a strongpoint on his way bars."""
+EARLY = 0.3
+"""The share of a prize that standing on it is worth before the last turn."""
+_PRESSING_ON, _FREE_TO_MOVE, _IN_RESERVE = 0.25, 0.08, 0.04
+"""The worth of each step's turn: with a prize or a target, with neither, or as a reserve."""
+_READY_TO_REACT = 0.15
+COMMAND_POINT = 0.2
+IN_COMMAND = 1.5
+"""The worth of each of an HQ's command points, with all of its line in range."""
+
+_A_JUDGEMENT, _A_STACK, _A_DANGER = 100, 40, 60
+"""Units of work."""
+
 
 @dataclass(frozen=True)
 class EnemyStack:
@@ -72,9 +124,16 @@ class EnemyStack:
 
 
 class Judgement:
-    """The enemy's threats and the scenario's values, worked out once for each move."""
+    """One side's reckoning of one position. Each part is worked out when it is first wanted.
 
-    def __init__(self, state: State, side: Side) -> None:
+    `hex_worths` are the player's own values for hexes, which take the place of `hex_worth`.
+    """
+
+    def __init__(
+        self, state: State, side: Side, hex_worths: Mapping[Hex, float] | None = None
+    ) -> None:
+        spend(_A_JUDGEMENT + len(state.units))
+        self._hex_worths = dict(hex_worths or {})
         self.state, self.side, self.values = state, side, VictoryValues(state, side)
         self.roads = bare_ground(state, Activity.MARCH)
         self.sites = sites(state.board, frozenset(state.markers.positions))
@@ -87,12 +146,14 @@ class Judgement:
         self._attacks: dict[Hex, list[tuple[EnemyStack, set[Station]]]] = {}
         self._shelling: dict[Hex, int] = {}
         self._answers: dict[Hex, float] = {}
+        self._cuts: dict[tuple[frozenset[str], Hex], float] = {}
 
     @cached_property
     def enemy_stacks(self) -> dict[Hex, EnemyStack]:
         state, found = self.state, {}
         ground, shut = bare_ground(state, Activity.HASTY), cities.closed_to(state, self.side.enemy)
         for hex_ in sorted({unit.at for unit in self.enemies}):
+            spend(_A_STACK)
             stack = state.stack(hex_)
             on_foot = all(unit.kind.foot for unit in stack)
             reach = within(hex_, 1) if on_foot else distances.one_move(ground, hex_)
@@ -274,3 +335,240 @@ class Judgement:
         """Whether an attack from there could reach an enemy, or a city hex that is worth taking."""
         targets = self.enemy_cities(self.state).union(self.enemy_stacks)
         return any(distance(hex_, at) <= _STRIKING_DISTANCE for at in targets)
+
+    def help_at(self, hex_: Hex, line: Sequence[Unit], guns: Sequence[Unit]) -> int:
+        """The defensive fire that these guns and neighbours are likely to add."""
+        indirect = gun_strength(gun for gun in guns if reaches(gun, hex_))
+        beside = gun_strength(unit for unit in line if distance(unit.at, hex_) == 1)
+        return (min(indirect, 24 if self.side is Side.NATO else 12) + beside) // 9 * 3
+
+    def risk(
+        self,
+        force: Force,
+        hex_: Hex,
+        line: Sequence[Unit],
+        guns: Sequence[Unit],
+        beaten: Hex | None = None,
+    ) -> float:
+        """What attacks and strikes are likely to cost a force there, with these friends about."""
+        risk = self.strike_risk(force, hex_)
+        if not (attacks := self.attacks_on(hex_)):
+            return risk
+        if all(is_support_unit(kind) for kind, *_ in force):
+            chance = _ATTACKED_UNESCORTED
+        else:
+            supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT_HEXES for unit in line)
+            chance = _ATTACKED_ALONE if len(attacks) > 1 and not supported else ATTACKED
+        return risk + chance * self.exposure(force, hex_, self.help_at(hex_, line, guns), beaten)
+
+    @cached_property
+    def _friends(self) -> list[Unit]:
+        return [unit for unit in self.state.on_map(self.side) if unit.steps]
+
+    @cached_property
+    def _own_guns(self) -> list[Unit]:
+        return [unit for unit in self._friends if unit.kind.artillery]
+
+    @cached_property
+    def scale(self) -> float:
+        """How dear steps are here, as a share of the usual. What merely saves steps goes by it."""
+        line = [unit for unit in self._friends + self.enemies if frontline(unit)]
+        return fmean([self.values.worth(unit) for unit in line] or [_USUAL_STEP]) / _USUAL_STEP
+
+    def danger(self, units: Sequence[Unit], hex_: Hex) -> float:
+        """What attacks and strikes to come would cost these units there, if no others moved."""
+        spend(_A_DANGER)
+        moved, force = {unit.id for unit in units}, self.values.force(units)
+        line = [unit for unit in self._friends if frontline(unit) and unit.id not in moved]
+        return self.risk(force, hex_, line, self._own_guns) if force else 0
+
+    @cached_property
+    def _to_act(self) -> set[str]:
+        """Both sides' major formations that have missions still to come this turn."""
+        state, tracks = self.state, self.state.tracks
+        if tracks.phase not in (Phase.PLANNING, Phase.INITIATIVE, Phase.MISSION):
+            return set()
+        ready = {id_ for side in Side for id_ in ready_formations(state, side)}
+        return ready.union(filter(None, [tracks.active]))
+
+    def _yet_to_act(self, unit: Unit) -> bool:
+        """Whether a unit could still have a mission this turn, besides any that is under way."""
+        state, formation = self.state, unit.formation
+        if unit.used or (state.mission and unit.id in state.mission.units):
+            return False
+        majors = map(state.formation, self._to_act)
+        return formation.id not in state.tracks.regiments_run and any(
+            serves(each, formation, Activity.MARCH)
+            or (formation.attachable and each.side is unit.side)
+            for each in majors
+        )
+
+    @cached_property
+    def attacks_to_come(self) -> dict[EnemyStack, float]:
+        """The enemy stacks that can still attack the side this turn, each with its chance."""
+        held, found = {unit.at for unit in self._friends}, {}
+        approaches = {near for hex_ in held for near in neighbours(hex_)}
+        for hex_, enemy in self.enemy_stacks.items():
+            if enemy.reach.isdisjoint(approaches) and hex_ not in approaches:
+                continue
+            fit = [
+                unit
+                for unit in self.state.stack(hex_)
+                if frontline(unit) and unit.formation.id not in self.state.tracks.shattered
+            ]
+            if steps := total_steps([unit for unit in fit if self._yet_to_act(unit)]):
+                close = any(distance(hex_, at) <= _CLOSE for at in held)
+                chance = _ATTACKS_FROM_CLOSE if close else _ATTACKS_FROM_AFAR
+                chance *= _NATO_ATTACKS if self.side is Side.PACT else 1
+                found[enemy] = chance * min(1, steps / _FULL_STACK)
+        return found
+
+    def attackers_near(self, hex_: Hex, hexes: int) -> dict[EnemyStack, float]:
+        """Those of `attacks_to_come` that can fall on a friendly hex within this range of a hex."""
+        held = {unit.at for unit in self._friends if distance(unit.at, hex_) <= hexes}
+        approaches = {near for at in held for near in neighbours(at)}
+        return {
+            enemy: chance
+            for enemy, chance in self.attacks_to_come.items()
+            if enemy.hex in approaches or not enemy.reach.isdisjoint(approaches)
+        }
+
+    def chance_of_attack(self, hex_: Hex, hexes: int) -> float:
+        """The chance of another attack this turn within this range of a hex."""
+        return 1 - prod(1 - chance for chance in self.attackers_near(hex_, hexes).values())
+
+    @cached_property
+    def fire_worth(self) -> float:
+        """What each point of strength gains when it is fired at an attacker (11.42)."""
+        line = [unit for unit in self.enemies if frontline(unit)]
+        each = [self.values.worth(unit) / (2 * unit.kind.defense + 1) for unit in line]
+        return _FIRE_SILENCED * fmean(each or [0])
+
+    def gun_worth(self, gun: Unit, firing: Collection[str] = ()) -> float:
+        """What keeping a gun unfired is worth, if those in `firing` fire. The last is dearest."""
+        if gun.fired or not gun.steps:
+            return 0
+        own, formation = gun_strength([gun]), gun.formation
+        if self.side is Side.PACT:  # one gun of the division defends (13.63)
+            kin = [g for g in self._own_guns if g.formation.division == formation.division]
+        else:
+            kin = [g for g in self._own_guns if g.formation.nation == formation.nation]
+        others = [
+            other
+            for other in kin
+            if other.id != gun.id and not other.fired
+            if distance(other.at, gun.at) <= max(other.kind.range, gun.kind.range)
+        ]
+        gone = gun_strength(other for other in others if other.id in firing) + own / 2
+        scarcity = _FIRST_GUN + _LAST_GUN * (gone / (own + gun_strength(others))) ** 2
+        if self.side is Side.PACT:
+            scarcity = min(1, scarcity) * (formation.division is not None)
+        defending = self.chance_of_attack(gun.at, gun.kind.range) * scarcity * self.fire_worth
+        return own * max(defending, self._in_own_move(gun))
+
+    def _in_own_move(self, gun: Unit) -> float:
+        """The worth of each point of a gun's strength to the side's own missions to come."""
+        state = self.state
+        if state.tracks.active and state.active.side is self.side:
+            return _SPARE_GUN * self.scale  # the side is choosing among those missions now
+        majors = map(state.formation, self._to_act)
+        if not any(serves(each, gun.formation, Activity.ASSAULT) for each in majors):
+            return 0
+        plotted = any(
+            activity and activity.attack and state.formation(id_).division == gun.formation.division
+            for id_, activity in state.plan.items()
+        )
+        wanted = (plotted or state.scenario.advanced) and any(
+            reaches(gun, hex_) for hex_ in self.enemy_stacks
+        )
+        return _IN_OWN_MOVE * self.fire_worth if wanted else _SPARE_GUN * self.scale
+
+    def helicopter_worth(self, type_: Airframe) -> float:
+        """What each point of a helicopter's strength would gain later this turn, if kept back."""
+        own_move = any(self.state.formation(id_).nation == type_.nation for id_ in self._to_act)
+        chance = 1 - prod(1 - chance for chance in self.attacks_to_come.values())
+        return self.fire_worth * max(own_move * _IN_OWN_MOVE, chance / 2)
+
+    def turn_worth(self, units: Sequence[Unit]) -> float:
+        """What staying unused is worth to these units: their mission, a reaction or a move."""
+        return self.scale * sum(u.steps * self._turn_of(u) for u in units if not u.used)
+
+    def _turn_of(self, unit: Unit) -> float:
+        plot = self.state.plan.get(unit.formation.id, Activity.HASTY)
+        if plot is None:
+            return 0
+        if not self._yet_to_act(unit) or plot is Activity.RESERVE:
+            worth = _IN_RESERVE * bool(self.values.turns_left)
+        elif frontline(unit) and plot.attack and self.has_targets(unit.at):
+            worth = _PRESSING_ON if self.side is Side.PACT else _PRESSING_ON * _NATO_ATTACKS
+        elif any(prize.open_to(unit) for prize in self.values.prizes):
+            worth = _PRESSING_ON
+        else:
+            worth = _FREE_TO_MOVE * bool(self.values.turns_left)
+        reserve = self.side is Side.NATO or plot is Activity.RESERVE
+        if reserve and frontline(unit) and unit.at not in self.beside:
+            worth += _READY_TO_REACT * self.chance_of_attack(unit.at, REACTION_RANGE)
+        return worth
+
+    def hex_worth(self, hex_: Hex) -> float:
+        """What it costs to let the enemy have a hex: its points, and its use as a strongpoint."""
+        if hex_ not in self._hex_worths:
+            self._hex_worths[hex_] = self.points_in(hex_) + self._as_a_strongpoint(hex_)
+        return self._hex_worths[hex_]
+
+    def points_in(self, hex_: Hex) -> float:
+        """The points that hang on a hex: as a city, or as the far end of a crossing that scores."""
+        state, enemy = self.state, self.side.enemy
+        crossings = (
+            self.values.crossings.get((enemy, bridge), 0)
+            for near in neighbours(hex_)
+            if intact(state, bridge := hexside(hex_, near)) and state.stack(near, enemy)
+        )
+        return self.values.cities.get(hex_, 0) + ATTACKED * max(crossings, default=0)
+
+    def _as_a_strongpoint(self, hex_: Hex) -> float:
+        state = self.state
+        if not (self.values.turns_left or self.attacks_to_come):
+            return 0
+        worth = _STRONGPOINTS.get(state.board.terrain[hex_], _ANY_GROUND)
+        worth += _DUG_IN * (hex_ in state.markers.positions)
+        worth += _AT_A_BRIDGE * any(intact(state, hexside(hex_, h)) for h in neighbours(hex_))
+        worth *= self.scale
+        if self.at_stake and (theirs := objective_of(state, self.side.enemy)):
+            spend(_A_DANGER * len(self.enemy_stacks))
+            near = (at for at in threats(state, self.side, theirs) if distance(at, hex_) <= _CLOSE)
+            if any(not within(hex_, 1).isdisjoint(theirs.route(at)[1:]) for at in near):
+                worth *= 1 + _BARS_THE_WAY * self.at_stake
+        return worth
+
+    def post_worth(self, units: Sequence[Unit], hex_: Hex) -> float:
+        """What these units earn by standing in a hex: a prize, or a cut line, less the danger."""
+        left = self.values.turns_left
+        prizes = sum(
+            prize.points * unit.steps * (EARLY if left else 1)
+            for prize in self.values.prizes
+            for unit in units
+            if hex_ in prize.hexes and not prize.exits and prize.open_to(unit)
+        )
+        cut = self._lines_cut(units, hex_) if left <= 1 else 0
+        return prizes + cut * (EARLY if left else 1) - self.danger(units, hex_)
+
+    def _lines_cut(self, units: Sequence[Unit], hex_: Hex) -> float:
+        """The points of the enemy's lines of communication that only these units there cut."""
+        lines = [line for line in self.values.supply_lines if line.side is not self.side]
+        key = (frozenset(unit.id for unit in units), hex_)
+        if lines and units and key not in self._cuts:
+            without = self.state.copy()
+            without.units = {id_: u for id_, u in without.units.items() if id_ not in key[0]}
+            there = without.copy()
+            there.units |= {unit.id: Unit(unit.counter, hex_, unit.steps) for unit in units}
+            spend(len(lines) * len(self.state.scenario.area))
+
+            def is_open(state: State, line: SupplyLine) -> bool:
+                reached = victory.in_communication(state, line.side, line.edge)
+                return not line.city.isdisjoint(reached)
+
+            self._cuts[key] = sum(
+                line.points for line in lines if is_open(without, line) and not is_open(there, line)
+            )
+        return self._cuts.get(key, 0)

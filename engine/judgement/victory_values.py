@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
 
-from engine.forces import MAX_STEPS, Side
+from engine.forces import MAX_STEPS, Airframe, Side
 from engine.hexes import Hex, Hexside
 from engine.judgement.firepower import Force, Troops
 from engine.judgement.objectives import objective_of
 from engine.rules import cities, victory
+from engine.rules.fire import Losses
 from engine.rules.movement import exit_hexes
 from engine.scenario import Counted, Tally, Test
 from engine.state import State, Unit
@@ -22,7 +23,8 @@ _FOR_FIGHTING = 0.2
 _EXPENDABLE = 0.4
 """How much of that is left for an attacker whose losses score nothing."""
 _TURNS_OF_USE = 4
-_HQ_POWER = 5
+_HQ_POWER = 8
+_HELICOPTER_POWER = 2
 _LEAST_WORTH = 0.15
 _LIKELY_TO_SCORE = 0.3
 _FEARED_TO_SCORE = 0.7
@@ -123,14 +125,25 @@ class VictoryValues:
         if (pool := unit.counter.pool) not in self._worths:
             kind = unit.kind
             power = kind.fire if kind.artillery else sqrt(kind.fire * kind.defense)
-            use = _FOR_FIGHTING * min(1, self.turns_left / _TURNS_OF_USE)
-            use *= _EXPENDABLE if unit.side is self._side and self._must_attack else 1
             hopes = max((p.points for p in self.prizes if p.open_to(unit)), default=0)
             likely = _LIKELY_TO_SCORE if unit.side is self._side else _FEARED_TO_SCORE
             worth = self._losses[unit.side] + likely * min(hopes, 2)
-            worth += use * (_HQ_POWER if kind.hq else power)
+            worth += self._use(unit.side) * (_HQ_POWER if kind.hq else power)
             self._worths[pool] = round(max(_LEAST_WORTH, worth), 1)
         return self._worths[pool]
+
+    def _use(self, side: Side) -> float:
+        use = _FOR_FIGHTING * min(1, self.turns_left / _TURNS_OF_USE)
+        return use * (_EXPENDABLE if side is self._side and self._must_attack else 1)
+
+    def airframe_worth(self, type_: Airframe) -> float:
+        """The worth of a step in the air. A helicopter could have flown again in every turn."""
+        power = _HELICOPTER_POWER * max(profile.fire for profile in type_.profiles)
+        return self._losses[type_.side] + self._use(type_.side) * power * bool(type_.counters)
+
+    def cost(self, losses: Losses) -> float:
+        """The worth of some steps of units that are in play."""
+        return sum(self.worth(self._state.units[id_]) * steps for id_, steps in losses.items())
 
     def force(self, units: Iterable[Unit]) -> Force:
         return tuple(Troops(u.kind, u.steps, self.worth(u)) for u in units if u.steps)

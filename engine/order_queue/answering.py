@@ -19,18 +19,19 @@ from engine.decisions import (
     Topic,
     Trait,
 )
-from engine.events import AnsweredFor, Event, Lapsed
+from engine.events import AnsweredFor, AnsweredWithReason, Event, Lapsed
 from engine.forces import Side
 from engine.interpreting import groups
 from engine.interpreting.interpret import interpret
 from engine.interpreting.moves import led_by
 from engine.order_queue import line_roles, stops
+from engine.order_queue.kept_guns import needed_when_unsealed
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import Queue
 from engine.orders import IllegalOrder, Order, PlayOrder, names_in, topic_of
 from engine.policies import standing
 from engine.policies.conditions import Situation
-from engine.policies.defaults import default_orders
+from engine.policies.defaults import default_choice
 from engine.policies.standing import AutoAnswer
 from engine.state import State, Unit
 from engine.work import OverBudget, charged_to_standing_orders, spend
@@ -99,7 +100,8 @@ class Answerer:
         topic = self.decision.topic
         for queue in (self.pending.riders, self.pending.lines):
             queue[:] = [entry for entry in queue if entry.order != o.Defer(topic, o.Mode.ASK)]
-        self._adopt([AutoAnswer(tuple(default_orders(self.state, self.decision)), None)])
+        orders, reason = default_choice(self.state, self.decision)
+        self._adopt([AutoAnswer(orders, None, reason)])
 
     @property
     def _queue(self) -> Queue:
@@ -218,19 +220,8 @@ class Answerer:
         pending, topic = self.pending, self.decision.topic
         if topic not in STANDING_TOPICS and topic is not Topic.ACTIVATE:
             return False
-        spend(sum(len(block.entries) for block in pending.sealed))
-        planned = [
-            order.group
-            for block in pending.sealed
-            for order in map(line_roles.bare, block.orders)
-            if isinstance(order, o.Direct)
-        ]
-        reserved = [
-            unit.id
-            for unit in self.state.on_map(self.decision.side)
-            if unit.kind.artillery and topic is Topic.GUNS
-            if any(groups.in_group(self.state, group, unit.id) for group in planned)
-        ]
+        side = self.decision.side
+        reserved = needed_when_unsealed(pending, self.state, side) if topic is Topic.GUNS else ()
         try:
             with charged_to_standing_orders():
                 answers = standing.answer_for(
@@ -261,8 +252,11 @@ class Answerer:
                 order and order.mode is not o.Mode.AUTO
             ):
                 topic = topic_of(given.orders[0]) or decision.topic
+                told = (decision.side, topic, decision.hex, given.orders, number, order)
                 self.log(
-                    AnsweredFor(decision.side, topic, decision.hex, given.orders, number, order)
+                    AnsweredWithReason(*told, reason=given.reason)
+                    if given.reason
+                    else AnsweredFor(*told)
                 )
 
 

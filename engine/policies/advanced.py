@@ -2,23 +2,31 @@
 
 from collections.abc import Collection
 
-from engine.decisions import Decision, EngineerAction, FlakAllocation, Launch, Topic
-from engine.forces import FlightMode, Side
+from engine.board import Terrain
+from engine.decisions import Decision, EngineerAction, FlakAllocation, Topic
+from engine.forces import Side
 from engine.hexes import Hex
-from engine.interpreting import aim_and_retreat, air
-from engine.interpreting.advanced import able_helicopters, flak_for, flak_targets, read_support
-from engine.interpreting.losses import lightest_losses, saved_by_disruption, step_by_step
-from engine.orders import Abort, AtHex, Choose, Flak, Group, Jam, Kill, PlayOrder, Send, Work
-from engine.rules import helicopter_display, sorties
-from engine.rules.advanced import aircraft, anti_aircraft, gas, jamming
+from engine.interpreting import aim_and_retreat
+from engine.interpreting.advanced import flak_for, flak_targets, read_support
+from engine.interpreting.losses import (
+    best_losses,
+    lightest_losses,
+    step_by_step,
+    survivors,
+)
+from engine.judgement.firepower import strength
+from engine.judgement.position import Judgement
+from engine.orders import Abort, AtHex, Choose, Flak, Group, Jam, Kill, PlayOrder, Work
+from engine.phrases import counted
+from engine.policies.choice import Choice
+from engine.rules.advanced import anti_aircraft, disruption, gas, jamming
 from engine.state import State, Unit, total_steps
 
 _WORTH_JAMMING = 6
 """The greatest distance from the jammer's side at which a target is worth jamming."""
 _WORST_JAMMING_MODIFIER = -1
-_BEARABLE_FLAK = 2
-_WORTH_A_HELICOPTER = 1.0
-"""The mean kills that a helicopter must add to be sent."""
+_ON_THIS_HEX = 0.3
+"""The chance that an attack which could fall on a hex does."""
 
 
 def support_orders(state: State, decision: Decision, spared: Collection[str]) -> list[PlayOrder]:
@@ -29,22 +37,12 @@ def support_orders(state: State, decision: Decision, spared: Collection[str]) ->
     match decision.topic:
         case Topic.JAM if state.mission is None:
             return [*_jams(state, decision.side, spared)]
-        case Topic.COVER:
-            return _cover(state, decision)
-        case Topic.HELI if decision.units and able_helicopters(state, decision):
-            return [Send(Topic.HELI, decision.units[0])]
-        case Topic.AIR:
-            usual = (FlightMode.BOMBING, air.USUAL_ALTITUDE[decision.side])
-            known = any((p.mode, p.altitude) == usual for p in aircraft.called(state).profiles)
-            return [Send(Topic.AIR, None, *usual) if known else Send(Topic.AIR)]
         case Topic.FLAK:
             return [*_flak(state, decision)]
         case Topic.ABORT:
             return [Abort(whole=True)]
         case Topic.SPOTTER:
             return [Choose(Topic.SPOTTER, Group(decision.units[:1]))]
-        case Topic.DISRUPT if _should_disrupt(state, decision):
-            return [AtHex(Topic.DISRUPT)]
         case Topic.LOSE if losses := lightest_losses(state, decision.targets, decision.hits):
             return [Kill(step_by_step(losses), verb=Topic.LOSE)]
         case Topic.DECONTAMINATE:
@@ -97,23 +95,6 @@ def _jams(state: State, side: Side, spared: Collection[str]) -> list[Jam]:
     return orders
 
 
-def _cover(state: State, decision: Decision) -> list[PlayOrder]:
-    """Cover from standoff, where the flak looks least, if that is bearable and adds a kill."""
-    for id_ in able_helicopters(state, decision):
-        launch = read_support(state, decision, Send(Topic.COVER, id_, FlightMode.STANDOFF)).answer
-        assert isinstance(launch, Launch)
-        type_, steps = (
-            state.scenario.forces.helicopter_counters[id_],
-            helicopter_display.steps_on(state, id_),
-        )
-        profile = sorties.profile_of(type_, launch)
-        shots = {hex_: air.shot_at(state, type_, profile, steps, hex_) for hex_ in decision.hexes}
-        safe = (air.danger(state, decision.side, launch.hex) or 0) <= _BEARABLE_FLAK
-        if safe and round(aim_and_retreat.best_addition(state, shots)[1], 3) >= _WORTH_A_HELICOPTER:
-            return [Send(Topic.COVER, id_, launch.mode, hex=launch.hex)]
-    return []
-
-
 def _flak(state: State, decision: Decision) -> list[Flak]:
     """Aim all flak at the largest unit, and at each other whatever could not reach the first."""
     trial = state.copy()
@@ -129,14 +110,32 @@ def _flak(state: State, decision: Decision) -> list[Flak]:
     return orders
 
 
-def _should_disrupt(state: State, decision: Decision) -> bool:
-    """Whether disruption saves a step of an HQ, a gun or a used stack, or a third of the stack."""
-    assert decision.hex is not None
-    stack, saved = state.stack(decision.hex), saved_by_disruption(state, decision)
-    if any(saved.get(unit.id, 0) > 0 for unit in stack if unit.kind.hq or unit.kind.artillery):
-        return True
-    steps = sum(saved.values())
-    return steps > 0 and (3 * steps >= total_steps(stack) or all(unit.used for unit in stack))
+def disrupt(judgement: Judgement, decision: Decision) -> Choice:
+    """Disrupt if the steps saved are worth more than the turn and the fire of the survivors."""
+    state, values, hex_ = judgement.state, judgement.values, decision.hex
+    assert hex_ is not None
+    choose = best_losses if state.strike.acquired else lightest_losses
+    fewer = max(0, decision.hits - disruption.absorbed(state, decision.targets))
+    losses = choose(state, decision.targets, decision.hits, values=values)
+    lighter = choose(state, decision.targets, fewer, values=values)
+    if (gain := values.cost(losses) - values.cost(lighter)) <= 0:
+        return Choice(reason="it would save no step")
+    steps = sum(losses.values()) - sum(lighter.values())
+    saved = counted(steps, "step") if steps > 0 else "a step of more worth"
+    left = survivors(state.stack(hex_), losses)
+    halved = strength(values.force(left), state.board.terrain[hex_], Terrain.CLEAR) / 2  # 25.63
+    prices = {
+        "turn": judgement.turn_worth(left),
+        "guns' fire": sum(judgement.gun_worth(unit) for unit in left if unit.kind.artillery),
+        "full fire": _ON_THIS_HEX
+        * judgement.chance_of_attack(hex_, 0)
+        * halved
+        * judgement.fire_worth,
+    }
+    if gain > sum(prices.values()):
+        return Choice((AtHex(Topic.DISRUPT),), f"it saves {saved}")
+    dearest = max(prices, key=prices.__getitem__)
+    return Choice(reason=f"it would save {saved}, but the stack's {dearest} is worth more")
 
 
 def _cleanings(state: State, side: Side, spared: Collection[str]) -> list[Work]:

@@ -9,16 +9,24 @@ from engine.forces import Side
 from engine.hexes import Hex, distance
 from engine.interpreting import aim_and_retreat
 from engine.interpreting.losses import best_losses, step_by_step
+from engine.judgement.firepower import fire_in
+from engine.judgement.objectives import objective_of
+from engine.judgement.position import IN_COMMAND, Judgement
 from engine.orders import PlayOrder
-from engine.policies.advanced import support_orders
-from engine.policies.defence import react, should_retreat
+from engine.policies import advanced, defence, flying
+from engine.policies.advance import advance
+from engine.policies.choice import Choice
 from engine.rules import leads, reconstitution, sorties, stacking
-from engine.rules.counters import spare_counters
 from engine.rules.headquarters import superior
 from engine.rules.procedure import allowed
 from engine.rules.zones import controlled_by
 from engine.state import State, Unit, ids, total_steps
 
+_WEIGHED = (
+    *(Topic.REACT, Topic.GUNS, Topic.RETREAT, Topic.ADVANCE, Topic.RESTORE),
+    *(Topic.DISRUPT, Topic.COVER, Topic.HELI, Topic.AIR),
+)
+"""The topics whose defaults go by a `Judgement`."""
 _RAZE_RANGE = 3
 
 
@@ -34,23 +42,51 @@ def asks_by_default(decision: Decision, *, reserves_answered: bool) -> bool:
     return decision.topic is Topic.REDEPLOY
 
 
+def default_choice(
+    state: State,
+    decision: Decision,
+    spared: Collection[str] = (),
+    judgement: Judgement | None = None,
+) -> Choice:
+    """A legal answer on any of STANDING_TOPICS, which leaves the `spared` units out of it."""
+    orders, reason = _choice(state, decision, spared, judgement)
+    return Choice(orders or (o.Decline(decision.topic),), reason)
+
+
 def default_orders(
     state: State, decision: Decision, spared: Collection[str] = ()
 ) -> list[PlayOrder]:
-    """A legal answer on any of STANDING_TOPICS, which leaves the `spared` units out of it."""
-    return _orders(state, decision, spared) or [o.Decline(decision.topic)]
+    return list(default_choice(state, decision, spared).orders)
+
+
+def _choice(
+    state: State, decision: Decision, spared: Collection[str], judgement: Judgement | None
+) -> Choice:
+    if decision.topic not in _WEIGHED:
+        return Choice(tuple(_orders(state, decision, spared)))
+    judgement = judgement or Judgement(state, decision.side)
+    match decision.topic:
+        case Topic.REACT:
+            return defence.react(judgement, decision, spared)
+        case Topic.GUNS:
+            return defence.guns(judgement, spared)
+        case Topic.RETREAT:
+            return defence.retreat(judgement, decision)
+        case Topic.ADVANCE if decision.hex:
+            return advance(judgement, decision.hex, _able(state, decision, spared))
+        case Topic.RESTORE:
+            return Choice(tuple(_restorations(judgement)))
+        case Topic.DISRUPT:
+            return advanced.disrupt(judgement, decision)
+        case Topic.COVER:
+            return flying.cover(judgement, decision, spared)
+    return flying.strike(judgement, decision)
 
 
 def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[PlayOrder]:
+    """The default on a topic that needs no judgement of the position."""
     topic, hex_ = decision.topic, decision.hex
     match topic:
-        case Topic.REACT:
-            return [*react(state, decision, spared)]
-        case Topic.GUNS:
-            aims = aim_and_retreat.aim_guns(state, spared)
-            return [o.Direct(Topic.GUNS, o.Group((a.unit,)), a.target, hq=a.hq) for a in aims]
-        case Topic.RETREAT if should_retreat(state, decision):
-            return [o.AtHex(Topic.RETREAT, aim_and_retreat.best_retreat(state, decision)[0])]
         case Topic.KILL:
             losses = best_losses(state, decision.targets, decision.hits)
             return [o.Kill(step_by_step(losses))]
@@ -59,62 +95,36 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
         case Topic.RAZE if hex_ and _should_raze(state, decision, hex_):
             return [o.AtHex(Topic.RAZE, hex_)]
         case Topic.TOP if hex_:
-            return [o.Choose(Topic.TOP, o.Group(_strongest_order(state.stack(hex_))))]
+            return [o.Choose(Topic.TOP, o.Group(_strongest_order(state, hex_)))]
         case Topic.PAY:
             return [o.Pay(decision.ways[0])]
         case Topic.LEAD:
             return [o.Choose(Topic.LEAD, o.Group((_best_lead(state, decision),)))]
-        case Topic.RESTORE:
-            return [*_restorations(state, decision.side)]
-        case Topic.SHOOT | Topic.FIRE | Topic.DEFEND | Topic.ADVANCE:
-            units = [unit for unit in candidates(state, decision) if unit.id not in spared]
-            return _by_units(state, decision, sorted(units, key=lambda unit: unit.id), spared)
-    return support_orders(state, decision, spared)
-
-
-def _by_units(
-    state: State, decision: Decision, units: list[Unit], spared: Collection[str]
-) -> list[PlayOrder]:
-    match decision.topic:
-        case Topic.SHOOT if decision.hex:
-            aloft = sorties.controlling(state, decision.side, decision.hex)
-            names = (*ids(units), *(sortie.unit for sortie in aloft if sortie.unit not in spared))
+        case Topic.SHOOT if hex_:
+            aloft = sorties.controlling(state, decision.side, hex_)
+            above = (sortie.unit for sortie in aloft if sortie.unit not in spared)
+            names = (*ids(_able(state, decision, spared)), *above)
             return [o.Choose(Topic.SHOOT, o.Group(names))] if names else []
-        case Topic.FIRE if units:
+        case Topic.FIRE if units := _able(state, decision, spared):
             return [o.Choose(Topic.FIRE, o.Group(ids(units)))]
         case Topic.DEFEND:
-            aims = aim_and_retreat.aim_defence(state, units)
+            aims = aim_and_retreat.aim_defence(state, _able(state, decision, spared))
             return [o.Direct(Topic.DEFEND, o.Group((aim.unit,)), aim.target) for aim in aims]
-        case Topic.ADVANCE if decision.hex not in state.markers.mines:
-            for unit in sorted(units, key=lambda unit: -unit.kind.fire * unit.steps):
-                steps = stacking.unmasked_steps(state, unit)
-                share = o.Share(steps) if steps < unit.steps else None
-                room = decision.hex and stacking.may_stack([*state.stack(decision.hex), unit])
-                if room and steps and (not share or spare_counters(state, unit.counter.pool)):
-                    going = [unit] if share else _with_its_kind(state, decision, unit, units)
-                    return [o.Choose(Topic.ADVANCE, o.Group(ids(going)), share)]
-    return []
+    return advanced.support_orders(state, decision, spared)
 
 
-def _with_its_kind(state: State, decision: Decision, unit: Unit, units: list[Unit]) -> list[Unit]:
-    """A unit and the like counters in its hex, which may be apart only to hide their steps."""
-    assert decision.hex is not None
-    going = [unit]
-    for other in units if decision.side in state.secrets else ():
-        alike = other is not unit and (other.hex, other.counter.pool) == (
-            unit.hex,
-            unit.counter.pool,
-        )
-        whole = alike and stacking.unmasked_steps(state, other) == other.steps > 0
-        if whole and stacking.may_stack([*state.stack(decision.hex), *going, other]):
-            going.append(other)
-    return going
+def _able(state: State, decision: Decision, spared: Collection[str]) -> list[Unit]:
+    units = (unit for unit in candidates(state, decision) if unit.id not in spared)
+    return sorted(units, key=lambda unit: unit.id)
 
 
 def _farthest(state: State, decision: Decision) -> Hex:
+    """The entry from which the enemy has farthest to go: to his goal, or else to the side."""
+    enemy = decision.side.enemy
+    to_go = goal.to_go if (goal := objective_of(state, enemy)) else {}
     return max(
         decision.hexes,
-        key=lambda h: aim_and_retreat.enemy_distance(state, decision.side.enemy, h) or 0,
+        key=lambda h: (to_go.get(h, 0), aim_and_retreat.enemy_distance(state, enemy, h) or 0),
     )
 
 
@@ -124,14 +134,15 @@ def _should_raze(state: State, decision: Decision, hex_: Hex) -> bool:
     return last and away is not None and away <= _RAZE_RANGE
 
 
-def _strongest_order(stack: list[Unit]) -> tuple[str, ...]:
+def _strongest_order(state: State, hex_: Hex) -> tuple[str, ...]:
     """The order from the top that leaves the most fire strength unmasked; as it lies if equal."""
-    by_fire = sorted(stack, key=lambda unit: -unit.kind.fire)
+    stack, terrain = state.stack(hex_), state.board.terrain[hex_]
+    by_fire = sorted(stack, key=lambda unit: -fire_in(unit.kind, terrain))
     orders = [stack, *([top] + [u for u in by_fire if u is not top] for top in by_fire)]
 
     def strength(order: list[Unit]) -> int:
         unmasked = stacking.unmasked_in(order)
-        return sum(unit.kind.fire * unmasked.get(unit.id, 0) for unit in order)
+        return sum(fire_in(unit.kind, terrain) * unmasked.get(unit.id, 0) for unit in order)
 
     return ids(max(orders, key=strength))
 
@@ -140,22 +151,24 @@ def _best_lead(state: State, decision: Decision) -> str:
     return max(state.surviving(decision.units), key=lambda u: leads.steps_kept(state, u)).id
 
 
-def _restorations(state: State, side: Side) -> list[o.Restore]:
-    """Restore each HQ at once, outside enemy zones if possible, where it commands most steps."""
+def _restorations(judgement: Judgement) -> list[o.Restore]:
+    """Restore each HQ at once, where it commands the most steps for the least danger."""
+    state, side = judgement.state, judgement.side
     trial, orders = state.copy(), []
     zones = controlled_by(state, side.enemy)
     for id_ in reconstitution.due(state, side):
         hq = state.scenario.forces.counters[id_]
         under = [unit for unit in state.on_map(side) if superior(hq, unit.formation)]
-        ranked = [
-            (
-                hex_ in zones,
-                -total_steps([u for u in under if distance(hex_, u.at) <= hq.kind.range]),
-                hex_,
-            )
-            for hex_ in reconstitution.subordinate_hexes(trial, id_)
-            if allowed(reconstitution.check_return, trial, side, Placement(id_, hex_, 1))
-        ]
+        ranked = []
+        for hex_ in reconstitution.subordinate_hexes(trial, id_):
+            if allowed(reconstitution.check_return, trial, side, Placement(id_, hex_, 1)):
+                stack = trial.stack(hex_)
+                near = [unit for unit in under if distance(hex_, unit.at) <= hq.kind.range]
+                share = total_steps(near) / max(1, total_steps(under))
+                danger = judgement.danger([*stack, Unit(hq, hex_, 1)], hex_)
+                danger -= judgement.danger(stack, hex_)
+                worth = IN_COMMAND * hq.kind.points * share - danger
+                ranked.append((hex_ in zones, -round(worth, 3), hex_))
         if ranked:
             hex_ = min(ranked)[-1]
             trial.units[id_] = Unit(hq, hex_, 1)

@@ -1,79 +1,143 @@
-"""The defaults for a defender: react if that pays, and retreat if that saves steps."""
+"""The defaults for a defender: reaction, guns and retreat, each where it gains the most."""
 
-from collections.abc import Collection
-from statistics import fmean
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from engine.advice import odds
+from engine.advice.fight import GunChoice, Prospects, choose_guns
+from engine.board import Terrain
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
 from engine.hexes import Hex, hexside, neighbours
-from engine.interpreting import aim_and_retreat, losses
+from engine.interpreting.aim_and_retreat import Stand
+from engine.interpreting.losses import survivors
 from engine.interpreting.moves import may_move
 from engine.interpreting.travel import reaction_cost
-from engine.orders import Group, Move, Share
-from engine.rules import attacks, command_points, fire, reaction, retreat
+from engine.judgement.firepower import fire_in
+from engine.judgement.position import ATTACKED, COMMAND_POINT, Judgement
+from engine.orders import AtHex, Direct, Group, Move, Share
+from engine.phrases import counted, listed
+from engine.policies.choice import Choice, about
+from engine.rules import command_points, reaction
 from engine.rules.bridges import intact
 from engine.rules.counters import spare_counters
-from engine.rules.fire import HIT_MODIFIER
 from engine.rules.procedure import allowed
 from engine.rules.stacking import STACKING_LIMIT, may_stack
-from engine.state import State, Unit, total_steps
+from engine.state import State, Unit, ids, total_steps
 
-_WORTH_REACTING = 1.0
-"""The steps that a reaction must gain to be made."""
-_MIDDLE_ROLL = 5
-_WORTH_RETREATING = 0.5
-"""The mean steps that a retreat must save to be made."""
-
-
-def react(state: State, decision: Decision, spared: Collection[str]) -> list[Move]:
-    """The best reaction if it holds the hex on a middle roll and gains a step, or holds a city."""
-    objective = decision.hex
-    assert objective is not None
-    options = _options(state, decision, objective, spared)
-    if not options:
-        return []
-    idle, safe = _prospects(state.copy(), decision, may_retreat=True)
-    city = objective in state.board.city_hexes
-    best: list[Move] = []
-    to_beat = float("-inf") if city and not safe else idle + _WORTH_REACTING - 1e-9
-    for orders, position in options:
-        score, holds = _prospects(position, decision, may_retreat=False)
-        if holds and score > to_beat:
-            best, to_beat = orders, score
-    return best
+_WORTH_REACTING = 0.3
+"""The points that a reaction must gain to be made."""
+_GROUPS_WEIGHED = 6
+_GUNS_NAMED = 2
 
 
-def _options(
-    state: State, decision: Decision, objective: Hex, spared: Collection[str]
-) -> list[tuple[list[Move], State]]:
-    """Reactions to weigh: single stacks against a hasty attack, ever more against an assault."""
+class Reaction(NamedTuple):
+    """One way to meet an attack, with what it is likely to come to."""
+
+    orders: tuple[Move, ...]
+    state: State
+    """The position once it is made and paid for. No gun is declared in it."""
+    guns: GunChoice
+    """The guns that the default would then fire."""
+    price: float
+    """What it uses up: command points, the units' turn, and the hexes that they leave."""
+
+    @property
+    def prospects(self) -> Prospects:
+        return self.guns.prospects
+
+    @property
+    def worth(self) -> float:
+        return self.guns.worth - self.price
+
+
+def react(judgement: Judgement, decision: Decision, spared: Collection[str]) -> Choice:
+    """The reaction that gains most, if it gains more than the reserves are worth where they are."""
+    none, *others = reactions(judgement, decision, spared)
+    if not others:
+        return Choice()
+    best = max(others, key=lambda each: each.worth)
+    before, after = none.prospects, best.prospects
+    least = _WORTH_REACTING * judgement.scale
+    if best.worth > none.worth + least:
+        reason = f"with them, {_outlook(after)}; without, {_outlook(before)}"
+        return Choice(best.orders, reason)
+    if best.guns.worth > none.guns.worth + least:
+        return Choice(reason="your reserves are worth more unused, where they are")
+    return Choice(reason=f"with reserves, {_outlook(after)}; without, {_outlook(before)}")
+
+
+def _outlook(prospects: Prospects) -> str:
+    kills, losses = round(prospects.kills, 1), round(prospects.losses, 1)
+    return f"{prospects.holds:.0%} to hold, killing {kills:g} for {losses:g}"
+
+
+def reactions(
+    judgement: Judgement, decision: Decision, spared: Collection[str] = ()
+) -> list[Reaction]:
+    """No reaction, and then each sensible one: single stacks, and against an assault ever more."""
+    state = judgement.state
+    none = _weighed(judgement, (), state.copy(), 0, spared)
+    groups = _groups(state, decision, spared)
+    tried = ((_joined(judgement, none, group, spared), group) for group in groups)
+    alone = [(found, group) for found, group in tried if found]
+    found = [none, *(each for each, _ in alone)]
+    if state.current.activity is Activity.ASSAULT and alone:
+        (joint, _), *rest = sorted(alone, key=lambda pair: -pair[0].worth)
+        for _, group in rest:
+            if larger := _joined(judgement, joint, group, spared):
+                found.append(joint := larger)
+    return found
+
+
+def _groups(state: State, decision: Decision, spared: Collection[str]) -> list[tuple[str, ...]]:
+    """The stacks that could react, the nearest first; and the infantry or the rest of each."""
     stacks: dict[Hex, list[Unit]] = {}
     for unit in reaction.apparent_reactors(state, or_by_air=False):
         if unit.steps and not unit.kind.hq and unit.id not in spared:
             stacks.setdefault(unit.at, []).extend([unit] * may_move(state, decision, unit))
-    options: list[tuple[list[Move], State]] = []
     costs = {start: reaction_cost(state, stack) for start, stack in stacks.items() if stack}
-    for _, start in sorted((cost, start) for start, cost in costs.items() if cost is not None):
-        more = options and state.current.activity is Activity.ASSAULT
-        orders, position = options[-1] if more else ([], state)
-        position = position.copy()
-        units = position.surviving([unit.id for unit in stacks[start]])
-        if allowed(reaction.check_reactors, position, units) and (
-            sent := _send(position, units, objective)
-        ):
-            options.append(([*orders, *sent], position))
-    return options
+    nearest = sorted((cost, start) for start, cost in costs.items() if cost is not None)
+    whole = [stacks[start] for _, start in nearest]
+    parts = [[u for u in stack if u.kind.infantry is it] for stack in whole for it in (True, False)]
+    return list(dict.fromkeys(ids(group) for group in whole + parts if group))[:_GROUPS_WEIGHED]
 
 
-def _send(position: State, units: list[Unit], objective: Hex) -> list[Move]:
+def _joined(
+    judgement: Judgement, earlier: Reaction, group: Sequence[str], spared: Collection[str]
+) -> Reaction | None:
+    """A reaction with one more group in it; None if that may not come, or finds no room."""
+    before, position = earlier.state, earlier.state.copy()
+    units, objective = position.surviving(list(group)), position.current.objective
+    assert objective is not None
+    start = units[0].at
+    if not (allowed(reaction.check_reactors, position, units) and (sent := _send(position, units))):
+        return None
+    position.current.reacted_from.append(start)
+    there = position.stack(objective)
+    price = judgement.turn_worth([replace(before.units[u.id], steps=u.steps) for u in there])
+    for unit in there:  # 12.24
+        unit.used = True
+    points = sum(position.tracks.spent.values()) - sum(before.tracks.spent.values())
+    price += COMMAND_POINT * judgement.scale * points
+    left = survivors(before.stack(start), {unit.id: unit.steps for unit in there})
+    price += judgement.post_worth(before.stack(start), start) - judgement.post_worth(left, start)
+    if not total_steps(left) and judgement.attacks_on(start):
+        price += ATTACKED * judgement.hex_worth(start)
+    return _weighed(judgement, (*earlier.orders, *sent), position, earlier.price + price, spared)
+
+
+def _send(position: State, units: list[Unit]) -> list[Move]:
     """Put as much of a stack as fits into the objective, strongest first, and pay for it."""
+    objective = position.current.objective
+    assert objective is not None
     if units[0].side is Side.NATO:
         charges = command_points.nato_costs(position, units, Activity.REACTION)
         for _, source in next(command_points.settlements(position, Side.NATO, charges)):
             position.tracks.spent[source] = position.tracks.spent.get(source, 0) + 1
-    orders = []
-    for unit in sorted(units, key=lambda unit: (-unit.kind.fire, unit.id)):
+    terrain, orders = position.board.terrain[objective], []
+    for unit in sorted(units, key=lambda unit: (-fire_in(unit.kind, terrain), unit.id)):
         there = position.stack(objective)
         room = STACKING_LIMIT - total_steps(there)
         share = Share(room) if room < unit.steps else None
@@ -86,51 +150,70 @@ def _send(position: State, units: list[Unit], objective: Hex) -> list[Move]:
     return orders
 
 
-def _prospects(state: State, decision: Decision, *, may_retreat: bool) -> tuple[float, bool]:
-    """Enemy kills less own, and whether the hex holds on a middle roll. This changes the state."""
-    mission = state.current
-    assert decision.hex is not None
-    mission.firers = [unit.id for unit in attacks.offensive_firers(state)]
-    odds.assume_support(state, decision.hex)
-    odds.declare_defence(state)
-    exposed, kills = aim_and_retreat.exposed_targets(state), 0.0
-    for hex_, shots in attacks.defensive_shots(state).items():
-        kills += losses.mean_kills(exposed[hex_], shots)
-        hits = fire.hits_for(fire.total_strength(shots), _MIDDLE_ROLL)
-        fire.eliminate(state, losses.best_losses(state, exposed[hex_], hits))
-    total = fire.total_strength(attacks.offensive_shots(state))
-    results = {
-        roll: _result(state, decision, fire.hits_for(total, roll), may_retreat=may_retreat)
-        for roll in HIT_MODIFIER
-    }
-    return kills - fmean(lost for lost, _ in results.values()), results[_MIDDLE_ROLL][1]
+def _weighed(
+    judgement: Judgement,
+    orders: tuple[Move, ...],
+    position: State,
+    price: float,
+    spared: Collection[str],
+) -> Reaction:
+    return Reaction(orders, position, choose_guns(judgement, supported(position), spared), price)
 
 
-def _result(
-    state: State, decision: Decision, hits: int, *, may_retreat: bool
-) -> tuple[float, bool]:
-    """The steps lost to so many hits, and whether the hex is still held."""
-    targets = odds.defenders(state)
-    assert decision.hex is not None
-    if not targets:
-        return 0, not hits
-    lost = losses.most_kills(targets, hits)
-    if may_retreat and hits and retreat.priorities(state, decision.hex):
-        question = Decision(Topic.RETREAT, decision.side, decision.hex, hits=hits, targets=targets)
-        if should_retreat(state, question):
-            return lost - aim_and_retreat.best_retreat(state, question)[1], False
-    return lost, lost < sum(target.steps for target in targets)
+def supported(state: State) -> State:
+    """A copy in which the attacker has called every gun that looks able to support him."""
+    trial = state.copy()
+    if objective := trial.current.objective:
+        odds.assume_support(trial, objective)
+    return trial
 
 
-def should_retreat(state: State, decision: Decision) -> bool:
-    """Whether a retreat saves steps. A vital hex is held while any defender would survive."""
-    hex_, targets = decision.hex, decision.targets
+def guns(judgement: Judgement, spared: Collection[str]) -> Choice:
+    """Fire the guns that gain more now than they are worth for the attacks still to come."""
+    chosen = choose_guns(judgement, judgement.state, spared)
+    orders = tuple(Direct(Topic.GUNS, Group((a.unit,)), a.target, hq=a.hq) for a in chosen.aims)
+    reasons = [f"about {about(chosen.kills, 'more kill')}"] * bool(orders)
+    if chosen.kept:
+        reasons.append(_why_kept(judgement, chosen))
+    return Choice(orders, "; ".join(reasons))
+
+
+def _why_kept(judgement: Judgement, chosen: GunChoice) -> str:
+    kept = chosen.kept
+    names = listed(ids(list(kept))) if len(kept) <= _GUNS_NAMED else counted(len(kept), "gun")
+    if chosen.aims and chosen.only_one:
+        return "only one gun may fire"
+    if not chosen.withheld:
+        return f"{names} would add almost nothing"
+    coming = {enemy for gun in kept for enemy in judgement.attackers_near(gun.at, gun.kind.range)}
+    if coming:
+        return f"{names} kept, as {counted(len(coming), 'enemy stack')} can still attack"
+    return f"{names} kept for your own move"
+
+
+def retreat(judgement: Judgement, decision: Decision) -> Choice:
+    """Retreat if the steps saved are worth more than the hex, its cover and the stack's turn."""
+    hex_, hits = decision.hex, decision.hits
     assert hex_ is not None
-    vital = (
-        hex_ in state.board.city_hexes
-        or hex_ in state.markers.positions
-        or any(intact(state, hexside(hex_, other)) for other in neighbours(hex_))
-    )
-    if vital and losses.most_kills(targets, decision.hits) < sum(t.steps for t in targets):
-        return False
-    return aim_and_retreat.best_retreat(state, decision)[1] >= _WORTH_RETREATING
+    stand = Stand(judgement, judgement.state, hex_)
+    staying, leaving = stand.staying(hits), stand.leaving(hits)
+    if (saved := staying.lost - leaving.lost) <= 0:
+        return Choice(reason="a retreat would save no step")
+    if stand.best(hits) == leaving:
+        lost_anyway = "" if staying.hex else ", and the hex was lost anyway"
+        reason = f"it saves {about(saved, 'step')}{lost_anyway}"
+        return Choice((AtHex(Topic.RETREAT, leaving.hex),), reason)
+    if staying.hex is None:
+        return Choice(reason="little of the stack would have got away")
+    kept = [_what_it_is(judgement.state, hex_)]
+    kept += ["the stack's turn"] * bool(judgement.turn_worth(stand.stack))
+    reason = f"a retreat would save {about(saved, 'step')}; keeping {listed(kept)} is worth more"
+    return Choice(reason=reason)
+
+
+def _what_it_is(state: State, hex_: Hex) -> str:
+    if (terrain := state.board.terrain[hex_]) in (Terrain.CITY, Terrain.TOWN):
+        return f"the {terrain}"
+    if any(intact(state, hexside(hex_, near)) for near in neighbours(hex_)):
+        return "the bridge"
+    return "the position" if hex_ in state.markers.positions else "this ground"

@@ -15,8 +15,9 @@ from engine.hexes import Hex
 from engine.interpreting import groups
 from engine.interpreting.interpret import interpret
 from engine.orders import ALL, IllegalOrder, PlayOrder, names_in, topic_of
+from engine.phrases import listed
 from engine.policies.conditions import Situation, reads_a_secret
-from engine.policies.defaults import asks_by_default, default_orders
+from engine.policies.defaults import asks_by_default, default_choice
 from engine.rules import bridges, sorties
 from engine.rules.advanced import jamming
 from engine.rules.procedure import allowed
@@ -35,6 +36,8 @@ class AutoAnswer:
 
     orders: tuple[PlayOrder, ...]
     source: Numbered | None
+    reason: str = ""
+    """Why the default chose as it did in this case, if there was anything to weigh."""
 
 
 def subject_of(standing: o.Standing) -> Topic | None:
@@ -83,12 +86,24 @@ def answer_for(
     left = [
         id_ for id_, mode in modes.items() if mode is o.Mode.AUTO or (asked and mode is o.Mode.ASK)
     ]
+    reason = ""
     if left:
         spared = {*reserved, *(id_ for id_ in winners if id_ not in left)}
-        answers.append(AutoAnswer(tuple(default_orders(state, decision, spared)), winners[left[0]]))
+        orders, reason = default_choice(state, decision, spared)
+        reason = "; ".join(filter(None, [reason, _sealed_guns(state, decision, reserved, left)]))
+        answers.append(AutoAnswer(orders, winners[left[0]], reason))
     spoken = [r for r in answers if not all(isinstance(order, o.Decline) for order in r.orders)]
     source = next((won for won in winners.values() if won), None)
-    return _as_one(topic, spoken) or [AutoAnswer((o.Decline(topic),), source)]
+    return _as_one(topic, spoken) or [AutoAnswer((o.Decline(topic),), source, reason)]
+
+
+def _sealed_guns(
+    state: State, decision: Decision, reserved: Collection[str], left: Collection[str]
+) -> str:
+    """What to tell of the guns that were left to the default, and that sealed orders need."""
+    able = [unit.id for unit in candidates(state, decision)] if reserved else []
+    kept = [id_ for id_ in able if id_ in reserved and (id_ in left or "" in left)]
+    return f"{listed(kept)} kept for your sealed orders" if kept else ""
 
 
 def _overruled(state: State, decision: Decision, standing: o.Standing) -> bool:

@@ -15,7 +15,7 @@ from engine.judgement.firepower import (
     reaches,
     strength,
 )
-from engine.judgement.position import REACTION_RANGE, Judgement
+from engine.judgement.position import COMMAND_POINT, REACTION_RANGE, Judgement
 from engine.rules import artillery, bridges, cities, fire, headquarters, stacking
 from engine.rules.zones import controllers
 from engine.state import State, Unit
@@ -26,9 +26,6 @@ _STATIONS_WEIGHED = 2
 _SOME_GUNS = 6
 _STRENGTH_TO_A_POINT = 7
 _LARGEST_TEAM = 4
-_GUN_PRICE = 0.02
-"""The price of each point of strength, since a gun fires only once in a turn."""
-_COMMAND_POINT_PRICE = 0.2
 _OTHER_CHANCES = 0.6
 """How much of its own best attack a stack gives up by joining another's."""
 _KEPT = 0.8
@@ -84,6 +81,7 @@ class AttackPlanner:
             if not controllers(state, judgement.side.enemy, unit.at)
         ]
         self._directed = {hq: [g for g in self._guns if self._directs(hq, g)] for hq in self._hqs}
+        self._prices = {gun: judgement.gun_worth(gun) for gun in self._guns}
         self._bounties = self._find_bounties()
         self._shots: dict[tuple[Unit, Hex, Hex], float] = {}
         self._batteries: dict[tuple[Hex, Attacker], list[Unit]] = {}
@@ -172,7 +170,7 @@ class AttackPlanner:
 
     def _weigh(self, target: Hex, team: tuple[Attacker, ...]) -> AttackOption:
         state, judgement = self.state, self.judgement
-        gain = -_COMMAND_POINT_PRICE * len({member.stack.start for member in team})
+        gain = -COMMAND_POINT * len({member.stack.start for member in team})
         direct = watching = 0.0
         for station, incoming in self._defensive_fire(target, team).items():
             here = [member.stack for member in team if member.station == station]
@@ -192,7 +190,7 @@ class AttackPlanner:
         def outcome(guns: Sequence[Unit]) -> float:
             result = losses(guns)
             progress = max(result.cleared, _WORN_DOWN * result.share)
-            return result.worth + bounty * progress - _GUN_PRICE * gun_strength(guns)
+            return result.worth + bounty * progress - sum(self._prices[gun] for gun in guns)
 
         battery = self._battery(target, team[0])
         guns = max((battery[:number] for number in range(len(battery) + 1)), key=outcome)

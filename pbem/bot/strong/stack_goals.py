@@ -11,7 +11,7 @@ from engine.hexes import Hex, distance, within
 from engine.judgement import distances
 from engine.judgement.firepower import duel, gun_strength
 from engine.judgement.objectives import frontline
-from engine.judgement.position import Judgement
+from engine.judgement.position import EARLY, IN_COMMAND, Judgement
 from engine.judgement.victory_values import Prize, SupplyLine
 from engine.rules import cities
 from engine.rules.headquarters import superior
@@ -25,14 +25,11 @@ _LEAST_HASTE = 0.35
 """The least worth of a turn's march toward the goal."""
 _ON_GUARD = 0.25
 _ENGINEER_AT_WORK = 0.8
-_IN_COMMAND = 1.5
-"""The worth of each of an HQ's command points, with all of its line in range."""
 _IN_RANGE = 0.15
 """The worth of each point of a gun's strength, with all of the front in range."""
 
 # Shares of what is at stake.
 _NEARLY_OUT = 0.75
-_EARLY = 0.3
 _GARRISON = 0.7
 _BARRING = 0.25
 """The share of the enemy's prize that a stack earns by standing on all of his routes."""
@@ -118,7 +115,7 @@ def _seek_prize(goal: StackGoal, judgement: Judgement, stack: Sequence[Unit]) ->
             goal.leaving += 100 * prize.sudden
         else:
             for hex_ in prize.hexes:
-                goal.bonus[hex_] += prize.points * steps * (_EARLY if left else 1)
+                goal.bonus[hex_] += prize.points * steps * (EARLY if left else 1)
         if (hope := prize.points * (1 - turns / (left + 2)) * (turns > 0 or prize.exits)) > best:
             best, best_prize, goal.to_go = hope, prize, to_go
     if best_prize and left:
@@ -136,7 +133,7 @@ def _hold_cities(goal: StackGoal, judgement: Judgement, state: State, line: Sequ
     if judgement.values.turns_left or judgement.enemy_to_move:
         empty = cities.held_by(state, judgement.side) - {unit.at for unit in line}
         for hex_ in empty.intersection(judgement.values.cities):
-            pressed = 1 if judgement.attacks_on(hex_) else _EARLY
+            pressed = 1 if judgement.attacks_on(hex_) else EARLY
             goal.bonus[hex_] += _GARRISON * pressed * judgement.values.cities[hex_]
 
 
@@ -224,7 +221,7 @@ def _serve(
     if unit.kind.hq:
         steps = total_steps(line)
         for each in line:
-            share = _IN_COMMAND * unit.kind.points * each.steps / steps / 2
+            share = IN_COMMAND * unit.kind.points * each.steps / steps / 2
             for hexes in (unit.kind.range, unit.kind.range - 3):
                 for hex_ in within(each.at, hexes):
                     goal.bonus[hex_] += share

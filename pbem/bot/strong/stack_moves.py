@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from engine.board import Terrain
 from engine.decisions import Activity
-from engine.forces import MAX_STEPS, Kind, Side, UnitType
+from engine.forces import MAX_STEPS, Kind, UnitType
 from engine.hexes import Hex, distance, hexside
 from engine.interpreting.routes import Way
-from engine.judgement.firepower import Force, Site, Troops, duel, gun_strength, reaches
-from engine.judgement.objectives import frontline, is_support_unit
-from engine.judgement.position import REACTION_RANGE, Judgement
+from engine.judgement.firepower import Force, Site, Troops, duel
+from engine.judgement.objectives import frontline
+from engine.judgement.position import ATTACKED, REACTION_RANGE, Judgement
 from engine.rules import cities
 from engine.rules.movement_costs import survey
 from engine.rules.reaction import same_command
@@ -21,13 +21,6 @@ from engine.state import State, Unit, ids, total_steps
 from pbem.bot.activations import reachable
 from pbem.bot.strong.stack_goals import StackGoal, goal_of
 
-_ATTACKED = 0.4
-"""The chance that the enemy takes an opening."""
-_ATTACKED_ALONE = 0.55
-"""That chance for a stack in reach of several enemies, with no friend near enough to hit back."""
-_ATTACKED_UNESCORTED = 0.6
-"""That chance for guns, engineers and HQs by themselves."""
-_MUTUAL_SUPPORT_HEXES = 4
 _PRUDENCE = 0.12
 """How much cover counts where no enemy can reach yet."""
 _ANY_ENEMY = (Troops(Kind("", "", UnitType.MECH, 3, 3), MAX_STEPS, 1),)
@@ -108,25 +101,10 @@ class MovingStack:
         return self._risks[hex_, beaten]
 
     def _danger(self, force: Force, hex_: Hex, beaten: Hex | None) -> float:
-        judgement = self.judgement
-        danger = judgement.strike_risk(force, hex_)
-        if judgement.attacks_on(hex_):
-            exposure = judgement.exposure(force, hex_, self._help(hex_), beaten)
-            danger += self._temptation(force, hex_) * exposure
-        return danger
-
-    def _temptation(self, force: Force, hex_: Hex) -> float:
-        if all(is_support_unit(kind) for kind, *_ in force):
-            return _ATTACKED_UNESCORTED
-        supported = any(distance(unit.at, hex_) <= _MUTUAL_SUPPORT_HEXES for unit in self._line)
-        outnumbered = len(self.judgement.attacks_on(hex_)) > 1
-        return _ATTACKED_ALONE if outnumbered and not supported else _ATTACKED
+        return self.judgement.risk(force, hex_, self._line, self._guns, beaten)
 
     def _help(self, hex_: Hex) -> int:
-        """The defensive fire that guns and neighbours are likely to add."""
-        guns = gun_strength(gun for gun in self._guns if reaches(gun, hex_))
-        beside = gun_strength(unit for unit in self._line if distance(unit.at, hex_) == 1)
-        return (min(guns, 24 if self.judgement.side is Side.NATO else 12) + beside) // 9 * 3
+        return self.judgement.help_at(hex_, self._line, self._guns)
 
     def on_the_way(self, way: Way) -> float:
         """Points won by passing through cities and over rivers, less what fire and mines take."""
@@ -181,7 +159,7 @@ class MovingStack:
             - judgement.exposure(there + self.force, hex_, help_)
             for hex_ in wards
         )
-        return _ATTACKED * sum(max(0, each) for each in saved)
+        return ATTACKED * sum(max(0, each) for each in saved)
 
     def _force_in(self, hex_: Hex) -> Force:
         return self.judgement.values.force(unit for unit in self._posted if unit.hex == hex_)

@@ -28,9 +28,6 @@ from pbem.bot.strikes import (
 from pbem.bot.strong.attacks import AttackOption
 
 # In enemy steps of the usual worth.
-_IDLE_GUN = 0.015
-_GUN_IN_DEFENCE = 0.05
-"""The price of each point of strength of a gun that may be wanted in defence."""
 _AIR_POINT = 1.3
 """The price of the last air point, early in the game. With one for each turn it is `_SORTIE`."""
 _SORTIE = 0.45
@@ -59,6 +56,11 @@ class _Targets:
             self._seen[hex_] = air.acquisition_chance(state, hex_)
         site, felt = self._judgement.sites[hex_], max(0, int(total) - _DISRUPTION)
         return strike_worth(force, site, felt, self._seen[hex_]) / self._step
+
+    def price(self, guns: Sequence[Unit]) -> float:
+        """What these guns would be worth unfired."""
+        each = (self._judgement.gun_worth(g, ids(list(guns[:n]))) for n, g in enumerate(guns))
+        return sum(each) / self._step
 
     def best_for(self, strike: Bombardment, least: float) -> list[Hex]:
         total = air.strike_odds(self._draft.state, self._draft.side, strike, {}).strength
@@ -93,17 +95,13 @@ def strike_segment(
 
 def _shell(draft: MailDraft, targets: _Targets, spare: list[Unit], idle: list[str]) -> None:
     """Keep making the artillery strike that earns most over the price of its guns."""
-
-    def price(gun: Unit) -> float:
-        return gun_strength([gun]) * (_IDLE_GUN if gun.id in idle else _GUN_IN_DEFENCE)
-
     while spare:
         options = []
         for hex_ in targets.open():
             guns = draft.state.surviving(battery(draft.state, list(ids(spare)), hex_))
             guns.sort(key=lambda gun: (gun.id not in idle, gun.kind.range))
             for some in (guns[:number] for number in range(1, len(guns) + 1)):
-                gain = targets.worth(hex_, gun_strength(some)) - sum(map(price, some))
+                gain = targets.worth(hex_, gun_strength(some)) - targets.price(some)
                 options.append((gain / gun_strength(some) ** 0.5, hex_, ids(some)))
         if not options or max(options)[0] <= 0:
             return

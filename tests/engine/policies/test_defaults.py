@@ -21,16 +21,15 @@ def test_reaction_is_not_thrown_into_a_hex_that_will_fall():
 
 
 def test_reaction_is_trimmed_to_the_stacking_limit_and_leaves_hqs_and_dummies():
-    units = ("35-3 4019 8", "35-1 4219 4", "35-4 4219 0", "35-hq 4219 1", "55-1 3919 4")
+    units = ("35-3 4019 8 used", "35-1 4219 4", "35-4 4219 0", "35-hq 4219 1", "55-1 3919 4")
     war = assault(*units, terrain={4019: "light woods"})
     assert [moved.units for moved in war.events(Moved)] == [("35-2",)]
     assert (war["35-1"].steps, war["35-hq"].hex) == (2, 4219)
 
 
-def test_guns_fire_only_where_they_add_half_a_step():
-    units = ("35-3 4019 2", "35-hq 4619 1", "55-1 3919 9")
-    assert assault(*units, "35-a1 4619 3").events(GunsDeclared)[0].guns == (("35-a1", 3919),)
-    assert not assault(*units, "35-a1 4619 1").events(GunsDeclared)
+def test_even_a_weak_gun_fires_when_no_other_attack_can_come():
+    war = assault("35-3 4019 2", "35-hq 4619 1", "55-1 3919 9", "35-a1 4619 1")
+    assert war.events(GunsDeclared)[0].guns == (("35-a1", 3919),)
 
 
 def test_the_pact_calls_its_one_best_gun():

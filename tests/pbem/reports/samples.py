@@ -113,6 +113,10 @@ TOLD = [
     (ev.HqRestored(NATO, "35-hq", 4418), "Your 35-hq returned to play at 4418"),
     (ev.GameEnded(), "The game ended."),
     (
+        ev.AnsweredWithReason(NATO, Topic.RETREAT, 4019, orders("retreat"), reason="it saves 2"),
+        "By the default for retreat",
+    ),
+    (
         ev.AnsweredFor(
             NATO,
             Topic.REACT,

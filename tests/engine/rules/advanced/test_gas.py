@@ -208,7 +208,7 @@ def test_attacks_retreats_advances_and_reactions_are_contaminated_too():
     war.send(PACT, "assault 4019 with 55; move 55 to 4018; advance none", dice=[10])
     assert foul(war) == {"55-1", "35-3"}
     war = pact("55-1 4018 9", "35-3 4019 1", how="assault", persistent_gas=[4020])
-    war.send(PACT, "assault 4019 with 55")
+    war.send(PACT, "assault 4019 with 55; advance 55")
     assert (war["55-1"].hex, foul(war)) == (4019, {"55-1"})
     units = ("55-1 4018 1", "35-3 4019 4", "35-1 4020 2")
     war = pact(*units, how="assault", points=(1, 0), persistent_gas=[4019])

@@ -276,7 +276,7 @@ def test_with_a_helicopter_aircraft_bomb_from_low_altitude(line):
 )
 def test_terrain_and_night_each_halve_aircraft(night, terrain, total):
     war = nato_turn("55-1 4019 1", stocks={"air:us": 2}, night=night, terrain={4019: terrain})
-    war.send(NATO, "strike 4019 air")
+    war.send(NATO, "strike 4019 air; air low bombing")
     assert fired(war, "strike")[0].total == total
 
 
@@ -378,7 +378,7 @@ def test_an_unacquired_strike_that_kills_nothing_tells_nothing(nato):
 
 
 def test_each_side_keeps_its_steps_to_itself_in_an_unacquired_strike():
-    war = shelling("35-3 4019 9")
+    war = shelling("35-3 4019 9", nato="standing disrupt never")
     war.send(PACT, SHELL, dice=[UNSEEN])
     (loss,) = last(war, LossesTaken, PACT).losses
     assert (loss.steps, loss.left) == (2, None)
@@ -400,7 +400,7 @@ def test_nobody_retreats_and_defense_is_as_against_any_but_offensive_fire():
     war = shelling(
         "35-3 4019 9",
         "55-1 3919 1",
-        nato="standing retreat",
+        nato="standing retreat; standing disrupt never",
         terrain={4019: "town"},
         positions=[4019],
     )
@@ -427,14 +427,14 @@ def test_disruption_absorbs_the_best_defense_and_uses_the_stack(answer, left):
 @pytest.mark.parametrize(
     ("units", "nato", "disrupts"),
     [
-        (("35-3 4019 9",), None, False),
+        (("35-3 4019 9",), None, True),
         (("35-3 4019 9 used",), None, True),
         (("1/3-1 4019 3",), None, True),
         (("35-a1 4019 9",), None, True),
         (("35-3 4019 2",), None, False),
         (("35-a1 4019 9",), "standing disrupt never", False),
-        (("35-3 4019 9",), "standing disrupt if saves >= 1", True),
-        (("35-3 4019 9",), "standing disrupt if saves >= 2", False),
+        (("35-3 4019 9",), "standing disrupt never; standing disrupt if saves >= 1", True),
+        (("35-3 4019 9",), "standing disrupt never; standing disrupt if saves >= 2", False),
     ],
 )
 def test_when_a_stack_disrupts_without_being_asked(units, nato, disrupts):
