@@ -1,6 +1,9 @@
 """What one side may know."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
 
 from engine.decisions import Activity, Decision
 from engine.forces import Side
@@ -17,6 +20,14 @@ class Sighting:
 
     steps: int
     turn: int
+
+
+@dataclass(frozen=True)
+class StepRange:
+    """The fewest and the most steps that something can have."""
+
+    least: int
+    most: int
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,14 @@ class SeenUnit:
     contingent: int | None = None
     """The contingent of the viewer's own unit, while it is off the map or being set up."""
     marks: Marks = UNMARKED
+    deduced: Annotated[StepRange | None, Field(exclude_if=lambda steps: steps is None)] = None
+    """What the viewer can be sure of, where `steps` is None."""
+
+    @property
+    def known_steps(self) -> int | None:
+        """The steps, if they are in sight or can be deduced exactly."""
+        exact = self.deduced and self.deduced.least == self.deduced.most
+        return self.deduced.least if self.deduced and exact else self.steps
 
     @property
     def id(self) -> str:

@@ -8,7 +8,7 @@ from engine.forces import MAX_STEPS
 from engine.markers import Flight
 from engine.public_state import Phase
 from engine.state import State, Unit, duplicate
-from engine.view import Sighting, View
+from engine.view import SeenUnit, Sighting, View
 
 
 def assume(seen: View) -> State:
@@ -62,7 +62,7 @@ def _guessed_flight(seen: View, flight: Flight) -> Flight:
 
 
 def guessed_steps(seen: View) -> dict[str, int]:
-    """The steps of each enemy out of sight: as last seen, or an even share of what is left."""
+    """The steps of each enemy out of sight: deduced, as last seen, or a share of what is left."""
     tracks = seen.tracks
     left: Multiset[str] = Multiset()
     for contingent in seen.scenario.contingents:
@@ -73,17 +73,28 @@ def guessed_steps(seen: View) -> dict[str, int]:
     left.subtract(tracks.losses)
     left.subtract(tracks.exited)
     guesses: dict[str, int] = {}
-    never_seen: dict[str, list[str]] = {}
+    never_seen: dict[str, list[SeenUnit]] = {}
     for unit in sorted(seen.units, key=lambda unit: unit.id):
         if unit.steps is not None:
             left[unit.counter.pool] -= unit.steps
-        elif unit.last_seen:
-            guesses[unit.id] = unit.last_seen.steps
-            left[unit.counter.pool] -= unit.last_seen.steps
+        elif unit.last_seen or unit.known_steps is not None:
+            guesses[unit.id] = _possible(unit, unit.last_seen.steps if unit.last_seen else 0)
+            left[unit.counter.pool] -= guesses[unit.id]
         else:
-            never_seen.setdefault(unit.counter.pool, []).append(unit.id)
+            never_seen.setdefault(unit.counter.pool, []).append(unit)
     for pool, counters in never_seen.items():
         share, extra = divmod(max(left[pool], len(counters)), len(counters))
-        for index, id_ in enumerate(counters):
-            guesses[id_] = min(MAX_STEPS, share + (index < extra))
+        for index, unit in enumerate(counters):
+            guesses[unit.id] = _possible(unit, min(MAX_STEPS, share + (index < extra)))
     return guesses
+
+
+def uncertain_steps(seen: View) -> dict[str, int]:
+    """Those of the `guessed_steps` that may be wrong."""
+    sure = {unit.id for unit in seen.units if unit.known_steps is not None}
+    return {id_: steps for id_, steps in guessed_steps(seen).items() if id_ not in sure}
+
+
+def _possible(unit: SeenUnit, guess: int) -> int:
+    """The steps nearest to a guess that agree with what has been deduced."""
+    return max(unit.deduced.least, min(guess, unit.deduced.most)) if unit.deduced else guess

@@ -16,7 +16,7 @@ from engine.rules import attacks, sorties
 from engine.rules.advanced.anti_aircraft import FLAK_RANGE
 from engine.state import State, Unit
 from engine.view import View
-from engine.visibility.assumed import assume, guessed_steps
+from engine.visibility.assumed import assume, uncertain_steps
 
 _SHOWN = (
     ev.Activated,
@@ -47,7 +47,7 @@ class Forecast:
     """A record of what the sender's new lines bring about, which a rehearsal fills in."""
 
     def __init__(self, view: View) -> None:
-        self._view, self._guesses = view, guessed_steps(view)
+        self._view, self._guesses = view, uncertain_steps(view)
         self.events: list[ev.Event] = []
         planning = view.decision is not None and view.decision.topic is Topic.PLAN
         self._points = command_points(assume(view), view.side, planning_now=planning)

@@ -55,8 +55,8 @@ class Appearance:
 
 
 def appearance_of(unit: SeenUnit, view: View) -> Appearance:
-    if unit.steps is not None:
-        known, steps = Known.STEPS if unit.steps else Known.DUMMY, unit.steps
+    if unit.known_steps is not None:
+        known, steps = Known.STEPS if unit.known_steps else Known.DUMMY, unit.known_steps
     elif unit.last_seen:
         steps = unit.last_seen.steps
         known = Known.LAST_SEEN if steps else Known.SEEN_DUMMY
