@@ -1,0 +1,158 @@
+"""Short reports: what they hold, in what order, and how to get the rest."""
+
+import json
+from dataclasses import replace
+from itertools import islice
+from statistics import median
+
+import pytest
+
+from engine import events as ev
+from engine.decisions import Activity, Topic
+from engine.serialization import from_json, to_json
+from pbem.reports.letters import Letter
+from tests.pbem.reports import advanced
+from tests.pbem.reports.reading import facts, render, says, text_words, tree
+from tests.pbem.reports.samples import (
+    FIRED,
+    NATO,
+    PACT,
+    SCENARIO,
+    TOLD,
+    VIEW,
+    briefing,
+    letter,
+    question,
+    report,
+)
+from tests.support import hosting
+from tests.support.club import on_sqlite
+from tools.report_length import lengths, reports_of
+
+QUIET = replace(VIEW, mission=None)
+ROSTER = "35-3: 3 steps, Marder mech 2-2"
+LOSS = ev.LossesTaken(NATO, 4019, (ev.Loss("35-3", 2, 1),), 0)
+MARCH = ev.Moved(PACT, Activity.MARCH, ("60-1",), 3419, (3519, 3619), 2)
+
+
+def short(*events, view=QUIET, topic=Topic.ACTIVATE, **changes):
+    asked = briefing(view=view, events=events, question=topic and question(topic))
+    return render(report(asked, routine=True, short=True, **changes))
+
+
+def news(mail):
+    return tree(mail).xpath("//img/../preceding-sibling::p[b]")[0].text_content()
+
+
+def test_it_runs_from_the_question_to_the_lines_to_edit():
+    text = text_words(short(MARCH, FIRED, LOSS))
+    parts = ("Which brigade", "you lost 2 steps", "Picture,", "Fight 1.", "35-3 (3) at 4019")
+    places = [text.index(words) for words in (*parts, "Orders ready to edit")]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    ("events", "view", "words"),
+    [
+        ((), QUIET, "Nothing has changed on the map."),
+        ((ev.Passed(PACT, False),), QUIET, "The Pact passed."),
+        ((MARCH,), QUIET, "The Pact moved 1 unit; 60-1 at 3619 (Schnackenwerth) is 4 hexes from your 35-3."),
+        ((MARCH,), VIEW, "The Pact's assault on 4019 (Werneck) is under way."),
+        ((FIRED, LOSS), QUIET, "You held 4019 (Werneck); you lost 2 steps, and the Pact none."),
+        ((replace(FIRED, hits=0),), QUIET, "You held 4019 (Werneck); no steps were lost."),
+    ],
+)
+def test_the_news(events, view, words):
+    assert news(short(*events, view=view)) == words
+
+
+def test_the_news_is_two_sentences_however_much_has_happened():
+    assert news(short(*(event for event, _ in TOLD), view=VIEW)).count(".") == 2
+
+
+def test_only_the_units_that_can_act_are_listed():
+    mail = short()
+    assert says(mail, "35-3 (3) at 4019; 35-6 (dummy) at 4421; 35-a1 (3) at 4418")
+    assert says(mail, "nearest are 55-1 (9) at 3919;")
+    assert not says(mail, "at 4120")  # 35-1 is used
+    for words in ("Marder", "Bridges down", "for each Pact step"):
+        assert not says(mail, words)
+
+
+def test_the_score_is_given_only_when_it_has_changed():
+    assert not says(short(), "Score")
+    assert says(short(changed=("score",)), "Score: you 8, the Pact 1.")
+
+
+def test_a_fight_keeps_its_roll_and_leaves_out_its_sums():
+    mail = short(FIRED, LOSS)
+    assert says(mail, "Offensive fire 27, roll 9: 15 hits.")
+    assert not says(mail, "9 steps × 2")
+
+
+def test_a_mail_that_asks_nothing_is_a_few_lines():
+    mail = short(FIRED, LOSS, view=replace(QUIET, awaited=PACT), topic=None)
+    assert says(mail, "Fight 1. You held 4019")
+    assert len(mail.text.split()) < 130
+
+
+@pytest.mark.parametrize("topic", Topic)
+def test_every_question_can_be_asked_shortly(topic):
+    mail = render(report(advanced.asking(topic), routine=True, short=True, used=(str(topic),)))
+    text, html = facts(mail)
+    assert text == html
+    assert "?" in mail.text.partition("\n\n")[0]
+
+
+def test_a_letter_from_before_there_were_short_reports_is_sent_whole():
+    stored = json.loads(to_json(letter(report(briefing(), routine=True))))
+    for key in ("short", "used", "changed"):
+        stored["body"].pop(key, None)
+    assert ROSTER in render(from_json(Letter, json.dumps(stored), SCENARIO).body).text
+
+
+def to_nato(mails):
+    (mail,) = (each for each in mails if each.to == hosting.NATO)
+    return mail
+
+
+@on_sqlite
+def test_status_and_reports_full_give_the_whole_position(game):
+    whole, host = "Command points and arrivals", game
+    first = host.latest(hosting.NATO)
+    assert first.says("reports full") and not first.says(whole)
+    assert to_nato(host.write(hosting.NATO, "status")).says("A lead of 6 points")
+    again = to_nato(host.write(hosting.NATO, "reports full"))
+    assert again.says(whole) and again.says("How a turn goes")
+    assert to_nato(host.write(hosting.NATO, "blow none")).says(whole)
+    assert not host.latest(hosting.PACT).says(whole)
+    assert to_nato(host.write(hosting.NATO, "reports short")).says("your reports are short")
+    assert not to_nato(host.write(hosting.PACT, "plan all march")).says(whole)
+
+
+@on_sqlite
+def test_reports_full_beside_orders_brings_one_mail(game):
+    mail = to_nato(game.write(hosting.NATO, "reports full\nblow none"))
+    assert mail.says("your reports give the whole position") and mail.says("Your forces")
+
+
+@on_sqlite
+def test_a_crib_stays_until_the_player_himself_has_used_that_order(host):
+    march, end = '"march GROUP to HEX" moves', '"end" closes'
+    host.start(scenario="tutorial")
+    host.serve()
+    host.write(hosting.NATO, "place rest\nend\ndig none")
+    host.write(hosting.PACT, "place rest\nend")
+    asked = to_nato(host.write(hosting.PACT, "plan all none"))
+    assert asked.says(march) and not asked.says(end)
+    assert to_nato(host.write(hosting.NATO, "activate 36\nmarch 36-1 to 9999")).says(march)
+    after = to_nato(host.write(hosting.NATO, "activate 36\nmarch 36-1 toward Estenfeld"))
+    assert not after.says(march) and after.says('"hasty HEX with GROUP" attacks')
+    assert to_nato(host.write(hosting.NATO, "status")).says(march)
+
+
+@pytest.mark.slow
+def test_the_median_routine_report_of_bear_trap_has_at_most_400_words():
+    found = lengths(islice(reports_of("20.2", 0, "auto"), 70))
+    assert len(found["routine"]) > 50
+    assert median(found["routine"]) <= 400
