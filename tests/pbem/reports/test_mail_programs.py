@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from engine.decisions import Topic
-from pbem.reports.game_status import News
+from pbem.reports.game_status import News, OpenOffer
 from pbem.reports.letters import Notice, Refusal
 from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import html_words, render, text_words, tree
-from tests.pbem.reports.samples import AFFAIRS, DEADLINE, briefing, question, report
+from tests.pbem.reports.samples import AFFAIRS, DEADLINE, SCENARIO, briefing, question, report
 from tests.pbem.reports.test_render import BODIES, BUSY, REFUSED
 
 ELEMENTS = {
@@ -35,7 +35,7 @@ ORNAMENTS = {
 }
 """One program or another ignores these, most often Outlook for Windows. No fact rests on them."""
 PREVIEW = 90
-PHONE = {"width": 375, "height": 600}
+PHONE = {"width": 375, "height": 667}
 
 CHATTY = replace(AFFAIRS, news=(News("", mine=False, text="Good luck! " * 40 + "x" * 200),))
 ASKING = {
@@ -98,3 +98,20 @@ def test_a_phone_shows_the_question_and_the_deadline_at_once_and_never_scrolls_s
                 for words in ("?", DEADLINE):
                     box = page.get_by_text(words).first.bounding_box()
                     assert box["y"] + box["height"] < PHONE["height"] / 2
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_phones_first_screen_has_the_question_the_news_and_the_top_of_the_map(browser, scheme):
+    busy = report(BUSY, routine=True, short=True, changed=("score",), opponent="W" * 30)
+    offered = replace(AFFAIRS, offers=(OpenOffer("draw", mine=False, until=None),))
+    greeted = replace(AFFAIRS, news=(News("", mine=False, text="Good luck, and have fun! " * 4),))
+    cases = [(replace(busy, affairs=each), "you lost") for each in (CHATTY, offered, greeted)]
+    cases.append((replace(busy, first=True, routine=False, affairs=AFFAIRS), SCENARIO.summary[:30]))
+    with browser.new_context(viewport=PHONE, is_mobile=True, color_scheme=scheme) as context:
+        page = context.new_page()
+        for body, news in cases:
+            page.set_content(render(body).html)
+            above = (page.get_by_text(words).first for words in ("?", DEADLINE, news))
+            tops = [each.bounding_box()["y"] for each in (*above, page.locator("img").first)]
+            assert tops == sorted(tops)
+            assert tops[-1] < PHONE["height"] - 75

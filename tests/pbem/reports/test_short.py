@@ -56,7 +56,11 @@ def test_it_runs_from_the_question_to_the_lines_to_edit():
     [
         ((), QUIET, "Nothing has changed on the map."),
         ((ev.Passed(PACT, False),), QUIET, "The Pact passed."),
-        ((MARCH,), QUIET, "The Pact moved 1 unit; 60-1 at 3619 (Schnackenwerth) is 4 hexes from your 35-3."),
+        (
+            (MARCH,),
+            QUIET,
+            "The Pact moved 1 unit; 60-1 at 3619 (Schnackenwerth) is 4 hexes from your 35-3.",
+        ),
         ((MARCH,), VIEW, "The Pact's assault on 4019 (Werneck) is under way."),
         ((FIRED, LOSS), QUIET, "You held 4019 (Werneck); you lost 2 steps, and the Pact none."),
         ((replace(FIRED, hits=0),), QUIET, "You held 4019 (Werneck); no steps were lost."),
