@@ -1,6 +1,7 @@
 """What the engine hands to the referee for one side: types only."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from engine.decisions import Activity, Decision, Target
 from engine.events import Event, Shot
@@ -247,3 +248,97 @@ class Reach:
     """The hexes for a march, a hasty attack and an assault."""
     costs: dict[Activity, dict[Hex, int]] = field(default_factory=dict)
     """The cost of the best way to each of those, in quarters of a movement point."""
+
+
+@dataclass(frozen=True)
+class Attacker:
+    """An enemy counter, or a formation that has yet to enter, that could attack one hex."""
+
+    name: str
+    """The id of the counter, or of the formation."""
+    formation: str
+    hex: Hex | None
+    """Where it stands, or None if it has yet to enter."""
+    steps: int
+    guessed: bool
+    """Its steps are not in sight."""
+    fire: int
+    """Its printed fire times its steps."""
+    activity: Activity
+    """ASSAULT if it is near enough for one, or else HASTY."""
+    stands: tuple[Hex, ...]
+    """The hexes next to the target that it could reach by that kind of attack."""
+    this_turn: bool
+    """Whether it could still attack in this game turn."""
+
+
+@dataclass(frozen=True)
+class Threat:
+    """One of the viewer's stacks or city hexes, and all who could attack it."""
+
+    hex: Hex
+    attackers: tuple[Attacker, ...]
+
+    @property
+    def steps(self) -> int:
+        return sum(each.steps for each in self.attackers)
+
+    @property
+    def this_turn(self) -> bool:
+        return any(each.this_turn for each in self.attackers)
+
+
+@dataclass(frozen=True)
+class Threats:
+    """Where the enemy could attack with his next mission, as far as the viewer knows."""
+
+    targets: tuple[Threat, ...]
+    """The likeliest first: those open this turn, and then by the fire against their defense."""
+    assault: tuple[Hex, ...]
+    """Every hex, held or not, that an assault could be made on."""
+    hasty: tuple[Hex, ...]
+    """The further hexes that only a hasty attack could be made on."""
+
+
+@dataclass(frozen=True)
+class GunCover:
+    """One of the viewer's guns."""
+
+    unit: str
+    hex: Hex
+    range: int
+    silenced: Literal["fired", "zone", "masked", "no hq"] | None
+    """Why it cannot fire now, if it cannot."""
+
+
+@dataclass(frozen=True)
+class CommandRange:
+    """One of the viewer's HQs, and the hexes in its range."""
+
+    unit: str
+    hex: Hex
+    range: int
+    hexes: tuple[Hex, ...]
+
+
+@dataclass(frozen=True)
+class FlakCover:
+    """The enemy's flak over one hex."""
+
+    hex: Hex
+    strength: int
+    guessed: bool
+    """The strength rests on steps that are not in sight."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    """What the viewer's guns and HQs reach, and the enemy's flak as far as he knows it."""
+
+    guns: tuple[GunCover, ...]
+    firing: dict[Hex, int]
+    """How many of the guns that can fire have each hex in range."""
+    commands: tuple[CommandRange, ...]
+    out_of_command: tuple[str, ...]
+    """The viewer's units that are in the range of no superior HQ."""
+    flak: tuple[FlakCover, ...]

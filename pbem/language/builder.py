@@ -220,6 +220,8 @@ def _cancel(node: Node) -> o.Cancel:
 
 
 def _map(node: Node) -> r.ShowMap:
+    if overlay := node.find("overlay"):
+        return r.ShowMap(overlay=r.Overlay(overlay.word))
     return r.ShowMap(middle(node.area()) if node.parts else None)
 
 

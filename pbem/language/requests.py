@@ -1,6 +1,7 @@
 """What a player says to the referee rather than to the game. None of it reaches the engine."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from engine.hexes import Hex
 
@@ -30,11 +31,17 @@ class Resend:
     """`resend`: the last report again."""
 
 
+class Overlay(StrEnum):
+    THREATS = "threats"
+    COVER = "cover"
+
+
 @dataclass(frozen=True)
 class ShowMap:
-    """`map` for the whole play area, `map 4019` for a close-up."""
+    """`map` for the whole play area, `map 4019` for a close-up, `map threats` for an overlay."""
 
     hex: Hex | None = None
+    overlay: Overlay | None = None
 
 
 @dataclass(frozen=True)

@@ -23,19 +23,24 @@ _SCALE = Scale(36)
 _HEX = Hex(2020)
 _WEST, _EAST = Hex(2021), Hex(2019)
 _WOODS = (Terrain.LIGHT_WOODS, Terrain.HEAVY_WOODS)
-_LOCATOR_SIZE = 120
+_LOCATOR_SIZE = 150
 """The most pixels in the thumbnail's width or height."""
 
 
 def terrain_key(board: Board, hexes: Iterable[Hex]) -> Sprite:
     """One row of samples, each over its name, of what is in these hexes."""
+    return _row(tuple(terrain_samples(board, hexes).items()))
+
+
+def terrain_samples(board: Board, hexes: Iterable[Hex]) -> dict[str, Sprite]:
+    """A sample of each kind of ground in these hexes, by its name."""
     shown = set(hexes)
     terrains = {board.terrain[hex_] for hex_ in shown}
     hills = {board.terrain[hex_] in _WOODS for hex_ in shown & board.hills}
     roads = {road.kind for road in board.roads if not shown.isdisjoint(road.hexes)}
     rivers = [each for each in board.rivers if not shown.isdisjoint(chain(*each.banks))]
     main = ", ".join(river.name for river in rivers if river.main)
-    samples = {
+    return {
         **{str(terrain): _sample(terrain) for terrain in Terrain if terrain in terrains},
         **({"hill": _sample(hill=True)} if False in hills else {}),
         **({"wooded hill": _sample(Terrain.LIGHT_WOODS, hill=True)} if True in hills else {}),
@@ -43,7 +48,6 @@ def terrain_key(board: Board, hexes: Iterable[Hex]) -> Sprite:
         **({"river": _sample(main=False)} if any(not each.main for each in rivers) else {}),
         **({main: _sample(main=True)} if main else {}),
     }
-    return _row(tuple(samples.items()))
 
 
 @lru_cache(maxsize=64)
@@ -89,8 +93,8 @@ def _sample(
     return Sprite(draw_terrain(board, hexes, _SCALE, box.moved(at)).convert("RGBA"), box)
 
 
-def locator(view: View, frame: Frame) -> Sprite:
-    """A thumbnail of the play area, with the frame's outline and a dot for each stack."""
+def locator(view: View, frames: Iterable[Frame]) -> Sprite:
+    """A thumbnail of the play area, with each frame's outline and a dot for each stack."""
     scenario = view.scenario
     image = _thumbnail(scenario).image.copy()
     draw = ImageDraw.Draw(image)
@@ -100,17 +104,13 @@ def locator(view: View, frame: Frame) -> Sprite:
     ):
         for hex_ in held_by(view, side):
             x, y = pixel(_shrunk(scenario, WHOLE.centre(hex_)))
-            draw.rectangle((x - 1, y - 1, x + 2, y + 2), fill, edge)
-    window, zoom = frame.window, WHOLE.size / frame.scale.size
-    corners = (window.origin, complex(window.right, window.bottom))
-    left, top, right, bottom = Box.around(_shrunk(scenario, zoom * each) for each in corners)
-    outline = (
-        max(left, 0),
-        max(top, 0),
-        min(right, image.width) - 1,
-        min(bottom, image.height) - 1,
-    )
-    draw.rectangle(outline, outline=palette.INK, width=2)
+            draw.rectangle((x - 2, y - 2, x + 2, y + 2), fill, edge)
+    for frame in frames:
+        window, zoom = frame.window, WHOLE.size / frame.scale.size
+        corners = (window.origin, complex(window.right, window.bottom))
+        left, top, right, bottom = Box.around(_shrunk(scenario, zoom * each) for each in corners)
+        last = min(right, image.width) - 1, min(bottom, image.height) - 1
+        draw.rectangle((max(left, 0), max(top, 0), *last), outline=palette.INK, width=2)
     return Sprite(image, Box(0, 0, *image.size))
 
 

@@ -1,10 +1,9 @@
 """The pictures that the referee mails."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from engine.briefing import DryRun, Reach
+from engine.briefing import Cover, DryRun, Reach, Threats
 from engine.events import Event
 from engine.hexes import Hex
 from engine.public_state import Phase
@@ -17,17 +16,20 @@ from pbem.maps.drawing import framing, palette
 from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.framing import Frame
 from pbem.maps.drawing.sprites import Sprite
-from pbem.maps.layers import advanced_markers, fights, markers, plans, zones
+from pbem.maps.layers import advanced_markers, fights, markers, overlays, overview, plans, zones
 from pbem.maps.layers.arrows import draw_arrows
-from pbem.maps.layers.edge_pointers import draw_pointers
 from pbem.maps.layers.gas import draw_gas
 from pbem.maps.layers.place_names import draw_names
 from pbem.maps.layers.reach import draw_reach, list_covered
-from pbem.maps.legend import locator, terrain_key
+from pbem.maps.legend import locator, terrain_samples
 from pbem.maps.routes import routes
 
 Layer = Callable[[Canvas], None]
 Shown = Coverage | CloseUp
+Lists = Mapping[str, Sequence[Sprite]]
+"""What is printed under a map, by its headings."""
+
+_COVERED = "In occupied hexes:"
 
 
 def _nothing(_: Canvas) -> None:
@@ -44,43 +46,38 @@ class Painter:
         self._tiles = Tiles(cache_dir)
 
     def whole(self, view: View, events: Sequence[Event]) -> bytes:
-        """The play area, with the moves and fights in `events`."""
-        return self._paint(view, Coverage((), framing.whole_frame(view.scenario.area)), events)
+        """The play area in full detail, with the moves and fights in `events`: a file to open."""
+        whole = Coverage((), framing.whole_frame(view.scenario.area))
+        return self._paint(view, whole, events, terrain=True)
 
     def action(self, view: View, events: Sequence[Event], shown: Shown | None = None) -> bytes:
         """Draw the moves and fights in `events`, but only where the viewer most needs to look.
 
-        Here and below, `shown` is one of the close-ups that `coverage` chooses; or its whole
-        choice, which is the default, for the main picture.
+        Here and below, `shown` is one of the close-ups that `choosing_pictures` chooses; or its
+        whole choice, for the last picture. The default is the choice's first picture.
         """
-        shown = shown or choosing_pictures.of_report(view, events)
-        return self._paint(
-            view,
-            shown,
-            events,
-            terrain=view.tracks.phase is Phase.SETUP,
-            over=partial(draw_pointers, view=view) if isinstance(shown, Coverage) else _nothing,
-        )
+        shown = shown or _first(choosing_pictures.of_report(view, events))
+        return self._paint(view, shown, events, terrain=view.tracks.phase is Phase.SETUP)
 
     def around(self, view: View, hex: Hex) -> bytes:
         """A close-up with this hex in the middle, or as near it as the map's edge allows."""
         return self._paint(
             view,
-            Coverage((), framing.frame_around(hex, view.scenario.area)),
-            subject=f"Around {hex}",
+            choosing_pictures.of_hex(view, hex),
+            terrain=True,
             under=lambda canvas: markers.ring_hexes(canvas, (hex,), palette.VIOLET, f"hex {hex}"),
         )
 
     def reach(self, reach: Reach, shown: Shown | None = None) -> bytes:
         """Every hex where the unit could end a march, a hasty attack or an assault."""
-        shown = shown or choosing_pictures.of_reach(reach)
-        frame = shown.frame if isinstance(shown, CloseUp) else shown.main
         return self._paint(
             reach.view,
-            shown,
-            costs=list_covered(reach, frame),
+            shown or _first(choosing_pictures.of_reach(reach)),
             subject=f"Reach of {reach.unit}",
             under=lambda canvas: draw_reach(canvas, reach),
+            figures=lambda canvas: {
+                _COVERED: list_covered(reach, Frame(canvas.scale, canvas.window))
+            },
         )
 
     def plan(self, dry_run: DryRun, shown: Shown | None = None) -> bytes:
@@ -88,13 +85,33 @@ class Painter:
         events = dry_run.events
         return self._paint(
             plans.deployed(dry_run.view, events),
-            shown or choosing_pictures.of_plan(dry_run),
+            shown or _first(choosing_pictures.of_plan(dry_run)),
             events,
             subject="Plan only",
             planned=True,
-            terrain=False,
             under=lambda canvas: plans.draw_objectives(canvas, dry_run.view, events),
             over=lambda canvas: plans.label_plan(canvas, events),
+        )
+
+    def threats(self, view: View, threats: Threats, shown: Shown) -> bytes:
+        """Where the enemy can attack next."""
+        return self._paint(
+            view,
+            shown,
+            subject="Threats",
+            under=lambda canvas: overlays.draw_threats(canvas, view, threats),
+            figures=lambda canvas: {"Can be attacked:": overlays.list_threats(canvas, threats)},
+        )
+
+    def cover(self, view: View, cover: Cover, shown: Shown) -> bytes:
+        """What the viewer's guns and HQs reach, and the enemy's flak."""
+        return self._paint(
+            view,
+            shown,
+            subject="Cover",
+            under=lambda canvas: overlays.draw_cover(canvas, view, cover),
+            over=lambda canvas: overlays.label_ranges(canvas, cover),
+            figures=lambda canvas: {_COVERED: overlays.list_cover(canvas, view, cover)},
         )
 
     def _paint(
@@ -105,24 +122,22 @@ class Painter:
         *,
         subject: str = "",
         planned: bool = False,
-        terrain: bool = True,
+        terrain: bool = False,
         under: Layer = _nothing,
         over: Layer = _nothing,
-        costs: Sequence[Sprite] = (),
+        figures: Callable[[Canvas], Lists] = lambda _: {},
     ) -> bytes:
         """Draw one picture, layer by layer.
 
-        `under` draws on the bare map, and `over` after the counters. With `planned`, the moves are
-        listed. `terrain` is whether the legend explains the ground.
+        `under` draws on the bare map, and `over` after the counters. `figures` gives further
+        lists for under the map. With `planned`, the moves are listed. `terrain` is whether the
+        last picture's legend explains the ground.
         """
-        if isinstance(shown, CloseUp):
-            frame, closer = shown.frame, []
-        else:
-            frame, closer = shown.main, [each.frame for each in shown.close_ups]
+        picture = shown if isinstance(shown, CloseUp) else shown.last
+        frame = picture.frame if isinstance(picture, CloseUp) else picture
         board, area = view.scenario.board, view.scenario.area
         image = self._tiles.base(board, area, frame.scale, frame.window)
         canvas = Canvas(image, frame.scale, frame.window, area)
-        fought = hotspots.fights(events)
 
         zones.draw_setup_zones(canvas, view)
         zones.draw_mine_zone(canvas, view)
@@ -131,58 +146,83 @@ class Painter:
         under(canvas)
         zones.draw_exits(canvas, view)
         zones.draw_entries(canvas, view)
-        fights.draw_targets(canvas, fought)
-        fights.ring_strikes(canvas, events)
-        markers.draw_attention(canvas, view)
-        markers.draw_positions(canvas, view)
-        fights.draw_direct_fire(canvas, fought)
-        arrows = draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
-        markers.draw_bridges(canvas, view)
-        spreads = draw_stacks(canvas, view, closer)
-        crowded = advanced_markers.draw_hex_markers(canvas, view, events)
-        canvas.set_feet()
-        fights.number_fights(canvas, fought, arrows)
-        moves = plans.letter_destinations(canvas, events, arrows) if planned else []
-        for box in arrows:
-            canvas.take(box)
-        advanced_markers.label_sorties(canvas, view)
-        over(canvas)
-        zones.label_setup_zones(canvas, view)
-        draw_names(canvas, board)
+        if isinstance(shown, Coverage) and frame.scale.overview:
+            overview.outline_close_ups(canvas, shown.frames[:-1])
+            details = _draw_overview(canvas, view, events, over, planned=planned)
+        else:
+            details = _draw_in_detail(canvas, view, events, over, planned=planned)
         canvas.finish()
-        details = {
-            "Moves:": moves,
-            "Costs in occupied hexes:": costs,
-            "Stacks, from the top:": spreads,
-            "Markers:": crowded,
-        }
-        if isinstance(shown, CloseUp):
-            heading = title_and_footer.title(view, subject, _name(shown))
-            legend = _legend(canvas, view, frame, terrain=False) if shown.apart else None
-            return title_and_footer.compose(canvas.image, heading, details, legend)
-        details |= {
-            "Fights:": fights.list_fights(canvas, fought),
-            "In the air:": advanced_markers.list_sorties(view),
-            "Waiting to fly in:": advanced_markers.list_arrivals(view),
-        }
-        legend = _legend(canvas, view, frame, terrain=terrain)
-        return title_and_footer.compose(
-            canvas.image, title_and_footer.title(view, subject), details, legend
-        )
+        details = {**details, **figures(canvas)}
+        legend = title_and_footer.Legend(canvas.key, None, "")
+        if isinstance(shown, Coverage):
+            details |= {
+                "Fights:": fights.list_fights(canvas, _unplaced(shown, events)),
+                "In the air:": advanced_markers.list_sorties(view),
+                "Waiting to fly in:": advanced_markers.list_arrivals(view),
+            }
+            ground = terrain_samples(board, filter(canvas.shows, canvas.hexes)) if terrain else {}
+            inset = locator(view, shown.frames) if isinstance(picture, CloseUp) else None
+            legend = title_and_footer.Legend(canvas.key | ground, inset, board.credit)
+        name = _name(picture) if isinstance(picture, CloseUp) else ""
+        heading = title_and_footer.title(view, subject, name)
+        return title_and_footer.compose(canvas.image, heading, details, legend)
+
+
+def _draw_in_detail(
+    canvas: Canvas, view: View, events: Sequence[Event], over: Layer, *, planned: bool
+) -> Lists:
+    """Draw the counters, moves and fights. Returns the lists to print under the map."""
+    fought = hotspots.fights(events)
+    fights.draw_targets(canvas, fought)
+    fights.ring_strikes(canvas, events)
+    markers.draw_attention(canvas, view)
+    markers.draw_positions(canvas, view)
+    fights.draw_direct_fire(canvas, fought)
+    arrows = draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
+    markers.draw_bridges(canvas, view)
+    spreads = draw_stacks(canvas, view)
+    crowded = advanced_markers.draw_hex_markers(canvas, view, events)
+    canvas.set_feet()
+    fights.number_fights(canvas, fought, arrows)
+    moves = plans.letter_destinations(canvas, events, arrows) if planned else []
+    for box in arrows:
+        canvas.take(box)
+    advanced_markers.label_sorties(canvas, view)
+    over(canvas)
+    zones.label_setup_zones(canvas, view)
+    draw_names(canvas, view.scenario.board)
+    return {"Moves:": moves, "Stacks, from the top:": spreads, "Markers:": crowded}
+
+
+def _draw_overview(
+    canvas: Canvas, view: View, events: Sequence[Event], over: Layer, *, planned: bool
+) -> Lists:
+    """Draw only what can be made out at a small scale: who is where, who moved, and the fights."""
+    draw_arrows(canvas, routes(events), {unit.hex for unit in view.units if unit.hex})
+    markers.draw_bridges(canvas, view)
+    overview.draw_chips(canvas, view, events)
+    fights.number_fights(canvas, hotspots.fights(events))
+    moves = plans.letter_destinations(canvas, events, ()) if planned else []
+    over(canvas)
+    zones.label_setup_zones(canvas, view)
+    overview.label_formations(canvas, view)
+    overview.name_cities(canvas, view.scenario.board)
+    overview.explain_numbers(canvas)
+    return {"Moves:": moves}
+
+
+def _first(coverage: Coverage) -> Shown:
+    return coverage.close_ups[0] if coverage.close_ups else coverage
+
+
+def _unplaced(coverage: Coverage, events: Sequence[Event]) -> list[hotspots.Fight]:
+    """The fights that no close-up before the last picture shows."""
+    told = {number for each in coverage.close_ups for number in each.fights}
+    return [fight for fight in hotspots.fights(events) if fight.number not in told]
 
 
 def _name(close_up: CloseUp) -> str:
-    if not close_up.fights:
+    if not 0 < len(close_up.fights) <= 4:
         return f"Near {close_up.place}"
     numbers = ", ".join(map(str, close_up.fights))
     return f"Fight{'s' if len(close_up.fights) > 1 else ''} {numbers}, near {close_up.place}"
-
-
-def _legend(canvas: Canvas, view: View, frame: Frame, *, terrain: bool) -> title_and_footer.Legend:
-    board = view.scenario.board
-    return title_and_footer.Legend(
-        canvas.key,
-        terrain_key(board, filter(canvas.shows, canvas.hexes)) if terrain else None,
-        None if frame == framing.whole_frame(view.scenario.area) else locator(view, frame),
-        board.credit,
-    )

@@ -1,7 +1,6 @@
 """Finishes a picture, with the title above the map and the legend and credit below it."""
 
-import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
@@ -12,37 +11,33 @@ from engine.phrases import SIDE_LABEL
 from engine.public_state import Phase
 from engine.view import Overview, View
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.geometry import Box
-from pbem.maps.drawing.lettering import Typeface, caption, text
+from pbem.maps.drawing.geometry import LEAST_TYPE, Box
+from pbem.maps.drawing.lettering import Typeface, caption, clipped, lead_in, length, text
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
 
 _MARGIN = 12
 TITLE_HEIGHT = 38
 _GAP = 14
-_LETTER = 7
-"""The usual width of a letter in a caption."""
-_LARGE = 2_000_000
-"""The pixels beyond which zlib's level 4 pays: half the time, for a tenth more bytes."""
+_LINE = 23
+_COMPRESSION = 5
+"""The level of zlib. It takes 60% of the time of the usual one, for 5% more bytes."""
 
 
 @dataclass(frozen=True)
 class Legend:
     key: Mapping[str, Sprite]
     """Each meaning, with its sample."""
-    terrain: Sprite | None
     inset: Sprite | None
     credit: str
 
 
-def title(view: View, subject: str = "", name: str = "") -> tuple[str, str]:
-    """The left and right ends of the title line. `name` stands in for the scenario's."""
-    turn = view.game_turn
-    hour = f"day {turn.day}, {turn.time}" + (", night" if turn.night else "")
+def title(view: View, *names: str) -> tuple[str, str]:
+    """The left and right ends of the title line. With no `names`, it has the scenario's."""
+    night = ", night" if view.game_turn.night else ""
     when = {Phase.SETUP: "Set-up", Phase.OVER: "Game over"}.get(
-        view.tracks.phase, f"Turn {view.tracks.turn} of {len(view.scenario.turns)}, {hour}"
+        view.tracks.phase, f"Turn {view.tracks.turn} of {len(view.scenario.turns)}{night}"
     )
-    parts = (subject, when, _whose(view))
-    return name or view.scenario.title, " · ".join(filter(None, parts))
+    return " · ".join(filter(None, names)) or view.scenario.title, f"{when} · {_whose(view)}"
 
 
 def _whose(view: View) -> str:
@@ -55,7 +50,7 @@ def compose(
     map_: Image.Image,
     heading: tuple[str, str],
     details: Mapping[str, Sequence[Sprite]],
-    legend: Legend | None,
+    legend: Legend,
 ) -> bytes:
     """Make the finished PNG. `details` are lists to print under the map, by their headings."""
     width = map_.width
@@ -63,16 +58,15 @@ def compose(
     for words, items in details.items():
         if items:
             foot.rule()
-            foot.flow([text(words, 16), *items])
-    if legend:
-        foot.rule()
-        foot.explain(legend)
+            foot.flow([lead_in(words), *items])
+    foot.rule()
+    foot.explain(legend)
     page = palette.blank((width, TITLE_HEIGHT + map_.height + foot.top))
     page.paste(_title_band(width, *heading))
     page.paste(map_, (0, TITLE_HEIGHT))
     page.paste(foot.image(), (0, TITLE_HEIGHT + map_.height))
     file = BytesIO()
-    page.save(file, "PNG", compress_level=4 if page.width * page.height > _LARGE else 6)
+    page.save(file, "PNG", compress_level=_COMPRESSION)
     return file.getvalue()
 
 
@@ -119,13 +113,8 @@ class _Footer:
         samples = sorted(legend.key.items(), key=lambda item: -item[1].box.height)
         entries = (_entry(sample, meaning, room - beside) for meaning, sample in samples)
         self.flow(entries, beside, ordered=False)
-        if legend.terrain:
-            if legend.terrain.box.width > room - beside:
-                self.top = max(self.top, bottom)
-            self.flow([legend.terrain.within(room, room)])
-        if self.top >= bottom:
-            beside = 0
-        self.flow([text(legend.credit, 13, palette.SLATE, Typeface.REGULAR, width=room - beside)])
+        if legend.credit:
+            self.flow([_paragraph(legend.credit, room - (beside if self.top < bottom else 0))])
         self.top = max(self.top, bottom)
 
     def image(self) -> Image.Image:
@@ -140,17 +129,32 @@ class _Footer:
 @lru_cache(maxsize=128)
 def _entry(sample: Sprite, meaning: str, room: int) -> Sprite:
     """A sample with its meaning, which runs on to further lines if it is long."""
-    room -= sample.box.width + 5
-    lines = [caption(line, room) for line in textwrap.wrap(meaning, room // _LETTER)]
-    set_left = (line.moved(complex(-line.box.left, 18 * row)) for row, line in enumerate(lines))
-    return in_a_row([sample, layered(*set_left)], 5)
+    return in_a_row([sample, _paragraph(meaning, room - sample.box.width - 5)], 5)
 
 
+@lru_cache(maxsize=128)
+def _paragraph(words: str, room: int) -> Sprite:
+    lines = map(caption, _lines(words, room))
+    return layered(*(it.moved(complex(-it.box.left, _LINE * row)) for row, it in enumerate(lines)))
+
+
+def _lines(words: str, room: int) -> Iterator[str]:
+    line = ""
+    for word in words.split():
+        if line and length(f"{line} {word}", LEAST_TYPE, Typeface.REGULAR) > room:
+            yield line
+            line = ""
+        line = f"{line} {word}".strip()
+    yield line
+
+
+@lru_cache(maxsize=32)
 def _title_band(width: int, name: str, moment: str) -> Image.Image:
     band = Box(0, 0, width, TITLE_HEIGHT)
     image = Image.new("RGB", band.size, palette.INK)
-    left = text(name, 22, palette.WHITE, Typeface.BOLD, width=0.5 * width)
-    right = text(moment, 18, palette.WHITE, width=width - left.box.width - 4 * _MARGIN)
+    right = text(moment, LEAST_TYPE, palette.WHITE)
+    name = clipped(name, 22, Typeface.BOLD, width - right.box.width - 3 * _MARGIN)
+    left = text(name, 22, palette.WHITE, Typeface.BOLD)
     left.paste(image, complex(_MARGIN - left.box.left, band.middle.imag))
     right.paste(image, complex(band.right - _MARGIN - right.box.right, band.middle.imag))
     return palette.in_palette(image)

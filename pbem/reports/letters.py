@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.briefing import Briefing, DryRun, Reach, Verdict
+from engine.briefing import Briefing, Cover, DryRun, Reach, Threats, Verdict
 from engine.events import Event
 from engine.forces import Side
 from engine.hexes import Hex
@@ -107,10 +107,12 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class MapReply:
-    """The answer to `map`: the whole play area, or the ground around one hex."""
+    """The answer to `map`: the whole play area, the ground around one hex, or an overlay."""
 
     view: View
     hex: Hex | None
+    threats: Threats | None = None
+    cover: Cover | None = None
     kind: Literal["map"] = "map"
 
 

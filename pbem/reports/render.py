@@ -5,10 +5,12 @@ from pathlib import Path
 
 from jinja2 import TemplateRuntimeError
 
+from engine.events import Event
 from engine.serialization import to_json
+from engine.view import View
 from pbem.mail.compose import Attachment, Rendered, Trim
 from pbem.maps import choosing_pictures
-from pbem.maps.choosing_pictures import Coverage
+from pbem.maps.choosing_pictures import Coverage, Room
 from pbem.maps.painter import Painter, Shown
 from pbem.reports import letters
 from pbem.reports.layout import Layout, ReplyLinks
@@ -35,7 +37,8 @@ class Renderer:
         if not isinstance(body, letters.Report):
             return self._render(letter, _coverage(body), attachments, trim)
         most = MOST_BYTES_WITH_MAP if body.whole_map else MOST_BYTES
-        for chosen in choosing_pictures.shrinking(body.briefing.view, body.briefing.events):
+        briefing = body.briefing
+        for chosen in choosing_pictures.shrinking(briefing.view, briefing.events, _room(body)):
             mail = self._render(letter, chosen, attachments, trim)
             if _as_mailed(mail) <= most:
                 break
@@ -80,28 +83,45 @@ class Renderer:
             case letters.Report(briefing=briefing):
                 return self._painter.action(briefing.view, briefing.events, shown)
             case letters.Bulletin(view=view, events=events):
-                return self._painter.whole(view, events)
+                return self._painter.action(view, events, shown)
             case letters.CheckResult(dry_run=dry_run):
                 return self._painter.plan(dry_run, shown)
+            case letters.MapReply(view=view, threats=threats) if threats and shown:
+                return self._painter.threats(view, threats, shown)
+            case letters.MapReply(view=view, cover=cover) if cover and shown:
+                return self._painter.cover(view, cover, shown)
             case letters.MapReply(view=view, hex=centre):
                 if centre is None:
-                    return self._painter.whole(view, ())
+                    return self._painter.action(view, (), shown)
                 return self._painter.around(view, centre)
             case letters.ReachReply(reach=reach):
                 return self._painter.reach(reach, shown)
         raise TemplateRuntimeError(f"A letter of the kind {body.kind} has no picture to show.")
 
     def _attachments(self, body: letters.Body) -> tuple[Attachment, ...]:
-        if isinstance(body, letters.Notice):
-            return tuple(Attachment(f.name, f.mime_type, f.text.encode()) for f in body.files)
-        if not isinstance(body, letters.Report):
-            return ()
-        briefing = body.briefing
-        data = Attachment("view.json", "application/json", to_json(briefing).encode())
-        if not body.whole_map:
-            return (data,)
-        whole = self._painter.whole(briefing.view, briefing.events)
-        return (Attachment("map.png", "image/png", whole), data)
+        match body:
+            case letters.Notice(files=files):
+                return tuple(Attachment(f.name, f.mime_type, f.text.encode()) for f in files)
+            case letters.Report(briefing=briefing):
+                data = Attachment("view.json", "application/json", to_json(briefing).encode())
+                if body.whole_map:
+                    return (self._whole_map(briefing.view, briefing.events), data)
+                return (data,)
+            case letters.Bulletin(view=view, events=events):
+                return (self._whole_map(view, events),)
+            case letters.MapReply(hex=None, threats=None, cover=None):
+                return (self._whole_map(body.view, ()),)
+        return ()
+
+    def _whole_map(self, view: View, events: Sequence[Event]) -> Attachment:
+        return Attachment("map.png", "image/png", self._painter.whole(view, events))
+
+
+def _room(report: letters.Report) -> Room:
+    """A turn's first report has the most room for pictures, and one that asks nothing the least."""
+    if report.whole_map:
+        return Room.AMPLE
+    return Room.ONE_PICTURE if report.routine and not report.briefing.question else Room.ROUTINE
 
 
 def _coverage(body: letters.Body) -> Coverage | None:
@@ -110,6 +130,14 @@ def _coverage(body: letters.Body) -> Coverage | None:
             return choosing_pictures.of_plan(dry_run)
         case letters.ReachReply(reach=reach):
             return choosing_pictures.of_reach(reach)
+        case letters.Bulletin(view=view, events=events):
+            return choosing_pictures.of_bulletin(view, events)
+        case letters.MapReply(view=view, threats=threats) if threats:
+            return choosing_pictures.of_threats(view, threats)
+        case letters.MapReply(view=view, cover=cover) if cover:
+            return choosing_pictures.of_cover(view, cover)
+        case letters.MapReply(view=view, hex=None):
+            return choosing_pictures.of_area(view)
     return None
 
 

@@ -9,8 +9,8 @@ from engine.hexes import Hex
 from pbem.maps.background.hills_woods_towns import draw_cover, draw_relief
 from pbem.maps.background.rivers_roads import draw_rivers, draw_roads
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.geometry import WHOLE, Box, Scale, border
-from pbem.maps.drawing.hex_numbers import digits
+from pbem.maps.drawing.geometry import WHOLE, WIDE, Box, Scale, border
+from pbem.maps.drawing.hex_numbers import digits, is_numbered
 from pbem.maps.drawing.sprites import Sketch
 
 DRAWING_VERSION = 3
@@ -20,12 +20,14 @@ DRAWING_VERSION = 3
 def draw_base(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Image.Image:
     """One box of the map. Boxes drawn apart fit together with no visible seam."""
     image = draw_terrain(board, area, scale, box)
-    for hex_ in _near(area, scale, box, 0.5):
-        crossed = hex_ in board.road_in
-        halo = digits(scale, hex_, palette.WHITE, max(1, scale.size // 50)) if crossed else []
-        for digit in (*halo, *digits(scale, hex_, palette.SLATE)):
-            digit.paste(image, scale.centre(hex_) - box.origin)
-    return palette.in_palette(image, ground_only=scale == WHOLE)
+    for hex_ in _near(area, scale, box, 1 + 24 / scale.size if scale.overview else 0.5):
+        if is_numbered(scale, hex_):
+            crossed = scale.overview or hex_ in board.road_in
+            halo = digits(scale, hex_, palette.WHITE, max(1, scale.size // 50)) if crossed else []
+            ink = palette.INK if scale == WIDE else palette.SLATE
+            for digit in (*halo, *digits(scale, hex_, ink)):
+                digit.paste(image, scale.centre(hex_) - box.origin)
+    return palette.in_palette(image, ground_only=scale.overview or scale in (WHOLE, WIDE))
 
 
 def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Image.Image:
@@ -34,7 +36,12 @@ def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) ->
     draw_relief(sketch, scale, board, _near(area, scale, box, 1.5))
     hexes = _near(area, scale, box, 0.75)
     for hex_ in hexes:
-        sketch.line(scale.corners(hex_)[:4], 0.5 + scale.size / 150, palette.GRID)
+        if scale.overview and is_numbered(scale, hex_):
+            sketch.polygon(scale.corners(hex_), palette.WHITE)
+    for hex_ in hexes:
+        sketch.line(
+            scale.corners(hex_)[:4], max(0.5 + scale.size / 150, scale.overview), palette.GRID
+        )
     if scale == WHOLE:
         sketch.harden()
     draw_rivers(sketch, scale, board)
@@ -42,6 +49,8 @@ def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) ->
         draw_cover(sketch, scale, hex_, board.terrain[hex_])
     draw_roads(sketch, scale, board, hexes)
     _trim(sketch, scale, area, hexes)
+    if scale.overview or scale == WIDE:
+        sketch.harden()
     return sketch.finish()
 
 

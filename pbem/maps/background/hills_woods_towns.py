@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from engine.board import Board, Terrain
 from engine.hexes import Hex
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.geometry import WHOLE, Point, Scale, pixel
+from pbem.maps.drawing.geometry import WHOLE, WIDE, Point, Scale, pixel
 from pbem.maps.drawing.sprites import FINE, Sketch
 
 _SOFTNESS = 0.13
@@ -58,9 +58,15 @@ def draw_relief(sketch: Sketch, scale: Scale, board: Board, hexes: Sequence[Hex]
 def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> None:
     """The trees or buildings of one hex, which are scattered a little.
 
-    At the smallest scale they are not, since hexes that are alike compress well.
+    At the smaller scales they are not, since hexes that are alike compress well. An overview has
+    only a dot for a town or city.
     """
-    scatter = Random(0 if scale == WHOLE else hex_)
+    if scale.overview:
+        if terrain in (Terrain.TOWN, Terrain.CITY):
+            radius = 0.3 if terrain is Terrain.CITY else 0.17
+            sketch.disc(scale.centre(hex_), radius * scale.size, palette.ROOF)
+        return
+    scatter = Random(0 if scale in (WHOLE, WIDE) else hex_)
 
     def spots(places: Iterable[Point], play: float) -> list[Point]:
         return [

@@ -41,9 +41,10 @@ def draw_roads(sketch: Sketch, scale: Scale, board: Board, hexes: Sequence[Hex])
 
 
 def _stroke(sketch: Sketch, scale: Scale, lines: list[list[Point]], strokes: Strokes) -> None:
+    size = max(scale.size, 32) if scale.overview else scale.size
     for width, colour in strokes:
         for line in lines:
-            sketch.line(line, width * scale.size, colour)
+            sketch.line(line, width * size, colour)
 
 
 @lru_cache(maxsize=64)

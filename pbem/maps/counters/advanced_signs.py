@@ -35,7 +35,7 @@ def minefield(size: int, *, dummy: bool) -> Sprite:
         if dummy:
             sketch.disc(place * size, 0.14 * size, palette.WHITE)
     if dummy:
-        return layered(sketch.sprite(), text("D", 0.95 * size, face=Typeface.BOLD))
+        return layered(sketch.sprite(), text("D", 1.1 * size, face=Typeface.BOLD))
     return sketch.sprite()
 
 
@@ -66,7 +66,7 @@ def interdiction(size: int, side: Side, value: int | None) -> Sprite:
     edge = palette.NAVY if side is Side.NATO else palette.WHITE
     sketch.shape(star(0.64 * size, 10, 0.7), ground, edge, max(1, 0.05 * size))
     words = "?" if value is None else f"{value}"
-    return layered(sketch.sprite(), text(words, 0.85 * size, colour, Typeface.BOLD))
+    return layered(sketch.sprite(), text(words, size, colour, Typeface.BOLD))
 
 
 @cache
@@ -109,11 +109,11 @@ def ew_asset(size: int, *, ready: bool) -> Sprite:
 
 @cache
 def jamming(size: int, thirds: int) -> Sprite:
-    """A bolt, and the thirds of its movement that a unit has lost."""
+    """A bolt for each third of its movement that a unit has lost."""
     sketch = _plate(size, 1.0, palette.VIOLET, palette.WHITE)
-    sketch.polygon(_scaled((point - 0.15 for point in _BOLT), 0.9 * size), palette.WHITE)
-    digit = text(f"{thirds}", 0.72 * size, palette.WHITE, Typeface.BOLD)
-    return layered(sketch.sprite(), digit.moved(0.2 * size + 0.06j * size))
+    for place in (0,) if thirds == 1 else (-0.2, 0.2):
+        sketch.polygon(_scaled((point + place for point in _BOLT), 0.9 * size), palette.WHITE)
+    return sketch.sprite()
 
 
 @cache

@@ -11,7 +11,7 @@ from pbem.maps.counters.symbols import printed_values, symbol
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Point, Scale
 from pbem.maps.drawing.hex_numbers import number_box
-from pbem.maps.drawing.lettering import Typeface, narrowed, text
+from pbem.maps.drawing.lettering import NARROWEST, Typeface, length, narrowed
 from pbem.maps.drawing.sprites import Sketch, Sprite, layered
 from pbem.maps.drawing.unit_colours import UnitColours, colours_of
 
@@ -86,6 +86,12 @@ def counter_box(scale: Scale, half_width: float = 0.375) -> Box:
     return Box(-half, strip.bottom, half, strip.top + scale.pitch - 1)
 
 
+def box_for(shown: Appearance, scale: Scale) -> Box:
+    """The box of a whole counter, which is wider than usual if its id needs that."""
+    needed = (NARROWEST * length(shown.id, scale.least_type or 1) / 0.92) / scale.size / 2
+    return counter_box(scale, min(0.48, max(0.375, round(needed, 2))))
+
+
 @lru_cache(maxsize=256)
 def counter(shown: Appearance, scale: Scale, box: Box) -> Sprite:
     """Draw a whole counter: the id on top, and below it the symbol and the steps."""
@@ -95,60 +101,86 @@ def counter(shown: Appearance, scale: Scale, box: Box) -> Sprite:
     def at(across: float, down: float) -> complex:
         return box.origin + complex(across * width, down * height)
 
-    detailed = scale.size >= _VALUES_FROM
-    frame = round(0.5 * width), round((0.37 if detailed else 0.44) * height)
-    corner = at(0.08, 0.36 if detailed else 0.44)
-    size = (0.3 if detailed else 0.36) * height
-    name = narrowed(shown.id, size, colour, Typeface.SEMIBOLD, 0.88 * width)
-    strength = narrowed(shown.strength, 0.53 * height, colour, Typeface.BOLD, 0.35 * width)
+    detailed, least = scale.size >= _VALUES_FROM, scale.least_type
+    size = scale.type_size((0.3 if detailed else 0.36) * height)
+    cramped = size > 0.4 * height
+    frame = round(0.5 * width), round((0.37 if detailed else 0.4 if cramped else 0.44) * height)
+    corner = at(0.08, 0.36 if detailed else 0.53 if cramped else 0.44)
+    room = (0.92 if cramped else 0.88) * width
+    name = narrowed(shown.id, size, colour, Typeface.SEMIBOLD, room, least)
+    strength = narrowed(shown.strength, 0.53 * height, colour, Typeface.BOLD, 0.35 * width, least)
+    sign = symbol(
+        shown.type, *frame, shown.colours.symbol, airmobile=shown.airmobile, least_type=least
+    )
     parts = [
-        blank(shown.colours, scale, box, used=shown.used, heading=size / height),
-        name.moved(at(0.5, 0.18 if detailed else 0.22)),
-        symbol(shown.type, *frame, shown.colours.symbol, airmobile=shown.airmobile).moved(corner),
-        strength.moved(at(0.78, 0.63 if detailed else 0.66)),
+        blank(shown.colours, scale, box, used=shown.used, heading=min(0.46, size / height)),
+        name.moved(at(0.5, 0.18 if detailed else 0.25 if cramped else 0.22)),
+        sign.moved(corner),
+        strength.moved(at(0.78, 0.63 if detailed else 0.72 if cramped else 0.66)),
     ]
     if detailed:
-        values = text(shown.values, 0.2 * height, colour).moved(at(0.33, 0.85))
-        parts.append(_clear_of_stripes(values, shown))
+        values = narrowed(shown.values, 0.2 * height, colour, Typeface.REGULAR, 0.6 * width, least)
+        parts.append(_clear_of_stripes(values.moved(at(0.35, 0.86)), shown))
     west = at(0, 0.45)
     east = box.right + 0.32 * flag_size(scale)
     return layered(*parts, *_flags(flags_shown(shown, scale, box), scale, box, west, east))
 
 
+def fits_strip(shown: Appearance, scale: Scale, box: Box) -> bool:
+    """Whether a counter's id could be read in a strip of this size."""
+    return _id_room(shown, scale, box) >= 0.7 * length(shown.id, scale.least_type)
+
+
+def _steps_cell(shown: Appearance, scale: Scale) -> int:
+    return round((0.9 if "(" in shown.strength else 0.6) * scale.least_type + scale.size / 50)
+
+
+def _id_room(shown: Appearance, scale: Scale, box: Box) -> int:
+    return box.width - _steps_cell(shown, scale) - 2 * _edge(scale) - 2
+
+
 @lru_cache(maxsize=256)
 def strip(shown: Appearance, scale: Scale, box: Box) -> Sprite:
-    """Draw a counter as a strip: the symbol, the id and the steps on a white field."""
-    line = min(box.height - 2, 0.25 * scale.size)
+    """Draw a counter as a strip: the symbol if there is room, the id, and the steps on white."""
+    line, least = min(box.height - 2, 0.25 * scale.size), scale.least_type
     west = complex(box.left, box.middle.imag)
-    frame = symbol(
-        shown.type,
-        round(0.23 * box.width),
-        round(0.7 * line),
-        shown.colours.symbol,
-        airmobile=shown.airmobile,
-    )
-    cell = (0.22 if shown.known in (Known.LAST_SEEN, Known.SEEN_DUMMY) else 0.17) * box.width
     face = box.grown(-_edge(scale))
-    field = face._replace(left=round(face.right - cell))
+    field = face._replace(left=face.right - _steps_cell(shown, scale))
     sketch = Sketch(field)
     sketch.block(field, palette.WHITE, 0.03 * scale.size)
-    room, overhang = 0.66 * box.width - cell, 0.25 * flag_size(scale)
-    name = narrowed(shown.id, 0.8 * line, shown.colours.type_colour, Typeface.SEMIBOLD, room)
-    name = name.moved(west + 0.295 * box.width + room / 2)
+    parts = [blank(shown.colours, scale, box, used=shown.used), sketch.sprite()]
+    room, frame = _id_room(shown, scale, box), round(0.22 * scale.size)
+    if room - frame - 2 >= max(NARROWEST * length(shown.id, least), 2 * least):
+        room -= frame + 2
+        sign = symbol(
+            shown.type,
+            frame,
+            round(0.7 * line),
+            shown.colours.symbol,
+            airmobile=shown.airmobile,
+            least_type=least,
+        )
+        parts.append(sign.centred().moved(west + _edge(scale) + 2 + frame / 2))
+    name = narrowed(shown.id, 0.8 * line, shown.colours.type_colour, Typeface.SEMIBOLD, room, least)
+    name = name.moved(complex(field.left - 1 - room / 2, box.middle.imag - 1))
+    steps = narrowed(shown.strength, line, palette.INK, Typeface.BOLD, field.width - 1, least)
+    overhang = 0.25 * flag_size(scale)
     return layered(
-        blank(shown.colours, scale, box, used=shown.used),
-        _clear_of_stripes(name, shown),
-        frame.centred().moved(west + 0.145 * box.width),
-        sketch.sprite(),
-        narrowed(shown.strength, line, palette.INK, Typeface.BOLD, cell - 1).moved(field.middle),
+        *parts,
+        _clear_of_stripes(name, shown, face),
+        steps.moved(field.middle),
         *_flags(flags_shown(shown, scale, box), scale, box, west - overhang, box.right + overhang),
     )
 
 
-def _clear_of_stripes(words: Sprite, shown: Appearance) -> Sprite:
+def _clear_of_stripes(words: Sprite, shown: Appearance, face: Box | None = None) -> Sprite:
+    """The words, on a plain ground if the counter is striped. Some stripes show above and below."""
     if not shown.used:
         return words
-    plate = Sketch(words.box.grown(1))
+    box = words.box.grown(1)
+    if face:
+        box = box._replace(top=max(box.top, face.top + 3), bottom=min(box.bottom, face.bottom - 3))
+    plate = Sketch(box)
     plate.block(plate.box, shown.colours.face)
     return layered(plate.sprite(), words)
 

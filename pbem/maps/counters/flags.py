@@ -58,7 +58,8 @@ def flag_sprite(flag: Flag, scale: Scale) -> Sprite:
             return sketch.sprite()
         case Flag.MASKED | Flag.MORE:
             letter = "M" if flag is Flag.MASKED else "+"
-            return tag(letter, 4 + 0.08 * scale.size, palette.WHITE, palette.INK, palette.WHITE)
+            points, tight = scale.type_size(4 + 0.08 * scale.size), bool(scale.least_type)
+            return tag(letter, points, palette.WHITE, palette.INK, palette.WHITE, tight=tight)
         case Flag.DISRUPTED:
             return advanced_signs.warning(size)
         case Flag.CONTAMINATED:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, repeat
 
 from engine.forces import MAX_STEPS, UnitType
@@ -14,8 +14,10 @@ from pbem.maps.counters.counter import (
     Known,
     appearance_of,
     blank,
+    box_for,
     counter,
     counter_box,
+    fits_strip,
     flags_shown,
     strip,
 )
@@ -23,18 +25,15 @@ from pbem.maps.counters.flags import Flag, flag_sprite
 from pbem.maps.counters.symbols import symbol
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
-from pbem.maps.drawing.framing import CLOSEST, Frame
-from pbem.maps.drawing.geometry import Box, Scale
-from pbem.maps.drawing.lettering import Typeface, tag, text
+from pbem.maps.drawing.geometry import CLOSE, LEAST_TYPE, WIDE, Box, Scale
+from pbem.maps.drawing.lettering import lead_in, tag
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
 from pbem.maps.drawing.unit_colours import PLAIN
 
-_MOST_STRIPS = 3
-"""The most counters that a close-up's hex shows as strips. Smaller scales show none so."""
-_LEAST_SPREAD = Scale(62)
-_SAMPLE_SCALE = Scale(46)
-_FLAG_SCALE = Scale(110)
-_PER_SPREAD = 7
+_MOST_STRIPS = {CLOSE: 3, WIDE: 2}
+"""The most counters that a hex shows as strips. The whole map shows none so."""
+_FLAG_SCALE = Scale(110, LEAST_TYPE)
+_PER_SPREAD = 6
 RANK_BELOW_COMBAT = {
     **dict.fromkeys((UnitType.TOWED, UnitType.SELF_PROPELLED, UnitType.ROCKET), 1),
     UnitType.ENGINEER: 2,
@@ -62,41 +61,45 @@ def chief(stack: Sequence[Appearance]) -> Appearance:
     return min(stack, key=rank)
 
 
-def draw_stacks(canvas: Canvas, view: View, close_ups: Sequence[Frame] = ()) -> list[Sprite]:
-    """Draw the counters, and return the stacks that are too big for their hexes, spread out.
-
-    Those are printed under the map, unless they can be read in one of `close_ups`.
-    """
+def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
+    """Draw the counters, and return the stacks that are too big for their hexes, spread out."""
     spreads = []
     scale = canvas.scale
     for hex_, stack in stacks_of(view).items():
         if hex_ not in canvas.hexes:
             continue
-        piled = len(stack) > (_MOST_STRIPS if scale == CLOSEST else 1)
+        boxes = _strip_boxes(len(stack), scale)
+        piled = len(stack) > 1 and not (
+            len(stack) <= _MOST_STRIPS.get(scale, 1)
+            and all(map(fits_strip, stack, repeat(scale), boxes))
+        )
         if piled:
             sprite, boxes = _pile(stack, scale), []
             canvas.add_to_foot(hex_, _buried(len(stack) - 1, scale))
         elif len(stack) == 1:
-            boxes = [counter_box(scale)]
+            boxes = [box_for(stack[0], scale)]
             sprite = counter(stack[0], scale, boxes[0])
         else:
-            boxes = _strip_boxes(len(stack), scale)
             sprite = layered(*map(strip, stack, repeat(scale), boxes))
         cut = any(Flag.MORE in flags for flags in map(flags_shown, stack, repeat(scale), boxes))
-        if (piled or cut) and canvas.shows(hex_) and not any(f.shows([hex_]) for f in close_ups):
+        if (piled or cut) and canvas.shows(hex_):
             spreads += _spread(hex_, stack, scale)
         if cut:
             canvas.explain([hex_], Flag.MORE, flag_sprite(Flag.MORE, _FLAG_SCALE))
         canvas.put_on_top(sprite, canvas.hexes[hex_])
         canvas.highlight([hex_])
         for shown in stack:
+            if shown.type is UnitType.HQ and scale.least_type and (scale == WIDE or stack[1:]):
+                canvas.explain(
+                    [hex_], "HQ", symbol(shown.type, 26, 19, palette.WHITE, least_type=LEAST_TYPE)
+                )
             for meaning, sample in _explained(shown).items():
                 canvas.explain([hex_], meaning, sample)
     return spreads
 
 
 def _strip_boxes(count: int, scale: Scale) -> list[Box]:
-    box = counter_box(scale, 0.45)
+    box = counter_box(scale, 0.48 if scale == WIDE else 0.46)
     rules = [box.top + (box.height - 1) * index // count for index in range(count + 1)]
     return [Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules)]
 
@@ -104,7 +107,7 @@ def _strip_boxes(count: int, scale: Scale) -> list[Box]:
 def _pile(stack: list[Appearance], scale: Scale) -> Sprite:
     """The chief counter, and the edges of two more."""
     stack = sorted(stack, key=chief(stack).__ne__)
-    box = counter_box(scale)
+    box = box_for(stack[0], scale)
     shift = round(0.05 * scale.size)
     edges = [
         blank(shown.colours, scale, box, used=shown.used).moved((depth - 1) * shift)
@@ -115,13 +118,14 @@ def _pile(stack: list[Appearance], scale: Scale) -> Sprite:
 
 
 def _buried(count: int, scale: Scale) -> Sprite:
-    return tag(f"+{count}", max(11, 0.17 * scale.size), palette.INK, palette.WHITE, palette.INK)
+    size, tight = scale.type_size(11), bool(scale.least_type)
+    return tag(f"+{count}", size, palette.INK, palette.WHITE, palette.INK, tight=tight)
 
 
 def _spread(hex_: Hex, stack: list[Appearance], scale: Scale) -> list[Sprite]:
-    scale = max(scale, _LEAST_SPREAD, key=lambda each: each.size)
-    counters = [counter(shown, scale, counter_box(scale)) for shown in stack]
-    heading = text(f"{hex_}", 18, face=Typeface.BOLD)
+    scale = CLOSE if scale == CLOSE else WIDE
+    counters = [counter(shown, scale, box_for(shown, scale)) for shown in stack]
+    heading = lead_in(f"{hex_}")
     return [
         in_a_row([heading, *counters[first : first + _PER_SPREAD]], 4)
         for first in range(0, len(counters), _PER_SPREAD)
@@ -130,16 +134,16 @@ def _spread(hex_: Hex, stack: list[Appearance], scale: Scale) -> list[Sprite]:
 
 @cache
 def _used_sample() -> Sprite:
-    box = counter_box(_SAMPLE_SCALE, 0.25)
-    return in_a_row((blank(each, _SAMPLE_SCALE, box, used=True) for each in PLAIN.values()), 2)
+    box = Box(0, 0, 24, 24)
+    return in_a_row((blank(each, WIDE, box, used=True) for each in PLAIN.values()), 2)
 
 
+@lru_cache(maxsize=256)
 def _explained(shown: Appearance) -> dict[str, Sprite]:
     """The legend's entries for what this counter shows."""
     side = shown.colours.side
     plain = Appearance(PLAIN[side], "id", UnitType.ARMOR, "", Known.STEPS, 3)
-    box = counter_box(_SAMPLE_SCALE)
-    key = {f"{SIDE_LABEL[side]}, 3 steps": counter(plain, _SAMPLE_SCALE, box)}
+    key = {f"{SIDE_LABEL[side]}, 3 steps": strip(plain, WIDE, Box(0, 0, 44, 24))}
     if shown.used:
         key["used"] = _used_sample()
     key.update({flag: flag_sprite(flag, _FLAG_SCALE) for flag in shown.flags})
@@ -157,5 +161,5 @@ def _explained(shown: Appearance) -> dict[str, Sprite]:
     }
     if shown.known in meanings:
         sample = replace(plain, known=shown.known).strength
-        key[meanings[shown.known]] = text(sample, 20, face=Typeface.BOLD)
+        key[meanings[shown.known]] = lead_in(sample)
     return key

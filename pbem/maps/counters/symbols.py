@@ -27,6 +27,7 @@ _LINES: dict[UnitType, tuple[tuple[Point, ...], ...]] = {
     UnitType.ENGINEER: ((-0.55 + 0.4j, -0.55 - 0.35j, 0.55 - 0.35j, 0.55 + 0.4j), (-0.35j, 0.4j)),
 }
 _AIRMOBILE = (-0.27 - 1j, -0.48j, 0.27 - 1j)
+_FLAG = (-0.5 + 0.8j, -0.5 - 0.7j, 0.6 - 0.7j, 0.6 + 0.1j, -0.3 + 0.1j, -0.3 + 0.8j)
 _SHELLS = {
     UnitType.TOWED: (0.0, 0.38),
     UnitType.SELF_PROPELLED: (0.0, 0.26),
@@ -37,9 +38,18 @@ _SHELLS = {
 
 @lru_cache(maxsize=256)
 def symbol(
-    type_: UnitType, width: int, height: int, fill: palette.Colour, *, airmobile: bool = False
+    type_: UnitType,
+    width: int,
+    height: int,
+    fill: palette.Colour,
+    *,
+    airmobile: bool = False,
+    least_type: int = 0,
 ) -> Sprite:
-    """The framed symbol, with its top left corner at the origin."""
+    """The framed symbol, with its top left corner at the origin.
+
+    An HQ's has a flag if there is no room for letters of `least_type`.
+    """
     frame = Box(0, 0, width, height)
     weight = max(1, round(height / 15))
     inner = frame.grown(-weight)
@@ -57,9 +67,11 @@ def symbol(
     if type_ in _SHELLS:
         below, radius = _SHELLS[type_]
         sketch.disc(placed(below * 1j), radius * inner.height / 2, palette.INK)
-    if type_ is UnitType.HQ:
+    if type_ is UnitType.HQ and min(inner.width / 1.4, inner.height / 0.8) < least_type:
+        sketch.polygon(map(placed, _FLAG), palette.INK)
+    elif type_ is UnitType.HQ:
         size, lower = (0.7, 0.28j) if airmobile else (0.85, 0)
-        letters = text("HQ", size * height, face=Typeface.BOLD, width=inner.width)
+        letters = text("HQ", size * height, face=Typeface.BOLD, width=inner.width, least=least_type)
         return layered(sketch.sprite(), letters.moved(placed(lower)))
     return sketch.sprite()
 

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import product
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from engine.hexes import Hex, hex_at
-from pbem.maps.drawing.geometry import Box, Point, Scale
-from pbem.maps.drawing.hex_numbers import beside_number, number_box, raised_number
-from pbem.maps.drawing.palette import YELLOW, in_palette
+from pbem.maps.drawing.geometry import LEAST_TYPE, Box, Point, Scale
+from pbem.maps.drawing.hex_numbers import beside_number, is_numbered, number_box, raised_number
+from pbem.maps.drawing.lettering import tag
+from pbem.maps.drawing.palette import COLOURS, INK, WHITE, YELLOW, Colour, in_palette
 from pbem.maps.drawing.sprites import Sprite, in_a_row
 
-KEY_SCALE = Scale(56)
+KEY_SCALE = Scale(56, LEAST_TYPE)
 """The scale of the samples in the legend."""
 SAMPLE_HEX = Scale(22)
 """The scale of the legend's samples that are a whole hex."""
@@ -39,7 +40,7 @@ class Canvas:
         """The badges that are joined to each hex's number."""
         self._on_top: list[Sprite] = []
         self._feet: dict[Hex, list[Sprite]] = {}
-        self._taken = _number_strips(scale, window)
+        self._taken = _number_strips(scale, window, self.hexes)
         self._image = image
         self._pending: list[Stamp] = []
 
@@ -49,6 +50,11 @@ class Canvas:
         paste_stamps(self._image, self._pending)
         self._pending.clear()
         return self._image
+
+    @property
+    def signs(self) -> Scale:
+        """The scale of the signs that would be too small to make out at an overview's own."""
+        return KEY_SCALE if self.scale.overview else self.scale
 
     def shows(self, hex_: Hex) -> bool:
         return self.window.holds(self.scale.centre(hex_))
@@ -63,6 +69,10 @@ class Canvas:
         box = sprite.box.moved(at)
         if box.overlaps(self.window):
             self._pending.append((sprite.image, box.moved(-self.window.origin)))
+
+    def rule_box(self, box: Box, colour: Colour) -> None:
+        outline = box.moved(-self.window.origin)
+        ImageDraw.Draw(self.image).rectangle(outline, outline=COLOURS.index(colour), width=2)
 
     def put(self, sprite: Sprite, at: Point) -> None:
         """Stamp something that no label may cover."""
@@ -83,8 +93,17 @@ class Canvas:
         scale, number = self.scale, number_box(self.scale)
         below = scale.pitch + number.bottom
         for hex_, signs in self._feet.items():
-            row = in_a_row(signs, 0).within(scale.size - number.width, scale.size)
+            row = self.fitted(hex_, in_a_row(signs, 0), scale.size - number.width, scale.size)
             self.put_on_top(row, self.hexes[hex_] + (below - row.box.bottom) * 1j)
+
+    def fitted(self, hex_: Hex, signs: Sprite, width: int, height: int) -> Sprite:
+        """Signs shrunk to fit or, if that would make their type too small, a sign for more."""
+        shrunk = signs.within(width, height)
+        if shrunk.least_type >= self.scale.least_type:
+            return shrunk
+        more = tag("+", LEAST_TYPE, WHITE, INK, WHITE, tight=True)
+        self.explain([hex_], "more: see the lists above", more)
+        return more
 
     def take(self, box: Box) -> None:
         self._taken.paste(1, box.moved(-self.window.origin))
@@ -123,6 +142,8 @@ class Canvas:
     def finish(self) -> None:
         for sprite in self._on_top:
             self.stamp(sprite, 0)
+        if self.scale.overview:
+            return
         for hex_ in sorted(self._busy & self.hexes.keys() - self.flagged.keys()):
             self.stamp(raised_number(self.scale, hex_), self.hexes[hex_])
         for hex_, badges in self.flagged.items():
@@ -139,13 +160,18 @@ def _hexes(scale: Scale, window: Box, area: frozenset[Hex]) -> Mapping[Hex, Poin
     return {hex_: at for hex_ in hexes if hex_ in area and near.holds(at := scale.centre(hex_))}
 
 
-def _number_strips(scale: Scale, window: Box) -> Image.Image:
+def _number_strips(scale: Scale, window: Box, hexes: Mapping[Hex, Point]) -> Image.Image:
     """A mask of the places that hex numbers take."""
     strip = number_box(scale)
+    mask = Image.new("1", window.size)
+    if scale.overview:
+        for hex_, centre in hexes.items():
+            if is_numbered(scale, hex_):
+                mask.paste(1, strip.grown(-2).moved(centre - window.origin))
+        return mask
     line = Image.new("1", (window.width + scale.size, strip.height))
     for left in range(0, line.width, scale.size):
         line.paste(1, (left, 0, left + strip.width, strip.height))
-    mask = Image.new("1", window.size)
     for row in _rows(scale, window.grown(scale.size)):
         first = strip.moved(scale.centre(hex_at(row, 0)) - window.origin)
         mask.paste(line, (-(-first.left % scale.size), first.top))

@@ -11,6 +11,11 @@ from engine.hexes import Hex, Hexside, column_of, hex_at, neighbours, row_of
 
 Point = complex
 
+WIDTH = 728
+"""The width of every picture that a mail shows, which a phone reduces to about half."""
+LEAST_TYPE = 20
+"""The smallest type in such a picture. It is 10 pixels when the picture is 375 wide."""
+
 
 class Box(NamedTuple):
     left: int
@@ -85,6 +90,13 @@ class Scale:
 
     size: int
     """The width of a hex from side to side, which is an even number of pixels."""
+    least_type: int = 0
+    """The smallest type that may be set on it."""
+    overview: bool = False
+    """Whether its hexes are too small for counters, and only some are numbered."""
+
+    def type_size(self, wanted: float) -> float:
+        return max(wanted, self.least_type)
 
     @cached_property
     def pitch(self) -> int:
@@ -94,7 +106,7 @@ class Scale:
     @property
     def foot(self) -> int:
         """The height of a small sign at the foot of a hex, below its counters."""
-        return round(4 + 0.135 * self.size)
+        return round(max(4 + 0.135 * self.size, 0.9 * self.least_type))
 
     @cached_property
     def hexagon(self) -> tuple[Point, ...]:
@@ -145,8 +157,9 @@ def _extent(scale: Scale, hexes: frozenset[Hex]) -> Box:
 
 
 WHOLE = Scale(52)
-SCALES = (Scale(104), Scale(74), WHOLE)
-"""The scales of the pictures, largest first. Each needs its own base map, so there are few."""
+"""The scale of the whole map, which is a file to zoom in on."""
+CLOSE, WIDE = Scale(104, LEAST_TYPE), Scale(68, LEAST_TYPE)
+"""The scales of the close-ups: seven and eleven hexes across."""
 
 
 def pixel(point: Point) -> tuple[int, int]:

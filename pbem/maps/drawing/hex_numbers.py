@@ -1,8 +1,12 @@
-"""Hex numbers. Each has a strip at the top of its hex where nothing else may come to rest."""
+"""Hex numbers. Each has a strip at the top of its hex where nothing else may come to rest.
+
+An overview has room for only some numbers, which lie across the middles of their hexes.
+"""
 
 from functools import cache, lru_cache
+from math import ceil
 
-from engine.hexes import Hex
+from engine.hexes import Hex, column_of, row_of
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import Box, Point, Scale
 from pbem.maps.drawing.lettering import text
@@ -13,8 +17,17 @@ from pbem.maps.drawing.sprites import Sketch, Sprite, layered
 def number_box(scale: Scale) -> Box:
     """The strip that a hex's number takes, relative to the hex's centre."""
     half = 2 * _digit_width(scale) + 1
-    top = round(-0.42 * scale.size)
-    return Box(-half, top, half, top + round(0.88 * _type_size(scale)))
+    height = round(0.88 * _type_size(scale))
+    top = -(height // 2) if scale.overview else round(-0.42 * scale.size)
+    return Box(-half, top, half, top + height)
+
+
+def is_numbered(scale: Scale, hex_: Hex) -> bool:
+    """Whether a hex's number is printed. In an overview the numbers stand in rows and columns."""
+    if not scale.overview:
+        return True
+    across, down = ceil(76 / scale.size), 2 * ceil(30 / scale.pitch)
+    return column_of(hex_) % across == across // 2 and row_of(hex_) % down == 0
 
 
 def digits(scale: Scale, hex_: Hex, colour: palette.Colour, halo: int = 0) -> list[Sprite]:
@@ -43,7 +56,7 @@ def beside_number(scale: Scale, sprite: Sprite, side: int) -> Point:
 
 
 def _type_size(scale: Scale) -> float:
-    return 2.3 + 0.175 * scale.size
+    return scale.type_size(2.3 + 0.175 * scale.size)
 
 
 def _digit_width(scale: Scale) -> int:

@@ -8,8 +8,9 @@ from PIL import Image, ImageDraw
 
 from engine.hexes import Hex, row_of
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.canvas import SAMPLE_HEX, Canvas
 from pbem.maps.drawing.geometry import Point, Scale, pixel
+from pbem.maps.drawing.hex_numbers import is_numbered
 from pbem.maps.drawing.sprites import Sketch, Sprite
 
 _FADED = [round(min(10 + 1.3 * level, 140 + 0.41 * level)) for level in range(256)]
@@ -19,8 +20,9 @@ _FADED = [round(min(10 + 1.3 * level, 140 + 0.41 * level)) for level in range(25
 def rule_hexsides(
     canvas: Canvas, sides: Iterable[tuple[Hex, Hex]], colour: palette.Colour, width: float
 ) -> None:
-    """Draw a line along each hexside. `width` is in hexes."""
+    """Draw a line along each hexside. `width` is in hexes, but an overview's lines are bolder."""
     scale = canvas.scale
+    width *= canvas.signs.size / scale.size
     for hex_, other in sides:
         if hex_ in canvas.hexes:
             sprite = hexside_line(scale, scale.step(hex_, other), colour, width)
@@ -31,7 +33,7 @@ def rule_hexsides(
 
 @cache
 def hexside_line(scale: Scale, step: Point, colour: palette.Colour, width: float) -> Sprite:
-    sketch = Sketch.within(0.7 * scale.size)
+    sketch = Sketch.within((0.6 + width) * scale.size)
     sketch.line(scale.ends(step), width * scale.size, colour)
     return sketch.sprite()
 
@@ -45,6 +47,26 @@ def hex_ring(scale: Scale, colour: palette.Colour, *, dashed: bool = False) -> S
         for near, far in ((0, 0.08), (0.38, 0.62), (0.92, 1)) if dashed else ((0, 1),):
             dash = (start + (end - start) * share for share in (near, far))
             sketch.line(dash, 1 + 0.045 * scale.size, colour)
+    return sketch.sprite()
+
+
+def dot_hexes(
+    canvas: Canvas, hexes: Collection[Hex], colour: palette.Colour, meaning: str, size: float = 1
+) -> None:
+    """Put a dot in each hex, where a counter would stand. `size` is a factor for its width."""
+    scale = canvas.scale
+    dot, at = _dot(size * (2.5 + 0.09 * scale.size), colour), 0.15j * scale.size
+    for hex_ in hexes:
+        if hex_ in canvas.hexes and not (scale.overview and is_numbered(scale, hex_)):
+            canvas.stamp(dot, canvas.hexes[hex_] + (0 if scale.overview else at))
+    canvas.explain(hexes, meaning, _dot(size * 0.33 * SAMPLE_HEX.size, colour))
+
+
+@cache
+def _dot(radius: float, colour: palette.Colour) -> Sprite:
+    sketch = Sketch.within(radius + 1)
+    sketch.disc(0, radius + 1, palette.WHITE)
+    sketch.disc(0, radius, colour)
     return sketch.sprite()
 
 

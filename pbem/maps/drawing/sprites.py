@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from math import cos, pi, sin
+from math import cos, inf, pi, sin
 
 from PIL import Image, ImageDraw
 
@@ -21,9 +21,11 @@ class Sprite:
     image: Image.Image
     box: Box
     """Where the image lies about the point at which it is put."""
+    least_type: float = inf
+    """The size of the smallest type in it."""
 
     def moved(self, by: Point) -> "Sprite":
-        return Sprite(self.image, self.box.moved(by))
+        return Sprite(self.image, self.box.moved(by), self.least_type)
 
     def centred(self) -> "Sprite":
         return self.moved(-self.box.middle)
@@ -34,7 +36,8 @@ class Sprite:
         if share == 1:
             return self.centred()
         size = int(share * self.box.width), int(share * self.box.height)
-        return Sprite(self.image.resize(size, Image.Resampling.LANCZOS), Box(0, 0, *size)).centred()
+        image = self.image.resize(size, Image.Resampling.LANCZOS)
+        return Sprite(image, Box(0, 0, *size), share * self.least_type).centred()
 
     def paste(self, onto: Image.Image, at: Point) -> None:
         onto.paste(self.image, self.box.moved(at)[:2], self.image)
@@ -46,7 +49,7 @@ def layered(*sprites: Sprite) -> Sprite:
     image = Image.new("RGBA", box.size)
     for sprite in sprites:
         image.alpha_composite(sprite.image, sprite.box.moved(-box.origin)[:2])
-    return Sprite(image, box)
+    return Sprite(image, box, min(sprite.least_type for sprite in sprites))
 
 
 def in_a_row(sprites: Iterable[Sprite], gap: int) -> Sprite:

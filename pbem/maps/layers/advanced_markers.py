@@ -3,9 +3,11 @@
 In an empty hex they take the counter's place. Otherwise they are small, at its foot.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 
 from engine.events import Event, Launched, MineAttack, TurnedBack
 from engine.hexes import Hex, within
@@ -15,8 +17,8 @@ from engine.view import View
 from pbem.maps.counters import advanced_signs
 from pbem.maps.counters.counter import counter_box
 from pbem.maps.drawing.canvas import Canvas
-from pbem.maps.drawing.geometry import WHOLE
-from pbem.maps.drawing.lettering import Typeface, caption, tag, text
+from pbem.maps.drawing.geometry import CLOSE, Scale
+from pbem.maps.drawing.lettering import caption, lead_in, tag
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
 from pbem.maps.drawing.unit_colours import PLAIN
 from pbem.maps.hotspots import due_by_air
@@ -49,20 +51,24 @@ def draw_hex_markers(canvas: Canvas, view: View, events: Sequence[Event]) -> lis
     """Draw the markers, and return those too crowded to read, to print under the map."""
     spreads = []
     scale = canvas.scale
-    occupied = {unit.hex for unit in view.units}
+    held = Counter(unit.hex for unit in view.units)
     for hex_, there in hex_markers(view, events).items():
         if hex_ not in canvas.hexes:
             continue
-        if hex_ in occupied:
-            for marker in there:
-                canvas.add_to_foot(hex_, marker.sign(round(marker.bulk**0.5 * scale.foot)))
-            if len(there) > (1 if scale == WHOLE else 2) and canvas.shows(hex_):
-                heading = text(f"{hex_}", 18, face=Typeface.BOLD)
-                spreads.append(in_a_row([heading, *map(_sample, there)], 4))
+        if hex_ in held:
+            signs = [marker.sign(round(marker.bulk**0.5 * scale.foot)) for marker in there]
+            for sign in signs:
+                canvas.add_to_foot(hex_, sign)
+            lettered = scale.least_type and any(sign.least_type < inf for sign in signs)
+            crowded = lettered or len(there) > (2 if scale == CLOSE else 1)
+            crowded = crowded or bool(scale.least_type and held[hex_] > 1)
         else:
-            box = counter_box(scale, 0.44)
-            sprite = _grouped(there, scale.size).within(box.width, box.height)
+            box, group = counter_box(scale, 0.44), _grouped(there, scale)
+            sprite = canvas.fitted(hex_, group, box.width, box.height)
             canvas.put_on_top(sprite, canvas.hexes[hex_] + box.middle)
+            crowded = group.within(*box.size).least_type < scale.least_type
+        if crowded and canvas.shows(hex_):
+            spreads.append(in_a_row([lead_in(f"{hex_}"), *map(_sample, there)], 4))
         canvas.highlight([hex_])
         for marker in there:
             canvas.explain([hex_], marker.meaning, _sample(marker))
@@ -73,9 +79,9 @@ def _sample(marker: HexMarker) -> Sprite:
     return marker.sign(round(marker.bulk**0.5 * _IN_THE_LEGEND))
 
 
-def _grouped(there: Sequence[HexMarker], hex_size: int) -> Sprite:
+def _grouped(there: Sequence[HexMarker], scale: Scale) -> Sprite:
     """One sprite of a hex's markers: one large, or several in two rows."""
-    size = hex_size * (0.3 if len(there) == 1 else 0.22)
+    size = max(scale.size * (0.3 if len(there) == 1 else 0.22), 0.9 * scale.least_type)
     sprites = [marker.sign(round(marker.bulk * size)) for marker in there]
     half = len(sprites) // 2
     rows = [in_a_row(row, 1).centred() for row in (sprites[:half], sprites[half:]) if row]
@@ -134,7 +140,7 @@ def label_sorties(canvas: Canvas, view: View) -> None:
         if canvas.shows(sortie.hex):
             colours = PLAIN[sortie.side]
             words = f"{_name(view, sortie)}: {sortie.steps}"
-            size = 7 + 0.1 * canvas.scale.size
+            size = canvas.scale.type_size(7 + 0.1 * canvas.scale.size)
             label = tag(words, size, colours.type_colour, colours.face, colours.type_colour)
             pin(canvas, label, canvas.scale.centre(sortie.hex))
 

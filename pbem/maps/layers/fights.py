@@ -9,10 +9,10 @@ from engine.hexes import Hex, Hexside, adjacent, hexside
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import KEY_SCALE, Canvas
 from pbem.maps.drawing.geometry import Box, Point, Scale, unit
-from pbem.maps.drawing.lettering import caption, tag
+from pbem.maps.drawing.lettering import caption
 from pbem.maps.drawing.sprites import Sketch, Sprite, arrowhead, in_a_row, layered
 from pbem.maps.hotspots import Fight, chief_fires, struck
-from pbem.maps.layers.labels import fits_in_hex, join, pin
+from pbem.maps.layers.labels import badge_of, fits_in_hex, join, pin
 from pbem.maps.layers.markers import ring_hexes
 
 _PER_BADGE = 3
@@ -108,7 +108,7 @@ def by_target(fights: Sequence[Fight]) -> Iterator[tuple[Fired, str]]:
 
 
 def badge(numbers: str, scale: Scale) -> Sprite:
-    return tag(numbers, max(13, 0.21 * scale.size), palette.YELLOW, palette.INK, palette.YELLOW)
+    return badge_of(numbers, scale, palette.YELLOW, palette.INK)
 
 
 def _target(scale: Scale, fired: Fired) -> Point:

@@ -7,7 +7,7 @@ from engine.hexes import Hex
 from engine.view import View
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import KEY_SCALE, SAMPLE_HEX, Canvas
-from pbem.maps.drawing.geometry import Point, Scale, border, unit
+from pbem.maps.drawing.geometry import WIDE, Point, Scale, border, unit
 from pbem.maps.drawing.outlines import hex_ring, rule_hexsides
 from pbem.maps.drawing.sprites import Sketch, Sprite, star
 from pbem.maps.hotspots import asked_about, bridges_on_offer, objective, sites_on_offer
@@ -23,13 +23,13 @@ def _draw_bridging(canvas: Canvas, view: View) -> None:
     scale = canvas.scale
     for side in sites_on_offer(view):
         if canvas.window.holds(at := scale.middle(side)):
-            canvas.put(_site(scale), at)
+            canvas.put(_site(canvas.signs), at)
             canvas.highlight(side)
             canvas.key["where you may build a bridge"] = _site(KEY_SCALE)
     for side in sorted(view.markers.built):
         if canvas.window.holds(at := scale.bridge(side)):
             heading = unit(scale.step(*side))
-            canvas.put(_bridge(scale, heading, True, palette.ORANGE), at)
+            canvas.put(_bridge(canvas.signs, heading, True, palette.ORANGE), at)
             canvas.key["military bridge"] = _bridge(KEY_SCALE, 1, True, palette.ORANGE)
 
 
@@ -41,13 +41,13 @@ def _draw_printed_bridges(canvas: Canvas, view: View) -> None:
         if not canvas.window.holds(at):
             continue
         if bridge in on_offer:
-            canvas.put(_halo(scale), at)
+            canvas.put(_halo(Scale(32) if scale.overview else scale), at)
             canvas.highlight(bridge)
             canvas.key["bridge you may blow"] = _halo(KEY_SCALE)
         if bridge in view.markers.blown:
-            canvas.put(_blown_bridge(scale), at)
+            canvas.put(_blown_bridge(canvas.signs), at)
             canvas.key["blown bridge"] = _blown_bridge(KEY_SCALE)
-        else:
+        elif bridge in on_offer or not scale.overview:
             main = view.scenario.board.river_at[bridge].main
             canvas.put(_bridge(scale, unit(scale.step(*bridge)), main), at)
             canvas.key["bridge"] = _bridge(KEY_SCALE, 1, True)
@@ -56,9 +56,13 @@ def _draw_printed_bridges(canvas: Canvas, view: View) -> None:
 def draw_cities(canvas: Canvas, view: View) -> None:
     """Mark the cities that the Pact controls (15)."""
     scale = canvas.scale
-    rule_hexsides(canvas, border(view.markers.pact_cities), palette.RED, 0.06)
+    if not scale.overview:
+        rule_hexsides(canvas, border(view.markers.pact_cities), palette.RED, 0.06)
     for hex_ in sorted(view.markers.pact_cities & canvas.hexes.keys()):
-        canvas.add_to_foot(hex_, _red_star(scale))
+        if scale.overview:
+            canvas.stamp(_red_star(WIDE), canvas.hexes[hex_])
+        else:
+            canvas.add_to_foot(hex_, _red_star(scale))
         canvas.explain([hex_], "Pact-held city hex", _red_star(KEY_SCALE))
 
 

@@ -18,11 +18,13 @@ _RIVER_NAME_EVERY = 36
 def draw_names(canvas: Canvas, board: Board) -> None:
     """Draw the place names. A name with no clear place near by is left out."""
     size = canvas.scale.size
-    type_size, halo = 6 + 0.125 * size, 1 + size // 70
+    type_size, halo = canvas.scale.type_size(6 + 0.125 * size), 1 + size // 60
     cities = _in_sight(canvas, board.cities.items())
     towns = _in_sight(canvas, board.towns.items())
     for name, hexes in cities:
-        label = text(name.upper(), 1.4 * type_size, face=Typeface.BOLD, halo=halo + 1)
+        label = text(
+            name.upper(), max(type_size + 2, 8.4 + 0.175 * size), face=Typeface.BOLD, halo=halo + 1
+        )
         _write(canvas, board, name, label, _round_city(canvas, board, label, hexes))
     for hex_ in sorted(board.city_hexes & canvas.hexes.keys()):
         canvas.take(counter_box(canvas.scale).moved(canvas.hexes[hex_]))

@@ -16,7 +16,7 @@ from pbem.maps.drawing.lettering import caption, in_points, tag
 from pbem.maps.drawing.sprites import Sprite, in_a_row
 from pbem.maps.hotspots import scene
 from pbem.maps.layers.fights import trace_fire
-from pbem.maps.layers.labels import join, pin
+from pbem.maps.layers.labels import badge_of, join, pin
 from pbem.maps.layers.markers import ring_hexes
 from pbem.maps.routes import Route, RouteKind, routes
 
@@ -118,7 +118,7 @@ def _gunfire(events: Iterable[Event]) -> Iterator[tuple[str, Hex]]:
 
 def label_plan(canvas: Canvas, events: Sequence[Event]) -> None:
     scale = canvas.scale
-    size = 7 + 0.1 * scale.size
+    size = scale.type_size(7 + 0.1 * scale.size)
     for words, hexes in objectives(events):
         at = scale.bridge(hexside(*hexes)) if len(hexes) > 1 else scale.centre(hexes[0])
         pin(canvas, tag(words, size, palette.INK, palette.ORANGE, palette.INK), at)
@@ -146,7 +146,7 @@ def letter_destinations(
 def _letter(index: int, scale: Scale) -> Sprite:
     round_, place = divmod(index, len(ascii_uppercase))
     letters = ascii_uppercase[place] * (round_ + 1)
-    return tag(letters, max(13, 0.21 * scale.size), palette.WHITE, palette.VIOLET, palette.WHITE)
+    return badge_of(letters, scale, palette.WHITE, palette.VIOLET)
 
 
 def _arrival(route: Route) -> str:

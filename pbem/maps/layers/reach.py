@@ -5,16 +5,15 @@ from engine.decisions import Activity
 from engine.hexes import Hex
 from pbem.maps.counters.counter import counter_box
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.canvas import Canvas
+from pbem.maps.drawing.canvas import SAMPLE_HEX, Canvas
 from pbem.maps.drawing.framing import Frame
-from pbem.maps.drawing.geometry import border
-from pbem.maps.drawing.lettering import Typeface, in_points, tag, text
-from pbem.maps.drawing.outlines import grey_outside, rule_hexsides
+from pbem.maps.drawing.geometry import LEAST_TYPE, border
+from pbem.maps.drawing.lettering import Typeface, in_points, lead_in, tag, text
+from pbem.maps.drawing.outlines import dot_hexes, grey_outside, hex_ring, rule_hexsides
 from pbem.maps.drawing.sprites import Sprite, in_a_row, layered
 from pbem.maps.layers.advanced_markers import hex_markers
 from pbem.maps.layers.markers import ring_hexes
 
-_IN_A_LIST = 16
 _MEANINGS = {
     Activity.MARCH: "by march",
     Activity.HASTY: "by hasty attack",
@@ -33,15 +32,19 @@ def draw_reach(canvas: Canvas, reach: Reach) -> None:
     grey_outside(canvas, hexes)
     rule_hexsides(canvas, border(hexes), palette.NAVY, 0.055)
     ring_hexes(canvas, home(reach), palette.VIOLET, f"{reach.unit} is here")
-    _price_hexes(canvas, reach)
+    if not canvas.scale.overview:
+        _price_hexes(canvas, reach)
+        return
+    canvas.key[_MEANINGS[Activity.MARCH]] = hex_ring(SAMPLE_HEX, palette.NAVY)
+    for activity, colour in ((Activity.HASTY, palette.ORANGE), (Activity.ASSAULT, palette.VIOLET)):
+        dot_hexes(canvas, reach.hexes.get(activity, ()), colour, _MEANINGS[activity])
 
 
 def _price_hexes(canvas: Canvas, reach: Reach) -> None:
     scale, covered = canvas.scale, _covered(reach)
-    size = round(7 + 0.12 * scale.size)
     for hex_ in sorted((reached(reach) - covered) & canvas.hexes.keys()):
-        if prices := _prices(reach, hex_, size):
-            rows = (each.moved(1.15j * size * row) for row, each in enumerate(prices))
+        if prices := _prices(reach, hex_):
+            rows = (each.moved(0.95j * LEAST_TYPE * row) for row, each in enumerate(prices))
             canvas.put_on_top(
                 layered(*rows).centred(), canvas.hexes[hex_] + counter_box(scale).middle
             )
@@ -49,15 +52,15 @@ def _price_hexes(canvas: Canvas, reach: Reach) -> None:
         words = f"movement points {meaning}" if reach.hexes.get(activity) else f"{meaning}: nowhere"
         if activity is Activity.ASSAULT and reach.hexes.get(activity):
             words += " or hasty attack"
-        canvas.key[words] = _price(activity, 8, _IN_A_LIST)
+        canvas.key[words] = _price(activity, 8)
 
 
 def list_covered(reach: Reach, frame: Frame) -> list[Sprite]:
     """The costs that counters and markers leave no room for, to print under the map."""
     return [
-        in_a_row([text(f"{hex_}", 18, face=Typeface.BOLD), *prices], 4)
+        in_a_row([lead_in(f"{hex_}"), *prices], 4)
         for hex_ in sorted(_covered(reach))
-        if frame.shows([hex_]) and (prices := _prices(reach, hex_, _IN_A_LIST))
+        if frame.shows([hex_]) and not frame.scale.overview and (prices := _prices(reach, hex_))
     ]
 
 
@@ -65,12 +68,12 @@ def _covered(reach: Reach) -> set[Hex]:
     return {*(unit.hex for unit in reach.view.units if unit.hex), *hex_markers(reach.view, ())}
 
 
-def _prices(reach: Reach, hex_: Hex, size: int) -> list[Sprite]:
+def _prices(reach: Reach, hex_: Hex) -> list[Sprite]:
     """A hex's costs by march and by attack. A hasty attack can go wherever an assault can."""
     costs = {activity: each[hex_] for activity, each in reach.costs.items() if hex_ in each}
     if Activity.ASSAULT in costs:
         costs.pop(Activity.HASTY, None)
-    return [_price(activity, quarters, size) for activity, quarters in costs.items()]
+    return [_price(activity, quarters) for activity, quarters in costs.items()]
 
 
 def home(reach: Reach) -> tuple[Hex, ...]:
@@ -78,10 +81,10 @@ def home(reach: Reach) -> tuple[Hex, ...]:
     return tuple(unit.hex for unit in reach.view.units if unit.id == reach.unit and unit.hex)
 
 
-def _price(activity: Activity, quarters: int, size: int) -> Sprite:
-    points = in_points(quarters)
+def _price(activity: Activity, quarters: int) -> Sprite:
+    points, size = in_points(quarters), LEAST_TYPE
     if activity is Activity.MARCH:
-        return text(points, 1.2 * size, palette.NAVY, Typeface.BOLD, halo=2)
+        return text(points, 1.1 * size, palette.NAVY, Typeface.BOLD, halo=2)
     if activity is Activity.HASTY:
-        return tag(f"H {points}", size, palette.INK, palette.YELLOW, palette.INK)
-    return tag(f"A {points}", size, palette.WHITE, palette.VIOLET, palette.INK)
+        return tag(f"H {points}", size, palette.INK, palette.YELLOW, palette.INK, tight=True)
+    return tag(f"A {points}", size, palette.WHITE, palette.VIOLET, palette.INK, tight=True)

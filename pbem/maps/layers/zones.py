@@ -42,7 +42,13 @@ def label_setup_zones(canvas: Canvas, view: View) -> None:
     """Letter each zone just inside its outline, and say in the legend whose it is."""
     for index, (zone, contingents) in enumerate(setup_zones(view).items()):
         letter, colour = chr(ord("A") + index), _zone_colour(index)
-        sprite = tag(letter, 0.36 * canvas.scale.size, palette.WHITE, colour, palette.WHITE)
+        sprite = tag(
+            letter,
+            canvas.scale.type_size(0.36 * canvas.scale.size),
+            palette.WHITE,
+            colour,
+            palette.WHITE,
+        )
         at = canvas.room_for(sprite, _label_places(canvas, zone))
         if at is not None:
             canvas.put(sprite, at)
@@ -56,7 +62,7 @@ def draw_entries(canvas: Canvas, view: View) -> None:
             out = outward(hex_, canvas.area)
             canvas.stamp(hex_ring(canvas.scale, SIDE_COLOURS[view.side]), canvas.hexes[hex_])
             at = canvas.hexes[hex_] + 0.8 * canvas.scale.size * out
-            canvas.put(_entry_arrow(canvas.scale, -out, view.side), at)
+            canvas.put(_entry_arrow(canvas.signs, -out, view.side), at)
             canvas.highlight([hex_])
             canvas.key["your entry hex"] = _entry_arrow(KEY_SCALE, 1j, view.side)
 
@@ -68,7 +74,7 @@ def draw_exits(canvas: Canvas, view: View) -> None:
         for hex_ in sorted(hexes & canvas.hexes.keys()):
             out = _squared(outward(hex_, canvas.area))
             at = canvas.hexes[hex_] + 0.78 * canvas.scale.size * out
-            canvas.put(_chevrons(canvas.scale, out, exit_.side), at)
+            canvas.put(_chevrons(canvas.signs, out, exit_.side), at)
             canvas.key[f"{SIDE_LABEL[exit_.side]} exit"] = _chevrons(KEY_SCALE, -1, exit_.side)
 
 

@@ -2,12 +2,14 @@
 
 from functools import partial
 
+from engine.advice.cover import cover
 from engine.advice.reach import reach
+from engine.advice.threats import threats
 from engine.briefing import Problem
 from engine.orders import IllegalOrder
 from engine.view import View
 from pbem.language.reading import Reading
-from pbem.language.requests import Request, Resend, SendPad, ShowMap, ShowReach, Status
+from pbem.language.requests import Overlay, Request, Resend, SendPad, ShowMap, ShowReach, Status
 from pbem.referee.commands.announcing import tell
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.table import MOST_COMMANDS, Action, Command, Query, Table
@@ -27,6 +29,10 @@ def _resend(call: SeatCall, _: View, __: Resend) -> Action:
 
 
 def _map(call: SeatCall, view: View, request: ShowMap) -> Action:
+    if request.overlay is Overlay.THREATS:
+        return partial(call.answer, MapReply(view, None, threats=threats(view)))
+    if request.overlay is Overlay.COVER:
+        return partial(call.answer, MapReply(view, None, cover=cover(view)))
     if request.hex is not None and request.hex not in view.scenario.area:
         raise IllegalOrder(
             None, f"{request.hex} is outside the play area", "`map` alone shows all of it."

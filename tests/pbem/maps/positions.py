@@ -15,9 +15,10 @@ from engine.view import SeenUnit, Sighting, View
 from pbem.catalog import Catalog
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
-from pbem.maps.drawing.framing import WIDTH
-from pbem.maps.drawing.geometry import Box
+from pbem.maps.drawing.geometry import CLOSE, WHOLE, WIDE, WIDTH, Box
 from pbem.maps.title_and_footer import TITLE_HEIGHT
+
+SCALES = (CLOSE, WIDE, WHOLE)
 
 
 @cache

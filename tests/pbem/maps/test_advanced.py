@@ -19,8 +19,8 @@ from pbem.maps.counters.flags import Flag, flags_of
 from pbem.maps.counters.stacks import draw_stacks
 from pbem.maps.counters.symbols import symbol
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.framing import CLOSEST, frame_around
-from pbem.maps.drawing.geometry import SCALES, Box
+from pbem.maps.drawing.framing import frame_around
+from pbem.maps.drawing.geometry import CLOSE, Box
 from pbem.maps.drawing.hex_numbers import number_box
 from pbem.maps.hotspots import due_by_air, entry_hexes, fights
 from pbem.maps.layers.advanced_markers import draw_hex_markers, hex_markers
@@ -43,13 +43,13 @@ from tests.pbem.maps.advanced import (
     tracks,
     view,
 )
-from tests.pbem.maps.positions import colours_in, fired, map_of, shows, unit
+from tests.pbem.maps.positions import SCALES, colours_in, fired, map_of, shows, unit
 
 BRIDGE = hexside(4019, 3918)
 FOUL = Marks(jammed=2, disrupted=True, contaminated=True)
 
 
-def blank(scale=CLOSEST):
+def blank(scale=CLOSE):
     return positions.blank(scale, scale.extent((3523, 4515)))
 
 
@@ -62,7 +62,7 @@ def all_differ(pngs):
 
 
 def frame_action(position, events):
-    return of_report(position, events).main
+    return of_report(position, events).frames[0]
 
 
 def mined(**known):
@@ -135,7 +135,7 @@ def test_what_a_hex_has_no_room_for_is_spread_out_below():
     stack = [unit(f"35-{number}", 4019, marks=FOUL) for number in (1, 2, 3)]
     assert [len(draw_stacks(blank(), view(*stack[:count]))) for count in (1, 3)] == [0, 1]
     markers = replace(mined(side=NATO, dummy=False), obstacles={4019})
-    assert not draw_hex_markers(blank(), view(*stack, markers=markers), ())
+    assert not draw_hex_markers(blank(), view(stack[0], markers=markers), ())
     markers.interdictions.append(Interdiction(4019, PACT, None))
     assert len(draw_hex_markers(blank(), view(*stack, markers=markers), ())) == 1
 
@@ -158,7 +158,7 @@ def test_gas_covers_seven_hexes_and_lets_the_ground_show(persistent):
     draw_gas(canvas, view(markers=Markers(gas=[GasZone(4019, persistent)])))
     middles = {hex_: Box.around([canvas.hexes[hex_]], 30) for hex_ in within(4019, 2)}
     assert {hex_ for hex_, box in middles.items() if touched(canvas, box)} == within(4019, 1)
-    under = colours_in(canvas, counter_box(CLOSEST).moved(canvas.hexes[4019]))
+    under = colours_in(canvas, counter_box(CLOSE).moved(canvas.hexes[4019]))
     assert under[palette.PAPER] > 0.75 * sum(under.values())
 
 
@@ -173,7 +173,7 @@ def test_each_stack_in_gas_is_marked():
 def test_the_legend_leaves_out_what_lies_beyond_the_picture():
     far = Markers(obstacles={4019, 6930}, gas=[GasZone(6930, True)], sorties=[helicopter(6930)])
     frame = frame_around(4019, scenario().area)
-    canvas = positions.blank(CLOSEST, frame.window)
+    canvas = positions.blank(CLOSE, frame.window)
     position = view(unit("35-1", 4024, marks=FOUL), markers=far)
     draw_gas(canvas, position)
     draw_stacks(canvas, position)
@@ -209,7 +209,7 @@ def test_numbers_are_printed_again_over_a_line_of_fire():
     trace_fire(canvas, 4419, 3619)
     canvas.finish()
     for hex_ in (3819, 4019, 4219):
-        colours = colours_in(canvas, number_box(CLOSEST).moved(canvas.hexes[hex_]))
+        colours = colours_in(canvas, number_box(CLOSE).moved(canvas.hexes[hex_]))
         assert palette.WHITE in colours and palette.ORANGE not in colours
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from engine.hexes import hexside, neighbours
 from pbem.maps.counters.counter import counter_box
-from pbem.maps.drawing.geometry import SCALES, WHOLE, Box, bends, border, outward
+from pbem.maps.drawing.geometry import WHOLE, Box, bends, border, outward
 from pbem.maps.drawing.hex_numbers import number_box
-from tests.pbem.maps.positions import scenario
+from tests.pbem.maps.positions import SCALES, scenario
 
 at_every_scale = pytest.mark.parametrize("scale", SCALES, ids=lambda scale: str(scale.size))
 

@@ -15,19 +15,18 @@ from pbem.maps.counters.stacks import chief, draw_stacks, stacks_of
 from pbem.maps.counters.symbols import symbol
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.canvas import Canvas
-from pbem.maps.drawing.framing import Frame, frame_around
-from pbem.maps.drawing.geometry import SCALES, WHOLE
+from pbem.maps.drawing.framing import frame_around
+from pbem.maps.drawing.geometry import CLOSE, WHOLE, WIDE
 from pbem.maps.drawing.hex_numbers import number_box
 from pbem.maps.drawing.unit_colours import colours_of
 from pbem.maps.hotspots import fights
 from pbem.maps.layers.arrows import draw_arrows
-from pbem.maps.layers.edge_pointers import draw_pointers, pointers
 from pbem.maps.layers.fights import list_fights, number_fights
 from pbem.maps.layers.place_names import draw_names
 from pbem.maps.layers.plans import letter_destinations
 from pbem.maps.layers.reach import list_covered
 from pbem.maps.routes import routes
-from tests.pbem.maps.positions import colours_in, crowd, fired, moved, scenario, unit, view
+from tests.pbem.maps.positions import SCALES, colours_in, crowd, fired, moved, scenario, unit, view
 
 at_every_scale = pytest.mark.parametrize("scale", SCALES, ids=lambda scale: str(scale.size))
 
@@ -73,7 +72,7 @@ def test_every_place_on_an_empty_map_is_named_and_no_names_collide():
 
 @pytest.mark.parametrize(
     ("scale", "height", "spread"),
-    [(WHOLE, 2, 1), (SCALES[0], 3, 0), (SCALES[0], 4, 1), (SCALES[0], 9, 2)],
+    [(WHOLE, 2, 1), (WIDE, 2, 0), (WIDE, 3, 1), (CLOSE, 3, 0), (CLOSE, 4, 1), (CLOSE, 9, 2)],
 )
 def test_a_stack_too_tall_for_its_hex_is_spread_out_below(scale, height, spread):
     ids = list(scenario().forces.counters)[:height]
@@ -88,7 +87,7 @@ def test_fights_on_one_hex_share_a_badge_and_those_out_of_view_are_only_listed()
     assert len(list_fights(canvas, fought)) == 1
 
 
-@at_every_scale
+@pytest.mark.parametrize("scale", [CLOSE, WHOLE], ids=["close", "whole"])
 @pytest.mark.parametrize("way", [(5322, 5422, 5521, 5621), (5620, 5520, 5521, 5522, 5423, 5323)])
 def test_an_arrow_passes_between_the_hex_numbers(scale, way):
     canvas = Recorder(scale)
@@ -97,6 +96,16 @@ def test_an_arrow_passes_between_the_hex_numbers(scale, way):
         digits = number_box(scale).moved(canvas.hexes[hex_]).grown(-2)
         assert set(colours_in(canvas, digits)) == {palette.PAPER}
     assert palette.MAROON in colours_in(canvas, counter_box(scale).moved(canvas.hexes[way[1]]))
+
+
+def test_where_an_arrow_has_no_room_to_pass_the_numbers_are_printed_over_it():
+    canvas = Recorder(WIDE)
+    draw_arrows(canvas, routes([moved("55-1", 5322, 5422, 5521, 5621, 5720)]), ())
+    canvas.finish()
+    for hex_ in within(5422, 1):
+        assert palette.MAROON not in colours_in(
+            canvas, number_box(WIDE).moved(canvas.hexes[hex_]).grown(-2)
+        )
 
 
 @at_every_scale
@@ -140,28 +149,10 @@ def test_a_pile_shows_its_strongest_combat_unit(steps, drawn):
     assert one.image.tobytes() == other.image.tobytes()
 
 
-def test_every_unit_out_of_frame_is_pointed_to():
-    north = (unit(f"35-{number}", 3020 + number) for number in range(1, 5))
-    position = view(*north, unit("20g-hq", 7008), unit("55-1", 7008), unit("60-1", 5522))
-    canvas = Recorder(WHOLE)
-    told = [words for _, words, _ in pointers(position, Frame(WHOLE, canvas.window))]
-    assert told == ["4 NATO units", "55-1 +1 at 7008"]
-    draw_pointers(canvas, position)
-    above, below = canvas.taken
-    assert all(map(canvas.window.encloses, canvas.taken))
-    assert above.top - canvas.window.top < WHOLE.size > canvas.window.bottom - below.bottom
-
-
 def test_the_cost_of_a_hex_with_a_counter_in_it_is_listed_below():
     position, costs = view(unit("35-1", 5522), unit("35-2", 5523)), {5521: 4, 5523: 4}
     reach = Reach(position, "35-1", {Activity.MARCH: tuple(costs)}, {Activity.MARCH: costs})
     assert len(list_covered(reach, frame_around(5522, scenario().area))) == 1
-
-
-def test_a_stack_that_a_close_up_shows_is_not_spread_out_under_the_overview():
-    stack = view(unit("35-1", 5522), unit("35-2", 5522))
-    near, far = (frame_around(hex_, scenario().area) for hex_ in (5523, 4019))
-    assert [len(draw_stacks(Recorder(WHOLE), stack, [frame])) for frame in (near, far)] == [0, 1]
 
 
 @at_every_scale

@@ -23,7 +23,7 @@ HEADING = Heading(
     *("judge@example.org", "Referee", "nato@example.org", "judge+token@example.org"),
     *(datetime(2026, 3, 7, tzinfo=UTC), "<1@example.org>", (), False),
 )
-TWO_FRONTS = briefing(view=view(), question=None, events=(fired(4019, 3919), fired(3010, 3110)))
+TWO_FRONTS = briefing(view=view(), question=None, events=(fired(4019, 3919), fired(6010, 6110)))
 
 
 class Heavy:
@@ -62,15 +62,16 @@ def test_a_report_that_would_be_too_large_loses_pictures_until_it_fits(size, who
 @pytest.mark.parametrize(
     ("far", "words"),
     [
-        ((), "No unit on the map lies beyond it."),
-        ((6930,), "One unit lies beyond it, and a tag"),
-        ((6930, 6931), "2 units lie beyond it, and tags"),
+        ((), "with fight 1."),
+        ((6930,), "1 unit is elsewhere."),
+        ((6930, 6931), "2 units are elsewhere."),
     ],
 )
-def test_the_caption_counts_the_units_that_the_overview_leaves_out(far, words):
+def test_a_report_that_asks_nothing_has_one_picture_and_counts_the_units_beyond_it(far, words):
     units = (unit(f"55-{number}", hex_) for number, hex_ in enumerate(far, 1))
     briefed = briefing(view=view(unit("35-1", 2603), *units), question=None, events=(fired(2603),))
-    assert words in tree(mailed(Sketcher(), briefed)).xpath("//img/@alt")[-1]
+    (caption,) = tree(mailed(Sketcher(), briefed, routine=True)).xpath("//img/@alt")
+    assert caption.endswith(words)
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from engine.public_state import Markers
 from engine.scenario import StageKind
 from engine.serialization import from_json, to_json
 from engine.view import Sighting, View
-from pbem.maps.drawing.framing import WIDTH
+from pbem.maps.drawing.geometry import WIDTH
 from tests.pbem.maps.positions import (
     battle,
     crowd,

@@ -56,7 +56,7 @@ def test_an_observer_sees_no_pause_and_no_secret_until_the_end(clock, game):
     view, story = bulletin.body.view, bulletin.text.partition("What happened")[2]
     assert (bulletin.to, TurnBegan(2) in bulletin.body.events) == (OLGA, True)
     assert "steps unknown" in story and not re.search(r"\b(your?|None|dummy\))\b", story, re.I)
-    assert not list(bulletin.message.iter_attachments())
+    assert [each.get_filename() for each in bulletin.message.iter_attachments()] == ["map.png"]
     assert not any(seat.token.encode() in bulletin.raw for seat in game.rows(Seat))
     assert DRAW_WHOLE(Painter(None), view, bulletin.body.events).startswith(b"\x89PNG")
     clock.wait(minutes=1)

@@ -75,7 +75,7 @@ def prying(state, viewer, rng):
         "here": rng.choice(sorted(state.hexes_held(viewer)) or anywhere),
         "there": rng.choice(sorted(telling) or anywhere),
     }
-    queries = "map\nmap {there}\nreach {own}\nreach {enemy}\nreach {spare}"
+    queries = "map\nmap {there}\nmap threats\nmap cover\nreach {own}\nreach {enemy}\nreach {spare}"
     return rng.choice(PRYING).format(**names), queries.format(**names)
 
 
@@ -107,8 +107,13 @@ def letters(game, viewer, orders, pry, queries):
         "pad": PadReply(briefing),
         "check": CheckResult(Echo(tried.written, dry_run.verdict), dry_run),
         "refusal": Refusal(Echo(pried.written, verdict), briefing),
-    } | {answer.kind + " near" * bool(getattr(answer, "hex", 0)): answer for answer in answers}
+    } | {_name_of(answer): answer for answer in answers}
     return {name: Letter("twin", "judge@example.org", None, body) for name, body in bodies.items()}
+
+
+def _name_of(answer):
+    details = (name for name in ("hex", "threats", "cover") if getattr(answer, name, None))
+    return " ".join([answer.kind, *details])
 
 
 def auto(game, viewer):
@@ -119,7 +124,7 @@ class _Blind(Painter):
     def whole(self, *_):
         return b""
 
-    action = around = reach = plan = whole
+    action = around = reach = plan = threats = cover = whole
 
 
 @cache
