@@ -14,6 +14,7 @@ from engine.forces import Side
 from engine.game import RULES_VERSION, CannotResume, Game
 from engine.loading.files import DataError
 from engine.loading.scenario import load_scenario
+from engine.public_state import Phase
 from engine.record import Record
 from engine.scenario import Scenario
 from engine.serialization import from_json, to_json
@@ -78,6 +79,8 @@ class OpenGame:
         self._history: list[tuple[Submission, Record, Truth]] = []
         self._handed_to: Seat | None = None
         self._owed_result: Seat | None = None
+        self._invited: Seat | None = None
+        """The seat that is not awaited, and is owed the opening report of a new game turn."""
         self._ended = False
         self._entries: list[Callable[[], None]] = []
         self._news: dict[Side, list[News]] = {}
@@ -108,6 +111,7 @@ class OpenGame:
     ) -> Verdict:
         """Play a side's orders, unless any is wrong. If the move passes, `close` reports that."""
         before = self.game.view(seat.side.enemy)
+        turn = self._turn_in_play()
         receipt = self.game.submit(seat.side, reading.lines, overtaken=overtaken)
         if receipt.verdict.errors:
             return receipt.verdict
@@ -119,12 +123,29 @@ class OpenGame:
             if self.row.restored_at and self.row.restored_at < self.context.time:
                 self.row.restored_at = None
             move_on(seat)
+            opponent = self.seats[seat.side.enemy]
             if self.game.awaited is not seat.side:
-                self._handed_to = self.seats[seat.side.enemy]
-                move_on(self._handed_to)
+                self._hand_to(opponent)
+            elif self._turn_in_play() != turn and seat.address and opponent.address:
+                self._invite(opponent)
             lapse_draw(self.db, seat, handed_over=self.game.awaited is not seat.side)
             self._end_if_played_out()
         return receipt.verdict
+
+    def _turn_in_play(self) -> int | None:
+        return None if self.game.state.tracks.phase is Phase.SETUP else self.game.turn
+
+    def _hand_to(self, seat: Seat) -> None:
+        """Pass the move to a seat. Orders that he has checked for this turn can still be sent."""
+        checked = seat.checked if self.game.is_invited(seat.side, seat.question) else None
+        move_on(seat)
+        self._handed_to, seat.checked = seat, checked
+
+    def _invite(self, seat: Seat) -> None:
+        """Open the new turn for a seat that is not awaited, if it has anything to write."""
+        if self.game.briefing(seat.side).invitation:
+            self._invited = seat
+            move_on(seat)
 
     def record_intervention(self) -> Submission:
         """Record a rollback or a correction, with whatever standing orders then did."""
@@ -190,6 +211,8 @@ class OpenGame:
             changed=changes(report.briefing, seat),
         )
         self.game.mark_reported(seat.side)
+        if report.briefing.invitation and not report.briefing.question:
+            self.game.mark_invited(seat.side, seat.question)
         seat.mapped_turn = self.game.turn
         seat.last_report, seat.last_report_question = to_json(report), seat.question
         seat.mark = next_mark(seat, report.briefing.view)
@@ -228,8 +251,9 @@ class OpenGame:
     def close(self) -> None:
         """Save the game. The opponent's report goes last, so that it delays no one's answer."""
         self._follow_play()
+        owed = (self._handed_to, self._invited, self._owed_result)
         for seat in self.seats.values():
-            if self._ended or seat is self._handed_to or seat is self._owed_result:
+            if self._ended or any(seat is each for each in owed):
                 self.send_report(seat)
         for side, news in self._news.items():
             send_news(self.context, self.seats[side], news, self._in_reply_to[side])

@@ -193,6 +193,7 @@ SCENES = {
     ],
     "end": [NATO_MOVE],
     "look": [NATO_MOVE],
+    "undecided": [NATO_MOVE],
     "continue": [NATO_MOVE.after((NATO, "march 35-1 to 4120; look; end"))],
     "redeploy": [
         armed(
