@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from random import Random
 from typing import Self
 
@@ -39,6 +40,7 @@ from engine.serialization import from_json, to_json
 from engine.state import State
 from engine.view import View
 from engine.visibility import assumed, sight
+from engine.visibility.deduction import Notebook, deduce
 from engine.work import Budget, Limits, OverBudget, charged_to
 
 RULES_VERSION = 3
@@ -88,6 +90,7 @@ class _Saved:
     )
     unreported: dict[Side, list[Event]] = field(default_factory=lambda: {s: [] for s in Side})
     invited: dict[Side, _Invited] = field(default_factory=dict)
+    notebooks: dict[Side, Notebook] = field(default_factory=lambda: {s: Notebook() for s in Side})
     pending: Decision | None = None
     position: str = ""
     """A digest of where the answers and rolls led."""
@@ -131,7 +134,9 @@ class Game:
         rules: int = RULES_VERSION,
     ) -> Self:
         """A game that starts at a point between missions. `secrets` replace those of the seed."""
-        game = cls(seed, _Saved(state))
+        new = state.tracks.phase is Phase.SETUP and not state.tracks.stage
+        notebooks = {side: Notebook(from_the_start=new) for side in Side}
+        game = cls(seed, _Saved(state, notebooks=notebooks))
         if secrets is not None:
             game._secrets = secrets
         game._rules = rules
@@ -194,7 +199,7 @@ class Game:
         return self.state.tracks.turn
 
     def view(self, side: Side) -> View:
-        seen = sight.view(self.state, side, self.pending)
+        seen = deduce(sight.view(self.state, side, self.pending), self._saved.notebooks[side])
         return replace(seen, secret=self._secrets.get(side))
 
     def briefing(self, side: Side) -> Briefing:
@@ -296,6 +301,7 @@ class Game:
         The dice go on from where they are. Standing orders stay, and all other lines are dropped.
         """
         self._saved.unreported = {side: [] for side in Side}
+        self._saved.notebooks = {s: each.turned_back() for s, each in self._saved.notebooks.items()}
         self._stopped_at = None
         self._start_again(state.copy())
 
@@ -315,6 +321,7 @@ class Game:
             correct(state, correction)
         contacts = make_contact(state)
         self.state = state
+        self._saved.notebooks = {side: Notebook() for side in Side}
         for event in contacts:
             self._log(event)
         self._start_again(state)
@@ -462,6 +469,8 @@ class Game:
         for side, copy in seen.items():
             if copy is not None:
                 self._saved.unreported[side].append(copy)
+                look = partial(sight.view, self.state, side, None)
+                self._saved.notebooks[side].note(copy, side, look)
 
     def _at_quiet_point(self, *, afresh: bool = False) -> None:
         if self._replay is not None:

@@ -29,9 +29,9 @@ from engine.order_queue.kept_guns import needed_when_unsealed
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.queue import Queue
 from engine.orders import IllegalOrder, Order, PlayOrder, names_in, topic_of
-from engine.policies import standing
+from engine.policies import plan_reserves, standing
 from engine.policies.conditions import Situation
-from engine.policies.defaults import default_choice
+from engine.policies.plan_in_force import PlanInForce
 from engine.policies.standing import AutoAnswer
 from engine.state import State, Unit
 from engine.work import OverBudget, charged_to_standing_orders, spend
@@ -79,6 +79,7 @@ class Answerer:
         idle = not has_choice(self.state, self.decision)
         while True:
             self._set_charges()
+            self._ready_reserves()
             found = None if idle and not self.checking else self._queue.next_line()
             if found is None:
                 if idle or topic in pending.answering:
@@ -100,8 +101,8 @@ class Answerer:
         topic = self.decision.topic
         for queue in (self.pending.riders, self.pending.lines):
             queue[:] = [entry for entry in queue if entry.order != o.Defer(topic, o.Mode.ASK)]
-        orders, reason = default_choice(self.state, self.decision)
-        self._adopt([AutoAnswer(orders, None, reason)])
+        book, lost = self.pending.standing, self.pending.lost_before
+        self._adopt([standing.automatic(self.state, self.decision, book, lost)])
 
     @property
     def _queue(self) -> Queue:
@@ -123,6 +124,23 @@ class Answerer:
         with suppress(OverBudget), charged_to_standing_orders():
             if between and (due := standing.charges_due(self.state, decision, book, lost)):
                 self._adopt([due])
+
+    def _ready_reserves(self) -> None:
+        """Once the player's plots or reserve moves run out, add any that his defence plan needs.
+
+        If he himself writes `none`, nothing is added.
+        """
+        pending, topic = self.pending, self.decision.topic
+        if topic not in (Topic.PLAN, Topic.REDEPLOY) or pending.stopped:
+            return
+        over = topic in pending.answering
+        if found := self._queue.next_line():
+            _, entry = found
+            over = entry.order == line_roles.END or (entry.auto and entry.order == o.Decline(topic))
+        with suppress(OverBudget), charged_to_standing_orders():
+            plan = PlanInForce(self.state, self.decision, pending.standing, pending.lost_before)
+            if over and plan.lines and (due := plan_reserves.next_order(plan)):
+                self._adopt([AutoAnswer((due[0],), due[1])])
 
     def _done(self) -> Done:
         if self.decision.topic in self.pending.answering:

@@ -164,10 +164,15 @@ def _enter_plan_line(
     assert isinstance(line, o.Defence)
     check_own(state, side, names_in(line))
     plan.check(state, line)
+    before = pending.standing
     if not order.conditions:
-        pending.standing = plan.amended(state, pending.standing, line, issued)
+        pending.standing = plan.amended(state, before, line, issued)
+    named = [*names_in(line), *(area.name or area.hexes[0] for area in line.places)]
     if line.intent is not o.Intent.RELEASE:
         _enter_standing(pending, state, side, order)
+    elif named and pending.standing == before:
+        reason = f"Your defence plan says nothing of {listed(named)}"
+        raise IllegalOrder(None, reason, "Leave this line out. `status` shows the plan.")
 
 
 def _enter_standing(pending: PendingOrders, state: State, side: Side, order: o.Standing) -> None:

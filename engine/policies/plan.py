@@ -18,7 +18,11 @@ RESERVE_RADIUS = 2
 
 def lines(book: Iterable[Numbered]) -> list[Numbered]:
     """The standing orders that make up the defence plan."""
-    return [entry for entry in book if isinstance(entry[1].order, o.Defence)]
+    return list(filter(is_line, book))
+
+
+def is_line(entry: Numbered) -> bool:
+    return isinstance(entry[1].order, o.Defence)
 
 
 def defence_in(entry: Numbered) -> o.Defence:

@@ -2,7 +2,8 @@
 
 The narrowest scope wins (counter, hex, formation, side), then the newest. An order that is
 illegal, or whose condition fails, falls to the next. If it failed on something that the enemy
-cannot see, it never falls to `ask`, since the pause would give that away.
+cannot see, it never falls to `ask`, since the pause would give that away. The lines of a defence
+plan compete in the same way, and those that win are answered together.
 """
 
 from collections.abc import Collection, Sequence
@@ -17,14 +18,16 @@ from engine.interpreting.interpret import interpret
 from engine.orders import ALL, IllegalOrder, PlayOrder, names_in, topic_of
 from engine.phrases import listed
 from engine.policies.conditions import Situation, reads_a_secret
-from engine.policies.defaults import asks_by_default, default_choice
+from engine.policies.defaults import asks_by_default
+from engine.policies.futile_reaction import is_futile
+from engine.policies.plan import Numbered, is_line
+from engine.policies.plan_answers import planned_choice
+from engine.policies.plan_in_force import PlanInForce
 from engine.rules import bridges, sorties
 from engine.rules.advanced import jamming
 from engine.rules.procedure import allowed
 from engine.state import State, Unit
 from engine.work import spend
-
-Numbered = tuple[int, o.Standing]
 
 _A_BRIDGE = 2
 """The work of seeing whether one bridge can be blown."""
@@ -67,8 +70,9 @@ def answer_for(
         if subject_of(standing) is topic or (general and subject_of(standing) is None)
         if not (_overruled(state, decision, standing) or isinstance(standing.order, o.Defence))
     ]
-    units = candidates(state, decision) if relevant else []
-    matcher = _Matcher(state, decision, relevant, lost_before)
+    plan = PlanInForce(state, decision, book, lost_before)
+    units = candidates(state, decision) if relevant or plan.lines else []
+    matcher = _Matcher(plan, relevant, lost_before)
     winners = {unit.id: matcher.winner([unit]) for unit in units if topic.has(Trait.BY_UNIT)}
     if topic in (Topic.SHOOT, Topic.DEFEND) and relevant:
         winners |= {s.unit: matcher.winner([], s.unit) for s in sorties.aloft(state, decision.side)}
@@ -76,25 +80,41 @@ def answer_for(
     weighty = asks_by_default(decision, reserves_answered=reserves_answered)
     fallback = o.Mode.ASK if weighty or not general else o.Mode.AUTO
     modes = {id_: won[1].mode if won else fallback for id_, won in winners.items()}
-    explicit = [won for won in dict.fromkeys(winners.values()) if won and won[1].order]
+    planned = [id_ for id_, won in winners.items() if won and is_line(won)]
+    explicit = [w for w in dict.fromkeys(winners.values()) if w and w[1].order and not is_line(w)]
+    called = plan.called_on(state.surviving(planned))
     asked = any(  # an order that speaks takes the place of the default question
-        mode is o.Mode.ASK and (winners[id_] or not explicit) for id_, mode in modes.items()
+        mode is o.Mode.ASK and (winners[id_] or not (explicit or called))
+        for id_, mode in modes.items()
     )
     if asked and not (general and matcher.failed_in_secret):
+        wished = any(won and won[1].mode is o.Mode.ASK for won in winners.values())
+        if topic is Topic.REACT and decision.hex and not wished and is_futile(state, decision.hex):
+            return [AutoAnswer((o.Decline(topic),), None, "no reaction could have mattered")]
         return None
     answers = [AutoAnswer((_narrowed(won, winners),), won) for won in explicit]
-    left = [
+    left = planned + [
         id_ for id_, mode in modes.items() if mode is o.Mode.AUTO or (asked and mode is o.Mode.ASK)
     ]
-    reason = ""
+    source, reason = next((won for won in winners.values() if won and not is_line(won)), None), ""
     if left:
+        reserved = set(reserved).difference(called)
         spared = {*reserved, *(id_ for id_ in winners if id_ not in left)}
-        orders, reason = default_choice(state, decision, spared)
+        (orders, reason), line = planned_choice(plan, spared)
         reason = "; ".join(filter(None, [reason, _sealed_guns(state, decision, reserved, left)]))
-        answers.append(AutoAnswer(orders, winners[left[0]], reason))
+        by_default = next((winners[id_] for id_ in left if id_ not in planned), None)
+        answers.append(AutoAnswer(orders, line or by_default, reason))
+        source = line or source
     spoken = [r for r in answers if not all(isinstance(order, o.Decline) for order in r.orders)]
-    source = next((won for won in winners.values() if won), None)
     return _as_one(topic, spoken) or [AutoAnswer((o.Decline(topic),), source, reason)]
+
+
+def automatic(
+    state: State, decision: Decision, book: Sequence[Numbered], lost_before: int
+) -> AutoAnswer:
+    """What `auto` answers for this once: the defence plan where it speaks, or else the default."""
+    (orders, reason), line = planned_choice(PlanInForce(state, decision, book, lost_before), ())
+    return AutoAnswer(orders, line, reason)
 
 
 def _sealed_guns(
@@ -142,22 +162,22 @@ def _as_one(topic: Topic, answers: list[AutoAnswer]) -> list[AutoAnswer]:
 class _Matcher:
     """Finds the narrowest standing order that applies to some units."""
 
-    def __init__(
-        self, state: State, decision: Decision, newest_first: list[Numbered], lost_before: int
-    ) -> None:
-        self.state, self.decision, self.book = state, decision, newest_first
-        self.lost_before = lost_before
-        self.failed_in_secret = False
+    def __init__(self, plan: PlanInForce, newest_first: list[Numbered], lost_before: int) -> None:
+        self.state, self.decision, self.book = plan.state, plan.decision, newest_first
+        self.plan, self.lost_before = plan, lost_before
+        self.failed_in_secret = plan.hangs_on_a_secret
         self._errors: dict[int, IllegalOrder | None] = {}
         """By the `id` of each order that has been tried, so that no unit tries it again."""
 
     def winner(self, units: list[Unit], helicopter: str | None = None) -> Numbered | None:
         spend(3 * len(self.book))
-        ranked = [
-            (rank, index, entry)
-            for index, entry in enumerate(self.book)
+        ranked: list[tuple[float, int, Numbered]] = [
+            (rank, -entry[0], entry)
+            for entry in self.book
             if (rank := self._rank(entry[1], units, helicopter)) is not None
         ]
+        if ruling := self.plan.for_units(units):
+            ranked.append((ruling.scope, -ruling.line[0], ruling.line))
         return next((e for _, _, e in sorted(ranked) if self._applies(e[1], units)), None)
 
     def _rank(self, standing: o.Standing, units: list[Unit], helicopter: str | None) -> int | None:
@@ -181,7 +201,8 @@ class _Matcher:
         return groups.covers(self.state, name, unit.id) or name == unit.formation.division
 
     def _applies(self, standing: o.Standing, units: list[Unit]) -> bool:
-        assert not isinstance(standing.order, o.Defence)
+        if isinstance(standing.order, o.Defence):  # the plan has judged its own conditions
+            return True
         hexes: list[Hex] = [standing.for_hex] if standing.for_hex else []
         about_units = standing.for_name or (standing.order and names_in(standing.order))
         nowhere = not self.decision.hex and self.decision.topic is not Topic.JAM

@@ -72,7 +72,7 @@ OPEN = {
     Sortie: "unit side airframe hex steps profile",
     FireStrike: "side hex guns helicopter aircraft air_steps acquired",
     Volley: "target hex strength landing",
-    _Saved: "snapshot answers rolls dice_floor desks pending position format",
+    _Saved: "snapshot answers rolls dice_floor desks invited notebooks pending position format",
 }
 """What lies on the table, follows from what does, or only holds or leads to the fields above."""
 

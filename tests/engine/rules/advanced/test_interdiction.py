@@ -144,7 +144,7 @@ def test_every_kind_of_move_is_held_up(how, order):
 def reaction(start, roll, interdicted):
     units = ("55-1 4018 1", "35-3 4019 4", f"35-1 {start} 2")
     war = pact(*units, how="assault", points=(1, 0), interdicted=interdicted, laid_by=PACT)
-    war.send(NATO, "standing defend never; standing retreat ask")
+    war.send(NATO, "standing react ask; standing defend never; standing retreat ask")
     war.send(PACT, "assault 4019 with 55")
     war.send(NATO, "react 35-1 to 4019", dice=[roll, 10])
     return war

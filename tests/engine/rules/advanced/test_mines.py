@@ -124,6 +124,7 @@ def test_a_sides_own_mines_stop_and_harm_it():
 def test_a_reaction_cannot_pass_a_marker(kind):
     units = ("55-1 4018 1", "35-3 4019 4", "35-1 4021 2")
     war = pact(*units, how="assault", points=(1, 0), **{kind: [4020]})
+    war.send(NATO, "standing react ask")
     war.send(PACT, "assault 4019 with 55")
     assert war.refused(NATO, "react 35-1 to 4019 via 4020").rule == "29.21"
     war.send(NATO, "react 35-1 to 4019")
