@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from engine.board import Board, Terrain
 from engine.decisions import Activity, MinePlacement, Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Role, Side
-from engine.hexes import Hex, Hexside, adjacent, distance, within
+from engine.hexes import Hex, Hexside, distance, neighbours, within
 from engine.interpreting import groups
 from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.routes import costs_to
 from engine.interpreting.step_sharing import next_share
+from engine.judgement.objectives import cities_saved_from, enemy_set_up_area
+from engine.judgement.victory_values import VictoryValues
 from engine.orders import ALL, Group, IllegalOrder, Place
 from engine.rules import deployment, positions, setup, stacking
 from engine.rules.advanced import mines
@@ -19,9 +21,9 @@ from engine.rules.counters import spare_counters
 from engine.rules.movement import exit_hexes
 from engine.rules.movement_costs import Ground
 from engine.rules.procedure import allowed
-from engine.rules.terrain import cover
+from engine.rules.terrain import CLOSE_TERRAIN, cover
 from engine.rules.zones import hexes_beside
-from engine.scenario import Contingent, Counted
+from engine.scenario import Contingent
 from engine.state import State, Unit, total_steps
 from engine.view import Waiting
 from engine.work import spend
@@ -101,12 +103,20 @@ def _outward(state: State, order: Place) -> list[Hex]:
 
 
 def _in_order(state: State) -> list[Waiting]:
-    """The steps to deploy, with fighting units first, since guns and HQs go behind them."""
-    pools = state.scenario.forces.pools
-    return sorted(
-        deployment.undeployed(state),
-        key=lambda w: (pools[w.pool].formation.independent, _rear(pools[w.pool]), w.contingent),
-    )
+    """The steps to deploy: infantry first, to take the cities; guns and HQs last, to go behind."""
+
+    def turn(waiting: Waiting) -> tuple[bool, bool, bool, int]:
+        pool = state.scenario.forces.pools[waiting.pool]
+        later = pool.formation.side is Side.NATO and not pool.kind.infantry
+        return pool.formation.independent, _rear(pool), later, waiting.contingent
+
+    return sorted(deployment.undeployed(state), key=turn)
+
+
+def _out_of_place(state: State, kind: Kind, hex_: Hex) -> bool:
+    """Whether a hex would leave vehicles with one point of fire a step (11.33)."""
+    fights = not (kind.hq or kind.artillery or kind.engineer or kind.infantry)
+    return fights and state.board.terrain.get(hex_) in CLOSE_TERRAIN
 
 
 def _rear(pool: Pool) -> bool:
@@ -131,8 +141,10 @@ def _holds_a_line(order: Place, pool: Pool) -> bool:
     return order.area is None and pool.formation.role is Role.BRIGADE and not _rear(pool)
 
 
-def _counters_in_line(steps: int) -> int:
-    return 1 if steps <= _COMPANY_GROUP else 2 if steps <= 2 * _COMPANY_GROUP + 1 else 3
+def _counters_in_line(posts: int, steps: int) -> int:
+    """The counters for so many steps: more than usual, if there are more `posts` to be manned."""
+    usual = 1 if steps <= _COMPANY_GROUP else 2 if steps <= 2 * _COMPANY_GROUP + 1 else 3
+    return max(usual, min(posts, steps // 2))
 
 
 def _share(state: State, order: Place, waiting: Waiting, spare: int) -> int | None:
@@ -143,7 +155,9 @@ def _share(state: State, order: Place, waiting: Waiting, spare: int) -> int | No
     spread = _holds_a_line(order, pool) and not shared
     one_hex = order.area is not None and not order.near
     if contingent.side in state.secrets and not (one_hex or pool.id in contingent.exact_steps):
-        usual = _counters_in_line if spread else lambda _: 1
+        posts = _outskirts(state, contingent.side) & contingent.zones[0].hexes
+        in_line = partial(_counters_in_line, len(posts) * pool.kind.infantry)
+        usual = in_line if spread else lambda _: 1
         placed = _placed(state, waiting)
         return next_share(state, waiting, placed, spare, usual, dummies=order.area is None)
     steps = min(waiting.steps, MAX_STEPS)
@@ -170,7 +184,8 @@ def _place_pool(state: State, order: Place, waiting: Waiting, id_: str, steps: i
     halved = contingent.side in state.secrets and pool.id not in contingent.exact_steps
     if mates and halved and not in_line and (order.near or not order.area):
         # Side by side they still act together, and neither hex has a total that the enemy knows.
-        hexes.sort(key=lambda hex_: not adjacent(hex_, mates[-1].at))
+        beside = {h for h in neighbours(mates[-1].at) if not _out_of_place(state, pool.kind, h)}
+        hexes.sort(key=lambda hex_: hex_ not in beside)
     for hex_ in hexes:
         placement = Placement(id_, hex_, steps)
         if order.area and not order.near:
@@ -211,9 +226,16 @@ def _threats(state: State, side: Side) -> set[Hex]:
 
 def _stakes(state: State) -> frozenset[Hex]:
     """What the scenario is fought for: city hexes that score, and ways off the map."""
-    tallies = [t for t in state.scenario.victory.tallies if t.what is Counted.CITY_HEXES]
-    hexes = frozenset().union(*(tally.hexes for tally in tallies if tally.hexes))
-    return hexes.union(*(exit_hexes(state, side) for side in Side))
+    cities = frozenset(VictoryValues(state, Side.NATO).cities)
+    return cities.union(*(exit_hexes(state, side) for side in Side))
+
+
+def _outskirts(state: State, side: Side) -> set[Hex]:
+    """The city hexes that score, and that the enemy will be able to set up in front of."""
+    theirs, cities = enemy_set_up_area(state, side), state.board.city_hexes
+    open_ = theirs - cities
+    exposed = _stakes(state) & cities & theirs if theirs else frozenset()
+    return {hex_ for hex_ in exposed if not open_.isdisjoint(neighbours(hex_))}
 
 
 def _marches_to(state: State, goals: frozenset[Hex]) -> Mapping[Hex, int]:
@@ -239,7 +261,10 @@ def _shelter(board: Board, kind: Kind) -> Mapping[Hex, float]:
 def _by_merit(
     state: State, contingent: Contingent, pool: Pool, hexes: Collection[Hex]
 ) -> list[Hex]:
-    """Rank hexes: fighting units in cover on the enemy's roads to the stakes, others behind."""
+    """Rank hexes: fighting units in cover on the enemy's roads to the stakes, others behind.
+
+    Infantry holds the cities that score, and vehicles keep to ground where they can fire.
+    """
     board, side = state.board, contingent.side
     threats = frozenset(_threats(state, side)) or frozenset(hexes)
     stakes = _stakes(state) or threats
@@ -253,7 +278,13 @@ def _by_merit(
 
     crowded = frozenset().union(*(within(unit.at, 1) for unit in line))
     mates = [unit.at for unit in own if unit.contingent == contingent.id]
-    shelter = _shelter(board, pool.kind)
+    shelter, saved = _shelter(board, pool.kind), cities_saved_from(state, side)
+    on_foot = side is Side.NATO and (pool.kind.infantry or pool.kind.engineer)
+    garrisons = stakes & board.city_hexes if on_foot else frozenset()
+    theirs = enemy_set_up_area(state, side)
+    outskirts = _outskirts(state, side)
+    held = {unit.at for unit in line}
+    unheld = {h for city in board.cities.values() if held.isdisjoint(city) for h in city}
 
     def fighting(hex_: Hex) -> float:
         from_own = min([distance(hex_, at) for at in mates]) if mates else 0
@@ -261,7 +292,10 @@ def _by_merit(
             from_enemy[hex_] + to_stakes[hex_]
             + abs(from_enemy[hex_] - 4 * _LINE_DEPTH) / 2
             - shelter[hex_]
-            - 12 * (hex_ in stakes and hex_ in board.city_hexes and side is Side.NATO)
+            - (hex_ in garrisons) * (30 + 60 * (hex_ in unheld) + 200 * (hex_ in outskirts))
+            - sum(60 if city in stakes else 50 for city in saved.get(hex_, ()))
+            + 150 * (hex_ in theirs and hex_ not in board.city_hexes)
+            + 400 * _out_of_place(state, pool.kind, hex_)
             + 40 * (hex_ in taken) + 5 * (hex_ in crowded) + 2 * max(0, from_own - 4)
         )  # fmt: skip
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from engine.decisions import Activity
 from engine.forces import Kind, Side
-from engine.hexes import Hex, Hexside
+from engine.hexes import Hex, Hexside, within
 from engine.judgement import distances
 from engine.rules import cities
+from engine.rules.deployment import open_hexes
 from engine.rules.movement import exit_hexes
 from engine.rules.movement_costs import Ground
-from engine.scenario import Counted, Tally, Test
+from engine.scenario import Contingent, Counted, Tally, Test
 from engine.state import State, Unit
 
 _ROUTES_WATCHED = 3
@@ -132,3 +133,28 @@ def enemy_routes(state: State, side: Side) -> list[tuple[Hex, ...]]:
     if (theirs := objective_of(state, side.enemy)) is None:
         return []
     return [theirs.route(start) for start in threats(state, side, theirs)[:_ROUTES_WATCHED]]
+
+
+def _enemies_to_set_up(state: State, side: Side) -> list[Contingent]:
+    return [
+        each
+        for each in state.scenario.contingents
+        if each.side is not side and not each.turn and (each.stage or 0) > state.tracks.stage
+    ]
+
+
+def enemy_set_up_area(state: State, side: Side) -> frozenset[Hex]:
+    """The zones in which the enemy has yet to set up."""
+    zones = (zone.hexes for each in _enemies_to_set_up(state, side) for zone in each.zones)
+    return frozenset().union(*zones)
+
+
+def cities_saved_from(state: State, side: Side) -> dict[Hex, set[Hex]]:
+    """By hex, the city hexes that a unit set up there would keep from the Pact's set-up (15.1)."""
+    saved: dict[Hex, set[Hex]] = {}
+    for later in _enemies_to_set_up(state, side) if side is Side.NATO else ():
+        for zone in later.zones:
+            for city in open_hexes(state, later, zone) & state.board.city_hexes:
+                for hex_ in within(city, 1) if later.clear_of_enemy else [city]:
+                    saved.setdefault(hex_, set()).add(city)
+    return saved

@@ -7,7 +7,7 @@ from engine.decisions import Placement
 from engine.forces import MAX_STEPS, Kind, Pool, Side
 from engine.hexes import Hex, within
 from engine.interpreting.step_sharing import may_halve
-from engine.judgement.objectives import is_support_unit
+from engine.judgement.objectives import enemy_set_up_area, is_support_unit
 from engine.judgement.position import Judgement
 from engine.orders import Area, Group, Order, Place, Word
 from engine.rules import deployment, stacking
@@ -133,12 +133,7 @@ def _open_hexes(
         stack = [*state.stack(hex_), unit]
         if not stacking.may_stack(stack) or stacking.masked_by_designation(stack):
             found.pop(hex_, None)
-    later = [
-        each
-        for each in state.scenario.contingents
-        if each.side is not unit.side and not each.turn and (each.stage or 0) > state.tracks.stage
-    ]
-    theirs = frozenset().union(*(zone.hexes for each in later for zone in each.zones))
+    theirs = enemy_set_up_area(state, unit.side)
     if is_support_unit(unit.kind):
         for hex_ in found:
             found[hex_] -= _OUT_OF_HARMS_WAY * (not theirs.isdisjoint(within(hex_, _HARMS_WAY)))
