@@ -274,6 +274,8 @@ def _by_merit(
     own = [unit for unit in line if unit.contingent == contingent.id] or line
     taken = {unit.at for unit in friends}
     front = min((from_enemy[unit.at] for unit in own), default=0)
+    manned = [unit.at for unit in own if unit.at in stakes & board.city_hexes]
+    facing = [(at, min(threats, key=lambda h: (distance(h, at), h))) for at in manned[:1]]
     exposed = frozenset().union(*(within(threat, 2) for threat in threats))
 
     crowded = frozenset().union(*(within(unit.at, 1) for unit in line))
@@ -307,6 +309,7 @@ def _by_merit(
             + to_stakes[hex_] / 8
             + 2 * (hex_ not in board.road_in)
             + 20 * (hex_ in exposed)
+            + 12 * any(distance(hex_, enemy) < distance(at, enemy) for at, enemy in facing)
         )
 
     spend(len(threats) + len(hexes) * (2 + len(own) // 4))

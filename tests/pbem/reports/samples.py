@@ -114,7 +114,7 @@ TOLD = [
     (ev.GameEnded(), "The game ended."),
     (
         ev.AnsweredWithReason(NATO, Topic.RETREAT, 4019, orders("retreat"), reason="it saves 2"),
-        "By the default for retreat",
+        "By the default for retreat: retreat at 4019 (it saves 2).",
     ),
     (
         ev.AnsweredFor(
