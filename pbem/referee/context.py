@@ -11,7 +11,7 @@ from pbem.config import Config
 from pbem.mail.addresses import Tag
 from pbem.mail.compose import new_message_id
 from pbem.referee.seat_secrets import with_mark
-from pbem.reports.letters import Body, Letter, Notice, Report
+from pbem.reports.letters import Body, Letter, Notice, Report, only_informs
 from pbem.store.tables import GameRow, OutboxRow, OutboxState, PersonRow, Priority, Seat, now
 
 DAY = timedelta(days=1)
@@ -36,6 +36,8 @@ class Context:
     config: Config
     time: datetime = field(default_factory=now)
     """The time to act by. For a mail it is its arrival, so that a restore has the same result."""
+    _answers: list[tuple[InReplyTo, OutboxRow, Letter]] = field(default_factory=list)
+    """The answers queued so far that later answers to the same mail may join."""
 
     def mail_seat(
         self,
@@ -59,7 +61,10 @@ class Context:
             body = replace(body, pad=True)
         tag = Tag(seat.token, question or seat.question)
         with self.db.no_autoflush:
-            row = self._add(seat.address, self.game_of(seat).name, tag, body, priority)
+            letter = self._letter(self.game_of(seat).name, tag, body)
+            if priority is Priority.ANSWER and self._join(seat.address, letter, in_reply_to):
+                return
+            row = self._add(seat.address, letter, priority, in_reply_to)
             row.references = " ".join(self._references(seat, in_reply_to))
         row.seat_id, row.question = seat.id, tag.question or 0
         row.is_answer = in_reply_to is not None
@@ -86,7 +91,10 @@ class Context:
             priority = Priority.ANSWER if in_reply_to else Priority.REPORT
         if _is_nobodys(person.address) or self._is_capped(person.address, priority):
             return
-        row = self._add(person.address, game, Tag(person.token), body, priority)
+        letter = self._letter(game, Tag(person.token), body)
+        if priority is Priority.ANSWER and self._join(person.address, letter, in_reply_to):
+            return
+        row = self._add(person.address, letter, priority, in_reply_to)
         if in_reply_to:
             row.references, row.is_answer = in_reply_to.message_id or "", True
 
@@ -95,13 +103,13 @@ class Context:
     ) -> None:
         """Queue a notice to an address that holds no seat. It must give no secret away."""
         if not self._is_capped(address, Priority.ANSWER):
-            self._add(address, game, tag, notice, Priority.ANSWER)
+            self._add(address, self._letter(game, tag, notice), Priority.ANSWER)
 
     def alert_host(self, notice: Notice) -> None:
         """Queue a notice to the host, once a day for each topic. He may play: tell no secret."""
         host = self.config.host_address
         if host and not self.told_today(host, notice):
-            self._add(host, None, None, notice, Priority.REPORT)
+            self._add(host, self._letter(None, None, notice), Priority.REPORT)
 
     def times_told(self, address: str, topic: str, since: datetime) -> int:
         """Count the notices to an address on a topic: a notice's name, or name and `about`."""
@@ -135,25 +143,45 @@ class Context:
         with self.db.no_autoflush:
             return self.db.exec(letters).one()
 
-    def _add(
-        self, recipient: str, game: str | None, tag: Tag | None, body: Body, priority: Priority
-    ) -> OutboxRow:
+    def _letter(self, game: str | None, tag: Tag | None, body: Body) -> Letter:
         address, plus = self.config.address, self.config.plus_addresses
-        letter = Letter(
+        return Letter(
             game=game,
             reply_to=tag.in_address(address) if tag and plus else address,
             subject_tag=tag.in_subject() if tag and not plus else None,
             body=body,
         )
+
+    def _join(self, recipient: str, letter: Letter, in_reply_to: InReplyTo | None) -> bool:
+        """Add an answer to the one that its mail already has, if any, so that one mail goes."""
+        for index, (asking, row, first) in enumerate(self._answers):
+            alike = replace(first, body=letter.body, more=()) == letter
+            same_mail = asking is in_reply_to and row.recipient == recipient
+            if same_mail and alike and only_informs(letter.body):
+                joined = replace(first, more=(*first.more, letter.body))
+                self._answers[index], row.letter = (asking, row, joined), to_json(joined)
+                return True
+        return False
+
+    def _add(
+        self,
+        recipient: str,
+        letter: Letter,
+        priority: Priority,
+        in_reply_to: InReplyTo | None = None,
+    ) -> OutboxRow:
+        body = letter.body
         row = OutboxRow(
             recipient=recipient,
-            message_id=new_message_id(address),
+            message_id=new_message_id(self.config.address),
             priority=priority,
             topic=body.topic if isinstance(body, Notice) else body.kind,
             letter=to_json(letter),
             created_at=self.time,
         )
         self.db.add(row)
+        if in_reply_to and priority is Priority.ANSWER and only_informs(body):
+            self._answers.append((in_reply_to, row, letter))
         return row
 
     def _references(self, seat: Seat, in_reply_to: InReplyTo | None) -> list[str]:

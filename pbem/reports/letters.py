@@ -4,7 +4,7 @@ An outbox row holds one Letter, written by `engine.serialization.to_json`.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -198,3 +198,26 @@ class Letter:
     subject_tag: str | None
     """A tag for the subject of the mail and its links, if the provider has no plus addresses."""
     body: Body
+    more: tuple[Body, ...] = ()
+    """The answers to further queries of the same mail."""
+
+    @property
+    def parts(self) -> tuple["Letter", ...]:
+        """Each of its bodies as a letter of its own."""
+        return tuple(replace(self, body=body, more=()) for body in (self.body, *self.more))
+
+
+_INFORMING = frozenset(
+    {"addresses", "archive", "clock", "command_help", "messages", "news", "rule"}
+    | {"lobby/games", "lobby/help", "lobby/scenarios", "tournaments/list", "tournaments/ratings"}
+)
+
+
+def only_informs(body: Body) -> bool:
+    """Whether an answer may share a mail with others, since it needs no reply of its own."""
+    match body:
+        case Notice():
+            return body.name in _INFORMING
+        case Report():
+            return not (body.echo and body.echo.verdict.errors)
+    return not isinstance(body, Refusal | Bulletin)

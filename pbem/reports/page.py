@@ -5,7 +5,7 @@ carry the same facts, and only the HTML layout ever makes markup.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeVar
 
@@ -131,6 +131,16 @@ _Growing = TypeVar("_Growing", Bullets, Table, Quotation)
 def tidy(text: object) -> str:
     """Make text into one line, so that a template may break and indent its sentences anywhere."""
     return _LOOSE_SPACE.sub("", " ".join(str(text).split()))
+
+
+def joined(pages: Sequence[list[Block]]) -> list[Block]:
+    """Several pages as one, which gives their opening lines and closing links only once."""
+    blocks: list[Block] = []
+    for page, later in zip(pages, [*pages[1:], []], strict=True):
+        top = (block for block in page[:2] if block not in blocks)
+        ends_in_links = bool(later) and isinstance(page[-1], Replies)
+        blocks += [*top, *page[2 : -1 if ends_in_links else None]]
+    return blocks
 
 
 class Page:

@@ -1,6 +1,7 @@
 """Turns a letter into the parts of a mail."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from jinja2 import TemplateRuntimeError
@@ -14,12 +15,21 @@ from pbem.maps.choosing_pictures import Coverage, Room
 from pbem.maps.painter import Painter, Shown
 from pbem.reports import letters
 from pbem.reports.layout import Layout, ReplyLinks
-from pbem.reports.page import Banner, Page, Picture
+from pbem.reports.page import Banner, Block, Page, Picture, joined
 from pbem.reports.wording import Wording
 
 MOST_BYTES = 400_000
 MOST_BYTES_WITH_MAP = 1_600_000
 """The most that a report may weigh as mailed, without pad or archive. Pictures shrink to fit."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One body of a letter, worded and drawn."""
+
+    blocks: list[Block]
+    inline: tuple[Attachment, ...]
+    attachments: tuple[Attachment, ...]
 
 
 class Renderer:
@@ -32,51 +42,57 @@ class Renderer:
 
     def render(self, letter: letters.Letter, trim: Trim = Trim.WHOLE) -> Rendered:
         """Word and draw a letter. Raises jinja2.TemplateError if a host's template is faulty."""
+        parts = [self._part(each, trim) for each in letter.parts]
+        return self._mail(letter, _joined(parts) if letter.more else parts[0], trim)
+
+    def _part(self, letter: letters.Letter, trim: Trim) -> _Part:
         body = letter.body
         attachments = () if trim else self._attachments(body)
         if not isinstance(body, letters.Report):
-            return self._render(letter, _coverage(body), attachments, trim)
+            return self._drawn(letter, _coverage(body), attachments, trim)
         most = MOST_BYTES_WITH_MAP if body.whole_map else MOST_BYTES
         briefing = body.briefing
         for chosen in choosing_pictures.shrinking(briefing.view, briefing.events, _room(body)):
-            mail = self._render(letter, chosen, attachments, trim)
-            if _as_mailed(mail) <= most:
+            part = self._drawn(letter, chosen, attachments, trim)
+            if _as_mailed(self._mail(letter, part, trim)) <= most:
                 break
-        return mail
+        return part
 
-    def _render(
+    def _drawn(
         self,
         letter: letters.Letter,
         chosen: Coverage | None,
         attachments: tuple[Attachment, ...],
         trim: Trim,
-    ) -> Rendered:
+    ) -> _Part:
         numbered = enumerate(chosen.close_ups if chosen else (), 1)
         close_ups = {f"close-up-{number}.png": each for number, each in numbered}
-        subject = self._wording.subject(letter)
-        page = self._wording.page(letter, close_ups=close_ups, coverage=chosen)
-        if trim:
-            self._trim(page, trim is Trim.TEXT_ALONE)
-        names = [block.filename for block in page.blocks if isinstance(block, Picture)]
+        blocks = self._wording.page(letter, close_ups=close_ups, coverage=chosen).blocks
+        if trim is Trim.TEXT_ALONE:
+            blocks = [block for block in blocks if not isinstance(block, Picture)]
+        names = [block.filename for block in blocks if isinstance(block, Picture)]
+        inline = tuple(
+            Attachment(name, "image/png", self._picture(letter.body, close_ups.get(name, chosen)))
+            for name in names
+        )
+        return _Part(blocks, inline, attachments)
+
+    def _mail(self, letter: letters.Letter, part: _Part, trim: Trim) -> Rendered:
+        page, subject = Page(), self._wording.subject(letter)
+        page.blocks = self._noting_trim(part.blocks, trim) if trim else part.blocks
         return Rendered(
             subject=subject,
             text=self._layout.text(page),
             html=self._layout.html(page, ReplyLinks(letter.reply_to, subject)),
-            inline=tuple(
-                Attachment(
-                    name, "image/png", self._picture(letter.body, close_ups.get(name, chosen))
-                )
-                for name in names
-            ),
-            attachments=attachments,
+            inline=part.inline,
+            attachments=part.attachments,
         )
 
-    def _trim(self, page: Page, text_alone: bool) -> None:
+    def _noting_trim(self, blocks: list[Block], trim: Trim) -> list[Block]:
         """Say near the top what the mail lacks."""
-        note = self._wording.fill("parts/trimmed.j2", None, text_alone=text_alone).blocks
-        kept = [block for block in page.blocks if not (text_alone and isinstance(block, Picture))]
-        top = sum(isinstance(block, Banner) for block in kept)
-        page.blocks = [*kept[:top], *note, *kept[top:]]
+        note = self._wording.fill("parts/trimmed.j2", None, text_alone=trim is Trim.TEXT_ALONE)
+        top = sum(isinstance(block, Banner) for block in blocks[:1])
+        return [*blocks[:top], *note.blocks, *blocks[top:]]
 
     def _picture(self, body: letters.Body, shown: Shown | None) -> bytes:
         match body:
@@ -115,6 +131,21 @@ class Renderer:
 
     def _whole_map(self, view: View, events: Sequence[Event]) -> Attachment:
         return Attachment("map.png", "image/png", self._painter.whole(view, events))
+
+
+def _joined(parts: Sequence[_Part]) -> _Part:
+    """Several answers as one. Each picture's name begins with the number of its answer."""
+    pages, inline = [], list[Attachment]()
+    for number, part in enumerate(parts, 1):
+        inline += (replace(each, filename=f"{number}-{each.filename}") for each in part.inline)
+        pages.append(
+            [
+                replace(it, filename=f"{number}-{it.filename}") if isinstance(it, Picture) else it
+                for it in part.blocks
+            ]
+        )
+    files = {each.filename: each for part in parts for each in part.attachments}
+    return _Part(joined(pages), tuple(inline), tuple(files.values()))
 
 
 def _room(report: letters.Report) -> Room:

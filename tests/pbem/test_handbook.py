@@ -102,7 +102,8 @@ def test_the_nearest_numbers_keep_to_the_chapter():
 def test_a_player_asks_for_rules_and_nothing_moves(game):
     saved = game.saved()
     lines = "rule 8.2\nRule (8,22).\nrule 8.0\nrules 8.23 and 9.1.1\nrule stacking\nrules"
-    section, part, chapter, two, word, contents = game.write(NATO, lines)
+    answers = (game.write(NATO, line)[0] for line in lines.splitlines())
+    section, part, chapter, two, word, contents = answers
     assert section.message["Subject"].endswith("trial")
     assert section.says("8.21: A march may use the road rate.")
     assert section.says("keep out of every hex next to an enemy unit")

@@ -74,11 +74,12 @@ class OutboxRenderer:
     def _draw(self, row: OutboxRow) -> None:
         with self.database.reading() as db:
             letter = letter_of(db, row)
-            enclosed = enclosures(db, letter)
+            enclosed = [file for part in letter.parts for file in enclosures(db, part)]
         with self._draw_lock:
             content = self.renderer.render(letter)
-            enclosed += pads(letter, content.subject)
-            content = replace(content, attachments=content.attachments + enclosed)
+            enclosed += (file for part in letter.parts for file in pads(part, content.subject))
+            files = {file.filename: file for file in (*content.attachments, *enclosed)}
+            content = replace(content, attachments=tuple(files.values()))
             if row.trimmed:
                 # With no attachment to leave out, only the text alone would be another mail.
                 trim = Trim(row.trimmed) if content.attachments else Trim.TEXT_ALONE

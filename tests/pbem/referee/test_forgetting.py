@@ -65,7 +65,7 @@ def test_a_player_is_forgotten_and_his_opponent_keeps_the_game(clock, game):
     assert verify(after).difference is None
     mails = game.write(PACT, "resend\nsend archive\nsay Still there?")
     assert {mail.to for mail in mails} == {PACT} and not any(NAME in mail.text for mail in mails)
-    assert {"report", "archive"} <= {mail.kind for mail in mails}
+    assert mails[0].kind == "archive" and mails[0].says("is attached") and mails[0].says("Result:")
     assert not forget(game.database, NATO).known
 
 

@@ -135,7 +135,8 @@ def test_requests_that_cannot_be_met_are_refused(game, words):
 def test_queries_are_answered_to_their_sender_and_change_nothing(game, asker):
     first, saved = game.latest(asker), game.saved()
     mails = game.write(asker, "map\nmap 4019\nmap\nhelp march\nstatus")
-    assert who_got_what(mails) == [(asker, kind) for kind in ("map", "map", "help", "report")]
+    assert who_got_what(mails) == [(asker, "map")]
+    assert mails[0].text.count("The whole map\n") == mails[0].text.count("Your forces") == 1
     assert game.saved() == saved
     assert {mail.message["Reply-To"] for mail in mails} == {first.message["Reply-To"]}
 
@@ -159,4 +160,4 @@ def test_resend_repeats_the_last_report(game):
 
 def test_a_check_answers_queries_and_runs_no_other_command(game):
     mails = game.write(NATO, "check\nblow none\nrule 30.15\nsay hello")
-    assert who_got_what(mails) == [(NATO, "check"), (NATO, "rule")]
+    assert who_got_what(mails) == [(NATO, "check")] and mails[0].says("Rule 30.15")

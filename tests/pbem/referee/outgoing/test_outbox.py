@@ -99,8 +99,8 @@ def test_under_a_sending_rate_reports_go_first(game):
 
     limits = game.config.limits
     limits.send_per_minute = 2
-    asks = game.latest(PACT).reply("help march\nhelp attack\nhelp end")
-    assert serve(asks, game.latest(NATO).reply("blow none")) == []
+    asks = [game.latest(PACT).reply(f"help {word}") for word in ("march", "attack", "end")]
+    assert serve(*asks, game.latest(NATO).reply("blow none")) == []
     with later(seconds=61):
         assert serve() == [(NATO, "report"), (PACT, "report")]
     limits.send_per_minute, limits.send_per_day = 0, 6

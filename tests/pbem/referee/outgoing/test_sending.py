@@ -135,7 +135,7 @@ def test_a_seats_later_mail_waits_only_a_while_behind_one_put_off(game, provider
     provider.rule = lambda _, __, data: (
         "451 Later" if data and data == provider.given[0][1] else None
     )
-    once(game, provider, game.latest(NATO).reply("help march\nhelp end"))
+    once(game, provider, *(game.latest(NATO).reply(f"help {word}") for word in ("march", "end")))
     wait(minutes=14)
     send_due(game, provider)
     assert provider.recipients() == []
