@@ -448,6 +448,14 @@ class Judgement:
         """What keeping a gun unfired is worth, if those in `firing` fire. The last is dearest."""
         if gun.fired or not gun.steps:
             return 0
+        return gun_strength([gun]) * max(self._in_defence(gun, firing), self._in_own_move(gun))
+
+    def kept_for_defence(self, gun: Unit, firing: Collection[str] = ()) -> bool:
+        """Whether a gun's worth comes from the enemy's attacks to come, and not from its side's."""
+        return self._in_defence(gun, firing) > self._in_own_move(gun)
+
+    def _in_defence(self, gun: Unit, firing: Collection[str]) -> float:
+        """The worth of each point of a gun's strength against the attacks to come."""
         own, formation = gun_strength([gun]), gun.formation
         if self.side is Side.PACT:  # one gun of the division defends (13.63)
             kin = [g for g in self._own_guns if g.formation.division == formation.division]
@@ -463,8 +471,7 @@ class Judgement:
         scarcity = _FIRST_GUN + _LAST_GUN * (gone / (own + gun_strength(others))) ** 2
         if self.side is Side.PACT:
             scarcity = min(1, scarcity) * (formation.division is not None)
-        defending = self.chance_of_attack(gun.at, gun.kind.range) * scarcity * self.fire_worth
-        return own * max(defending, self._in_own_move(gun))
+        return self.chance_of_attack(gun.at, gun.kind.range) * scarcity * self.fire_worth
 
     def _in_own_move(self, gun: Unit) -> float:
         """The worth of each point of a gun's strength to the side's own missions to come."""

@@ -185,10 +185,14 @@ def _why_kept(judgement: Judgement, chosen: GunChoice) -> str:
         return "only one gun may fire"
     if not chosen.withheld:
         return f"{names} would add almost nothing"
-    coming = {enemy for gun in kept for enemy in judgement.attackers_near(gun.at, gun.kind.range)}
+    firing = [aim.unit for aim in chosen.aims]
+    wanted = [gun for gun in kept if judgement.kept_for_defence(gun, firing)]
+    coming = {enemy for gun in wanted for enemy in judgement.attackers_near(gun.at, gun.kind.range)}
     if coming:
         return f"{names} kept, as {counted(len(coming), 'enemy stack')} can still attack"
-    return f"{names} kept for your own move"
+    if any(judgement.gun_worth(gun, firing) for gun in kept):
+        return f"{names} kept for your own move"
+    return f"{names} would add almost nothing"
 
 
 def retreat(judgement: Judgement, decision: Decision) -> Choice:
