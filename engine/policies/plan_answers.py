@@ -12,11 +12,11 @@ from engine.hexes import Hex
 from engine.interpreting.aim_and_retreat import Stand
 from engine.interpreting.losses import saved_by_disruption
 from engine.judgement.position import Judgement
-from engine.orders import AtHex, Decline, Intent
+from engine.orders import AtHex, Decline, Intent, names_in
 from engine.phrases import counted, listed
 from engine.policies.choice import Choice, about
 from engine.policies.defaults import default_choice
-from engine.policies.plan import Numbered
+from engine.policies.plan import Numbered, defence_in
 from engine.policies.plan_in_force import PlanInForce, Ruling
 from engine.state import Unit, total_steps
 
@@ -98,8 +98,10 @@ def _reinforce(
     out = judgement.kept_out()
     spared = {*spared, *(unit.id for unit in out)}
     orders, reason = default_choice(plan.state, decision, spared, judgement)
-    able = sorted(able, key=lambda unit: (unit in out, unit.id not in judgement.meant_for_here))
-    line = next((r.line for unit in able[:1] if (r := plan.for_unit(unit))), None)
+    sent = {name for order in orders for name in names_in(order)}
+    # Those that were sent show which line decided; or else those that might have been.
+    deciding = [u for u in able if u.id in sent] or [u for u in able if u not in out] or able
+    line = next((ruling.line for unit in deciding if (ruling := plan.for_unit(unit))), None)
     kept: dict[Numbered, list[str]] = {}
     for unit in (unit for unit in able if unit in out):
         ruling = plan.for_unit(unit)
@@ -143,7 +145,7 @@ def _disrupt(judgement: PlannedJudgement, ruling: Ruling) -> Choice:
         for unit in stack
         if judgement.plan.own_lines(unit) and not (unit.fired if unit.kind.artillery else unit.used)
     ]
-    use = f"{listed(ready)} must stay ready" if ready else ""
+    use = f"{listed(ready)} must stay ready" if ready and defence_in(ruling.line).group else ""
     if ruling.intent is Intent.HOLD and judgement.chance_of_attack(decision.hex, 0):
         use = "the hex needs their full fire"
     if use and 3 * saved < total_steps(stack):

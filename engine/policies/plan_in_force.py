@@ -88,6 +88,8 @@ class PlanInForce:
     def for_unit(self, unit: Unit) -> Ruling | None:
         """Whether a unit may react, or a gun fire, in the attack in hand."""
         own, place = next(iter(self.own_lines(unit)), None), self.for_hex(self.decision.hex)
+        if own and own.scope > _PLACE and not unit.kind.artillery and self.guards_a_hex(unit):
+            own = own._replace(helps=False)
         if place is None:
             return own
         if place.intent is Intent.GIVE_GROUND:

@@ -178,7 +178,8 @@ class _Matcher:
         ]
         if ruling := self.plan.for_units(units):
             ranked.append((ruling.scope, -ruling.line[0], ruling.line))
-        return next((e for _, _, e in sorted(ranked) if self._applies(e[1], units)), None)
+        ranked.sort(key=lambda each: each[:2])
+        return next((e for _, _, e in ranked if self._applies(e[1], units)), None)
 
     def _rank(self, standing: o.Standing, units: list[Unit], helicopter: str | None) -> int | None:
         """An order's scope: 0 a counter, 1 a hex, 2 a formation, 3 the side; None if unrelated."""
