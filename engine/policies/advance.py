@@ -8,7 +8,8 @@ from engine.decisions import Topic
 from engine.hexes import Hex, hexside
 from engine.interpreting.losses import survivors
 from engine.judgement.firepower import fire_in
-from engine.judgement.position import ATTACKED, Judgement
+from engine.judgement.outlook import ATTACKED
+from engine.judgement.position import Judgement
 from engine.orders import Choose, Group, Share
 from engine.policies.choice import Choice
 from engine.rules import cities, stacking

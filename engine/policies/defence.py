@@ -15,7 +15,8 @@ from engine.interpreting.losses import survivors
 from engine.interpreting.moves import may_move
 from engine.interpreting.travel import reaction_cost
 from engine.judgement.firepower import fire_in
-from engine.judgement.position import ATTACKED, COMMAND_POINT, Judgement
+from engine.judgement.outlook import ATTACKED
+from engine.judgement.position import COMMAND_POINT, Judgement
 from engine.orders import AtHex, Direct, Group, Move, Share
 from engine.phrases import counted, listed
 from engine.policies.choice import Choice, about

@@ -15,7 +15,8 @@ from engine.judgement.firepower import (
     reaches,
     strength,
 )
-from engine.judgement.position import COMMAND_POINT, REACTION_RANGE, Judgement
+from engine.judgement.outlook import REACTION_RANGE
+from engine.judgement.position import COMMAND_POINT, Judgement
 from engine.rules import artillery, bridges, cities, fire, headquarters, stacking
 from engine.rules.zones import controllers
 from engine.state import State, Unit

@@ -12,7 +12,8 @@ from engine.hexes import Hex, distance, hexside
 from engine.interpreting.routes import Way
 from engine.judgement.firepower import Force, Site, Troops, duel
 from engine.judgement.objectives import frontline
-from engine.judgement.position import ATTACKED, REACTION_RANGE, Judgement
+from engine.judgement.outlook import ATTACKED, REACTION_RANGE
+from engine.judgement.position import Judgement
 from engine.rules import cities
 from engine.rules.movement_costs import survey
 from engine.rules.reaction import same_command
