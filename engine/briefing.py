@@ -6,7 +6,7 @@ from typing import Literal
 from engine.decisions import Activity, Decision, Target
 from engine.events import Event, Shot
 from engine.hexes import Hex, Hexside
-from engine.orders import Moment, Order, Standing
+from engine.orders import MarchOn, Moment, Order, Sit, Standing
 from engine.view import Score, View
 
 
@@ -100,11 +100,17 @@ class Briefing:
     queued: tuple[Order, ...]
     """Lines of its mail that will run by themselves once the present question is answered."""
     held: tuple[Order, ...]
-    """Lines that a stop held back. `continue` runs them; any other answer drops them."""
+    """Lines that a stop held back, for `continue` or `skip`. Any other answer drops them."""
     lost_before: int = 0
     """The steps that the side had lost when its latest move began: `losses` counts from here."""
     invitation: Invitation | None = None
     """What the side may write at once, whether or not it is awaited."""
+    overtaken: tuple["Problem", ...] = ()
+    """What is wrong with held missions. Each `line` counts from 1 among the held lines."""
+    lasting: tuple[tuple[int, MarchOn | Sit], ...] = ()
+    """The orders that outlast the turn, each with the number that `cancel` takes."""
+    looked_after: tuple[str, ...] = ()
+    """The major formations and Pact regiments that need no other orders than those."""
 
 
 @dataclass(frozen=True)

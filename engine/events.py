@@ -751,7 +751,7 @@ class Lapsed:
 
 @dataclass(frozen=True)
 class Stopped:
-    """The rest of a mail is held, or a sealed block cancelled itself. Only its side is told."""
+    """The rest of a mail, or a whole sealed block, is held. Only its side is told."""
 
     side: Side
     reason: str
@@ -761,6 +761,19 @@ class Stopped:
     """The lines that did not run."""
     sealed: Moment | None = None
     kind: Literal["stopped"] = "stopped"
+
+
+@dataclass(frozen=True)
+class LastingHalted:
+    """A lasting order has ended, or must miss this turn. Only its side is told."""
+
+    side: Side
+    order: Order
+    reason: str
+    """A sentence without its full stop."""
+    rule: str | None = None
+    ended: bool = True
+    kind: Literal["lasting_halted"] = "lasting_halted"
 
 
 @dataclass(frozen=True)
@@ -833,6 +846,7 @@ Event = Annotated[
     | AnsweredWithReason
     | Lapsed
     | Stopped
+    | LastingHalted
     | Unsealed,
     Field(discriminator="kind"),
 ]

@@ -18,13 +18,13 @@ from engine.corrections import Correction
 from engine.decisions import MAIN_TOPICS, SETUP_TOPICS, Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
-from engine.order_queue import dispatch, limits, receiving, whole_turn
+from engine.order_queue import dispatch, held, lasting, limits, prospects, receiving, whole_turn
 from engine.order_queue.forecast.whole_forecast import Forecast
 from engine.order_queue.invitation import invitation
-from engine.order_queue.line_roles import CONTINUE, PASS
+from engine.order_queue.line_roles import PASS
 from engine.order_queue.pending import PendingOrders
 from engine.order_queue.rehearsal import RehearsalResult, rehearse
-from engine.orders import IllegalOrder, Line
+from engine.orders import IllegalOrder, Line, Order
 from engine.policies.questions import question
 from engine.public_state import Phase, Tracks
 from engine.record import Answered, Happened, Record, Rolled, Snapshot
@@ -207,6 +207,7 @@ class Game:
         view, orders = self.view(side), self._saved.desks[side]
         state, decision = assumed.assume(view), view.decision
         planning = decision is not None and decision.topic is Topic.PLAN
+        looked_after = lasting.still_looked_after(orders.lasting, state, side)
         return Briefing(
             view=view,
             events=tuple(self._saved.unreported[side]),
@@ -220,18 +221,24 @@ class Game:
             queued=tuple(entry.order for entry in orders.riders + orders.lines if not entry.auto),
             held=tuple(entry.order for entry in orders.held),
             lost_before=orders.lost_before,
-            invitation=invitation(state, side, decision, orders),
+            invitation=invitation(state, side, decision, orders, looked_after),
+            overtaken=held.overtaken(orders),
+            lasting=tuple((each.number, each.order) for each in orders.lasting),
+            looked_after=looked_after,
         )
 
     def _question(self, state: State, decision: Decision) -> Question:
-        """The question for a side. After a stop it offers the held lines, if they can still run."""
+        """The question for a side. After a stop it offers `skip` and `continue`, if they work."""
         asked = question(state, decision, Random(dice.private_seed(self._seed, decision.side)))
-        if not self._saved.desks[decision.side].held:
-            return asked
+        replies = held.replies(self._saved.desks[decision.side])
+        words = tuple(word for word in replies if self._would_run(decision.side, word))
+        return replace(asked, offered=words[:1], quick=(*words, *asked.quick)) if words else asked
+
+    def _would_run(self, side: Side, reply: Order) -> bool:
+        """Whether a mail of this one line would be accepted, and would have lines to run."""
         budget = Budget.for_orders(self.limits.play)  # not the mail's, which may be the enemy's
-        if self._try(decision.side, [Line(CONTINUE)], overtaken=False, budget=budget)[1].errors:
-            return asked
-        return replace(asked, offered=(CONTINUE,), quick=(CONTINUE, *asked.quick))
+        orders, found = self._try(side, [Line(reply)], overtaken=False, budget=budget)
+        return not found.errors and bool(orders.lines or orders.riders)
 
     def mark_reported(self, side: Side) -> None:
         """Note that a side's briefing was sent, so that the next starts after its events."""
@@ -286,9 +293,7 @@ class Game:
         orders, found = self._try(side, lines, overtaken=overtaken, budget=budget)
         if found.errors:
             return Receipt(_verdict(found))
-        orders.sealed = [
-            replace(b, watch=found.expectations.get(b, b.watch)) for b in orders.sealed
-        ]
+        prospects.remember(orders, found.prospects)
         self._saved.desks[side] = orders
         before = self._saved.answers_given
         if self.awaited is side:
@@ -396,7 +401,10 @@ class Game:
         reduced = budget.spent > 0
         with charged_to(budget):
             try:
-                mail = whole_turn.complete(state, side, view.decision, lines, ahead=ahead)
+                settled = lasting.looked_after(orders.lasting, state, side)
+                mail = whole_turn.complete(
+                    state, side, view.decision, lines, ahead=ahead, looked_after=settled
+                )
                 slips = mail.errors + receiving.receive(
                     orders, state, side, view.decision, mail.lines, overtaken=overtaken
                 )

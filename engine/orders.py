@@ -112,6 +112,28 @@ class Move(BaseOrder):
 
 
 @dataclass(frozen=True)
+class MarchOn(BaseOrder):
+    """`march 57 to Arnstein until arrival`: a march that goes on in later turns."""
+
+    group: Group
+    route: Route
+    """It has a goal or an exit, and no `via`, pick-ups, drop-offs or flight."""
+    kind: Literal["march_on"] = "march_on"
+
+    answers = Topic.MARCH
+
+
+@dataclass(frozen=True)
+class Sit(BaseOrder):
+    """`sit 35`: these stay where they are, and the player is not asked about them."""
+
+    group: Group
+    kind: Literal["sit"] = "sit"
+
+    wording = "sit {group}"
+
+
+@dataclass(frozen=True)
 class Place(BaseOrder):
     """`place 35-1 at 4718 steps 2`, `place 35-6 at 4421 dummy`, `place 35 near Werneck`.
 
@@ -505,9 +527,12 @@ class Defer(BaseOrder):
 
 @dataclass(frozen=True)
 class Word(BaseOrder):
-    """An order of one word. `look` stops the mail; `continue` takes up the lines a stop held."""
+    """An order of one word. `look` stops the mail, and holds the lines below it.
 
-    word: Literal["pass", "end", "look", "continue", "undecided"]
+    `continue` runs the held lines, and `skip` all but the missions that events have overtaken.
+    """
+
+    word: Literal["pass", "end", "look", "continue", "skip", "undecided"]
     kind: Literal["word"] = "word"
 
 
@@ -561,6 +586,8 @@ Condition = Annotated[Compare | EnemyWithin | Unactivated | During, Field(discri
 
 _Play = (
     Move
+    | MarchOn
+    | Sit
     | Place
     | Blow
     | Build

@@ -3,7 +3,7 @@
 from typing import Self
 
 from engine.decisions import Answer
-from engine.events import AnsweredFor, Lapsed, Stopped, Unsealed
+from engine.events import AnsweredFor, AnsweredWithReason, Lapsed, LastingHalted, Stopped, Unsealed
 from engine.forces import Side
 from engine.game import RULES_VERSION, Game, secrets_of
 from engine.public_state import UNMARKED_RULES
@@ -14,7 +14,7 @@ from engine.work import Budget
 SAME_RULES_SINCE = 1
 """The oldest `RULES_VERSION` whose games replay. `State.rules_before` keeps them doing so."""
 
-QUEUE_EVENTS = (AnsweredFor, Lapsed, Stopped, Unsealed)
+QUEUE_EVENTS = (AnsweredFor, AnsweredWithReason, Lapsed, LastingHalted, Stopped, Unsealed)
 """The events that the order queue logs. No rule logs them, so a replay does not."""
 
 

@@ -83,6 +83,8 @@ def _read(
             return reading and Interpretation(reading.answer, others)
         case o.Reorganise():
             return _reorganise(state, decision, order)
+        case o.MarchOn() | o.Sit():
+            raise IllegalOrder(None, "An order that lasts stands on a line by itself, with no `if`")
         case o.Fly():
             raise IllegalOrder(
                 "30.11",

@@ -19,14 +19,15 @@ from engine.decisions import (
     Topic,
     Trait,
 )
-from engine.events import AnsweredFor, AnsweredWithReason, Event, Lapsed
+from engine.events import AnsweredFor, AnsweredWithReason, Event, Lapsed, LastingHalted
 from engine.forces import Side
 from engine.interpreting import groups
 from engine.interpreting.interpret import interpret
+from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.moves import led_by
-from engine.order_queue import line_roles, stops
+from engine.order_queue import lasting, line_roles, stops
 from engine.order_queue.kept_guns import needed_when_unsealed
-from engine.order_queue.pending import PendingOrders, QueuedLine
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.order_queue.queue import Queue
 from engine.orders import IllegalOrder, Order, PlayOrder, names_in, topic_of
 from engine.policies import plan_reserves, standing
@@ -76,6 +77,26 @@ class Answerer:
         spend(_AN_ANSWER + _A_UNIT * len(self.state.units))
         if not self.checking:
             stops.keep_watch(pending, self.state, self.decision)
+        if topic is Topic.ACTIVATE or (topic is Topic.PLAN and not self.state.plan):
+            self._review_lasting()
+        answer = self._from_lines()
+        if isinstance(answer, Done) and topic is Topic.MISSION:
+            self._review_lasting()
+        if isinstance(answer, Done) and topic is Topic.PLAN:
+            plot, unpaid = lasting.plot(pending.lasting, self.state)
+            if plot:
+                self._open(topic)
+                return plot
+            for event in unpaid:
+                self.log(event)
+        return answer
+
+    def _review_lasting(self) -> None:
+        for event in lasting.review(self.pending, self.state, self.decision.side):
+            self.log(event)
+
+    def _from_lines(self) -> Answer | None:
+        pending, topic = self.pending, self.decision.topic
         idle = not has_choice(self.state, self.decision)
         while True:
             self._set_charges()
@@ -90,6 +111,8 @@ class Answerer:
             queue, entry = found
             if isinstance(entry.order, o.Defer) and entry.order.mode is o.Mode.ASK:
                 return None
+            if pending.lasting and self._march_on_first(entry):
+                continue
             self.trying = entry
             spend(_A_LINE)
             if (answer := self._read(queue, entry)) is not None:
@@ -142,6 +165,29 @@ class Answerer:
             if over and plan.lines and (due := plan_reserves.next_order(plan)):
                 self._adopt([AutoAnswer((due[0],), due[1])])
 
+    def _march_on_first(self, entry: QueuedLine) -> bool:
+        """Put this turn's lasting marches ahead of an `end` or a `pass`; False if none is due."""
+        pending, state, side = self.pending, self.state, self.decision.side
+        topic = self.decision.topic
+        if entry.order == line_roles.END and topic is Topic.MISSION and not entry.begun:
+            legs = lasting.legs(pending.lasting, state, side)
+            index = pending.lines.index(entry)
+            pending.lines[index : index + 1] = [
+                *(QueuedLine(leg, auto=True) for leg in legs),
+                replace(entry, begun=bool(legs)),
+            ]
+            return bool(legs)
+        passes = entry.order == line_roles.PASS and topic is Topic.ACTIVATE
+        if not (passes and (activation := lasting.activation(pending, state, side))):
+            return False
+        index = pending.lines.index(entry)
+        pending.lines[index : index + 1] = [
+            QueuedLine(order, auto=True) for order in (activation, line_roles.END)
+        ]
+        if not entry.auto:
+            pending.sealed.insert(0, Block(topic, o.Moment.ACTIVATION, state.tracks.turn, (entry,)))
+        return True
+
     def _done(self) -> Done:
         if self.decision.topic in self.pending.answering:
             self.pending.answering.remove(self.decision.topic)
@@ -167,14 +213,20 @@ class Answerer:
             order = self._in_force(entry)
             if isinstance(order, o.Move) and decision.topic in MAIN_TOPICS:
                 order = led_by(self.state, order, self._leads())
-            reading = order and interpret(self.state, decision, order, begun=entry.begun)
+            reading = order and self._interpret(self.state, order, entry)
             if order and reading and self._counted_on_whole(order, reading.answer):
-                plain = replace(self.state, secrets={})
-                reading = interpret(plain, decision, order, begun=entry.begun)
+                reading = self._interpret(replace(self.state, secrets={}), order, entry)
         except IllegalOrder as error:
+            if entry.auto and isinstance(entry.order, o.MarchOn):
+                self.log(
+                    LastingHalted(decision.side, entry.order, error.reason, error.rule, ended=False)
+                )
+                return None
             if entry.auto and decision.topic in REPEATING:  # an earlier order took its place
                 return None
             raise LineFailed(entry, error) from error
+        if order and not (entry.begun or entry.auto):
+            lasting.make_way(pending, self.state, decision.side, line_roles.bare(entry.order))
         if line_roles.belongs_to(entry.order, decision.topic):
             self._open(decision.topic)
         if decision.topic is Topic.REDEPLOY and not entry.auto:
@@ -184,10 +236,29 @@ class Answerer:
         if reading.rest:
             queue.insert(index, replace(entry, order=reading.rest, begun=True))
         pending.activating |= isinstance(reading.answer, Activation)
+        if decision.topic is Topic.MISSION:
+            pending.fought = line_roles.opens_attack(entry.order) or line_roles.strikes(entry.order)
         if isinstance(reading.answer, AttackDeclaration):
             self._open(Topic.MOVE)
             stops.note_attack(pending, self.state, reading.answer)
         return self._done() if isinstance(reading.answer, Done) else reading.answer
+
+    def _interpret(
+        self, state: State, order: PlayOrder, entry: QueuedLine
+    ) -> Interpretation | None:
+        """What a line does next. A march that is to last is entered when it first runs."""
+        pending, decision = self.pending, self.decision
+        if isinstance(order, o.Plan) and pending.lasting:
+            order = lasting.leaving_out(pending.lasting, state, order)
+        if not isinstance(order, o.MarchOn):
+            return interpret(state, decision, order, begun=entry.begun)
+        trial = pending.copy()
+        if not (entry.begun or entry.auto):
+            lasting.enter(trial, state, decision.side, order, active=state.tracks.active)
+        reading = lasting.read_leg(trial.lasting, state, decision, order, begun=entry.begun)
+        if state is self.state:  # not again, if the line is read a second time without secrets
+            pending.lasting, pending.standing_issued = trial.lasting, trial.standing_issued
+        return reading
 
     def _counted_on_whole(self, order: PlayOrder, answer: Answer) -> bool:
         """Whether later lines name this arriving counter, and no other of its kind.
@@ -237,7 +308,7 @@ class Answerer:
         """Let standing orders or the default policy answer, unless the player is to be asked."""
         pending, topic = self.pending, self.decision.topic
         if topic not in STANDING_TOPICS and topic is not Topic.ACTIVATE:
-            return False
+            return self._left_to_lasting_orders()
         side = self.decision.side
         reserved = needed_when_unsealed(pending, self.state, side) if topic is Topic.GUNS else ()
         try:
@@ -256,7 +327,13 @@ class Answerer:
             raise Halted(_STANDING_OVER_BUDGET) from None
         if answers is not None:
             self._adopt(answers)
-        return answers is not None
+        return answers is not None or self._left_to_lasting_orders()
+
+    def _left_to_lasting_orders(self) -> bool:
+        """Answer a question that is only about units with lasting orders; False if it is not."""
+        if order := lasting.answer_unasked(self.pending.lasting, self.state, self.decision):
+            self.pending.lines.insert(0, QueuedLine(order, auto=True))
+        return order is not None
 
     def _adopt(self, answers: list[AutoAnswer]) -> None:
         decision = self.decision

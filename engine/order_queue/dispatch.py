@@ -1,19 +1,19 @@
 """Gets a side's answer in real play, from its sealed blocks, its lines or its standing orders."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from engine.advice.options import has_choice
-from engine.decisions import MAIN_TOPICS, Answer, Decision, Done
+from engine.advice.options import candidates, has_choice
+from engine.briefing import Problem
+from engine.decisions import MAIN_TOPICS, REPEATING, Answer, Decision, Done, Topic
 from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
-from engine.order_queue import line_roles, sealed, stops
+from engine.order_queue import held, line_roles, overtaken, sealed
 from engine.order_queue.answering import Answerer, Halted, LineFailed
-from engine.order_queue.pending import Block, PendingOrders
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine, Setback
 from engine.order_queue.queue import lapse
-from engine.order_queue.rehearsal import rehearse
-from engine.order_queue.sealed_conditions import what_changed
-from engine.orders import Decline, Word
+from engine.orders import Activate, Decline, Moment, Word
 from engine.state import State
 from engine.view import View
 from engine.visibility.assumed import assume
@@ -44,12 +44,11 @@ def answer(pending: PendingOrders, view: View, log: Log, budget: Budget) -> Answ
     """
     decision, state = view.decision, assume(view)
     assert decision is not None
-    if block := sealed.take_due(pending, state, decision):
-        _open(pending, view, state, block, log, budget)
+    block = _unseal_due(pending, state, decision, log)
     before, events = pending.copy(), list[Event]()
     try:
         with charged_to(budget):
-            found = _from_lines(pending, state, decision, events.append)
+            found = _from_lines(pending, view, state, block, events.append)
     except OverBudget:
         vars(pending).update(vars(before))
         if not has_choice(state, decision):
@@ -58,50 +57,109 @@ def answer(pending: PendingOrders, view: View, log: Log, budget: Budget) -> Answ
             ]
             return Done()
         if not pending.stopped:
-            log(Stopped(view.side, _OVER_BUDGET, None, stops.hold(pending)))
+            log(Stopped(view.side, _OVER_BUDGET, None, held.hold(pending)))
         return None
     for event in events:
         log(event)
     return found
 
 
+def _unseal_due(pending: PendingOrders, state: State, decision: Decision, log: Log) -> Block | None:
+    """Unseal the block that is due. One for a formation that has had its activation lapses."""
+    while block := sealed.take_due(pending, state, decision):
+        activations = (order for order in block.orders if isinstance(order, Activate))
+        if not any(order.formation in state.tracks.activated for order in activations):
+            noted = overtaken.with_prospects(state, block)
+            sealed.unseal(pending, state, decision.side, noted)
+            return block
+        log(Lapsed(decision.side, block.orders))
+    return None
+
+
 def _from_lines(
-    pending: PendingOrders, state: State, decision: Decision, log: Log
+    pending: PendingOrders, view: View, state: State, block: Block | None, log: Log
 ) -> Answer | None:
+    """The answer from the side's lines. `block` is given if they have just been unsealed."""
+    decision = view.decision
+    assert decision is not None
+    reviewing = block is not None or _needs_review(pending, state, decision)
+    if reviewing and (dropped := overtaken.review(view, state, pending)):
+        log(Lapsed(view.side, dropped))
+    if block and overtaken.nothing_stands(pending.riders + pending.lines, block.topic):
+        _stop(pending, view, state, log, moment=block.moment)
+        return None
+    if block:
+        log(Unsealed(view.side, block.moment))
+    if decision.topic is Topic.ENGINEER and not candidates(state, decision):
+        _close_engineering(pending, view.side, log)
     answerer = Answerer(pending, state, decision, log)
     while True:
         try:
             return answerer.next_answer()
         except Halted as halt:
-            log(Stopped(decision.side, str(halt), None, stops.hold(pending)))
+            _stop(pending, view, state, log, reason=str(halt))
             return None
         except LineFailed as failure:
-            if failure.entry.auto:
+            entry, error = failure.entry, failure.error
+            if entry.auto:
                 raise
-            own_move, error = line_roles.in_own_move(state, decision), failure.error
-            rest = stops.hold(pending) if own_move else ()
-            log(Stopped(decision.side, error.reason, error.rule, (failure.entry.order, *rest)))
-            if own_move:
+            if not line_roles.in_own_move(state, decision):
+                log(Stopped(view.side, error.reason, error.rule, (entry.order,)))
+            elif overtaken.too_late(state, decision, entry.order):
+                _lapse(pending, decision, entry, log)
+            else:
+                advice = error.advice if error.fix else ""
+                setback = Setback(error.reason, error.rule, True, advice, error.fix)
+                _stop(pending, view, state, log, failed=replace(entry, setback=setback))
                 return None
 
 
-def _open(
-    pending: PendingOrders, view: View, state: State, block: Block, log: Log, budget: Budget
+def _needs_review(pending: PendingOrders, state: State, decision: Decision) -> bool:
+    """Whether missions are waiting that jamming, or the side's own fire, may have overtaken."""
+    if decision.topic is not Topic.MISSION or not any(e.prospect for e in pending.lines):
+        return False
+    if pending.activating and state.tracks.jammed:
+        return pending.lines[0].prospect is not None
+    commits = any(e.prospect and line_roles.moves_units(e.order) for e in pending.lines)
+    head = pending.lines[0]
+    return pending.fought and commits and not (head.begun or line_roles.strikes(head.order))
+
+
+def _lapse(pending: PendingOrders, decision: Decision, entry: QueuedLine, log: Log) -> None:
+    """Drop a line that no unit is left to obey, and a mission's step lines with it."""
+    steps: list[QueuedLine] = []
+    if decision.topic in MAIN_TOPICS:
+        steps = [line for line in pending.riders if line_roles.is_step_line(line.order)]
+        pending.lines[:0] = [line for line in pending.riders if line not in steps]
+        pending.riders = []
+    if decision.topic in REPEATING and decision.topic not in pending.answering:
+        pending.answering.append(decision.topic)
+    log(Lapsed(decision.side, tuple(line.order for line in (entry, *steps))))
+
+
+def _close_engineering(pending: PendingOrders, side: Side, log: Log) -> None:
+    """Drop the orders that are left when every engineer has worked: no reply could mend them."""
+    left = [entry.order for entry in pending.lines if not (entry.auto or entry.order.reorganises)]
+    pending.lines = [entry for entry in pending.lines if entry.order.reorganises]
+    pending.answering = [Topic.ENGINEER]
+    if orders := tuple(order for order in left if not isinstance(order, Decline)):
+        log(Lapsed(side, orders))
+
+
+def _stop(
+    pending: PendingOrders,
+    view: View,
+    state: State,
+    log: Log,
+    *,
+    reason: str | None = None,
+    failed: QueuedLine | None = None,
+    moment: Moment | None = None,
 ) -> None:
-    """Start a sealed block, or hold it if things have changed or any of it has become illegal."""
-    reason, rule = what_changed(state, view.side, block), None
-    if reason is None:
-        trial = pending.copy()
-        trial.sealed = []
-        entries = tuple(replace(e, number=number) for number, e in enumerate(block.entries, 1))
-        sealed.unseal(trial, state, view.side, replace(block, entries=entries))
-        with charged_to(budget):
-            errors = rehearse(view, trial).errors
-        if errors:
-            reason, rule = errors[0].reason, errors[0].rule
-    if reason is None:
-        sealed.unseal(pending, state, view.side, block)
-        log(Unsealed(view.side, block.moment))
-        return
-    pending.lines += block.entries
-    log(Stopped(view.side, reason, rule, stops.hold(pending), sealed=block.moment))
+    """Hold the side's lines, and tell it why: for this reason, or else for their first setback."""
+    orders = held.hold(pending, failed)
+    first = next(iter(held.overtaken(pending)), None)
+    cause = first if first and reason in (None, first.reason) else Problem(None, reason or "")
+    log(Stopped(view.side, cause.reason, cause.rule, orders, moment))
+    with suppress(OverBudget):
+        overtaken.mark_held(view, state, pending)

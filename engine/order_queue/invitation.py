@@ -17,9 +17,16 @@ _AT_A_TABLE = o.Standing(mode=o.Mode.ASK)
 
 
 def invitation(
-    state: State, side: Side, decision: Decision | None, pending: PendingOrders
+    state: State,
+    side: Side,
+    decision: Decision | None,
+    pending: PendingOrders,
+    looked_after: tuple[str, ...],
 ) -> Invitation | None:
-    """The unwritten moves of this turn. None if there are none, or a question must come first."""
+    """The unwritten moves of this turn. None if there are none, or a question must come first.
+
+    The formations that lasting orders have `looked_after` are left out.
+    """
     asked = decision.topic if decision else None
     book = [order for _, order in pending.standing]
     if (
@@ -38,14 +45,15 @@ def invitation(
         left_alone = topic in settled or any(_answers(order, topic) for order in book)
         return topic is asked or (is_to_come(state, side, moment) and not left_alone)
 
-    written = set(map(formation_of, blocks))
+    written = {*map(formation_of, blocks), *looked_after}
     formations = [id_ for id_ in missions.ready_formations(state, side) if id_ not in written]
     workers = engineers.eligible(state, side) if state.scenario.advanced else []
     redeploying = is_open(Topic.REDEPLOY, o.Moment.RESERVE) and bool(
         asked is Topic.PLAN or workers or _has_reserves(state, side)
     )
+    unplanned = (id_ for id_ in planning.regiments(state) if id_ not in looked_after)
     found = Invitation(
-        regiments=tuple(planning.regiments(state)) if asked is Topic.PLAN else (),
+        regiments=tuple(unplanned) if asked is Topic.PLAN else (),
         formations=tuple(formations) if is_open(Topic.ACTIVATE, o.Moment.ACTIVATION) else (),
         reserves=redeploying,
         engineers=ids(workers) if redeploying else (),

@@ -57,6 +57,7 @@ def _kept(pending: PendingOrders) -> list[Order]:
         *(order for block in pending.sealed for order in block.orders),
         *(entry.order for entry in pending.lines + pending.riders + pending.held),
         *pending.stops,
+        *(order for each in pending.lasting for order in (each.order, *each.despite)),
     ]
 
 

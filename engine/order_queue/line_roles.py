@@ -7,6 +7,7 @@ step inside a mission, such as `support` or `fire`, and waits until that step co
 from engine import orders as o
 from engine.decisions import MAIN_TOPICS, Decision, Topic, Trait, topics_with
 from engine.forces import Side
+from engine.hexes import Hex
 from engine.orders import Order, topic_of
 from engine.state import State
 
@@ -14,6 +15,7 @@ END = o.Word("end")
 PASS = o.Word("pass")
 LOOK = o.Word("look")
 CONTINUE = o.Word("continue")
+SKIP = o.Word("skip")
 
 BY_SUBJECT = topics_with(Trait.BY_SUBJECT)
 INTERRUPTS = topics_with(Trait.INTERRUPT)
@@ -39,7 +41,14 @@ def opens_attack(order: Order) -> bool:
 
 
 def moves_units(order: Order) -> bool:
-    return isinstance(bare(order), o.Move | o.Attack)
+    return isinstance(bare(order), o.Move | o.MarchOn | o.Attack)
+
+
+def objective_of(order: Order) -> Hex | None:
+    """The hex that a line attacks or strikes."""
+    if isinstance(order := bare(order), o.Strike):
+        return order.hex
+    return order.objective if isinstance(order, o.Attack) else None
 
 
 def strikes(order: Order) -> bool:

@@ -5,7 +5,35 @@ from dataclasses import dataclass, field
 
 from engine.decisions import Topic
 from engine.hexes import Hex
-from engine.orders import Moment, Order, Standing, Stop
+from engine.orders import MarchOn, Moment, Order, Sit, Standing, Stop
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """How a mission looked when it was written, to be compared with how it looks when it is due."""
+
+    fires: tuple[Hex, ...] = ()
+    """The hexes where its moves would be fired on."""
+    hazards: tuple[Hex, ...] = ()
+    """Those where they would meet mines, gas or interdiction."""
+    chance: float | None = None
+    """An attack's chance of success."""
+    gain: float = 0
+    """The steps that an attack should kill, less those that it should lose."""
+    defenders: int | None = None
+    """The steps in an attack's objective, seen or guessed."""
+
+
+@dataclass(frozen=True)
+class Setback:
+    """Why a mission must wait for its author. See IllegalOrder for the wording of the parts."""
+
+    reason: str
+    rule: str | None = None
+    illegal: bool = False
+    """Whether it cannot run at all, even on `continue`."""
+    advice: str = ""
+    fix: tuple[Order, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -19,11 +47,29 @@ class QueuedLine:
     """Whether this is the rest of a line that has already given an answer."""
     auto: bool = False
     """Whether a standing order or a default policy wrote the line."""
+    prospect: Prospect | None = None
+    setback: Setback | None = None
+    """It is set on the first line of a mission that has been overtaken. Play stops there."""
+
+
+@dataclass(frozen=True)
+class Lasting:
+    """An order that outlasts the turn."""
+
+    number: int
+    """The number that `cancel` takes, from the same series as the standing orders'."""
+    order: MarchOn | Sit
+    known: tuple[tuple[str, Hex], ...] = ()
+    """The enemy units that were near when it was given. They do not end it unless they move."""
+    steps: int = 0
+    """The steps that its units had. Units that sit are woken by a loss."""
+    despite: tuple[Order, ...] = ()
+    """The missions written above it in its mail, which do not end it either."""
 
 
 @dataclass(frozen=True)
 class Expectation:
-    """The position that a sealed block's author could expect it to find when it came due."""
+    """What earlier releases stored with a block, in place of each line's Prospect."""
 
     units: tuple[tuple[str, Hex | None, int, bool], ...] = ()
     """The id, hex, steps and used mark of each unit that the block names."""
@@ -74,11 +120,14 @@ class PendingOrders:
     objective_manned: bool = False
     """Whether that attack's objective held enemy counters, and has not proved empty."""
     alarm: str | None = None
-    """A reason to stop before the next move or mission."""
+    """A reason to stop before the attack's next move, or after jamming before any mission."""
     activating: bool = False
     """Whether the side has activated a formation, and has yet to see if it is jammed."""
     reserves_answered: int = 0
     """The last turn in which the player wrote about his reserve moves."""
+    fought: bool = False
+    """Whether it has struck or attacked since its waiting missions were last reviewed."""
+    lasting: list[Lasting] = field(default_factory=list)
 
     def copy(self) -> "PendingOrders":
         return PendingOrders(**{name: copy(value) for name, value in vars(self).items()})

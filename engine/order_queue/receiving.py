@@ -8,7 +8,7 @@ from engine.briefing import Problem
 from engine.decisions import COMPULSORY, MAIN_TOPICS, STANDING_TOPICS, Decision, Topic
 from engine.forces import Side
 from engine.interpreting.groups import check_own
-from engine.order_queue import line_roles, meaning_in_context
+from engine.order_queue import held, lasting, line_roles, meaning_in_context
 from engine.order_queue.pending import PendingOrders, QueuedLine
 from engine.order_queue.sealed import seal
 from engine.order_queue.sorting import Part, problem, sort_out
@@ -22,6 +22,7 @@ from engine.state import State
 from engine.work import spend
 
 MOST_STANDING_ORDERS = 100
+_RESUMING = (line_roles.CONTINUE, line_roles.SKIP)
 
 
 def receive(
@@ -43,11 +44,13 @@ def receive(
             if isinstance(line.order, o.Standing) and isinstance(line.order.order, o.Defence):
                 _enter_plan_line(pending, state, side, line.order, issued)
             else:
-                entries += _take_in(pending, state, side, entry)
+                entries += _take_in(pending, state, side, decision, entry)
         except IllegalOrder as error:
             errors.append(problem(entry, error))
     parts, slips = sort_out(state, side, decision, entries)
     present = parts[0]
+    errors += _enter_lasting(pending, state, side, entries, present.lasting)
+    entries = [entry for entry in entries if entry not in present.lasting]
     answers = [entry for entry in present.entries if not entry.order.reorganises]
     first = next(
         (e for e in entries if not (e.order.reorganises or isinstance(e.order, o.Stop))), None
@@ -59,7 +62,7 @@ def receive(
         errors.append(_out_of_turn(answers[0]))
     elif decision is None:
         pending.lines += present.entries
-    elif (resuming := line_roles.CONTINUE in [line.order for line in lines]) or answers:
+    elif (resuming := any(line.order in _RESUMING for line in lines)) or answers:
         _answer(pending, state, decision, present, resuming=resuming)
     else:
         (pending.lines if decision.topic in MAIN_TOPICS else pending.riders)[:0] = present.entries
@@ -79,7 +82,7 @@ def _forget_numbers(pending: PendingOrders) -> None:
 
 
 def _take_in(
-    pending: PendingOrders, state: State, side: Side, entry: QueuedLine
+    pending: PendingOrders, state: State, side: Side, decision: Decision | None, entry: QueuedLine
 ) -> list[QueuedLine]:
     """Enter or cancel a standing order at once, or else return the lines that are left to sort."""
     meaning_in_context.check_rules(state, entry.order)
@@ -104,14 +107,35 @@ def _take_in(
             raise IllegalOrder(
                 "11.55", f"{own[0]} is yours, and the firer picks the enemy's losses"
             )
-        case line_roles.CONTINUE:
-            if not pending.stopped:
-                raise IllegalOrder(None, "No lines of yours are being held")
-            held, pending.held = pending.held, []
-            return [replace(line, number=entry.number) for line in held]
+        case o.Conditional(order=o.Sit()):
+            raise IllegalOrder(None, "`sit` takes no `if`: it ends when the enemy comes near")
+        case line_roles.CONTINUE | line_roles.SKIP:
+            lines = held.release(pending, decision, entry.order)
+            return [replace(line, number=line.number or entry.number) for line in lines]
         case _:
             return [entry]
     return []
+
+
+def _enter_lasting(
+    pending: PendingOrders,
+    state: State,
+    side: Side,
+    entries: list[QueuedLine],
+    given: list[QueuedLine],
+) -> list[Problem]:
+    """Enter the lasting orders that are `given` among a mail's lines, and return their errors."""
+    errors = []
+    for entry in given:
+        assert isinstance(entry.order, o.MarchOn | o.Sit)
+        spend(2 * len(entries))
+        above = (line_roles.bare(line.order) for line in entries if line.number < entry.number)
+        try:
+            despite = list(filter(lasting.gives_a_mission, above))
+            lasting.enter(pending, state, side, entry.order, despite, active=None)
+        except IllegalOrder as error:
+            errors.append(problem(entry, error))
+    return errors
 
 
 def _is_own(state: State, side: Side, name: str) -> bool:
@@ -221,9 +245,10 @@ def _cancel(pending: PendingOrders, order: o.Cancel) -> None:
             raise IllegalOrder(None, f"You have nothing sealed for the next {order.moment}")
         pending.sealed = [block for block in pending.sealed if block.moment is not order.moment]
         return
-    numbers = [number for number, _ in pending.standing]
+    numbers = sorted([*(n for n, _ in pending.standing), *(e.number for e in pending.lasting)])
     if order.number not in numbers:
         raise IllegalOrder(
             None, f"You have no standing order {order.number}", f"You have {listed(numbers)}."
         )
-    del pending.standing[numbers.index(order.number)]
+    pending.standing = [each for each in pending.standing if each[0] != order.number]
+    pending.lasting = [each for each in pending.lasting if each.number != order.number]

@@ -22,21 +22,28 @@ from engine.decisions import (
     Trait,
     UnitChoice,
 )
-from engine.events import AirCalled, BridgeAttacked, Event, Flew, Moved, PositionChanged
+from engine.events import (
+    AirCalled,
+    BridgeAttacked,
+    Event,
+    Flew,
+    InitiativeWon,
+    Moved,
+    PositionChanged,
+)
 from engine.hexes import Hex
 from engine.order_queue import best_case, line_roles, sealed
 from engine.order_queue.answering import Answerer, LineFailed
 from engine.order_queue.forecast.whole_forecast import Forecast
 from engine.order_queue.limits import too_much_work
-from engine.order_queue.pending import Block, Expectation, PendingOrders, QueuedLine
+from engine.order_queue.pending import PendingOrders, Prospect, QueuedLine
 from engine.order_queue.problems import ProblemCollector
+from engine.order_queue.prospects import Prospects
 from engine.order_queue.queue import lapse
-from engine.order_queue.sealed_conditions import expectation_of, objective_of
 from engine.orders import AtHex, Attack, topic_of
 from engine.rules import deployment, retreat
 from engine.rules.advanced import anti_aircraft
 from engine.rules.runner import Runner
-from engine.state import State
 from engine.view import View
 from engine.visibility.assumed import assume
 from engine.work import OverBudget, charged_to, spend
@@ -50,18 +57,21 @@ class RehearsalResult:
 
     errors: list[Problem]
     warnings: list[Problem] = field(default_factory=list)
-    expectations: dict[Block, Expectation] = field(default_factory=dict)
-    """What each sealed block that was reached may expect to find."""
+    prospects: dict[QueuedLine, Prospect] = field(default_factory=dict)
+    """How each new mission looks that is sealed or follows an attack, by its main line."""
 
 
 def rehearse(
-    view: View, pending: PendingOrders, forecast: Forecast | None = None
+    view: View, pending: PendingOrders, forecast: Forecast | None = None, *, weighing: bool = False
 ) -> RehearsalResult:
     """Try the pending lines that are new in this mail. Only the forecast is changed.
 
-    If that takes more work than the present budget has left, that is an error too.
+    If that takes more work than the present budget has left, that is an error too. With
+    `weighing` it notes the prospects of every mission.
     """
-    return _Rehearsal(view, pending.copy(), forecast).run()
+    rehearsal = _Rehearsal(view, pending.copy(), forecast)
+    rehearsal.prospects.weighing = weighing
+    return rehearsal.run()
 
 
 class _Rehearsal:
@@ -79,25 +89,26 @@ class _Rehearsal:
         """Whether the side's last answer was an activation."""
         self.answerer: Answerer | None = None
         """The latest that has taken up a line."""
-        self.blocks: list[tuple[Block, State, list[Hex]]] = []
+        self.prospects = Prospects(self.side)
+        self.unsealed = False
+        """Whether a sealed block has been reached."""
+        self.enemy_has_acted = view.decision is None
+        """Whether the enemy may have had a say, by the time that play gets this far."""
 
     def run(self) -> RehearsalResult:
-        expectations = {}
         try:
             self._play()
-            for block, state, routes in self.blocks:
-                expectations[block] = expectation_of(state, self.side, block, routes)
         except OverBudget:
             # Lines of earlier mails were paid for then, and play has its own budget.
             trying = self.answerer.trying if self.answerer else None
             if self.collector.errors or not self._only_old_lines_left(trying):
                 self.collector.errors.append(too_much_work(trying.number if trying else None))
-        return RehearsalResult(self.collector.errors, self.collector.warnings, expectations)
+        return RehearsalResult(self.collector.errors, self.collector.warnings, self.prospects.found)
 
     def _only_old_lines_left(self, trying: QueuedLine | None) -> bool:
         old = trying is not None and not (trying.number or trying.auto)
         with charged_to(None):
-            return old and not (self.blocks or self._anything_new())
+            return old and not (self.unsealed or self._anything_new())
 
     def _play(self) -> None:
         if self._anything_new() and self._reach_a_step(self.view.decision):
@@ -112,8 +123,8 @@ class _Rehearsal:
             self.forecast.note(self.state, event)
         if isinstance(event, BridgeAttacked) and event.by == "fire":
             self.state.markers.blown.discard(event.bridge)  # a later line may have another try
-        if isinstance(event, Moved) and self.blocks:
-            self.blocks[-1][2].extend(event.path)
+        self.prospects.happened(self.state, event)
+        self.enemy_has_acted |= isinstance(event, InitiativeWon) and event.roll is not None
         if isinstance(event, Moved | Flew) and self.own_line:
             path = event.path if isinstance(event, Moved) else (event.hex,)
             self.collector.on_route(self.own_line.number, path, self.view.markers.mines)
@@ -124,7 +135,7 @@ class _Rehearsal:
     def _aimed_at_later(self, hex_: Hex) -> bool:
         entries = self.pending.lines + [entry for b in self.pending.sealed for entry in b.entries]
         spend(len(entries))
-        return any(objective_of(entry.order) == hex_ for entry in entries)
+        return any(line_roles.objective_of(entry.order) == hex_ for entry in entries)
 
     def _anything_new(self) -> bool:
         pending = self.pending
@@ -158,6 +169,8 @@ class _Rehearsal:
         if decision.side is not self.side:
             if decision.topic in MAIN_TOPICS:
                 self.own_line = None
+            self.enemy_has_acted |= decision.topic is not Topic.PLAN
+            self.prospects.enemy_asked(decision)
             return best_case.enemy_answer(self.state, decision)
         asked = self.view.decision
         skipped = asked and asked.topic.has(Trait.DEFENCE) and asked.topic != decision.topic
@@ -211,6 +224,7 @@ class _Rehearsal:
         mission, firers = self.state.current, answer.units if isinstance(answer, UnitChoice) else ()
         self.collector.fighters.update(mission.units)
         fires = bool(firers or mission.support or self.state.markers.sorties)
+        self.prospects.about_to_fire(self.state, firers)
         if fires and self.forecast and self.own_line:
             self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)
         if self._attacked_again():
@@ -249,8 +263,8 @@ class _Rehearsal:
             if self.collector.errors:
                 return False
             sealed.unseal(self.pending, self.state, self.side, block)
-            self.blocks.append((block, self.state.copy(), []))
-            self.collector.sealed = True
+            self.unsealed = self.prospects.weighing = True
+            self.collector.sealed = self.enemy_has_acted
         return True
 
     def _own_answer(self, decision: Decision) -> Answer | None:
@@ -268,6 +282,8 @@ class _Rehearsal:
             if answer is None and self._carry_on(answerer):
                 continue
             self.unanswered = False
+            if answerer.source:
+                self.prospects.line_taken(answerer.source)
             if answerer.source and not answerer.source.auto:
                 self.own_line = answerer.source if answerer.source.number else None
             answer = answer or self._without_orders(decision)

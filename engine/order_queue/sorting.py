@@ -37,6 +37,8 @@ class Part:
     restores: list[QueuedLine] = field(default_factory=list)
     """The part's `restore` lines, which wait for the end of its turn (5.42)."""
     stops: list[o.Stop] = field(default_factory=list)
+    lasting: list[QueuedLine] = field(default_factory=list)
+    """In the first part: the mail's lasting orders that are no part of an activation."""
     active: bool = False
     """Whether the part has begun an activation."""
     closed: bool = False
@@ -108,6 +110,10 @@ def _add(parts: list[Part], state: State, entry: QueuedLine, below: Sequence[Que
     order, part = entry.order, parts[-1]
     if isinstance(order, o.Stop):
         part.stops.append(order)
+        return
+    marching = (part.active or part.topic is Topic.MARCH) and not part.closed
+    if isinstance(order, o.Sit) or (isinstance(order, o.MarchOn) and not marching):
+        parts[0].lasting.append(entry)
         return
     if topic_of(order) is Topic.BUILD and state.tracks.phase is not Phase.SETUP:
         raise IllegalOrder("28.2", "The Standard rules allow bridges to be built only at set-up")

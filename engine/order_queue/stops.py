@@ -1,12 +1,10 @@
 """Decides when to hold the rest of a player's own move, so that he can look first."""
 
-from dataclasses import replace
-
 from engine.decisions import AttackDeclaration, Decision, Topic
 from engine.interpreting import groups
 from engine.order_queue import line_roles
 from engine.order_queue.pending import PendingOrders, QueuedLine
-from engine.orders import Compare, Measure, Order, names_in, topic_of
+from engine.orders import Compare, Measure, names_in, topic_of
 from engine.phrases import counted, listed
 from engine.policies.conditions import Situation
 from engine.rules.victory import steps_lost
@@ -21,9 +19,15 @@ def note_attack(pending: PendingOrders, state: State, opening: AttackDeclaration
 
 
 def keep_watch(pending: PendingOrders, state: State, decision: Decision) -> None:
-    """Set the alarm on jamming, a dummy objective, or an attack that has lost a third."""
+    """Set the alarm on jamming, a dummy objective, or an attack that has lost a third.
+
+    An attack's alarm ends with the attack. Later missions, and sealed ones that are jammed, stop
+    only if a review finds them overtaken.
+    """
     side, mission = decision.side, state.mission
     lost = steps_lost(state, side)
+    if decision.topic is Topic.MISSION and (pending.attack or pending.fought):
+        pending.attack = pending.alarm = None
     if pending.activating and decision.topic is Topic.MISSION:
         pending.activating = False
         if jammed := _jammed_movers(pending, state):
@@ -41,7 +45,6 @@ def keep_watch(pending: PendingOrders, state: State, decision: Decision) -> None
     if pending.attack and not own_limit:
         steps, lost_before = pending.attack
         if 3 * (lost - lost_before) >= steps > 0:
-            pending.attack = None
             pending.alarm = (
                 f"The attack has lost {lost - lost_before} of its {counted(steps, 'step')}"
             )
@@ -51,6 +54,8 @@ def _jammed_movers(pending: PendingOrders, state: State) -> list[str]:
     names = [
         name for e in pending.lines if line_roles.moves_units(e.order) for name in names_in(e.order)
     ]
+    if pending.lines and pending.lines[0].prospect:
+        return []
     jammed = sorted(state.tracks.jammed)
     return [id_ for id_ in jammed if any(groups.covers(state, name, id_) for name in names)]
 
@@ -58,8 +63,10 @@ def _jammed_movers(pending: PendingOrders, state: State) -> list[str]:
 def reason_to_halt(
     pending: PendingOrders, state: State, decision: Decision, entry: QueuedLine
 ) -> str | None:
-    """Why a line should wait for the player, if it should. Only lines that commit units do."""
+    """Why a line should wait for the player, if it should. Alarms hold only lines that commit."""
     order = entry.order
+    if entry.setback:
+        return entry.setback.reason
     commits = line_roles.moves_units(order) or line_roles.strikes(order)
     commits |= topic_of(order) in (Topic.ACTIVATE, Topic.PLAN)
     if not commits or entry.begun or entry.auto or not line_roles.in_own_move(state, decision):
@@ -69,14 +76,3 @@ def reason_to_halt(
     if any(stop.conditions and situation.satisfies(stop.conditions) for stop in pending.stops):
         return "A condition of your `stop if` came true"
     return None if any(not stop.conditions for stop in pending.stops) else pending.alarm
-
-
-def hold(pending: PendingOrders) -> tuple[Order, ...]:
-    """Put every line that has not run aside for `continue`, and return them."""
-    waiting = [entry for entry in pending.riders + pending.lines if not entry.auto]
-    if pending.lines and pending.lines[0].begun:  # its step lines go after it
-        waiting = [pending.lines[0], *(entry for entry in waiting if entry is not pending.lines[0])]
-    pending.held = [replace(entry, number=0) for entry in waiting]
-    pending.lines, pending.riders, pending.answering = [], [], []
-    pending.stopped = True
-    return tuple(entry.order for entry in pending.held)

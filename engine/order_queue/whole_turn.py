@@ -37,19 +37,29 @@ class Completed:
 
 
 def complete(
-    state: State, side: Side, decision: Decision | None, lines: Sequence[Line], *, ahead: bool
+    state: State,
+    side: Side,
+    decision: Decision | None,
+    lines: Sequence[Line],
+    *,
+    ahead: bool,
+    looked_after: Sequence[str] = (),
 ) -> Completed:
-    """Complete a mail. `ahead` says that it was written while the side was not awaited."""
+    """Complete a mail. `ahead` says that it was written while the side was not awaited.
+
+    The formations that lasting orders have `looked_after` need no missions in it.
+    """
     spend(4 * len(lines))
     mail = Completed([Line(line.order, line.number or n) for n, line in enumerate(lines, 1)])
     _drop_undecided(mail)
-    first = next((line for line in mail.lines if _is_a_move(line.order)), None)
+    moves = (line for line in mail.lines if _is_a_move(line.order))
+    first = next((line for line in moves if not isinstance(line.order, o.MarchOn)), None)
     if first is None or state.tracks.phase is Phase.SETUP:
         return mail
     if ahead:
         _seal(state, side, mail, first)
     elif decision and decision.topic is Topic.PLAN and isinstance(first.order, o.Activate):
-        _add_plan(state, mail, first)
+        _add_plan(state, mail, first, looked_after)
     return mail
 
 
@@ -109,14 +119,16 @@ def _activated(mail: Completed) -> set[str]:
     return {order.formation for order in _this_turn(mail) if isinstance(order, o.Activate)}
 
 
-def _add_plan(state: State, mail: Completed, first: Line) -> None:
+def _add_plan(state: State, mail: Completed, first: Line, looked_after: Sequence[str]) -> None:
     """Plan what the missions need. A division with no orders yet may need more, so it is asked."""
     if any(topic_of(line.order) is Topic.PLAN for line in mail.lines):
         return
     needs = _needs(state, mail)
     plan: list[Order] = [o.Plan(o.Group(tuple(ids)), activity) for activity, ids in needs.items()]
     lines = plan or [o.Plan(o.Group((o.ALL,)), Activity.MARCH)]
-    written = _activated(mail)
+    orders = (line.order for line in mail.lines)
+    sitting = (name for order in orders if isinstance(order, o.Sit) for name in order.group.names)
+    written = {*_activated(mail), *looked_after, *sitting}
     if missing := [
         id_ for id_ in missions.ready_formations(state, Side.PACT) if id_ not in written
     ]:
@@ -144,7 +156,7 @@ def _needs(state: State, mail: Completed) -> dict[Activity, list[str]]:
                 activity = order.activity
             case o.Move(verb=Topic.REDEPLOY):
                 activity, active = Activity.RESERVE, None
-            case o.Move(verb=Topic.MARCH):
+            case o.Move(verb=Topic.MARCH) | o.MarchOn():
                 activity = Activity.MARCH
             case _:
                 continue

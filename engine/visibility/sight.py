@@ -133,6 +133,7 @@ def witness(state: State, event: ev.Event, side: Side) -> ev.Event | None:
             | ev.AnsweredFor()
             | ev.Lapsed()
             | ev.Stopped()
+            | ev.LastingHalted()
             | ev.Unsealed()
         ):
             return event if event.side is side else None

@@ -1,10 +1,11 @@
 """Checking a mail before it is sent, as the referee will check it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.briefing import Briefing, Problem, SealedBlock
 from engine.order_queue import line_roles, receiving, whole_turn
-from engine.order_queue.pending import Block, PendingOrders, QueuedLine
+from engine.order_queue.pending import Block, Lasting, PendingOrders, QueuedLine, Setback
 from engine.order_queue.rehearsal import rehearse
 from engine.order_queue.sorting import MOMENTS
 from engine.orders import Line, Next, Order, Stop, topic_of
@@ -56,12 +57,18 @@ def _pending_orders(briefing: Briefing) -> PendingOrders:
     main = next(
         (i for i, entry in enumerate(queued) if line_roles.is_main(entry.order)), len(queued)
     )
+    held = _entries(briefing.held)
+    for problem in briefing.overtaken:
+        index = (problem.line or 1) - 1
+        held[index] = replace(held[index], setback=Setback(problem.reason, problem.rule))
+    enemies = tuple((u.id, u.hex) for u in briefing.view.units if u.hex)
     return PendingOrders(
         standing=list(briefing.standing),
         sealed=[_block(block) for block in briefing.sealed],
         riders=queued[:main],
         lines=queued[main:],
-        held=_entries(briefing.held),
+        held=held,
+        lasting=[Lasting(number, order, enemies) for number, order in briefing.lasting],
         stopped=bool(briefing.held),
         lost_before=briefing.lost_before,
     )

@@ -53,8 +53,18 @@ def _by_fields(node: Node) -> Any:
     return type_(*(node.group() if f.type is o.Group else _PARTS[f.name](node) for f in wanted))
 
 
-def _move(node: Node) -> o.Move:
-    return o.Move(node.verb(), node.group(), route(node), node.share())
+def _move(node: Node) -> o.Move | o.MarchOn:
+    move = o.Move(node.verb(), node.group(), route(node), node.share())
+    if not node.every("until"):
+        return move
+    if move.verb is not Topic.MARCH:
+        raise Unreadable(0, "Only a `march` can go on `until arrival`")
+    if clauses := node.every("via", "pickup", "dropoff", "by", "steps"):
+        reason = f"A march `until arrival` finds its own way each turn, with no `{clauses[0].rule}`"
+        raise Unreadable(0, reason)
+    if not (move.route.goal or move.route.exit):
+        raise Unreadable(0, "A march `until arrival` needs a place to go, such as `to` and a hex")
+    return o.MarchOn(move.group, move.route)
 
 
 def _place(node: Node) -> o.Place:

@@ -57,7 +57,7 @@ EVERYDAY = frozenset(
     {
         *("air", "by", "cover", "engineer", "engineering", "fly", "gas", "high", "jam", "lay"),
         *("lose", "low", "max", "strike", "sweep"),
-        *("always", "pad"),
+        *("always", "arrival", "pad", "sit", "until"),
     }
 )
 """Words of the grammar that suggest an order only in a line that names a unit or a hex."""

@@ -37,6 +37,8 @@ def _play(order: o.PlayOrder, board: Board) -> str:
     match order:
         case o.Move():
             return _join(order.verb, _group(order.group), _route(order.route), _share(order.share))
+        case o.MarchOn():
+            return _join("march", _group(order.group), _route(order.route), "until arrival")
         case o.Place():
             return _place(order)
         case o.Blow():

@@ -9,7 +9,7 @@ from engine.events import Event
 from pbem.maps.hotspots import fights
 from pbem.reports.event_groups import EventGroup, heads, suffered
 
-_TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.Stopped)
+_TOLD_APART = (ev.AnsweredFor, ev.Lapsed, ev.LastingHalted, ev.Stopped)
 _OUTCOMES = (ev.LossesTaken, ev.Retreated, ev.Advanced, ev.Disrupted)
 ASIDES = (
     ev.Sighted,

@@ -8,7 +8,7 @@ from engine.advice.options import options
 from engine.briefing import Briefing, Question
 from engine.decisions import Activity, Task, Topic
 from engine.hexes import distance, hexside, neighbours
-from engine.order_queue.line_roles import CONTINUE, END
+from engine.order_queue.line_roles import CONTINUE, END, SKIP
 from engine.orders import Group, Order
 from engine.rules import bridges, deployment
 from engine.rules.advanced import engineers
@@ -32,6 +32,7 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
     present = list(takewhile(lambda order: not isinstance(order, o.Next), orders))
     standing = standing_orders.standing(rng, state, briefing, present)
     standing = standing or standing_orders.rare_questions(state, briefing)
+    standing += standing_orders.lasting(rng, state, briefing)
     orders += standing_orders.sealed_returns(state, briefing)
     return [*(standing_orders.in_short(rng, order) for order in orders), *standing]
 
@@ -39,8 +40,8 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
 def _play_orders(briefing: Briefing, state: State, rng: Random) -> list[Order]:
     asked = briefing.question
     assert asked is not None
-    if briefing.held and one_in(rng, 2):
-        return [CONTINUE]
+    if (replies := [word for word in (CONTINUE, SKIP) if word in asked.quick]) and one_in(rng, 2):
+        return [rng.choice(replies)]
     if asked.decision.topic not in DRAFTED:
         return mission_answers.answer(rng, state, asked)
     draft = MailDraft(briefing.view)

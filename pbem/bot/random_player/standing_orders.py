@@ -1,4 +1,4 @@
-"""Random standing orders, and the short ways to write other orders."""
+"""Random standing and lasting orders, and the short ways to write other orders."""
 
 from collections.abc import Sequence
 from random import Random
@@ -36,6 +36,22 @@ def standing(rng: Random, state: State, briefing: Briefing, mail: Sequence[Order
     name, topic, mode = rng.choice(names), rng.choice(topics), rng.choice(list(o.Mode))
     hex_ = units[0].hex if units and not name and one_in(rng, 3) else None
     return [o.Standing(None, topic, mode, name, hex_, conditions)]
+
+
+def lasting(rng: Random, state: State, briefing: Briefing) -> list[Order]:
+    """Perhaps a march that goes on, or an order to sit, for a unit or a formation."""
+    if briefing.lasting and one_in(rng, 8):
+        return [o.Cancel(rng.choice(briefing.lasting)[0])]
+    units = state.on_map(briefing.view.side)
+    if not (units and one_in(rng, 12)):
+        return []
+    unit = rng.choice(units)
+    group = o.Group((rng.choice([unit.id, unit.formation.id]),))
+    if one_in(rng, 3):
+        return [o.Sit(group)]
+    enemies = sorted(state.hexes_held(unit.side.enemy))
+    goal = o.Area((rng.choice(enemies or sorted(state.scenario.area)),))
+    return [o.MarchOn(group, Route(how=o.Approaching.TOWARD, goal=goal))]
 
 
 def rare_questions(state: State, briefing: Briefing) -> list[Order]:

@@ -34,10 +34,10 @@ def changes(briefing: Briefing, seat: Seat) -> tuple[str, ...]:
     """Which of the score and the standing orders differ from those of the seat's last report."""
     last = json.loads(seat.last_report)["briefing"] if seat.last_report else None
     totals = last["score"]["totals"] if last else dict.fromkeys(Side, 0)
-    numbers = [number for number, _ in last["standing"]] if last else []
+    numbers = [number for number, _ in last["standing"] + last.get("lasting", [])] if last else []
     differs = {
         "score": briefing.score.totals != totals,
-        "standing": [number for number, _ in briefing.standing] != numbers,
+        "standing": [number for number, _ in (*briefing.standing, *briefing.lasting)] != numbers,
     }
     return tuple(name for name, changed in differs.items() if changed)
 

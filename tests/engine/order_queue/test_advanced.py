@@ -97,11 +97,11 @@ def test_a_route_into_a_minefield_is_warned_of():
     assert (warning.line, warning.rule) == (1, "29.24")
 
 
-def test_a_sealed_strike_cancels_itself_if_its_target_has_changed():
+def test_a_sealed_strike_is_held_if_its_target_has_gone():
     war = advanced("35-1 4019 4", "35-2 4119 2", "55-1 3719 9", *GUNS, first=NATO, **PLOT)
     war.send(PACT, "next activation; activate 20g; strike 4019 with 20g-a1; end")
-    war.send(NATO, "activate 35; march 35-2 to 4019; end")
-    assert "objective, 4019" in war.events(Stopped)[0].reason
+    war.send(NATO, "activate 35; march 35-1 to 4119; end")
+    assert "4019" in war.events(Stopped)[0].reason
     assert not war.events(Unsealed)
 
 

@@ -38,7 +38,7 @@ def test_a_line_that_play_makes_impossible_stops_the_mail_and_is_not_skipped():
     (stop,) = war.events(Stopped, PACT)
     assert (stop.rule, war.text(stop.orders)) == ("8.16", "march 60 to 4019; end")
     assert war.asked == (PACT, "mission")
-    assert war.text(war.game.briefing(PACT).held) == "end"
+    assert war.text(war.game.briefing(PACT).held) == "march 60 to 4019; end"
     assert not war.events(Stopped, NATO)
     war.send(PACT, MARCH)
     assert war.game.briefing(PACT).held == ()
@@ -61,11 +61,23 @@ def test_after_a_stop_at_a_step_no_default_answers_in_the_players_place():
     assert (war["55-2"].hex, war.asked) == (4019, (NATO, "activate"))
 
 
-def test_losing_a_third_holds_later_missions_until_continue():
+def test_losses_in_an_attack_that_is_over_hold_no_later_mission():
     war = battle(steps=6)
     war.send(PACT, ATTACK + MARCH)
-    assert war.events(Stopped)[0].reason == "The attack has lost 2 of its 6 steps"
-    assert war["60-1"].hex == 3719
+    assert (war["55-1"].steps, war["60-1"].hex, war.events(Stopped)) == (4, 3721, [])
+
+
+def test_losing_a_third_on_the_way_holds_the_attacks_other_moves():
+    units = ("35-3 4019 9", "55-1 3919 3", "55-2 3819 1")
+    war = field(*units, plan={"55": "hasty"}, active="20g")
+    war.send(PACT, "hasty with 55; move 55-1 to 3818 via 3918; move 55-2 to 3820; end")
+    assert war.events(Stopped)[0].reason.startswith("The attack has lost")
+    assert war["55-2"].hex == 3819
+
+
+def test_held_lines_outlast_a_mail_that_answers_nothing():
+    war = battle(steps=6)
+    war.send(PACT, "stop if losses >= 2; " + ATTACK + MARCH)
     war.send(PACT, "standing kill hq first")
     assert war.asked == (PACT, "mission")
     war.send(PACT, "continue")
@@ -85,11 +97,14 @@ def test_nothing_is_held_if_only_end_is_left():
     assert war.asked == (NATO, "activate")
 
 
-def test_a_dummy_objective_stops_the_mail():
+def test_a_dummy_objective_stops_the_attacks_other_moves_and_no_later_mission():
     war = battle("35-3 4019 0")
     war.send(PACT, ATTACK + MARCH)
+    assert (war["60-1"].hex, war.events(Stopped)) == (3721, [])
+    war = battle("35-3 4019 0", "55-2 3820 1")
+    war.send(PACT, "assault 4019 with 55; move 55-1 to 3919; move 55-2 to 3920; " + MARCH)
     assert "dummies" in war.events(Stopped)[0].reason
-    assert war.asked == (PACT, "mission")
+    assert war.asked == (PACT, "move")
 
 
 def test_look_stops_before_the_fight_and_move_none_goes_on():

@@ -33,16 +33,6 @@ def test_a_sealed_line_that_needs_the_enemy_to_move_first_is_only_warned_of():
     assert [warning.rule for warning in war.send(NATO, text).verdict.warnings] == ["10.1"]
 
 
-def test_it_cancels_itself_when_an_enemy_nears_its_route():
-    war = front()
-    war.send(NATO, MARCH)
-    war.send(PACT, "march 55 to 4221; end")
-    (stop,) = war.events(Stopped, NATO)
-    assert (stop.sealed, war.asked) == ("activation", (NATO, "activate"))
-    assert "55-1 has come to 4221" in stop.reason
-    assert war.text(stop.orders) == "activate 35; march 35-1 to 4422; end"
-
-
 def test_stop_never_runs_it_anyway_unless_it_is_illegal():
     for pact_goes_to, ends_in in ((4221, 4422), (4322, 4419)):
         war = front()
@@ -59,25 +49,6 @@ def test_its_owner_can_add_a_condition():
     war.send(PACT, "march 55 to 4019; end")
     assert war.asked == (NATO, "activate")
     assert "`stop if`" in war.events(Stopped)[0].reason
-
-
-@pytest.mark.parametrize(
-    ("answer", "steps", "reason"), [("never", 9, "has lost steps"), ("", 2, "is in 4418")]
-)
-def test_it_cancels_itself_when_a_named_unit_has_suffered(answer, steps, reason):
-    units = ("35-1 4419 9", f"55-1 4319 {steps}")
-    war = field(*units, plan={"55": "hasty"}, active="20g")
-    war.send(NATO, f"standing retreat {answer}; standing defend never")
-    war.send(NATO, "next activation; activate 35; march 35-1 to 4719; end")
-    war.send(PACT, "hasty 4419 with 55; advance none; end")
-    assert reason in war.events(Stopped, NATO)[0].reason
-
-
-def test_it_cancels_itself_when_the_objective_changes():
-    war = front("60-1 4319 3", plan={"55": "march", "60": "march"})
-    war.send(NATO, "next activation; activate 35; hasty 4319 with 35-1; end")
-    war.send(PACT, "split 60-1 into 60-2 steps 1; end")
-    assert "objective, 4319" in war.events(Stopped, NATO)[0].reason
 
 
 def test_one_mail_can_carry_a_side_through_a_whole_turn():
@@ -105,7 +76,7 @@ def test_a_block_whose_moment_passes_lapses_and_is_reported_if_it_did_anything(r
 
 def test_a_cancelled_block_can_be_run_after_all_and_later_ones_stay_sealed():
     war = front()
-    war.send(NATO, MARCH + "; redeploy none")
+    war.send(NATO, MARCH + "; stop if enemy within 3; redeploy none")
     war.send(PACT, "march 55 to 4221; end")
     briefing = war.game.briefing(NATO)
     assert [block.moment for block in briefing.sealed] == ["reserve"]

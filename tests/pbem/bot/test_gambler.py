@@ -8,8 +8,10 @@ from pbem.bot.players import PLAYERS
 from tests.engine.harness import NATO, PACT, scenario_war
 
 FIRST_WORDS = """split merge transfer form pay lead top restore shoot react guns support fire
-retreat advance redeploy pass next cancel stop look continue remove blow plan standing"""
-LATER_WORDS = "pickup dropoff via along toward within exit from except as if near hq none ask auto"
+retreat advance redeploy pass next cancel stop look continue remove blow plan standing sit"""
+LATER_WORDS = (
+    "until pickup dropoff via along toward within exit from except as if near hq none ask auto"
+)
 WORDINGS = [
     *(rf"^{word}\b" for word in FIRST_WORDS.split()),
     *(rf" {word}\b" for word in LATER_WORDS.split()),

@@ -195,6 +195,8 @@ SCENES = {
     "look": [NATO_MOVE],
     "undecided": [NATO_MOVE],
     "continue": [NATO_MOVE.after((NATO, "march 35-1 to 4120; look; end"))],
+    "skip": [ASSAULT.after((PACT, f"{ATTACK}; advance none; assault 4019 with 60; end"))],
+    "sit": [NATO_MOVE],
     "redeploy": [
         armed(
             NATO,

@@ -144,7 +144,15 @@ PLAY_ORDERS = {
     "decline": st.builds(
         o.Decline, one_of(*(t for t in Topic if t not in (Topic.MISSION, Topic.ACTIVATE)))
     ),
-    "word": st.builds(o.Word, one_of("pass", "end", "look", "continue")),
+    "word": st.builds(o.Word, one_of("pass", "end", "look", "continue", "skip")),
+    "march_on": st.builds(
+        o.MarchOn,
+        GROUP,
+        st.builds(
+            replace, ROUTE, via=st.just(()), pickups=st.just(()), dropoffs=st.just(())
+        ).filter(lambda route: route.goal or route.exit),
+    ),
+    "sit": st.builds(o.Sit, GROUP),
 }
 ANSWER = st.one_of(*PLAY_ORDERS.values())
 DEFER = st.builds(o.Defer, TOPIC, one_of(o.Mode.ASK, o.Mode.AUTO))

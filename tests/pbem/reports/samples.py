@@ -132,6 +132,10 @@ TOLD = [
         ev.Stopped(NATO, "35-1 is gone", "4.63", orders("march 35-1 to 4120")),
         "Your orders stopped. 35-1 is gone (rule 4.63).",
     ),
+    (
+        ev.LastingHalted(NATO, orders("march 35 to 4120 until arrival")[0], "It has arrived"),
+        "march 35 to 4120 until arrival is over. It has arrived.",
+    ),
     (ev.Unsealed(NATO, Moment.ACTIVATION), "Your sealed activation orders began to run."),
 ]
 """An event of each kind in the Standard Game, with words that must tell it."""

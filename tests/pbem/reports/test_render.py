@@ -206,15 +206,20 @@ def test_waiting_orders_are_listed():
     assert says(mail, "By default you are asked about redeploy.")
     assert says(mail, "Sealed for your next Reserve Phase redeploy none")
     assert says(mail, "when their time comes: march 35-3 to 4118")
-    assert says(mail, "any other answer drops them: march 35-1 to 4219")
+    assert says(mail, "new orders replace them all: march 35-1 to 4219")
 
 
-def test_held_lines_come_with_a_link_that_runs_them():
+def test_held_lines_come_with_links_for_the_replies_that_work():
     held = orders("march 35-1 to 4219")
-    mail = render(
-        report(briefing(events=(Stopped(NATO, "You wrote look", None, held),), held=held))
-    )
-    assert ["continue"] in [lines for _, _, lines in links(mail)]
+    stop, fault = Stopped(NATO, "It is gone", None, held), Problem(1, "It is gone")
+    for offered in ("skip", "continue"):
+        asked = replace(question(Topic.MISSION), quick=orders(offered))
+        mail = render(
+            report(briefing(events=(stop,), held=held, overtaken=(fault,), question=asked))
+        )
+        words = [lines for _, _, lines in links(mail) if lines in (["skip"], ["continue"])]
+        assert words == [[offered]]
+        assert mail.text.count("It is gone") == 1
 
 
 def test_every_default_is_named():

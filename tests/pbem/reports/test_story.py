@@ -48,7 +48,7 @@ def test_every_kind_of_event_is_told_in_both_parts(event, words):
         (ev.Reorganised(NATO, "transfer", "35-3", "35-5", 4019, 1), "passed 1 step from 35-3"),
         (
             ev.Stopped(NATO, "It moved", None, (), Moment.ACTIVATION),
-            "orders were cancelled. It moved.",
+            "orders stopped. It moved.",
         ),
         (
             ev.AnsweredFor(NATO, Topic.SHOOT, None, orders("shoot with 35-1")),

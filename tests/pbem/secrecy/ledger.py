@@ -107,7 +107,7 @@ def secrets(game, owner):
         "mines": {hex_: m.dummy for hex_, m in markers.mines.items() if m.side is owner},
         "interdiction": [m for m in markers.interdictions if m.side is owner],
         "helicopter steps": {id_: f.steps for id_, f in state.flights.items() if f.side is owner},
-        "standing orders": desk.standing,
+        "standing orders": (desk.standing, desk.lasting),
         "sealed orders": desk.sealed,
         "waiting lines": (desk.lines, desk.riders, desk.held, desk.stops),
         "his mail": (saved.answers_given, len(saved.unreported[owner])),

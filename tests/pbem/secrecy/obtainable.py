@@ -38,6 +38,8 @@ PRYING = (
     "standing retreat never for {enemy}",
     "cancel 1",
     "continue",
+    "skip",
+    "march {own} to {there} until arrival",
     "next activation\nactivate {command}\nhasty {there} with {command}\nend",
 )
 """Lines that ask about the enemy, most of them illegal."""

@@ -174,7 +174,7 @@ class Forger:
 
     def waiting_lines(self):
         old = self.saved.desks[self.owner]
-        new = PendingOrders(old.standing, old.standing_issued, old.sealed)
+        new = PendingOrders(old.standing, old.standing_issued, old.sealed, lasting=old.lasting)
         if new == old or not (old.lines or old.riders or old.held):
             new.riders, new.lost_before, new.alarm = [QueuedLine(Decline(Topic.RAZE))], 1, "A twin"
         self.saved.desks[self.owner] = new
