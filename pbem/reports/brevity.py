@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from engine import events as ev
 from engine.events import Event
-from engine.forces import Side
+from engine.forces import Counter, Side
 from engine.hexes import Hex, distance
 from engine.view import SeenUnit, View
 from pbem.reports.condensing import abridged, steps_lost, steps_lost_otherwise
@@ -103,7 +103,7 @@ def essentials(story: Iterable[EventGroup], side: Side) -> list[EventGroup]:
 
 def _matters(event: Event, group: EventGroup, side: Side) -> bool:
     match event:
-        case ev.Passed(forced=True) | ev.Restacked() | ev.Paid():
+        case ev.Passed(forced=True) | ev.Restacked() | ev.Paid() | ev.Unsealed():
             return False
         case ev.Activated():
             return event.side is not side
@@ -123,12 +123,17 @@ def column(moves: Iterable[ev.Moved], view: View) -> Column:
     fighting = {
         hex_: troops
         for hex_, ids in ends.items()
-        if (troops := [i for i in ids if not (counters[i].kind.hq or counters[i].kind.artillery)])
+        if (troops := [id_ for id_ in ids if not is_rear(counters[id_])])
     }
     others = sum(map(len, ends.values())) - sum(map(len, fighting.values()))
     if len(ends) > _MOST_STACKS_TOLD and fighting and others > 1:
         return Column(fighting, others)
     return Column(ends, 0)
+
+
+def is_rear(counter: Counter) -> bool:
+    """Whether a counter is a gun or an HQ."""
+    return counter.kind.hq or counter.kind.artillery
 
 
 def uncited(text: str) -> str:

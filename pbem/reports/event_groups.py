@@ -106,6 +106,11 @@ class EventGroup:
         earlier = (each for each in self._before(fired) if isinstance(each, ev.Fired))
         return any(each.fire is FireKind.DEFENSIVE for each in earlier)
 
+    def only_approaches(self, moves: Iterable[ev.Moved]) -> bool:
+        """Whether these moves only brought units to where they then fired on the objective."""
+        firers = {shot.unit for shot in self.blow.shots} if self.blow else set()
+        return "attack_opened" in self.kinds and all(firers >= set(it.units) for it in moves)
+
     def goes_on(self, move: ev.Moved) -> bool:
         """Whether this is the rest of a move that was interrupted."""
         earlier = self._before(move)

@@ -35,6 +35,7 @@ class Wording:
         self._environment = environment(overrides, trim=False)
         self._environment.filters.update(written=_written, mean=_mean, uncited=brevity.uncited)
         self._environment.filters["opening"] = lambda text: capitalised(text.strip())
+        self._environment.tests["in_the_rear"] = lambda unit: brevity.is_rear(unit.counter)
         self._environment.globals.update(
             AIR_UNIT=AIR_UNIT,
             OFF_MAP=OFF_MAP,

@@ -94,6 +94,15 @@ def test_a_fight_keeps_its_roll_and_leaves_out_its_sums():
     assert not says(mail, "9 steps × 2")
 
 
+def test_an_attack_is_told_without_its_approach():
+    opened = ev.AttackOpened(PACT, Activity.ASSAULT, ("55-1",), 4019, None)
+    approach = ev.Moved(PACT, Activity.ASSAULT, ("55-1",), 3719, (3819, 3919), 8)
+    mail = short(opened, approach, FIRED, LOSS)
+    assert says(mail, "You held 4019 (Werneck). Assault from 3919. The Pact's 55-1, backed by")
+    passing = replace(approach, units=("60-1",), path=(3720,))
+    assert says(short(opened, approach, passing, FIRED, LOSS), "60-1 from 3719 to 3720")
+
+
 def test_a_mail_that_asks_nothing_is_a_few_lines():
     mail = short(FIRED, LOSS, view=replace(QUIET, awaited=PACT), topic=None)
     assert says(mail, "Fight 1. You held 4019")
