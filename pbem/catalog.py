@@ -22,6 +22,7 @@ _DATA_FILE = re.compile(r"([^.~#].*)\.toml(\.txt)?")
 
 _Listing = Mapping[str, Traversable]
 """Files by name, in lower case and without `.toml`."""
+_TITLE = re.compile(r"""^title *= *(["'])(.+)\1""", re.MULTILINE)
 
 
 class Catalog:
@@ -38,6 +39,15 @@ class Catalog:
         scenarios = _scenarios(_listing(self._folders))
         variants = [id_ + VARIANT_SUFFIX for id_, file in scenarios.items() if _has_variant(file)]
         return sorted({*scenarios, *variants}, key=_by_number)
+
+    def titles(self) -> dict[str, str]:
+        """The scenarios' titles by id. It loads no scenario, and so is quick."""
+        titles = {}
+        for id_, file in _scenarios(_listing(self._folders)).items():
+            with suppress(DataError):
+                if title := _TITLE.search(_read(file).text):
+                    titles[id_] = title[2]
+        return titles
 
     def files(self, id_: str) -> ScenarioFiles:
         """The files of a scenario that is known to load, for a game to keep."""

@@ -13,6 +13,7 @@ from pbem.failure import Failure
 
 _UNITS = {
     **dict.fromkeys(("w", "wk", "wks", "week", "weeks"), 7 * DAY),
+    "fortnight": 14 * DAY,
     **dict.fromkeys(("d", "day", "days"), DAY),
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), timedelta(hours=1)),
     **dict.fromkeys(("min", "mins", "minute", "minutes"), timedelta(minutes=1)),
@@ -32,6 +33,7 @@ _PERIOD = re.compile(
     r"(?:(?:to|until|till) (?P<end>.+)|(?:for )?(?P<length>.*))"
 )
 _DATES = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _SHOWN_LENGTH = 40
 
 
@@ -79,7 +81,8 @@ def show_duration(length: timedelta) -> str:
 
 def read_duration(text: str) -> timedelta:
     """Read a length such as "3 days", "36h", "a week" or "1d 12h". A day is 24 hours."""
-    words = _plain(text)
+    words = re.sub("^another (?=[a-z]+$)", "a ", _plain(text))
+    words = re.sub("^(?:another|an extra) | (?:more|extra)\\b", "", words)
     amounts = _AMOUNT.findall(words)
     if not amounts or _AMOUNT.sub("", words) or any(unit not in _UNITS for _, unit in amounts):
         cure = 'give weeks, days, hours or minutes, such as "3 days" or "36h"'
@@ -135,6 +138,9 @@ def read_period(text: str, zone: ZoneInfo, now: datetime) -> Span:
 
 def _date(words: str, today: date) -> date | None:
     """Read a date. With no year, it is the next such day."""
+    words = re.sub(r"^(?:on )?(?:the )?|(?<= )of ", "", words)
+    if words in _WEEKDAYS:
+        return today + ((_WEEKDAYS.index(words) - today.weekday() - 1) % 7 + 1) * DAY
     if words in ("today", "tomorrow"):
         return today if words == "today" else today + DAY
     words = re.sub(r"(?<=\d)(st|nd|rd|th)\b|[,.]", "", words)

@@ -3,7 +3,7 @@
 import hmac
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from zoneinfo import ZoneInfo
 
 from sqlalchemy.dialects import postgresql, sqlite
@@ -48,6 +48,14 @@ def person_called(db: Session, text: str) -> PersonRow | None:
     if number := re.fullmatch("player([0-9]{1,9})", key := name_key(text)):
         return db.get(PersonRow, int(number[1]))
     return db.exec(select(PersonRow).where(PersonRow.name_key == key)).first()
+
+
+def answering_to(text: str, people: Iterable[PersonRow]) -> list[PersonRow]:
+    """Those of these people who have this name, or else have it as a first or last name."""
+    key, known = name_key(text), list({person.id: person for person in people}.values())
+    exact = [person for person in known if name_key(person.shown) == key]
+    parts = ((person, map(name_key, (person.name or "").split())) for person in known)
+    return exact or [person for person, names in parts if key and key in names]
 
 
 def name_key(name: str) -> str:

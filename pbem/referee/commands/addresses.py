@@ -16,7 +16,7 @@ from pbem.referee.address_changes import (
     invite,
 )
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.table import Action, Command, trimmed
+from pbem.referee.commands.table import Action, Command, check_no_doubt, trimmed
 from pbem.referee.people import may_approach
 from pbem.referee.seats import further_addresses, may_write
 from pbem.referee.token_renewal import renew_seat_token
@@ -25,6 +25,10 @@ from pbem.reports.letters import Notice
 MOST_ADDRESSES = 5
 """The most further addresses that a seat may have, confirmed or not."""
 _MOST_REQUESTS_A_DAY = 3
+_IDLE_AFTER_ADDRESS = re.compile(
+    r"\([^()]*\)|\b(?:too|also|as well|now|from now on|to (?:play|join)|(?:to|for) a game)\b",
+    re.IGNORECASE,
+)
 
 
 def _ask(call: SeatCall, rest: str, *, takes_over: bool) -> Action:
@@ -109,12 +113,25 @@ def _show(call: SeatCall) -> None:
 
 def address_in(rest: str) -> str:
     """The one address in a line, even if written as `a@example.org<mailto:a@example.org>`."""
+    check_beside_addresses(rest)
     words = re.split(r'mailto:|[ <>\[\](),;"]', rest.partition(" #")[0].lower())
     try:
-        (address,) = {plain_address(word.rstrip(".")) for word in words if "@" in word}
+        (address,) = {plain_address(word.rstrip(".!?")) for word in words if "@" in word}
     except ValueError:
         raise Failure("the line needs one mail address, such as me@example.org") from None
     return address
+
+
+def check_beside_addresses(rest: str) -> None:
+    """Refuse words that may change what a line asks. A name may stand before an address."""
+    text = rest.partition(" #")[0]
+    check_no_doubt(text)
+    after = text.rpartition("@")[2].partition(" ")[2] if "@" in text else ""
+    if word := re.search(r"\w+", _IDLE_AFTER_ADDRESS.sub("", after[:200])):
+        raise Failure(
+            f"the referee cannot tell what {word[0][:30]!r} means here",
+            "end the line with the address",
+        )
 
 
 def _renew(call: SeatCall, _: str) -> Action:

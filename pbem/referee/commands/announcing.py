@@ -8,7 +8,7 @@ from sqlmodel import func, select
 from pbem.clocks.spans import Span
 from pbem.failure import Failure
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.games.game_log import log_entry
+from pbem.referee.games.game_log import CHAT, log_entry
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.games.status import period_in, send_news
 from pbem.referee.people import name_of, zone_of
@@ -56,6 +56,13 @@ def announce(call: SeatCall, act: str, text: str = "", span: Span | None = None)
     for seat in seats_of(context.db, call.seat.game_id):
         period = period_in(span, zone_of(context.db, seat.address)) if span else None
         tell(call, News(act, seat.id == call.seat.id, text, period))
+    pass_on_reason(call)
+
+
+def pass_on_reason(call: SeatCall) -> None:
+    """Tell the opponent the reason that a line gives for its act, as if by `say`."""
+    if call.reason:
+        announce(call.giving(""), CHAT, call.reason)
 
 
 def tell(call: SeatCall, news: News) -> None:

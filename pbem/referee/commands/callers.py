@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast
+from typing import ClassVar, Self, cast
 
 from pbem.failure import Failure
 from pbem.referee.commands.table import Action, Command
@@ -22,6 +22,12 @@ class SeatCall:
     in_reply_to: InReplyTo
     open_game: OpenGame | None
     """The seat's game, or None while it is held."""
+    reason: str = ""
+    """What follows `because` on the line in hand."""
+    in_game: ClassVar[bool] = True
+
+    def giving(self, reason: str) -> Self:
+        return replace(self, reason=reason)
 
     @property
     def game(self) -> OpenGame:
@@ -44,6 +50,14 @@ class PersonCall:
     """The game in whose lane it runs. None in the lobby's."""
     table: Sequence["Command[PersonCall]"]
     claimed: list[str] = field(default_factory=list)
+    seat: Seat | None = None
+    """His seat in the finished game to whose mail he replies, if he does."""
+    reason: str = ""
+    """What follows `because` on the line in hand."""
+    in_game: ClassVar[bool] = False
+
+    def giving(self, reason: str) -> Self:
+        return replace(self, reason=reason)
 
     def answer(self, body: Body) -> None:
         self.context.mail_person(self.person, body, self.in_reply_to)
@@ -69,10 +83,23 @@ def for_seats(
 ) -> Command[SeatCall]:
     """A lobby command made fit for a reply to a report. Its answer comes from the lobby."""
 
-    def prepare(call: SeatCall, rest: str) -> Action:
+    def as_person(call: SeatCall) -> PersonCall:
         assert call.seat.address is not None
         person = person_for(call.context.db, call.seat.address)
-        as_person = PersonCall(call.context, person, call.in_reply_to, call.seat.game_id, table)
-        return command.prepare(as_person, rest)
+        return PersonCall(call.context, person, call.in_reply_to, call.seat.game_id, table)
 
-    return replace(cast("Command[SeatCall]", command), prepare=prepare)
+    return replace(
+        cast("Command[SeatCall]", command),
+        prepare=lambda call, rest: command.prepare(as_person(call), rest),
+        fits=lambda call, rest: command.fits(as_person(call), rest),
+    )
+
+
+def for_former_players(command: Command[SeatCall]) -> Command[PersonCall]:
+    """A seat's command made fit for a reply to a finished game that is handled in the lobby."""
+
+    def prepare(call: PersonCall, rest: str) -> Action:
+        assert call.seat is not None
+        return command.prepare(SeatCall(call.context, call.seat, call.in_reply_to, None), rest)
+
+    return replace(cast("Command[PersonCall]", command), prepare=prepare)

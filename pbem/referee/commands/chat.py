@@ -69,16 +69,18 @@ def _show_notes(call: SeatCall) -> None:
     tell(call, News("notes", mine=True))
 
 
+SAY = Command(
+    "say",
+    "TEXT",
+    "say",
+    "Passes the text to your opponent, at any time, with or without orders. It is kept with "
+    "the game. If the mail has an error, nothing is passed on.",
+    _say,
+    wraps=True,
+    verbatim=True,
+)
 COMMANDS: tuple[Command[SeatCall], ...] = (
-    Command(
-        "say",
-        "TEXT",
-        "say",
-        "Passes the text to your opponent, at any time, with or without orders. It is kept with "
-        "the game. If the mail has an error, nothing is passed on.",
-        _say,
-        wraps=True,
-    ),
+    SAY,
     Command(
         "list messages",
         "",
@@ -94,6 +96,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "Keeps the text for you alone, and shows it in each of your reports.",
         _note,
         wraps=True,
+        verbatim=True,
     ),
     Command("list notes", "", "note", "Shows your notes.", lambda c, _: partial(_show_notes, c)),
     Command("remove note", "NUMBER", "note", "Drops a note.", _remove_note),

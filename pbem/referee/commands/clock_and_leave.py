@@ -4,10 +4,9 @@ from functools import partial
 
 from pbem.clocks.clocks import Clocks
 from pbem.clocks.times import read_period
-from pbem.language.cleaning import uncommented
 from pbem.referee.commands.announcing import announce, check_not_pestering, live_game
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.table import Action, Command, nothing_follows
+from pbem.referee.commands.table import Action, Command, nothing_follows, passes, trimmed
 from pbem.referee.games.status import status_notice
 from pbem.referee.games.timekeeping import change_clocks, clocks_of
 from pbem.referee.people import zone_of
@@ -17,7 +16,7 @@ def _take(call: SeatCall, rest: str) -> Action:
     live_game(call)
     check_not_pestering(call)
     context, seat = call.context, call.seat
-    leave = read_period(uncommented(rest), zone_of(context.db, seat.address), context.time)
+    leave = read_period(trimmed(rest), zone_of(context.db, seat.address), context.time)
 
     def booked(clocks: Clocks) -> Clocks:
         return clocks.take_leave(seat.side, leave.length, context.time, leave.start)
@@ -65,6 +64,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "leave",
         "Ends your leave, cancels any that is booked, and gives back the whole days not used.",
         _return,
+        fits=passes(_return),
         single=True,
     ),
     Command(

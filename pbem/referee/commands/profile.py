@@ -1,12 +1,14 @@
 """The commands on a person's own record: name, time zone, token, and being forgotten."""
 
+import re
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from pbem.clocks.times import read_zone
 from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.referee.commands.callers import PersonCall
-from pbem.referee.commands.table import Action, Command, nothing_follows
+from pbem.referee.commands.table import Action, Command, nothing_follows, passes, trimmed
 from pbem.referee.forgetting.leaving import commitments
 from pbem.referee.lobby.display_names import checked_name, profile_notice, set_name
 from pbem.referee.token_renewal import renew_person_token
@@ -23,8 +25,12 @@ def _name(call: PersonCall, rest: str) -> Action:
     return rename
 
 
+def _zone_in(_: PersonCall, rest: str) -> ZoneInfo:
+    return read_zone(re.sub("(?i)^(?:is|to) | time(?: ?zone)?$", "", trimmed(rest)))
+
+
 def _zone(call: PersonCall, rest: str) -> Action:
-    zone = read_zone(uncommented(rest))
+    zone = _zone_in(call, rest)
 
     def move() -> None:
         call.person.zone = zone.key
@@ -40,6 +46,7 @@ COMMANDS = (
         "profile",
         "Sets the name that others see in games, lists and standings, in place of your address.",
         _name,
+        verbatim=True,
     ),
     Command(
         "time zone",
@@ -47,6 +54,7 @@ COMMANDS = (
         "profile",
         "Shows your deadlines in that zone. Name its city, as in `time zone Europe/Berlin`.",
         _zone,
+        fits=passes(_zone_in),
     ),
     Command("timezone", "ZONE", "profile", "The same.", _zone),
 )

@@ -1,7 +1,11 @@
 """Takes the commands of one table out of a mail, and leaves the rest for the order parser."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Generic
 
 from engine.briefing import Problem, Verdict
 from pbem.failure import Failure
@@ -11,8 +15,34 @@ from pbem.language.reading import Written
 from pbem.language.syntax import order_words
 from pbem.mail.reading.incoming import Incoming
 from pbem.mail.reading.wrapped_remarks import SENTENCE_ENDS, may_be_wrapped
-from pbem.referee.commands.table import MOST_COMMANDS, Action, C, Command, Table, command_in
+from pbem.referee.commands.phrasing import (
+    Meaning,
+    candidates,
+    likeliest,
+    lines_of,
+    meanings,
+    misspelt,
+    names_counter,
+    recognised,
+)
+from pbem.referee.commands.table import (
+    MOST_COMMANDS,
+    Action,
+    C,
+    Command,
+    Query,
+    Table,
+    Unclear,
+    Wording,
+    arguments,
+    command_in,
+    trimmed,
+)
 from pbem.reports.letters import Echo
+
+_CONDITION = re.compile(
+    r"\(?(?:unless|except|provided|(?:but )?only if|but not|not)\b", re.IGNORECASE
+)
 
 
 @dataclass
@@ -32,6 +62,10 @@ class MailCommands:
     """The lines that no orders may go with."""
     topics: set[str] = field(default_factory=set)
     """The topics of its `single` commands."""
+    words: list[str] = field(default_factory=list)
+    """The standard words of each command."""
+    readings: list[str] = field(default_factory=list)
+    """The lines that the sender might send in place of those that were unclear."""
 
     def run(self) -> None:
         for action in self.actions:
@@ -46,16 +80,19 @@ class MailCommands:
 def read_commands(mail: Incoming, table: Table[C], caller: C) -> MailCommands:
     """Find and check the mail's commands. A refused one becomes an error on its line."""
     found, lines = MailCommands(mail.unread), mail.text.splitlines()
+    chooser = _Chooser(mail.text, table, caller)
     for index, raw in enumerate(lines):
         line = visible(raw[:LONGEST_LINE])
-        if (matched := command_in(line, table)) is None:
+        if not (meant := chooser.meanings_of(line)):
             continue
-        (command, rest), unclear = matched, None
-        if command.wraps:
-            more, unclear = continuation(lines[index:], lambda x: bool(command_in(x, table)))
-            raw, line = " ".join((raw, *more)), " ".join((line, *more))
+        command, rest, doubt = meant[0].command, meant[0].rest, None
+        if isinstance(command, Query):
+            lines[index] = command.words
+            continue
+        if command.wraps or arguments(rest)[1]:
+            more, doubt = continuation(lines[index:], lambda x: bool(recognised(x, table)))
+            raw, line, rest = (" ".join((start, *more)) for start in (raw, line, rest))
             lines[index + 1 : index + 1 + len(more)] = [""] * len(more)
-            command, rest = command_in(line, table) or matched
         lines[index] = ""
         found.written.append(Written(index + 1, line[:LONGEST_LINE]))
         if len(found.written) > MOST_COMMANDS:
@@ -65,19 +102,100 @@ def read_commands(mail: Incoming, table: Table[C], caller: C) -> MailCommands:
         try:
             if len(raw) > LONGEST_LINE:
                 raise Failure(f"the line is longer than {LONGEST_LINE:,} characters")
-            if unclear:
+            if doubt:
                 raise Failure(
                     "the next line might be the rest of this one, or be meant for the referee",
                     f"put a blank line between them, or begin both with `{line.split()[0]}`",
                 )
+            _check_clear(meant, below="".join(lines[index + 1 : index + 2]))
             _check_company(found, command, index + 1)
-            found.actions.append(command.checked(caller, rest))
+            found.actions.append(command.checked(caller, rest.lstrip()))
+            found.words.append(command.words)
             if command.read_only:
                 found.read_only[index + 1] = found.actions[-1]
         except Failure as refusal:
             found.errors.append(Problem(index + 1, refusal.reason, advice=refusal.advice))
+            found.readings += refusal.lines if isinstance(refusal, Unclear) else ()
     found.rest = "\n".join(lines)
     return found
+
+
+@dataclass
+class _Chooser(Generic[C]):
+    """Tells what each line of one mail means, in the light of its other lines."""
+
+    text: str
+    table: Table[C]
+    caller: C
+    taken: list[Meaning[C]] = field(default_factory=list)
+
+    def meanings_of(self, line: str) -> list[Meaning[C]]:
+        if line in self._candidates:
+            meant = self._candidates[line]
+        else:
+            meant = [Meaning(*typed)] if (typed := command_in(line, self.table)) else []
+        if any(each.wording and self._repeats(each) for each in meant):
+            return []
+        self.taken += meant[:1] if len(self.taken) <= MOST_COMMANDS else []
+        return meant or self._misspelt(line)
+
+    @cached_property
+    def _candidates(self) -> dict[str, list[Meaning[C]]]:
+        """The meanings of the lines that may have any. Remarks count if there is nothing else."""
+        table, caller = self.table, self.caller
+        lines = candidates(self.text, table)
+        firm = {line: likeliest(line, table, caller, remarks=False) for line in lines}
+        busy = [line for line in lines if firm[line]]
+        if caller.in_game and lines and any(map(self._is_for_the_game, lines_of(self.text))):
+            return firm
+        alone = (line for line in lines if busy in ([], [line]))
+        return firm | {line: likeliest(line, table, caller) for line in alone}
+
+    def _repeats(self, meaning: Meaning[C]) -> bool:
+        """Whether a sentence only announces another line: "I offer a draw" above `offer draw`."""
+        return any(
+            other.command is meaning.command and _words_of(meaning) <= _words_of(other)
+            for other in (*self._standard, *self.taken)
+        )
+
+    def _misspelt(self, line: str) -> list[Meaning[C]]:
+        """In a game, a command with a slip in it, which would otherwise pass for prose."""
+        like = misspelt(line, self.table) if line and self.caller.in_game else None
+        if like is None or names_counter(line) or like[0].verbatim:
+            return []
+        command, rest = like
+        meaning = Meaning(command, trimmed(rest), Wording("", asks=True))
+        is_meant = command.meant(rest) and meaning.fits(self.caller) and not _may_be_order(line)
+        return [meaning] if is_meant and (" " in command.words or not meaning.rest) else []
+
+    @cached_property
+    def _standard(self) -> list[Meaning[C]]:
+        typed = filter(None, (command_in(line, self.table) for line in lines_of(self.text)))
+        return [Meaning(*each) for each in islice(typed, MOST_COMMANDS)]
+
+    def _is_for_the_game(self, line: str) -> bool:
+        return names_counter(line) or (
+            bool(line) and not meanings(line, self.table) and _may_be_order(line)
+        )
+
+
+def _words_of(meaning: Meaning[C]) -> set[str]:
+    return set(re.findall(r"[\w@.-]*\w", meaning.rest.lower())) - {"the"}
+
+
+def _check_clear(meant: Sequence[Meaning[C]], below: str) -> None:
+    """Refuse a line that has several meanings or only a likely one, or a condition below it."""
+    first, lines = meant[0], [each.line for each in meant]
+    if len(meant) > 1:
+        raise Unclear("this could mean several things", lines)
+    if first.wording and first.wording.asks:
+        raise Unclear("the referee is not sure that this is a command", lines)
+    only_asks = isinstance(first.command, Query) or first.command.read_only
+    if not only_asks and _CONDITION.match(below := visible(below)) and not names_counter(below):
+        raise Failure(
+            "the next line seems to set a condition, and a command can have none",
+            "drop that line, or put a blank line between them",
+        )
 
 
 def too_many_commands(line: int) -> Problem:

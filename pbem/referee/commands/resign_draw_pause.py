@@ -6,14 +6,19 @@ from functools import partial
 
 from sqlmodel import col, delete
 
+from engine.forces import Side
 from pbem.clocks.spans import Span
 from pbem.clocks.times import read_period
 from pbem.failure import Failure
-from pbem.language.cleaning import uncommented
-from pbem.referee.commands.announcing import announce, check_not_pestering, live_game
+from pbem.referee.commands.announcing import (
+    announce,
+    check_not_pestering,
+    live_game,
+    pass_on_reason,
+)
 from pbem.referee.commands.callers import SeatCall
 from pbem.referee.commands.confirmation_codes import CODE_LENGTH, has_code
-from pbem.referee.commands.table import Action, Command, trimmed
+from pbem.referee.commands.table import Action, Command, check_no_doubt, trimmed
 from pbem.referee.games.offers import open_offers
 from pbem.referee.games.open_game import end_game
 from pbem.referee.games.timekeeping import pause_until
@@ -26,12 +31,20 @@ from pbem.store.tables import Offer, OfferRow
 
 def _resign(call: SeatCall, rest: str) -> Action:
     """Resign if the line ends with the code, and otherwise send the code."""
-    open_game, seat = live_game(call), call.seat
+    live_game(call)
+    seat = call.seat
     code = derived_token(seat, f"resign {seat.question}")[:CODE_LENGTH]
     if not has_code(trimmed(rest).rpartition(" ")[2], code):
         return partial(call.answer, Notice("resign", facts={"code": code}))
-    result = awarded(seat.side.enemy, Ending.RESIGNED, open_game.scenario.victory.scale)
-    return partial(end_game, call.context, open_game.row, result, "", open_game)
+    check_no_doubt(trimmed(rest))
+    return partial(_end, call, seat.side.enemy, Ending.RESIGNED)
+
+
+def _end(call: SeatCall, winner: Side | None, ending: Ending) -> None:
+    open_game = live_game(call)
+    pass_on_reason(call)
+    result = awarded(winner, ending, open_game.scenario.victory.scale)
+    end_game(call.context, open_game.row, result, "", open_game)
 
 
 def _offer_draw(call: SeatCall, _: str) -> Action:
@@ -42,7 +55,7 @@ def _offer_draw(call: SeatCall, _: str) -> Action:
 
 def _offer_pause(call: SeatCall, rest: str) -> Action:
     context, against_computer = call.context, _against_computer(call)
-    pause = read_period(uncommented(rest), zone_of(context.db, call.seat.address), context.time)
+    pause = read_period(trimmed(rest), zone_of(context.db, call.seat.address), context.time)
     if pause.start > context.time:
         raise Failure("a pause begins when it is accepted", "give only its length or its end")
     if against_computer:
@@ -89,9 +102,7 @@ def _answer(
 
 
 def _accept_draw(call: SeatCall, _: OfferRow) -> None:
-    open_game = live_game(call)
-    result = awarded(None, Ending.AGREED, open_game.scenario.victory.scale)
-    end_game(call.context, open_game.row, result, "", open_game)
+    _end(call, None, Ending.AGREED)
 
 
 def _accept_pause(call: SeatCall, offer: OfferRow) -> None:
@@ -113,6 +124,10 @@ def _open_offer(call: SeatCall, kind: Offer, *, mine: bool) -> OfferRow | None:
     return next((o for o in offers if o.kind is kind and (o.seat_id == call.seat.id) == mine), None)
 
 
+def _is_offered(kind: Offer, call: SeatCall, _: str) -> bool:
+    return _open_offer(call, kind, mine=False) is not None
+
+
 def _withdraw(call: SeatCall, seat_id: int, kind: Offer) -> None:
     made = (col(OfferRow.seat_id) == seat_id) & (col(OfferRow.kind) == kind)
     call.context.db.exec(delete(OfferRow).where(made))
@@ -130,6 +145,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "Gives up the game. The referee first sends you a code, and only `resign` with that code "
         "counts. Until then your opponent hears nothing.",
         _resign,
+        fits=lambda _, rest: len(trimmed(rest)) in (0, CODE_LENGTH),
         alone=True,
     ),
     Command(
@@ -138,6 +154,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "draw",
         "Offers a draw. The offer stands until your opponent declines it or plays on.",
         _offer_draw,
+        fits=lambda call, rest: not _is_offered(Offer.DRAW, call, rest),
         single=True,
     ),
     Command(
@@ -146,6 +163,8 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "draw",
         "Ends the game in the draw that your opponent has offered.",
         partial(_answer, Offer.DRAW, _accept_draw),
+        fits=partial(_is_offered, Offer.DRAW),
+        final=True,
         alone=True,
         single=True,
     ),
@@ -155,6 +174,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "draw",
         "Turns the offer down.",
         partial(_answer, Offer.DRAW, _decline),
+        fits=partial(_is_offered, Offer.DRAW),
         single=True,
     ),
     Command(
@@ -172,6 +192,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "pause",
         "Stops both clocks until the time that your opponent has offered.",
         partial(_answer, Offer.PAUSE, _accept_pause),
+        fits=partial(_is_offered, Offer.PAUSE),
         single=True,
     ),
     Command(
@@ -180,6 +201,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "pause",
         "Turns the offer down.",
         partial(_answer, Offer.PAUSE, _decline),
+        fits=partial(_is_offered, Offer.PAUSE),
         single=True,
     ),
 )

@@ -7,7 +7,7 @@ from typing import Any
 from pbem.failure import Failure
 from pbem.handbook.entries import Facts, entries, explained, parts_of, titles
 from pbem.handbook.search import nearest, search
-from pbem.referee.commands.table import Action, Caller, Command
+from pbem.referee.commands.table import Action, Caller, Command, arguments
 from pbem.reports.letters import Notice
 
 _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,4})*"
@@ -32,7 +32,7 @@ def explain_rules(call: Caller, rest: str) -> Action:
 
 def _asked(rest: str) -> str:
     """What a line asks for, less the marks around a citation. A European 8,2 becomes 8.2."""
-    asked = rest.lower().lstrip("#").partition(" #")[0].strip(" .!?:()[]\"'§")
+    asked = arguments(rest)[0].lower().lstrip("#").partition(" #")[0].strip(" .!?:()[]\"'§")
     return asked.replace(",", ".") if re.fullmatch("[0-9]+,[0-9]+", asked) else asked
 
 

@@ -5,8 +5,7 @@ from functools import partial
 
 from pbem.failure import Failure
 from pbem.referee.commands.callers import SeatCall
-from pbem.referee.commands.moderating import split_reason
-from pbem.referee.commands.table import Action, Command
+from pbem.referee.commands.table import Action, Command, passes, trimmed
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.moderating import takebacks
 from pbem.store.tables import Seat, TakebackRow
@@ -24,16 +23,19 @@ def _answer(
     answer: Callable[[OpenGame, Seat, TakebackRow, str], None], call: SeatCall, rest: str
 ) -> Action:
     open_game, reason = _read(call, rest)
-    return partial(answer, open_game, call.seat, takebacks.request_to(open_game, call.seat), reason)
+    return partial(answer, open_game, call.seat, _request(call, rest), reason)
 
 
 def _read(call: SeatCall, rest: str) -> tuple[OpenGame, str]:
-    what, reason = split_reason(rest)
-    if what:
+    if trimmed(rest):
         raise Failure("only `because` and a reason may follow", "put orders on other lines")
     if call.open_game is None:
         raise Failure("the game is held", "write again once it goes on")
-    return call.open_game, reason
+    return call.open_game, call.reason
+
+
+def _request(call: SeatCall, rest: str) -> TakebackRow:
+    return takebacks.request_to(_read(call, rest)[0], call.seat)
 
 
 COMMANDS: tuple[Command[SeatCall], ...] = (
@@ -55,6 +57,8 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "takeback",
         "Grants your opponent's request. Your own moves since that point are undone too.",
         partial(_answer, takebacks.grant),
+        fits=passes(_request),
+        final=True,
         alone=True,
         single=True,
         wraps=True,
@@ -65,6 +69,7 @@ COMMANDS: tuple[Command[SeatCall], ...] = (
         "takeback",
         "Refuses it. It also lapses when your opponent next moves or is asked to.",
         partial(_answer, takebacks.refuse),
+        fits=passes(_request),
         single=True,
         wraps=True,
     ),

@@ -1,5 +1,6 @@
 """The terms on which a game is played."""
 
+import re
 from typing import Self
 
 from pydantic import model_validator
@@ -13,6 +14,10 @@ from pbem.store.tables import TermsRow
 from pbem.value import Value
 
 _MOST_HANDICAP = 1000
+_OTHER_NAMES = {
+    "nato": "americans?|usa?|allies|blue",
+    "pact": "warsaw pact|soviets?|russians?|ussr|wp|reds?",
+}
 
 
 class Terms(Value):
@@ -39,6 +44,16 @@ class Terms(Value):
 
 
 USUAL_TERMS = Terms()
+
+
+def with_plain_sides(text: str) -> str:
+    """The text in lower case, with `nato` and `pact` for people's other names for the sides."""
+    text = text.lower()
+    for side, names in _OTHER_NAMES.items():
+        text = re.sub(
+            rf"(?<!\S)(?<!called )(?:the )?(?:{side}|{names})(?: side)?(?!\S)", side, text
+        )
+    return text
 
 
 def read_terms(

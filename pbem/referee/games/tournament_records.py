@@ -1,14 +1,15 @@
 """A tournament as it is stored, and what can be looked up in it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import takewhile
 
 from sqlmodel import Session, col, func, select
 
 from engine.forces import Side
 from pbem.failure import Failure
 from pbem.referee.games.terms import Terms
-from pbem.referee.people import find_person
+from pbem.referee.people import find_person, name_key
 from pbem.results import Scale
 from pbem.store.tables import BoardRow, GameRow, PersonRow, TournamentRow
 from pbem.tournaments.matches import MatchGame
@@ -17,6 +18,8 @@ from pbem.value import UtcTime, Value
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,23}")
 """The form of a tournament's name: short, as it begins its games' names, and never a link."""
+_BEFORE_NAME = frozenset({"the", "my", "this", "for", "from", "in", "of", "tournament", "tourney"})
+_MOST_WORDS = 6
 
 
 class Pinned(Value):
@@ -96,6 +99,41 @@ def tournament_called(db: Session, name: str) -> TournamentRow:
     if (row := find_tournament(db, name)) is None:
         raise Failure(f"there is no tournament called {name[:40]!r}", "see the list of tournaments")
     return row
+
+
+def tournament_names(db: Session) -> dict[str, bool]:
+    """Each tournament's name, and whether it is over."""
+    return dict(db.exec(select(TournamentRow.name, TournamentRow.finished)).all())
+
+
+def split_at_name(text: str, names: Mapping[str, bool]) -> tuple[list[str], str]:
+    """The tournaments whose name may begin a text, and the rest of the text.
+
+    `names` tells whether each is over. "the Winter Cup" and "winter" both name `Winter-Cup`. No
+    name goes on past a colon or a comma.
+    """
+    words = text.split()
+    last = next((at for at, word in enumerate(words, 1) if word[-1] in ":,"), len(words))
+    idle = len(list(takewhile(lambda word: word.lower() in _BEFORE_NAME, words[:_MOST_WORDS])))
+    longest_first = range(min(last, idle + _MOST_WORDS), 0, -1)
+    whole = [(start, end) for start in range(idle + 1) for end in (last, start + 1, *longest_first)]
+    parts = [(idle, end) for end in longest_first]
+    for spans, called in ((whole, _called), (parts, _partly_called)):
+        for start, end in spans:
+            if start < end <= last and (found := called(" ".join(words[start:end]), names)):
+                return found, re.sub(r"(?i)^tournament\b[:,]? ?", "", " ".join(words[end:]))
+    return [], text
+
+
+def _called(typed: str, names: Mapping[str, bool]) -> list[str]:
+    alike = [name for name in names if name_key(name) == name_key(typed)]
+    return [name for name in alike if name.lower() == typed.lower().rstrip(":,")] or alike
+
+
+def _partly_called(typed: str, names: Mapping[str, bool]) -> list[str]:
+    parts = set(map(name_key, typed.split()))
+    found = [name for name in names if parts <= set(re.findall("[a-z]+|[0-9]+", name.lower()))]
+    return [name for name in found if not names[name]] or found
 
 
 def load(db: Session, row: TournamentRow) -> Tournament:

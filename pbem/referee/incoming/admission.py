@@ -38,9 +38,9 @@ def admit(context: Context, row: InboxRow, mail: Incoming, sender: senders.Sende
             reason = _admit_player(context, row, sender, mail)
         case senders.Invitee(invitation=invitation):
             reason = take_confirmation(context, invitation, mail)
-        case senders.Person(row=person):
-            renew_if_shown(context, person, mail)
-            reason = answer_person(context, person, mail, row.game_id)
+        case senders.Person(row=person, seat=seat):
+            renew_if_shown(context, seat or person, mail)
+            reason = answer_person(context, person, mail, row.game_id, seat)
             row.text = "" if reason else mail.text
         case senders.Stranger(seat=None, owner=PersonRow() as owner):
             reason = warn_person(context, owner, mail)

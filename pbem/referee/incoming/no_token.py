@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from pbem.clocks.times import show_moment
@@ -11,8 +12,9 @@ from pbem.mail.addresses import is_probe
 from pbem.mail.reading.authenticity import Authenticity, authenticity
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.commands.callers import PersonCall
+from pbem.referee.commands.phrasing import Meaning, candidates, likeliest, recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS
-from pbem.referee.commands.table import Command, recognised, trimmed
+from pbem.referee.commands.table import MOST_COMMANDS, Command, split_reason, trimmed
 from pbem.referee.context import DAY, Context, InReplyTo
 from pbem.referee.incoming.unauthorised import mail_answered, own_address, seat_of_sender
 from pbem.referee.lobby.junk import is_junk
@@ -91,23 +93,33 @@ def say_closed(context: Context, address: str, notice: Notice) -> str:
 def _has_plain_command(mail: Incoming) -> bool:
     """Whether a line is a command that no sentence of junk would be by chance."""
     found = recognised(f"{mail.subject}\n{mail.text}", PERSON_COMMANDS)
-    return any(" " in command.words or _NAME.fullmatch(trimmed(rest)) for _, command, rest in found)
+    typed = (each for each in found if each.wording is None)
+    return any(" " in each.command.words or _NAME.fullmatch(trimmed(each.rest)) for each in typed)
 
 
 def _reoffered(call: PersonCall, mail: Incoming) -> dict[str, object]:
     """The lines that the welcome offers as links. Only sound ones, so a forger can add no words."""
-    found = recognised(mail.text, call.table) or recognised(mail.subject, call.table)
+    found = _commands_in(call, mail.text) or _commands_in(call, mail.subject)
     lines = [
-        uncommented(line).strip()
-        for line, command, rest in found
-        if command.reoffered and _is_accepted(command, call, rest)
+        uncommented(split_reason(meaning.line if meaning.wording else line)[0]).strip()
+        for line, meaning in found
+        if _may_be_offered(meaning, call)
     ]
-    return {"again": lines, "unrun": any(command.topic != "lobby" for _, command, _ in found)}
+    topics = {each.command.topic for _, each in found if isinstance(each.command, Command)}
+    return {"again": lines, "unrun": bool(topics - {"lobby"})}
 
 
-def _is_accepted(command: Command[PersonCall], call: PersonCall, rest: str) -> bool:
+def _commands_in(call: PersonCall, text: str) -> list[tuple[str, Meaning[PersonCall]]]:
+    lines = candidates(text, call.table)
+    meant = ((line, likeliest(line, call.table, call, remarks=False)) for line in lines)
+    return list(islice(((line, each[0]) for line, each in meant if len(each) == 1), MOST_COMMANDS))
+
+
+def _may_be_offered(meaning: Meaning[PersonCall], call: PersonCall) -> bool:
+    if not (isinstance(meaning.command, Command) and meaning.command.reoffered):
+        return False
     try:
-        command.checked(call, rest)
+        meaning.command.checked(call, meaning.rest)
     except Failure:
         return False
     return True

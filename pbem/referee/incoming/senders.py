@@ -13,12 +13,12 @@ from pbem.mail.reading.own_text import Known
 from pbem.mail.reading.parsing import parse_head
 from pbem.mail.reading.quote_headings import Marks
 from pbem.referee.address_changes import invitation_for
-from pbem.referee.commands.moderating import game_named
+from pbem.referee.commands.phrasing import recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
-from pbem.referee.commands.table import recognised
 from pbem.referee.context import Context
+from pbem.referee.incoming.lobby_mail import lane_of, seeks_another_game
 from pbem.referee.outgoing.bounces import bounced_seat
-from pbem.referee.people import sender_of, tagged_person
+from pbem.referee.people import person_for, sender_of, tagged_person
 from pbem.referee.seat_secrets import mark_in
 from pbem.referee.seats import answers_known_report, may_write, tagged_seats
 from pbem.store.tables import AddressRow, InboxRow, OutboxRow, PersonRow, Seat
@@ -49,6 +49,8 @@ class Person:
 
     game_id: int | None
     row: PersonRow
+    seat: Seat | None = None
+    """The seat whose token he has instead, if he asks for a new game in reply to a finished one."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,10 @@ def identify(context: Context, mail: Incoming, writer: Writer | None = None) -> 
         seat = bounced_seat(db, mail.bounce)
         return Bounce(seat.game_id if seat else None, writer)
     if isinstance(writer, Person):
-        return replace(writer, game_id=game_named(db, mail.text))
+        return replace(writer, game_id=lane_of(context, writer.row, mail))
+    if isinstance(writer, Player) and seeks_another_game(context, writer.seat, mail):
+        assert writer.seat.address is not None
+        return Person(None, person_for(db, writer.seat.address), writer.seat)
     return writer
 
 

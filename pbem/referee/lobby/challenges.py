@@ -110,12 +110,16 @@ def accept(context: Context, row: ChallengeRow, opponent: str, in_reply_to: InRe
 
 
 def close(
-    context: Context, row: ChallengeRow, state: ChallengeState, by: PersonRow | None
+    context: Context,
+    row: ChallengeRow,
+    state: ChallengeState,
+    by: PersonRow | None,
+    reason: str = "",
 ) -> Notice:
     """End a challenge and tell the members whom it concerns. With no `by`, the host ended it."""
     row.state = state
     facts = {"name": row.name, "scenario": row.scenario_id, "state": state, "by": by and by.shown}
-    notice = Notice("lobby/closed", facts=facts)
+    notice = Notice("lobby/closed", facts=facts | {"reason": reason})
     for id_ in filter(None, (row.challenger_id, row.opponent_id)):
         person = context.db.get_one(PersonRow, id_)
         if person is not by and is_member(context.db, person):

@@ -12,11 +12,23 @@ from pbem.clocks.control import PRESETS
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
-from pbem.referee.games.terms import USUAL_TERMS, Terms, read_terms
+from pbem.referee.games.terms import USUAL_TERMS, Terms, read_terms, with_plain_sides
+from pbem.referee.people import name_key
 
 _IDLE = frozenset(
-    {"a", "the", "and", "as", "at", "in", "of", "to", "with", "game", "scenario", "weapons"}
+    {"a", "an", "the", "and", "as", "at", "for", "in", "of", "on", "to", "with", "using"}
+    | {"game", "match", "new", "open", "quick", "scenario", "weapons"}
 )
+_SAME = {
+    r"(?:i|i'll|i will|me) (?:play|playing|take|be)(?: as)?|me as|playing(?: as)?": "as",
+    r"to play(?! (?:as )?(?:nato|pact))": "to",
+    "without": "no",
+    "named": "called",
+    "chemicals": "chemical",
+    "take[ -]?backs?": "takebacks",
+    "spectators": "observers",
+}
+"""Other ways to write the terms. In "challenge Bob to play NATO" the side is not the writer's."""
 _WITH_VALUE = ("bank", "increment", "leave", "expiry", "called")
 _BANS = ("auto", "observers", "takebacks")
 _KEYWORDS = frozenset({*Side, *PRESETS, *_WITH_VALUE, "clock", "chemical", "no", "as", "with"})
@@ -34,23 +46,36 @@ class Proposal:
     name: str | None
 
 
-def split_at_scenario(config: Config, text: str) -> tuple[str, list[str]]:
-    """What stands before the scenario's number, and the words from there on. Raises Failure."""
-    ids = Catalog(config.scenario_dirs).ids()
-    words = [word.rstrip(".!") for word in re.split(r"[\s,;]+", uncommented(text).lower())]
-    start = next((index for index, word in enumerate(words) if word in ids), None)
-    if start is None:
-        raise Failure("the line names no scenario", f"add one of {', '.join(ids)}")
-    before = words[:start]
-    while before and before[-1] in _IDLE:
-        before.pop()
-    return " ".join(before), [word for word in words[start:] if word]
+def split_at_scenario(config: Config, text: str) -> tuple[list[str], str | None, list[str]]:
+    """The words before a scenario's number or title, its number, and the words after it."""
+    catalog = Catalog(config.scenario_dirs)
+    ids, typed = catalog.ids(), re.split(r"[\s,;]+", uncommented(text).lower())
+    words = list(filter(None, (word.rstrip(".!?") for word in typed)))
+    for at, word in enumerate(words):
+        if word.strip("()") in ids:
+            return words[:at], word.strip("()"), words[at + 1 :]
+    keys = [_title_key(word) for word in words]
+    for id_, name in catalog.titles().items():
+        title = [_title_key(word) for word in name.removeprefix("The ").split()]
+        for at in range(len(words)):
+            if title and keys[at : at + len(title)] == title:
+                return words[:at], id_, words[at + len(title) :]
+    return words, None, []
 
 
-def read_proposal(config: Config, words: Sequence[str]) -> Proposal:
-    """Read a scenario's number and the terms after it. Raises Failure."""
-    scenario = playable(config, words[0])
-    chosen = _choices(list(words[1:]))
+def _title_key(word: str) -> str:
+    return name_key(word.replace("&", "and"))
+
+
+def is_term(word: str) -> bool:
+    """Whether a word may begin a game's terms, and so ends the opponent's name."""
+    return word in _IDLE or word in _KEYWORDS
+
+
+def read_proposal(config: Config, scenario_id: str, words: Sequence[str]) -> Proposal:
+    """Read the terms of a game of that scenario. Raises Failure."""
+    scenario = playable(config, scenario_id)
+    chosen = choices(words)
     if "chemical" in chosen and not scenario.advanced:
         raise Failure("chemical weapons need an Advanced scenario", "`scenarios` shows which are")
     name, side = chosen.get("called"), chosen.get("side")
@@ -61,14 +86,19 @@ def read_proposal(config: Config, words: Sequence[str]) -> Proposal:
     )
     allowed = {ban: ban not in chosen for ban in _BANS} | {"chemical": "chemical" in chosen}
     terms = read_terms(clock, bank, increment, leave, expiry, **allowed)
-    return Proposal(words[0], Side(side) if side else None, terms, name)
+    return Proposal(scenario_id, Side(side) if side else None, terms, name)
 
 
 def read_open_game(config: Config, text: str) -> Proposal:
-    before, words = split_at_scenario(config, text)
-    if before not in ("", "open", "an open"):
-        raise Failure("the scenario must come first", "write it as `20.1 as nato`")
-    return read_proposal(config, words)
+    before, scenario_id, after = split_at_scenario(config, text)
+    if scenario_id is None:
+        raise no_scenario(config)
+    return read_proposal(config, scenario_id, [*before, *after])
+
+
+def no_scenario(config: Config) -> Failure:
+    ids = Catalog(config.scenario_dirs).ids()
+    return Failure("the line names no scenario", f"add one of {', '.join(ids)}")
 
 
 def tutorial_proposal(config: Config) -> Proposal:
@@ -89,7 +119,12 @@ def playable(config: Config, scenario_id: str) -> Scenario:
         ) from None
 
 
-def _choices(words: list[str]) -> dict[str, str]:
+def choices(typed: Sequence[str]) -> dict[str, str]:
+    """The value that these words give each term. Raises Failure at a word that is no term."""
+    text = with_plain_sides(" ".join(typed))
+    for others, usual in _SAME.items():
+        text = re.sub(rf"(?<!\S)(?<!called )(?:{others})(?!\S)", usual, text)
+    words = text.split()
     chosen: dict[str, str] = {}
     while words:
         word = value = words.pop(0)

@@ -120,6 +120,13 @@ class OpenTournament:
         self.tell(people, kind, **facts)
         self.answer(kind, **facts)
 
+    def give_reason(self, reason: str) -> None:
+        """Add the asker's reason for an act to the news of it. A stranger is not sent his words."""
+        if reason:
+            self.answer("reason", text=reason)
+            members = (person.id for person in self.told if is_member(self.db, person))
+            self.tell(members, "reason", text=reason)
+
     def start_round(self) -> None:
         """Pair the next round and announce it. Raises Failure."""
         if self.row.held_at:

@@ -9,8 +9,8 @@ import pytest
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
 from pbem.language.syntax import order_words
+from pbem.referee.commands.phrasing import recognised
 from pbem.referee.commands.registry import PERSON_COMMANDS, SEAT_COMMANDS
-from pbem.referee.commands.table import recognised
 from tests.pbem.docs.pages import PAGES, ROOT, blocks, prose, spans, text_of
 from tools.docs import interface, tables
 

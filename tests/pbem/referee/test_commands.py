@@ -121,7 +121,7 @@ def test_one_bad_line_of_either_kind_runs_nothing_and_keeps_its_number(game):
     for words, lines in [
         ("renew token\nmrach 35-1 to 4120", [2]),
         ("renew token\nactivate 35", [2]),
-        ("blow none\nadd address nobody\nrenew token please", [2, 3]),
+        ("blow none\nadd address nobody\nrenew token twice", [2, 3]),
         (f"add address judge+x@example.org\nadd address {NATO}\nremove address {NEW}", [1, 2, 3]),
         (f"add address {NEW} other@example.org", [1]),
         ("renew token\n" * 100, [11]),
@@ -153,7 +153,7 @@ def test_help_lists_every_topic_and_explains_every_command(game):
 
 def test_commands_and_queries_share_one_cap(game):
     ten = ["help draw"] * 8 + ["help march", "help routes"]
-    assert len(game.write(NATO, "\n".join(ten))) == 10
+    assert len(game.write(NATO, "\n".join(ten))) == 1
     (refusal,) = game.write(NATO, "\n".join([*ten, "help split"]))
     assert refusal.says("One mail may hold 10 commands at most")
 

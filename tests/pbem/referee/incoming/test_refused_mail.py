@@ -35,7 +35,7 @@ LINES = EXAMPLES | {
     "tournament appoint": f"cup {NEW}",
     "tournament dismiss": "cup Bob",
 }
-NOT_OPEN_TO_MARY = {"take seat", "tournament bid", "forget me", "forget me for good"}
+NOT_OPEN_TO_MARY = {"rematch", "take seat", "tournament bid", "forget me", "forget me for good"}
 
 
 @on_sqlite

@@ -250,7 +250,7 @@ def test_a_bad_line_says_why_and_changes_nothing(club, host):
         "create two ladder tiny": "round-robin, swiss or knockout",
         "create two swiss 99": "Choose 20.1",
         "create two": "incomplete",
-        "enter": "names no tournament",
+        "enter cup twice": "Nothing may follow",
         "enter mug": "no tournament called",
         "withdraw cup": "not in cup",
         "start cup": "two entrants",
