@@ -142,10 +142,10 @@ class Replay:
         return found and f"in saved.json, {found}"
 
     def _at_rest(self, game: Game) -> fmt.Json:
-        """A saved game, less its waiting orders and unsent events, which no replay gives."""
+        """A saved game, less its waiting orders and notes for reports, which no replay gives."""
         game.skip_dice(self._floor)
         saved: fmt.Json = json.loads(game.save())
-        return saved | {"desks": None, "unreported": None}
+        return saved | {"desks": None, "unreported": None, "invited": None}
 
 
 def first_difference(recorded: Outcome, replayed: Outcome, scenario: Scenario) -> str | None:

@@ -180,10 +180,10 @@ def test_a_question_may_be_copied_above_its_answer(game):
 def test_an_order_typed_in_the_quote_stops_the_mail_whatever_became_of_our_id(game, program, lost):
     report = with_another_id(game.latest(ANNA))
     for part in map(report.get_body, (["plain"], ["html"])):
-        edited = part.get_content().replace("march GROUP toward HEX", "").replace("# end", "end")
+        edited = re.sub(r"undecided(?!\"|</code|%)", "march 35-1 to 4120", part.get_content())
         part.set_content(edited, subtype=part.get_content_subtype())
     raw = without(program(Reply(report, "activate 35")), lost)
-    assert doubt(game.serve(raw)) == ("edited_quote", "end")
+    assert doubt(game.serve(raw)) == ("edited_quote", "march 35-1 to 4120")
 
 
 @pytest.mark.parametrize("lost", [b"Nothing", b"References"])
