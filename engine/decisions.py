@@ -48,6 +48,10 @@ class Topic(StrEnum):
     ADVANCE = "advance"
     REDEPLOY = "redeploy"
     RESTORE = "restore"
+    HALT = "halt"
+    """Whether a stack stops, turns or goes on, after fire, interdiction or flak at take-off."""
+    ENTRENCH = "entrench"
+    """Where the free positions that some scenarios give are dug, in Bookkeeping."""
     LAY = "lay"
     STRIKE = "strike"
     """The mines and the air strikes before play that some scenarios give."""
@@ -141,6 +145,7 @@ TOPICS = {
     Topic.RETREAT: Traits(T.STANDING | T.INTERRUPT),
     Topic.KILL: Traits(T.STANDING | T.MID_STEP, compulsory_by="11.55"),
     Topic.DIVERT: Traits(T.STANDING | T.INTERRUPT | T.MID_STEP, compulsory_by="19.28"),
+    Topic.HALT: Traits(T.STANDING | T.MID_STEP | T.RARE),
     Topic.RAZE: Traits(T.STANDING | T.BY_SUBJECT | T.MID_STEP),
     Topic.TOP: Traits(T.STANDING | T.BY_SUBJECT | T.MID_STEP | T.ROUTINE),
     Topic.PAY: Traits(T.STANDING | T.MID_STEP | T.ROUTINE, compulsory_by="5.34"),
@@ -153,6 +158,7 @@ TOPICS = {
     Topic.REDEPLOY: Traits(
         T.MAIN | T.STANDING | T.REPEATING | T.BY_UNIT | T.REORGANISING | T.ROUTINE
     ),
+    Topic.ENTRENCH: Traits(T.STANDING | T.INTERRUPT | T.ROUTINE),
     Topic.RESTORE: Traits(T.STANDING | T.REPEATING | T.REORGANISING),
     Topic.JAM: Traits(
         T.STANDING | T.ADVANCED | T.REPEATING | T.BY_UNIT | T.ATTACK_STEP | T.REORGANISING | T.RARE
@@ -250,6 +256,7 @@ class Decision:
     """SHOOT, FLAK: the enemy units to be fired on. LEAD, SPOTTER: those to choose from.
 
     RAZE: who leaves. ABORT: who was hit. HELI, in a strike: the helicopter that was named.
+    HALT: the moving stack.
     """
     hexes: tuple[Hex, ...] = ()
     """DIVERT: the entry hexes to choose from. FLAK: where each of the units is.
@@ -259,7 +266,10 @@ class Decision:
     fire: FireKind | None = None
     """SHOOT, KILL."""
     hits: int = 0
-    """RETREAT, KILL, DISRUPT, LOSE: those to be absorbed. ABORT: the steps aborted."""
+    """RETREAT, KILL, DISRUPT, LOSE: those to be absorbed. ABORT: the steps aborted.
+
+    HALT: the steps that the move has cost so far, or 0 if it has just cost none.
+    """
     targets: tuple[Target, ...] = ()
     """RETREAT, KILL, DISRUPT, LOSE."""
     ways: tuple[tuple[str, ...], ...] = ()
@@ -389,6 +399,14 @@ class FreePositionChoice:
 
     hex: Hex | None
     kind: Literal["earmark"] = "earmark"
+
+
+@dataclass(frozen=True)
+class Entrenchment:
+    """The hexes in which all of a turn's free positions are dug (31.37, 31.68)."""
+
+    hexes: tuple[Hex, ...]
+    kind: Literal["entrenchment"] = "entrenchment"
 
 
 @dataclass(frozen=True)
@@ -544,6 +562,7 @@ Answer = Annotated[
     | UnitChoice
     | HexChoice
     | FreePositionChoice
+    | Entrenchment
     | Payment
     | Aim
     | Reorganisation

@@ -134,6 +134,26 @@ class Sit(BaseOrder):
 
 
 @dataclass(frozen=True)
+class Halt(BaseOrder):
+    """`halt`: a stack that has met fire, interdiction or flak ends its move where it is."""
+
+    kind: Literal["halt"] = "halt"
+
+    answers = Topic.HALT
+    wording = "halt"
+
+
+@dataclass(frozen=True)
+class Proceed(BaseOrder):
+    """`proceed to 4120 via 4020`: that stack takes a new route. `proceed` keeps the old one."""
+
+    route: Route = Route()
+    kind: Literal["proceed"] = "proceed"
+
+    answers = Topic.HALT
+
+
+@dataclass(frozen=True)
 class Place(BaseOrder):
     """`place 35-1 at 4718 steps 2`, `place 35-6 at 4421 dummy`, `place 35 near Werneck`.
 
@@ -177,9 +197,10 @@ class AtHex(BaseOrder):
     """`dig 4019`, `raze 4019`, `divert to 2508`, `retreat to 4118`; `retreat` or `raze` alone.
 
     `disrupt` always stands alone. `dig` may list several hexes, and with none it is `dig all`.
+    `entrench` lists hexes too.
     """
 
-    verb: Literal[Topic.DIG, Topic.RAZE, Topic.DIVERT, Topic.RETREAT, Topic.DISRUPT]
+    verb: Literal[Topic.DIG, Topic.RAZE, Topic.DIVERT, Topic.RETREAT, Topic.DISRUPT, Topic.ENTRENCH]
     hex: Hex | None = None
     more: MoreHexes = ()
     kind: Literal["at_hex"] = "at_hex"
@@ -588,6 +609,8 @@ _Play = (
     Move
     | MarchOn
     | Sit
+    | Halt
+    | Proceed
     | Place
     | Blow
     | Build

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 from engine import markers
 from engine.decisions import Activity, Aim, Jamming, Travel
@@ -94,6 +95,8 @@ class Tracks:
     transport_lost: dict[Side, int] = field(default_factory=dict)
     flown_in: SortedSet[str] = field(default_factory=set)
     """Formations of which a counter has come onto the map by air, or has tried to."""
+    receivers: SortedSet[str] = field(default_factory=set)
+    """The units that have had their point paid, in the transfers now being made (6.26)."""
     rules: int = UNMARKED_RULES
     """The version of the rules by which the present mission is played."""
 
@@ -147,6 +150,18 @@ class Step(StrEnum):
     ADVANCE = "advance"
 
 
+@dataclass(frozen=True)
+class Pause:
+    """A move that waits for its owner to say how it goes on (11.84, 26.3, 30.12)."""
+
+    cause: Literal["fire", "interdiction", "flak"]
+    units: tuple[str, ...]
+    spent: int = 0
+    """The quarter points spent so far, with those of any interdiction in this hex."""
+    under_way: bool = False
+    """Whether the stack has entered a hex, and so has lost its right to one at any cost (8.13)."""
+
+
 @dataclass
 class Mission:
     """The mission in progress, or one side's reserve moves."""
@@ -165,7 +180,8 @@ class Mission:
     paid: list[tuple[Hex | None, str]] = field(default_factory=list)
     """NATO's command points spent on it, as hex (None off the map) and source."""
     travel: Travel | None = None
-    """The move in progress. Only its owner's view has it."""
+    """The move in progress, or after a pause the rest of it. Only its owner's view has it."""
+    pause: Pause | None = None
     defenders: list[str] = field(default_factory=list)
     """The counters in the objective as the Reaction Step began."""
     reacted_from: list[Hex] = field(default_factory=list)

@@ -10,7 +10,7 @@ from engine.decisions import Activity
 from engine.forces import Formation, Kind, Side
 from engine.hexes import Hex, Hexside
 from engine.markers import UNMARKED, FireStrike, Flight, Marks
-from engine.public_state import Markers, Mission, Tracks
+from engine.public_state import Markers, Mission, Pause, Tracks
 from engine.scenario import GameTurn, Stage
 from engine.serialization import CounterRef, ScenarioRef, SortedSet
 from engine.view import Sighting, Waiting
@@ -140,6 +140,11 @@ class State:
     def rules_before(self, version: int) -> bool:
         """Whether play is by older rules than these: in an archive, or just after an upgrade."""
         return self.tracks.rules < version
+
+    def pause_of(self, units: tuple[str, ...]) -> Pause | None:
+        """The pause in the present move, if there is one and these units are in it."""
+        pause = self.mission.pause if self.mission else None
+        return pause if pause and not set(units).isdisjoint(pause.units) else None
 
     def enters_by_air(self, unit: Unit) -> bool:
         """Whether a unit is off the map, and can come on only by air."""

@@ -14,6 +14,7 @@ from engine.rules import (
     deployment,
     fire,
     missions,
+    movement,
     planning,
     positions,
     reaction,
@@ -68,7 +69,7 @@ def candidates(state: State, decision: Decision) -> list[Unit]:
             return engineers.eligible(state, side)
         case Topic.DECONTAMINATE:
             return state.surviving(sorted({action.unit for action in gas.cleanings(state, side)}))
-        case Topic.RAZE | Topic.LEAD | Topic.SPOTTER | Topic.ABORT:
+        case Topic.HALT | Topic.RAZE | Topic.LEAD | Topic.SPOTTER | Topic.ABORT:
             return state.surviving(decision.units)
         case Topic.KILL | Topic.HELI if state.mission and state.mission.side is side:
             return state.surviving(state.mission.units)
@@ -111,6 +112,10 @@ def options(state: State, decision: Decision) -> Question:
             return Question(decision, tuple(id_ for p in pools for id_ in spare_counters(state, p)))
         case Topic.DIG:
             return Question(decision, hexes=tuple(positions.sites(state, side)))
+        case Topic.ENTRENCH:
+            return Question(decision, hexes=tuple(positions.free_sites(state, side)))
+        case Topic.HALT:
+            return Question(decision, decision.units, movement.as_far_as_legal(state).path)
         case Topic.PLAN:
             return Question(decision, tuple(planning.regiments(state)))
         case Topic.ACTIVATE:

@@ -13,7 +13,7 @@ from engine.interpreting.advanced import SupportOrder, read_support
 from engine.interpreting.deployment import read_place
 from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.losses import best_losses, lightest_losses, step_by_step
-from engine.interpreting.moves import read_move
+from engine.interpreting.moves import read_move, read_onward
 from engine.orders import ALL, CuredBy, IllegalOrder, PlayOrder
 from engine.phrases import ACTIVITY, counted, listed
 from engine.public_state import Phase
@@ -74,6 +74,9 @@ def _read(
             return (
                 Interpretation(shift, rest) if shift else _read(state, decision, rest, begun=begun)
             )
+        case o.AtHex(verb=Topic.ENTRENCH, hex=hex_):
+            hexes = (hex_, *order.more) if hex_ else positions.free_sites(state, decision.side)
+            return Interpretation(decisions.Entrenchment(tuple(hexes)))
         case o.AtHex(verb=Topic.DIG, hex=None):
             first, *more = _every_site(state, decision.side)
             return _read(state, decision, o.AtHex(Topic.DIG, first, tuple(more)), begun=begun)
@@ -94,6 +97,10 @@ def _read(
         return read_support(state, decision, order)
     answer: Answer
     match order:
+        case o.Halt():
+            answer = decisions.Travel(decision.units, ())
+        case o.Proceed():
+            answer = read_onward(state, decision, order.route)
         case o.Build():
             answer = decisions.Construction(order.bridge)
         case o.Blow():

@@ -4,19 +4,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
 
-from engine.decisions import Activity, BlockedEntry, Decision, Forming, Topic, Travel
+from engine.decisions import Activity, BlockedEntry, Decision, Done, Forming, Topic, Travel
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
 from engine.interpreting import groups
 from engine.interpreting.groups import hexes_of
 from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.travel import plan_travel
-from engine.orders import ALL, Approaching, Group, IllegalOrder, Move
+from engine.orders import ALL, Approaching, Group, IllegalOrder, Move, Route
 from engine.rules import (
     attacks,
     leads,
     marker_effects,
     missions,
+    movement,
     reaction,
     reinforcements,
     reserves,
@@ -94,6 +95,21 @@ def read_move(
     )
     rest = replace(order, group=group, route=replace(order.route, pickups=(), dropoffs=()))
     return Interpretation(travel, rest if group.names else None)
+
+
+def read_onward(state: State, decision: Decision, route: Route) -> Travel | Done:
+    """How a paused stack goes on by a new route. With none, it keeps to the old."""
+    if route == Route():
+        return Done()
+    activity, stack = state.current.activity, state.surviving(decision.units)
+    order = Move(Topic.MOVE if activity.attack else Topic.MARCH, Group(ids(stack)), route)
+    if activity is Activity.RESERVE:
+        order = replace(order, verb=Topic.REDEPLOY)
+    if not (route.by_air or movement.rest_of_move(state).by_air):
+        return plan_travel(state, activity, stack, order)
+    if route.via or route.along or route.exit or route.pickups or route.dropoffs:
+        raise IllegalOrder("30.15", "A move by air goes straight to one hex")
+    return _plan_flight(state, activity, stack, order)
 
 
 def led_by(state: State, order: Move, chosen: list[Unit]) -> Move:

@@ -50,7 +50,7 @@ class Search(NamedTuple):
     def ways(self, limit: int) -> Iterator[Way]:
         """Ways that have passed `via`, cheapest first, leaving out any that another beats.
 
-        One step is always within the limit (8.13).
+        A whole move of one step is always within the limit (8.13).
         """
         ground, start, via, road = self.ground, self.start, self.via, self.road
         barred, halts, zones, perils = ground.barred, ground.halts, ground.zones, self.perils
@@ -76,22 +76,23 @@ class Search(NamedTuple):
                 yield Way(strays, fires, cost, path)
             if path and here in halts:
                 continue
-            fouled = bool(gas) and not gas.isdisjoint(path)
+            fouled = bool(gas or ground.tainted) and ground.fouled_after(path)
             steps = tariff.leaving(here, fouled=fouled) if here else self._ways_in()
             if passed < waypoints and here and here == (start, *via)[passed]:
                 # Between neighbours in `via` there is only the direct step, to force any path.
                 steps = [step for step in steps if step[0] == via[passed]] or steps
             least, exposed, delayed = flawless[passed], here in zones, here in interdicted
+            begun = path or ground.under_way
             for end, step in steps:
                 total = cost + step
-                if total > least.get(end, total) or (total > limit and path) or end in barred:
+                if total > least.get(end, total) or (total > limit and begun) or end in barred:
                     continue
                 if end == start and not via:
                     continue
                 fired = strayed = 0
                 if limit != UNLIMITED:
                     fired = fires + delayed + (_PERIL if end in perils else 0)
-                    fired += exposed and ground.draws_fire(here, end, first=not path)
+                    fired += exposed and ground.draws_fire(here, end, first=not begun)
                     strayed = strays + (road is not None and end not in road)
                 if not (fired or strayed):
                     least[end] = total

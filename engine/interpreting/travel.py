@@ -20,7 +20,8 @@ from engine.work import spend
 def search_for(state: State, activity: Activity, stack: list[Unit], route: Route) -> Search:
     first = stack[0]
     reinforcements.check_grounded(state, first)
-    ground = survey(state, first.side, activity, ids(stack), tuple(id_ for id_, _ in route.pickups))
+    pickups = tuple(id_ for id_, _ in route.pickups)
+    ground = survey(state, first.side, activity, ids(stack), pickups, route.dropoffs)
     entries: tuple[Hex, ...] = ()
     if first.hex is None and first.contingent is not None:
         if route.entry:

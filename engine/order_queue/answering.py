@@ -30,7 +30,7 @@ from engine.order_queue.kept_guns import needed_when_unsealed
 from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.order_queue.queue import Queue
 from engine.orders import IllegalOrder, Order, PlayOrder, names_in, topic_of
-from engine.policies import plan_reserves, standing
+from engine.policies import halting, plan_reserves, standing
 from engine.policies.conditions import Situation
 from engine.policies.plan_in_force import PlanInForce
 from engine.policies.standing import AutoAnswer
@@ -311,12 +311,15 @@ class Answerer:
             return self._left_to_lasting_orders()
         side = self.decision.side
         reserved = needed_when_unsealed(pending, self.state, side) if topic is Topic.GUNS else ()
+        implied = halting.implied_orders(
+            self.state, self.decision, pending.stops, pending.lost_before
+        )
         try:
             with charged_to_standing_orders():
                 answers = standing.answer_for(
                     self.state,
                     self.decision,
-                    pending.standing,
+                    [*implied, *pending.standing],
                     pending.lost_before,
                     reserved,
                     reserves_answered=pending.reserves_answered == self.state.tracks.turn,
@@ -326,7 +329,7 @@ class Answerer:
                 return False
             raise Halted(_STANDING_OVER_BUDGET) from None
         if answers is not None:
-            self._adopt(answers)
+            self._adopt([replace(a, source=None) if a.source in implied else a for a in answers])
         return answers is not None or self._left_to_lasting_orders()
 
     def _left_to_lasting_orders(self) -> bool:

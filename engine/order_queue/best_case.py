@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from engine.decisions import COMPULSORY, Answer, Decision, Done, Topic, Trait
-from engine.events import Event, LossesTaken
+from engine.decisions import COMPULSORY, Answer, Decision, Done, Topic, Trait, Travel
+from engine.events import Event, Flew, LossesTaken, Moved
 from engine.forces import Side
 from engine.hexes import Hex
 from engine.interpreting.interpret import interpret
 from engine.policies.defaults import default_orders
 from engine.public_state import Step
-from engine.rules import sorties
+from engine.rules import movement, sorties
 from engine.rules.advanced import strikes
 from engine.rules.entering import enter
 from engine.rules.intelligence import take_off
+from engine.rules.movement_costs import survey
 from engine.rules.procedure import Play
 from engine.state import State, Unit
 
@@ -81,12 +82,28 @@ def clear_objective(state: State) -> None:
         take_off(state, unit)
 
 
+def resume_move(state: State, answer: Answer | None, log: Callable[[Event], None]) -> None:
+    """Give a paused move the route of its owner's answer, for `finish_step` to complete."""
+    mission = state.current
+    travel = answer if isinstance(answer, Travel) else movement.as_far_as_legal(state)
+    first, activity = state.units[travel.units[0]], mission.activity
+    if travel.path and travel.by_air:
+        mission.flown |= dict.fromkeys(travel.units, first.hex)
+        log(Flew(first.side, activity, travel.units, first.hex, travel.path[0]))
+    elif travel.path:
+        ground = survey(state, first.side, activity, travel.units, travel.pickups, travel.dropoffs)
+        cost = ground.spent + sum(ground.costs(first.hex, travel.path))
+        log(Moved(first.side, activity, travel.units, first.hex, travel.path, cost))
+    mission.travel = travel
+
+
 def finish_step(state: State, side: Side, *, objective_holds: bool) -> None:
     """Close the move or fire that is under way, so that play can start again from a step."""
     if state.tracks.strike:
         strikes.close(state)
     if (mission := state.mission) is None:
         return
+    mission.pause = None
     if travel := mission.travel:
         units = state.surviving(travel.units + travel.pickups)
         for unit in units:

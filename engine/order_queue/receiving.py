@@ -7,6 +7,7 @@ from engine import orders as o
 from engine.briefing import Problem
 from engine.decisions import COMPULSORY, MAIN_TOPICS, STANDING_TOPICS, Decision, Topic
 from engine.forces import Side
+from engine.interpreting import plain_answers
 from engine.interpreting.groups import check_own
 from engine.order_queue import held, lasting, line_roles, meaning_in_context
 from engine.order_queue.pending import PendingOrders, QueuedLine
@@ -36,6 +37,7 @@ def receive(
 ) -> list[Problem]:
     """Change the pending orders as a mail says. After an error they are fit only to find more."""
     _forget_numbers(pending)
+    lines = plain_answers.reword(state, decision, lines, stopped=pending.stopped)
     entries, errors, issued = [], [], pending.standing_issued
     for position, line in enumerate(lines, 1):
         entry = QueuedLine(line.order, line.number or position)
@@ -169,6 +171,8 @@ def _answer(
     if decision.topic in MAIN_TOPICS:
         pending.lines = list(entries)
         return
+    if decision.topic is Topic.HALT:  # he has seen the losses, so they need not stop him again
+        pending.alarm = pending.attack = None
     topics = {topic_of(entry.order) for entry in entries[:main]}
     pending.riders = entries[:main] + [e for e in pending.riders if topic_of(e.order) not in topics]
     if main < len(entries):

@@ -151,6 +151,8 @@ class _Rehearsal:
         if decision:
             while isinstance(answer := self._own_answer(decision), FlakAllocation):
                 anti_aircraft.take_aim(self.state, decision, answer)
+            if decision.topic is Topic.HALT:
+                best_case.resume_move(self.state, answer, self._log)
             opening = decision.topic in (Topic.PAY, Topic.LEAD)
             if opening and line_roles.in_own_move(self.state, decision):
                 if self._anything_new():

@@ -16,7 +16,8 @@ from engine.orders import PlayOrder
 from engine.policies import advanced, defence, flying
 from engine.policies.advance import advance
 from engine.policies.choice import Choice
-from engine.rules import leads, reconstitution, sorties, stacking
+from engine.policies.halting import way_out
+from engine.rules import leads, positions, reconstitution, sorties, stacking
 from engine.rules.headquarters import superior
 from engine.rules.procedure import allowed
 from engine.rules.zones import controlled_by
@@ -96,6 +97,10 @@ def _orders(state: State, decision: Decision, spared: Collection[str]) -> list[P
             return [o.AtHex(Topic.RAZE, hex_)]
         case Topic.TOP if hex_:
             return [o.Choose(Topic.TOP, o.Group(_strongest_order(state, hex_)))]
+        case Topic.HALT if order := way_out(state, decision):
+            return [order]
+        case Topic.ENTRENCH if sites := positions.planned_sites(state, decision.side):
+            return [o.AtHex(Topic.ENTRENCH, sites[0], tuple(sites[1:]))]
         case Topic.PAY:
             return [o.Pay(decision.ways[0])]
         case Topic.LEAD:

@@ -19,6 +19,7 @@ from engine.interpreting.deployment import (
 from engine.interpreting.interpret import interpret
 from engine.orders import ALL, PlayOrder
 from engine.policies.defaults import default_orders
+from engine.policies.halting import way_out
 from engine.rules.advanced import aircraft
 from engine.rules.night import point_cost
 from engine.rules.procedure import allowed
@@ -56,6 +57,8 @@ def _offered(
             return strikes
         case Topic.ACTIVATE:
             return [quick[1]]
+        case Topic.HALT:
+            return [way_out(state, decision) or o.Proceed()]
         case topic if topic in decisions.STANDING_TOPICS:
             return default_orders(state, decision)
     return quick[:1]
@@ -100,6 +103,8 @@ def _one_liners(asked: Question) -> list[PlayOrder]:
             return [none, *(o.Move(topic, o.Group((id_,))) for id_ in asked.names)]
         case Topic.RETREAT | Topic.DIVERT:
             return [none, *(o.AtHex(topic, hex_) for hex_ in asked.hexes)]
+        case Topic.HALT:
+            return [o.Proceed(), o.Halt()]
         case Topic.RAZE:
             return [none, o.AtHex(topic, decision.hex)]
         case Topic.SUPPORT | Topic.GUNS | Topic.DEFEND:

@@ -199,19 +199,20 @@ def _asleep(state: State, unit: Unit) -> bool:
     return slipping_past and marker_effects.starts_used(state, unit)
 
 
-def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[None]:
-    """Resolve infiltration or retreat fire at these units. Guns take no part (11.84, 11.85)."""
+def fire_from_zones(play: Play, fire: FireKind, units: list[Unit]) -> Procedure[bool]:
+    """Resolve infiltration or retreat fire, without guns (11.84, 11.85). False if there is none."""
     state = play.state
     side, hex_ = units[0].side.enemy, units[0].at
     overhead = sorties.controlling(state, side, hex_)
     if not (overhead or zone_firers(state, side, hex_)):
-        return
+        return False
     if pick := (
         yield from offer(Decision(Topic.SHOOT, side, hex_, ids(units), fire=fire), UnitChoice)
     ):
         shots = [direct_shot(state, unit, hex_) for unit in state.surviving(pick.units)]
         shots += [sorties.shot(state, each, hex_) for each in overhead if each.unit in pick.units]
         yield from fire_on(play, fire, shots, units)
+    return pick is not None
 
 
 def check_shoot(state: State, decision: Decision, pick: UnitChoice) -> None:

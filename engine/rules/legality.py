@@ -12,6 +12,7 @@ from engine.rules import (
     helicopter_display,
     leads,
     missions,
+    movement,
     planning,
     positions,
     reaction,
@@ -95,6 +96,10 @@ def check(state: State, decision: Decision, answer: Answer) -> None:
             bridges.check_charges(state, demolition)
         case Topic.MOVE, decisions.Travel() as travel:
             attacks.check_move(state, side, travel)
+        case Topic.HALT, decisions.Travel() as travel:
+            movement.check_onward(state, decision, travel)
+        case Topic.ENTRENCH, decisions.Entrenchment() as entrenchment:
+            positions.check_entrenchment(state, side, entrenchment)
         case Topic.DIVERT, decisions.HexChoice() as spot:
             reinforcements.check_diversion(decision, spot)
         case Topic.LEAD, decisions.UnitChoice() as pick:

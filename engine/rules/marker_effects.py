@@ -1,11 +1,12 @@
 """What the Advanced Game's markers do to a unit's moves and fire."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from engine.events import Modifier
 from engine.forces import Side
 from engine.hexes import Hex, distance, within
+from engine.markers import Minefield
 from engine.state import State, Unit
 
 
@@ -53,6 +54,21 @@ def hazards(state: State, side: Side) -> Hazards:
         real_minefields=frozenset(minefield.hex for minefield in known),
         interdicted=frozenset(each.hex for each in markers.interdictions if each.side is not side),
     )
+
+
+def known_dummy_mines(state: State, side: Side) -> frozenset[Hex]:
+    """The hexes of a side's own dummy minefields, through which it may react (29.13)."""
+    return _mines_of(state, side, lambda minefield: bool(minefield.dummy))
+
+
+def possible_dummy_mines(state: State, side: Side) -> frozenset[Hex]:
+    """The hexes of a side's minefields that may be dummies, for all its enemy knows."""
+    return _mines_of(state, side, lambda minefield: not minefield.shown)
+
+
+def _mines_of(state: State, side: Side, test: Callable[[Minefield], bool]) -> frozenset[Hex]:
+    minefields = () if state.rules_before(3) else state.markers.mines.values()
+    return frozenset(each.hex for each in minefields if each.side is side and test(each))
 
 
 def in_gas(state: State, hex_: Hex, *, persistent: bool = False) -> bool:

@@ -1,15 +1,19 @@
 """Chapter 8: one stack's move, and whether it is allowed."""
 
-from engine.decisions import Activity, Travel
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.decisions import Activity, Decision, Topic, Travel
 from engine.forces import Side
-from engine.hexes import Hex
+from engine.hexes import Hex, neighbours
 from engine.orders import CuredBy, IllegalOrder
 from engine.phrases import listed, points
+from engine.public_state import Pause
 from engine.rules import ground_movement, stacking
 from engine.rules.advanced import airmobile
 from engine.rules.counters import own_unit
 from engine.rules.movement_costs import ALLOWANCE_RULE, Ground, survey
-from engine.rules.procedure import Play, Procedure
+from engine.rules.procedure import Play, Procedure, allowed, offer
 from engine.rules.reinforcements import check_entry
 from engine.rules.terrain import check_in_area
 from engine.state import State, Unit
@@ -42,13 +46,13 @@ def check_travel(state: State, side: Side, activity: Activity, travel: Travel) -
             raise IllegalOrder("19.27", f"{stack[0].id} is off the map and needs a hex to go to")
         for unit in stack:
             check_entry(state, unit, travel.path[0])
-    ground = survey(state, side, activity, travel.units, travel.pickups)
+    ground = survey(state, side, activity, travel.units, travel.pickups, travel.dropoffs)
     _check_path(state, ground, start, travel)
     end = travel.path[-1] if travel.path else stack[0].at
     if travel.exits:
         check_exit(state, side, end)
     cost = sum(ground.costs(start, travel.path, exits=travel.exits))
-    if cost > ground.allowance and len(travel.path) + travel.exits > 1:  # 8.13
+    if cost > ground.allowance and len(travel.path) + travel.exits + ground.under_way > 1:  # 8.13
         raise too_far(
             ground, travel.units, cost, "leave the map" if travel.exits else f"reach {end}"
         )
@@ -65,7 +69,8 @@ def too_far(ground: Ground, units: tuple[str, ...], cost: int, aim: str) -> Ille
     return IllegalOrder(
         "22.28" if ground.pace.jammed else ALLOWANCE_RULE[ground.activity],
         f"{listed(units)} {needs} {points(cost)} movement points to {aim} "
-        f"and {has} {points(ground.allowance)}{', being jammed' * bool(ground.pace.jammed)}",
+        f"and {has} {points(ground.allowance)}{' left' * bool(ground.spent)}"
+        f"{', being jammed' * bool(ground.pace.jammed)}",
     )
 
 
@@ -85,8 +90,9 @@ def check_enterable(state: State, ground: Ground, hex_: Hex) -> None:
         raise IllegalOrder("8.16", f"{hex_} holds an enemy unit", curable=CuredBy.TIME)
     if hex_ in ground.closed:
         raise IllegalOrder("15.2", f"{hex_} is a city hex under NATO control, taken only by attack")
-    if ground.activity is Activity.REACTION and hex_ in ground.hazards.minefields:
-        raise IllegalOrder("29.21", f"{hex_} has a minefield marker, which a reaction cannot pass")
+    if ground.activity is Activity.REACTION and hex_ not in ground.zones:
+        reason = f"{hex_} has a minefield marker, and a reaction passes only your own dummies"
+        raise IllegalOrder("29.21", reason)
     if ground.activity is Activity.REACTION:
         raise IllegalOrder("12.23", f"{hex_} is in an enemy zone of control")
     raise IllegalOrder(
@@ -151,9 +157,73 @@ def move(play: Play, activity: Activity, travel: Travel) -> Procedure[list[Unit]
     starts = [unit.hex for unit in state.surviving(travel.units + travel.pickups) if unit.hex]
     state.current.travel = travel
     go = airmobile.fly if travel.by_air else ground_movement.drive
-    moved = state.surviving((yield from go(play, activity, travel)))
+    moved = state.surviving((yield from go(play, activity, travel, _pause)))
     state.current.travel = None
     left = starts if activity is Activity.MARCH else []  # an attack's were offered as it opened
     for stop in dict.fromkeys([*(unit.hex for unit in moved if unit.hex), *left]):
         yield from stacking.restack(play, stop)
     return moved
+
+
+def _pause(play: Play, pause: Pause, rest: Travel, lost: int) -> Procedure[Travel]:
+    """Let a stack halt or turn, and return the rest of its move (11.84, 26.3, 30.12).
+
+    A reaction is not asked, since it has to end in the objective (12.22).
+    """
+    state, mission = play.state, play.state.current
+    stack = state.surviving(rest.units)
+    mission.pause, mission.travel = pause, rest
+    decision = Decision(Topic.HALT, stack[0].side, stack[0].hex, rest.units, hits=lost)
+    mission.travel = (yield from offer(decision, Travel)) or as_far_as_legal(state)
+    mission.pause = None
+    return mission.travel
+
+
+def rest_of_move(state: State) -> Travel:
+    """What a paused stack has yet to do of its move, as it was written."""
+    assert state.current.travel is not None
+    return state.current.travel
+
+
+def as_far_as_legal(state: State) -> Travel:
+    """The rest of a paused move, cut back to where the stack can still get and has room."""
+    rest = rest_of_move(state)
+    if rest.by_air:
+        return rest
+    return next(_ways_on(state, rest), Travel(rest.units, ()))
+
+
+def _ways_on(state: State, rest: Travel) -> Iterator[Travel]:
+    """The legal ends of a paused move: along its route, the farthest first, then one hex aside."""
+    stack, activity = state.surviving(rest.units), state.current.activity
+    shortened = (_cut(state, rest, rest.path[:length]) for length in range(len(rest.path), -1, -1))
+    aside = (Travel(rest.units, (hex_,)) for hex_ in sorted(neighbours(stack[0].at)))
+    for travel in (rest, *shortened, *aside):
+        if travel.path or travel.exits:
+            if allowed(check_travel, state, stack[0].side, activity, travel):
+                yield travel
+        elif stacking.may_stack(state.stack(stack[0].at)):
+            yield travel
+
+
+def _cut(state: State, rest: Travel, path: tuple[Hex, ...]) -> Travel:
+    pickups = tuple(unit.id for unit in state.surviving(rest.pickups) if unit.hex in path)
+    dropoffs = tuple(each for each in rest.dropoffs if each[1] in path)
+    return replace(rest, path=path, exits=False, pickups=pickups, dropoffs=dropoffs)
+
+
+def check_onward(state: State, decision: Decision, travel: Travel) -> None:
+    """Check how a paused stack goes on. It stops without room only if it has no way on (9.12)."""
+    rest, hex_ = rest_of_move(state), decision.hex
+    assert hex_ is not None
+    if sorted(travel.units) != sorted(rest.units):
+        raise IllegalOrder("8.15", f"The move of {listed(rest.units)} must be finished first")
+    if not set(travel.pickups) <= set(rest.pickups):
+        raise IllegalOrder("8.14", "Only units that the move was to pick up can join it now")
+    if not (travel.path or travel.exits):
+        if not rest.by_air and next(_ways_on(state, rest), None):
+            stacking.check_stack(hex_, state.stack(hex_))
+    elif travel.by_air is not rest.by_air:
+        raise IllegalOrder("30.11", "A move is made all by air, or all on the ground")
+    else:
+        check_travel(state, decision.side, state.current.activity, travel)

@@ -1,7 +1,7 @@
 """What each step of a move costs, and where it is allowed (8.1 to 8.7, 12.23)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.decisions import Activity
@@ -49,13 +49,18 @@ class Ground:
     """Military bridges (28.23)."""
     hazards: Hazards = field(default_factory=Hazards)
     pace: Pace = field(default_factory=Pace)
+    tainted: tuple[tuple[Hex | None, Hex | None], ...] = ()
+    """Where each contaminated unit that goes only part of the way gets on and off (27.42)."""
+    spent: int = 0
+    under_way: bool = False
+    """`spent` and `under_way` are those of the stack's `Pause`, if it is in one."""
 
     @property
     def allowance(self) -> int:
-        """The stack's movement allowance. With none, it may still move one hex (8.13)."""
+        """The points that the stack has left. With none, a move of one hex is allowed (8.13)."""
         if self.pace.mined or self.pace.foot:
             return 0
-        return ALLOWANCE[self.activity] * (3 - self.pace.jammed) // 3
+        return max(0, ALLOWANCE[self.activity] * (3 - self.pace.jammed) // 3 - self.spent)
 
     @cached_property
     def _no_road_rate(self) -> frozenset[Hex]:
@@ -114,13 +119,22 @@ class Ground:
             return self.edge_cost(end)
         return self.cost(self.links[start][end], end, fouled=fouled)
 
+    def fouled_after(self, path: Sequence[Hex]) -> bool:
+        """Whether these hexes have brought the stack contamination, from gas or a unit aboard."""
+        return not self.hazards.persistent_gas.isdisjoint(path) or any(
+            (on is None or on in path) and off not in path for on, off in self.tainted
+        )
+
     def costs(self, start: Hex | None, path: Sequence[Hex], *, exits: bool = False) -> list[int]:
         """The cost of each step of a move, and then of leaving the map if it `exits`."""
-        costs, fouled = [], False
-        for hex_ in path:
+        costs, clean = [], not (self.hazards.persistent_gas or self.tainted)
+        for index, hex_ in enumerate(path):
+            fouled = not clean and self.fouled_after(path[:index])
             costs.append(self.step_cost(start, hex_, fouled=fouled))
-            start, fouled = hex_, fouled or hex_ in self.hazards.persistent_gas
-        return [*costs, self.edge_cost(start, fouled=fouled)] if exits and start else costs
+            start = hex_
+        if exits and start:
+            costs.append(self.edge_cost(start, fouled=self.fouled_after(path)))
+        return costs
 
     def draws_fire(self, start: Hex | None, end: Hex | None, *, first: bool) -> bool:
         """Whether a step may meet infiltration fire (7.2)."""
@@ -133,6 +147,7 @@ def survey(
     activity: Activity,
     movers: tuple[str, ...] = (),
     pickups: tuple[str, ...] = (),
+    dropoffs: tuple[tuple[str, Hex], ...] = (),
 ) -> Ground:
     """The ground as these units would find it now, for one kind of move."""
     spend(30 + len(state.units))
@@ -146,7 +161,8 @@ def survey(
         objective = state.current.objective
         assert objective is not None
         halts = frozenset({objective})
-        barred |= (zones | hazards.minefields) - halts
+        mined = hazards.minefields - marker_effects.known_dummy_mines(state, side)
+        barred |= (zones | mined) - halts
     elif not activity.attack:  # 8.22: next to the enemy only where a friend is, and no farther
         moving = set(movers)
         contact = hexes_beside(state, side.enemy)
@@ -155,7 +171,18 @@ def survey(
     if activity is not Activity.REACTION:
         halts |= hazards.real_minefields  # 29.21
     blown, built = frozenset(state.markers.blown), frozenset(state.markers.built)
-    pace = marker_effects.pace(state, state.surviving(movers + pickups))
-    return Ground(
+    units = state.surviving(movers + pickups)
+    pace, leaves = marker_effects.pace(state, units), dict(dropoffs)
+    ground = Ground(
         state.scenario, activity, blown, enemies, closed, zones, barred, halts, built, hazards, pace
     )
+    rides = tuple(
+        (unit.hex if unit.id in pickups else None, leaves.get(unit.id))
+        for unit in units
+        if unit.marks.contaminated
+    )
+    if rides and (None, None) not in rides and not state.rules_before(3):
+        ground = replace(ground, pace=pace._replace(contaminated=False), tainted=rides)
+    if pause := state.pause_of(movers):
+        ground = replace(ground, spent=pause.spent, under_way=pause.under_way)
+    return ground

@@ -1,6 +1,6 @@
 """Chapter 17: improved positions. Their effect on defense is in `terrain.cover`."""
 
-from engine.decisions import Decision, FreePositionChoice, HexChoice, Topic
+from engine.decisions import Decision, Entrenchment, FreePositionChoice, HexChoice, Topic
 from engine.events import PositionChanged
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -71,22 +71,36 @@ def check_diggers_stay(state: State, movers: list[Unit]) -> None:
             )
 
 
-def default_sites(state: State, side: Side) -> list[Hex]:
-    """The free positions of a side that names none: the sites nearest the enemy."""
+def planned_sites(state: State, side: Side) -> list[Hex]:
+    """The free positions named with the reserve moves, or else the sites nearest the enemy."""
+    sites_ = free_sites(state, side)
+    if side in state.earmarks:
+        return [hex_ for hex_ in state.earmarks[side] if hex_ in sites_]
     enemies = {unit.at for unit in state.on_map(side.enemy)}
-    ranked = sorted(
-        free_sites(state, side), key=lambda h: min((distance(h, e) for e in enemies), default=0)
-    )
-    return ranked[: state.game_turn.free_positions.get(side, 0)]
+    sites_.sort(key=lambda hex_: min((distance(hex_, e) for e in enemies), default=0))
+    return sites_[: state.game_turn.free_positions.get(side, 0)]
 
 
-def dig_free_positions(play: Play) -> None:
+def check_entrenchment(state: State, side: Side, choice: Entrenchment) -> None:
+    if len(set(choice.hexes)) < len(choice.hexes):
+        raise IllegalOrder("17.1", "A hex takes only one improved position")
+    if len(choice.hexes) > (most := state.game_turn.free_positions.get(side, 0)):
+        raise IllegalOrder("17.1", f"You may dig only {most} this turn", "Name fewer hexes.")
+    for hex_ in choice.hexes:
+        _check_site(state, side, hex_)
+
+
+def dig_free_positions(play: Play) -> Procedure[None]:
     """Dig the turn's free positions, before Bookkeeping clears used units (31.37, 31.68)."""
     state = play.state
     for side in Side:
-        for hex_ in state.earmarks.pop(side, default_sites(state, side)):
-            if allowed(_check_site, state, side, hex_):
-                dig(play, side, hex_)
+        hexes = planned_sites(state, side)
+        if free_sites(state, side) and not state.rules_before(3):
+            choice = yield from offer(Decision(Topic.ENTRENCH, side), Entrenchment)
+            hexes = sorted(choice.hexes) if choice else []
+        state.earmarks.pop(side, None)
+        for hex_ in hexes:
+            dig(play, side, hex_)
 
 
 def dig(play: Play, side: Side, hex_: Hex, engineer: str | None = None) -> None:

@@ -8,10 +8,11 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import ParamSpec, Protocol, TypeAlias, TypeVar
 
-from engine.decisions import Answer, Decision, Done
+from engine.decisions import Answer, Decision, Done, Travel
 from engine.events import Event
 from engine.forces import Side
 from engine.orders import IllegalOrder
+from engine.public_state import Pause
 from engine.state import State
 
 P = ParamSpec("P")
@@ -39,6 +40,10 @@ class Play:
     def log_all(self, events: Iterable[Event]) -> None:
         for event in events:
             self.log(event)
+
+
+Pausing: TypeAlias = Callable[[Play, Pause, Travel, int], Procedure[Travel]]
+"""Asks how a move goes on, given the rest of it as written and the steps that it has cost."""
 
 
 def require(decision: Decision, expected: type[T]) -> Procedure[T]:

@@ -60,6 +60,9 @@ def apparent_reactors(state: State, *, or_by_air: bool = True) -> list[Unit]:
     side = state.current.side.enemy
     ground = survey(state, side, Activity.REACTION)
     (objective,) = ground.halts
+    if doubtful := marker_effects.possible_dummy_mines(state, side):
+        open_ = doubtful - ground.zones - ground.enemies - ground.closed
+        ground = replace(ground, barred=ground.barred - open_)
     in_reach = cache(lambda pace: _within_reach(replace(ground, pace=pace)))
     return [
         unit

@@ -29,9 +29,22 @@ def ask(play: Play, decision: Decision) -> Procedure[Answer]:
             case DummyRemoval():
                 play.log_all(remove_dummy(play.state, play.state.units[answer.unit]))
             case Regrouping():
-                helicopter_display.regroup(play, decision.side, answer)
+                side = reorganiser(play.state, answer) or decision.side
+                helicopter_display.regroup(play, side, answer)
             case _:
+                play.state.tracks.receivers = set()
                 return answer
+
+
+def reorganiser(state: State, answer: Answer) -> Side | None:
+    """The side whose counters an answer rearranges; None for any other kind of answer."""
+    forces = state.scenario.forces
+    match answer:
+        case Reorganisation(source=id_) | DummyRemoval(unit=id_):
+            return forces.counters[id_].side
+        case Regrouping():
+            return forces.helicopter_counters[answer.unit].side
+    return None
 
 
 def ask_for(play: Play, decision: Decision, expected: type[T]) -> Procedure[T | None]:
@@ -144,7 +157,8 @@ def _check_new_dummy(state: State, source: Unit, counter: Counter, change: Reorg
 
 
 def _transfer_charges(state: State, source: Unit, counter: Counter) -> list[Cost]:
-    if source.formation == counter.formation:
+    """A point for each unit that receives steps from other formations, however many (6.26)."""
+    if source.formation == counter.formation or counter.id in state.tracks.receivers:
         return []
     sources = command_points.sources_for(state, counter.formation, [source.hex])
     return [Cost(source.hex, frozenset({(point_cost(state), sources)}))]
@@ -154,7 +168,10 @@ def _reorganise(play: Play, change: Reorganisation) -> Procedure[None]:
     state = play.state
     source = state.units[change.source]
     counter = state.scenario.forces.counters[change.receiver]
-    yield from command_points.pay(play, _transfer_charges(state, source, counter))
+    charges = _transfer_charges(state, source, counter)
+    yield from command_points.pay(play, charges)
+    if charges and not state.rules_before(3):
+        state.tracks.receivers.add(counter.id)
     how: Literal["split", "merge", "transfer"] = "transfer"
     if counter.id not in state.units:
         how = "split"

@@ -95,7 +95,7 @@ def play_on(play: Play) -> Procedure[None]:
             yield from gas.decontaminate(play, tracks.to_act[0])
             del tracks.to_act[0]
         case Phase.RESERVE | Phase.DECONTAMINATION:
-            _begin_bookkeeping(play)
+            yield from _begin_bookkeeping(play)
         case Phase.BOOKKEEPING if tracks.to_act:
             yield from reconstitution.return_hqs(play, tracks.to_act[0])
             del tracks.to_act[0]
@@ -144,10 +144,10 @@ def _roll_initiative(play: Play, phase: Phase, fixed: Side | None) -> None:
     play.log(InitiativeWon(side, _ROLLED_FOR[phase], roll))
 
 
-def _begin_bookkeeping(play: Play) -> None:
+def _begin_bookkeeping(play: Play) -> Procedure[None]:
     """Clear the turn's markers (4.61, 5.36, 6.43, 13.21) and check for shatter (14.1)."""
     tracks = play.state.tracks
-    positions.dig_free_positions(play)
+    yield from positions.dig_free_positions(play)
     for unit in play.state.units.values():
         unit.used = unit.fired = False
         unit.fired_from = None

@@ -241,6 +241,8 @@ def _help(node: Node) -> r.Help:
 
 _BUILDERS: dict[str, Callable[[Node], o.Order | o.Condition | r.Request]] = {
     "move": _move,
+    "proceed": lambda node: o.Proceed(route(node)),
+    "entrench": lambda node: o.AtHex(Topic.ENTRENCH, *advanced.sites(node)),
     "place": _place,
     "place_rest": lambda _: o.Place(),
     "blow": _blow,

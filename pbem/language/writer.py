@@ -39,14 +39,16 @@ def _play(order: o.PlayOrder, board: Board) -> str:
             return _join(order.verb, _group(order.group), _route(order.route), _share(order.share))
         case o.MarchOn():
             return _join("march", _group(order.group), _route(order.route), "until arrival")
+        case o.Proceed():
+            return _join("proceed", _route(order.route))
         case o.Place():
             return _place(order)
         case o.Blow():
             return _blow(order, board)
         case o.Build():
             return f"build {_bridge(order.bridge, board)}"
-        case o.AtHex(verb=Topic.DIG):
-            return _join("dig", order.hex or o.ALL, *order.more)
+        case o.AtHex(verb=Topic.DIG | Topic.ENTRENCH):
+            return _join(order.verb, order.hex or o.ALL, *order.more)
         case o.AtHex():
             going = order.verb in (Topic.DIVERT, Topic.RETREAT)
             return _join(order.verb, _clause("to", order.hex) if going else order.hex)

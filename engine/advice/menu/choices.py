@@ -10,8 +10,9 @@ from engine.advice.options import options
 from engine.decisions import Activity, Decision, Task, Topic
 from engine.hexes import Hex, Hexside, distance, hexside, neighbours
 from engine.interpreting.interpret import interpret
+from engine.interpreting.travel import search_for
 from engine.orders import PlayOrder
-from engine.rules import planning
+from engine.rules import movement, planning, stacking
 from engine.rules.advanced import aircraft, airmobile, batteries, gas, mines, strikes
 from engine.rules.night import point_cost
 from engine.rules.procedure import allowed
@@ -43,6 +44,12 @@ class Chooser:
                 yield from self._after_the_missions()
             case Topic.RETREAT | Topic.DIVERT:
                 yield from self._somewhere(self._asked.hexes, lambda h: o.AtHex(topic, h), _ANSWER)
+            case Topic.HALT:
+                yield from self._onward()
+            case Topic.ENTRENCH:
+                most = self._state.game_turn.free_positions[self._decision.side]
+                takes = {f"work {SOME_HEX}": 1} | self._limited("positions", most)
+                yield Choice(_dig(SOME_HEX), hexes=frozenset(self._asked.hexes), takes=takes)
             case Topic.JAM:
                 yield from self._jamming()
             case Topic.FLAK:
@@ -69,6 +76,20 @@ class Chooser:
     def _limited(self, name: str, most: int, amount: int = 1) -> dict[str, int]:
         self.limits[name] = most
         return {name: amount}
+
+    def _onward(self) -> Iterator[Choice]:
+        """Where else a paused stack could go."""
+        state, activity = self._state, self._state.current.activity
+        stack = state.surviving(self._decision.units)
+        if movement.rest_of_move(state).by_air:
+            hexes = state.scenario.area
+            ends = {h for h in hexes if allowed(airmobile.check_landing, state, activity, stack, h)}
+        else:
+            ways = search_for(state, activity, stack, o.Route()).in_reach()
+            ends = {way.path[-1] for way in ways if way.path}
+        if ends := {hex_ for hex_ in ends if allowed(stacking.check_joining, state, hex_, stack)}:
+            order = o.Proceed(o.Route(goal=o.Area((SOME_HEX,))))
+            yield Choice(order, stack[0].id, frozenset(ends), takes=_ANSWER)
 
     def _by_unit(self, id_: str) -> Iterator[Choice]:
         topic, hex_, group = self._decision.topic, self._decision.hex, o.Group((id_,))

@@ -8,6 +8,7 @@ from engine.forces import Side
 from engine.hexes import Hex, adjacent, distance
 from engine.orders import IllegalOrder
 from engine.phrases import counted, listed
+from engine.public_state import Pause
 from engine.rules import cities, fire, positions, stacking
 from engine.rules.advanced import acquisition, anti_aircraft, hex_effects
 from engine.rules.advanced.anti_aircraft import AirTarget, Hit
@@ -15,7 +16,7 @@ from engine.rules.counters import spare_counters
 from engine.rules.entering import enter
 from engine.rules.headquarters import hqs, superior
 from engine.rules.intelligence import make_contact
-from engine.rules.procedure import Play, Procedure, allowed, require
+from engine.rules.procedure import Pausing, Play, Procedure, allowed, require
 from engine.rules.terrain import check_in_area
 from engine.rules.zones import controllers
 from engine.state import State, Unit, add_to, ids, total_steps
@@ -39,6 +40,8 @@ def check_airmobile(state: State, unit: Unit) -> None:
 def check_fliers(state: State, stack: list[Unit]) -> None:
     for unit in stack:
         check_airmobile(state, unit)
+    if state.pause_of(ids(stack)):  # it has its transport already
+        return
     if (steps := total_steps(stack)) > (left := lift_left(state, stack[0].side)):
         raise IllegalOrder(
             "30.13",
@@ -95,7 +98,7 @@ def looks_able(state: State, activity: Activity, unit: Unit, hex_: Hex) -> bool:
     )
 
 
-def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
+def fly(play: Play, activity: Activity, travel: Travel, pause: Pausing) -> Procedure[list[str]]:
     """Fly a stack, and return those that land. It meets flak at both ends only (30.14, 30.18)."""
     state, (hex_,) = play.state, travel.path
     stack = state.surviving(travel.units)
@@ -104,9 +107,19 @@ def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
     if start is None:
         state.tracks.flown_in.update(unit.formation.id for unit in stack)
     else:
+        steps, fired_on = total_steps(stack), anti_aircraft.gunners(state, side.enemy, start)
         stack = yield from _meet_flak(play, stack, start, landing=False)
+        if stack and fired_on and not (activity is Activity.REACTION or state.rules_before(3)):
+            lost = max(steps - total_steps(stack), len(travel.units) - len(stack))
+            rest = replace(travel, units=ids(stack))
+            if not (path := (yield from pause(play, Pause("flak", rest.units), rest, lost)).path):
+                play.log_all(make_contact(state))
+                return list(rest.units)
+            (hex_,) = path
     if stack:
         play.log(Flew(side, activity, ids(stack), start, hex_))
+        stack = stack if state.rules_before(3) else _come_in(play, stack, hex_)
+    if stack:
         stack = yield from _meet_flak(play, stack, hex_, landing=True)
     if stack and start is not None:
         yield from positions.leave(play, stack)
@@ -117,6 +130,20 @@ def fly(play: Play, activity: Activity, travel: Travel) -> Procedure[list[str]]:
         hex_effects.meet(play, stack)
     play.log_all(make_contact(state))
     return [unit.id for unit in stack]
+
+
+def _come_in(play: Play, stack: list[Unit], hex_: Hex) -> list[Unit]:
+    """Make contact from a stack's destination, before the flak there (30.12, 6.32, 6.42).
+
+    Returns the units that are left. They count as in their old hex until they have landed.
+    """
+    start = stack[0].hex
+    for unit in stack:
+        unit.hex = hex_
+    play.log_all(make_contact(play.state))
+    for unit in stack:
+        unit.hex = start
+    return play.state.surviving(ids(stack))
 
 
 def _meet_flak(play: Play, stack: list[Unit], hex_: Hex, *, landing: bool) -> Procedure[list[Unit]]:

@@ -29,11 +29,12 @@ def check_unmined(state: State, hex_: Hex) -> None:
 
 
 def lay(play: Play, side: Side, laying: MinePlacement, by: str | None) -> None:
-    """Lay a minefield. Units in the hex that did not lay it find out at once if it is real."""
+    """Lay a minefield. Units already in the hex must take it for real until it is found out."""
     state, hex_ = play.state, laying.hex
     state.markers.mines[hex_] = Minefield(hex_, side, laying.dummy)
     play.log(MinesLaid(side, hex_, by, laying.dummy))
-    if exposed := [unit for unit in state.stack(hex_) if not unit.marks.immune]:
+    exposed = [unit for unit in state.stack(hex_) if not unit.marks.immune]
+    if exposed and state.rules_before(3):
         _proves_real(play, exposed[0].side, hex_)
 
 
@@ -103,7 +104,8 @@ def strike(play: Play, side: Side, laying: MinePlacement) -> Procedure[None]:
     state.tracks.add_stock(Stock.ADM, state.units[laying.gun].formation.nation, -1)
     lay(play, side, laying, laying.gun)
     stack = state.stack(hex_, side.enemy)
-    if stack and (yield from acquisition.attempt(play, hex_)) and not laying.dummy:
+    acquired = stack and (yield from acquisition.attempt(play, hex_))
+    if acquired and hex_ in state.markers.mines and _proves_real(play, side.enemy, hex_):
         _attack(play, stack, in_sight=True)
 
 
@@ -125,8 +127,6 @@ def check_at_set_up(state: State, side: Side, laying: MinePlacement) -> None:
         raise IllegalOrder("29.11", f"You have {what} to lay, and no more")
     if hex_ not in zone.hexes or laying.gun:
         raise IllegalOrder("29.11", f"Your minefields go {zone.text}, and {hex_} is not there")
-    if state.stack(hex_):
-        raise IllegalOrder("29.11", f"{hex_} holds units, which the mines would pin down")
     check_unmined(state, hex_)
 
 

@@ -6,11 +6,13 @@ from typing import Literal
 from engine import orders as o
 from engine.briefing import Question
 from engine.decisions import COMPULSORY, REORGANISING, STANDING_TOPICS, Activity, Task, Topic
-from engine.hexes import Hex
+from engine.hexes import Hex, within
+from engine.interpreting.interpret import interpret
 from engine.interpreting.losses import step_by_step
 from engine.orders import Group, Order, PlayOrder
 from engine.rules import fire, headquarters, sorties
 from engine.rules.advanced import disruption
+from engine.rules.procedure import allowed
 from engine.state import State, ids
 from pbem.bot.random_player import order_parts
 from pbem.bot.random_player.order_parts import one_in, some
@@ -36,6 +38,11 @@ def _choices(rng: Random, state: State, asked: Question) -> list[PlayOrder]:
         case Topic.DIVERT | Topic.RETREAT:
             unsaid = [None] if topic is Topic.RETREAT else []
             return [o.AtHex(topic, rng.choice([*asked.hexes, *unsaid]))]
+        case Topic.HALT:
+            return [_onward(rng, state, asked)]
+        case Topic.ENTRENCH:
+            first, *more = some(rng, asked.hexes, state.game_turn.free_positions[decision.side])
+            return [o.AtHex(topic, first, tuple(more))]
         case Topic.RAZE:
             return [o.AtHex(topic, rng.choice([decision.hex, None]))]
         case Topic.PAY:
@@ -93,6 +100,16 @@ def _advanced_choices(rng: Random, asked: Question) -> list[PlayOrder]:
             hq = rng.choice([None, *names])
             return [o.Work(Task.DECONTAMINATE, hex_, unit=hq) for hex_ in some(rng, asked.hexes, 1)]
     return []
+
+
+def _onward(rng: Random, state: State, asked: Question) -> PlayOrder:
+    """Halt, go on, or turn toward some hex nearby."""
+    assert asked.decision.hex is not None
+    goal = o.Area((rng.choice(sorted(within(asked.decision.hex, 3) & state.scenario.area)),))
+    turn = o.Proceed(o.Route(how=o.Approaching.TOWARD, goal=goal))
+    orders: list[PlayOrder] = [o.Halt(), o.Proceed(), turn]
+    order = rng.choice(orders)
+    return order if allowed(interpret, state, asked.decision, order) else o.Proceed()
 
 
 def _reactions(rng: Random, state: State, asked: Question) -> list[PlayOrder]:

@@ -126,6 +126,10 @@ STORM = "assault 4018 with 112; move 112 to 3918"
 US_MOVE = armed(NATO, "1/3-hq 4418 1, 3m-hq 4418 1, 3m-a1 4418 3, 112-1 4018 5", active="1/3")
 engineers = partial(armed, phase="engineering")
 
+UNDER_FIRE = pact_move("55-1 3820 9, 35-3 4019 1", "hasty").after(
+    (PACT, "standing halt ask; hasty with 55; move 55-1 to 4020 via 3919")
+)
+
 SCENES = {
     "place": [scenario("20.1", NATO, 1, NATO, "place").sending("{}; place rest; end")],
     "blow": [scenario("20.1", NATO, 1, NATO, "blow")],
@@ -245,6 +249,8 @@ SCENES = {
     "top": [
         pact_move(f"55-1 3719 5, 60-1 3819 4, {GUNS}", "march").sending("march 55-1 to 3819; {}")
     ],
+    "halt": [UNDER_FIRE],
+    "proceed": [UNDER_FIRE],
     "raze": [
         nato_move("35-1 4019 2, 35-hq 4418 1", positions=[4019]).sending("march 35-1 to 4120; {}")
     ],

@@ -78,12 +78,14 @@ PLAY_ORDERS = {
     "move": st.builds(o.Move, MOVER, GROUP, ROUTE, SHARE)
     | st.builds(o.Move, MOVER, GROUP, st.builds(replace, FLIGHT, by_air=st.just(True)), SHARE)
     | st.builds(o.Move, verb("react"), GROUP, st.just(o.Route(by_air=True))),
+    "halt": st.just(o.Halt()),
+    "proceed": st.builds(o.Proceed, st.builds(replace, ROUTE, entry=NONE)),
     "place": st.just(o.Place())
     | st.builds(o.Place, GROUP, SPOT, steps=maybe(NUMBER))
     | st.builds(o.Place, GROUP, PLACE, st.just(True), dummy=st.booleans()),
     "blow": st.builds(o.Blow, some(BRIDGE, 0), some(st.tuples(BRIDGE, BRIDGE), 0)),
     "build": st.builds(o.Build, CROSSING),
-    "at_hex": st.builds(o.AtHex, verb("dig", "divert"), HEX)
+    "at_hex": st.builds(o.AtHex, verb("dig", "divert", "entrench"), HEX)
     | st.builds(o.AtHex, verb("raze", "retreat"), maybe(HEX))
     | st.builds(o.AtHex, verb("disrupt")),
     "plan": st.builds(o.Plan, GROUP, ATTACK | one_of(None, Activity.MARCH, Activity.RESERVE)),

@@ -21,7 +21,7 @@ from engine.markers import (
     Volley,
 )
 from engine.order_queue.pending import PendingOrders
-from engine.public_state import Markers, Mission, Tracks
+from engine.public_state import Markers, Mission, Pause, Tracks
 from engine.rules.planning import cost
 from engine.state import State, Unit
 
@@ -59,11 +59,12 @@ OPEN = {
     Tracks: """turn phase stage to_act active missions_run activated regiments_run passes dug spent
         shattered lost_hqs resting_dummies losses exited diverted crossings triggered chemical
         attached jams jammed ew_used ew_lost strike struck volleys stocks air_spent overdrawn
-        air_hits helicopters_lost transport_lost flown_in rules""",
+        air_hits helicopters_lost transport_lost flown_in receivers rules""",
     Markers: """blown no_charges pact_cities positions built obstacles mines interdictions gas
         sorties""",
     Mission: """side activity objective bridge step units moved leads paid defenders reacted_from
-        support observers guns defence firers hits flown silence""",
+        support observers guns defence firers hits flown silence pause""",
+    Pause: "cause units spent under_way",
     Aim: "unit target hq kind",
     Minefield: "hex side shown",
     Interdiction: "hex side shown",

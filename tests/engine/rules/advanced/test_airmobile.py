@@ -110,7 +110,7 @@ def test_flak_fires_at_both_ends_and_not_between():
 @rule("30.14")
 def test_aborted_steps_stay_behind_on_a_spare_counter():
     war = luftlande(*BASE, "55-1 3012 2", "55-3 5022 2")
-    war.send(NATO, "fly 26ll-1 to 5020", dice=[9, 9])
+    war.send(NATO, "stop never; fly 26ll-1 to 5020", dice=[9, 9])
     places = [
         (war[id_].hex, war[id_].steps, war[id_].used) for id_ in ("26ll-1", "26ll-2", "26ll-3")
     ]

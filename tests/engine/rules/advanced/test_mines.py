@@ -47,7 +47,6 @@ def test_a_scenario_gives_real_and_dummy_minefields_to_set_up():
     lines = [f"lay mines at {hex_}" for hex_ in free[:5]]
     assert war.refused(NATO, "; ".join(lines)).rule == "29.11"
     assert war.refused(NATO, f"{lines[0]}; lay dummy mines at {free[0]}").rule == "29.14"
-    assert war.refused(NATO, f"lay mines at {war.state.on_map(NATO)[0].hex}").rule == "29.11"
     war.send(NATO, f"lay mines at {free[1]}; lay dummy mines at {free[0]}")
     assert war.events(MinesLaid, PACT) == [MinesLaid(NATO, h, None, None) for h in free[:2]]
     assert [field.dummy for field in war.game.view(NATO).markers.mines.values()] == [True, False]
@@ -120,10 +119,12 @@ def test_a_sides_own_mines_stop_and_harm_it():
 
 
 @rule("29.21")
-@pytest.mark.parametrize("kind", ["mines", "dummy_mines"])
-def test_a_reaction_cannot_pass_a_marker(kind):
+@pytest.mark.parametrize(
+    ("kind", "laid_by"), [("mines", NATO), ("mines", PACT), ("dummy_mines", PACT)]
+)
+def test_a_reaction_cannot_pass_a_marker_that_may_be_real(kind, laid_by):
     units = ("55-1 4018 1", "35-3 4019 4", "35-1 4021 2")
-    war = pact(*units, how="assault", points=(1, 0), **{kind: [4020]})
+    war = pact(*units, how="assault", points=(1, 0), laid_by=laid_by, **{kind: [4020]})
     war.send(NATO, "standing react ask")
     war.send(PACT, "assault 4019 with 55")
     assert war.refused(NATO, "react 35-1 to 4019 via 4020").rule == "29.21"

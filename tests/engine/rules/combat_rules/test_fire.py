@@ -328,6 +328,7 @@ def test_infiltration_fire_comes_from_zones_and_halts_the_move_until_resolved():
     for unit in ("35-1", "35-a1"):
         assert war.refused(NATO, f"shoot with {unit}").rule == "11.84"
     war.send(NATO, "shoot with all")
+    war.send(PACT, "proceed")
     (fired,) = war.events(Fired)
     assert (strengths(fired), fired.targets) == ({"35-3": 12}, (Target("55-1", 2, 5),))
     assert (war["55-1"].hex, war["55-1"].steps, war["60-1"].steps) == (3820, 1, 5)
