@@ -145,7 +145,7 @@ class Replay:
         """A saved game, less its waiting orders and notes for reports, which no replay gives."""
         game.skip_dice(self._floor)
         saved: fmt.Json = json.loads(game.save())
-        return saved | {"desks": None, "unreported": None, "invited": None}
+        return saved | dict.fromkeys(("desks", "unreported", "invited", "notebooks"))
 
 
 def first_difference(recorded: Outcome, replayed: Outcome, scenario: Scenario) -> str | None:
