@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -110,6 +110,7 @@ class Game:
         """The true position. Nothing that is shown to a side may be taken from it."""
         self._replay: Iterator[int] | None = None
         self._spent_elsewhere = 0
+        self._tested: tuple[Sequence[Line], PendingOrders, RehearsalResult, Budget] | None = None
         self._replying: Side | None = None
         """The side whose mail, now in hand, replies to its invitation."""
         self._since_snapshot: Counter[Side] = Counter()
@@ -274,6 +275,20 @@ class Game:
     def check(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Verdict:
         return _verdict(self._try(side, lines, overtaken=overtaken)[1])
 
+    def tester(self, side: Side, *, overtaken: bool = False) -> Callable[[Sequence[Line]], Verdict]:
+        """A `check` for the readings of one mail, which share its budget of work.
+
+        If the very lines that were tested last are then submitted, they are not tried again.
+        """
+        budget = self._check_budget(side)
+
+        def test(lines: Sequence[Line]) -> Verdict:
+            orders, found = self._try(side, lines, overtaken=overtaken, budget=budget)
+            self._tested = lines, orders, found, budget
+            return _verdict(found)
+
+        return test
+
     def dry_run(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> DryRun:
         budget, runs = self._check_budget(side), []
         for view in reversed(self._views(side, overtaken=overtaken)):
@@ -289,8 +304,12 @@ class Game:
 
         `overtaken` says that the mail replies to an earlier question than the present one.
         """
-        budget = self._check_budget(side)
-        orders, found = self._try(side, lines, overtaken=overtaken, budget=budget)
+        tested, self._tested = self._tested, None
+        if tested and tested[0] is lines:
+            _, orders, found, budget = tested
+        else:
+            budget = self._check_budget(side)
+            orders, found = self._try(side, lines, overtaken=overtaken, budget=budget)
         if found.errors:
             return Receipt(_verdict(found))
         prospects.remember(orders, found.prospects)

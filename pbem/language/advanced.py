@@ -9,7 +9,7 @@ from engine.forces import Altitude, FlightMode
 from engine.hexes import Hex
 from engine.phrases import listed
 from pbem.language.node import Node, route
-from pbem.language.unreadable import Mend, Unreadable
+from pbem.language.unreadable import Unreadable
 
 
 def _spot(node: Node) -> Hex:
@@ -22,7 +22,7 @@ def _jam(node: Node) -> o.Jam:
         counter = names.forces.counters.get(target.word)
         if counter and counter.kind.hq and not hq:
             reason = f"{counter.id} is an HQ, and the one that jams goes after `with`"
-            raise Unreadable(target.at, reason, Mend(1, target.at, "with"))
+            raise Unreadable(reason)
         return o.Jam(hq, regiment=names.formation(target.word))
     return o.Jam(hq, node.hex("jammed"))
 
@@ -32,13 +32,12 @@ def _strike(node: Node) -> o.Strike:
     guns, helicopter = _strikers(node)
     if overdraw and not air:
         reason = "`overdraw` pays for air support, so it needs `air`"
-        mend = None if guns else Mend(overdraw.at, overdraw.at, "air")
-        raise Unreadable(overdraw.at, reason, mend)
+        raise Unreadable(reason)
     if not (guns or helicopter or air):
-        raise Unreadable(0, "`strike` needs `with` and guns or a helicopter, or else `air`")
+        raise Unreadable("`strike` needs `with` and guns or a helicopter, or else `air`")
     points = int(air.tokens[1]) if air and air.tokens[1:] else None
     if air and points == 0:
-        raise Unreadable(air.at, "`air` takes a number of points from 1 up")
+        raise Unreadable("`air` takes a number of points from 1 up")
     return o.Strike(hex_, guns, helicopter, bool(air), points, bool(overdraw))
 
 
@@ -50,11 +49,11 @@ def _strikers(node: Node) -> tuple[o.Group | None, str | None]:
     helicopters = [name for name in named if name in names.forces.helicopter_counters]
     guns = tuple(name for name in named if name not in helicopters)
     if helicopters[1:]:
-        raise Unreadable(0, f"A strike takes one helicopter counter: {listed(helicopters, 'or')}")
+        raise Unreadable(f"A strike takes one helicopter counter: {listed(helicopters, 'or')}")
     if o.ALL in guns and guns[1:]:
-        raise Unreadable(0, "`all` is every gun, so only a helicopter may be named beside it")
+        raise Unreadable("`all` is every gun, so only a helicopter may be named beside it")
     if node.excepted and not guns:
-        raise Unreadable(0, "`except` leaves out guns, and this strike names none")
+        raise Unreadable("`except` leaves out guns, and this strike names none")
     group = o.Group(guns, tuple(map(names.unit, node.excepted))) if guns else None
     return group, next(iter(helicopters), None)
 
@@ -93,7 +92,7 @@ def _flight_mode(node: Node) -> FlightMode | None:
     if part.word not in (close, FlightMode.STANDOFF):
         who = "Aircraft" if aircraft else "Helicopters"
         reason = f"{who} attack by `{close}` or `standoff`, not `{part.word}`"
-        raise Unreadable(part.at, reason, Mend(part.at, part.at + 1, close))
+        raise Unreadable(reason)
     return FlightMode(part.word)
 
 
@@ -110,9 +109,9 @@ def _fly(node: Node) -> o.Fly:
 def sites(node: Node) -> tuple[Hex, tuple[Hex, ...]]:
     """The first hex of a `dig` or a `lay`, and any others."""
     first, *more = node.names.hexes(node.every("spots")[0].tokens)
-    if more and (clause := node.find("with")):
+    if more and node.find("with"):
         reason = "An engineer works in one hex, so a line with several takes no `with`"
-        raise Unreadable(clause.at, reason, Mend(clause.at - 1, clause.at + 1, ""))
+        raise Unreadable(reason)
     return first, tuple(more)
 
 

@@ -13,7 +13,7 @@ from pbem.language.help import ALIASES
 from pbem.language.names import Names, middle
 from pbem.language.node import Node, one_hex_after, route
 from pbem.language.syntax import parse
-from pbem.language.unreadable import Mend, Unreadable, quoted
+from pbem.language.unreadable import Unreadable, quoted
 
 _PLAIN_REQUESTS: dict[str, r.Request] = {
     "check": r.Check(),
@@ -58,12 +58,12 @@ def _move(node: Node) -> o.Move | o.MarchOn:
     if not node.every("until"):
         return move
     if move.verb is not Topic.MARCH:
-        raise Unreadable(0, "Only a `march` can go on `until arrival`")
+        raise Unreadable("Only a `march` can go on `until arrival`")
     if clauses := node.every("via", "pickup", "dropoff", "by", "steps"):
         reason = f"A march `until arrival` finds its own way each turn, with no `{clauses[0].rule}`"
-        raise Unreadable(0, reason)
+        raise Unreadable(reason)
     if not (move.route.goal or move.route.exit):
-        raise Unreadable(0, "A march `until arrival` needs a place to go, such as `to` and a hex")
+        raise Unreadable("A march `until arrival` needs a place to go, such as `to` and a hex")
     return o.MarchOn(move.group, move.route)
 
 
@@ -71,9 +71,9 @@ def _place(node: Node) -> o.Place:
     group, site, steps = node.group(), node.find("at", "near"), node.steps()
     dummy = bool(node.every("dummy"))
     if site is None:
-        raise Unreadable(0, "`place` needs `at` and a hex, or `near` and a place")
+        raise Unreadable("`place` needs `at` and a hex, or `near` and a place")
     if dummy and steps:
-        raise Unreadable(0, "A dummy has no steps, so write `dummy` or `steps` but not both")
+        raise Unreadable("A dummy has no steps, so write `dummy` or `steps` but not both")
     return o.Place(group, one_hex_after(site, "at", "near"), site.rule == "near", steps, dummy)
 
 
@@ -123,7 +123,7 @@ def _attack(node: Node) -> o.Attack:
     names, spot, bridge = node.names, node.find("spot"), node.find("bridge")
     if spot and names.is_only_bridge(spot.tokens):
         reason = f"{quoted(*spot.tokens)} is a bridge, so it needs `bridge` before it"
-        raise Unreadable(spot.at, reason, Mend(spot.at, spot.at, "bridge"))
+        raise Unreadable(reason)
     objective, target = node.hex("spot"), names.crossing(bridge.tokens) if bridge else None
     return o.Attack(Activity(node.word), node.group(), objective, target)
 
@@ -141,9 +141,8 @@ def _kill(node: Node) -> o.Kill:
     victims, first = node.tokens[1:], bool(node.every("first"))
     kinds = [victim for victim in victims if victim in o.KILL_CLASSES]
     if kinds and not first:
-        after = node.parts[-1].at + 1
         reason = f"{quoted(kinds[0])} is a preference, so it needs `first`"
-        raise Unreadable(after, reason, Mend(after, after, "first"))
+        raise Unreadable(reason)
     names = tuple(str(v) if v in kinds else node.names.counter(v) for v in victims)
     return o.Kill(names, first, node.verb())
 
@@ -162,7 +161,7 @@ def _setting(node: Node) -> o.Decline | o.Defer:
         return o.Decline(topic)
     if mode is o.Mode.NEVER:
         reason = f"`never` is for standing orders; to decline this once, write `{topic} none`"
-        raise Unreadable(1, reason, Mend(0, 0, "standing"))
+        raise Unreadable(reason)
     return o.Defer(topic, mode)
 
 
@@ -172,9 +171,8 @@ def _topic_and_mode(node: Node) -> tuple[Topic, o.Mode | None]:
         return topic, None
     mode = o.Mode(word.word)
     if topic not in STANDING_TOPICS:
-        mend = Mend(word.at, word.at + 1, "none") if mode is o.Mode.NEVER else None
         hint = "; `auto` alone lets the computer answer" if mode is o.Mode.AUTO else ""
-        raise Unreadable(word.at, f"`{topic}` cannot be set to `{mode}`{hint}", mend)
+        raise Unreadable(f"`{topic}` cannot be set to `{mode}`{hint}")
     return topic, mode
 
 
@@ -195,7 +193,7 @@ def _scoped(standing: o.Standing, scope: Node | None) -> o.Standing:
         return standing
     if scope.word in scope.names.forces.helicopter_counters:
         reason = "`for` takes a counter on the ground, a formation or a hex, but no helicopter"
-        raise Unreadable(scope.at, reason)
+        raise Unreadable(reason)
     if scope.names_unit():
         return replace(standing, for_name=scope.names.unit(scope.word))
     return replace(standing, for_hex=scope.names.hex(scope.tokens))

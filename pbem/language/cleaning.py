@@ -43,10 +43,14 @@ def uncommented(line: str) -> str:
     return re.split("[#\uff03]", line, maxsplit=1)[0].rstrip()
 
 
+def folded(line: str) -> str:
+    """A visible line in lower case and plain characters, without its bullet."""
+    return _BULLET.sub("", unicodedata.normalize("NFKC", line).lower().translate(_CHARACTERS))
+
+
 def split_words(line: str) -> list[str]:
     """The words of a visible line, in lower case, without bullets or idle punctuation."""
-    text = unicodedata.normalize("NFKC", line).lower().translate(_CHARACTERS)
-    text = _PADDING.sub(" ", _BULLET.sub("", text)).rstrip(" .!;")
+    text = _PADDING.sub(" ", folded(line)).rstrip(" .!;")
     text = _SLASH.sub("/", _SENTENCE_END.sub("; ", " ".join(text.split())))
     text = _TWO_WORDS.sub(_joined, _APART.sub(r" \g<0> ", text))
     return [_SPELLINGS.get(word, word) for word in text.split()]

@@ -47,7 +47,6 @@ class Index(Generic[T]):
             if short and (part := re.match(short, name)):
                 shortened.setdefault(_key(part[0]), []).append(Named(name, thing))
         self.spellings = shortened | full
-        self._words = {word for key in self.spellings for word in key.split()}
         self._most_words = max((len(key.split()) for key in self.spellings), default=0)
 
     def called(self, words: Sequence[str]) -> Sequence[Named[T]]:
@@ -58,13 +57,6 @@ class Index(Generic[T]):
         """How many words the longest name at the start of these has; 0 if there is none."""
         lengths = range(min(len(words), self._most_words), 0, -1)
         return next((length for length in lengths if self.called(words[:length])), 0)
-
-    def suggests(self, word: str) -> bool:
-        """Whether a word is one of a name's, or nearly. Short words prove little."""
-        key = plain(word)
-        if len(key) > 5:
-            return bool(nearest(key, self._words))
-        return key in self.spellings or (len(key) > 3 and key in self._words)
 
     def near(self, words: Sequence[str]) -> list[str]:
         """The names that these words are a part of or, failing that, misspell."""

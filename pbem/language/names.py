@@ -15,7 +15,7 @@ from engine.phrases import listed
 from engine.work import spend
 from pbem.language.gazetteer import Index, Named, gazetteer, plain
 from pbem.language.spelling import nearest
-from pbem.language.unreadable import Mend, Unreadable, or_else, quoted
+from pbem.language.unreadable import Unreadable, or_else, quoted
 
 T = TypeVar("T")
 
@@ -37,52 +37,34 @@ class Names:
         ids = (forces.counters, forces.formations, forces.helicopter_counters)
         return any(word in each for each in ids)
 
-    def may_be_unit(self, word: str) -> bool:
-        """Whether a word is a counter or a formation, or nearly."""
-        if self.is_unit(word) or self._airframe(word):
-            return True
-        shaped = re.fullmatch("[0-9]{3}|[0-9]+[-/a-z][-/a-z0-9]*", word)
-        return bool(shaped and self.units_near(word))
-
-    def may_be_hex(self, word: str) -> bool:
-        """Whether a word is a hex of the map, or starts like a pair of them."""
-        match = re.fullmatch("([0-9]{4})([-/][0-9]+)?", word)
-        return bool(match and int(match[1]) in self.board.terrain)
-
-    def may_be_place(self, word: str) -> bool:
-        """Whether a word is the name of a place or a bridge, a part of one, or nearly."""
-        return self.gazetteer.places.suggests(word) or self.gazetteer.bridges.suggests(word)
-
     def unit(self, token: Token) -> str:
         """A counter on the ground, or a formation."""
         if token in self.forces.counters or token in self.forces.formations:
             return str(token)
         if self._airframe(token):
             reason = f"{quoted(token)} is a helicopter, which takes no part in this order"
-            raise Unreadable(_at(token), f"{reason}; use it with `heli`, `cover` or `strike`")
+            raise Unreadable(f"{reason}; use it with `heli`, `cover` or `strike`")
         near = self.units_near(token)
-        mend = _mend([token], near[0]) if len(near) == 1 and _same_unit(token, near[0]) else None
         if self.gazetteer.places.called([token]):
             reason = f"{quoted(token)} is a place, not a counter or formation"
         elif token.isalpha():
             reason = f"{quoted(token)} is not a counter, a formation or a word of this order"
         else:
             reason = f"This scenario has no counter or formation {quoted(token)}"
-        raise Unreadable(_at(token), or_else(reason, near), mend)
+        raise Unreadable(or_else(reason, near))
 
     def counter(self, token: Token) -> str:
         if self.unit(token) in self.forces.counters:
             return str(token)
         own = self._counters_of(token)
         reason = f"{token} is a formation, and this needs one of its counters"
-        raise Unreadable(_at(token), f"{reason}: {listed(own, 'or')}" if own else reason)
+        raise Unreadable(f"{reason}: {listed(own, 'or')}" if own else reason)
 
     def formation(self, token: Token) -> str:
         if self.unit(token) in self.forces.formations:
             return str(token)
-        formation = self.forces.counters[token].formation.id
         reason = f"{token} is a counter, and this needs a formation"
-        raise Unreadable(_at(token), reason, _mend([token], formation))
+        raise Unreadable(reason)
 
     def helicopter(self, token: Token) -> str:
         """A helicopter counter."""
@@ -91,14 +73,12 @@ class Names:
         if airframe := self._airframe(token):
             own = airframe.counters
             reason = f"{quoted(token)} is not a counter; the {airframe.name} has {listed(own)}"
-            alike = [id_ for id_ in own if _squashed(id_) == _squashed(token)]
-            raise Unreadable(_at(token), reason, _mend([token], (alike or own)[0]))
+            raise Unreadable(reason)
         reason = f"{quoted(token)} is not a helicopter counter"
         if self.is_unit(token):
-            raise Unreadable(_at(token), reason)
+            raise Unreadable(reason)
         near = nearest(token, self.forces.helicopter_counters)
-        mend = _mend([token], near[0]) if len(near) == 1 else None
-        raise Unreadable(_at(token), or_else(reason, near), mend)
+        raise Unreadable(or_else(reason, near))
 
     def unit_or_helicopter(self, token: Token) -> str:
         return self.helicopter(token) if self._airframe(token) else self.unit(token)
@@ -143,7 +123,7 @@ class Names:
         if self.is_only_bridge(tokens):
             bridge = self.gazetteer.bridges.called(tokens)[0]
             reason = f"{bridge.name} is the bridge at {bridge.thing}, not a hex or a place"
-            raise Unreadable(_at(tokens[0]), reason)
+            raise Unreadable(reason)
         place = _one(tokens, self.gazetteer.places, "place")
         return Area(place.thing, place.name if len(place.thing) > 1 else None)
 
@@ -152,7 +132,7 @@ class Names:
         area = self.area(tokens)
         if area.name:
             reason = f"{area.name} covers {listed(area.hexes)}, and this needs one hex"
-            raise Unreadable(_at(tokens[0]), reason, _mend(tokens, str(middle(area))))
+            raise Unreadable(reason)
         return area.hexes[0]
 
     def hexes(self, tokens: Sequence[Token]) -> tuple[Hex, ...]:
@@ -163,7 +143,7 @@ class Names:
 
     def _numbered(self, digits: str, token: Token) -> Hex:
         if (hex_ := Hex(int(digits))) not in self.board.terrain:
-            raise Unreadable(_at(token), f"The map has no hex {digits}")
+            raise Unreadable(f"The map has no hex {digits}")
         return hex_
 
     def is_only_bridge(self, words: Sequence[str]) -> bool:
@@ -187,9 +167,7 @@ class Names:
             if side in self.board.river_at:
                 return side
             if adjacent(*side):
-                raise Unreadable(
-                    _at(tokens[0]), f"No river runs between {side.low} and {side.high}"
-                )
+                raise Unreadable(f"No river runs between {side.low} and {side.high}")
         return self.bridge(tokens)
 
     def bridges(self, tokens: Sequence[Token]) -> list[Hexside]:
@@ -205,8 +183,7 @@ class Names:
 
     def _no_bridge(self, tokens: Sequence[Token], reason: str, hexes: Sequence[Hex]) -> Unreadable:
         near = [str(side) for side in self.board.bridges if not set(side).isdisjoint(hexes)]
-        mend = _mend(tokens, near[0]) if len(near) == 1 else None
-        return Unreadable(_at(tokens[0]), or_else(reason, near), mend)
+        return Unreadable(or_else(reason, near))
 
     def road(self, tokens: Sequence[Token]) -> str:
         return _one(tokens, self.gazetteer.roads, "road").thing
@@ -217,14 +194,6 @@ def middle(area: Area) -> Hex:
     return min(area.hexes, key=lambda one: sum(distance(one, other) for other in area.hexes))
 
 
-def _at(token: Token) -> int:
-    return token.start_pos or 0
-
-
-def _mend(tokens: Sequence[Token], text: str) -> Mend:
-    return Mend(_at(tokens[0]), _at(tokens[-1]) + 1, text)
-
-
 def _squashed(id_: str) -> str:
     return id_.translate(_LOOKALIKES)
 
@@ -233,7 +202,7 @@ def _number(id_: str) -> str:
     return re.split("[^0-9/]", id_, maxsplit=1)[0]
 
 
-def _same_unit(typed: str, near: str) -> bool:
+def is_same_unit(typed: str, near: str) -> bool:
     """Whether it is safe to offer one for the other. It is not for 55hs and 55, or 57t and 57g."""
     if _squashed(typed) == _squashed(near):
         return True
@@ -248,14 +217,14 @@ def _one(tokens: Sequence[Token], index: Index[T], kind: str) -> Named[T]:
         return found[0]
     if found:
         names = listed((named.name for named in found), "or")
-        raise Unreadable(_at(tokens[0]), f"{quoted(*tokens)} could be the {kind} {names}")
+        raise Unreadable(f"{quoted(*tokens)} could be the {kind} {names}")
     near = index.near(tokens)
     if not near and (length := index.leading(tokens)):
         name = _one(tokens[:length], index, kind).name
         reason = f"{quoted(*tokens[length:])} does not belong after {name}"
-        raise Unreadable(_at(tokens[length]), reason)
+        raise Unreadable(reason)
     reason = or_else(f"The map has no {kind} {quoted(*tokens)}", near[:_MOST_SUGGESTIONS])
-    raise Unreadable(_at(tokens[0]), reason, _mend(tokens, near[0]) if len(near) == 1 else None)
+    raise Unreadable(reason)
 
 
 def _apart(tokens: Sequence[Token], index: Index[T]) -> Iterator[Sequence[Token]]:

@@ -10,7 +10,7 @@ from engine.decisions import Topic
 from engine.hexes import Hex
 from engine.phrases import listed
 from pbem.language.names import Names
-from pbem.language.unreadable import Mend, Unreadable
+from pbem.language.unreadable import Unreadable
 
 _GOALS = ("to", "toward", "into", "within")
 _ON_THE_GROUND = ("from", "via", "along", "pickup", "dropoff", "exit")
@@ -32,11 +32,6 @@ class Node:
     @property
     def word(self) -> Token:
         return self.tokens[0]
-
-    @property
-    def at(self) -> int:
-        """The index in the line of this part's first word."""
-        return next((token.start_pos or 0 for token in self.tokens), 0)
 
     @property
     def keyword(self) -> str:
@@ -61,7 +56,7 @@ class Node:
             )
             twice = f"The line has `{first.keyword}` twice; it takes only one"
             same = first.keyword == second.keyword
-            raise Unreadable(max(second.at - 1, 0), twice if same else reason)
+            raise Unreadable(twice if same else reason)
         return first
 
     def hex(self, rule: str) -> Hex | None:
@@ -84,7 +79,7 @@ class Node:
     def count(self) -> int:
         """The number in a `steps` clause."""
         if int(self.word) == 0:
-            raise Unreadable(self.at, "`steps` takes a number from 1 up")
+            raise Unreadable("`steps` takes a number from 1 up")
         return int(self.word)
 
     def group(self, *, helicopters: bool = False) -> o.Group:
@@ -97,7 +92,7 @@ class Node:
         steps, counter = self.steps(), self.counter("as")
         if counter and not steps:
             reason = f"`as` needs `steps`, to say how many go on {counter}"
-            raise Unreadable(self.every("as")[0].at, reason)
+            raise Unreadable(reason)
         return o.Share(steps, counter) if steps else None
 
     def area(self) -> o.Area:
@@ -135,9 +130,9 @@ def _check_flight(node: Node) -> None:
     """Refuse a flight with a route, or with no destination unless it is a reaction (30.15)."""
     if clauses := node.every(*_ON_THE_GROUND):
         reason = f"A move by air names only where it lands, so it takes no `{clauses[0].rule}`"
-        raise Unreadable(0, reason)
+        raise Unreadable(reason)
     if not node.every(*_GOALS) and (node.rule == "fly" or node.word != Topic.REACT):
-        raise Unreadable(0, "A move by air needs a place to land, such as `to` and a hex")
+        raise Unreadable("A move by air needs a place to land, such as `to` and a hex")
 
 
 def one_hex_after(clause: Node, exact: str, loose: str) -> o.Area:
@@ -145,7 +140,7 @@ def one_hex_after(clause: Node, exact: str, loose: str) -> o.Area:
     area = clause.area()
     if clause.rule == exact and area.name:
         reason = f"{area.name} covers {listed(area.hexes)}, and `{exact}` needs one hex"
-        raise Unreadable(clause.at, reason, Mend(clause.at - 1, clause.at, loose))
+        raise Unreadable(reason)
     return area
 
 

@@ -1,22 +1,25 @@
-"""Reads the text of a mail: each line is an order, a request, an error or prose."""
+"""Reads text in the standard form, as programs write it and as it is stored.
 
-from collections.abc import Iterator, Sequence
+A player's own mail is read by `pbem.language.loose`, within the limits that are set here.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 
 from engine.board import Board
 from engine.briefing import Problem
-from engine.decisions import Topic
 from engine.forces import Forces
-from engine.orders import Attack, Line, Move, Order, Word
+from engine.orders import Line
 from engine.work import MOST_IN_READING, Budget, OverBudget, charged_to
 from pbem.language.builder import build
 from pbem.language.cleaning import split_words, uncommented, visible
-from pbem.language.diagnosis import diagnose
 from pbem.language.names import Names
 from pbem.language.reading import Reading, Written
-from pbem.language.requests import Check, Request
-from pbem.language.syntax import Misworded, order_words, parse
-from pbem.language.triage import Shapes, meant_as_order
+from pbem.language.requests import Request
+from pbem.language.syntax import Misworded, parse
 from pbem.language.unreadable import Unreadable
+from pbem.language.words.lexicon import Kind
+from pbem.language.words.prose import is_prose
+from pbem.language.words.tagging import tags_of
 
 MOST_CHARACTERS = 200_000
 MOST_LINES = 1_000
@@ -26,51 +29,99 @@ LONGEST_LINE = 2_000
 MOST_ERRORS = 30
 """The number of errors after which reading stops."""
 
-_WRAPPED_FROM = 55
-"""A line this long may have been broken by the mail program."""
-
 
 def read_orders(
     text: str, board: Board, forces: Forces, most_work: int = MOST_IN_READING
 ) -> Reading:
-    """Read the text of a mail.
+    """Read lines in the standard form, among prose. Any fault is in the errors, never raised."""
+    names = Names(board, forces)
+    written: list[Written] = []
+    lines: list[Line] = []
+    requests: list[tuple[int, Request]] = []
+    errors: list[Problem] = []
 
-    Whatever is wrong with it is in the result's errors, never raised.
+    def take(number: int, line: str) -> int:
+        bare, ignored = uncommented(line), False
+        try:
+            said = build(split_words(bare), names)
+        except (Misworded, Unreadable) as error:
+            ignored = is_prose(bare, tags_of(bare, names))
+            reason = error.reason if isinstance(error, Unreadable) else _NOT_STANDARD
+            errors.extend([] if ignored else [Problem(number, reason)])
+        else:
+            if isinstance(said, Request):
+                requests.append((number, said))
+            else:
+                lines.append(Line(said, number))
+        written.append(Written(number, line, ignored))
+        return len(errors)
+
+    limits = within_limits(text, names, take, written.append, most_work)
+    return Reading(tuple(written), tuple(lines), tuple(requests), (*errors, *limits))
+
+
+_NOT_STANDARD = "The line is not in the standard form of an order"
+
+
+def within_limits(
+    text: str,
+    names: Names,
+    take: Callable[[int, str], int],
+    skip: Callable[[Written], None],
+    most_work: int = MOST_IN_READING,
+) -> list[Problem]:
+    """Hand each line of a mail to `take`, and return the limits that the mail breaks.
+
+    `take` returns the number of errors so far. A line that is too long goes to `skip` instead.
     """
     if len(text) > MOST_CHARACTERS:
-        return _too_much(f"{len(text):,} characters", MOST_CHARACTERS)
-    typed = list(_typed_lines(text))
-    if len(typed) > MOST_LINES:
-        return _too_much(f"{len(typed):,} lines", MOST_LINES)
-    reader, budget = _Reader(Names(board, forces)), Budget(most_work)
+        return [_too_much(f"{len(text):,} characters", MOST_CHARACTERS)]
+    if len(typed := list(typed_lines(text))) > MOST_LINES:
+        return [_too_much(f"{len(typed):,} lines", MOST_LINES)]
+    broken: list[Problem] = []
+    budget, errors = Budget(most_work), 0
     for number, line in typed:
-        if len(reader.errors) == MOST_ERRORS:
+        if errors + len(broken) >= MOST_ERRORS:
             reason = f"After {MOST_ERRORS} errors, the lines from {number} on were not read"
-            reader.errors.append(Problem(None, reason))
-            break
+            return [*broken, Problem(None, reason)]
         try:
             with charged_to(budget):
-                reader.take(number, line)
+                if len(uncommented(line)) <= LONGEST_LINE:
+                    errors = take(number, line)
+                    continue
+                skip(Written(number, line, ignored := is_prose(line, tags_of(line, names))))
         except OverBudget:
             reason = "The mail takes more work to read than the referee does for one mail"
             advice = f"Reading stopped at line {number}. Send only the orders, or fewer at a time."
-            reader.errors.append(Problem(None, reason, advice=advice))
-            break
-    return reader.reading()
+            return [*broken, Problem(None, reason, advice=advice)]
+        if not ignored:
+            reason = f"The line is longer than {LONGEST_LINE:,} characters"
+            broken.append(Problem(number, reason, advice="Write one order to a line."))
+    return broken
 
 
 def normalised_orders(text: str) -> list[str]:
-    """The lines that are orders or requests, faulty ones too, in lower case and tidied.
+    """The lines that are orders or requests, or may be, in lower case and tidied.
 
     With no scenario to check names against, prose that has an order's form ("Map attached")
     is among them.
     """
     found = []
-    for _, line in list(_typed_lines(text[:MOST_CHARACTERS]))[:MOST_LINES]:
-        words = split_words(uncommented(line))
-        if _has_form_of_order(words) or meant_as_order(line, words, Shapes()):
+    for _, line in list(typed_lines(text[:MOST_CHARACTERS]))[:MOST_LINES]:
+        bare = uncommented(line)
+        if _has_form_of_order(words := split_words(bare)) or _may_be_order(bare[:_TELLING_START]):
             found.append(" ".join(words))
     return found
+
+
+_TELLING_START = 200
+"""How much of a line is looked at to guess, with no scenario, whether it may be an order."""
+
+
+def _may_be_order(text: str) -> bool:
+    tags = tags_of(text, None)
+    telling = any(tag.kind in (Kind.VERB, Kind.UNIT, Kind.HEX, Kind.PAIR) for tag in tags)
+    return telling and not is_prose(text, tags)
 
 
 def _has_form_of_order(words: Sequence[str]) -> bool:
@@ -81,94 +132,14 @@ def _has_form_of_order(words: Sequence[str]) -> bool:
     return not any(str(unit.children[0]).isalpha() for unit in units)
 
 
-def _typed_lines(text: str) -> Iterator[tuple[int, str]]:
+def typed_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor only a comment, with their numbers."""
     for number, raw in enumerate(text.splitlines(), 1):
         line = visible(raw)
         if uncommented(line):
             yield number, line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}..."
 
 
-def _too_much(amount: str, limit: int) -> Reading:
+def _too_much(amount: str, limit: int) -> Problem:
     reason = f"The mail has {amount} of text, and the referee reads at most {limit:,}"
-    return Reading(errors=(Problem(None, reason, advice="Send only the orders."),))
-
-
-class _Reader:
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self.written: list[Written] = []
-        self.lines: list[Line] = []
-        self.requests: list[tuple[int, Request]] = []
-        self.errors: list[Problem] = []
-
-    def reading(self) -> Reading:
-        written, lines = tuple(self.written), tuple(self.lines)
-        return Reading(written, lines, tuple(self.requests), tuple(self.errors))
-
-    def take(self, number: int, line: str) -> None:
-        text = uncommented(line)
-        words = split_words(text)
-        if len(text) > LONGEST_LINE:
-            problem = self._overlong(number, text, words)
-        else:
-            try:
-                self._keep(number, build(words, self.names))
-                self.written.append(Written(number, line))
-                return
-            except (Misworded, Unreadable) as error:
-                problem = self._problem(number, text, words, error)
-        self.errors += [problem] if problem else []
-        self.written.append(Written(number, line, ignored=problem is None))
-
-    def _keep(self, number: int, said: Order | Request) -> None:
-        if not isinstance(said, Request):
-            self.lines.append(Line(said, number))
-        elif isinstance(said, Check) and self.lines:
-            reason = "`check` must come before all other orders"
-            self.errors.append(Problem(number, reason, advice="Move it to the top."))
-        else:
-            self.requests.append((number, said))
-
-    def _overlong(self, number: int, text: str, words: list[str]) -> Problem | None:
-        if not meant_as_order(text, words, self.names):
-            return None
-        reason = f"The line is longer than {LONGEST_LINE:,} characters"
-        return Problem(number, reason, advice="Write one order to a line.")
-
-    def _problem(
-        self, number: int, text: str, words: list[str], error: Misworded | Unreadable
-    ) -> Problem | None:
-        """The error for a line that cannot be read; None if the line is prose."""
-        meant = meant_as_order(text, words, self.names)
-        if words and (wrapped := self._wrapped(number, words, meant=meant)):
-            return wrapped
-        return diagnose(number, words, error, self.names, self._mover()) if meant else None
-
-    def _wrapped(self, number: int, words: list[str], *, meant: bool) -> Problem | None:
-        """The error for a line that completes the order above it."""
-        if not self.written or words[0] in order_words():
-            return None
-        above = self.written[-1]
-        if above.ignored or not (meant or len(above.text) >= _WRAPPED_FROM):
-            return None
-        try:
-            whole = build([*split_words(uncommented(above.text)), *words], self.names)
-        except (Misworded, Unreadable):
-            return None
-        if isinstance(whole, Request):
-            return None
-        self.errors = [error for error in self.errors if error.line != above.number]
-        reason = "This seems to be the rest of the line above, and an order must stay on one line"
-        return Problem(number, reason, advice="In place of both lines:", fix=(whole,))
-
-    def _mover(self) -> str:
-        """The order word that a move would have at this point of the mail."""
-        for line in reversed(self.lines):
-            match line.order:
-                case Attack():
-                    return Topic.MOVE
-                case Move(verb=verb):
-                    return verb
-                case Word("end"):
-                    break
-        return Topic.MARCH
+    return Problem(None, reason, advice="Send only the orders.")

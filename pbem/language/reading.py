@@ -15,6 +15,8 @@ class Written:
     text: str
     ignored: bool = False
     """Whether the line was taken as prose, such as a greeting or a signature."""
+    standard: tuple[str, ...] = ()
+    """The orders that it was read as, in the standard form, unless it is just one such."""
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from lark import Lark, ParseTree, Token, UnexpectedToken
 from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from engine.work import charged_to, spend
+from engine.work import spend
 from pbem.language.help import ALIASES, ENTRIES
 
 END = "$END"
 
-_A_PARSER, _A_WORD, _A_LOOK_AHEAD = 40, 15, 1500
-"""The work of starting on a line, of each word in it, and of trying all that might follow."""
+_A_PARSER, _A_WORD = 40, 15
+"""The work of starting on a line, and of each word in it."""
 
 _SHAPES = re.compile(
     r"(?P<HEX>[0-9]{4})|(?P<PAIR>[0-9]{4}/[0-9]{4})|(?P<NUMBER>[0-9]{1,3})"
@@ -25,11 +25,7 @@ _SHAPES = re.compile(
 
 
 class Misworded(Exception):
-    """The grammar cannot take the word at this index, or needs more if there is none."""
-
-    def __init__(self, at: int) -> None:
-        super().__init__(at)
-        self.at = at
+    """The words of a line do not follow the grammar."""
 
 
 class _Fed(Lexer):
@@ -57,8 +53,8 @@ def keywords() -> dict[str, str]:
 @cache
 def order_words() -> frozenset[str]:
     """The words that may start a line."""
-    with charged_to(None):
-        return frozenset(expected(()))
+    first: set[str] = _grammar().parse_interactive("").accepts()  # type: ignore[no-untyped-call]
+    return frozenset(word for word, type_ in keywords().items() if type_ in first)
 
 
 def shape(word: str) -> str:
@@ -70,12 +66,12 @@ def shape(word: str) -> str:
 
 
 def parse(words: Sequence[str]) -> ParseTree:
-    """The tree of a line, where a token's `start_pos` is its index in `words`. Raises Misworded."""
+    """The tree of a line. Raises Misworded."""
     parser = _fed(words)
     try:
         tree: ParseTree = parser.feed_token(Token(END, ""))
     except UnexpectedToken:
-        raise Misworded(len(words)) from None
+        raise Misworded from None
     return tree
 
 
@@ -87,14 +83,6 @@ def follows_grammar(words: Sequence[str]) -> bool:
     return True
 
 
-def expected(words: Sequence[str]) -> set[str]:
-    """What may follow a sound start of a line: keywords, types of token, and END."""
-    spend(_A_LOOK_AHEAD + _A_WORD * len(words) * 10)
-    spelt = {type_: word for word, type_ in keywords().items()}
-    types: set[str] = _fed(words).accepts()  # type: ignore[no-untyped-call]
-    return {spelt.get(type_, type_) for type_ in types}
-
-
 def _fed(words: Sequence[str]) -> InteractiveParser:
     spend(_A_PARSER)
     parser = _grammar().parse_interactive("")
@@ -102,7 +90,7 @@ def _fed(words: Sequence[str]) -> InteractiveParser:
         spend(_A_WORD)
         subject = at == 1 and words[0] == "help" and (word in ENTRIES or word in ALIASES)
         try:
-            parser.feed_token(Token("SUBJECT" if subject else shape(word), word, at))
+            parser.feed_token(Token("SUBJECT" if subject else shape(word), word))
         except UnexpectedToken:
-            raise Misworded(at) from None
+            raise Misworded from None
     return parser

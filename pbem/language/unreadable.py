@@ -1,30 +1,18 @@
 """The error for a line that follows the grammar and still cannot be read, and its wording."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from engine.phrases import listed
 
 _LONGEST_QUOTE = 60
 
 
-@dataclass(frozen=True)
-class Mend:
-    """Put `text` in place of the words from `start` up to `stop`."""
-
-    start: int
-    stop: int
-    text: str
-
-
 class Unreadable(Exception):
-    """`reason` is a sentence without its full stop, about the word at index `at`."""
+    """A name is unknown, or two parts do not go together. `reason` has no full stop."""
 
-    def __init__(self, at: int, reason: str, mend: Mend | None = None) -> None:
+    def __init__(self, reason: str) -> None:
         super().__init__(reason)
-        self.at = at
         self.reason = reason
-        self.mend = mend
 
 
 def quoted(*words: str) -> str:

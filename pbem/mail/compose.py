@@ -69,6 +69,8 @@ class Heading:
     """The ids above this mail in its thread, its parent last."""
     is_answer: bool
     """Whether it answers a mail from the recipient."""
+    verdict: str | None = None
+    """What became of the mail that it answers: accepted, proposed or refused."""
 
 
 def new_message_id(address: str) -> str:
@@ -96,6 +98,8 @@ def compose(heading: Heading, content: Rendered) -> bytes:
     message["References"] = " ".join((*references, heading.message_id))
     message["Auto-Submitted"] = "auto-replied" if heading.is_answer else "auto-generated"
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
+    if heading.verdict:
+        message["X-Pbem-Verdict"] = heading.verdict
     message.set_content(content.text, cte="quoted-printable")
     _add_html(message, content, heading.message_id.strip("<>"))
     for file in content.attachments:

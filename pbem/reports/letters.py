@@ -27,6 +27,10 @@ class Echo:
     verdict: Verdict
     unread: tuple[str, ...] = ()
     """The lines that he typed in the quote or the signature, which were not read."""
+    proposed: bool = False
+    """Whether the mail, though it has no error, runs only once its sender confirms the reading."""
+    corrected: tuple[str, ...] = ()
+    """If it did not run: the whole mail, put right as far as it can be, for him to edit."""
 
 
 @dataclass(frozen=True)

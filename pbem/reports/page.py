@@ -87,6 +87,8 @@ class Remark:
 class Quoted:
     text: str | None
     """A player's line, or None where the remarks are about the mail as a whole."""
+    standard: Sequence[str] = ()
+    """The orders that it was read as, if it is not in the standard form."""
     remarks: list[Remark] = field(default_factory=list)
 
 
@@ -183,9 +185,9 @@ class Page:
     def orders(self, lines: Iterable[str]) -> str:
         return self._add(Orders(list(lines)))
 
-    def quote(self, text: str | None) -> str:
+    def quote(self, text: str | None, standard: Sequence[str] = ()) -> str:
         """A player's own line, exactly as given."""
-        self._last(Quotation).lines.append(Quoted(text))
+        self._last(Quotation).lines.append(Quoted(text, standard))
         return ""
 
     def remark(

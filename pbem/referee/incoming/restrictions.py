@@ -54,7 +54,7 @@ def conflicts(reading: Reading) -> Iterator[Problem]:
     if confirm and (reading.lines or len({request for _, request in reading.requests}) > 1):
         yield Problem(
             confirm,
-            "`confirm` sends exactly what `check` last tried, so nothing else may go with it",
+            "`confirm` sends just what was last checked or proposed, so no more may go with it",
             advice="Send `confirm` alone, or all of your orders without it.",
         )
     elif auto and check:

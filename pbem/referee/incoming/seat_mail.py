@@ -1,8 +1,12 @@
 """Runs and answers a mail that bears a seat's token."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from engine.briefing import Problem, Verdict
 from engine.serialization import to_json
-from pbem.language.reading import Reading
+from pbem.language.loose.understanding import MailReader, Understanding
+from pbem.language.reading import Reading, Written
 from pbem.language.requests import Auto, Check, Confirm
 from pbem.mail.reading.incoming import Incoming
 from pbem.referee.commands.callers import SeatCall
@@ -65,7 +69,7 @@ def answer_player(
         return False
     asked = seat.question
     open_game.game.take_as_reply(seat.side, question or 0)
-    exchange = PlayerMail(call, commands, overtaken=question != asked)
+    exchange = PlayerMail(call, mail, commands, overtaken=question != asked)
     exchange.answer()
     open_game.close()
     return exchange.delegated or seat.question != asked
@@ -74,7 +78,9 @@ def answer_player(
 class PlayerMail:
     """One mail from a player to a game that is not held: its orders, commands and queries."""
 
-    def __init__(self, call: SeatCall, commands: MailCommands, *, overtaken: bool) -> None:
+    def __init__(
+        self, call: SeatCall, mail: Incoming, commands: MailCommands, *, overtaken: bool
+    ) -> None:
         self.delegated = False
         self._open_game = call.game
         self._game = call.game.game
@@ -82,34 +88,61 @@ class PlayerMail:
         self._call = call
         self._overtaken = overtaken
         self._commands = commands
-        self._reading = call.game.read(commands.rest)
+        self._mail = mail
+        view = self._game.view(self._seat.side)
+        self._reader = MailReader(commands.rest, view, proposal=self._seat.checked is not None)
+        self._reading = self._reader.reading
         self._queries = MailQueries(self._reading, SEAT_COMMANDS)
 
     def answer(self) -> None:
         reading = self._reading
         self._game.charge(self._queries.work)
-        only_asks = bool(reading.requests or self._commands.written) and not gives_orders(reading)
-        if line_of(reading, Check):
+        acts = self._reader.has_orders or line_of(reading, Auto) or line_of(reading, Confirm)
+        changes = len(self._commands.actions) > len(self._commands.read_only)
+        tries_command = changes and line_of(reading, Check)
+        asks = self._commands.written or any(not isinstance(r, Check) for _, r in reading.requests)
+        only_asks = bool(asks) and not (acts or tries_command)
+        if self._reader.has_orders or line_of(reading, Check):
             self._seat.checked = None
         if self._game.awaited is None and not only_asks:
             self._send(Notice("game_over", self._echo(Verdict())))
         elif errors := (*self._commands.errors, *self._errors()):
-            self._refuse(self._echo(Verdict(errors)))
+            self._refuse_for(errors)
         elif only_asks:
             self._inform()
         elif line_of(reading, Confirm):
             self._confirm()
-        elif not reading.lines and not line_of(reading, Auto):
-            self._say_no_orders()
-        elif line_of(reading, Check):
-            self._check()
+        elif acts or tries_command:
+            self._judge()
         else:
-            self._run(reading)
+            self._say_no_orders()
+
+    def _settled(self) -> Understanding:
+        return self._reader.settle(self._game.tester(self._seat.side, overtaken=self._overtaken))
+
+    def _judge(self) -> None:
+        """Run the orders if they are accepted. Else say how they are read, or what is wrong."""
+        read = self._settled()
+        checking = line_of(self._reading, Check) is not None
+        if read.verdict.errors and (self._overtaken or not checking):
+            self._refuse(self._echo_of(read, read.verdict))
+        elif checking or read.proposed:
+            self._try_out(read, checking=checking)
+        else:
+            self._run(read.orders, read.written, read.verdict, auto=line_of(self._reading, Auto))
+
+    def _refuse_for(self, errors: tuple[Problem, ...]) -> None:
+        """Refuse the mail for faults outside its orders. Any in them are listed too."""
+        if self._reading.errors or not self._reader.has_orders:
+            self._refuse(self._echo(Verdict((*errors, *self._reader.faults))))
+        else:
+            read = self._settled()
+            self._refuse(self._echo_of(read, Verdict((*errors, *read.verdict.errors))))
 
     def _errors(self) -> tuple[Problem, ...]:
         """What keeps the mail from reaching the engine."""
         if self._reading.errors:
-            return (*self._errors_above(self._reading.errors), *self._reading.errors)
+            return self._reading.errors
         barred = breaches(self._open_game, self._reading, self._commands)
         if found := (*barred, *conflicts(self._reading), *excess(self._commands, self._queries)):
             return found
@@ -120,15 +153,6 @@ class PlayerMail:
         if auto and self._game.awaited is not self._seat.side:
             return (Problem(auto, "It is not your move, so the computer has nothing to answer"),)
         return ()
-
-    def _errors_above(self, unread: tuple[Problem, ...]) -> list[Problem]:
-        """The errors in the orders above the first unreadable line, which may save a mail."""
-        first = min(problem.line or 0 for problem in unread)
-        lines = [line for line in self._reading.lines if line.number < first]
-        if not lines:
-            return []
-        verdict = self._game.check(self._seat.side, lines, overtaken=self._overtaken)
-        return [problem for problem in verdict.errors if problem.line]
 
     def _say_no_orders(self) -> None:
         context, notice = self._open_game.context, Notice("no_orders", self._echo(Verdict()))
@@ -144,14 +168,15 @@ class PlayerMail:
             for action in (*self._commands.actions, *answers):
                 action()
 
-    def _check(self) -> None:
-        side, lines = self._seat.side, self._reading.lines
-        dry_run = self._game.dry_run(side, lines, overtaken=self._overtaken)
-        if dry_run.verdict.errors and self._overtaken:
-            self._refuse(self._echo(dry_run.verdict))
-            return
-        if not dry_run.verdict.errors:
-            self._seat.checked = self._commands.rest
+    def _try_out(self, read: Understanding, *, checking: bool) -> None:
+        """Answer with the plan and its odds, and keep the orders for `confirm`."""
+        lines = () if read.verdict.errors else read.orders.lines
+        dry_run = self._game.dry_run(self._seat.side, lines, overtaken=self._overtaken)
+        commands = self._commands
+        held = [line for line in commands.written if line.number not in commands.read_only]
+        if not read.verdict.errors and (lines or not checking):
+            kept = [line.text for line in (*read.orders.written, *(() if checking else held))]
+            self._seat.checked = "\n\n".join(kept + ["auto"] * bool(line_of(self._reading, Auto)))
         answers, problems = self._answers()
         problems += tuple(
             Problem(
@@ -159,12 +184,13 @@ class PlayerMail:
                 "A check changes nothing, so this did not run, and `confirm` will not send it",
                 advice="Send it in a mail without `check`.",
             )
-            for line in self._commands.written
-            if line.number not in self._commands.read_only
+            for line in held
+            if checking
         )
-        verdict = Verdict(dry_run.verdict.errors, dry_run.verdict.warnings + problems)
-        self._send(CheckResult(self._echo(verdict), dry_run))
-        for action in (*self._commands.read_only.values(), *answers):
+        errors = read.verdict.errors or tuple(replace(e, line=None) for e in dry_run.verdict.errors)
+        verdict = Verdict(errors, read.verdict.warnings + problems)
+        self._send(CheckResult(self._echo_of(read, verdict), dry_run))
+        for action in (*commands.read_only.values(), *answers):
             action()
 
     def _confirm(self) -> None:
@@ -172,25 +198,39 @@ class PlayerMail:
         if text is None:
             self._send(Notice("nothing_to_confirm", self._echo(Verdict())))
             return
-        tried = self._open_game.read(text)
+        kept = read_commands(replace(self._mail, text=text), SEAT_COMMANDS, self._call)
+        tried = self._open_game.read(kept.rest)
         numbers = {line.number for line in tried.lines}
-        self._run(Reading(tuple(w for w in tried.written if w.number in numbers), tried.lines))
+        orders = Reading(tuple(w for w in tried.written if w.number in numbers), tried.lines)
+        if kept.errors:
+            self._refuse(kept.echo(orders.written, Verdict(tuple(kept.errors))))
+            return
+        self._commands.actions[:0] = kept.actions
+        self._run(orders, (*orders.written, *kept.written), None, auto=line_of(tried, Auto))
 
-    def _run(self, orders: Reading) -> None:
+    def _run(
+        self,
+        orders: Reading,
+        written: Sequence[Written],
+        known: Verdict | None,
+        *,
+        auto: int | None,
+    ) -> None:
+        """Play the orders. `known` has their warnings, if they have been tried already."""
         verdict = Verdict()
         if orders.lines:
             verdict = self._open_game.submit(self._seat, orders, overtaken=self._overtaken)
         if verdict.errors:
-            self._refuse(self._commands.echo(orders.written, verdict))
+            errors = [replace(each, line=None) if known else each for each in verdict.errors]
+            self._refuse(self._commands.echo(written, Verdict(tuple(errors))))
             return
         self._commands.run()
         answers, problems = self._answers(with_status=False)
-        warnings = verdict.warnings + problems
-        auto = line_of(orders, Auto)
+        warnings = (known or verdict).warnings + problems
         delegating = auto is not None and self._game.awaited is self._seat.side
         if auto and not delegating:
             warnings += (Problem(auto, "Your own lines left nothing for the computer to answer"),)
-        echo = self._commands.echo(orders.written, Verdict(warnings=warnings))
+        echo = self._commands.echo(written, Verdict(warnings=warnings))
         # First, so that `resend` means the report before this one and the newest mail asks.
         for action in answers:
             action()
@@ -225,6 +265,13 @@ class PlayerMail:
 
     def _echo(self, verdict: Verdict) -> Echo:
         return self._commands.echo(self._reading.written, verdict)
+
+    def _echo_of(self, read: Understanding, verdict: Verdict) -> Echo:
+        echo = self._commands.echo(read.written, verdict)
+        if not (verdict.errors or read.proposed):
+            return echo
+        corrected = (*read.corrected, *(line.text for line in self._commands.written))
+        return replace(echo, proposed=not verdict.errors, corrected=corrected)
 
     def _send(self, body: Body) -> None:
         self._open_game.context.mail_seat(self._seat, body, self._call.in_reply_to)

@@ -26,7 +26,7 @@ from pbem.referee.context import Context
 from pbem.referee.games.names import find_game, game_called
 from pbem.referee.outgoing.outbox import is_due
 from pbem.referee.outgoing.send_failures import put_off
-from pbem.reports.letters import Bulletin, Letter, Notice, Report
+from pbem.reports.letters import Body, Bulletin, Echo, Letter, Notice, Report
 from pbem.reports.render import Renderer
 from pbem.store.data_files import files_of
 from pbem.store.database import Database, StoreTrouble
@@ -36,6 +36,12 @@ from pbem.web.pad.page import pads
 _QUOTABLE_MAILS = 20
 _LETTER = TypeAdapter(Letter)
 _UNDRAWN = col(OutboxRow.data).is_(None)
+_NOTHING_RAN = frozenset(
+    {"doubt", "game_held", "game_over", "going_quiet", "no_orders", "nothing_to_confirm"}
+    | {"set_aside", "too_many_answers", "too_many_mails", "lobby/no_commands", "lobby/welcome"}
+    | {"lobby/too_many_answers", "moderating/not_corrected", "moderating/not_done"}
+)
+"""The notices that answer a mail of which nothing ran, though they list no error."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +103,7 @@ class OutboxRenderer:
             message_id=row.message_id,
             references=tuple(row.references.split()),
             is_answer=row.is_answer,
+            verdict=verdict_of(letter.body) if row.is_answer else None,
         )
         row.quotable = storable(quotable(content))
         data = compose(heading, content)
@@ -108,6 +115,14 @@ class OutboxRenderer:
         row.attempts += 1
         put_off(row, f"it could not be written: {cause}")
         Context(db, self.config).alert_host(Notice("alerts/unwritten", facts={"cause": cause}))
+
+
+def verdict_of(body: Body) -> str:
+    """What became of the mail that a letter answers: accepted, proposed or refused."""
+    echo: Echo | None = getattr(body, "echo", None)
+    if (echo and echo.verdict.errors) or (isinstance(body, Notice) and body.name in _NOTHING_RAN):
+        return "refused"
+    return "proposed" if echo and echo.proposed else "accepted"
 
 
 def letter_of(db: Session, row: OutboxRow) -> Letter:

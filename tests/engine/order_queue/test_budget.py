@@ -91,7 +91,7 @@ def test_the_refusal_names_the_cause_the_line_and_the_cure():
 def test_a_mail_that_is_too_hard_to_read_is_told_so():
     war = field("35-1 4019 2", active="35")
     scenario = war.scenario
-    reading = read_orders(WORST["slips"].text(), scenario.board, scenario.forces, 50_000)
+    reading = read_orders(WORST["prose"].text(), scenario.board, scenario.forces, 50_000)
     assert "more work to read" in reading.errors[-1].reason
 
 

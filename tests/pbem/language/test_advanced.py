@@ -7,7 +7,7 @@ from engine.decisions import Task, Topic
 from engine.forces import Altitude, FlightMode
 from engine.hexes import hexside
 from pbem.catalog import Catalog
-from pbem.language.writer import write_order, write_orders
+from pbem.language.writer import write_order
 
 BOARD = Catalog().scenario("31.6").board
 VOLKACH = next(side for side, bridge in BOARD.bridges.items() if bridge.name == "Volkach")
@@ -85,40 +85,6 @@ def test_work_for_any_engineer_is_written_without_with(order, line):
 
 
 @pytest.mark.parametrize(
-    ("line", "cause", "fix"),
-    [
-        ("heli mi24", "the Mi-24 has mi24-1", "heli mi24-1"),
-        ("cover AH-64 standoff", "not a counter", "cover ah64-1 standoff"),
-        ("cover AH-64-2", "not a counter", "cover ah64-2"),
-        ("strike 4018 with 8ga-a1 mi24", "not a counter", "strike 4018 with 8ga-a1 mi24-1"),
-        ("heli mi24-1 bombing", "`gunnery` or `standoff`", "heli mi24-1 gunnery"),
-        ("air gunnery", "`bombing` or `standoff`", "air bombing"),
-        ("heli mi24-1 on 4019", "`on` should be `at`", "heli mi24-1 at 4019"),
-        ("strike 4018 8ga-a1", "`with` is missing", "strike 4018 with 8ga-a1"),
-        ("strike 4018 with air", "no word before it", "strike 4018 air"),
-        ("air strike on 4018", "after the hex", "strike 4018 air"),
-        ("strike 4018 air 2 points", "`points` is not part", "strike 4018 air 2"),
-        ("strike 4018 overdraw", "needs `air`", "strike 4018 air overdraw"),
-        ("jam 39g-hq", "after `with`", "jam with 39g-hq"),
-        ("jam 55-1", "needs a formation", "jam 55"),
-        ("march 207-1 to 5520 air", "needs `by`", "march 207-1 to 5520 by air"),
-        ("lay 4018", "needs `mines`", "lay mines at 4018"),
-        ("scatter mines at 4118 with 39g-a4", "`mines` is not part", "scatter 4118 with 39g-a4"),
-        ("lay mines at 4018 dummy", "`dummy` goes after", "lay dummy mines at 4018"),
-        ("3m-e1 dig 4018", "order word goes first", "dig 4018 with 3m-e1"),
-        ("sweep none", "is `engineer`", "engineer none"),
-        ("sweep 4018 4019", "line of its own", "sweep 4018\nsweep 4019"),
-        ("lose armor", "needs `first`", "lose armor first"),
-        ("jam never", "for standing orders", "standing jam never"),
-    ],
-)
-def test_errors_with_a_corrected_line(read_advanced, line, cause, fix):
-    [error] = read_advanced(line).errors
-    assert cause in error.reason
-    assert write_orders(error.fix, BOARD) == fix
-
-
-@pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("strike 4018", "needs `with` and guns or a helicopter, or else `air`"),
@@ -126,10 +92,8 @@ def test_errors_with_a_corrected_line(read_advanced, line, cause, fix):
         ("strike 4018 with all 8ga-a1", "`all` is every gun"),
         ("strike 4018 air except 8ga", "names none"),
         ("strike 4018 air 0", "from 1 up"),
-        ("gas 4018", "`nonpersistent` or `persistent`"),
         ("heli 35-1", "not a helicopter counter"),
         ("air low high", "both `low` and `high`"),
-        ("activate 39g with", "needs a formation"),
         ("standing cover never for ah64-1", "no helicopter"),
         ("fly 207-1", "a place to land"),
         ("march 207-1 by air", "a place to land"),

@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +8,6 @@ from pbem.language.reader import normalised_orders
 from pbem.language.reading import Written
 from pbem.language.requests import Check
 from pbem.language.syntax import keywords
-from pbem.language.vocabulary import IDLE, OTHER_VERBS, OTHER_WORDS
 from pbem.language.writer import write_orders
 
 SAMPLE_GAME = """
@@ -76,12 +73,6 @@ def test_every_line_is_accounted_for(read):
     assert [error.line for error in reading.errors] == [6]
 
 
-def test_check_below_an_order_is_an_error(read):
-    reading = read("activate 35\ncheck")
-    assert reading.requests == ()
-    assert [(error.line, "before" in error.reason) for error in reading.errors] == [(2, True)]
-
-
 def test_normalised_orders_need_no_scenario():
     text = "Hi,\nACTIVATE 35\nMarch 35\u20131 to Werneck.\nmrach 35-2 to 4120\npass it on\nEd"
     assert normalised_orders(text + "\nSupport Engineer\nMarch 2026\nHelp Desk\nmap Werneck") == [
@@ -124,7 +115,7 @@ def test_reading_stops_after_many_errors(read):
     assert "were not read" in last.reason
 
 
-_WORDS = [*keywords(), *IDLE, *OTHER_VERBS, *OTHER_WORDS]
+_WORDS = [*keywords()]
 _NAMES = "35 35-1 351 55 20g 2 0 4019 9999 5413/5412 Werneck Würzburg north Bad A7 >= - ; # ?"
 _LINES = st.lists(
     st.sampled_from(sorted(_WORDS)) | st.sampled_from(_NAMES.split()) | st.text(max_size=3),
@@ -134,13 +125,9 @@ _LINES = st.lists(
 
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(st.lists(_LINES, max_size=3).map("\n".join))
-def test_any_text_is_accounted_for_and_every_fix_can_be_read(read, orders, scenario, text):
+def test_any_text_is_accounted_for(read, text):
     reading = read(text)
     taken = {line.number for line in reading.lines} | {number for number, _ in reading.requests}
     faulty = {error.line for error in reading.errors}
-    wrapped = {one.number for one, other in pairwise(reading.written) if other.number in faulty}
-    heeded = {line.number for line in reading.written if not line.ignored}
-    assert taken | faulty <= heeded <= taken | faulty | wrapped
-    for error in reading.errors:
-        assert orders(write_orders(error.fix, scenario.board)) == list(error.fix)
+    assert taken | faulty == {line.number for line in reading.written if not line.ignored}
     assert len(normalised_orders(text)) <= len(reading.written)

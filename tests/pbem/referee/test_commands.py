@@ -119,8 +119,8 @@ def test_a_renewed_token_is_in_the_report_of_the_same_mail_and_ends_the_old(game
 def test_one_bad_line_of_either_kind_runs_nothing_and_keeps_its_number(game):
     saved, token = game.saved(), game.rows(Seat)[0].token
     for words, lines in [
-        ("renew token\nmrach 35-1 to 4120", [2]),
-        ("renew token\nactivate 35", [2]),
+        ("renew token\nmarch 35-9 to 4120", [2]),
+        ("renew token\nblow 4321/4421", [2]),
         ("blow none\nadd address nobody\nrenew token twice", [2, 3]),
         (f"add address judge+x@example.org\nadd address {NATO}\nremove address {NEW}", [1, 2, 3]),
         (f"add address {NEW} other@example.org", [1]),

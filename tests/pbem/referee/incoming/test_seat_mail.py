@@ -44,7 +44,7 @@ def test_standing_orders_out_of_turn_leave_no_trace_for_the_opponent(game):
     assert ".2@" in nato.message["Reply-To"]
 
 
-@pytest.mark.parametrize("words", ["blow none\nmrach 35-1 to 4120", "activate 35"])
+@pytest.mark.parametrize("words", ["blow none\nmrach 35-9 to 4120", "activate 20g"])
 def test_a_wrong_line_runs_nothing_and_overtakes_nothing(game, words):
     first, saved = game.latest(NATO), game.saved()
     (refusal,) = game.write(NATO, words)
@@ -53,8 +53,8 @@ def test_a_wrong_line_runs_nothing_and_overtakes_nothing(game, words):
 
 
 def test_errors_above_an_unreadable_line_are_told_with_it(game):
-    (refusal,) = game.write(NATO, "activate 35\nmrach 35-1 to 4120")
-    assert [error.line for error in refusal.errors] == [1, 2]
+    (refusal,) = game.write(NATO, "blow 4321/4421\nmrach 35-9 to 4120")
+    assert [error.line for error in refusal.errors] == [1, 2, 2]
 
 
 @pytest.mark.parametrize("words", ["place rest\nend", "auto", "confirm", "check\nplace rest"])

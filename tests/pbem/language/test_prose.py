@@ -83,6 +83,13 @@ next enginering
 standing jam sometimes
 sweep none
 fly 35-1
+60 attacks Werneck from 3919
+Nice shot on 35-1!
+Has 35-1 fired yet?
+Werneck must hold
+I might as well retreat
+Throw in the Leopards too
+unless he is there
 """
 
 PROSE = """
@@ -98,7 +105,6 @@ Thanks for everything
 Thanks for the help!
 All the best
 Good luck with 55
-Nice shot on 35-1!
 March 2026
 March 7, 2026
 March 30
@@ -117,7 +123,6 @@ Help Desk
 35 Main Street
 Room 4019
 Your next move
-Topic 35
 Endon
 97070 Würzburg
 Greetings from Würzburg
@@ -131,15 +136,11 @@ Standing by
 air is thin here
 cover me
 Cover me, I'm going in
-lose some sleep
 fly safe
-Fly high
-lay off
 lay low
 Strike while the iron is hot
 Gas prices are high
 Jam tomorrow
-Air Force veteran
 Sent by air mail
 Engineer
 Engineering
@@ -151,7 +152,11 @@ Sir,
 Eli
 Over
 Over to you
-Has 35-1 fired yet?
+Here's my move
+That was a quick march south!
+Looking forward to your attack
+Your artillery hurt
+Do you react, or not?
 Look forward to your reply
 Check the sender before you click on links
 Air & Armor 20.1

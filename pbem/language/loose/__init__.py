@@ -1,0 +1,1 @@
+"""Reads orders as people write them, taking their meaning from the position."""

@@ -1,0 +1,84 @@
+"""Works out which bridges are meant by a pair of hexes, a name, a river or the nearest place."""
+
+from collections.abc import Sequence
+
+from engine.hexes import Hex, Hexside, adjacent, column_of, distance, hexside, row_of
+from engine.phrases import listed
+from engine.work import spend
+from pbem.language.loose.mentions import Missing
+from pbem.language.loose.phrases import Spot
+from pbem.language.loose.slots import Slots
+from pbem.language.unreadable import quoted
+from pbem.language.words.lexicon import Kind
+
+_FARTHEST = 2
+"""How many hexes a bridge may lie from the place that it is named for."""
+_BEARINGS = {
+    "north": lambda hex_: row_of(hex_),
+    "south": lambda hex_: -row_of(hex_),
+    "east": lambda hex_: 2 * column_of(hex_) + row_of(hex_) % 2,
+    "west": lambda hex_: -2 * column_of(hex_) - row_of(hex_) % 2,
+}
+
+
+def bridges_named(slots: Slots, spots: Sequence[Spot], likely: Sequence[Hexside]) -> list[str]:
+    """The bridges of some spots, as a `blow` line lists them. `likely` ones are preferred."""
+    several = any([slots.flag("bridges"), slots.everything()])
+    slots.flag("bridge")
+    bearing = slots.flag(*_BEARINGS, "centre", "autobahn") if len(spots) == 1 else ""
+    found: list[str] = []
+    remaining = list(spots)
+    while remaining:
+        spot = remaining.pop(0)
+        other = remaining[0] if remaining else None
+        joined = other and (other.link in ("to", "between") or spot.link == "from")
+        if other and (pair := _pair(spot, other)) and (joined or pair in slots.board.bridges):
+            found.append(str(pair))
+            remaining.pop(0)
+            continue
+        near = _candidates(slots, spot, likely)
+        near = _in_direction(slots, near, bearing) if bearing else near
+        if near[1:] and not ((several and len(spots) == 1) or spot.tag.kind is Kind.RIVER):
+            slots.doubts.append(
+                f"The bridge at {quoted(spot.text)} could be {listed(near, 'or')}, "
+                f"and is taken for {near[0]}"
+            )
+            near = near[:1]
+        stretch = found and (spot.link == "to" or (spot.link == "between" and spot.listed))
+        found += ["to"] * bool(stretch and not (spot.link == "to" and spot.listed))
+        found += map(str, near)
+    return found
+
+
+def _pair(one: Spot, other: Spot) -> Hexside | None:
+    if one.tag.kind is not Kind.HEX or other.tag.kind is not Kind.HEX:
+        return None
+    ends = Hex(int(one.tag.value)), Hex(int(other.tag.value))
+    return hexside(*ends) if adjacent(*ends) else None
+
+
+def _candidates(slots: Slots, spot: Spot, likely: Sequence[Hexside]) -> list[Hexside]:
+    board, tag = slots.board, spot.tag
+    spend(len(board.bridges))
+    if tag.kind is Kind.PAIR:
+        return [hexside(*slots.hexes(spot))]
+    if tag.kind is Kind.RIVER:
+        found = [side for side, bridge in board.bridges.items() if bridge.river == tag.value]
+    elif named := slots.names.gazetteer.bridges.called(tag.value.lower().split()):
+        found = [each.thing for each in named]
+    else:
+        hexes = slots.hexes(spot)
+        away = {s: min(distance(a, b) for a in s for b in hexes) for s in board.bridges}
+        least = min(*away.values(), _FARTHEST)
+        found = [side for side in away if away[side] == least]
+    if not found:
+        raise Missing(f"There is no bridge at {quoted(spot.text)}")
+    return [side for side in found if side in likely] or found
+
+
+def _in_direction(slots: Slots, found: list[Hexside], word: str) -> list[Hexside]:
+    named = [side for side in found if word in (slots.board.bridges[side].name or "")]
+    if named or word not in _BEARINGS:
+        return named or found
+    far = {side: sum(map(_BEARINGS[word], side)) for side in found}
+    return [side for side in found if far[side] == min(far.values())]

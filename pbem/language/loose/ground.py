@@ -1,0 +1,261 @@
+"""The meanings of moves, attacks and the Pact's plan."""
+
+from engine.decisions import MAIN_TOPICS, Activity, Topic
+from engine.forces import Side
+from engine.hexes import Hex, adjacent
+from engine.orders import ALL, Group
+from pbem.language.loose import works
+from pbem.language.loose.bridges import bridges_named
+from pbem.language.loose.clauses import ATTACKS
+from pbem.language.loose.mentions import Missing
+from pbem.language.loose.progress import STAY
+from pbem.language.loose.slots import AIMING, Slots
+from pbem.language.words.lexicon import Kind
+
+
+def stay(slots: Slots) -> list[str]:
+    """Units that are to do nothing, as in "35-3 holds"."""
+    slots.clause.spots = [spot for spot in slots.clause.spots if spot.tag.kind is not Kind.GROUP]
+    group = slots.group(slots.actors())
+    return [f"plan {group} none" if slots.progress.stage is Topic.PLAN else f"{STAY} {group}"]
+
+
+def move(slots: Slots) -> list[str]:
+    clause, progress = slots.clause, slots.progress
+    if progress.placing and clause.verb in ("", "move", "use"):
+        return works.place(slots)
+    if _only_plans(slots):
+        return plan(slots)
+    if any(map(slots.finder.flies, (m.id or "" for m in slots.peek()))):
+        raise Missing("A helicopter does not move: use it with `heli`, `cover` or `strike`")
+    lasting = slots.flag("lasting")
+    names = slots.actors()
+    if not names and progress.group and progress.attack:
+        names = list(progress.attack.group.names)
+    elif not names and progress.heading == "units" and progress.group:
+        names = list(progress.group.names)
+    group = slots.group(names)
+    route = slots.route(names, entering="enter" in clause.verbs)
+    verb = progress.mover(Group(tuple(names)))
+    if verb is Topic.REDEPLOY and not progress.after_missions and clause.verb != "redeploy":
+        slots.doubts.append("This comes after `end`, and is taken for a move in the Reserve Phase")
+    if clause.verb in ("react", "redeploy"):
+        verb = Topic(clause.verb)
+    elif verb is Topic.MOVE and "march" in clause.verbs:
+        verb = Topic.MARCH
+    if not route and verb is not Topic.REACT:
+        raise Missing("The line does not say where to")
+    if lasting:
+        return [f"march {group} {route} until arrival"]
+    flying = "by air" * ("fly" in clause.verbs and "by air" not in route)
+    return [f"{verb} {group} {route} {flying} {_share(slots, names)}"]
+
+
+def _share(slots: Slots, names: list[str]) -> str:
+    """The `steps` of a move. A bare number that is the unit's strength only describes it."""
+    steps, bare = slots.amount("steps"), slots.amount("")
+    unit = slots.state.units.get(names[0])
+    if bare is not None and unit and unit.steps != bare:
+        slots.doubts.append(f"`{bare}` is taken for the number of steps that go")
+    if bare is not None and not (unit and unit.steps == bare):
+        steps = steps or bare
+    if steps is None:
+        return ""
+    return " ".join([f"steps {steps}", *(f"as {name}" for name in slots.units("as", "on"))])
+
+
+def follow(slots: Slots) -> list[str]:
+    """A unit that goes where another is, or went: "35-7 joins 35-1", "35-7 follows"."""
+    clause = slots.clause
+    if clause.units[1:]:
+        leader = clause.units.pop()
+        leader.link = "to"
+        if not clause.spots:
+            clause.units.append(leader)
+        elif leader.mentions[0].where not in clause.spots:
+            clause.strays.append(leader.text)
+    elif not clause.spots and slots.progress.hex:
+        slots.add_hex("to", "follows", [slots.progress.hex])
+    return move(slots)
+
+
+def advance(slots: Slots) -> list[str]:
+    """An advance after combat or, with any other goal, a move."""
+    progress = slots.progress
+    objective = progress.attack.objective if progress.attack else None
+    goals = [spot for spot in slots.clause.spots if spot.link in (*AIMING, "toward")]
+    if goals and not (objective in slots.hexes(goals[0]) and goals[0].link != "toward"):
+        return move(slots)
+    if _only_plans(slots):
+        return plan(slots)
+    slots.spots(*AIMING)
+    slots.flag("if_won")
+    slots.flag("if_able")
+    names = slots.units() or list(progress.attack.group.names if progress.attack else [ALL])
+    return [f"advance {slots.group(names)} {_share(slots, names)}"]
+
+
+def proceed(slots: Slots) -> list[str]:
+    """Going on: with a move that was fired on, with held lines, or else just a move."""
+    clause = slots.clause
+    if slots.progress.stage == "halt" and not slots.progress.answered:
+        return [f"proceed {slots.route(slots.actors())}"]
+    return move(slots) if clause.spots else ["continue"]
+
+
+def halt(slots: Slots) -> list[str]:
+    """Stopping a move that was fired on or, with a condition, the rest of the mail."""
+    if slots.progress.stage != "halt" or slots.progress.answered:
+        return stay(slots) if slots.peek() else ["stop"]
+    names = slots.actors() or list(slots.progress.asked.units if slots.progress.asked else ())
+    here = slots.progress.whereabouts(Group(tuple(names)))
+    slots.clause.spots = [
+        spot
+        for spot in slots.clause.spots
+        if spot.tag.kind is not Kind.GROUP and not here <= set(slots.hexes(spot))
+    ]
+    return ["halt"]
+
+
+def _only_plans(slots: Slots) -> bool:
+    """Whether a clause gives regiments their mission, and no more."""
+    clause = slots.clause
+    planning = slots.progress.stage is Topic.PLAN or slots.progress.heading == "plan"
+    return "plan" in clause.verbs or (planning and not clause.spots)
+
+
+def plan(slots: Slots) -> list[str]:
+    clause, progress = slots.clause, slots.progress
+    formations = slots.state.scenario.forces.formations
+    said = {*clause.verbs, *([progress.heading] if clause.verbs in ([], ["plan"]) else ())}
+    slots.clause.nots, declined = [], bool(clause.nots) or not said.isdisjoint({"none", "hold"})
+    missions = [word for word in ("hasty", "assault", "reserve") if word in said][:1]
+    if not missions and declined:
+        missions = ["none"]
+    elif not missions and "attack" in said:
+        missions = ["assault", "hasty"]
+    elif not missions and not said.isdisjoint({"march", "move", "enter", "advance"}):
+        missions = ["march"]
+    elif not missions:
+        raise Missing("The line does not say which mission")
+    if clause.verbs == ["none"] and not clause.units:
+        return ["plan none"]
+    names = [
+        slots.finder.formation(mention, lambda id_: formations[id_].regiment)
+        or " ".join(slots.resolved([mention]))
+        for mention in slots.mentions("", "with", "for", "of")
+    ]
+    group = slots.group(
+        names
+        or list(progress.group.names if progress.heading == "units" and progress.group else ())
+    )
+    return [f"plan {group} {mission}" for mission in missions]
+
+
+def attack(slots: Slots) -> list[str]:
+    """An attack, with the moves and the support that its clause names."""
+    if _only_plans(slots):
+        return plan(slots)
+    clause, finder = slots.clause, slots.finder
+    targets = _objectives(slots)
+    aids = [mention for mention in slots.peek() if finder.is_support(mention)]
+    slots.drop(aids)
+    stands = [(spot, slots.hexes(spot)) for spot in clause.spots if spot.link == "from"]
+    names = slots.actors()
+    if not (names or clause.allies):
+        names = _likely_attackers(slots, targets)
+    moves = _moves(slots, names, targets) if names else []
+    for ally in clause.allies:
+        other = Slots(ally, slots.progress, slots.names, slots.doubts)
+        more = other.actors()
+        names, moves = [*names, *more], moves + _moves(other, more, targets)
+        clause.strays += other.leftovers()
+    finder.firing = True
+    support = slots.resolved(aids)
+    if not names and support and not stands:
+        raise Missing("Guns and helicopters only support an attack, or `strike`")
+    if not targets and not moves:
+        slots.doubts.append("The line names no objective, so the units would not fire")
+    rest = [*moves, *aid_lines(slots, support, "support", "heli")]
+    group = slots.group(names)
+    return [
+        "\n".join([f"{activity} {target} with {group}", *rest])
+        for activity in _activities(slots, names)
+        for target in targets or [""]
+    ]
+
+
+def aid_lines(slots: Slots, names: list[str], for_guns: str, for_helicopters: str) -> list[str]:
+    """The lines that add these guns and helicopters to a fight."""
+    guns = [name for name in names if not slots.finder.flies(name)]
+    lines = [f"{for_guns} {slots.group(guns)}"] if guns else []
+    return lines + [f"{for_helicopters} {name}" for name in names if name not in guns]
+
+
+def _objectives(slots: Slots) -> list[str]:
+    spots = [spot for spot in slots.clause.spots if spot.link in (*AIMING, "between")]
+    named = any(spot.tag.kind in (Kind.PAIR, Kind.BRIDGE) for spot in spots[:1])
+    if named or slots.has_flag("bridge"):
+        aimed = [spot for spot in spots if spot.link != "to" or len(spots) == 2]
+        slots.clause.spots = [spot for spot in slots.clause.spots if spot not in aimed]
+        return [f"bridge {name}" for name in bridges_named(slots, aimed, ())]
+    return [str(hex_) for hex_ in slots.targets()]
+
+
+def _likely_attackers(slots: Slots, targets: list[str]) -> list[str]:
+    """The attackers of a line that names none: those just moved there, or the one regiment."""
+    progress = slots.progress
+    hexes = [Hex(int(target)) for target in targets if target.isdigit()]
+    if progress.group and progress.attack is None:
+        here = progress.whereabouts(progress.group)
+        beside = all(at and any(adjacent(at, hex_) for hex_ in hexes) for at in here)
+        if beside or progress.heading == "units":
+            return list(progress.group.names)
+    wanted = [verb for verb in slots.clause.verbs if verb in ("hasty", "assault")]
+    plotted = [
+        id_
+        for id_, activity in slots.state.plan.items()
+        if activity and activity.attack and activity in (wanted or [activity])
+        if progress.major_of(id_) == progress.active or not progress.active
+    ]
+    return plotted if len(plotted) == 1 else []
+
+
+def _moves(slots: Slots, names: list[str], targets: list[str]) -> list[str]:
+    """The move to the hex that attackers fire from. If they stand there now, it is left open."""
+    here = slots.progress.whereabouts(Group(tuple(names)))
+    hexes = [Hex(int(target)) for target in targets if target.isdigit()]
+    spots, goal = slots.clause.spots, ""
+    for spot in [spot for spot in spots if spot.link == "from"]:
+        area = slots.hexes(spot)
+        beside = any(adjacent(at, hex_) for at in area for hex_ in hexes)
+        if here <= set(area):
+            spots.remove(spot)
+        elif spot.listed and beside:
+            slots.doubts.append(f"It is not clear which units are to attack from {spot.text}")
+            spots.remove(spot)
+        elif None not in here or beside:
+            spot.link = "to"
+    if hexes and spots and all(spot.link in ("from", "via") for spot in spots):
+        last = spots[-1]
+        if last.link == "from" or not adjacent(slots.hexes(last)[0], hexes[0]):
+            goal = f"within 1 of {hexes[0]}"
+    route = f"{slots.route(names)} {goal}".strip()
+    return [f"move {' '.join(names)} {route}"] if route else []
+
+
+def _activities(slots: Slots, names: list[str]) -> list[str]:
+    said = {*slots.clause.verbs, slots.progress.heading} & ATTACKS
+    if "hasty" in slots.clause.verbs:
+        return ["hasty"]
+    if "assault" in slots.clause.verbs:
+        return ["assault"]
+    if said - {"attack"}:
+        return sorted(said - {"attack"})
+    if slots.progress.side is Side.PACT and slots.progress.stage in MAIN_TOPICS - {Topic.PLAN}:
+        counters = slots.state.scenario.forces.counters
+        regiments = {counters[n].formation.id if n in counters else n for n in names}
+        plotted = {slots.state.plan.get(id_) for id_ in regiments} - {None}
+        if plotted == {Activity.HASTY}:
+            return ["hasty"]
+    return ["assault", "hasty"]

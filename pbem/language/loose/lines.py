@@ -1,0 +1,358 @@
+"""Reads a mail's lines one after another, each in the light of the position and those above."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import islice, pairwise
+
+from engine import orders as o
+from engine.briefing import Problem
+from engine.decisions import Topic
+from engine.hexes import Hex
+from engine.phrases import listed
+from pbem.language.builder import build
+from pbem.language.cleaning import split_words, uncommented
+from pbem.language.help import ENTRIES
+from pbem.language.loose.clauses import Clause, clauses_of
+from pbem.language.loose.conditions import standard_conditions
+from pbem.language.loose.meanings import meanings
+from pbem.language.loose.mentions import Finder, Missing
+from pbem.language.loose.phrases import phrases_of
+from pbem.language.loose.progress import ABOUT, STAY, About, Progress, Stay, Step
+from pbem.language.loose.remarks import without_remarks
+from pbem.language.loose.slots import Slots
+from pbem.language.names import Names
+from pbem.language.reader import (
+    LONGEST_LINE,
+    MOST_CHARACTERS,
+    MOST_LINES,
+    typed_lines,
+    within_limits,
+)
+from pbem.language.reading import Written
+from pbem.language.requests import Confirm, Request
+from pbem.language.syntax import Misworded
+from pbem.language.unreadable import Unreadable, quoted
+from pbem.language.words.lexicon import NOT_UNDERSTOOD, SPOTS, Kind, Tag
+from pbem.language.words.prose import is_prose
+from pbem.language.words.tagging import respelt, tags_of
+
+_SENTENCE = re.compile(r"(?:\([^()]{0,300}\)|[^.;!]|\.(?=[0-9]|\.)|(?<=\b(?:vs|no))\.)+")
+_WRAPPED_FROM = 55
+"""A line this long may have been broken by the mail program."""
+_REMARK = "If it is only a remark, start it with `#`."
+_IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
+
+
+@dataclass
+class Said:
+    """What one order of a mail may mean, the likeliest reading first."""
+
+    number: int
+    readings: list[tuple[Step, ...]]
+
+
+@dataclass
+class ReadLines:
+    """All that the lines of a mail say, and what is wrong or doubtful in them."""
+
+    said: list[Said] = field(default_factory=list)
+    requests: list[tuple[int, Request]] = field(default_factory=list)
+    faults: list[Problem] = field(default_factory=list)
+    """Orders that have no reading."""
+    doubts: list[Problem] = field(default_factory=list)
+    unread: set[int] = field(default_factory=set)
+    """The lines of which some part has no reading."""
+    limits: list[Problem] = field(default_factory=list)
+    """The limits that the mail breaks."""
+    written: list[Written] = field(default_factory=list)
+    standard: dict[int, o.Order] = field(default_factory=dict)
+    """The order of each line that is in the standard form, by its number."""
+    all_standard: bool = True
+    """Whether every line is in the standard form, or is prose."""
+
+
+class LineReader:
+    """Reads the lines of one mail. `proposal` says whether orders are waiting for `confirm`."""
+
+    def __init__(self, names: Names, progress: Progress, *, proposal: bool) -> None:
+        self.names, self.progress, self.proposal = names, progress, proposal
+        self.found = ReadLines()
+        self.number = 0
+        """The number of the line being read."""
+        self._standard = cache(self._in_standard_form)
+        self._tags = cache(lambda text: tags_of(text, names))
+        self._ignored: set[int] = set()
+        self._agreeing: list[tuple[int, str]] = []
+        """The lines that only say yes, which count if the mail says nothing else."""
+        self._below: dict[int, tuple[int, str]] = {}
+        """The line after each, by the number of the first."""
+        self._joined: set[int] = set()
+
+    def read(self, text: str) -> ReadLines:
+        found = self.found
+        typed = list(islice(typed_lines(text[:MOST_CHARACTERS]), MOST_LINES + 1))
+        self._below = {number: below for (number, _), below in pairwise(typed)}
+        found.limits = within_limits(text, self.names, self._take, found.written.append)
+        if self._agreeing and not (found.said or found.requests or found.unread or found.doubts):
+            self.number, line = self._agreeing[0]
+            self._ignored.remove(self.number)
+            found.all_standard = False
+            if self.proposal:
+                found.requests.append((self.number, Confirm()))
+            else:
+                self._line(line)
+        found.written = [
+            replace(line, ignored=True) if line.number in self._ignored else line
+            for line in found.written
+        ]
+        return found
+
+    def _take(self, number: int, line: str) -> int:
+        self.found.written.append(Written(number, line))
+        self.number, text = number, uncommented(line)
+        if number in self._joined:
+            return 0
+        last = text
+        while number in self._below and len(text) < LONGEST_LINE:
+            number, below = self._below[number]
+            if len(below) > LONGEST_LINE or not self._goes_on(text, last, uncommented(below)):
+                break
+            self._joined.add(number)
+            text, last = f"{text} {uncommented(below)}", uncommented(below)
+            self.found.all_standard = False
+        if self._standard(text) is None and self._only_agrees(text):
+            self._agreeing.append((self.number, text))
+            self._ignored.add(self.number)
+        else:
+            self._line(text)
+        return len(self.found.faults) + len(self.found.doubts)
+
+    def _only_agrees(self, text: str) -> bool:
+        tags = [tag for tag in self._tags(text) if tag.kind not in _IDLE]
+        return bool(tags) and all(tag.means(Kind.VERB, "yes", "confirm") for tag in tags)
+
+    def _goes_on(self, above: str, last: str, below: str) -> bool:
+        """Whether a line is only the rest of the order above, whose own last line is `last`."""
+        if self._standard(below) or above.endswith((".", "!", ":")):
+            return False
+        upper, lower = self._tags(above), self._tags(below)
+        if not (upper and lower) or is_prose(above, upper) or is_prose(below, lower):
+            return False
+        first, end = lower[0], upper[-1]
+        if first.kind is Kind.IF:
+            return not any(tag.means(Kind.SEPARATOR, "comma") for tag in lower)
+        acts = any(tag.kind is Kind.VERB for tag in lower)
+        if end.means(Kind.LINK, "to", "with", "via", "from", "toward") or end.text == "and":
+            return not acts
+        if first.kind is Kind.LINK and not acts:
+            return True
+        only_names = all(tag.kind in {*SPOTS, Kind.UNIT, Kind.SEPARATOR} for tag in lower)
+        alike = (first.kind in SPOTS) == (lower[-1].kind in SPOTS)
+        return only_names and alike and len(last) >= _WRAPPED_FROM
+
+    def _in_standard_form(self, text: str) -> o.Order | Request | None:
+        try:
+            return build(split_words(text), self.names)
+        except (Misworded, Unreadable):
+            return None
+
+    def _line(self, text: str) -> None:
+        said = self._standard(text)
+        if said is None and is_prose(text, self._tags(text)):
+            self._ignored.add(self.number)
+            return
+        if said is None:
+            self.found.all_standard = False
+        elif not isinstance(said, Request):
+            self.found.standard[self.number] = said
+        if said is not None or not self._heading(text):
+            pieces = [text] if said else [piece.strip() for piece in _SENTENCE.findall(text)]
+            for at, piece in enumerate(filter(None, pieces)):
+                self._sentence(piece, first=at == 0)
+
+    def _heading(self, text: str) -> bool:
+        """Take a line such as "STRIKES" or "55th Regiment:", which introduces those below it."""
+        tags = [tag for tag in self._tags(text) if tag.kind not in _IDLE]
+        marked = text.rstrip("*_ ").endswith(":") or text.startswith(("*", "=", "--", "_"))
+        progress = self.progress
+        if len(tags) == 1 and tags[0].kind is Kind.VERB:
+            verb, words = tags[0].value, tags[0].text
+            listing = (
+                words.endswith(("s", "ment", "phase", "setup", "set-up")) or "phase" in text.lower()
+            )
+            if verb in ("end", "pass", "none", "hold", "yes") or not (marked or listing):
+                return False
+            if verb in ("reserve", "redeploy") and progress.stage is not Topic.PLAN:
+                opened = [] if progress.after_missions else ["next reserve"]
+                self._keep(["\n".join(["end"] * (progress.active is not None) + opened)])
+            progress.heading = verb if verb not in ("activate", "move") else ""
+        elif len(tags) == 1 and marked and tags[0].kind is Kind.TYPE:
+            progress.heading = ""
+        elif len(tags) == 1 and marked and tags[0].kind in (Kind.UNIT, Kind.FORMATION):
+            names = tags[0].value.split()
+            ready = [name for name in names if name in progress.ready]
+            if ready and progress.stage in (Topic.ACTIVATE, Topic.MISSION):
+                self._keep([f"activate {name}" for name in ready])
+                return True
+            progress.heading = "units" if len(names) == 1 else ""
+            progress.group = o.Group(tuple(names[:1]))
+        else:
+            return False
+        self._ignored |= {self.number} - {said.number for said in self.found.said[-1:]}
+        return True
+
+    def _sentence(self, text: str, *, first: bool) -> None:
+        said = self._standard(text)
+        if isinstance(said, Request):
+            self.found.requests.append((self.number, said))
+            return
+        if said and not self.progress.misfits(said):
+            self._add([(said,)])
+            return
+        tags = self._tags(text)
+        if not said and is_prose(text, tags):
+            if not first and any(tag.kind in (Kind.IF, Kind.QUALIFIER) for tag in tags[:3]):
+                self._doubt(f"{quoted(text)} may bear on the order, and is not understood")
+            return
+        tags, remarks = without_remarks(tags)
+        for remark in remarks:
+            words = quoted(*(tag.text for tag in remark))
+            self._doubt(f"{words} is taken for a remark, but may bear on the order")
+        if not any(tag.kind is Kind.CHAT for tag in tags):
+            tags = [respelt(tag, self.names) for tag in tags]
+        tags, condition = _without_condition(tags)
+        self._clauses(tags, condition, text)
+
+    def _clauses(self, tags: list[Tag], condition: str, text: str) -> None:
+        slips = [tag for tag in tags if tag.slip]
+        if hopeless := [tag for tag in slips if not tag.value]:
+            for tag in slips:
+                self._fault(tag.slip, "" if tag in hopeless else f"Perhaps `{tag.value}`.")
+            return
+        for tag in slips:
+            self._doubt(tag.slip)
+        strange = [tag.text for tag in tags if tag.kind in NOT_UNDERSTOOD]
+        if any(tag.text == "?" for tag in tags) and not any(t.value in _ASKING for t in tags):
+            self._doubt("The line has a question mark")
+        known = [tag for tag in tags if tag.kind not in NOT_UNDERSTOOD]
+        clauses = clauses_of(phrases_of(known), Finder(self.progress, []).is_support)
+        clauses = [
+            each for each in clauses if each.verbs != ["yes"] or not each.verb_first or each.units
+        ] or clauses
+        if condition and clauses[1:]:
+            self._doubt("The condition is taken to be for the last order of the line")
+        errors = []
+        for clause in clauses:
+            try:
+                self._clause(clause, condition if clause is clauses[-1] else "", bool(strange))
+            except Missing as error:
+                errors.append((str(error), clause))
+        if strange and (errors or not clauses):
+            self.found.unread.add(self.number)
+            self._doubt(f"This may be an order, but {_not_understood(strange)}", _REMARK)
+        elif strange:
+            self._doubt(f"{_not_understood(strange).capitalize()}, and left out")
+        else:
+            for reason, clause in errors:
+                self._fault(reason, _form(clause, text))
+
+    def _clause(self, clause: Clause, condition: str, strange: bool) -> None:
+        """Read one clause. If its sentence has `strange` words, all the others must fit."""
+        doubts: list[str] = []
+        if self.proposal and clause.empty and clause.nots and not self.progress.answered:
+            doubts.append("This is taken for your answer to the question, not to the proposal")
+        slots = Slots(clause, self.progress, self.names, doubts)
+        found = meanings(slots)
+        if left := slots.leftovers():
+            reason = f"It is not clear what is meant by {listed(map(quoted, left))} here"
+            if strange:
+                raise Missing(reason)
+            doubts.append(reason)
+        if condition:
+            worded = [f"{lines} if {standard_conditions(condition)}" for lines in found]
+            orders = [[x for x in each.splitlines() if not x.startswith(ABOUT)] for each in worded]
+            if all(len(lines) == 1 and self._standard(lines[0]) for lines in orders):
+                found = worded
+            else:
+                doubts.append(
+                    f"The referee cannot test {quoted('if', condition)} (see `help conditions`), "
+                    "so the order would run in any case"
+                )
+        self._keep(found)
+        for reason in doubts:
+            self._doubt(reason)
+
+    def _keep(self, found: list[str]) -> None:
+        """Add a clause's meanings. Raises Missing if none of them is a sound order."""
+        readings, reason = [], "The line is not a whole order"
+        for lines in found:
+            try:
+                readings.append(tuple(self._built(line) for line in lines.splitlines()))
+            except Unreadable as error:
+                reason = error.reason
+            except Misworded:
+                continue
+        if not readings:
+            raise Missing(reason)
+        if readings[0] and isinstance(request := readings[0][0], Request):
+            self.found.requests.append((self.number, request))
+        else:
+            self._add(readings)  # type: ignore[arg-type]
+
+    def _built(self, line: str) -> Step | Request:
+        first, *rest = split_words(line)
+        if first == ABOUT:
+            return About(Hex(int(rest[0])))
+        if first != STAY:
+            return build([first, *rest], self.names)
+        move = build(["march", *rest], self.names)
+        assert isinstance(move, o.Move)
+        return Stay(move.group)
+
+    def _add(self, readings: list[tuple[Step, ...]]) -> None:
+        self.found.said.append(Said(self.number, list(dict.fromkeys(readings))))
+        for step in readings[0]:
+            self.progress.admit(step)
+
+    def _doubt(self, reason: str, advice: str = "") -> None:
+        if (problem := Problem(self.number, reason, advice=advice)) not in self.found.doubts:
+            self.found.doubts.append(problem)
+
+    def _fault(self, reason: str, advice: str) -> None:
+        self.found.unread.add(self.number)
+        self.found.faults.append(Problem(self.number, reason, advice=advice))
+
+
+_ASKING = frozenset({"check", "status", "map", "reach", "help", "resend", "threats"})
+
+
+def _not_understood(words: Sequence[str]) -> str:
+    shown = [quoted(word) for word in list(dict.fromkeys(words))[:6]]
+    return f"{listed(shown)} {'are' if shown[1:] else 'is'} not understood"
+
+
+def _form(clause: Clause, text: str) -> str:
+    """Advice that gives the standard form of the order that a clause seems to be."""
+    first = next(iter(split_words(text)), "")
+    word = {"attack": "assault", "move": "march", "air_strike": "strike"}.get(
+        clause.verb, clause.verb
+    )
+    entry = ENTRIES.get(first) or ENTRIES.get(word)
+    if entry is None or not entry.forms:
+        return f"`help` lists the orders. {_REMARK}"
+    return f"The form is {listed(map(quoted, entry.forms[:2]), 'or')}."
+
+
+def _without_condition(tags: list[Tag]) -> tuple[list[Tag], str]:
+    """A sentence without its condition, which ends at a comma, and the condition's words."""
+    start = next((at for at, tag in enumerate(tags) if tag.kind is Kind.IF), None)
+    if start is None:
+        return tags, ""
+    ends = (at for at in range(start, len(tags)) if tags[at].text in (",", "then", ":"))
+    end = next(ends, len(tags))
+    words = [
+        tag.text for tag in tags[start + 1 : end] if tag.kind is not Kind.MARK or tag.text == "="
+    ]
+    return tags[:start] + tags[end:], " ".join(words) or "..."

@@ -1,0 +1,257 @@
+"""Fills the slots of the orders that a clause could be, and words each in the standard form.
+
+A meaning is one or more lines. A clause has several where only the rules can choose among them.
+"""
+
+from collections.abc import Callable
+
+from engine.decisions import COMPULSORY, MAIN_TOPICS, SETUP_TOPICS, Topic
+from engine.orders import ALL
+from pbem.language.loose import defence, fire, ground, works
+from pbem.language.loose.clauses import ATTACKS, MOVERS
+from pbem.language.loose.mentions import Missing
+from pbem.language.loose.slots import AIMING, Slots
+from pbem.language.words.lexicon import Kind, Tag
+
+Meaning = Callable[[Slots], list[str]]
+
+_DECLINED = {
+    **{topic.value: topic for topic in Topic if topic not in {*COMPULSORY, Topic.ACTIVATE}},
+    **dict.fromkeys(("demolish", "bridge", "bridges"), Topic.BLOW),
+    "reserve": Topic.REDEPLOY,
+    "mines": Topic.LAY,
+    "air_strike": Topic.STRIKE,
+    "artillery": Topic.SUPPORT,
+    "helicopter": Topic.HELI,
+}
+"""The topic that is declined by "no" and this verb, flag or type."""
+_IN_DEFENCE = {Topic.SUPPORT: Topic.GUNS, Topic.HELI: Topic.COVER, Topic.FIRE: Topic.DEFEND}
+_YES = frozenset({Topic.RETREAT, Topic.DISRUPT, Topic.RAZE, Topic.JAM, Topic.COVER, Topic.HELI})
+"""The questions that their own word answers with yes."""
+_ALL_SAY_YES = frozenset({Topic.SHOOT, Topic.FIRE, Topic.DEFEND, Topic.GUNS, Topic.SUPPORT})
+
+
+def meanings(slots: Slots) -> list[str]:
+    """What a clause may mean, the likeliest first. Raises Missing if it lacks a part."""
+    clause = slots.clause
+    if "none" in clause.verbs and "plan" not in clause.verbs and slots.progress.stage != Topic.PLAN:
+        clause.verbs.remove("none")
+        clause.nots.append(Tag(Kind.NOT, "not", "none"))
+    if setting := slots.flag("never", "ask"):
+        standing = slots.flag("standing") or setting == "never"
+        return [f"{'standing' if standing else ''} {_topic(slots)} {setting} {_scope(slots)}"]
+    standing = slots.flag("standing")
+    scope = _scope(slots) if standing else ""
+    if clause.nots:
+        found = _refusal(slots)
+    else:
+        verb = clause.verb if clause.verb not in ("", "use") else _implied_verb(slots)
+        found = _MEANINGS[verb](slots)
+    return [f"standing {line} {scope}" for line in found] if standing else found
+
+
+def _scope(slots: Slots) -> str:
+    if spot := slots.spot("for", "at", "from"):
+        return f"for {slots.hex(spot)}"
+    return " ".join(f"for {name}" for name in slots.units("for"))
+
+
+def _implied_verb(slots: Slots) -> str:
+    """The verb of a clause that has none, from its parts and the question."""
+    clause, progress, finder = slots.clause, slots.progress, slots.finder
+    stage, mentions = progress.stage, slots.peek()
+    going = any(spot.link in ("to", "toward", "into", "via") for spot in clause.spots)
+    if slots.has_flag("threats"):
+        return "map"
+    if slots.has_flag("mines"):
+        return "lay"
+    if slots.has_flag("suggested"):
+        return "place" if stage is Topic.PLACE else "auto"
+    if progress.heading and (clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS):
+        return progress.heading
+    if not mentions and slots.has_flag("air", "high", "low", "bombing"):
+        return "air_strike"
+    if stage in SETUP_TOPICS - {Topic.MARCH}:
+        return "place" if mentions and progress.placing else stage.value
+    if mentions and all(map(finder.is_support, mentions)):
+        flying = any(map(finder.flies, finder.fitting(mentions[0])))
+        if flying or not (going or stage in (Topic.PLAN, Topic.REDEPLOY)):
+            return "fire"
+    if stage is Topic.ACTIVATE and mentions and not clause.spots and not clause.flags:
+        return "activate"
+    if stage not in MAIN_TOPICS and stage.value in _MEANINGS and not (progress.attack and going):
+        return stage.value
+    if any(spot.link == "on" and slots.enemy_hexes(spot) for spot in clause.spots):
+        return "attack"
+    if not going and any(spot.link == "at" for spot in clause.spots) and clause.verb != "use":
+        slots.doubts.append("The line has no verb, and is taken for a move")
+    if not (clause.spots or clause.flags or going):
+        raise Missing("The line does not say what is to be done")
+    return "move"
+
+
+def _topic(slots: Slots) -> Topic:
+    """The topic that a clause declines or sets."""
+    clause, progress = slots.clause, slots.progress
+    word = clause.verb if clause.verb != "use" else ""
+    mentions = slots.peek()
+    by_type = len(mentions) == 1 and mentions[0].type in _DECLINED and not mentions[0].id
+    if by_type and word in ("", "fire", "support"):
+        word = mentions[0].type or ""
+        slots.drop(mentions)
+    flagged = slots.flag("bridge", "bridges", "mines")
+    slots.drop(
+        [mention for mention in slots.peek() if mention.words == {"some"} and not mention.type]
+    )
+    if word in MOVERS - {"retreat", "advance", "redeploy"}:
+        word = (
+            progress.stage if progress.stage in (Topic.REDEPLOY, Topic.REACT, Topic.MARCH) else "?"
+        )
+    if not (topic := _DECLINED.get(word or flagged)):
+        raise Missing("It is not clear what is not to be done")
+    if topic is Topic.FIRE and progress.stage is Topic.SHOOT:
+        return Topic.SHOOT
+    return _IN_DEFENCE.get(topic, topic) if progress.defending else topic
+
+
+def _refusal(slots: Slots) -> list[str]:
+    """The meaning of a clause with "no" or "don't". After a bare "not" it is only a guess."""
+    clause, progress = slots.clause, slots.progress
+    if clause.nots[0].text != "not":
+        del clause.nots[0]
+    if clause.empty or clause.verbs == ["pass"]:
+        return _none(slots)
+    if clause.verb == "hold" and clause.spots and not clause.units:
+        return defence.give_ground(slots)
+    named = [mention for mention in slots.peek() if mention.words != {"some"}]
+    stays = clause.verb in {*MOVERS, *ATTACKS, "react"} - {"retreat", "advance"}
+    if named and stays and not clause.spots:
+        return ground.stay(slots)
+    if clause.verb == "retreat" and not progress.defending and (clause.spots or named):
+        return defence.hold(slots) if clause.spots else ground.stay(slots)
+    topic = _topic(slots)
+    if topic is Topic.RETREAT:
+        slots.mentions("")
+        slots.spot("from")
+    if slots.leftovers():
+        raise Missing("It is not clear what is not to be done")
+    return [f"{topic} none"]
+
+
+def _none(slots: Slots) -> list[str]:
+    """ "No", "none" or "pass", as the answer to the question."""
+    progress = slots.progress
+    stage = progress.stage
+    if slots.clause.verbs == ["pass"] and stage in (Topic.ACTIVATE, Topic.PLAN):
+        return ["pass"]
+    if progress.answered and not (progress.heading or stage is Topic.REDEPLOY):
+        slots.doubts.append("It is not clear what this line declines")
+    if stage is Topic.MISSION:
+        return ["end"]
+    return ["pass" if stage is Topic.ACTIVATE else f"{stage} none"]
+
+
+def _yes(slots: Slots) -> list[str]:
+    progress = slots.progress
+    stage = progress.stage
+    if slots.peek() or slots.clause.spots:
+        return _MEANINGS[_implied_verb(slots)](slots)
+    if stage in _YES:
+        return [stage.value]
+    if stage in _ALL_SAY_YES or stage is Topic.ADVANCE:
+        return [f"{stage} all"]
+    if stage is Topic.REACT:
+        return [f"react {name}" for name in sorted(progress.eligible)]
+    raise Missing("It is not clear what this line agrees to")
+
+
+def _plain(line: str) -> Meaning:
+    """The meaning of a verb that takes nothing, but perhaps its own units: "35-3 disrupts"."""
+
+    def meaning(slots: Slots) -> list[str]:
+        if line in ("disrupt", "end") and not slots.clause.verb_first:
+            slots.mentions("")
+        return [line]
+
+    return meaning
+
+
+def _of_units(word: str) -> Meaning:
+    return lambda slots: [f"{word} {slots.group(slots.actors())}"]
+
+
+def _at_hex(words: str) -> Meaning:
+    def meaning(slots: Slots) -> list[str]:
+        spot = slots.spot(*AIMING)
+        return [f"{words} {slots.hex(spot)}" if spot else words]
+
+    return meaning
+
+
+def _map(slots: Slots) -> list[str]:
+    spot = slots.spot(*AIMING)
+    cover = "cover" in slots.clause.verbs or [m.type for m in slots.peek()] == ["artillery"]
+    if cover:
+        slots.mentions("", "of")
+    slots.everything()
+    return [f"map {slots.area(spot) if spot else 'cover' if cover else slots.flag('threats')}"]
+
+
+def _cancel(slots: Slots) -> list[str]:
+    slots.flag("standing")
+    return [f"cancel {slots.amount('') or ''}"]
+
+
+def _check(slots: Slots) -> list[str]:
+    slots.mentions("")
+    return ["check"]
+
+
+def _pay(slots: Slots) -> list[str]:
+    slots.amount("points", "")
+    return [" ".join(["pay", *slots.units(), slots.flag("offmap")])]
+
+
+def _activate(slots: Slots) -> list[str]:
+    progress, formations = slots.progress, slots.state.scenario.forces.formations
+    mentions, names = slots.mentions("", "with", "of", "for"), []
+    for mention in mentions:
+        name = slots.finder.formation(mention, lambda id_: id_ in progress.ready)
+        attached = name is not None and name in formations and formations[name].attachable
+        major = name if attached or name is None else progress.major_of(name) or name
+        if name != major:
+            slots.doubts.append(f"{name} is activated as part of {major}")
+        names += [major] if major else []
+    if not names:
+        if mentions and mentions[0].words != {ALL}:
+            raise Missing("The line does not say which formation")
+        return [f"activate {id_}" for id_ in progress.ready] or ["activate"]
+    return ["activate " + " with ".join(dict.fromkeys(names))]
+
+
+_MEANINGS: dict[str, Meaning] = {
+    **{verb: _plain(verb) for verb in ("end", "confirm", "skip", "status", "resend")},
+    **{verb: _plain(verb) for verb in ("auto", "help", "disrupt")},
+    **{verb: _of_units(verb) for verb in ("lead", "top", "spotter", "release", "reach")},
+    **dict.fromkeys(ATTACKS, ground.attack),
+    **dict.fromkeys(("move", "march", "enter", "fly", "redeploy", "react"), ground.move),
+    "activate": _activate,
+    "advance": ground.advance,
+    "follow": ground.follow,
+    **dict.fromkeys(("proceed", "continue"), ground.proceed),
+    "halt": ground.halt,
+    "plan": ground.plan,
+    "place": works.place,
+    "pass": _none,
+    "none": ground.plan,
+    "yes": _yes,
+    "check": _check,
+    "map": _map,
+    "cancel": _cancel,
+    "pay": _pay,
+    "raze": _at_hex("raze"),
+    "divert": _at_hex("divert to"),
+    **defence.MEANINGS,
+    **fire.MEANINGS,
+    **works.MEANINGS,
+}
