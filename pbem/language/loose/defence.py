@@ -56,6 +56,8 @@ def hold(slots: Slots) -> list[str]:
     clause.spots = [spot for spot in clause.spots if not here <= set(slots.hexes(spot))]
     if _is_under_attack(slots, names):
         return ["retreat none"]
+    if not (names or clause.spots) and clause.verb == "hold":
+        return ground.nothing(slots)
     if clause.spots and names:
         slots.doubts.append("The units are not there, so this is taken for a move")
         return [f"{progress.mover(Group(tuple(names)))} {slots.group(names)} {slots.route(names)}"]

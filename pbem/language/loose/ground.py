@@ -20,6 +20,19 @@ def stay(slots: Slots) -> list[str]:
     return [f"plan {group} none" if slots.progress.stage is Topic.PLAN else f"{STAY} {group}"]
 
 
+def nothing(slots: Slots) -> list[str]:
+    """ "No", "none" or "pass", as the answer to the question."""
+    progress = slots.progress
+    stage = progress.stage
+    if slots.clause.verbs == ["pass"] and stage in (Topic.ACTIVATE, Topic.PLAN):
+        return ["pass"]
+    if progress.answered and not (progress.heading or stage is Topic.REDEPLOY):
+        slots.doubts.append("It is not clear what this line declines")
+    if stage is Topic.MISSION:
+        return ["end"]
+    return ["pass" if stage is Topic.ACTIVATE else f"{stage} none"]
+
+
 def move(slots: Slots) -> list[str]:
     clause, progress = slots.clause, slots.progress
     if progress.placing and clause.verb in ("", "move", "use"):

@@ -34,7 +34,7 @@ from pbem.language.reading import Written
 from pbem.language.requests import Confirm, Request
 from pbem.language.syntax import Misworded
 from pbem.language.unreadable import Unreadable, quoted
-from pbem.language.words.lexicon import NOT_UNDERSTOOD, SPOTS, Kind, Tag
+from pbem.language.words.lexicon import NOT_UNDERSTOOD, SPOTS, UNITS, Kind, Tag
 from pbem.language.words.prose import is_prose
 from pbem.language.words.tagging import respelt, tags_of
 
@@ -147,7 +147,8 @@ class LineReader:
         if end.means(Kind.LINK, "to", "with", "via", "from", "toward") or end.text == "and":
             return not acts
         if first.kind is Kind.LINK and not acts:
-            return True
+            whole = any(t.kind in UNITS for t in lower) and first.value in ("to", "toward", "at")
+            return not whole and not any(tag.means(Kind.LINK, first.value) for tag in upper)
         only_names = all(tag.kind in {*SPOTS, Kind.UNIT, Kind.SEPARATOR} for tag in lower)
         alike = (first.kind in SPOTS) == (lower[-1].kind in SPOTS)
         return only_names and alike and len(last) >= _WRAPPED_FROM

@@ -120,7 +120,7 @@ def _refusal(slots: Slots) -> list[str]:
     if clause.nots[0].text != "not":
         del clause.nots[0]
     if clause.empty or clause.verbs == ["pass"]:
-        return _none(slots)
+        return ground.nothing(slots)
     if clause.verb == "hold" and clause.spots and not clause.units:
         return defence.give_ground(slots)
     named = [mention for mention in slots.peek() if mention.words != {"some"}]
@@ -136,19 +136,6 @@ def _refusal(slots: Slots) -> list[str]:
     if slots.leftovers():
         raise Missing("It is not clear what is not to be done")
     return [f"{topic} none"]
-
-
-def _none(slots: Slots) -> list[str]:
-    """ "No", "none" or "pass", as the answer to the question."""
-    progress = slots.progress
-    stage = progress.stage
-    if slots.clause.verbs == ["pass"] and stage in (Topic.ACTIVATE, Topic.PLAN):
-        return ["pass"]
-    if progress.answered and not (progress.heading or stage is Topic.REDEPLOY):
-        slots.doubts.append("It is not clear what this line declines")
-    if stage is Topic.MISSION:
-        return ["end"]
-    return ["pass" if stage is Topic.ACTIVATE else f"{stage} none"]
 
 
 def _yes(slots: Slots) -> list[str]:
@@ -242,7 +229,7 @@ _MEANINGS: dict[str, Meaning] = {
     "halt": ground.halt,
     "plan": ground.plan,
     "place": works.place,
-    "pass": _none,
+    "pass": ground.nothing,
     "none": ground.plan,
     "yes": _yes,
     "check": _check,

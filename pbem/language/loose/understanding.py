@@ -134,7 +134,7 @@ class MailReader:
             entry = trial.entries[problem.line - 1] if problem.line else None
             if first is None or not self._found.faults or (entry and entry.number < first):
                 yield problem
-            elif entry and problem.rule and o.topic_of(entry.order) not in ATTACK_STEPS:
+            elif entry and o.topic_of(entry.order) not in ATTACK_STEPS:
                 yield from [problem] * (problem.rule not in _OF_A_MISSING_LINE)
 
     def _stored(self, trial: Trial, reworded: set[int]) -> Iterator[Written]:
