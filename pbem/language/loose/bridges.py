@@ -69,7 +69,7 @@ def _candidates(slots: Slots, spot: Spot, likely: Sequence[Hexside]) -> list[Hex
     else:
         hexes = slots.hexes(spot)
         away = {s: min(distance(a, b) for a in s for b in hexes) for s in board.bridges}
-        least = min(*away.values(), _FARTHEST)
+        least = min([*away.values(), _FARTHEST])
         found = [side for side in away if away[side] == least]
     if not found:
         raise Missing(f"There is no bridge at {quoted(spot.text)}")

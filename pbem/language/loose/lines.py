@@ -188,7 +188,7 @@ class LineReader:
             if verb in ("reserve", "redeploy") and progress.stage is not Topic.PLAN:
                 opened = [] if progress.after_missions else ["next reserve"]
                 self._keep(["\n".join(["end"] * (progress.active is not None) + opened)])
-            progress.heading = verb if verb not in ("activate", "move") else ""
+            progress.heading = verb if verb not in ("activate", "move", "use") else ""
         elif len(tags) == 1 and marked and tags[0].kind is Kind.TYPE:
             progress.heading = ""
         elif len(tags) == 1 and marked and tags[0].kind in (Kind.UNIT, Kind.FORMATION):

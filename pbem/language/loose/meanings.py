@@ -67,7 +67,7 @@ def _implied_verb(slots: Slots) -> str:
         return "lay"
     if slots.has_flag("suggested"):
         return "place" if stage is Topic.PLACE else "auto"
-    if progress.heading and (clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS):
+    if progress.heading in _MEANINGS and (clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS):
         return progress.heading
     if not mentions and slots.has_flag("air", "high", "low", "bombing"):
         return "air_strike"
@@ -75,7 +75,10 @@ def _implied_verb(slots: Slots) -> str:
         return "place" if mentions and progress.placing else stage.value
     if mentions and all(map(finder.is_support, mentions)):
         flying = any(map(finder.flies, finder.fitting(mentions[0])))
-        if flying or not (going or stage in (Topic.PLAN, Topic.REDEPLOY)):
+        moving = not progress.defending and any(
+            spot.link != "on" and not slots.enemy_hexes(spot) for spot in clause.spots
+        )
+        if flying or not (going or moving or stage in (Topic.PLAN, Topic.REDEPLOY)):
             return "fire"
     if stage is Topic.ACTIVATE and mentions and not clause.spots and not clause.flags:
         return "activate"

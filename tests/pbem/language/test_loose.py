@@ -148,7 +148,9 @@ def test_an_approach_keeps_the_river_out_of_the_line_of_fire():
 
 
 def test_a_legal_mail_in_the_standard_form_is_left_as_it_is():
-    war = advanced("35-1 4019 2", "55-1 3919 5", "55-2 3719 4", active="20g", plan={"55": "assault"})
+    war = advanced(
+        "35-1 4019 2", "55-1 3919 5", "55-2 3719 4", active="20g", plan={"55": "assault"}
+    )
     found = read_in(war.game, PACT, "Assault 4019 with 55  # 55-2 stays back|End")
     assert found.verdict == "accepted"
     assert [line.standard for line in found.understanding.written] == [(), ()]

@@ -113,7 +113,12 @@ def test_twins_that_differ_only_in_the_enemys_secrets_give_the_same_answer():
     ]
     assert twins[0].game.view(PACT) != twins[1].game.view(PACT)
     chance, names = Random(1), ["35-1", "35-3", "55-1", "55-2", "3719", "3720", "3819", "his BMPs"]
-    texts = ["attack 55-1 with 35-1", "35-1 assaults the BMPs", "35-1 to 3719", "hasty 3720 with 35"]
+    texts = [
+        "attack 55-1 with 35-1",
+        "35-1 assaults the BMPs",
+        "35-1 to 3719",
+        "hasty 3720 with 35",
+    ]
     verdicts = set()
     for text in texts + [scrambled(chance, names) for _ in range(150)]:
         one, other = (read_in(twin.game, NATO, text) for twin in twins)
@@ -132,9 +137,13 @@ def test_the_work_of_reading_grows_no_faster_than_the_mail(piece, monkeypatch):
 
     def work(count):
         spent = []
-        monkeypatch.setattr("pbem.language.reader.Budget", lambda _: spent.append(Budget(None)) or spent[-1])
+        monkeypatch.setattr(
+            "pbem.language.reader.Budget", lambda _: spent.append(Budget(None)) or spent[-1]
+        )
         with charged_to(None):
-            LineReader(names, Progress(game.state, side, game.pending), proposal=False).read(piece * count)
+            LineReader(names, Progress(game.state, side, game.pending), proposal=False).read(
+                piece * count
+            )
         return sum(budget.spent for budget in spent)
 
     assert 0 < work(100) <= 4.4 * work(25)
