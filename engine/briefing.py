@@ -6,8 +6,49 @@ from typing import Literal
 from engine.decisions import Activity, Decision, Target
 from engine.events import Event, Shot
 from engine.hexes import Hex, Hexside
-from engine.orders import MarchOn, Moment, Order, Sit, Standing
+from engine.orders import Intent, MarchOn, Moment, Order, Sit, Standing
 from engine.view import Score, View
+
+When = Literal["this turn", "next turn", "later"]
+"""The soonest that an attack could come."""
+
+
+@dataclass(frozen=True)
+class DefenceOdds:
+    """One way to meet an attack, and its mean result if the defenders stand."""
+
+    reaction: tuple[Order, ...]
+    """The answer about reacting; empty if nobody looks able to."""
+    points: int
+    """The command points that the reaction costs."""
+    guns: tuple[str, ...]
+    """The guns that the side's orders would then fire."""
+    holds: float
+    """The chance that the objective is held, between 0 and 1."""
+    own_losses: float
+    enemy_losses: float
+    losses_in_retreat: float | None
+    """The side's losses if it retreats from any hit instead; None if it could not."""
+
+
+@dataclass(frozen=True)
+class PlanTrial:
+    """What a defence plan would do in one attack that the enemy could make."""
+
+    hex: Hex
+    activity: Activity
+    attackers: tuple[tuple[str, int], ...]
+    """Each counter, with the steps that it is taken to have."""
+    when: When
+    intent: Intent | None
+    """Whether the plan holds the hex or gives ground there."""
+    lines: tuple[int, ...]
+    """The numbers of the plan's lines that apply."""
+    asked: bool
+    """Whether the player would be asked about reacting. The odds are then for `auto`."""
+    why: str
+    """The reason for the answer about reacting, as a clause; perhaps empty."""
+    odds: DefenceOdds
 
 
 @dataclass(frozen=True)
@@ -35,6 +76,8 @@ class Question:
     """JAM: the HQs that can try. `names` and `hexes` are then the regiments and hexes to jam."""
     flak: tuple[int, ...] = ()
     """FLAK: the most that can be turned on each of the decision's units."""
+    reactions: tuple[DefenceOdds, ...] = ()
+    """REACT: the odds with no reaction, and then with each sensible one, the best first."""
 
 
 @dataclass(frozen=True)
@@ -242,6 +285,8 @@ class DryRun:
     """The turn that `points` are of, if it is a later one."""
     overdrawn: int = 0
     """Victory points paid for air points (25.31)."""
+    defence: tuple[PlanTrial, ...] | None = None
+    """The defence plan in the likeliest attacks; None if the mail is not about the plan."""
 
 
 @dataclass(frozen=True)

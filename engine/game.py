@@ -19,6 +19,7 @@ from engine.decisions import MAIN_TOPICS, SETUP_TOPICS, Answer, Decision, Topic
 from engine.events import Event
 from engine.forces import Side
 from engine.order_queue import dispatch, held, lasting, limits, prospects, receiving, whole_turn
+from engine.order_queue.forecast import defence
 from engine.order_queue.forecast.whole_forecast import Forecast
 from engine.order_queue.invitation import invitation
 from engine.order_queue.line_roles import PASS
@@ -231,6 +232,8 @@ class Game:
     def _question(self, state: State, decision: Decision) -> Question:
         """The question for a side. After a stop it offers `skip` and `continue`, if they work."""
         asked = question(state, decision, Random(dice.private_seed(self._seed, decision.side)))
+        with charged_to(Budget.for_orders(self.limits.check)):
+            asked = defence.advised(asked, state, self._saved.desks[decision.side])
         replies = held.replies(self._saved.desks[decision.side])
         words = tuple(word for word in replies if self._would_run(decision.side, word))
         return replace(asked, offered=words[:1], quick=(*words, *asked.quick)) if words else asked
@@ -293,10 +296,15 @@ class Game:
         budget, runs = self._check_budget(side), []
         for view in reversed(self._views(side, overtaken=overtaken)):
             forecast = Forecast(view)
-            _, found = self._try_on(view, lines, budget, forecast, overtaken=overtaken)
+            orders, found = self._try_on(view, lines, budget, forecast, overtaken=overtaken)
             runs.append(forecast.dry_run(_verdict(found)))
-            if not found.errors:
+            if found.errors:
+                continue
+            if not defence.wants_trials(lines, orders):
                 return runs[-1]
+            with charged_to(Budget.for_orders(self.limits.check)):
+                trials = defence.plan_trials(forecast.position(), side, orders)
+            return replace(runs[-1], defence=tuple(trials))
         return runs[0]
 
     def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:

@@ -76,6 +76,7 @@ def _has_reserves(state: State, side: Side) -> bool:
 
 def _defence(side: Side, book: list[o.Standing]) -> tuple[o.Standing, ...]:
     """The lines that would spare the side the questions of the enemy's attacks."""
-    if side is Side.PACT or any(subject_of(order) in (None, Topic.REACT) for order in book):
+    others = (order for order in book if not isinstance(order.order, o.Defence))
+    if side is Side.PACT or any(subject_of(order) in (None, Topic.REACT) for order in others):
         return ()
     return (o.Standing(topic=Topic.REACT, mode=o.Mode.AUTO),)

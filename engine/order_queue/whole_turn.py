@@ -24,7 +24,11 @@ from engine.state import State
 from engine.work import spend
 
 UNDECIDED = o.Word("undecided")
-_ROUTINE = (o.Decline(Topic.REDEPLOY), o.Decline(Topic.ENGINEER))
+_ROUTINE = (
+    o.Decline(Topic.REDEPLOY),
+    o.Defer(Topic.REDEPLOY, o.Mode.AUTO),
+    o.Decline(Topic.ENGINEER),
+)
 
 
 @dataclass

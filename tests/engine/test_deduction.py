@@ -117,7 +117,18 @@ def watch(id_, seed, player, mails):
         pytest.param("31.2", 3, "random", 60, marks=pytest.mark.slow),
         *(
             pytest.param(id_, seed, player, 250, marks=pytest.mark.soak)
-            for id_ in ("20.1", "20.2", "20.3", "31.1", "31.2", "31.3", "31.4", "31.5", "31.6")
+            for id_ in (
+                "20.1",
+                "20.2",
+                "20.3",
+                "20.4",
+                "31.1",
+                "31.2",
+                "31.3",
+                "31.4",
+                "31.5",
+                "31.6",
+            )
             for seed, player in enumerate(("random", "easy"))
         ),
     ],

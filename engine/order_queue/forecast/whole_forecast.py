@@ -17,6 +17,7 @@ from engine.rules.advanced.anti_aircraft import FLAK_RANGE
 from engine.state import State, Unit
 from engine.view import View
 from engine.visibility.assumed import assume, uncertain_steps
+from engine.work import charged_to
 
 _SHOWN = (
     ev.Activated,
@@ -42,6 +43,8 @@ _SHOWN = (
     ev.TurnedBack,
 )
 
+_OPEN = (Phase.SETUP, Phase.MISSION)
+
 
 class Forecast:
     """A record of what the sender's new lines bring about, which a rehearsal fills in."""
@@ -58,6 +61,7 @@ class Forecast:
         self._strikes: list[StrikeOdds] = []
         self._flights: list[FlakOdds] = []
         self._aftermath = _Aftermath()
+        self._moved: State | None = None
 
     def dry_run(self, verdict: Verdict) -> DryRun:
         return DryRun(
@@ -75,6 +79,7 @@ class Forecast:
     def note(self, state: State, event: ev.Event) -> None:
         if _is_shown(state, event):
             self.events.append(event)
+            self._follow(state)
         match event:
             case ev.Paid() | ev.Placed(side=Side.NATO):
                 self.count_points(state, planning=False)
@@ -87,6 +92,21 @@ class Forecast:
             case ev.Flew():
                 likely = self._aftermath.likely(state)
                 self._flights += flak.flight_odds(likely, event, self._guesses)
+
+    def _follow(self, state: State) -> None:
+        """Keep the position that the side's set-up, or its missions of this turn, have led to."""
+        own = state.mission is None or state.mission.side is self._view.side
+        if own and state.tracks.turn == self._view.tracks.turn and state.tracks.phase in _OPEN:
+            with charged_to(None):
+                self._moved = state.copy()
+            if mission := self._moved.mission:
+                moving = mission.travel.units if mission.travel else ()
+                for unit in self._moved.surviving([*mission.units, *moving]):
+                    unit.used = state.tracks.phase is Phase.MISSION
+
+    def position(self) -> State:
+        """The position that the enemy's attacks would meet, once the mail's moves are made."""
+        return self._moved or assume(self._view)
 
     def count_points(self, state: State, *, planning: bool) -> None:
         self._points = command_points(state, self._view.side, planning_now=planning)

@@ -18,6 +18,7 @@ from engine.visibility.assumed import assume
 from pbem.bot.activations import attachable
 from pbem.bot.mail_draft import DRAFTED, MailDraft
 from pbem.bot.random_player import mission_answers, missions, order_parts, standing_orders, strikes
+from pbem.bot.random_player.defence_plan import plan_lines
 from pbem.bot.random_player.order_parts import one_in, some
 
 _BUSY_TURN = 3
@@ -33,6 +34,7 @@ def any_mail(briefing: Briefing, rng: Random) -> list[Order]:
     standing = standing_orders.standing(rng, state, briefing, present)
     standing = standing or standing_orders.rare_questions(state, briefing)
     standing += standing_orders.lasting(rng, state, briefing)
+    standing += plan_lines(rng, state, briefing)
     orders += standing_orders.sealed_returns(state, briefing)
     return [*(standing_orders.in_short(rng, order) for order in orders), *standing]
 

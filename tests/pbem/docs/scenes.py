@@ -220,7 +220,7 @@ SCENES = {
             "assault",
             "39g",
             armed,
-        ).after((PACT, "assault 4018 with 112"), side=NATO),
+        ).after((NATO, "standing react ask"), (PACT, "assault 4018 with 112"), side=NATO),
     ],
     "guns": [DEFENCE.after((NATO, "react none"))],
     "defend": [
@@ -337,3 +337,6 @@ SCENES = {
 }
 """By an order's first word."""
 SCENES["ask"] = SCENES["auto"] = SCENES["standing"]
+SCENES |= dict.fromkeys(("hold", "give", "keep", "reserve"), SCENES["standing"])
+SCENES["release"] = [NATO_MOVE.after((NATO, "hold Werneck; keep 35-a1 back"))]
+SCENES["cancel"] += SCENES["release"]

@@ -169,13 +169,24 @@ STANDING = (
     | st.builds(o.Standing, NONE, TOPIC, st.sampled_from(o.Mode))
     | st.builds(o.Standing, NONE, NONE, one_of(o.Mode.ASK, o.Mode.AUTO))
 )
+PLACES = st.builds(
+    lambda named, around: named + around,
+    some(PLACE),
+    some(st.builds(replace, PLACE, radius=NUMBER), 0),
+)
+DEFENCE = (
+    st.builds(o.Defence, one_of(o.Intent.HOLD, o.Intent.GIVE_GROUND), NONE, PLACES)
+    | st.builds(o.Defence, one_of(o.Intent.KEEP, o.Intent.RESERVE), GROUP, PLACES)
+    | st.builds(o.Defence, one_of(o.Intent.KEEP), GROUP, st.just(()))
+)
 ORDERS = PLAY_ORDERS | {
     "defer": DEFER,
     "conditional": st.builds(o.Conditional, ANSWER | DEFER, some(CONDITION)),
     "standing": st.builds(
         replace, STANDING, for_name=maybe(COUNTER | FORMATION), conditions=some(CONDITION, 0)
     )
-    | st.builds(replace, STANDING, for_hex=HEX, conditions=some(CONDITION, 0)),
+    | st.builds(replace, STANDING, for_hex=HEX, conditions=some(CONDITION, 0))
+    | st.builds(o.Standing, DEFENCE, conditions=some(CONDITION, 0)),
     "next": st.builds(o.Next, MOMENT),
     "cancel": st.builds(o.Cancel, st.integers(1, 2000)) | st.builds(o.Cancel, NONE, MOMENT),
     "stop": st.builds(o.Stop, some(CONDITION, 0)),
