@@ -48,11 +48,13 @@ def enter(
     group = _spelt_out(state, side, order.group, active, divisions=isinstance(order, o.Sit))
     if not _counters(state, group):
         raise IllegalOrder(None, "That leaves no unit on the ground to obey the order")
-    pending.lasting = _less(state, pending.lasting, _counters(state, group))
+    below = [each for each in pending.lasting if order in each.despite]
+    _take_out(pending, state, order, _counters(state, group))
     pending.standing_issued += 1
     known = tuple((u.id, u.at) for u in _enemies_near(state, side, _hexes(state, group), NEAR))
     given, steps = replace(order, group=group), total_steps(_units(state, group))
-    pending.lasting.append(Lasting(pending.standing_issued, given, known, steps, tuple(despite)))
+    new = Lasting(pending.standing_issued, given, known, steps, tuple(despite))
+    pending.lasting += _less(state, [new], _covered(state, below))
 
 
 def gives_a_mission(order: Order) -> bool:
@@ -61,18 +63,25 @@ def gives_a_mission(order: Order) -> bool:
     if isinstance(order, o.Plan):
         return order.activity not in (Activity.MARCH, None)
     marches = isinstance(order, o.Move) and order.verb in (Topic.MARCH, Topic.REDEPLOY)
-    return marches or isinstance(order, o.Attack)
+    return marches or isinstance(order, o.Attack | o.MarchOn)
 
 
 def make_way(pending: PendingOrders, state: State, side: Side, order: Order) -> None:
     """Take the units of a mission that is about to run out of the lasting orders."""
-    if not (pending.lasting and gives_a_mission(order)):
+    if not (pending.lasting and gives_a_mission(order)) or isinstance(order, o.MarchOn):
         return
     assert isinstance(order, o.Move | o.Attack | o.Plan)
     group = order.group
     if isinstance(order, o.Plan):  # `all` or a division leaves them be
         group = replace(group, names=tuple(n for n in group.names if _is_regiment(state, n)))
-    taken = _counters(state, _spelt_out(state, side, group, state.tracks.active))
+    elif isinstance(order, o.Attack) and side is Side.PACT:  # `all` is those plotted for it
+        group = replace(group, names=tuple(name for name in group.names if name != ALL))
+    group = _spelt_out(state, side, group, state.tracks.active)
+    _take_out(pending, state, order, _counters(state, group))
+
+
+def _take_out(pending: PendingOrders, state: State, order: Order, taken: set[str]) -> None:
+    """Take an order's counters out of the lasting orders, but for those written below it."""
     pending.lasting = [
         kept
         for each in pending.lasting
@@ -85,10 +94,36 @@ def make_way(pending: PendingOrders, state: State, side: Side, order: Order) -> 
 
 
 def review(pending: PendingOrders, state: State, side: Side) -> list[LastingHalted]:
-    """End the orders whose units have arrived or have met the enemy."""
-    reasons = [(each, _why_over(state, side, each)) for each in pending.lasting]
-    pending.lasting = [each for each, reason in reasons if not reason]
-    return [LastingHalted(side, each.order, reason) for each, reason in reasons if reason]
+    """End the orders, formation by formation, whose units have arrived or have met the enemy."""
+    pending.lasting, ended = _reviewed(pending.lasting, state, side)
+    return ended
+
+
+def _reviewed(
+    book: Sequence[Lasting], state: State, side: Side
+) -> tuple[list[Lasting], list[LastingHalted]]:
+    kept, ended = list[Lasting](), list[LastingHalted]()
+    for each in book:
+        group, over = each.order.group, dict[str, list[str]]()
+        for names in _by_formation(state, group.names):
+            part = replace(each.order, group=replace(group, names=names))
+            if reason := _why_over(state, side, part, each):
+                over.setdefault(reason, []).extend(names)
+        left = [each]
+        for reason, gone in over.items():
+            part = replace(each.order, group=replace(group, names=tuple(gone)))
+            ended.append(LastingHalted(side, part, reason))
+            left = _less(state, left, _counters(state, part.group))
+        kept += left
+    return kept, ended
+
+
+def _by_formation(state: State, names: Iterable[str]) -> list[tuple[str, ...]]:
+    counters, found = state.scenario.forces.counters, dict[str, tuple[str, ...]]()
+    for name in names:
+        formation = counters[name].formation.id if name in counters else name
+        found[formation] = (*found.get(formation, ()), name)
+    return list(found.values())
 
 
 def looked_after(book: Sequence[Lasting], state: State, side: Side) -> tuple[str, ...]:
@@ -125,7 +160,7 @@ def looked_after(book: Sequence[Lasting], state: State, side: Side) -> tuple[str
 
 def still_looked_after(book: Sequence[Lasting], state: State, side: Side) -> tuple[str, ...]:
     """What is `looked_after` by the orders that the next review will leave standing."""
-    return looked_after([each for each in book if not _why_over(state, side, each)], state, side)
+    return looked_after(_reviewed(book, state, side)[0], state, side)
 
 
 def answer_unasked(book: Sequence[Lasting], state: State, decision: Decision) -> o.PlayOrder | None:
@@ -240,8 +275,8 @@ def _short_of_the_enemy(
     return travel
 
 
-def _why_over(state: State, side: Side, lasting: Lasting) -> str | None:
-    order = lasting.order
+def _why_over(state: State, side: Side, order: o.MarchOn | o.Sit, lasting: Lasting) -> str | None:
+    """Why a lasting order is over for the part of it that is `order`, if it is."""
     hexes = _hexes(state, order.group)
     if isinstance(order, o.MarchOn) and not _off_the_map(state, order.group):
         if not hexes:
@@ -254,7 +289,7 @@ def _why_over(state: State, side: Side, lasting: Lasting) -> str | None:
         if (unit.id, unit.at) not in lasting.known:
             away = counted(min(distance(unit.at, hex_) for hex_ in hexes), "hex", "hexes")
             return f"The enemy's {unit.id} is in {unit.at}, {away} away"
-    if isinstance(order, o.Sit) and total_steps(_units(state, order.group)) < lasting.steps:
+    if isinstance(order, o.Sit) and total_steps(_units(state, lasting.order.group)) < lasting.steps:
         return "Its units have lost steps"
     return None
 
@@ -306,9 +341,7 @@ def _spelt_out(
     """
     own = [f for f in state.scenario.forces.formations.values() if f.side is side]
     here = state.arrived()
-    everyone = [f.id for f in own if active in (f.id, f.division) and active] or [
-        f.id for f in own if f.id in here
-    ]
+    everyone = [f.id for f in own if f.id in here and active in (None, f.id, f.division or f.id)]
     names = [each for name in group.names for each in (everyone if name == ALL else [name])]
     names += [f.id for f in own if divisions and f.division in names and f.id in here]
     return replace(group, names=tuple(n for n in dict.fromkeys(names) if n not in group.without))

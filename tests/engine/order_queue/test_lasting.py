@@ -53,6 +53,21 @@ def test_it_halts_where_it_meets_the_enemy_and_the_player_is_asked():
     assert war.asked == (NATO, "activate")
 
 
+def test_it_ends_only_for_the_formations_that_meet_the_enemy():
+    units = ("35-1 2608 9", "55-1 2601 9", "60-1 4601 9", "57-1 5001 9")
+    plan = {"55": "march", "60": "march", "57": "hasty"}
+    war = field(*units, active="20g", plan=plan)
+    war.send(PACT, "march 55 60 to 2630 until arrival; hasty with all; end")
+    assert book(war, PACT) == "march 60 to 2630 until arrival"
+    assert war.text(e.order for e in war.events(LastingHalted)) == "march 55 to 2630 until arrival"
+
+
+def test_the_lower_of_two_lasting_orders_in_a_mail_holds():
+    war = rear("35-2 4402 2")
+    war.send(NATO, f"activate 35; {FAR}; end; sit 35-2")
+    assert book(war) == "sit 35-2; march 35 except 35-2 to 4430 until arrival"
+
+
 def test_an_enemy_that_was_already_near_does_not_end_it():
     war = rear("60-1 4201 3")
     war.send(NATO, f"activate 35; {FAR}; end")
