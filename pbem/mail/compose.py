@@ -3,6 +3,8 @@
 import hashlib
 import re
 import secrets
+from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email import message_from_bytes, policy
@@ -38,6 +40,8 @@ class Rendered:
 
 
 _LONGEST_HEADER = 200
+_FILE_HERE = b"=_file"
+"""Stands for a file's data. No text can hold it, since quoted-printable escapes every `=`."""
 
 
 class _WirePolicy(EmailPolicy):
@@ -105,9 +109,26 @@ def compose(heading: Heading, content: Rendered) -> bytes:
     for file in content.attachments:
         kind, subtype = file.mime_type.split("/")
         params = {"charset": "utf-8"} if kind == "text" else {}
-        message.add_attachment(file.data, kind, subtype, filename=file.filename, params=params)
+        message.add_attachment(b"", kind, subtype, filename=file.filename, params=params)
     _set_boundaries(message, heading.message_id)
-    return wire_bytes(message)
+    return _with_files(message, [*content.inline, *content.attachments])
+
+
+def _with_files(message: EmailMessage, files: Sequence[Attachment]) -> bytes:
+    """The bytes of a mail, with each file's data in the empty part that was added for it.
+
+    The library would encode and write the data line by line, which takes as long as a picture.
+    """
+    for part in message.walk():
+        if part.get("Content-Transfer-Encoding") == "base64":
+            part.set_payload(_FILE_HERE.decode())
+    first, *rests = wire_bytes(message).split(b"\r\n\r\n" + _FILE_HERE)
+    pieces = [first]
+    for file, rest in zip(files, rests, strict=True):
+        coded = b64encode(file.data)
+        lines = [coded[start : start + 76] for start in range(0, len(coded), 76)]
+        pieces += [b"\r\n".join([b"", b"", *lines, b""]), rest]
+    return b"".join(pieces)
 
 
 def wire_bytes(message: EmailMessage) -> bytes:
@@ -124,7 +145,7 @@ def _add_html(message: EmailMessage, content: Rendered, unique: str) -> None:
     *_, html_part = message.iter_parts()
     for picture in content.inline:
         html_part.add_related(
-            picture.data,
+            b"",
             *picture.mime_type.split("/"),
             cid=f"<{ids[picture.filename]}>",
             filename=picture.filename,

@@ -25,7 +25,7 @@ from pbem.maps.subjects import NEEDED, Subject
 MOST_CLOSE_UPS = 3
 _BUDGET, _AMPLE = 240_000, 400_000
 """Bytes for the pictures of a routine report, and of any other mail."""
-_BYTES_A_ROW = 0.15 * WIDTH
+_BYTES_A_ROW = 0.155 * WIDTH
 """What each row of pixels adds to a PNG, with its share of the legend."""
 _ROOMY = 11
 """The least rows of a wide close-up, if the budget has enough left for another as well."""

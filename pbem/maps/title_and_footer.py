@@ -19,8 +19,8 @@ _MARGIN = 12
 TITLE_HEIGHT = 38
 _GAP = 14
 _LINE = 23
-_COMPRESSION = 5
-"""The level of zlib. It takes 60% of the time of the usual one, for 5% more bytes."""
+_COMPRESSION = 4
+"""The level of zlib. It takes half the time of the usual one, for a tenth more bytes."""
 
 
 @dataclass(frozen=True)

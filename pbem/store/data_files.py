@@ -2,7 +2,7 @@
 
 import hashlib
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from engine.loading.files import DataFile, ScenarioFiles
 from pbem.store.tables import DataFileRow, GameRow
@@ -27,5 +27,6 @@ def files_of(db: Session, game: GameRow) -> ScenarioFiles:
 
 
 def kept_files(db: Session, digests: tuple[str, str, str]) -> ScenarioFiles:
-    rows = (db.get_one(DataFileRow, digest) for digest in digests)
-    return ScenarioFiles(*(DataFile(row.name, row.text) for row in rows))
+    rows = db.exec(select(DataFileRow).where(col(DataFileRow.digest).in_(digests)))
+    files = {row.digest: DataFile(row.name, row.text) for row in rows}
+    return ScenarioFiles(*(files[digest] for digest in digests))

@@ -83,7 +83,7 @@ class Host:
         self.mails = []
         monkeypatch.setattr("pbem.daemon.daemon.Renderer", lambda _, dirs: renderer(dirs))
         # Drawing takes most of a report's time, and the whole games draw for real.
-        for picture in ("whole", "action", "around", "reach", "plan"):
+        for picture in ("whole", "action", "around", "reach", "plan", "threats", "cover"):
             monkeypatch.setattr(Painter, picture, lambda *_: b"picture")
 
     def close(self):

@@ -65,7 +65,7 @@ def orders(run):
     steps = [step for step in game.steps if step.turn in game.middle and len(step.reports) == 2]
     took, encoding = median(s.handling + s.drawing for s in steps), median(game.encoding)
     baseline = f"{ms(took)} against {ms(encoding)} to encode the whole map; {len(steps)} mails"
-    yield Figure("Order mail to both reports, median", took / encoding, "times", baseline, 4)
+    yield Figure("Order mail to both reports, median", took / encoding, "times", baseline, 2.5)
     yield Figure("  reading and playing it", median(s.handling for s in steps) * 1000, "ms")
     yield Figure("  drawing both", median(s.drawing for s in steps) * 1000, "ms")
     yield Figure("  the slowest mail", max(s.handling + s.drawing for s in steps) * 1000, "ms")

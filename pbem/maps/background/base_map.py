@@ -6,7 +6,7 @@ from PIL import Image, ImageChops
 
 from engine.board import Board
 from engine.hexes import Hex
-from pbem.maps.background.hills_woods_towns import draw_cover, draw_relief
+from pbem.maps.background.hills_woods_towns import draw_cover, draw_relief, has_hard_edges
 from pbem.maps.background.rivers_roads import draw_rivers, draw_roads
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import WHOLE, WIDE, Box, Scale, border
@@ -27,7 +27,7 @@ def draw_base(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Im
             ink = palette.INK if scale == WIDE else palette.SLATE
             for digit in (*halo, *digits(scale, hex_, ink)):
                 digit.paste(image, scale.centre(hex_) - box.origin)
-    return palette.in_palette(image, ground_only=scale.overview or scale in (WHOLE, WIDE))
+    return palette.in_palette(image, ground_only=has_hard_edges(scale) or scale == WHOLE)
 
 
 def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Image.Image:
@@ -49,7 +49,7 @@ def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) ->
         draw_cover(sketch, scale, hex_, board.terrain[hex_])
     draw_roads(sketch, scale, board, hexes)
     _trim(sketch, scale, area, hexes)
-    if scale.overview or scale == WIDE:
+    if has_hard_edges(scale):
         sketch.harden()
     return sketch.finish()
 

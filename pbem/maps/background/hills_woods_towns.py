@@ -1,6 +1,7 @@
 """Draws the hills, woods, towns and cities of the base map."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from random import Random
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
@@ -8,8 +9,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from engine.board import Board, Terrain
 from engine.hexes import Hex
 from pbem.maps.drawing import palette
-from pbem.maps.drawing.geometry import WHOLE, WIDE, Point, Scale, pixel
-from pbem.maps.drawing.sprites import FINE, Sketch
+from pbem.maps.drawing.geometry import WHOLE, WIDE, Box, Point, Scale, pixel
+from pbem.maps.drawing.sprites import Sketch
 
 _SOFTNESS = 0.13
 """How far, in hexes, the corners of woods and hills are rounded."""
@@ -37,16 +38,33 @@ _BLOCKS = tuple(
 
 def draw_relief(sketch: Sketch, scale: Scale, board: Board, hexes: Sequence[Hex]) -> None:
     """Colour the ground. `hexes` must reach a hex and a half beyond the sketch."""
-    paint = sketch.image.paste
+    if not has_hard_edges(scale):
+        _paint_relief(sketch.image, sketch.box, scale, board, hexes)
+        return
+    coarse = Image.new("RGB", sketch.box.size, palette.CLEAR)
+    _paint_relief(coarse, sketch.box, scale, board, hexes)
+    sketch.image.paste(coarse.resize(sketch.image.size, Image.Resampling.NEAREST))
+
+
+def has_hard_edges(scale: Scale) -> bool:
+    """Whether the ground is drawn with no smoothing, which makes a smaller file."""
+    return scale.overview or scale == WIDE
+
+
+def _paint_relief(
+    image: Image.Image, box: Box, scale: Scale, board: Board, hexes: Sequence[Hex]
+) -> None:
+    """Paint on an image of this box of the map, which may have several pixels to each of its."""
+    paint, heights_of = image.paste, partial(_heights, box, image.size, scale)
     covers = []
     for kinds, colour, on_a_hill in _GROUNDS:
         if covered := [hex_ for hex_ in hexes if board.terrain[hex_] in kinds]:
-            mask = _above(_heights(sketch, scale, covered), 128)
+            mask = _above(heights_of(covered), 128)
             paint(colour, mask=mask)
             covers.append((mask, on_a_hill))
     if hills := [hex_ for hex_ in hexes if hex_ in board.hills]:
-        heights = _heights(sketch, scale, hills)
-        shadow = _heights(sketch, scale, hills, complex(*pixel(scale.size * (0.035 + 0.045j))))
+        heights = heights_of(hills)
+        shadow = heights_of(hills, complex(*pixel(scale.size * (0.035 + 0.045j))))
         paint(palette.CONTOUR, mask=_above(shadow, 120))
         for level, colour in _STEPS:
             paint(colour, mask=_above(heights, level))
@@ -89,17 +107,18 @@ def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> Non
                 _building(sketch, spot, 0.058 * scale.size, scatter, colour)
 
 
-def _heights(sketch: Sketch, scale: Scale, hexes: Iterable[Hex], shift: Point = 0) -> Image.Image:
+def _heights(
+    shown: Box, size: tuple[int, int], scale: Scale, hexes: Iterable[Hex], shift: Point = 0
+) -> Image.Image:
     """A mask that is 255 deep inside these hexes and 0 far from them, falling smoothly between."""
     margin = round(4 * _SOFTNESS * scale.size)
-    box = sketch.box.grown(margin)
+    box = shown.grown(margin)
     mask = Image.new("L", box.size)
     draw = ImageDraw.Draw(mask)
     for hex_ in hexes:
         draw.polygon([pixel(corner + shift - box.origin) for corner in scale.corners(hex_)], 255)
     soft = mask.filter(ImageFilter.GaussianBlur(_SOFTNESS * scale.size))
-    inner = sketch.box.moved(-box.origin)
-    return soft.resize((inner.width * FINE, inner.height * FINE), Image.Resampling.BILINEAR, inner)
+    return soft.resize(size, Image.Resampling.BILINEAR, shown.moved(-box.origin))
 
 
 def _above(heights: Image.Image, level: int) -> Image.Image:

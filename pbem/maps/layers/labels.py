@@ -10,7 +10,7 @@ from pbem.maps.drawing.canvas import Canvas
 from pbem.maps.drawing.geometry import Box, Point, Scale, unit
 from pbem.maps.drawing.hex_numbers import beside_number, number_box
 from pbem.maps.drawing.lettering import tag
-from pbem.maps.drawing.sprites import Sketch, Sprite
+from pbem.maps.drawing.sprites import Sketch, Sprite, ring
 
 _ROWS = 4
 """How far from its subject a label may stray."""
@@ -68,8 +68,7 @@ def fits_in_hex(canvas: Canvas, label: Sprite, centre: Point) -> bool:
 def _offsets(scale: Scale) -> list[Point]:
     """The places to try for a label: the middle of the hex, then outwards from its tip."""
     if scale.overview:
-        steps = range(-8, 9)
-        return sorted((6 * complex(1.3 * x, y) for x in steps for y in steps), key=abs)
+        return [0, *(place for away in (22, 38, 54) for place in ring(away, 8))]
     middle = counter_box(scale).middle
     places = [
         middle + complex(across * scale.size / 8, down * scale.pitch / 12)
