@@ -142,12 +142,11 @@ def _wholly_there(state: State, formation: Formation, tally: Tally) -> bool:
     if tally.hexes is None:
         return True
     pools = state.scenario.forces.pools
-    units = [unit for unit in state.units.values() if unit.formation == formation]
-    there = total_steps([unit for unit in units if unit.hex in tally.hexes])
+    inside = (unit for unit in state.units.values() if unit.hex in tally.hexes)
+    there = total_steps([unit for unit in inside if unit.formation == formation])
     if tally.exited:
         there += sum(n for p, n in state.tracks.exited.items() if pools[p].formation == formation)
-    alive = sum(n for p, n in surviving_steps(state) if pools[p].formation == formation)
-    return 0 < there == alive
+    return 0 < there == sum(n for p, n in surviving_steps(state) if pools[p].formation == formation)
 
 
 def steps_lost(state: State, side: Side) -> int:

@@ -39,7 +39,7 @@ class CloseUp:
 
     frame: Frame
     place: str
-    """The town nearest to its subject; failing that, a hex."""
+    """A city in it, or the town nearest to its subject; failing that, a hex."""
     fights: tuple[int, ...] = ()
     """The numbers of the fights that it shows."""
     threat: bool = False
@@ -138,6 +138,7 @@ def of_plan(dry_run: DryRun) -> Coverage:
     wanted = [
         *(subjects.surrounded(view, hex_, 8 * NEEDED) for hex_ in aims),
         *(Subject([hex_], 2 * NEEDED) for hex_ in ends),
+        *(subjects.surrounded(view, hex_, 2) for hex_ in ends),
         *(Subject([hex_], NEEDED) for event in events for hex_ in sorted(hotspots.scene(event))),
         *(Subject([hex_], 1) for hex_ in sorted(plans.planned_hexes(events))),
     ]
@@ -186,7 +187,7 @@ def _close_ups(
     budget: float = _AMPLE,
 ) -> list[_Chosen]:
     """Add close-ups, each where it shows the most, while anything that is needed is left out."""
-    chosen, area = list(first), view.scenario.area
+    chosen, area, stacks = list(first), view.scenario.area, subjects.counters(view)
     while len(chosen) < most and (left := _unshown(wanted, chosen)):
         needed = [each for each in left if each.worth >= NEEDED]
         height = budget / _BYTES_A_ROW - sum(frame.window.height for frame, _ in chosen)
@@ -194,7 +195,8 @@ def _close_ups(
         rows = min(spare, ROWS[WIDE][-1])
         if chosen and not (needed and rows in ROWS[WIDE]):
             break
-        left += [Subject(hexes, 0.1) for hexes, _ in _unshown(subjects.counters(view), chosen)]
+        near = frozenset().union(*(within(each.hexes[0], 2) for each in needed or left))
+        left += [Subject(hexes, 0.1) for hexes, _ in stacks if hexes[0] in near]
         if needed:  # then the rest only settle where the picture's edges fall
             left = [each if each.worth >= NEEDED else _slight(each) for each in left]
         held = [left[index] for index in framing.most_shown(left, WIDE, max(rows, ROWS[WIDE][0]))]
@@ -224,7 +226,9 @@ def _coverage(
         told = [each.number for each in untold if frame.shows([each.fired.hex])]
         untold = [each for each in untold if each.number not in told]
         threat = any(frame.shows(each.hexes[:1]) for each in approaches)
-        close_ups.append(CloseUp(frame, _place(view, chief), tuple(told), threat))
+        cities = [hex_ for hex_ in view.scenario.board.city_hexes if frame.shows([hex_])]
+        named = chief if len(told) in (1, 2) or not cities else subjects.nearest(cities, [chief])[0]
+        close_ups.append(CloseUp(frame, _place(view, named), tuple(told), threat))
     if overview or not close_ups:
         return Coverage(tuple(close_ups), framing.overview_frame(view.scenario.area))
     return Coverage(tuple(close_ups[:-1]), close_ups[-1])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.forces import Side
 from engine.game import RULES_VERSION, Game
 from engine.loading.scenario import load_scenario
+from engine.public_state import Phase
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.language.reader import read_orders
@@ -51,5 +52,11 @@ def _play(scenario):
         game.mark_reported(side)
         yield Move(side, game.turn, questions[side], text)
         lines = read_orders(text, scenario.board, scenario.forces).lines
+        turn = _turn_in_play(game)
         assert game.submit(side, lines).played, text
-        questions.update([side] if game.awaited is side else Side)
+        invited = _turn_in_play(game) != turn and game.briefing(side.enemy).invitation
+        questions.update([side] if game.awaited is side and not invited else Side)
+
+
+def _turn_in_play(game):
+    return None if game.state.tracks.phase is Phase.SETUP else game.turn

@@ -6,14 +6,14 @@ from PIL import Image, ImageChops
 
 from engine.board import Board
 from engine.hexes import Hex
-from pbem.maps.background.hills_woods_towns import draw_cover, draw_relief, has_hard_edges
+from pbem.maps.background.hills_woods_towns import draw_cover, draw_relief, is_plain
 from pbem.maps.background.rivers_roads import draw_rivers, draw_roads
 from pbem.maps.drawing import palette
 from pbem.maps.drawing.geometry import WHOLE, WIDE, Box, Scale, border
 from pbem.maps.drawing.hex_numbers import digits, is_numbered
 from pbem.maps.drawing.sprites import Sketch
 
-DRAWING_VERSION = 3
+DRAWING_VERSION = 4
 """Raise this with any change to how the base map looks, so that cached tiles are redrawn."""
 
 
@@ -27,7 +27,7 @@ def draw_base(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Im
             ink = palette.INK if scale == WIDE else palette.SLATE
             for digit in (*halo, *digits(scale, hex_, ink)):
                 digit.paste(image, scale.centre(hex_) - box.origin)
-    return palette.in_palette(image, ground_only=has_hard_edges(scale) or scale == WHOLE)
+    return palette.in_palette(image, ground_only=is_plain(scale))
 
 
 def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) -> Image.Image:
@@ -49,7 +49,7 @@ def draw_terrain(board: Board, area: Collection[Hex], scale: Scale, box: Box) ->
         draw_cover(sketch, scale, hex_, board.terrain[hex_])
     draw_roads(sketch, scale, board, hexes)
     _trim(sketch, scale, area, hexes)
-    if has_hard_edges(scale):
+    if is_plain(scale) and scale != WHOLE:
         sketch.harden()
     return sketch.finish()
 

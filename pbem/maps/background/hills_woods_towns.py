@@ -38,39 +38,31 @@ _BLOCKS = tuple(
 
 def draw_relief(sketch: Sketch, scale: Scale, board: Board, hexes: Sequence[Hex]) -> None:
     """Colour the ground. `hexes` must reach a hex and a half beyond the sketch."""
-    if not has_hard_edges(scale):
-        _paint_relief(sketch.image, sketch.box, scale, board, hexes)
-        return
-    coarse = Image.new("RGB", sketch.box.size, palette.CLEAR)
-    _paint_relief(coarse, sketch.box, scale, board, hexes)
-    sketch.image.paste(coarse.resize(sketch.image.size, Image.Resampling.NEAREST))
-
-
-def has_hard_edges(scale: Scale) -> bool:
-    """Whether the ground is drawn with no smoothing, which makes a smaller file."""
-    return scale.overview or scale == WIDE
-
-
-def _paint_relief(
-    image: Image.Image, box: Box, scale: Scale, board: Board, hexes: Sequence[Hex]
-) -> None:
-    """Paint on an image of this box of the map, which may have several pixels to each of its."""
-    paint, heights_of = image.paste, partial(_heights, box, image.size, scale)
-    covers = []
+    box = sketch.box
+    ground = Image.new("RGB", box.size, palette.CLEAR)
+    paint, covers = ground.paste, []
+    # The heights change by about so much in a pixel.
+    above = partial(_above, blend=1 if is_plain(scale) else round(800 / scale.size))
     for kinds, colour, on_a_hill in _GROUNDS:
         if covered := [hex_ for hex_ in hexes if board.terrain[hex_] in kinds]:
-            mask = _above(heights_of(covered), 128)
+            mask = above(_heights(box, scale, covered), 128)
             paint(colour, mask=mask)
             covers.append((mask, on_a_hill))
     if hills := [hex_ for hex_ in hexes if hex_ in board.hills]:
-        heights = heights_of(hills)
-        shadow = heights_of(hills, complex(*pixel(scale.size * (0.035 + 0.045j))))
-        paint(palette.CONTOUR, mask=_above(shadow, 120))
+        heights = _heights(box, scale, hills)
+        shadow = _heights(box, scale, hills, complex(*pixel(scale.size * (0.035 + 0.045j))))
+        paint(palette.CONTOUR, mask=above(shadow, 120))
         for level, colour in _STEPS:
-            paint(colour, mask=_above(heights, level))
-        plateau = _above(heights, 200)
+            paint(colour, mask=above(heights, level))
+        plateau = above(heights, 200)
         for mask, colour in covers:
             paint(colour, mask=ImageChops.darker(plateau, mask))
+    sketch.image.paste(ground.resize(sketch.image.size, Image.Resampling.NEAREST))
+
+
+def is_plain(scale: Scale) -> bool:
+    """Whether the ground has hard edges and few shades, which makes a smaller file."""
+    return scale.overview or scale in (WHOLE, WIDE)
 
 
 def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> None:
@@ -84,7 +76,7 @@ def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> Non
             radius = 0.3 if terrain is Terrain.CITY else 0.17
             sketch.disc(scale.centre(hex_), radius * scale.size, palette.ROOF)
         return
-    scatter = Random(0 if scale in (WHOLE, WIDE) else hex_)
+    scatter = Random(0 if is_plain(scale) else hex_)
 
     def spots(places: Iterable[Point], play: float) -> list[Point]:
         return [
@@ -107,9 +99,7 @@ def draw_cover(sketch: Sketch, scale: Scale, hex_: Hex, terrain: Terrain) -> Non
                 _building(sketch, spot, 0.058 * scale.size, scatter, colour)
 
 
-def _heights(
-    shown: Box, size: tuple[int, int], scale: Scale, hexes: Iterable[Hex], shift: Point = 0
-) -> Image.Image:
+def _heights(shown: Box, scale: Scale, hexes: Iterable[Hex], shift: Point = 0) -> Image.Image:
     """A mask that is 255 deep inside these hexes and 0 far from them, falling smoothly between."""
     margin = round(4 * _SOFTNESS * scale.size)
     box = shown.grown(margin)
@@ -118,11 +108,13 @@ def _heights(
     for hex_ in hexes:
         draw.polygon([pixel(corner + shift - box.origin) for corner in scale.corners(hex_)], 255)
     soft = mask.filter(ImageFilter.GaussianBlur(_SOFTNESS * scale.size))
-    return soft.resize(size, Image.Resampling.BILINEAR, shown.moved(-box.origin))
+    return soft.crop(shown.moved(-box.origin))
 
 
-def _above(heights: Image.Image, level: int) -> Image.Image:
-    return heights.point([0] * level + [255] * (256 - level), "1")
+def _above(heights: Image.Image, level: int, blend: int) -> Image.Image:
+    """A mask of the ground above a level, whose edge fades over `blend` levels."""
+    shares = ((height - level + (blend + 1) // 2) / blend for height in range(256))
+    return heights.point([round(255 * min(1, max(0, share))) for share in shares])
 
 
 def _nudge(scatter: Random) -> Point:
