@@ -89,14 +89,18 @@ def best_addition(state: State, shots: dict[Hex, Shot]) -> tuple[Hex, float]:
 def best_hq(state: State, gun: Unit, targets: Sequence[Hex], wanted: Sequence[Unit]) -> str | None:
     """The HQ for a gun that serves most of the guns wanted, then most of the side's strength."""
 
-    def served(hq: Unit, guns: Sequence[Unit]) -> int:
-        return sum(
-            max(1, other.kind.fire * other.steps)
-            for other in guns
-            if any(hq in artillery.coordinators(state, other, target) for target in targets)
-        )
+    found: dict[Unit, list[Unit]] = {}
 
-    able = list(dict.fromkeys(hq for t in targets for hq in artillery.coordinators(state, gun, t)))
+    def coordinators(one: Unit) -> list[Unit]:
+        if one not in found:
+            hqs = (hq for target in targets for hq in artillery.coordinators(state, one, target))
+            found[one] = list(dict.fromkeys(hqs))
+        return found[one]
+
+    def served(hq: Unit, guns: Sequence[Unit]) -> int:
+        return sum(max(1, one.kind.fire * one.steps) for one in guns if hq in coordinators(one))
+
+    able = coordinators(gun)
     if len(able) < 2:
         return able[0].id if able else None
     guns = [unit for unit in state.on_map(gun.side) if unit.kind.artillery]

@@ -38,7 +38,7 @@ def serve(
 ) -> None:
     stop = _stop_on_signals()
     config = config_of(ctx)
-    from pbem.daemon.daemon import open_daemon
+    from pbem.daemon.daemon import collect_garbage_seldom, open_daemon
     from pbem.daemon.log import start_log
 
     log = start_log()
@@ -46,6 +46,7 @@ def serve(
         if once:
             daemon.run_once(stop)
         else:
+            collect_garbage_seldom()
             log.info("serving %s", config.address)
             daemon.run(stop)
             log.info("stopped")

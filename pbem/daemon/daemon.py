@@ -1,6 +1,7 @@
 """The daemon's threads. Any daemon handles and renders mail; the leader also fetches and sends."""
 
 import ctypes
+import gc
 import logging
 import platform
 import time
@@ -86,6 +87,15 @@ class BackOff:
 
     def succeed(self) -> None:
         self._pause = 0.0
+
+
+def collect_garbage_seldom() -> None:
+    """Keep Python's collector from going through all the libraries' objects again and again.
+
+    With the usual settings it does so every few mails, which takes as long as a mail itself.
+    """
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Daemon:

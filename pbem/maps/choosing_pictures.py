@@ -6,7 +6,7 @@ area follows when the reader has moves to plan, or when they leave out something
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum
 
 from engine.briefing import Cover, DryRun, Reach, Threats
 from engine.decisions import Activity
@@ -23,8 +23,6 @@ from pbem.maps.routes import routes
 from pbem.maps.subjects import NEEDED, Subject
 
 MOST_CLOSE_UPS = 3
-_BUDGET, _AMPLE = 240_000, 400_000
-"""Bytes for the pictures of a routine report, and of any other mail."""
 _BYTES_A_ROW = 0.155 * WIDTH
 """What each row of pixels adds to a PNG, with its share of the legend."""
 _ROOMY = 11
@@ -70,12 +68,12 @@ class Coverage:
         return sum(not any(frame.shows([hex_]) for frame in frames) for hex_ in hexes)
 
 
-class Room(Enum):
-    """How much room a report has for pictures."""
+class Room(IntEnum):
+    """How much room a mail has for its pictures, in bytes."""
 
-    ONE_PICTURE = auto()
-    ROUTINE = auto()
-    AMPLE = auto()
+    ONE_PICTURE = 72_000
+    ROUTINE = 230_000
+    AMPLE = 400_000
 
 
 def shrinking(view: View, events: Sequence[Event], room: Room) -> Iterator[Coverage]:
@@ -101,7 +99,7 @@ def of_report(view: View, events: Sequence[Event], room: Room = Room.AMPLE) -> C
     if pressing := subjects.pressing(view):
         chosen.append(_close_up_of_question(view, pressing, wanted))
     most = 1 if brief else MOST_CLOSE_UPS if moving else 2
-    budget: float = _AMPLE if room is Room.AMPLE else _BUDGET
+    budget: float = room
     if moving:
         budget -= _BYTES_A_ROW * framing.overview_frame(view.scenario.area).window.height
     fought = [each.fired.hex for each in hotspots.chief_fires(hotspots.fights(events))]
@@ -184,7 +182,7 @@ def _close_ups(
     wanted: Sequence[Subject],
     most: int,
     first: Sequence[_Chosen] = (),
-    budget: float = _AMPLE,
+    budget: float = Room.AMPLE,
 ) -> list[_Chosen]:
     """Add close-ups, each where it shows the most, while anything that is needed is left out."""
     chosen, area, stacks = list(first), view.scenario.area, subjects.counters(view)
@@ -201,7 +199,11 @@ def _close_ups(
             left = [each if each.worth >= NEEDED else _slight(each) for each in left]
         held = [left[index] for index in framing.most_shown(left, WIDE, max(rows, ROWS[WIDE][0]))]
         hexes = [hex_ for each in held for hex_ in each.hexes]
-        scale = CLOSE if framing.fits(hexes, CLOSE) and rows >= ROWS[WIDE][-2] else WIDE
+        scale = (
+            CLOSE
+            if framing.fits(hexes, CLOSE) and not (chosen and spare < ROWS[WIDE][-1])
+            else WIDE
+        )
         chief = max(held, key=lambda each: each.worth).hexes[0]
         least = _ROOMY if scale == WIDE and spare >= _ROOMY + ROWS[WIDE][-1] else 0
         chosen.append((framing.frame_close_up(hexes, area, scale, least), chief))

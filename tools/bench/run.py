@@ -13,6 +13,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
+from pbem.daemon.daemon import collect_garbage_seldom
 from tools.bench import campaign
 from tools.bench.costly import worst_mails
 from tools.bench.crowd import crowd
@@ -86,4 +87,5 @@ def main(arguments=None, cache=CACHE):
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()  # as `pbem serve` does
     main()

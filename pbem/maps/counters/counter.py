@@ -92,7 +92,7 @@ def box_for(shown: Appearance, scale: Scale) -> Box:
     return counter_box(scale, min(0.48, max(0.375, round(needed, 2))))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def counter(shown: Appearance, scale: Scale, box: Box) -> Sprite:
     """Draw a whole counter: the id on top, and below it the symbol and the steps."""
     colour = shown.colours.type_colour

@@ -1,6 +1,6 @@
 """The counters in each hex, laid out so that every one can be read."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise, repeat
@@ -42,11 +42,11 @@ RANK_BELOW_COMBAT = {
 """How far each type ranks below the combat units."""
 
 
-def stacks_of(view: View) -> dict[Hex, list[Appearance]]:
-    """The counters in each hex, from the top of the stack."""
+def stacks_of(view: View, hexes: Container[Hex]) -> dict[Hex, list[Appearance]]:
+    """The counters in each of these hexes that has any, from the top of the stack."""
     stacks: dict[Hex, list[Appearance]] = {}
     for unit in view.units:
-        if unit.hex is not None:
+        if unit.hex and unit.hex in hexes:
             stacks.setdefault(unit.hex, []).append(appearance_of(unit, view))
     return stacks
 
@@ -65,16 +65,14 @@ def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
     """Draw the counters, and return the stacks that are too big for their hexes, spread out."""
     spreads = []
     scale = canvas.scale
-    for hex_, stack in stacks_of(view).items():
-        if hex_ not in canvas.hexes:
-            continue
+    for hex_, stack in stacks_of(view, canvas.hexes).items():
         boxes = _strip_boxes(len(stack), scale)
         piled = len(stack) > 1 and not (
             len(stack) <= _MOST_STRIPS.get(scale, 1)
             and all(map(fits_strip, stack, repeat(scale), boxes))
         )
         if piled:
-            sprite, boxes = _pile(stack, scale), []
+            sprite, boxes = _pile(tuple(stack), scale), []
             canvas.add_to_foot(hex_, _buried(len(stack) - 1, scale))
         elif len(stack) == 1:
             boxes = [box_for(stack[0], scale)]
@@ -83,7 +81,7 @@ def draw_stacks(canvas: Canvas, view: View) -> list[Sprite]:
             sprite = layered(*map(strip, stack, repeat(scale), boxes))
         cut = any(Flag.MORE in flags for flags in map(flags_shown, stack, repeat(scale), boxes))
         if (piled or cut) and canvas.shows(hex_):
-            spreads += _spread(hex_, stack, scale)
+            spreads += _spread(hex_, tuple(stack), scale)
         if cut:
             canvas.explain([hex_], Flag.MORE, flag_sprite(Flag.MORE, _FLAG_SCALE))
         canvas.put_on_top(sprite, canvas.hexes[hex_])
@@ -104,9 +102,10 @@ def _strip_boxes(count: int, scale: Scale) -> list[Box]:
     return [Box(box.left, top, box.right, bottom + 1) for top, bottom in pairwise(rules)]
 
 
-def _pile(stack: list[Appearance], scale: Scale) -> Sprite:
+@lru_cache(maxsize=128)
+def _pile(stack: tuple[Appearance, ...], scale: Scale) -> Sprite:
     """The chief counter, and the edges of two more."""
-    stack = sorted(stack, key=chief(stack).__ne__)
+    stack = tuple(sorted(stack, key=chief(stack).__ne__))
     box = box_for(stack[0], scale)
     shift = round(0.05 * scale.size)
     edges = [
@@ -122,7 +121,8 @@ def _buried(count: int, scale: Scale) -> Sprite:
     return tag(f"+{count}", size, palette.INK, palette.WHITE, palette.INK, tight=tight)
 
 
-def _spread(hex_: Hex, stack: list[Appearance], scale: Scale) -> list[Sprite]:
+@lru_cache(maxsize=64)
+def _spread(hex_: Hex, stack: tuple[Appearance, ...], scale: Scale) -> list[Sprite]:
     scale = CLOSE if scale == CLOSE else WIDE
     counters = [counter(shown, scale, box_for(shown, scale)) for shown in stack]
     heading = lead_in(f"{hex_}")

@@ -142,7 +142,7 @@ def test_a_name_that_a_counter_pushes_aside_keeps_off_the_next_town(scale):
 )
 def test_a_pile_shows_its_strongest_combat_unit(steps, drawn):
     units = [unit(id_, 5522, count, of="31.2") for id_, count in steps.items()]
-    assert chief(stacks_of(view(*units))[5522]).id == drawn
+    assert chief(stacks_of(view(*units), [5522])[5522]).id == drawn
     one, other = Recorder(WHOLE), Recorder(WHOLE)
     draw_stacks(one, view(*units))
     draw_stacks(other, view(*reversed(units)))
