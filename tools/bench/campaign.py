@@ -116,7 +116,7 @@ def _campaign(run):
             reports = [_measured(mail) for mail in (*first, *referee.send_all())]
             game.steps.append(Step(turn, loading, handling, drawing, reports))
             first = []
-        referee.check_played(len(game.steps))
+            referee.check_played(len(game.steps))
     return game
 
 
