@@ -206,3 +206,25 @@ def test_a_reply_to_a_finished_game_finds_another_but_cannot_moderate(game):
 def test_a_newcomers_wish_is_offered_back_without_words_of_his_own(host):
     (welcome,) = host.serve(host.fresh(MARY, "I'd like to play the computer because BUY NOW"))
     assert welcome.body.facts["again"] == ["challenge bot"] and not welcome.says("BUY")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("my games", "accepted"),
+        ("standings for winter", "accepted"),
+        ("join spring", "refused"),
+        ("jion winter", "refused"),
+        ("rollback trial to 99 because x", "refused"),
+    ],
+)
+def test_an_answer_from_the_lobby_gives_its_verdict(club, typed, verdict):
+    (answer,) = club.ask(MARY, typed)
+    assert answer.message["X-Pbem-Verdict"] == verdict
+
+
+@pytest.mark.slow
+def test_a_command_below_check_is_answered(club):
+    report = next(mail for mail in club.mails if (mail.to, mail.kind) == (NATO, "report"))
+    assert who_got_what(club.serve(report.reply("check\nshow clock"))) == [(NATO, "clock")]
