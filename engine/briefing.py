@@ -201,7 +201,7 @@ class FlakOdds:
 
 @dataclass(frozen=True)
 class Struck:
-    """What a strike earlier in the mail is taken to do to an enemy unit."""
+    """What a strike or an attack earlier in the mail is taken to do to an enemy unit."""
 
     unit: str
     steps: int
@@ -236,6 +236,8 @@ class Odds:
     struck: tuple[Struck, ...] = ()
     retreating: bool = False
     """The viewer, who defends, is taken to retreat from any hit."""
+    acquisition: float | None = None
+    """The chance that an attack by air alone finds its objective. The outcomes allow for it."""
 
 
 @dataclass(frozen=True)

@@ -227,9 +227,12 @@ class _Rehearsal:
         self.collector.fighters.update(mission.units)
         fires = bool(firers or mission.support or self.state.markers.sorties)
         self.prospects.about_to_fire(self.state, firers)
+        again, under_way = self._attacked_again(), self.attack_line is None
         if fires and self.forecast and self.own_line:
-            self.forecast.weigh_attack(self.state, firers, under_way=self.attack_line is None)
-        if self._attacked_again():
+            self.forecast.weigh_attack(
+                self.state, firers, under_way=under_way, attacked_again=again
+            )
+        if again:
             best_case.hold_fire(self.state)
             self.pending.riders = [
                 e for e in self.pending.riders if topic_of(e.order) not in _AFTER_FIRE

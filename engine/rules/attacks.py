@@ -232,18 +232,18 @@ def offensive_shots(state: State) -> list[Shot]:
         fire.direct_shot(state, u, mission.objective) for u in state.surviving(mission.firers)
     ]
     indirect = [artillery.indirect_shot(state, aim) for aim in mission.support]
-    joined = direct or (indirect and _at_the_objective(state)) or state.rules_before(3)  # 23.31
+    joined = direct or (indirect and at_the_objective(state)) or state.rules_before(3)  # 23.31
     aloft = sorties.shots(state, mission.side, mission.objective) if joined else []
     return direct + indirect + aloft
 
 
-def _at_the_objective(state: State) -> list[Unit]:
+def at_the_objective(state: State) -> list[Unit]:
     return [unit for unit in state.surviving(state.current.units) if placed_to_fire(state, unit)]
 
 
 def looks_able_to_fire(state: State) -> bool:
     """Whether a unit could fire on the objective, for all the enemy knows: it may be a dummy."""
-    placed = _at_the_objective(state)
+    placed = at_the_objective(state)
     return any(not (unit.kind.hq or stacking.looks_masked(state, unit)) for unit in placed)
 
 
@@ -252,7 +252,7 @@ def check_helicopter_joins(state: State) -> None:
     if state.tracks.strike or state.rules_before(3):
         return
     mission = state.current
-    if looks_able_to_fire(state) or (mission.support and _at_the_objective(state)):
+    if looks_able_to_fire(state) or (mission.support and at_the_objective(state)):
         return
     where = f"at an end of {mission.bridge}" if mission.bridge else f"next to {mission.objective}"
     alone = "" if mission.bridge else " Alone it must `strike`, before the first mission."

@@ -22,7 +22,7 @@ from engine.rules.fire import HIT_MODIFIER
 from engine.state import State
 
 
-def _hits(state: State, strength: int | None, defense: int) -> dict[Hit, float]:
+def hit_chances(state: State, strength: int | None, defense: int) -> dict[Hit, float]:
     """Each result of one fire, with its chance (24.4)."""
     if strength is None:
         return {Hit(0, killed=False): 1}
@@ -43,7 +43,7 @@ def _odds(
     """The flak odds for one unit in one hex, which is equally likely to be any of the `cases`."""
     unit, hex_, sam = cases[0].unit, cases[0].hex, altitude is Altitude.HIGH
     strength = danger(state, side, hex_, altitude)
-    results = [_hits(state, strength, case.defense) for case in cases]
+    results = [hit_chances(state, strength, case.defense) for case in cases]
     gunners = [] if sam or strength is None else anti_aircraft.gunners(state, side.enemy, hex_)
     return FlakOdds(
         unit,
@@ -77,7 +77,9 @@ def after_flak(state: State, flying: Sequence[Sortie]) -> Iterator[tuple[list[So
     strengths, fates = _strengths(state, flying), []
     for sortie in flying:
         left: dict[int, float] = defaultdict(float)
-        for hit, chance in _hits(state, strengths.get(sortie.unit), sortie.profile.defense).items():
+        for hit, chance in hit_chances(
+            state, strengths.get(sortie.unit), sortie.profile.defense
+        ).items():
             left[_going_on(state, sortie, hit)] += chance
         fates.append([(replace(sortie, steps=steps), chance) for steps, chance in left.items()])
     for fate in product(*fates):

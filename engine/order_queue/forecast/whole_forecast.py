@@ -1,16 +1,20 @@
 """Gathers the forecast of a dry run: the moves, the command points left and the chances."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from engine import events as ev
 from engine.advice.odds import Skies, attack_odds, defence_odds
 from engine.advice.options import command_points
-from engine.briefing import DryRun, FlakOdds, Odds, StrikeOdds, Struck, Verdict
+from engine.briefing import DryRun, FlakOdds, Odds, Outcome, StrikeOdds, Struck, Verdict
 from engine.decisions import Topic
 from engine.forces import Side
 from engine.hexes import Hex, within
+from engine.interpreting.air import acquisition_chance
 from engine.markers import CombatJamming
-from engine.order_queue.forecast import flak, strike
+from engine.order_queue.forecast import flak, strike, tolls
 from engine.public_state import Phase, Step
 from engine.rules import attacks, sorties
 from engine.rules.advanced.anti_aircraft import FLAK_RANGE
@@ -62,6 +66,9 @@ class Forecast:
         self._flights: list[FlakOdds] = []
         self._aftermath = _Aftermath()
         self._moved: State | None = None
+        self._on_enemy: list[tolls.Toll] = []
+        self._on_attackers: list[tolls.Toll] = []
+        self._acquisition: float | None = None
 
     def dry_run(self, verdict: Verdict) -> DryRun:
         return DryRun(
@@ -89,9 +96,22 @@ class Forecast:
                 self._air_points = event.air_points
             case ev.Spotted() if state.tracks.strike:
                 self._weigh_strike(self._aftermath.likely(state))
+            case ev.AttackOpened():
+                self._on_attackers, self._acquisition = [], None
+            case ev.Spotted() if state.mission and state.mission.step is Step.LANDING:
+                self._acquisition = tolls.chance_of(event)
+                self._on_attackers.append(tolls.of_landing(state, event))
+            case ev.GasReleased():
+                self._on_enemy += tolls.of_gas(self._aftermath.likely(state), event)
+            case ev.MinesLaid(dummy=False) if state.tracks.phase is Phase.MISSION:
+                stack = self._aftermath.likely(state).stack(event.hex, event.side.enemy)
+                self._on_enemy.append(tolls.of_mines(stack, acquisition_chance(state, event.hex)))
+            case ev.MineAttack() if event.side is self._view.side:
+                self._on_attackers.append(tolls.of_mines(state.surviving(event.units)))
             case ev.Flew():
                 likely = self._aftermath.likely(state)
                 self._flights += flak.flight_odds(likely, event, self._guesses)
+                self._on_attackers += tolls.of_flight(likely, event)
 
     def _follow(self, state: State) -> None:
         """Keep the position that the side's set-up, or its missions of this turn, have led to."""
@@ -112,7 +132,9 @@ class Forecast:
         self._points = command_points(state, self._view.side, planning_now=planning)
         self._points_turn = state.tracks.turn
 
-    def weigh_attack(self, state: State, firers: tuple[str, ...], *, under_way: bool) -> None:
+    def weigh_attack(
+        self, state: State, firers: tuple[str, ...], *, under_way: bool, attacked_again: bool
+    ) -> None:
         """Add the odds of an attack, which is `under_way` if it was opened before this mail."""
         seen = self._view.mission
         fired_on = (
@@ -121,13 +143,32 @@ class Forecast:
         state.current.silence = seen.silence if under_way and seen else CombatJamming.NONE
         likely, objective = self._aftermath.likely(state), state.current.objective
         skies, risks = self._flak(likely)
-        odds = attack_odds(likely, firers, self._guesses, fired_on=fired_on, skies=skies)
         hexes = {hex_ for at in attacks.exposed_hexes(state) for hex_ in within(at, 1)}
+
+        @cache
+        def odds_after(steps: tolls.Steps) -> Odds:
+            left = tolls.after(likely, steps)
+            return attack_odds(left, firers, self._guesses, fired_on=fired_on, skies=skies)
+
+        enemy = {u.id: u for u in likely.on_map(self._view.side.enemy) if u.hex in hexes}
+        toll = tolls.on({*enemy, *likely.current.units}, self._on_enemy + self._on_attackers)
+        cases = tolls.cases(likely, toll)
+        typical = tolls.median(cases, enemy)
+        odds = replace(odds_after(typical), outcomes=_mixed(cases, odds_after))
         hexes |= {shot.hex for shot in odds.defensive}
-        struck = self._aftermath.near(hexes | _under_flak(risks), state.tracks.turn)
-        self._attacks.append(replace(odds, flak=risks, struck=struck))
+        struck = {
+            s.unit: s for s in self._aftermath.near(hexes | _under_flak(risks), state.tracks.turn)
+        }
+        for id_, lost in typical:
+            before = struck.get(id_) or Struck(id_, enemy[id_].steps, enemy[id_].steps, False)
+            struck[id_] = replace(before, left=max(0, before.left - lost))
+        self._attacks.append(
+            replace(odds, flak=risks, struck=tuple(struck.values()), acquisition=self._acquisition)
+        )
         if objective:
             self._aftermath.note_attack(objective)
+        if attacked_again:
+            self._on_enemy.append(tolls.of_attack(likely, odds))
         for gun in state.surviving([shot.unit for shot in odds.defensive if shot.indirect]):
             gun.fired = True  # so that a later attack is not charged with it too (13.21)
 
@@ -159,6 +200,18 @@ class Forecast:
             return (), ()
         risks = tuple(flak.sortie_odds(state, [sortie], self._guesses) for sortie in own)
         return list(flak.after_flak(state, own)), risks
+
+
+def _mixed(
+    cases: Iterable[tuple[tolls.Steps, float]], odds_after: Callable[[tolls.Steps], Odds]
+) -> tuple[Outcome, ...]:
+    """The outcomes of an attack that may be made in any of several positions, likeliest first."""
+    chances: dict[Outcome, float] = defaultdict(float)
+    for steps, weight in cases:
+        for outcome in odds_after(steps).outcomes:
+            chances[replace(outcome, chance=0)] += weight * outcome.chance
+    found = (replace(outcome, chance=round(chance, 9)) for outcome, chance in chances.items())
+    return tuple(sorted(found, key=lambda o: (-o.chance, o.own_losses, -o.enemy_losses)))
 
 
 def _under_flak(risks: tuple[FlakOdds, ...]) -> set[Hex]:

@@ -19,12 +19,19 @@ from engine.state import State, Unit, ids
 
 _PROTECTION = {"su": 2, "wg": 1}
 """The modifier to the gas roll, by the nation of the unit (27.5)."""
-_FATAL = 2
+FATAL = 2
+"""A step that is subject to loss dies on this roll or less."""
 
 
 def effect(modified_roll: int, *, persistent: bool) -> tuple[bool, bool]:
     """Whether a unit is subject to loss, and whether it is contaminated (27.5)."""
     return modified_roll <= (5 if persistent else 4), persistent and modified_roll <= 7
+
+
+def chance_of_loss(unit: Unit, *, persistent: bool) -> float:
+    """The chance that gas makes a unit roll for each of its steps."""
+    modifier = _PROTECTION.get(unit.formation.nation, 0)
+    return sum(effect(roll + modifier, persistent=persistent)[0] for roll in range(1, 11)) / 10
 
 
 def stock_for(*, persistent: bool) -> Stock:
@@ -74,7 +81,7 @@ def _gas(play: Play, unit: Unit, *, persistent: bool) -> None:
     roll, modifier = play.roll(), _PROTECTION.get(unit.formation.nation, 0)
     at_risk, contaminated = effect(roll + modifier, persistent=persistent)
     rolls = tuple(play.roll(secret=unit.side) for _ in range(unit.steps * at_risk))
-    lost = sum(each <= _FATAL for each in rolls)
+    lost = sum(each <= FATAL for each in rolls)
     unit.mark(contaminated=contaminated)
     loss = fire.eliminate(play.state, {unit.id: lost})[0] if lost else None
     play.log(Gassed(unit.side, unit.id, unit.at, roll, modifier, rolls, loss, contaminated))

@@ -132,3 +132,62 @@ def test_points_are_those_of_the_turn_in_which_the_last_is_spent():
     run = tried(war, NATO, mail)
     assert ([(p.source, p.left) for p in run.points], run.points_turn) == ([("offmap", 0)], None)
     assert tried(war, NATO, "end; activate 35; hasty 3919 with 35-1; end").points_turn == 2
+
+
+def cleared(odds):
+    return sum(outcome.chance for outcome in odds.outcomes if outcome.cleared)
+
+
+def air_assault(*more, spotting):
+    units = ("26ll-1 5019 4", "26ll-hq 5019 1", "20g-hq 4019 1", *more)
+    war = advanced(
+        *units, active="26ll", transport=(4, 0), points=(2, 2), intelligence=(spotting, 0)
+    )
+    war.send(PACT, "standing retreat never")
+    return war, "hasty 4019 with 26ll-1; fly 26ll-1 to 4119; end"
+
+
+@pytest.mark.rule("30.17")
+def test_an_air_assault_is_only_as_likely_as_its_acquisition():
+    (sure,), (unsure,) = (
+        tried(war, NATO, mail).odds for war, mail in (air_assault(spotting=n) for n in (3, -1))
+    )
+    assert (sure.acquisition, unsure.acquisition) == (1, 0.6)
+    assert cleared(unsure) == pytest.approx(0.6 * cleared(sure), abs=0.01)
+    assert unsure.shots == sure.shots and cleared(sure) > 0.3
+
+
+@pytest.mark.slow
+def test_the_odds_of_an_air_assault_through_flak_are_those_of_play():
+    war, mail = air_assault("55-1 3919 9", spotting=-1)
+    (odds,) = tried(war, NATO, mail).odds
+    taken = fmean("20g-hq" not in game.state.units for game in played(war, NATO, mail, 150))
+    assert cleared(odds) == pytest.approx(taken, abs=0.09)
+
+
+def test_a_second_attack_on_a_hex_meets_what_the_first_leaves():
+    plan = {"55": "hasty", "60": "hasty"}
+    war = advanced("35-3 4019 6", "55-1 3919 4", "60-1 4018 4", active="20g", plan=plan)
+    (alone,) = tried(war, PACT, "hasty 4019 with 60; end").odds
+    first, second = tried(war, PACT, "hasty 4019 with 55; hasty 4019 with 60; end").odds
+    assert first.targets == alone.targets
+    assert second.targets[0].steps == second.struck[0].left < 6
+    assert cleared(second) > cleared(alone)
+    assert sum(outcome.chance for outcome in second.outcomes) == pytest.approx(1)
+
+
+@pytest.mark.rule("27.22", "29.35")
+@pytest.mark.parametrize(
+    ("strike", "stock"),
+    [("gas 4019 nonpersistent", "gas:su"), ("scatter 4019 with 20g-a4", "adm:su")],
+)
+def test_an_attack_allows_for_the_steps_that_gas_or_mines_may_kill_first(strike, stock):
+    def odds(spotting):
+        units = ("35-3 4019 6", "55-1 3819 6", "20g-a4 3519 1", "20g-hq 3518 1")
+        war = advanced(*units, stocks={stock: 1}, intelligence=(0, spotting), **ASSAULT)
+        return tried(war, PACT, f"{strike}; assault 4019 with 55; move 55 to 3919; end").odds[0]
+
+    def own_losses(odds):
+        return sum(outcome.chance * outcome.own_losses for outcome in odds.outcomes)
+
+    assert own_losses(odds(spotting=9)) < own_losses(odds(spotting=-9))
