@@ -193,6 +193,15 @@ class DummyRemoved:
 
 
 @dataclass(frozen=True)
+class DummiesShown:
+    """The game is over, and these counters of a side turn out to have been dummies."""
+
+    side: Side
+    units: tuple[str, ...]
+    kind: Literal["dummies_shown"] = "dummies_shown"
+
+
+@dataclass(frozen=True)
 class Declined:
     """A side did not react, or did not retreat. It never says whether the side could have."""
 
@@ -803,6 +812,7 @@ Event = Annotated[
     | Reorganised
     | Sighted
     | DummyRemoved
+    | DummiesShown
     | Declined
     | GunsDeclared
     | Fired

@@ -33,6 +33,7 @@ from engine.rules import legality
 from engine.rules.correcting import correct
 from engine.rules.intelligence import free_dummies, make_contact
 from engine.rules.procedure import Play
+from engine.rules.reorganising import reorganiser
 from engine.rules.runner import Runner
 from engine.rules.sequence import new_state
 from engine.rules.victory import score
@@ -48,6 +49,8 @@ RULES_VERSION = 3
 """The version of the rules. It goes up whenever a change alters how some game would play out."""
 
 _FORMAT = 1
+_OPEN_TO_BOTH = (Topic.MISSION, Topic.STRIKE)
+"""The decisions at which the side that is not asked may reorganise too (6.2)."""
 
 
 class CannotResume(Exception):
@@ -204,14 +207,17 @@ class Game:
         seen = deduce(sight.view(self.state, side, self.pending), self._saved.notebooks[side])
         return replace(seen, secret=self._secrets.get(side))
 
-    def briefing(self, side: Side) -> Briefing:
-        """What goes in a side's report. Until the game is over, it rests on its view alone."""
+    def briefing(self, side: Side, *, secrets_open: bool = False) -> Briefing:
+        """What goes in a side's report. Until the game is over, it rests on its view alone.
+
+        With `secrets_open`, that of a finished game shows the enemy's steps and mines.
+        """
         view, orders = self.view(side), self._saved.desks[side]
         state, decision = assumed.assume(view), view.decision
         planning = decision is not None and decision.topic is Topic.PLAN
         looked_after = lasting.still_looked_after(orders.lasting, state, side)
         return Briefing(
-            view=view,
+            view=sight.unveiled(self.state, view) if secrets_open and not self.pending else view,
             events=tuple(self._saved.unreported[side]),
             question=self._question(state, decision) if decision else None,
             score=score(state if self.pending else self.state),
@@ -459,7 +465,19 @@ class Game:
         while decision := self.pending:
             for side in Side:
                 dispatch.drop_lapsed(desks[side], side, self.state, decision, self._log)
-            asked = decision.side
+            asked, other = decision.side, decision.side.enemy
+            waiting = desks[other].lines if decision.topic in _OPEN_TO_BOTH else []
+            if (
+                waiting
+                and waiting[0].order.reorganises
+                and (
+                    change := dispatch.reorganisation(
+                        desks[other], self.view(other), budgets[other]
+                    )
+                )
+            ):
+                self._take(change)
+                continue
             answer = dispatch.answer(desks[asked], self.view(asked), self._log, budgets[asked])
             if answer is None:
                 return
@@ -473,15 +491,22 @@ class Game:
             self._saved.invited[side] = replace(invited, view=None)
         self._saved.answers.append(answer)
         self._saved.answers_given += 1
-        self._record.answers.append(Answered(self.pending.side, self.pending.topic, answer))
+        self._record.answers.append(Answered(self._giver(answer), self.pending.topic, answer))
         self._feed(answer)
 
     def _feed(self, answer: Answer) -> None:
         if self.pending is None:
             raise CannotResume("it has more answers than the game has questions")
-        legality.check(self.state, self.pending, answer)
-        self._since_snapshot[self.pending.side] += 1
+        side = self._giver(answer)
+        legality.check(self.state, replace(self.pending, side=side), answer)
+        self._since_snapshot[side] += 1
         self._runner.answer(answer)
+
+    def _giver(self, answer: Answer) -> Side:
+        """The side that an answer comes from."""
+        assert self.pending is not None
+        owner = reorganiser(self.state, answer) if self.pending.topic in _OPEN_TO_BOTH else None
+        return owner or self.pending.side
 
     def _roll(self, *, hazard: bool = False, secret: Side | None = None) -> int:
         if self._replay is not None:

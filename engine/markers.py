@@ -75,9 +75,15 @@ class Sortie:
     side: Side
     airframe: str
     hex: Hex
-    steps: int
-    """The steps that have not been aborted."""
+    steps: int | None
+    """The steps that have not been aborted. None in the view of an enemy not next to it (6.32)."""
     profile: Profile
+
+    @property
+    def size(self) -> int:
+        """The steps of a sortie in a state, where they are always known."""
+        assert self.steps is not None
+        return self.steps
 
     @property
     def helicopter(self) -> bool:

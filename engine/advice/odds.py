@@ -79,7 +79,7 @@ def defenders(state: State) -> tuple[Target, ...]:
 def _with_sorties(state: State, flying: Sequence[Sortie]) -> State:
     """A copy of the state with only these sorties aloft, none aiming more steps than it has."""
     after = state.copy()
-    mission, left = after.current, {sortie.unit: sortie.steps for sortie in flying}
+    mission, left = after.current, {sortie.unit: sortie.size for sortie in flying}
     after.markers.sorties, aims, mission.defence = list(flying), mission.defence, []
     for aim in aims:
         if aim.unit not in left or aim.steps is None:

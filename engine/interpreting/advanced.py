@@ -169,7 +169,7 @@ def _strongest(state: State, decision: Decision) -> str:
 def flak_targets(state: State, decision: Decision) -> list[str]:
     """The enemy units that no flak is aimed at yet, the one that looks largest first."""
     steps = {unit.id: unit.steps for unit in state.surviving(decision.units)}
-    steps |= {sortie.unit: sortie.steps for sortie in state.markers.sorties}
+    steps |= {sortie.unit: sortie.size for sortie in state.markers.sorties}
     free = (id_ for id_ in decision.units if id_ not in anti_aircraft.claims(state, decision))
     return sorted(free, key=lambda id_: -steps.get(id_, 0))
 

@@ -9,11 +9,24 @@ from engine.briefing import Problem
 from engine.decisions import MAIN_TOPICS, REPEATING, Answer, Decision, Done, Topic
 from engine.events import Event, Lapsed, Stopped, Unsealed
 from engine.forces import Side
+from engine.interpreting.interpret import interpret
 from engine.order_queue import held, line_roles, overtaken, sealed
 from engine.order_queue.answering import Answerer, Halted, LineFailed
 from engine.order_queue.pending import Block, PendingOrders, QueuedLine, Setback
 from engine.order_queue.queue import lapse
-from engine.orders import Activate, Decline, Moment, Word
+from engine.orders import (
+    Activate,
+    Cancel,
+    Conditional,
+    Decline,
+    IllegalOrder,
+    Moment,
+    Next,
+    Standing,
+    Stop,
+    Word,
+)
+from engine.rules.reorganising import reorganiser
 from engine.state import State
 from engine.view import View
 from engine.visibility.assumed import assume
@@ -73,6 +86,22 @@ def _unseal_due(pending: PendingOrders, state: State, decision: Decision, log: L
             sealed.unseal(pending, state, decision.side, noted)
             return block
         log(Lapsed(decision.side, block.orders))
+    return None
+
+
+def reorganisation(pending: PendingOrders, view: View, budget: Budget) -> Answer | None:
+    """The answer of a split or merge that a side has sent in the enemy's activation (6.2).
+
+    A line that gives none yet waits for the side's own next choice.
+    """
+    entry, anytime = pending.lines[0], Decision(Topic.MISSION, view.side)
+    assert not isinstance(entry.order, Conditional | Standing | Next | Cancel | Stop)
+    with suppress(IllegalOrder, OverBudget), charged_to(budget):
+        state = assume(view)
+        reading = interpret(state, anytime, entry.order)
+        if reading and reorganiser(state, reading.answer):
+            pending.lines[:1] = [replace(entry, order=reading.rest)] if reading.rest else []
+            return reading.answer
     return None
 
 

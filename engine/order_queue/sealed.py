@@ -148,6 +148,9 @@ def expire(pending: PendingOrders, state: State) -> list[Block]:
     now = (tracks.turn, _PHASE_RANK.get(tracks.phase, len(_RANK)))
     stale = [block for block in pending.sealed if (block.turn, _RANK[block.moment]) < now]
     pending.sealed = [block for block in pending.sealed if block not in stale]
+    for block in stale:
+        if block.topic is Topic.REDEPLOY:  # he wrote of his reserves, though none could move
+            pending.reserves_answered = block.turn
     return stale
 
 

@@ -18,7 +18,7 @@ from engine.rules.intelligence import check_dummy_free, make_contact, remove_dum
 from engine.rules.procedure import Play, Procedure
 from engine.rules.zones import hexes_beside
 from engine.scenario import Contingent, Zone
-from engine.state import State, Unit
+from engine.state import State, Unit, total_steps
 from engine.view import Waiting
 
 
@@ -149,7 +149,22 @@ def check_placement(state: State, side: Side, placement: decisions.Placement) ->
     if placement.steps == 0 and not (before and before.dummy):
         check_dummy_free(state, side)
     others = [unit for unit in state.stack(placement.hex) if unit is not before]
-    stacking.check_stack(placement.hex, [*others, Unit(counter, placement.hex, placement.steps)])
+    stack = [*others, Unit(counter, placement.hex, placement.steps)]
+    stacking.check_stack(placement.hex, stack)
+    _check_room_left(state, contingent, placement.hex, total_steps(stack))
+
+
+def _check_room_left(state: State, placing: Contingent, hex_: Hex, steps: int) -> None:
+    """Keep room in a hex for other contingents that can set up nowhere else."""
+    due = sum(
+        waiting.steps
+        for other in deploying(state)
+        if other is not placing and all(zone.hexes == {hex_} for zone in other.zones)
+        for waiting in _still_due(state, other)
+    )
+    if steps + due > stacking.STACKING_LIMIT and not state.rules_before(3):
+        reason = f"{hex_} must keep room for {counted(due, 'step')} that can set up nowhere else"
+        raise IllegalOrder("9.1", reason, secret=True)
 
 
 def place(state: State, side: Side, placement: decisions.Placement) -> None:

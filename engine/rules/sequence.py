@@ -3,6 +3,7 @@
 from typing import Literal
 
 from engine.events import (
+    DummiesShown,
     GameEnded,
     InitiativeWon,
     Planned,
@@ -175,8 +176,13 @@ def _end_turn(play: Play) -> None:
 
 def _end_game(play: Play) -> None:
     state = play.state
-    for unit in [unit for unit in state.units.values() if unit.dummy]:
-        play.log_all(remove_dummy(state, unit))
+    shown = {side: sorted(u.id for u in state.on_map(side) if u.dummy) for side in Side}
+    dummies = [unit for unit in state.units.values() if unit.dummy]
+    removals = [event for unit in dummies for event in remove_dummy(state, unit)]
+    if state.rules_before(3):
+        play.log_all(removals)
+    else:
+        play.log_all(DummiesShown(side, tuple(units)) for side, units in shown.items() if units)
     state.tracks.phase = Phase.OVER
     play.log(GameEnded())
 

@@ -68,7 +68,7 @@ def bring_home(state: State) -> None:
 
 def shot(state: State, sortie: Sortie, target: Hex | None, steps: int | None = None) -> Shot:
     """A sortie's fire, halved by cover and night (23.32, 23.33, 25.37). None is a bridge."""
-    steps = sortie.steps if steps is None else steps
+    steps = sortie.size if steps is None else steps
     causes = {
         Modifier.HIDDEN_TARGET: target is not None and state.board.terrain[target] in CLOSE_TERRAIN,
         Modifier.NIGHT: state.night and airframe_of(state, sortie).night_halved,
@@ -95,7 +95,7 @@ def in_range(sortie: Sortie, hex_: Hex) -> bool:
 
 def unaimed_steps(state: State, sortie: Sortie) -> int:
     aims = (aim for aim in state.current.defence if aim.unit == sortie.unit)
-    return max(0, sortie.steps - sum(aim.steps or sortie.steps for aim in aims))
+    return max(0, sortie.size - sum(aim.steps or sortie.size for aim in aims))
 
 
 def covering_shots(
@@ -107,7 +107,7 @@ def covering_shots(
         steps = dict.fromkeys(hexes, 0)
         for aim in state.current.defence:
             if aim.unit == sortie.unit and aim.target in steps:
-                steps[aim.target] += aim.steps or sortie.steps
+                steps[aim.target] += aim.steps or sortie.size
         if hexes:
             heaviest = max(hexes, key=lambda h: sum(s.strength or 0 for s in others.get(h, ())))
             steps[heaviest] += unaimed_steps(state, sortie)

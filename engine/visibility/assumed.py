@@ -19,10 +19,16 @@ def assume(seen: View) -> State:
     """
     guesses, turn = guessed_steps(seen), seen.tracks.turn
     enemy = [unit for unit in seen.units if unit.side is not seen.side]
+    flights = {flight.unit: _guessed_flight(seen, flight) for flight in seen.flights}
+    markers = duplicate(seen.markers)
+    markers.sorties = [
+        replace(each, steps=flights[each.unit].steps) if each.steps is None else each
+        for each in markers.sorties
+    ]
     return State(
         seen.scenario,
         duplicate(seen.tracks),
-        duplicate(seen.markers),
+        markers,
         seen.mission and duplicate(seen.mission),
         units={
             unit.id: Unit(
@@ -44,7 +50,7 @@ def assume(seen: View) -> State:
         seen={unit.id: unit.last_seen for unit in enemy if unit.last_seen}
         | {unit.id: Sighting(unit.steps, turn) for unit in enemy if unit.steps is not None},
         earmarks={} if seen.earmarks is None else {seen.side: seen.earmarks},
-        flights={flight.unit: _guessed_flight(seen, flight) for flight in seen.flights},
+        flights=flights,
         lifted={seen.side: seen.lifted},
         secrets={seen.side: seen.secret} if seen.secret else {},
     )

@@ -72,6 +72,7 @@ def _markers(source: Pair[View]) -> Markers:
             source[each.side].markers.interdictions[index]
             for index, each in enumerate(markers.interdictions)
         ],
+        sorties=[source[s.side].markers.sorties[n] for n, s in enumerate(markers.sorties)],
     )
 
 
@@ -81,4 +82,4 @@ def _mission(source: Pair[View]) -> Mission | None:
         return None
     attack, defence = source[mission.side].mission, source[mission.side.enemy].mission
     assert attack is not None and defence is not None
-    return replace(attack, guns=defence.guns, travel=None)
+    return replace(attack, guns=defence.guns, defence=defence.defence, travel=None)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from engine import events as ev
 from engine.decisions import Decision
 from engine.forces import Side
-from engine.markers import Marks
+from engine.hexes import Hex, distance
+from engine.markers import Marks, Sortie
 from engine.public_state import Markers, Mission
 from engine.rules import stacking
 from engine.rules.zones import hexes_beside
@@ -37,6 +38,29 @@ def view(state: State, side: Side, pending: Decision | None) -> View:
     )
 
 
+def unveiled(state: State, seen: View) -> View:
+    """A view of a finished game, with the true steps of every counter and the true markers."""
+    return replace(
+        seen,
+        markers=duplicate(state.markers),
+        units=tuple(replace(u, steps=state.units[u.id].steps, last_seen=None) for u in seen.units),
+        flights=tuple(state.flights[flight.unit] for flight in seen.flights),
+    )
+
+
+def _out_of_sight(state: State, unit: str, hex_: Hex, side: Side) -> bool:
+    """Whether a unit is an enemy helicopter too far from the side's own for it to see (6.32)."""
+    type_ = state.scenario.forces.helicopter_counters.get(unit)
+    if type_ is None or type_.side is side or state.rules_before(3):
+        return False
+    return all(distance(hex_, held) > 1 for held in state.hexes_held(side))
+
+
+def _sortie_as_seen(state: State, sortie: Sortie, side: Side) -> Sortie:
+    hidden = _out_of_sight(state, sortie.unit, sortie.hex, side)
+    return replace(sortie, steps=None) if hidden else sortie
+
+
 def _markers_as_seen(state: State, side: Side) -> Markers:
     """The markers, less the secrets of mines (29.13) and interdiction (26.2) not yet met."""
     seen = duplicate(state.markers)
@@ -48,6 +72,7 @@ def _markers_as_seen(state: State, side: Side) -> Markers:
         each if each.shown or each.side is side else replace(each, value=None)
         for each in seen.interdictions
     ]
+    seen.sorties = [_sortie_as_seen(state, sortie, side) for sortie in seen.sorties]
     return seen
 
 
@@ -119,6 +144,8 @@ def _mission_as_seen(state: State, mission: Mission, side: Side) -> Mission:
         seen.moved = [unit.id for unit in state.surviving(mission.moved) if unit.hex]
     else:  # how the defender's guns share out their steps is his secret
         seen.guns = list(dict.fromkeys(replace(aim, steps=None) for aim in mission.guns))
+        far = {s.unit for s in state.markers.sorties if _out_of_sight(state, s.unit, s.hex, side)}
+        seen.defence = [replace(a, steps=None) if a.unit in far else a for a in mission.defence]
     if mission.travel and not any(u.side is side for u in state.surviving(mission.travel.units)):
         seen.travel = None
     return seen
@@ -148,6 +175,8 @@ def witness(state: State, event: ev.Event, side: Side) -> ev.Event | None:
         case ev.AttackOpened() if event.side is not side:
             shown = sorted(unit.id for unit in state.surviving(event.units) if unit.hex)
             return replace(event, units=tuple(shown))
+        case ev.Launched():
+            return replace(event, sortie=_sortie_as_seen(state, event.sortie, side))
         case ev.Fired() if event.side is not side:
             return replace(event, shots=_shots_as_seen(state, event.shots, side))
         case ev.Fired(acquired=False):
@@ -170,7 +199,9 @@ def _shots_as_seen(state: State, shots: tuple[ev.Shot, ...], side: Side) -> tupl
     watched = hexes_beside(state, side)
     seen = (
         replace(shot, steps=None, strength=None)
-        if shot.indirect or not (shot.airframe or shot.hex in watched)
+        if shot.indirect
+        or not (shot.airframe or shot.hex in watched)
+        or _out_of_sight(state, shot.unit, shot.hex, side)
         else shot
         for shot in shots
     )

@@ -58,7 +58,7 @@ def _odds(
 
 def sortie_odds(state: State, cases: Sequence[Sortie], guesses: Mapping[str, int]) -> FlakOdds:
     """A sortie's odds under all the flak in reach. An air call has a case for each die face."""
-    targets = [AirTarget(s.unit, s.hex, s.steps, s.profile.defense) for s in cases]
+    targets = [AirTarget(s.unit, s.hex, s.size, s.profile.defense) for s in cases]
     return _odds(state, cases[0].side, targets, cases[0].profile.altitude, guesses)
 
 
@@ -83,7 +83,7 @@ def after_flak(state: State, flying: Sequence[Sortie]) -> Iterator[tuple[list[So
             left[_going_on(state, sortie, hit)] += chance
         fates.append([(replace(sortie, steps=steps), chance) for steps, chance in left.items()])
     for fate in product(*fates):
-        yield [sortie for sortie, _ in fate if sortie.steps], prod(chance for _, chance in fate)
+        yield [sortie for sortie, _ in fate if sortie.size], prod(chance for _, chance in fate)
 
 
 def _strengths(state: State, flying: Sequence[Sortie]) -> dict[str, int | None]:
@@ -104,4 +104,4 @@ def _strengths(state: State, flying: Sequence[Sortie]) -> dict[str, int | None]:
 def _going_on(state: State, sortie: Sortie, hit: Hit) -> int:
     """The steps that fly on after a hit. With no counter for aborted steps, none do (24.22)."""
     stranded = sortie.helicopter and not helicopter_display.takes_aborts(state, sortie.unit)
-    return 0 if stranded and hit.aborted > hit.killed else max(0, sortie.steps - hit.aborted)
+    return 0 if stranded and hit.aborted > hit.killed else max(0, sortie.size - hit.aborted)

@@ -159,9 +159,10 @@ def engage(play: Play, side: Side) -> Procedure[None]:
     sorties = [sortie for sortie in state.markers.sorties if sortie.side is not side]
     hits: dict[str, Hit] = {}
     low = []
-    for sortie in sorted(sorties, key=lambda sortie: -sortie.steps):
+    old = state.rules_before(3)  # the order must not tell which is the larger
+    for sortie in sorted(sorties, key=lambda each: -each.size if old else each.helicopter):
         defense = sortie.profile.defense
-        flier = AirTarget(sortie.unit, sortie.hex, sortie.steps, defense, sortie.airframe)
+        flier = AirTarget(sortie.unit, sortie.hex, sortie.size, defense, sortie.airframe)
         if sortie.profile.altitude is Altitude.HIGH:
             strength = state.game_turn.sam.get(side, 0)
             hits[sortie.unit] = _fire(play, side, flier, strength, sam=True)
@@ -177,8 +178,8 @@ def engage(play: Play, side: Side) -> Procedure[None]:
 def _suffer(play: Play, sortie: Sortie, hit: Hit) -> Procedure[None]:
     """Take aborted and eliminated steps out of a sortie (24.22 to 24.24, 24.32)."""
     state, side = play.state, sortie.side
-    aborted = min(hit.aborted, sortie.steps)
-    going_on, going_home = sortie.steps - aborted, aborted - hit.killed
+    aborted = min(hit.aborted, sortie.size)
+    going_on, going_home = sortie.size - aborted, aborted - hit.killed
     if hit.killed and sortie.helicopter:
         _write_off(state, sortie, 1)
     elif hit.killed:

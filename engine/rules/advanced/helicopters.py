@@ -102,7 +102,7 @@ def check_aim(state: State, side: Side, aim: Aim) -> None:
     if not sorties.in_range(sortie, aim.target):
         raise IllegalOrder("23.27", f"{aim.target} is out of the range of {aim.unit}")
     free = sorties.unaimed_steps(state, sortie)
-    if not 0 < (sortie.steps if aim.steps is None else aim.steps) <= free:
+    if not 0 < (sortie.size if aim.steps is None else aim.steps) <= free:
         raise IllegalOrder(
             "11.83", f"{aim.unit} has {counted(free, 'step')} left to aim", secret=True
         )

@@ -12,7 +12,7 @@ from math import inf
 from engine.events import Event, Launched, MineAttack, TurnedBack
 from engine.hexes import Hex, within
 from engine.markers import Sortie
-from engine.phrases import SIDE_LABEL
+from engine.phrases import SIDE_LABEL, counted
 from engine.view import View
 from pbem.maps.counters import advanced_signs
 from pbem.maps.counters.counter import counter_box
@@ -139,7 +139,7 @@ def label_sorties(canvas: Canvas, view: View) -> None:
     for sortie in view.markers.sorties:
         if canvas.shows(sortie.hex):
             colours = PLAIN[sortie.side]
-            words = f"{_name(view, sortie)}: {sortie.steps}"
+            words = f"{_name(view, sortie)}: {sortie.steps or '?'}"
             size = canvas.scale.type_size(7 + 0.1 * canvas.scale.size)
             label = tag(words, size, colours.type_colour, colours.face, colours.type_colour)
             pin(canvas, label, canvas.scale.centre(sortie.hex))
@@ -174,5 +174,5 @@ def _name(view: View, sortie: Sortie) -> str:
 def _described(view: View, sortie: Sortie) -> str:
     profile = sortie.profile
     how = profile.mode if sortie.helicopter else f"{profile.altitude} {profile.mode}"
-    steps = f"{sortie.steps} step{'' if sortie.steps == 1 else 's'}"
+    steps = counted(sortie.steps, "step") if sortie.steps else "steps unknown"
     return f"{_name(view, sortie)} over {sortie.hex}, {steps}, {how}"

@@ -222,12 +222,13 @@ class OpenGame:
         """A report of how things stand, which takes no news out of the next one."""
         opponent = self.seats[seat.side.enemy].address
         self._follow_play()
+        seed = open_seed(self.db, self.row)
         report = Report(
-            briefing=self.game.briefing(seat.side),
+            briefing=self.game.briefing(seat.side, secrets_open=seed is not None),
             first=False,
             whole_map=False,
             seed_hash=commitment(self.row.seed),
-            seed=open_seed(self.db, self.row),
+            seed=seed,
             guessable=self.row.guessable,
             fingerprint=fingerprint(seat.fingerprint),
             echo=echo,

@@ -94,6 +94,7 @@ TOLD = [
     (ev.Restacked(PACT, 3919, "55-1"), "The Pact put 55-1 on top at 3919."),
     (ev.Reorganised(PACT, "split", "55-1", "55-2", 3919, None), "split 55-2 off from 55-1 at 3919"),
     (ev.Sighted(NATO, "55-1", 3919, 9), "You saw 9 steps on 55-1."),
+    (ev.DummiesShown(NATO, ("35-6",)), "35-6 had been a dummy."),
     (ev.DummyRemoved(NATO, "35-6", 4421), "was a dummy, and came off the map (rule 6.42)."),
     (ev.Declined(PACT, Topic.REACT, 3919), "No reserves reacted"),
     (

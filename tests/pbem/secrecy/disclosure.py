@@ -167,7 +167,7 @@ def _disclosed(state, event, viewer, trodden):
             return "losses", _lost([loss])
         case events.Delayed():  # 26.3
             return "interdiction", event.value
-        case events.Launched() if theirs:  # 23.25
+        case events.Launched() if theirs and _in_view(state, event.sortie, viewer):  # 6.32, 25.33
             return "a helicopter in flight", event.sortie.steps
         case events.AntiAircraftFired(killed=True):  # 24.23
             return "flak", event.target, [u.steps == 1 for u in state.surviving([event.target])]
@@ -184,6 +184,11 @@ def _disclosed(state, event, viewer, trodden):
         case events.Planned(shown=True) if viewer is Side.NATO:  # 4.43
             return "the roster", event.plots
     return None
+
+
+def _in_view(state, sortie, viewer):
+    held = state.hexes_held(viewer)
+    return not sortie.helicopter or sortie.hex in held | beside(held)
 
 
 def _from_the_air(fired):
