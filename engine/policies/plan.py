@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine import orders as o
-from engine.hexes import Hex, distance
+from engine.hexes import Hex, distance, within
 from engine.interpreting import groups
 from engine.orders import ALL, Intent
 from engine.state import State
@@ -14,6 +14,8 @@ Numbered = tuple[int, o.Standing]
 
 RESERVE_RADIUS = 2
 """How far round its place a reserve helps, unless its line says `within`."""
+_SMALL_RADIUS = 8
+"""Beyond this, it is quicker to go through the whole map than round a hex."""
 
 
 def lines(book: Iterable[Numbered]) -> list[Numbered]:
@@ -38,8 +40,10 @@ def reaches(area: o.Area, hex_: Hex, radius: int = 0) -> bool:
 
 def hexes_in(state: State, area: o.Area) -> frozenset[Hex]:
     """The hexes of an area that are in play."""
-    near = state.scenario.area if area.radius else state.scenario.area.intersection(area.hexes)
-    return frozenset(hex_ for hex_ in near if reaches(area, hex_))
+    if area.radius > _SMALL_RADIUS:
+        return frozenset(hex_ for hex_ in state.scenario.area if reaches(area, hex_))
+    spend(len(area.hexes) * (1 + area.radius))
+    return state.scenario.area & frozenset().union(*(within(h, area.radius) for h in area.hexes))
 
 
 def names_for(state: State, line: o.Defence, id_: str) -> list[str]:

@@ -67,7 +67,9 @@ def _implied_verb(slots: Slots) -> str:
         return "lay"
     if slots.has_flag("suggested"):
         return "place" if stage is Topic.PLACE else "auto"
-    if progress.heading in _MEANINGS and (clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS):
+    if progress.heading in _MEANINGS and (
+        clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS
+    ):
         return progress.heading
     if not mentions and slots.has_flag("air", "high", "low", "bombing"):
         return "air_strike"

@@ -406,6 +406,7 @@ IN_A_GAME: Wordings = {
     "help": (_HOW,),
     "status": (
         _says(f"{_SHOW}(?:game |current )?(?:status|situation|score)"),
+        _says("(?:show(?: me)?|what(?:'s| is)) (?:my |the )?(?:defen[cs]e plan|defen[cs]e|plan)"),
         _remarks(_about("status|situation|score|position", "game")),
         _remarks("(?:whose|who's) (?:turn|move)(?: is it)?|is it my (?:turn|move)|where are we"),
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.briefing import Problem, Verdict
+from engine.briefing import DryRun, Problem, Verdict
 from engine.serialization import to_json
 from pbem.language.loose.understanding import MailReader, Understanding
 from pbem.language.reading import Reading, Written
@@ -114,8 +114,15 @@ class PlayerMail:
             self._confirm()
         elif acts or tries_command:
             self._judge()
+        elif line_of(reading, Check) and (tried := self._plan_tried()):
+            self._send(CheckResult(self._echo(Verdict()), tried))
         else:
             self._say_no_orders()
+
+    def _plan_tried(self) -> DryRun | None:
+        """The player's defence plan in the likeliest attacks; None if he has no plan."""
+        dry_run = self._game.dry_run(self._seat.side, ())
+        return None if dry_run.defence is None else dry_run
 
     def _settled(self) -> Understanding:
         return self._reader.settle(self._game.tester(self._seat.side, overtaken=self._overtaken))

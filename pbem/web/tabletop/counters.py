@@ -38,7 +38,7 @@ class Counters:
         return {f: self._pictures.number(flag_sprite(f, SCALE)) for f in Flag if f in carried}
 
     def face(self, unit: SeenUnit, view: View) -> int:
-        key = (unit.id, unit.steps, unit.last_seen, unit.used, flags_of(unit, view))
+        key = (unit.id, unit.known_steps, unit.last_seen, unit.used, flags_of(unit, view))
         if key not in self._known:
             shown = appearance_of(unit, view)
             self._known[key] = self.faces.number((unit.id, shown.strength, shown.used, shown.flags))

@@ -31,8 +31,8 @@ RUN_BY = {
 """The test that runs a page's blocks."""
 NOTHING_TO_RUN = {"docs/developing/architecture.md", "docs/reference/archives.md"}
 """Their blocks are diagrams and output."""
-NOT_ORDERS = {"fire = 2", "remove 35-1", "stop if"}
-"""A key of a data file, a moderator's correction, and the start of an order."""
+NOT_ORDERS = {"fire = 2", "remove 35-1", "stop if", "give ground"}
+"""A key of a data file, a moderator's correction, and the starts of two orders."""
 SOURCE_FOLDERS = ("engine", "pbem", "templates", "tests", "tools")
 COMMANDS = dict(interface.commands())
 each_page = pytest.mark.parametrize("page", PAGES)

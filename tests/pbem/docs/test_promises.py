@@ -47,6 +47,7 @@ def offered_words():
     yield from (f"variable: {prefix}{name.upper()}" for name in _Passwords.model_fields)
     yield from (f"order: {word}" for word in order_words())
     yield from (f"word in an order: {word}" for word in keywords().keys() - order_words())
+    yield from ["word in an order: reserve"] * ("reserve" in keywords())  # it can also start one
     in_a_game = {command.words for command in SEAT_COMMANDS}
     yield from (f"mail in a game: {words}" for words in in_a_game - order_words())
     yield from (f"mail to the lobby: {command.words}" for command in PERSON_COMMANDS)

@@ -36,6 +36,8 @@ PRYING = (
     "strike {there} with {own}",
     "react {own}",
     "standing retreat never for {enemy}",
+    "hold {here}",
+    "keep {enemy} for {there}",
     "cancel 1",
     "continue",
     "skip",

@@ -10,8 +10,10 @@ from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.orders import (
     Area,
     Decline,
+    Defence,
     Group,
     IllegalOrder,
+    Intent,
     Lay,
     Mode,
     Moment,
@@ -164,6 +166,9 @@ class Forger:
     def standing_orders(self):
         desk = self.saved.desks[self.owner]
         order = Standing(topic=self.rng.choice(STANDING_TOPICS), mode=Mode.ASK)
+        if (hexes := sorted(self.state.hexes_held(self.owner))) and self.rng.randrange(2):
+            intent = self.rng.choice((Intent.HOLD, Intent.GIVE_GROUND))
+            order = Standing(Defence(intent, places=(Area((self.rng.choice(hexes),), radius=2),)))
         desk.standing_issued += 1
         desk.standing = [*desk.standing[self.rng.randrange(2) :], (desk.standing_issued, order)]
 
