@@ -126,12 +126,10 @@ def balance(tallies):
         own = [game for game in games if game["game"][0] == id_]
         results = [sum(game["winner"] == winner for game in own) for winner in (*Side, None)]
         turns = sum(game["turns"] for game in own)
-        rates = [
-            f"{sum(game[key] for game in own) / turns:.1f}" for key in ("handovers", "combats")
-        ]
-        rows.append([id_, len(own), *results, f"{fmean(g['margin'] for g in own):+.1f}", *rates])
+        rate = f"{sum(game['combats'] for game in own) / turns:.1f}"
+        rows.append([id_, len(own), *results, f"{fmean(g['margin'] for g in own):+.1f}", rate])
     head = ["Scenario", "Games", "NATO wins", "Pact wins", "Draws", "NATO's mean margin"]
-    return _table([*head, "Hand-overs per turn", "Combats per turn"], rows)
+    return _table([*head, "Combats per turn"], rows)
 
 
 def main():

@@ -55,12 +55,12 @@ def complete(
     """
     spend(4 * len(lines))
     mail = Completed([Line(line.order, line.number or n) for n, line in enumerate(lines, 1)])
-    _drop_undecided(mail)
+    postponed = _drop_undecided(mail)
     moves = (line for line in mail.lines if _is_a_move(line.order))
     first = next((line for line in moves if not isinstance(line.order, o.MarchOn)), None)
     if first is None or state.tracks.phase is Phase.SETUP:
         return mail
-    if ahead:
+    if ahead or (postponed and topic_of(first.order) is not Topic.ACTIVATE):
         _seal(state, side, mail, first)
     elif decision and decision.topic is Topic.PLAN and isinstance(first.order, o.Activate):
         _add_plan(state, mail, first, looked_after)
@@ -72,30 +72,31 @@ def _is_a_move(order: Order) -> bool:
     return isinstance(order, o.Next | o.Word) or topic_of(order) is not None
 
 
-def _drop_undecided(mail: Completed) -> None:
+def _drop_undecided(mail: Completed) -> bool:
     """Take out each activation that is only `undecided`, and then the lines that decline the rest.
 
-    Whoever will be asked again need not give up his reserve moves yet.
+    Whoever will be asked again need not give up his reserve moves yet. Returns whether any
+    activation was taken out.
     """
     moves = [line for line in mail.lines if _is_a_move(line.order) or line.order.reorganises]
-    gone, left = {line.number for line in moves if line.order == UNDECIDED}, []
+    gone, left = {id(line) for line in moves if line.order == UNDECIDED}, []
     for index, line in enumerate(moves):
         below = moves[index + 1 : index + 3]
         orders = [each.order for each in below]
         if not isinstance(line.order, o.Activate) or orders[:1] != [UNDECIDED]:
             continue
         if orders[1:] == [line_roles.END]:
-            gone.add(below[1].number)
+            gone.add(id(below[1]))
         elif orders[1:] and not (isinstance(orders[1], o.Activate) or orders[1] in _ROUTINE):
             continue
-        gone.add(line.number)
+        gone.add(id(line))
         left.append(line.order.formation)
     if left:
-        gone |= {line.number for line in moves if line.order in _ROUTINE}
+        gone |= {id(line) for line in moves if line.order in _ROUTINE}
         reason = f"You left {listed(left)} undecided, so you will be asked when the time comes"
         mail.warnings.append(Problem(None, reason))
-    if gone:
-        mail.lines = [line for line in mail.lines if line.number not in gone]
+    mail.lines = [line for line in mail.lines if id(line) not in gone]
+    return bool(left)
 
 
 def _seal(state: State, side: Side, mail: Completed, first: Line) -> None:

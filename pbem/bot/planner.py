@@ -19,8 +19,6 @@ from pbem.bot.activations import ALL_GUNS, open_activation
 from pbem.bot.demolition import Demolisher
 from pbem.bot.mail_draft import DRAFTED, MailDraft
 
-_NO_RESERVES = Decline(Topic.REDEPLOY)
-
 
 @dataclass(frozen=True)
 class Level:
@@ -69,14 +67,19 @@ def invited_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
     reserves_written = False
     while (topic := draft.wait()) in topics and draft.state.tracks.turn == turn:
         if topic is Topic.ENGINEER and not reserves_written:
-            draft.orders += [Next(Moment.RESERVE)] * bool(draft.orders) + [_NO_RESERVES]
+            _decline_reserves(draft)
         if draft.orders:
             draft.seal()
         _write_move(level, draft, rng)
         reserves_written |= topic is not Topic.ACTIVATE
     if invited.reserves and not reserves_written and topic is not None:
-        draft.orders += [Next(Moment.RESERVE)] * bool(draft.orders) + [_NO_RESERVES]
+        _decline_reserves(draft)
     return [*draft.orders, *invited.defence]
+
+
+def _decline_reserves(draft: MailDraft) -> None:
+    """Keep the report's `redeploy none`, although the draft foresees no such question."""
+    draft.orders += [Next(Moment.RESERVE)] * bool(draft.orders) + [Decline(Topic.REDEPLOY)]
 
 
 def _goes_on(briefing: Briefing) -> bool:

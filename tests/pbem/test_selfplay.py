@@ -166,6 +166,25 @@ def test_players_that_fight_need_few_handovers(standing, most):
 
 
 @pytest.mark.soak
+@pytest.mark.parametrize(
+    ("id_", "seeds", "most"), [("20.1", 20, 2.5), ("20.2", 10, 4.5), ("31.6", 5, 4.0)]
+)
+def test_players_who_write_what_is_invited_seldom_wait(id_, seeds, most):
+    totals = games(id_, range(1, seeds + 1), PLAIN).totals()
+    assert totals["combats"] >= 0.8 * totals["game_turns"]
+    assert totals["waits"] <= most * totals["game_turns"]
+
+
+@pytest.mark.soak
+def test_writing_ahead_costs_at_most_two_points_a_game():
+    as_nato, as_pact = (
+        games("20.1", range(1, 31), PLAIN | {side.enemy: "auto"}).totals()["margin"]
+        for side in Side
+    )
+    assert (as_nato - as_pact) / 60 >= -2
+
+
+@pytest.mark.soak
 @pytest.mark.parametrize("side", Side)
 def test_the_bot_does_better_than_chance(side):
     margin = games("20.1", range(1, 11), RANDOM | {side: "bot"}).totals()["margin"]

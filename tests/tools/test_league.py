@@ -17,7 +17,7 @@ def test_ties_and_failures_are_not_better_and_half_a_pair_is_left_out():
 
 def test_the_balance_is_of_finished_games_between_bots():
     def tally(player, winner, margin, error=None):
-        counts = {"turns": 5, "handovers": 20, "combats": 6}
+        counts = {"turns": 5, "combats": 6}
         return {
             "game": ["20.1", player, 1],
             "winner": winner,
@@ -27,9 +27,7 @@ def test_the_balance_is_of_finished_games_between_bots():
 
     tallies = [tally("bot", "pact", -9), tally("bot", None, 2), tally("random", "nato", 30)]
     tallies.append(tally("bot", None, 0, "Refused"))
-    assert league.balance(tallies).splitlines()[2:] == [
-        "| 20.1 | 2 | 0 | 1 | 1 | -3.5 | 4.0 | 1.2 |"
-    ]
+    assert league.balance(tallies).splitlines()[2:] == ["| 20.1 | 2 | 0 | 1 | 1 | -3.5 | 1.2 |"]
 
 
 @pytest.mark.slow

@@ -88,12 +88,13 @@ def test_a_move_that_is_over_is_not_taken_for_the_next_turns():
     assert war.refused(NATO, FIRST).fix
 
 
+@pytest.mark.parametrize("reserves", ["redeploy none", "redeploy auto"])
 @pytest.mark.parametrize("side", [NATO, PACT])
-def test_the_skeleton_sent_back_unchanged_gives_no_order(side):
+def test_the_skeleton_sent_back_unchanged_gives_no_order(side, reserves):
     war = opening()
     before = war.game.save()
     blocks = (f"activate {id_}; undecided; end" for id_ in invited(war, side).formations)
-    (warning,) = war.send(side, "; ".join([*blocks, "redeploy none"])).verdict.warnings
+    (warning,) = war.send(side, "; ".join([*blocks, reserves])).verdict.warnings
     assert "undecided" in warning.reason
     assert war.game.save() == before
 
@@ -108,6 +109,20 @@ def test_what_is_left_undecided_is_asked_in_its_time(left, edited):
     assert sealed(war) == [SECOND]
     war.send(PACT, PACT_TURN.format(3619))
     assert (war["36-1"].hex, war.asked) == (5422, (NATO, "activate"))
+
+
+def test_reserve_moves_below_undecided_activations_wait_for_their_phase():
+    war = field(*UNITS, first=NATO, points=(1, 0))
+    war.send(NATO, "activate 35; undecided; end; redeploy 36-1 to 5420")
+    assert (sealed(war), war.asked) == (["redeploy 36-1 to 5420"], (NATO, "activate"))
+
+
+@pytest.mark.parametrize("mission", ["sit 36", "march 36 to 5430 until arrival"])
+def test_a_lasting_order_may_take_the_place_of_undecided(mission):
+    war = opening()
+    war.send(NATO, f"activate 36; {mission}; end; {FIRST}; redeploy none")
+    war.send(PACT, PACT_TURN.format(3619) + "; redeploy none")
+    assert (war.game.turn, invited(war, NATO).formations) == (2, ("35",))
 
 
 def test_a_plan_that_is_left_out_is_made_from_the_missions():
