@@ -168,8 +168,16 @@ def _of_all(view: View, wanted: Sequence[Subject]) -> Coverage:
 
 
 def _close_up_of_question(view: View, hexes: Sequence[Hex], others: Sequence[Subject]) -> _Chosen:
-    """A close-up of the first hex, with as many of the rest as fit, and then of the others."""
+    """A close-up of the first hex, with as many of the rest as fit.
+
+    Any choice that is left goes to the ground and own units near it, and then to the `others`.
+    """
     wanted = [subjects.surrounded(view, hexes[0], 10**8), *(Subject([h], 10**4) for h in hexes)]
+    helpers = within(hexes[0], 3).intersection(hotspots.held_by(view, view.side))
+    wanted += [
+        subjects.surrounded(view, hexes[0], 200, 2),
+        *(Subject([h], 50) for h in sorted(helpers)),
+    ]
     wanted += [*others, *subjects.counters(view)]
     core = [*wanted[0].hexes, *hexes]
     scale = WIDE if framing.fits(core, WIDE) and not framing.fits(core, CLOSE) else CLOSE

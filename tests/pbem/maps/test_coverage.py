@@ -49,6 +49,11 @@ def test_a_question_gets_the_first_close_up_whatever_else_happened():
     assert (first.place, first.fights, second.fights) == ("Werneck", (), (1,))
 
 
+def test_an_old_fight_does_not_pull_a_question_away_from_the_units_that_could_help():
+    position = asked(Topic.REACT, unit("35-1", 4019), unit("35-2", 4022), at=4019)
+    assert shows(of_report(position, [fired(4016)]).frames[0], 4022, *within(4019, 2))
+
+
 def test_an_attack_shows_its_objective_and_then_the_group_that_is_to_move():
     mission = Mission(Side.NATO, Activity.HASTY, objective=4019, units=["35-1"])
     objective, group, _ = of_report(
