@@ -333,10 +333,6 @@ class Threat:
     attackers: tuple[Attacker, ...]
 
     @property
-    def steps(self) -> int:
-        return sum(each.steps for each in self.attackers)
-
-    @property
     def this_turn(self) -> bool:
         return any(each.this_turn for each in self.attackers)
 

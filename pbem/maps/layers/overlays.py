@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from engine.briefing import Cover, Threats
+from engine.briefing import Cover, Threat, Threats
 from engine.hexes import Hex
 from engine.phrases import counted
 from engine.view import View
@@ -38,10 +38,15 @@ def draw_threats(canvas: Canvas, view: View, threats: Threats) -> None:
 def list_threats(canvas: Canvas, threats: Threats) -> list[Sprite]:
     """The steps that could attack each threatened hex in a close-up, to print under the map."""
     return [
-        in_a_row([lead_in(f"{each.hex}"), caption(f"by {counted(each.steps, 'step')}")], 5)
+        in_a_row([lead_in(f"{each.hex}"), caption(f"by {counted(_soonest(each), 'step')}")], 5)
         for each in threats.targets
         if canvas.shows(each.hex) and not canvas.scale.overview
     ]
+
+
+def _soonest(threat: Threat) -> int:
+    """The steps that can attack a hex this turn or, if none can, next turn."""
+    return sum(each.steps for each in threat.attackers if each.this_turn is threat.this_turn)
 
 
 def draw_cover(canvas: Canvas, view: View, cover: Cover) -> None:

@@ -21,8 +21,9 @@ def test_the_text_alone_says_who_can_attack_and_what_the_guns_reach():
     threatened, covered = map(
         text_words, mails(Sketcher(), *OWN, "55-1 5024 7", "60-1 5021 4 used")
     )
-    assert "5025: your 35-1. Up to about" in threatened
-    assert "This turn: an assault by 55-1. Next turn:" in threatened
+    assert "5025: 7 steps this turn. Assault: 55-1." in threatened
+    later, _ = map(text_words, mails(Sketcher(), *OWN, "55-1 5023 4 used"))
+    assert "but not before next turn" in later and "steps next turn. Assault: 55-1." in later
     assert "1 of your 2 guns can fire." in covered
     assert "35-a2 has fired." in covered and "35-hq at 5027, range 10." in covered
     assert "5024 3" in covered and "5021 about" in covered
