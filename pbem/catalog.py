@@ -6,13 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import resources
 from importlib.resources.abc import Traversable
+from itertools import takewhile
 from pathlib import Path
 
 from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
 from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.without_advanced_rules import VARIANT_SUFFIX
 from engine.scenario import Blank, Lesson, Scenario
+from pbem.language.cleaning import uncommented
+from pbem.language.names import Names
 from pbem.language.reader import read_orders
+from pbem.language.words.lexicon import NOT_UNDERSTOOD, Kind
+from pbem.language.words.tagging import tags_of
 from pbem.lessons.choosing import filled
 from pbem.text_files import saved_toml, small_file
 
@@ -158,10 +163,15 @@ def _check_lesson_mail(scenario: Scenario, lesson: Lesson, mail: str, key: Key) 
     own = (each.id for each in scenario.forces.counters.values() if each.side is lesson.side)
     sample = dict.fromkeys(Blank, str(min(scenario.area))) | {Blank.UNIT: next(own, "")}
     reading = read_orders(filled(mail, sample), scenario.board, scenario.forces)
-    for problem in reading.errors:
-        raise key.error(f"Line {problem.line}: {problem.reason}. {problem.advice}".rstrip(": "))
+    names, loose = Names(scenario.board, scenario.forces), {each.line for each in reading.errors}
     for line in reading.written:
         if line.ignored:
             raise key.error(f"{quoted(line.text)} is no order. Correct it, or put # before it.")
-    if not reading.lines:
+        # What plain words mean depends on the position, so only the words can be checked here.
+        tags = tags_of(uncommented(line.text), names) if line.number in loose else []
+        for tag in takewhile(lambda tag: tag.kind is not Kind.IF, tags):
+            if tag.slip or tag.kind in NOT_UNDERSTOOD:
+                fault = tag.slip or f"{quoted(tag.text)} is not understood"
+                raise key.error(f"Line {line.number}: {fault}. Correct it.")
+    if not (reading.lines or loose):
         raise key.error("This has no order that answers the question. Add one.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.briefing import Briefing, Problem, SealedBlock
+from engine.briefing import Briefing, Problem, SealedBlock, Verdict
 from engine.order_queue import line_roles, receiving, whole_turn
 from engine.order_queue.pending import Block, Lasting, PendingOrders, QueuedLine, Setback
 from engine.order_queue.rehearsal import rehearse
@@ -14,16 +14,24 @@ from engine.visibility.assumed import assume
 _MOST_CORRECTIONS = 6
 
 
-def errors(briefing: Briefing, orders: Sequence[Order]) -> list[Problem]:
-    """The problems for which the referee would refuse these orders."""
+def verdict(briefing: Briefing, lines: Sequence[Line]) -> Verdict:
+    """What the referee would find in these lines."""
     view, pending = briefing.view, _pending_orders(briefing)
-    lines = [Line(order, number) for number, order in enumerate(orders, 1)]
     state, side, decision = assume(view), view.side, view.decision
     mail = whole_turn.complete(state, side, decision, lines, ahead=decision is None)
     slips = mail.errors + receiving.receive(
         pending, state, side, decision, mail.lines, overtaken=False
     )
-    return slips or rehearse(view, pending).errors
+    if slips:
+        return Verdict(tuple(slips))
+    found = rehearse(view, pending)
+    return Verdict(tuple(found.errors), (*found.warnings, *mail.warnings))
+
+
+def errors(briefing: Briefing, orders: Sequence[Order]) -> list[Problem]:
+    """The problems for which the referee would refuse these orders."""
+    lines = [Line(order, number) for number, order in enumerate(orders, 1)]
+    return list(verdict(briefing, lines).errors)
 
 
 def corrected(briefing: Briefing, orders: Sequence[Order]) -> list[Order] | None:

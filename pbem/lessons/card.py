@@ -13,4 +13,4 @@ class Card:
     text: tuple[str, ...]
     requests: tuple[str, ...]
     answer: tuple[str, ...]
-    """The lines of a mail that answers the report's question, and is legal."""
+    """The lines of a mail that answers the report's question, and would run at once."""

@@ -1,6 +1,7 @@
 """The lesson for a report. It depends only on the side's own briefings."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from itertools import islice, product
 
 from engine.briefing import Briefing
@@ -8,8 +9,8 @@ from engine.events import Fired
 from engine.hexes import distance
 from engine.scenario import Blank, Cue, Lesson
 from engine.view import View
-from pbem.bot.self_check import errors
-from pbem.language.reader import read_orders
+from pbem.bot.self_check import verdict
+from pbem.language.loose.understanding import MailReader
 from pbem.lessons.card import Card
 
 _MOST_TRIES = 12
@@ -17,7 +18,7 @@ _MOST_TRIES = 12
 
 
 def next_card(briefing: Briefing, taught: Collection[str]) -> Card | None:
-    """The first lesson that is due, has a title not yet `taught`, and has a legal answer."""
+    """The first lesson that is due, has a title not yet `taught`, and has a sound answer."""
     lessons = (each for each in briefing.view.scenario.lessons if each.title not in taught)
     cards = (_card(briefing, each, len(taught) + 1) for each in lessons if _is_due(each, briefing))
     return next(filter(None, cards), None)
@@ -40,7 +41,7 @@ def _card(briefing: Briefing, lesson: Lesson, number: int) -> Card | None:
         whole = " ".join((mail, *lesson.requests, *lesson.text))
         for filling in islice(fillings(briefing.view, whole), _MOST_TRIES):
             answer = filled(mail, filling)
-            if question is None or _is_legal(briefing, answer):
+            if question is None or _is_accepted(briefing, answer):
                 return Card(
                     title=lesson.title,
                     number=None if lesson.repeats else number,
@@ -51,11 +52,10 @@ def _card(briefing: Briefing, lesson: Lesson, number: int) -> Card | None:
     return None
 
 
-def _is_legal(briefing: Briefing, mail: str) -> bool:
-    scenario = briefing.view.scenario
-    reading = read_orders(mail, scenario.board, scenario.forces)
-    orders = [line.order for line in reading.lines]
-    return bool(orders) and not reading.errors and not errors(briefing, orders)
+def _is_accepted(briefing: Briefing, mail: str) -> bool:
+    """Whether the mail would run at once. One that wastes an attack is only proposed."""
+    read = MailReader(mail, briefing.view).settle(partial(verdict, briefing))
+    return bool(read.orders.lines) and not (read.verdict.errors or read.proposed)
 
 
 Filling = Mapping[Blank, str]
