@@ -144,7 +144,8 @@ def test_every_topic_is_asked_first_in_both_parts(topic, side):
     assert asked.endswith("?")
     assert text_words(mail).startswith(f"Your move. {asked}")
     assert html_words(mail).startswith(f"Your move. {asked}")
-    how = "end" if topic is Topic.MISSION else topic
+    plain = {Topic.MARCH: "GROUP to", Topic.REDEPLOY: "GROUP to", Topic.ACTIVATE: "GROUP to"}
+    how = "end" if topic is Topic.MISSION else plain.get(topic, topic)
     assert f'"{how}' in mail.text.partition("Your forces")[0]
 
 
@@ -383,11 +384,13 @@ def test_every_order_that_a_question_shows_can_be_read(topic):
     blanks |= {"BRIDGE": "Volkach", "FORMATION": "35", "REGIMENT": "55", "DIVISION": "20g"}
     blanks |= {"GUNS": "35-a1", "GUN": "35-a1", "HQ": "3m-hq", "ENGINEER": "35-e1"}
     blanks |= {"HELICOPTER": "ah64-1", "WORD": "strike"}
+    clauses, verbs = ("steps", "via", "hq", "from"), {"GROUP": "march ", "UNIT": "place "}
     scenario = advanced.SCENARIO
     page = tree(render(report(advanced.asking(topic, NATO), first=topic is Topic.PLACE)))
     crib = {line.form for line in order_help.crib(advanced=True)}
     for shown in page.xpath("//code/text()"):
-        if " " in shown and shown not in crib and shown.split()[0] not in ("steps", "via", "hq"):
+        if " " in shown and shown not in crib and shown.split()[0] not in clauses:
             line = " ".join(blanks.get(word, word) for word in shown.split())
+            line = verbs.get(shown.split()[0], "") + line
             reading = read_orders(line, scenario.board, scenario.forces)
             assert reading.lines or reading.requests, shown

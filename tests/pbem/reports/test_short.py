@@ -151,7 +151,7 @@ def test_reports_full_beside_orders_brings_one_mail(game):
 
 @on_sqlite
 def test_a_crib_stays_until_the_player_himself_has_used_that_order(host):
-    march, end = '"march GROUP to HEX" moves', '"end" closes'
+    march, end = '"GROUP to HEX" marches', '"end" closes'
     host.start(scenario="tutorial")
     host.serve()
     host.write(hosting.NATO, "place rest\nend\ndig none")
@@ -159,8 +159,8 @@ def test_a_crib_stays_until_the_player_himself_has_used_that_order(host):
     asked = to_nato(host.write(hosting.PACT, "plan all none"))
     assert asked.says(march) and not asked.says(end)
     assert to_nato(host.write(hosting.NATO, "activate 36\nmarch 36-1 to 9999")).says(march)
-    after = to_nato(host.write(hosting.NATO, "activate 36\nmarch 36-1 toward Estenfeld"))
-    assert not after.says(march) and after.says('"hasty HEX with GROUP" attacks')
+    after = to_nato(host.write(hosting.NATO, "36-1 toward Estenfeld"))
+    assert not after.says(march) and after.says('"hasty HEX with GROUP" moves')
     assert to_nato(host.write(hosting.NATO, "status")).says(march)
 
 
