@@ -117,6 +117,7 @@ def test_twins_that_differ_only_in_the_enemys_secrets_give_the_same_answer():
         "attack 55-1 with 35-1",
         "35-1 assaults the BMPs",
         "35-1 to 3719",
+        "35-3 to 4220, done",
         "hasty 3720 with 35",
     ]
     verdicts = set()
