@@ -16,6 +16,23 @@ SET_UP, PLAN, ENTRY, SCREEN, ATTACK, ANSWER = re.findall(
 )
 
 
+SKELETON, EDITED = re.findall(
+    r"```text\n(.*?)```", GUIDE.partition("## A whole turn")[2], re.DOTALL
+)[:2]
+
+
+def test_the_whole_turn_can_be_sent_before_the_pact_moves():
+    war = scenario_war("20.1")
+    for side, mail in ((NATO, SET_UP), (PACT, PLAN), (NATO, SKELETON)):
+        war.send(side, mail)
+    assert war.game.briefing(NATO).sealed == ()
+    war.send(NATO, EDITED)
+    before = war["35-4"].hex
+    war.send(PACT, ENTRY)
+    assert war["35-4"].hex != before
+    assert (war.game.turn, war.asked) == (2, (PACT, "plan"))
+
+
 def play(*, standing):
     war = scenario_war("20.1")
     war.send(NATO, SET_UP)
