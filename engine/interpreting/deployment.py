@@ -193,9 +193,8 @@ def _place_pool(state: State, order: Place, waiting: Waiting, id_: str, steps: i
         if not deployment.in_tether(state, contingent, hex_):
             continue
         stack = [*state.stack(hex_), Unit(state.scenario.forces.counters[id_], hex_, steps)]
-        if not stacking.masked_by_designation(stack) and allowed(
-            deployment.check_placement, state, contingent.side, placement
-        ):
+        masks = len(hexes) > 1 and stacking.masked_by_designation(stack)
+        if not masks and allowed(deployment.check_placement, state, contingent.side, placement):
             return placement
     raise IllegalOrder("19.12", f"The set-up area has no room for {id_}")
 

@@ -15,6 +15,7 @@ from engine.hexes import distance
 from pbem.maps.hotspots import held_by
 from pbem.reports.layout import ReplyLinks
 from pbem.web.pad.page import order_pad
+from tests.engine.harness import field
 from tests.pbem.web.pad.positions import LINKS, errors_in, lines_of, pad_in, pad_of, questions
 from tests.support.hosting import NATO, PACT, who_got_what
 
@@ -107,6 +108,15 @@ def played(game, text):
     assert not receipt.verdict.errors, text
     assert receipt.played
     return events
+
+
+def test_a_stack_under_fire_is_turned_with_one_tap(opened):
+    war = field("55-1 3820 9", "1/3-1 4019 5", active="20g", plan={"55": "hasty"}, real_map=True)
+    war.send(Side.PACT, "standing halt ask; hasty with 55; move 55-1 to 4020 via 3919")
+    with opened(pad_of(war.game), "phone") as pad:
+        pad.tap(3719)
+        war.send(Side.PACT, pad.orders)
+    assert war["55-1"].hex == 3719
 
 
 def test_a_mailed_pad_writes_a_mail_that_the_referee_runs(game, opened):
