@@ -1,7 +1,7 @@
 """Collects the errors and warnings that a rehearsal finds in a mail."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.advice.options import has_choice
 from engine.briefing import Problem
@@ -54,7 +54,9 @@ class ProblemCollector:
         if entry.number and entry.number not in self.failed and not follows:
             self.failed.add(entry.number)
             found = self.warnings if self._unsure(failure, decision) else self.errors
-            found.append(problem(entry, failure.error))
+            unlikely = self.sealed and failure.error.curable is CuredBy.TIME
+            wasteful = unlikely and topic_of(entry.order) in (*MAIN_TOPICS, Topic.MOVE)
+            found.append(replace(problem(entry, failure.error), wasteful=wasteful))
         self.muddled = topic is Topic.PLACE or topic not in MAIN_TOPICS
 
     def _unsure(self, failure: LineFailed, decision: Decision) -> bool:

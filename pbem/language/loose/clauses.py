@@ -95,7 +95,8 @@ class _Cutter:
             case Spot():
                 self._spot(phrase)
             case Amount():
-                if self.joint and isinstance(following, Units) and self.clause.units:
+                again = self.clause.amounts and isinstance(following, Spot)
+                if self.joint and (again or isinstance(following, Units)) and self.clause.units:
                     self._open()
                 self.clause.amounts.append(phrase)
         self.last, self.joint = phrase, ""
@@ -204,6 +205,9 @@ def _completed(clauses: list[Clause]) -> list[Clause]:
     done: list[Clause] = []
     for clause in clauses:
         before = done[-1] if done else None
+        if before and before.amounts and clause.amounts and clause.spots and not clause.units:
+            kinds = (m for units in before.units for m in units.mentions if not m.id)
+            clause.units = [Units("", [replace(mention, where=None)]) for mention in kinds]
         if before and _goes_on(before, clause):
             continue
         if before and not clause.verbs and not clause.nots and before.verb_first:

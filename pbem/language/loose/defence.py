@@ -34,6 +34,10 @@ def hold(slots: Slots) -> list[str]:
         return ground.plan(slots)
     if progress.stage == "halt" and not progress.answered:
         return ground.halt(slots)
+    if progress.stage is Topic.BLOW and not clause.spots:  # "leave them all standing"
+        slots.drop([mention for mention in mentions if not (mention.id or mention.type)])
+        slots.flag("bridges")
+        return ["blow none"]
     if progress.placing and mentions:
         return ground.move(slots)
     clause.spots = [spot for spot in clause.spots if spot.tag.kind is not Kind.GROUP]

@@ -155,7 +155,7 @@ def plan(slots: Slots) -> list[str]:
         return ["plan none"]
     names = [
         slots.finder.formation(mention, lambda id_: formations[id_].regiment)
-        or " ".join(slots.resolved([mention]))
+        or " ".join(_regiments(slots, slots.resolved([mention])))
         for mention in slots.mentions("", "with", "for", "of")
     ]
     group = slots.group(
@@ -163,6 +163,11 @@ def plan(slots: Slots) -> list[str]:
         or list(progress.group.names if progress.heading == "units" and progress.group else ())
     )
     return [f"plan {group} {mission}" for mission in missions]
+
+
+def _regiments(slots: Slots, names: list[str]) -> list[str]:
+    counters = slots.state.scenario.forces.counters
+    return list(dict.fromkeys(counters[n].formation.id if n in counters else n for n in names))
 
 
 def attack(slots: Slots) -> list[str]:
@@ -266,9 +271,7 @@ def _activities(slots: Slots, names: list[str]) -> list[str]:
     if said - {"attack"}:
         return sorted(said - {"attack"})
     if slots.progress.side is Side.PACT and slots.progress.stage in MAIN_TOPICS - {Topic.PLAN}:
-        counters = slots.state.scenario.forces.counters
-        regiments = {counters[n].formation.id if n in counters else n for n in names}
-        plotted = {slots.state.plan.get(id_) for id_ in regiments} - {None}
+        plotted = {slots.state.plan.get(id_) for id_ in _regiments(slots, names)} - {None}
         if plotted == {Activity.HASTY}:
             return ["hasty"]
     return ["assault", "hasty"]

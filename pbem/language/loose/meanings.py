@@ -20,6 +20,7 @@ _DECLINED = {
     **dict.fromkeys(("demolish", "bridge", "bridges"), Topic.BLOW),
     "reserve": Topic.REDEPLOY,
     "mines": Topic.LAY,
+    **dict.fromkeys(("sweep", "obstruct", "unblock"), Topic.ENGINEER),
     "air_strike": Topic.STRIKE,
     "artillery": Topic.SUPPORT,
     "helicopter": Topic.HELI,
@@ -46,7 +47,10 @@ def meanings(slots: Slots) -> list[str]:
         found = _refusal(slots)
     else:
         verb = clause.verb if clause.verb not in ("", "use") else _implied_verb(slots)
-        found = _MEANINGS[verb](slots)
+        mentions = slots.peek()
+        aids = [mention for mention in mentions if slots.finder.is_support(mention)]
+        only_fire = aids and all(m in aids or slots.finder.is_enemy(m) for m in mentions)
+        found = _MEANINGS["fire" if verb == "attack" and only_fire else verb](slots)
     return [f"standing {line} {scope}" for line in found] if standing else found
 
 
@@ -71,8 +75,11 @@ def _implied_verb(slots: Slots) -> str:
         clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS
     ):
         return progress.heading
-    if not mentions and slots.has_flag("air", "high", "low", "bombing"):
+    points = any(amount.measure == "points" for amount in clause.amounts)
+    if not mentions and (points or slots.has_flag("air", "high", "low", "bombing")):
         return "air_strike"
+    if progress.asked and stage is Topic.BLOW and not any(m.id or m.type for m in mentions):
+        return "blow"
     if stage in SETUP_TOPICS - {Topic.MARCH}:
         return "place" if mentions and progress.placing else stage.value
     if mentions and all(map(finder.is_support, mentions)):

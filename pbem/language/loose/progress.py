@@ -194,7 +194,7 @@ class Progress:
         return isinstance(order, o.Activate | o.Plan) or order == o.Decline(Topic.REDEPLOY)
 
     def _needs_activation(self, order: o.Order | Stay) -> bool:
-        if isinstance(order, Stay):
+        if isinstance(order, Stay | o.MarchOn):
             return self.stage is Topic.ACTIVATE and self.asked is not None and bool(self.ready)
         if isinstance(order, o.Move):
             return order.verb in (Topic.MARCH, Topic.MOVE)
@@ -214,6 +214,8 @@ class Progress:
             self.attacks.append(order)
         elif line_roles.is_main(order) and not self._moves_attackers(order):
             self.attack = None
+        if isinstance(order, o.Strike):
+            self.hex = order.hex
         if isinstance(order, o.Move | o.Fly | o.Attack | o.Place) and order.group:
             self._note_units(order, order.group)
 

@@ -40,6 +40,7 @@ class Slots:
         """The hexes that mentions say their units are in, by the mention's identity."""
         self._drop_second_names()
         self._locate()
+        self._pronoun_as_hex()
         if clause.verb not in ("kill", "flak", "jam") and progress.stage not in ("kill", "flak"):
             self._enemies_as_hexes()
         hexes = (self.hexes(s) for s in clause.spots if s.tag.kind in (Kind.HEX, Kind.PLACE))
@@ -285,6 +286,26 @@ class Slots:
                 if own or (self.finder.enemies(mention, hexes) and self._is_target(units, mention)):
                     self._located[id(mention)] = hexes
                     self.clause.spots.remove(where)
+
+    def _pronoun_as_hex(self) -> None:
+        """Read the "it" of "55 assaults it" as the last hex named, and drop a bare "the enemy"."""
+        clause = self.clause
+        bare = [
+            mention
+            for units in clause.units
+            for mention in units.mentions
+            if not (
+                mention.id or mention.type or mention.formations or id(mention) in self._located
+            )
+        ]
+        self.drop([mention for mention in bare if "enemy" in mention.words])
+        aimed = [u for u in clause.units if u.link in ("", "on", "at") and u.mentions[0] in bare]
+        others = [units for units in clause.units if units not in aimed[-1:]]
+        if clause.verb in _FIRING and aimed and others and aimed[-1].text in ("it", "them"):
+            is_subject = aimed[-1] is clause.units[0] and not clause.verb_first
+            if self.progress.hex and not is_subject and clause.verb != "fire":
+                clause.units = others
+                self.add_hex("on", aimed[-1].text, [self.progress.hex])
 
     def _is_target(self, units: Units, mention: Mention) -> bool:
         clause = self.clause

@@ -8,6 +8,7 @@ from engine.rules import bridges, setup
 from pbem.language.loose.bridges import bridges_named
 from pbem.language.loose.mentions import Missing
 from pbem.language.loose.slots import ACTING, AIMING, Slots
+from pbem.language.words.lexicon import Kind
 
 _ANYWHERE = (*AIMING, "from", "between", "along", "for")
 
@@ -48,6 +49,8 @@ def blow(slots: Slots) -> list[str]:
     state, progress = slots.state, slots.progress
     asked = progress.asked is not None and progress.asked.topic is Topic.BLOW
     likely = setup.blowable(state) if asked else bridges.charged(state)
+    if [mention.words for mention in slots.peek()] in ([{"them"}], [{"them", "all"}]):
+        slots.peek()[0].words = {"all"}
     spared = slots.spots("except")
     spots = slots.spots(*_ANYWHERE)
     if not spots and not spared:
@@ -63,8 +66,7 @@ def blow(slots: Slots) -> list[str]:
         slots.everything()
         left_out = bridges_named(slots, spared, likely)
         named = [name for name in named if name not in left_out]
-    by_engineer = slots.peek() or (progress.after_missions and state.scenario.advanced)
-    if by_engineer:
+    if state.scenario.advanced and (slots.peek() or progress.after_missions):
         worker = _worker(slots)
         return ["\n".join(f"demolish {name} {worker}" for name in named)]
     return [" ".join(["blow", *named]) if named else "blow none"]
@@ -83,6 +85,7 @@ def _sites(slots: Slots, words: str) -> list[str]:
     progress, counters = slots.progress, slots.state.scenario.forces.counters
     slots.flag("mines")
     spots = slots.spots(*AIMING, "from")
+    spots = [spot for spot in spots if spot.tag.kind is not Kind.GROUP or not slots.peek()]
     names = slots.units() or ([] if spots else slots.actors())
     if names == [ALL] and words == "dig" and not spots:
         return ["dig all"]

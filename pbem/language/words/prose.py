@@ -6,7 +6,7 @@ prose names no counter, hex or place, and uses no order verb as a verb.
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pbem.language.spelling import is_slip
 from pbem.language.syntax import keywords, order_words
@@ -63,8 +63,12 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
         return False
     if any(verb.value in _SELDOM_PROSE for verb in verbs):
         return not (titled and (unknown > 1 or words[0].text == "react"))
+    everyone = any(tag.text in ("all", "rest", "everyone", "everything") for tag in words[:3])
     if talk:
-        return False
+        commands = words[0] in verbs or any(
+            a.kind is Kind.CHAT and b in verbs for a, b in pairwise(words)
+        )
+        return (commands and (everyone or Kind.TYPE in kinds)) or words[0].text == "rest"
     if not unknown:
         return bool(verbs) or not set(kinds) <= {Kind.LINK, Kind.NUMBER, Kind.PURPOSE, Kind.VERB}
     if len(tags) < 5 and _is_mistyped(tags, words):
@@ -73,7 +77,7 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
         return False
     if Kind.TYPE in kinds or Kind.FORMATION in kinds:
         return True
-    telling = bool(verbs) or Kind.FLAG in kinds or any(t.text in ("all", "rest") for t in words)
+    telling = bool(verbs) or Kind.FLAG in kinds or everyone
     describes = any(tag.text in ("is", "are") for tag in tags)
     return (unknown == 1 and telling and len(tags) < 6 and not describes) or _qualifies(words)
 
