@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pbem.catalog import Catalog
 from pbem.language.reader import normalised_orders, read_orders
+from tests.pbem.language.positions import POSITIONS, SAMPLES, position, read
 from pbem.mail.compose import Heading, Rendered, compose
 from pbem.mail.reading.authenticity import authenticity
 from pbem.mail.reading.incoming import read_mail
@@ -71,12 +72,22 @@ def orders(data):
     assert all(error.reason and error.line in (None, *numbers) for error in reading.errors)
     assert all(line.number in numbers for line in reading.lines)
     normalised_orders(text)
+    name = list(POSITIONS)[len(data) % len(POSITIONS)]
+    found = read(name, text).understanding
+    assert all(problem.reason for problem in found.verdict.errors + found.verdict.warnings)
+    if found.orders.lines and not found.verdict.errors:
+        scenario_ = position(name)[0].state.scenario
+        stored = "\n".join(line.text for line in found.orders.written)
+        assert read_orders(stored, scenario_.board, scenario_.forces).lines == found.orders.lines
 
 
 def order_seeds():
-    """Every line of the help that could be an order."""
+    """Every line of the help that could be an order, and mails in everyday words."""
     texts = strings(tomllib.loads((ROOT / "pbem/language/help.toml").read_text(encoding="utf-8")))
     lines = sorted({text for text in texts if normalised_orders(text)})
+    lines += [
+        case["text"] for case in tomllib.loads((SAMPLES / "kinds.toml").read_text("utf-8"))["case"]
+    ]
     return [line.encode() for line in lines] + ["\n".join(lines[::9]).encode()]
 
 

@@ -25,7 +25,7 @@ that was wrong may be corrected.
 - The commands, their options, their exit status, and the keys of their `--json` output.
 - The config keys, and the variables `PBEM_DATABASE`, `PBEM_IMAP_PASSWORD`, `PBEM_SMTP_PASSWORD`
   and `PBEM_OAUTH_CLIENT_SECRET`.
-- The words of orders and of mail commands.
+- The words of orders and of mail commands, and the header `X-Pbem-Verdict` of each answer.
 - What you have stored: the database, backups, [archives](archives.md#format-1), and
   [scenario](writing-scenarios.md), [map and forces](map-and-forces.md) files.
   Each opens in later versions.

@@ -191,15 +191,11 @@ class _Grouper:
         mention = Mention(joint=self.joint)
         mention.add(tag)
         describing = tag.kind is Kind.TYPE or tag.means(Kind.GROUP, "units", "unit")
-        if describing and isinstance(last, Spot) and not (link or self.joint or last.listed):
-            if last is self.phrases[-1] and last.link in (
-                "",
-                "with",
-                "on",
-            ):  # "the Werneck Marders"
-                self.phrases[-1:] = [Units(last.link, [mention]), last]
-                mention.where, last.link = last, "at"
-                return
+        adjoining = describing and not (link or self.joint)
+        if adjoining and isinstance(last, Spot) and last.link in ("", "with", "on"):
+            self.phrases[-1:] = [Units(last.link, [mention]), last]  # "the Werneck Marders"
+            mention.where, last.link = last, "at"
+            return
         if isinstance(last, Units) and not link and self.joint != ":":
             self._rejoin()
             last.mentions.append(mention)
