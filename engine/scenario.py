@@ -325,6 +325,13 @@ class Scenario:
     """Sets of Pact divisions that count as one for artillery (31.46)."""
     lessons: tuple[Lesson, ...] = ()
 
+    @property
+    def has_gas(self) -> bool:
+        """Whether it gives a side gas points, for a game with chemical weapons (27.12)."""
+        supplies = (supply for turn in self.turns for supply in turn.supplies)
+        gases = (Stock.GAS, Stock.PERSISTENT_GAS)
+        return self.advanced and any(each.points and each.stock in gases for each in supplies)
+
     @cached_property
     def edge(self) -> frozenset[Hex]:
         """The hexes in play that have a side on the edge of the play area."""

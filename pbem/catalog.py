@@ -13,6 +13,7 @@ from engine.loading.files import DataError, DataFile, Key, ScenarioFiles, quoted
 from engine.loading.scenario import has_variant, load_scenario, variant_name
 from engine.loading.without_advanced_rules import VARIANT_SUFFIX
 from engine.scenario import Blank, Lesson, Scenario
+from pbem.failure import Failure
 from pbem.language.cleaning import uncommented
 from pbem.language.names import Names
 from pbem.language.reader import read_orders
@@ -175,3 +176,13 @@ def _check_lesson_mail(scenario: Scenario, lesson: Lesson, mail: str, key: Key) 
                 raise key.error(f"Line {line.number}: {fault}. Correct it.")
     if not (reading.lines or loose):
         raise key.error("This has no order that answers the question. Add one.")
+
+
+def check_has_gas(scenario: Scenario, word: str = "--chemical") -> None:
+    """Refuse chemical weapons, asked for by `word`, in a scenario that has none."""
+    if not scenario.has_gas:
+        kind = "has no gas" if scenario.advanced else "is a Standard one"
+        raise Failure(
+            f"{word} needs an Advanced scenario with gas points, and {scenario.id} {kind}",
+            "leave it out, or choose another scenario",
+        )

@@ -91,7 +91,7 @@ def _scenario(id_):
 def play(id_, player, seed):
     """One game's tally. Orders are counted in the mails that the referee took."""
     scenario, played, kinds = _scenario(id_), Played(seed), Counter()
-    standing, chemical = STANDING[(seed - 1) % len(STANDING)], scenario.advanced and seed % 2 == 1
+    standing, chemical = STANDING[(seed - 1) % len(STANDING)], scenario.has_gas and seed % 2 == 1
 
     def count(orders, record):
         kinds.update(kind for order in orders for kind in kinds_of("order", order))

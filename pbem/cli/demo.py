@@ -7,6 +7,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from pbem.catalog import check_has_gas
 from pbem.cli.common import AsJson, Chemical, Seed, catalog_of, print_json
 from pbem.cli.game import result_in_words
 from pbem.demo.game import play_demo
@@ -28,6 +29,8 @@ def demo(
     catalog = catalog_of(ctx)
     scenario = scenario or catalog.ids()[0]
     files, played = catalog.files(scenario), catalog.scenario(scenario)
+    if chemical:
+        check_has_gas(played)
     turns = len(played.turns)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True)) as progress:

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from engine.forces import Side
+from pbem.catalog import check_has_gas
 from pbem.cli.common import AsJson, Chemical, catalog_of, print_json, print_table
 from pbem.failure import Failure
 from pbem.selfplay import play_games
@@ -40,6 +41,8 @@ def selfplay(
 ) -> None:
     catalog, errors = catalog_of(ctx), Console(stderr=True, markup=False, soft_wrap=True)
     files = catalog.files(scenario or catalog.ids()[0])
+    if chemical:
+        check_has_gas(catalog.scenario(scenario or catalog.ids()[0]))
     players = {Side.NATO: nato, Side.PACT: pact}
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
         bar = progress.add_task("Playing", total=games)

@@ -324,8 +324,8 @@ def _take_challenges(call: PersonCall, _: str, *, takes: bool) -> Action:
 _TERMS = (
     "TERMS are any of: `as nato` or `as pact` (else lots are drawn); the clock, `friendly` (the "
     "default: reminders only) or `tournament`, which `bank 10 days`, `increment 3 days`, `leave "
-    "14 days` and `expiry wait`, `standing`, `computer` or `forfeit` adjust; `chemical`, in an "
-    "Advanced scenario; `no auto`, `no takebacks`, `no observers`; and `called NAME`."
+    "14 days` and `expiry wait`, `standing`, `computer` or `forfeit` adjust; `chemical`, in a "
+    "scenario with gas; `no auto`, `no takebacks`, `no observers`; and `called NAME`."
 )
 
 COMMANDS: tuple[Command[PersonCall], ...] = (

@@ -10,6 +10,7 @@ from engine.forces import Side
 from engine.game import RULES_VERSION, Game
 from engine.loading.files import ScenarioFiles
 from engine.loading.scenario import load_scenario
+from pbem.catalog import check_has_gas
 from pbem.config import Config
 from pbem.failure import Failure
 from pbem.mail.addresses import is_own, plain_address
@@ -62,8 +63,8 @@ def create_game(
     # What is made again after a restore must not get dice that the lost database has shown.
     occasion += "".join(restores(context.db)[-1:])
     scenario, seed = load_scenario(files), _seed(context.db, occasion, seed_number)
-    if terms.chemical and not scenario.advanced:
-        raise Failure(f"--chemical needs an Advanced scenario, and {scenario.id} is a Standard one")
+    if terms.chemical:
+        check_has_gas(scenario)
     db, game = context.db, Game.start(scenario, seed, chemical=terms.chemical)
     if find_game(db, name):
         raise Failure(f"there is already a game called {name}: choose another name")

@@ -29,6 +29,8 @@ class Pinned(Value):
     advanced: bool
     scale: Scale
     files: tuple[str, str, str]
+    gas: bool = True
+    """False if it is known to give no side any gas."""
 
 
 class Succession(Value):

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
 from engine.forces import Side
+from engine.loading.scenario import load_scenario
 from pbem.catalog import Catalog
 from pbem.failure import Failure
 from pbem.referee.context import DAY, Context, InReplyTo
@@ -106,6 +107,7 @@ def accept(context: Context, row: ChallengeRow, opponent: str, in_reply_to: InRe
     players = {side: db.get_one(PersonRow, row.challenger_id).address, side.enemy: opponent}
     files = Catalog(context.config.scenario_dirs).files(row.scenario_id)
     terms = Terms.model_validate_json(row.terms)
+    terms = terms.but(chemical=terms.chemical and load_scenario(files).has_gas)
     create_game(context, row.name, files, players, terms, asked_by=in_reply_to.message_id)
 
 

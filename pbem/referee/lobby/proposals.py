@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.forces import Side
 from engine.loading.files import DataError
 from engine.scenario import Scenario
-from pbem.catalog import Catalog
+from pbem.catalog import Catalog, check_has_gas
 from pbem.clocks.control import PRESETS
 from pbem.config import Config
 from pbem.failure import Failure
@@ -76,8 +76,8 @@ def read_proposal(config: Config, scenario_id: str, words: Sequence[str]) -> Pro
     """Read the terms of a game of that scenario. Raises Failure."""
     scenario = playable(config, scenario_id)
     chosen = choices(words)
-    if "chemical" in chosen and not scenario.advanced:
-        raise Failure("chemical weapons need an Advanced scenario", "`scenarios` shows which are")
+    if "chemical" in chosen:
+        check_has_gas(scenario, "`chemical`")
     name, side = chosen.get("called"), chosen.get("side")
     if name is not None and not _NAME.fullmatch(name):
         raise Failure("that cannot name a game", "use up to 30 of a-z, 0-9 and -, a letter first")

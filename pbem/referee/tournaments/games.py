@@ -7,6 +7,7 @@ from functools import partial
 from sqlmodel import Session
 
 from engine.forces import Side
+from engine.loading.scenario import load_scenario
 from pbem.referee.context import Context
 from pbem.referee.games.open_game import OpenGame, end_game
 from pbem.referee.games.starting import create_game
@@ -75,12 +76,14 @@ def _make(
 ) -> BoardRow:
     db, event, holders = context.db, tournament.event, tournament.holders(game)
     pinned, terms = tournament.scenarios[event.rounds[-1].plan.scenario], tournament.terms
+    files = kept_files(db, pinned.files)
+    chemical = terms.chemical and load_scenario(files).has_gas
     made = create_game(
         context,
         game_name(db, event, game),
-        kept_files(db, pinned.files),
+        files,
         {side: db.get_one(PersonRow, person).address for side, person in holders.items()},
-        terms.but(handicap=game.handicap, chemical=terms.chemical and pinned.advanced),
+        terms.but(handicap=game.handicap, chemical=chemical),
         asked_by=tournament.occasion,
     )
     return BoardRow(

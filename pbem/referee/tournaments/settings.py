@@ -73,8 +73,10 @@ def set_up(open_tournament: OpenTournament, setting: str, value: str) -> None:
         )
     _SETTINGS[setting](open_tournament, value)
     tournament = open_tournament.tournament
-    if tournament.terms.chemical and not any(s.advanced for s in tournament.scenarios.values()):
-        raise Failure("chemical weapons need an Advanced scenario", "choose one, or turn them off")
+    gas = any(each.advanced and each.gas for each in tournament.scenarios.values())
+    if tournament.terms.chemical and not gas:
+        cause = "chemical weapons need an Advanced scenario with gas points"
+        raise Failure(cause, "choose one, or turn them off")
     open_tournament.announce(open_tournament.everyone, "set")
 
 
@@ -111,6 +113,7 @@ def _pin(
         pinned[scenario.id] = Pinned(
             title=scenario.title,
             advanced=scenario.advanced,
+            gas=scenario.has_gas,
             scale=scenario.victory.scale,
             files=(digest_of(files.scenario), digest_of(files.map), digest_of(files.forces)),
         )

@@ -152,6 +152,7 @@ def test_on_an_invitation_only_server_only_the_hosts_guests_join(host):
         ("as nato", "names no scenario"),
         ("20.1 as nato as pact", "twice"),
         ("20.1 chemical", "Advanced"),
+        ("31.2 chemical", "31.2 has no gas"),
         ("20.1 blitz", "no term"),
         ("20.1 bank soon", "not a length"),
         ("20.1 bank", "not a length"),

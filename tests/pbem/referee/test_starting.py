@@ -44,7 +44,9 @@ def test_seeds_and_tokens_are_random_unless_the_host_fixes_the_seed(host):
 
 
 def test_a_game_keeps_its_variant_and_its_options(host):
-    host.start("advanced", scenario="31.1", terms=Terms(chemical=True))
+    with pytest.raises(Failure, match=r"31\.1 has no gas"):
+        host.start("advanced", scenario="31.1", terms=Terms(chemical=True))
+    host.start("advanced", scenario="31.3", terms=Terms(chemical=True))
     host.start("standard", scenario="31.1-standard")
     with host.database.reading() as db:
         games = [(row, *resume(db, row)) for row in host.rows(GameRow)]
