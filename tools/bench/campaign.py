@@ -113,9 +113,13 @@ def _campaign(run):
             loading = median(run.timed(_load, referee, match) for _ in range(run.size(7, 1)))
             handling = run.timed(referee.handle, match.next_orders())
             drawing = run.timed(referee.draw)
-            reports = [_measured(mail) for mail in (*first, *referee.send_all())]
+            mails = (*first, *referee.send_all())
+            reports = [_measured(mail) for mail in mails if b"view.json" in mail]
             game.steps.append(Step(turn, loading, handling, drawing, reports))
             first = []
+            referee.confirm_if_proposed(match, len(game.steps) - 1)
+            referee.draw()
+            referee.send_all()
             referee.check_played(len(game.steps))
     return game
 
