@@ -1,6 +1,7 @@
 """Keeps the orders that outlast a turn: marches that go on, and formations that sit.
 
-Everything here works on the state assumed from the side's own view.
+Everything here works on the state assumed from the side's own view. Whether the player is asked
+never turns on his steps or his plan, since the enemy can see a pause.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,14 +16,15 @@ from engine.hexes import Hex, distance
 from engine.interpreting import groups
 from engine.interpreting.interpret import interpret
 from engine.interpreting.interpretation import Interpretation
-from engine.interpreting.travel import plan_travel
+from engine.interpreting.routes import costs_to
+from engine.interpreting.travel import plan_travel, search_for
 from engine.order_queue import line_roles
 from engine.order_queue.pending import Lasting, PendingOrders
 from engine.orders import ALL, Approaching, Group, IllegalOrder, Order
 from engine.phrases import counted
 from engine.rules import legality, missions, movement, planning, positions
 from engine.rules.procedure import allowed
-from engine.state import State, Unit, total_steps
+from engine.state import State, Unit
 from engine.work import spend
 
 NEAR = 3
@@ -52,8 +54,8 @@ def enter(
     _take_out(pending, state, order, _counters(state, group))
     pending.standing_issued += 1
     known = tuple((u.id, u.at) for u in _enemies_near(state, side, _hexes(state, group), NEAR))
-    given, steps = replace(order, group=group), total_steps(_units(state, group))
-    new = Lasting(pending.standing_issued, given, known, steps, tuple(despite))
+    given, lost = replace(order, group=group), tuple(sorted(_losses(state, group)))
+    new = Lasting(pending.standing_issued, given, known, lost, tuple(despite))
     pending.lasting += _less(state, [new], _covered(state, below))
 
 
@@ -133,9 +135,9 @@ def looked_after(book: Sequence[Lasting], state: State, side: Side) -> tuple[str
     forces, covered = state.scenario.forces, _covered(state, book)
     idle = [u for u in state.units.values() if u.side is side and not u.used]
     wanting = {unit.formation for unit in idle if unit.hex and unit.id not in covered}
-    arriving = {unit.formation for unit in idle if not unit.hex and unit.id not in covered}
-    pools = (forces.pools[waiting.pool] for waiting in state.waiting)
-    arriving |= {pool.formation for pool in pools if covered.isdisjoint(pool.counters)}
+    due = {w.pool for w in state.waiting} | {unit.counter.pool for unit in idle if not unit.hex}
+    pools = (forces.pools[id_] for id_ in due)
+    arriving = {pool.formation for pool in pools if covered.isdisjoint(pool.counters)}
     ordered = {forces.counters[id_].formation for id_ in covered}
 
     def needs_nothing(formation: Formation) -> bool:
@@ -143,12 +145,7 @@ def looked_after(book: Sequence[Lasting], state: State, side: Side) -> tuple[str
             return any(formation.id in (other.id, other.division) for other in others)
 
         joins = formation.major and any(_may_join(formation, other) for other in arriving)
-        plotted = (
-            state.formation(id_)
-            for id_, plot in state.plan.items()
-            if plot and plot.attack and id_ not in state.tracks.regiments_run
-        )
-        return own(ordered) and not (joins or own(wanting | arriving) or own(plotted))
+        return own(ordered) and not (joins or own(wanting | arriving))
 
     return tuple(
         formation.id
@@ -289,20 +286,26 @@ def _why_over(state: State, side: Side, order: o.MarchOn | o.Sit, lasting: Lasti
         if (unit.id, unit.at) not in lasting.known:
             away = counted(min(distance(unit.at, hex_) for hex_ in hexes), "hex", "hexes")
             return f"The enemy's {unit.id} is in {unit.at}, {away} away"
-    if isinstance(order, o.Sit) and total_steps(_units(state, lasting.order.group)) < lasting.steps:
+    if isinstance(order, o.Sit) and not _losses(state, order.group) <= set(lasting.lost):
         return "Its units have lost steps"
     return None
 
 
 def _gets_nearer(state: State, side: Side, order: o.MarchOn, unit: Unit) -> bool:
-    if unit.hex in _goals(state, side, order):
+    """Whether a unit could reach an empty hex that is nearer its goal. Room in others is secret."""
+    goals = _goals(state, side, order)
+    if unit.hex in goals:
         return order.route.exit
-    move = _as_move(state, side, replace(order, route=replace(order.route, entry=None)))
-    try:
-        travel = plan_travel(state, Activity.MARCH, [unit], move)
-    except IllegalOrder:
-        return False
-    return bool(travel.path or travel.exits)
+    search = search_for(state, Activity.MARCH, [unit], o.Route())
+    to_go, taken = costs_to(search.ground, goals), state.hexes_held(side)
+    ends = {search.end_of(way) for way in search.in_reach()} - taken
+    return any(to_go[end] < to_go[unit.at] for end in ends if end in to_go and unit.at in to_go)
+
+
+def _losses(state: State, group: Group) -> set[tuple[str, int]]:
+    """The steps lost so far by each pool that a group draws on, which both sides know."""
+    pools = {state.scenario.forces.counters[id_].pool for id_ in _counters(state, group)}
+    return {(pool, lost) for pool, lost in state.tracks.losses.items() if pool in pools}
 
 
 def _can_march(state: State, side: Side, order: o.MarchOn, name: str) -> bool:
@@ -351,15 +354,14 @@ def _less(state: State, book: Sequence[Lasting], taken: set[str]) -> list[Lastin
     """The lasting orders without some counters. One that is left with no unit goes."""
     kept = []
     for each in book:
-        group, steps = each.order.group, each.steps
+        group = each.order.group
         if gone := _counters(state, group) & taken:
-            steps -= total_steps(state.surviving(sorted(gone)))
             names = tuple(n for n in group.names if _counters(state, Group((n,))) - gone)
             gone &= _counters(state, Group(names))
             group = Group(names, (*group.without, *sorted(gone)))
             if not (_units(state, group) or _off_the_map(state, group)):
                 continue
-        kept.append(replace(each, order=replace(each.order, group=group), steps=steps))
+        kept.append(replace(each, order=replace(each.order, group=group)))
     return kept
 
 

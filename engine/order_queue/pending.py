@@ -61,8 +61,8 @@ class Lasting:
     order: MarchOn | Sit
     known: tuple[tuple[str, Hex], ...] = ()
     """The enemy units that were near when it was given. They do not end it unless they move."""
-    steps: int = 0
-    """The steps that its units had. Units that sit are woken by a loss."""
+    lost: tuple[tuple[str, int], ...] = ()
+    """The steps that its units' pools had lost. Units that sit are woken by a further loss."""
     despite: tuple[Order, ...] = ()
     """The missions written above it in its mail, which do not end it either."""
 

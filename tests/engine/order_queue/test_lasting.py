@@ -157,6 +157,16 @@ def test_a_sitting_formation_is_not_asked_about_until_the_enemy_comes_near():
     assert "55-1 is in 4119" in news(war)[0]
 
 
+def test_the_pause_tells_nothing_of_steps_or_the_plan():
+    def asked(steps, plot):
+        units = ("35-1 6030 2", f"55-1 2601 {steps}", f"55-2 2602 {steps}", "60-1 3001 9")
+        war = field(*units, active="35", plan={"55": "march", "60": plot})
+        war.send(PACT, "sit 60; march 55 to 2601 until arrival")
+        return war.game.briefing(PACT).looked_after
+
+    assert asked(2, "march") == asked(8, "march") == asked(2, "assault") == ("60",)
+
+
 def test_a_loss_wakes_a_sitting_formation():
     war = field("35-1 4419 9", "55-1 4319 9", active="20g", plan={"55": "hasty"})
     war.send(NATO, "sit 35; standing retreat never")
