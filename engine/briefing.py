@@ -289,6 +289,8 @@ class DryRun:
     """Victory points paid for air points (25.31)."""
     defence: tuple[PlanTrial, ...] | None = None
     """The defence plan in the likeliest attacks; None if the mail is not about the plan."""
+    defence_plan: tuple[tuple[int, Standing], ...] = ()
+    """The lines of the plan that was tried, with their numbers."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from engine.order_queue.line_roles import PASS
 from engine.order_queue.pending import PendingOrders
 from engine.order_queue.rehearsal import RehearsalResult, rehearse
 from engine.orders import IllegalOrder, Line, Order
+from engine.policies import plan
 from engine.policies.questions import question
 from engine.public_state import Phase, Tracks
 from engine.record import Answered, Happened, Record, Rolled, Snapshot
@@ -310,7 +311,9 @@ class Game:
                 return runs[-1]
             with charged_to(Budget.for_orders(self.limits.check)):
                 trials = defence.plan_trials(forecast.position(), side, orders)
-            return replace(runs[-1], defence=tuple(trials))
+            return replace(
+                runs[-1], defence=tuple(trials), defence_plan=tuple(plan.lines(orders.standing))
+            )
         return runs[0]
 
     def submit(self, side: Side, lines: Sequence[Line], *, overtaken: bool = False) -> Receipt:

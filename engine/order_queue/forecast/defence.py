@@ -39,14 +39,15 @@ def advised(asked: Question, state: State, pending: PendingOrders) -> Question:
             offered = automatic(state, decision, book, pending.lost_before).orders
             asked = replace(asked, offered=offered)
         if decision.topic is Topic.REACT:
-            found = tuple(_reaction_odds(state, decision, pending))
+            found = tuple(_reaction_odds(state, asked, pending))
             quick = tuple(each.reaction[0] for each in found if not each.reaction[1:])
             asked = replace(asked, reactions=found, quick=quick, offered=_in_short(asked.offered))
     return asked
 
 
-def _reaction_odds(state: State, decision: Decision, pending: PendingOrders) -> list[DefenceOdds]:
+def _reaction_odds(state: State, asked: Question, pending: PendingOrders) -> list[DefenceOdds]:
     """The odds with no reaction, with the best, and with a few others that gain something."""
+    decision = asked.decision
     judgement = PlannedJudgement(
         PlanInForce(state, decision, pending.standing, pending.lost_before)
     )
@@ -54,6 +55,8 @@ def _reaction_odds(state: State, decision: Decision, pending: PendingOrders) -> 
     _, *weighed = reactions(judgement, decision, kept)
     options: list[tuple[o.Order, ...]] = [(o.Decline(Topic.REACT),)]
     options += [_in_short(each.orders) for each in sorted(weighed, key=lambda each: -each.worth)]
+    fliers = [unit.id for unit in state.surviving(asked.names) if unit.kind.airmobile]
+    options += [(o.Move(Topic.REACT, o.Group((id_,)), o.Route(by_air=True)),) for id_ in fliers]
     found: list[DefenceOdds] = []
     for orders in options:
         with suppress(LineFailed):
@@ -73,7 +76,8 @@ def _gains(reaction: DefenceOdds, none: DefenceOdds) -> bool:
 
 def _in_short(orders: Sequence[o.Order]) -> tuple[o.Order, ...]:
     """The orders of a reaction, with all the whole counters on one line."""
-    whole = [order for order in orders if isinstance(order, o.Move) and not order.share]
+    moves = [order for order in orders if isinstance(order, o.Move)]
+    whole = [move for move in moves if move == o.Move(Topic.REACT, o.Group(move.group.names))]
     names = tuple(name for move in whole for name in move.group.names)
     together = [o.Move(Topic.REACT, o.Group(names))] * bool(names)
     return (*together, *(order for order in orders if order not in whole))

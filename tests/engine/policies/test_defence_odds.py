@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.events import GunsDeclared
 from pbem.reports.letters import CheckResult, Echo
-from tests.engine.harness import NATO, PACT, field
+from tests.engine.harness import NATO, PACT, advanced, field
 from tests.engine.policies.test_plan import ASSAULT, NATO_REAR, PACT_REAR, attacked
 from tests.pbem.reports.reading import render
 from tests.pbem.reports.samples import report
@@ -54,6 +54,14 @@ def test_the_odds_and_the_guns_are_those_of_check_and_of_play():
         played = attacked("", "35-1 4219 4")
         played.send(NATO, mail)
         assert option.guns == tuple(gun for e in played.events(GunsDeclared) for gun, _ in e.guns)
+
+
+def test_a_reaction_by_air_is_among_the_options():
+    units = "112-1 3918 3", "39g-hq 3718 1", "26ll-2 4018 1", "26ll-1 5020 4", "26ll-hq 5020 1"
+    war = advanced(*units, plan={"112": "assault"}, active="39g", transport=(4, 4))
+    war.send(PACT, "assault 4018 with 112")
+    none, flown, *_ = war.game.briefing(NATO).question.reactions
+    assert war.text(flown.reaction) == "react 26ll-1 by air" and flown.holds > none.holds
 
 
 def test_a_gun_that_the_players_orders_hold_back_is_not_promised():
@@ -118,6 +126,7 @@ def test_check_status_and_the_report_tell_of_the_plan():
     )
     dry_run = war.game.dry_run(NATO, war.lines("hold 4019"))
     text = words(CheckResult(Echo((), dry_run.verdict), dry_run))
+    assert '1. "hold 4019"' in text and "Line 1 of your plan applies" in text
     assert "Assault on 4019, this turn" in text and '"react 35-1", for 1 command point' in text
     war.send(NATO, "hold 4019")
     war.send(PACT, ASSAULT)

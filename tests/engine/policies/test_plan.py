@@ -58,6 +58,7 @@ def fired(war):
         ("hold 4019 4020; keep guns for 4019", "cancel defence at 4019", "hold 4020"),
         ("hold 4019; keep guns back; standing raze never", "cancel defence", "standing raze never"),
         ("hold 4019; keep guns back", "cancel 1", "keep guns back"),
+        ("hold 4019; keep guns back", "cancel defense; hold 4020", "hold 4020"),
     ],
 )
 def test_a_later_mail_changes_the_plan(first, second, left):
