@@ -19,14 +19,14 @@ from sqlmodel import col, select
 from engine.forces import Side
 from engine.public_state import Phase
 from engine.serialization import to_json
-from pbem.bot.players import PLAYERS
+from pbem.bot.players import PLAYERS, WRITE_AHEAD
 from pbem.catalog import Catalog
 from pbem.config import load_config, write_config
 from pbem.mail.transport.interfaces import Arrival
 from pbem.referee.games.starting import start_game
 from pbem.referee.incoming.inbox import Inbox
 from pbem.referee.outgoing.rendering import letter_of
-from pbem.reports.letters import Report
+from pbem.reports.letters import CheckResult, Report
 from pbem.store.database import Database
 from pbem.store.tables import OutboxRow, now
 from tests.pbem.reports.reading import RENDERER
@@ -42,17 +42,49 @@ def reports_of(scenario, seed, player):
         config.limits.mails_per_hour = config.limits.answers_per_day = 100_000
         with closing(Database(config.database)) as database:
             start_game(database, config, "trial", Catalog().files(scenario), ADDRESSES, seed)
-            inbox, chance, read = Inbox(database, config), Random(seed), 0
+            inbox, players = Inbox(database, config), Players(player, seed)
+            read = 0
             while new := _letters_after(database, read):
-                read, reports = max(new), [x for x in new.values() if isinstance(x.body, Report)]
-                yield from reports
-                if asking := [each for each in reports if each.body.briefing.question]:
-                    briefing = asking[-1].body.briefing
-                    sender, words = ADDRESSES[briefing.view.side], PLAYERS[player](briefing, chance)
-                    inbox.keep(Arrival(mail_from(sender, asking[-1].reply_to, words), now()))
-                    while inbox.handle_next():
-                        pass
-            assert reports and reports[-1].body.briefing.view.awaited is None, "the game stuck"
+                read = max(new)
+                yield from (each for each in new.values() if isinstance(each.body, Report))
+                if mail := players.next_mail(new.values()):
+                    inbox.keep(Arrival(mail, now()))
+                while inbox.handle_next():
+                    pass
+
+
+class Players:
+    """Both players. One who writes ahead answers his invitation before his opponent moves."""
+
+    def __init__(self, player, seed):
+        self.player, self.chance = player, Random(seed)
+        self.reports, self.written_ahead = {}, set()
+
+    def next_mail(self, letters):
+        """The next mail after these letters have come, or None if the game is over."""
+        for letter in letters:
+            if isinstance(letter.body, CheckResult):
+                return mail_from(
+                    ADDRESSES[letter.body.dry_run.view.side], letter.reply_to, "confirm"
+                )
+            assert isinstance(letter.body, Report), letter.body.echo
+            self.reports[letter.body.briefing.view.side] = letter
+        for letter in sorted(self.reports.values(), key=lambda it: bool(it.body.briefing.question)):
+            if words := self._answer(letter.body.briefing):
+                return mail_from(ADDRESSES[letter.body.briefing.view.side], letter.reply_to, words)
+        return None
+
+    def _answer(self, briefing):
+        if briefing.question is None:
+            turn = briefing.view.side, briefing.view.tracks.turn
+            if (
+                not briefing.invitation
+                or self.player not in WRITE_AHEAD
+                or turn in self.written_ahead
+            ):
+                return None
+            self.written_ahead.add(turn)
+        return PLAYERS[self.player](briefing, self.chance)
 
 
 def _letters_after(database, last):
@@ -68,10 +100,9 @@ def kinds_of(report):
         return ["first" if report.first else "last"]
     if view.tracks.phase is Phase.SETUP:
         return ["set-up"]
-    return [
-        "routine",
-        "routine, asking " + ("something" if report.briefing.question else "nothing"),
-    ]
+    invitation = report.briefing.invitation
+    asks = report.briefing.question or (invitation and invitation.formations)
+    return ["routine", "routine, asking or inviting" if asks else "routine, asking nothing"]
 
 
 def lengths(letters):

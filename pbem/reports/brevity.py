@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from engine import events as ev
+from engine.decisions import Topic
 from engine.events import Event
 from engine.forces import Counter, Side
 from engine.hexes import Hex, distance
+from engine.orders import Order, topic_of
 from engine.view import SeenUnit, View
 from pbem.reports.condensing import abridged, steps_lost, steps_lost_otherwise
 from pbem.reports.event_groups import EventGroup, FightResult
@@ -92,23 +94,25 @@ def moved_by(events: Iterable[Event], view: View, side: Side) -> Movers:
     return Movers(len(ids), not moved)
 
 
-def essentials(story: Iterable[EventGroup], side: Side) -> list[EventGroup]:
+def essentials(story: Iterable[EventGroup], view: View) -> list[EventGroup]:
     """The story without its formalities, and without what the reader has only just written."""
-    groups = (replace(g, events=[e for e in g.events if _matters(e, g, side)]) for g in story)
+    groups = (replace(g, events=[e for e in g.events if _matters(e, g, view)]) for g in story)
     kept = [group for group in groups if group.events]
     if kept and isinstance(kept[-1].events[0], ev.TurnBegan):
         kept.pop()
     return kept
 
 
-def _matters(event: Event, group: EventGroup, side: Side) -> bool:
+def _matters(event: Event, group: EventGroup, view: View) -> bool:
     match event:
         case ev.Passed(forced=True) | ev.Restacked() | ev.Paid() | ev.Unsealed():
             return False
         case ev.Activated():
-            return event.side is not side
-        case ev.Planned() | ev.ChargesLifted():
-            return side is Side.NATO
+            return event.side is not view.side
+        case ev.Planned():
+            return view.side is Side.NATO
+        case ev.ChargesLifted():
+            return view.side is Side.NATO and view.scenario.board.river_at[event.bridge].main
         case ev.CityTaken():
             return group.result != "taken"
     return True
@@ -129,6 +133,11 @@ def column(moves: Iterable[ev.Moved], view: View) -> Column:
     if len(ends) > _MOST_STACKS_TOLD and fighting and others > 1:
         return Column(fighting, others)
     return Column(ends, 0)
+
+
+def is_last_step(order: Order) -> bool:
+    """Whether an order is for one of the steps that an attack may end without."""
+    return topic_of(order) in (Topic.SUPPORT, Topic.FIRE, Topic.KILL, Topic.ADVANCE)
 
 
 def is_rear(counter: Counter) -> bool:

@@ -106,10 +106,12 @@ class EventGroup:
         earlier = (each for each in self._before(fired) if isinstance(each, ev.Fired))
         return any(each.fire is FireKind.DEFENSIVE for each in earlier)
 
-    def only_approaches(self, moves: Iterable[ev.Moved]) -> bool:
-        """Whether these moves only brought units to where they then fired on the objective."""
-        firers = {shot.unit for shot in self.blow.shots} if self.blow else set()
-        return "attack_opened" in self.kinds and all(firers >= set(it.units) for it in moves)
+    def beyond_approach(self, moves: Iterable[ev.Moved]) -> list[ev.Moved]:
+        """These moves, less those that only brought attackers to where they fired or fell."""
+        if self.blow is None or "attack_opened" not in self.kinds:
+            return list(moves)
+        engaged = {shot.unit for shot in self.blow.shots} | self.destroyed
+        return [it for it in moves if it.side is not self.blow.side or not engaged >= set(it.units)]
 
     def goes_on(self, move: ev.Moved) -> bool:
         """Whether this is the rest of a move that was interrupted."""

@@ -36,6 +36,7 @@ class Wording:
         self._environment.filters.update(written=_written, mean=_mean, uncited=brevity.uncited)
         self._environment.filters["opening"] = lambda text: capitalised(text.strip())
         self._environment.tests["in_the_rear"] = lambda unit: brevity.is_rear(unit.counter)
+        self._environment.tests["last_step_of_attack"] = brevity.is_last_step
         self._environment.globals.update(
             AIR_UNIT=AIR_UNIT,
             OFF_MAP=OFF_MAP,

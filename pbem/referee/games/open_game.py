@@ -237,7 +237,7 @@ class OpenGame:
             against_host=is_host(self.context.config, opponent),
             affairs=game_status(self.db, seat, self._news.pop(seat.side, ())),
         )
-        return with_lesson(report, seat)
+        return with_lesson(as_wanted(report, seat) if echo else report, seat)
 
     def resend(self, seat: Seat, in_reply_to: InReplyTo | None) -> None:
         """Send a seat its last report again, with the clocks, offers and length as they are now."""

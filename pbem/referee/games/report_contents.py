@@ -23,11 +23,9 @@ def note_orders_used(seat: Seat, lines: Iterable[Line], board: Board) -> None:
 
 
 def as_wanted(report: Report, seat: Seat) -> Report:
-    """The report at the length that its player wants. A game's last is always whole."""
-    if report.briefing.view.awaited is None:
-        return report
-    short = not seat.full_reports
-    return replace(report, routine=not report.first, short=short, used=_orders_used(seat))
+    """The report at the length that its player wants."""
+    routine = not report.first and report.briefing.view.awaited is not None
+    return replace(report, routine=routine, short=not seat.full_reports, used=_orders_used(seat))
 
 
 def changes(briefing: Briefing, seat: Seat) -> tuple[str, ...]:

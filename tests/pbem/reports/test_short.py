@@ -100,7 +100,7 @@ def test_an_attack_is_told_without_its_approach():
     mail = short(opened, approach, FIRED, LOSS)
     assert says(mail, "You held 4019 (Werneck). Assault from 3919. The Pact's 55-1, backed by")
     passing = replace(approach, units=("60-1",), path=(3720,))
-    assert says(short(opened, approach, passing, FIRED, LOSS), "60-1 from 3719 to 3720")
+    assert says(short(opened, approach, passing, FIRED, LOSS), "60-1 moved from 3719 to 3720")
 
 
 def test_a_mail_that_asks_nothing_is_a_few_lines():
@@ -162,6 +162,21 @@ def test_a_crib_stays_until_the_player_himself_has_used_that_order(host):
     after = to_nato(host.write(hosting.NATO, "36-1 toward Estenfeld"))
     assert not after.says(march) and after.says('"hasty HEX with GROUP" moves')
     assert to_nato(host.write(hosting.NATO, "status")).says(march)
+
+
+@on_sqlite
+def test_a_late_reply_and_the_end_of_the_game_bring_short_reports_too(game):
+    first = game.latest(hosting.NATO)
+    game.write(hosting.NATO, "blow none")
+    game.write(hosting.PACT, "plan all march")
+    late = to_nato(game.serve(first.reply("blow all")))
+    assert late.says("Where do you set up") and late.errors and not late.says("Your forces")
+    game.write(hosting.NATO, "place rest\nend")
+    code = game.write(hosting.NATO, "resign")[0].body.facts["code"]
+    game.write(hosting.NATO, f"resign {code}")
+    last = game.latest(hosting.PACT)
+    assert last.says("Final score") and last.says("NATO's forces at the end: 35-")
+    assert last.says("Every roll followed") and not last.says("Cities and bridges")
 
 
 @pytest.mark.slow
