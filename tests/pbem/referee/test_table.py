@@ -21,6 +21,7 @@ from pbem.results import Ending, Result
 from pbem.store.tables.game_status import LogEntry
 from pbem.store.tables.games import GameRow, Submission
 from tests.pbem.docs.pages import text_of
+from tests.support.archiving import play
 from tests.support.hosting import NATO, PACT, open_host, who_got_what
 
 HAND_OVER = [(NATO, "report"), (PACT, "report")]
@@ -162,6 +163,15 @@ def test_a_resignation_ends_the_game_and_gives_the_seed(table):
     assert table.write(NATO, "status")[0].says("Your opponent has resigned.")
     assert table.write(NATO, "offer draw")[0].says("The game is over")
     assert len(table.write(NATO, "say thanks")) == 2
+
+
+def test_the_last_report_shows_the_enemys_steps(table):
+    play(table, 4, "trial")
+    assert None in [unit.steps for unit in table.latest(NATO).briefing.view.units]
+    nato, _ = resign(table, PACT)
+    enemies = [unit for unit in nato.briefing.view.units if unit.id.startswith("55-")]
+    assert enemies and all(unit.steps is not None for unit in enemies)
+    assert nato.says(f"{enemies[0].id} ({enemies[0].steps})")
 
 
 def test_a_mail_ends_a_game_in_one_way_only(table):
