@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from engine import events as ev
-from engine.decisions import Topic
+from engine.decisions import Activity, Topic
 from engine.events import Event
 from engine.forces import Counter, Side
 from engine.hexes import Hex, distance
@@ -17,7 +17,7 @@ from pbem.reports.event_groups import EventGroup, FightResult
 _RESULTS: tuple[FightResult, ...] = ("taken", "cleared", "held", "struck")
 """The results that the news names, the weightiest first."""
 _MOST_RESULTS = 2
-_MOST_ENEMY_STACKS = 3
+_MOST_ENEMY_STACKS = 2
 _MOST_STACKS_TOLD = 3
 """A longer column of marches is told without its guns and HQs."""
 _CITATION = re.compile(r"\s*\(rules? [\d. and]+\)")
@@ -94,25 +94,47 @@ def moved_by(events: Iterable[Event], view: View, side: Side) -> Movers:
     return Movers(len(ids), not moved)
 
 
-def essentials(story: Iterable[EventGroup], view: View) -> list[EventGroup]:
-    """The story without its formalities, and without what the reader has only just written."""
-    groups = (replace(g, events=[e for e in g.events if _matters(e, g, view)]) for g in story)
-    kept = [group for group in groups if group.events]
+def essentials(story: Sequence[EventGroup], view: View) -> list[EventGroup]:
+    """The story without its formalities, and without what the reader has only just written.
+
+    His own marches of an earlier turn go too, since the new turn's report lists his units.
+    """
+    openings = [at for at, group in enumerate(story) if isinstance(group.events[0], ev.TurnBegan)]
+    kept = []
+    for at, group in enumerate(story):
+        past = bool(openings) and at < openings[-1]
+        events = [
+            event
+            for event in group.events
+            if _matters(event, group, view) and not (past and _is_own_march(event, view))
+        ]
+        kept += [replace(group, events=events)] if events else []
     if kept and isinstance(kept[-1].events[0], ev.TurnBegan):
         kept.pop()
     return kept
+
+
+def _is_own_march(event: Event, view: View) -> bool:
+    match event:
+        case ev.Moved(activity=Activity.MARCH | Activity.RESERVE):
+            return event.side is view.side
+    return False
 
 
 def _matters(event: Event, group: EventGroup, view: View) -> bool:
     match event:
         case ev.Passed(forced=True) | ev.Restacked() | ev.Paid() | ev.Unsealed():
             return False
+        case ev.Planned() | ev.ChargesLifted():
+            return False
+        case ev.AttackOpened(objective=None, bridge=None):
+            return "moved" not in group.kinds
+        case ev.InitiativeWon():
+            return event.phase == "mission"
         case ev.Activated():
             return event.side is not view.side
-        case ev.Planned():
-            return view.side is Side.NATO
-        case ev.ChargesLifted():
-            return view.side is Side.NATO and view.scenario.board.river_at[event.bridge].main
+        case ev.Sighted():  # The pictures and the lists show steps that are still in sight.
+            return not any(unit.id == event.unit and unit.steps for unit in view.units)
         case ev.CityTaken():
             return group.result != "taken"
     return True
@@ -130,7 +152,7 @@ def column(moves: Iterable[ev.Moved], view: View) -> Column:
         if (troops := [id_ for id_ in ids if not is_rear(counters[id_])])
     }
     others = sum(map(len, ends.values())) - sum(map(len, fighting.values()))
-    if len(ends) > _MOST_STACKS_TOLD and fighting and others > 1:
+    if len(ends) > _MOST_STACKS_TOLD and others > 1:
         return Column(fighting, others)
     return Column(ends, 0)
 

@@ -103,6 +103,13 @@ def test_an_attack_is_told_without_its_approach():
     assert says(short(opened, approach, passing, FIRED, LOSS), "60-1 moved from 3719 to 3720")
 
 
+def test_his_own_marches_are_told_only_until_a_new_turn_lists_his_units():
+    own = ev.Moved(NATO, Activity.MARCH, ("35-3",), 4119, (4019,), 2)
+    assert says(short(own), "You marched 35-3 to 4019 (Werneck).")
+    later = short(own, MARCH, ev.TurnBegan(2))
+    assert not says(later, "You marched") and says(later, "The Pact marched 60-1 to 3619")
+
+
 def test_a_mail_that_asks_nothing_is_a_few_lines():
     mail = short(FIRED, LOSS, view=replace(QUIET, awaited=PACT), topic=None)
     assert says(mail, "Fight 1. You held 4019")
