@@ -9,6 +9,7 @@ A routine report is any but a side's first and last, and those of the set-up.
 import argparse
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -109,10 +110,17 @@ def lengths(letters):
     """The numbers of words in the letters, for each kind of report."""
     found = defaultdict(list)
     for letter in letters:
-        words = len(RENDERER.render(letter).text.split())
-        for kind in kinds_of(letter.body):
+        words, kinds = _words(letter), kinds_of(letter.body)
+        for kind in kinds:
             found[kind].append(words)
+        if "routine" in kinds:
+            bare = replace(letter, body=replace(letter.body, echo=None))
+            found["routine, less the echo of his orders"].append(_words(bare))
     return found
+
+
+def _words(letter):
+    return len(RENDERER.render(letter).text.split())
 
 
 def main():
