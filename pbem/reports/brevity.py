@@ -187,7 +187,9 @@ def able_to_act(view: View, ids: Collection[str]) -> dict[str, list[SeenUnit]]:
     found: dict[str, list[SeenUnit]] = {}
     for unit in (fresh[id_] for id_ in forces.counters if id_ in fresh):
         it = unit.counter.formation
-        serves_any = it.independent and it.division is None and it.nation in nations
+        serves_any = (
+            (it.independent or it.attachable) and it.division is None and it.nation in nations
+        )
         if it.id in ids or it.division in ids or serves_any:
             found.setdefault(it.id, []).append(unit)
     return found

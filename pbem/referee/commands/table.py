@@ -12,7 +12,7 @@ from pbem.language.requests import Request
 from pbem.reports.letters import Body
 
 MOST_COMMANDS = 10
-"""The most that one mail may hold, since each may be answered by a mail of its own."""
+"""The most that one mail may hold, since each may add pictures to the answer."""
 
 Action = Callable[[], None]
 """What a command will do, once the whole mail has been accepted."""
