@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pbem.catalog import Catalog
 from pbem.language.reader import normalised_orders, read_orders
-from tests.pbem.language.positions import POSITIONS, SAMPLES, position, read
 from pbem.mail.compose import Heading, Rendered, compose
 from pbem.mail.reading.authenticity import authenticity
 from pbem.mail.reading.incoming import read_mail
 from pbem.mail.reading.own_text import Known
 from pbem.mail.reading.quote_headings import Marks
+from tests.pbem.language.positions import POSITIONS, SAMPLES, position, read
 
 ROOT = Path(__file__).parents[2]
 SENT = "Reply with your orders, for example:\n\nactivate 36\nmarch 36-2 to 3918\n# end\n"

@@ -60,7 +60,15 @@ class _Arranger:
             return
         if isinstance(step, o.Activate | o.Next):
             self._close()
-        if not (isinstance(step, o.Decline) and any(e.order == step for e in self.part)):
+        last = (self.part or self.done)[-1:]
+        if self.part and last[0].number == number and (joint := _joined(last[0].order, step)):
+            self.part[-1] = Entry(number, joint)
+            if not (isinstance(step, o.Send) and (step.mode or step.hex)):
+                return
+        repeated = step in (line_roles.END, line_roles.PASS) and [e.order for e in last] == [step]
+        if not (
+            repeated or (isinstance(step, o.Decline) and any(e.order == step for e in self.part))
+        ):
             self.part.append(Entry(number, step))
         if step == line_roles.END:
             self._close()
@@ -216,12 +224,33 @@ class _Arranger:
     def _doubt_the_missions(self) -> None:
         """Where the plan is asked for, a line such as "55 assaults Werneck" may be no more."""
         first = next((entry for entry in self.done if isinstance(entry.order, o.Activate)), None)
-        if first and self.implied and all(entry.order != line_roles.END for entry in self.done):
+        moves = (entry.order for entry in self.done if isinstance(entry.order, o.Move))
+        detailed = any(move.verb is Topic.MOVE or move.route.entry for move in moves)
+        ended = any(entry.order == line_roles.END for entry in self.done)
+        if first and self.implied and not (ended or detailed):
             reason = "You are asked for your plan. This is taken for the plan and the missions too"
             self.doubts.append(Problem(first.number, reason))
 
 
 _OF_A_STRIKE = frozenset({Topic.AIR, Topic.SPOTTER, Topic.HELI, Topic.KILL})
+
+
+def _joined(strike: o.Order, aid: o.Order) -> o.Strike | None:
+    """A strike with the guns or the helicopter that its line goes on to say support it."""
+    if (
+        isinstance(strike, o.Strike)
+        and isinstance(aid, o.Send)
+        and aid.unit
+        and not strike.helicopter
+    ):
+        return replace(strike, helicopter=aid.unit)
+    if (
+        isinstance(strike, o.Strike)
+        and isinstance(aid, o.Direct)
+        and not (strike.guns or strike.air)
+    ):
+        return replace(strike, guns=aid.group)
+    return None
 
 
 def _objective_of(order: o.Order) -> Hex | None:

@@ -2,30 +2,24 @@
 
 from collections.abc import Sequence
 
-from engine.hexes import Hex, Hexside, adjacent, column_of, distance, hexside, row_of
+from engine.hexes import Hex, Hexside, adjacent, distance, hexside
 from engine.phrases import listed
 from engine.work import spend
 from pbem.language.loose.mentions import Missing
 from pbem.language.loose.phrases import Spot
-from pbem.language.loose.slots import Slots
+from pbem.language.loose.slots import BEARINGS, Slots
 from pbem.language.unreadable import quoted
 from pbem.language.words.lexicon import Kind
 
 _FARTHEST = 2
 """How many hexes a bridge may lie from the place that it is named for."""
-_BEARINGS = {
-    "north": lambda hex_: row_of(hex_),
-    "south": lambda hex_: -row_of(hex_),
-    "east": lambda hex_: 2 * column_of(hex_) + row_of(hex_) % 2,
-    "west": lambda hex_: -2 * column_of(hex_) - row_of(hex_) % 2,
-}
 
 
 def bridges_named(slots: Slots, spots: Sequence[Spot], likely: Sequence[Hexside]) -> list[str]:
     """The bridges of some spots, as a `blow` line lists them. `likely` ones are preferred."""
     several = any([slots.flag("bridges"), slots.everything()])
     slots.flag("bridge")
-    bearing = slots.flag(*_BEARINGS, "centre", "autobahn") if len(spots) == 1 else ""
+    bearing = slots.flag(*BEARINGS, "centre", "autobahn") if len(spots) == 1 else ""
     found: list[str] = []
     remaining = list(spots)
     while remaining:
@@ -38,14 +32,17 @@ def bridges_named(slots: Slots, spots: Sequence[Spot], likely: Sequence[Hexside]
             continue
         near = _candidates(slots, spot, likely)
         near = _in_direction(slots, near, bearing) if bearing else near
-        if near[1:] and not ((several and len(spots) == 1) or spot.tag.kind is Kind.RIVER):
+        if near[1:] and not (
+            (several and (len(spots) == 1 or spot.link in ("to", "via", "from")))
+            or spot.tag.kind is Kind.RIVER
+        ):
             slots.doubts.append(
                 f"The bridge at {quoted(spot.text)} could be {listed(near, 'or')}, "
                 f"and is taken for {near[0]}"
             )
             near = near[:1]
-        stretch = found and (spot.link == "to" or (spot.link == "between" and spot.listed))
-        found += ["to"] * bool(stretch and not (spot.link == "to" and spot.listed))
+        stretch = found and (spot.link in ("to", "via") or (spot.link == "between" and spot.listed))
+        found += ["to"] * bool(stretch and not (spot.link != "between" and spot.listed))
         found += map(str, near)
     return found
 
@@ -78,7 +75,7 @@ def _candidates(slots: Slots, spot: Spot, likely: Sequence[Hexside]) -> list[Hex
 
 def _in_direction(slots: Slots, found: list[Hexside], word: str) -> list[Hexside]:
     named = [side for side in found if word in (slots.board.bridges[side].name or "")]
-    if named or word not in _BEARINGS:
+    if named or word not in BEARINGS:
         return named or found
-    far = {side: sum(map(_BEARINGS[word], side)) for side in found}
+    far = {side: sum(map(BEARINGS[word], side)) for side in found}
     return [side for side in found if far[side] == min(far.values())]

@@ -1,6 +1,6 @@
 """Cuts a sentence's phrases into clauses, each of which gives one order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pbem.language.loose.phrases import Amount, Mention, Phrase, Spot, Units
@@ -8,9 +8,25 @@ from pbem.language.words.lexicon import Kind, Tag
 
 ATTACKS = frozenset({"attack", "assault", "hasty"})
 MOVERS = frozenset({"move", "march", "enter", "fly", "retreat", "advance", "redeploy", "follow"})
-_WEAK = ("use", "yes", "move", "place", "hold", "fire", "attack", "build", "lay", "strike", "sweep")
+_WEAK = (
+    "use",
+    "yes",
+    "drop",
+    "move",
+    "place",
+    "hold",
+    "fire",
+    "attack",
+    "build",
+    "lay",
+    "strike",
+    "sweep",
+)
 """The verbs that give way to another in their clause, the weakest first: "moves to assault"."""
 _MISSIONS = frozenset({*ATTACKS, "march", "move", "reserve", "none", "hold"})
+_NOUNS = frozenset({"activation", "setup", "set-up", "deployment", "placement", "move", "moves"})
+_STAGES = frozenset({"activate", "place", "move", "plan", "redeploy"})
+"""The verbs that are only nouns before "done", as in "set-up done"."""
 _ONE_NAME = frozenset({"activate", "form", "lead", "spotter"})
 
 
@@ -28,6 +44,8 @@ class Clause:
     """The words that have no place in it."""
     verb_first: bool = False
     spot_first: bool = False
+    is_label: bool = False
+    """Whether it only names the formation that the next clause is about."""
     follows: bool = False
     """Whether another clause stands before it in the line, whose units it may be about."""
     allies: list["Clause"] = field(default_factory=list)
@@ -38,6 +56,13 @@ class Clause:
         """The verb that counts, or "" if there is none."""
         rank = {verb: at for at, verb in enumerate(_WEAK)}
         return max(self.verbs, key=lambda verb: rank.get(verb, len(rank)), default="")
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it has only a verb of everyday speech, as "plans below" and "my one move" do."""
+        parts = self.units or self.spots or self.amounts or self.nots or self.strays
+        everyday = bool(self.verbs) and set(self.verbs) <= {"move", "use", "plan"}
+        return everyday and not parts and all(flag.value == "first" for flag in self.flags)
 
     @property
     def empty(self) -> bool:
@@ -84,7 +109,8 @@ class _Cutter:
                     self._open()
                 self.clause.nots.append(phrase)
             case Tag(kind=Kind.FLAG):
-                leads = isinstance(following, Units) and phrase.value == "dummy"
+                another = isinstance(following, Spot) and bool(self.clause.spots)
+                leads = phrase.value == "dummy" and (isinstance(following, Units) or another)
                 if self.joint and (leads or _is(following, Kind.VERB)):
                     self._open()
                 self.clause.flags.append(phrase)
@@ -103,6 +129,10 @@ class _Cutter:
 
     def _verb(self, verb: Tag, following: Phrase | None, *, ends: bool) -> None:
         clause = self.clause
+        if clause.verb == "end" and not self.joint and verb.text in _NOUNS:
+            return  # "end of the 39th's activation"
+        if verb.value == "end" and not self.joint and _is(self.last, Kind.VERB):
+            clause.verbs = clause.verbs if clause.spots or clause.verb not in _STAGES else []
         if not self._belongs(verb.value, ends=ends):
             subject = None
             if isinstance(self.last, Units) and not self.joint:
@@ -119,7 +149,11 @@ class _Cutter:
         clause = self.clause
         if not clause.verbs:
             going = any(spot.link in ("to", "toward", "into") for spot in clause.spots)
-            return clause.empty or not (going or (self.joint and not ends))
+            if verb in ("blow", "demolish", "build") and not (clause.units or self.joint):
+                return True
+            return clause.empty or not (going or (self.joint and (not ends or verb == "end")))
+        if clause.verb == "pay":
+            return verb == "pay"
         if verb in ("hasty", "assault") and clause.verb == "attack":
             return ends or not self.joint
         if clause.verbs == ["plan"]:
@@ -133,6 +167,8 @@ class _Cutter:
             )
         if _is(self.last, Kind.VERB):
             return verb != "end"
+        if clause.verb in ATTACKS and verb in ("use", "move") and isinstance(self.last, Units):
+            return not self.last.mentions[1:]
         about_attack = clause.verb in ("support", "heli", "jam") and verb in ATTACKS
         weak = clause.verb in _WEAK and clause.verb not in ("attack", "strike")
         return about_attack or (weak and not clause.spots and verb != "end")
@@ -143,7 +179,8 @@ class _Cutter:
         mentions = units.mentions
         if verb.value in ("support", "fire", "heli", "spotter"):
             guns = [at for at, mention in enumerate(mentions) if self.is_gun(mention)]
-            if guns and (guns[0] or len(clause.units) > 1):
+            guns += [len(mentions) - 1] * mentions[-1].is_bare_all  # "with full support"
+            if guns and (guns[0] or len(clause.units) > 1 or clause.verb in ATTACKS):
                 return self._cut(guns[0])
         if len(mentions) == 1 or verb.text.split()[0].endswith(("ing", "ed")):
             return None
@@ -168,7 +205,7 @@ class _Cutter:
         goes_on = isinstance(following, Spot | Amount) or _is(following, Kind.VERB, Kind.NOT)
         if units.link in ("", "of") and not clause.empty:
             after_verb = _is(self.last, Kind.VERB) and not self.joint
-            apart = self.joint and (goes_on or clause.verbs or clause.nots)
+            apart = self.joint and (goes_on or clause.verbs or clause.nots or clause.spots)
             after_amount = isinstance(self.last, Amount) and not clause.units
             row = isinstance(following, Tag) and following.means(Kind.VERB, *_MISSIONS)
             if not after_amount and (apart or (has_own and (row or not after_verb))):
@@ -200,10 +237,10 @@ def _completed(clauses: list[Clause]) -> list[Clause]:
     """The clauses, each with what it leaves unsaid because its neighbour says it."""
     for clause, after in zip(clauses[-2::-1], clauses[:0:-1], strict=True):
         counted = clause.amounts or any(flag.value == "dummy" for flag in clause.flags)
-        if counted and clause.units and not (clause.spots or after.verbs) and clause is not after:
+        if counted and clause.units and not (clause.spots or clause.verbs[1:] or after.verb_first):
             clause.spots = [replace(spot) for spot in after.spots]
     done: list[Clause] = []
-    for clause in clauses:
+    for clause in _with_labels(clauses):
         before = done[-1] if done else None
         if before and before.amounts and clause.amounts and clause.spots and not clause.units:
             kinds = (m for units in before.units for m in units.mentions if not m.id)
@@ -212,6 +249,10 @@ def _completed(clauses: list[Clause]) -> list[Clause]:
             continue
         if before and not clause.verbs and not clause.nots and before.verb_first:
             inherited = before.verbs[:1] if before.verb in {*MOVERS, "place", "form"} else []
+            inherited += ["blow"] * (
+                before.verb in ("blow", "drop", "demolish")
+                and not any(m.id for u in clause.units for m in u.mentions)
+            )
             clause.verbs = inherited + [v for v in before.verbs if v in ("plan", "dig", "lay")]
             clause.verb_first = bool(clause.verbs)
         elif before and "plan" in before.verbs and not clause.spots and clause.units:
@@ -223,6 +264,19 @@ def _completed(clauses: list[Clause]) -> list[Clause]:
     return done
 
 
+def _with_labels(clauses: list[Clause]) -> Iterator[Clause]:
+    """The clauses, with a formation that only heads one, as in "1/3: ...", made a clause apart."""
+    for clause in clauses:
+        label = clause.units[0] if clause.units and clause.units[0].label else None
+        if label and not clause.verb_first and any(u.link == "with" for u in clause.units[1:]):
+            clause.units.remove(label)
+            clause.verb_first = True
+            yield Clause(units=[label], is_label=True)
+        elif label and clause is not clauses[-1]:
+            clause.is_label = not (clause.verbs or clause.spots or clause.amounts or clause.flags)
+        yield clause
+
+
 def _goes_on(before: Clause, clause: Clause) -> bool:
     """Add a clause to the one before it, if it only goes on with that order."""
     if _is_stand(clause) and before.verb in ATTACKS:
@@ -232,12 +286,15 @@ def _goes_on(before: Clause, clause: Clause) -> bool:
         clause.allies += [replace(before, allies=[]), *before.allies]
         vars(before).update(vars(clause))
         return True
+    if not (clause.verbs or clause.units or clause.spots or clause.nots):
+        before.amounts += clause.amounts
+        before.flags += clause.flags
+        before.strays += clause.strays
+        return True
+    mentions = [mention for units in clause.units for mention in units.mentions]
+    named = not all(each.words == {"them"} or each.text in ("both", "all") for each in mentions)
     travelling = before.verb in {*MOVERS, ""} and bool(before.units or before.spots)
-    if (
-        travelling
-        and not (clause.units or clause.nots)
-        and clause.verb in {*MOVERS, ""} - {"advance"}
-    ):
+    if travelling and not (named or clause.nots) and clause.verb in {*MOVERS, ""} - {"advance"}:
         if before.verb == "enter":
             for spot in before.spots[:1]:
                 spot.link = "from" if spot.link in ("", "at", "on", "via") else spot.link

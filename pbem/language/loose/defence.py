@@ -7,6 +7,7 @@ from engine.orders import Group
 from pbem.language.loose import fire, ground
 from pbem.language.loose.mentions import Missing
 from pbem.language.loose.progress import STAY
+from pbem.language.loose.routes import route
 from pbem.language.loose.slots import AIMING, Slots
 from pbem.language.words.lexicon import Kind
 
@@ -55,6 +56,8 @@ def hold(slots: Slots) -> list[str]:
         return [f"keep {group} " + ("for " + _places(slots, "for") if purpose else "back")]
     if purpose:
         return reserve(slots)
+    for mention in mentions:
+        mention.words |= {"all"} if mention.plural else set()
     names = slots.actors()
     here = progress.whereabouts(Group(tuple(names)))
     clause.spots = [spot for spot in clause.spots if not here <= set(slots.hexes(spot))]
@@ -64,7 +67,7 @@ def hold(slots: Slots) -> list[str]:
         return ground.nothing(slots)
     if clause.spots and names:
         slots.doubts.append("The units are not there, so this is taken for a move")
-        return [f"{progress.mover(Group(tuple(names)))} {slots.group(names)} {slots.route(names)}"]
+        return [f"{progress.mover(Group(tuple(names)))} {slots.group(names)} {route(slots, names)}"]
     lasting = slots.flag("lasting") or clause.verb == "sit"
     return [f"{'sit' if lasting else STAY} {slots.group(names)}"]
 
@@ -100,6 +103,8 @@ def reserve(slots: Slots) -> list[str]:
     clause, progress = slots.clause, slots.progress
     if any(spot.link == "for" for spot in clause.spots):
         return [f"reserve {slots.group(slots.actors())} for {_places(slots, 'for')}"]
+    if "hold" in clause.verbs and not (clause.units or clause.spots):  # "reserves stay put"
+        return ["react none" if progress.stage is Topic.REACT else "redeploy none"]
     if clause.spots and not progress.placing:
         clause.verbs = ["redeploy"]
         return ground.move(slots)

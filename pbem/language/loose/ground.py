@@ -7,8 +7,10 @@ from engine.orders import ALL, Group
 from pbem.language.loose import works
 from pbem.language.loose.bridges import bridges_named
 from pbem.language.loose.clauses import ATTACKS
+from pbem.language.loose.locating import slots_of
 from pbem.language.loose.mentions import Missing
 from pbem.language.loose.progress import STAY
+from pbem.language.loose.routes import route
 from pbem.language.loose.slots import AIMING, Slots
 from pbem.language.words.lexicon import Kind
 
@@ -26,21 +28,21 @@ def nothing(slots: Slots) -> list[str]:
     stage = progress.stage
     if slots.clause.verbs == ["pass"] and stage in (Topic.ACTIVATE, Topic.PLAN):
         return ["pass"]
-    if progress.answered and not (progress.heading or stage is Topic.REDEPLOY):
+    if progress.answered and stage is Topic.ACTIVATE and not progress.heading:
+        return [""]
+    if progress.answered and not (progress.heading or stage in (Topic.REDEPLOY, Topic.MISSION)):
         slots.doubts.append("It is not clear what this line declines")
     if stage is Topic.MISSION:
-        return ["end"]
+        return ["" if progress.heading else "end"]
     return ["pass" if stage is Topic.ACTIVATE else f"{stage} none"]
 
 
 def move(slots: Slots) -> list[str]:
     clause, progress = slots.clause, slots.progress
-    if progress.placing and clause.verb in ("", "move", "use"):
+    if progress.placing and clause.verb not in ("march", "fly", "enter"):
         return works.place(slots)
     if _only_plans(slots):
         return plan(slots)
-    if any(map(slots.finder.flies, (m.id or "" for m in slots.peek()))):
-        raise Missing("A helicopter does not move: use it with `heli`, `cover` or `strike`")
     lasting = slots.flag("lasting")
     names = slots.actors()
     if not names and progress.group and progress.attack:
@@ -48,7 +50,12 @@ def move(slots: Slots) -> list[str]:
     elif not names and progress.heading == "units" and progress.group:
         names = list(progress.group.names)
     group = slots.group(names)
-    route = slots.route(names, entering="enter" in clause.verbs)
+    counters = slots.state.scenario.forces.counters
+    moving = progress.counters(Group(tuple(names)))
+    airborne = bool(moving) and all(counters[id_].kind.airmobile for id_ in moving)
+    if airborne and not any(map(progress.hexes.get, moving)) and "enter" not in clause.verbs:
+        clause.verbs += ["fly"] * all(spot.link != "from" for spot in clause.spots)
+    way = route(slots, names, entering="enter" in clause.verbs)
     verb = progress.mover(Group(tuple(names)))
     if verb is Topic.REDEPLOY and not progress.after_missions and clause.verb != "redeploy":
         slots.doubts.append("This comes after `end`, and is taken for a move in the Reserve Phase")
@@ -56,12 +63,12 @@ def move(slots: Slots) -> list[str]:
         verb = Topic(clause.verb)
     elif verb is Topic.MOVE and "march" in clause.verbs:
         verb = Topic.MARCH
-    if not route and verb is not Topic.REACT:
+    if not way and verb is not Topic.REACT:
         raise Missing("The line does not say where to")
     if lasting:
-        return [f"march {group} {route} until arrival"]
-    flying = "by air" * ("fly" in clause.verbs and "by air" not in route)
-    return [f"{verb} {group} {route} {flying} {_share(slots, names)}"]
+        return [f"march {group} {way} until arrival"]
+    flying = "by air" * ("fly" in clause.verbs and "by air" not in way)
+    return [f"{verb} {group} {way} {flying} {_share(slots, names)}"]
 
 
 def _share(slots: Slots, names: list[str]) -> str:
@@ -85,7 +92,7 @@ def follow(slots: Slots) -> list[str]:
         leader.link = "to"
         if not clause.spots:
             clause.units.append(leader)
-        elif leader.mentions[0].where not in clause.spots:
+        elif leader.mentions[0].id and leader.mentions[0].where not in clause.spots:
             clause.strays.append(leader.text)
     elif not clause.spots and slots.progress.hex:
         slots.add_hex("to", "follows", [slots.progress.hex])
@@ -112,7 +119,7 @@ def proceed(slots: Slots) -> list[str]:
     """Going on: with a move that was fired on, with held lines, or else just a move."""
     clause = slots.clause
     if slots.progress.stage == "halt" and not slots.progress.answered:
-        return [f"proceed {slots.route(slots.actors())}"]
+        return [f"proceed {route(slots, slots.actors())}"]
     return move(slots) if clause.spots else ["continue"]
 
 
@@ -154,9 +161,10 @@ def plan(slots: Slots) -> list[str]:
     if clause.verbs == ["none"] and not clause.units:
         return ["plan none"]
     names = [
-        slots.finder.formation(mention, lambda id_: formations[id_].regiment)
-        or " ".join(_regiments(slots, slots.resolved([mention])))
+        name
         for mention in slots.mentions("", "with", "for", "of")
+        for name in slots.finder.formations(mention, lambda id_: formations[id_].regiment)
+        or _regiments(slots, slots.resolved([mention]))
     ]
     group = slots.group(
         names
@@ -179,12 +187,15 @@ def attack(slots: Slots) -> list[str]:
     aids = [mention for mention in slots.peek() if finder.is_support(mention)]
     slots.drop(aids)
     stands = [(spot, slots.hexes(spot)) for spot in clause.spots if spot.link == "from"]
+    unnamed = all(mention.words == {"them"} for mention in slots.peek())
     names = slots.actors()
+    if unnamed and (come := _come_up(slots, targets)) and (not names or set(names) <= set(come)):
+        names = come
     if not (names or clause.allies):
-        names = _likely_attackers(slots, targets)
+        names = _likely_attackers(slots)
     moves = _moves(slots, names, targets) if names else []
     for ally in clause.allies:
-        other = Slots(ally, slots.progress, slots.names, slots.doubts)
+        other = slots_of(ally, slots.progress, slots.names, slots.doubts)
         more = other.actors()
         names, moves = [*names, *more], moves + _moves(other, more, targets)
         clause.strays += other.leftovers()
@@ -213,22 +224,32 @@ def aid_lines(slots: Slots, names: list[str], for_guns: str, for_helicopters: st
 def _objectives(slots: Slots) -> list[str]:
     spots = [spot for spot in slots.clause.spots if spot.link in (*AIMING, "between")]
     named = any(spot.tag.kind in (Kind.PAIR, Kind.BRIDGE) for spot in spots[:1])
-    if named or slots.has_flag("bridge"):
+    held = any(slots.enemy_hexes(spot) for spot in spots if spot.tag.kind is Kind.HEX)
+    if named or (slots.has_flag("bridge") and not held):
         aimed = [spot for spot in spots if spot.link != "to" or len(spots) == 2]
         slots.clause.spots = [spot for spot in slots.clause.spots if spot not in aimed]
         return [f"bridge {name}" for name in bridges_named(slots, aimed, ())]
     return [str(hex_) for hex_ in slots.targets()]
 
 
-def _likely_attackers(slots: Slots, targets: list[str]) -> list[str]:
-    """The attackers of a line that names none: those just moved there, or the one regiment."""
-    progress = slots.progress
+def _come_up(slots: Slots, targets: list[str]) -> list[str]:
+    """The units that the lines above have just moved next to an objective."""
     hexes = [Hex(int(target)) for target in targets if target.isdigit()]
-    if progress.group and progress.attack is None:
-        here = progress.whereabouts(progress.group)
-        beside = all(at and any(adjacent(at, hex_) for hex_ in hexes) for at in here)
-        if beside or progress.heading == "units":
-            return list(progress.group.names)
+    return [
+        name
+        for group in slots.progress.moved
+        if all(
+            at and any(adjacent(at, h) for h in hexes) for at in slots.progress.whereabouts(group)
+        )
+        for name in group.names
+    ]
+
+
+def _likely_attackers(slots: Slots) -> list[str]:
+    """The attackers of a line that names none: those of its heading, or the one regiment."""
+    progress = slots.progress
+    if progress.group and progress.heading == "units":
+        return list(progress.group.names)
     wanted = [verb for verb in slots.clause.verbs if verb in ("hasty", "assault")]
     plotted = [
         id_
@@ -258,8 +279,8 @@ def _moves(slots: Slots, names: list[str], targets: list[str]) -> list[str]:
         last = spots[-1]
         if last.link == "from" or not adjacent(slots.hexes(last)[0], hexes[0]):
             goal = f"within 1 of {hexes[0]}"
-    route = f"{slots.route(names)} {goal}".strip()
-    return [f"move {' '.join(names)} {route}"] if route else []
+    way = f"{route(slots, names)} {goal}".strip()
+    return [f"move {' '.join(names)} {way}"] if way else []
 
 
 def _activities(slots: Slots, names: list[str]) -> list[str]:

@@ -8,7 +8,6 @@ from itertools import islice, pairwise
 
 from engine import orders as o
 from engine.briefing import Problem
-from engine.decisions import Topic
 from engine.hexes import Hex
 from engine.phrases import listed
 from pbem.language.builder import build
@@ -16,12 +15,13 @@ from pbem.language.cleaning import split_words, uncommented
 from pbem.language.help import ENTRIES
 from pbem.language.loose.clauses import Clause, clauses_of
 from pbem.language.loose.conditions import standard_conditions
+from pbem.language.loose.headings import heading
+from pbem.language.loose.locating import slots_of
 from pbem.language.loose.meanings import meanings
 from pbem.language.loose.mentions import Finder, Missing
 from pbem.language.loose.phrases import phrases_of
 from pbem.language.loose.progress import ABOUT, STAY, About, Progress, Stay, Step
 from pbem.language.loose.remarks import without_remarks
-from pbem.language.loose.slots import Slots
 from pbem.language.names import Names
 from pbem.language.reader import (
     LONGEST_LINE,
@@ -42,6 +42,7 @@ _SENTENCE = re.compile(r"(?:\([^()]{0,300}\)|[^.;!]|\.(?=[0-9]|\.)|(?<=\b(?:vs|n
 _WRAPPED_FROM = 55
 """A line this long may have been broken by the mail program."""
 _REMARK = "If it is only a remark, start it with `#`."
+_HANDING_OVER = frozenset({"over to you", "your move", "your turn", "your go"})
 _IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
 
 
@@ -163,6 +164,7 @@ class LineReader:
         said = self._standard(text)
         if said is None and is_prose(text, self._tags(text)):
             self._ignored.add(self.number)
+            self._hand_over(text)
             return
         if said is None:
             self.found.all_standard = False
@@ -170,41 +172,30 @@ class LineReader:
             self.found.standard[self.number] = said
         if said is not None or not self._heading(text):
             pieces = [text] if said else [piece.strip() for piece in _SENTENCE.findall(text)]
-            for at, piece in enumerate(filter(None, pieces)):
-                self._sentence(piece, first=at == 0)
+            for piece in filter(None, pieces):
+                self._sentence(piece)
+            self._hand_over(text)
+
+    def _hand_over(self, text: str) -> None:
+        """Take "over to you" for `end`, in a mail that is in everyday words anyway."""
+        words = [tag for tag in self._tags(text) if tag.kind not in (Kind.SEPARATOR, Kind.MARK)]
+        is_open = self.progress.active is not None and not self.found.all_standard
+        if is_open and words and words[-1].text in _HANDING_OVER:
+            self._ignored.discard(self.number)
+            self._keep(["end"])
 
     def _heading(self, text: str) -> bool:
         """Take a line such as "STRIKES" or "55th Regiment:", which introduces those below it."""
-        tags = [tag for tag in self._tags(text) if tag.kind not in _IDLE]
-        marked = text.rstrip("*_ ").endswith(":") or text.startswith(("*", "=", "--", "_"))
-        progress = self.progress
-        if len(tags) == 1 and tags[0].kind is Kind.VERB:
-            verb, words = tags[0].value, tags[0].text
-            listing = (
-                words.endswith(("s", "ment", "phase", "setup", "set-up")) or "phase" in text.lower()
-            )
-            if verb in ("end", "pass", "none", "hold", "yes") or not (marked or listing):
-                return False
-            if verb in ("reserve", "redeploy") and progress.stage is not Topic.PLAN:
-                opened = [] if progress.after_missions else ["next reserve"]
-                self._keep(["\n".join(["end"] * (progress.active is not None) + opened)])
-            progress.heading = verb if verb not in ("activate", "move", "use") else ""
-        elif len(tags) == 1 and marked and tags[0].kind is Kind.TYPE:
-            progress.heading = ""
-        elif len(tags) == 1 and marked and tags[0].kind in (Kind.UNIT, Kind.FORMATION):
-            names = tags[0].value.split()
-            ready = [name for name in names if name in progress.ready]
-            if ready and progress.stage in (Topic.ACTIVATE, Topic.MISSION):
-                self._keep([f"activate {name}" for name in ready])
-                return True
-            progress.heading = "units" if len(names) == 1 else ""
-            progress.group = o.Group(tuple(names[:1]))
-        else:
-            return False
-        self._ignored |= {self.number} - {said.number for said in self.found.said[-1:]}
-        return True
+        found = (
+            heading(text, self._tags(text), self.progress) if self.number in self._below else None
+        )
+        if found:
+            self._keep(found)
+        elif found is not None:
+            self._ignored.add(self.number)
+        return found is not None
 
-    def _sentence(self, text: str, *, first: bool) -> None:
+    def _sentence(self, text: str) -> None:
         said = self._standard(text)
         if isinstance(said, Request):
             self.found.requests.append((self.number, said))
@@ -214,8 +205,6 @@ class LineReader:
             return
         tags = self._tags(text)
         if not said and is_prose(text, tags):
-            if not first and any(tag.kind in (Kind.IF, Kind.QUALIFIER) for tag in tags[:3]):
-                self._doubt(f"{quoted(text)} may bear on the order, and is not understood")
             return
         tags, remarks = without_remarks(tags)
         for remark in remarks:
@@ -242,6 +231,8 @@ class LineReader:
         clauses = [
             each for each in clauses if each.verbs != ["yes"] or not each.verb_first or each.units
         ] or clauses
+        if any(tag.kind is Kind.FILLER for tag in tags):
+            clauses = [each for each in clauses if not each.is_idle]
         if condition and clauses[1:]:
             self._doubt("The condition is taken to be for the last order of the line")
         errors = []
@@ -264,7 +255,7 @@ class LineReader:
         doubts: list[str] = []
         if self.proposal and clause.empty and clause.nots and not self.progress.answered:
             doubts.append("This is taken for your answer to the question, not to the proposal")
-        slots = Slots(clause, self.progress, self.names, doubts)
+        slots = slots_of(clause, self.progress, self.names, doubts)
         found = meanings(slots)
         if left := slots.leftovers():
             reason = f"It is not clear what is meant by {listed(map(quoted, left))} here"
@@ -290,7 +281,9 @@ class LineReader:
         readings, reason = [], "The line is not a whole order"
         for lines in found:
             try:
-                readings.append(tuple(self._built(line) for line in lines.splitlines()))
+                readings.append(
+                    tuple(self._built(line) for line in lines.splitlines() if line.strip())
+                )
             except Unreadable as error:
                 reason = error.reason
             except Misworded:

@@ -6,6 +6,8 @@ A meaning is one or more lines. A clause has several where only the rules can ch
 from collections.abc import Callable
 
 from engine.decisions import COMPULSORY, MAIN_TOPICS, SETUP_TOPICS, Topic
+from engine.forces import Side
+from engine.order_queue.line_roles import SKIP
 from engine.orders import ALL
 from pbem.language.loose import defence, fire, ground, works
 from pbem.language.loose.clauses import ATTACKS, MOVERS
@@ -17,7 +19,7 @@ Meaning = Callable[[Slots], list[str]]
 
 _DECLINED = {
     **{topic.value: topic for topic in Topic if topic not in {*COMPULSORY, Topic.ACTIVATE}},
-    **dict.fromkeys(("demolish", "bridge", "bridges"), Topic.BLOW),
+    **dict.fromkeys(("demolish", "drop", "bridge", "bridges"), Topic.BLOW),
     "reserve": Topic.REDEPLOY,
     "mines": Topic.LAY,
     **dict.fromkeys(("sweep", "obstruct", "unblock"), Topic.ENGINEER),
@@ -35,6 +37,16 @@ _ALL_SAY_YES = frozenset({Topic.SHOOT, Topic.FIRE, Topic.DEFEND, Topic.GUNS, Top
 def meanings(slots: Slots) -> list[str]:
     """What a clause may mean, the likeliest first. Raises Missing if it lacks a part."""
     clause = slots.clause
+    if clause.is_label:
+        return _label(slots)
+    if (
+        clause.follows
+        and slots.progress.declined
+        and not (clause.verbs or clause.spots or clause.nots)
+    ):
+        slots.drop([m for m in slots.peek() if not (m.id or slots.finder.is_support(m))])
+        if not clause.units:  # "no reaction, the Marders are on their own"
+            return [""]
     if "none" in clause.verbs and "plan" not in clause.verbs and slots.progress.stage != Topic.PLAN:
         clause.verbs.remove("none")
         clause.nots.append(Tag(Kind.NOT, "not", "none"))
@@ -43,15 +55,55 @@ def meanings(slots: Slots) -> list[str]:
         return [f"{'standing' if standing else ''} {_topic(slots)} {setting} {_scope(slots)}"]
     standing = slots.flag("standing")
     scope = _scope(slots) if standing else ""
-    if clause.nots:
-        found = _refusal(slots)
-    else:
-        verb = clause.verb if clause.verb not in ("", "use") else _implied_verb(slots)
-        mentions = slots.peek()
-        aids = [mention for mention in mentions if slots.finder.is_support(mention)]
-        only_fire = aids and all(m in aids or slots.finder.is_enemy(m) for m in mentions)
-        found = _MEANINGS["fire" if verb == "attack" and only_fire else verb](slots)
+    found = _refusal(slots) if clause.nots else _MEANINGS[_verb(slots)](slots)
     return [f"standing {line} {scope}" for line in found] if standing else found
+
+
+def _verb(slots: Slots) -> str:
+    """The verb that a clause has in this position. Its own may be left out, or be a loose one."""
+    clause, progress, finder = slots.clause, slots.progress, slots.finder
+    verb, mentions = clause.verb, slots.peek()
+    if verb in ("", "use", "move", "place", "follow") and _names_formation_to_activate(slots):
+        return "activate"
+    if verb in ("", "use"):
+        return _implied_verb(slots)
+    aids = [mention for mention in mentions if finder.is_support(mention)]
+    only_aids = bool(aids) and all(each in aids or finder.is_enemy(each) for each in mentions)
+    aimed = any(spot.link == "on" and slots.enemy_hexes(spot) for spot in clause.spots)
+    flying = only_aids and any(map(finder.flies, finder.fitting(aids[0])))
+    if only_aids and (verb == "attack" or (verb in ("move", "fly") and (aimed or flying))):
+        return "fire"
+    if (
+        verb in ("move", "attack")
+        and not mentions
+        and slots.has_flag("air")
+        and not progress.attack
+    ):
+        return "air_strike"
+    if verb in ("kill", "remove") and slots.has_flag("bridge", "bridges"):
+        return "blow"
+    if verb in ("move", "yes") and slots.has_flag("suggested"):
+        return _implied_verb(slots)
+    return "attack" if verb in ("move", "kill") and aimed else verb
+
+
+def _names_formation_to_activate(slots: Slots) -> bool:
+    """Whether a clause is like "2/3 goes first", or is just the name of a formation."""
+    clause, progress, mentions = slots.clause, slots.progress, slots.peek()
+    if progress.stage not in (Topic.ACTIVATE, Topic.MISSION) or clause.spots or not mentions:
+        return False
+    names = (mentions[0].id,) if mentions[0].id else mentions[0].formations
+    whole = not (mentions[0].types or clause.amounts or slots.has_flag("exit", "lasting"))
+    return whole and any(name in progress.ready for name in names)
+
+
+def _label(slots: Slots) -> list[str]:
+    if _names_formation_to_activate(slots):
+        return _activate(slots)
+    if any(mention.id in slots.finder.forces.counters for mention in slots.peek()):
+        raise Missing("The line does not say what is to be done")
+    slots.mentions("")
+    return [""]
 
 
 def _scope(slots: Slots) -> str:
@@ -69,6 +121,8 @@ def _implied_verb(slots: Slots) -> str:
         return "map"
     if slots.has_flag("mines"):
         return "lay"
+    if slots.has_flag("bridge", "bridges") and not mentions and stage is not Topic.BUILD:
+        return "blow"
     if slots.has_flag("suggested"):
         return "place" if stage is Topic.PLACE else "auto"
     if progress.heading in _MEANINGS and (
@@ -82,6 +136,16 @@ def _implied_verb(slots: Slots) -> str:
         return "blow"
     if stage in SETUP_TOPICS - {Topic.MARCH}:
         return "place" if mentions and progress.placing else stage.value
+    if (
+        going
+        and mentions
+        and mentions[0].type == "helicopter"
+        and (mentions[0].formations or mentions[1:] or mentions[0].id in finder.forces.formations)
+    ):
+        mentions[0].types.clear()  # "helicopter the 207th in"
+        slots.drop([] if mentions[0].id or mentions[0].formations else mentions[:1])
+        clause.verbs = ["fly"]
+        return "fly"
     if mentions and all(map(finder.is_support, mentions)):
         flying = any(map(finder.flies, finder.fitting(mentions[0])))
         moving = not progress.defending and any(
@@ -89,7 +153,12 @@ def _implied_verb(slots: Slots) -> str:
         )
         if flying or not (going or moving or stage in (Topic.PLAN, Topic.REDEPLOY)):
             return "fire"
-    if stage is Topic.ACTIVATE and mentions and not clause.spots and not clause.flags:
+    if (
+        stage is Topic.ACTIVATE
+        and mentions
+        and mentions[0].id in finder.forces.formations
+        and not clause.spots
+    ):
         return "activate"
     if stage not in MAIN_TOPICS and stage.value in _MEANINGS and not (progress.attack and going):
         return stage.value
@@ -123,6 +192,8 @@ def _topic(slots: Slots) -> Topic:
         raise Missing("It is not clear what is not to be done")
     if topic is Topic.FIRE and progress.stage is Topic.SHOOT:
         return Topic.SHOOT
+    if topic is Topic.REDEPLOY and progress.stage is Topic.REACT:
+        return Topic.REACT
     return _IN_DEFENCE.get(topic, topic) if progress.defending else topic
 
 
@@ -131,7 +202,9 @@ def _refusal(slots: Slots) -> list[str]:
     clause, progress = slots.clause, slots.progress
     if clause.nots[0].text != "not":
         del clause.nots[0]
-    if clause.empty or clause.verbs == ["pass"]:
+    if clause.verbs in (["pass"], ["use"], ["move"]) and not (clause.units or clause.spots):
+        clause.verbs = []
+    if clause.empty:
         return ground.nothing(slots)
     if clause.verb == "hold" and clause.spots and not clause.units:
         return defence.give_ground(slots)
@@ -168,8 +241,11 @@ def _plain(line: str) -> Meaning:
     """The meaning of a verb that takes nothing, but perhaps its own units: "35-3 disrupts"."""
 
     def meaning(slots: Slots) -> list[str]:
-        if line in ("disrupt", "end") and not slots.clause.verb_first:
+        if line == "disrupt" and not slots.clause.verb_first:
             slots.mentions("")
+        if line == "end":
+            counters = slots.finder.forces.counters
+            slots.drop([mention for mention in slots.peek() if mention.id not in counters])
         return [line]
 
     return meaning
@@ -207,15 +283,21 @@ def _check(slots: Slots) -> list[str]:
 
 
 def _pay(slots: Slots) -> list[str]:
+    """Whose command points are spent. Words that name no source only remark on the cost."""
     slots.amount("points", "")
-    return [" ".join(["pay", *slots.units(), slots.flag("offmap")])]
+    forces, sources = slots.finder.forces, [slots.flag("offmap")]
+    for name in slots.units():
+        own = [c.id for c in forces.counters.values() if c.kind.hq and c.formation.id == name]
+        sources += own[:1] or [name]
+    named = any(sources) and slots.progress.side is Side.NATO
+    return [" ".join(["pay", *sources]) if named else ""]
 
 
 def _activate(slots: Slots) -> list[str]:
     progress, formations = slots.progress, slots.state.scenario.forces.formations
     mentions, names = slots.mentions("", "with", "of", "for"), []
     for mention in mentions:
-        name = slots.finder.formation(mention, lambda id_: id_ in progress.ready)
+        name = next(iter(slots.finder.formations(mention, lambda id_: id_ in progress.ready)), None)
         attached = name is not None and name in formations and formations[name].attachable
         major = name if attached or name is None else progress.major_of(name) or name
         if name != major:
@@ -229,7 +311,7 @@ def _activate(slots: Slots) -> list[str]:
 
 
 _MEANINGS: dict[str, Meaning] = {
-    **{verb: _plain(verb) for verb in ("end", "confirm", "skip", "status", "resend")},
+    **{verb: _plain(verb) for verb in ("end", "confirm", "status", "resend")},
     **{verb: _plain(verb) for verb in ("auto", "help", "disrupt")},
     **{verb: _of_units(verb) for verb in ("lead", "top", "spotter", "release", "reach")},
     **dict.fromkeys(ATTACKS, ground.attack),
@@ -242,6 +324,7 @@ _MEANINGS: dict[str, Meaning] = {
     "plan": ground.plan,
     "place": works.place,
     "pass": ground.nothing,
+    "skip": lambda slots: ground.nothing(slots) if slots.progress.misfits(SKIP) else ["skip"],
     "none": ground.plan,
     "yes": _yes,
     "check": _check,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.forces import Side
 from engine.hexes import Hex, distance
-from engine.orders import ALL
+from engine.orders import ALL, Group
 from engine.phrases import listed
 from pbem.language.loose.phrases import Mention
 from pbem.language.loose.progress import Progress
@@ -31,10 +31,14 @@ class Finder:
         """The names for a mention of the side's own units, in these hexes if any are given."""
         words, id_ = mention.words, mention.id
         if id_ and id_ not in self.forces.formations:
-            if mention.type and not self._is(id_, mention.type):
+            if not self._is(id_, mention.types):
                 self.doubts.append(f"{id_} is not what {quoted(mention.text)} says it is")
             return [id_]
-        formation = id_ or self._formation(mention)
+        if "arriving" in words and not (id_ or mention.types):
+            return self._arriving(mention)
+        if mention.formations and not (id_ or mention.types or hexes or "some" in words):
+            return self.formations(mention)
+        formation = id_
         if not (mention.type or hexes):
             if "some" in words or words == {"unit"}:
                 raise Missing(f"{quoted(mention.text)} does not say which units")
@@ -42,26 +46,38 @@ class Finder:
                 return [formation]
             if "them" in words and self.progress.group:
                 return list(self.progress.group.names)
-            if "all" in words and mention.text != "both":
+            if "all" in words and mention.text == "both" and self.progress.group:
+                return list(self.progress.group.names)
+            if ("all" in words and mention.text != "both") or mention.text in ("units", "forces"):
                 return [ALL]
             raise Missing(f"{quoted(mention.text)} does not say which units")
         every_gun = mention.type == "artillery" and (mention.plural or "all" in words)
-        if self.firing and every_gun and not (formation or hexes):
+        if self.firing and every_gun and not (formation or mention.formations or hexes):
             return [ALL]
-        return self._chosen(mention, self.fitting(mention, hexes, formation))
+        return self._chosen(mention, self.fitting(mention, hexes))
 
-    def fitting(
-        self, mention: Mention, hexes: tuple[Hex, ...] = (), formation: str | None = None
-    ) -> list[str]:
+    def _arriving(self, mention: Mention) -> list[str]:
+        progress = self.progress
+        off_map = (id_ for id_ in progress.in_play() if not progress.hexes.get(id_))
+        found = list(dict.fromkeys(self.forces.counters[id_].formation.id for id_ in off_map))
+        found = _narrowed(found, lambda id_: progress.major_of(id_) == progress.active)
+        if not found:
+            raise Missing(f"You have no unit that fits {quoted(mention.text)}")
+        if mention.count not in (None, len(found)):
+            self._guess(mention, found, found)
+        return found
+
+    def fitting(self, mention: Mention, hexes: tuple[Hex, ...] = ()) -> list[str]:
         """The side's counters that a mention could stand for."""
         progress = self.progress
         if mention.id and mention.id not in self.forces.formations:
             return [mention.id] if not hexes or progress.hexes.get(mention.id) in hexes else []
+        names = (mention.id,) if mention.id else mention.formations or (None,)
         flights = [id_ for id_ in self.state.flights if self._side(id_) is progress.side]
         return [
             id_
             for id_ in (*(progress.stack(hexes) if hexes else progress.in_play()), *flights)
-            if self._fits(id_, mention, formation or mention.id)
+            if any(self._fits(id_, mention, name) for name in names)
             if mention.type or id_ not in flights
         ]
 
@@ -104,25 +120,29 @@ class Finder:
             or forces.helicopter_counters[name]
         ).side
 
-    def _is(self, id_: str, type_: str) -> bool:
+    def _is(self, id_: str, types: list[str]) -> bool:
         counter = self.forces.counters.get(id_)
-        return is_of_type(counter.kind if counter else self.forces.helicopter_counters[id_], type_)
+        kind = counter.kind if counter else self.forces.helicopter_counters[id_]
+        unit = self.state.units.get(id_)
+        dummy = unit is not None and unit.dummy and unit.side is self.progress.side
+        own = {f"-{id_.rpartition('-')[2]}", "dummy" if dummy else "real"}
+        return all(type_ in own or is_of_type(kind, type_) for type_ in types)
 
     def _fits(self, id_: str, mention: Mention, name: str | None) -> bool:
-        if mention.type and not self._is(id_, mention.type):
+        if not self._is(id_, mention.types):
             return False
         if name is None or name == id_:
             return True
         counter = self.forces.counters.get(id_)
         return counter is not None and name in (counter.formation.id, counter.formation.division)
 
-    def formation(self, mention: Mention, wanted: Callable[[str], bool]) -> str | None:
-        """The formation that a mention names, preferring one that is `wanted`."""
-        return mention.id or self._formation(mention, wanted)
-
-    def _formation(self, mention: Mention, *wanted: Callable[[str], bool]) -> str | None:
-        progress = self.progress
-        present = {self.forces.counters[id_].formation.id for id_ in progress.in_play()}
+    def formations(self, mention: Mention, *wanted: Callable[[str], bool]) -> list[str]:
+        """The formations that a mention names, if any. Those that are `wanted` are preferred."""
+        if mention.id or not mention.formations:
+            return [mention.id] if mention.id else []
+        progress, counters = self.progress, self.forces.counters
+        present = {counters[id_].formation.id for id_ in self.fitting(mention)}
+        placed = {counters[id_].formation.id for id_, hex_ in progress.hexes.items() if hex_}
         found = _narrowed(
             list(mention.formations),
             lambda id_: self._side(id_) is progress.side,
@@ -130,9 +150,12 @@ class Finder:
             lambda id_: id_ in present,
             lambda id_: progress.major_of(id_) == progress.active,
         )
-        if found[1:]:
-            self._guess(mention, found, found[:1])
-        return next(iter(found), None)
+        if mention.count and len(found) > mention.count:
+            found = _narrowed(found, lambda id_: id_ in placed)
+        taken = found if mention.plural else found[:1]
+        if len(taken) != len(found) or mention.count not in (None, len(found)):
+            self._guess(mention, found, taken)
+        return taken
 
     def _chosen(self, mention: Mention, found: list[str]) -> list[str]:
         progress, units = self.progress, self.state.units
@@ -143,17 +166,30 @@ class Finder:
             lambda id_: not progress.placing or not progress.hexes.get(id_),
             lambda id_: progress.own_move or id_ in progress.eligible or self.flies(id_),
             lambda id_: progress.major_of(id_) in (progress.active, None) or not progress.active,
+            lambda id_: self.firing or progress.major_of(id_) == (progress.active or ""),
             lambda id_: (
                 id_ not in units or not (units[id_].fired if self.firing else units[id_].used)
             ),
             lambda id_: id_ not in progress.busy or progress.attack is not None,
+            lambda id_: (
+                ("all" in mention.words and not mention.count) or bool(progress.hexes.get(id_))
+            ),
         )
+        found = sorted(found)
         places = {progress.hexes.get(id_) for id_ in found}
         together = len(places) == 1 and (mention.plural or not mention.type)
+        whole = {self.forces.counters[id_].formation for id_ in found if not self.flies(id_)}
+        regiment = next(iter(whole)) if len(whole) == 1 and not self.firing else None
+        together |= bool(mention.formations and regiment and regiment.regiment)
         every = "all" in mention.words or together or (self.firing and mention.plural)
-        if any(map(self.flies, found)):
-            every = False
-        if len(found) == 1 or (every and "some" not in mention.words):
+        if mention.count is not None or any(map(self.flies, found)):
+            every = mention.count == len(found)
+        if (len(found) == 1 and mention.count in (None, 1)) or (
+            every and "some" not in mention.words
+        ):
+            entire = regiment and regiment.regiment and not progress.placing and found[1:]
+            if regiment and entire and found == sorted(progress.counters(Group((regiment.id,)))):
+                return [regiment.id]
             return found
         several = mention.plural and "some" not in mention.words and not self.flies(found[0])
         taken = found if several else [min(found, key=self._remoteness)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pbem.language.words.lexicon import SPOTS, UNITS, Kind, Tag
 
 _COLLECTIVE = frozenset({"artillery", "arty", "infantry", "armor", "armour", "cavalry"})
-_IDLE_LINKS = frozenset({"on", "at", "of", "along", "as", "for"})
+_IDLE_LINKS = frozenset({"on", "at", "of", "along", "as", "for", "into", "near"})
 """The links that say nothing if nothing follows them, as in "move on" or "dig in"."""
 
 
@@ -18,38 +18,51 @@ class Mention:
     id: str | None = None
     formations: tuple[str, ...] = ()
     """The formations that a long name may stand for."""
-    type: str | None = None
+    types: list[str] = field(default_factory=list)
+    """The words for its type, all of which must fit, as in "M113 Jägers"."""
     words: set[str] = field(default_factory=set)
     """Its words of the kind GROUP, such as `all`, `them` and `enemy`."""
     plural: bool = False
+    count: int | None = None
+    """How many units the line says that it stands for."""
     joint: str = ""
     """The separator that joins it to the one before, in a list."""
     where: "Spot | None" = None
     """The hex or place named after it with `in` or `at`, which may be where it stands."""
 
+    @property
+    def type(self) -> str | None:
+        return next(iter(self.types), None)
+
+    @property
+    def is_bare_all(self) -> bool:
+        """Whether it is only a word such as "all" or "everything"."""
+        return self.words == {"all"} and not (self.id or self.types or self.formations)
+
     def takes(self, tag: Tag) -> bool:
         """Whether a tag that follows with no separator goes on with this mention."""
         if tag.kind is Kind.GROUP:
-            return (
-                tag.value in ("units", "unit")
-                or (tag.text == "all" and not self.id)
-                or not (self.id or self.type or self.formations)
-            )
+            floating = tag.value in ("units", "unit") or tag.text in ("all", "both")
+            return floating or not (self.id or self.types or self.formations)
         if tag.kind is Kind.UNIT:
             return self.id is None
-        return not self.formations if tag.kind is Kind.FORMATION else self.type is None
+        return tag.kind is Kind.TYPE or not self.formations
 
     def add(self, tag: Tag) -> None:
         self.text = f"{self.text} {tag.text}".strip()
         if tag.kind is Kind.GROUP:
             self.words.add(tag.value)
-            self.plural |= tag.value == "units"
+            self.count = 2 if self.text == "both" else self.count
+            self.plural |= tag.value in ("units", "arriving")
         elif tag.kind is Kind.UNIT:
             self.id = tag.value
         elif tag.kind is Kind.FORMATION:
             self.formations = tuple(tag.value.split())
+            self.plural |= tag.text.endswith(
+                ("regiments", "regts", "mrrs", "brigades", "battalions")
+            )
         else:
-            self.type = tag.value
+            self.types.append(tag.value)
             self.plural |= tag.text.endswith("s") or tag.text in _COLLECTIVE
 
 
@@ -59,6 +72,8 @@ class Units:
 
     link: str
     mentions: list[Mention]
+    label: bool = False
+    """Whether a colon follows, as in "55th Regiment: ..."."""
 
     @property
     def text(self) -> str:
@@ -117,12 +132,22 @@ class _Grouper:
             self._link(tag)
         elif tag.kind in SPOTS or tag.means(Kind.GROUP, "there"):
             self._spot(tag)
+        elif tag.means(Kind.GROUP, "all") and any(t.kind is Kind.NUMBER for t in self.tags[-1:]):
+            return  # "all 4 steps", "the other 2"
         elif tag.kind in UNITS or tag.kind is Kind.GROUP:
             self._mention(tag)
         elif tag.kind in (Kind.NUMBER, Kind.MEASURE):
             self._amount(tag)
         elif tag.kind is Kind.MARK:
             self.joint = tag.value if tag.value != ")" else ""
+            if tag.value == ":" and self.phrases and isinstance(self.phrases[-1], Units):
+                self.phrases[-1].label = True
+            elif (
+                tag.value == ":"
+                and self._has_sentence()
+                and any(t.kind in UNITS for t in self.tags[-1:])
+            ):
+                self.phrases.append(Tag(Kind.SEPARATOR, "stop", ":"))
         elif tag.kind is Kind.SEPARATOR:
             self.drop_link(None)
             self.joint = tag.value
@@ -143,6 +168,15 @@ class _Grouper:
             self.phrases.append(self.link)
         self.link = None
 
+    def _has_sentence(self) -> bool:
+        """Whether the last phrases are a subject and its verb, as in "1st Brigade goes"."""
+        match self.phrases[-2:]:
+            case [Units(), Tag(kind=Kind.VERB, value="move" | "activate" | "use")]:
+                return True
+            case [*_, Tag(kind=Kind.VERB, value="activate", text=text)]:
+                return text not in ("activate", "activation", "act")
+        return False
+
     def _next_is_spot(self) -> bool:
         return any(tag.kind in SPOTS for tag in self.tags[-1:])
 
@@ -152,8 +186,16 @@ class _Grouper:
 
     def _link(self, tag: Tag) -> None:
         """Of two links in a row the more telling counts, as in "on at" or "to within 2 of"."""
-        telling = self.link and self.link.value in ("except", "within", "pickup", "dropoff")
-        if not (self.link and telling and (self.link.text != "but" or tag.value in ("at", "for"))):
+        telling = self.link and self.link.value in (
+            "except",
+            "within",
+            "pickup",
+            "dropoff",
+            "toward",
+        )
+        if tag.value == "within" or not (
+            self.link and telling and (self.link.text != "but" or tag.value in ("at", "for"))
+        ):
             self.link = tag
 
     def _last(self) -> Phrase | None:
@@ -168,7 +210,7 @@ class _Grouper:
         last, link = self._last(), self.link.value if self.link else ""
         spot = Spot(link, tag, radius=self.radius)
         going_on = any(t.kind is Kind.VERB or t.means(Kind.LINK, "to") for t in self.tags[-1:])
-        locating = link in ("at", "of") or (not link and self.joint == "(")
+        locating = link in ("at", "of", "from") or (not link and self.joint == "(")
         if isinstance(last, Spot) and not link:
             if self.joint == "(":
                 spot.link = "namely"
@@ -178,7 +220,7 @@ class _Grouper:
                 spot.link, spot.listed = last.link, self.joint or " "
                 self._rejoin()
         elif isinstance(last, Units) and last is self.phrases[-1] and locating:
-            spot.link, last.mentions[-1].where = "at", spot
+            spot.link, last.mentions[-1].where = "from" if link == "from" else "at", spot
         self._add(spot)
 
     def _mention(self, tag: Tag) -> None:
@@ -191,7 +233,7 @@ class _Grouper:
         mention = Mention(joint=self.joint)
         mention.add(tag)
         describing = tag.kind is Kind.TYPE or tag.means(Kind.GROUP, "units", "unit")
-        adjoining = describing and not (link or self.joint)
+        adjoining = describing and not (link or self.joint or tag.value.startswith("-"))
         if adjoining and isinstance(last, Spot) and last.link in ("", "with", "on"):
             self.phrases[-1:] = [Units(last.link, [mention]), last]  # "the Werneck Marders"
             mention.where, last.link = last, "at"
@@ -211,6 +253,8 @@ class _Grouper:
         if self.tags and self.tags[-1].kind is other:
             parts[other] = self.tags.pop()
         text = " ".join(part.text for part in parts.values())
+        if Kind.NUMBER not in parts and tag.value == "steps" and isinstance(self._last(), Units):
+            return  # "all the Leopard steps"
         if Kind.NUMBER not in parts:
             self._add(Amount(1, tag.value, text) if tag.text in ("step", "point") else tag)
         elif self.link and self.link.value == "within":

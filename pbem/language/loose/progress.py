@@ -65,6 +65,8 @@ class Progress:
             mission = state.current
             group = o.Group(tuple(mission.units))
             self.attack = o.Attack(mission.activity, group, mission.objective, mission.bridge)
+        self.moved: list[o.Group] = []
+        """The units that have moved since the last attack, perhaps to make the next."""
         self.attacks: list[o.Attack] = []
         """The attacks that this mail has opened."""
         self.hexes = {id_: unit.hex for id_, unit in state.units.items() if unit.side is side}
@@ -72,12 +74,18 @@ class Progress:
         self.busy: set[str] = set()
         """The counters that have an order in this mail."""
         self.activated: set[str] = set()
+        self._took_offer = False
+        """Whether the last order was `place rest`, which leaves nothing more to set up."""
+        self.declined = False
+        """Whether the last order declined something."""
         self.answered = False
         """Whether any order has been read."""
         self.group: o.Group | None = None
         """The units last named, which "them" stands for."""
         self.hex: Hex | None = None
         """The hex last named, which "there" stands for."""
+        self.target: Hex | None = None
+        """The hex last attacked or struck, which "it" may stand for."""
         self.heading = ""
         """The verb of the heading above, such as "Strikes:"."""
 
@@ -159,10 +167,18 @@ class Progress:
                 return False
             case o.Word(word="pass"):
                 return not self.answered and self.stage not in _BETWEEN_ACTIVATIONS
+            case (
+                o.Move(route=o.Route(goal=None, entry=None)) | o.Attack(objective=None, bridge=None)
+            ) if self.stage is Topic.PLAN:
+                return True
             case o.Move(verb=Topic.MARCH | Topic.MOVE):
                 return self.placing or self.mover(order.group) is not Topic.MOVE
             case o.Decline(topic=Topic.MARCH | Topic.MOVE):
                 return self.after_missions or self.defending
+            case o.AtHex(verb=Topic.ENTRENCH):
+                return self.stage is not Topic.ENTRENCH
+            case o.Word(word="skip"):
+                return self.stage in (Topic.REDEPLOY, Topic.BLOW)
             case o.Work(task="demolish"):
                 return not self.after_missions and order.unit is None
             case o.Choose(verb=Topic.FIRE):
@@ -179,7 +195,8 @@ class Progress:
             return [step]
         order = step if isinstance(step, Stay) else line_roles.bare(step)
         implied: list[o.Order] = []
-        if self.active is not None and self._is_after_activation(order):
+        deployed = self.stage is Topic.PLACE and self._took_offer and self._is_later_stage(order)
+        if deployed or (self.active is not None and self._is_after_activation(order)):
             implied.append(line_roles.END)
         elif self.stage in _BETWEEN_ACTIVATIONS and self._needs_activation(order):
             implied.append(SOMEONE)
@@ -190,6 +207,9 @@ class Progress:
             self.activated.add(self.active)
         return [*implied, step]
 
+    def _is_later_stage(self, order: o.Order | Stay) -> bool:
+        return not isinstance(order, Stay) and o.topic_of(order) in MAIN_TOPICS - {Topic.PLACE}
+
     def _is_after_activation(self, order: o.Order | Stay) -> bool:
         return isinstance(order, o.Activate | o.Plan) or order == o.Decline(Topic.REDEPLOY)
 
@@ -199,7 +219,9 @@ class Progress:
         if isinstance(order, o.Move):
             return order.verb in (Topic.MARCH, Topic.MOVE)
         if isinstance(order, o.Blow):
-            return not self.setting_up or self.asked is not None
+            return not self.setting_up or (
+                self.asked is not None and self.asked.topic is Topic.ACTIVATE
+            )
         return isinstance(order, o.Attack | o.Form | o.Fly) or order.strikes
 
     def _note(self, order: o.Order | Stay) -> None:
@@ -207,15 +229,17 @@ class Progress:
             self.group = order.group
             self.busy.update(self.counters(order.group))
             return
-        self.answered = True
+        self.answered, self._took_offer = True, order == o.Place()
+        self.declined = isinstance(order, o.Decline)
         self._note_stage(order)
         if isinstance(order, o.Attack):
             self.attack, self.hex = order, order.objective
+            self.target = order.objective
             self.attacks.append(order)
         elif line_roles.is_main(order) and not self._moves_attackers(order):
             self.attack = None
         if isinstance(order, o.Strike):
-            self.hex = order.hex
+            self.hex = self.target = order.hex
         if isinstance(order, o.Move | o.Fly | o.Attack | o.Place) and order.group:
             self._note_units(order, order.group)
 
@@ -245,7 +269,10 @@ class Progress:
     def _note_units(self, order: o.Move | o.Fly | o.Attack | o.Place, group: o.Group) -> None:
         self.group = group
         if isinstance(order, o.Attack):
+            self.moved = []
             return
+        if isinstance(order, o.Move) and order.verb is Topic.MOVE and self.attack is None:
+            self.moved.append(group)
         counters = self.counters(group)
         goal = order.area if isinstance(order, o.Place) else order.route.goal
         if goal:

@@ -3,16 +3,14 @@
 Each part can be taken once. Whatever no slot takes is left over, and is never dropped unseen.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Callable, Sequence
 
-from engine.hexes import Hex, adjacent
-from engine.orders import ALL, Group
+from engine.hexes import Hex, column_of, row_of
+from engine.orders import ALL
 from engine.phrases import listed
-from pbem.language.loose.clauses import ATTACKS, Clause
+from pbem.language.loose.clauses import Clause
 from pbem.language.loose.mentions import Finder, Missing
-from pbem.language.loose.phrases import Mention, Phrase, Spot, Units
+from pbem.language.loose.phrases import Mention, Phrase, Spot
 from pbem.language.loose.progress import Progress
 from pbem.language.names import Names
 from pbem.language.unreadable import quoted
@@ -23,10 +21,14 @@ ACTING = ("", "with", "of", "from", "for")
 AIMING = ("", "on", "at", "into", "to", "of", "near")
 """The links before the hex that an order is aimed at."""
 
-_GOING = ("", "to", "toward", "into", "within", "near", "at", "on", "for")
-_FIRING = frozenset({*ATTACKS, "strike", "air_strike", "fire", "interdict", "gas", "defend"})
-_DIRECTIONS = ("north", "south", "east", "west")
-_IDLE_FLAGS = frozenset({"back", "first"})
+BEARINGS: dict[str, Callable[[Hex], int]] = {
+    "north": row_of,
+    "south": lambda hex_: -row_of(hex_),
+    "east": lambda hex_: 2 * column_of(hex_) + row_of(hex_) % 2,
+    "west": lambda hex_: -2 * column_of(hex_) - row_of(hex_) % 2,
+}
+"""For each point of the compass, a measure that is least for the hex farthest that way."""
+_IDLE_FLAGS = frozenset({"back", "first", "if_able"})
 
 
 class Slots:
@@ -36,15 +38,8 @@ class Slots:
         self.clause, self.progress, self.names, self.doubts = clause, progress, names, doubts
         self.board, self.state = names.board, progress.state
         self.finder = Finder(progress, doubts)
-        self._located: dict[int, tuple[Hex, ...]] = {}
-        """The hexes that mentions say their units are in, by the mention's identity."""
-        self._drop_second_names()
-        self._locate()
-        self._pronoun_as_hex()
-        if clause.verb not in ("kill", "flak", "jam") and progress.stage not in ("kill", "flak"):
-            self._enemies_as_hexes()
-        hexes = (self.hexes(s) for s in clause.spots if s.tag.kind in (Kind.HEX, Kind.PLACE))
-        self.finder.near = next(hexes, (None,))[0]
+        self.located: dict[Mention, tuple[Hex, ...]] = {}
+        """The hexes that mentions say their units are in. `locating.prepare` fills it in."""
 
     def leftovers(self) -> list[str]:
         clause = self.clause
@@ -90,12 +85,16 @@ class Slots:
 
     def everything(self) -> bool:
         """Take a bare "all" or "both"."""
-        bare = [u for u in self.clause.units if u.link in ACTING and _is_bare_all(u)]
+        bare = [
+            u
+            for u in self.clause.units
+            if u.link in ACTING and all(m.is_bare_all for m in u.mentions)
+        ]
         self.clause.units = [units for units in self.clause.units if units not in bare]
         return bool(bare)
 
     def resolved(self, mentions: Sequence[Mention]) -> list[str]:
-        found = (self.finder.own(each, self._located.get(id(each), ())) for each in mentions)
+        found = (self.finder.own(each, self.located.get(each, ())) for each in mentions)
         return list(dict.fromkeys(name for names in found for name in names))
 
     def units(self, *links: str) -> list[str]:
@@ -157,7 +156,7 @@ class Slots:
 
     def hex(self, spot: Spot, preferred: Sequence[Hex] = ()) -> Hex:
         """One hex. For a place of several it is a guess, unless only one of them is `preferred`."""
-        hexes = self.hexes(spot)
+        hexes = self._part_of(self.hexes(spot))
         hexes = tuple(hex_ for hex_ in hexes if hex_ in preferred) or hexes
         if hexes[1:]:
             self.doubts.append(
@@ -181,76 +180,14 @@ class Slots:
         if spot is None:
             return []
         self.clause.spots.remove(spot)
-        return self.enemy_hexes(spot) or list(self.hexes(spot))
+        return list(self._part_of(tuple(self.enemy_hexes(spot)) or self.hexes(spot)))
 
-    # Routes
-
-    def route(self, names: Sequence[str], *, entering: bool = False) -> str:
-        """The route of a move by these units, in the standard form. It may be empty."""
-        here = self.progress.whereabouts(Group(tuple(names)))
-        parts = [self._along(), self._changes("pickup"), self._changes("dropoff")]
-        self._own_units_as_hexes()
-        start, via, goals = self.spot("from"), self.spots("via"), self.spots(*_GOING)
-        if None in here and not start and goals and goals[0].link in ("", "at", "on"):
-            start = goals.pop(0) if goals[1:] or entering or goals[0].link else None
-        elif None in here and not start and entering and via:
-            start = via.pop(0)
-        elif goals[1:] and here <= set(self.hexes(goals[0])):
-            del goals[0]
-        if start and not here <= set(self.hexes(start)):
-            if None not in here:
-                self.doubts.append(f"{listed(names)} would not start from {quoted(start.text)}")
-            parts.append(f"from {self.hex(start)}" if None in here else "")
-        self._check_path(goals, len(names))
-        if via := via + goals[:-1]:
-            parts.append(" ".join(["via", *(str(self.hex(spot)) for spot in via)]))
-        if goals:
-            parts.insert(0, self._goal(goals[-1]))
-            if goals[-1].link in ("to", "toward", "into"):
-                self.flag(*_DIRECTIONS)
-        parts += [self.flag("exit"), "by air" * bool(self.flag("air"))]
-        return " ".join(filter(None, parts))
-
-    def _goal(self, spot: Spot) -> str:
-        area, several = self.area(spot), spot.tag.kind is Kind.PLACE and self.hexes(spot)[1:]
-        if spot.link == "near" and not self.enemy_hexes(spot):
-            self.doubts.append(f"Near {quoted(spot.text)} is taken to mean in it or next to it")
-        if spot.link in ("near", "within"):
-            return f"within {spot.radius or 1} of {area}"
-        return (
-            f"{'toward' if spot.link in ('toward', 'for') else 'into' if several else 'to'} {area}"
-        )
-
-    def _check_path(self, goals: list[Spot], units: int) -> None:
-        """Doubt a list of hexes that may be a goal for each unit, and not one route."""
-        for before, spot in pairwise(goals):
-            steps = adjacent(self.hexes(before)[0], self.hexes(spot)[0]) and units == 1
-            if spot.listed == "and" or (spot.listed and not steps) or before.link == "toward":
-                self.doubts.append(f"{quoted(before.text)} is taken for a hex on the way")
-
-    def _along(self) -> str:
-        roads = [spot for spot in self.clause.spots if spot.tag.kind is Kind.ROAD][:1]
-        self.clause.spots = [spot for spot in self.clause.spots if spot not in roads]
-        return " ".join(f"along {road.tag.value}" for road in roads)
-
-    def _changes(self, link: str) -> str:
-        parts = []
-        mentions = self.mentions(link)
-        named = mentions[-1].where if mentions else None
-        for name in self.resolved(mentions):
-            hex_ = self.hex(named) if named else self.progress.hexes.get(name)
-            if hex_ is None or not (named or link == "pickup"):
-                raise Missing(f"The line does not say where {name} is to be left")
-            parts.append(f"{link} {name} at {hex_}")
-        self.clause.spots = [spot for spot in self.clause.spots if spot is not named]
-        return " ".join(parts)
-
-    def _own_units_as_hexes(self) -> None:
-        """Put its hex in place of a unit that a move goes to."""
-        for link in ("to", "toward", "near"):
-            for name in self.units(link):
-                hexes = sorted(filter(None, self.progress.whereabouts(Group((name,)))))
-                self.add_hex(link, name, hexes)
+    def _part_of(self, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
+        """The hexes of a town that a word such as "northern" picks out, or else all of them."""
+        if not (hexes[1:] and (bearing := self.flag(*BEARINGS))):
+            return hexes
+        least = min(map(BEARINGS[bearing], hexes))
+        return tuple(hex_ for hex_ in hexes if BEARINGS[bearing](hex_) == least)
 
     def add_hex(self, link: str, text: str, hexes: Sequence[Hex]) -> None:
         if not hexes:
@@ -260,91 +197,3 @@ class Slots:
                 f"{quoted(text)} could be in {listed(hexes, 'or')}, and is taken for {hexes[0]}"
             )
         self.clause.spots.append(Spot(link, Tag(Kind.HEX, str(hexes[0]), text)))
-
-    # Done at the start
-
-    def _drop_second_names(self) -> None:
-        """Of a spot that is named twice, as in `4624 (Gramschatz)`, keep the more exact name."""
-        for spot, second in list(pairwise(self.clause.spots)):
-            if second.link == "namely" and set(self.hexes(spot)) & set(self.hexes(second)):
-                spot.tag = min(
-                    spot.tag, second.tag, key=lambda t: len(self.hexes(replace(spot, tag=t)))
-                )
-                self.clause.spots.remove(second)
-
-    def _locate(self) -> None:
-        """Take each hex that only says where a unit stands, as in "both guns in Iphofen"."""
-        for units in self.clause.units:
-            for mention in units.mentions:
-                where = mention.where
-                if where not in self.clause.spots or units.link == "dropoff" or not where:
-                    continue
-                if where.tag.kind not in (Kind.HEX, Kind.PLACE):
-                    continue
-                hexes = self.hexes(where)
-                own = not self.progress.placing and self.finder.fitting(mention, hexes)
-                if own or (self.finder.enemies(mention, hexes) and self._is_target(units, mention)):
-                    self._located[id(mention)] = hexes
-                    self.clause.spots.remove(where)
-
-    def _pronoun_as_hex(self) -> None:
-        """Read the "it" of "55 assaults it" as the last hex named, and drop a bare "the enemy"."""
-        clause = self.clause
-        bare = [
-            mention
-            for units in clause.units
-            for mention in units.mentions
-            if not (
-                mention.id or mention.type or mention.formations or id(mention) in self._located
-            )
-        ]
-        self.drop([mention for mention in bare if "enemy" in mention.words])
-        aimed = [u for u in clause.units if u.link in ("", "on", "at") and u.mentions[0] in bare]
-        others = [units for units in clause.units if units not in aimed[-1:]]
-        if clause.verb in _FIRING and aimed and others and aimed[-1].text in ("it", "them"):
-            is_subject = aimed[-1] is clause.units[0] and not clause.verb_first
-            if self.progress.hex and not is_subject and clause.verb != "fire":
-                clause.units = others
-                self.add_hex("on", aimed[-1].text, [self.progress.hex])
-
-    def _is_target(self, units: Units, mention: Mention) -> bool:
-        clause = self.clause
-        if self.finder.is_enemy(mention):
-            return True
-        if mention.id or not (mention.type or mention.formations or mention.where):
-            return False
-        after_verb = clause.verb_first or units is not clause.units[0]
-        direct = units.link == "" and after_verb and clause.verb not in ("fire", "defend")
-        aimed = direct or units.link in ("on", "at")
-        elsewhere = any(s.link in AIMING and s is not mention.where for s in clause.spots)
-        return (
-            clause.verb in _FIRING
-            and aimed
-            and not elsewhere
-            and bool(self.finder.enemies(mention))
-        )
-
-    def _enemies_as_hexes(self) -> None:
-        """Put its hex in place of an enemy unit that is a target or a goal."""
-        for units in list(self.clause.units):
-            if units.link == "with" or not self._is_target(units, units.mentions[0]):
-                continue
-            alone = not (self.clause.verb_first or self.clause.units[1:] or units.link)
-            if alone and units.mentions[0].id:
-                continue  # the rules will say that it is not the sender's
-            if self.clause.verb_first and self.clause.verb not in _FIRING and not units.link:
-                continue
-            hexes = {
-                self.state.units[id_].at
-                for mention in units.mentions
-                for id_ in self.finder.enemies(mention, self._located.get(id(mention), ()))
-            }
-            self.clause.units.remove(units)
-            named = (self.hexes(s) for s in self.clause.spots if s.link in AIMING)
-            if not any(len(each) == 1 and each[0] in hexes for each in named):
-                self.add_hex(units.link or "on", units.text, sorted(hexes))
-
-
-def _is_bare_all(units: Units) -> bool:
-    first = units.mentions[0]
-    return not units.mentions[1:] and first.words == {"all"} and not (first.id or first.type)

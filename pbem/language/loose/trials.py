@@ -15,6 +15,7 @@ Test = Callable[[Sequence[o.Line]], Verdict]
 """Rehearses lines on the sender's view. All calls for one mail share one budget of work."""
 
 _MOST_TRIALS = 40
+_RESUMING = (line_roles.CONTINUE, line_roles.SKIP)
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,9 @@ class Trial:
 
     @property
     def wastes(self) -> list[Problem]:
-        return [warning for warning in self.verdict.warnings if warning.wasteful]
+        """The warnings of plain waste. Held lines were accepted once, and are not asked about."""
+        held = {n for n, line in enumerate(self.lines, 1) if line.order in _RESUMING}
+        return [each for each in self.verdict.warnings if each.wasteful and each.line not in held]
 
     @property
     def badness(self) -> tuple[int, int]:

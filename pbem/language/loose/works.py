@@ -7,25 +7,36 @@ from engine.orders import ALL
 from engine.rules import bridges, setup
 from pbem.language.loose.bridges import bridges_named
 from pbem.language.loose.mentions import Missing
+from pbem.language.loose.routes import route
 from pbem.language.loose.slots import ACTING, AIMING, Slots
 from pbem.language.words.lexicon import Kind
 
-_ANYWHERE = (*AIMING, "from", "between", "along", "for")
+_ANYWHERE = (*AIMING, "from", "between", "along", "for", "via")
 
 
 def place(slots: Slots) -> list[str]:
     if slots.has_flag("mines"):
         return lay(slots)
+    if slots.clause.spots and not (
+        slots.clause.units or slots.has_flag("dummy")
+    ):  # "positions at 5711"
+        return _sites(slots, "dig")
     if not slots.progress.placing:
         names = slots.actors()
-        return [f"move {slots.group(names)} {slots.route(names)}"]
+        return [f"move {slots.group(names)} {route(slots, names)}"]
     spot = slots.spot(*AIMING, "within")
     if spot is None:
+        whole = not slots.progress.answered and not any(
+            m.text != "all" and m.is_bare_all for m in slots.peek()
+        )
+        whole &= slots.has_flag("suggested")
         if not slots.flag("suggested") and not slots.everything():
             raise Missing("The line does not say where")
-        slots.everything()
-        return ["place rest"]
-    dummy, steps, names = slots.flag("dummy"), slots.steps(), slots.units()
+        slots.drop([m for m in slots.peek() if m.words and not (m.id or m.types)])
+        return ["place rest\nend" if whole else "place rest"]
+    if carriers := slots.units("on", "as"):  # "4 steps of Leopards on 35-1"
+        slots.drop([mention for mention in slots.peek() if not mention.id])
+    dummy, steps, names = slots.flag("dummy"), slots.steps(), slots.units() + carriers
     if not names and dummy:
         raise Missing("A dummy needs a counter of its own, such as one that carries no steps")
     forces = slots.state.scenario.forces
@@ -51,6 +62,7 @@ def blow(slots: Slots) -> list[str]:
     likely = setup.blowable(state) if asked else bridges.charged(state)
     if [mention.words for mention in slots.peek()] in ([{"them"}], [{"them", "all"}]):
         slots.peek()[0].words = {"all"}
+    slots.drop([mention for mention in slots.peek() if mention.words == {"units"}])
     spared = slots.spots("except")
     spots = slots.spots(*_ANYWHERE)
     if not spots and not spared:
@@ -100,6 +112,8 @@ def _sites(slots: Slots, words: str) -> list[str]:
         return ["\n".join(f"{words} {h} with {n}" for h, n in zip(hexes, workers, strict=True))]
     if spots and any(progress.hexes.get(name) not in hexes for name in names):
         slots.doubts.append("The units that the line names are not in that hex")
+    if words.startswith(("dig", "lay")):
+        return [" ".join([words, *map(str, hexes)])]
     return ["\n".join(f"{words} {hex_}" for hex_ in hexes)]
 
 
@@ -159,10 +173,10 @@ def _rearrange(word: str) -> Callable[[Slots], list[str]]:
 
 
 MEANINGS: dict[str, Callable[[Slots], list[str]]] = {
-    **dict.fromkeys(("blow", "demolish"), blow),
+    **dict.fromkeys(("blow", "demolish", "drop"), blow),
     **{word: _rearrange(word) for word in ("split", "merge", "transfer")},
     "build": build,
-    "dig": lambda slots: _sites(slots, "dig"),
+    **dict.fromkeys(("dig", "entrench"), lambda slots: _sites(slots, "dig")),
     "sweep": lambda slots: _sites(slots, "sweep"),
     "unblock": lambda slots: _sites(slots, "unblock"),
     "decontaminate": lambda slots: _sites(slots, "decontaminate"),

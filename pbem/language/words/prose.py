@@ -33,6 +33,7 @@ _DETERMINERS = frozenset({"a", "an", "the", "that", "this", "my", "our", "nice",
 _ALONE = ("end", "pass", "check", "confirm", "continue", "status", "activate", "retreat", "help")
 """The orders that a mistyped word may have been meant for, even with no name beside it."""
 _COURTESIES = frozenset({"thanks", "thank you", "good luck"})
+_PUT_OFF = frozenset({"later", "to follow", "next turn"})
 _PLACING = frozenset({"to", "at", "via", "toward", "towards", "->"})
 _IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
 _NAMED = frozenset({Kind.UNIT, Kind.PAIR, Kind.PLACE, Kind.BRIDGE})
@@ -44,7 +45,17 @@ def is_prose(text: str, tags: Sequence[Tag]) -> bool:
         return True
     titled = text.istitle() and any(tag.kind in NOT_UNDERSTOOD for tag in tags)
     sentences = groupby(tags, lambda tag: tag.kind is Kind.SEPARATOR and tag.text in ".!;")
-    return not any(may_be_order(list(run), titled=titled) for stop, run in sentences if not stop)
+    if any(may_be_order(list(run), titled=titled) for stop, run in sentences if not stop):
+        return False
+    stretches = groupby(tags, lambda tag: tag.kind is Kind.MARK or tag.text in tuple(",;.!"))
+    return text.endswith("?") or not any(_is_whole_order(list(run)) for _, run in stretches)
+
+
+def _is_whole_order(tags: Sequence[Tag]) -> bool:
+    """Whether the words between two commas are all understood, and say to do something."""
+    understood = all(tag.kind not in NOT_UNDERSTOOD for tag in tags)
+    verbs = [tag.value for at, tag in enumerate(tags) if _is_verb(tags, at)]
+    return understood and any(verb not in ("yes", "help", "move", "use") for verb in verbs)
 
 
 def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
@@ -61,14 +72,23 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
         return True
     if talk and tags[-1].text == "?":
         return False
+    if any(tag.text in _PUT_OFF for tag in tags[1:]) and not any(t.kind is Kind.NOT for t in tags):
+        return False
+    if any(tag.means(Kind.FLAG, "suggested") for tag in tags) and any(
+        tag.means(Kind.VERB, "place") for tag in tags
+    ):
+        return True
     if any(verb.value in _SELDOM_PROSE for verb in verbs):
         return not (titled and (unknown > 1 or words[0].text == "react"))
-    everyone = any(tag.text in ("all", "rest", "everyone", "everything") for tag in words[:3])
+    everyone = any(tag.means(Kind.GROUP, "all", "arriving") for tag in words[:3])
+    subject = words[0].kind is Kind.TYPE or words[0].means(Kind.GROUP, "all", "arriving")
+    if subject and any(tag in verbs or tag.kind is Kind.FLAG for tag in words[1:3]):
+        return True
     if talk:
         commands = words[0] in verbs or any(
             a.kind is Kind.CHAT and b in verbs for a, b in pairwise(words)
         )
-        return (commands and (everyone or Kind.TYPE in kinds)) or words[0].text == "rest"
+        return commands and (everyone or Kind.TYPE in kinds)
     if not unknown:
         return bool(verbs) or not set(kinds) <= {Kind.LINK, Kind.NUMBER, Kind.PURPOSE, Kind.VERB}
     if len(tags) < 5 and _is_mistyped(tags, words):
@@ -121,6 +141,8 @@ def _is_verb(tags: Sequence[Tag], at: int) -> bool:
     """Whether a tag is an order verb, and not a noun as in "a quick march" or "your attack"."""
     if tags[at].kind is not Kind.VERB or (tags[at].value == "yes" and len(tags) > 3):
         return False
+    if tags[at].value == "end" and tags[at].text != "end":
+        return True
     before = tags[max(0, at - 2) : at]
     if any(tag.kind in (Kind.SEPARATOR, Kind.TYPE) for tag in before[-1:]):
         return True

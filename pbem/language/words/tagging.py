@@ -23,15 +23,29 @@ _TIDYING = tuple(
     for pattern, replacement in (
         ("[\u2018\u2019\u02bc]", "'"),
         (r"^(?:(?:mission|order|move|attack|strike|turn) ?[0-9]{1,2} ?(?:[:.)]|- )|[a-h]\) )", ""),
-        (r"^(?:(?:my )?orders for )?turn [0-9]{1,2}(?: orders)?\W*$", ""),
+        (r"^(?:game )?(?:turn ?|gt ?)[0-9]{1,2}(?:,|$| (?=orders|plan|move))", ""),
         (r"(?<!-)-{1,3}>|={1,2}>(?! ?[0-9]{1,2}\b)|[\u21d2\u2794\u279c\u27a1\u27f6]", " -> "),
         (r"(?<![-=])>{1,2}(?= ?(?:[0-9]{4}|[a-z]))", " -> "),
         (r"(?<=[0-9]{4}) ?-{1,2} ?(?=[0-9]{4}\b)", " -> "),
         (r"(?<=[0-9]) ?/ ?(?=[0-9]{4})", "/"),
         (r"\((north|south|east|west|centre|autobahn)\)", r"\1"),
-        (r"(?<=[0-9])'s\b|(?<=[0-9](?:st|nd|rd|th))'s\b|(?<=[0-9][a-z])'s\b", ""),
+        (r"(?<=[0-9])'s\b|(?<=[0-9][a-z]{2})'s\b|(?<=[0-9][a-z])'s\b|(?<=ade|ion|ent|-hq)'s\b", ""),
         (r"\b[x\u00d7] ?([0-9])\b|(?<![-\w])([0-9])[x\u00d7](?= )", r"\1\2 steps"),
         (r"[:;]-?[()dp](?!\w)", ""),
+        (r"\b(?:(?:for|of) (?:game )?(?:turn ?|gt ?|t)[0-9]{1,2}\b|turn [0-9]{1,2}(?=:?$))", ""),
+        (r"\b(north\w*|south\w*|east\w*|west\w*|autobahn|middle|fake|dummy) ones?\b", r"\1"),
+        (r"\breal ones\b", "mines"),
+        *(
+            (rf"\b([0-9]{{2,3}}[a-z]*) (?:[-=:] )?{word[0]}(?=[,;]|$)", rf"\1 {word}")
+            for word in ("assault", "hasty", "march", "reserve")
+        ),
+        (r"(?<!within )\b(?:an?|one|two|three|four|[1-9]) hex(?:es)?\b(?! of)", "some hexes"),
+        (
+            r"\b(?:(?:for|using|with|at|costs?|spend\w*|pay\w*|uses?) )?"
+            r"(?:(?:an?|one|two|[12]|my|the|our|its|last) ?){0,3}"
+            r"(?:(brigade|division|off-? ?map|\S+-hq|hq)(?:al|'s)? )?(?:cps?|command points?)\b",
+            r", cp \1",
+        ),
     )
 )
 _WORD = re.compile(r"->|[<>=]=|=[<>]|w/|\w+(?:[-/']\w+)*|[,;:.!?()\[\]+&@<>=/-]")
@@ -100,6 +114,8 @@ def _names(words: Sequence[str], names: Names, last: Tag | None) -> Iterator[tup
             yield length, Kind.TYPE, model
         elif length == 1 and key in units.types:
             yield length, Kind.TYPE, key
+    if words[0] in units.endings and words[0][0].isalpha() and words[0][-1].isdigit():
+        yield 1, Kind.TYPE, f"-{words[0]}"
     length, formations = units.formations(words)
     if formations:
         yield length, Kind.FORMATION, " ".join(formations)
@@ -191,4 +207,5 @@ def respelt(tag: Tag, names: Names) -> Tag:
 @cache
 def _telling_words() -> list[str]:
     telling = (Kind.VERB, Kind.LINK, Kind.FLAG, Kind.MEASURE, Kind.GROUP, Kind.TYPE)
-    return [words[0] for words, (kind, _) in PHRASES.items() if not words[1:] and kind in telling]
+    words = (words[0] for words, (kind, _) in PHRASES.items() if not words[1:] and kind in telling)
+    return [word for word in words if not word.endswith("ing")]

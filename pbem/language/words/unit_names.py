@@ -11,6 +11,7 @@ from pbem.language.words.lexicon import ABBREVIATIONS, PHRASES
 _ORDINAL = re.compile("([0-9]+)(?:st|nd|rd|th)?([a-z]*)")
 _NOUNS = frozenset({"brigade", "division", "regiment", "battalion", "squadron", "guards"})
 """The words that make a formation's name without its number, as in "the tank regiment"."""
+_NO_TYPES = frozenset({"mm", "mn"})
 _CLASSES = {
     "infantry": {UnitType.INFANTRY, UnitType.MECH},
     "artillery": {UnitType.TOWED, UnitType.SELF_PROPELLED, UnitType.ROCKET},
@@ -27,6 +28,8 @@ def is_of_type(kind: Kind | Airframe, type_: str) -> bool:
     """Whether a kind of counter is of a type that a tag names, such as `armor` or `leopard`."""
     if isinstance(kind, Airframe):
         return type_ == "helicopter" or type_ in _model_names(kind.id, kind.name)
+    if type_ == "airmobile":
+        return kind.airmobile
     return kind.type in _CLASSES.get(type_, {type_}) or type_ in _model_names(kind.id, kind.name)
 
 
@@ -35,7 +38,8 @@ def _model_names(id_: str, name: str) -> frozenset[str]:
     """The words for a kind of counter: `m109g` and `m109`, or `leopard` and `leopard1`."""
     words = [squashed(word) for word in re.split("[ /()]", name)]
     models = (found[0] for word in words if (found := re.match("[a-z]+[0-9]+", word)))
-    return frozenset(w for w in (squashed(id_), *words, *models) if re.match("[a-z].+", w))
+    names = (squashed(id_), *words, *(word.removesuffix("s") for word in words), *models)
+    return frozenset(each for each in names if re.match("[a-z].+", each))
 
 
 class UnitNames:
@@ -48,7 +52,9 @@ class UnitNames:
         kinds: list[Kind | Airframe] = [counter.kind for counter in forces.counters.values()]
         kinds += forces.helicopters.values()
         names = {name for kind in kinds for name in _model_names(kind.id, kind.name)}
-        self.types = {n for n in names if (n,) not in PHRASES and (len(n) > 3 or n not in _SMALL)}
+        self.types = {name for name in names - _NOUNS - _NO_TYPES if (name,) not in PHRASES}
+        self.endings = {id_.rpartition("-")[2] for id_ in forces.counters}
+        """The ends of the counters' ids, such as `a1`, which will do within a formation."""
         self._words = {
             formation.id: [_spelt_out(word)[0] for word in re.findall(r"\w+", formation.name)]
             for formation in forces.formations.values()
@@ -72,9 +78,6 @@ class UnitNames:
 
     def _tells(self, said: list[str]) -> bool:
         return not _NOUNS.isdisjoint(said) or any(len(w) > 7 and (w,) not in PHRASES for w in said)
-
-
-_SMALL = frozenset({"mm", "mn"})
 
 
 def _spelt_out(word: str) -> list[str]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine import orders as o
+from engine.events import BridgeAttacked
 from engine.forces import Side
 from engine.game import Game
-from engine.order_queue.line_roles import bare
+from engine.order_queue.line_roles import PASS, bare
 from pbem.catalog import Catalog
 from pbem.language.loose.understanding import MailReader, Understanding
 from pbem.language.reader import read_orders
@@ -64,10 +65,13 @@ def plan(name, found):
     game, side = position(name)
     lines = found.understanding.orders.lines
     run = game.dry_run(side, lines)
-    unseen = [line.order for line in lines if _is_unseen(line.order)]
-    return run.events, run.odds, run.strikes, run.points, sorted(map(repr, unseen))
+    blown = sorted(event.bridge for event in run.events if isinstance(event, BridgeAttacked))
+    events = [event for event in run.events if not isinstance(event, BridgeAttacked)]
+    unseen = sorted(repr(line.order) for line in lines if _is_unseen(line.order))
+    warnings = sorted(warning.reason for warning in run.verdict.warnings)
+    return events, blown, run.odds, run.strikes, run.points, unseen, warnings
 
 
 def _is_unseen(order):
-    retreat = o.topic_of(order) == "retreat"
-    return retreat or order != bare(order) or isinstance(order, o.Standing | o.Word | o.Kill)
+    later = order != bare(order) or isinstance(order, o.Standing | o.Kill)
+    return later or order == PASS or o.topic_of(order) == "retreat"

@@ -55,7 +55,7 @@ react: 35-1 to Werneck, 35-a1 fires on 3919, no retreat
     => react 35-1 to 4019 | guns 35-a1 on 3919 | retreat none
 react: I don't want to react; retreat if it saves at least 2 steps
     => react none | retreat if saves >= 2
-setup: take the suggested setup => place rest
+setup: take the suggested setup => place rest | end
 setup: 35-3 in Werneck (2), dummy 35-6 at 4421
     => place 35-3 at 4019 steps 2 | place 35-6 at 4421 dummy
 setup: Werneck: 35-3 (3 steps), 35-7 => place 35-3 at 4019 steps 3 | place 35-7 at 4019
@@ -74,7 +74,7 @@ PROPOSED = """
 nato: activate 35|mvoe 35-2 to Wernek => activate 35 | march 35-2 to 4019
 nato: activate 35|march 35-2 to 4318|unless he is there
     => activate 35 | march 35-2 to 4318 | # unless he is there
-nato: activate 35|35-2 to 4318 (and 35-1 as well, I suppose) => activate 35 | march 35-2 to 4318
+nato: activate 35|35-2 to 4318 (drag 35-1 along) => activate 35 | march 35-2 to 4318
 nato: 35-2 to 4318|end|Nice shot on 55-1!
     => activate 35 | march 35-2 to 4318 | end | # Nice shot on 55-1!
 nato: activate 35|march 35-1 35-2 35-3 35-4 35-a1 to 4421
