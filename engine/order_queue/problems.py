@@ -44,6 +44,10 @@ class ProblemCollector:
     """The side's units that have been in a fight, and so may be weaker than they look."""
     plotted: set[str] = field(default_factory=set)
     """The regiments that this mail plans for."""
+    fought_for: set[Hex] = field(default_factory=set)
+    """The objectives of the side's attacks so far, which are only hoped to have fallen."""
+    second_wave: bool = False
+    """Whether this activation has a line that is aimed at one of those again."""
 
     def line_failed(self, failure: LineFailed, decision: Decision) -> None:
         """Record a line's fault, unless an earlier one explains it."""
@@ -54,10 +58,20 @@ class ProblemCollector:
         if entry.number and entry.number not in self.failed and not follows:
             self.failed.add(entry.number)
             found = self.warnings if self._unsure(failure, decision) else self.errors
-            unlikely = self.sealed and failure.error.curable is CuredBy.TIME
-            wasteful = unlikely and topic_of(entry.order) in (*MAIN_TOPICS, Topic.MOVE)
-            found.append(replace(problem(entry, failure.error), wasteful=wasteful))
+            found.append(self._problem(failure))
         self.muddled = topic is Topic.PLACE or topic not in MAIN_TOPICS
+
+    def _problem(self, failure: LineFailed) -> Problem:
+        """A failed line's fault. To aim again at a hex that may have held out is no waste."""
+        entry, error = failure.entry, failure.error
+        unlikely = self.sealed and error.curable is CuredBy.TIME
+        hex_ = line_roles.objective_of(entry.order)
+        if unlikely and hex_ in self.fought_for:
+            self.second_wave = True
+            reason = f"This can run only if the enemy still holds {hex_} after your earlier attack"
+            return Problem(entry.number, reason, error.rule)
+        wasteful = unlikely and topic_of(entry.order) in (*MAIN_TOPICS, Topic.MOVE)
+        return replace(problem(entry, error), wasteful=wasteful)
 
     def _unsure(self, failure: LineFailed, decision: Decision) -> bool:
         order, cure = line_roles.bare(failure.entry.order), failure.error.curable
@@ -162,6 +176,9 @@ class ProblemCollector:
         That is plain waste if the activation did nothing, or if this very mail plotted them.
         """
         state = self.state
+        if self.second_wave:
+            self.second_wave = False
+            return
         for id_, activity in state.plan.items():
             own = state.tracks.active in (id_, state.formation(id_).division)
             left = (own or id_ == state.tracks.attached) and id_ not in state.tracks.regiments_run

@@ -158,8 +158,13 @@ class _Rehearsal:
                 if self._anything_new():
                     self.collector.unchecked()
                 return False
+        self._note_objective()
         best_case.finish_step(self.state, self.side, objective_holds=self._attacked_again())
         return True
+
+    def _note_objective(self) -> None:
+        if (mission := self.state.mission) and mission.side is self.side and mission.objective:
+            self.collector.fought_for.add(mission.objective)
 
     def _answer(self, decision: Decision) -> Answer | None:
         """Either side's answer to a decision, or None when there is no more to check."""
@@ -225,6 +230,7 @@ class _Rehearsal:
         """Settle an offensive fire: the objective falls, unless a later line attacks it again."""
         mission, firers = self.state.current, answer.units if isinstance(answer, UnitChoice) else ()
         self.collector.fighters.update(mission.units)
+        self._note_objective()
         fires = bool(firers or mission.support or self.state.markers.sorties)
         self.prospects.about_to_fire(self.state, firers)
         again, under_way = self._attacked_again(), self.attack_line is None

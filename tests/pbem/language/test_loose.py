@@ -117,6 +117,17 @@ def test_a_move_one_hex_too_far_is_proposed_with_the_nearest_that_works():
     assert [problem.line for problem in found.understanding.verdict.warnings[:2]] == [1, 2]
 
 
+@pytest.mark.parametrize(("again", "verdict"), [(4017, "accepted"), (4117, "proposed")])
+def test_a_second_wave_is_no_waste_but_an_attack_on_an_empty_hex_is(again, verdict):
+    units = ("35-1 4019 4", "35-hq 4020 1", "36-1 4119 4", "36-hq 4120 1")
+    war = field(*units, "55-1 4017 1", "55-2 2510 3", active="35")
+    first = "hasty 4017 with 35-1|move 35-1 to 4018|advance none|end"
+    second = f"next activation|activate 36|hasty {again} with 36-1|move 36-1 to 4118|end"
+    found = read_in(war.game, NATO, f"{first}|{second}")
+    assert found.verdict == verdict, found.reasons
+    assert ("only if the enemy still holds 4017" in found.reasons) == (again == 4017)
+
+
 def test_a_refusal_lists_every_fault_and_gives_the_mail_back():
     found = read("nato", "35-2 to 4318|march 35-9 to 9999|march 55-1 to 4120|done")
     assert found.verdict == "refused"
