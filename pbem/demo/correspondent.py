@@ -50,6 +50,8 @@ class Correspondent(MemoryKeeper):
             self.sender.send(mail["Reply-To"], reply(mail, self.address, orders))
 
     def orders_for(self, mail: EmailMessage) -> str | None:
+        if mail["X-Pbem-Verdict"] == "proposed":
+            return "confirm"
         briefing = attached_briefing(mail, self.scenario)
         if briefing is None:  # A refusal.
             return "auto"

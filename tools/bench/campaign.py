@@ -117,10 +117,7 @@ def _campaign(run):
             reports = [_measured(mail) for mail in mails if b"view.json" in mail]
             game.steps.append(Step(turn, loading, handling, drawing, reports))
             first = []
-            referee.confirm_if_proposed(match, len(game.steps) - 1)
-            referee.draw()
-            referee.send_all()
-            referee.check_played(len(game.steps))
+            referee.check_played()
     return game
 
 

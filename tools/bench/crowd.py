@@ -28,7 +28,7 @@ def crowd(run):
     with ExitStack() as stack:
         referees = [stack.enter_context(new_referee(run, f"crowd-{n}")) for n in (FEW, many)]
         for referee, games in zip(referees, (FEW, many), strict=True):
-            referee.skip(referee.start("first", SMALL), MOVES_MADE)
+            referee.skip(first := referee.start("first", SMALL), MOVES_MADE)
             _copy_the_game(referee.database, games - playing - 1)
         chores = [_chores_a_minute(referee) for referee in referees]
         times = {referee: [] for referee in referees}
@@ -40,8 +40,8 @@ def crowd(run):
                     referee.send_all()
                     mail = matches[referee].next_orders()
                     times[referee].append(_answer(referee, mail))
-        for referee in referees:
-            referee.check_played(referee.count(InboxRow.id > 0))
+        for referee, games in zip(referees, (FEW, many), strict=True):
+            referee.check_played(copied=(games - playing - 1) * first.played)
     yield _compared(f"One mail with {many:,} live games", sum, *times.values(), at_most=1.2)
     yield _compared("  without the drawing", lambda steps: steps[0] + steps[2], *times.values())
     yield Figure("  timed jobs, each minute", chores[1] * 1000, "ms", f"{ms(chores[0])} with {FEW}")

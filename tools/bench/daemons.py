@@ -69,7 +69,7 @@ def daemons(run):
             site.rush(1)  # to warm the caches
         rounds = [[site.rush(run.size(3, 1)) for site in sites] for _ in range(run.size(5, 1))]
         for site in sites:
-            site.referee.check_played(site.mails)
+            site.referee.check_played()
     (one, busy_one), (two, busy_two) = (
         map(median, zip(*runs, strict=True)) for runs in zip(*rounds, strict=True)
     )

@@ -68,7 +68,7 @@ def latency(run):
         stack.enter_context(serving(referee.home))
         mails = WARMING + run.size(20, 1)
         times = [_trip(referee, match, accounts, skipped + n + 1) for n in range(mails)][WARMING:]
-        referee.check_played(skipped + mails)
+        referee.check_played()
     baseline = f"{bare:.2f} s for a bare mail to be noticed; {kind}; {len(times)} mails"
     yield Figure("Mail in to answer out, median", median(times), "s", baseline, at_most=2)
     yield Figure("Mail in to answer out, slowest", max(times), "s", at_most=2)

@@ -94,9 +94,9 @@ def memory(run):
                 public.read(folders.sent)
                 samples.append((public.written.total(), _megabytes(daemon.pid, "VmRSS")))
             peak = _megabytes(daemon.pid, "VmHWM")
-        referee.check_played(public.written["orders"])
+        referee.check_played()
         ignored = referee.count(InboxRow.state == InboxState.IGNORED)
-        traffic = f"{public.written['orders']} played, {ignored} ignored"
+        traffic = f"{public.written['orders']} with orders, {ignored} ignored"
         traffic += f", {referee.count(OutboxRow.id > 0)} sent"
     tenths = [
         median([size for at, size in samples if n < at * 10 / mails <= n + 1] or [0])

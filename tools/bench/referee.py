@@ -49,8 +49,8 @@ class Match:
         self.name, self.seats, self.moves = name, seats, list(script)
         self.latest = {}
         """The last mail that each address has had, if it is to be quoted."""
-        self.confirmation = None
-        """The mail that would confirm the last orders, should the referee only propose them."""
+        self.played = 0
+        """How many of its mails so far should have moved play on."""
 
     @property
     def awaited(self):
@@ -61,15 +61,12 @@ class Match:
         seat = self.awaited
         if latest := self.latest.get(seat.address):
             return reply(parse(latest), seat.address, words)
-        return mail_from(seat.address, self._to(), words)
-
-    def _to(self):
-        return Tag(self.awaited.token, self.moves[0].question).in_address(JUDGE)
+        to = Tag(seat.token, self.moves[0].question).in_address(JUDGE)
+        return mail_from(seat.address, to, words)
 
     def next_orders(self):
         mail = self.write(self.moves[0].text)
-        self.confirmation = mail_from(self.awaited.address, self._to(), "confirm")
-        del self.moves[0]
+        self.played += self.moves.pop(0).plays
         return mail
 
 
@@ -104,11 +101,6 @@ class Referee:
         while self._inbox.handle_next():
             pass
 
-    def confirm_if_proposed(self, match, played):
-        """Insist on the last orders, unless more than `played` mails have now been played."""
-        if self.count(col(InboxRow.played)) == played:
-            self.handle(match.confirmation)
-
     def draw(self):
         while self._renderer.draw_next():
             pass
@@ -128,9 +120,7 @@ class Referee:
     def skip(self, match, moves):
         """Play on without drawing: the reports are only marked as sent."""
         for _ in range(moves):
-            played = self.count(col(InboxRow.played))
             self.handle(match.next_orders())
-            self.confirm_if_proposed(match, played)
         with self.database.transaction() as db:
             waiting = update(OutboxRow).where(col(OutboxRow.state) == OutboxState.WAITING)
             db.exec(waiting.values(state=OutboxState.SENT, sent_at=now(), letter=None))
@@ -157,8 +147,9 @@ class Referee:
             counts = (db.exec(select(func.count()).where(each)).one() for each in _WAITING)
             return (mails - stored, *counts)
 
-    def check_played(self, mails):
+    def check_played(self, copied=0):
         """A figure counts only if the orders really ran, and all the answers went."""
+        mails = copied + sum(match.played for match in set(self.matches.values()))
         assert not self.count(InboxRow.state == InboxState.SET_ASIDE), "a mail was set aside"
         assert not self.count(OutboxRow.state != OutboxState.SENT), "an answer was not sent"
         if (played := self.count(col(InboxRow.played))) != mails:

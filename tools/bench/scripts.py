@@ -12,7 +12,7 @@ from engine.loading.scenario import load_scenario
 from engine.public_state import Phase
 from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
-from pbem.language.reader import read_orders
+from pbem.language.loose.understanding import MailReader
 from pbem.referee.games.starting import numbered_seed
 
 SMALL, LARGE = "20.1", "31.6"
@@ -28,6 +28,8 @@ class Move(NamedTuple):
     turn: int
     question: int
     text: str
+    plays: bool = True
+    """False if the referee only proposes it. The next move is then `confirm`."""
 
 
 def script_of(run, scenario):
@@ -50,10 +52,12 @@ def _play(scenario):
     while side := game.awaited:
         text = PLAYERS["easy"](game.briefing(side), chance)
         game.mark_reported(side)
-        yield Move(side, game.turn, questions[side], text)
-        lines = read_orders(text, scenario.board, scenario.forces).lines
+        read = MailReader(text, game.view(side)).settle(game.tester(side))
+        yield Move(side, game.turn, questions[side], text, plays=not read.proposed)
+        if read.proposed:
+            yield Move(side, game.turn, questions[side], "confirm")
         turn = _turn_in_play(game)
-        assert game.submit(side, lines).played, text
+        assert game.submit(side, read.orders.lines).played, text
         invited = _turn_in_play(game) != turn and game.briefing(side.enemy).invitation
         questions.update([side] if game.awaited is side and not invited else Side)
 

@@ -1,12 +1,13 @@
 import json
 import re
+from email.message import EmailMessage
 
 import pytest
 
 from pbem.archive.reader import read_archive
 from pbem.catalog import Catalog
 from pbem.config import write_config
-from pbem.demo.correspondent import attached_briefing, parse
+from pbem.demo.correspondent import Correspondent, attached_briefing, parse
 from tests.pbem.web.replay.exhibits import data_of
 from tests.support.club import TINY
 from tests.support.processes import pbem
@@ -43,6 +44,13 @@ def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path, id
         links = re.findall(r'(?:src|href)="(?!#|mailto:)([^"]*)"', page.read_text(encoding="utf-8"))
         assert links
         assert all((page.parent / link).is_file() for link in links)
+
+
+@pytest.mark.parametrize(("verdict", "words"), [("proposed", "confirm"), ("refused", "auto")])
+def test_a_correspondent_gets_past_orders_that_did_not_run(verdict, words):
+    answer = EmailMessage()
+    answer["X-Pbem-Verdict"] = verdict
+    assert Correspondent("nato@example.org", None, None, None, None).orders_for(answer) == words
 
 
 def test_the_demo_deletes_no_mail_but_its_own(tmp_path):
