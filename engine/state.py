@@ -37,6 +37,14 @@ class Unit:
     """Kept until the stage that sets it up, or the mission that brings it on, is over."""
     marks: Marks = UNMARKED
 
+    def __post_init__(self) -> None:
+        """Take over the counter's facts, which the rules read too often for properties."""
+        counter = self.counter
+        self.id: str = counter.id
+        self.side: Side = counter.side
+        self.kind: Kind = counter.kind
+        self.formation: Formation = counter.formation
+
     def copy(self) -> "Unit":
         twin = object.__new__(Unit)
         twin.__dict__ = self.__dict__.copy()
@@ -44,22 +52,6 @@ class Unit:
 
     def mark(self, **changes: Any) -> None:
         self.marks = replace(self.marks, **changes)
-
-    @property
-    def id(self) -> str:
-        return self.counter.id
-
-    @property
-    def side(self) -> Side:
-        return self.counter.side
-
-    @property
-    def kind(self) -> Kind:
-        return self.counter.kind
-
-    @property
-    def formation(self) -> Formation:
-        return self.counter.formation
 
     @property
     def dummy(self) -> bool:
@@ -166,11 +158,11 @@ class State:
 
     def on_map(self, side: Side) -> list[Unit]:
         self._look_through()
-        return [u for u in self.units.values() if u.hex and u.counter.side is side]
+        return [u for u in self.units.values() if u.side is side and u.hex]
 
     def hexes_held(self, side: Side) -> set[Hex]:
         self._look_through()
-        return {u.hex for u in self.units.values() if u.hex and u.counter.side is side}
+        return {u.hex for u in self.units.values() if u.side is side and u.hex}
 
     def stack(self, hex_: Hex, side: Side | None = None) -> list[Unit]:
         """The units in a hex, from the top; only one side's, if it is given."""

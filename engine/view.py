@@ -53,6 +53,12 @@ class SeenUnit:
     deduced: Annotated[StepRange | None, Field(exclude_if=lambda steps: steps is None)] = None
     """What the viewer can be sure of, where `steps` is None."""
 
+    def deduced_to_have(self, steps: StepRange) -> "SeenUnit":
+        """A copy with `deduced` set. Every view makes dozens, and `replace` is slow."""
+        twin = object.__new__(SeenUnit)
+        vars(twin).update(vars(self), deduced=steps)
+        return twin
+
     @property
     def known_steps(self) -> int | None:
         """The steps, if they are in sight or can be deduced exactly."""

@@ -79,7 +79,7 @@ def spend(units: int) -> None:
     """Charge the present budget, if there is one. Raises OverBudget once it is used up."""
     if budget := _current.get():
         budget.spent += units
-        if budget.used_up:
+        if budget.limit is not None and budget.spent > budget.limit:
             raise OverBudget
 
 

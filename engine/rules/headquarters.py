@@ -21,7 +21,7 @@ def superior(hq: Counter, formation: Formation) -> bool:
 
 def hqs(state: State, side: Side) -> list[Unit]:
     """A side's HQs, reinforcing ones too: brigades' first."""
-    found = [unit for unit in state.units.values() if unit.counter.kind.hq and unit.side is side]
+    found = [unit for unit in state.units.values() if unit.side is side and unit.kind.hq]
     return sorted(found, key=lambda hq: (hq.kind.divisional, hq.id))
 
 

@@ -67,6 +67,8 @@ def masked_by_designation(stack: Sequence[Unit]) -> list[Unit]:
 
 def unmasked_in(stack: Sequence[Unit]) -> dict[str, int]:
     """The unmasked steps of each unit that has any, or that is an unmasked dummy (9.24)."""
+    if len(stack) == 1:
+        return {stack[0].id: min(stack[0].steps, STACKING_LIMIT)}
     masked = masked_by_designation(stack)
     room = STACKING_LIMIT
     steps = {}

@@ -17,7 +17,7 @@ def controlled_by(state: State, side: Side) -> set[Hex]:
 def zones_of(state: State, units: list[Unit]) -> set[Hex]:
     board = state.board
     zones: set[Hex] = set()
-    return zones.union(*[_zone(board, unit.counter.kind, unit.hex) for unit in units])
+    return zones.union(*[_zone(board, unit.kind, unit.hex) for unit in units])
 
 
 @lru_cache(maxsize=4096)
@@ -35,7 +35,7 @@ def controllers(state: State, side: Side, hex_: Hex) -> list[Unit]:
 def beside(state: State, side: Side, hex_: Hex) -> list[Unit]:
     """This side's units next to a hex, zone or no zone."""
     around = neighbours(hex_)
-    return [unit for unit in state.units.values() if unit.hex in around and unit.side is side]
+    return [unit for unit in state.units.values() if unit.side is side and unit.hex in around]
 
 
 def hexes_beside(state: State, side: Side) -> set[Hex]:

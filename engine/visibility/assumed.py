@@ -1,8 +1,9 @@
 """Builds a state back from one side's view, guessing at what the side cannot see."""
 
-from collections import Counter as Multiset
+from collections import defaultdict
 from dataclasses import replace
 from itertools import cycle, islice
+from operator import attrgetter
 
 from engine.forces import MAX_STEPS
 from engine.markers import Flight
@@ -70,17 +71,19 @@ def _guessed_flight(seen: View, flight: Flight) -> Flight:
 def guessed_steps(seen: View) -> dict[str, int]:
     """The steps of each enemy out of sight: deduced, as last seen, or a share of what is left."""
     tracks = seen.tracks
-    left: Multiset[str] = Multiset()
+    left: defaultdict[str, int] = defaultdict(int)
     for contingent in seen.scenario.contingents:
         later_stage = tracks.phase is Phase.SETUP and (contingent.stage or 0) > tracks.stage
         if tracks.due(contingent) <= tracks.turn and not later_stage:
-            left.update(contingent.steps)
-            left.subtract(islice(cycle(contingent.steps), contingent.fewer))
-    left.subtract(tracks.losses)
-    left.subtract(tracks.exited)
+            for pool, steps in contingent.steps.items():
+                left[pool] += steps
+            for pool in islice(cycle(contingent.steps), contingent.fewer):
+                left[pool] -= 1
+    for pool, steps in (*tracks.losses.items(), *tracks.exited.items()):
+        left[pool] -= steps
     guesses: dict[str, int] = {}
     never_seen: dict[str, list[SeenUnit]] = {}
-    for unit in sorted(seen.units, key=lambda unit: unit.id):
+    for unit in sorted(seen.units, key=attrgetter("counter.id")):
         if unit.steps is not None:
             left[unit.counter.pool] -= unit.steps
         elif unit.last_seen or unit.known_steps is not None:

@@ -4,7 +4,6 @@ The scenario lists each formation's steps, all losses are open, and so is the to
 Nothing here reads the true state, so a deduction cannot give away a secret.
 """
 
-from collections import Counter as Multiset
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -105,7 +104,7 @@ def deduce(view: View, notebook: Notebook) -> View:
             for unit, steps in zip(units, ranges, strict=True)
             if unit.steps is None and steps != _ANY and steps.least <= steps.most
         }
-    known = (replace(u, deduced=found[u.id]) if u.id in found else u for u in view.units)
+    known = (u.deduced_to_have(found[u.id]) if u.id in found else u for u in view.units)
     return replace(view, units=tuple(known))
 
 
@@ -117,14 +116,15 @@ def _of(unit: SeenUnit) -> StepRange:
 
 def _totals(view: View, notebook: Notebook) -> dict[str, StepRange]:
     """The steps that each of the enemy's pools has on the map. Arrivals may still be off it."""
-    tracks, least, most = view.tracks, Multiset[str](), Multiset[str]()
+    tracks, least, most = view.tracks, dict[str, int](), dict[str, int]()
     for contingent in view.scenario.contingents:
         if contingent.side is view.side or tracks.due(contingent) > tracks.turn:
             continue
-        most.update(contingent.steps)
         done = tracks.phase is not Phase.SETUP or (contingent.stage or 0) < tracks.stage
-        if done and not contingent.turn and contingent.rest_by_air is None:
-            least.update({p: max(0, n - contingent.fewer) for p, n in contingent.steps.items()})
+        placed = done and not contingent.turn and contingent.rest_by_air is None
+        for pool, steps in contingent.steps.items():
+            most[pool] = most.get(pool, 0) + steps
+            least[pool] = least.get(pool, 0) + (max(0, steps - contingent.fewer) if placed else 0)
     totals = {}
     for pool in most.keys() - notebook.mixed:
         gone = tracks.losses.get(pool, 0) + tracks.exited.get(pool, 0)

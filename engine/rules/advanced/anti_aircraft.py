@@ -56,7 +56,12 @@ def _per_step(state: State, side: Side) -> Fraction:
 def flak_left(state: State, side: Side, hex_: Hex, *, landing: bool = False) -> Fraction:
     """The flak that can reach a hex, less what has been turned on other units (24.15)."""
     step, near = _per_step(state, side), gunners(state, side, hex_)
-    left = {u: Fraction(u.kind.flak) if u.kind.hq else u.steps * step for u in state.on_map(side)}
+    aims = {hex_, *(volley.hex for volley in state.tracks.volleys)}
+    left = {
+        unit: Fraction(unit.kind.flak) if unit.kind.hq else unit.steps * step
+        for unit in state.on_map(side)
+        if any(distance(unit.at, aim) <= FLAK_RANGE for aim in aims)
+    }
     for volley in state.tracks.volleys:
         if volley.landing is landing:
             firers = gunners(state, side, volley.hex)

@@ -12,10 +12,13 @@ _SENTENCE = 25
 """How many letters make a line too long to equal one of ours by chance."""
 _MOST_SENTENCES = 200
 _MOSTLY = 0.8
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def letters(text: str) -> str:
     """What is left of a text whatever a mail program does to its spacing and its marks."""
+    if text.isascii():
+        return text.encode().translate(None, _NO_LETTERS).decode().lower()
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 

@@ -40,7 +40,9 @@ class Canvas:
         """The badges that are joined to each hex's number."""
         self._on_top: list[Sprite] = []
         self._feet: dict[Hex, list[Sprite]] = {}
-        self._taken = _number_strips(scale, window, self.hexes)
+        self._to_picture = -window.origin
+        self._taken = list(_number_strips(scale, window, area))
+        """Each row of the picture's pixels, with a bit set for each that is taken."""
         self._image = image
         self._pending: list[Stamp] = []
 
@@ -68,10 +70,10 @@ class Canvas:
     def stamp(self, sprite: Sprite, at: Point) -> None:
         box = sprite.box.moved(at)
         if box.overlaps(self.window):
-            self._pending.append((sprite.image, box.moved(-self.window.origin)))
+            self._pending.append((sprite.image, box.moved(self._to_picture)))
 
     def rule_box(self, box: Box, colour: Colour) -> None:
-        outline = box.moved(-self.window.origin)
+        outline = box.moved(self._to_picture)
         ImageDraw.Draw(self.image).rectangle(outline, outline=COLOURS.index(colour), width=2)
 
     def put(self, sprite: Sprite, at: Point) -> None:
@@ -106,7 +108,7 @@ class Canvas:
         return more
 
     def take(self, box: Box) -> None:
-        self._taken.paste(1, box.moved(-self.window.origin))
+        _take(self._taken, box.moved(self._to_picture))
 
     def room_for(self, sprite: Sprite, places: Iterable[Point], gap: int = 0) -> Point | None:
         """The first of these places where the whole sprite is in sight and covers nothing.
@@ -119,7 +121,8 @@ class Canvas:
     def is_clear(self, box: Box) -> bool:
         if not self.window.encloses(box):
             return False
-        return self._taken.crop(box.moved(-self.window.origin)).getbbox() is None
+        left, top, right, bottom = box.moved(self._to_picture)
+        return not any(map(_bits(left, right).__and__, self._taken[top:bottom]))
 
     def flag_number(self, hex_: Hex, badge: Sprite, side: int) -> None:
         """Have `finish` print the hex's number on yellow, with a badge to the east (1) or west."""
@@ -160,22 +163,31 @@ def _hexes(scale: Scale, window: Box, area: frozenset[Hex]) -> Mapping[Hex, Poin
     return {hex_: at for hex_ in hexes if hex_ in area and near.holds(at := scale.centre(hex_))}
 
 
-def _number_strips(scale: Scale, window: Box, hexes: Mapping[Hex, Point]) -> Image.Image:
-    """A mask of the places that hex numbers take."""
-    strip = number_box(scale)
-    mask = Image.new("1", window.size)
+@lru_cache(maxsize=16)
+def _number_strips(scale: Scale, window: Box, area: frozenset[Hex]) -> tuple[int, ...]:
+    """The places that hex numbers take, as bits for each row of pixels."""
+    strip, taken = number_box(scale), [0] * window.height
     if scale.overview:
-        for hex_, centre in hexes.items():
+        for hex_, centre in _hexes(scale, window, area).items():
             if is_numbered(scale, hex_):
-                mask.paste(1, strip.grown(-2).moved(centre - window.origin))
-        return mask
-    line = Image.new("1", (window.width + scale.size, strip.height))
-    for left in range(0, line.width, scale.size):
-        line.paste(1, (left, 0, left + strip.width, strip.height))
+                _take(taken, strip.grown(-2).moved(centre - window.origin))
+        return tuple(taken)
+    lefts = range(0, window.width + scale.size, scale.size)
+    line = sum(_bits(left, left + strip.width) for left in lefts)
     for row in _rows(scale, window.grown(scale.size)):
         first = strip.moved(scale.centre(hex_at(row, 0)) - window.origin)
-        mask.paste(line, (-(-first.left % scale.size), first.top))
-    return mask
+        for y in range(max(0, first.top), min(first.bottom, window.height)):
+            taken[y] = line >> (-first.left % scale.size)
+    return tuple(taken)
+
+
+def _bits(left: int, right: int) -> int:
+    return (1 << right) - (1 << max(0, left)) if right > max(0, left) else 0
+
+
+def _take(rows: list[int], box: Box) -> None:
+    bits, span = _bits(box.left, box.right), slice(max(0, box.top), max(0, box.bottom))
+    rows[span] = map(bits.__or__, rows[span])
 
 
 def _rows(scale: Scale, box: Box) -> range:

@@ -56,7 +56,7 @@ class Box(NamedTuple):
     def moved(self, by: Point) -> "Box":
         x, y = pixel(by)
         left, top, right, bottom = self
-        return Box(left + x, top + y, right + x, bottom + y)
+        return tuple.__new__(Box, (left + x, top + y, right + x, bottom + y))  # twice as quick
 
     def grown(self, by: int) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
@@ -73,7 +73,12 @@ class Box(NamedTuple):
         return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
 
     def encloses(self, other: "Box") -> bool:
-        return self.joined(other) == self
+        return (
+            self.left <= other.left
+            and other.right <= self.right
+            and self.top <= other.top
+            and other.bottom <= self.bottom
+        )
 
     def overlaps(self, other: "Box") -> bool:
         return (

@@ -82,6 +82,8 @@ class OpenGame:
         self._invited: Seat | None = None
         """The seat that is not awaited, and is owed the opening report of a new game turn."""
         self._ended = False
+        self._followed: tuple[Side | None, int, int] | None = None
+        """The side, question and game turn that the clocks are in step with."""
         self._entries: list[Callable[[], None]] = []
         self._news: dict[Side, list[News]] = {}
         self._in_reply_to: dict[Side, InReplyTo | None] = {}
@@ -198,10 +200,11 @@ class OpenGame:
             echo = from_json(Echo, seat.owed_echo, self.scenario)
             in_reply_to = InReplyTo(seat.owed_reply_to)
             seat.owed_echo = seat.owed_reply_to = None
-        decision = self.game.view(seat.side).decision
+        report = self.position(seat, echo)
+        decision = report.briefing.view.decision
         deploying = decision is not None and decision.topic is Topic.PLACE
         report = replace(
-            self.position(seat, echo),
+            report,
             first=seat.last_report is None,
             whole_map=deploying or seat.mapped_turn != self.game.turn,
         )
@@ -282,7 +285,9 @@ class OpenGame:
             undo_ending(self.db, self.row)
             self.row.awaited = awaited
         seat = self.seats[awaited] if awaited else None
-        follow_play(self.context, self.row.id, seat, self.game.turn)
+        if (asked := (awaited, seat.question if seat else 0, self.game.turn)) != self._followed:
+            follow_play(self.context, self.row.id, seat, self.game.turn)
+            self._followed = asked
 
     def _end_if_played_out(self) -> None:
         if self.game.awaited is None:

@@ -1,8 +1,9 @@
 """What a seat's reports may leave out, and when one is due although nothing is asked."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
+
+from pydantic_core import from_json
 
 from engine.board import Board
 from engine.briefing import Briefing
@@ -30,7 +31,7 @@ def as_wanted(report: Report, seat: Seat) -> Report:
 
 def changes(briefing: Briefing, seat: Seat) -> tuple[str, ...]:
     """Which of the score and the standing orders differ from those of the seat's last report."""
-    last = json.loads(seat.last_report)["briefing"] if seat.last_report else None
+    last = from_json(seat.last_report)["briefing"] if seat.last_report else None
     totals = last["score"]["totals"] if last else dict.fromkeys(Side, 0)
     numbers = [number for number, _ in last["standing"] + last.get("lasting", [])] if last else []
     differs = {

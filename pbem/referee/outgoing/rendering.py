@@ -1,13 +1,12 @@
 """Rendering the letters in the outbox into mails, with no game locked."""
 
-import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Lock
 
 from jinja2 import TemplateError
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 from sqlmodel import Session, col, func, select, update
 
 from engine.forces import Side
@@ -42,6 +41,12 @@ _NOTHING_RAN = frozenset(
     | {"lobby/too_many_answers", "moderating/not_corrected", "moderating/not_done"}
 )
 """The notices that answer a mail of which nothing ran, though they list no error."""
+
+
+class _Addressed(BaseModel):
+    """The part of a stored letter that can be read without its scenario."""
+
+    game: str | None
 
 
 @dataclass(frozen=True)
@@ -127,7 +132,7 @@ def verdict_of(body: Body) -> str:
 
 def letter_of(db: Session, row: OutboxRow) -> Letter:
     assert row.letter is not None
-    if (name := json.loads(row.letter)["game"]) and (game := find_game(db, name)):
+    if (name := _Addressed.model_validate_json(row.letter).game) and (game := find_game(db, name)):
         # The notice that the game is held can be read without its scenario.
         with suppress(DataError):
             return from_json(Letter, row.letter, load_scenario(files_of(db, game)))
