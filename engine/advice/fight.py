@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from engine.decisions import Aim
@@ -69,9 +68,9 @@ class Fight:
         self._direct = sum(shot.strength or 0 for shot in shots if shot.unit in self._each)
         self._support = sum(shot.strength or 0 for shot in shots) - self._direct
         self._stand = Stand(judgement, state, mission.objective) if mission.objective else None
-        self._volley = cache(self._reckon_volley)
-        self._under_fire = cache(self._reckon_fire)
-        self._after_hits = cache(self._reckon_hits)
+        self._volleys: dict[tuple[Hex, int], _Volley] = {}
+        self._by_fire: dict[int, Prospects] = {}
+        self._by_hits: dict[int, Prospects] = {}
 
     def prospects(self, more: Mapping[Hex, float] | None = None) -> Prospects:
         """The mean result, with so much more fire on the attackers in each hex."""
@@ -88,7 +87,9 @@ class Fight:
             holds, losses = holds + chance * result.holds, losses + chance * result.losses
         return Prospects(worth, holds, kills, losses)
 
-    def _reckon_volley(self, hex_: Hex, total: int) -> _Volley:
+    def _volley(self, hex_: Hex, total: int) -> _Volley:
+        if known := self._volleys.get((hex_, total)):
+            return known
         values, worth, kills = self._judgement.values, 0.0, 0.0
         silenced: dict[float, float] = defaultdict(float)
         for hits, faces in hit_faces(total, acquired=True):
@@ -97,23 +98,28 @@ class Fight:
             worth += chance * values.cost(losses)
             kills += chance * sum(losses.values())
             silenced[sum(self._each.get(id_, 0) * n for id_, n in losses.items())] += chance
-        return _Volley(worth, kills, silenced)
+        return self._volleys.setdefault((hex_, total), _Volley(worth, kills, silenced))
 
-    def _reckon_fire(self, total: int) -> Prospects:
+    def _under_fire(self, total: int) -> Prospects:
+        if known := self._by_fire.get(total):
+            return known
         results = [
             [faces / len(HIT_MODIFIER) * figure for figure in self._after_hits(hits)]
             for hits, faces in hit_faces(total, acquired=True)
         ]
         spend(20)
-        return Prospects(*map(sum, zip(*results, strict=True)))
+        return self._by_fire.setdefault(total, Prospects(*map(sum, zip(*results, strict=True))))
 
-    def _reckon_hits(self, hits: int) -> Prospects:
+    def _after_hits(self, hits: int) -> Prospects:
+        if known := self._by_hits.get(hits):
+            return known
         if (stand := self._stand) is None:
             return Prospects()
         if not stand.stack:  # an empty city holds until it is hit (15.2)
             return Prospects(-stand.given_up * bool(hits), holds=not hits)
         ending = stand.best(hits)
-        return Prospects(ending.worth, ending.hex == stand.hex, losses=ending.lost)
+        found = Prospects(ending.worth, ending.hex == stand.hex, losses=ending.lost)
+        return self._by_hits.setdefault(hits, found)
 
 
 def _added(one: Mapping[float, float], other: Mapping[float, float]) -> dict[float, float]:

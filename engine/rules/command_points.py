@@ -3,6 +3,7 @@
 from collections import Counter as Multiset
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from engine.decisions import OFF_MAP, Activity, Decision, Payment, Topic
@@ -22,6 +23,7 @@ STEPS_PER_ENTRY_POINT = 10
 
 Receipts = tuple[tuple[Hex | None, str], ...]
 """For each point spent, the hex that it was spent on and its source."""
+_Needs = frozenset[tuple[int, frozenset[str]]]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Cost:
     """What one hex or regiment costs. One point may count toward several of its needs (5.34)."""
 
     hex: Hex | None
-    needs: frozenset[tuple[int, frozenset[str]]]
+    needs: _Needs
     """Each need is a number of points, with the sources that they may come from."""
 
 
@@ -90,34 +92,34 @@ def _counts_for(state: State, source: str, unit: Unit) -> bool:
 def settlements(state: State, side: Side, costs: Sequence[Cost]) -> Iterator[Receipts]:
     """Each different way to meet all of the costs."""
     left = unspent(state, side)
-    options = [_covers(cost, left) for cost in costs]
+    sources = tuple(source for source, points in left.items() if points > 0)
+    options = [_covers(cost.needs, sources) for cost in costs]
     tried: set[tuple[int, tuple[str, ...]]] = set()
-
-    def extend(index: int, receipts: Receipts) -> Iterator[Receipts]:
-        sources = tuple(sorted(source for _, source in receipts))
-        if (index, sources) in tried or not Multiset(sources) <= Multiset(left):
-            return
-        tried.add((index, sources))
+    stack: list[tuple[int, Receipts]] = [(0, ())]
+    while stack:
+        index, receipts = stack.pop()
+        used = tuple(sorted(source for _, source in receipts))
+        if (index, used) in tried or any(used.count(source) > left[source] for source in used):
+            continue
+        tried.add((index, used))
         if index == len(costs):
             yield receipts
-            return
-        for cover in options[index]:
-            more = tuple((costs[index].hex, source) for source in cover)
-            yield from extend(index + 1, receipts + more)
-
-    return extend(0, ())
+            continue
+        for cover in reversed(options[index]):
+            stack.append((index + 1, (*receipts, *((costs[index].hex, each) for each in cover))))
 
 
-def _covers(cost: Cost, left: dict[str, int]) -> list[tuple[str, ...]]:
+@lru_cache(maxsize=256)
+def _covers(needs: _Needs, with_points: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
     """The ways to meet one cost with no point to spare."""
-    useful = [s for s in left if left[s] > 0 and any(s in sources for _, sources in cost.needs)]
+    useful = [s for s in with_points if any(s in sources for _, sources in needs)]
     found: list[tuple[str, ...]] = []
-    for size in range(1, sum(due for due, _ in cost.needs) + 1):
+    for size in range(1, sum(due for due, _ in needs) + 1):
         for cover in combinations_with_replacement(useful, size):
-            enough = all(sum(s in sources for s in cover) >= due for due, sources in cost.needs)
+            enough = all(sum(s in sources for s in cover) >= due for due, sources in needs)
             if enough and not any(Multiset(smaller) <= Multiset(cover) for smaller in found):
                 found.append(cover)
-    return found
+    return tuple(found)
 
 
 def affordable(state: State, side: Side, costs: Sequence[Cost]) -> bool:

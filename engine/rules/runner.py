@@ -14,8 +14,7 @@ class Runner:
     def __init__(self, play: Play, on_quiet: Callable[[], None] = lambda: None) -> None:
         """Play up to the first decision. `on_quiet` is called at each point between missions."""
         self.play = play
-        self._on_quiet = on_quiet
-        self._procedure = self._whole_game()
+        self._procedure = _whole_game(play, on_quiet)
         self.pending: Decision | None = next(self._procedure, None)
 
     def answer(self, answer: Answer) -> None:
@@ -25,9 +24,11 @@ class Runner:
         except StopIteration:
             self.pending = None
 
-    def _whole_game(self) -> Procedure[None]:
-        state = self.play.state
-        while state.tracks.phase is not Phase.OVER:
-            yield from play_on(self.play)
-            if not (state.mission and state.mission.activity.attack):
-                self._on_quiet()
+
+def _whole_game(play: Play, on_quiet: Callable[[], None]) -> Procedure[None]:
+    """Every procedure in turn. As a method it would keep its runner alive, in a cycle."""
+    state = play.state
+    while state.tracks.phase is not Phase.OVER:
+        yield from play_on(play)
+        if not (state.mission and state.mission.activity.attack):
+            on_quiet()
