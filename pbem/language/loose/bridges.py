@@ -75,6 +75,8 @@ def _candidates(slots: Slots, spot: Spot, likely: Sequence[Hexside]) -> list[Hex
 
 def _in_direction(slots: Slots, found: list[Hexside], word: str) -> list[Hexside]:
     named = [side for side in found if word in (slots.board.bridges[side].name or "")]
+    if not named and word not in BEARINGS:
+        slots.doubts.append(f"No bridge there is called `{word}`")
     if named or word not in BEARINGS:
         return named or found
     far = {side: sum(map(BEARINGS[word], side)) for side in found}

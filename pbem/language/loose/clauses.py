@@ -27,6 +27,7 @@ _MISSIONS = frozenset({*ATTACKS, "march", "move", "reserve", "none", "hold"})
 _NOUNS = frozenset({"activation", "setup", "set-up", "deployment", "placement", "move", "moves"})
 _STAGES = frozenset({"activate", "place", "move", "plan", "redeploy"})
 """The verbs that are only nouns before "done", as in "set-up done"."""
+_KINDS_OF_BRIDGE = frozenset({"autobahn", "centre", "north", "south", "east", "west"})
 _ONE_NAME = frozenset({"activate", "form", "lead", "spotter"})
 
 
@@ -111,8 +112,11 @@ class _Cutter:
             case Tag(kind=Kind.FLAG):
                 another = isinstance(following, Spot) and bool(self.clause.spots)
                 leads = phrase.value == "dummy" and (isinstance(following, Units) or another)
-                if self.joint and (leads or _is(following, Kind.VERB)):
+                again = phrase.value == "air" and phrase in self.clause.flags
+                if self.joint and (leads or again or _is(following, Kind.VERB)):
                     self._open()
+                elif self.joint == "and" and phrase.value in _KINDS_OF_BRIDGE and not another:
+                    self.clause.strays.append(phrase.text)
                 self.clause.flags.append(phrase)
             case Tag():
                 self.clause.strays.append(phrase.text)
@@ -121,7 +125,7 @@ class _Cutter:
             case Spot():
                 self._spot(phrase)
             case Amount():
-                again = self.clause.amounts and isinstance(following, Spot)
+                again = bool(self.clause.amounts) and isinstance(following, Spot)
                 if self.joint and (again or isinstance(following, Units)) and self.clause.units:
                     self._open()
                 self.clause.amounts.append(phrase)
@@ -203,6 +207,10 @@ class _Cutter:
         clause = self.clause
         has_own = any(each.link in ("", "with", "of") for each in clause.units)
         goes_on = isinstance(following, Spot | Amount) or _is(following, Kind.VERB, Kind.NOT)
+        placed = isinstance(following, Spot) and following.link in ("at", "to")
+        dummy = isinstance(following, Tag) and following.value == "dummy"
+        if units.link == "with" and self.joint and clause.spots and (placed or dummy):
+            units.link = "with" if clause.verb in ATTACKS else ""  # "..., with 35-2 at 4222"
         if units.link in ("", "of") and not clause.empty:
             after_verb = _is(self.last, Kind.VERB) and not self.joint
             apart = self.joint and (goes_on or clause.verbs or clause.nots or clause.spots)

@@ -56,6 +56,11 @@ def hold(slots: Slots) -> list[str]:
         return [f"keep {group} " + ("for " + _places(slots, "for") if purpose else "back")]
     if purpose:
         return reserve(slots)
+    flying = [m for m in mentions if any(map(slots.finder.flies, slots.finder.fitting(m)))]
+    if flying and flying == mentions:
+        slots.drop(flying)
+        clause.amounts.clear()
+        return [""]
     for mention in mentions:
         mention.words |= {"all"} if mention.plural else set()
     names = slots.actors()
@@ -103,6 +108,7 @@ def reserve(slots: Slots) -> list[str]:
     clause, progress = slots.clause, slots.progress
     if any(spot.link == "for" for spot in clause.spots):
         return [f"reserve {slots.group(slots.actors())} for {_places(slots, 'for')}"]
+    clause.spots = [spot for spot in clause.spots if spot.tag.kind is not Kind.GROUP]
     if "hold" in clause.verbs and not (clause.units or clause.spots):  # "reserves stay put"
         return ["react none" if progress.stage is Topic.REACT else "redeploy none"]
     if clause.spots and not progress.placing:

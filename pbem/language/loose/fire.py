@@ -132,6 +132,9 @@ def strike(slots: Slots) -> list[str]:
         more.append(f"air {altitude} {flight}")
     elif flight:
         more.append(f"heli {' '.join(filter(finder.flies, names))} {flight}")
+    also = [spot for spot in clause.spots if spot.listed and by_air and not (names or points)]
+    clause.spots = [spot for spot in clause.spots if spot not in also]
+    more += [each for spot in also for each in (f"strike {slots.hex(spot)} {line}", *more)]
     return ["\n".join([f"strike {hex_} {line}", *more]) for hex_ in targets]
 
 

@@ -3,7 +3,7 @@
 from engine.decisions import MAIN_TOPICS, Activity, Topic
 from engine.forces import Side
 from engine.hexes import Hex, adjacent
-from engine.orders import ALL, Group
+from engine.orders import ALL, Attack, Group
 from pbem.language.loose import works
 from pbem.language.loose.bridges import bridges_named
 from pbem.language.loose.clauses import ATTACKS
@@ -75,6 +75,8 @@ def _share(slots: Slots, names: list[str]) -> str:
     """The `steps` of a move. A bare number that is the unit's strength only describes it."""
     steps, bare = slots.amount("steps"), slots.amount("")
     unit = slots.state.units.get(names[0])
+    if bare == len(names) > 1:
+        bare = None
     if bare is not None and unit and unit.steps != bare:
         slots.doubts.append(f"`{bare}` is taken for the number of steps that go")
     if bare is not None and not (unit and unit.steps == bare):
@@ -163,7 +165,10 @@ def plan(slots: Slots) -> list[str]:
     names = [
         name
         for mention in slots.mentions("", "with", "for", "of")
-        for name in slots.finder.formations(mention, lambda id_: formations[id_].regiment)
+        for name in (
+            mention not in slots.located
+            and slots.finder.formations(mention, lambda id_: formations[id_].regiment)
+        )
         or _regiments(slots, slots.resolved([mention]))
     ]
     group = slots.group(
@@ -193,6 +198,8 @@ def attack(slots: Slots) -> list[str]:
         names = come
     if not (names or clause.allies):
         names = _likely_attackers(slots)
+    under_way = _goes_on_with_attack(slots, names, targets)
+    targets = targets or ([str(under_way.objective)] if under_way else [])
     moves = _moves(slots, names, targets) if names else []
     for ally in clause.allies:
         other = slots_of(ally, slots.progress, slots.names, slots.doubts)
@@ -206,12 +213,24 @@ def attack(slots: Slots) -> list[str]:
     if not targets and not moves:
         slots.doubts.append("The line names no objective, so the units would not fire")
     rest = [*moves, *aid_lines(slots, support, "support", "heli")]
+    if under_way:
+        return ["\n".join(rest)]
     group = slots.group(names)
     return [
         "\n".join([f"{activity} {target} with {group}", *rest])
         for activity in _activities(slots, names)
         for target in targets or [""]
     ]
+
+
+def _goes_on_with_attack(slots: Slots, names: list[str], targets: list[str]) -> Attack | None:
+    """The attack above, if a clause only says more of it, as "attacking from there" does."""
+    progress, attack = slots.progress, slots.progress.attack
+    if not (attack and attack.objective and names) or targets not in ([], [str(attack.objective)]):
+        return None
+    inside = set(progress.counters(Group(tuple(names)))) <= set(progress.counters(attack.group))
+    other_kind = {"hasty", "assault"} - {attack.activity.value}
+    return attack if inside and other_kind.isdisjoint(slots.clause.verbs) else None
 
 
 def aid_lines(slots: Slots, names: list[str], for_guns: str, for_helicopters: str) -> list[str]:

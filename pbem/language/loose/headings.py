@@ -30,6 +30,10 @@ def heading(text: str, tags: Sequence[Tag], progress: Progress) -> list[str] | N
     plain = all(
         tag.kind in (Kind.VERB, Kind.FLAG, Kind.GROUP) or tag.value == "engineer" for tag in words
     )
+    section = not words[1:] and (words[0].kind is Kind.TYPE or words[0].value == "support")
+    if section and progress.own_move and progress.attack is None:
+        progress.heading = ""
+        return []
     if not (colon or (plain and marked and not words[2:]) or listing):
         return None
     verbs = [

@@ -132,7 +132,9 @@ class LineReader:
 
     def _only_agrees(self, text: str) -> bool:
         tags = [tag for tag in self._tags(text) if tag.kind not in _IDLE]
-        return bool(tags) and all(tag.means(Kind.VERB, "yes", "confirm") for tag in tags)
+        sending = ("send", "run", "it", "them", "those")
+        agreeing = (tag.means(Kind.VERB, "yes", "confirm") or tag.text in sending for tag in tags)
+        return any(tag.kind is Kind.VERB for tag in tags) and all(agreeing)
 
     def _goes_on(self, above: str, last: str, below: str) -> bool:
         """Whether a line is only the rest of the order above, whose own last line is `last`."""

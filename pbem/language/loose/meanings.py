@@ -39,6 +39,7 @@ def meanings(slots: Slots) -> list[str]:
     clause = slots.clause
     if clause.is_label:
         return _label(slots)
+    _drop_address(slots)
     if (
         clause.follows
         and slots.progress.declined
@@ -53,7 +54,7 @@ def meanings(slots: Slots) -> list[str]:
     if setting := slots.flag("never", "ask"):
         standing = slots.flag("standing") or setting == "never"
         return [f"{'standing' if standing else ''} {_topic(slots)} {setting} {_scope(slots)}"]
-    standing = slots.flag("standing")
+    standing = slots.flag("standing") and clause.verb != "hold"
     scope = _scope(slots) if standing else ""
     found = _refusal(slots) if clause.nots else _MEANINGS[_verb(slots)](slots)
     return [f"standing {line} {scope}" for line in found] if standing else found
@@ -97,6 +98,16 @@ def _names_formation_to_activate(slots: Slots) -> bool:
     return whole and any(name in progress.ready for name in names)
 
 
+def _drop_address(slots: Slots) -> None:
+    """Leave out a formation that is only addressed, as 57g is in "57g, 172 to Bergtheim"."""
+    progress, mentions = slots.progress, slots.peek()
+    if progress.stage is Topic.ACTIVATE and len(mentions) > 1 and not slots.clause.verb_first:
+        first, second = mentions[:2]
+        under = second.id is not None and progress.major_of(second.id) == first.id
+        if first.id in progress.ready and second.joint == "comma" and under:
+            slots.drop([first])
+
+
 def _label(slots: Slots) -> list[str]:
     if _names_formation_to_activate(slots):
         return _activate(slots)
@@ -125,9 +136,7 @@ def _implied_verb(slots: Slots) -> str:
         return "blow"
     if slots.has_flag("suggested"):
         return "place" if stage is Topic.PLACE else "auto"
-    if progress.heading in _MEANINGS and (
-        clause.spots or stage is Topic.PLAN or progress.heading in ATTACKS
-    ):
+    if progress.heading in _MEANINGS and _fits_heading(slots):
         return progress.heading
     points = any(amount.measure == "points" for amount in clause.amounts)
     if not mentions and (points or slots.has_flag("air", "high", "low", "bombing")):
@@ -160,6 +169,8 @@ def _implied_verb(slots: Slots) -> str:
         and not clause.spots
     ):
         return "activate"
+    if progress.attack and clause.spots and all(spot.link == "from" for spot in clause.spots):
+        return "attack"
     if stage not in MAIN_TOPICS and stage.value in _MEANINGS and not (progress.attack and going):
         return stage.value
     if any(spot.link == "on" and slots.enemy_hexes(spot) for spot in clause.spots):
@@ -169,6 +180,16 @@ def _implied_verb(slots: Slots) -> str:
     if not (clause.spots or clause.flags or going):
         raise Missing("The line does not say what is to be done")
     return "move"
+
+
+def _fits_heading(slots: Slots) -> bool:
+    """Whether a clause can have the verb of its heading. Under "Attacks" there are moves too."""
+    progress, spots = slots.progress, slots.clause.spots
+    if progress.stage is Topic.PLAN and not spots:
+        return True
+    if progress.heading in {*ATTACKS, "strike", "air_strike"}:
+        return any(map(slots.enemy_hexes, spots))
+    return bool(spots) or progress.heading in ("support", "advance")
 
 
 def _topic(slots: Slots) -> Topic:

@@ -52,6 +52,7 @@ class Finder:
                 return [ALL]
             raise Missing(f"{quoted(mention.text)} does not say which units")
         every_gun = mention.type == "artillery" and (mention.plural or "all" in words)
+        every_gun &= "some" not in words and mention.count is None
         if self.firing and every_gun and not (formation or mention.formations or hexes):
             return [ALL]
         return self._chosen(mention, self.fitting(mention, hexes))
@@ -73,6 +74,8 @@ class Finder:
         if mention.id and mention.id not in self.forces.formations:
             return [mention.id] if not hexes or progress.hexes.get(mention.id) in hexes else []
         names = (mention.id,) if mention.id else mention.formations or (None,)
+        if mention.types and mention.text.endswith(("battalion", "battalions")):
+            names = (None,)  # a counter is often called so
         flights = [id_ for id_ in self.state.flights if self._side(id_) is progress.side]
         return [
             id_

@@ -193,6 +193,14 @@ class _Grouper:
             "dropoff",
             "toward",
         )
+        if self.link and self.link.value in ("to", "into") and tag.value in ("at", "of"):
+            return  # "into the woods at 4222"
+        if (
+            tag.text == "but"
+            and self.joint == "comma"
+            and any(t.kind is Kind.VERB for t in self.tags)
+        ):
+            return
         if tag.value == "within" or not (
             self.link and telling and (self.link.text != "but" or tag.value in ("at", "for"))
         ):
@@ -226,7 +234,12 @@ class _Grouper:
     def _mention(self, tag: Tag) -> None:
         last, link = self._last(), self.link.value if self.link else ""
         previous = last.mentions[-1] if isinstance(last, Units) else None
-        if previous and link in ("", "of") and self.joint in ("", "(") and previous.takes(tag):
+        attached = link in ("", "of") and self.joint in ("", "(")
+        if previous and previous.types and not previous.where:  # "Jäger in trucks", "arty: all"
+            attached |= (link == "at" and tag.kind is Kind.TYPE) or (
+                self.joint == ":" and tag.value == "all"
+            )
+        if previous and attached and (previous.takes(tag) or self.joint == ":"):
             previous.add(tag)
             self.link, self.joint = None, ""
             return
@@ -253,6 +266,8 @@ class _Grouper:
         if self.tags and self.tags[-1].kind is other:
             parts[other] = self.tags.pop()
         text = " ".join(part.text for part in parts.values())
+        if text == "one" and isinstance(self._last(), Spot) and not (self.joint or self.link):
+            return  # "the Oberndorf one"
         if Kind.NUMBER not in parts and tag.value == "steps" and isinstance(self._last(), Units):
             return  # "all the Leopard steps"
         if Kind.NUMBER not in parts:

@@ -21,7 +21,7 @@ def without_remarks(tags: Sequence[Tag]) -> tuple[list[Tag], list[list[Tag]]]:
     What stands in brackets or after a dash stays in the line if every word of it is understood.
     """
     kept: list[Tag] = []
-    payments: list[Tag] = []
+    apart: list[Tag] = []
     remarks: list[tuple[list[Tag], bool]] = []
     at = 0
     while at < len(tags):
@@ -35,17 +35,23 @@ def without_remarks(tags: Sequence[Tag]) -> tuple[list[Tag], list[list[Tag]]]:
         reason |= any(each.kind is Kind.PURPOSE for each in inner[:1])
         if reason or _is_talk(inner) or _only_describes(inner, kept):
             remarks.append((inner, reason))
-        elif tag.value == "(" and any(each.means(Kind.VERB, "pay") for each in inner):
-            payments += [_STOP, *inner]
+        elif tag.value == "(" and _is_order_apart(inner):
+            apart += [_STOP, *inner]
         elif tag.value == "(":
             kept += [tag, *inner, Tag(Kind.MARK, ")", ")")]
         else:
             kept.append(tag)
             end = at + 1
         at = end
-    kept = _without_asides(kept) + payments
+    kept = _without_asides(kept) + apart
     named = {tag.value for tag in kept}
     return kept, [tags for tags, reason in remarks if _may_bear(tags, named, reason=reason)]
+
+
+def _is_order_apart(tags: Sequence[Tag]) -> bool:
+    """Whether a bracket is an order of its own, such as `(brigade CP)` or `(both move to 3919)`."""
+    verbs = [tag.value for tag in tags if tag.kind is Kind.VERB]
+    return "pay" in verbs or (bool(verbs) and tags[0].text in ("both", "all", "they"))
 
 
 def _gives_reason(tags: Sequence[Tag], at: int) -> bool:
@@ -88,7 +94,11 @@ def _only_describes(tags: Sequence[Tag], before: Sequence[Tag]) -> bool:
     """Whether a remark only says what is there, as `(her howitzers)` and `(in the woods)` do."""
     idle = (Kind.FILLER, Kind.SEPARATOR, Kind.LINK)
     words = [t for t in tags if t.kind not in idle and not t.means(Kind.GROUP, "there")]
-    if any(tag.means(Kind.GROUP, "enemy") for tag in words):
+    if (
+        any(tag.means(Kind.GROUP, "enemy", "there") for tag in tags)
+        and words[:1] != []
+        and words[0].kind is not Kind.VERB
+    ):
         return all(tag.kind in (Kind.TYPE, Kind.GROUP) for tag in words)
     after_hex = any(tag.kind in SPOTS for tag in before[-1:])
     with_others = any(tag.means(Kind.LINK, "with", "except") for tag in tags)
@@ -143,7 +153,8 @@ def _may_bear(tags: Sequence[Tag], named: set[str], *, reason: bool) -> bool:
         return True
     if reason:
         return Kind.UNIT in strange and Kind.HEX in strange
-    limits = any(tag.kind in (Kind.NOT, Kind.QUALIFIER) for tag in tags)
+    limits = any(tag.kind is Kind.NOT or tag.means(Kind.QUALIFIER, "doubt") for tag in tags)
+    limits |= len(tags) == 1 and tags[0].kind is Kind.QUALIFIER
     if limits and (len(words) < 4 or words[0].kind in (Kind.NOT, Kind.QUALIFIER, Kind.LINK)):
         return True
     if any(tag.means(Kind.FLAG, *_DETAILS) or tag.kind is Kind.MEASURE for tag in tags):

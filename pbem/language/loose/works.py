@@ -166,7 +166,7 @@ def _rearrange(word: str) -> Callable[[Slots], list[str]]:
             )
         if word == "merge" and not receivers:
             names.reverse()  # "merge 35-3 with 35-5" keeps the first
-        dummy = f"{slots.flag('leaving')} {slots.flag('dummy')}"
+        dummy = "leaving dummy" if slots.flag("leaving") else slots.flag("dummy")
         return [f"{word} {names[0]} into {names[1]} {slots.steps()} {dummy}"]
 
     return meaning

@@ -97,8 +97,12 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
         return False
     if Kind.TYPE in kinds or Kind.FORMATION in kinds:
         return True
-    telling = bool(verbs) or Kind.FLAG in kinds or everyone
     describes = any(tag.text in ("is", "are") for tag in tags)
+    commands = words[0] in verbs and not describes and (everyone or Kind.FLAG in kinds)
+    if commands or (verbs and words[-1].value == "end"):
+        return True
+    standard = any(verb.text in order_words() or verb.value in ("end", "none") for verb in verbs)
+    telling = standard or Kind.FLAG in kinds or everyone
     return (unknown == 1 and telling and len(tags) < 6 and not describes) or _qualifies(words)
 
 

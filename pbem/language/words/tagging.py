@@ -18,6 +18,7 @@ _A_WORD = 25
 """The work of tagging one word."""
 _LONGEST_NAME = 8
 
+_SETUP = "set-? ?up|deployment|placement|positions|layout"
 _TIDYING = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -35,6 +36,13 @@ _TIDYING = tuple(
         (r"\b(?:(?:for|of) (?:game )?(?:turn ?|gt ?|t)[0-9]{1,2}\b|turn [0-9]{1,2}(?=:?$))", ""),
         (r"\b(north\w*|south\w*|east\w*|west\w*|autobahn|middle|fake|dummy) ones?\b", r"\1"),
         (r"\breal ones\b", "mines"),
+        (rf"\byour (?:own )?({_SETUP}|list|lines)\b", "suggested setup"),
+        (
+            rf"\b(?:{_SETUP}) (?:is |are |looks? |seems? )?"
+            r"(?:fine|ok|okay|good|great|as is|will do)\b",
+            "suggested setup",
+        ),
+        (r"\b(off-? ?map|hq|brigade|division) point\b", r"\1 cp"),
         *(
             (rf"\b([0-9]{{2,3}}[a-z]*) (?:[-=:] )?{word[0]}(?=[,;]|$)", rf"\1 {word}")
             for word in ("assault", "hasty", "march", "reserve")
