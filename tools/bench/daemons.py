@@ -20,7 +20,7 @@ from tools.bench.figures import CannotRun, Figure
 from tools.bench.referee import new_referee
 from tools.bench.scripts import SMALL
 
-SCRIPT = Path(__file__).parents[1] / "postgresql.sh"
+SCRIPT = Path(__file__).parents[2] / "tests" / "postgresql.sh"
 _URL = "PBEM_TEST_POSTGRESQL"
 _SPIN = "for _ in range(20_000_000): pass"
 

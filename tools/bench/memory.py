@@ -50,6 +50,8 @@ class Public:
         free, mails = self._chance.sample(self._matches, len(self._matches)), []
         while free and len(mails) < most:
             (kind,) = self._chance.choices(list(MIX), list(MIX.values()))
+            if free[-1].moves[0].text == "confirm":  # Other orders would replace the proposal.
+                kind = "orders"
             self.written[kind] += 1
             mails.append(self._mail(kind, next(self._numbers), free))
         return mails
