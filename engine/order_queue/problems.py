@@ -163,7 +163,8 @@ class ProblemCollector:
         group = [unit for unit in state.surviving(mission.units) if not unit.kind.hq]
         away = [unit for unit in group if not attacks.placed_to_fire(state, unit)]
         in_vain = len(away) == len(group)
-        idle = [unit for unit in away if in_vain or (unit.steps and not unit.kind.artillery)]
+        idle = [unit for unit in away if unit.steps and not unit.kind.artillery]
+        idle = idle or away * in_vain
         if idle:
             reason = f"{listed(ids(idle))} would not be at the objective, and so would not fire"
             moves = approach(state, idle)

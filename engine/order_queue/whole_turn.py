@@ -6,6 +6,7 @@ he wrote before their time are sealed.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from engine import orders as o
 from engine.briefing import Problem
@@ -62,8 +63,12 @@ def complete(
         return mail
     if ahead or (postponed and topic_of(first.order) is not Topic.ACTIVATE):
         _seal(state, side, mail, first)
-    elif decision and decision.topic is Topic.PLAN and isinstance(first.order, o.Activate):
-        _add_plan(state, mail, first, looked_after)
+    elif decision and decision.topic is Topic.PLAN:
+        first = next(
+            (x for x in (first, *moves) if not isinstance(x.order, o.Plan | o.MarchOn)), first
+        )
+        if isinstance(first.order, o.Activate):
+            _add_plan(state, mail, first, looked_after)
     return mail
 
 
@@ -114,7 +119,7 @@ def _seal(state: State, side: Side, mail: Completed, first: Line) -> None:
 
 
 def _this_turn(mail: Completed) -> Iterator[Order]:
-    for line in mail.lines:
+    for line in dropwhile(lambda each: isinstance(each.order, o.Plan), mail.lines):
         if topic_of(line.order) is Topic.PLAN or line.order == o.Next(o.Moment.PLAN):
             return
         yield line_roles.bare(line.order)
@@ -125,10 +130,15 @@ def _activated(mail: Completed) -> set[str]:
 
 
 def _add_plan(state: State, mail: Completed, first: Line, looked_after: Sequence[str]) -> None:
-    """Plan what the missions need. A division with no orders yet may need more, so it is asked."""
-    if any(topic_of(line.order) is Topic.PLAN for line in mail.lines):
+    """Plan what the missions need. A division with no orders yet may need more, so it is asked.
+
+    A plan that only names reserves is completed in the same way, if the missions have attacks.
+    """
+    own = [line.order for line in mail.lines if topic_of(line.order) is Topic.PLAN]
+    reserves = [p.group for p in own if isinstance(p, o.Plan) and p.activity is Activity.RESERVE]
+    needs = _needs(state, mail, reserves)
+    if own and not (len(reserves) == len(own) and any(activity.attack for activity in needs)):
         return
-    needs = _needs(state, mail)
     plan: list[Order] = [o.Plan(o.Group(tuple(ids)), activity) for activity, ids in needs.items()]
     lines = plan or [o.Plan(o.Group((o.ALL,)), Activity.MARCH)]
     orders = (line.order for line in mail.lines)
@@ -147,10 +157,11 @@ def _add_plan(state: State, mail: Completed, first: Line, looked_after: Sequence
     mail.lines[:0] = [Line(order, first.number) for order in plan or [o.Decline(Topic.PLAN)]]
 
 
-def _needs(state: State, mail: Completed) -> dict[Activity, list[str]]:
-    """The regiments that the missions name, by the activity for which each is first named."""
+def _needs(state: State, mail: Completed, reserves: list[o.Group]) -> dict[Activity, list[str]]:
+    """The other regiments that the missions name, by the activity for which each is first named."""
     forces, needs = state.scenario.forces, dict[Activity, list[str]]()
-    unplanned = [id_ for id_ in planning.regiments(state) if id_ not in state.plan]
+    planned = {*state.plan, *(name for group in reserves for name in group.names)}
+    unplanned = [id_ for id_ in planning.regiments(state) if id_ not in planned]
     active: o.Activate | None = None
     for order in _this_turn(mail):
         match order:

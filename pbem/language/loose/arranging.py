@@ -44,6 +44,8 @@ class _Arranger:
         self.part: list[Entry] = []
         """The orders since the last activation began or ended."""
         self.staying: list[tuple[int, o.Group]] = []
+        self.reserves: list[Entry] = []
+        """The lines of the Pact's plan that were written among its missions."""
         self.about: dict[int, Hex] = {}
         """The objectives that orders name as those of their attacks, by index in `part`."""
         self.under_way = progress.attack
@@ -54,6 +56,8 @@ class _Arranger:
     def take(self, number: int, step: Step) -> None:
         if isinstance(step, Stay):
             self.staying.append((number, step.group))
+            if step.in_reserve:
+                self.reserves.append(Entry(number, o.Plan(step.group, Activity.RESERVE)))
             return
         if isinstance(step, About):
             self.about[len(self.part)] = step.objective
@@ -81,7 +85,7 @@ class _Arranger:
             self.done.insert(0, Entry(staying[0][0], o.Decline(asked.topic)))
         if asked and asked.topic is Topic.PLAN:
             self._doubt_the_missions()
-        return self.done
+        return self.reserves + self.done
 
     def _close(self) -> None:
         part = [entry._replace(order=self._less_stayers(entry.order)) for entry in self.part]

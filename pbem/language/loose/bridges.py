@@ -17,9 +17,13 @@ _FARTHEST = 2
 
 def bridges_named(slots: Slots, spots: Sequence[Spot], likely: Sequence[Hexside]) -> list[str]:
     """The bridges of some spots, as a `blow` line lists them. `likely` ones are preferred."""
-    several = any([slots.flag("bridges"), slots.everything()])
+    plural, every = slots.flag("bridges"), slots.everything()
     slots.flag("bridge")
-    bearing = slots.flag(*BEARINGS, "centre", "autobahn") if len(spots) == 1 else ""
+    places = [spot for spot in spots if spot.tag.kind in (Kind.PLACE, Kind.BRIDGE)]
+    unclear = [spot for spot in places if _candidates(slots, spot, likely)[1:]]
+    # A word such as "both" or "northern" can only be for the one place that needs it.
+    one = spots[0] if len(spots) == 1 else unclear[0] if len(unclear) == 1 else None
+    bearing = slots.flag(*BEARINGS, "centre", "autobahn") if one else ""
     found: list[str] = []
     remaining = list(spots)
     while remaining:
@@ -31,11 +35,9 @@ def bridges_named(slots: Slots, spots: Sequence[Spot], likely: Sequence[Hexside]
             remaining.pop(0)
             continue
         near = _candidates(slots, spot, likely)
-        near = _in_direction(slots, near, bearing) if bearing else near
-        if near[1:] and not (
-            (several and (len(spots) == 1 or spot.link in ("to", "via", "from")))
-            or spot.tag.kind is Kind.RIVER
-        ):
+        near = _in_direction(slots, near, bearing) if bearing and spot is one else near
+        whole = (plural or every) and (len(spots) == 1 or spot.link in ("to", "via", "from"))
+        if near[1:] and not (whole or (every and spot is one) or spot.tag.kind is Kind.RIVER):
             slots.doubts.append(
                 f"The bridge at {quoted(spot.text)} could be {listed(near, 'or')}, "
                 f"and is taken for {near[0]}"

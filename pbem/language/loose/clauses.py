@@ -28,6 +28,7 @@ _NOUNS = frozenset({"activation", "setup", "set-up", "deployment", "placement", 
 _STAGES = frozenset({"activate", "place", "move", "plan", "redeploy"})
 """The verbs that are only nouns before "done", as in "set-up done"."""
 _KINDS_OF_BRIDGE = frozenset({"autobahn", "centre", "north", "south", "east", "west"})
+_STRIKES = frozenset({"strike", "interdict"})
 _ONE_NAME = frozenset({"activate", "form", "lead", "spotter"})
 
 
@@ -64,6 +65,12 @@ class Clause:
         parts = self.units or self.spots or self.amounts or self.nots or self.strays
         everyday = bool(self.verbs) and set(self.verbs) <= {"move", "use", "plan"}
         return everyday and not parts and all(flag.value == "first" for flag in self.flags)
+
+    @property
+    def only_agrees(self) -> bool:
+        """Whether it is a bare "OK" or "yes"."""
+        parts = self.units or self.spots or self.amounts or self.flags
+        return self.verbs == ["yes"] and self.verb_first and not parts
 
     @property
     def empty(self) -> bool:
@@ -173,6 +180,8 @@ class _Cutter:
             return verb != "end"
         if clause.verb in ATTACKS and verb in ("use", "move") and isinstance(self.last, Units):
             return not self.last.mentions[1:]
+        if clause.verb == "attack" and verb in ("strike", "air_strike") and not clause.units[1:]:
+            return True  # "hit 5811 with an air strike"
         about_attack = clause.verb in ("support", "heli", "jam") and verb in ATTACKS
         weak = clause.verb in _WEAK and clause.verb not in ("attack", "strike")
         return about_attack or (weak and not clause.spots and verb != "end")
@@ -276,7 +285,8 @@ def _with_labels(clauses: list[Clause]) -> Iterator[Clause]:
     """The clauses, with a formation that only heads one, as in "1/3: ...", made a clause apart."""
     for clause in clauses:
         label = clause.units[0] if clause.units and clause.units[0].label else None
-        if label and not clause.verb_first and any(u.link == "with" for u in clause.units[1:]):
+        links = ("with", "") if clause.verb in MOVERS - {"follow"} else ("with",)
+        if label and not clause.verb_first and any(u.link in links for u in clause.units[1:]):
             clause.units.remove(label)
             clause.verb_first = True
             yield Clause(units=[label], is_label=True)
@@ -301,6 +311,15 @@ def _goes_on(before: Clause, clause: Clause) -> bool:
         return True
     mentions = [mention for units in clause.units for mention in units.mentions]
     named = not all(each.words == {"them"} or each.text in ("both", "all") for each in mentions)
+    if before.verb in _STRIKES and not (
+        before.units or clause.verbs or clause.spots or clause.nots
+    ):
+        before.units = clause.units  # "5811: artillery strike, 20g-a1"
+        return True
+    taken_out = before.verb == "move" and all(spot.link == "from" for spot in before.spots)
+    if taken_out and clause.verb == "place" and mentions and not named:  # "take it out and put it"
+        before.spots += [replace(spot, link="to") for spot in clause.spots]
+        return True
     travelling = before.verb in {*MOVERS, ""} and bool(before.units or before.spots)
     if travelling and not (named or clause.nots) and clause.verb in {*MOVERS, ""} - {"advance"}:
         if before.verb == "enter":

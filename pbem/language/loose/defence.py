@@ -116,7 +116,7 @@ def reserve(slots: Slots) -> list[str]:
         return ground.move(slots)
     if "plan" in clause.verbs or progress.stage is Topic.PLAN or progress.heading == "plan":
         return ground.plan(slots)
-    return ground.move(slots) if clause.spots else ground.stay(slots)
+    return ground.move(slots) if clause.spots else ground.in_reserve(slots)
 
 
 MEANINGS: dict[str, Callable[[Slots], list[str]]] = {

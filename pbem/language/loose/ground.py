@@ -4,12 +4,13 @@ from engine.decisions import MAIN_TOPICS, Activity, Topic
 from engine.forces import Side
 from engine.hexes import Hex, adjacent
 from engine.orders import ALL, Attack, Group
+from engine.phrases import listed
 from pbem.language.loose import works
 from pbem.language.loose.bridges import bridges_named
 from pbem.language.loose.clauses import ATTACKS
 from pbem.language.loose.locating import slots_of
 from pbem.language.loose.mentions import Missing
-from pbem.language.loose.progress import STAY
+from pbem.language.loose.progress import IN_RESERVE, STAY
 from pbem.language.loose.routes import route
 from pbem.language.loose.slots import AIMING, Slots
 from pbem.language.words.lexicon import Kind
@@ -20,6 +21,22 @@ def stay(slots: Slots) -> list[str]:
     slots.clause.spots = [spot for spot in slots.clause.spots if spot.tag.kind is not Kind.GROUP]
     group = slots.group(slots.actors())
     return [f"plan {group} none" if slots.progress.stage is Topic.PLAN else f"{STAY} {group}"]
+
+
+def in_reserve(slots: Slots) -> list[str]:
+    """ "57t in reserve", among missions. A Pact regiment needs that mission in the plan (4.43)."""
+    progress, formations = slots.progress, slots.state.scenario.forces.formations
+    slots.clause.spots = [spot for spot in slots.clause.spots if spot.tag.kind is not Kind.GROUP]
+    names = slots.actors()
+    named = progress.counters(Group(tuple(names))) if progress.side is Side.PACT else []
+    regiments = [id_ for id_ in _regiments(slots, named) if formations[id_].regiment]
+    if regiments and progress.asked and progress.asked.topic is Topic.PLAN:
+        return [f"{IN_RESERVE} {slots.group(names if ALL in names else regiments)}"]
+    if others := [id_ for id_ in regiments if slots.state.plan.get(id_) is not Activity.RESERVE]:
+        slots.doubts.append(
+            f"Your plan does not put {listed(others)} in reserve, so this only holds"
+        )
+    return [f"{STAY} {slots.group(names)}"]
 
 
 def nothing(slots: Slots) -> list[str]:

@@ -20,7 +20,7 @@ from pbem.language.loose.locating import slots_of
 from pbem.language.loose.meanings import meanings
 from pbem.language.loose.mentions import Finder, Missing
 from pbem.language.loose.phrases import phrases_of
-from pbem.language.loose.progress import ABOUT, STAY, About, Progress, Stay, Step
+from pbem.language.loose.progress import ABOUT, IN_RESERVE, STAY, About, Progress, Stay, Step
 from pbem.language.loose.remarks import without_remarks
 from pbem.language.names import Names
 from pbem.language.reader import (
@@ -230,9 +230,7 @@ class LineReader:
             self._doubt("The line has a question mark")
         known = [tag for tag in tags if tag.kind not in NOT_UNDERSTOOD]
         clauses = clauses_of(phrases_of(known), Finder(self.progress, []).is_support)
-        clauses = [
-            each for each in clauses if each.verbs != ["yes"] or not each.verb_first or each.units
-        ] or clauses
+        clauses = [each for each in clauses if not each.only_agrees] or clauses
         if any(tag.kind is Kind.FILLER for tag in tags):
             clauses = [each for each in clauses if not each.is_idle]
         if condition and clauses[1:]:
@@ -301,11 +299,11 @@ class LineReader:
         first, *rest = split_words(line)
         if first == ABOUT:
             return About(Hex(int(rest[0])))
-        if first != STAY:
+        if first not in (STAY, IN_RESERVE):
             return build([first, *rest], self.names)
         move = build(["march", *rest], self.names)
         assert isinstance(move, o.Move)
-        return Stay(move.group)
+        return Stay(move.group, in_reserve=first == IN_RESERVE)
 
     def _add(self, readings: list[tuple[Step, ...]]) -> None:
         self.found.said.append(Said(self.number, list(dict.fromkeys(readings))))

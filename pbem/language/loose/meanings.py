@@ -12,6 +12,7 @@ from engine.orders import ALL
 from pbem.language.loose import defence, fire, ground, works
 from pbem.language.loose.clauses import ATTACKS, MOVERS
 from pbem.language.loose.mentions import Missing
+from pbem.language.loose.phrases import Mention
 from pbem.language.loose.slots import AIMING, Slots
 from pbem.language.words.lexicon import Kind, Tag
 
@@ -93,9 +94,18 @@ def _names_formation_to_activate(slots: Slots) -> bool:
     clause, progress, mentions = slots.clause, slots.progress, slots.peek()
     if progress.stage not in (Topic.ACTIVATE, Topic.MISSION) or clause.spots or not mentions:
         return False
+    _name_by_arm(slots, mentions[0])
     names = (mentions[0].id,) if mentions[0].id else mentions[0].formations
     whole = not (mentions[0].types or clause.amounts or slots.has_flag("exit", "lasting"))
     return whole and any(name in progress.ready for name in names)
+
+
+def _name_by_arm(slots: Slots, mention: Mention) -> None:
+    """Take "the cav" for the one formation of cavalry, where a formation is wanted."""
+    if mention.types == ["cavalry"] and not (mention.id or mention.formations):
+        majors = {slots.progress.major_of(id_) for id_ in slots.finder.fitting(mention)}
+        if len(majors) == 1:
+            mention.id, mention.types = majors.pop(), []
 
 
 def _drop_address(slots: Slots) -> None:
@@ -318,6 +328,7 @@ def _activate(slots: Slots) -> list[str]:
     progress, formations = slots.progress, slots.state.scenario.forces.formations
     mentions, names = slots.mentions("", "with", "of", "for"), []
     for mention in mentions:
+        _name_by_arm(slots, mention)
         name = next(iter(slots.finder.formations(mention, lambda id_: id_ in progress.ready)), None)
         attached = name is not None and name in formations and formations[name].attachable
         major = name if attached or name is None else progress.major_of(name) or name

@@ -173,7 +173,7 @@ class Finder:
             lambda id_: (
                 id_ not in units or not (units[id_].fired if self.firing else units[id_].used)
             ),
-            lambda id_: id_ not in progress.busy or progress.attack is not None,
+            lambda id_: id_ not in progress.busy or (bool(progress.attack) and not self.flies(id_)),
             lambda id_: (
                 ("all" in mention.words and not mention.count) or bool(progress.hexes.get(id_))
             ),

@@ -22,6 +22,8 @@ class Stay:
     """A line such as "35-3 holds", which keeps units out of the mail's other orders."""
 
     group: o.Group
+    in_reserve: bool = False
+    """Whether they are regiments that the Pact's plan is to put in reserve."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class About:
 
 
 Step = o.Order | Stay | About
-STAY, ABOUT = "stay", "about"
+STAY, IN_RESERVE, ABOUT = "stay", "in-reserve", "about"
 """The first words of the lines that stand for those two. The grammar has no such orders."""
 
 SOMEONE = o.Activate("")
@@ -240,6 +242,7 @@ class Progress:
             self.attack = None
         if isinstance(order, o.Strike):
             self.hex = self.target = order.hex
+            self.busy.update(filter(None, [order.helicopter]))
         if isinstance(order, o.Move | o.Fly | o.Attack | o.Place) and order.group:
             self._note_units(order, order.group)
 

@@ -69,7 +69,9 @@ class Trials:
                     if warning.wasteful or named.issuperset(move.group.names)
                 ]
                 if moves:
-                    return self.run([*entries[:at], *moves, *entries[at:]])
+                    whole = self.run([*entries[:at], *moves, *entries[at:]])
+                    listed = named <= self._state.scenario.forces.counters.keys()
+                    return _wasting(whole, at, warning.rule) if listed else whole
         return trial
 
     def mended(self, trial: Trial) -> tuple[Trial, list[Problem]]:
@@ -122,6 +124,7 @@ class Trials:
                 fix = (*fix, replace(order, group=o.Group(others)))
         if fix:
             yield fix
+        too_far = problem.rule == "8.2"
         if isinstance(order, o.Move) and problem.rule == "4.46" and order.verb is Topic.MARCH:
             name = order.group.names[0]
             regiment = forces.counters[name].formation.id if name in forces.counters else name
@@ -130,10 +133,19 @@ class Trials:
         elif isinstance(order, o.Attack) and problem.rule == "4.46":
             other = Activity.HASTY if order.activity is Activity.ASSAULT else Activity.ASSAULT
             yield (replace(order, activity=other),)
-        elif isinstance(order, o.Move) and order.route.goal and problem.fix:
+        elif isinstance(order, o.Move) and order.route.goal and (problem.fix or too_far):
             yield (replace(order, route=replace(order.route, how=o.Approaching.TOWARD)),)
         elif isinstance(order, o.Place) and order.area and not (order.near or order.dummy):
             yield (replace(order, near=True),)
+
+
+def _wasting(trial: Trial, line: int, rule: str | None) -> Trial:
+    """Count it as waste if a counter that an attack names is still left with no way to fire."""
+    warnings = tuple(
+        replace(each, wasteful=True) if (each.line, each.rule) == (line, rule) else each
+        for each in trial.verdict.warnings
+    )
+    return replace(trial, verdict=replace(trial.verdict, warnings=warnings))
 
 
 def _moves_of(entries: Sequence[Entry], below: int) -> list[int]:

@@ -35,6 +35,7 @@ _ALONE = ("end", "pass", "check", "confirm", "continue", "status", "activate", "
 _COURTESIES = frozenset({"thanks", "thank you", "good luck"})
 _PUT_OFF = frozenset({"later", "to follow", "next turn"})
 _PLACING = frozenset({"to", "at", "via", "toward", "towards", "->"})
+_WORKS = frozenset({"mines", "bridge", "bridges", "dummy"})
 _IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
 _NAMED = frozenset({Kind.UNIT, Kind.PAIR, Kind.PLACE, Kind.BRIDGE})
 
@@ -88,7 +89,7 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
         commands = words[0] in verbs or any(
             a.kind is Kind.CHAT and b in verbs for a, b in pairwise(words)
         )
-        return commands and (everyone or Kind.TYPE in kinds)
+        return commands and (everyone or Kind.TYPE in kinds or any(t.value in _WORKS for t in tags))
     if not unknown:
         return bool(verbs) or not set(kinds) <= {Kind.LINK, Kind.NUMBER, Kind.PURPOSE, Kind.VERB}
     if len(tags) < 5 and _is_mistyped(tags, words):

@@ -55,7 +55,7 @@ def conflicts(reading: Reading) -> Iterator[Problem]:
         yield Problem(
             confirm,
             "`confirm` sends just what was last checked or proposed, so no more may go with it",
-            advice="Send `confirm` alone, or all of your orders without it.",
+            advice="Send `confirm` alone, which still works, or all of your orders without it.",
         )
     elif auto and check:
         yield Problem(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.briefing import DryRun, Problem, Verdict
+from engine.orders import Line, Next
 from engine.serialization import to_json
 from pbem.language.loose.understanding import MailReader, Understanding
 from pbem.language.reading import Reading, Written
@@ -21,12 +22,24 @@ from pbem.referee.games.lessons import present_lesson
 from pbem.referee.games.open_game import OpenGame
 from pbem.referee.games.status import game_status
 from pbem.referee.incoming.answer_limits import patient_answer
+from pbem.referee.incoming.confirming import confirmed_orders
 from pbem.referee.incoming.restrictions import breaches, conflicts, excess, gives_orders, line_of
 from pbem.reports.letters import Body, CheckResult, Echo, Notice, Refusal
 from pbem.store.tables import Hold, Seat, Task
 
 _MOST_EMPTY_MAILS = 10
 """The most mails with no orders that are answered in a day, which ends a loop with a robot."""
+
+
+_STILL_ASKED = Problem(
+    None,
+    "These orders are for later, and the game is waiting for your answer to its question",
+    advice="Put that answer above `confirm`. `status` repeats the question.",
+)
+
+
+def _is_all_sealed(lines: Sequence[Line]) -> bool:
+    return any(isinstance(line.order, Next) for line in lines[:1])
 
 
 def overtaken_problem(line: int | None) -> Problem:
@@ -89,8 +102,10 @@ class PlayerMail:
         self._overtaken = overtaken
         self._commands = commands
         self._mail = mail
-        view = self._game.view(self._seat.side)
-        self._reader = MailReader(commands.rest, view, proposal=self._seat.checked is not None)
+        view, kept = self._game.view(self._seat.side), self._seat.checked
+        self._reader = MailReader(commands.rest, view, proposal=kept is not None)
+        if (text := confirmed_orders(commands.rest, self._reader.reading, kept, view)) is not None:
+            self._reader = MailReader(text, view)
         self._reading = self._reader.reading
         self._queries = MailQueries(self._reading, SEAT_COMMANDS)
 
@@ -102,7 +117,7 @@ class PlayerMail:
         tries_command = changes and line_of(reading, Check)
         asks = self._commands.written or any(not isinstance(r, Check) for _, r in reading.requests)
         only_asks = bool(asks) and not (acts or tries_command)
-        if self._reader.has_orders or line_of(reading, Check):
+        if (self._reader.has_orders or line_of(reading, Check)) and not line_of(reading, Confirm):
             self._seat.checked = None
         if self._game.awaited is None and not only_asks:
             self._send(Notice("game_over", self._echo(Verdict())))
@@ -194,6 +209,8 @@ class PlayerMail:
             for line in held
             if checking
         )
+        if self._game.awaited is self._seat.side and _is_all_sealed(lines):
+            problems += (_STILL_ASKED,)
         errors = read.verdict.errors or tuple(replace(e, line=None) for e in dry_run.verdict.errors)
         verdict = Verdict(errors, read.verdict.warnings + problems)
         self._send(CheckResult(self._echo_of(read, verdict), dry_run))

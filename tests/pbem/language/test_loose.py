@@ -47,6 +47,10 @@ pact: 55 to 3919|60 to 4121|55 assaults Werneck|60 attacks 4221|20g-a1 supports 
     | hasty 4221 with 60 | move 60 to 4121
 pact: assault 4019 with 55|march 55 to 3919|guns all
     => activate 20g | assault 4019 with 55 | move 55 to 3919 | support all
+plan: activate 20g|55 assaults Werneck|60 in reserve|end
+    => plan 60 reserve | activate 20g | assault 4019 with 55 | move 55-1 55-2 to 3919 | end
+plan: March for everyone except 60, which gets a hasty attack
+    => plan all except 60 march | plan 60 hasty
 pact: 57 enters at 2516 and moves to 3317 => activate 20g | march 57 from 2516 to 3317
 react: none => react none
 react: pass => react none

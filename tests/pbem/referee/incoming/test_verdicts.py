@@ -50,3 +50,16 @@ def test_a_refusal_gives_the_mail_back_and_withdraws_an_earlier_proposal(game):
 def test_a_mail_that_only_asks_is_accepted_and_one_with_nothing_in_it_is_not(game):
     assert verdicts(game.write(NATO, "check\nshow clock")) == [(NATO, "accepted")]
     assert verdicts(game.write(NATO, "Hello there")) == [(NATO, "refused")]
+
+
+def test_an_edited_copy_of_a_proposal_runs_though_confirm_was_copied_with_it(game):
+    game.write(NATO, "blow Obertheers\nblow Haßfurt")
+    assert verdicts(game.write(NATO, "blow Haßfurt\n\nconfirm"))[0] == (NATO, "accepted")
+    assert game.rows(Submission)[-1].text == "blow Haßfurt"
+
+
+def test_other_orders_beside_confirm_are_refused_and_the_proposal_is_kept(game):
+    game.write(NATO, "blow Obertheers")
+    assert verdicts(game.write(NATO, "blow Haßfurt\nconfirm")) == [(NATO, "refused")]
+    assert verdicts(game.write(NATO, "confirm"))[0] == (NATO, "accepted")
+    assert game.rows(Submission)[-1].text.startswith("blow Obertheres")
