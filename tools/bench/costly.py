@@ -7,6 +7,7 @@ from multiprocessing import get_context
 
 from engine.forces import Side
 from pbem.catalog import Catalog
+from pbem.demo.correspondent import parse
 from pbem.mail.addresses import Tag
 from pbem.referee.games.names import game_called
 from pbem.referee.games.starting import start_game
@@ -47,19 +48,29 @@ def _figures(run):
 
 
 def _seconds(referee, name, worst, *lines):
-    """Of processor time, for NATO's mail in a new game."""
+    """Of processor time, for NATO's mail in a new game, or for its `confirm` if that is slower."""
     players = {side: f"{side}.{name}@example.org" for side in Side}
     start_game(referee.database, referee.config, name, Catalog().files(SCENARIO), players, SEED)
-    _answer(referee, name, Side.PACT, worst.pact)
-    began = time.process_time()
-    _answer(referee, name, Side.NATO, worst.text(*lines))
-    return time.process_time() - began
+    *_, (verdict, _) = _insist(referee, name, Side.PACT, worst.pact)
+    assert verdict == "accepted", "the Pact's mail did not run"
+    return max(seconds for _, seconds in _insist(referee, name, Side.NATO, worst.text(*lines)))
+
+
+def _insist(referee, name, side, text):
+    """The verdict and the time of a mail, and of its `confirm` if it is only proposed."""
+    yield (first := _answer(referee, name, side, text))
+    if first[0] == "proposed":
+        yield _answer(referee, name, side, "confirm")
 
 
 def _answer(referee, name, side, text):
+    began = time.process_time()
     with referee.database.reading() as db:
         seat = next(s for s in seats_of(db, game_called(db, name).id) if s.side is side)
     referee.handle(mail_from(seat.address, Tag(seat.token, seat.question).in_address(JUDGE), text))
     referee.draw()
-    assert referee.send_all(), "the mail was not answered"
+    mails, seconds = referee.send_all(), time.process_time() - began
+    assert mails, "the mail was not answered"
     assert not referee.count(InboxRow.state == InboxState.SET_ASIDE), "a mail was set aside"
+    verdicts = {parse(mail)["X-Pbem-Verdict"] for mail in mails}
+    return next(each for each in ("refused", "proposed", "accepted") if each in verdicts), seconds
