@@ -104,6 +104,8 @@ class SealedBlock:
     moment: Moment
     turn: int
     orders: tuple[Order, ...]
+    overtaken: tuple["Problem", ...] = ()
+    """After a stop, what is already wrong with them. Each `line` counts from 1 among them."""
 
 
 @dataclass(frozen=True)

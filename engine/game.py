@@ -226,7 +226,12 @@ class Game:
             entries=entries(state, side),
             dummies=free_dummies(state, side),
             standing=tuple(orders.standing),
-            sealed=tuple(SealedBlock(b.moment, b.turn, b.orders) for b in orders.sealed),
+            sealed=tuple(
+                SealedBlock(
+                    block.moment, block.turn, block.orders, held.overtaken_in(orders, block)
+                )
+                for block in orders.sealed
+            ),
             queued=tuple(entry.order for entry in orders.riders + orders.lines if not entry.auto),
             held=tuple(entry.order for entry in orders.held),
             lost_before=orders.lost_before,

@@ -192,3 +192,4 @@ def _stop(
     log(Stopped(view.side, cause.reason, cause.rule, orders, moment))
     with suppress(OverBudget):
         overtaken.mark_held(view, state, pending)
+        overtaken.mark_sealed(view, state, pending)

@@ -7,7 +7,7 @@ from engine import orders as o
 from engine.briefing import Problem
 from engine.decisions import COMPULSORY, REPEATING, STANDING_TOPICS, Decision
 from engine.order_queue.line_roles import CONTINUE, SKIP, is_main, is_step_line
-from engine.order_queue.pending import PendingOrders, QueuedLine
+from engine.order_queue.pending import Block, PendingOrders, QueuedLine
 from engine.orders import IllegalOrder, Order, topic_of
 
 Mission = list[QueuedLine]
@@ -24,6 +24,10 @@ def hold(pending: PendingOrders, failed: QueuedLine | None = None) -> tuple[Orde
     pending.held = [replace(entry, number=0, prospect=None) for entry in waiting]
     pending.lines, pending.riders, pending.answering = [], [], []
     pending.stopped = True
+    pending.sealed = [
+        replace(block, entries=tuple(replace(entry, setback=None) for entry in block.entries))
+        for block in pending.sealed
+    ]
     return tuple(entry.order for entry in pending.held)
 
 
@@ -44,9 +48,18 @@ def missions_of(lines: Sequence[QueuedLine]) -> list[Mission]:
 
 def overtaken(pending: PendingOrders) -> tuple[Problem, ...]:
     """What is wrong with the held missions. Each `line` counts from 1 among the held lines."""
+    return _problems(pending.held, 1)
+
+
+def overtaken_in(pending: PendingOrders, block: Block) -> tuple[Problem, ...]:
+    """What the present stop found wrong with a sealed block. `line` counts among its orders."""
+    return _problems(block.entries, len(block.stops) + 1) if pending.held else ()
+
+
+def _problems(lines: Sequence[QueuedLine], first: int) -> tuple[Problem, ...]:
     return tuple(
         Problem(number, setback.reason, setback.rule, setback.advice, setback.fix)
-        for number, entry in enumerate(pending.held, 1)
+        for number, entry in enumerate(lines, first)
         if (setback := entry.setback)
     )
 
@@ -76,9 +89,16 @@ def release(pending: PendingOrders, decision: Decision | None, word: Order) -> l
         if not ((setback := mission[0].setback) and (word == SKIP or setback.illegal))
         for entry in mission
     ]
+    if word == SKIP:
+        pending.sealed = list(map(_without_overtaken, pending.sealed))
     pending.held, topic = [], decision.topic
     unanswered = all(topic_of(entry.order) is not topic for entry in lines)
     if word == SKIP and unanswered and topic in {*STANDING_TOPICS, *REPEATING}:
         nothing = o.Defer(topic, o.Mode.AUTO) if topic in COMPULSORY else o.Decline(topic)
         lines.insert(0, QueuedLine(nothing))
     return lines
+
+
+def _without_overtaken(block: Block) -> Block:
+    standing = (mission for mission in missions_of(block.entries) if not mission[0].setback)
+    return replace(block, entries=tuple(entry for mission in standing for entry in mission))

@@ -282,10 +282,14 @@ def _why_over(state: State, side: Side, order: o.MarchOn | o.Sit, lasting: Lasti
         if not any(_gets_nearer(state, side, order, unit) for unit in units):
             there = not _goals(state, side, order).isdisjoint(hexes)
             return "It has arrived" if there else "It can get no nearer"
-    for unit in _enemies_near(state, side, hexes, NEAR):
+    # Who sits down close to the enemy is not woken by another who stays further off.
+    faced = [distance(at, hex_) for _, at in lasting.known for hex_ in hexes]
+    near = min([NEAR, *faced]) if isinstance(order, o.Sit) else NEAR
+    for unit in _enemies_near(state, side, hexes, near):
         if (unit.id, unit.at) not in lasting.known:
             away = counted(min(distance(unit.at, hex_) for hex_ in hexes), "hex", "hexes")
-            return f"The enemy's {unit.id} is in {unit.at}, {away} away"
+            verb = "has moved to" if isinstance(order, o.Sit) else "is in"
+            return f"The enemy's {unit.id} {verb} {unit.at}, {away} away"
     if isinstance(order, o.Sit) and not _losses(state, order.group) <= set(lasting.lost):
         return "Its units have lost steps"
     return None

@@ -18,12 +18,14 @@ from engine.order_queue import line_roles, receiving
 from engine.order_queue.held import Mission, missions_of
 from engine.order_queue.pending import Block, PendingOrders, Prospect, QueuedLine, Setback
 from engine.order_queue.prospects import what_is_worse
-from engine.order_queue.rehearsal import rehearse
+from engine.order_queue.rehearsal import RehearsalResult, rehearse
+from engine.order_queue.sealed import formation_of
 from engine.orders import ALL, Order, names_in
 from engine.public_state import Phase
-from engine.rules import bridges
+from engine.rules import bridges, cities
 from engine.state import State, total_steps
 from engine.view import View
+from engine.visibility.assumed import assume
 from engine.work import spend
 
 _ONE_BY_ONE = (Topic.ACTIVATE, Topic.MISSION, Topic.REDEPLOY, Topic.ENGINEER)
@@ -74,7 +76,8 @@ def with_prospects(state: State, block: Block) -> Block:
 
     def noted(entry: QueuedLine) -> QueuedLine:
         defenders = steps.get(line_roles.objective_of(entry.order))
-        return replace(entry, prospect=entry.prospect or Prospect(defenders=defenders))
+        prospect = entry.prospect or Prospect(defenders=defenders)
+        return replace(entry, prospect=prospect, setback=None)
 
     return replace(block, entries=tuple(map(noted, block.entries)))
 
@@ -98,6 +101,47 @@ def mark_held(view: View, state: State, pending: PendingOrders) -> None:
         for index, error in faults.items():
             illegal = all(setback.illegal for setback in setbacks)
             missions[index] = _marked(missions[index], _setback(error, illegal=illegal))
+
+
+def mark_sealed(view: View, state: State, pending: PendingOrders) -> None:
+    """Mark what is already overtaken in the turn's later activations, for one mail to tell all."""
+    blocks = {
+        at: missions_of(block.entries)
+        for at, block in enumerate(pending.sealed)
+        if (block.topic, block.turn) == (Topic.ACTIVATE, state.tracks.turn)
+        and formation_of(block) not in (None, *state.tracks.activated)
+    }
+    if not (view.decision and view.decision.topic in (Topic.ACTIVATE, Topic.MISSION)):
+        return
+    places = [(at, index) for at, missions in blocks.items() for index in range(len(missions))]
+    first = [line for m in missions_of(pending.held) if not m[0].setback for line in m]
+    if (first or view.decision.topic is Topic.MISSION) and not any(
+        line.order in (line_roles.END, line_roles.PASS) for line in first
+    ):
+        first.append(QueuedLine(line_roles.END))
+    for _ in blocks:  # a rehearsal ends with the first activation that has an error
+        trial, entries = pending.copy(), {at: list[QueuedLine]() for at in blocks}
+        for number, (at, index) in enumerate(places, 1):
+            if not (mission := blocks[at][index])[0].setback:
+                lines = _trimmed(state, view.side, mission, [])
+                entries[at] += [replace(line, number=number) for line in lines]
+        trial.begin((), pending.lost_before)
+        trial.lines = list(first)
+        trial.sealed = [replace(pending.sealed[at], entries=tuple(entries[at])) for at in blocks]
+        result = rehearse(view, trial)
+        spend(0)  # a rehearsal that ran out of budget has found no fault
+        if not all(error.line for error in result.errors):
+            return
+        for place, setback in _found(view, result, [blocks[a][i] for a, i in places]).items():
+            at, index = places[place]
+            block, order = pending.sealed[at], line_roles.bare(blocks[at][index][0].order)
+            braved = not setback.illegal and any(not stop.conditions for stop in block.stops)
+            if not (braved or isinstance(order, o.Activate | o.Word)):
+                blocks[at][index] = _marked(blocks[at][index], setback)
+                marked = tuple(line for mission in blocks[at] for line in mission)
+                pending.sealed[at] = replace(block, entries=marked)
+        if not result.errors:
+            return
 
 
 def too_late(state: State, decision: Decision, order: Order) -> bool:
@@ -135,13 +179,31 @@ def _setbacks(view: View, pending: PendingOrders, missions: list[Mission]) -> di
     braved = any(not stop.conditions for stop in pending.stops)
     result = rehearse(view, trial, weighing=not braved)
     spend(0)  # a rehearsal that ran out of budget has found no fault
+    return _found(view, replace(result, prospects={}) if braved else result, missions)
+
+
+def _found(view: View, result: RehearsalResult, missions: list[Mission]) -> dict[int, Setback]:
+    """The setbacks in a rehearsal of numbered missions, by their indexes."""
     found = {}
     for entry, now in result.prospects.items():
-        if entry.prospect and not braved and (reason := what_is_worse(entry.prospect, now)):
+        if entry.prospect and (reason := what_is_worse(entry.prospect, now)):
             found[entry.number - 1] = Setback(reason)
-    for error in reversed(result.errors):
-        found[(error.line or 1) - 1] = _setback(error, illegal=True)
-    return found if missions else {}
+    for error in reversed(result.errors if missions else []):
+        index = (error.line or 1) - 1
+        reason = _target_gone(view, missions[index][0]) or error.reason
+        found[index] = _setback(replace(error, reason=reason), illegal=True)
+    return found
+
+
+def _target_gone(view: View, entry: QueuedLine) -> str | None:
+    """A sentence on where the enemy has gone, if he has left the objective of an attack."""
+    objective = line_roles.objective_of(entry.order)
+    targets = entry.prospect.targets if entry.prospect else ()
+    enemies = {unit.id: unit.hex for unit in view.units if unit.side is not view.side and unit.hex}
+    gone = [f"{id_} is now at {enemies[id_]}" for id_ in targets if id_ in enemies]
+    if not gone or objective in {*enemies.values(), *cities.closed_to(assume(view), view.side)}:
+        return None
+    return f"{objective} holds no enemy unit: {', '.join(gone)}"
 
 
 def _rearranged(

@@ -22,6 +22,8 @@ class Prospect:
     """The steps that an attack should kill, less those that it should lose."""
     defenders: int | None = None
     """The steps in an attack's objective, seen or guessed."""
+    targets: tuple[str, ...] = ()
+    """The counters in that objective."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,10 @@ class QueuedLine:
     """Whether a standing order or a default policy wrote the line."""
     prospect: Prospect | None = None
     setback: Setback | None = None
-    """It is set on the first line of a mission that has been overtaken. Play stops there."""
+    """It is set on the first line of a mission that has been overtaken. Play stops there.
+
+    In a sealed block it is only what the latest stop foresaw, and is looked at afresh when due.
+    """
 
 
 @dataclass(frozen=True)

@@ -52,14 +52,14 @@ class Prospects:
     def about_to_fire(self, state: State, firers: tuple[str, ...]) -> None:
         if self._line and (state.current.objective or state.current.bridge):
             objective = state.current.objective
+            enemies = state.stack(objective, self.side.enemy) if objective else []
             outcomes = attack_odds(state, firers, {}, fired_on=False).outcomes
             self.found[self._line] = replace(
                 self.found[self._line],
                 chance=round(sum(each.chance for each in outcomes if each.cleared), 3),
                 gain=round(sum(e.chance * (e.enemy_losses - e.own_losses) for e in outcomes), 3),
-                defenders=total_steps(state.stack(objective, self.side.enemy))
-                if objective
-                else None,
+                defenders=total_steps(enemies) if objective else None,
+                targets=tuple(sorted(unit.id for unit in enemies)),
             )
         self.weighing = True
 

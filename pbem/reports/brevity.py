@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from engine import events as ev
-from engine.decisions import Activity, Topic
+from engine.decisions import Topic
 from engine.events import Event
 from engine.forces import Counter, Side
 from engine.hexes import Hex, distance
@@ -16,9 +17,9 @@ from pbem.reports.event_groups import EventGroup, FightResult
 
 _RESULTS: tuple[FightResult, ...] = ("taken", "cleared", "held", "struck")
 """The results that the news names, the weightiest first."""
-_MOST_RESULTS = 2
+_MOST_RESULTS = 3
 _MOST_ENEMY_STACKS = 2
-_MOST_STACKS_TOLD = 3
+_MOST_UNITS_TOLD = 3
 """A longer column of marches is told without its guns and HQs."""
 _CITATION = re.compile(r"\s*\(rules? [\d. and]+\)")
 
@@ -30,6 +31,8 @@ class Toll:
     fights: int
     results: list[tuple[Side, FightResult, list[Hex]]]
     """The weightiest results, each with the side that took, held or struck at those hexes."""
+    untold: int
+    """The number of fights that are not among those results."""
     own: int
     """The steps that the reader lost, from any cause."""
     enemy: int
@@ -50,7 +53,8 @@ class Movers:
 class Column:
     """Marches in a row, by where they ended."""
 
-    ends: dict[Hex, list[str]]
+    ends: list[tuple[list[str], list[Hex]]]
+    """Counters with their hex, or a formation with the hexes of all its fighting units."""
     others: int
     """The guns and HQs that also moved."""
 
@@ -58,18 +62,20 @@ class Column:
 def toll_of(events: Sequence[Event], side: Side) -> Toll:
     story = abridged(events)
     found: dict[tuple[Side, FightResult], list[Hex]] = {}
+    numbers: dict[tuple[Side, FightResult], set[int | None]] = {}
     for result in _RESULTS:
-        for blow in (group.blow for group in story if group.blow and group.result == result):
-            hexes = found.setdefault(
-                (blow.side.enemy if result == "held" else blow.side, result), []
-            )
-            if blow.hex not in hexes:
-                hexes.append(blow.hex)
+        for group in story:
+            if (blow := group.blow) and group.result == result:
+                key = (blow.side.enemy if result == "held" else blow.side, result)
+                found[key] = list(dict.fromkeys([*found.get(key, ()), blow.hex]))
+                numbers.setdefault(key, set()).add(group.fight)
     own, enemy = (
         steps_lost(events, each) + steps_lost_otherwise(events, each) for each in (side, side.enemy)
     )
     results = [(who, result, hexes) for (who, result), hexes in found.items()]
-    return Toll(len({group.fight for group in story} - {None}), results[:_MOST_RESULTS], own, enemy)
+    fights = {group.fight for group in story} - {None}
+    untold = fights.difference(*list(numbers.values())[:_MOST_RESULTS])
+    return Toll(len(fights), results[:_MOST_RESULTS], len(untold), own, enemy)
 
 
 def moved_by(events: Iterable[Event], view: View, side: Side) -> Movers:
@@ -95,30 +101,32 @@ def moved_by(events: Iterable[Event], view: View, side: Side) -> Movers:
 
 
 def essentials(story: Sequence[EventGroup], view: View) -> list[EventGroup]:
-    """The story without its formalities, and without what the reader has only just written.
-
-    His own marches of an earlier turn go too, since the new turn's report lists his units.
-    """
-    openings = [at for at, group in enumerate(story) if isinstance(group.events[0], ev.TurnBegan)]
+    """The story without its formalities."""
     kept = []
-    for at, group in enumerate(story):
-        past = bool(openings) and at < openings[-1]
-        events = [
-            event
-            for event in group.events
-            if _matters(event, group, view) and not (past and _is_own_march(event, view))
-        ]
+    for group, following in pairwise([*story, EventGroup()]):
+        if _only_announces(group, following, view):
+            continue
+        events = [event for event in group.events if _matters(event, group, view)]
         kept += [replace(group, events=events)] if events else []
     if kept and isinstance(kept[-1].events[0], ev.TurnBegan):
         kept.pop()
     return kept
 
 
-def _is_own_march(event: Event, view: View) -> bool:
-    match event:
-        case ev.Moved(activity=Activity.MARCH | Activity.RESERVE):
-            return event.side is view.side
-    return False
+def _only_announces(group: EventGroup, following: EventGroup, view: View) -> bool:
+    """Whether a group is the activation of a brigade whose march is told next, and so names it."""
+    first, counters = group.events[0], view.scenario.forces.counters
+    return isinstance(first, ev.Activated) and any(
+        counters[id_].formation.id == first.formation and not is_rear(counters[id_])
+        for move in following.events
+        if isinstance(move, ev.Moved) and move.path
+        for id_ in move.units
+    )
+
+
+def has_units(view: View, formation: str) -> bool:
+    """Whether any counter of a formation is still in play."""
+    return any(unit.counter.formation.id == formation for unit in view.units)
 
 
 def _matters(event: Event, group: EventGroup, view: View) -> bool:
@@ -135,26 +143,38 @@ def _matters(event: Event, group: EventGroup, view: View) -> bool:
             return event.side is not view.side
         case ev.Sighted():  # The pictures and the lists show steps that are still in sight.
             return not any(unit.id == event.unit and unit.steps for unit in view.units)
+        case ev.LeftBehind():
+            return view.side is Side.PACT
+        case ev.ShatterChanged():
+            return has_units(view, event.formation)
         case ev.CityTaken():
             return group.result != "taken"
     return True
 
 
 def column(moves: Iterable[ev.Moved], view: View) -> Column:
-    ends: dict[Hex, list[str]] = {}
-    for move in moves:
-        if move.path:
-            ends.setdefault(move.path[-1], []).extend(move.units)
     counters = view.scenario.forces.counters
-    fighting = {
-        hex_: troops
-        for hex_, ids in ends.items()
-        if (troops := [id_ for id_ in ids if not is_rear(counters[id_])])
+    ends = {id_: move.path[-1] for move in moves if move.path for id_ in move.units}
+    troops = {id_: hex_ for id_, hex_ in ends.items() if not is_rear(counters[id_])}
+    others = len(ends) - len(troops)
+    if len(ends) <= _MOST_UNITS_TOLD or others == 1:
+        troops, others = ends, 0
+    stayed = {
+        unit.counter.formation.id
+        for unit in view.units
+        if unit.id not in ends and not is_rear(unit.counter)
     }
-    others = sum(map(len, ends.values())) - sum(map(len, fighting.values()))
-    if len(ends) > _MOST_STACKS_TOLD and others > 1:
-        return Column(fighting, others)
-    return Column(ends, 0)
+    members: dict[str, list[str]] = {}
+    for id_ in troops:
+        members.setdefault(counters[id_].formation.id, []).append(id_)
+    names: dict[tuple[Hex, ...], list[str]] = {}
+    for formation, ids in members.items():
+        if ids[1:] and formation not in stayed and not all(is_rear(counters[i]) for i in ids):
+            names.setdefault(tuple(dict.fromkeys(ends[id_] for id_ in ids)), []).append(formation)
+            continue
+        for id_ in ids:
+            names.setdefault((ends[id_],), []).append(id_)
+    return Column([(ids, list(hexes)) for hexes, ids in names.items()], others)
 
 
 def is_last_step(order: Order) -> bool:

@@ -16,7 +16,15 @@ from pbem.reports.event_groups import EventGroup
 from pbem.reports.story import ASIDES, grouped
 
 _MARCHES = (Activity.MARCH, Activity.RESERVE)
-_ON_THE_WAY = (ev.Moved, ev.Paid, ev.Delayed, ev.MinesRemoved, ev.PositionChanged, *ASIDES)
+_ON_THE_WAY = (
+    ev.Moved,
+    ev.LeftBehind,
+    ev.Paid,
+    ev.Delayed,
+    ev.MinesRemoved,
+    ev.PositionChanged,
+    *ASIDES,
+)
 _OF_AN_ATTACK = (
     ev.AttackOpened,
     ev.CombatJammed,
@@ -93,7 +101,7 @@ def _in_columns(story: list[EventGroup]) -> list[EventGroup]:
     marchers = [_marcher(group.events[0]) for group in story]
     for index, group in reversed(list(enumerate(story[:-1]))):
         subject = group.events[0]
-        if isinstance(subject, ev.Paid | ev.Delayed) or subject in group.razed:
+        if isinstance(subject, ev.Paid | ev.Delayed | ev.LeftBehind) or subject in group.razed:
             marchers[index] = marchers[index + 1]
     joined: list[EventGroup] = []
     for side, pairs in groupby(zip(marchers, story, strict=True), lambda pair: pair[0]):

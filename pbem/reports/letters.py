@@ -66,7 +66,7 @@ class Report:
     used: tuple[str, ...] = ()
     """The orders that the player has used, and so needs no crib for."""
     changed: tuple[str, ...] = ()
-    """Which of "score" and "standing" differ from the last report. A short one shows only those."""
+    """What is new since the last report: "score", "plan", "standing" or "lasting"."""
     lesson: Card | None = None
     taught: tuple[str, ...] = ()
     """The titles of the side's lessons so far."""

@@ -17,7 +17,6 @@ ASIDES = (
     ev.CityTaken,
     ev.ChargesLifted,
     ev.Restacked,
-    ev.LeftBehind,
     ev.TurnedBack,
     ev.WrittenOff,
     ev.InterdictionLifted,

@@ -48,6 +48,7 @@ class Wording:
             essentials=brevity.essentials,
             toll_of=brevity.toll_of,
             moved_by=brevity.moved_by,
+            has_units=brevity.has_units,
             column=brevity.column,
             by_hex=brevity.by_hex,
             able_to_act=brevity.able_to_act,

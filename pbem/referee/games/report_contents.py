@@ -10,6 +10,7 @@ from engine.briefing import Briefing
 from engine.events import AttackOpened, Event, StrikeOpened
 from engine.forces import Side
 from engine.orders import Line
+from engine.policies.plan import is_line
 from engine.view import View
 from pbem.language.writer import write_order
 from pbem.reports.cribs import order_word
@@ -30,13 +31,21 @@ def as_wanted(report: Report, seat: Seat) -> Report:
 
 
 def changes(briefing: Briefing, seat: Seat) -> tuple[str, ...]:
-    """Which of the score and the standing orders differ from those of the seat's last report."""
+    """Which of the score and the lists of orders differ from those of the seat's last report.
+
+    A lasting order that has ended is told of by itself, and so does not count.
+    """
     last = from_json(seat.last_report)["briefing"] if seat.last_report else None
     totals = last["score"]["totals"] if last else dict.fromkeys(Side, 0)
-    numbers = [number for number, _ in last["standing"] + last.get("lasting", [])] if last else []
+    before = {number for number, _ in last["standing"]} if last else set()
+    lasting = {number for number, _ in last.get("lasting", [])} if last else set()
+    new = [entry for entry in briefing.standing if entry[0] not in before]
+    dropped = not new and len(briefing.standing) < len(before)
     differs = {
         "score": briefing.score.totals != totals,
-        "standing": [number for number, _ in (*briefing.standing, *briefing.lasting)] != numbers,
+        "plan": dropped or any(map(is_line, new)),
+        "standing": dropped or not all(map(is_line, new)),
+        "lasting": any(number not in lasting for number, _ in briefing.lasting),
     }
     return tuple(name for name, changed in differs.items() if changed)
 

@@ -154,7 +154,17 @@ def test_a_sitting_formation_is_not_asked_about_until_the_enemy_comes_near():
     assert war.asked == (PACT, "plan")
     war.send(PACT, "plan 55 march; activate 20g; march 55 to 4119; end")
     assert (war.asked, book(war)) == ((NATO, "activate"), "")
-    assert "55-1 is in 4119" in news(war)[0]
+    assert "55-1 has moved to 4119" in news(war)[0]
+
+
+@pytest.mark.parametrize(("hex_", "left"), [(4117, "sit 35"), (4217, "")])
+def test_who_sits_close_to_the_enemy_is_woken_only_by_one_who_comes_as_close(hex_, left):
+    units = ("35-1 4418 2", "60-1 4420 1", "55-1 3817 9")
+    war = field(*units, active="20g", plan={"55": "march"}, points=(1, 0))
+    war.send(NATO, "sit 35")
+    war.send(PACT, f"march 55 to {hex_}; end")
+    assert (distance(4418, 4420), distance(4418, hex_)) == (2, 3 if left else 2)
+    assert book(war) == left
 
 
 def test_the_pause_tells_nothing_of_steps_or_the_plan():

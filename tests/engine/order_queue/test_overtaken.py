@@ -86,6 +86,28 @@ def test_an_illegal_mission_is_offered_only_skip():
     assert war.state.tracks.active is None
 
 
+@pytest.mark.parametrize("rest", ["end", REST])
+def test_one_stop_names_every_overtaken_mission_and_skip_drops_them_all(rest):
+    more = ("36-1 4223 4", "36-2 4625 1", "36-hq 4523 1", "57-1 4123 1")
+    war = front(*more, mail=f"{ATTACK}; {rest}", plan=PLANS | {"57": "march"})
+    war.send(NATO, "next activation; activate 36; hasty 4123 with 36-1; march 36-2 to 4725; end")
+    war.send(PACT, "march 55 to 3719; march 57 to 3723; end")
+    assert reasons(war) == {"hasty 4119 with 35-1": "4119 holds no enemy unit: 55-1 is now at 3719"}
+    (block,) = war.game.briefing(NATO).sealed
+    assert [(p.line, p.reason) for p in block.overtaken] == [
+        (2, "4123 holds no enemy unit: 57-1 is now at 3723")
+    ]
+    war.send(NATO, "skip")
+    assert (war["36-2"].hex, len(war.events(Stopped))) == (4725, 1)
+
+
+def test_a_later_activation_that_is_sound_is_not_named():
+    war = front("36-2 4625 1")
+    war.send(NATO, "next activation; activate 36; march 36-2 to 4725; end")
+    war.send(PACT, "march 55 to 3719; end")
+    assert [block.overtaken for block in war.game.briefing(NATO).sealed] == [()]
+
+
 def test_when_nothing_stands_the_formation_is_not_yet_activated():
     war = front(mail=f"{ATTACK}; end")
     war.send(PACT, "march 60 to 4119; end")

@@ -84,7 +84,7 @@ TOLD = [
         ev.AttackOpened(PACT, Activity.ASSAULT, ("55-1",), 4019, None),
         "The Pact opened an assault on 4019 (Werneck) with 55-1.",
     ),
-    (ev.LeftBehind("55-1", ("55-2",)), "55-2 stood too far from the lead unit, 55-1"),
+    (ev.LeftBehind("55-1", ("55-2",)), "55-2 was too far from 55-1 to go with"),
     (ev.Paid(("35-hq", "offmap")), "You spent 2 command points (35-hq, off-map)."),
     (
         ev.Moved(NATO, Activity.REACTION, ("35-1",), 4219, (4119, 4120), 5),

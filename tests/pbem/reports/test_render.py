@@ -207,7 +207,10 @@ def test_waiting_orders_are_listed():
     assert says(mail, "By default you are asked about redeploy.")
     assert says(mail, "Sealed for your next Reserve Phase redeploy none")
     assert says(mail, "when their time comes: march 35-3 to 4118")
-    assert says(mail, "new orders replace them all: march 35-1 to 4219")
+    assert says(
+        mail,
+        "Your other orders stand. Send these lines back as you now want them: march 35-1 to 4219",
+    )
 
 
 def test_held_lines_come_with_links_for_the_replies_that_work():

@@ -8,8 +8,11 @@ from statistics import median
 import pytest
 
 from engine import events as ev
+from engine.briefing import Problem, SealedBlock
 from engine.decisions import Activity, Topic
+from engine.orders import Moment
 from engine.serialization import from_json, to_json
+from pbem.reports.condensing import abridged
 from pbem.reports.letters import Letter
 from tests.pbem.reports import advanced
 from tests.pbem.reports.reading import facts, render, says, text_words, tree
@@ -22,6 +25,7 @@ from tests.pbem.reports.samples import (
     VIEW,
     briefing,
     letter,
+    orders,
     question,
     report,
 )
@@ -103,11 +107,80 @@ def test_an_attack_is_told_without_its_approach():
     assert says(short(opened, approach, passing, FIRED, LOSS), "60-1 moved from 3719 to 3720")
 
 
-def test_his_own_marches_are_told_only_until_a_new_turn_lists_his_units():
+def test_he_is_told_where_his_own_marches_ended_even_in_the_next_turn():
     own = ev.Moved(NATO, Activity.MARCH, ("35-3",), 4119, (4019,), 2)
     assert says(short(own), "You marched 35-3 to 4019 (Werneck).")
     later = short(own, MARCH, ev.TurnBegan(2))
-    assert not says(later, "You marched") and says(later, "The Pact marched 60-1 to 3619")
+    assert says(later, "You marched 35-3 to 4019") and says(later, "The Pact marched 60-1 to 3619")
+
+
+def test_a_formation_that_all_marched_goes_by_its_name():
+    first, *rest = (unit.id for unit in VIEW.units if unit.counter.formation.id == "35")
+    lead = ev.Moved(NATO, Activity.MARCH, (first,), 3421, (3522,), 2)
+    main = replace(lead, units=tuple(rest), path=(3622,))
+    assert says(short(lead, main), "You marched 35 to 3522 and 3622")
+    assert not says(short(main), "You marched 35 to")
+
+
+def test_a_brigade_s_march_says_that_it_was_activated():
+    pact, woken = replace(QUIET, side=PACT), ev.Activated(NATO, "35")
+    march = ev.Moved(NATO, Activity.MARCH, ("35-3",), 4119, (4019,), 2)
+    assert not says(short(woken, march, view=pact, topic=None), "NATO activated")
+    assert says(short(woken, view=pact, topic=None), "NATO activated 35")
+
+
+def test_the_news_accounts_for_every_fight():
+    def fight(side, hex_, *, taken=False):
+        blow = replace(FIRED, side=side, hex=hex_, hits=0)
+        advance = [ev.Advanced(side, ("55-1",), 3919, hex_)] if taken else []
+        return [ev.AttackOpened(side, Activity.HASTY, (), hex_, None), blow, *advance]
+
+    three = [*fight(PACT, 4020, taken=True), *fight(PACT, 4021), *fight(NATO, 4119)]
+    assert news(short(*three)).startswith(
+        "The Pact took 4020, you held 4021, and the Pact held 4119;"
+    )
+    assert ", and there was 1 other fight;" in news(short(*three, *fight(NATO, 4120, taken=True)))
+
+
+def test_a_unit_left_behind_is_told_with_its_own_march_and_only_to_its_owner():
+    events = (FIRED, LOSS, ev.LeftBehind("60-1", ("60-2",)), MARCH)
+    assert [group.kinds for group in abridged(events)][1] == {"moved", "left_behind"}
+    assert not says(short(*events), "60-2")
+    assert says(short(*events, view=replace(QUIET, side=PACT), topic=None), "60-2 was too far")
+
+
+def test_many_blown_bridges_are_counted_by_river():
+    blown = [ev.BridgeAttacked(NATO, it, "setup", True) for it in SCENARIO.board.bridges]
+    assert says(short(*blown[:9]), "You blew 9 bridges before play: 9 on the Main. status lists")
+    assert says(short(*blown[:2]), str(blown[1].bridge))
+
+
+def test_the_offer_of_blow_all_says_what_it_takes():
+    assert says(short(topic=Topic.BLOW), "even those that your own troops will need")
+
+
+def test_a_formation_with_no_unit_left_is_not_said_to_march():
+    assert says(short(ev.ShatterChanged(PACT, "55", True)), "it can only march")
+    gone = replace(QUIET, units=tuple(u for u in QUIET.units if not u.id.startswith("55-")))
+    assert not says(short(ev.ShatterChanged(PACT, "55", True), view=gone), "shattered")
+
+
+def test_the_plan_is_shown_when_it_changes_and_says_what_is_lost():
+    plan = tuple(enumerate(orders("hold 3919\nhold 4019"), 1))
+    body = report(briefing(view=QUIET, standing=plan), routine=True, short=True)
+    mail = render(replace(body, changed=("plan",)))
+    assert (
+        says(mail, "hold 3919 but the enemy holds it now") and mail.text.count("enemy holds") == 1
+    )
+    assert not says(render(replace(body, changed=("standing", "lasting"))), "hold 3919")
+
+
+def test_missions_overtaken_in_later_activations_come_with_the_held_lines():
+    held, later = orders("march 35-1 to 4219"), orders("activate 35\nhasty 4119 with 35\nend")
+    block = SealedBlock(Moment.ACTIVATION, 1, later, (Problem(2, "It has gone"),))
+    mail = render(report(briefing(held=held, sealed=(block,)), routine=True, short=True))
+    assert says(mail, "hasty 4119 with 35 has been overtaken. It has gone.")
+    assert says(mail, "march 35-1 to 4219 activate 35 hasty 4119 with 35 end")
 
 
 def test_a_mail_that_asks_nothing_is_a_few_lines():

@@ -181,7 +181,7 @@ def test_several_fights_are_summed_up():
     theirs = ev.LossesTaken(PACT, 4021, (ev.Loss("60-1", 1, 8),), 0)
     mail = told(SLIP, theirs, OPENED, FIRED, LOSS)
     assert says(
-        mail, "In 2 fights the Pact cleared 4019 (Werneck); you lost 3 steps, and the Pact 1."
+        mail, "The Pact cleared 4019 (Werneck), and there was 1 other fight; you lost 3 steps,"
     )
 
 
