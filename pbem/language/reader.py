@@ -114,6 +114,13 @@ def normalised_orders(text: str) -> list[str]:
     return found
 
 
+def is_surely_order(line: str) -> bool:
+    """Whether a line has an order's form, or is one in everyday words about a counter or a hex."""
+    bare = uncommented(line)[:_TELLING_START]
+    named = any(tag.kind in (Kind.UNIT, Kind.HEX, Kind.PAIR) for tag in tags_of(bare, None))
+    return _has_form_of_order(split_words(bare)) or (named and _may_be_order(bare))
+
+
 _TELLING_START = 200
 """How much of a line is looked at to guess, with no scenario, whether it may be an order."""
 

@@ -21,6 +21,7 @@ _SIGNATURE = re.compile(
     r"|(\w+: )?(\S+@\S+|\S*(https?://|www\.)\S+)$|say\b|>|(ned|max|engineer|engineering)\W*$"
 )
 """Lines that may seem to be of the game, and are not: dates, addresses, names and the like."""
+_COUNTER_LIKE = re.compile(r"[0-9]{1,3}[a-z/][-a-z0-9]*|[0-9]{1,3}-[a-z0-9]{1,3}")
 _YEAR = re.compile("(19|20)[0-9]{2}")
 
 _SELDOM_PROSE = frozenset(
@@ -70,6 +71,8 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
     talk = thanks or Kind.CHAT in kinds or words[0].means(Kind.GROUP, "enemy")
     unknown = sum(kind in NOT_UNDERSTOOD for kind in kinds)
     if _names_something(tags, formations=bool(verbs) or not talk):
+        return True
+    if words[0] in verbs and any(_COUNTER_LIKE.fullmatch(tag.text) for tag in words[1:3]):
         return True
     if talk and tags[-1].text == "?":
         return False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from email.message import Message
 from email.utils import getaddresses
 
-from pbem.language.reader import normalised_orders
+from pbem.language.reader import is_surely_order
 from pbem.mail.addresses import Tag, find_tags, plain_address
 from pbem.mail.compose import is_own_id
 from pbem.mail.decoding import decode_text, header, message_ids, one_line, raw_headers
@@ -123,7 +123,7 @@ def _with_body(mail: Incoming, message: Message, known: Known, *, is_players: bo
 def _opens_with_orders(text: str, known: Known) -> bool:
     """Whether a text starts with orders. An away message has them only in what it repeats."""
     lines = [line for line in text.split("\n") if line][: _GREETINGS + 1]
-    return any(normalised_orders(line) or known.is_command(line) for line in lines)
+    return any(is_surely_order(line) or known.is_command(line) for line in lines)
 
 
 def _recipients(head: Message) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import pytest
 
 FAULTY = """
+support 99-a9 77-zz
 mrach 35-1 to 4120
 35-1 to 4120
 55 to Werneck

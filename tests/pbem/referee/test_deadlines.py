@@ -161,13 +161,16 @@ def test_the_clock_starts_when_the_server_accepts_the_report(host, clock):
     assert left(host) == 4 * DAY
 
 
-def test_a_player_is_not_charged_while_the_answer_to_his_error_cannot_be_sent(host, clock):
+@pytest.mark.parametrize(("words", "kind"), [("blow 9999", "refusal"), ("activate 35", "check")])
+def test_a_player_is_not_charged_while_the_answer_to_his_error_cannot_be_sent(
+    host, clock, words, kind
+):
     start(host)
-    host.deliver(host.latest(NATO).reply("activate 35"))
+    host.deliver(host.latest(NATO).reply(words))
     with pytest.raises(Failure):
         host.daemon(Refusing(Deferred("later"))).run_once(Event())
     clock.wait(days=6)
-    assert (NATO, "refusal") in who_got_what(host.serve())
+    assert (NATO, kind) in who_got_what(host.serve())
     assert (host.summary().status, left(host)) == ("playing", 5 * DAY)
 
 

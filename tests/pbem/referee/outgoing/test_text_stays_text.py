@@ -50,7 +50,8 @@ def test_names_subjects_and_bad_orders_stay_text_in_mails_headers_and_pages(host
     mails = host.serve(*hostile)
     assert [mail.kind for mail in mails] == ["refusal"] * 3 + ["wrong_address"]
     for mail in mails:
-        assert set(mail.message) == {*first.message, "In-Reply-To", "References"}
+        headers = set(mail.message) - {"X-Pbem-Verdict"}
+        assert headers == {*first.message, "In-Reply-To", "References"}
         assert (mail.to, mail.message["Subject"]) == (NATO, first.message["Subject"])
         assert len(mail.message["From"].addresses) == 1
         page = mail.message.get_body(("html",)).get_content()
