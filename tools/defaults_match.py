@@ -2,9 +2,10 @@
 
     python -m tools.defaults_match REVISION [ID ...] [--pairs 4] [--seed 1] [--keep FILE]
 
-`bot` makes both sides' own moves, and leaves reactions, advances and all that the enemy's move
-brings to the defaults. One side has today's and the other the revision's. A pair is two games with
-one seed and the sides swapped, and is better if its two margins add up to more than nothing.
+`bot` makes both sides' own moves. It takes the offered set-up, and leaves reactions, advances and
+all that the enemy's move brings to the defaults. One side has today's and the other the revision's.
+A pair is two games with one seed and the sides swapped, and is better if its two margins add up to
+more than nothing.
 """
 
 import argparse
@@ -13,20 +14,26 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from unittest.mock import patch
 
 from engine.decisions import Topic
 from engine.forces import Side
-from engine.policies import defaults
+from engine.interpreting import deployment
+from engine.orders import Proceed
+from engine.policies import defaults, questions
 from engine.policies.choice import Choice
+from pbem.bot import planner
 from pbem.bot.players import PLAYERS
+from pbem.bot.strong.level import STRONG
 from pbem.catalog import Catalog
 from pbem.selfplay import Played, play_game
 
 MODULES = (
+    "engine.interpreting.deployment",
     "engine.interpreting.losses",
     "engine.interpreting.aim_and_retreat",
     "engine.advice.odds",
@@ -35,15 +42,11 @@ MODULES = (
     "engine.policies.defaults",
 )
 """The modules that hold the defaults, each after those that it imports."""
-TOPICS = {
-    *(Topic.REACT, Topic.GUNS, Topic.DEFEND, Topic.RETREAT, Topic.KILL, Topic.ADVANCE, Topic.TOP),
-    *(Topic.DIVERT, Topic.RESTORE, Topic.COVER, Topic.HELI, Topic.AIR, Topic.DISRUPT, Topic.LOSE),
-}
-"""The topics on which the revision answers. The others are the same for both sides."""
+OFFERS = ("offered_placements", "offered_positions", "offered_bridges", "offered_minefields")
 
 
 def defaults_at(revision):
-    """The revision's `default_orders`, running on today's rules."""
+    """The revision's `default_orders` and offers, running on today's rules."""
     today = {name: sys.modules[name] for name in MODULES}
 
     def install(name, module):
@@ -57,7 +60,8 @@ def defaults_at(revision):
             source = subprocess.check_output(["git", "show", path], text=True)
             install(name, module := ModuleType(name))
             exec(compile(source, path, "exec"), vars(module))
-        return module.default_orders
+        offers = {name: getattr(sys.modules[MODULES[0]], name) for name in OFFERS}
+        return SimpleNamespace(default_orders=module.default_orders, **offers)
     finally:
         for name, module in today.items():
             install(name, module)
@@ -65,18 +69,34 @@ def defaults_at(revision):
 
 def play(scenario, seed, side, earlier):
     """The margin of the side that has today's defaults."""
-    today, bot, played = defaults._choice, PLAYERS["bot"], Played(seed)
+    today, way_out = defaults._choice, questions.way_out
+    bot, played = PLAYERS["bot"], Played(seed)
 
     def choice(state, decision, spared, judgement):
-        if decision.side is side or decision.topic not in TOPICS:
+        # Free positions used to be dug with no decision, in the hexes that the default now names.
+        if decision.side is side or decision.topic is Topic.ENTRENCH:
             return today(state, decision, spared, judgement)
-        return Choice(tuple(earlier(state, decision, spared)))
+        return Choice(tuple(earlier.default_orders(state, decision, spared)))
+
+    def halting(state, decision):  # a stack used to drive on through any fire
+        return way_out(state, decision) if decision.side is side else Proceed()
+
+    def offer(name):
+        return lambda state, to: getattr(deployment if to is side else earlier, name)(state, to)
 
     def without_advances(briefing, rng):
         mail = bot(briefing, rng)
         return re.sub(r"(?m)^\s*advance .*\n", "", mail).strip() or mail
 
-    with patch.object(defaults, "_choice", choice), patch.dict(PLAYERS, bot=without_advances):
+    with ExitStack() as patches:
+        patches.enter_context(patch.object(defaults, "_choice", choice))
+        patches.enter_context(patch.object(questions, "way_out", halting))
+        for module in (questions, planner):
+            offers = {name: offer(name) for name in OFFERS if hasattr(module, name)}
+            patches.enter_context(patch.multiple(module, **offers))
+        patches.enter_context(patch.dict(PLAYERS, bot=without_advances))
+        patches.enter_context(patch.dict(STRONG.moves))
+        del STRONG.moves[Topic.PLACE]
         play_game(scenario, played, dict.fromkeys(Side, "bot"), "default")
     return played.margin if side is Side.NATO else -played.margin
 
