@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
+from engine.forces import Side
 from engine.serialization import to_json
 from pbem.config import Config
 from pbem.mail.addresses import Tag
@@ -157,7 +158,8 @@ class Context:
         for index, (asking, row, first) in enumerate(self._answers):
             alike = replace(first, body=letter.body, more=()) == letter
             same_mail = asking is in_reply_to and row.recipient == recipient
-            if same_mail and alike and only_informs(letter.body):
+            one_view = len(_sides_shown(first) | _sides_shown(letter)) < 2
+            if same_mail and alike and one_view and only_informs(letter.body):
                 joined = replace(first, more=(*first.more, letter.body))
                 self._answers[index], row.letter = (asking, row, joined), to_json(joined)
                 return True
@@ -191,6 +193,12 @@ class Context:
         latest = self.db.exec(ids.order_by(col(OutboxRow.id).desc())).first()
         parent = in_reply_to.message_id if in_reply_to else None
         return list(dict.fromkeys(filter(None, (first, latest, parent))))
+
+
+def _sides_shown(letter: Letter) -> set[Side]:
+    """The sides whose reports a letter holds. A mail has room for one side's map and view.json."""
+    bodies = (letter.body, *letter.more)
+    return {body.briefing.view.side for body in bodies if isinstance(body, Report)}
 
 
 def _is_nobodys(address: str) -> bool:
