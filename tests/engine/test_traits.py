@@ -4,9 +4,9 @@ from typing import get_args
 import pytest
 
 from engine.decisions import TOPICS, Topic, Trait, topics_with
-from engine.orders import BaseOrder, Order
+from engine.orders import BaseOrder, Defence, Order
 
-ORDER_TYPES = get_args(get_args(Order)[0])
+ORDER_TYPES = (*get_args(get_args(Order)[0]), Defence)  # A Defence stands only inside a Standing.
 
 
 def test_every_topic_has_its_traits():

@@ -103,7 +103,8 @@ def test_a_wait_is_each_time_that_the_writer_changes(monkeypatch):
 
 def test_a_random_game_keeps_the_invariants(monkeypatch):
     played = audited(monkeypatch, Catalog().scenario("20.1"), 1)
-    assert played.handovers.keys() >= {Topic.DEFEND, Topic.FIRE}
+    assert played.handovers[Topic.DEFEND]
+    assert played.decisions[Topic.FIRE] and played.combats
 
 
 def test_the_start_of_a_random_advanced_game_keeps_the_invariants(monkeypatch):

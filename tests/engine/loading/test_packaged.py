@@ -197,7 +197,13 @@ class TestBearTrap:
         scenario = load("20.2")
         (warning,) = (note for note in scenario.notes[Side.NATO] if "15.1" in note)
         at_risk = zone_of(scenario, "112:bmp") & scenario.board.city_hexes
-        assert {int(hex_) for hex_ in re.findall(r"\d{4}", warning)} == at_risk
+        named = {int(hex_) for hex_ in re.findall(r"\d{4}", warning)}
+        kitzingen = {5711, 5811}
+        assert named == at_risk - kitzingen
+        assert kitzingen <= at_risk
+        assert "Kitzingen is out of your reach" in " ".join(warning.split())
+        for formation in ("1/3:m1", "2/3:m1"):
+            assert zone_of(scenario, formation).isdisjoint(within(scenario, 1, kitzingen))
 
     def test_arrivals(self):
         scenario = load("20.2")

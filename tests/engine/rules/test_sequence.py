@@ -112,10 +112,12 @@ def test_the_active_player_stays_active_until_he_ends():
     war = field(*FORCES, first=NATO, plan={"55": "march"})
     war.send(NATO, "activate 35; march 35-1 to 5011")
     assert war.asked == (NATO, "mission")
-    assert not war.accepts(PACT, "activate 20g; march 55 to 3011; end")
+    start = war["55-1"].hex
+    war.send(PACT, "activate 20g; march 55 to 3011; end")  # It waits, sealed.
+    assert (war.asked, war["55-1"].hex) == ((NATO, "mission"), start)
     assert not war.accepts(NATO, "activate 36; end")
     war.send(NATO, "end")
-    assert war.asked == (PACT, "activate")
+    assert war["55-1"].hex == 3011 != start
 
 
 @pytest.mark.rule("4.14", "4.15")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -27,15 +28,28 @@ def story(data, viewer):
     return [data["lines"][line] for frame in data["reels"][viewer] for line in frame["story"]]
 
 
-def last_table(data, viewer):
-    """What lies on the map in the end, free of the numbers by which it is stored."""
-    frames = data["reels"][viewer]
+def last_table(data, viewer, upto=None, layers=("ground", "tokens")):
+    """What lies on the map after `upto` frames, free of the numbers by which it is stored."""
+    frames = data["reels"][viewer][:upto]
     stacks = {hex_: stack for frame in frames for hex_, stack in frame["stacks"].items()}
-    stamps = (stamp for name in ("ground", "tokens") for stamp in data["layers"][frames[-1][name]])
+    stamps = (stamp for name in layers for stamp in data["layers"][frames[-1][name]])
     return (
         {hex_: [data["faces"][face] for face in stack] for hex_, stack in stacks.items() if stack},
         [(data["pictures"][picture], *at) for picture, *at in stamps],
     )
+
+
+def tables(data, side):
+    """The table after each of a side's own mails, and after each run of the enemy's.
+
+    A side's own history makes one frame of such a run, which so marks the sorties of all of it.
+    """
+    theirs = [frame["deed"].get("side") == side.enemy for frame in data["reels"][side]]
+    return [
+        last_table(data, side, upto, ("ground",) if enemys else ("ground", "tokens"))
+        for upto, (enemys, more) in enumerate(pairwise([*theirs, False]), 1)
+        if not (enemys and more)
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +63,13 @@ def test_a_sides_view_is_what_its_own_history_gives(advanced, side):
     game, whole = advanced
     own = shown(one_side(game, side))
     assert list(own["reels"]) == [side]
-    assert last_table(whole, side) == last_table(own, side) != last_table(whole, "full")
+    assert tables(whole, side) == tables(own, side)
+    assert last_table(whole, side)[0] != last_table(whole, "full")[0]
+    lying, marked = (
+        set(data["markers"][data["reels"][side][-1]["markers"]]) for data in (whole, own)
+    )
+    assert lying <= marked
+    assert all("aircraft" in meaning for _, meaning in marked - lying)
     for data in (whole, own):
         frames = data["reels"][side]
         assert all(f["deed"].get("side") == side for f in frames if f["deed"].get("text"))
