@@ -264,3 +264,9 @@ def test_the_median_routine_report_of_bear_trap_has_at_most_400_words():
     found = lengths(islice(reports_of("20.2", 0, "auto"), 70))
     assert len(found["routine"]) > 50
     assert median(found["routine"]) <= 400
+
+
+@pytest.mark.soak
+def test_the_median_is_no_higher_when_both_write_whole_turns():
+    found = lengths(letter for seed in range(3) for letter in reports_of("20.2", seed, "plain"))
+    assert median(found["routine"]) <= 400
