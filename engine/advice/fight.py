@@ -83,6 +83,8 @@ class Fight:
         for gone, chance in silenced.items():
             direct = max(0, self._direct - gone)
             result = self._under_fire(int(direct + self._support / (1 if direct else 2)))  # 13.42
+            if not direct and self._stand and not self._stand.stack:
+                result = Prospects(holds=1)  # nobody is left to take the empty city (15.2)
             worth += chance * result.worth
             holds, losses = holds + chance * result.holds, losses + chance * result.losses
         return Prospects(worth, holds, kills, losses)

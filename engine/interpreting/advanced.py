@@ -94,7 +94,7 @@ def _guns(state: State, side: Side, group: o.Group, target: Hex) -> tuple[str, .
         raise IllegalOrder(state.scenario.id, "Strikes before play are by aircraft alone")
     strikes.check_segment(state)
     guns = groups.all_members(
-        state, side, group, lambda gun: batteries.check_gun(state, gun, target)
+        state, side, group, lambda gun: batteries.check_gun(state, gun, target), target
     )
     named = [gun for gun in guns if gun.id in group.names]
     ways = [

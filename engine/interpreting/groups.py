@@ -86,7 +86,11 @@ def _candidates(state: State, side: Side, group: Group, name: str) -> list[Unit]
 
 
 def all_members(
-    state: State, side: Side, group: Group, check: Callable[[Unit], object]
+    state: State,
+    side: Side,
+    group: Group,
+    check: Callable[[Unit], object],
+    target: Hex | None = None,
 ) -> list[Unit]:
     """The units behind every name, each once. Raises IllegalOrder if a name stands for none."""
     check_own(state, side, group.names)
@@ -94,17 +98,32 @@ def all_members(
     for name in group.names:
         units = members(state, side, group, name, check)
         if not units and name not in group.without:
-            raise why_none(state, side, group, name, check)
+            raise why_none(state, side, group, name, check, target)
         found += [unit for unit in units if unit not in found]
     return found
 
 
+def _remoteness(state: State, unit: Unit, target: Hex | None) -> tuple[bool, bool, int]:
+    """How unlikely a gun is to be the one meant: foreign to the active formation, or far away."""
+    target = target or (state.mission.objective if state.mission else None)
+    if not (unit.kind.artillery and unit.hex and target and state.tracks.active):
+        return False, False, 0
+    active, away = state.active, distance(unit.at, target)
+    foreign = active.side is unit.side and active.nation != unit.formation.nation
+    return foreign, away > unit.kind.range, away
+
+
 def why_none(
-    state: State, side: Side, group: Group, name: str, check: Callable[[Unit], object]
+    state: State,
+    side: Side,
+    group: Group,
+    name: str,
+    check: Callable[[Unit], object],
+    target: Hex | None = None,
 ) -> IllegalOrder:
     """The reason why a name stands for no unit: what is wrong with the likeliest of them."""
-    errors = []
-    for unit in _candidates(state, side, group, name):
+    errors, units = [], _candidates(state, side, group, name)
+    for unit in sorted(units, key=lambda unit: _remoteness(state, unit, target)):
         try:
             check(unit)
         except IllegalOrder as error:

@@ -161,6 +161,11 @@ class Judgement(Outlook):
             self._hex_worths[hex_] = self.points_in(hex_) + self._as_a_strongpoint(hex_)
         return self._hex_worths[hex_]
 
+    def cost_of_leaving(self, hex_: Hex, left: Sequence[Unit]) -> float:
+        """What is risked of a hex's worth when only these units stay in it."""
+        exposed = not any(unit.steps for unit in left) and self.attacks_on(hex_)
+        return ATTACKED * self.hex_worth(hex_) if exposed else 0
+
     def points_in(self, hex_: Hex) -> float:
         """The points that hang on a hex: as a city, or as the far end of a crossing that scores."""
         state, enemy = self.state, self.side.enemy

@@ -8,7 +8,6 @@ from engine.decisions import Topic
 from engine.hexes import Hex, hexside
 from engine.interpreting.losses import survivors
 from engine.judgement.firepower import fire_in
-from engine.judgement.outlook import ATTACKED
 from engine.judgement.position import Judgement
 from engine.orders import Choose, Group, Share
 from engine.policies.choice import Choice
@@ -16,7 +15,7 @@ from engine.rules import cities, stacking
 from engine.rules.counters import spare_counters
 from engine.rules.marker_effects import in_gas
 from engine.rules.terrain import CLOSE_TERRAIN
-from engine.state import State, Unit, ids, total_steps
+from engine.state import State, Unit, ids
 
 _GROUND_GAINED = 1.5
 """The points for taking the hex that the player chose to attack."""
@@ -37,7 +36,10 @@ def advance(judgement: Judgement, objective: Hex, units: Sequence[Unit]) -> Choi
     Only a hex that scores is worth taking with vehicles in close terrain, or through gas.
     """
     state = judgement.state
-    units = sorted(units, key=lambda unit: -unit.kind.fire * unit.steps)
+    line = [unit for unit in units if not (unit.kind.hq or unit.kind.artillery)]
+    if units and not line:
+        return Choice(reason="guns and HQs advance only if you order it")
+    units = sorted(line, key=lambda unit: -unit.kind.fire * unit.steps)
     parties = [party for unit in units if (party := _party(state, objective, unit, units))]
     if not parties:
         return Choice()
@@ -96,6 +98,4 @@ def _gain(judgement: Judgement, objective: Hex, party: _Party) -> float:
     gain += judgement.scale * (_GROUND_GAINED + _A_POINT_OF_FIRE * fire)
     gain += judgement.post_worth(party.units, objective) + judgement.post_worth(left, start)
     gain -= judgement.post_worth(stack, start)
-    if not total_steps(left) and judgement.attacks_on(start):
-        gain -= ATTACKED * judgement.hex_worth(start)
-    return gain
+    return gain - judgement.cost_of_leaving(start, left)

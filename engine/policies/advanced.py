@@ -1,6 +1,6 @@
 """The defaults for the Advanced Game's choices."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from engine.board import Terrain
 from engine.decisions import Decision, EngineerAction, FlakAllocation, Topic
@@ -17,7 +17,7 @@ from engine.interpreting.losses import (
 from engine.judgement.firepower import strength
 from engine.judgement.position import Judgement
 from engine.orders import Abort, AtHex, Choose, Flak, Group, Jam, Kill, PlayOrder, Work
-from engine.phrases import counted
+from engine.phrases import counted, listed
 from engine.policies.choice import Choice
 from engine.rules.advanced import anti_aircraft, disruption, gas, jamming
 from engine.state import State, Unit, total_steps
@@ -110,8 +110,15 @@ def _flak(state: State, decision: Decision) -> list[Flak]:
     return orders
 
 
-def disrupt(judgement: Judgement, decision: Decision) -> Choice:
-    """Disrupt if the steps saved are worth more than the turn and the fire of the survivors."""
+def disrupt(
+    judgement: Judgement,
+    decision: Decision,
+    readiness: Callable[[Unit], float] = lambda _: 0,
+) -> Choice:
+    """Disrupt to save an HQ, or steps worth more than the turn and the fire of the survivors.
+
+    `readiness` is what a defence plan would give to have a survivor undisrupted.
+    """
     state, values, hex_ = judgement.state, judgement.values, decision.hex
     assert hex_ is not None
     choose = best_losses if state.strike.acquired else lightest_losses
@@ -120,12 +127,15 @@ def disrupt(judgement: Judgement, decision: Decision) -> Choice:
     lighter = choose(state, decision.targets, fewer, values=values)
     if (gain := values.cost(losses) - values.cost(lighter)) <= 0:
         return Choice(reason="it would save no step")
+    if hqs := [id_ for id_ in losses if state.units[id_].kind.hq and id_ not in lighter]:
+        return Choice((AtHex(Topic.DISRUPT),), f"it saves {listed(hqs)}")
     steps = sum(losses.values()) - sum(lighter.values())
     saved = counted(steps, "step") if steps > 0 else "a step of more worth"
     left = survivors(state.stack(hex_), losses)
     halved = strength(values.force(left), state.board.terrain[hex_], Terrain.CLEAR) / 2  # 25.63
     prices = {
         "turn": judgement.turn_worth(left),
+        "part in your plan": sum(map(readiness, left)),
         "guns' fire": sum(judgement.gun_worth(unit) for unit in left if unit.kind.artillery),
         "full fire": _ON_THIS_HEX
         * judgement.chance_of_attack(hex_, 0)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from engine import orders as o
 from engine.advice.options import candidates
+from engine.board import Terrain
 from engine.decisions import Decision, Placement, Topic
 from engine.forces import Side
 from engine.hexes import Hex, distance
@@ -20,6 +21,7 @@ from engine.policies.halting import way_out
 from engine.rules import leads, positions, reconstitution, sorties, stacking
 from engine.rules.headquarters import superior
 from engine.rules.procedure import allowed
+from engine.rules.terrain import cover
 from engine.rules.zones import controlled_by
 from engine.state import State, Unit, ids, total_steps
 
@@ -29,6 +31,8 @@ _WEIGHED = (
 )
 """The topics whose defaults go by a `Judgement`."""
 _RAZE_RANGE = 3
+_HQ_SOUGHT_OUT = 0.6
+"""The chance of losing an HQ that stands without cover where the enemy can reach it."""
 
 
 def asks_by_default(decision: Decision, *, reserves_answered: bool) -> bool:
@@ -172,8 +176,16 @@ def _restorations(judgement: Judgement) -> list[o.Restore]:
                 share = total_steps(near) / max(1, total_steps(under))
                 danger = judgement.danger([*stack, Unit(hq, hex_, 1)], hex_)
                 danger -= judgement.danger(stack, hex_)
-                worth = IN_COMMAND * hq.kind.points * share - danger
-                ranked.append((hex_ in zones, -round(worth, 3), hex_))
+                command, site = IN_COMMAND * hq.kind.points, judgement.sites[hex_]
+                if judgement.shelling(hex_) or judgement.attacks_on(hex_):
+                    shelter = cover(
+                        hq.kind, site.terrain, hill=site.hill, position=site.dug, offensive=False
+                    )
+                    at_risk = command + judgement.values.worth(Unit(hq, hex_, 1))
+                    danger += _HQ_SOUGHT_OUT * at_risk / (1 + shelter + site.dug)
+                fortress = site.dug and site.terrain is Terrain.CITY
+                worth = command * share - danger
+                ranked.append((hex_ in zones and not fortress, -round(worth, 3), hex_))
         if ranked:
             hex_ = min(ranked)[-1]
             trial.units[id_] = Unit(hq, hex_, 1)

@@ -15,7 +15,6 @@ from engine.interpreting.losses import survivors
 from engine.interpreting.moves import may_move
 from engine.interpreting.travel import reaction_cost
 from engine.judgement.firepower import fire_in
-from engine.judgement.outlook import ATTACKED
 from engine.judgement.position import COMMAND_POINT, Judgement
 from engine.orders import AtHex, Direct, Group, Move, Share
 from engine.phrases import counted, listed
@@ -64,9 +63,10 @@ def react(judgement: Judgement, decision: Decision, spared: Collection[str]) -> 
     if best.worth > none.worth + least:
         reason = f"with them, {_outlook(after)}; without, {_outlook(before)}"
         return Choice(best.orders, reason)
+    reason = f"with reserves, {_outlook(after)}; without, {_outlook(before)}"
     if best.guns.worth > none.guns.worth + least:
-        return Choice(reason="your reserves are worth more unused, where they are")
-    return Choice(reason=f"with reserves, {_outlook(after)}; without, {_outlook(before)}")
+        reason += "; they are worth more unused, where they are"
+    return Choice(reason=reason)
 
 
 def _outlook(prospects: Prospects) -> str:
@@ -124,8 +124,7 @@ def _joined(
     price += COMMAND_POINT * judgement.scale * points
     left = survivors(before.stack(start), {unit.id: unit.steps for unit in there})
     price += judgement.post_worth(before.stack(start), start) - judgement.post_worth(left, start)
-    if not total_steps(left) and judgement.attacks_on(start):
-        price += ATTACKED * judgement.hex_worth(start)
+    price += judgement.cost_of_leaving(start, left)
     return _weighed(judgement, (*earlier.orders, *sent), position, earlier.price + price, spared)
 
 

@@ -8,15 +8,19 @@ from statistics import fmean
 
 from engine.advice.options import candidates
 from engine.decisions import MAIN_TOPICS, Topic
-from engine.hexes import Hex
+from engine.hexes import Hex, distance
 from engine.interpreting.aim_and_retreat import Stand
 from engine.interpreting.losses import saved_by_disruption
+from engine.judgement.firepower import fire_in
+from engine.judgement.objectives import frontline
+from engine.judgement.outlook import REACTION_RANGE
 from engine.judgement.position import Judgement
 from engine.orders import AtHex, Decline, Intent, names_in
 from engine.phrases import counted, listed
+from engine.policies.advanced import disrupt
 from engine.policies.choice import Choice, about
 from engine.policies.defaults import default_choice
-from engine.policies.plan import Numbered, defence_in
+from engine.policies.plan import RESERVE_RADIUS, Numbered, defence_in, reaches
 from engine.policies.plan_in_force import PlanInForce, Ruling
 from engine.state import Unit, total_steps
 
@@ -24,6 +28,12 @@ _HELD, _IN_A_RESERVES_AREA = 8, 3
 """What such a hex is worth beyond its usual worth, in the side's own steps."""
 _WANTED_FOR_A_HELD_HEX = 2
 """How much dearer a gun is for any other fight, while a held hex in range may yet be attacked."""
+_DRAWN_TO_A_GAP = 2.5
+"""What each chance of an attack on a held hex counts for, once its garrison has left."""
+_LOST_LATER = 0.15
+"""The chance that such a hex is lost in a later turn, before it is manned again."""
+_READY = 0.5
+"""What a step is worth undisrupted, in steps, in an attack that the plan needs it for."""
 _BEARABLE = 0.25
 """The mean steps that giving ground may cost beyond standing."""
 
@@ -59,6 +69,30 @@ class PlannedJudgement(Judgement):
 
     def turn_worth(self, units: Sequence[Unit]) -> float:
         return super().turn_worth([unit for unit in units if unit.id not in self.meant_for_here])
+
+    def cost_of_leaving(self, hex_: Hex, left: Sequence[Unit]) -> float:
+        """For a garrison, the share that goes of the risk to its own hex, above all this turn."""
+        stack = self.state.stack(hex_)
+        if not self.plan.guards_a_hex(stack[0]):
+            return super().cost_of_leaving(hex_, left)
+        later = _LOST_LATER * bool(self.values.turns_left and self.attacks_on(hex_))
+        risk = max(later, _DRAWN_TO_A_GAP * self.chance_of_attack(hex_, 0))
+        return risk * self.hex_worth(hex_) * (1 - total_steps([*left]) / total_steps(stack))
+
+    def readiness(self, unit: Unit) -> float:
+        """What the plan loses if a unit is disrupted: nothing, unless it may yet fight for it."""
+        chances = [0.0]
+        if self.plan.holds(unit.at) and fire_in(unit.kind, self.sites[unit.at].terrain) > 1:
+            chances.append(self.chance_of_attack(unit.at, 0))
+        if not (unit.used or unit.at in self.beside):
+            chances += [
+                self.chance_of_attack(hex_, 0)
+                for ruling in self.plan.own_lines(unit)
+                for area in defence_in(ruling.line).places
+                for hex_ in sorted(self.state.hexes_held(self.side) - {unit.at})
+                if distance(unit.at, hex_) <= REACTION_RANGE and reaches(area, hex_, RESERVE_RADIUS)
+            ]
+        return _READY * self._a_step * unit.steps * max(chances) * frontline(unit)
 
     def needed_elsewhere(self, gun: Unit) -> bool:
         """Whether a gun covers a held hex that can still be attacked this turn."""
@@ -129,25 +163,22 @@ def _retreat(judgement: PlannedJudgement, ruling: Ruling) -> Choice:
     if staying.hex:
         return Choice()
     if saved > 0:
-        return Choice(going, "no step would have survived there")
+        return Choice(going, f"no step would have survived in {decision.hex}")
     return Choice(reason="no step could get away")
 
 
 def _disrupt(judgement: PlannedJudgement, ruling: Ruling) -> Choice:
-    """Disrupt to save a third of the stack, or any step if the plan has no use for it this turn."""
+    """Weigh disruption as the default does, with what the plan still needs of the survivors.
+
+    Given ground, and a step of a kept gun, are never paid for with steps.
+    """
     state, decision = judgement.state, judgement.plan.decision
-    assert decision.hex is not None
-    stack, saved = state.stack(decision.hex), sum(saved_by_disruption(state, decision).values())
-    if saved <= 0:
-        return default_choice(state, decision, (), judgement)
-    ready = [
-        unit.id
-        for unit in stack
-        if judgement.plan.own_lines(unit) and not (unit.fired if unit.kind.artillery else unit.used)
-    ]
-    use = f"{listed(ready)} must stay ready" if ready and defence_in(ruling.line).group else ""
-    if ruling.intent is Intent.HOLD and judgement.chance_of_attack(decision.hex, 0):
-        use = "the hex needs their full fire"
-    if use and 3 * saved < total_steps(stack):
-        return Choice(reason=f"it would save {counted(saved, 'step')}, but {use}")
-    return Choice((AtHex(Topic.DISRUPT),), f"it saves {counted(saved, 'step')}")
+    saved = saved_by_disruption(state, decision)
+    kept_gun = any(
+        steps > 0 and unit.kind.artillery and judgement.plan.own_lines(unit)
+        for id_, steps in saved.items()
+        for unit in state.surviving([id_])
+    )
+    if (steps := sum(saved.values())) > 0 and (kept_gun or ruling.intent is Intent.GIVE_GROUND):
+        return Choice((AtHex(Topic.DISRUPT),), f"it saves {counted(steps, 'step')}")
+    return disrupt(Judgement(state, decision.side), decision, judgement.readiness)

@@ -96,7 +96,7 @@ class PlanInForce:
             return (own or place._replace(helps=True)) if unit.kind.artillery else place
         if own and (own.helps or own.scope < place.scope):
             return own
-        return place._replace(helps=unit.kind.artillery or not self.guards_a_hex(unit))
+        return place
 
     def for_units(self, units: Sequence[Unit]) -> Ruling | None:
         """The line that answers the present decision for these units, if any does."""
@@ -121,7 +121,7 @@ class PlanInForce:
         return not ruling.helps if ruling else not unit.kind.artillery and self.guards_a_hex(unit)
 
     def guards_a_hex(self, unit: Unit) -> bool:
-        """Whether a unit stands in a hex that is to be held by name, and so does not leave it."""
+        """Whether a unit is in a hex that is held by name, which it leaves only for another."""
         ruling = self.for_hex(unit.hex)
         named = defence_in(ruling.line).places if ruling and ruling.helps else ()
         return any(unit.hex in area.hexes for area in named)

@@ -57,12 +57,18 @@ def coordinators(state: State, gun: Unit, target: Hex) -> list[Unit]:
 
 
 def why_uncoordinated(state: State, gun: Unit, target: Hex) -> IllegalOrder:
-    """What stops a gun that has no coordinator: its own fault, or else its nearest HQ's."""
+    """What stops a gun that has no coordinator: its own fault, or else its likeliest HQ's."""
     on_map = [hq for hq in hqs(state, gun.side) if hq.hex]
-    kin = [hq for hq in on_map if superior(hq.counter, gun.formation)] or on_map
+    assault = state.current.side is gun.side and state.current.activity is Activity.ASSAULT
+
+    def unlikely(hq: Unit) -> tuple[bool, bool, bool, int]:
+        barred = gun.side is Side.NATO and hq.kind.divisional and not assault  # 13.53
+        foreign = hq.formation.nation != gun.formation.nation
+        return foreign, barred, not superior(hq.counter, gun.formation), distance(hq.at, gun.at)
+
     try:
         check_gun(state, gun, target)
-        for hq in sorted(kin, key=lambda hq: distance(hq.at, gun.at)):
+        for hq in sorted(on_map, key=unlikely):
             _check_hq(state, gun, target, hq)
     except IllegalOrder as error:
         return error

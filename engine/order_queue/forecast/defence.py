@@ -24,7 +24,7 @@ from engine.policies.plan_in_force import PlanInForce
 from engine.policies.standing import automatic
 from engine.public_state import Step
 from engine.rules import attacks, reaction, retreat
-from engine.state import State
+from engine.state import State, total_steps
 from engine.work import OverBudget
 
 _PLANNED = (Topic.REACT, Topic.GUNS, Topic.RETREAT, Topic.DISRUPT)
@@ -147,6 +147,8 @@ class _Defence:
             self._aim(Topic.GUNS, Step.GUNS, mission.guns)
             self._aim(Topic.DEFEND, Step.DEFENSIVE_FIRE, mission.defence)
         standing = odds.defence_odds(state.copy(), {}, guns_called=True).outcomes
+        attackers = total_steps(state.surviving(mission.units))
+        held = [e for e in standing if not e.cleared or e.enemy_losses >= attackers]
         free = state.stack(objective) and not mission.reacted_from
         leaving = None
         if free and retreat.priorities(state, objective):
@@ -159,7 +161,7 @@ class _Defence:
             reaction=_in_short([x for e in chosen if e.topic is Topic.REACT for x in e.orders]),
             points=sum(len(event.sources) for event in self._events if isinstance(event, Paid)),
             guns=tuple(dict.fromkeys(aim.unit for aim in mission.guns)),
-            holds=round(sum(each.chance for each in standing if not each.cleared), 6),
+            holds=round(sum(each.chance for each in held), 6),
             own_losses=round(sum(each.chance * each.own_losses for each in standing), 1),
             enemy_losses=round(sum(each.chance * each.enemy_losses for each in standing), 1),
             losses_in_retreat=leaving and round(leaving, 1),

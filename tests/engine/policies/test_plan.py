@@ -98,9 +98,20 @@ def test_a_feint_at_a_held_hex_draws_neither_reserves_nor_guns():
     assert war["35-1"].hex == 4219 and not fired(war)
 
 
-def test_a_held_hex_is_not_stripped_to_help_another():
+def test_a_garrison_that_nothing_can_attack_helps_another_held_hex():
     war = attacked("hold 4019 4219", "35-1 4219 4")
-    assert war.asked == (PACT, "mission") and war["35-1"].hex == 4219
+    assert war.asked == (PACT, "mission")
+    assert decided(war, Topic.REACT) == ("hold 4019, 4219", "react 35-1")
+
+
+def test_a_garrison_stays_if_its_own_hex_is_in_as_much_danger():
+    war = attacked("hold 4019 4219", "35-1 4219 4", "60-2 4421 9", "60-3 4321 9")
+    assert war["35-1"].hex == 4219
+    assert any("to hold" in getattr(e, "reason", "") for e in war.events(AnsweredFor, NATO))
+
+
+def test_a_garrison_does_not_leave_for_a_hex_that_is_not_held():
+    assert attacked("hold 4219; standing react auto", "35-1 4219 4")["35-1"].hex == 4219
 
 
 def test_hold_stands_while_a_step_survives_and_then_saves_what_it_can():
@@ -213,7 +224,7 @@ def test_a_pact_reserve_is_plotted_unless_it_gets_another_mission():
         ("give ground at 4019", 8, True),
         ("hold 4019", 8, False),
         ("hold 4019", 3, True),
-        ("reserve 35-3 for 4220", 8, False),
+        ("reserve 35-3 for 5220", 4, True),
     ],
 )
 def test_the_plan_answers_disruption(plan, steps, disrupts):
@@ -223,6 +234,15 @@ def test_the_plan_answers_disruption(plan, steps, disrupts):
     war.send(PACT, "strike 4019 with 39g-a1")
     assert bool(war.events(Disrupted)) is disrupts
     assert decided(war, Topic.DISRUPT)[0] == plan
+
+
+@pytest.mark.parametrize("others", [(), ("35-hq 4019 1",)])
+def test_a_kept_gun_is_not_kept_ready_at_the_price_of_a_step_or_an_hq(others):
+    units = "112-1 3919 9", "39g-hq 3718 1", "39g-a1 3718 1", "35-a1 4019 4", *others
+    war = advanced(*units, plan={"112": "assault"}, active="39g")
+    war.send(NATO, "keep 35-a1 back")
+    war.send(PACT, "strike 4019 with 39g-a1")
+    assert war.events(Disrupted)
 
 
 @pytest.mark.parametrize("steps", [0, 1, 4])
