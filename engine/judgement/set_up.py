@@ -130,7 +130,8 @@ class _SetUp:
         self.side = side = contingent.side
         self.threats = threats(state, side) or hexes
         self.stakes = stakes(state) or self.threats
-        self.friends = state.on_map(side)
+        self.friends = sorted(state.on_map(side), key=lambda unit: unit.id)
+        """In a fixed order, so that what is offered is what is placed."""
         self.line = [unit for unit in self.friends if not is_rear(unit.kind)]
         self.own = [unit for unit in self.line if unit.contingent == contingent.id] or self.line
         self.held = frozenset(unit.at for unit in self.line)

@@ -310,7 +310,8 @@ class Answerer:
         if topic not in STANDING_TOPICS and topic is not Topic.ACTIVATE:
             return self._left_to_lasting_orders()
         side = self.decision.side
-        reserved = needed_when_unsealed(pending, self.state, side) if topic is Topic.GUNS else ()
+        sparing = topic in (Topic.GUNS, Topic.COVER)
+        reserved = needed_when_unsealed(pending, self.state, side) if sparing else ()
         implied = halting.implied_orders(
             self.state, self.decision, pending.stops, pending.lost_before
         )
@@ -346,7 +347,7 @@ class Answerer:
         for given in answers:
             number, order = given.source or (None, None)
             declined = decision.topic.has(Trait.RARE) and isinstance(given.orders[0], o.Decline)
-            if not (declined or decision.topic.has(Trait.ROUTINE)) or (
+            if not ((declined and not given.reason) or decision.topic.has(Trait.ROUTINE)) or (
                 order and order.mode is not o.Mode.AUTO
             ):
                 topic = topic_of(given.orders[0]) or decision.topic

@@ -1,4 +1,4 @@
-"""Finds the guns that a side's sealed orders will need, which the default keeps out of defence."""
+"""Finds the guns and helicopters that sealed orders need, which the default keeps back."""
 
 from engine import orders as o
 from engine.decisions import Activity, Topic
@@ -13,13 +13,17 @@ from engine.work import spend
 
 
 def needed_when_unsealed(pending: PendingOrders, state: State, side: Side) -> set[str]:
-    """The guns that this turn's sealed lines name, or that they could mean by a wider name."""
+    """The guns and helicopters that this turn's sealed lines name, or mean by a wider name."""
     guns = [unit for unit in state.on_map(side) if unit.kind.artillery]
     found: set[str] = set()
     for block in (each for each in pending.sealed if each.turn == state.tracks.turn):
         spend(len(block.entries))
         active, attack = None, None
         for order in map(line_roles.bare, block.orders):
+            if active and isinstance(order, o.Strike) and order.helicopter:
+                found.add(order.helicopter)
+            if active and isinstance(order, o.Send) and order.verb is Topic.HELI and order.unit:
+                found.add(order.unit)
             match order:
                 case o.Activate():
                     done = order.formation in state.tracks.activated

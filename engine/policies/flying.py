@@ -14,6 +14,7 @@ from engine.interpreting.advanced import able_helicopters
 from engine.judgement.firepower import strike_worth
 from engine.judgement.position import Judgement
 from engine.orders import Send
+from engine.phrases import listed
 from engine.policies.choice import Choice, about
 from engine.policies.defence import supported
 from engine.rules import helicopter_display, legality, sorties
@@ -71,8 +72,11 @@ def _gain(
 def cover(judgement: Judgement, decision: Decision, spared: Collection[str]) -> Choice:
     """Send the helicopter that gains most, if that outweighs the flak and its other uses."""
     state = judgement.state
-    if not (able := [id_ for id_ in able_helicopters(state, decision) if id_ not in spared]):
-        return Choice()
+    ready = able_helicopters(state, decision)
+    kept = [id_ for id_ in ready if id_ in spared]
+    why_kept = f"{listed(kept)} kept for your other orders" if kept else ""
+    if not (able := [id_ for id_ in ready if id_ not in kept]):
+        return Choice(reason=why_kept)
     position = supported(state)
     fight = Fight(judgement, position)
     guns = choose_guns(judgement, position, spared, fight)
@@ -92,7 +96,8 @@ def cover(judgement: Judgement, decision: Decision, spared: Collection[str]) -> 
             options.append((_gain(judgement, type_, sortie, worth) - later, sortie))
     gain, best = max(options, key=lambda option: option[0], default=(0, None))
     if best is None or gain < _WORTH_FLYING * judgement.scale:
-        return Choice(reason="no helicopter would gain enough for the flak and its other uses")
+        reason = f"{listed(able)} would not gain enough for the flak and for later uses"
+        return Choice(reason="; ".join(filter(None, [reason, why_kept])))
     kills = fmean(prospects(best.target, fire).kills for fire in best.fire) - guns.prospects.kills
     order = Send(Topic.COVER, best.launch.unit, best.launch.mode, hex=best.launch.hex)
     reason = f"about {about(kills, 'more kill')}, for a {best.shot_down:.0%} risk of losing a step"

@@ -28,7 +28,7 @@ _HELD, _IN_A_RESERVES_AREA = 8, 3
 """What such a hex is worth beyond its usual worth, in the side's own steps."""
 _WANTED_FOR_A_HELD_HEX = 2
 """How much dearer a gun is for any other fight, while a held hex in range may yet be attacked."""
-_DRAWN_TO_A_GAP = 2.5
+_DRAWN_TO_A_GAP = 3
 """What each chance of an attack on a held hex counts for, once its garrison has left."""
 _LOST_LATER = 0.15
 """The chance that such a hex is lost in a later turn, before it is manned again."""

@@ -105,7 +105,8 @@ def test_a_garrison_that_nothing_can_attack_helps_another_held_hex():
 
 
 def test_a_garrison_stays_if_its_own_hex_is_in_as_much_danger():
-    war = attacked("hold 4019 4219", "35-1 4219 4", "60-2 4421 9", "60-3 4321 9")
+    threats = "60-2 4421 9", "60-3 4321 9"
+    war = attacked("hold 4019 4219", "35-1 4219 4", *threats, defenders="35-3 4019 4")
     assert war["35-1"].hex == 4219
     assert any("to hold" in getattr(e, "reason", "") for e in war.events(AnsweredFor, NATO))
 

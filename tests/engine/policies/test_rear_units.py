@@ -3,12 +3,14 @@
 import pytest
 
 from engine.decisions import Decision, Topic
+from engine.events import AnsweredWithReason
+from engine.interpreting.deployment import offered_placements
 from engine.interpreting.groups import why_none
 from engine.judgement.position import Judgement
 from engine.orders import ALL, Group, IllegalOrder
 from engine.policies.advance import advance
 from engine.policies.defaults import default_orders
-from tests.engine.harness import NATO, advanced_position, position
+from tests.engine.harness import NATO, PACT, War, advanced_position, position, scenario_war
 
 
 def test_guns_and_hqs_do_not_advance():
@@ -33,3 +35,24 @@ def test_a_refusal_names_the_nearest_gun_of_the_active_nation():
         raise IllegalOrder(None, gun.id)
 
     assert why_none(state, NATO, Group((ALL,)), ALL, check, 4019).reason.endswith("35-a2")
+
+
+def test_a_helicopter_that_a_sealed_strike_needs_is_kept_and_the_report_says_so():
+    units = ("1/3-5 4019 3", "1/3-hq 4419 1", "55-1 3919 9")
+    state = advanced_position(*units, plan={"55": "assault"}, active="20g", flights={"ah64-1": 3})
+    war = War(state)
+    war.send(NATO, "auto everything; next activation; activate 1/3; strike 3919 with ah64-1; end")
+    war.send(PACT, "assault 4019 with 55")
+    (told,) = [each for each in war.events(AnsweredWithReason) if each.topic is Topic.COVER]
+    assert told.reason == "ah64-1 kept for your other orders"
+
+
+@pytest.mark.parametrize("scenario", ["20.2", "31.3"])
+def test_place_rest_does_what_was_offered(scenario):
+    war = scenario_war(scenario)
+    offered = offered_placements(war.state.copy(), NATO)
+    war.send(NATO, "place rest")
+    assert offered
+    assert [(each.unit, war[each.unit].hex) for each in offered] == [
+        (each.unit, each.hex) for each in offered
+    ]
