@@ -319,7 +319,8 @@ def test_the_last_mail_gives_the_result_and_the_seed():
 def test_a_report_carries_its_briefing_and_the_whole_map_when_due():
     plain, full = (render(report(BUSY, whole_map=due)) for due in (False, True))
     assert [each.filename for each in plain.attachments] == ["view.json"]
-    assert [each.filename for each in plain.inline] == [
+    assert [each.filename for each in plain.inline] == ["close-up-1.png", "action.png"]
+    assert [each.filename for each in full.inline] == [
         "close-up-1.png",
         "close-up-2.png",
         "action.png",
