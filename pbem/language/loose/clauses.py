@@ -119,7 +119,7 @@ class _Cutter:
             case Tag(kind=Kind.FLAG):
                 another = isinstance(following, Spot) and bool(self.clause.spots)
                 leads = phrase.value == "dummy" and (isinstance(following, Units) or another)
-                again = phrase.value == "air" and phrase in self.clause.flags
+                again = phrase.value == "air" and "air" in (f.value for f in self.clause.flags)
                 if self.joint and (leads or again or _is(following, Kind.VERB)):
                     self._open()
                 elif self.joint == "and" and phrase.value in _KINDS_OF_BRIDGE and not another:
@@ -178,6 +178,8 @@ class _Cutter:
             )
         if _is(self.last, Kind.VERB):
             return verb != "end"
+        if clause.verbs == ["yes"] and len(clause.units) == 1:
+            return verb != "end"  # "yes - both units react"
         if clause.verb in ATTACKS and verb in ("use", "move") and isinstance(self.last, Units):
             return not self.last.mentions[1:]
         if clause.verb == "attack" and verb in ("strike", "air_strike") and not clause.units[1:]:
@@ -286,13 +288,20 @@ def _with_labels(clauses: list[Clause]) -> Iterator[Clause]:
     for clause in clauses:
         label = clause.units[0] if clause.units and clause.units[0].label else None
         links = ("with", "") if clause.verb in MOVERS - {"follow"} else ("with",)
-        if label and not clause.verb_first and any(u.link in links for u in clause.units[1:]):
+        others = [units for units in clause.units[1:] if units.link in links]
+        if label and not clause.verb_first and [u.text for u in others] in (["it"], ["them"]):
+            clause.units.remove(others[0])  # "the HQ: pull it back"
+        elif label and not clause.verb_first and (others or _is_air_strike(clause)):
             clause.units.remove(label)
             clause.verb_first = True
             yield Clause(units=[label], is_label=True)
         elif label and clause is not clauses[-1]:
             clause.is_label = not (clause.verbs or clause.spots or clause.amounts or clause.flags)
         yield clause
+
+
+def _is_air_strike(clause: Clause) -> bool:
+    return clause.verb == "air_strike" and not clause.units[1:]
 
 
 def _goes_on(before: Clause, clause: Clause) -> bool:
@@ -321,6 +330,7 @@ def _goes_on(before: Clause, clause: Clause) -> bool:
         before.spots += [replace(spot, link="to") for spot in clause.spots]
         return True
     travelling = before.verb in {*MOVERS, ""} and bool(before.units or before.spots)
+    travelling &= not any(flag.value == "bridges" for flag in clause.flags)
     if travelling and not (named or clause.nots) and clause.verb in {*MOVERS, ""} - {"advance"}:
         if before.verb == "enter":
             for spot in before.spots[:1]:

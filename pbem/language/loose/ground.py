@@ -179,6 +179,9 @@ def plan(slots: Slots) -> list[str]:
         raise Missing("The line does not say which mission")
     if clause.verbs == ["none"] and not clause.units:
         return ["plan none"]
+    for mention in slots.peek():
+        if mention.text in ("all regiments", "every regiment"):
+            mention.formations = ()
     names = [
         name
         for mention in slots.mentions("", "with", "for", "of")

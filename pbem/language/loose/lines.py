@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise
 
 from engine import orders as o
@@ -82,7 +82,7 @@ class LineReader:
         self.found = ReadLines()
         self.number = 0
         """The number of the line being read."""
-        self._standard = cache(self._in_standard_form)
+        self._standard = cache(partial(_in_standard_form, names))
         self._tags = cache(lambda text: tags_of(text, names))
         self._ignored: set[int] = set()
         self._agreeing: list[tuple[int, str]] = []
@@ -155,12 +155,6 @@ class LineReader:
         only_names = all(tag.kind in {*SPOTS, Kind.UNIT, Kind.SEPARATOR} for tag in lower)
         alike = (first.kind in SPOTS) == (lower[-1].kind in SPOTS)
         return only_names and alike and len(last) >= _WRAPPED_FROM
-
-    def _in_standard_form(self, text: str) -> o.Order | Request | None:
-        try:
-            return build(split_words(text), self.names)
-        except (Misworded, Unreadable):
-            return None
 
     def _line(self, text: str) -> None:
         said = self._standard(text)
@@ -320,6 +314,13 @@ class LineReader:
 
 
 _ASKING = frozenset({"check", "status", "map", "reach", "help", "resend", "threats"})
+
+
+def _in_standard_form(names: Names, text: str) -> o.Order | Request | None:
+    try:
+        return build(split_words(text), names)
+    except (Misworded, Unreadable):
+        return None
 
 
 def _not_understood(words: Sequence[str]) -> str:

@@ -41,8 +41,13 @@ def meanings(slots: Slots) -> list[str]:
     if clause.is_label:
         return _label(slots)
     _drop_address(slots)
+    _drop_bracketed_name(slots)
+    taken = slots.progress.answered and [m.text for m in slots.peek()] == ["it"]
+    if taken and clause.verbs == ["use"] and slots.progress.setting_up and not clause.spots:
+        slots.mentions("")  # "the set-up is fine, use it"
+        return [""]
     if (
-        clause.follows
+        (clause.follows or slots.progress.stage is Topic.REACT)
         and slots.progress.declined
         and not (clause.verbs or clause.spots or clause.nots)
     ):
@@ -106,6 +111,17 @@ def _name_by_arm(slots: Slots, mention: Mention) -> None:
         majors = {slots.progress.major_of(id_) for id_ in slots.finder.fitting(mention)}
         if len(majors) == 1:
             mention.id, mention.types = majors.pop(), []
+
+
+def _drop_bracketed_name(slots: Slots) -> None:
+    """Take the 2/11 of "the cavalry goes (2/11)" as saying which units are meant."""
+    named = [units for units in slots.clause.units if units.link == "as"]
+    vague = [mention for mention in slots.peek() if not mention.id]
+    if len(named) == len(vague) == len(slots.peek()) == 1 and not slots.clause.amounts:
+        id_ = named[0].mentions[0].id
+        if id_ in slots.finder.forces.formations and not named[0].mentions[1:]:
+            vague[0].id, vague[0].types = id_, []
+            slots.clause.units.remove(named[0])
 
 
 def _drop_address(slots: Slots) -> None:
@@ -275,6 +291,7 @@ def _plain(line: str) -> Meaning:
         if line == "disrupt" and not slots.clause.verb_first:
             slots.mentions("")
         if line == "end":
+            slots.clause.spots = [s for s in slots.clause.spots if s.tag.kind is not Kind.GROUP]
             counters = slots.finder.forces.counters
             slots.drop([mention for mention in slots.peek() if mention.id not in counters])
         return [line]

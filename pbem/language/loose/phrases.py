@@ -133,7 +133,8 @@ class _Grouper:
         elif tag.kind in SPOTS or tag.means(Kind.GROUP, "there"):
             self._spot(tag)
         elif tag.means(Kind.GROUP, "all") and any(t.kind is Kind.NUMBER for t in self.tags[-1:]):
-            return  # "all 4 steps", "the other 2"
+            if tag.text == "all" and any(t.kind is not Kind.MEASURE for t in self.tags[-2:-1]):
+                self.tags[-1] = tag  # "all five regiments", but not "all 4 steps", "the other 2"
         elif tag.kind in UNITS or tag.kind is Kind.GROUP:
             self._mention(tag)
         elif tag.kind in (Kind.NUMBER, Kind.MEASURE):
@@ -253,6 +254,8 @@ class _Grouper:
             return
         if isinstance(last, Units) and not link and self.joint != ":":
             self._rejoin()
+            if self.joint == "and" and previous and previous.text.startswith("both "):
+                previous.count = previous.count if previous.plural else None  # "both A and B"
             last.mentions.append(mention)
             self.joint = ""
         else:

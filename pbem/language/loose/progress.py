@@ -254,6 +254,7 @@ class Progress:
         topic = o.topic_of(order)
         if isinstance(order, o.Activate):
             self.stage, self.active, self.setting_up = Topic.MISSION, order.formation, False
+            self.group = o.Group((order.formation,)) if order.formation else self.group
             self.activated.add(order.formation)
         elif isinstance(order, o.Next):
             self.stage, self.active, self.heading = _STAGES[order.moment], None, ""

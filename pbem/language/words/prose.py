@@ -76,6 +76,9 @@ def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
         return True
     if talk and tags[-1].text == "?":
         return False
+    promises = tags[0].text in ("will", "i'll") and any(t.text == "after" for t in tags) and unknown
+    if promises and Kind.TYPE not in kinds:
+        return False
     if any(tag.text in _PUT_OFF for tag in tags[1:]) and not any(t.kind is Kind.NOT for t in tags):
         return False
     if any(tag.means(Kind.FLAG, "suggested") for tag in tags) and any(

@@ -36,11 +36,14 @@ _TIDYING = tuple(
         (r"\b(?:(?:for|of) (?:game )?(?:turn ?|gt ?|t)[0-9]{1,2}\b|turn [0-9]{1,2}(?=:?$))", ""),
         (r"\b(north\w*|south\w*|east\w*|west\w*|autobahn|middle|fake|dummy) ones?\b", r"\1"),
         (r"\breal ones\b", "mines"),
+        (r"(?:- |, |\()i know [^,.()]{1,40}[,)]", ","),
+        (r"\b(overdraw|overdrawing) it\b", r"\1"),
+        (r"\b(back|forward|up|north|south|east|west) one\b(?= to)", r"\1"),
         (r"\beither(?=[.!]?$)|(?<=[0-9]{4}),? and (?:stop|halt|stay|end)s? there\b", ""),
-        (rf"\byour (?:own )?({_SETUP}|list|lines)\b", "suggested setup"),
+        (rf"\byour (?:own |suggested )?({_SETUP}|list|lines)\b", "suggested setup"),
         (
             rf"\b(?:{_SETUP}) (?:is |are |looks? |seems? )?"
-            r"(?:fine|ok|okay|good|great|as is|will do)\b",
+            r"(?:fine|ok|okay|good|great|as is|will do)\b(?: (?:by|with|for) me)?",
             "suggested setup",
         ),
         (r"\b(except|but|apart from) ([^,;.]{1,30}), (?:which|who)\b", r"\1 \2; \2"),
