@@ -121,6 +121,13 @@ def is_surely_order(line: str) -> bool:
     return _has_form_of_order(split_words(bare)) or (named and _may_be_order(bare))
 
 
+def ends_as_order(line: str) -> bool:
+    """Whether a line may be an order in everyday words, with no remark at its end."""
+    tags = tags_of(line[:_TELLING_START], None)
+    remarks = any(tag.kind in (Kind.PURPOSE, Kind.CHAT) or tag.text in "-(." for tag in tags)
+    return not remarks and _may_be_order(line[:_TELLING_START])
+
+
 _TELLING_START = 200
 """How much of a line is looked at to guess, with no scenario, whether it may be an order."""
 

@@ -28,6 +28,7 @@ _NOUNS = frozenset({"activation", "setup", "set-up", "deployment", "placement", 
 _STAGES = frozenset({"activate", "place", "move", "plan", "redeploy"})
 """The verbs that are only nouns before "done", as in "set-up done"."""
 _KINDS_OF_BRIDGE = frozenset({"autobahn", "centre", "north", "south", "east", "west"})
+_WITH_THEM = ([("with", "them")], [("with", "it")])
 _STRIKES = frozenset({"strike", "interdict"})
 _ONE_NAME = frozenset({"activate", "form", "lead", "spotter"})
 
@@ -324,6 +325,17 @@ def _goes_on(before: Clause, clause: Clause) -> bool:
         before.units or clause.verbs or clause.spots or clause.nots
     ):
         before.units = clause.units  # "5811: artillery strike, 20g-a1"
+        return True
+    along = [(units.link, units.text) for units in clause.units[1:]] in _WITH_THEM
+    if (
+        along
+        and before.verb in ("", "move", "march")
+        and before.units
+        and not (clause.verbs or clause.spots or clause.nots or clause.amounts or before.amounts)
+    ):
+        before.units[0].mentions += clause.units[0].mentions  # "35-1 to 4120, the HQ with it"
+        before.flags += clause.flags
+        before.strays += clause.strays
         return True
     taken_out = before.verb == "move" and all(spot.link == "from" for spot in before.spots)
     if taken_out and clause.verb == "place" and mentions and not named:  # "take it out and put it"

@@ -220,7 +220,9 @@ class LineReader:
         for tag in slips:
             self._doubt(tag.slip)
         strange = [tag.text for tag in tags if tag.kind in NOT_UNDERSTOOD]
-        if any(tag.text == "?" for tag in tags) and not any(t.value in _ASKING for t in tags):
+        polite = any(tag.text in _POLITE for tag in tags[:2])
+        asks = polite or any(tag.value in _ASKING for tag in tags)
+        if any(tag.text == "?" for tag in tags) and not asks:
             self._doubt("The line has a question mark")
         known = [tag for tag in tags if tag.kind not in NOT_UNDERSTOOD]
         clauses = clauses_of(phrases_of(known), Finder(self.progress, []).is_support)
@@ -313,6 +315,7 @@ class LineReader:
         self.found.faults.append(Problem(self.number, reason, advice=advice))
 
 
+_POLITE = frozenset({"can you", "could you", "would you"})
 _ASKING = frozenset({"check", "status", "map", "reach", "help", "resend", "threats"})
 
 

@@ -87,7 +87,8 @@ def _verb(slots: Slots) -> str:
         and not progress.attack
     ):
         return "air_strike"
-    if verb in ("kill", "remove") and slots.has_flag("bridge", "bridges"):
+    goes = verb == "move" and not clause.verb_first and progress.stage is Topic.BLOW
+    if (goes or verb in ("kill", "remove")) and slots.has_flag("bridge", "bridges"):
         return "blow"
     if verb in ("move", "yes") and slots.has_flag("suggested"):
         return _implied_verb(slots)
@@ -106,8 +107,9 @@ def _names_formation_to_activate(slots: Slots) -> bool:
 
 
 def _name_by_arm(slots: Slots, mention: Mention) -> None:
-    """Take "the cav" for the one formation of cavalry, where a formation is wanted."""
-    if mention.types == ["cavalry"] and not (mention.id or mention.formations):
+    """Take "the cav" for the one formation that has cavalry, where a formation is wanted."""
+    by_arm = mention.types == ["cavalry"] or mention.text == "panzergrenadiers"
+    if by_arm and not (mention.id or mention.formations):
         majors = {slots.progress.major_of(id_) for id_ in slots.finder.fitting(mention)}
         if len(majors) == 1:
             mention.id, mention.types = majors.pop(), []

@@ -36,6 +36,7 @@ _TIDYING = tuple(
         (r"\b(?:(?:for|of) (?:game )?(?:turn ?|gt ?|t)[0-9]{1,2}\b|turn [0-9]{1,2}(?=:?$))", ""),
         (r"\b(north\w*|south\w*|east\w*|west\w*|autobahn|middle|fake|dummy) ones?\b", r"\1"),
         (r"\breal ones\b", "mines"),
+        (r"\bwaiting (?=for (?:you|your|him|his|her)\b|to see\b)", "hoping "),
         (r"(?:- |, |\()i know [^,.()]{1,40}[,)]", ","),
         (r"\b(overdraw|overdrawing) it\b", r"\1"),
         (r"\b(back|forward|up|north|south|east|west) one\b(?= to)", r"\1"),

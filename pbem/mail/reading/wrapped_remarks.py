@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pbem.language.cleaning import split_words, uncommented
+from pbem.language.reader import ends_as_order
 from pbem.mail.reading.quote_headings import is_order
 
 SENTENCE_ENDS = (".", "!", "?", ")", '"', "\N{HORIZONTAL ELLIPSIS}")
@@ -37,5 +38,6 @@ def remark_ends(lines: Sequence[str], *, wrapped: bool) -> Iterator[tuple[str, s
         # A longer line elsewhere shows that there was room for the next word.
         is_full = may_be_wrapped(above, line) and len(above) + len(line.split()[0]) >= widest
         last_word = "".join(split_words(above.replace("\u2019", "'"))[-1:])
-        if (wrapped and is_full) or (not has_comment and last_word in _NO_LAST_WORDS):
+        breaks_off = not has_comment and last_word in _NO_LAST_WORDS
+        if breaks_off or (wrapped and is_full and (has_comment or not ends_as_order(above))):
             yield above, line
