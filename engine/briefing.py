@@ -121,6 +121,8 @@ class Invitation:
     """The engineers whose orders go with the reserve moves."""
     defence: tuple[Standing, ...] = ()
     """Lines that would answer the enemy's attacks, for a side that has given none."""
+    best_left: tuple[str, ...] = ()
+    """Those of the formations that are better left `undecided` until their time comes."""
 
 
 @dataclass(frozen=True)

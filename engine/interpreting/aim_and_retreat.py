@@ -19,6 +19,8 @@ from engine.rules.headquarters import nearest_superior
 from engine.rules.procedure import allowed
 from engine.state import State, Unit, total_steps
 
+_FAR = 99
+_HEXES_IN_TOUCH = 12
 _WITH_NO_ADVANCE = 0.3
 """The share of a hex's worth that is lost if it is left empty, but no attacker can get in."""
 
@@ -217,3 +219,14 @@ def best_retreat(state: State, decision: Decision) -> tuple[Hex, float]:
 def enemy_distance(state: State, side: Side, hex_: Hex) -> int | None:
     """How far a hex is from the nearest counter of a side's enemy."""
     return min((distance(hex_, u.at) for u in state.on_map(side.enemy)), default=None)
+
+
+def distance_to_enemy(state: State, side: Side, formation: str) -> int:
+    """The distance in hexes between a brigade or division and the enemy."""
+    units = [u for u in state.on_map(side) if formation in (u.formation.id, u.formation.division)]
+    return min((enemy_distance(state, side, u.at) or _FAR for u in units), default=_FAR)
+
+
+def in_touch(state: State, side: Side, formation: str) -> bool:
+    """Whether a formation is so near the enemy that his next move may change its best one."""
+    return distance_to_enemy(state, side, formation) <= _HEXES_IN_TOUCH

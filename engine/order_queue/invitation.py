@@ -4,6 +4,7 @@ from engine import orders as o
 from engine.briefing import Invitation
 from engine.decisions import Activity, Decision, Topic
 from engine.forces import Side
+from engine.interpreting.aim_and_retreat import distance_to_enemy, in_touch
 from engine.order_queue import line_roles
 from engine.order_queue.pending import PendingOrders
 from engine.order_queue.sealed import formation_of, is_to_come
@@ -47,6 +48,12 @@ def invitation(
 
     written = {*map(formation_of, blocks), *looked_after}
     formations = [id_ for id_ in missions.ready_formations(state, side) if id_ not in written]
+    invited = formations if is_open(Topic.ACTIVATE, o.Moment.ACTIVATION) else []
+    begun = any(
+        state.formation(id_).side is side
+        for id_ in (*state.tracks.activated, *map(formation_of, blocks))
+        if id_ and id_ not in looked_after
+    )
     workers = engineers.eligible(state, side) if state.scenario.advanced else []
     redeploying = is_open(Topic.REDEPLOY, o.Moment.RESERVE) and bool(
         asked is Topic.PLAN or workers or _has_reserves(state, side)
@@ -54,12 +61,26 @@ def invitation(
     unplanned = (id_ for id_ in planning.regiments(state) if id_ not in looked_after)
     found = Invitation(
         regiments=tuple(unplanned) if asked is Topic.PLAN else (),
-        formations=tuple(formations) if is_open(Topic.ACTIVATE, o.Moment.ACTIVATION) else (),
+        formations=tuple(invited),
         reserves=redeploying,
         engineers=ids(workers) if redeploying else (),
         defence=_defence(side, book) if formations else (),
+        best_left=_best_left(state, side, invited, one_due=asked is Topic.ACTIVATE or not begun),
     )
     return found if found.regiments or found.formations or found.reserves else None
+
+
+def _best_left(
+    state: State, side: Side, formations: list[str], *, one_due: bool
+) -> tuple[str, ...]:
+    """The formations near the enemy, but for the nearest if one is due to move next.
+
+    Fighting will have changed the board before they move. A stop would save their missions from
+    harm, but not from having become pointless.
+    """
+    by_distance = sorted(formations, key=lambda id_: distance_to_enemy(state, side, id_))
+    later = by_distance[1:] if one_due else by_distance
+    return tuple(id_ for id_ in formations if id_ in later and in_touch(state, side, id_))
 
 
 def _answers(order: o.Standing, topic: Topic) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from engine.decisions import Activity, Topic
 from engine.forces import Side
 from engine.hexes import Hex
-from engine.interpreting.aim_and_retreat import enemy_distance
+from engine.interpreting.aim_and_retreat import distance_to_enemy
 from engine.interpreting.groups import next_forming
 from engine.interpreting.routes import Way
 from engine.interpreting.travel import search_for
@@ -20,24 +20,22 @@ from pbem.bot.demolition import Demolisher
 from pbem.bot.helicopter_moves import helicopter_for
 from pbem.bot.mail_draft import MailDraft
 
-_FAR = 99
 ALL_GUNS = Direct(Topic.SUPPORT, Group((ALL,)))
 
 
 def open_activation(draft: MailDraft, later: Collection[str]) -> None:
-    """Activate the formation nearest the enemy. Those sealed for `later` come last."""
+    """Activate the next formation, with a regiment attached if there is one."""
+    attached = next(iter(attachable(draft.state, draft.side)), None)
+    draft.attempt(Activate(next_formation(draft, later), attached))
+
+
+def next_formation(draft: MailDraft, later: Collection[str] = ()) -> str:
+    """The ready formation nearest the enemy. Those sealed for `later` come last."""
     state, side = draft.state, draft.side
-    formation = min(
+    return min(
         missions.ready_formations(state, side),
         key=lambda id_: (id_ in later, distance_to_enemy(state, side, id_)),
     )
-    draft.attempt(Activate(formation, next(iter(attachable(state, side)), None)))
-
-
-def distance_to_enemy(state: State, side: Side, formation: str) -> int:
-    """The distance in hexes between a brigade or division and the enemy."""
-    units = [u for u in state.on_map(side) if formation in (u.formation.id, u.formation.division)]
-    return min((enemy_distance(state, side, u.at) or _FAR for u in units), default=_FAR)
 
 
 def attachable(state: State, side: Side) -> list[str]:

@@ -15,7 +15,7 @@ from engine.policies.questions import question
 from engine.public_state import Phase
 from engine.rules.missions import ready_formations
 from pbem.bot import engineering
-from pbem.bot.activations import ALL_GUNS, open_activation
+from pbem.bot.activations import ALL_GUNS, next_formation, open_activation
 from pbem.bot.demolition import Demolisher
 from pbem.bot.mail_draft import DRAFTED, MailDraft
 
@@ -50,7 +50,10 @@ def whole_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
 
 
 def invited_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
-    """The answer to any question, with all else that the report invites and nothing more."""
+    """The answer to any question, with all else that the report invites and nothing more.
+
+    It stops at a formation that the report advises leaving undecided.
+    """
     invited, turn = briefing.invitation, briefing.view.tracks.turn
     if invited is None:
         if briefing.question is None:
@@ -58,21 +61,26 @@ def invited_mail(level: Level, briefing: Briefing, rng: Random) -> list[Order]:
         return [CONTINUE] if _goes_on(briefing) else present_answer(level, briefing, rng)
     draft = MailDraft(briefing.view)
     uninvited = set(ready_formations(draft.state, draft.side)) - set(invited.formations)
+    # Once the enemy has moved everything, to be asked about the reserves costs no wait.
+    last_word = briefing.question and not ready_formations(draft.state, draft.side.enemy)
+    reserves = invited.reserves and not last_word
     if briefing.question:
         _write_move(level, draft, rng, later=uninvited)
     else:
         best_case.finish_step(draft.state, draft.side, objective_holds=True)
     draft.state.tracks.activated |= uninvited
-    topics = {Topic.ACTIVATE, *[Topic.REDEPLOY, Topic.ENGINEER] * invited.reserves}
+    topics = {Topic.ACTIVATE, *[Topic.REDEPLOY, Topic.ENGINEER] * reserves}
     reserves_written = False
     while (topic := draft.wait()) in topics and draft.state.tracks.turn == turn:
+        if topic is Topic.ACTIVATE and next_formation(draft) in invited.best_left:
+            return [*draft.orders, *invited.defence] if draft.orders else []
         if topic is Topic.ENGINEER and not reserves_written:
             _decline_reserves(draft)
         if draft.orders:
             draft.seal()
         _write_move(level, draft, rng)
         reserves_written |= topic is not Topic.ACTIVATE
-    if invited.reserves and not reserves_written and topic is not None:
+    if reserves and not reserves_written and topic is not None:
         _decline_reserves(draft)
     return [*draft.orders, *invited.defence]
 

@@ -3,15 +3,13 @@
 from engine.briefing import Briefing
 from engine.decisions import Topic
 from engine.forces import Side
+from engine.interpreting.aim_and_retreat import in_touch
 from engine.orders import Mode, Standing
 from engine.rules.missions import ready_formations
 from engine.visibility.assumed import assume
-from pbem.bot.activations import distance_to_enemy
 from pbem.bot.mail_draft import MailDraft
 from pbem.bot.planner import Level
 from pbem.bot.strong import activations, defence, deployment, pact_plan
-
-_HEXES_OUT_OF_TOUCH = 12
 
 
 def _foresees(briefing: Briefing, draft: MailDraft) -> bool:
@@ -24,7 +22,7 @@ def _foresees(briefing: Briefing, draft: MailDraft) -> bool:
     ):
         return True
     ready = ready_formations(state, side)
-    return all(distance_to_enemy(state, side, id_) > _HEXES_OUT_OF_TOUCH for id_ in ready)
+    return not any(in_touch(state, side, id_) for id_ in ready)
 
 
 STRONG = Level(
