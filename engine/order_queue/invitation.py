@@ -76,8 +76,11 @@ def _best_left(
     """The formations near the enemy, but for the nearest if one is due to move next.
 
     Fighting will have changed the board before they move. A stop would save their missions from
-    harm, but not from having become pointless.
+    harm, but not from having become pointless. In the Advanced Game, strikes whose targets have
+    gone cause many waits already, so the Pact, which its plan binds (4.43), is told to leave none.
     """
+    if side is Side.PACT and state.scenario.advanced:
+        return ()
     by_distance = sorted(formations, key=lambda id_: distance_to_enemy(state, side, id_))
     later = by_distance[1:] if one_due else by_distance
     return tuple(id_ for id_ in formations if id_ in later and in_touch(state, side, id_))

@@ -1,6 +1,8 @@
 import json
+import re
 from dataclasses import replace
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -8,8 +10,10 @@ from engine.decisions import ADVANCED_TOPICS, Topic
 from engine.forces import Side
 from engine.scenario import Stock
 from pbem import selfplay
+from pbem.bot.players import PLAYERS
 from pbem.catalog import Catalog
 from pbem.selfplay import Played, play_game, play_games
+from tests.engine.harness import field
 from tests.engine.loading.custom import FRAME, scenario_from
 from tests.support.audit import AuditedGame
 from tests.support.processes import pbem
@@ -99,6 +103,16 @@ def test_a_wait_is_each_time_that_the_writer_changes(monkeypatch):
     assert played.waits.total() == sum(one is not other for one, other in pairwise(writers))
     assert played.handovers.total() < len(writers), "someone wrote while he was only invited"
     assert not {"next", "stop"} & {order.kind for order in orders}
+
+
+@pytest.mark.parametrize(("hex_", "written"), [(4619, ["35"]), (6419, ["35", "36"])])
+def test_plain_leaves_undecided_what_its_report_advises(hex_, written):
+    war = field("35-1 4419 2", f"36-1 {hex_} 2", "55-1 3819 9", phase="planning", points=(1, 2))
+    mail = PLAYERS["plain"](war.game.briefing(Side.NATO), Random(1))
+    assert re.findall(r"activate (\S+)", mail) == written
+    assert ("redeploy" in mail) == ("36" in written)
+    war.send(Side.NATO, mail)
+    assert PLAYERS["plain"](war.game.briefing(Side.NATO), Random(1)) == ""
 
 
 def test_a_random_game_keeps_the_invariants(monkeypatch):

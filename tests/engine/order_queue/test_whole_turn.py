@@ -49,6 +49,30 @@ def test_only_what_is_unwritten_is_invited():
     assert invited(war, NATO) is None
 
 
+@pytest.mark.parametrize(("hex_", "left"), [(5019, ("35",)), (5119, ())])
+def test_a_later_formation_near_the_enemy_is_best_left_undecided(hex_, left):
+    war = field(f"35-1 {hex_} 2", "36-1 4419 2", "55-1 3819 9", phase="planning", points=(1, 2))
+    assert invited(war, NATO).best_left == left
+    war.send(NATO, "activate 36; end")
+    assert invited(war, NATO).best_left == left
+
+
+@pytest.mark.parametrize(("game", "left"), [(field, ("39g",)), (advanced, ())])
+def test_the_pact_leaves_nothing_undecided_in_the_advanced_game(game, left):
+    war = game(*UNITS[:4], "112-1 3519 9", phase="planning")
+    assert invited(war, PACT).best_left == left
+
+
+def test_a_formation_is_no_longer_best_left_once_its_time_has_come():
+    war = field("35-1 4419 2", "36-1 4619 2", *UNITS[2:], phase="planning", points=(1, 2))
+    war.send(NATO, "activate 35; end")
+    war.send(PACT, "plan all march; activate 20g; end")
+    assert invited(war, NATO).best_left == ("36",)
+    war.send(PACT, "activate 39g; end")
+    assert war.asked == (NATO, "activate")
+    assert (invited(war, NATO).formations, invited(war, NATO).best_left) == (("36",), ())
+
+
 @pytest.mark.parametrize("mail", ["ask everything", "standing pass; standing redeploy never"])
 def test_nothing_is_invited_against_a_standing_order(mail):
     war = opening()
