@@ -43,7 +43,7 @@ class Mail:
         self.message = parse(raw)
         self.to = self.message["To"]
         self.text = plain_text(self.message)
-        self.body = letter.body
+        self.letter, self.body = letter, letter.body
         self.kind = getattr(letter.body, "name", letter.body.kind)
 
     def says(self, words):

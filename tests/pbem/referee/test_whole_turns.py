@@ -1,10 +1,13 @@
 """A game turn's opening report, by mail. In turn 1 of 20.1 the Pact has the initiative."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine.forces import Side
 from pbem.referee.games.terms import read_terms
 from pbem.referee.games.timekeeping import clocks_of
+from tests.pbem.reports.reading import RENDERER
 from tests.support.hosting import NATO, PACT, who_got_what
 
 PLAN = "plan all march"
@@ -39,6 +42,15 @@ def test_a_turn_opens_with_a_report_to_both_sides(host):
     assert nato.briefing.question is None
     assert nato.says("Your clock is not running")
     assert all(mail.says("undecided") for mail in (pact, nato))
+
+
+def test_a_report_names_the_formations_that_are_best_left_undecided(host):
+    _, nato = second_turn(host)
+    assert not nato.says("Best left")
+    invitation = replace(nato.briefing.invitation, best_left=("35",))
+    report = replace(nato.body, briefing=replace(nato.briefing, invitation=invitation))
+    text = " ".join(RENDERER.render(replace(nato.letter, body=report)).text.split())
+    assert "Best left until asked, being near the enemy: 35." in text
 
 
 def test_a_player_who_asks_for_everything_gets_no_opening_report(host):
