@@ -133,7 +133,7 @@ class _Grouper:
         elif tag.kind in SPOTS or tag.means(Kind.GROUP, "there"):
             self._spot(tag)
         elif tag.means(Kind.GROUP, "all") and any(t.kind is Kind.NUMBER for t in self.tags[-1:]):
-            if tag.text == "all" and any(t.kind is not Kind.MEASURE for t in self.tags[-2:-1]):
+            if tag.text == "all" and any(t.kind is Kind.FORMATION for t in self.tags[-2:-1]):
                 self.tags[-1] = tag  # "all five regiments", but not "all 4 steps", "the other 2"
         elif tag.kind in UNITS or tag.kind is Kind.GROUP:
             self._mention(tag)

@@ -51,6 +51,7 @@ plan: activate 20g|55 assaults Werneck|60 in reserve|end
     => plan 60 reserve | activate 20g | assault 4019 with 55 | move 55-1 55-2 to 3919 | end
 plan: March for everyone except 60, which gets a hasty attack
     => plan all except 60 march | plan 60 hasty
+setup: All four Leopard steps go on 35-1 in 4318 => place 35-1 at 4318 steps 4
 pact: 57 enters at 2516 and moves to 3317 => activate 20g | march 57 from 2516 to 3317
 react: none => react none
 react: pass => react none

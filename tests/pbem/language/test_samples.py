@@ -24,10 +24,14 @@ def outcome(case):
     return "right" if plan(name, found) == plan(name, model) else "misread"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    "file", sorted(set(SAMPLES.glob("*.toml")) - {SAMPLES / "positions.toml"}), ids=lambda f: f.stem
+    ("name", "stride"),
+    [
+        pytest.param("kinds", 1, marks=pytest.mark.slow),
+        pytest.param("everyday", 5, marks=pytest.mark.slow),
+        pytest.param("everyday", 1, marks=pytest.mark.soak),
+    ],
 )
-def test_the_samples_are_read_rightly(file):
-    wrong = [case["text"] for case in cases(file) if outcome(case) != case.get("today", "right")]
-    assert wrong == []
+def test_the_samples_are_read_rightly(name, stride):
+    tried = cases(SAMPLES / f"{name}.toml")[::stride]
+    assert [case["text"] for case in tried if outcome(case) != case.get("today", "right")] == []

@@ -228,6 +228,11 @@ def test_the_wrapped_end_of_a_remark_never_runs(game, remark, end):
     assert game.write(ANNA, f"{remark}\n\n{end}")[0].kind != "doubt"
 
 
+def test_a_long_order_in_everyday_words_is_no_remark(game):
+    order = "hasty attack on Werneck with 60-1 and 60-2, all guns in support"
+    assert game.write(ANNA, f"{order}\nend")[0].kind != "doubt"
+
+
 @pytest.mark.parametrize(
     "above",
     [
