@@ -7,6 +7,7 @@ from engine import orders as o
 from engine.briefing import Problem, Verdict
 from engine.decisions import Activity, Topic
 from engine.order_queue import line_roles
+from engine.phrases import listed
 from engine.state import State
 from pbem.language.loose.arranging import Entry
 from pbem.language.loose.progress import with_verb
@@ -70,9 +71,25 @@ class Trials:
                 ]
                 if moves:
                     whole = self.run([*entries[:at], *moves, *entries[at:]])
-                    listed = named <= self._state.scenario.forces.counters.keys()
-                    return _wasting(whole, at, warning.rule) if listed else whole
+                    left = named.difference(*(o.names_in(move.order) for move in moves))
+                    return self._wasting(whole, at, left)
         return trial
+
+    def _wasting(self, trial: Trial, line: int, unmoved: set[str]) -> Trial:
+        """Count it as waste if a counter that an attack lists is left with no way to fire."""
+        counters = self._state.scenario.forces.counters
+        left = sorted(name for name in unmoved if name in counters)
+        warnings = [
+            replace(each, wasteful=True)
+            if left and (each.line, each.rule) == (line, "11.22")
+            else each
+            for each in trial.verdict.warnings
+        ]
+        if guns := [name for name in left if counters[name].kind.artillery]:
+            reason = f"{listed(guns)} would stay behind, and not fire"
+            advice = "Guns fire from a distance by a `support` line."
+            warnings.append(Problem(line, reason, advice=advice, wasteful=True))
+        return replace(trial, verdict=replace(trial.verdict, warnings=tuple(warnings)))
 
     def mended(self, trial: Trial) -> tuple[Trial, list[Problem]]:
         """The trial with every fault put right that can be, and the faults that were."""
@@ -137,15 +154,6 @@ class Trials:
             yield (replace(order, route=replace(order.route, how=o.Approaching.TOWARD)),)
         elif isinstance(order, o.Place) and order.area and not (order.near or order.dummy):
             yield (replace(order, near=True),)
-
-
-def _wasting(trial: Trial, line: int, rule: str | None) -> Trial:
-    """Count it as waste if a counter that an attack names is still left with no way to fire."""
-    warnings = tuple(
-        replace(each, wasteful=True) if (each.line, each.rule) == (line, rule) else each
-        for each in trial.verdict.warnings
-    )
-    return replace(trial, verdict=replace(trial.verdict, warnings=warnings))
 
 
 def _moves_of(entries: Sequence[Entry], below: int) -> list[int]:

@@ -163,6 +163,16 @@ def test_an_approach_keeps_the_river_out_of_the_line_of_fire():
         assert read_in(war.game, PACT, "assault 4019 with 55").lines.endswith(f"to {hex_}")
 
 
+def test_an_approach_leaves_the_guns_behind_and_asks_about_a_listed_counter_that_cannot_fire():
+    units = ("55-1 4019 3", "35-1 4221 2", "35-a1 4221 2", "35-2 6030 2", "35-hq 4221 1")
+    war = field(*units, active="35", first=NATO)
+    found = read_in(war.game, NATO, "hasty 4019 with 35-1 35-a1")
+    assert (found.verdict, "move 35-a1" in found.lines) == ("proposed", False)
+    assert "35-a1 would stay behind" in found.reasons
+    war = field("35-1 4019 2", "55-1 3819 3", "55-2 2510 3", active="20g", plan={"55": "assault"})
+    assert read_in(war.game, PACT, "assault 4019 with 55-1 55-2").verdict != "accepted"
+
+
 def test_a_legal_mail_in_the_standard_form_is_left_as_it_is():
     war = advanced(
         "35-1 4019 2", "55-1 3919 5", "55-2 3719 4", active="20g", plan={"55": "assault"}

@@ -102,3 +102,9 @@ def test_the_computer_moves_before_its_opponent_is_sent_the_opening_report(host)
     (report,) = host.write(NATO, NATO_TURN)
     assert report.briefing.view.tracks.turn == 2
     assert report.briefing.question
+
+
+def test_a_regiment_put_in_reserve_among_the_missions_is_in_the_plan(host):
+    second_turn(host)
+    host.write(PACT, "activate 20g\n55 toward Werneck\n60 in reserve\nend")
+    assert host.latest(PACT).says("plan 60 reserve")
