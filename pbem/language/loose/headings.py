@@ -24,6 +24,8 @@ def heading(text: str, tags: Sequence[Tag], progress: Progress) -> list[str] | N
     if any(tag.kind is Kind.VERB and tag.value in _WHOLE_ORDERS for tag in words):
         return None
     if any(tag.kind in (Kind.UNIT, Kind.FORMATION) for tag in words):
+        if progress.placing and [tag.value for tag in words[1:]] == ["place"]:
+            return []  # "35th Brigade deploys as follows:"
         return _of_units(words[0], progress) if marked and not words[1:] else None
     nouns = all(tag.kind is Kind.VERB or tag.value == "arriving" for tag in words)
     listing = nouns and any(tag.text.endswith(_NOUN_ENDINGS) or tag.text == "phase" for tag in tags)

@@ -33,6 +33,11 @@ _IN_DEFENCE = {Topic.SUPPORT: Topic.GUNS, Topic.HELI: Topic.COVER, Topic.FIRE: T
 _YES = frozenset({Topic.RETREAT, Topic.DISRUPT, Topic.RAZE, Topic.JAM, Topic.COVER, Topic.HELI})
 """The questions that their own word answers with yes."""
 _ALL_SAY_YES = frozenset({Topic.SHOOT, Topic.FIRE, Topic.DEFEND, Topic.GUNS, Topic.SUPPORT})
+_EXCLUSIVE = frozenset(
+    {"activate", "pass", "retreat", "disrupt", "blow", "dig", "assault", "raze", "split", "merge"}
+    | {"gas", "interdict", "abort", "react", "skip", "cancel"}
+)
+"""The verbs of which no two can be one order."""
 
 
 def meanings(slots: Slots) -> list[str]:
@@ -41,6 +46,8 @@ def meanings(slots: Slots) -> list[str]:
     if clause.is_label:
         return _label(slots)
     _drop_address(slots)
+    if len(rivals := sorted(_EXCLUSIVE.intersection(clause.verbs))) > 1:
+        slots.doubts.append(f"The line says both `{rivals[0]}` and `{rivals[1]}`")
     _drop_bracketed_name(slots)
     taken = slots.progress.answered and [m.text for m in slots.peek()] == ["it"]
     if taken and clause.verbs == ["use"] and slots.progress.setting_up and not clause.spots:
@@ -253,6 +260,8 @@ def _refusal(slots: Slots) -> list[str]:
         del clause.nots[0]
     if clause.verbs in (["pass"], ["use"], ["move"]) and not (clause.units or clause.spots):
         clause.verbs = []
+    if progress.stage is Topic.REACT:
+        slots.drop([mention for mention in slots.peek() if mention.words == {"arriving"}])
     if clause.empty:
         return ground.nothing(slots)
     if clause.verb == "hold" and clause.spots and not clause.units:

@@ -52,6 +52,7 @@ plan: activate 20g|55 assaults Werneck|60 in reserve|end
 plan: March for everyone except 60, which gets a hasty attack
     => plan all except 60 march | plan 60 hasty
 setup: All four Leopard steps go on 35-1 in 4318 => place 35-1 at 4318 steps 4
+advanced: I'll let him go first - pass. => pass
 pact: 57 enters at 2516 and moves to 3317 => activate 20g | march 57 from 2516 to 3317
 react: none => react none
 react: pass => react none
@@ -76,6 +77,7 @@ advanced: bomb the HQ|end|no reserves|20g-e1 digs in
 """
 
 PROPOSED = """
+advanced: activate - pass => activate 20g
 nato: activate 35|mvoe 35-2 to Wernek => activate 35 | march 35-2 to 4019
 nato: activate 35|march 35-2 to 4318|unless he is there
     => activate 35 | march 35-2 to 4318 | # unless he is there
