@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine import orders as o
@@ -29,10 +30,19 @@ def arranged(
 ) -> tuple[list[Entry], list[Problem]]:
     """The orders in the order of play, and any doubts that this raises. `progress` is a new one."""
     arranger = _Arranger(progress)
-    for number, step in steps:
+    for number, step in _activation_first(steps) if progress.active is None else steps:
         for each in progress.admit(step):
             arranger.take(number, each)
     return arranger.finish(), arranger.doubts
+
+
+def _activation_first(steps: Sequence[tuple[int, Step]]) -> Sequence[tuple[int, Step]]:
+    """Put strikes that open a mail into the activation that is named just below them."""
+    strikes = len(list(takewhile(lambda each: isinstance(each[1], o.Strike), steps)))
+    below = steps[strikes : strikes + 1]
+    if below and isinstance(below[0][1], o.Activate):
+        return [*below, *steps[:strikes], *steps[strikes + 1 :]]
+    return steps
 
 
 class _Arranger:

@@ -52,6 +52,7 @@ plan: activate 20g|55 assaults Werneck|60 in reserve|end
 plan: March for everyone except 60, which gets a hasty attack
     => plan all except 60 march | plan 60 hasty
 setup: All four Leopard steps go on 35-1 in 4318 => place 35-1 at 4318 steps 4
+advanced: strike 5811 air|activate 20g|end => activate 20g | strike 5811 air | end
 advanced: I'll let him go first - pass. => pass
 pact: 57 enters at 2516 and moves to 3317 => activate 20g | march 57 from 2516 to 3317
 react: none => react none
