@@ -213,15 +213,21 @@ def _top_up(state: State, waiting: Waiting) -> Placement:
 
 
 def offered_positions(state: State, side: Side) -> list[Hex]:
-    """Where to dig at set-up: under the fighting units first, and nearest the enemy."""
-    threats = set_up.threats(state, side)
-
-    def merit(hex_: Hex) -> tuple[bool, int, Hex]:
-        rear = all(unit.kind.hq or unit.kind.artillery for unit in state.stack(hex_))
-        return rear, min((distance(hex_, threat) for threat in threats), default=0), hex_
-
+    """Where to dig at set-up."""
     left = state.stage.positions - state.tracks.dug
-    return sorted(positions.sites(state, side), key=merit)[:left]
+    return neediest_sites(state, side)[:left]
+
+
+def neediest_sites(state: State, side: Side) -> list[Hex]:
+    """The hexes that could be dug: fighting units first, in objectives, and nearest the enemy."""
+    threats, stakes = set_up.threats(state, side), set_up.stakes(state)
+
+    def merit(hex_: Hex) -> tuple[bool, bool, int, Hex]:
+        rear = all(unit.kind.hq or unit.kind.artillery for unit in state.stack(hex_))
+        away = min((distance(hex_, threat) for threat in threats), default=0)
+        return rear, hex_ not in stakes, away, hex_
+
+    return sorted(positions.sites(state, side), key=merit)
 
 
 def offered_bridges(state: State, side: Side) -> list[Hexside]:

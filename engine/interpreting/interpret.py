@@ -10,7 +10,7 @@ from engine.forces import Role, Side
 from engine.hexes import Hex, Hexside
 from engine.interpreting import aim_and_retreat, groups
 from engine.interpreting.advanced import SupportOrder, read_support
-from engine.interpreting.deployment import read_place
+from engine.interpreting.deployment import neediest_sites, read_place
 from engine.interpreting.interpretation import Interpretation
 from engine.interpreting.losses import best_losses, lightest_losses, step_by_step
 from engine.interpreting.moves import read_move, read_onward
@@ -153,11 +153,12 @@ def _every_site(state: State, side: Side) -> list[Hex]:
     if not (sites and left):
         raise IllegalOrder("17.1", "You have no position left to dig, or no hex to dig one in")
     if len(sites) > left:
+        first, *more = sorted([h for h in neediest_sites(state, side) if h in sites][:left])
         raise IllegalOrder(
             "17.1",
             f"You have {counted(left, 'position')} to dig, and {len(sites)} hexes could take one",
             "Name the hexes, such as:",
-            (o.AtHex(Topic.DIG, sites[0], tuple(sites[1:left])),),
+            (o.AtHex(Topic.DIG, first, tuple(more)),),
         )
     return sites
 

@@ -161,13 +161,18 @@ def _best_lead(state: State, decision: Decision) -> str:
 
 
 def _restorations(judgement: Judgement) -> list[o.Restore]:
-    """Restore each HQ at once, where it commands the most steps for the least danger."""
+    """Restore each HQ at once, with the most steps of its own formation in range.
+
+    Danger, and the other units that it may command, decide only among such hexes.
+    """
     state, side = judgement.state, judgement.side
     trial, orders = state.copy(), []
     zones = controlled_by(state, side.enemy)
     for id_ in reconstitution.due(state, side):
         hq = state.scenario.forces.counters[id_]
         under = [unit for unit in state.on_map(side) if superior(hq, unit.formation)]
+        brigade = side is Side.NATO and not hq.kind.divisional
+        own = [unit for unit in under if not brigade or unit.formation.id == hq.formation.id]
         ranked = []
         for hex_ in reconstitution.subordinate_hexes(trial, id_):
             if allowed(reconstitution.check_return, trial, side, Placement(id_, hex_, 1)):
@@ -185,7 +190,8 @@ def _restorations(judgement: Judgement) -> list[o.Restore]:
                     danger += _HQ_SOUGHT_OUT * at_risk / (1 + shelter + site.dug)
                 fortress = site.dug and site.terrain is Terrain.CITY
                 worth = command * share - danger
-                ranked.append((hex_ in zones and not fortress, -round(worth, 3), hex_))
+                reached = total_steps([unit for unit in near if unit in own])
+                ranked.append((-reached, hex_ in zones and not fortress, -round(worth, 3), hex_))
         if ranked:
             hex_ = min(ranked)[-1]
             trial.units[id_] = Unit(hq, hex_, 1)

@@ -121,6 +121,10 @@ def planned_choice(plan: PlanInForce, spared: Collection[str]) -> tuple[Choice, 
         return default_choice(state, decision, spared, judgement), None
     decide = _retreat if decision.topic is Topic.RETREAT else _disrupt
     orders, reason = decide(judgement, ruling)
+    if orders and decide is _disrupt and ruling.intent in (Intent.KEEP, Intent.RESERVE):
+        usual = default_choice(state, decision, spared)
+        if usual.orders == orders:  # A line that wants its units ready did not ask for this.
+            return usual, None
     return Choice(orders or (Decline(decision.topic),), reason), ruling.line
 
 

@@ -234,7 +234,7 @@ def test_the_plan_answers_disruption(plan, steps, disrupts):
     war.send(NATO, plan)
     war.send(PACT, "strike 4019 with 39g-a1")
     assert bool(war.events(Disrupted)) is disrupts
-    assert decided(war, Topic.DISRUPT)[0] == plan
+    assert decided(war, Topic.DISRUPT)[0] == (None if plan.startswith("reserve") else plan)
 
 
 @pytest.mark.parametrize("others", [(), ("35-hq 4019 1",)])

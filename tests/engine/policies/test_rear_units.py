@@ -4,12 +4,15 @@ import pytest
 
 from engine.decisions import Decision, Topic
 from engine.events import AnsweredWithReason
-from engine.interpreting.deployment import offered_placements
+from engine.interpreting.deployment import offered_placements, offered_positions
 from engine.interpreting.groups import why_none
+from engine.interpreting.interpret import interpret
 from engine.judgement.position import Judgement
-from engine.orders import ALL, Group, IllegalOrder
+from engine.judgement.set_up import stakes
+from engine.orders import ALL, AtHex, Group, IllegalOrder
 from engine.policies.advance import advance
 from engine.policies.defaults import default_orders
+from engine.rules.positions import sites
 from tests.engine.harness import NATO, PACT, War, advanced_position, position, scenario_war
 
 
@@ -26,6 +29,28 @@ def test_an_hq_returns_to_cover_within_range_of_the_enemys_guns(dug):
     state.markers.positions.add(dug)
     (order,) = default_orders(state, Decision(Topic.RESTORE, NATO))
     assert order.hex == dug
+
+
+def test_an_hq_returns_to_its_own_brigade_though_other_units_stand_somewhere_safer():
+    far = ("72fa-a1 2131 3", "72fa-a2 2132 3", "3m-a1 2131 3")
+    state = advanced_position("1/3-5 4219 2", *far, "39g-hq 3918 1", "39g-a1 3918 3")
+    state.tracks.lost_hqs["1/3-hq"] = state.tracks.turn
+    (order,) = default_orders(state, Decision(Topic.RESTORE, NATO))
+    assert order.hex == 4219
+
+
+def test_dig_all_with_too_few_positions_offers_what_the_default_would_dig():
+    war = scenario_war("31.3")
+    war.send(NATO, "place rest; end")
+    state = war.state
+    with pytest.raises(IllegalOrder) as refusal:
+        interpret(state, Decision(Topic.DIG, NATO), AtHex(Topic.DIG, None))
+    (cure,) = refusal.value.fix
+    hexes = {cure.hex, *cure.more}
+    assert hexes == set(offered_positions(state, NATO))
+    fighting = {u.at for u in state.on_map(NATO) if not (u.kind.hq or u.kind.artillery)}
+    assert hexes <= fighting
+    assert hexes >= fighting & stakes(state) & set(sites(state, NATO))
 
 
 def test_a_refusal_names_the_nearest_gun_of_the_active_nation():
