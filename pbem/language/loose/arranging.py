@@ -75,6 +75,8 @@ class _Arranger:
         if isinstance(step, o.Activate | o.Next):
             self._close()
         last = (self.part or self.done)[-1:]
+        if step == o.Place() and [each.order for each in self.done[-2:]] == [step, line_roles.END]:
+            return  # "The offer is fine", and then its lines as well
         if self.part and last[0].number == number and (joint := _joined(last[0].order, step)):
             self.part[-1] = Entry(number, joint)
             if not (isinstance(step, o.Send) and (step.mode or step.hex)):

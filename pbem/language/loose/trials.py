@@ -63,17 +63,25 @@ class Trials:
             attack = line_roles.bare(entries[at - 1].order)
             if isinstance(attack, o.Attack) and not _moves_of(entries, at):
                 named = set(attack.group.names)
+                wanted = named | self._left_out_whole(named, warning.fix)
                 moves = [
                     Entry(entries[at - 1].number, move)
                     for move in warning.fix
                     if isinstance(move, o.Move)
-                    if warning.wasteful or named.issuperset(move.group.names)
+                    if warning.wasteful or wanted.issuperset(move.group.names)
                 ]
                 if moves:
                     whole = self.run([*entries[:at], *moves, *entries[at:]])
                     left = named.difference(*(o.names_in(move.order) for move in moves))
                     return self._wasting(whole, at, left)
         return trial
+
+    def _left_out_whole(self, named: set[str], moves: Sequence[o.Order]) -> set[str]:
+        """The counters of each named formation that can fire only if these moves are made."""
+        moving = {name for move in moves for name in o.names_in(move)}
+        fighters = [u for u in self._state.units.values() if not (u.kind.hq or u.kind.artillery)]
+        members = ({unit.id for unit in fighters if unit.formation.id == name} for name in named)
+        return {id_ for ids in members if ids <= moving for id_ in ids}
 
     def _wasting(self, trial: Trial, line: int, unmoved: set[str]) -> Trial:
         """Count it as waste if a counter that an attack lists is left with no way to fire."""

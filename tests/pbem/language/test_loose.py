@@ -53,6 +53,7 @@ plan: March for everyone except 60, which gets a hasty attack
     => plan all except 60 march | plan 60 hasty
 setup: All four Leopard steps go on 35-1 in 4318 => place 35-1 at 4318 steps 4
 advanced: strike 5811 air|activate 20g|end => activate 20g | strike 5811 air | end
+setup: The offer looks fine, thanks.|place rest|end => place rest | end
 advanced: I'll let him go first - pass. => pass
 pact: 57 enters at 2516 and moves to 3317 => activate 20g | march 57 from 2516 to 3317
 react: none => react none
@@ -174,6 +175,12 @@ def test_an_approach_leaves_the_guns_behind_and_asks_about_a_listed_counter_that
     assert "35-a1 would stay behind" in found.reasons
     war = field("35-1 4019 2", "55-1 3819 3", "55-2 2510 3", active="20g", plan={"55": "assault"})
     assert read_in(war.game, PACT, "assault 4019 with 55-1 55-2").verdict != "accepted"
+
+
+def test_a_named_regiment_comes_up_though_another_is_at_the_objective_already():
+    plan = {"55": "assault", "60": "assault"}
+    war = field("35-1 4019 2", "55-1 3919 3", "60-1 3820 3", active="20g", plan=plan)
+    assert "move 60-1 to" in read_in(war.game, PACT, "assault 4019 with 55 and 60").lines
 
 
 def test_a_legal_mail_in_the_standard_form_is_left_as_it_is():
