@@ -104,7 +104,7 @@ def test_check_changes_nothing_and_confirm_sends_what_it_tried(game):
     assert who_got_what(game.write(NATO, "confirm")) == [(NATO, "nothing_to_confirm")]
 
 
-@pytest.mark.parametrize("since", ["check\nactivate 35", "check\nmrach 35-1 to 4120", "blow all"])
+@pytest.mark.parametrize("since", ["check\nblow 9999", "check\nmrach 35-1 to 4120", "blow all"])
 @pytest.mark.slow
 def test_confirm_never_sends_an_earlier_or_overtaken_check(game, since):
     game.write(NATO, "check\nblow none")
