@@ -142,11 +142,19 @@ def test_a_changed_step_count_fails_there(after, part, named):
 
 
 def test_an_event_changed_for_one_side_fails_there(after):
+    changed = []
+
     def change(steps):
-        next(counts([event["pact"] or {} for event in steps[FIGHT - 1]["events"]]))["steps"] += 1
+        number, count = next(
+            (number, count)
+            for number, step in enumerate(steps, 1)
+            for count in counts([event["pact"] or {} for event in step.get("events", ())])
+        )
+        count["steps"] += 1
+        changed.append(number)
 
     found = after("steps.jsonl", change).difference
-    assert (found.step, "pact/" in found.what) == (FIGHT, True)
+    assert ([found.step], "pact/" in found.what) == (changed, True)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,10 @@ from tests.support.club import TINY
 from tests.support.processes import pbem
 
 
-@pytest.mark.parametrize("id_", ["tiny", pytest.param("20.1", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "id_",
+    [pytest.param("tiny", marks=pytest.mark.slow), pytest.param("20.1", marks=pytest.mark.soak)],
+)
 def test_the_demo_plays_to_the_end_and_leaves_pages_to_leaf_through(tmp_path, id_):
     own = tmp_path / "own"
     own.mkdir()

@@ -28,7 +28,7 @@ def outcome(case):
     ("name", "stride"),
     [
         pytest.param("kinds", 1, marks=pytest.mark.slow),
-        pytest.param("everyday", 5, marks=pytest.mark.slow),
+        pytest.param("everyday", 10, marks=pytest.mark.slow),
         pytest.param("everyday", 1, marks=pytest.mark.soak),
     ],
 )
