@@ -103,7 +103,7 @@ def test_each_fight_has_the_number_and_the_hex_that_the_text_gives_it():
     checked = 0
     for briefed in briefings("31.6", 2):
         words = text_words(mailed(Sketcher(), briefed))
-        told = dict(re.findall(r"Fight (\d+)\. (.*?)(?=Fight \d+\.|Picture,)", words))
+        told = dict(re.findall(r"Fight (\d+)\. (.*?)(?=Fight \d+\.|Picture,|$)", words))
         drawn = {
             number: shot.hex
             for shot, numbers in by_target(fights(briefed.events))

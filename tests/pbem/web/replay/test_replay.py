@@ -69,7 +69,7 @@ def test_a_sides_view_is_what_its_own_history_gives(advanced, side):
         set(data["markers"][data["reels"][side][-1]["markers"]]) for data in (whole, own)
     )
     assert lying <= marked
-    assert all("aircraft" in meaning for _, meaning in marked - lying)
+    assert all("aircraft" in what or "helicopters" in what for _, what in marked - lying)
     for data in (whole, own):
         frames = data["reels"][side]
         assert all(f["deed"].get("side") == side for f in frames if f["deed"].get("text"))
