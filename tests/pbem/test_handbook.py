@@ -123,7 +123,7 @@ def test_a_player_asks_for_rules_and_nothing_moves(game):
 def test_an_error_tells_how_to_ask_for_its_rule(game):
     game.write(NATO, "blow none")
     game.write("pact@example.org", "plan 55 60 march")
-    (refusal,) = game.write(NATO, "place 35-1 at 2505\nend")
+    (refusal,) = game.write(NATO, "place 35-1 at 4019 steps 9\nend")
     line = f"rule {refusal.errors[0].rule}"
     assert refusal.says(f'as in "{line}"')
     assert game.write(NATO, line)[0].says("Setting up")
