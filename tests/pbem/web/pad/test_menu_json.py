@@ -10,6 +10,7 @@ from engine.advice.menu.build import menu
 from engine.events import Moved
 from engine.rules.stacking import may_stack
 from engine.state import Unit
+from pbem.language.writer import write_order
 from pbem.web.pad.menu_json import menu_json
 from tests.pbem.web.pad.positions import errors_in, lines_of, pad_of, questions
 
@@ -88,22 +89,30 @@ class Trial:
             self.accept(*start, going["exit"].format(units=unit))
 
     def choice(self, course, choice):
-        start = [course["opening"]]
+        """Try a choice. Its attack is one on the ground, since an air assault may turn back."""
+        start, counters = [course["opening"]], self.game.state.scenario.forces.counters
         if choice["when"] == "in an attack":
             attacks = (
                 going["attack"][0].format(hex=hex_, units=going["unit"])
                 for hex_, objective in self.data["objectives"].items()
                 for going in course["goings"]
                 if going["unit"] in objective["posts"] and "attack" in going
-                if "needs" not in going
+                if "needs" not in going and not counters[going["unit"]].kind.airmobile
             )
             start.append(next(attacks, None))
+            start += self.approach(start) if start[1] else []
         elif choice.get("needsMission"):
             stays = (g["stay"].format(units=g["unit"]) for g in course["goings"] if "stay" in g)
             start.append(next(stays, None))
         if start[1:] != [None]:
             for hex_ in self.some(self.area(choice["area"]) or [None], self.each):
                 self.accept(*start, choice["order"].format(hex=hex_, units=choice.get("unit")))
+
+    def approach(self, attack):
+        """The moves that bring an attack's units up. A helicopter cannot fire alone (23.31)."""
+        warnings = self.accept(*attack).verdict.warnings
+        moves = (move for warning in warnings if warning.rule == "11.22" for move in warning.fix)
+        return [write_order(move, self.game.state.board) for move in moves]
 
     def deployment(self, deployment):
         for supply in self.some(deployment["supplies"], self.most):
