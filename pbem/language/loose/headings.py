@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from engine.decisions import Topic
 from engine.orders import Group
 from pbem.language.loose.progress import Progress
-from pbem.language.words.lexicon import SPOTS, Kind, Tag
+from pbem.language.words.lexicon import IDLE, SPOTS, Kind, Tag
 
-_IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR, Kind.LINK})
+_IDLE = IDLE | {Kind.LINK}
 _NEVER = frozenset({Kind.NOT, Kind.IF, Kind.QUALIFIER, Kind.NUMBER, *SPOTS})
 _WHOLE_ORDERS = frozenset({"end", "pass", "none", "hold", "yes", "check", "confirm"})
 _NOUN_ENDINGS = ("s", "ment", "phase", "setup", "set-up", "roster", "segment")

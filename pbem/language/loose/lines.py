@@ -34,7 +34,7 @@ from pbem.language.reading import Written
 from pbem.language.requests import Confirm, Request
 from pbem.language.syntax import Misworded
 from pbem.language.unreadable import Unreadable, quoted
-from pbem.language.words.lexicon import NOT_UNDERSTOOD, SPOTS, UNITS, Kind, Tag
+from pbem.language.words.lexicon import IDLE, NOT_UNDERSTOOD, SPOTS, UNITS, Kind, Tag
 from pbem.language.words.prose import is_prose
 from pbem.language.words.tagging import respelt, tags_of
 
@@ -43,7 +43,6 @@ _WRAPPED_FROM = 55
 """A line this long may have been broken by the mail program."""
 _REMARK = "If it is only a remark, start it with `#`."
 _HANDING_OVER = frozenset({"over to you", "your move", "your turn", "your go"})
-_IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
 
 
 @dataclass
@@ -131,7 +130,7 @@ class LineReader:
         return len(self.found.faults) + len(self.found.doubts)
 
     def _only_agrees(self, text: str) -> bool:
-        tags = [tag for tag in self._tags(text) if tag.kind not in _IDLE]
+        tags = [tag for tag in self._tags(text) if tag.kind not in IDLE]
         sending = ("send", "run", "it", "them", "those")
         agreeing = (tag.means(Kind.VERB, "yes", "confirm") or tag.text in sending for tag in tags)
         return any(tag.kind is Kind.VERB for tag in tags) and all(agreeing)

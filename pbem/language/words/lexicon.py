@@ -43,6 +43,8 @@ class Kind(StrEnum):
 
 UNITS = frozenset({Kind.UNIT, Kind.FORMATION, Kind.TYPE})
 SPOTS = frozenset({Kind.HEX, Kind.PAIR, Kind.PLACE, Kind.BRIDGE, Kind.RIVER, Kind.ROAD})
+IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
+"""The kinds of tag that give no part of an order."""
 NOT_UNDERSTOOD = frozenset({Kind.UNKNOWN, Kind.CHAT, Kind.QUALIFIER})
 
 

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 
 from pbem.language.spelling import is_slip
 from pbem.language.syntax import keywords, order_words
-from pbem.language.words.lexicon import NOT_UNDERSTOOD, Kind, Tag
+from pbem.language.words.lexicon import IDLE, NOT_UNDERSTOOD, Kind, Tag
 
 _DAY = "(3[01]|[012]?[0-9])(st|nd|rd|th)?"
 _SIGNATURE = re.compile(
@@ -37,7 +37,6 @@ _COURTESIES = frozenset({"thanks", "thank you", "good luck"})
 _PUT_OFF = frozenset({"later", "to follow", "next turn"})
 _PLACING = frozenset({"to", "at", "via", "toward", "towards", "->"})
 _WORKS = frozenset({"mines", "bridge", "bridges", "dummy"})
-_IDLE = frozenset({Kind.FILLER, Kind.MARK, Kind.SEPARATOR})
 _NAMED = frozenset({Kind.UNIT, Kind.PAIR, Kind.PLACE, Kind.BRIDGE})
 
 
@@ -62,7 +61,7 @@ def _is_whole_order(tags: Sequence[Tag]) -> bool:
 
 def may_be_order(tags: Sequence[Tag], *, titled: bool = False) -> bool:
     """Whether a sentence may be an order. A `titled` one looks like a name or a job title."""
-    words = [tag for tag in tags if tag.kind not in _IDLE]
+    words = [tag for tag in tags if tag.kind not in IDLE]
     if not words:
         return False
     kinds = [tag.kind for tag in words]
